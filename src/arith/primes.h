@@ -1,0 +1,39 @@
+/* Word-sized primes, proved, and the same on every machine. */
+#ifndef TC_ARITH_PRIMES_H
+#define TC_ARITH_PRIMES_H
+
+#include "base/machine.h"
+
+/* Deterministic for every 64-bit number. */
+bool tc_is_prime(uint64_t n);
+
+/* Primes just under 2^bits that are 1 modulo `step`, in disjoint windows, so that a thread or a
+ * shard finds its own primes without finding anyone else's. Stored checkpoints and shards rely
+ * on this rule: with top = floor((2^bits - 2) / step) and span = 128 * per_window + 2048, window
+ * w holds the `per_window` largest primes k * step + 1 with top - (w + 1) * span < k <= top -
+ * w * span. */
+typedef struct tc_prime_family {
+    unsigned bits;     /* 26 to 63 */
+    uint64_t step;     /* even */
+    size_t per_window; /* at least 1 */
+} tc_prime_family;
+
+/* Every prime of a family exceeds 2^bits * 15/16, so it carries over bits - 0.1 bits. */
+static inline uint64_t tc_primes_for_bits(const tc_prime_family *family, uint64_t bits)
+{
+    return bits * 10 / (family->bits * 10 - 1) + 1;
+}
+
+typedef struct tc_prime_source tc_prime_source;
+
+/* Cheap for small windows. The source is read-only afterwards, so threads may share it. */
+tc_status tc_prime_source_new(tc_prime_source **source, const tc_prime_family *family, tc_simd simd,
+                              tc_error *error);
+void tc_prime_source_free(tc_prime_source *source);
+
+/* The first `count` <= per_window primes of a window, descending. TC_LIMIT if it has too few, or
+ * they are too small. */
+tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, size_t count,
+                              uint64_t *primes, tc_error *error);
+
+#endif

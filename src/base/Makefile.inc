@@ -1,0 +1,6 @@
+libcore_la_SOURCES += \
+	%D%/buffer.c %D%/buffer.h \
+	%D%/error.c %D%/error.h \
+	%D%/machine.c %D%/machine.h \
+	%D%/memory.c %D%/memory.h \
+	%D%/random.c %D%/random.h

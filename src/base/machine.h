@@ -1,0 +1,53 @@
+/* What this process may use: cores, memory and vector instructions. */
+#ifndef TC_BASE_MACHINE_H
+#define TC_BASE_MACHINE_H
+
+#include "tilecount.h"
+
+/* AVX2 includes FMA, BMI2 and POPCNT; AVX512 adds F, DQ, BW, VL and IFMA. */
+typedef enum tc_simd { TC_SIMD_NONE, TC_SIMD_AVX2, TC_SIMD_AVX512 } tc_simd;
+
+typedef struct tc_machine {
+    unsigned threads; /* at least 1 */
+    uint64_t memory;  /* bytes */
+    tc_simd simd;
+} tc_machine;
+
+/* The best level that the build, the processor and TILECOUNT_SIMD all allow. */
+tc_simd tc_simd_available(void);
+const char *tc_simd_name(tc_simd simd);
+
+unsigned tc_cores_available(void);
+
+/* The most of `wanted` threads whose stacks fit under the address-space cap. */
+unsigned tc_threads_that_fit(unsigned wanted);
+
+/* Most of the free memory, heeding cgroup and ulimit caps. */
+uint64_t tc_memory_available(unsigned threads);
+
+/* What the ulimit caps leave for data once `threads` run; UINT64_MAX without a cap. */
+uint64_t tc_memory_cap(unsigned threads);
+
+/* Seconds since some fixed moment. */
+double tc_clock(void);
+
+/* An OpenMP directive that vanishes without OpenMP: TC_OMP(parallel for num_threads(n)). */
+#ifdef _OPENMP
+#include <omp.h>
+#define TC_PRAGMA(text) _Pragma(#text)
+#define TC_OMP(...) TC_PRAGMA(omp __VA_ARGS__)
+#else
+#define TC_OMP(...)
+#endif
+
+/* This thread's number in its team. A team may be smaller than was asked for. */
+static inline unsigned tc_thread_number(void)
+{
+#ifdef _OPENMP
+    return (unsigned)omp_get_thread_num();
+#else
+    return 0;
+#endif
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Every allocation of the library's own. Each returns NULL on failure or overflow, never for a
+ * count of 0, and tc_free() releases all but pages. */
+#ifndef TC_BASE_MEMORY_H
+#define TC_BASE_MEMORY_H
+
+#include "tilecount.h"
+
+void *tc_alloc(size_t count, size_t size) __attribute__((malloc));
+void *tc_alloc_zero(size_t count, size_t size) __attribute__((malloc));
+
+/* On a 64-byte boundary, not zeroed. */
+void *tc_alloc_aligned(size_t count, size_t size) __attribute__((malloc));
+
+void *tc_duplicate(const void *items, size_t count, size_t size) __attribute__((malloc));
+char *tc_duplicate_text(const char *text) __attribute__((malloc));
+
+/* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
+void *tc_grow(void *items, size_t *capacity, size_t needed, size_t size);
+
+/* Zeroed memory straight from the system, on huge pages where it has them: for large arrays. */
+void *tc_pages_alloc(size_t bytes);
+void tc_pages_free(void *pages, size_t bytes);
+
+/* `length` integers, each 0. Clearing is safe on a zeroed or already cleared struct. */
+tc_status tc_integers_init(tc_integers *integers, size_t length, tc_error *error);
+void tc_integers_clear(tc_integers *integers);
+
+#endif

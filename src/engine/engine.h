@@ -1,0 +1,137 @@
+/* What a counting method offers the planner.
+ *
+ * An engine is right on every task that its estimate accepts, tileable or not. It never sees a
+ * board without cells, except among the lengths of a series. */
+#ifndef TC_ENGINE_ENGINE_H
+#define TC_ENGINE_ENGINE_H
+
+#include "arith/primes.h"
+#include "base/error.h"
+#include "base/machine.h"
+#include "base/random.h"
+#include "problem/task.h"
+
+/* The same strip at the lengths first, first + step, ... along one axis. The task is full, not
+ * split, and has the last of these lengths. */
+typedef struct tc_series {
+    unsigned axis;
+    uint64_t first, step, terms;
+} tc_series;
+
+typedef struct tc_query {
+    const tc_task *task;
+    mpz_srcptr modulus;      /* NULL for exact values. An engine may refuse a modulus: the planner
+                                also asks without it, and reduces */
+    const tc_series *series; /* NULL for one board */
+    bool wants_residues;     /* for shards and checkpoints: take that route if there is one */
+    bool alternate;          /* transfer only: sweep unlike the usual way, or refuse */
+} tc_query;
+
+typedef struct tc_cost {
+    double seconds; /* wall time on the given machine, with the CRT but not the printing */
+    double bytes;   /* peak memory */
+    double bits;    /* likely size of the largest exact value */
+    bool rough;     /* only a guess: good for ranking, but no ground to refuse or to promise */
+    bool residues;  /* go by open() and residues(), not count(); never with a modulus or series */
+    bool vectorised;
+} tc_cost;
+
+/* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
+typedef struct tc_run {
+    tc_machine machine;
+    tc_error *error;
+    bool (*tick)(void *context, double fraction); /* may be NULL */
+    void *context;
+} tc_run;
+
+/* Reports the fraction done of the present call, and learns of cancellation. Call it every 1 to
+ * 100 ms of work, from one thread at a time. */
+static inline tc_status tc_run_tick(const tc_run *run, double fraction)
+{
+    if (run->tick && !run->tick(run->context, fraction))
+        return tc_fail(run->error, TC_CANCELLED, "cancelled");
+    return TC_OK;
+}
+
+/* A non-negative integer, or `width` of them, that the driver rebuilds from residues. */
+typedef struct tc_factor {
+    uint64_t bits;          /* proved: every value is below 2^bits */
+    uint64_t power;         /* its exponent in the count */
+    tc_prime_family primes; /* a window is the unit of work that is threaded, shared and saved */
+} tc_factor;
+
+/* The count is 2^shift times the product of the factors' powers. A split count has one factor.
+ * All but `concurrent` depends on the query alone, never on the machine. */
+typedef struct tc_factoring {
+    size_t count;
+    const tc_factor *factors; /* owned by the engine's state */
+    uint64_t shift;
+    unsigned concurrent; /* how many one-thread residues() calls may run at once within the memory;
+                            0 or 1: one call at a time, which gets all the threads */
+} tc_factoring;
+
+/* The terms of a strip, from length `from` on, obey a linear recurrence of at most this order. */
+typedef struct tc_order_bound {
+    uint64_t order, from;
+} tc_order_bound;
+
+typedef tc_status (*tc_term_fn)(void *context, mpz_srcptr term);
+typedef tc_status (*tc_placements_fn)(void *context, const tc_placement *placements, size_t count);
+
+/* Every function but estimate() may be NULL, and each returns TC_UNSUPPORTED, with the reason as
+ * a phrase ("it counts only dominoes"), for what it does not do. */
+typedef struct tc_engine {
+    const char *method; /* as in --method; several engines may serve one method */
+    const char *name;   /* unique, and stored in checkpoints and shards */
+    bool check_only;    /* serves --check and cannot be chosen */
+
+    /* A pure function of its arguments that takes microseconds on a full board of any size, as
+     * every job asks every engine. It picks its quickest route that fits machine->memory, or else
+     * reports its leanest, for the planner to refuse. Figures may be infinite, never NaN. */
+    tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                          tc_error *error);
+
+    /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. */
+    tc_status (*count)(mpz_ptr values, const tc_query *query, const tc_run *run);
+
+    /* Gives each term of query->series in order, from one thread at a time, as soon as it can. */
+    tc_status (*series)(const tc_query *query, const tc_run *run, tc_term_fn receive,
+                        void *context);
+
+    /* The route by residues. The query outlives the state; a failed open() leaves none.
+     * residues() sets out[i * width + j] to value j of one factor modulo primes[i], for the
+     * first `count` primes of one window. */
+    tc_status (*open)(void **state, tc_factoring *factoring, const tc_query *query,
+                      const tc_run *run);
+    tc_status (*residues)(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
+                          size_t count, const tc_run *run);
+    void (*close)(void *state);
+
+    /* A proved bound for a full, unrestricted strip; the task's size along `axis` is ignored. */
+    tc_status (*order_bound)(tc_order_bound *bound, const tc_task *task, unsigned axis,
+                             const tc_run *run);
+
+    /* Gives `count` exactly uniform tilings of a tileable task, or TC_INVALID if it has none.
+     * Which tilings, and whether it is TC_UNSUPPORTED, depend on the task and the stream alone. */
+    tc_status (*sample)(const tc_task *task, tc_random *random, uint64_t count, const tc_run *run,
+                        tc_placements_fn receive, void *context);
+
+    /* Gives the tiling that has `rank` others before it, with its pieces in listing order: at the
+     * first empty cell try each tile, each of its shapes, and each cell of that shape, in turn.
+     * TC_INVALID if there are too few tilings. */
+    tc_status (*unrank)(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+                        tc_placements_fn receive, void *context);
+} tc_engine;
+
+extern const tc_engine tc_backtrack_engine;
+extern const tc_engine tc_determinant_engine;
+extern const tc_engine tc_formula_product_engine;
+extern const tc_engine tc_formula_ring_engine;
+extern const tc_engine tc_formula_surface_engine;
+extern const tc_engine tc_recurrence_engine;
+extern const tc_engine tc_resultant_engine;
+extern const tc_engine tc_transfer_dense_engine;
+extern const tc_engine tc_transfer_domino_engine;
+extern const tc_engine tc_transfer_frontier_engine;
+
+#endif

@@ -1,0 +1,76 @@
+/* A board of fixed size: which cells it has and how its edges join. */
+#ifndef TC_PROBLEM_BOARD_H
+#define TC_PROBLEM_BOARD_H
+
+#include "tilecount.h"
+
+enum { TC_ROW, TC_COL, TC_LAYER, TC_AXES };
+
+/* A cell, or an offset, from 0. */
+typedef struct tc_point {
+    uint64_t at[TC_AXES];
+} tc_point;
+
+/* What lies past the end of an axis. A twisted join also reverses the other flat axis. */
+typedef enum tc_join { TC_JOIN_NONE, TC_JOIN_PLAIN, TC_JOIN_TWISTED } tc_join;
+
+typedef enum tc_outline { TC_OUTLINE_BOX, TC_OUTLINE_AZTEC, TC_OUTLINE_PICTURE } tc_outline;
+
+/* A wall is marked on both its cells, and no piece may hold both. The bits match TC_LINK_*. */
+enum {
+    TC_WALL_UP = 1,
+    TC_WALL_DOWN = 2,
+    TC_WALL_LEFT = 4,
+    TC_WALL_RIGHT = 8,
+    TC_CELL_PRESENT = 128
+};
+
+typedef struct tc_board {
+    tc_outline outline;
+    uint64_t size[TC_AXES]; /* the bounding box: 1 layer when flat, 2N x 2N for aztec:N */
+    bool solid;             /* written AxBxC; never joined */
+    tc_join join[TC_AXES];  /* a cylinder joins TC_COL; at most one axis is twisted */
+    uint8_t *picture;       /* for TC_OUTLINE_PICTURE, each cell's flags at tc_board_index() */
+    size_t hole_count;      /* a picture has none: they are drawn into it */
+    tc_point *holes;        /* distinct cells of the outline, in index order */
+} tc_board;
+
+/* Down each column, from the left, layer by layer: the order in which tilings are listed. */
+static inline size_t tc_board_index(const tc_board *board, tc_point cell)
+{
+    return (cell.at[TC_LAYER] * board->size[TC_COL] + cell.at[TC_COL]) * board->size[TC_ROW] +
+           cell.at[TC_ROW];
+}
+
+static inline tc_point tc_board_point(const tc_board *board, size_t index)
+{
+    const size_t column = index / board->size[TC_ROW];
+    return (tc_point){
+        {index % board->size[TC_ROW], column % board->size[TC_COL], column / board->size[TC_COL]}};
+}
+
+/* The bounding box's number of cells, or UINT64_MAX if it has that many or more. */
+uint64_t tc_board_volume(const tc_board *board);
+
+/* The exact number of cells, at any size. */
+void tc_board_area(mpz_t area, const tc_board *board);
+
+/* The flags of a cell of the bounding box; 0 where there is no cell. */
+uint8_t tc_board_cell(const tc_board *board, tc_point cell);
+
+/* Every cell's flags, for tc_free(). TC_LIMIT past TC_MAX_DRAWN_CELLS. */
+#define TC_MAX_DRAWN_CELLS ((uint64_t)1 << 28)
+tc_status tc_board_draw(uint8_t **flags, const tc_board *board, tc_error *error);
+
+/* Carries a point that lies past joined edges back into the bounding box; false if it stays out. */
+bool tc_board_locate(const tc_board *board, tc_point *point);
+
+bool tc_board_is_wrapped(const tc_board *board);
+
+/* A whole rectangle or box, with no holes; it may be wrapped. */
+bool tc_board_is_full(const tc_board *board);
+
+tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error);
+void tc_board_clear(tc_board *board);
+
+#endif

@@ -1,0 +1,372 @@
+/* libtilecount: exact counts of tilings. SPDX-License-Identifier: MIT
+ *
+ * The library never prints, exits or keeps mutable global state, so any number of threads may
+ * call it at once. One exception is GMP's: it aborts when its own allocation fails. Jobs are
+ * sized before they start to avoid that; see mp_set_memory_functions() to end more gently.
+ *
+ * Every `tc_error *` may be NULL, and a NULL `tc_options *` means the defaults. Structures that
+ * the library hands out may grow at their end in later releases. */
+#ifndef TILECOUNT_H
+#define TILECOUNT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <gmp.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define TC_API __attribute__((visibility("default")))
+#else
+#define TC_API
+#endif
+
+/* ---- Status ---- */
+
+/* The values 0 to 5 are also the command's exit statuses. */
+typedef enum tc_status {
+    TC_OK = 0,
+    TC_MISMATCH = 1,    /* a check found two different answers */
+    TC_INVALID = 2,     /* bad input */
+    TC_LIMIT = 3,       /* past a limit, or out of memory */
+    TC_IO = 4,          /* a read or write failed */
+    TC_UNCHECKED = 5,   /* the answer is there, but nothing could confirm it */
+    TC_UNSUPPORTED = 6, /* the method does not apply to this problem */
+    TC_CANCELLED = 7    /* a callback asked to stop */
+} tc_status;
+
+/* One line that names the cause, filled in whenever a call does not return TC_OK. */
+typedef struct tc_error {
+    char message[1024];
+} tc_error;
+
+TC_API const char *tc_version(void);
+
+/* The vector kernels in use: "none", "avx2" or "avx512". TILECOUNT_SIMD caps them. */
+TC_API const char *tc_kernel(void);
+
+/* Releases a string that the library returned through a `char **`. */
+TC_API void tc_free(void *memory);
+
+/* Receives output. Any status but TC_OK stops the caller, which returns it. */
+typedef tc_status (*tc_write_fn)(void *context, const char *bytes, size_t length);
+
+/* ---- The shortest ways to a count ---- */
+
+TC_API tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols);
+
+/* Counts a problem written as on the command line, such as "9x12 --tiles trominoes", in decimal. */
+TC_API tc_status tc_count_text(char **digits, const char *problem, tc_error *error);
+
+/* ---- Numbers ---- */
+
+/* first, first + step, ... while at most last. Never empty; step >= 1. */
+typedef struct tc_range {
+    uint64_t first, last, step;
+} tc_range;
+
+/* Non-negative integers: decimal, or exact forms such as 1e18, 10^9+7 and 119*2^23+1. */
+TC_API tc_status tc_parse_integer(mpz_t value, const char *text, tc_error *error);
+TC_API tc_status tc_parse_uint64(uint64_t *value, const char *text, tc_error *error);
+
+/* "A..B", "A..B:STEP" or one number. */
+TC_API tc_status tc_parse_range(tc_range *range, const char *text, tc_error *error);
+
+/* A size in bytes, such as "512M" or "8G". */
+TC_API tc_status tc_parse_bytes(uint64_t *bytes, const char *text, tc_error *error);
+
+/* ---- Problems ---- */
+
+/* What is counted. Immutable. It is a family when its sizes or holes depend on n. */
+typedef struct tc_problem tc_problem;
+
+/* `name` is "board" (a board, a family or a catalogued OEIS id), "picture" (a region's text), or
+ * a command-line option without its dashes: "region", "cells", "hole", "wrap", "tiles", "orient",
+ * "mod", "by", and, with a NULL value, "up-to-symmetry" and "fault-free". */
+typedef struct tc_setting {
+    const char *name, *value;
+} tc_setting;
+
+/* Settings may come in any order. A problem with no board serves only tc_table(). */
+TC_API tc_status tc_problem_new(tc_problem **problem, const tc_setting *settings, size_t count,
+                                tc_error *error);
+
+/* The same from one line, such as "6x10 --tiles pentominoes:1". Quotes work as in a shell. */
+TC_API tc_status tc_problem_parse(tc_problem **problem, const char *text, tc_error *error);
+
+TC_API void tc_problem_free(tc_problem *problem);
+
+TC_API bool tc_problem_is_family(const tc_problem *problem);
+
+/* Whether "by" splits its count. */
+TC_API bool tc_problem_is_split(const tc_problem *problem);
+
+/* The least n at which a family has a term: a board, or a catalogued convention. */
+TC_API uint64_t tc_problem_first_index(const tc_problem *problem);
+
+/* The board as it was written, or the region's file name. */
+TC_API const char *tc_problem_label(const tc_problem *problem);
+
+/* Draws each tile, with its number of orientations and copies. */
+TC_API tc_status tc_problem_draw_tiles(char **text, const tc_problem *problem, tc_error *error);
+
+/* The number of positions of the one tile in `settings` on their board. "orient" defaults to
+ * "fixed". A block on a plain rectangle or box may have sizes of any length. */
+TC_API tc_status tc_count_placements(mpz_t count, const tc_setting *settings, size_t length,
+                                     tc_error *error);
+
+/* ---- The catalogue of OEIS sequences ---- */
+
+typedef struct tc_catalogue_entry {
+    const char *id;
+    const char *title;
+    const char *definition;  /* family and options; for a table, its options alone */
+    uint64_t offset;         /* the first index in OEIS */
+    const char *conventions; /* leading terms that have no board, comma separated; or NULL */
+    bool is_table;           /* m x n boards, m, n >= offset, read by antidiagonals */
+    bool is_root;            /* the square root of the count divided by 2^n */
+} tc_catalogue_entry;
+
+/* NULL past the last entry, or for an unknown id. */
+TC_API const tc_catalogue_entry *tc_catalogue_at(size_t position);
+TC_API const tc_catalogue_entry *tc_catalogue_find(const char *id);
+
+/* ---- How it is counted ---- */
+
+typedef struct tc_options tc_options;
+
+/* Told the fraction done, by one thread at a time. Returning false cancels the call. */
+typedef bool (*tc_progress_fn)(void *context, double fraction);
+
+/* Told of something worth a line on standard error, such as a damaged checkpoint record. */
+typedef void (*tc_note_fn)(void *context, const char *message);
+
+/* NULL when memory ran out. */
+TC_API tc_options *tc_options_new(void);
+TC_API void tc_options_free(tc_options *options);
+
+/* "auto", "transfer", "formula", "determinant", "backtrack" or "recurrence". */
+TC_API tc_status tc_options_set_method(tc_options *options, const char *name, tc_error *error);
+
+/* 0 restores the default: the cores and most of the memory that this process may use. */
+TC_API void tc_options_set_threads(tc_options *options, unsigned threads);
+TC_API void tc_options_set_memory(tc_options *options, uint64_t bytes);
+
+/* Refuses, with TC_LIMIT, a count that is predicted or found to take longer. 0: no limit. */
+TC_API void tc_options_set_time_limit(tc_options *options, double seconds);
+
+/* Recounts by the other methods. */
+TC_API void tc_options_set_check(tc_options *options, bool check);
+
+/* Predicts and counts nothing: results carry no values. */
+TC_API void tc_options_set_explain(tc_options *options, bool explain);
+
+/* Makes the transfer method sweep another way, to confirm a count that only it can reach. */
+TC_API void tc_options_set_alternate_sweep(tc_options *options, bool alternate);
+
+/* Saves finished work in `directory` and resumes from it. The string is not copied. */
+TC_API void tc_options_set_checkpoint(tc_options *options, const char *directory);
+
+TC_API void tc_options_set_progress(tc_options *options, tc_progress_fn progress, void *context);
+TC_API void tc_options_set_notes(tc_options *options, tc_note_fn note, void *context);
+
+/* ---- Counting ---- */
+
+/* One problem that is neither a family nor split. */
+TC_API tc_status tc_count(mpz_t count, const tc_problem *problem, const tc_options *options,
+                          tc_error *error);
+
+/* One job's outcome, valid only during the callback. No string is NULL. */
+typedef struct tc_result {
+    uint64_t index;      /* position in the request, from 0 */
+    tc_status status;    /* the values hold under TC_OK and TC_UNCHECKED */
+    const char *label;   /* the board, as written */
+    const char *message; /* why the status is not TC_OK */
+    size_t length;       /* 1; when split, up to the last k that has a tiling, and at least 1 */
+    mpz_srcptr values;   /* `length` integers in a row: values + k */
+    const char *method;
+    const char *kernel;
+    const char *agreed;            /* the methods that confirmed it, joined by ", " */
+    double seconds, bytes, digits; /* predictions; negative where none can be made */
+} tc_result;
+
+/* Called in order, by one thread at a time, for failed jobs too. Any status but TC_OK stops the
+ * run, which returns it; otherwise the run returns TC_OK unless it failed as a whole. */
+typedef tc_status (*tc_result_fn)(void *context, const tc_result *result);
+
+/* One problem, split or not. */
+TC_API tc_status tc_solve(const tc_problem *problem, const tc_options *options,
+                          tc_result_fn receive, void *context, tc_error *error);
+
+/* A family at each n of `range`. */
+TC_API tc_status tc_sequence(const tc_problem *family, tc_range range, const tc_options *options,
+                             tc_result_fn receive, void *context, tc_error *error);
+
+/* A problem with no board on each m x n, row by row. */
+TC_API tc_status tc_table(const tc_problem *problem, tc_range rows, tc_range cols,
+                          const tc_options *options, tc_result_fn receive, void *context,
+                          tc_error *error);
+
+/* One of several unrelated jobs. With a NULL problem it is a bad line, which keeps its place:
+ * its result is TC_INVALID with `message`. Non-NULL `options` replace the method, memory, time
+ * limit, check and sweep of the whole call. */
+typedef struct tc_job {
+    const tc_problem *problem;
+    const tc_options *options;
+    const char *label;
+    const char *message;
+} tc_job;
+
+/* Spreads small jobs over the cores. */
+TC_API tc_status tc_solve_all(const tc_job *jobs, size_t count, const tc_options *options,
+                              tc_result_fn receive, void *context, tc_error *error);
+
+/* Cross-checks every method and kernel, and reports each group of checks through the notes. */
+TC_API tc_status tc_selftest(const tc_options *options, tc_error *error);
+
+/* ---- Layouts of results ---- */
+
+typedef enum tc_format {
+    TC_FORMAT_PLAIN,
+    TC_FORMAT_CSV,
+    TC_FORMAT_TSV,
+    TC_FORMAT_JSON,
+    TC_FORMAT_BFILE,
+    TC_FORMAT_OEIS,
+    TC_FORMAT_MARKDOWN,
+    TC_FORMAT_LATEX,
+    TC_FORMAT_SVG
+} tc_format;
+
+typedef enum tc_request { TC_COUNT, TC_SEQUENCE, TC_TABLE, TC_BATCH } tc_request;
+
+/* All that is needed to print a request's results. */
+typedef struct tc_layout {
+    tc_request request;
+    tc_format format;
+    bool split;          /* "by" was given for the whole request */
+    tc_range rows, cols; /* a table's sides; a sequence has its n in `rows` */
+    uint64_t from;       /* the first index of a table or triangle written as a b-file */
+} tc_layout;
+
+/* ---- Shards ---- */
+
+typedef struct tc_shard tc_shard;
+
+/* Starts part `part` of `parts`, from 1. While options hold it, tc_solve(), tc_sequence(),
+ * tc_table() and tc_solve_all() do only its share, and write to it as well as to `receive`, which
+ * hears only of jobs done whole. Every part must make the same calls with the same jobs. */
+TC_API tc_status tc_shard_open(tc_shard **shard, uint64_t part, uint64_t parts,
+                               const tc_layout *layout, tc_write_fn write, void *context,
+                               tc_error *error);
+TC_API void tc_options_set_shard(tc_options *options, tc_shard *shard);
+
+/* Writes the last line, without which a merge refuses the file. */
+TC_API tc_status tc_shard_finish(tc_shard *shard, tc_error *error);
+TC_API void tc_shard_free(tc_shard *shard);
+
+/* Checks a full set of shard files, fills in `layout`, and then gives the results that the
+ * unsharded request would. The name "-" is standard input. */
+TC_API tc_status tc_merge(const char *const *paths, size_t count, const tc_options *options,
+                          tc_layout *layout, tc_result_fn receive, void *context, tc_error *error);
+
+/* ---- Recurrences ---- */
+
+typedef struct tc_integers {
+    size_t length;
+    mpz_ptr values; /* values + k */
+} tc_integers;
+
+/* a(n) = c1 a(n-1) + ... + cd a(n-d) for n >= from, with d as small as it can be. */
+typedef struct tc_recurrence {
+    uint64_t from;
+    uint64_t offset;                    /* the first n that has a board */
+    uint64_t bound;                     /* the bound on the order that the proof rests on */
+    tc_integers signature;              /* c1 .. cd */
+    tc_integers initial;                /* a(offset) .. a(from - 1) */
+    tc_integers numerator, denominator; /* of the sum of a(n) x^n, in ascending powers */
+} tc_recurrence;
+
+/* For a family in which one side grows. */
+TC_API tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem *family,
+                                    const tc_options *options, tc_error *error);
+TC_API void tc_recurrence_free(tc_recurrence *recurrence);
+
+/* ---- Tilings ---- */
+
+#define TC_NO_PIECE UINT32_MAX
+
+/* The sides across which a cell's piece goes on, over a joined edge too. */
+enum {
+    TC_LINK_UP = 1,
+    TC_LINK_DOWN = 2,
+    TC_LINK_LEFT = 4,
+    TC_LINK_RIGHT = 8,
+    TC_LINK_FRONT = 16,
+    TC_LINK_BACK = 32
+};
+
+/* Cell (row, col, layer), from 0, is at (layer * cols + col) * rows + row. */
+typedef struct tc_tiling {
+    size_t rows, cols, layers;
+    bool dominoes; /* a flat board, and the domino is the only tile */
+    size_t pieces;
+    const uint32_t *piece; /* for each cell, its piece or TC_NO_PIECE */
+    const uint8_t *links;  /* for each cell */
+    const uint32_t *tile;  /* for each piece, which of the problem's tiles it is */
+} tc_tiling;
+
+typedef tc_status (*tc_tiling_fn)(void *context, const tc_tiling *tiling);
+
+/* At most `limit` tilings in order, from the `start`-th (from 1; NULL is 1). */
+TC_API tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t limit,
+                         const tc_options *options, tc_tiling_fn receive, void *context,
+                         tc_error *error);
+
+/* `count` independent, exactly uniform tilings that depend on the problem and seed alone. */
+TC_API tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
+                           const tc_options *options, tc_tiling_fn receive, void *context,
+                           tc_error *error);
+
+/* Draws tilings as text (TC_FORMAT_PLAIN, with ANSI colours on request), as JSON lines, or on one
+ * SVG sheet, which needs the number of boards first and refuses too many with TC_LIMIT. */
+typedef struct tc_sheet tc_sheet;
+TC_API tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
+                               tc_write_fn write, void *context, tc_error *error);
+TC_API tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error);
+TC_API tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error);
+TC_API void tc_sheet_free(tc_sheet *sheet);
+
+/* ---- Domino probabilities ---- */
+
+/* The domino that covers (row, col), from 0, and the cell to its right or below it. */
+typedef struct tc_position {
+    size_t row, col;
+    bool horizontal;
+    mpz_t tilings; /* that use it */
+} tc_position;
+
+typedef struct tc_probabilities {
+    size_t rows, cols;
+    mpz_t tilings; /* in all */
+    size_t length;
+    tc_position *positions;
+} tc_probabilities;
+
+TC_API tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_problem *problem,
+                                       const tc_options *options, tc_error *error);
+TC_API void tc_probabilities_free(tc_probabilities *probabilities);
+
+/* Exact fractions as plain text, CSV, TSV or JSON, or an SVG heat map. */
+TC_API tc_status tc_probabilities_write(const tc_probabilities *probabilities, tc_format format,
+                                        tc_write_fn write, void *context, tc_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
