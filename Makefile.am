@@ -40,6 +40,8 @@ command_tests =
 TESTS = $(check_PROGRAMS) $(command_tests)
 EXTRA_DIST = LICENSE $(command_tests)
 CLEANFILES =
+# Pages install under the same folders that their links assume.
+nobase_dist_doc_DATA =
 
 include src/base/Makefile.inc
 include src/arith/Makefile.inc
