@@ -1,0 +1,20 @@
+libcore_la_SOURCES += \
+	%D%/board.c \
+	%D%/board.h \
+	%D%/board_edit.c \
+	%D%/definition.h \
+	%D%/family.c \
+	%D%/family.h \
+	%D%/family_task.c \
+	%D%/orient.c \
+	%D%/orient.h \
+	%D%/task.c \
+	%D%/task.h \
+	%D%/task_area.c \
+	%D%/task_symmetry.c \
+	%D%/tile_set.c \
+	%D%/tile_set.h \
+	%D%/tiles.c \
+	%D%/tiles.h \
+	%D%/tiling.c \
+	%D%/tiling.h

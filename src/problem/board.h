@@ -49,6 +49,18 @@ static inline tc_point tc_board_point(const tc_board *board, size_t index)
         {index % board->size[TC_ROW], column % board->size[TC_COL], column / board->size[TC_COL]}};
 }
 
+/* Index order, for qsort() and bsearch() on points. */
+int tc_point_compare(const void *first, const void *second);
+
+/* The TC_LINK_* bit of the side that faces along an axis, or back along it. */
+static inline uint8_t tc_side(unsigned axis, bool forward)
+{
+    return (uint8_t)(1U << (2 * axis + forward));
+}
+
+/* The product of the sizes, or UINT64_MAX if it is that or more. */
+uint64_t tc_box_volume(const uint64_t size[TC_AXES]);
+
 /* The bounding box's number of cells, or UINT64_MAX if it has that many or more. */
 uint64_t tc_board_volume(const tc_board *board);
 
@@ -65,10 +77,22 @@ tc_status tc_board_draw(uint8_t **flags, const tc_board *board, tc_error *error)
 /* Carries a point that lies past joined edges back into the bounding box; false if it stays out. */
 bool tc_board_locate(const tc_board *board, tc_point *point);
 
+/* The sides of a point that is yet to be located, as they face once it is: a twist turns them. */
+uint8_t tc_board_carry_sides(const tc_board *board, tc_point point, uint8_t sides);
+
 bool tc_board_is_wrapped(const tc_board *board);
 
 /* A whole rectangle or box, with no holes; it may be wrapped. */
 bool tc_board_is_full(const tc_board *board);
+
+/* Makes the board a picture of itself. */
+tc_status tc_board_redraw(tc_board *board, tc_error *error);
+
+/* Marks each wall of a flat picture on both its cells, and drops those that part no two cells. */
+void tc_board_settle_walls(tc_board *board);
+
+/* Shrinks the bounding box to the cells. */
+tc_status tc_board_crop(tc_board *board, tc_error *error);
 
 tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error);
 void tc_board_clear(tc_board *board);

@@ -21,7 +21,8 @@ typedef struct tc_tile {
     uint64_t min_copies, max_copies;
 } tc_tile;
 
-/* No shape occurs twice in a set. */
+/* No shape occurs twice in a set. A huge block that cannot fit the board is left out, or has no
+ * shapes if copies of it are required. */
 typedef struct tc_tiles {
     size_t count;
     tc_tile *tiles;
@@ -33,6 +34,11 @@ typedef struct tc_placement {
     tc_point offset;
 } tc_placement;
 
+bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell);
+
+/* The TC_LINK_* sides of one of its cells across which a shape goes on. */
+uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell);
+
 /* Whether any tile has a least or a greatest number of copies. */
 bool tc_tiles_are_limited(const tc_tiles *tiles);
 
@@ -41,6 +47,9 @@ bool tc_tiles_are_limited(const tc_tiles *tiles);
  * tc_board_draw(). */
 bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
               const tc_placement *placement);
+
+tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error);
+void tc_tile_clear(tc_tile *tile);
 
 tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error);
 void tc_tiles_clear(tc_tiles *tiles);

@@ -1,0 +1,222 @@
+/* What area and colouring say about a task without counting, at any size. */
+#include "problem/task.h"
+
+/* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */
+enum { MAX_SUMS = 4096 };
+
+/* The area left once every required copy is down; negative if they do not fit. */
+static void spare_area(mpz_t spare, const tc_task *task)
+{
+    mpz_t copies;
+    mpz_init(copies);
+    tc_board_area(spare, &task->board);
+    for (size_t i = 0; i < task->tiles.count; i++) {
+        if (!task->tiles.tiles[i].min_copies)
+            continue;
+        mpz_set_ui(copies, task->tiles.tiles[i].min_copies);
+        mpz_submul_ui(spare, copies, task->tiles.tiles[i].area);
+    }
+    mpz_clear(copies);
+}
+
+static bool has_marked_shape(const tc_tile *tile)
+{
+    for (size_t s = 0; s < tile->shape_count; s++)
+        if (tile->shapes[s].marked)
+            return true;
+    return false;
+}
+
+/* The least area of a marked tile that is above `floor`, or 0. */
+static size_t next_marked_area(const tc_tiles *tiles, size_t floor)
+{
+    size_t least = 0;
+    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+        if (tile->area > floor && (!least || tile->area < least) && has_marked_shape(tile))
+            least = tile->area;
+    return least;
+}
+
+uint64_t tc_task_width(const tc_task *task)
+{
+    if (!task->split)
+        return 1;
+    const tc_tiles *tiles = &task->tiles;
+    mpz_t spare, extra, width;
+    mpz_inits(spare, extra, NULL);
+    mpz_init_set_ui(width, 1);
+    spare_area(spare, task);
+    /* Taking the smallest tiles first gives the most pieces. */
+    for (size_t area = next_marked_area(tiles, 0); area && mpz_sgn(spare) >= 0;
+         area = next_marked_area(tiles, area)) {
+        for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
+            if (tile->area != area || !has_marked_shape(tile))
+                continue;
+            mpz_fdiv_q_ui(extra, spare, area);
+            if (tile->max_copies != TC_UNLIMITED &&
+                mpz_cmp_ui(extra, tile->max_copies - tile->min_copies) > 0)
+                mpz_set_ui(extra, tile->max_copies - tile->min_copies);
+            mpz_submul_ui(spare, extra, area);
+            mpz_add(width, width, extra);
+            mpz_add_ui(width, width, tile->min_copies);
+        }
+    }
+    const uint64_t result = mpz_fits_ulong_p(width) ? mpz_get_ui(width) : UINT64_MAX;
+    mpz_clears(spare, extra, width, NULL);
+    return result;
+}
+
+/* False only if no placement exists. Along a joined axis a shape may be longer than the board. */
+static bool may_fit(const tc_tile *tile, const tc_board *board)
+{
+    for (size_t s = 0; s < tile->shape_count; s++) {
+        bool fits = tile->area <= tc_board_volume(board);
+        for (unsigned axis = 0; axis < TC_AXES; axis++)
+            fits &= board->join[axis] != TC_JOIN_NONE ||
+                    tile->shapes[s].extent[axis] <= board->size[axis];
+        if (fits)
+            return true;
+    }
+    return false;
+}
+
+/* How many copies may be added to the required ones; TC_UNLIMITED stays so. */
+static uint64_t optional_copies(const tc_tile *tile, const tc_board *board)
+{
+    if (!may_fit(tile, board))
+        return 0;
+    return tile->max_copies - (tile->max_copies == TC_UNLIMITED ? 0 : tile->min_copies);
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    while (b) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Adds `step` or nothing to each sum below `length`; if cyclic, modulo `length`. */
+static void extend_sums(bool *sums, size_t length, uint64_t step, bool cyclic)
+{
+    bool old[MAX_SUMS];
+    for (size_t i = 0; i < length; i++)
+        old[i] = sums[i];
+    step = cyclic ? step % length : step;
+    for (size_t i = 0; i + step < length; i++)
+        sums[i + step] |= old[i];
+    for (size_t i = 0; cyclic && i < step; i++)
+        sums[i] |= old[length - step + i];
+}
+
+/* Whether optional copies can sum to `target` < `length`; if cyclic, modulo `length`. */
+static bool can_sum_to(const tc_task *task, size_t target, size_t length, bool cyclic)
+{
+    bool sums[MAX_SUMS] = {true};
+    for (size_t i = 0; i < task->tiles.count && !sums[target]; i++) {
+        const tc_tile *tile = &task->tiles.tiles[i];
+        uint64_t left = optional_copies(tile, &task->board);
+        left = left < length ? left : length;
+        /* Batches of 1, 2, 4, ... and the rest make up every number of copies. */
+        for (uint64_t batch = 1; left; batch *= 2) {
+            batch = batch < left ? batch : left;
+            extend_sums(sums, length, batch * tile->area, cyclic);
+            left -= batch;
+        }
+    }
+    return sums[target];
+}
+
+static bool can_fill(const tc_task *task, const mpz_t spare)
+{
+    if (mpz_cmp_ui(spare, MAX_SUMS) < 0)
+        return can_sum_to(task, mpz_get_ui(spare), mpz_get_ui(spare) + 1, false);
+    uint64_t divisor = 0, unlimited_divisor = 0;
+    mpz_t supply, copies;
+    mpz_inits(supply, copies, NULL);
+    for (size_t i = 0; i < task->tiles.count; i++) {
+        const tc_tile *tile = &task->tiles.tiles[i];
+        const uint64_t optional = optional_copies(tile, &task->board);
+        if (optional)
+            divisor = common_divisor(divisor, tile->area);
+        if (optional == TC_UNLIMITED)
+            unlimited_divisor = common_divisor(unlimited_divisor, tile->area);
+        mpz_set_ui(copies, optional);
+        mpz_addmul_ui(supply, copies, tile->area);
+    }
+    const bool enough = unlimited_divisor || mpz_cmp(supply, spare) >= 0;
+    mpz_clears(supply, copies, NULL);
+    if (!enough || !mpz_divisible_ui_p(spare, divisor))
+        return false;
+    return !unlimited_divisor || unlimited_divisor > MAX_SUMS ||
+           can_sum_to(task, mpz_fdiv_ui(spare, unlimited_divisor), unlimited_divisor, true);
+}
+
+static int colour(tc_point cell)
+{
+    return (cell.at[TC_ROW] ^ cell.at[TC_COL] ^ cell.at[TC_LAYER]) & 1 ? -1 : 1;
+}
+
+/* Whether the checkerboard goes on across each join. A twist takes (r, cols) to (rows - 1 - r, 0),
+ * which has the same colour when rows + cols is odd. */
+static bool has_checkerboard(const tc_board *board)
+{
+    for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
+        if (board->join[axis] == TC_JOIN_PLAIN && board->size[axis] % 2)
+            return false;
+        if (board->join[axis] == TC_JOIN_TWISTED && !((board->size[0] ^ board->size[1]) & 1))
+            return false;
+    }
+    return true;
+}
+
+/* A box is balanced unless every side is odd; a diamond's sides are even and it is balanced. */
+static int64_t board_imbalance(const tc_board *board)
+{
+    int64_t imbalance = 0;
+    if (board->outline == TC_OUTLINE_PICTURE) {
+        const uint64_t volume = tc_board_volume(board);
+        for (size_t i = 0; i < volume; i++)
+            imbalance += board->picture[i] ? colour(tc_board_point(board, i)) : 0;
+        return imbalance;
+    }
+    imbalance = (int64_t)(board->size[0] & board->size[1] & board->size[2] & 1);
+    for (size_t i = 0; i < board->hole_count; i++)
+        imbalance -= colour(board->holes[i]);
+    return imbalance;
+}
+
+static bool tiles_are_balanced(const tc_task *task)
+{
+    for (size_t t = 0; t < task->tiles.count; t++) {
+        const tc_tile *tile = &task->tiles.tiles[t];
+        if (!tile->max_copies || !may_fit(tile, &task->board))
+            continue;
+        /* Turning a tile keeps its imbalance but for the sign. */
+        int64_t imbalance = 0;
+        for (size_t i = 0; i < tile->area; i++)
+            imbalance += colour(tile->shapes[0].cells[i]);
+        if (imbalance)
+            return false;
+    }
+    return true;
+}
+
+bool tc_task_is_impossible(const tc_task *task)
+{
+    const tc_board *board = &task->board;
+    if (tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
+        return board->size[TC_ROW] & board->size[TC_COL] & 1;
+    for (size_t i = 0; i < task->tiles.count; i++)
+        if (task->tiles.tiles[i].min_copies && !may_fit(&task->tiles.tiles[i], board))
+            return true;
+    mpz_t spare;
+    mpz_init(spare);
+    spare_area(spare, task);
+    const bool fillable = mpz_sgn(spare) >= 0 && can_fill(task, spare);
+    mpz_clear(spare);
+    return !fillable ||
+           (has_checkerboard(board) && tiles_are_balanced(task) && board_imbalance(board));
+}

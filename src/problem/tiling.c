@@ -1,0 +1,192 @@
+/* Turns a list of placements into the cell-by-cell picture that callers receive. */
+#include "problem/tiling.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* One cell of a shape, ready for a placement that crosses no join. */
+typedef struct stroke {
+    size_t step; /* from the offset's index */
+    uint8_t links;
+} stroke;
+
+struct tc_canvas {
+    const tc_task *task;
+    size_t volume, area;
+    uint8_t *flags, *links;
+    uint32_t *piece, *tile;
+    uint32_t *number;     /* for each placement, its piece */
+    size_t *first_stroke; /* for each tile; its shapes follow one another */
+    stroke *strokes;
+    size_t *cells; /* of the placement in hand */
+    tc_tiling tiling;
+};
+
+static void plan_strokes(tc_canvas *canvas)
+{
+    const tc_tiles *tiles = &canvas->task->tiles;
+    size_t next = 0;
+    for (size_t t = 0; t < tiles->count; t++) {
+        const tc_tile *tile = &tiles->tiles[t];
+        canvas->first_stroke[t] = next;
+        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+             shape++)
+            for (size_t i = 0; i < tile->area; i++)
+                canvas->strokes[next++] =
+                    (stroke){tc_board_index(&canvas->task->board, shape->cells[i]),
+                             tc_shape_links(shape, tile->area, shape->cells[i])};
+    }
+}
+
+static bool allocate(tc_canvas *canvas)
+{
+    const tc_tiles *tiles = &canvas->task->tiles;
+    size_t strokes = 0, largest = 0;
+    for (size_t t = 0; t < tiles->count; t++) {
+        strokes += tiles->tiles[t].area * tiles->tiles[t].shape_count;
+        largest = tiles->tiles[t].area > largest ? tiles->tiles[t].area : largest;
+    }
+    canvas->links = tc_alloc_zero(canvas->volume, 1);
+    canvas->piece = tc_alloc(canvas->volume, sizeof(uint32_t));
+    canvas->tile = tc_alloc(canvas->area, sizeof(uint32_t));
+    canvas->number = tc_alloc(canvas->area, sizeof(uint32_t));
+    canvas->first_stroke = tc_alloc(tiles->count, sizeof(size_t));
+    canvas->strokes = tc_alloc(strokes, sizeof(stroke));
+    canvas->cells = tc_alloc(largest, sizeof(size_t));
+    return canvas->links && canvas->piece && canvas->tile && canvas->number &&
+           canvas->first_stroke && canvas->strokes && canvas->cells;
+}
+
+static bool has_only_dominoes(const tc_task *task)
+{
+    for (size_t t = 0; t < task->tiles.count; t++) {
+        const tc_tile *tile = &task->tiles.tiles[t];
+        if (tile->area != 2 || tc_box_volume(tile->shapes[0].extent) != 2)
+            return false;
+    }
+    return !task->board.solid;
+}
+
+tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error)
+{
+    uint8_t *flags;
+    *canvas = NULL;
+    TC_TRY(tc_board_draw(&flags, &task->board, error));
+    tc_canvas *fresh = tc_alloc(1, sizeof *fresh);
+    if (!fresh) {
+        tc_free(flags);
+        return tc_out_of_memory(error);
+    }
+    *fresh = (tc_canvas){.task = task, .volume = tc_board_volume(&task->board), .flags = flags};
+    for (size_t i = 0; i < fresh->volume; i++)
+        fresh->area += flags[i] != 0;
+    if (!allocate(fresh)) {
+        tc_canvas_free(fresh);
+        return tc_out_of_memory(error);
+    }
+    plan_strokes(fresh);
+    fresh->tiling = (tc_tiling){.rows = task->board.size[TC_ROW],
+                                .cols = task->board.size[TC_COL],
+                                .layers = task->board.size[TC_LAYER],
+                                .dominoes = has_only_dominoes(task),
+                                .piece = fresh->piece,
+                                .links = fresh->links,
+                                .tile = fresh->tile};
+    *canvas = fresh;
+    return TC_OK;
+}
+
+void tc_canvas_free(tc_canvas *canvas)
+{
+    if (!canvas)
+        return;
+    tc_free(canvas->flags);
+    tc_free(canvas->links);
+    tc_free(canvas->piece);
+    tc_free(canvas->tile);
+    tc_free(canvas->number);
+    tc_free(canvas->first_stroke);
+    tc_free(canvas->strokes);
+    tc_free(canvas->cells);
+    tc_free(canvas);
+}
+
+static inline bool paint_cell(tc_canvas *canvas, size_t cell, uint8_t links, uint32_t piece)
+{
+    if (canvas->piece[cell] != TC_NO_PIECE ||
+        (canvas->flags[cell] & (links | TC_CELL_PRESENT)) != TC_CELL_PRESENT)
+        return false;
+    canvas->piece[cell] = piece;
+    canvas->links[cell] = links;
+    return true;
+}
+
+static bool paint_across_join(tc_canvas *canvas, const tc_placement *placement,
+                              const stroke *strokes, uint32_t piece)
+{
+    const tc_task *task = canvas->task;
+    const tc_tile *tile = &task->tiles.tiles[placement->tile];
+    if (!tc_place(canvas->cells, &task->board, canvas->flags, &task->tiles, placement))
+        return false;
+    for (size_t i = 0; i < tile->area; i++) {
+        tc_point unrolled = tile->shapes[placement->shape].cells[i];
+        for (unsigned axis = 0; axis < TC_AXES; axis++)
+            unrolled.at[axis] += placement->offset.at[axis];
+        const uint8_t links = tc_board_carry_sides(&task->board, unrolled, strokes[i].links);
+        if (!paint_cell(canvas, canvas->cells[i], links, piece))
+            return false;
+    }
+    return true;
+}
+
+static bool paint_piece(tc_canvas *canvas, const tc_placement *placement, uint32_t piece)
+{
+    const tc_board *board = &canvas->task->board;
+    const tc_tile *tile = &canvas->task->tiles.tiles[placement->tile];
+    const uint64_t *extent = tile->shapes[placement->shape].extent;
+    const size_t area = tile->area;
+    const stroke *strokes =
+        canvas->strokes + canvas->first_stroke[placement->tile] + placement->shape * area;
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        if (placement->offset.at[axis] + extent[axis] > board->size[axis])
+            return paint_across_join(canvas, placement, strokes, piece);
+    const size_t origin = tc_board_index(board, placement->offset);
+    for (size_t i = 0; i < area; i++)
+        if (!paint_cell(canvas, origin + strokes[i].step, strokes[i].links, piece))
+            return false;
+    return true;
+}
+
+static void number_by_first_cell(tc_canvas *canvas, const tc_placement *placements, size_t count)
+{
+    uint32_t *piece = canvas->piece, *number = canvas->number, next = 0;
+    memset(number, 0xff, count * sizeof *number);
+    for (size_t cell = 0; cell < canvas->volume; cell++) {
+        const uint32_t placement = piece[cell];
+        if (placement == TC_NO_PIECE)
+            continue;
+        if (number[placement] == TC_NO_PIECE) {
+            canvas->tile[next] = placements[placement].tile;
+            number[placement] = next++;
+        }
+        piece[cell] = number[placement];
+    }
+}
+
+const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count)
+{
+    size_t covered = 0;
+    memset(canvas->piece, 0xff, canvas->volume * sizeof *canvas->piece);
+    for (size_t i = 0; i < count; i++) {
+        if (!paint_piece(canvas, &placements[i], (uint32_t)i))
+            return NULL;
+        covered += canvas->task->tiles.tiles[placements[i].tile].area;
+    }
+    if (covered != canvas->area)
+        return NULL;
+    number_by_first_cell(canvas, placements, count);
+    canvas->tiling.pieces = count;
+    return &canvas->tiling;
+}
