@@ -163,6 +163,8 @@ static tc_status check_combination(const tc_problem *problem, tc_error *error)
 static tc_status fill(tc_problem *problem, const tc_settings *settings, tc_error *error)
 {
     const char *const *value = settings->value;
+    if (!problem->label)
+        return tc_out_of_memory(error);
     problem->fault_free = value[TC_KEY_FAULT_FREE];
     problem->up_to_symmetry = value[TC_KEY_UP_TO_SYMMETRY];
     TC_TRY(read_board(problem, settings, error));
@@ -188,7 +190,7 @@ tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, t
         return tc_out_of_memory(error);
     *fresh = (tc_problem){.label = tc_duplicate_text(label_of(value))};
     mpz_init(fresh->modulus);
-    tc_status status = fresh->label ? fill(fresh, settings, error) : tc_out_of_memory(error);
+    tc_status status = fill(fresh, settings, error);
     if (status == TC_OK && value[TC_KEY_MOD])
         status = read_modulus(fresh, value[TC_KEY_MOD], error);
     if (status == TC_OK)
