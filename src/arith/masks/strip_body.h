@@ -1,0 +1,135 @@
+/* The strip kernel, written once for every instruction set. The file that includes it defines
+ * WIDTH, a `vector` of that many words, add_modulo(), and transpose() of WIDTH vectors. */
+#ifndef TC_ARITH_MASKS_STRIP_BODY_H
+#define TC_ARITH_MASKS_STRIP_BODY_H
+
+#define UNROLLED _Pragma("GCC unroll 8")
+#define SPECIALISED static inline __attribute__((always_inline))
+
+enum { PARTS = TC_LANES / WIDTH, TILE_VECTORS = TC_LANES * PARTS, TILES_AHEAD = 4 };
+
+static inline vector *vectors_at(uint64_t *words, size_t place)
+{
+    return (vector *)(words + place);
+}
+
+static inline bool is_nonzero(vector x)
+{
+    uint64_t any = 0;
+    for (int lane = 0; lane < WIDTH; lane++)
+        any |= x[lane];
+    return any != 0;
+}
+
+/* Returns whether any entry is not 0. */
+static bool load_rows(const tc_strip *strip, uint64_t *plane)
+{
+    uint64_t *const rows = strip->rows;
+    vector any = {0};
+    size_t row = 0;
+    for (size_t s = 0; s < strip->segment_count; s++) {
+        const tc_strip_segment segment = strip->segments[s];
+        for (size_t t = 0; t < segment.tiles; t++, row += TC_LANES) {
+            const size_t ahead = t + TILES_AHEAD < segment.tiles ? t + TILES_AHEAD : t;
+            const vector *tile = vectors_at(plane, segment.start + t * segment.stride);
+            vector *copy = vectors_at(rows, tc_scratch_place(row));
+            UNROLLED
+            for (size_t i = 0; i < TC_LANES; i++)
+                __builtin_prefetch(plane + segment.start + ahead * segment.stride + i * TC_LANES);
+            UNROLLED
+            for (size_t i = 0; i < TILE_VECTORS; i++)
+                any |= copy[i] = tile[i];
+        }
+    }
+    return is_nonzero(any);
+}
+
+SPECIALISED void add_rows(const tc_strip *strip, bool modular)
+{
+    uint64_t *const rows = strip->rows;
+    const vector modulus = (vector){0} + strip->modulus;
+    for (size_t l = 0; l < strip->list_count; l++) {
+        const tc_row_additions list = strip->lists[l];
+        _Pragma("GCC unroll 4") for (size_t a = 0; a < list.count; a++)
+        {
+            vector *to = vectors_at(rows, list.items[a].to);
+            const vector *from = vectors_at(rows, list.items[a].from);
+            UNROLLED
+            for (size_t i = 0; i < PARTS; i++)
+                to[i] = modular ? add_modulo(to[i], from[i], modulus) : to[i] + from[i];
+        }
+    }
+}
+
+typedef enum carrying { CARRY_NONE, CARRY_OUT, CARRY_THROUGH } carrying;
+
+/* Returns the union of the carries that it leaves. */
+SPECIALISED vector store_tile(vector *tile, const vector *rows, vector *carries, unsigned limb_bits,
+                              carrying mode)
+{
+    vector any = {0};
+    UNROLLED
+    for (size_t corner = 0; corner < (size_t)PARTS * PARTS; corner++) {
+        const size_t down = corner % PARTS, across = corner / PARTS;
+        vector square[WIDTH];
+        UNROLLED
+        for (size_t i = 0; i < WIDTH; i++) {
+            const size_t at = (down * WIDTH + i) * PARTS + across;
+            square[i] = mode == CARRY_THROUGH ? rows[at] + carries[at] : rows[at];
+            if (mode != CARRY_NONE) {
+                any |= carries[at] = square[i] >> limb_bits;
+                square[i] &= tc_low_bits(limb_bits);
+            }
+        }
+        transpose(square);
+        UNROLLED
+        for (size_t i = 0; i < WIDTH; i++)
+            tile[(across * WIDTH + i) * PARTS + down] = square[i];
+    }
+    return any;
+}
+
+/* Returns whether it leaves a carry. */
+SPECIALISED bool store_rows(const tc_strip *strip, uint64_t *plane, uint64_t *rows, carrying mode)
+{
+    uint64_t *const carries = strip->carries;
+    const unsigned limb_bits = strip->limb_bits;
+    vector any = {0};
+    size_t row = 0;
+    for (size_t s = 0; s < strip->segment_count; s++) {
+        const tc_strip_segment segment = strip->segments[s];
+        for (size_t t = 0; t < segment.tiles; t++, row += TC_LANES)
+            any |= store_tile(vectors_at(plane, segment.start + t * segment.stride),
+                              vectors_at(rows, tc_scratch_place(row)),
+                              vectors_at(carries, tc_scratch_place(row)), limb_bits, mode);
+    }
+    return is_nonzero(any);
+}
+
+/* Zeros need no work, and they fill the first columns and most of a new limb. */
+static inline bool run_strip(const tc_strip *strip)
+{
+    if (strip->modulus) {
+        if (load_rows(strip, strip->planes[0])) {
+            add_rows(strip, true);
+            store_rows(strip, strip->planes[0], strip->rows, CARRY_NONE);
+        }
+        return false;
+    }
+    bool carry = false;
+    for (size_t limb = 0; limb < strip->limbs; limb++) {
+        uint64_t *plane = strip->planes[limb];
+        const bool nonzero = load_rows(strip, plane);
+        if (nonzero)
+            add_rows(strip, false);
+        if (carry)
+            carry = store_rows(strip, plane, strip->rows, CARRY_THROUGH);
+        else if (nonzero)
+            carry = store_rows(strip, plane, strip->rows, CARRY_OUT);
+    }
+    if (carry)
+        store_rows(strip, strip->planes[strip->limbs], strip->carries, CARRY_NONE);
+    return carry;
+}
+
+#endif

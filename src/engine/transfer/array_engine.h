@@ -1,0 +1,20 @@
+/* The work of the two array engines, which differ in whether there are monomers. Each function is
+ * that of tc_engine. */
+#ifndef TC_ENGINE_TRANSFER_ARRAY_ENGINE_H
+#define TC_ENGINE_TRANSFER_ARRAY_ENGINE_H
+
+#include "engine/engine.h"
+
+tc_status tc_array_estimate(tc_cost *cost, const tc_query *query, bool monomers,
+                            const tc_machine *machine, tc_error *error);
+
+/* These take a query that the estimate accepted. */
+tc_status tc_array_count(mpz_ptr values, const tc_query *query, const tc_run *run);
+tc_status tc_array_series(const tc_query *query, const tc_run *run, tc_term_fn receive,
+                          void *context);
+tc_status tc_array_open(void **state, tc_factoring *factoring, const tc_query *query,
+                        const tc_run *run);
+tc_status tc_array_residues(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
+                            size_t count, const tc_run *run);
+
+#endif
