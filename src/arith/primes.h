@@ -9,9 +9,9 @@ bool tc_is_prime(uint64_t n);
 
 /* Primes just under 2^bits that are 1 modulo `step`, in disjoint windows, so that a thread or a
  * shard finds its own primes without finding anyone else's. Stored checkpoints and shards rely
- * on this rule: with top = floor((2^bits - 2) / step) and span = 128 * per_window + 2048, window
- * w holds the `per_window` largest primes k * step + 1 with top - (w + 1) * span < k <= top -
- * w * span. */
+ * on this rule: with top = floor((2^bits - 2) / step) and span = ceil(bits / 2) * per_window +
+ * 2048, window w holds the `per_window` largest primes k * step + 1 with top - (w + 1) * span < k
+ * <= top - w * span. A span can expect at least 1.44 * per_window + 93 primes. */
 typedef struct tc_prime_family {
     unsigned bits;     /* 26 to 63 */
     uint64_t step;     /* even */
@@ -23,6 +23,9 @@ static inline uint64_t tc_primes_for_bits(const tc_prime_family *family, uint64_
 {
     return bits * 10 / (family->bits * 10 - 1) + 1;
 }
+
+/* How many whole windows lie above that floor. */
+uint64_t tc_prime_windows(const tc_prime_family *family);
 
 typedef struct tc_prime_source tc_prime_source;
 

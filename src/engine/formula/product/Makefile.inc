@@ -1,1 +1,4 @@
-libcore_la_SOURCES += %D%/engine.c
+libcore_la_SOURCES += %D%/bounds.c %D%/bounds.h %D%/norms.c %D%/norms.h %D%/norms_kernel.h \
+	%D%/parts.c %D%/parts.h %D%/product.c %D%/together.c %D%/together.h
+libavx2_la_SOURCES += %D%/norms_avx2.c
+libavx512_la_SOURCES += %D%/norms_avx512.c

@@ -1,0 +1,70 @@
+/* Proving words prime by the strong test, with bases known to admit no composite. */
+#include "arith/primality.h"
+
+#include <string.h>
+
+#include "arith/modular.h"
+#include "arith/primes.h"
+
+/* Both sets were found by search against Feitsma and Galway's complete list of the pseudoprimes to
+ * base 2 below 2^64. The second, Sinclair's, holds for every word. In both, a number passes for a
+ * base that it divides. */
+#define FEW_BASES_BELOW 7999252175582851
+static const uint64_t few_bases[] = {
+    2, 4130806001517, 149795463772692060, 186635894390467037, 3967304179347715805, 0};
+static const uint64_t word_bases[] = {2, 325, 9375, 28178, 450775, 9780504, 1795265022, 0};
+
+/* Whether n passes, given the base raised to the odd part of n - 1. */
+static bool squares_to_minus_one(uint64_t power, uint64_t n)
+{
+    if (power == 1)
+        return true;
+    for (int twos = __builtin_ctzll(n - 1); twos > 1 && power != n - 1; twos--)
+        power = tc_mul_mod(power, power, n);
+    return power == n - 1;
+}
+
+static size_t keep_passing(uint64_t *numbers, size_t count, uint64_t base, tc_simd simd)
+{
+    tc_powers batch;
+    batch.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t n = numbers[i], reduced = base < n ? base : base % n;
+        tc_powers_add(&batch, reduced ? reduced : 1, n >> __builtin_ctzll(n - 1), n);
+    }
+    tc_powers_raise(&batch, simd);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        numbers[kept] = numbers[i];
+        kept += squares_to_minus_one(batch.values[i], numbers[i]);
+    }
+    return kept;
+}
+
+size_t tc_keep_primes(uint64_t *numbers, size_t count, size_t wanted, tc_simd simd)
+{
+    const uint64_t *bases = few_bases;
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i] >= FEW_BASES_BELOW)
+            bases = word_bases;
+    count = keep_passing(numbers, count, bases[0], simd);
+    size_t proved = 0;
+    for (size_t next = 0; next < count && proved < wanted;) {
+        size_t length = count - next < wanted - proved ? count - next : wanted - proved;
+        memmove(numbers + proved, numbers + next, length * sizeof *numbers);
+        next += length;
+        for (const uint64_t *base = bases + 1; *base; base++)
+            length = keep_passing(numbers + proved, length, *base, simd);
+        proved += length;
+    }
+    return proved;
+}
+
+bool tc_is_prime(uint64_t n)
+{
+    static const uint8_t small[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    for (size_t i = 0; i < sizeof small; i++)
+        if (n % small[i] == 0)
+            return n == small[i];
+    return n > 1 && tc_keep_primes(&n, 1, 1, TC_SIMD_NONE) == 1;
+}

@@ -1,0 +1,156 @@
+/* Norms modulo a vector of primes below 2^49, in the vocabulary of arith/lanes.h. Comments give
+ * sizes in units of the prime. */
+#include "engine/formula/product/norms.h"
+
+/* A ladder runs on a block of angles, and a product in strands, to hide latency. */
+enum { BLOCK = 32, STRANDS = 8 };
+
+/* The terms s(a) and -s(a - b) of a sequence with s(k + 1) = y s(k) - s(k - 1), and V_b(y), where
+ * b is a power of 2 and a < b. */
+typedef struct rung {
+    lanes upper, lower, step;
+} rung;
+
+/* cosines[j] = z^j + z^-j for j <= order / 2. Even entries have size 0.66 and odd ones 1.1, as
+ * 1/2 + 1.1^2 / 8 < 0.66 and 1 + 0.66 * 1.1 / 8 < 1.1. */
+static void fill_cosines(lanes *restrict cosines, uint32_t order, lanes first,
+                         const lanes_moduli *restrict m)
+{
+    const lanes two = lanes_small(2, m);
+    cosines[0] = two, cosines[1] = first;
+    for (size_t j = 1; 2 * j <= order / 2; j++) {
+        cosines[2 * j] = lanes_sub(lanes_mul(cosines[j], cosines[j], m), two, m);
+        cosines[2 * j + 1] = lanes_sub(lanes_mul(cosines[j], cosines[j + 1], m), first, m);
+    }
+}
+
+/* Doubles b by s(k + b) + s(k - b) = V_b s(k), adding b to a if `rises`. The step keeps size 0.54,
+ * so a term of size x becomes at most 1/2 + 1.068 x: from 1/2, eight rungs reach only 6.1. */
+static inline void climb(rung *restrict rungs, size_t count, bool rises,
+                         const lanes_moduli *restrict m)
+{
+    const lanes two = lanes_small(2, m);
+    for (rung *r = rungs; r < rungs + count; r++) {
+        const lanes step = r->step;
+        if (rises)
+            r->upper = lanes_add(lanes_mul(r->upper, step, m), r->lower, m);
+        else
+            r->lower = lanes_add(lanes_mul(r->lower, step, m), r->upper, m);
+        r->step = lanes_sub(lanes_mul(step, step, m), two, m);
+    }
+}
+
+/* Sets terms[i], of size 1/2, to s(index) for index >= 1, from rungs with a = 0 and b = 1. */
+static void run_ladder(lanes *restrict terms, rung *restrict rungs, size_t count, uint64_t index,
+                       const lanes_moduli *restrict m)
+{
+    for (unsigned climbed = 1; index > 1; index >>= 1, climbed++) {
+        if (index & 1)
+            climb(rungs, count, true, m);
+        else
+            climb(rungs, count, false, m);
+        if (climbed % 8 == 0 && index > 3)
+            for (rung *r = rungs; r < rungs + count; r++)
+                r->upper = lanes_reduce(r->upper, m), r->lower = lanes_reduce(r->lower, m);
+    }
+    /* After eight rungs, this last half rung reaches 7.1. */
+    for (size_t i = 0; i < count; i++)
+        terms[i] = lanes_reduce(
+            lanes_add(lanes_mul(rungs[i].upper, rungs[i].step, m), rungs[i].lower, m), m);
+}
+
+/* For each angle, f(y) in the zero class, and otherwise V_q(y). As sequences in h, f starts with
+ * s(-1) = s(0) = 1 for q = 2h + 1, and with s(-1) = -1 and s(0) = 0 for q = 2h. */
+static void fill_terms(lanes *restrict terms, const lanes *restrict cosines, const tc_part *part,
+                       const lanes_moduli *restrict m)
+{
+    const lanes zero = lanes_small(0, m), one = lanes_small(1, m), four = lanes_small(4, m);
+    const bool is_odd = part->length % 2;
+    for (size_t first = 0; first < part->degree; first += BLOCK) {
+        const size_t count = part->degree - first < BLOCK ? part->degree - first : BLOCK;
+        rung rungs[BLOCK];
+        for (size_t i = 0; i < count; i++) {
+            const lanes y = lanes_reduce(lanes_add(cosines[part->units[first + i]], four, m), m);
+            if (part->length == 1)
+                terms[first + i] = y;
+            else if (!part->is_zero_class)
+                rungs[i] = (rung){cosines[0], lanes_sub(zero, y, m), y};
+            else
+                rungs[i] = is_odd ? (rung){one, lanes_sub(zero, one, m), y} : (rung){zero, one, y};
+        }
+        if (part->length > 1)
+            run_ladder(terms + first, rungs, count, part->length >> part->is_zero_class, m);
+    }
+}
+
+/* The distance from j * multiplier to the nearest multiple of the order, where turn = multiplier *
+ * floor(2^64 / order). For orders up to 2^20, the phase is off by under 2^-24 of a turn. */
+static inline size_t folded(uint32_t j, uint64_t turn, uint32_t order)
+{
+    const uint64_t phase = j * turn, nearer = phase >> 63 ? 0 - phase : phase;
+    return ((nearer >> 32) * order + ((uint64_t)1 << 31)) >> 32;
+}
+
+typedef enum cosine_use { IGNORED, ADDED, SUBTRACTED } cosine_use;
+
+typedef struct norm_input {
+    const lanes *terms, *cosines;
+    const uint32_t *units;
+    uint32_t order, degree;
+    uint64_t turn;
+} norm_input;
+
+/* Of size 1.6. */
+static inline lanes conjugate(const norm_input *in, size_t i, cosine_use use, const lanes_moduli *m)
+{
+    if (use == IGNORED)
+        return in->terms[i];
+    const lanes cosine = in->cosines[folded(in->units[i], in->turn, in->order)];
+    return use == ADDED ? lanes_add(in->terms[i], cosine, m) : lanes_sub(in->terms[i], cosine, m);
+}
+
+/* Products keep size 0.63. */
+__attribute__((always_inline)) static inline lanes norm(const norm_input *in, cosine_use use,
+                                                        const lanes_moduli *m)
+{
+    lanes strands[STRANDS];
+#pragma GCC unroll 8
+    for (size_t s = 0; s < STRANDS; s++)
+        strands[s] = lanes_small(1, m);
+    size_t i = 0;
+    for (; i + STRANDS <= in->degree; i += STRANDS) {
+#pragma GCC unroll 8
+        for (size_t s = 0; s < STRANDS; s++)
+            strands[s] = lanes_mul(strands[s], conjugate(in, i + s, use, m), m);
+    }
+#pragma GCC unroll 8
+    for (size_t s = 0; s < STRANDS; s++)
+        if (i + s < in->degree)
+            strands[s] = lanes_mul(strands[s], conjugate(in, i + s, use, m), m);
+#pragma GCC unroll 8
+    for (size_t s = STRANDS - 1; s > 0; s--)
+        strands[(s - 1) / 2] = lanes_mul(strands[(s - 1) / 2], strands[s], m);
+    return strands[0];
+}
+
+void LANES_NAME(tc_norms)(const tc_norms_job *job)
+{
+    const tc_part *part = job->norms.part;
+    const lanes_moduli m = lanes_moduli_of(job->primes);
+    lanes *terms = job->scratch, *cosines = terms + part->degree;
+    fill_cosines(cosines, part->order, lanes_reduce(lanes_load(job->cosines, &m), &m), &m);
+    fill_terms(terms, cosines, part, &m);
+    norm_input in = {terms, cosines, part->units, part->order, part->degree, 0};
+    for (size_t j = 0; j < job->norms.count; j++) {
+        in.turn = UINT64_MAX / part->order * part->multipliers[job->norms.first + j];
+        uint64_t residues[LANES];
+        if (part->is_zero_class)
+            lanes_store(residues, norm(&in, IGNORED, &m), &m);
+        else if (part->length % 2)
+            lanes_store(residues, norm(&in, ADDED, &m), &m);
+        else
+            lanes_store(residues, norm(&in, SUBTRACTED, &m), &m);
+        for (size_t lane = 0; lane < LANES && lane < job->live; lane++)
+            job->out[lane * job->stride + j] = residues[lane];
+    }
+}
