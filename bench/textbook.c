@@ -1,5 +1,5 @@
 /* Baseline: domino tilings of M x N by the textbook broken profile, over two arrays of 2^m GMP
- * integers. It skips zero entries, and moves a value where it need not copy it. */
+ * integers. It skips zero entries, and reuses each integer's memory. */
 #include <gmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,10 +22,7 @@ static void cover_cell(mpz_ptr next, mpz_ptr now, long rows, long row)
             continue;
         if (below && !(mask & (here | below)))
             mpz_add(next + (mask | below), next + (mask | below), now + mask);
-        if (mpz_sgn(next + (mask ^ here)))
-            mpz_add(next + (mask ^ here), next + (mask ^ here), now + mask);
-        else
-            mpz_swap(next + (mask ^ here), now + mask);
+        mpz_add(next + (mask ^ here), next + (mask ^ here), now + mask);
         mpz_set_ui(now + mask, 0);
     }
 }

@@ -42,6 +42,7 @@ static void find_segments(tc_strip *strip, const tc_mask_vector *vector, int lan
 {
     const tc_mask_layout *layout = &vector->layout;
     const unsigned side = vector->side;
+    const size_t next_tile = lane_tile + (lane_tile + 1 < layout->tiles[!side][lane_grade]);
     strip->segment_count = 0;
     for (uint64_t shared = 0; shared <= tc_low_bits(layout->shape.shared); shared++) {
         const int grade = layout->grade - lane_grade - tc_mask_grade(&layout->shape, shared);
@@ -49,7 +50,7 @@ static void find_segments(tc_strip *strip, const tc_mask_vector *vector, int lan
         if (block)
             strip->segments[strip->segment_count++] =
                 (tc_strip_segment){block->start + lane_tile * block->stride[!side],
-                                   block->stride[side], layout->tiles[side][grade]};
+                                   block->stride[side], layout->tiles[side][grade], block->start + next_tile * block->stride[!side]};
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct tc_row_additions {
 /* The part of a strip that lies in one block. */
 typedef struct tc_strip_segment {
     size_t start, stride, tiles;
+    size_t next_start; /* of the next strip, if it lies in this block too */
 } tc_strip_segment;
 
 enum { TC_MAX_PASS_PROGRAMS = 2, TC_MAX_SHARED_BITS = 6 };

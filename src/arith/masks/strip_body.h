@@ -6,7 +6,7 @@
 #define UNROLLED _Pragma("GCC unroll 8")
 #define SPECIALISED static inline __attribute__((always_inline))
 
-enum { PARTS = TC_LANES / WIDTH, TILE_VECTORS = TC_LANES * PARTS, TILES_AHEAD = 4 };
+enum { PARTS = TC_LANES / WIDTH, TILE_VECTORS = TC_LANES * PARTS, TILES_AHEAD = 4, ADDITIONS_PER_FETCH = 5 };
 
 static inline vector *vectors_at(uint64_t *words, size_t place)
 {
@@ -44,20 +44,60 @@ static bool load_rows(const tc_strip *strip, uint64_t *plane)
     return is_nonzero(any);
 }
 
-SPECIALISED void add_rows(const tc_strip *strip, bool modular)
+SPECIALISED void add_some_rows(uint64_t *rows, const tc_row_addition *additions, size_t count,
+                               vector modulus, bool modular)
+{
+    UNROLLED
+    for (size_t a = 0; a < count; a++) {
+        vector *to = vectors_at(rows, additions[a].to);
+        const vector *from = vectors_at(rows, additions[a].from);
+        UNROLLED
+        for (size_t i = 0; i < PARTS; i++)
+            to[i] = modular ? add_modulo(to[i], from[i], modulus) : to[i] + from[i];
+    }
+}
+
+/* A walk over the tiles that will be loaded next. */
+typedef struct lookahead {
+    const uint64_t *plane;
+    bool next_strip;
+    const tc_strip_segment *segment, *end;
+    size_t tile;
+} lookahead;
+
+SPECIALISED const uint64_t *next_tile(lookahead *ahead)
+{
+    const tc_strip_segment *segment = ahead->segment;
+    const size_t start = ahead->next_strip ? segment->next_start : segment->start;
+    const uint64_t *tile = ahead->plane + start + ahead->tile * segment->stride;
+    if (ahead->tile + 1 < segment->tiles) {
+        ahead->tile++;
+    } else if (segment + 1 < ahead->end) {
+        ahead->segment++;
+        ahead->tile = 0;
+    }
+    return tile;
+}
+
+/* The additions leave main memory idle, so the next limb or strip is fetched between them. */
+SPECIALISED void add_rows(const tc_strip *strip, size_t limb, bool modular)
 {
     uint64_t *const rows = strip->rows;
     const vector modulus = (vector){0} + strip->modulus;
+    const bool last = limb + 1 == strip->limbs;
+    lookahead ahead = {strip->planes[last ? 0 : limb + 1], last, strip->segments,
+                       strip->segments + strip->segment_count, 0};
     for (size_t l = 0; l < strip->list_count; l++) {
         const tc_row_additions list = strip->lists[l];
-        _Pragma("GCC unroll 4") for (size_t a = 0; a < list.count; a++)
-        {
-            vector *to = vectors_at(rows, list.items[a].to);
-            const vector *from = vectors_at(rows, list.items[a].from);
-            UNROLLED
-            for (size_t i = 0; i < PARTS; i++)
-                to[i] = modular ? add_modulo(to[i], from[i], modulus) : to[i] + from[i];
+        size_t done = 0;
+        while (list.count - done >= TC_LANES * ADDITIONS_PER_FETCH) {
+            const uint64_t *tile = next_tile(&ahead);
+            for (size_t line = 0; line < TC_LANES; line++, done += ADDITIONS_PER_FETCH) {
+                __builtin_prefetch(tile + line * TC_LANES, 0, 2);
+                add_some_rows(rows, list.items + done, ADDITIONS_PER_FETCH, modulus, modular);
+            }
         }
+        add_some_rows(rows, list.items + done, list.count - done, modulus, modular);
     }
 }
 
@@ -111,7 +151,7 @@ static inline bool run_strip(const tc_strip *strip)
 {
     if (strip->modulus) {
         if (load_rows(strip, strip->planes[0])) {
-            add_rows(strip, true);
+            add_rows(strip, 0, true);
             store_rows(strip, strip->planes[0], strip->rows, CARRY_NONE);
         }
         return false;
@@ -121,7 +161,7 @@ static inline bool run_strip(const tc_strip *strip)
         uint64_t *plane = strip->planes[limb];
         const bool nonzero = load_rows(strip, plane);
         if (nonzero)
-            add_rows(strip, false);
+            add_rows(strip, limb, false);
         if (carry)
             carry = store_rows(strip, plane, strip->rows, CARRY_THROUGH);
         else if (nonzero)
