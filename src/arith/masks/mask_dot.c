@@ -19,15 +19,18 @@ static inline void add_to(wide_sum *sum, tc_uint128 low, uint64_t high)
     sum->high += high + (sum->low < low);
 }
 
-/* Entries are below 2^63, so four products fit 128 bits. Planes are whole tiles. */
-static wide_sum dot_words(const uint64_t *a, const uint64_t *b, size_t count)
+/* Entries are below 2^63, so four products fit 128 bits. Planes are whole tiles. It fetches as many
+ * words at `later` meanwhile. */
+static wide_sum dot_words(const uint64_t *a, const uint64_t *b, size_t count, const uint64_t *later)
 {
     wide_sum sum = {0, 0};
-    for (size_t i = 0; i < count; i += 4)
+    for (size_t i = 0; i < count; i += 4) {
+        __builtin_prefetch(later + i, 0, 2);
         add_to(&sum,
                (tc_uint128)a[i] * b[i] + (tc_uint128)a[i + 1] * b[i + 1] +
                    (tc_uint128)a[i + 2] * b[i + 2] + (tc_uint128)a[i + 3] * b[i + 3],
                0);
+    }
     return sum;
 }
 
@@ -36,11 +39,13 @@ static void dot_chunk(wide_sum *sums, const tc_mask_vector *left, const tc_mask_
                       size_t start)
 {
     const size_t rest = left->layout.words - start, count = rest < CHUNK_WORDS ? rest : CHUNK_WORDS;
+    const size_t next = rest < 2 * count ? start : start + count;
     const bool square = left == right;
     for (size_t i = 0; i < left->limbs; i++)
         for (size_t j = square ? i : 0; j < right->limbs; j++) {
+            const uint64_t *later = i == j ? left->planes[i] : right->planes[j];
             const wide_sum sum =
-                dot_words(left->planes[i] + start, right->planes[j] + start, count);
+                dot_words(left->planes[i] + start, right->planes[j] + start, count, later + next);
             add_to(sums + i + j, sum.low, sum.high);
             if (square && i != j)
                 add_to(sums + i + j, sum.low, sum.high);

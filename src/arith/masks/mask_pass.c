@@ -48,9 +48,9 @@ static void find_segments(tc_strip *strip, const tc_mask_vector *vector, int lan
         const int grade = layout->grade - lane_grade - tc_mask_grade(&layout->shape, shared);
         const tc_mask_block *block = tc_mask_block_of(layout, shared, side, grade);
         if (block)
-            strip->segments[strip->segment_count++] =
-                (tc_strip_segment){block->start + lane_tile * block->stride[!side],
-                                   block->stride[side], layout->tiles[side][grade], block->start + next_tile * block->stride[!side]};
+            strip->segments[strip->segment_count++] = (tc_strip_segment){
+                block->start + lane_tile * block->stride[!side], block->stride[side],
+                layout->tiles[side][grade], block->start + next_tile * block->stride[!side]};
     }
 }
 

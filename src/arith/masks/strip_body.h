@@ -6,7 +6,12 @@
 #define UNROLLED _Pragma("GCC unroll 8")
 #define SPECIALISED static inline __attribute__((always_inline))
 
-enum { PARTS = TC_LANES / WIDTH, TILE_VECTORS = TC_LANES * PARTS, TILES_AHEAD = 4, ADDITIONS_PER_FETCH = 5 };
+enum {
+    PARTS = TC_LANES / WIDTH,
+    TILE_VECTORS = TC_LANES * PARTS,
+    TILES_AHEAD = 4,
+    ADDITIONS_PER_FETCH = 5
+};
 
 static inline vector *vectors_at(uint64_t *words, size_t place)
 {
@@ -21,6 +26,15 @@ static inline bool is_nonzero(vector x)
     return any != 0;
 }
 
+SPECIALISED void prefetch_tile_ahead(const uint64_t *plane, const tc_strip_segment *segment,
+                                     size_t tile)
+{
+    const size_t ahead = tile + TILES_AHEAD < segment->tiles ? tile + TILES_AHEAD : tile;
+    UNROLLED
+    for (size_t line = 0; line < TC_LANES; line++)
+        __builtin_prefetch(plane + segment->start + ahead * segment->stride + line * TC_LANES);
+}
+
 /* Returns whether any entry is not 0. */
 static bool load_rows(const tc_strip *strip, uint64_t *plane)
 {
@@ -30,12 +44,9 @@ static bool load_rows(const tc_strip *strip, uint64_t *plane)
     for (size_t s = 0; s < strip->segment_count; s++) {
         const tc_strip_segment segment = strip->segments[s];
         for (size_t t = 0; t < segment.tiles; t++, row += TC_LANES) {
-            const size_t ahead = t + TILES_AHEAD < segment.tiles ? t + TILES_AHEAD : t;
+            prefetch_tile_ahead(plane, &segment, t);
             const vector *tile = vectors_at(plane, segment.start + t * segment.stride);
             vector *copy = vectors_at(rows, tc_scratch_place(row));
-            UNROLLED
-            for (size_t i = 0; i < TC_LANES; i++)
-                __builtin_prefetch(plane + segment.start + ahead * segment.stride + i * TC_LANES);
             UNROLLED
             for (size_t i = 0; i < TILE_VECTORS; i++)
                 any |= copy[i] = tile[i];
@@ -101,11 +112,26 @@ SPECIALISED void add_rows(const tc_strip *strip, size_t limb, bool modular)
     }
 }
 
-typedef enum carrying { CARRY_NONE, CARRY_OUT, CARRY_THROUGH } carrying;
+/* What a store sums, and whether it splits off carries. */
+enum { READS_ROWS = 1, READS_CARRIES = 2, LEAVES_CARRIES = 4 };
 
-/* Returns the union of the carries that it leaves. */
+/* Two rows' carries share a vector, 32 bits each. Returns the carries that it leaves. */
+SPECIALISED vector finish_pair(vector pair[2], const vector *rows, vector *carries,
+                               unsigned limb_bits, int mode)
+{
+    const vector zero = {0}, carried = mode & READS_CARRIES ? *carries : zero;
+    pair[0] = (mode & READS_ROWS ? rows[0] : zero) + (carried & UINT32_MAX);
+    pair[1] = (mode & READS_ROWS ? rows[PARTS] : zero) + (carried >> 32);
+    if (!(mode & LEAVES_CARRIES))
+        return zero;
+    *carries = pair[0] >> limb_bits | pair[1] >> limb_bits << 32;
+    pair[0] &= tc_low_bits(limb_bits);
+    pair[1] &= tc_low_bits(limb_bits);
+    return *carries;
+}
+
 SPECIALISED vector store_tile(vector *tile, const vector *rows, vector *carries, unsigned limb_bits,
-                              carrying mode)
+                              int mode)
 {
     vector any = {0};
     UNROLLED
@@ -113,14 +139,9 @@ SPECIALISED vector store_tile(vector *tile, const vector *rows, vector *carries,
         const size_t down = corner % PARTS, across = corner / PARTS;
         vector square[WIDTH];
         UNROLLED
-        for (size_t i = 0; i < WIDTH; i++) {
-            const size_t at = (down * WIDTH + i) * PARTS + across;
-            square[i] = mode == CARRY_THROUGH ? rows[at] + carries[at] : rows[at];
-            if (mode != CARRY_NONE) {
-                any |= carries[at] = square[i] >> limb_bits;
-                square[i] &= tc_low_bits(limb_bits);
-            }
-        }
+        for (size_t i = 0; i < WIDTH; i += 2)
+            any |= finish_pair(square + i, rows + (down * WIDTH + i) * PARTS + across,
+                               carries + (corner * WIDTH + i) / 2, limb_bits, mode);
         transpose(square);
         UNROLLED
         for (size_t i = 0; i < WIDTH; i++)
@@ -130,18 +151,20 @@ SPECIALISED vector store_tile(vector *tile, const vector *rows, vector *carries,
 }
 
 /* Returns whether it leaves a carry. */
-SPECIALISED bool store_rows(const tc_strip *strip, uint64_t *plane, uint64_t *rows, carrying mode)
+SPECIALISED bool store_rows(const tc_strip *strip, uint64_t *plane, int mode)
 {
-    uint64_t *const carries = strip->carries;
+    uint64_t *const rows = strip->rows, *const carries = strip->carries;
     const unsigned limb_bits = strip->limb_bits;
     vector any = {0};
     size_t row = 0;
     for (size_t s = 0; s < strip->segment_count; s++) {
         const tc_strip_segment segment = strip->segments[s];
-        for (size_t t = 0; t < segment.tiles; t++, row += TC_LANES)
+        for (size_t t = 0; t < segment.tiles; t++, row += TC_LANES) {
+            prefetch_tile_ahead(plane, &segment, t);
             any |= store_tile(vectors_at(plane, segment.start + t * segment.stride),
                               vectors_at(rows, tc_scratch_place(row)),
-                              vectors_at(carries, tc_scratch_place(row)), limb_bits, mode);
+                              vectors_at(carries, row / 2 * TC_LANES), limb_bits, mode);
+        }
     }
     return is_nonzero(any);
 }
@@ -152,7 +175,7 @@ static inline bool run_strip(const tc_strip *strip)
     if (strip->modulus) {
         if (load_rows(strip, strip->planes[0])) {
             add_rows(strip, 0, true);
-            store_rows(strip, strip->planes[0], strip->rows, CARRY_NONE);
+            store_rows(strip, strip->planes[0], READS_ROWS);
         }
         return false;
     }
@@ -163,12 +186,12 @@ static inline bool run_strip(const tc_strip *strip)
         if (nonzero)
             add_rows(strip, limb, false);
         if (carry)
-            carry = store_rows(strip, plane, strip->rows, CARRY_THROUGH);
+            carry = store_rows(strip, plane, READS_ROWS | READS_CARRIES | LEAVES_CARRIES);
         else if (nonzero)
-            carry = store_rows(strip, plane, strip->rows, CARRY_OUT);
+            carry = store_rows(strip, plane, READS_ROWS | LEAVES_CARRIES);
     }
     if (carry)
-        store_rows(strip, strip->planes[strip->limbs], strip->carries, CARRY_NONE);
+        store_rows(strip, strip->planes[strip->limbs], READS_CARRIES);
     return carry;
 }
 

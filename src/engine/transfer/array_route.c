@@ -17,16 +17,10 @@ enum {
 typedef struct rates {
     double pass, addition, modular_addition;
 } rates;
-static const rates RATES[] = {{0.9, 0.3, 0.6}, {0.6, 0.17, 0.25}, {0.5, 0.12, 0.14}};
-static const double MAIN_MEMORY_NS = 0.6, NEW_WORD_NS = 1.0, MAP_NS = 1.0, PRODUCT_NS = 0.6;
-static const double STRIP_NS = 25, PASS_NS = 400, COMPILE_NS = 8, START_NS = 3000;
+static const rates RATES[] = {{1.5, 0.42, 0.6}, {0.85, 0.2, 0.27}, {0.7, 0.15, 0.16}};
+static const double MAIN_MEMORY_NS = 0.3, NEW_WORD_NS = 3.0, MAP_NS = 0.8, PRODUCT_NS = 0.9;
+static const double STRIP_NS = 25, PASS_NS = 400, COMPILE_NS = 8, START_NS = 10000;
 static const double CACHE_BYTES = 32e6, THREAD_YIELD = 0.85;
-
-static double cells_of(const tc_columns *columns)
-{
-    const double box = columns->sites * (double)columns->length;
-    return box - (double)columns->board->hole_count;
-}
 
 /* Bits for each cell; doc/algorithms/transfer.md proves them. */
 static double proved_entropy(const tc_columns *columns)
@@ -36,19 +30,21 @@ static double proved_entropy(const tc_columns *columns)
     return columns->monomers ? 1.161 : columns->full ? 0.4207 : 0.574;
 }
 
-/* Bits for each cell of a large board, less what the long edges take. */
-static double likely_entropy(const tc_columns *columns)
+/* The entropy of the lattice, less a fitted share for each cell on a face of the box. */
+static double likely_bits(const tc_columns *columns)
 {
-    const double edges = (double)columns->width / columns->sites;
-    if (columns->width > 1)
-        return (columns->monomers ? 1.135 : 0.645) - 0.2 * (edges + 1 / (double)columns->width);
-    return columns->monomers ? 0.9563 - 0.24 * edges : 0.4207 - 0.14 * edges;
+    static const double entropy[2][2] = {{0.4207, 0.9563}, {0.645, 1.135}};
+    const bool solid = columns->width > 1;
+    const double width = (double)columns->width, girth = solid ? width + columns->sites / width : 1;
+    const double faces = columns->sites + girth * (double)columns->length;
+    const double lost = columns->board->outline == TC_OUTLINE_BOX ? 0.2 * faces : 0;
+    return fmax(entropy[solid][columns->monomers] * columns->cells - lost, 1);
 }
 
 tc_factor tc_array_factor(const tc_columns *columns)
 {
     /* The constants are rounded up by far more than a double's error. */
-    const double bits = fmin(proved_entropy(columns) * cells_of(columns), 0x1p60);
+    const double bits = fmin(proved_entropy(columns) * columns->cells, 0x1p60);
     return (tc_factor){(uint64_t)bits + 1, 1, {PRIME_BITS, 2, 1}};
 }
 
@@ -110,12 +106,14 @@ static workload measure(const tc_array_route *route, const tc_query *query)
     const bool whole = route->course == TC_COURSE_WHOLE;
     const bool mirrored = route->course == TC_COURSE_MIRRORED;
     const bool copied = mirrored && columns->length % 2;
-    const double limbs = route->cost.bits / (whole ? 1 : 2) / route->limb_bits;
+    const double bits = whole ? route->cost.bits : route->cost.bits / 2 - columns->sites / 8;
+    const double limbs = fmax(bits, 1) / route->limb_bits;
     const double stops = query->series ? (double)query->series->terms : 1;
     workload load = {.columns = mirrored ? ceil(length / 2) : length,
                      .maps = tc_columns_irregular(columns) / (mirrored ? 2 : 1),
                      .limbs = route->modular ? 1 : floor(limbs) + 1,
-                     .mean_limbs = route->modular ? 1 : fmax(1, limbs / 2 + 0.4),
+                     .mean_limbs =
+                         route->modular ? 1 : (floor(limbs) + 1) * (1 - floor(limbs) / limbs / 2),
                      .vectors = route->course == TC_COURSE_MEETING || copied ? 2 : 1};
     load.passes = load.columns + (route->depth == 1 ? load.columns : load.maps + stops);
     if (!whole)
@@ -217,7 +215,7 @@ tc_status tc_array_route_choose(tc_array_route *route, const tc_query *query, bo
     TC_TRY(tc_columns_init(&route->columns, query, monomers, error));
     const tc_columns *columns = &route->columns;
     cut_masks(route, query->alternate);
-    route->cost.bits = likely_entropy(columns) * cells_of(columns) + 1;
+    route->cost.bits = likely_bits(columns);
     route->cost.vectorised = machine->simd != TC_SIMD_NONE;
 
     const bool may_meet = !query->series && !query->alternate && columns->length > 1;
@@ -230,5 +228,6 @@ tc_status tc_array_route_choose(tc_array_route *route, const tc_query *query, bo
         consider(&best, *route, query, machine);
     }
     *route = best.route;
+    route->cost.rough = best.fits && columns->board->outline != TC_OUTLINE_BOX;
     return TC_OK;
 }

@@ -44,6 +44,16 @@ static unsigned longest_axis(const tc_board *board)
     return longest;
 }
 
+static double count_cells(const tc_board *board)
+{
+    mpz_t area;
+    mpz_init(area);
+    tc_board_area(area, board);
+    const double cells = mpz_get_d(area);
+    mpz_clear(area);
+    return cells;
+}
+
 tc_status tc_columns_init(tc_columns *columns, const tc_query *query, bool monomers,
                           tc_error *error)
 {
@@ -66,6 +76,7 @@ tc_status tc_columns_init(tc_columns *columns, const tc_query *query, bool monom
                             .length = board->size[along],
                             .width = board->size[first_is_narrow ? first : second],
                             .sites = (double)board->size[first] * (double)board->size[second],
+                            .cells = count_cells(board),
                             .monomers = monomers,
                             .full = tc_board_is_full(board)};
     if (!columns->width)

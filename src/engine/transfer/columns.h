@@ -10,6 +10,7 @@ typedef struct tc_columns {
     unsigned along, narrow, wide; /* the axes */
     uint64_t length, width;
     double sites; /* past 63, only estimates may use the columns */
+    double cells;
     bool monomers, full;
 } tc_columns;
 

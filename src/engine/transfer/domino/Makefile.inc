@@ -1,4 +1,5 @@
 libcore_la_SOURCES += %D%/domino.c
+nobase_dist_doc_DATA += doc/algorithms/transfer.md
 
 # What this engine shares with the dense one.
 libcore_la_SOURCES += \
