@@ -1,0 +1,31 @@
+/* Memory and progress for a sweep, whose size is known only as it runs. */
+#ifndef TC_FRONTIER_BUDGET_H
+#define TC_FRONTIER_BUDGET_H
+
+#include "engine/engine.h"
+
+/* For one thread at a time. */
+typedef struct tc_budget {
+    const tc_run *run;
+    uint64_t used;     /* bytes */
+    uint64_t unticked; /* work since the last tick */
+    bool exhausted;    /* whether the machine's memory has refused a request */
+} tc_budget;
+
+/* Counts memory that GMP will allocate. TC_LIMIT past the machine's memory. */
+tc_status tc_budget_charge(tc_budget *budget, double bytes);
+
+/* Zeroed and on a 64-byte boundary. NULL stands for TC_LIMIT, with the run's message set. */
+void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size);
+void tc_budget_free(tc_budget *budget, void *items);
+
+/* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
+void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size);
+
+/* Notes `work` done, in units of a few nanoseconds, and ticks when enough has gathered. */
+tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction);
+
+/* Passes a status on, adding to a TC_LIMIT how far the sweep got. */
+tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells);
+
+#endif

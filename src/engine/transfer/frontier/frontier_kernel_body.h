@@ -1,0 +1,129 @@
+/* The kernels, written once for any width. The including file defines KERNEL(name), LANES, the
+ * type `vector`, and these operations on it:
+ *
+ *   top_lane(v)            its last lane
+ *   shift_in(below, v)     v moved up one lane, with the last lane of `below` first
+ *   reduce(v, moduli)      v modulo each modulus, for v < 2 * moduli < 2^64
+ *   shift_up, shift_down   each lane by the same number of bits */
+#include <string.h>
+
+#include "engine/transfer/frontier/frontier_kernels.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Independent vectors that share each pattern's loads and branches. */
+enum { ABREAST = 4 };
+#define EACH_ABREAST(i) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < ABREAST; (i)++)
+
+ALWAYS_INLINE vector load(const uint64_t *words)
+{
+    vector loaded;
+    memcpy(&loaded, words, sizeof loaded);
+    return loaded;
+}
+
+ALWAYS_INLINE void store(uint64_t *words, vector stored)
+{
+    memcpy(words, &stored, sizeof stored);
+}
+
+/* Adds to `reached` every cell of every place where the pattern fits. */
+ALWAYS_INLINE void reach(vector reached[ABREAST], const vector covered[ABREAST],
+                         const tc_pattern *pattern)
+{
+    vector fits[ABREAST];
+    EACH_ABREAST(i)
+    fits[i] = ~covered[i] & pattern->starts;
+    for (unsigned cell = 0; cell < pattern->size; cell++)
+        EACH_ABREAST(i)
+    fits[i] &= ~shift_down(covered[i], pattern->offsets[cell]);
+    EACH_ABREAST(i)
+    reached[i] |= fits[i];
+    for (unsigned cell = 0; cell < pattern->size; cell++)
+        EACH_ABREAST(i)
+    reached[i] |= shift_up(fits[i], pattern->offsets[cell]);
+}
+
+void KERNEL(sieve)(uint64_t *stranded, const uint64_t *keys, size_t count, const tc_sieve *sieve)
+{
+    for (size_t at = 0; at < count; at += (size_t)ABREAST * LANES) {
+        vector covered[ABREAST], reached[ABREAST];
+        EACH_ABREAST(i)
+        reached[i] = covered[i] = load(keys + at + i * LANES) & sieve->window;
+        for (size_t p = 0; p < sieve->count; p++)
+            reach(reached, covered, &sieve->patterns[p]);
+        EACH_ABREAST(i)
+        store(stranded + at + i * LANES, ~reached[i] & sieve->wanted);
+    }
+}
+
+ALWAYS_INLINE uint64_t gather_exact(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+                                    size_t count, size_t degree, size_t lanes, size_t stride)
+{
+    const uint64_t *words = rows->words;
+    const unsigned radix = rows->radix;
+    const uint64_t digit = ((uint64_t)1 << radix) - 1;
+    vector tops = {0};
+    for (size_t row = 0; row < count; row++, edges += degree, out += stride) {
+        vector below = {0}, result = {0};
+        for (size_t lane = 0; lane < lanes; lane += LANES) {
+            vector sum = {0};
+            for (size_t i = 0; i < degree; i++)
+                sum += load(words + edges[i] * stride + lane);
+            const vector excess = shift_down(sum, radix);
+            result = (sum & digit) + shift_in(below, excess);
+            below = excess;
+            store(out + lane, result);
+        }
+        tops |= result;
+    }
+    return top_lane(tops);
+}
+
+ALWAYS_INLINE void gather_residues(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+                                   size_t count, size_t degree, size_t lanes, size_t stride)
+{
+    const uint64_t *words = rows->words, *moduli = rows->moduli;
+    for (size_t row = 0; row < count; row++, edges += degree, out += stride)
+        for (size_t lane = 0; lane < lanes; lane += LANES) {
+            const vector modulus = load(moduli + lane);
+            vector sum = {0};
+            for (size_t i = 0; i < degree; i++)
+                sum = reduce(sum + load(words + edges[i] * stride + lane), modulus);
+            store(out + lane, sum);
+        }
+}
+
+ALWAYS_INLINE uint64_t gather(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+                              size_t count, size_t degree, size_t lanes, size_t stride)
+{
+    if (!rows->moduli)
+        return gather_exact(out, rows, edges, count, degree, lanes, stride);
+    gather_residues(out, rows, edges, count, degree, lanes, stride);
+    return 0;
+}
+
+/* The commonest sizes become constants, so that their loops unroll. */
+ALWAYS_INLINE uint64_t gather_by_degree(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+                                        size_t count, size_t degree, size_t lanes, size_t stride)
+{
+    switch (degree) {
+    case 2:
+        return gather(out, rows, edges, count, 2, lanes, stride);
+    case 3:
+        return gather(out, rows, edges, count, 3, lanes, stride);
+    default:
+        return gather(out, rows, edges, count, degree, lanes, stride);
+    }
+}
+
+uint64_t KERNEL(gather)(uint64_t *out, const tc_rows *rows, const uint32_t *edges, size_t count,
+                        size_t degree)
+{
+    const size_t one = LANES, two = 2 * one;
+    if (rows->stride == one)
+        return gather_by_degree(out, rows, edges, count, degree, one, one);
+    if (rows->stride == two && rows->lanes == two)
+        return gather_by_degree(out, rows, edges, count, degree, two, two);
+    return gather_by_degree(out, rows, edges, count, degree, rows->lanes, rows->stride);
+}

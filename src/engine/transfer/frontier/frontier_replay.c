@@ -1,0 +1,156 @@
+/* Runs a strip's reduced graph from the far end back to the start, with no hashing.
+ *
+ * Exact numbers have lanes of R = 63 - b bits, where every degree is below 2^b. A stored lane is
+ * below 2^R + 2^(b + 1) <= 2^(R + 1), so a sum of lanes is below 2^64, and passing its excess on
+ * once restores the bound. Every top lane is kept below 2^(R - b - 1), so none has any excess. */
+#include "engine/transfer/frontier/frontier_replay.h"
+
+#include <string.h>
+
+enum { MOST_DEGREE_BITS = 30, WIDEST_VECTOR = 8, WORDS_WORTH_THREADS = 1 << 15 };
+
+/* A lone layer reads itself, so it is written beside itself and copied. One more row is scratch. */
+static size_t row_count(const tc_graph *graph)
+{
+    return (graph->layers == 1 ? 2 : 1) * graph->nodes + 1;
+}
+
+tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, const tc_strip *strip,
+                         tc_numbers numbers, tc_budget *budget)
+{
+    const unsigned degree_bits = 64 - (unsigned)__builtin_clzll(graph->most_degree | 1);
+    const size_t end = strip->any_length ? 0 : strip->length % strip->period * graph->slice;
+    *replay =
+        (tc_replay){.graph = graph,
+                    .numbers = numbers,
+                    .budget = budget,
+                    .rows = {NULL, numbers.lanes, numbers.lanes, 63 - degree_bits, numbers.moduli},
+                    .turn = end ? graph->layers - end : 0,
+                    .total = strip->length};
+    if (degree_bits > MOST_DEGREE_BITS)
+        return tc_fail(budget->run->error, TC_LIMIT, "the tiles have too many orientations");
+    replay->rows.words =
+        tc_budget_alloc(budget, row_count(graph), numbers.lanes * sizeof(uint64_t));
+    if (!replay->rows.words)
+        return tc_budget_stop(budget, TC_LIMIT, 0, strip->length * graph->slice);
+    for (size_t i = 0; i < graph->end_count; i++)
+        tc_numbers_set_one(&numbers, replay->rows.words + graph->ends[i] * numbers.lanes);
+    return TC_OK;
+}
+
+void tc_replay_clear(tc_replay *replay)
+{
+    if (replay->budget)
+        tc_budget_free(replay->budget, replay->rows.words);
+    *replay = (tc_replay){0};
+}
+
+static tc_status widen(tc_replay *replay)
+{
+    tc_rows *rows = &replay->rows;
+    const size_t lanes = rows->lanes + (rows->lanes < WIDEST_VECTOR ? rows->lanes : WIDEST_VECTOR);
+    if (lanes > rows->stride) {
+        const size_t stride = lanes + lanes / WIDEST_VECTOR / 8 * WIDEST_VECTOR;
+        uint64_t *words =
+            tc_budget_alloc(replay->budget, row_count(replay->graph), stride * sizeof *words);
+        if (!words)
+            return TC_LIMIT;
+        for (size_t node = 0; node < replay->graph->nodes; node++)
+            memcpy(words + node * stride, rows->words + node * rows->stride,
+                   rows->lanes * sizeof *words);
+        tc_budget_free(replay->budget, rows->words);
+        rows->words = words;
+        rows->stride = stride;
+    }
+    rows->lanes = lanes;
+    return TC_OK;
+}
+
+/* For the kinds of number that have no kernel. */
+static void gather_plainly(uint64_t *out, const tc_replay *replay, const tc_group *group)
+{
+    const uint32_t *edge = replay->graph->edges + group->edge;
+    const size_t stride = replay->rows.stride;
+    memset(out, 0, group->count * stride * sizeof *out);
+    for (uint32_t row = 0; row < group->count; row++, out += stride)
+        for (uint32_t i = 0; i < group->degree; i++)
+            tc_numbers_add(&replay->numbers, out, replay->rows.words + *edge++ * stride);
+}
+
+static uint64_t gather_group(const tc_replay *replay, tc_gather_fn gather, const tc_group *group)
+{
+    const tc_graph *graph = replay->graph;
+    const size_t row = group->node + (graph->layers == 1 ? graph->nodes : 0);
+    uint64_t *out = replay->rows.words + row * replay->rows.stride;
+    if (replay->numbers.kind == TC_NUMBER_EXACT || replay->numbers.kind == TC_NUMBER_RESIDUES)
+        return gather(out, &replay->rows, graph->edges + group->edge, group->count, group->degree);
+    gather_plainly(out, replay, group);
+    return 0;
+}
+
+static uint64_t gather_groups(const tc_replay *replay, size_t from, size_t to, size_t work)
+{
+    const tc_machine *machine = &replay->budget->run->machine;
+    const tc_gather_fn gather = tc_frontier_gather_for(machine->simd, replay->rows.lanes);
+    const tc_group *groups = replay->graph->groups;
+    uint64_t tops = 0;
+    if (machine->threads == 1 || work < WORDS_WORTH_THREADS) {
+        for (size_t i = from; i < to; i++)
+            tops |= gather_group(replay, gather, &groups[i]);
+        return tops;
+    }
+    TC_OMP(parallel for num_threads(machine->threads) schedule(guided) reduction(| : tops))
+    for (size_t i = from; i < to; i++)
+        tops |= gather_group(replay, gather, &groups[i]);
+    return tops;
+}
+
+static tc_status find_layer(tc_replay *replay)
+{
+    const tc_graph *graph = replay->graph;
+    const tc_rows *rows = &replay->rows;
+    const size_t from = graph->bounds[replay->turn], to = graph->bounds[replay->turn + 1];
+    replay->turn = replay->turn + 1 < graph->layers ? replay->turn + 1 : 0;
+    if (from == to)
+        return tc_budget_tick(replay->budget, 1, (double)replay->done / (double)replay->total);
+    const tc_group *last = &graph->groups[to - 1];
+    const size_t edges = last->edge + (size_t)last->count * last->degree - graph->groups[from].edge;
+    const uint64_t tops = gather_groups(replay, from, to, edges * rows->lanes);
+    if (graph->layers == 1)
+        memcpy(rows->words, rows->words + graph->nodes * rows->stride,
+               graph->nodes * rows->stride * sizeof(uint64_t));
+    if (tops >> (rows->radix - (63 - rows->radix) - 1))
+        TC_TRY(widen(replay));
+    return tc_budget_tick(replay->budget, 4 + edges * (1 + rows->lanes / 8),
+                          (double)replay->done / (double)replay->total);
+}
+
+static void total_exact(const tc_replay *replay, mpz_t total, const uint64_t *number)
+{
+    const tc_rows *rows = &replay->rows;
+    uint64_t *digits = rows->words + (row_count(replay->graph) - 1) * rows->stride, carry = 0;
+    for (size_t i = 0; i < rows->lanes; i++, carry >>= rows->radix) {
+        carry += number[i];
+        digits[i] = carry & (((uint64_t)1 << rows->radix) - 1);
+    }
+    mpz_t value;
+    mpz_init(value);
+    mpz_import(value, rows->lanes, -1, sizeof *digits, 0, 64 - rows->radix, digits);
+    mpz_add(total, total, value);
+    mpz_clear(value);
+}
+
+tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr totals)
+{
+    const tc_graph *graph = replay->graph;
+    for (; replay->done < length; replay->done++)
+        for (size_t i = 0; i < graph->slice; i++)
+            TC_TRY(tc_budget_stop(replay->budget, find_layer(replay), replay->done * graph->slice,
+                                  replay->total * graph->slice));
+    const uint64_t *number = replay->rows.words + graph->start * replay->rows.stride;
+    if (replay->numbers.kind == TC_NUMBER_EXACT)
+        total_exact(replay, totals, number);
+    else
+        tc_numbers_total(&replay->numbers, totals, 1, number);
+    return TC_OK;
+}

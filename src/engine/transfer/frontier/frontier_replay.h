@@ -1,0 +1,27 @@
+/* Runs a strip's reduced graph from the far end back to the start, with no hashing. */
+#ifndef TC_FRONTIER_REPLAY_H
+#define TC_FRONTIER_REPLAY_H
+
+#include "engine/transfer/frontier/frontier_graph.h"
+#include "engine/transfer/frontier/frontier_kernels.h"
+#include "engine/transfer/frontier/frontier_numbers.h"
+
+typedef struct tc_replay {
+    const tc_graph *graph;
+    tc_numbers numbers;
+    tc_budget *budget;
+    tc_rows rows;
+    size_t turn;          /* the next layer to find, as an index of the graph's bounds */
+    uint64_t done, total; /* slices */
+} tc_replay;
+
+/* Stands at the far end, with nothing tiled. Needs clearing even after a failure. */
+tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, const tc_strip *strip,
+                         tc_numbers numbers, tc_budget *budget);
+void tc_replay_clear(tc_replay *replay);
+
+/* Goes on until `length` slices are tiled, which must bring it to the start's layer. Then adds
+ * their count to `totals`; for residues, lane i to totals[i]. */
+tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr totals);
+
+#endif
