@@ -1,0 +1,14 @@
+/* A second way to count monomers and dimers on a full rectangle, under a word-sized modulus. It
+ * shares no layout, kernel or arithmetic with the array sweep, so that it can confirm it. */
+#ifndef TC_ENGINE_TRANSFER_DENSE_CELL_SWEEP_H
+#define TC_ENGINE_TRANSFER_DENSE_CELL_SWEEP_H
+
+#include "engine/engine.h"
+
+/* Whether it takes a query that the array sweep accepts. */
+bool tc_cell_sweep_suits(const tc_query *query);
+
+void tc_cell_sweep_price(tc_cost *cost, const tc_query *query, const tc_machine *machine);
+tc_status tc_cell_sweep_count(mpz_ptr value, const tc_query *query, const tc_run *run);
+
+#endif
