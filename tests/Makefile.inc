@@ -1,5 +1,5 @@
 check_LTLIBRARIES = libsupport.la
-libsupport_la_SOURCES = %D%/support/main.c %D%/support/support.h
+libsupport_la_SOURCES = %D%/support/engines.c %D%/support/main.c %D%/support/support.h
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash

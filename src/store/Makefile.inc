@@ -1,0 +1,5 @@
+libcore_la_SOURCES += \
+	%D%/checkpoint.c %D%/checkpoint.h \
+	%D%/journal.c %D%/journal.h \
+	%D%/record.c %D%/record.h \
+	%D%/shard.c %D%/shard.h

@@ -1,0 +1,191 @@
+/* Every way to put a tile on a board. */
+#include "engine/backtrack/moves.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* Brings a flat point back over joined edges, one board length at a time. */
+static bool fold(const tc_board *board, tc_point *point)
+{
+    for (int pass = 0; pass < 2; pass++)
+        for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
+            const unsigned other = 1 - axis;
+            const bool twisted = board->join[axis] == TC_JOIN_TWISTED;
+            /* The twist goes last: it needs the other coordinate on the board. */
+            if (twisted != (pass == 1))
+                continue;
+            while (point->at[axis] >= board->size[axis]) {
+                if (board->join[axis] == TC_JOIN_NONE)
+                    return false;
+                point->at[axis] -= board->size[axis];
+                if (twisted)
+                    point->at[other] = board->size[other] - 1 - point->at[other];
+            }
+        }
+    return point->at[TC_LAYER] < board->size[TC_LAYER];
+}
+
+typedef struct spot {
+    size_t index; /* on the board */
+    size_t cell;  /* in the shape */
+} spot;
+
+static int compare_spots(const void *left, const void *right)
+{
+    const spot *a = left, *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static bool crosses_wall(const tc_moves *moves, const tc_board *board, const spot *spots,
+                         size_t area)
+{
+    static const uint8_t wall[] = {[TC_ROW] = TC_WALL_DOWN, [TC_COL] = TC_WALL_RIGHT};
+    for (size_t i = 0; i < area; i++)
+        for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
+            if (!(moves->flags[spots[i].index] & wall[axis]))
+                continue;
+            tc_point beyond = tc_board_point(board, spots[i].index);
+            beyond.at[axis]++;
+            if (!fold(board, &beyond))
+                continue;
+            const spot key = {.index = tc_board_index(board, beyond)};
+            if (bsearch(&key, spots, area, sizeof *spots, compare_spots))
+                return true;
+        }
+    return false;
+}
+
+/* Fills `spots` in board order, if the shape fits at `offset`. */
+static bool lay(spot *spots, const tc_moves *moves, const tc_board *board, const tc_shape *shape,
+                size_t area, tc_point offset)
+{
+    bool ascending = true;
+    for (size_t i = 0; i < area; i++) {
+        tc_point point = shape->cells[i];
+        for (unsigned axis = 0; axis < TC_AXES; axis++)
+            point.at[axis] += offset.at[axis];
+        if (!fold(board, &point))
+            return false;
+        spots[i] = (spot){tc_board_index(board, point), i};
+        if (!(moves->flags[spots[i].index] & TC_CELL_PRESENT))
+            return false;
+        ascending = ascending && (i == 0 || spots[i - 1].index < spots[i].index);
+    }
+    if (!ascending)
+        qsort(spots, area, sizeof *spots, compare_spots);
+    for (size_t i = 1; i < area; i++)
+        if (spots[i - 1].index == spots[i].index)
+            return false;
+    return !crosses_wall(moves, board, spots, area);
+}
+
+static bool add_move(tc_moves *moves, tc_move move, const spot *spots, size_t area)
+{
+    tc_move *list = tc_grow(moves->moves, &moves->capacity, moves->count + 1, sizeof *list);
+    if (!list)
+        return false;
+    moves->moves = list;
+    tc_patch *patches =
+        tc_grow(moves->patches, &moves->patch_capacity, moves->patch_count + area, sizeof *patches);
+    if (!patches)
+        return false;
+    moves->patches = patches;
+
+    move.first = (uint32_t)spots[0].index;
+    move.lead = (uint32_t)spots[0].cell;
+    move.patch = (uint32_t)moves->patch_count;
+    uint64_t *cells = &move.cells;
+    for (size_t i = 0; i < area; i++) {
+        const size_t word = spots[i].index / 64;
+        if (i > 0 && word != spots[i - 1].index / 64) {
+            patches[moves->patch_count] = (tc_patch){.word = word};
+            cells = &patches[moves->patch_count++].cells;
+        }
+        *cells |= (uint64_t)1 << spots[i].index % 64;
+    }
+    move.patch_end = (uint32_t)moves->patch_count;
+    list[moves->count++] = move;
+    return moves->count < UINT32_MAX && moves->patch_count < UINT32_MAX;
+}
+
+static bool add_tile(tc_moves *moves, const tc_task *task, uint32_t number)
+{
+    const tc_tile *tile = &task->tiles.tiles[number];
+    spot *spots = tc_alloc(tile->area, sizeof *spots);
+    bool ok = spots != NULL;
+    for (uint32_t shape = 0; shape < tile->shape_count; shape++)
+        for (uint32_t offset = 0; ok && offset < moves->volume; offset++)
+            if (lay(spots, moves, &task->board, &tile->shapes[shape], tile->area,
+                    tc_board_point(&task->board, offset)))
+                ok = add_move(moves, (tc_move){.tile = number, .shape = shape, .offset = offset},
+                              spots, tile->area);
+    tc_free(spots);
+    return ok;
+}
+
+static int compare_moves(const void *left, const void *right)
+{
+    const tc_move *a = left, *b = right;
+    if (a->first != b->first)
+        return a->first < b->first ? -1 : 1;
+    if (a->tile != b->tile)
+        return a->tile < b->tile ? -1 : 1;
+    if (a->shape != b->shape)
+        return a->shape < b->shape ? -1 : 1;
+    return (a->lead > b->lead) - (a->lead < b->lead);
+}
+
+double tc_moves_bytes(const tc_task *task)
+{
+    double per_cell = 32;
+    for (size_t i = 0; i < task->tiles.count; i++) {
+        const tc_tile *tile = &task->tiles.tiles[i];
+        per_cell += (double)tile->shape_count *
+                    (2.0 * sizeof(tc_move) + (double)(tile->area - 1) * sizeof(tc_patch));
+    }
+    const uint64_t *size = task->board.size;
+    return per_cell * (double)size[TC_ROW] * (double)size[TC_COL] * (double)size[TC_LAYER];
+}
+
+tc_status tc_moves_find(tc_moves *moves, const tc_task *task, tc_error *error)
+{
+    *moves = (tc_moves){.volume = tc_board_volume(&task->board)};
+    TC_TRY(tc_board_draw(&moves->flags, &task->board, error));
+    for (uint32_t tile = 0; tile < task->tiles.count; tile++)
+        if (!add_tile(moves, task, tile))
+            return tc_out_of_memory(error);
+    moves->start = tc_alloc_zero(moves->volume + 1, sizeof *moves->start);
+    if (!moves->start)
+        return tc_out_of_memory(error);
+    if (moves->count)
+        qsort(moves->moves, moves->count, sizeof *moves->moves, compare_moves);
+    for (size_t i = 0; i < moves->count; i++)
+        moves->start[moves->moves[i].first + 1]++;
+    for (size_t cell = 0; cell < moves->volume; cell++)
+        moves->start[cell + 1] += moves->start[cell];
+    return TC_OK;
+}
+
+void tc_moves_clear(tc_moves *moves)
+{
+    tc_free(moves->flags);
+    tc_free(moves->moves);
+    tc_free(moves->start);
+    tc_free(moves->patches);
+}
+
+static size_t patch_cells(size_t *cells, size_t count, tc_patch patch)
+{
+    for (; patch.cells; patch.cells &= patch.cells - 1)
+        cells[count++] = patch.word * 64 + (size_t)__builtin_ctzll(patch.cells);
+    return count;
+}
+
+size_t tc_move_cells(size_t *cells, const tc_moves *moves, const tc_move *move)
+{
+    size_t count = patch_cells(cells, 0, (tc_patch){move->cells, move->first / 64});
+    for (uint32_t i = move->patch; i < move->patch_end; i++)
+        count = patch_cells(cells, count, moves->patches[i]);
+    return count;
+}

@@ -1,0 +1,167 @@
+/* The depth-first walk through every tiling: fill the first empty cell in every possible way. */
+#include "engine/backtrack/search.h"
+
+#include "base/memory.h"
+
+tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *run)
+{
+    *search =
+        (tc_search){.task = task, .limited = tc_tiles_are_limited(&task->tiles), .fresh = true};
+    const double bytes = tc_moves_bytes(task);
+    if (bytes > (double)run->machine.memory)
+        return tc_fail(run->error, TC_LIMIT, "walking through %s needs %s and the limit is %s",
+                       tc_task_name(task).text, tc_show_bytes(bytes).text,
+                       tc_show_bytes((double)run->machine.memory).text);
+    TC_TRY(tc_moves_find(&search->moves, task, run->error));
+    TC_TRY(tc_sieve_init(&search->sieve, task, run->error));
+    const size_t volume = search->moves.volume;
+    search->filled = tc_alloc_zero(volume / 64 + 1, sizeof *search->filled);
+    search->path = tc_alloc(volume, sizeof *search->path);
+    search->used = tc_alloc_zero(task->tiles.count, sizeof *search->used);
+    if (!search->filled || !search->path || !search->used)
+        return tc_out_of_memory(run->error);
+    for (size_t cell = 0; cell < volume; cell++)
+        if (!(search->moves.flags[cell] & TC_CELL_PRESENT))
+            search->filled[cell / 64] |= (uint64_t)1 << cell % 64;
+    return TC_OK;
+}
+
+void tc_search_clear(tc_search *search)
+{
+    tc_moves_clear(&search->moves);
+    tc_sieve_clear(&search->sieve);
+    tc_free(search->filled);
+    tc_free(search->path);
+    tc_free(search->used);
+}
+
+static inline bool fits(const tc_search *search, const tc_move *move)
+{
+    if (search->filled[move->first / 64] & move->cells)
+        return false;
+    const tc_patch *patches = search->moves.patches;
+    for (uint32_t i = move->patch; i < move->patch_end; i++)
+        if (search->filled[patches[i].word] & patches[i].cells)
+            return false;
+    return !search->limited ||
+           search->used[move->tile] < search->task->tiles.tiles[move->tile].max_copies;
+}
+
+/* The first move in [from, end) that fits, or `end`. */
+static inline uint32_t next_fit(const tc_search *search, uint32_t from, uint32_t end)
+{
+    while (from < end && !fits(search, &search->moves.moves[from]))
+        from++;
+    return from;
+}
+
+static inline void toggle(tc_search *search, const tc_move *move)
+{
+    search->filled[move->first / 64] ^= move->cells;
+    const tc_patch *patches = search->moves.patches;
+    for (uint32_t i = move->patch; i < move->patch_end; i++)
+        search->filled[patches[i].word] ^= patches[i].cells;
+}
+
+static inline void push(tc_search *search, uint32_t number)
+{
+    const tc_move *move = &search->moves.moves[number];
+    toggle(search, move);
+    if (search->limited)
+        search->used[move->tile]++;
+    search->path[search->depth++] = number;
+}
+
+static inline uint32_t pop(tc_search *search)
+{
+    const uint32_t number = search->path[--search->depth];
+    const tc_move *move = &search->moves.moves[number];
+    toggle(search, move);
+    if (search->limited)
+        search->used[move->tile]--;
+    return number;
+}
+
+/* Every cell before `from` is filled. Gives the volume when all are. */
+static inline size_t first_empty(const tc_search *search, size_t from)
+{
+    size_t word = from / 64;
+    while (search->filled[word] == UINT64_MAX)
+        word++;
+    return word * 64 + (size_t)__builtin_ctzll(~search->filled[word]);
+}
+
+static bool admitted(tc_search *search)
+{
+    const tc_tiles *tiles = &search->task->tiles;
+    for (size_t i = 0; search->limited && i < tiles->count; i++)
+        if (search->used[i] < tiles->tiles[i].min_copies)
+            return false;
+    return !search->sieve.active ||
+           tc_sieve_admits(&search->sieve, &search->moves, search->path, search->depth);
+}
+
+tc_step tc_search_next(tc_search *search, uint64_t *budget)
+{
+    const uint32_t *start = search->moves.start;
+    size_t cell = search->depth ? search->moves.moves[search->path[search->depth - 1]].first : 0;
+    for (;;) {
+        uint32_t from;
+        if (search->fresh) {
+            cell = first_empty(search, cell);
+            if (cell == search->moves.volume) {
+                search->fresh = false;
+                if (admitted(search))
+                    return TC_STEP_FOUND;
+                continue;
+            }
+            from = start[cell];
+        } else {
+            if (search->depth == 0)
+                return TC_STEP_DONE;
+            if (*budget == 0)
+                return TC_STEP_PAUSED;
+            --*budget;
+            from = pop(search);
+            cell = search->moves.moves[from++].first;
+        }
+        const uint32_t number = next_fit(search, from, start[cell + 1]);
+        search->fresh = number < start[cell + 1];
+        if (search->fresh)
+            push(search, number);
+    }
+}
+
+tc_placement tc_search_piece(const tc_search *search, size_t depth)
+{
+    const tc_move *move = &search->moves.moves[search->path[depth]];
+    return (tc_placement){move->tile, move->shape,
+                          tc_board_point(&search->task->board, move->offset)};
+}
+
+tc_status tc_search_descend(tc_search *search, tc_guide_fn guide, void *context)
+{
+    while (search->depth)
+        pop(search);
+    search->fresh = true;
+    for (size_t cell = first_empty(search, 0); cell < search->moves.volume;
+         cell = first_empty(search, cell)) {
+        const uint32_t end = search->moves.start[cell + 1];
+        uint32_t number = next_fit(search, search->moves.start[cell], end);
+        bool keep = false;
+        while (!keep && number < end) {
+            const uint32_t next = next_fit(search, number + 1, end);
+            push(search, number);
+            TC_TRY(guide(context, search, next == end, &keep));
+            if (!keep)
+                pop(search);
+            number = next;
+        }
+        if (!keep) {
+            /* Everything below this point lies behind the guide. */
+            search->fresh = false;
+            break;
+        }
+    }
+    return TC_OK;
+}

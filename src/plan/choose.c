@@ -1,0 +1,263 @@
+/* Picks the quickest way to a count that fits the limits, or refuses with the figure. */
+#include <math.h>
+
+#include "plan/engines.h"
+#include "plan/plan.h"
+
+/* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */
+#define MAX_BITS 6e10
+#define MAX_SECONDS (100 * 365.25 * 86400)
+#define MAX_WIDTH ((uint64_t)1 << 24)
+
+/* Saving residues is not worth it for a count that is quicker than this. */
+#define WORTH_SAVING_SECONDS 0.05
+
+const tc_machine tc_reference_machine = {1, (uint64_t)1 << 50, TC_SIMD_AVX2};
+
+static const tc_reduction *const reductions[] = {&tc_burnside_reduction};
+
+bool tc_is_obvious(const tc_task *task, unsigned *value)
+{
+    *value = 0;
+    if (tc_task_is_impossible(task))
+        return true;
+    *value = 1;
+    const tc_board *board = &task->board;
+    if (tc_task_is_domino_rectangle(task) && (board->size[TC_ROW] == 1 || board->size[TC_COL] == 1))
+        return true;
+    if (tc_board_is_full(board))
+        return tc_board_volume(board) == 0;
+    mpz_t area;
+    mpz_init(area);
+    tc_board_area(area, board);
+    const bool empty = mpz_sgn(area) == 0;
+    mpz_clear(area);
+    return empty;
+}
+
+typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW } excess;
+
+static double time_allowed(const tc_work *work)
+{
+    return work->time_limit > 0 ? work->time_limit : MAX_SECONDS;
+}
+
+static excess excess_of(const tc_plan *plan, const tc_work *work, uint64_t memory)
+{
+    const tc_cost *cost = &plan->cost;
+    if (cost->rough)
+        return cost->bits > 1e3 * MAX_BITS ? TOO_LONG_A_NUMBER : WITHIN;
+    if (cost->bytes > (double)memory)
+        return TOO_MUCH_MEMORY;
+    if (cost->bits > MAX_BITS)
+        return TOO_LONG_A_NUMBER;
+    return cost->seconds > time_allowed(work) ? TOO_SLOW : WITHIN;
+}
+
+bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work)
+{
+    return excess_of(plan, work, work->machine.memory) == WITHIN;
+}
+
+void tc_plan_add(tc_plan *total, const tc_plan *part)
+{
+    tc_cost *cost = &total->cost;
+    if (!total->method || part->cost.seconds > cost->seconds / 2) {
+        total->method = part->method;
+        cost->vectorised = part->cost.vectorised;
+    }
+    cost->seconds += part->cost.seconds;
+    cost->bytes = fmax(cost->bytes, part->cost.bytes);
+    cost->bits = fmax(cost->bits, part->cost.bits);
+    cost->rough = cost->rough || part->cost.rough;
+}
+
+/* Sets the cost of the plan's engine on a machine. */
+static tc_status price(tc_plan *plan, const tc_query *query, const tc_work *work,
+                       const tc_machine *machine, tc_error *error)
+{
+    const tc_query asked = {query->task, plan->exact_first ? NULL : query->modulus, query->series,
+                            plan->wants_residues, work->alternate};
+    plan->cost = (tc_cost){0};
+    TC_TRY(plan->engine->estimate(&plan->cost, &asked, machine, error));
+    if (asked.modulus)
+        plan->cost.bits = (double)mpz_sizeinbase(asked.modulus, 2);
+    /* Printing takes the number, its digits, and about five copies for GMP's conversion. */
+    if (!query->modulus)
+        plan->cost.bytes = fmax(plan->cost.bytes, 1.05 * plan->cost.bits);
+    return TC_OK;
+}
+
+typedef struct contest {
+    const tc_query *query;
+    const tc_work *work;
+    const tc_machine *machine;
+    bool found;
+    tc_plan best;
+} contest;
+
+static double score(const contest *state, const tc_plan *plan)
+{
+    /* A sharded count should be one that can be split, even at some cost. */
+    const bool unsplit = state->work->shard && !plan->cost.residues;
+    return unsplit ? 3 * plan->cost.seconds + 0.1 : plan->cost.seconds;
+}
+
+static bool beats(const contest *state, const tc_plan *plan, const tc_plan *other)
+{
+    const uint64_t memory = state->machine->memory;
+    const bool fits = plan->cost.bytes <= (double)memory;
+    if (fits != (other->cost.bytes <= (double)memory)) {
+        /* A guess that does not fit may still beat a certainty that would take for ever. */
+        const tc_plan *fitting = fits ? plan : other, *large = fits ? other : plan;
+        const bool hopeless = excess_of(fitting, state->work, memory) != WITHIN;
+        return hopeless && large->cost.rough ? !fits : fits;
+    }
+    /* Of two that do not fit, a guess of less memory is worth a try; else the leaner is quoted. */
+    return fits ? score(state, plan) < score(state, other) : plan->cost.bytes < other->cost.bytes;
+}
+
+static void enter(contest *state, const tc_plan *plan)
+{
+    if (!state->found || beats(state, plan, &state->best))
+        state->best = *plan;
+    state->found = true;
+}
+
+static void enter_engines(contest *state, bool wants_residues)
+{
+    const tc_query *query = state->query;
+    const tc_work *work = state->work;
+    for (const tc_engine *const *row = tc_engines; *row; row++) {
+        const tc_engine *engine = *row;
+        /* The enumerator always fits, so auto would run it for ever instead of refusing. */
+        const bool last_resort = engine == &tc_backtrack_engine && !work->method;
+        if (!tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
+            (last_resort && state->found) ||
+            (work->alternate && !tc_engine_serves(engine, "transfer")))
+            continue;
+        for (int exact_first = 0; exact_first <= (query->modulus != NULL); exact_first++) {
+            tc_plan plan = {engine->method, engine, NULL, exact_first, wants_residues, {0}};
+            if (price(&plan, query, work, state->machine, NULL) == TC_OK)
+                enter(state, &plan);
+        }
+    }
+}
+
+static tc_status hold_contest(contest *state, bool wants_residues)
+{
+    const tc_query *query = state->query;
+    state->found = false;
+    const size_t count =
+        query->series || state->work->direct ? 0 : sizeof reductions / sizeof(tc_reduction *);
+    for (size_t i = 0; i < count; i++) {
+        if (!reductions[i]->applies(query))
+            continue;
+        tc_plan plan = {.reduction = reductions[i]};
+        const tc_status status = reductions[i]->plan(&plan, query, state->work);
+        if (status == TC_OK)
+            enter(state, &plan);
+        else if (status != TC_UNSUPPORTED)
+            return status;
+    }
+    enter_engines(state, wants_residues);
+    return state->found ? TC_OK : TC_UNSUPPORTED;
+}
+
+tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    unsigned value;
+    if (!query->series && tc_is_obvious(query->task, &value)) {
+        *plan = (tc_plan){.method = "inspection", .cost = {.seconds = 1e-7, .bits = 1}};
+        return TC_OK;
+    }
+    contest state = {.query = query,
+                     .work = work,
+                     .machine = work->portable ? &tc_reference_machine : &work->machine};
+    TC_TRY(hold_contest(&state, false));
+    const tc_cost *cost = &state.best.cost;
+    const bool worth_saving = work->options->checkpoint && cost->seconds > WORTH_SAVING_SECONDS;
+    if (!query->series && (work->shard || worth_saving))
+        TC_TRY(hold_contest(&state, true));
+    *plan = state.best;
+    if (work->portable && plan->engine)
+        TC_TRY(price(plan, query, work, &work->machine, NULL));
+    return TC_OK;
+}
+
+static bool can_count(tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    return tc_plan_best(plan, query, work) == TC_OK && tc_plan_is_feasible(plan, work) &&
+           plan->cost.bytes <= (double)work->machine.memory;
+}
+
+/* Adds a way out to the message in work->error. */
+static tc_status refuse(tc_status status, const tc_query *query, const tc_work *work)
+{
+    tc_error *error = work->error, scratch;
+    tc_work freer = *work;
+    freer.method = NULL;
+    freer.alternate = freer.portable = false;
+    freer.shard = NULL;
+    freer.error = &scratch;
+    tc_plan plan;
+    if (work->method && can_count(&plan, query, &freer))
+        return tc_fail(error, status, "%s; --method %s can count it", error->message, plan.method);
+    if (status != TC_LIMIT)
+        return status;
+
+    mpz_t prime;
+    mpz_init_set_ui(prime, 1000000007);
+    const tc_query reduced = {.task = query->task, .modulus = prime, .series = query->series};
+    const bool modular = !query->modulus && can_count(&plan, &reduced, &freer);
+    mpz_clear(prime);
+    return tc_fail(error, status, "%s; %s", error->message,
+                   modular ? "--mod M gives its remainder"
+                           : "try a smaller board, or a higher limit on a larger machine");
+}
+
+static tc_status refuse_unsupported(const tc_query *query, const tc_work *work)
+{
+    /* The last engine of a method is its most general. */
+    tc_error reason = {"it has only one sweep"};
+    const char *method = work->method ? work->method : "transfer";
+    for (const tc_engine *const *row = tc_engines; *row; row++) {
+        tc_plan plan = {.engine = *row, .exact_first = true};
+        if (tc_engine_serves(*row, method))
+            price(&plan, query, work, &work->machine, &reason);
+    }
+    tc_set_message(work->error, "%s cannot count %s: %s", method, tc_task_name(query->task).text,
+                   reason.message);
+    return refuse(TC_UNSUPPORTED, query, work);
+}
+
+static void describe_excess(const tc_plan *plan, const tc_task *task, const tc_work *work)
+{
+    const tc_name name = tc_task_name(task);
+    const excess kind = excess_of(plan, work, work->machine.memory);
+    if (kind == TOO_MUCH_MEMORY)
+        tc_set_message(work->error, "%s by %s needs %s and the limit is %s", name.text,
+                       plan->method, tc_show_bytes(plan->cost.bytes).text,
+                       tc_show_bytes((double)work->machine.memory).text);
+    else if (kind == TOO_SLOW)
+        tc_set_message(work->error, "%s by %s would take %s and the limit is %s", name.text,
+                       plan->method, tc_show_seconds(plan->cost.seconds).text,
+                       tc_show_seconds(time_allowed(work)).text);
+    else
+        tc_set_message(work->error, "the count of %s takes about %s and the limit is %s", name.text,
+                       tc_show_bytes(plan->cost.bits / 8).text, tc_show_bytes(MAX_BITS / 8).text);
+}
+
+tc_status tc_plan_choose(tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    if (query->task->split && tc_task_width(query->task) > MAX_WIDTH)
+        return tc_fail(work->error, TC_LIMIT, "--by would split %s into more than 2^24 counts",
+                       tc_task_name(query->task).text);
+    const tc_status status = tc_plan_best(plan, query, work);
+    if (status == TC_UNSUPPORTED)
+        return refuse_unsupported(query, work);
+    if (status != TC_OK || tc_plan_is_feasible(plan, work))
+        return status;
+    describe_excess(plan, query->task, work);
+    return refuse(TC_LIMIT, query, work);
+}

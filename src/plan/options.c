@@ -1,0 +1,130 @@
+/* How a count is to be done. */
+#include "plan/options.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "plan/engines.h"
+
+enum { MAX_THREADS = 1024 };
+
+tc_options *tc_options_new(void)
+{
+    return tc_alloc_zero(1, sizeof(tc_options));
+}
+
+void tc_options_free(tc_options *options)
+{
+    tc_free(options);
+}
+
+tc_status tc_options_set_method(tc_options *options, const char *name, tc_error *error)
+{
+    if (strcmp(name, "auto") == 0) {
+        options->method = NULL;
+        return TC_OK;
+    }
+    tc_error known = {"auto"};
+    for (const tc_engine *const *engine = tc_engines; *engine; engine++) {
+        if ((*engine)->check_only || !tc_engine_opens_method(engine))
+            continue;
+        if (strcmp(name, (*engine)->method) == 0) {
+            options->method = (*engine)->method;
+            return TC_OK;
+        }
+        tc_set_message(&known, "%s, %s", known.message, (*engine)->method);
+    }
+    return tc_fail(error, TC_INVALID, "unknown method \"%.60s\"; the methods are %s", name,
+                   known.message);
+}
+
+void tc_options_set_threads(tc_options *options, unsigned threads)
+{
+    options->threads = threads;
+}
+
+void tc_options_set_memory(tc_options *options, uint64_t bytes)
+{
+    options->memory = bytes;
+}
+
+void tc_options_set_time_limit(tc_options *options, double seconds)
+{
+    options->time_limit = seconds;
+}
+
+void tc_options_set_check(tc_options *options, bool check)
+{
+    options->check = check;
+}
+
+void tc_options_set_explain(tc_options *options, bool explain)
+{
+    options->explain = explain;
+}
+
+void tc_options_set_alternate_sweep(tc_options *options, bool alternate)
+{
+    options->alternate = alternate;
+}
+
+void tc_options_set_checkpoint(tc_options *options, const char *directory)
+{
+    options->checkpoint = directory;
+}
+
+void tc_options_set_shard(tc_options *options, tc_shard *shard)
+{
+    options->shard = shard;
+}
+
+void tc_options_set_progress(tc_options *options, tc_progress_fn progress, void *context)
+{
+    options->progress = progress;
+    options->progress_context = context;
+}
+
+void tc_options_set_notes(tc_options *options, tc_note_fn note, void *context)
+{
+    options->note = note;
+    options->note_context = context;
+}
+
+const tc_options *tc_options_or_default(const tc_options *options)
+{
+    static const tc_options defaults;
+    return options ? options : &defaults;
+}
+
+unsigned tc_options_threads(const tc_options *options)
+{
+    const unsigned wanted = options && options->threads ? options->threads : tc_cores_available();
+    return tc_threads_that_fit(wanted < MAX_THREADS ? wanted : MAX_THREADS);
+}
+
+tc_run tc_options_run(const tc_options *options, tc_error *error)
+{
+    options = tc_options_or_default(options);
+    const unsigned threads = tc_options_threads(options);
+    uint64_t memory = options->memory ? tc_memory_cap(threads) : tc_memory_available(threads);
+    if (options->memory && options->memory < memory)
+        memory = options->memory;
+    return (tc_run){.machine = {threads, memory, tc_simd_available()},
+                    .error = error,
+                    .tick = options->progress,
+                    .context = options->progress_context};
+}
+
+void tc_note(const tc_options *options, const char *format, ...)
+{
+    if (!options || !options->note)
+        return;
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    options->note(options->note_context, message);
+}

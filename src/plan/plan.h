@@ -1,0 +1,59 @@
+/* Choosing how to answer a query, and answering it. */
+#ifndef TC_PLAN_PLAN_H
+#define TC_PLAN_PLAN_H
+
+#include "plan/work.h"
+
+typedef struct tc_reduction tc_reduction;
+
+/* With neither an engine nor a reduction, the answer is plain from the board. */
+typedef struct tc_plan {
+    const char *method;
+    const tc_engine *engine;
+    const tc_reduction *reduction;
+    bool exact_first;    /* count exactly, then apply the modulus */
+    bool wants_residues; /* as the engine was asked */
+    tc_cost cost;
+} tc_plan;
+
+/* A way to a count through other counts. plan() sets the method and the cost, or is
+ * TC_UNSUPPORTED. */
+struct tc_reduction {
+    bool (*applies)(const tc_query *query);
+    tc_status (*plan)(tc_plan *plan, const tc_query *query, const tc_work *work);
+    tc_status (*count)(mpz_ptr values, const tc_query *query, tc_work *work);
+};
+
+extern const tc_reduction tc_burnside_reduction;
+extern const tc_reduction tc_fault_free_reduction;
+extern const tc_reduction tc_long_strip_reduction;
+
+/* The machine that portable work is planned for. */
+extern const tc_machine tc_reference_machine;
+
+/* The quickest plan within the limits, or a refusal that gives the figure and a way out. Only the
+ * query's task, modulus and series count. */
+tc_status tc_plan_choose(tc_plan *plan, const tc_query *query, const tc_work *work);
+
+/* The same, but a plan past the limits is given all the same, and there is no message. */
+tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work);
+
+/* Whether the plan is within the limits, or too rough to tell. */
+bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work);
+
+/* The cost of two counts done in turn. The dearer one names the method. */
+void tc_plan_add(tc_plan *total, const tc_plan *part);
+
+/* Sets tc_task_width() values, which start as 0. */
+tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work);
+
+tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
+                         tc_term_fn receive, void *context);
+
+/* Chooses and counts. */
+tc_status tc_evaluate(mpz_ptr values, const tc_task *task, mpz_srcptr modulus, tc_work *work);
+
+/* Whether the answer is plain from the board, at any size; if so it is `value`, at k = 0. */
+bool tc_is_obvious(const tc_task *task, unsigned *value);
+
+#endif

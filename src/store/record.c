@@ -1,0 +1,195 @@
+/* The lines that shard and checkpoint files are made of. */
+#include "store/record.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum { CHECKSUM_DIGITS = 16 };
+static const char hex_digits[] = "0123456789abcdef";
+
+uint64_t tc_hash(uint64_t hash, const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3U;
+    return hash;
+}
+
+void tc_record_add_number(tc_buffer *record, uint64_t number)
+{
+    char field[21];
+    size_t start = sizeof field;
+    do
+        field[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    field[--start] = ' ';
+    tc_buffer_add(record, field + start, sizeof field - start);
+}
+
+void tc_record_add_text(tc_buffer *record, const char *text)
+{
+    tc_buffer_add_text(record, *text ? " " : " %");
+    for (; *text; text++) {
+        const unsigned char byte = (unsigned char)*text;
+        if (byte <= ' ' || byte > '~' || byte == '%')
+            tc_buffer_format(record, "%%%02x", byte);
+        else
+            tc_buffer_add(record, text, 1);
+    }
+}
+
+/* In hexadecimal, which takes linear time at any length. */
+static void add_integer(tc_buffer *record, mpz_srcptr value)
+{
+    tc_buffer_add_text(record, " ");
+    char *digits = tc_buffer_extend(record, mpz_sizeinbase(value, 16));
+    if (digits)
+        mpz_get_str(digits, 16, value);
+}
+
+void tc_record_add_result(tc_buffer *record, const tc_result *result)
+{
+    tc_record_add_number(record, result->index);
+    tc_record_add_number(record, result->status);
+    tc_record_add_text(record, result->label);
+    tc_record_add_text(record, result->method);
+    tc_record_add_text(record, result->agreed);
+    tc_record_add_text(record, result->message);
+    tc_record_add_number(record, result->length);
+    for (size_t k = 0; k < result->length; k++)
+        add_integer(record, result->values + k);
+}
+
+void tc_record_add_window(tc_buffer *record, const tc_window *window)
+{
+    tc_record_add_number(record, window->factor);
+    tc_record_add_number(record, window->number);
+    tc_record_add_number(record, window->count);
+    for (size_t i = 0; i < window->count; i++) {
+        tc_record_add_number(record, window->primes[i]);
+        for (size_t k = 0; k < window->width; k++)
+            tc_record_add_number(record, window->residues[i * window->width + k]);
+    }
+}
+
+void tc_record_seal(tc_buffer *record)
+{
+    tc_buffer_format(record, " %016" PRIx64 "\n",
+                     tc_hash(TC_HASH_START, record->text, record->length));
+}
+
+bool tc_record_is_sound(const char *line)
+{
+    const size_t length = strlen(line);
+    if (length <= CHECKSUM_DIGITS + 1)
+        return false;
+    const size_t body = length - CHECKSUM_DIGITS - 1;
+    char expected[CHECKSUM_DIGITS + 2];
+    snprintf(expected, sizeof expected, " %016" PRIx64, tc_hash(TC_HASH_START, line, body));
+    return strcmp(line + body, expected) == 0;
+}
+
+tc_fields tc_record_open(char *line)
+{
+    const bool sound = tc_record_is_sound(line);
+    if (sound)
+        line[strlen(line) - CHECKSUM_DIGITS - 1] = '\0';
+    return (tc_fields){.next = line, .bad = !sound};
+}
+
+/* NULL once the fields are bad or used up. */
+static char *next_field(tc_fields *fields)
+{
+    char *field = fields->next;
+    const size_t length = strcspn(field, " ");
+    fields->bad = fields->bad || length == 0;
+    if (fields->bad)
+        return NULL;
+    fields->next += length + (field[length] == ' ');
+    field[length] = '\0';
+    return field;
+}
+
+uint64_t tc_field_number(tc_fields *fields)
+{
+    uint64_t number = 0;
+    for (const char *digit = next_field(fields); digit && *digit; digit++)
+        if (*digit < '0' || *digit > '9' || __builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, *digit - '0', &number))
+            fields->bad = true;
+    return fields->bad ? 0 : number;
+}
+
+const char *tc_field_text(tc_fields *fields)
+{
+    char *field = next_field(fields);
+    if (!field || strcmp(field, "%") == 0)
+        return "";
+    char *out = field;
+    for (const char *in = field; *in; in++) {
+        if (*in != '%') {
+            *out++ = *in;
+            continue;
+        }
+        const char *high = in[1] ? strchr(hex_digits, in[1]) : NULL;
+        const char *low = high && in[2] ? strchr(hex_digits, in[2]) : NULL;
+        if (!low) {
+            fields->bad = true;
+            return "";
+        }
+        *out++ = (char)((high - hex_digits) * 16 + (low - hex_digits));
+        in += 2;
+    }
+    *out = '\0';
+    return field;
+}
+
+tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *values,
+                          tc_error *error)
+{
+    *result = (tc_result){.kernel = "none", .seconds = -1, .bytes = -1, .digits = -1};
+    result->index = tc_field_number(fields);
+    const uint64_t status = tc_field_number(fields);
+    result->label = tc_field_text(fields);
+    result->method = tc_field_text(fields);
+    result->agreed = tc_field_text(fields);
+    result->message = tc_field_text(fields);
+    const uint64_t length = tc_field_number(fields);
+    const bool has_values = status == TC_OK || status == TC_UNCHECKED;
+    if (status > TC_CANCELLED || length > strlen(fields->next) || has_values != (length > 0))
+        fields->bad = true;
+    result->status = fields->bad ? TC_INVALID : (tc_status)status;
+    TC_TRY(tc_integers_init(values, fields->bad ? 0 : length, error));
+    for (size_t k = 0; k < values->length; k++) {
+        const char *digits = next_field(fields);
+        if (!digits || digits[strspn(digits, hex_digits)] ||
+            mpz_set_str(values->values + k, digits, 16) != 0)
+            fields->bad = true;
+    }
+    result->length = values->length;
+    result->values = values->values;
+    return TC_OK;
+}
+
+void tc_field_residues(tc_fields *fields, const tc_window *window)
+{
+    if (tc_field_number(fields) != window->count)
+        fields->bad = true;
+    for (size_t i = 0; i < window->count && !fields->bad; i++) {
+        const uint64_t prime = window->primes[i] = tc_field_number(fields);
+        for (size_t k = 0; k < window->width; k++) {
+            const uint64_t residue = tc_field_number(fields);
+            window->residues[i * window->width + k] = residue;
+            if (residue >= prime || prime < 2 || prime >> 63)
+                fields->bad = true;
+        }
+    }
+}
+
+bool tc_fields_are_done(const tc_fields *fields)
+{
+    return !fields->bad && *fields->next == '\0';
+}

@@ -1,0 +1,47 @@
+/* One part of a request that is spread over several runs: whose turn it is, and the file. */
+#ifndef TC_STORE_SHARD_H
+#define TC_STORE_SHARD_H
+
+#include "engine/engine.h"
+#include "store/record.h"
+
+#define TC_SHARD_MAGIC "tilecount-shard"
+enum { TC_SHARD_VERSION = 1 };
+
+typedef struct tc_load {
+    uint64_t weight, part;
+} tc_load;
+
+struct tc_shard {
+    uint64_t part, parts; /* `part` is from 0 here, and from 1 in files and messages */
+    tc_write_fn write;
+    void *context;
+    uint64_t jobs;        /* in the calls so far */
+    uint64_t fingerprint; /* of every job and of how they were dealt: the same in all parts */
+    uint64_t checksum;    /* of the lines so far */
+    tc_load *loads;       /* a heap, lightest first */
+    size_t load_count;
+};
+
+/* Gives work of this weight to the part that has least so far; true if that is this one. */
+bool tc_shard_deal(tc_shard *shard, uint64_t weight);
+
+/* Adds to the fingerprint. */
+void tc_shard_observe(tc_shard *shard, const char *text);
+
+/* One thread at a time. */
+tc_status tc_shard_add_problem(tc_shard *shard, const char *problem, tc_error *error);
+tc_status tc_shard_add_result(tc_shard *shard, const tc_result *result, tc_error *error);
+tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error *error);
+
+/* Says how the windows of all parts make up the request's one count. */
+tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char *method,
+                                 size_t width, const tc_factoring *factoring, tc_error *error);
+
+/* The primes that a factor takes: enough for its bound, and a spare to confirm the result. */
+static inline uint64_t tc_factor_primes(const tc_factor *factor)
+{
+    return tc_primes_for_bits(&factor->primes, factor->bits) + 1;
+}
+
+#endif

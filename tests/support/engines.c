@@ -1,0 +1,140 @@
+/* Makes tasks and sets engines against each other. */
+#include <stdarg.h>
+
+#include "base/memory.h"
+#include "plan/plan.h"
+#include "problem/family.h"
+#include "support/support.h"
+
+void test_task(tc_task *task, const char *format, ...)
+{
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    tc_problem *problem;
+    tc_error error;
+    ck_assert_msg(tc_problem_parse(&problem, line, &error) == TC_OK, "%s: %s", line, error.message);
+    ck_assert_msg(tc_problem_task(task, problem, 0, &error) == TC_OK, "%s: %s", line,
+                  error.message);
+    tc_problem_free(problem);
+}
+
+void test_damage_board(tc_task *task, tc_random *random, unsigned holes, unsigned walls)
+{
+    tc_board *board = &task->board;
+    uint8_t *flags;
+    ck_assert_int_eq(tc_board_draw(&flags, board, NULL), TC_OK);
+    const size_t volume = tc_board_volume(board), rows = board->size[TC_ROW];
+    for (size_t cell = 0; cell < volume; cell++)
+        if (tc_random_below(random, 100) < holes)
+            flags[cell] = 0;
+    for (size_t cell = 0; cell < volume; cell++) {
+        const tc_point point = tc_board_point(board, cell);
+        if (flags[cell] && point.at[TC_ROW] + 1 < rows && flags[cell + 1] &&
+            tc_random_below(random, 100) < walls) {
+            flags[cell] |= TC_WALL_DOWN;
+            flags[cell + 1] |= TC_WALL_UP;
+        }
+        if (flags[cell] && point.at[TC_COL] + 1 < board->size[TC_COL] && flags[cell + rows] &&
+            tc_random_below(random, 100) < walls) {
+            flags[cell] |= TC_WALL_RIGHT;
+            flags[cell + rows] |= TC_WALL_LEFT;
+        }
+    }
+    tc_free(board->picture);
+    tc_free(board->holes);
+    board->outline = TC_OUTLINE_PICTURE;
+    board->picture = flags;
+    board->holes = NULL;
+    board->hole_count = 0;
+}
+
+typedef struct collector {
+    tc_integers *terms;
+    size_t count;
+} collector;
+
+static tc_status collect(void *context, mpz_srcptr term)
+{
+    collector *state = context;
+    if (state->count == state->terms->length)
+        return TC_MISMATCH;
+    mpz_set(state->terms->values + state->count++, term);
+    return TC_OK;
+}
+
+static tc_status run_engine(tc_integers *values, const tc_engine *engine, const tc_query *query,
+                            tc_machine machine, tc_error *error)
+{
+    atomic_bool cancelled = false;
+    tc_work work = {.options = tc_options_or_default(NULL),
+                    .alternate = query->alternate,
+                    .machine = machine,
+                    .cancelled = &cancelled,
+                    .error = error};
+    tc_plan plan = {
+        .method = engine->method, .engine = engine, .wants_residues = query->wants_residues};
+    TC_TRY(engine->estimate(&plan.cost, query, &machine, error));
+    /* So that even a small test runs its windows on several threads. */
+    plan.cost.seconds = 1;
+    TC_TRY(tc_integers_init(
+        values, query->series ? query->series->terms : tc_task_width(query->task), error));
+    collector terms = {values, 0};
+    const tc_status status = query->series ? tc_plan_series(&plan, query, &work, collect, &terms)
+                                           : tc_plan_count(values->values, &plan, query, &work);
+    if (status != TC_OK)
+        tc_integers_clear(values);
+    else if (query->series)
+        ck_assert_uint_eq(terms.count, values->length);
+    return status;
+}
+
+tc_status test_run_engine(tc_integers *values, const tc_engine *engine, const tc_query *query,
+                          tc_machine machine)
+{
+    tc_error error;
+    return run_engine(values, engine, query, machine, &error);
+}
+
+static void expect_values(mpz_srcptr found, const tc_engine *engine, const tc_engine *reference,
+                          const tc_task *task, mpz_srcptr modulus)
+{
+    tc_error error = {""};
+    tc_integers expected = {0};
+    const tc_query query = {.task = task};
+    const tc_engine *oracle = tc_board_volume(&task->board) ? reference : &tc_backtrack_engine;
+    ck_assert_msg(run_engine(&expected, oracle, &query, test_machine(TC_SIMD_NONE, 1), &error) ==
+                      TC_OK,
+                  "%s on %s: %s", oracle->name, tc_task_name(task).text, error.message);
+    for (size_t k = 0; k < expected.length; k++) {
+        if (modulus)
+            mpz_mod(expected.values + k, expected.values + k, modulus);
+        if (mpz_cmp(found + k, expected.values + k) == 0)
+            continue;
+        tc_buffer text = {0};
+        tc_task_describe(&text, task);
+        gmp_snprintf(error.message, sizeof error.message, "%s gives %Zd and %s %Zd at %zu on %s",
+                     engine->name, found + k, oracle->name, expected.values + k, k, text.text);
+        ck_abort_msg("%s", error.message);
+    }
+    tc_integers_clear(&expected);
+}
+
+void test_engines_agree(const tc_engine *engine, const tc_engine *reference, const tc_query *query,
+                        tc_machine machine)
+{
+    tc_error error = {""};
+    tc_integers found = {0};
+    ck_assert_msg(run_engine(&found, engine, query, machine, &error) == TC_OK, "%s on %s: %s",
+                  engine->name, tc_task_name(query->task).text, error.message);
+    const tc_series *series = query->series;
+    tc_task task = *query->task;
+    for (uint64_t i = 0; i < (series ? series->terms : 1); i++) {
+        if (series)
+            task.board.size[series->axis] = series->first + i * series->step;
+        expect_values(found.values + i, engine, reference, &task, query->modulus);
+    }
+    tc_integers_clear(&found);
+}
