@@ -8,7 +8,7 @@
 void tc_set_message(tc_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Macros, so that static analysis sees which status comes back. */
-#define tc_fail(error, status, ...) (tc_set_message((error), __VA_ARGS__), (status))
+#define tc_fail(error, status, ...) (tc_set_message((error), __VA_ARGS__), (tc_status)(status))
 #define tc_out_of_memory(error) tc_fail((error), TC_LIMIT, "out of memory")
 
 /* Returns a failure to the caller; for use where nothing needs releasing. */

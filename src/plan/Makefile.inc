@@ -1,10 +1,20 @@
 libcore_la_SOURCES += \
+	%D%/agenda.c %D%/agenda.h \
+	%D%/bundle.c %D%/bundle.h \
+	%D%/bundle_run.c \
 	%D%/burnside.c \
+	%D%/check.c %D%/check.h \
 	%D%/choose.c \
+	%D%/count_text.c \
 	%D%/engines.c %D%/engines.h \
 	%D%/execute.c \
 	%D%/options.c %D%/options.h \
+	%D%/outbox.c %D%/outbox.h \
 	%D%/plan.h \
 	%D%/rebuild.c %D%/rebuild.h \
+	%D%/request.c \
 	%D%/residues.c %D%/residues.h \
+	%D%/schedule.c %D%/schedule.h \
+	%D%/seek.c %D%/seek.h \
+	%D%/tilings.c \
 	%D%/work.c %D%/work.h

@@ -16,15 +16,8 @@ const tc_machine tc_reference_machine = {1, (uint64_t)1 << 50, TC_SIMD_AVX2};
 
 static const tc_reduction *const reductions[] = {&tc_burnside_reduction};
 
-bool tc_is_obvious(const tc_task *task, unsigned *value)
+static bool is_empty(const tc_board *board)
 {
-    *value = 0;
-    if (tc_task_is_impossible(task))
-        return true;
-    *value = 1;
-    const tc_board *board = &task->board;
-    if (tc_task_is_domino_rectangle(task) && (board->size[TC_ROW] == 1 || board->size[TC_COL] == 1))
-        return true;
     if (tc_board_is_full(board))
         return tc_board_volume(board) == 0;
     mpz_t area;
@@ -33,6 +26,14 @@ bool tc_is_obvious(const tc_task *task, unsigned *value)
     const bool empty = mpz_sgn(area) == 0;
     mpz_clear(area);
     return empty;
+}
+
+bool tc_is_obvious(const tc_task *task, unsigned *value)
+{
+    const uint64_t *size = task->board.size;
+    *value = !tc_task_is_impossible(task);
+    return *value == 0 || is_empty(&task->board) ||
+           (tc_task_is_domino_rectangle(task) && (size[TC_ROW] == 1 || size[TC_COL] == 1));
 }
 
 typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW } excess;
@@ -137,7 +138,10 @@ static void enter_engines(contest *state, bool wants_residues)
             (work->alternate && !tc_engine_serves(engine, "transfer")))
             continue;
         for (int exact_first = 0; exact_first <= (query->modulus != NULL); exact_first++) {
-            tc_plan plan = {engine->method, engine, NULL, exact_first, wants_residues, {0}};
+            tc_plan plan = {.method = engine->method,
+                            .engine = engine,
+                            .exact_first = exact_first,
+                            .wants_residues = wants_residues};
             if (price(&plan, query, work, state->machine, NULL) == TC_OK)
                 enter(state, &plan);
         }
@@ -164,24 +168,32 @@ static tc_status hold_contest(contest *state, bool wants_residues)
     return state->found ? TC_OK : TC_UNSUPPORTED;
 }
 
-tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work)
+tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    unsigned value;
-    if (!query->series && tc_is_obvious(query->task, &value)) {
-        *plan = (tc_plan){.method = "inspection", .cost = {.seconds = 1e-7, .bits = 1}};
-        return TC_OK;
-    }
+    /* Only the enumerator takes a board without cells. */
+    if (!query->series && is_empty(&query->task->board) &&
+        (!tc_engine_serves(&tc_backtrack_engine, work->method) ||
+         tc_board_volume(&query->task->board) > TC_MAX_DRAWN_CELLS))
+        return TC_UNSUPPORTED;
     contest state = {.query = query,
                      .work = work,
                      .machine = work->portable ? &tc_reference_machine : &work->machine};
     TC_TRY(hold_contest(&state, false));
-    const tc_cost *cost = &state.best.cost;
-    const bool worth_saving = work->options->checkpoint && cost->seconds > WORTH_SAVING_SECONDS;
+    const bool worth_saving = work->checkpoint && state.best.cost.seconds > WORTH_SAVING_SECONDS;
     if (!query->series && (work->shard || worth_saving))
         TC_TRY(hold_contest(&state, true));
     *plan = state.best;
     if (work->portable && plan->engine)
         TC_TRY(price(plan, query, work, &work->machine, NULL));
+    return TC_OK;
+}
+
+tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    unsigned value;
+    if (query->series || !tc_is_obvious(query->task, &value))
+        return tc_plan_by_method(plan, query, work);
+    *plan = (tc_plan){.method = "inspection", .cost = {.seconds = 1e-7, .bits = 1}};
     return TC_OK;
 }
 

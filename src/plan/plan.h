@@ -38,6 +38,9 @@ tc_status tc_plan_choose(tc_plan *plan, const tc_query *query, const tc_work *wo
 /* The same, but a plan past the limits is given all the same, and there is no message. */
 tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work);
 
+/* As tc_plan_best(), but by a method even where the answer is plain from the board. */
+tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work);
+
 /* Whether the plan is within the limits, or too rough to tell. */
 bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work);
 

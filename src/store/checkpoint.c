@@ -12,7 +12,7 @@
 #include "store/journal.h"
 
 #define MAGIC "tilecount-checkpoint"
-enum { VERSION = 1, NAME_WORDS = 4 };
+enum { FORMAT = 1, NAME_WORDS = 4 };
 enum { RESULT, WINDOW };
 
 /* A sound record of an earlier run. */
@@ -59,7 +59,7 @@ static tc_status take_header(tc_checkpoint *checkpoint, tc_fields *fields, const
                              tc_error *error)
 {
     const uint64_t version = tc_field_number(fields);
-    if (version != VERSION)
+    if (version != FORMAT)
         return tc_fail(error, TC_INVALID,
                        "the checkpoint in %s has format %" PRIu64 "; it needs a later tilecount",
                        checkpoint->journal.directory, version);
@@ -122,7 +122,7 @@ static tc_status rewrite(tc_checkpoint *checkpoint, const char *problem, tc_erro
 {
     tc_buffer contents = {0};
     tc_buffer_add_text(&contents, MAGIC);
-    tc_record_add_number(&contents, VERSION);
+    tc_record_add_number(&contents, FORMAT);
     tc_record_add_text(&contents, problem);
     tc_record_seal(&contents);
     for (size_t i = 0; i < checkpoint->count; i++) {

@@ -1,0 +1,20 @@
+/* Recounts by the methods that did not make a count. */
+#ifndef TC_PLAN_CHECK_H
+#define TC_PLAN_CHECK_H
+
+#include "plan/plan.h"
+
+typedef struct tc_claim {
+    const tc_task *task;
+    mpz_srcptr modulus;
+    mpz_srcptr values; /* tc_task_width() of them */
+    const char *method;
+    const tc_reduction *reduction; /* if one was used, the recounts do without */
+    double seconds;                /* that the count took */
+    bool one_of_many;
+} tc_claim;
+
+/* Names the methods that agreed. TC_MISMATCH if one did not, TC_UNCHECKED if none could count. */
+tc_status tc_check(tc_name *agreed, const tc_claim *claim, const tc_work *work);
+
+#endif

@@ -1,0 +1,37 @@
+/* The shortest ways to a count. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "arith/decimal.h"
+#include "plan/options.h"
+
+static tc_status count_line(mpz_t count, const char *line, tc_error *error)
+{
+    tc_problem *problem;
+    TC_TRY(tc_problem_parse(&problem, line, error));
+    const tc_status status = tc_count(count, problem, NULL, error);
+    tc_problem_free(problem);
+    return status;
+}
+
+tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols)
+{
+    char board[48];
+    snprintf(board, sizeof board, "%" PRIu64 "x%" PRIu64, rows, cols);
+    return count_line(count, board, NULL);
+}
+
+tc_status tc_count_text(char **digits, const char *problem, tc_error *error)
+{
+    *digits = NULL;
+    mpz_t count;
+    mpz_init(count);
+    tc_status status = count_line(count, problem, error);
+    if (status == TC_OK) {
+        tc_buffer text = {0};
+        tc_buffer_add_integer(&text, count, tc_options_threads(NULL));
+        status = tc_buffer_take(&text, digits, error);
+    }
+    mpz_clear(count);
+    return status;
+}
