@@ -8,6 +8,8 @@ libcore_la_SOURCES += \
 	%D%/family_task.c \
 	%D%/orient.c \
 	%D%/orient.h \
+	%D%/positions.c \
+	%D%/positions.h \
 	%D%/task.c \
 	%D%/task.h \
 	%D%/task_area.c \

@@ -1,8 +1,16 @@
 libcore_la_SOURCES += \
+	%D%/catalogue.c \
+	%D%/catalogue.h \
+	%D%/drawing.c \
+	%D%/drawing.h \
 	%D%/expression.c \
 	%D%/expression.h \
+	%D%/lines.c \
 	%D%/lines.h \
 	%D%/numbers.c \
+	%D%/picture.c \
+	%D%/picture.h \
+	%D%/placements.c \
 	%D%/polyominoes.c \
 	%D%/polyominoes.h \
 	%D%/read_problem.c \
@@ -10,5 +18,8 @@ libcore_la_SOURCES += \
 	%D%/settings.h \
 	%D%/span.c \
 	%D%/span.h \
+	%D%/tile_gallery.c \
 	%D%/tile_list.c \
-	%D%/tile_list.h
+	%D%/tile_list.h \
+	%D%/unicode.c \
+	%D%/unicode.h

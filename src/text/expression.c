@@ -86,16 +86,13 @@ static tc_status read_digits(parser *p, mpz_t number)
     const char *start = p->at;
     while (p->at < p->whole.end && tc_is_digit(*p->at))
         p->at++;
-    const size_t length = (size_t)(p->at - start);
-    if (!length)
+    if (p->at == start)
         return refuse_malformed(p);
     if (touches(p, "."))
         return refuse(p, "has a decimal point; only whole numbers can be used");
-    char *digits = tc_alloc(length + 1, 1);
+    char *digits = tc_span_duplicate((tc_span){start, p->at});
     if (!digits)
         return tc_out_of_memory(p->error);
-    memcpy(digits, start, length);
-    digits[length] = '\0';
     mpz_set_str(number, digits, 10);
     tc_free(digits);
     return TC_OK;

@@ -13,4 +13,7 @@ tc_status tc_read_uint64(uint64_t *number, tc_span text, tc_error *error);
 /* Without n it is non-negative. */
 tc_status tc_read_linear(tc_linear *linear, tc_span text, tc_error *error);
 
+/* The value of --mod: at least 1. */
+tc_status tc_read_modulus(mpz_t modulus, const char *text, tc_error *error);
+
 #endif

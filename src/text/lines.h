@@ -1,5 +1,5 @@
 /* The one reader of text files. It hides how a file was saved: byte-order marks, UTF-16, CRLF or
- * CR, a missing last newline, and trailing spaces. */
+ * CR, Latin-1, a missing last newline, and trailing spaces and tabs. */
 #ifndef TC_TEXT_LINES_H
 #define TC_TEXT_LINES_H
 

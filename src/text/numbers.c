@@ -79,3 +79,13 @@ tc_status tc_parse_bytes(uint64_t *bytes, const char *text, tc_error *error)
     *bytes = count << shift;
     return TC_OK;
 }
+
+tc_status tc_read_modulus(mpz_t modulus, const char *text, tc_error *error)
+{
+    const tc_status status = tc_parse_integer(modulus, text, error);
+    if (status != TC_OK)
+        return tc_fail(error, status, "--mod: %s", error ? error->message : "");
+    if (!mpz_sgn(modulus))
+        return tc_fail(error, TC_INVALID, "--mod must be 1 or more; leave it out to count exactly");
+    return TC_OK;
+}

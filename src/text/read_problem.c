@@ -1,7 +1,9 @@
 /* Builds a problem from its settings. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "text/catalogue.h"
 #include "text/expression.h"
+#include "text/picture.h"
 #include "text/settings.h"
 #include "text/tile_list.h"
 
@@ -104,6 +106,19 @@ static tc_status read_holes(tc_problem *problem, const tc_settings *settings, tc
     return TC_OK;
 }
 
+static tc_status read_picture(tc_problem *problem, const char *const *value, tc_error *error)
+{
+    const char *text = value[TC_KEY_PICTURE];
+    tc_lines *lines;
+    TC_TRY(text ? tc_lines_from_bytes(&lines, "picture", text, strlen(text), error)
+                : tc_lines_open(&lines, value[TC_KEY_REGION], error));
+    const tc_status status = tc_read_region(&problem->board, lines, value[TC_KEY_CELLS], error);
+    tc_lines_free(lines);
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        problem->size[axis].constant = problem->board.size[axis];
+    return status;
+}
+
 static tc_status read_board(tc_problem *problem, const tc_settings *settings, tc_error *error)
 {
     const char *const *value = settings->value;
@@ -117,7 +132,7 @@ static tc_status read_board(tc_problem *problem, const tc_settings *settings, tc
     if (value[TC_KEY_BOARD])
         TC_TRY(read_sizes(problem, value[TC_KEY_BOARD], error));
     else if (sources)
-        return tc_fail(error, TC_UNSUPPORTED, "pictures cannot be read yet");
+        TC_TRY(read_picture(problem, value, error));
     return value[TC_KEY_HOLE] ? read_holes(problem, settings, error) : TC_OK;
 }
 
@@ -131,16 +146,6 @@ static tc_status read_tiles(tc_problem *problem, const char *const *value, tc_er
         TC_TRY(tc_read_orient(&set->orient, value[TC_KEY_ORIENT], error));
     TC_TRY(tc_read_tiles(set, list, value[TC_KEY_CELLS], error));
     return problem->split ? tc_read_by(set, value[TC_KEY_BY], value[TC_KEY_CELLS], error) : TC_OK;
-}
-
-static tc_status read_modulus(tc_problem *problem, const char *text, tc_error *error)
-{
-    const tc_status status = tc_parse_integer(problem->modulus, text, error);
-    if (status != TC_OK)
-        return tc_fail(error, status, "--mod: %s", error ? error->message : "");
-    if (!mpz_sgn(problem->modulus))
-        return tc_fail(error, TC_INVALID, "--mod must be 1 or more; leave it out to count exactly");
-    return TC_OK;
 }
 
 static tc_status check_combination(const tc_problem *problem, tc_error *error)
@@ -163,13 +168,53 @@ static tc_status check_combination(const tc_problem *problem, tc_error *error)
 static tc_status fill(tc_problem *problem, const tc_settings *settings, tc_error *error)
 {
     const char *const *value = settings->value;
-    if (!problem->label)
-        return tc_out_of_memory(error);
     problem->fault_free = value[TC_KEY_FAULT_FREE];
     problem->up_to_symmetry = value[TC_KEY_UP_TO_SYMMETRY];
     TC_TRY(read_board(problem, settings, error));
     TC_TRY(read_tiles(problem, value, error));
     return check_combination(problem, error);
+}
+
+static tc_status fill_from_catalogue(tc_problem *problem, const char *const *value, tc_error *error)
+{
+    const tc_catalogue_entry *entry = tc_catalogue_find(value[TC_KEY_BOARD]);
+    if (!entry)
+        return tc_fail(
+            error, TC_INVALID,
+            "%s is not in the catalogue; `tilecount catalogue` lists the ids, and any family, "
+            "such as 2nx2n, can stand in place of an id",
+            tc_span_quote(tc_span_of(value[TC_KEY_BOARD])).text);
+    for (tc_key key = TC_KEY_PICTURE; key < TC_KEYS; key++)
+        if (value[key] && key != TC_KEY_MOD)
+            return tc_fail(error, TC_INVALID,
+                           "%s has its own board and options; for --%s, write out its family",
+                           entry->id, tc_key_name(key));
+    tc_setting *list;
+    size_t count;
+    tc_settings settings;
+    TC_TRY(tc_settings_split(&list, &count, entry->definition, error));
+    tc_status status = tc_settings_sort(&settings, list, count, error);
+    if (status == TC_OK)
+        status = fill(problem, &settings, error);
+    tc_free(list);
+    problem->entry = entry;
+    problem->table = tc_catalogue_table_order(entry);
+    problem->has_board = true;
+    return status;
+}
+
+static tc_status define(tc_problem *problem, const tc_settings *settings, tc_error *error)
+{
+    const char *const *value = settings->value;
+    if (!problem->label)
+        return tc_out_of_memory(error);
+    if (value[TC_KEY_BOARD] && tc_is_oeis_id(value[TC_KEY_BOARD]))
+        TC_TRY(fill_from_catalogue(problem, value, error));
+    else
+        TC_TRY(fill(problem, settings, error));
+    if (value[TC_KEY_MOD])
+        TC_TRY(tc_read_modulus(problem->modulus, value[TC_KEY_MOD], error));
+    return tc_problem_finish(problem, error);
 }
 
 static const char *label_of(const char *const *value)
@@ -183,18 +228,13 @@ static const char *label_of(const char *const *value)
 
 tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error)
 {
-    const char *const *value = settings->value;
     tc_problem *fresh = tc_alloc(1, sizeof *fresh);
     *problem = NULL;
     if (!fresh)
         return tc_out_of_memory(error);
-    *fresh = (tc_problem){.label = tc_duplicate_text(label_of(value))};
+    *fresh = (tc_problem){.label = tc_duplicate_text(label_of(settings->value))};
     mpz_init(fresh->modulus);
-    tc_status status = fill(fresh, settings, error);
-    if (status == TC_OK && value[TC_KEY_MOD])
-        status = read_modulus(fresh, value[TC_KEY_MOD], error);
-    if (status == TC_OK)
-        status = tc_problem_finish(fresh, error);
+    const tc_status status = define(fresh, settings, error);
     if (status == TC_OK)
         *problem = fresh;
     else

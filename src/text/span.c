@@ -3,6 +3,19 @@
 
 #include <stdio.h>
 
+#include "base/memory.h"
+
+char *tc_span_duplicate(tc_span span)
+{
+    const size_t length = tc_span_length(span);
+    char *text = tc_alloc(length + 1, 1);
+    if (text) {
+        memcpy(text, span.start, length);
+        text[length] = '\0';
+    }
+    return text;
+}
+
 bool tc_span_cut(tc_span *head, tc_span *rest, const char *separator)
 {
     const size_t length = strlen(separator);

@@ -46,6 +46,9 @@ static inline bool tc_span_is(tc_span span, const char *word)
     return tc_span_length(span) == strlen(word) && !strncasecmp(span.start, word, strlen(word));
 }
 
+/* A string for tc_free(), or NULL if memory ran out. */
+char *tc_span_duplicate(tc_span span);
+
 /* Moves what precedes the first `separator` out of `rest`; all of it, and false, without one. */
 bool tc_span_cut(tc_span *head, tc_span *rest, const char *separator);
 

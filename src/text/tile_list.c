@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/expression.h"
+#include "text/picture.h"
 #include "text/polyominoes.h"
 
 tc_status tc_read_orient(tc_orient *orient, const char *name, tc_error *error)
@@ -79,11 +80,29 @@ static tc_status read_block(tc_tile_set *set, tc_span item, tc_tile_terms terms,
     return tc_tile_set_add_block(set, extent, terms, error);
 }
 
+static tc_status read_file(tc_tile_set *set, tc_span name, const char *cells, tc_tile_terms terms,
+                           tc_error *error)
+{
+    if (!tc_span_length(name))
+        return tc_fail(error, TC_INVALID, "@ needs the name of a file of tiles, as in @tiles.txt");
+    char *path = tc_span_duplicate(name);
+    if (!path)
+        return tc_out_of_memory(error);
+    tc_lines *lines;
+    tc_status status = tc_lines_open(&lines, path, error);
+    if (status == TC_OK)
+        status = tc_read_drawn_tiles(set, lines, cells, terms, error);
+    tc_lines_free(lines);
+    tc_free(path);
+    return status;
+}
+
 static tc_status read_item(tc_tile_set *set, tc_span item, const char *cells, tc_error *error)
 {
     tc_tile_terms terms;
     TC_TRY(read_copies(&terms, &item, error));
-    (void)cells;
+    if (tc_span_length(item) && *item.start == '@')
+        return read_file(set, (tc_span){item.start + 1, item.end}, cells, terms, error);
     if (tc_span_is(item, "squares")) {
         if (terms.min_copies)
             return tc_fail(error, TC_INVALID,
