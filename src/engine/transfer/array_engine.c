@@ -108,15 +108,6 @@ static tc_status count_once(mpz_t count, job *j)
     return status;
 }
 
-tc_status tc_array_estimate(tc_cost *cost, const tc_query *query, bool monomers,
-                            const tc_machine *machine, tc_error *error)
-{
-    tc_array_route route;
-    TC_TRY(tc_array_route_choose(&route, query, monomers, machine, error));
-    *cost = route.cost;
-    return TC_OK;
-}
-
 tc_status tc_array_count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     job j;
@@ -157,20 +148,15 @@ tc_status tc_array_series(const tc_query *query, const tc_run *run, tc_term_fn r
     return status;
 }
 
-typedef struct residue_state {
-    tc_query query;
-    tc_factor factor;
-} residue_state;
-
 tc_status tc_array_open(void **state, tc_factoring *factoring, const tc_query *query,
                         const tc_run *run)
 {
     tc_columns columns;
     TC_TRY(tc_columns_init(&columns, query, query->task->tiles.count > 1, run->error));
-    residue_state *opened = tc_alloc(1, sizeof *opened);
+    tc_array_state *opened = tc_alloc(1, sizeof *opened);
     if (!opened)
         return tc_out_of_memory(run->error);
-    *opened = (residue_state){*query, tc_array_factor(&columns)};
+    *opened = (tc_array_state){*query, tc_array_factor(&columns)};
     opened->query.wants_residues = true;
     *factoring = (tc_factoring){.count = 1, .factors = &opened->factor};
     *state = opened;
@@ -181,7 +167,7 @@ tc_status tc_array_residues(uint64_t *out, void *state, size_t factor, const uin
                             size_t count, const tc_run *run)
 {
     (void)factor;
-    const residue_state *opened = state;
+    const tc_array_state *opened = state;
     job j;
     TC_TRY(plan_job(&j, &opened->query, run));
     j.words *= (double)count;

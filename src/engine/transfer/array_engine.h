@@ -5,8 +5,11 @@
 
 #include "engine/engine.h"
 
-tc_status tc_array_estimate(tc_cost *cost, const tc_query *query, bool monomers,
-                            const tc_machine *machine, tc_error *error);
+/* What open() makes, for tc_free(). */
+typedef struct tc_array_state {
+    tc_query query;
+    tc_factor factor;
+} tc_array_state;
 
 /* These take a query that the estimate accepted. */
 tc_status tc_array_count(mpz_ptr values, const tc_query *query, const tc_run *run);

@@ -20,7 +20,7 @@ typedef struct rates {
 static const rates RATES[] = {{1.5, 0.42, 0.6}, {0.85, 0.2, 0.27}, {0.7, 0.15, 0.16}};
 static const double MAIN_MEMORY_NS = 0.3, NEW_WORD_NS = 3.0, MAP_NS = 0.8, PRODUCT_NS = 0.9;
 static const double STRIP_NS = 25, PASS_NS = 400, COMPILE_NS = 8, START_NS = 10000;
-static const double CACHE_BYTES = 32e6, THREAD_YIELD = 0.85;
+static const double CACHE_BYTES = 32e6, SLOW_STRIP_BYTES = 2e6, THREAD_YIELD = 0.85;
 
 /* Bits for each cell; doc/algorithms/transfer.md proves them. */
 static double proved_entropy(const tc_columns *columns)
@@ -46,6 +46,12 @@ tc_factor tc_array_factor(const tc_columns *columns)
     /* The constants are rounded up by far more than a double's error. */
     const double bits = fmin(proved_entropy(columns) * columns->cells, 0x1p60);
     return (tc_factor){(uint64_t)bits + 1, 1, {PRIME_BITS, 2, 1}};
+}
+
+double tc_array_prime_count(const tc_columns *columns)
+{
+    const tc_factor factor = tc_array_factor(columns);
+    return (double)tc_primes_for_bits(&factor.primes, factor.bits) + 1;
 }
 
 /* The alternate sweep cuts the masks elsewhere. */
@@ -133,6 +139,11 @@ static double pass_bits(const tc_array_route *route)
     return route->shape.side[route->shape.side[1] > route->shape.side[0]] + route->shape.shared;
 }
 
+static double strip_bytes(const tc_array_route *route)
+{
+    return masks_of(route, pass_bits(route)) * TC_LANES * sizeof(uint64_t);
+}
+
 static double sweep_seconds(const tc_array_route *route, const workload *load,
                             const tc_machine *machine)
 {
@@ -142,7 +153,8 @@ static double sweep_seconds(const tc_array_route *route, const workload *load,
     const double per_limb =
         load->passes * (rate->pass + distant) + load->maps * (MAP_NS + NEW_WORD_NS) +
         load->columns * additions * (route->modular ? rate->modular_addition : rate->addition);
-    const double per_word = per_limb * load->mean_limbs + load->products * PRODUCT_NS +
+    const double spill = 1 + fmin(strip_bytes(route) / SLOW_STRIP_BYTES, 1.5);
+    const double per_word = per_limb * spill * load->mean_limbs + load->products * PRODUCT_NS +
                             load->vectors * load->limbs * NEW_WORD_NS;
     const double helpers = words * load->mean_limbs < TC_MASK_TEAM_WORDS ? 0 : machine->threads - 1;
     const double strips = block_count(route) / exp2(route->shape.shared);
@@ -158,17 +170,15 @@ static double price(tc_array_route *route, const tc_query *query, const tc_machi
     const workload load = measure(route, query);
     const double plane = plane_words(route) * sizeof(uint64_t);
     const double threads = plane * load.limbs < TC_MASK_TEAM_WORDS * 8.0 ? 1 : machine->threads;
-    const double strip = 1.25 * masks_of(route, pass_bits(route)) * TC_LANES * sizeof(uint64_t);
+    const double strip = 1.25 * strip_bytes(route);
     const double programs =
         2 * exp2(pass_bits(route)) * additions_per_word(&route->columns) * sizeof(tc_row_addition);
     const double planes = load.vectors * load.limbs + (load.maps > 0);
     route->words = plane_words(route) * (load.passes * load.mean_limbs + 1);
     route->cost.bytes = plane * planes + load.vectors * (2 * threads * strip + programs) + 4096;
     route->cost.seconds = sweep_seconds(route, &load, machine);
-    if (route->cost.residues) {
-        const tc_factor factor = tc_array_factor(&route->columns);
-        route->cost.seconds *= (double)tc_primes_for_bits(&factor.primes, factor.bits) + 1;
-    }
+    if (route->cost.residues)
+        route->cost.seconds *= tc_array_prime_count(&route->columns);
     /* Entries may also need a limb more than is likely. */
     return route->cost.bytes + (route->modular ? 0 : plane * load.vectors * (2 + load.limbs / 8));
 }

@@ -29,4 +29,7 @@ tc_status tc_array_route_choose(tc_array_route *route, const tc_query *query, bo
 /* The primes for the route by residues, and a proved bound on the count. */
 tc_factor tc_array_factor(const tc_columns *columns);
 
+/* How many primes that takes, with the spare one. */
+double tc_array_prime_count(const tc_columns *columns);
+
 #endif

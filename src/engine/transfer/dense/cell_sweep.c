@@ -27,8 +27,7 @@ bool tc_cell_sweep_suits(const tc_query *query)
 {
     const tc_board *board = &query->task->board;
     const uint64_t rows = side_length(query, false);
-    return query->alternate && !query->series && query->modulus &&
-           mpz_fits_ulong_p(query->modulus) && tc_board_is_full(board) &&
+    return query->alternate && !query->series && tc_board_is_full(board) &&
            board->size[TC_LAYER] == 1 && rows >= 2 && rows <= MOST_ROWS;
 }
 
@@ -96,14 +95,15 @@ static tc_status cover_board(profile p, unsigned rows, uint64_t columns, const t
     return TC_OK;
 }
 
-tc_status tc_cell_sweep_count(mpz_ptr value, const tc_query *query, const tc_run *run)
+tc_status tc_cell_sweep_count(uint64_t *residue, const tc_query *query, uint64_t modulus,
+                              const tc_run *run)
 {
     const size_t bytes = 4 * quads_of(query) * sizeof(uint64_t);
     if (bytes > run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "the sweep needs %s and the limit is %s",
                        tc_show_bytes((double)bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    const profile p = {tc_pages_alloc(bytes), mpz_get_ui(query->modulus), quads_of(query),
+    const profile p = {tc_pages_alloc(bytes), modulus, quads_of(query),
                        threads_for(query, &run->machine)};
     if (!p.counts)
         return tc_out_of_memory(run->error);
@@ -112,7 +112,7 @@ tc_status tc_cell_sweep_count(mpz_ptr value, const tc_query *query, const tc_run
     p.counts[0] = 1 % p.modulus;
     const tc_status status =
         cover_board(p, (unsigned)side_length(query, false), side_length(query, true), run);
-    mpz_set_ui(value, p.counts[0]);
+    *residue = p.counts[0];
     tc_pages_free(p.counts, bytes);
     return status;
 }

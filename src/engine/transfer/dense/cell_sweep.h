@@ -5,10 +5,12 @@
 
 #include "engine/engine.h"
 
-/* Whether it takes a query that the array sweep accepts. */
+/* Whether it is the sweep for a query that the array sweep accepts, whatever the modulus. */
 bool tc_cell_sweep_suits(const tc_query *query);
 
+/* Sets the time and memory of one count. */
 void tc_cell_sweep_price(tc_cost *cost, const tc_query *query, const tc_machine *machine);
-tc_status tc_cell_sweep_count(mpz_ptr value, const tc_query *query, const tc_run *run);
+tc_status tc_cell_sweep_count(uint64_t *residue, const tc_query *query, uint64_t modulus,
+                              const tc_run *run);
 
 #endif

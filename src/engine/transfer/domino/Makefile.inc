@@ -14,3 +14,6 @@ libcore_la_SOURCES += \
 	src/arith/masks/strip.h src/arith/masks/strip_body.h src/arith/masks/strip_portable.c
 libavx2_la_SOURCES += src/arith/masks/strip_avx2.c
 libavx512_la_SOURCES += src/arith/masks/strip_avx512.c
+
+check_PROGRAMS += tests/engine/transfer/array_test
+tests_engine_transfer_array_test_SOURCES = tests/engine/transfer/array_test.c
