@@ -30,7 +30,7 @@ typedef struct tc_mask_vector {
 } tc_mask_vector;
 
 /* Work of this many words goes between two ticks, and less than the second gets no team. */
-enum { TC_MASK_TICK_WORDS = 1 << 24, TC_MASK_TEAM_WORDS = 1 << 17 };
+enum { TC_MASK_TICK_WORDS = 1 << 21, TC_MASK_TEAM_WORDS = 1 << 17 };
 
 static inline unsigned tc_mask_threads(const tc_mask_space *space, size_t words)
 {

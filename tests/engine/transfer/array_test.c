@@ -5,57 +5,11 @@
 #include "base/memory.h"
 #include "engine/transfer/array_route.h"
 #include "engine/transfer/column_sweep.h"
+#include "engine/transfer/plain_sweep.h"
 #include "support/support.h"
 
 static const char *const TILES[] = {"domino", "monomino,domino"};
 static const tc_engine *const ENGINES[] = {&tc_transfer_domino_engine, &tc_transfer_dense_engine};
-
-/* Bit r of a mask says that the next cell of row r is covered. */
-static void cover_cell(mpz_ptr next, mpz_ptr now, const tc_board *board, tc_point cell,
-                       bool monomers)
-{
-    const size_t here = (size_t)1 << cell.at[TC_ROW], masks = (size_t)1 << board->size[TC_ROW];
-    const uint8_t flags = tc_board_cell(board, cell);
-    for (size_t mask = 0; mask < masks; mask++) {
-        if (!mpz_sgn(now + mask))
-            continue;
-        const bool vacant = flags && !(mask & here);
-        if (flags ? !vacant || monomers : !(mask & here))
-            mpz_add(next + (mask & ~here), next + (mask & ~here), now + mask);
-        if (vacant && !(flags & TC_WALL_RIGHT))
-            mpz_add(next + (mask | here), next + (mask | here), now + mask);
-        if (vacant && !(flags & TC_WALL_DOWN) && 2 * here < masks && !(mask & 2 * here))
-            mpz_add(next + (mask | 2 * here), next + (mask | 2 * here), now + mask);
-        mpz_set_ui(now + mask, 0);
-    }
-}
-
-static tc_status plain_count(mpz_ptr values, const tc_query *query, const tc_run *run)
-{
-    const tc_board *board = &query->task->board;
-    const size_t masks = (size_t)1 << board->size[TC_ROW];
-    tc_integers counts;
-    TC_TRY(tc_integers_init(&counts, 2 * masks, run->error));
-    size_t now = 0;
-    mpz_set_ui(counts.values, 1);
-    for (size_t i = 0; i < tc_board_volume(board); i++, now ^= masks)
-        cover_cell(counts.values + (now ^ masks), counts.values + now, board,
-                   tc_board_point(board, i), query->task->tiles.count > 1);
-    mpz_set(values, counts.values + now);
-    tc_integers_clear(&counts);
-    return TC_OK;
-}
-
-static tc_status plain_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
-                                tc_error *error)
-{
-    (void)query, (void)machine, (void)error;
-    *cost = (tc_cost){0};
-    return TC_OK;
-}
-
-static const tc_engine plain_engine = {
-    .method = "transfer", .name = "plain", .estimate = plain_estimate, .count = plain_count};
 
 static void run_once(mpz_t count, const tc_engine *engine, const tc_query *query,
                      tc_machine machine)
@@ -249,11 +203,11 @@ START_TEST(moduli_round_a_word_and_many_limbs_are_exact)
 }
 END_TEST
 
-/* Wide enough for teams, for several windows of bits, and for both depths of pass. */
+/* Large enough for teams, for several batches and windows, and for both depths of pass. */
 START_TEST(wide_boards_agree_on_every_kernel_and_on_several_threads)
 {
     static const char *const boards[] = {"20x20", "20x21 --hole 3,3 --hole 9,12",
-                                         "19x19 --tiles monomino,domino",
+                                         "19x24 --tiles monomino,domino",
                                          "16x17 --tiles monomino,domino --hole 4,4"};
     tc_task task;
     test_task(&task, "%s", boards[_i]);
@@ -317,7 +271,7 @@ static tc_status never_stop(void *context, double words)
     return TC_OK;
 }
 
-/* Sets every entry to `value`, which has two limbs, and sweeps four columns. */
+/* Gives every entry these two limbs, and sweeps four columns. */
 static void sweep_constant(tc_sweep *sweep, const tc_array_route *route, tc_mask_space *space,
                            uint64_t low, uint64_t high)
 {

@@ -16,4 +16,5 @@ libavx2_la_SOURCES += src/arith/masks/strip_avx2.c
 libavx512_la_SOURCES += src/arith/masks/strip_avx512.c
 
 check_PROGRAMS += tests/engine/transfer/array_test
-tests_engine_transfer_array_test_SOURCES = tests/engine/transfer/array_test.c
+tests_engine_transfer_array_test_SOURCES = tests/engine/transfer/array_test.c \
+	tests/engine/transfer/plain_sweep.c tests/engine/transfer/plain_sweep.h
