@@ -1,0 +1,9 @@
+libcore_la_SOURCES += \
+	%D%/forms.h \
+	%D%/shades.c \
+	%D%/shades.h \
+	%D%/sheet.c \
+	%D%/svg.c \
+	%D%/svg.h \
+	%D%/svg_form.c \
+	%D%/text_forms.c

@@ -1,0 +1,24 @@
+/* The forms in which a sheet draws one tiling. Each appends to `text`, whose failure sticks. */
+#ifndef TC_TEXT_DRAW_FORMS_H
+#define TC_TEXT_DRAW_FORMS_H
+
+#include "base/buffer.h"
+#include "text/draw/shades.h"
+
+/* Whether the text forms need shades by neighbours to choose letters. */
+bool tc_letters_need_shades(const tc_tiling *tiling);
+
+/* Rows of characters, with the layers side by side, and a blank line. */
+void tc_draw_plain(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades);
+void tc_draw_coloured(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades);
+
+void tc_draw_json(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades);
+
+/* The cells that a tiling spans in SVG, with its layers side by side. */
+size_t tc_svg_board_width(const tc_tiling *tiling);
+
+/* With its top left corner at (x, y). Dominoes need shades by direction. */
+void tc_draw_svg(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades, size_t x,
+                 size_t y);
+
+#endif

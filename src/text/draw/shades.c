@@ -1,0 +1,89 @@
+/* Sorts the pieces of a tiling into a few shades, for letters and colours. */
+#include "text/draw/shades.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+static void shade_by_direction(tc_shades *shades, const tc_tiling *tiling)
+{
+    for (size_t col = 0, cell = 0; col < tiling->cols; col++) {
+        for (size_t row = 0; row < tiling->rows; row++, cell++) {
+            const uint8_t links = tiling->piece[cell] == TC_NO_PIECE ? 0 : tiling->links[cell];
+            if (links & (TC_LINK_RIGHT | TC_LINK_DOWN))
+                shades->of_piece[tiling->piece[cell]] =
+                    (uint8_t)((links & TC_LINK_DOWN ? 2 : 0) + (row + col) % 2);
+        }
+    }
+}
+
+/* The shades of the earlier pieces next to a cell. A tiling does not say which edges are joined, so
+ * every join that a board could have counts. */
+static uint64_t shades_around(const tc_shades *shades, const tc_tiling *tiling, size_t cell)
+{
+    const size_t rows = tiling->rows, cols = tiling->cols, sheet = rows * cols;
+    const size_t row = cell % rows, col = cell / rows % cols, layer = cell / sheet;
+    const size_t top = cell - row, span = (cols - 1) * rows;
+    const size_t twisted = (col ? top - span : top + span) + rows - 1 - row;
+    const size_t around[] = {row ? cell - 1 : top + rows - 1,
+                             row + 1 < rows ? cell + 1 : top,
+                             col ? cell - rows : cell + span,
+                             col + 1 < cols ? cell + rows : cell - span,
+                             layer ? cell - sheet : cell,
+                             layer + 1 < tiling->layers ? cell + sheet : cell,
+                             !col || col + 1 == cols ? twisted : cell};
+    uint64_t taken = 0;
+    for (size_t i = 0; i < sizeof around / sizeof *around; i++)
+        if (tiling->piece[around[i]] < tiling->piece[cell])
+            taken |= (uint64_t)1 << shades->of_piece[tiling->piece[around[i]]];
+    return taken;
+}
+
+static void shade_by_neighbours(tc_shades *shades, const tc_tiling *tiling)
+{
+    const size_t volume = tc_tiling_volume(tiling);
+    uint32_t *last = shades->chain, *before = last + tiling->pieces;
+    memset(last, 0xff, tiling->pieces * sizeof *last);
+    for (uint32_t cell = 0; cell < volume; cell++) {
+        if (tiling->piece[cell] == TC_NO_PIECE)
+            continue;
+        before[cell] = last[tiling->piece[cell]];
+        last[tiling->piece[cell]] = cell;
+    }
+    for (size_t piece = 0; piece < tiling->pieces; piece++) {
+        uint64_t taken = 0;
+        for (uint32_t cell = last[piece]; cell != UINT32_MAX; cell = before[cell])
+            taken |= shades_around(shades, tiling, cell);
+        shades->of_piece[piece] = (uint8_t)(__builtin_ctzll(~taken) % TC_SHADES);
+    }
+}
+
+tc_status tc_shades_find(tc_shades *shades, const tc_tiling *tiling, tc_shading shading,
+                         tc_error *error)
+{
+    uint8_t *of_piece = tc_grow(shades->of_piece, &shades->piece_capacity, tiling->pieces, 1);
+    if (!of_piece)
+        return tc_out_of_memory(error);
+    shades->of_piece = of_piece;
+    if (!tiling->pieces)
+        return TC_OK;
+    if (shading == TC_SHADE_BY_DIRECTION) {
+        shade_by_direction(shades, tiling);
+        return TC_OK;
+    }
+    uint32_t *chain = tc_grow(shades->chain, &shades->chain_capacity,
+                              tiling->pieces + tc_tiling_volume(tiling), sizeof *chain);
+    if (!chain)
+        return tc_out_of_memory(error);
+    shades->chain = chain;
+    shade_by_neighbours(shades, tiling);
+    return TC_OK;
+}
+
+void tc_shades_clear(tc_shades *shades)
+{
+    tc_free(shades->of_piece);
+    tc_free(shades->chain);
+    *shades = (tc_shades){0};
+}

@@ -1,0 +1,130 @@
+/* A sheet of tilings: chooses the form, and lays the boards of an SVG out in a grid. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "text/draw/forms.h"
+#include "text/draw/svg.h"
+
+struct tc_sheet {
+    tc_format format;
+    bool colour;
+    uint64_t boards, drawn;
+    size_t columns, pitch_x, pitch_y; /* of the SVG's grid; the pitches are in cells */
+    tc_write_fn write;
+    void *context;
+    tc_buffer text;
+    tc_shades shades;
+};
+
+tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
+                        tc_write_fn write, void *context, tc_error *error)
+{
+    *sheet = NULL;
+    if (format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON && format != TC_FORMAT_SVG)
+        return tc_fail(error, TC_INVALID, "tilings are drawn with --format plain, json or svg");
+    if (format == TC_FORMAT_SVG && boards > TC_SVG_MAX_BOARDS)
+        return tc_fail(error, TC_LIMIT,
+                       "a sheet of %" PRIu64 "%s boards is too large to open, and the limit is %d; "
+                       "draw fewer with --limit",
+                       boards, boards == UINT64_MAX ? " or more" : "", TC_SVG_MAX_BOARDS);
+    *sheet = tc_alloc(1, sizeof **sheet);
+    if (!*sheet)
+        return tc_out_of_memory(error);
+    **sheet = (tc_sheet){.format = format,
+                         .colour = colour && format == TC_FORMAT_PLAIN,
+                         .boards = boards,
+                         .write = write,
+                         .context = context};
+    return TC_OK;
+}
+
+void tc_sheet_free(tc_sheet *sheet)
+{
+    if (!sheet)
+        return;
+    tc_buffer_clear(&sheet->text);
+    tc_shades_clear(&sheet->shades);
+    tc_free(sheet);
+}
+
+static tc_status check_svg_size(const tc_sheet *sheet, size_t cells, tc_error *error)
+{
+    if (cells > TC_SVG_MAX_CELLS)
+        return tc_fail(error, TC_LIMIT,
+                       "a picture of %zu cells is too large to open, and the limit is 2^20; "
+                       "--format plain can draw it",
+                       cells);
+    if (cells * sheet->boards > TC_SVG_MAX_CELLS)
+        return tc_fail(error, TC_LIMIT,
+                       "a sheet of %" PRIu64 " boards of %zu cells is too large to open, and the "
+                       "limit is 2^20 cells; draw fewer with --limit %zu",
+                       sheet->boards, cells, TC_SVG_MAX_CELLS / cells);
+    return TC_OK;
+}
+
+/* Makes the sheet about square, with a cell's margin. Boxes stand further apart than their layers.
+ */
+static tc_status begin_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
+{
+    const size_t cells = tc_tiling_volume(tiling), gap = tiling->layers > 1 ? 3 : 1;
+    TC_TRY(check_svg_size(sheet, cells, error));
+    sheet->pitch_x = gap + (cells ? tc_svg_board_width(tiling) : 0);
+    sheet->pitch_y = gap + (cells ? tiling->rows : 0);
+    const size_t square =
+        (size_t)ceil(sqrt((double)(sheet->boards * sheet->pitch_y) / (double)sheet->pitch_x));
+    const size_t rows = (sheet->boards + square - 1) / square;
+    sheet->columns = (sheet->boards + rows - 1) / rows;
+    tc_svg_begin(&sheet->text, sheet->columns * sheet->pitch_x - gap + 2,
+                 rows * sheet->pitch_y - gap + 2, sheet->boards == 1 ? "A tiling" : "Tilings");
+    return TC_OK;
+}
+
+static tc_status add_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
+{
+    if (sheet->drawn == sheet->boards)
+        return tc_fail(error, TC_INVALID, "the sheet was opened for only %" PRIu64 " boards",
+                       sheet->boards);
+    if (!sheet->drawn)
+        TC_TRY(begin_svg(sheet, tiling, error));
+    tc_draw_svg(&sheet->text, tiling, sheet->shades.of_piece,
+                1 + sheet->drawn % sheet->columns * sheet->pitch_x,
+                1 + sheet->drawn / sheet->columns * sheet->pitch_y);
+    return TC_OK;
+}
+
+static bool needs_shades(const tc_sheet *sheet, const tc_tiling *tiling)
+{
+    if (sheet->format == TC_FORMAT_SVG)
+        return tiling->dominoes;
+    return sheet->colour || tc_letters_need_shades(tiling);
+}
+
+tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
+{
+    if (needs_shades(sheet, tiling))
+        TC_TRY(tc_shades_find(&sheet->shades, tiling,
+                              tiling->dominoes ? TC_SHADE_BY_DIRECTION : TC_SHADE_BY_NEIGHBOURS,
+                              error));
+    if (sheet->format == TC_FORMAT_SVG)
+        TC_TRY(add_svg(sheet, tiling, error));
+    else if (sheet->format == TC_FORMAT_JSON)
+        tc_draw_json(&sheet->text, tiling, sheet->shades.of_piece);
+    else if (sheet->colour)
+        tc_draw_coloured(&sheet->text, tiling, sheet->shades.of_piece);
+    else
+        tc_draw_plain(&sheet->text, tiling, sheet->shades.of_piece);
+    sheet->drawn++;
+    return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
+}
+
+tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error)
+{
+    if (sheet->format != TC_FORMAT_SVG)
+        return TC_OK;
+    if (!sheet->drawn)
+        tc_svg_begin(&sheet->text, 1, 1, "No tilings");
+    tc_svg_end(&sheet->text);
+    return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
+}
