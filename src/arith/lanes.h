@@ -15,6 +15,12 @@
  *     lanes_store    takes size 8, and writes reduced words
  *     lanes_pick     gives its first value in the lanes whose word has the mask's bit
  *
+ * Vector code alone also has:
+ *
+ *     lanes_spread     one value in every lane
+ *     lanes_load_any   takes any words, for p > 2^48, and gives size 0.51
+ *     lanes_transpose  of a square of LANES vectors; it may work in place
+ *
  * LANES_NAME(f) is f with the instruction set's suffix. */
 #ifndef TC_ARITH_LANES_H
 #define TC_ARITH_LANES_H

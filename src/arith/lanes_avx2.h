@@ -68,4 +68,30 @@ static inline lanes lanes_pick(const uint64_t *words, uint64_t mask, lanes set, 
                             _mm256_castsi256_pd(_mm256_cmpeq_epi64(bits, _mm256_setzero_si256())));
 }
 
+static inline lanes lanes_spread(double x)
+{
+    return _mm256_set1_pd(x);
+}
+
+/* The high halves go through the mantissa of 2^84, whose last bit is worth 2^32. */
+static inline lanes lanes_load_any(const uint64_t *words, const lanes_moduli *m)
+{
+    const lanes offset = _mm256_set1_pd(0x1p84);
+    const __m256i all = lanes_words(words);
+    const lanes high = _mm256_sub_pd(
+        _mm256_or_pd(_mm256_castsi256_pd(_mm256_srli_epi64(all, 32)), offset), offset);
+    const lanes low = tc_avx2_from_words(_mm256_and_si256(all, _mm256_set1_epi64x(UINT32_MAX)));
+    return _mm256_add_pd(lanes_reduce(high, m), low);
+}
+
+static inline void lanes_transpose(lanes out[LANES], const lanes in[LANES])
+{
+    const lanes even01 = _mm256_unpacklo_pd(in[0], in[1]), odd01 = _mm256_unpackhi_pd(in[0], in[1]);
+    const lanes even23 = _mm256_unpacklo_pd(in[2], in[3]), odd23 = _mm256_unpackhi_pd(in[2], in[3]);
+    out[0] = _mm256_permute2f128_pd(even01, even23, 0x20);
+    out[1] = _mm256_permute2f128_pd(odd01, odd23, 0x20);
+    out[2] = _mm256_permute2f128_pd(even01, even23, 0x31);
+    out[3] = _mm256_permute2f128_pd(odd01, odd23, 0x31);
+}
+
 #endif

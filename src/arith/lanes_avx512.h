@@ -71,4 +71,36 @@ static inline lanes lanes_pick(const uint64_t *words, uint64_t mask, lanes set, 
     return _mm512_mask_blend_pd(chosen, clear, set);
 }
 
+static inline lanes lanes_spread(double x)
+{
+    return _mm512_set1_pd(x);
+}
+
+static inline lanes lanes_load_any(const uint64_t *words, const lanes_moduli *m)
+{
+    const __m512i all = _mm512_loadu_si512(words), mask = _mm512_set1_epi64(UINT32_MAX);
+    return _mm512_add_pd(lanes_reduce(_mm512_cvtepu64_pd(_mm512_andnot_si512(mask, all)), m),
+                         _mm512_cvtepu64_pd(_mm512_and_si512(mask, all)));
+}
+
+static inline void lanes_transpose(lanes out[LANES], const lanes in[LANES])
+{
+    lanes pairs[LANES], fours[LANES];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        pairs[i] = _mm512_unpacklo_pd(in[2 * i], in[2 * i + 1]);
+        pairs[i + 4] = _mm512_unpackhi_pd(in[2 * i], in[2 * i + 1]);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        fours[i] = _mm512_shuffle_f64x2(pairs[2 * i], pairs[2 * i + 1], 0x88);
+        fours[i + 4] = _mm512_shuffle_f64x2(pairs[2 * i], pairs[2 * i + 1], 0xdd);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        out[i] = _mm512_shuffle_f64x2(fours[2 * i], fours[2 * i + 1], 0x88);
+        out[i + 4] = _mm512_shuffle_f64x2(fours[2 * i], fours[2 * i + 1], 0xdd);
+    }
+}
+
 #endif

@@ -3,25 +3,202 @@
 
 #include <math.h>
 
-void tc_multiply(mpz_ptr product, mpz_srcptr a, mpz_srcptr b, const tc_machine *machine)
+#include "arith/cyclic.h"
+#include "arith/fork.h"
+
+/* In limbs: the shortest factor that pays for a transform, and product that pays for a thread. */
+enum { SHORTEST_FACTOR = 144, SHORTEST_FORK = 2048 };
+
+static tc_limbs limbs_of(mpz_srcptr x)
 {
-    (void)machine;
-    mpz_mul(product, a, b);
+    return (tc_limbs){mpz_limbs_read(x), mpz_size(x)};
+}
+
+static size_t transform_length(size_t limbs)
+{
+    size_t n = TC_CYCLIC_SHORTEST;
+    while (n < limbs)
+        n *= 2;
+    return n;
+}
+
+static bool suits_transform(mpz_srcptr a, mpz_srcptr b, tc_simd simd)
+{
+    return simd != TC_SIMD_NONE && mpz_size(a) >= SHORTEST_FACTOR && mpz_size(b) >= SHORTEST_FACTOR;
+}
+
+/* Completes a product of n + excess limbs from its residue Y modulo B^n - 1, when both factors have
+ * over `excess` limbs. It is Y + (B^n - 1) H with H < B^excess, so H is Y less the product, modulo
+ * B^excess. */
+static void unwrap(mp_limb_t *product, size_t n, size_t excess, tc_limbs a, tc_limbs b,
+                   tc_simd simd)
+{
+    const mp_size_t size = (mp_size_t)excess;
+    mpz_t low, low_a, low_b;
+    mpz_init(low);
+    tc_multiply(low, mpz_roinit_n(low_a, a.limbs, size), mpz_roinit_n(low_b, b.limbs, size), simd);
+    mpn_copyi(product + n, product, size);
+    mpn_sub(product + n, product + n, size, mpz_limbs_read(low),
+            (mp_size_t)(mpz_size(low) < excess ? mpz_size(low) : excess));
+    if (mpn_sub(product, product, (mp_size_t)n, product + n, size))
+        mpn_sub_1(product + n, product + n, size, 1);
+    mpz_clear(low);
+}
+
+/* Splits the longer factor, for a product too long for one transform or too lopsided to pay. */
+static void multiply_in_halves(mpz_ptr product, tc_limbs longer, tc_limbs shorter, tc_simd simd)
+{
+    const size_t half = longer.size / 2;
+    mpz_t part, piece, other;
+    mpz_init(part);
+    mpz_roinit_n(other, shorter.limbs, (mp_size_t)shorter.size);
+    mpz_roinit_n(piece, longer.limbs + half, (mp_size_t)(longer.size - half));
+    tc_multiply(product, piece, other, simd);
+    mpz_mul_2exp(product, product, half * GMP_NUMB_BITS);
+    tc_multiply(part, mpz_roinit_n(piece, longer.limbs, (mp_size_t)half), other, simd);
+    mpz_add(product, product, part);
+    mpz_clear(part);
+}
+
+/* For a.size >= b.size, and a product that is neither factor. */
+static bool multiply_limbs(mpz_ptr product, tc_limbs a, tc_limbs b, tc_simd simd)
+{
+    const size_t size = a.size + b.size;
+    size_t n = transform_length(size);
+    if (n > TC_CYCLIC_SHORTEST && a.size < n / 2 && size <= n / 2 + n / 8)
+        n /= 2;
+    if (b.size < n / 16 || (n > TC_CYCLIC_LONGEST && size <= 4 * (size_t)TC_CYCLIC_LONGEST)) {
+        multiply_in_halves(product, a, b, simd);
+        return true;
+    }
+    if (n > TC_CYCLIC_LONGEST)
+        return false;
+    mp_limb_t *limbs = mpz_limbs_write(product, (mp_size_t)(n < size ? size : n));
+    const bool done = tc_cyclic_product(limbs, n, a, b, simd);
+    if (done && n < size)
+        unwrap(limbs, n, size - n, a, b, simd);
+    mpz_limbs_finish(product, done ? (mp_size_t)size : 0);
+    return done;
+}
+
+void tc_multiply(mpz_ptr product, mpz_srcptr a, mpz_srcptr b, tc_simd simd)
+{
+    if (!suits_transform(a, b, simd)) {
+        mpz_mul(product, a, b);
+        return;
+    }
+    const bool is_ordered = mpz_size(a) >= mpz_size(b);
+    mpz_t result;
+    mpz_init(result);
+    if (!multiply_limbs(result, limbs_of(is_ordered ? a : b), limbs_of(is_ordered ? b : a), simd))
+        mpz_mul(result, a, b);
+    else if (mpz_sgn(a) != mpz_sgn(b))
+        mpz_neg(result, result);
+    mpz_swap(product, result);
+    mpz_clear(result);
+}
+
+/* What wraps round from B^n on is below B^low, so it adds at most 1 to the limbs from `low` on. If
+ * that carries out of B^n, those limbs were all ones, and become 0. */
+void tc_multiply_middle(mpz_ptr middle, mpz_srcptr a, mpz_srcptr b, size_t low, size_t high,
+                        tc_simd simd)
+{
+    const size_t n = transform_length(high);
+    mpz_t result;
+    mpz_init(result);
+    bool done = false;
+    if (suits_transform(a, b, simd) && n < mpz_size(a) + mpz_size(b) && n <= TC_CYCLIC_LONGEST) {
+        mp_limb_t *limbs = mpz_limbs_write(result, (mp_size_t)n);
+        done = tc_cyclic_product(limbs, n, limbs_of(a), limbs_of(b), simd);
+        mpz_limbs_finish(result, done ? (mp_size_t)high : 0);
+    }
+    if (!done) {
+        tc_multiply(result, a, b, simd);
+        mpz_tdiv_r_2exp(result, result, high * GMP_NUMB_BITS);
+    }
+    mpz_tdiv_q_2exp(middle, result, low * GMP_NUMB_BITS);
+    mpz_clear(result);
+}
+
+typedef struct factor_range {
+    mpz_ptr factors;
+    size_t count, limbs;
+    const tc_machine *machine;
+} factor_range;
+
+/* Leaves the product in the first factor, cutting where the two sides are nearest in length. */
+static void multiply_range(void *job)
+{
+    const factor_range *all = job;
+    if (all->count == 1)
+        return;
+    factor_range left = {all->factors, 0, 0, all->machine};
+    do
+        left.limbs += mpz_size(all->factors + left.count++);
+    while (left.count + 1 < all->count &&
+           2 * left.limbs + mpz_size(all->factors + left.count) <= all->limbs);
+    factor_range right = {all->factors + left.count, all->count - left.count,
+                          all->limbs - left.limbs, all->machine};
+    tc_fork(multiply_range, &left, &right,
+            all->machine->threads > 1 && all->limbs >= SHORTEST_FORK);
+    tc_multiply(left.factors, left.factors, right.factors, all->machine->simd);
+    if (right.limbs >= SHORTEST_FACTOR)
+        mpz_realloc2(right.factors, 1);
 }
 
 void tc_multiply_all(mpz_ptr product, mpz_ptr factors, size_t count, const tc_machine *machine)
 {
-    for (size_t gap = 1; gap < count; gap *= 2)
-        for (size_t i = 0; i + gap < count; i += 2 * gap)
-            tc_multiply(factors + i, factors + i, factors + i + gap, machine);
-    if (count)
-        mpz_swap(product, factors);
-    else
+    factor_range all = {factors, count, 0, machine};
+    for (size_t i = 0; i < count; i++)
+        all.limbs += mpz_size(factors + i);
+    if (!count) {
         mpz_set_ui(product, 1);
+        return;
+    }
+    tc_run_with_team(multiply_range, &all, all.limbs >= SHORTEST_FORK ? machine->threads : 1);
+    mpz_swap(product, factors);
 }
 
-double tc_multiply_seconds(double bits, const tc_machine *machine)
+/* Newton's step from `known` bits leaves an error of under 2^-9, and the three truncations add
+ * under 1/64, 1/8 and 1. */
+void tc_reciprocal(mpz_ptr reciprocal, mpz_srcptr divisor, size_t bits, tc_simd simd)
 {
-    (void)machine;
-    return bits * 2e-10 * log2(bits + 2);
+    const size_t whole = mpz_sizeinbase(divisor, 2), length = bits + 8, known = bits / 2 + 8;
+    mpz_t top, error;
+    mpz_inits(top, error, NULL);
+    if (whole > length)
+        mpz_tdiv_q_2exp(top, divisor, whole - length);
+    else
+        mpz_mul_2exp(top, divisor, length - whole);
+    if (simd == TC_SIMD_NONE || known < (size_t)SHORTEST_FACTOR * GMP_NUMB_BITS) {
+        mpz_setbit(error, length + bits);
+        mpz_tdiv_q(reciprocal, error, top);
+    } else {
+        tc_reciprocal(reciprocal, top, known, simd);
+        tc_multiply(top, top, reciprocal, simd);
+        mpz_setbit(error, length + known);
+        mpz_sub(error, error, top);
+        mpz_tdiv_q_2exp(error, error, known + 4);
+        tc_multiply(error, error, reciprocal, simd);
+        mpz_tdiv_q_2exp(error, error, known + 4);
+        mpz_mul_2exp(reciprocal, reciprocal, bits - known);
+        mpz_add(reciprocal, reciprocal, error);
+    }
+    mpz_clears(top, error, NULL);
+}
+
+double tc_multiply_seconds(double bits, tc_simd simd)
+{
+    static const double transform_step[] = {INFINITY, 3.4e-9, 2.4e-9};
+    const double limbs = bits / GMP_NUMB_BITS + 2, depth = log2(limbs);
+    const double by_gmp = fmin(2.2e-9 * sqrt(limbs), 1e-9 * depth * depth);
+    return 2e-8 + limbs * fmin(by_gmp, transform_step[simd] * depth);
+}
+
+double tc_multiply_all_seconds(double bits, double count, tc_simd simd)
+{
+    double seconds = 0;
+    for (int level = 0; level < 64 && ldexp(1, level) < count; level++)
+        seconds += ldexp(tc_multiply_seconds(ldexp(bits, -level), simd), level);
+    return seconds;
 }

@@ -2,3 +2,6 @@ libcore_la_SOURCES += %D%/bounds.c %D%/bounds.h %D%/norms.c %D%/norms.h %D%/norm
 	%D%/parts.c %D%/parts.h %D%/product.c %D%/together.c %D%/together.h
 libavx2_la_SOURCES += %D%/norms_avx2.c
 libavx512_la_SOURCES += %D%/norms_avx512.c
+
+check_PROGRAMS += tests/engine/product_test
+tests_engine_product_test_SOURCES = tests/engine/product_test.c

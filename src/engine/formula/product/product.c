@@ -71,7 +71,7 @@ static tc_status estimate_parts(tc_cost *cost, const tc_query *query, const tc_m
     const bool shares = norms > (double)count || together.seconds < BRIEF_SECONDS;
     *cost = shares && !query->wants_residues ? together : apart;
     if (norms > 1) {
-        cost->seconds += tc_multiply_seconds(cost->bits, machine) * (1 + log2(norms) / 2);
+        cost->seconds += tc_multiply_all_seconds(cost->bits, norms, machine->simd);
         cost->bytes = fmax(cost->bytes, cost->bits / 8 * 12);
     }
     return TC_OK;

@@ -125,8 +125,8 @@ static tc_status multiply_norms(mpz_t count, const counter *c)
     mpz_ptr root = c->norms.values + c->next_single;
     tc_multiply_all(root, c->norms.values, squared, machine);
     TC_TRY(tc_run_tick(c->run, 0.9));
-    tc_multiply(root, root, root, machine);
-    tc_multiply(count, count, root, machine);
+    tc_multiply(root, root, root, machine->simd);
+    tc_multiply(count, count, root, machine->simd);
     return TC_OK;
 }
 

@@ -1,0 +1,160 @@
+/* Cyclic convolution of limbs modulo three primes, in the vocabulary of lanes.h. */
+#include <string.h>
+
+#include "arith/cyclic_steps.h"
+
+typedef enum direction { FORWARD, BACKWARD } direction;
+
+/* Steps of four on consecutive nodes, each of 4 * gap vectors. */
+INLINED void pass4(direction way, lanes *x, size_t gap, size_t first, size_t nodes,
+                   const transform *t)
+{
+    const lanes_moduli m = t->m;
+    for (size_t node = first; node < first + nodes; node++, x += 4 * gap) {
+        const lanes w[] = {lanes_spread(t->roots[node]), lanes_spread(t->roots[2 * node]),
+                           lanes_spread(t->roots[2 * node + 1])};
+        for (size_t i = 0; i < gap; i++)
+            if (way == FORWARD)
+                forward4(x + i, gap, w, &m);
+            else
+                backward4(x + i, gap, w, &m);
+    }
+}
+
+static void forward_pass(lanes *x, size_t gap, size_t first, size_t nodes, const transform *t)
+{
+    pass4(FORWARD, x, gap, first, nodes, t);
+}
+
+static void backward_pass(lanes *x, size_t gap, size_t first, size_t nodes, const transform *t)
+{
+    pass4(BACKWARD, x, gap, first, nodes, t);
+}
+
+static void convolve_block(lanes *a, lanes *b, size_t node, const transform *t)
+{
+    for (size_t nodes = 1, gap = BLOCK / 4; gap > 0; nodes *= 4, gap /= 4) {
+        forward_pass(a, gap, node * nodes, nodes, t);
+        if (b != a)
+            forward_pass(b, gap, node * nodes, nodes, t);
+    }
+    convolve_squares(a, b, node * SQUARES, t);
+    for (size_t nodes = BLOCK / 4, gap = 1; nodes > 0; nodes /= 4, gap *= 4)
+        backward_pass(a, gap, node * nodes, nodes, t);
+}
+
+static void convolve_two_blocks(lanes *a, lanes *b, size_t node, const transform *t)
+{
+    const lanes_moduli m = t->m;
+    const lanes w = lanes_spread(t->roots[node]);
+    for (size_t i = 0; i < BLOCK; i++) {
+        forward2(a + i, BLOCK, w, &m);
+        if (b != a)
+            forward2(b + i, BLOCK, w, &m);
+    }
+    convolve_block(a, b, 2 * node, t);
+    convolve_block(a + BLOCK, b + BLOCK, 2 * node + 1, t);
+    for (size_t i = 0; i < BLOCK; i++)
+        backward2(a + i, BLOCK, w, &m);
+}
+
+/* Replaces a node of `a` by its product with that of `b`, which may be the same. Going depth first
+ * keeps each node within the smallest cache that holds it. */
+static void convolve(lanes *a, lanes *b, size_t vectors, size_t node, const transform *t)
+{
+    const size_t gap = vectors / 4;
+    if (vectors == BLOCK) {
+        convolve_block(a, b, node, t);
+    } else if (gap < BLOCK) {
+        convolve_two_blocks(a, b, node, t);
+    } else {
+        forward_pass(a, gap, node, 1, t);
+        if (b != a)
+            forward_pass(b, gap, node, 1, t);
+        for (size_t i = 0; i < 4; i++)
+            convolve(a + i * gap, b + i * gap, gap, 4 * node + i, t);
+        backward_pass(a, gap, node, 1, t);
+    }
+}
+
+/* Sets entry i to the product of steps[k] over the bits k of i. */
+static void fill_roots(lanes *table, size_t vectors, const lanes *steps, const lanes_moduli *m)
+{
+    static const uint64_t lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    table[0] = lanes_spread(1);
+    for (unsigned k = 0; k < LANE_BITS; k++)
+        table[0] = lanes_pick(lane_numbers, 1U << k, root_product(table[0], steps[k], m), table[0]);
+    steps += LANE_BITS;
+    for (size_t filled = 1; filled < vectors; filled *= 2, steps++)
+        for (size_t i = 0; i < filled; i++)
+            table[filled + i] = root_product(table[i], *steps, m);
+}
+
+static lanes_moduli moduli_of(const tc_cyclic_prime *prime)
+{
+    uint64_t words[LANES];
+    for (size_t i = 0; i < LANES; i++)
+        words[i] = prime->prime;
+    return lanes_moduli_of(words);
+}
+
+static transform transform_of(lanes *tables, size_t n, const tc_cyclic_prime *prime)
+{
+    const lanes_moduli m = moduli_of(prime);
+    lanes of_order[TC_CYCLIC_ROOT_BITS + 1]; /* 2 to the index */
+    of_order[TC_CYCLIC_ROOT_BITS] = lanes_reduce(lanes_small(prime->root, &m), &m);
+    for (size_t k = TC_CYCLIC_ROOT_BITS; k > 2; k--)
+        of_order[k - 1] = root_product(of_order[k], of_order[k], &m);
+    const size_t squares = n / LANES / LANES;
+    fill_roots(tables, squares, of_order + 1 + LANE_BITS, &m);
+    fill_roots(tables + squares, squares / 2, of_order + 2, &m);
+    const uint64_t minus_inverse = (prime->prime - 1) / n;
+    return (transform){m, lanes_spread(-(double)minus_inverse), (const double *)(tables + squares),
+                       tables};
+}
+
+static void load_limbs(lanes *x, size_t vectors, tc_limbs from, lanes_moduli m)
+{
+    const size_t whole = from.size / LANES;
+    for (size_t i = 0; i < whole; i++)
+        x[i] = lanes_load_any(from.limbs + i * LANES, &m);
+    if (whole == vectors)
+        return;
+    uint64_t last[LANES] = {0};
+    memcpy(last, from.limbs + whole * LANES, from.size % LANES * sizeof *last);
+    x[whole] = lanes_load_any(last, &m);
+    memset(x + whole + 1, 0, (vectors - whole - 1) * sizeof *x);
+}
+
+/* Garner's step: turns the residues modulo primes[level] into digits, from the digits before. The
+ * primes are nearly equal, so a difference has size 2.1. */
+static void store_digits(uint64_t *digits, size_t n, size_t level, const tc_cyclic_prime *prime,
+                         lanes_moduli m)
+{
+    lanes *residues = (lanes *)(digits + level * n);
+    for (size_t k = 0; k < level; k++) {
+        const lanes inverse = lanes_reduce(lanes_small(prime->inverses[k], &m), &m);
+        for (size_t i = 0; i < n / LANES; i++) {
+            const lanes digit = lanes_load(digits + k * n + i * LANES, &m);
+            residues[i] = lanes_mul(lanes_sub(residues[i], digit, &m), inverse, &m);
+        }
+    }
+    for (size_t i = 0; i < n / LANES; i++)
+        lanes_store(digits + level * n + i * LANES, residues[i], &m);
+}
+
+void LANES_NAME(tc_cyclic)(const tc_cyclic_job *job)
+{
+    const size_t vectors = job->n / LANES;
+    const bool is_square = job->a.limbs == job->b.limbs && job->a.size == job->b.size;
+    lanes *scratch = job->scratch;
+    for (size_t level = 0; level < TC_CYCLIC_PRIMES; level++) {
+        const transform t = transform_of(scratch + 4 * vectors, job->n, job->primes + level);
+        lanes *a = scratch + level * vectors, *b = is_square ? a : a + vectors;
+        load_limbs(a, vectors, job->a, t.m);
+        if (!is_square)
+            load_limbs(b, vectors, job->b, t.m);
+        convolve(a, b, vectors, 0, &t);
+        store_digits(job->scratch, job->n, level, job->primes + level, t.m);
+    }
+}

@@ -1,0 +1,261 @@
+/* The product engine against the transfer matrix, a plain resultant, and reference values. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arith/modular.h"
+#include "base/memory.h"
+#include "engine/formula/product/norms.h"
+#include "support/support.h"
+
+#define ENGINE (&tc_formula_product_engine)
+#define PRIME 1000000007
+
+/* The coefficients, from the lowest, of the polynomial whose roots are 4 cos^2(j pi / (side + 1))
+ * times `sign`, by f(k) = f(k - 1) [times x for even k] - sign f(k - 2). */
+static uint64_t *side_polynomial(size_t side, uint64_t sign)
+{
+    uint64_t *older = tc_alloc_zero(side / 2 + 1, sizeof *older);
+    uint64_t *newer = tc_alloc_zero(side / 2 + 1, sizeof *newer);
+    ck_assert(older && newer);
+    older[0] = newer[0] = 1;
+    for (size_t k = 2; k <= side; k++) {
+        for (size_t i = 0; i <= k / 2; i++) {
+            const uint64_t moved = k % 2 ? newer[i] : i ? newer[i - 1] : 0;
+            older[i] = (moved + (PRIME - sign) * older[i]) % PRIME;
+        }
+        uint64_t *swapped = older;
+        older = newer, newer = swapped;
+    }
+    tc_free(older);
+    return newer;
+}
+
+/* The count modulo PRIME, by Euclid's algorithm. */
+static uint64_t resultant(size_t rows, size_t columns)
+{
+    uint64_t *f = side_polynomial(rows, 1), *g = side_polynomial(columns, PRIME - 1), product = 1;
+    for (size_t m = rows / 2, n = columns / 2; m > 0;) {
+        const uint64_t inverse = tc_inverse_mod(f[m], PRIME);
+        while (n >= m || (n > 0 && g[n] == 0)) {
+            const uint64_t multiple = PRIME - g[n] * inverse % PRIME;
+            for (size_t i = 0; n >= m && i <= m; i++)
+                g[n - m + i] = (g[n - m + i] + multiple * f[i]) % PRIME;
+            product = product * f[m] % PRIME, n--;
+        }
+        if (m * n % 2)
+            product = PRIME - product;
+        if (n == 0)
+            product = product * tc_pow_mod(g[0], m, PRIME) % PRIME;
+        uint64_t *swapped = f;
+        const size_t degree = m;
+        f = g, g = swapped, m = n, n = degree;
+    }
+    tc_free(f), tc_free(g);
+    return product;
+}
+
+/* By count() or by residues, whichever the estimate would pick. */
+static uint64_t count_modulo(uint64_t rows, uint64_t columns, bool by_residues, tc_machine machine)
+{
+    tc_task task;
+    test_task(&task, "%" PRIu64 "x%" PRIu64, rows, columns);
+    const tc_query query = {.task = &task, .wants_residues = by_residues};
+    tc_integers count;
+    if (by_residues) {
+        ck_assert_int_eq(test_run_engine(&count, ENGINE, &query, machine), TC_OK);
+    } else {
+        ck_assert_int_eq(tc_integers_init(&count, 1, NULL), TC_OK);
+        ck_assert_int_eq(ENGINE->count(count.values, &query, &(tc_run){.machine = machine}), TC_OK);
+    }
+    const uint64_t residue = mpz_fdiv_ui(count.values, PRIME);
+    tc_integers_clear(&count);
+    tc_task_clear(&task);
+    return residue;
+}
+
+static void check_every_way(uint64_t rows, uint64_t columns, uint64_t expected)
+{
+    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
+        for (unsigned route = 0; route < 2; route++) {
+            const tc_machine machine = test_machine(simd, 1 + (unsigned)(rows + simd + route) % 2);
+            ck_assert_msg(count_modulo(rows, columns, route, machine) == expected,
+                          "%" PRIu64 "x%" PRIu64 " is wrong by route %u at level %s", rows, columns,
+                          route, tc_simd_name(simd));
+        }
+}
+
+START_TEST(small_boards_agree_with_the_transfer_matrix)
+{
+    for (unsigned rows = 1; rows <= 11; rows++)
+        for (unsigned columns = 1; columns <= 20; columns++) {
+            tc_task task;
+            test_task(&task, "%ux%u", rows, columns);
+            const tc_query query = {.task = &task, .wants_residues = (rows + columns / 2) % 2};
+            test_engines_agree(ENGINE, &tc_transfer_domino_engine, &query,
+                               test_machine(tc_simd_available(), 1));
+            tc_task_clear(&task);
+        }
+}
+END_TEST
+
+/* Sides are drawn so that one more than each often has a common divisor, or they are equal. */
+START_TEST(random_boards_agree_with_a_resultant)
+{
+    tc_random random = test_random(1);
+    for (unsigned round = 0; round < test_rounds(90); round++) {
+        const uint64_t common = round % 3 ? 2 * test_between(&random, 1, 22) + 1 : 1;
+        const uint64_t rows = common * (2 * test_between(&random, 1, 70 / common) + 1) - 1;
+        const uint64_t other = common * test_between(&random, 1, 200 / common) - 1;
+        const uint64_t columns = round % 7 && other ? other : rows;
+        check_every_way(rows, columns, resultant(rows, columns));
+    }
+}
+END_TEST
+
+/* Indices whose bits alternate make the terms of a ladder grow fastest; these have 8 to 17 rungs.
+ */
+START_TEST(long_ladders_stay_exact)
+{
+    static const uint64_t boards[][2] = {{36, 682},   {36, 683}, {66, 1364}, {35, 2730},
+                                         {14, 10229}, {8, 3068}, {4, 21844}};
+    check_every_way(boards[_i][0], boards[_i][1], resultant(boards[_i][0], boards[_i][1]));
+}
+END_TEST
+
+/* A ladder too long for any whole count, against the matrix power in plain arithmetic. Order 3 has
+ * the one angle with y = 3, whose f for odd q is the Fibonacci number F(q). */
+START_TEST(the_longest_ladders_give_fibonacci_numbers)
+{
+    const tc_prime_family family = {TC_PRODUCT_PRIME_BITS, 6, 600};
+    uint64_t primes[600], found[600];
+    tc_prime_source *source = NULL;
+    ck_assert_int_eq(tc_prime_source_new(&source, &family, tc_simd_available(), NULL), TC_OK);
+    ck_assert_int_eq(tc_primes_in_window(source, 0, 600, primes, NULL), TC_OK);
+    tc_prime_source_free(source);
+    uint32_t unit = 1, multiplier = 0;
+    const tc_part part = {3, 1, 1, 0x555555555555555, true, 0, &unit, 1, 0, &multiplier};
+    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+        ck_assert(tc_norms_modulo(found, 1, &(tc_norms){&part, 0, 1}, primes, 600, simd));
+        for (size_t i = 0; i < 600; i++) {
+            uint64_t a = 0, b = 1, p = primes[i];
+            for (int bit = 63; bit >= 0; bit--) {
+                const uint64_t even = tc_mul_mod(a, 2 * b + p - a, p);
+                const uint64_t odd = tc_add_mod(tc_mul_mod(a, a, p), tc_mul_mod(b, b, p), p);
+                a = part.length >> bit & 1 ? odd : even;
+                b = part.length >> bit & 1 ? tc_add_mod(even, odd, p) : odd;
+            }
+            ck_assert_uint_eq(found[i], a);
+        }
+    }
+}
+END_TEST
+
+START_TEST(large_boards_agree_with_a_resultant)
+{
+    static const uint64_t boards[][2] = {{1000, 1000}, {454, 1364}, {420, 432}};
+    check_every_way(boards[_i][0], boards[_i][1], resultant(boards[_i][0], boards[_i][1]));
+}
+END_TEST
+
+START_TEST(reference_residues_are_reproduced)
+{
+    FILE *cases = test_open_cases("large.tsv");
+    if (!cases)
+        return;
+    size_t checked = 0;
+    for (char line[200]; fgets(line, sizeof line, cases);) {
+        char *rest = NULL;
+        const uint64_t rows = strtoull(line, &rest, 10);
+        const uint64_t columns = *rest == 'x' ? strtoull(rest + 1, &rest, 10) : 0;
+        if (strncmp(rest, "\t10^9+7\t", 8) != 0 || columns > 2000000 / (rows + 1))
+            continue;
+        const tc_machine machine = test_machine(tc_simd_available(), 2);
+        ck_assert_uint_eq(count_modulo(rows, columns, true, machine), strtoull(rest + 8, NULL, 10));
+        checked++;
+    }
+    fclose(cases);
+    ck_assert_uint_gt(checked, 0);
+}
+END_TEST
+
+/* Stored shards rely on the bound. The count has 428653 bits. */
+START_TEST(the_factoring_is_fixed_and_tight)
+{
+    tc_task task;
+    test_task(&task, "1008x1012");
+    void *state = NULL;
+    tc_factoring factoring;
+    const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1)};
+    ck_assert_int_eq(ENGINE->open(&state, &factoring, &(tc_query){.task = &task}, &run), TC_OK);
+    ck_assert_uint_eq(factoring.count, 1);
+    ck_assert_uint_eq(factoring.factors[0].bits, 428869);
+    ck_assert_uint_eq(factoring.factors[0].primes.step, 2018);
+    ENGINE->close(state);
+    tc_task_clear(&task);
+}
+END_TEST
+
+static tc_status estimate_of(tc_cost *cost, const char *problem)
+{
+    tc_task task;
+    test_task(&task, "%s", problem);
+    const tc_machine machine = test_machine(TC_SIMD_NONE, 1);
+    const tc_status status = ENGINE->estimate(cost, &(tc_query){.task = &task}, &machine, NULL);
+    tc_task_clear(&task);
+    return status;
+}
+
+START_TEST(estimates_cover_boards_of_any_size)
+{
+    tc_cost cost;
+    ck_assert_int_eq(estimate_of(&cost, "10^9x10^9"), TC_OK);
+    ck_assert(cost.bits > 4.2e17 && cost.bits < 4.3e17 && cost.bytes > cost.bits / 8);
+    ck_assert_int_eq(estimate_of(&cost, "2x10^18"), TC_OK);
+    ck_assert(cost.bits > 6e17 && cost.bits < 7.5e17 && cost.seconds > 1e9);
+    ck_assert_int_eq(estimate_of(&cost, "1x10^18"), TC_OK);
+    ck_assert(cost.seconds < 1e-3);
+    check_every_way(1, 1000000000000000000, 1);
+    ck_assert_int_eq(estimate_of(&cost, "100000x100000"), TC_OK);
+    ck_assert_int_eq(estimate_of(&cost, "8x8 --hole 1,1"), TC_UNSUPPORTED);
+    ck_assert_int_eq(estimate_of(&cost, "8x8 --tiles L3"), TC_UNSUPPORTED);
+}
+END_TEST
+
+static bool allow_three_ticks(void *context, double fraction)
+{
+    ck_assert(fraction >= 0 && fraction <= 1);
+    return ++*(unsigned *)context <= 3;
+}
+
+START_TEST(a_count_can_be_cancelled)
+{
+    tc_task task;
+    test_task(&task, "3000x3000");
+    unsigned ticks = 0;
+    const tc_run run = {test_machine(TC_SIMD_NONE, 1), NULL, allow_three_ticks, &ticks};
+    mpz_t count;
+    mpz_init(count);
+    ck_assert_int_eq(ENGINE->count(count, &(tc_query){.task = &task}, &run), TC_CANCELLED);
+    ck_assert_uint_eq(ticks, 4);
+    mpz_clear(count);
+    tc_task_clear(&task);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("product");
+    TCase *tests = tcase_create("product");
+    tcase_add_test(tests, small_boards_agree_with_the_transfer_matrix);
+    tcase_add_test(tests, random_boards_agree_with_a_resultant);
+    tcase_add_loop_test(tests, long_ladders_stay_exact, 0, 7);
+    tcase_add_test(tests, the_longest_ladders_give_fibonacci_numbers);
+    tcase_add_loop_test(tests, large_boards_agree_with_a_resultant, 0, 3);
+    tcase_add_test(tests, reference_residues_are_reproduced);
+    tcase_add_test(tests, the_factoring_is_fixed_and_tight);
+    tcase_add_test(tests, estimates_cover_boards_of_any_size);
+    tcase_add_test(tests, a_count_can_be_cancelled);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
