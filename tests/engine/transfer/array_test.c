@@ -111,7 +111,7 @@ static void mirror_picture(tc_board *board)
         cell.at[TC_COL] = board->size[TC_COL] - 1 - cell.at[TC_COL];
         const size_t twin = tc_board_index(board, cell);
         const uint8_t flags = board->picture[i], left = flags & TC_WALL_LEFT;
-        const uint8_t right = twin == i ? left << 1 : flags & TC_WALL_RIGHT;
+        const int right = twin == i ? left << 1 : flags & TC_WALL_RIGHT;
         const uint8_t rest = flags & (TC_CELL_PRESENT | TC_WALL_UP | TC_WALL_DOWN);
         if (twin >= i)
             board->picture[twin] = (uint8_t)(rest | left << 1 | right >> 1);
