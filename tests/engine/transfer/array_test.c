@@ -271,6 +271,14 @@ static tc_status never_stop(void *context, double words)
     return TC_OK;
 }
 
+static tc_mask_space exact_space(const tc_array_route *route, tc_machine machine)
+{
+    return (tc_mask_space){.shape = route->shape,
+                           .limb_bits = route->limb_bits,
+                           .machine = machine,
+                           .tick = never_stop};
+}
+
 /* Gives every entry these two limbs, and sweeps four columns. */
 static void sweep_constant(tc_sweep *sweep, const tc_array_route *route, tc_mask_space *space,
                            uint64_t low, uint64_t high)
@@ -298,10 +306,7 @@ START_TEST(full_limbs_do_not_overflow)
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
         const tc_machine machine = test_machine(simd, 1);
         const tc_array_route route = route_for(&task, &machine);
-        tc_mask_space space = {.shape = route.shape,
-                               .limb_bits = route.limb_bits,
-                               .machine = machine,
-                               .tick = never_stop};
+        tc_mask_space space = exact_space(&route, machine);
         tc_sweep ones, full;
         sweep_constant(&ones, &route, &space, 1, 0);
         sweep_constant(&full, &route, &space, tc_low_bits(route.limb_bits),
@@ -319,6 +324,31 @@ START_TEST(full_limbs_do_not_overflow)
         ck_assert_uint_eq(space.bytes, 0);
     }
     mpz_clears(once, many, NULL);
+    tc_task_clear(&task);
+}
+END_TEST
+
+/* The first pass has several batches, and only the first strip of the first is not zero. */
+START_TEST(a_carry_in_one_strip_adds_a_limb)
+{
+    tc_task task;
+    test_task(&task, "22x22 --tiles monomino,domino");
+    const tc_machine machine = test_machine(tc_simd_available(), 1);
+    const tc_array_route route = route_for(&task, &machine);
+    tc_mask_space space = exact_space(&route, machine);
+    tc_sweep sweep;
+    ck_assert_int_eq(tc_sweep_init(&sweep, &route.columns, &space, false, route.depth), TC_OK);
+    ck_assert_uint_gt(sweep.vector.layout.words, TC_MASK_TICK_WORDS);
+    sweep.vector.planes[0][0] <<= route.limb_bits - 1;
+    ck_assert_int_eq(tc_sweep_advance(&sweep, 1), TC_OK);
+    mpz_t found, wanted;
+    mpz_inits(found, wanted, NULL);
+    tc_sweep_get_closed(found, &sweep);
+    mpz_fib_ui(wanted, 23);
+    mpz_mul_2exp(wanted, wanted, route.limb_bits - 1);
+    ck_assert(!mpz_cmp(found, wanted));
+    mpz_clears(found, wanted, NULL);
+    tc_sweep_clear(&sweep);
     tc_task_clear(&task);
 }
 END_TEST
@@ -394,6 +424,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, wide_boards_agree_on_every_kernel_and_on_several_threads, 0, 4);
     tcase_add_loop_test(tests, each_route_keeps_within_the_memory_that_made_it_the_choice, 0, 2);
     tcase_add_loop_test(tests, full_limbs_do_not_overflow, 0, 3);
+    tcase_add_test(tests, a_carry_in_one_strip_adds_a_limb);
     tcase_add_loop_test(tests, a_hopeless_board_gets_a_figure, 0, 2);
     tcase_add_loop_test(tests, other_problems_are_declined, 0, 2);
     tcase_add_loop_test(tests, a_tick_cancels_the_sweep_midway, 0, 2);
