@@ -8,7 +8,12 @@ libcore_la_SOURCES += \
 	%D%/count_text.c \
 	%D%/engines.c %D%/engines.h \
 	%D%/execute.c \
+	%D%/family_recurrence.c \
+	%D%/fault_free.c \
+	%D%/long_strip.c \
+	%D%/merge.c %D%/merge.h \
 	%D%/options.c %D%/options.h \
+	%D%/order_bound.c \
 	%D%/outbox.c %D%/outbox.h \
 	%D%/plan.h \
 	%D%/rebuild.c %D%/rebuild.h \
@@ -16,5 +21,10 @@ libcore_la_SOURCES += \
 	%D%/residues.c %D%/residues.h \
 	%D%/schedule.c %D%/schedule.h \
 	%D%/seek.c %D%/seek.h \
+	%D%/selftest.c \
+	%D%/strip.c %D%/strip.h \
+	%D%/strip_recurrence.c \
 	%D%/tilings.c \
 	%D%/work.c %D%/work.h
+
+libcore_la_SOURCES += src/arith/linear_recurrence.c src/arith/linear_recurrence.h

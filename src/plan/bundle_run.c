@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "plan/bundle.h"
 #include "plan/check.h"
+#include "plan/rebuild.h"
 
 /* A plan this quick is not worth making again for more threads. */
 #define REPLAN_SECONDS 2e-4
@@ -114,9 +115,7 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
     }
     result.agreed = agreed.text;
     result.values = values;
-    for (result.length = tc_task_width(task);
-         result.length > 1 && mpz_sgn(values + result.length - 1) == 0;)
-        result.length--;
+    result.length = tc_trimmed_length(values, tc_task_width(task));
     if (!bundle->item.is_root)
         return hand_on(run, &result, true);
 

@@ -74,9 +74,6 @@ static bool applies(const tc_query *query)
 
 static tc_status plan_sum(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    /* The enumerator picks out one tiling of each class itself. */
-    if (work->method && strcmp(work->method, tc_backtrack_engine.method) == 0)
-        return TC_UNSUPPORTED;
     classes group;
     TC_TRY(find_classes(&group, query->task, work->error));
     const tc_work whole = tc_work_part(work, 0, 1);

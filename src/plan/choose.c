@@ -14,7 +14,8 @@
 
 const tc_machine tc_reference_machine = {1, (uint64_t)1 << 50, TC_SIMD_AVX2};
 
-static const tc_reduction *const reductions[] = {&tc_burnside_reduction};
+static const tc_reduction *const reductions[] = {&tc_burnside_reduction, &tc_fault_free_reduction,
+                                                 &tc_long_strip_reduction};
 
 static bool is_empty(const tc_board *board)
 {
@@ -152,9 +153,11 @@ static tc_status hold_contest(contest *state, bool wants_residues)
 {
     const tc_query *query = state->query;
     state->found = false;
-    const size_t count =
-        query->series || state->work->direct ? 0 : sizeof reductions / sizeof(tc_reduction *);
-    for (size_t i = 0; i < count; i++) {
+    const char *method = state->work->method;
+    /* The enumerator applies every restriction itself, to check the reductions. */
+    const bool direct = query->series || state->work->direct ||
+                        (method && tc_engine_serves(&tc_backtrack_engine, method));
+    for (size_t i = 0; !direct && i < sizeof reductions / sizeof(tc_reduction *); i++) {
         if (!reductions[i]->applies(query))
             continue;
         tc_plan plan = {.reduction = reductions[i]};

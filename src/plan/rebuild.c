@@ -81,3 +81,10 @@ void tc_multiply_factors(mpz_ptr values, size_t width, tc_integers *factors, uin
         mpz_mul_2exp(values + k, values + k, shift);
     }
 }
+
+size_t tc_trimmed_length(mpz_srcptr values, size_t width)
+{
+    while (width > 1 && mpz_sgn(values + width - 1) == 0)
+        width--;
+    return width;
+}

@@ -29,4 +29,7 @@ tc_status tc_rebuild_factor(mpz_ptr values, const tc_residues *table, uint64_t b
 /* `factors` holds `width` values for each factor, and is used up. */
 void tc_multiply_factors(mpz_ptr values, size_t width, tc_integers *factors, uint64_t shift);
 
+/* How many values of a count are reported: up to the last that is not 0, and at least one. */
+size_t tc_trimmed_length(mpz_srcptr values, size_t width);
+
 #endif
