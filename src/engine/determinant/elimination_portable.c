@@ -1,0 +1,84 @@
+/* The eliminations modulo one prime of any size up to a word, in portable code. */
+#include <string.h>
+
+#include "arith/montgomery.h"
+#include "engine/determinant/kernel.h"
+
+/* Montgomery forms; modulo 2, where there are none, plain bits. */
+enum { LANES = 1 };
+typedef uint64_t vector;
+typedef tc_montgomery moduli;
+typedef bool sign;
+
+static inline moduli moduli_of(const uint64_t *primes)
+{
+    return primes[0] == 2 ? (moduli){.modulus = 2, .square = 1} : tc_montgomery_of(primes[0]);
+}
+
+static inline vector mul(vector a, vector b, const moduli *m)
+{
+    return m->modulus == 2 ? a & b : tc_montgomery_mul(a, b, m);
+}
+
+static inline vector enter(const uint64_t *words, const moduli *m)
+{
+    return mul(words[0], m->square, m);
+}
+
+static inline void leave(uint64_t *words, vector x, const moduli *m)
+{
+    words[0] = mul(x, 1, m);
+}
+
+static inline vector zero(void)
+{
+    return 0;
+}
+
+static inline sign sign_of(bool negative)
+{
+    return negative;
+}
+
+/* Masks take the place of branches, which random residues would defeat. */
+static inline vector subtract(vector a, vector b, const moduli *m)
+{
+    return a - b + (m->modulus & (0 - (uint64_t)(a < b)));
+}
+
+static inline vector add(vector a, vector b, const moduli *m)
+{
+    return subtract(a, m->modulus - b, m);
+}
+
+static inline vector apply_sign(vector x, sign negative, const moduli *m)
+{
+    return negative ? subtract(0, x, m) : x;
+}
+
+static inline vector sum_of_three(vector a, vector b, vector c, const moduli *m)
+{
+    return add(add(a, b, m), c, m);
+}
+
+static inline vector mul_add(vector a, vector b, vector c, const moduli *m)
+{
+    return add(mul(a, b, m), c, m);
+}
+
+static inline unsigned zero_lanes(vector x, const moduli *m)
+{
+    (void)m;
+    return x == 0;
+}
+
+static inline vector choose(unsigned lanes, vector chosen, vector otherwise)
+{
+    return lanes ? chosen : otherwise;
+}
+
+#include "engine/determinant/field_body.h"
+#include "engine/determinant/frontal_body.h"
+#include "engine/determinant/propagation_body.h"
+
+const tc_elimination_kernel tc_elimination_portable = {LANES, propagate, eliminate_front};

@@ -1,0 +1,68 @@
+/* One elimination modulo several primes at once, a prime to a vector lane. */
+#ifndef TC_ENGINE_DETERMINANT_KERNEL_H
+#define TC_ENGINE_DETERMINANT_KERNEL_H
+
+#include "engine/determinant/schedule.h"
+
+enum { TC_MAX_LANES = 8 };
+
+/* Reports progress through a share of the run, after every so much work. */
+typedef struct tc_meter {
+    const tc_run *run;
+    double start, span;
+    size_t work;
+} tc_meter;
+
+static inline tc_status tc_meter_add(tc_meter *meter, size_t work, size_t done, size_t total)
+{
+    meter->work += work;
+    if (meter->work < (size_t)1 << 22)
+        return TC_OK;
+    meter->work = 0;
+    return tc_run_tick(meter->run, meter->start + meter->span * (double)done / (double)total);
+}
+
+/* What the frontal elimination did at one vertex's turn, kept so that it can be undone. */
+typedef struct tc_turn {
+    uint32_t entered;    /* how many vertices joined the front */
+    uint32_t swapped[2]; /* the places exchanged with the last two, or TC_NO_VERTEX for no pivot */
+    uint32_t pair[2];    /* the vertices that then left */
+} tc_turn;
+
+/* Room for one kernel at a time. `rows` and `tape` hold vectors. */
+typedef struct tc_workspace {
+    void *rows, *tape;
+    bool *in_use;               /* propagation: for each slot */
+    uint32_t *place, *occupant; /* front: the place of each vertex, and the vertex at each place */
+    tc_turn *turns;             /* front, with a gradient */
+} tc_workspace;
+
+typedef struct tc_pass {
+    const tc_kasteleyn *matrix;
+    const tc_schedule *schedule;
+    tc_workspace *space;
+    tc_meter *meter;
+    uint64_t primes[TC_MAX_LANES];
+    uint64_t variables[TC_WEIGHT_VARIABLES][TC_MAX_LANES]; /* x, y and z, reduced */
+    uint64_t scale[TC_MAX_LANES];                          /* multiplies every result */
+
+    uint64_t value[TC_MAX_LANES]; /* the Pfaffian */
+    bool diverged; /* no pivot suited every lane, so there is no result: try them one by one */
+
+    /* NULL, or for the frontal elimination: the terms of the Pfaffian that use the edge from vertex
+     * v along axis a are added to gradient[(2 v + a) * TC_MAX_LANES + lane]. */
+    uint64_t *gradient;
+} tc_pass;
+
+typedef struct tc_elimination_kernel {
+    unsigned lanes;
+    tc_status (*propagate)(tc_pass *pass);
+    tc_status (*eliminate_front)(tc_pass *pass);
+} tc_elimination_kernel;
+
+/* The portable kernel has one lane and takes any prime; the others take primes from 5 to 2^50. */
+extern const tc_elimination_kernel tc_elimination_portable;
+extern const tc_elimination_kernel tc_elimination_avx2;
+extern const tc_elimination_kernel tc_elimination_avx512;
+
+#endif

@@ -1,0 +1,149 @@
+/* Runs the steps of a propagation (see schedule.h), compiled once for each kernel. */
+
+/* Between two changes to the parameters their columns are independent, so the steps run on one
+ * band of columns at a time, which stays in the cache. */
+enum { BAND = 128 / LANES, MOST_STEPS_IN_RUN = 1 << 14 };
+
+typedef struct propagation {
+    field f;
+    vector determinant;
+    vector *rows;
+    bool *in_use;
+    size_t stride, slots, parameters;
+} propagation;
+
+static inline vector *row_of(const propagation *p, size_t slot)
+{
+    return p->rows + slot * p->stride;
+}
+
+static inline void sum_rows(const propagation *p, const tc_step *step, size_t first, size_t end,
+                            const moduli *m)
+{
+    const vector *a = row_of(p, step->source[0]), *b = row_of(p, step->source[1]);
+    const vector *c = row_of(p, step->source[2]);
+    vector *target = row_of(p, step->target);
+    if (step->kind == TC_STEP_SUM) {
+        const sign sa = sign_of(step->weight[0]), sb = sign_of(step->weight[1]);
+        const sign sc = sign_of(step->weight[2]);
+        for (size_t i = first; i < end; i++)
+            target[i] = sum_of_three(apply_sign(a[i], sa, m), apply_sign(b[i], sb, m),
+                                     apply_sign(c[i], sc, m), m);
+        return;
+    }
+    const vector wa = p->f.weights[step->weight[0]], wb = p->f.weights[step->weight[1]];
+    const vector wc = p->f.weights[step->weight[2]];
+    for (size_t i = first; i < end; i++)
+        target[i] = sum_of_three(mul(a[i], wa, m), mul(b[i], wb, m), mul(c[i], wc, m), m);
+}
+
+static inline void release_sources(bool *in_use, const tc_step *step)
+{
+    for (unsigned rest = step->last_use; rest; rest &= rest - 1)
+        in_use[step->source[__builtin_ctz(rest)]] = false;
+}
+
+/* Does the sums that stand first among `available` steps, and returns how many those were. */
+static size_t run_sums(const propagation *shared, const tc_step *steps, size_t available)
+{
+    const propagation p = *shared;
+    size_t count = 0;
+    for (; count < available && count < MOST_STEPS_IN_RUN && steps[count].kind < TC_STEP_FREE;
+         count++) {
+        release_sources(p.in_use, &steps[count]);
+        p.in_use[steps[count].target] = true;
+    }
+    for (size_t first = 0; first < p.parameters; first += BAND) {
+        const size_t end = first + BAND < p.parameters ? first + BAND : p.parameters;
+        for (size_t i = 0; i < count; i++)
+            sum_rows(&p, &steps[i], first, end, &p.f.m);
+    }
+    return count;
+}
+
+static void add_parameter(propagation *p, uint32_t target)
+{
+    vector *row = row_of(p, target);
+    for (size_t slot = 0; slot < p->slots; slot++)
+        row_of(p, slot)[p->parameters] = zero();
+    for (size_t i = 0; i < p->parameters; i++)
+        row[i] = zero();
+    row[p->parameters++] = p->f.weights[0];
+    p->in_use[target] = true;
+}
+
+/* Solves the constraint for parameter `pivot`, whose place the last parameter takes. */
+static void substitute(propagation *p, vector *constraint, size_t pivot)
+{
+    const moduli *m = &p->f.m;
+    const size_t last = --p->parameters;
+    p->determinant =
+        mul(p->determinant, apply_sign(constraint[pivot], sign_of(pivot != last), m), m);
+    const vector factor = last ? negate(invert(constraint[pivot], &p->f), m) : zero();
+    constraint[pivot] = constraint[last];
+    for (size_t i = 0; i < last; i++)
+        constraint[i] = mul(constraint[i], factor, m);
+    for (size_t slot = TC_SLOTS_RESERVED; slot < p->slots; slot++) {
+        if (!p->in_use[slot])
+            continue;
+        vector *row = row_of(p, slot);
+        const vector coefficient = row[pivot];
+        row[pivot] = row[last];
+        add_multiple(row, coefficient, constraint, last, m);
+    }
+}
+
+/* False if the elimination cannot go on: the determinant is zero, or the lanes have diverged. */
+static bool constrain(propagation *p, const tc_step *step, bool *diverged)
+{
+    const moduli *m = &p->f.m;
+    vector *constraint = row_of(p, TC_SLOT_SCRATCH);
+    for (size_t i = 0; i < p->parameters; i++)
+        constraint[i] = zero();
+    for (unsigned k = 0; k < TC_SIDES && step->source[k] != TC_SLOT_ZERO; k++)
+        add_multiple(constraint, p->f.weights[step->weight[k]], row_of(p, step->source[k]),
+                     p->parameters, m);
+    release_sources(p->in_use, step);
+    unsigned always_zero = ALL_LANES;
+    for (size_t pivot = p->parameters; pivot-- > 0;) {
+        const unsigned zeros = zero_lanes(constraint[pivot], m);
+        if (!zeros) {
+            substitute(p, constraint, pivot);
+            return true;
+        }
+        always_zero &= zeros;
+    }
+    *diverged = always_zero != ALL_LANES;
+    p->determinant = zero();
+    return false;
+}
+
+static tc_status propagate(tc_pass *pass)
+{
+    const tc_schedule *schedule = pass->schedule;
+    propagation p = {.rows = pass->space->rows,
+                     .in_use = pass->space->in_use,
+                     .stride = schedule->width,
+                     .slots = schedule->slots};
+    field_init(&p.f, pass);
+    p.determinant = first_factor(pass, &p.f.m);
+    memset(p.in_use, 0, p.slots * sizeof *p.in_use);
+    for (size_t done = 0; done < schedule->length;) {
+        const tc_step *step = &schedule->steps[done];
+        size_t count = 1, work = p.slots;
+        if (step->kind == TC_STEP_FREE) {
+            add_parameter(&p, step->target);
+        } else if (step->kind == TC_STEP_CONSTRAIN) {
+            if (!constrain(&p, step, &pass->diverged))
+                break;
+            work = p.slots * p.parameters + INVERSION_WORK;
+        } else {
+            count = run_sums(&p, step, schedule->length - done);
+            work = count * (p.parameters + 1);
+        }
+        done += count;
+        TC_TRY(tc_meter_add(pass->meter, work, done, schedule->length));
+    }
+    leave(pass->value, p.determinant, &p.f.m);
+    return TC_OK;
+}

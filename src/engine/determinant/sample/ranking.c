@@ -1,0 +1,133 @@
+/* The tiling of a given rank: at the first empty cell, pass over each domino whose tilings all come
+ * before that rank. A uniform rank gives a uniform tiling. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/determinant/determinant_cost.h"
+#include "engine/determinant/exact_values.h"
+#include "engine/determinant/sample/samplers.h"
+
+tc_status tc_ranking_init(tc_ranking *ranking, const tc_domino_graph *graph, const tc_task *task,
+                          const tc_run *run)
+{
+    *ranking = (tc_ranking){
+        .graph = graph,
+        .sweep_axis = tc_elimination_forecast(&task->board, TC_GOAL_COUNT, run->machine.simd).axis,
+        .first_axis = tc_domino_at(task, 0, TC_COL).shape == 0 ? TC_COL : TC_ROW};
+    mpz_init(ranking->total);
+    tc_elimination elimination;
+    tc_status status =
+        tc_elimination_init(&elimination, graph, ranking->sweep_axis, TC_GOAL_COUNT, run);
+    const uint64_t bits = status == TC_OK ? tc_elimination_bits(&elimination) : 0;
+    if (status == TC_OK)
+        status = tc_elimination_primes(&ranking->primes, bits, run);
+    if (status == TC_OK)
+        status = tc_elimination_exact(ranking->total, &elimination, ranking->primes, bits, run);
+    tc_elimination_clear(&elimination);
+    return status;
+}
+
+void tc_ranking_clear(tc_ranking *ranking)
+{
+    tc_free(ranking->primes);
+    mpz_clear(ranking->total);
+}
+
+/* The region that is still empty has `tilings`, of which the wanted one has `rank`. */
+typedef struct descent {
+    const tc_ranking *ranking;
+    tc_domino_graph empty, trial;
+    mpz_t tilings, rank, part;
+    tc_run quiet; /* reports the descent's progress, not that of one count */
+    const tc_run *run;
+    double done;
+} descent;
+
+static bool tick_descent(void *context, double fraction)
+{
+    (void)fraction;
+    const descent *d = context;
+    return tc_run_tick(d->run, d->done) == TC_OK;
+}
+
+static void cover(tc_domino_graph *graph, size_t cell, unsigned side)
+{
+    tc_domino_graph_remove(graph, tc_domino_graph_next(graph, cell, side));
+    tc_domino_graph_remove(graph, cell);
+}
+
+static tc_status count_after(descent *d, size_t cell, unsigned side)
+{
+    memcpy(d->trial.sides, d->empty.sides, tc_domino_graph_volume(&d->empty));
+    cover(&d->trial, cell, side);
+    tc_elimination elimination;
+    tc_status status = tc_elimination_init(&elimination, &d->trial, d->ranking->sweep_axis,
+                                           TC_GOAL_COUNT, &d->quiet);
+    /* A part has no more bits than the whole. */
+    if (status == TC_OK)
+        status = tc_elimination_exact(d->part, &elimination, d->ranking->primes,
+                                      mpz_sizeinbase(d->tilings, 2), &d->quiet);
+    tc_elimination_clear(&elimination);
+    return status;
+}
+
+static tc_status choose_side(unsigned *chosen, descent *d, size_t cell)
+{
+    const unsigned axis = d->ranking->first_axis;
+    const unsigned order[TC_SIDES] = {axis, axis ^ 2, axis ^ 1, axis ^ 3};
+    unsigned untried = d->empty.sides[cell] & ~(unsigned)TC_CELL_PRESENT;
+    for (unsigned i = 0; i < TC_SIDES; i++) {
+        *chosen = order[i];
+        if (!(untried >> *chosen & 1))
+            continue;
+        untried ^= 1U << *chosen;
+        if (!untried)
+            break;
+        TC_TRY(count_after(d, cell, *chosen));
+        if (mpz_cmp(d->rank, d->part) < 0) {
+            mpz_swap(d->tilings, d->part);
+            break;
+        }
+        mpz_sub(d->rank, d->rank, d->part);
+        mpz_sub(d->tilings, d->tilings, d->part);
+    }
+    return TC_OK;
+}
+
+static tc_status descend(uint8_t *partner, descent *d)
+{
+    const size_t volume = tc_domino_graph_volume(&d->empty);
+    memset(partner, TC_SIDES, volume);
+    for (size_t cell = 0; cell < volume; cell++) {
+        if (!d->empty.sides[cell])
+            continue;
+        const double left = (double)(volume - cell) / (double)volume;
+        d->done = 1 - left * left * left;
+        unsigned side;
+        TC_TRY(choose_side(&side, d, cell));
+        partner[cell] = (uint8_t)side;
+        partner[tc_domino_graph_next(&d->empty, cell, side)] = (uint8_t)(side ^ 2);
+        cover(&d->empty, cell, side);
+    }
+    return TC_OK;
+}
+
+tc_status tc_ranking_find(uint8_t *partner, const tc_ranking *ranking, mpz_srcptr rank,
+                          const tc_run *run)
+{
+    const size_t volume = tc_domino_graph_volume(ranking->graph);
+    descent d = {
+        .ranking = ranking, .empty = *ranking->graph, .trial = *ranking->graph, .run = run};
+    d.quiet = (tc_run){run->machine, run->error, tick_descent, &d};
+    d.empty.sides = tc_duplicate(ranking->graph->sides, volume, 1);
+    d.trial.sides = tc_alloc(volume, 1);
+    mpz_init_set(d.tilings, ranking->total);
+    mpz_init_set(d.rank, rank);
+    mpz_init(d.part);
+    const tc_status status =
+        d.empty.sides && d.trial.sides ? descend(partner, &d) : tc_out_of_memory(run->error);
+    mpz_clears(d.tilings, d.rank, d.part, NULL);
+    tc_domino_graph_clear(&d.empty);
+    tc_domino_graph_clear(&d.trial);
+    return status;
+}
