@@ -14,3 +14,9 @@ libcore_la_SOURCES += \
 	%D%/sample/samplers.h %D%/sample/shuffling.c %D%/sample/spanning_tree.c
 libavx2_la_SOURCES += %D%/elimination_avx2.c
 libavx512_la_SOURCES += %D%/elimination_avx512.c
+
+determinant_test_regions = tests/engine/determinant/regions.c tests/engine/determinant/regions.h
+check_PROGRAMS += tests/engine/determinant/determinant_test
+tests_engine_determinant_determinant_test_SOURCES = \
+	tests/engine/determinant/determinant_test.c $(determinant_test_regions) \
+	tests/engine/determinant/banded.c tests/engine/determinant/banded.h

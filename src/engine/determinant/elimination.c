@@ -10,8 +10,9 @@
 static tc_status has_matching(bool *found, const tc_domino_graph *graph, const tc_run *run)
 {
     uint8_t *partner = tc_alloc(tc_domino_graph_volume(graph), 1);
-    const tc_status status =
-        partner ? tc_find_matching(found, partner, graph, run) : tc_out_of_memory(run->error);
+    tc_status status = partner ? TC_OK : tc_out_of_memory(run->error);
+    if (status == TC_OK)
+        status = tc_find_matching(found, partner, graph, run);
     tc_free(partner);
     return status;
 }

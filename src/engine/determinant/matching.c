@@ -100,8 +100,9 @@ tc_status tc_find_matching(bool *found, uint8_t *partner, const tc_domino_graph 
 {
     const size_t volume = tc_domino_graph_volume(graph);
     search s = {graph, partner, tc_alloc(volume, 1), tc_alloc(volume, sizeof *s.reached), 0};
-    const tc_status status =
-        s.reached_from && s.reached ? match(found, &s, run) : tc_out_of_memory(run->error);
+    tc_status status = s.reached_from && s.reached ? TC_OK : tc_out_of_memory(run->error);
+    if (status == TC_OK)
+        status = match(found, &s, run);
     tc_free(s.reached_from);
     tc_free(s.reached);
     return status;

@@ -124,8 +124,9 @@ tc_status tc_ranking_find(uint8_t *partner, const tc_ranking *ranking, mpz_srcpt
     mpz_init_set(d.tilings, ranking->total);
     mpz_init_set(d.rank, rank);
     mpz_init(d.part);
-    const tc_status status =
-        d.empty.sides && d.trial.sides ? descend(partner, &d) : tc_out_of_memory(run->error);
+    tc_status status = d.empty.sides && d.trial.sides ? TC_OK : tc_out_of_memory(run->error);
+    if (status == TC_OK)
+        status = descend(partner, &d);
     mpz_clears(d.tilings, d.rank, d.part, NULL);
     tc_domino_graph_clear(&d.empty);
     tc_domino_graph_clear(&d.trial);
