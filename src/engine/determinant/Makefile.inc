@@ -12,6 +12,8 @@ libcore_la_SOURCES += \
 	%D%/positions.c %D%/positions.h \
 	%D%/sample/coupling.c %D%/sample/domino_sampler.c %D%/sample/ranking.c \
 	%D%/sample/samplers.h %D%/sample/shuffling.c %D%/sample/spanning_tree.c
+libcore_la_SOURCES += src/plan/probabilities.c src/text/probabilities_text.c \
+	src/text/probabilities_map.c src/text/probabilities_map.h
 libavx2_la_SOURCES += %D%/elimination_avx2.c
 libavx512_la_SOURCES += %D%/elimination_avx512.c
 
@@ -20,3 +22,6 @@ check_PROGRAMS += tests/engine/determinant/determinant_test
 tests_engine_determinant_determinant_test_SOURCES = \
 	tests/engine/determinant/determinant_test.c $(determinant_test_regions) \
 	tests/engine/determinant/banded.c tests/engine/determinant/banded.h
+check_PROGRAMS += tests/engine/determinant/sampling_test
+tests_engine_determinant_sampling_test_SOURCES = \
+	tests/engine/determinant/sampling_test.c $(determinant_test_regions)

@@ -11,11 +11,6 @@
 
 static const tc_engine *const engine = &tc_determinant_engine;
 
-static tc_machine best_machine(void)
-{
-    return test_machine(tc_simd_available(), 1);
-}
-
 START_TEST(full_boards_agree_with_the_backtracker)
 {
     for (unsigned rows = 1; rows <= 6; rows++)
@@ -249,7 +244,8 @@ START_TEST(huge_boards_get_estimates_past_any_memory)
         tc_task task;
         test_task(&task, "%s", boards[i]);
         tc_cost cost;
-        ck_assert_int_eq(engine->estimate(&cost, &(tc_query){.task = &task}, &machine, NULL), TC_OK);
+        ck_assert_int_eq(engine->estimate(&cost, &(tc_query){.task = &task}, &machine, NULL),
+                         TC_OK);
         ck_assert(cost.bytes > 1e15 && cost.seconds > 1e6 && !isnan(cost.bits));
         tc_task_clear(&task);
     }

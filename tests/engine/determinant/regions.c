@@ -70,3 +70,8 @@ tc_machine machine_for_round(unsigned round)
     const unsigned levels = (unsigned)tc_simd_available() + 1;
     return test_machine((tc_simd)(round % levels), round / levels % 8 == 7 ? 2 : 1);
 }
+
+tc_machine best_machine(void)
+{
+    return test_machine(tc_simd_available(), 1);
+}

@@ -22,4 +22,6 @@ void count_by(mpz_t count, const tc_engine *engine, const tc_task *task, tc_mach
 /* The kernels and one or two threads in turn. */
 tc_machine machine_for_round(unsigned round);
 
+tc_machine best_machine(void);
+
 #endif
