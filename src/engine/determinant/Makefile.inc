@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
 	%D%/kasteleyn.c %D%/kasteleyn.h %D%/kasteleyn_bound.c \
 	%D%/positions.c %D%/positions.h \
 	%D%/sample/coupling.c %D%/sample/domino_sampler.c %D%/sample/ranking.c \
+	%D%/sample/faces.c %D%/sample/faces.h \
 	%D%/sample/samplers.h %D%/sample/shuffling.c %D%/sample/spanning_tree.c
 libcore_la_SOURCES += src/plan/probabilities.c src/text/probabilities_text.c \
 	src/text/probabilities_map.c src/text/probabilities_map.h

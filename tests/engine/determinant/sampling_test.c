@@ -102,7 +102,11 @@ static const char *const small_boards[] = {
     "aztec:1", "aztec:2", "aztec:3",
     /* By coupling: notches, a wall from the edge, two parts, and forced dominoes. */
     "5x5 --hole 1,1", "4x6 --hole 1,3 --hole 1,4", "aztec:3 --hole 1,3 --hole 1,4",
-    "VVXX\nAAXX\nXXXX\nXXXX\n", "XXXX XX\nXXXX XX\nXXXX XX\n", "XX\n XXXX\n XXXX\n XXXXXX\n"};
+    "VVXX\nAAXX\nXXXX\nXXXX\n", "XXXX XX\nXXXX XX\nXXXX XX\n", "XX\n XXXX\n XXXX\n XXXXXX\n",
+    /* By coupling with rings: holes of each parity, a loose wall, and a ring that unusable edges
+       widen. */
+    "3x3 --hole 2,2", "5x5 --hole 3,3", "4x5 --hole 2,2 --hole 3,4", "5x6 --hole 3,3 --hole 3,4",
+    "XXXX\nXVXX\nXAXX\nXXXX\n", "XXXXX\nXXXXX\nX X X\nXX XX\nXXXXX\nXXXXX\nX\n"};
 
 /* Pearson's statistic has mean n - 1 and variance 2 (n - 1); the margin fails one seed in 10^5. */
 START_TEST(samples_are_uniform)
@@ -119,6 +123,33 @@ START_TEST(samples_are_uniform)
     ck_assert_uint_eq(total, each * c->length);
     ck_assert_double_le(statistic, (double)c->length + 5 * sqrt(2 * (double)c->length) + 12);
     census_free(c);
+}
+END_TEST
+
+/* Were a face missed or misread, the two extreme tilings would never meet. */
+static bool stop_at_first_tick(void *context, double fraction)
+{
+    (void)context, (void)fraction;
+    return false;
+}
+
+START_TEST(coupling_ends_on_damaged_boards)
+{
+    tc_random random = test_random(90);
+    const tc_run run = {.machine = best_machine(), .tick = stop_at_first_tick};
+    unsigned drawn = 0;
+    for (unsigned round = 0; round < test_rounds(1500); round++) {
+        census c = {0};
+        random_small_region(&c.task, &random, 0, 9, "");
+        ck_assert_int_eq(tc_canvas_new(&c.canvas, &c.task, NULL), TC_OK);
+        const tc_status status =
+            tc_determinant_engine.sample(&c.task, &random, 1, &run, note_drawn, &c);
+        ck_assert(status == TC_OK || status == TC_INVALID || status == TC_UNSUPPORTED);
+        drawn += status == TC_OK;
+        tc_canvas_free(c.canvas);
+        tc_task_clear(&c.task);
+    }
+    ck_assert_uint_gt(drawn, test_rounds(300));
 }
 END_TEST
 
@@ -141,11 +172,13 @@ static tc_status tally_dominoes(void *context, const tc_placement *placements, s
 static const struct {
     const char *text;
     unsigned samples;
-} larger_boards[] = {{"11x14", 3000},
-                     {"aztec:8", 3000},
-                     {"9x9 --hole 1,1", 2000},
-                     {"133x3 --hole 1,1", 1000},
-                     {"13x13 --hole 7,7", 150}};
+} larger_boards[] = {
+    {"11x14", 3000},
+    {"aztec:8", 3000},
+    {"9x9 --hole 1,1", 2000},
+    {"133x3 --hole 1,1", 1000},
+    {"9x9 --hole 5,5", 1000},
+    {"13x13 --hole 7,5 --hole 7,6 --hole 7,7 --hole 7,8 --hole 7,9 --hole 7,10 --hole 7,11", 150}};
 
 START_TEST(samples_use_each_domino_as_often_as_they_should)
 {
@@ -375,6 +408,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(samples, samples_use_each_domino_as_often_as_they_should, 0,
                         LENGTH(larger_boards));
     tcase_add_loop_test(samples, a_sample_depends_on_the_seed_alone, 0, LENGTH(large_boards));
+    tcase_add_test(samples, coupling_ends_on_damaged_boards);
     tcase_add_test(samples, the_sampler_declines_or_finds_no_tilings);
     tcase_add_loop_test(samples, ranks_follow_the_listing, 0, LENGTH(listed_boards));
     tcase_add_loop_test(probabilities, positions_are_counted_as_in_the_listing, 0,

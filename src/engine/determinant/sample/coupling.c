@@ -1,14 +1,18 @@
-/* Regions without holes, by Propp and Wilson's coupling from the past.
+/* Regions with no holes, or a few small ones, by Propp and Wilson's coupling from the past.
  *
- * A move turns two dominoes that fill a square of 2x2 cells. It raises or lowers the height at the
- * square's centre, and the same coin never lifts a lower tiling above a higher one. So once the
- * lowest and highest tilings meet, every start would have given the same tiling. */
+ * A move turns the dominoes that go all round one face: a square of 2x2 cells, or a ring round a
+ * hole. It raises or lowers that face's height, and the same coin never lifts a lower tiling above
+ * a higher one. So once the lowest and highest tilings meet, every start gives the same tiling. */
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/determinant/sample/faces.h"
 #include "engine/determinant/sample/samplers.h"
 
 enum { FIRST_SWEEPS = 4, MOST_EPOCHS = 60, WORDS_PER_TICK = 1 << 22 };
+
+/* Long rings seldom turn, and many rings hold each other back. */
+enum { CELLS_PER_RING = 100, RINGS_ON_ANY_BOARD = 2 };
 
 /* A tiling is two planes of bits: the cells where a domino starts down, then those where one starts
  * right. Row r of a column is bit r / depth of its word r % depth. The depth is even, so the
@@ -17,17 +21,36 @@ struct tc_coupling {
     size_t rows, cols, depth, plane;
     uint64_t *squares; /* one plane: the top left cells of squares that have all four edges */
     uint64_t *lowest, *highest, *low, *high;
+    tc_rings rings; /* their edges are renumbered as bits of a tiling */
     size_t work;
 };
 
-static size_t word_of(const tc_coupling *c, size_t cell)
+/* Which bit of a tiling stands for the domino that starts at a cell along an axis. */
+static size_t bit_of(const tc_coupling *c, size_t cell, unsigned axis)
 {
-    return cell / c->rows * c->depth + cell % c->rows % c->depth;
+    const size_t row = cell % c->rows;
+    return 64 * (axis * c->plane + cell / c->rows * c->depth + row % c->depth) + row / c->depth;
 }
 
-static uint64_t bit_of(const tc_coupling *c, size_t cell)
+static inline bool has_bit(const uint64_t *words, size_t bit)
 {
-    return (uint64_t)1 << (cell % c->rows / c->depth);
+    return words[bit / 64] >> bit % 64 & 1;
+}
+
+static inline void flip_bit(uint64_t *words, size_t bit)
+{
+    words[bit / 64] ^= (uint64_t)1 << bit % 64;
+}
+
+/* If every other edge from edge `first` is a domino, moves those to the edges between. */
+static bool turn_ring(uint64_t *tiling, const tc_ring *ring, size_t first)
+{
+    for (size_t i = first; i < ring->length; i += 2)
+        if (!has_bit(tiling, ring->edges[i]))
+            return false;
+    for (size_t i = 0; i < ring->length; i++)
+        flip_bit(tiling, ring->edges[i]);
+    return true;
 }
 
 /* Makes each square of a word horizontal where `across` has a bit, and vertical elsewhere, if two
@@ -60,7 +83,8 @@ static tc_status count_sweep(tc_coupling *c, const tc_run *run)
 }
 
 /* Turning a square horizontal raises the height on one colour of squares, and lowers it on the
- * other. Only one tiling cannot be raised, and only one cannot be lowered. */
+ * other; a ring that turns from edge `colour` goes with the squares of that colour. Only one tiling
+ * cannot be raised, and only one cannot be lowered. */
 static tc_status push_to_extreme(tc_coupling *c, uint64_t *tiling, size_t colour, const tc_run *run)
 {
     for (uint64_t turned = 1; turned;) {
@@ -69,6 +93,8 @@ static tc_status push_to_extreme(tc_coupling *c, uint64_t *tiling, size_t colour
             for (size_t w = 0; w < c->depth; w++)
                 turned |= turn_word(c, tiling, col * c->depth + w, w + 1 == c->depth,
                                     (col + w) % 2 == colour ? UINT64_MAX : 0);
+        for (size_t i = 0; i < c->rings.count; i++)
+            turned |= turn_ring(tiling, &c->rings.items[i], colour);
         TC_TRY(count_sweep(c, run));
     }
     return TC_OK;
@@ -86,6 +112,12 @@ static void sweep(const tc_coupling *shared, bool both, tc_random *stream)
                 if (both)
                     turn_word(&c, c.high, col * c.depth + w, w + 1 == c.depth, across);
             }
+    for (size_t i = 0; i < c.rings.count; i++) {
+        const size_t first = tc_random_word(&coins) >> 63;
+        turn_ring(c.low, &c.rings.items[i], first);
+        if (both)
+            turn_ring(c.high, &c.rings.items[i], first);
+    }
     *stream = coins;
 }
 
@@ -114,7 +146,7 @@ static void write_tiling(uint8_t *partner, const tc_coupling *c)
     memset(partner, TC_SIDES, c->rows * c->cols);
     for (size_t cell = 0; cell < c->rows * c->cols; cell++)
         for (unsigned axis = 0; axis < 2; axis++)
-            if (c->low[axis * c->plane + word_of(c, cell)] & bit_of(c, cell)) {
+            if (has_bit(c->low, bit_of(c, cell, axis))) {
                 partner[cell] = (uint8_t)axis;
                 partner[cell + (axis == TC_ROW ? 1 : c->rows)] = (uint8_t)(axis ^ 2);
             }
@@ -143,45 +175,26 @@ static bool is_square(const tc_domino_graph *graph, size_t cell)
            tc_domino_graph_has_edge(graph, cell + graph->size[TC_ROW], TC_SIDE_DOWN);
 }
 
-static size_t find_root(uint32_t *parent, size_t cell)
+static tc_status prepare(tc_coupling *c, const tc_domino_graph *graph, const uint8_t *partner,
+                         const tc_run *run)
 {
-    while (parent[cell] != cell)
-        cell = parent[cell] = parent[parent[cell]];
-    return cell;
-}
-
-/* A plane graph has one bounded face for each edge that closes a cycle. */
-static tc_status has_only_squares(bool *only, const tc_domino_graph *graph, tc_error *error)
-{
-    const size_t volume = tc_domino_graph_volume(graph);
-    uint32_t *parent = tc_alloc(volume, sizeof *parent);
-    if (!parent)
-        return tc_out_of_memory(error);
-    size_t faces = 0, squares = 0;
-    for (size_t cell = 0; cell < volume; cell++) {
-        parent[cell] = (uint32_t)cell;
-        squares += is_square(graph, cell);
-        for (unsigned side = TC_SIDE_UP; side < TC_SIDES; side++) {
-            if (!tc_domino_graph_has_edge(graph, cell, side))
-                continue;
-            const size_t own = find_root(parent, cell);
-            parent[own] = (uint32_t)find_root(parent, tc_domino_graph_next(graph, cell, side));
-            faces += parent[own] == own;
-        }
-    }
-    tc_free(parent);
-    *only = faces == squares;
-    return TC_OK;
-}
-
-static tc_status find_extremes(tc_coupling *c, const tc_domino_graph *graph, const uint8_t *partner,
-                               const tc_run *run)
-{
+    c->rows = graph->size[TC_ROW], c->cols = graph->size[TC_COL];
+    c->depth = (c->rows + 127) / 128 * 2, c->plane = c->depth * c->cols;
+    c->squares = tc_alloc_zero(9 * c->plane, sizeof *c->squares);
+    if (!c->squares)
+        return tc_out_of_memory(run->error);
+    c->lowest = c->squares + c->plane, c->highest = c->lowest + 2 * c->plane;
+    c->low = c->highest + 2 * c->plane, c->high = c->low + 2 * c->plane;
     for (size_t cell = 0; cell < c->rows * c->cols; cell++) {
         if (is_square(graph, cell))
-            c->squares[word_of(c, cell)] |= bit_of(c, cell);
+            flip_bit(c->squares, bit_of(c, cell, 0));
         if (partner[cell] < 2)
-            c->lowest[partner[cell] * c->plane + word_of(c, cell)] |= bit_of(c, cell);
+            flip_bit(c->lowest, bit_of(c, cell, partner[cell]));
+    }
+    for (size_t i = 0; i < c->rings.count; i++) {
+        size_t *edges = c->rings.items[i].edges;
+        for (size_t k = 0; k < c->rings.items[i].length; k++)
+            edges[k] = bit_of(c, edges[k] / 2, edges[k] % 2);
     }
     memcpy(c->highest, c->lowest, 2 * c->plane * sizeof *c->lowest);
     TC_TRY(push_to_extreme(c, c->lowest, 0, run));
@@ -192,34 +205,27 @@ tc_status tc_coupling_new(tc_coupling **coupling, const tc_domino_graph *graph,
                           const uint8_t *partner, const tc_run *run)
 {
     *coupling = NULL;
-    bool suits = false;
-    TC_TRY(has_only_squares(&suits, graph, run->error));
-    if (!suits)
-        return TC_OK;
-    const size_t rows = graph->size[TC_ROW], cols = graph->size[TC_COL];
-    const size_t depth = (rows + 127) / 128 * 2, plane = depth * cols;
-    tc_coupling *c = tc_alloc(1, sizeof *c);
-    uint64_t *planes = tc_alloc_zero(9 * plane, sizeof *planes);
-    tc_status status = c && planes ? TC_OK : tc_out_of_memory(run->error);
-    if (status == TC_OK) {
-        *c = (tc_coupling){.rows = rows, .cols = cols, .depth = depth, .plane = plane};
-        c->squares = planes;
-        c->lowest = planes + plane, c->highest = planes + 3 * plane;
-        c->low = planes + 5 * plane, c->high = planes + 7 * plane;
-        status = find_extremes(c, graph, partner, run);
-    }
-    if (status == TC_OK) {
+    tc_coupling *c = tc_alloc_zero(1, sizeof *c);
+    if (!c)
+        return tc_out_of_memory(run->error);
+    tc_status status = tc_find_rings(&c->rings, graph, partner, run->error);
+    const bool suits =
+        !c->rings.too_long &&
+        c->rings.count <= RINGS_ON_ANY_BOARD + tc_domino_graph_volume(graph) / CELLS_PER_RING;
+    if (status == TC_OK && suits)
+        status = prepare(c, graph, partner, run);
+    if (status == TC_OK && suits)
         *coupling = c;
-        return TC_OK;
-    }
-    tc_free(planes);
-    tc_free(c);
+    else
+        tc_coupling_free(c);
     return status;
 }
 
 void tc_coupling_free(tc_coupling *coupling)
 {
-    if (coupling)
-        tc_free(coupling->squares);
+    if (!coupling)
+        return;
+    tc_free(coupling->squares);
+    tc_free(coupling->rings.items);
     tc_free(coupling);
 }
