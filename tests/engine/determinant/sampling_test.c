@@ -103,10 +103,9 @@ static const char *const small_boards[] = {
     /* By coupling: notches, a wall from the edge, two parts, and forced dominoes. */
     "5x5 --hole 1,1", "4x6 --hole 1,3 --hole 1,4", "aztec:3 --hole 1,3 --hole 1,4",
     "VVXX\nAAXX\nXXXX\nXXXX\n", "XXXX XX\nXXXX XX\nXXXX XX\n", "XX\n XXXX\n XXXX\n XXXXXX\n",
-    /* By coupling with rings: holes of each parity, a loose wall, and a ring that unusable edges
-       widen. */
+    /* By coupling with rings: holes of each parity, a loose wall, and holes that touch. */
     "3x3 --hole 2,2", "5x5 --hole 3,3", "4x5 --hole 2,2 --hole 3,4", "5x6 --hole 3,3 --hole 3,4",
-    "XXXX\nXVXX\nXAXX\nXXXX\n", "XXXXX\nXXXXX\nX X X\nXX XX\nXXXXX\nXXXXX\nX\n"};
+    "XXXX\nXVXX\nXAXX\nXXXX\n", "XXXXX\nXX XX\nXXX X\nXXXXX\nXXXXX\nXXXXX\n"};
 
 /* Pearson's statistic has mean n - 1 and variance 2 (n - 1); the margin fails one seed in 10^5. */
 START_TEST(samples_are_uniform)
