@@ -139,7 +139,7 @@ typedef struct descent {
 } descent;
 
 /* A node's fraction is S / product modulo 1, to one limb more than `limbs`. Measured in units of
- * 1 / product, its error is its parent's plus at most 2^-64, so rounding at a leaf is exact. */
+ * 1 / product, its error is its parent's plus at most 2^-63, so rounding at a leaf is exact. */
 static void find_weights(void *job)
 {
     const descent *d = job;

@@ -36,7 +36,7 @@ static inline uint64_t tc_montgomery_reduce(tc_uint128 wide, const tc_montgomery
     const uint64_t multiplier = (uint64_t)wide * ring->inverse;
     const uint64_t high = (uint64_t)(wide >> 64);
     const uint64_t excess = (uint64_t)((tc_uint128)multiplier * ring->modulus >> 64);
-    return high - excess + (high < excess ? ring->modulus : 0);
+    return high - excess + (ring->modulus & (0 - (uint64_t)(high < excess)));
 }
 
 /* One argument may be any word. */

@@ -31,7 +31,8 @@ static uint64_t top_of(const tc_prime_family *family)
 /* The largest k whose candidate is too small. */
 static uint64_t bottom_of(const tc_prime_family *family)
 {
-    return (((uint64_t)15 << (family->bits - 4)) - 1) / family->step;
+    const uint64_t sixteenths = tc_primes_are_sparse(family) ? 8 : 15;
+    return ((sixteenths << (family->bits - 4)) - 1) / family->step;
 }
 
 static uint64_t span_of(const tc_prime_family *family)

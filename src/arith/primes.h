@@ -18,10 +18,16 @@ typedef struct tc_prime_family {
     size_t per_window; /* at least 1 */
 } tc_prime_family;
 
-/* Every prime of a family exceeds 2^bits * 15/16, so it carries over bits - 0.1 bits. */
+/* Every prime of a family exceeds 2^bits * 15/16, so it carries over bits - 0.1 bits. A sparse
+ * family would soon run out, and goes down to 2^(bits - 1). */
+static inline bool tc_primes_are_sparse(const tc_prime_family *family)
+{
+    return family->step > 1 << 15;
+}
+
 static inline uint64_t tc_primes_for_bits(const tc_prime_family *family, uint64_t bits)
 {
-    return bits * 10 / (family->bits * 10 - 1) + 1;
+    return bits * 10 / (family->bits * 10 - (tc_primes_are_sparse(family) ? 10 : 1)) + 1;
 }
 
 /* How many whole windows lie above that floor. */

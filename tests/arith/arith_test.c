@@ -1,4 +1,5 @@
 /* The arithmetic against GMP's, at every SIMD level. */
+#include <math.h>
 #include <string.h>
 
 #include "arith/crt.h"
@@ -98,7 +99,7 @@ END_TEST
 START_TEST(windows_hold_the_primes_that_the_rule_names)
 {
     static const tc_prime_family families[] = {
-        {49, 2018, 1100}, {50, 2, 9}, {63, 30030, 40}, {26, 2, 300}, {31, 6, 1}};
+        {49, 2018, 1100}, {50, 2, 9}, {63, 510510, 40}, {26, 2, 300}, {31, 6, 1}};
     const tc_prime_family *family = families + _i;
     const uint64_t span = (family->bits + 1) / 2 * family->per_window + 2048, window = 3;
     uint64_t k = (((uint64_t)1 << family->bits) - 2) / family->step - window * span;
@@ -116,7 +117,8 @@ START_TEST(windows_hold_the_primes_that_the_rule_names)
         }
         const uint64_t last = tc_prime_windows(family) - 1;
         ck_assert_int_eq(tc_primes_in_window(source, last, family->per_window, found, NULL), TC_OK);
-        ck_assert_uint_gt(found[family->per_window - 1], (uint64_t)15 << (family->bits - 4));
+        const uint64_t million = tc_primes_for_bits(family, 1000000);
+        ck_assert((double)million * log2((double)found[family->per_window - 1]) > 1000000);
         ck_assert_int_eq(tc_primes_in_window(source, last + 2, 1, found, NULL), TC_LIMIT);
         tc_prime_source_free(source);
     }

@@ -217,6 +217,8 @@ START_TEST(estimates_cover_boards_of_any_size)
     ck_assert(cost.seconds < 1e-3);
     check_every_way(1, 1000000000000000000, 1);
     ck_assert_int_eq(estimate_of(&cost, "100000x100000"), TC_OK);
+    ck_assert_int_eq(estimate_of(&cost, "70000x70002"), TC_OK);
+    ck_assert_int_eq(estimate_of(&cost, "100002x100018"), TC_UNSUPPORTED);
     ck_assert_int_eq(estimate_of(&cost, "8x8 --hole 1,1"), TC_UNSUPPORTED);
     ck_assert_int_eq(estimate_of(&cost, "8x8 --tiles L3"), TC_UNSUPPORTED);
 }

@@ -5,3 +5,4 @@ libavx512_la_SOURCES += %D%/norms_avx512.c
 
 check_PROGRAMS += tests/engine/product_test
 tests_engine_product_test_SOURCES = tests/engine/product_test.c
+nobase_dist_doc_DATA += doc/algorithms/formula.md

@@ -116,8 +116,8 @@ size_t tc_parts_outline(tc_part items[2 * TC_PRODUCT_MAX_DIVISORS], uint64_t row
 tc_prime_family tc_product_family(uint32_t order, uint64_t bits, double products)
 {
     tc_prime_family family = {TC_PRODUCT_PRIME_BITS, order % 2 ? 2 * order : order, 1};
-    /* Below 64 primes, the margin of a window's span would use up the progression. */
-    const uint64_t timely = 64 + (uint64_t)(1.6e7 / (products + 3000));
+    /* Below 128 primes, the margin of a window's span would use up the progression. */
+    const uint64_t timely = 128 + (uint64_t)(1.6e7 / (products + 3000));
     const uint64_t needed = tc_primes_for_bits(&family, bits) + 1; /* with the spare */
     const uint64_t windows = (needed + timely - 1) / timely,
                    even = (needed + windows - 1) / windows;

@@ -37,7 +37,7 @@ typedef struct tc_part {
 } tc_part;
 
 typedef struct tc_parts {
-    uint32_t order; /* M */
+    uint32_t order; /* a multiple of every part's order */
     size_t count;
     tc_part items[];
 } tc_parts;

@@ -50,7 +50,7 @@ static bool add_part_cost(tc_cost *apart, tc_cost *together, const tc_part *part
     together->bytes = fmax(together->bytes, scratch + tc_crt_bytes(primes, norms));
     const tc_prime_family family =
         tc_product_family(part->order, (uint64_t)bits, tc_part_products(part, 1));
-    return 1.01 * primes < (double)(tc_prime_windows(&family) * family.per_window);
+    return 1.03 * primes < (double)(tc_prime_windows(&family) * family.per_window);
 }
 
 static tc_status estimate_parts(tc_cost *cost, const tc_query *query, const tc_machine *machine,

@@ -13,6 +13,7 @@ enum { TASKS_PER_TICK = 16 };
 
 typedef struct counter {
     const tc_run *run;
+    tc_prime_family family;
     uint64_t *primes; /* every part takes as many as it needs from the front */
     uint64_t *residues;
     tc_integers norms; /* of all the parts, the squared ones first */
@@ -26,19 +27,19 @@ static size_t smaller(size_t a, size_t b)
 }
 
 /* With a spare, which shows a wrong residue as a norm above its bound. */
-static size_t primes_for(const tc_part *part)
+static size_t primes_for(const counter *c, const tc_part *part)
 {
-    const tc_prime_family family = {.bits = TC_PRODUCT_PRIME_BITS};
-    return tc_primes_for_bits(&family, part->bits) + 1;
+    return tc_primes_for_bits(&c->family, part->bits) + 1;
 }
 
-static double work_of(const tc_part *part)
+static double work_of(const counter *c, const tc_part *part)
 {
-    return (double)primes_for(part) * tc_part_products(part, (double)part->norms);
+    return (double)primes_for(c, part) * tc_part_products(part, (double)part->norms);
 }
 
-static tc_status find_primes(counter *c, const tc_prime_family *family, size_t count)
+static tc_status find_primes(counter *c, size_t count)
 {
+    const tc_prime_family *family = &c->family;
     tc_prime_source *source = NULL;
     TC_TRY(tc_prime_source_new(&source, family, c->run->machine.simd, c->run->error));
     tc_status status = TC_OK;
@@ -59,9 +60,9 @@ typedef struct grid {
     size_t primes, height, width, across, tasks;
 } grid;
 
-static grid grid_of(const tc_part *part)
+static grid grid_of(const counter *c, const tc_part *part)
 {
-    grid cut = {.part = part, .primes = primes_for(part)};
+    grid cut = {.part = part, .primes = primes_for(c, part)};
     cut.width = smaller(part->norms, 128 + (size_t)(TASK_PRODUCTS / 8 / part->degree));
     cut.height =
         8 + 8 * (size_t)(TASK_PRODUCTS / 8 / (tc_part_products(part, (double)cut.width) + 500));
@@ -81,8 +82,8 @@ static bool run_task(const counter *c, const grid *cut, size_t task)
 
 static tc_status find_residues(counter *c, const tc_part *part)
 {
-    const grid cut = grid_of(part);
-    const unsigned threads = work_of(part) < TEAM_PRODUCTS ? 1 : c->run->machine.threads;
+    const grid cut = grid_of(c, part);
+    const unsigned threads = work_of(c, part) < TEAM_PRODUCTS ? 1 : c->run->machine.threads;
     for (size_t first = 0, end = 0; first < cut.tasks; first = end) {
         end = smaller(first + (size_t)TASKS_PER_TICK * threads, cut.tasks);
         bool done = true;
@@ -91,7 +92,7 @@ static tc_status find_residues(counter *c, const tc_part *part)
             done = run_task(c, &cut, task) && done;
         if (!done)
             return tc_out_of_memory(c->run->error);
-        c->work_done += work_of(part) * (double)(end - first) / (double)cut.tasks;
+        c->work_done += work_of(c, part) * (double)(end - first) / (double)cut.tasks;
         TC_TRY(tc_run_tick(c->run, 0.7 * c->work_done / c->work));
     }
     return TC_OK;
@@ -103,7 +104,7 @@ static tc_status find_norms(counter *c, const tc_part *part)
     tc_integers found = {0};
     TC_TRY(tc_integers_init(&found, part->norms + 1, c->run->error));
     tc_status status = tc_crt(found.values, found.values + part->norms, part->norms, c->primes,
-                              c->residues, primes_for(part), &c->run->machine, c->run->error);
+                              c->residues, primes_for(c, part), &c->run->machine, c->run->error);
     for (size_t j = 0; j < part->norms && status == TC_OK; j++) {
         if (mpz_sizeinbase(found.values + j, 2) > part->bits)
             status = tc_fail(c->run->error, TC_MISMATCH,
@@ -130,26 +131,31 @@ static tc_status multiply_norms(mpz_t count, const counter *c)
     return TC_OK;
 }
 
+static uint64_t most_bits(const tc_parts *parts)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < parts->count; i++)
+        bits = parts->items[i].bits > bits ? parts->items[i].bits : bits;
+    return bits;
+}
+
 tc_status tc_count_together(mpz_t count, const tc_parts *parts, const tc_run *run)
 {
-    counter c = {.run = run};
+    counter c = {.run = run, .family = tc_product_family(parts->order, most_bits(parts), 0)};
     size_t norms = 0, primes = 0, residues = 0;
-    uint64_t bits = 0;
     for (const tc_part *part = parts->items; part < parts->items + parts->count; part++) {
-        norms += part->norms, c.next_single += part->squared, c.work += work_of(part);
-        if (part->bits > bits)
-            bits = part->bits, primes = primes_for(part);
-        if (primes_for(part) * part->norms > residues)
-            residues = primes_for(part) * part->norms;
+        const size_t own = primes_for(&c, part);
+        norms += part->norms, c.next_single += part->squared, c.work += work_of(&c, part);
+        primes = own > primes ? own : primes;
+        residues = own * part->norms > residues ? own * part->norms : residues;
     }
     c.primes = tc_alloc(primes + residues, sizeof *c.primes);
     if (!c.primes)
         return tc_out_of_memory(run->error);
     c.residues = c.primes + primes;
-    const tc_prime_family family = tc_product_family(parts->order, bits, 0);
     tc_status status = tc_integers_init(&c.norms, norms + 1, run->error);
     if (status == TC_OK)
-        status = find_primes(&c, &family, primes);
+        status = find_primes(&c, primes);
     for (size_t i = 0; i < parts->count && status == TC_OK; i++)
         status = find_norms(&c, parts->items + i);
     tc_free(c.primes);
