@@ -48,7 +48,9 @@ static void find_cosines(uint64_t *cosines, const uint64_t *primes, size_t count
 
 size_t tc_norms_bytes(const tc_part *part, tc_simd simd)
 {
-    return (part->degree + part->order / 2 + 2) * tc_lane_count(simd) * sizeof(uint64_t);
+    const size_t vectors = part->degree + part->order / 2 + 2;
+    const size_t places = part->order / 2 + 2 * TC_MAX_LANES;
+    return vectors * tc_lane_count(simd) * sizeof(uint64_t) + places * sizeof(int32_t);
 }
 
 bool tc_norms_modulo(uint64_t *out, size_t stride, const tc_norms *norms, const uint64_t *primes,

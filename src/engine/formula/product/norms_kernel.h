@@ -1,5 +1,7 @@
 /* Norms modulo a vector of primes below 2^49, in the vocabulary of arith/lanes.h. Comments give
  * sizes in units of the prime. */
+#include <string.h>
+
 #include "engine/formula/product/norms.h"
 
 /* A ladder runs on a block of angles, and a product in strands, to hide latency. */
@@ -83,12 +85,26 @@ static void fill_terms(lanes *restrict terms, const lanes *restrict cosines, con
     }
 }
 
-/* The distance from j * multiplier to the nearest multiple of the order, where turn = multiplier *
- * floor(2^64 / order). For orders up to 2^20, the phase is off by under 2^-24 of a turn. */
-static inline size_t folded(uint32_t j, uint64_t turn, uint32_t order)
+enum { PLACES = LANES == 1 ? 4 : 2 * LANES };
+typedef int32_t place_vector __attribute__((vector_size(PLACES * sizeof(int32_t))));
+
+/* Sets places[j], for j <= order / 2, to the distance from j * multiplier to the nearest multiple
+ * of the order: where to find that angle's cosine. */
+static void fill_places(int32_t *places, int32_t order, int32_t multiplier)
 {
-    const uint64_t phase = j * turn, nearer = phase >> 63 ? 0 - phase : phase;
-    return ((nearer >> 32) * order + ((uint64_t)1 << 31)) >> 32;
+    place_vector angles = {0};
+    int32_t stride = 0;
+    for (size_t j = 0; j < PLACES; j++) {
+        angles[j] = stride;
+        stride += multiplier - (stride + multiplier > order / 2 ? order : 0);
+    }
+    stride += stride < 0 ? order : 0;
+    for (int32_t j = 0; j <= order / 2; j += PLACES) {
+        const place_vector signs = angles >> 31, distances = (angles ^ signs) - signs;
+        memcpy(places + j, &distances, sizeof distances);
+        angles += stride;
+        angles -= order & (angles > order / 2);
+    }
 }
 
 typedef enum cosine_use { IGNORED, ADDED, SUBTRACTED } cosine_use;
@@ -96,8 +112,8 @@ typedef enum cosine_use { IGNORED, ADDED, SUBTRACTED } cosine_use;
 typedef struct norm_input {
     const lanes *terms, *cosines;
     const uint32_t *units;
-    uint32_t order, degree;
-    uint64_t turn;
+    const int32_t *places;
+    size_t degree;
 } norm_input;
 
 /* Of size 1.6. */
@@ -105,7 +121,7 @@ static inline lanes conjugate(const norm_input *in, size_t i, cosine_use use, co
 {
     if (use == IGNORED)
         return in->terms[i];
-    const lanes cosine = in->cosines[folded(in->units[i], in->turn, in->order)];
+    const lanes cosine = in->cosines[in->places[in->units[i]]];
     return use == ADDED ? lanes_add(in->terms[i], cosine, m) : lanes_sub(in->terms[i], cosine, m);
 }
 
@@ -140,9 +156,12 @@ void LANES_NAME(tc_norms)(const tc_norms_job *job)
     lanes *terms = job->scratch, *cosines = terms + part->degree;
     fill_cosines(cosines, part->order, lanes_reduce(lanes_load(job->cosines, &m), &m), &m);
     fill_terms(terms, cosines, part, &m);
-    norm_input in = {terms, cosines, part->units, part->order, part->degree, 0};
+    int32_t *places = (int32_t *)(cosines + part->order / 2 + 2);
+    const norm_input in = {terms, cosines, part->units, places, part->degree};
     for (size_t j = 0; j < job->norms.count; j++) {
-        in.turn = UINT64_MAX / part->order * part->multipliers[job->norms.first + j];
+        if (!part->is_zero_class)
+            fill_places(places, (int32_t)part->order,
+                        (int32_t)part->multipliers[job->norms.first + j]);
         uint64_t residues[LANES];
         if (part->is_zero_class)
             lanes_store(residues, norm(&in, IGNORED, &m), &m);
