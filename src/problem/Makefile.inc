@@ -20,3 +20,6 @@ libcore_la_SOURCES += \
 	%D%/tiles.h \
 	%D%/tiling.c \
 	%D%/tiling.h
+
+check_PROGRAMS += tests/problem/problem_test
+tests_problem_problem_test_SOURCES = tests/problem/problem_test.c

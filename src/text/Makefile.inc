@@ -23,3 +23,8 @@ libcore_la_SOURCES += \
 	%D%/tile_list.h \
 	%D%/unicode.c \
 	%D%/unicode.h
+
+check_PROGRAMS += tests/text/readers_test
+tests_text_readers_test_SOURCES = tests/text/readers_test.c tests/text/readers.h \
+	tests/text/catalogue_cases.c tests/text/picture_cases.c tests/text/sheet_cases.c \
+	tests/text/syntax_cases.c
