@@ -21,6 +21,8 @@ libcore_la_SOURCES += \
 	%D%/frontier_reduce.c \
 	%D%/frontier_replay.c \
 	%D%/frontier_replay.h \
+	%D%/frontier_round.c \
+	%D%/frontier_round.h \
 	%D%/frontier_states.c \
 	%D%/frontier_states.h \
 	%D%/frontier_step.c \

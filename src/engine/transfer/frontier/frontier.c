@@ -44,7 +44,7 @@ static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_
     if (!way->compiled)
         return tc_frontier_stream(totals, &way->keys, numbers, budget);
     tc_replay replay;
-    tc_status status = tc_replay_init(&replay, &way->graph, &way->strip, numbers, budget);
+    tc_status status = tc_replay_init(&replay, &way->graph, way->strip.length, numbers, budget);
     if (status == TC_OK)
         status = tc_replay_to(&replay, way->strip.length, totals);
     tc_replay_clear(&replay);
@@ -100,8 +100,8 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
     tc_replay replay = {0};
     tc_status status = prepare_strip(&way);
     if (status == TC_OK)
-        status = tc_replay_init(&replay, &way.graph, &way.strip, tc_numbers_modulo(query->modulus),
-                                &way.budget);
+        status = tc_replay_init(&replay, &way.graph, way.strip.length,
+                                tc_numbers_modulo(query->modulus), &way.budget);
     if (status == TC_OK)
         status = give_terms(&replay, way.strip.period, query->series, receive, context);
     tc_replay_clear(&replay);
@@ -184,8 +184,11 @@ static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigne
         if (tc_tile_needs_counting(&task->tiles.tiles[t], UINT64_MAX) &&
             task->tiles.tiles[t].max_copies > UINT32_MAX)
             return tc_fail(run->error, TC_UNSUPPORTED, "a tile has too many copies to follow");
-    const tc_status status = prepare_strip(&way);
-    *bound = (tc_order_bound){way.strip.period * way.graph.carried, 0};
+    size_t carried = 0;
+    tc_status status = prepare_strip(&way);
+    if (status == TC_OK)
+        status = tc_graph_count_carried(&carried, &way.graph, &way.budget);
+    *bound = (tc_order_bound){way.strip.period * carried, 0};
     clear_route(&way);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Memory and progress for a sweep, whose size is known only as it runs. */
+/* Memory, threads and progress for a sweep, whose size is known only as it runs. */
 #include "engine/transfer/frontier/frontier_budget.h"
 
 #include <inttypes.h>
@@ -7,23 +7,32 @@
 #include "base/memory.h"
 
 /* A block starts with its own size, on a cache line of its own. */
-enum { HEADER = 64, WORK_PER_TICK = 1 << 20 };
+enum { HEADER = 64, WORK_PER_TICK = 1 << 20, WORK_WORTH_THREADS = 1 << 14 };
 
 static size_t block_bytes(const void *items)
 {
     return items ? *(const size_t *)(const void *)((const char *)items - HEADER) : HEADER;
 }
 
-tc_status tc_budget_charge(tc_budget *budget, double bytes)
+static bool take(tc_budget *budget, double bytes)
 {
     const double limit = (double)budget->run->machine.memory;
     if ((double)budget->used + bytes > limit || bytes > (double)(PTRDIFF_MAX / 2)) {
         budget->exhausted = true;
-        return tc_fail(budget->run->error, TC_LIMIT, "the sweep outgrew the memory limit of %s",
+        tc_set_message(budget->run->error, "the sweep outgrew the memory limit of %s",
                        tc_show_bytes(limit).text);
+        return false;
     }
     budget->used += (uint64_t)bytes;
-    return TC_OK;
+    return true;
+}
+
+tc_status tc_budget_charge(tc_budget *budget, double bytes)
+{
+    bool taken;
+    TC_OMP(critical(tc_budget))
+    taken = take(budget, bytes);
+    return taken ? TC_OK : TC_LIMIT;
 }
 
 void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
@@ -33,8 +42,11 @@ void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
     const size_t bytes = count * size + HEADER;
     size_t *block = tc_pages_alloc(bytes);
     if (!block) {
-        budget->used -= bytes;
-        (void)tc_out_of_memory(budget->run->error);
+        TC_OMP(critical(tc_budget))
+        {
+            budget->used -= bytes;
+            (void)tc_out_of_memory(budget->run->error);
+        }
         return NULL;
     }
     *block = bytes;
@@ -45,8 +57,10 @@ void tc_budget_free(tc_budget *budget, void *items)
 {
     if (!items)
         return;
-    budget->used -= block_bytes(items);
-    tc_pages_free((char *)items - HEADER, block_bytes(items));
+    const size_t bytes = block_bytes(items);
+    tc_pages_free((char *)items - HEADER, bytes);
+    TC_OMP(critical(tc_budget))
+    budget->used -= bytes;
 }
 
 void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size)
@@ -70,6 +84,22 @@ tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)
         return TC_OK;
     budget->unticked = 0;
     return tc_run_tick(budget->run, fraction);
+}
+
+tc_status tc_budget_share(const tc_budget *budget, size_t count, uint64_t work, tc_job_fn run_job,
+                          void *context)
+{
+    if (budget->run->machine.threads == 1 || count == 1 || work < WORK_WORTH_THREADS) {
+        for (size_t job = 0; job < count; job++)
+            TC_TRY(run_job(context, job));
+        return TC_OK;
+    }
+    int failed = 0;
+    TC_OMP(parallel for num_threads(budget->run->machine.threads) schedule(dynamic) reduction(| : failed))
+    for (size_t job = 0; job < count; job++)
+        if (!failed)
+            failed = run_job(context, job) != TC_OK;
+    return failed ? TC_LIMIT : TC_OK;
 }
 
 tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells)

@@ -1,10 +1,10 @@
-/* Memory and progress for a sweep, whose size is known only as it runs. */
+/* Memory, threads and progress for a sweep, whose size is known only as it runs. */
 #ifndef TC_FRONTIER_BUDGET_H
 #define TC_FRONTIER_BUDGET_H
 
 #include "engine/engine.h"
 
-/* For one thread at a time. */
+/* Threads may allocate at once, but only one may tick. */
 typedef struct tc_budget {
     const tc_run *run;
     uint64_t used;     /* bytes */
@@ -24,6 +24,13 @@ void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size)
 
 /* Notes `work` done, in units of a few nanoseconds, and ticks when enough has gathered. */
 tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction);
+
+/* Fails only with TC_LIMIT, from the budget. */
+typedef tc_status (*tc_job_fn)(void *context, size_t job);
+
+/* Runs jobs 0 to count - 1, on several threads if their `work` together is worth it. */
+tc_status tc_budget_share(const tc_budget *budget, size_t count, uint64_t work, tc_job_fn run_job,
+                          void *context);
 
 /* Passes a status on, adding to a TC_LIMIT how far the sweep got. */
 tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells);

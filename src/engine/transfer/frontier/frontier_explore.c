@@ -1,31 +1,27 @@
 /* Finds the states of a strip, expanding each once, where the sweep first meets it. */
 #include "engine/transfer/frontier/frontier_graph.h"
+#include "engine/transfer/frontier/frontier_round.h"
 #include "engine/transfer/frontier/frontier_states.h"
-#include "engine/transfer/frontier/frontier_step.h"
 
-#include <string.h>
-
-typedef struct layer {
+/* What a layer needs only while it is explored. Its edges name nodes within their own layers. */
+typedef struct draft {
     tc_states states;  /* the payload is the node's number within the layer, from 1 */
     uint64_t *waiting; /* the keys of the nodes from `expanded` on */
     size_t waiting_room, expanded;
-    uint32_t *degrees;
-    uint32_t *targets; /* each edge's node, within the layer that its jump leads to */
-    uint8_t *jumps;
-    size_t edge_count;
-    size_t base; /* its first node in the whole graph */
-} layer;
+    uint8_t *jumps; /* for each edge */
+} draft;
 
 typedef struct explorer {
+    tc_graph *graph;
     tc_budget *budget;
     tc_task model; /* a stretch long enough that its first slice does not feel the far end */
     tc_cover cover;
     tc_keys keys;
-    tc_stepper stepper;
-    layer *layers;
-    size_t layer_count, slice;
-    size_t nodes, expanded;
+    tc_round round;
+    draft *drafts;
     uint64_t stop, stops;
+    size_t from;  /* the layer of that stop */
+    size_t first; /* the round's first parent in it */
 } explorer;
 
 uint64_t tc_frontier_longest_shape(const tc_tiles *tiles, unsigned axis)
@@ -38,13 +34,12 @@ uint64_t tc_frontier_longest_shape(const tc_tiles *tiles, unsigned axis)
     return longest;
 }
 
-static layer *layer_after(const explorer *work, size_t from, size_t jump)
+static size_t layer_after(const tc_graph *graph, size_t from, size_t jump)
 {
-    const size_t to = from + jump;
-    return &work->layers[to < work->layer_count ? to : to - work->layer_count];
+    return from + jump < graph->layer_count ? from + jump : from + jump - graph->layer_count;
 }
 
-static tc_status make_room_to_wait(explorer *work, layer *to)
+static tc_status make_room_to_wait(const explorer *work, draft *to)
 {
     const size_t room = 2 * to->waiting_room + 16;
     uint64_t *waiting =
@@ -58,100 +53,124 @@ static tc_status make_room_to_wait(explorer *work, layer *to)
 
 /* Finds a key's node in a layer. A new one waits for the sweep to come there. */
 static inline __attribute__((always_inline)) tc_status
-find_node(uint32_t *node, explorer *work, layer *to, const uint64_t *key, size_t words)
+find_node(uint64_t *node, const explorer *work, draft *to, const uint64_t *key, size_t words)
 {
-    const size_t known = to->states.count;
-    if (known - to->expanded == to->waiting_room)
+    const size_t known = to->states.count, place = known - to->expanded;
+    if (place == to->waiting_room)
         TC_TRY(make_room_to_wait(work, to));
     uint64_t *number = tc_states_enter(&to->states, key, words, words + 1, work->budget);
     if (!number)
         return TC_LIMIT;
     for (size_t i = 0; i < words; i++)
-        to->waiting[(known - to->expanded) * words + i] = key[i];
-    *number = *number ? *number : known + 1;
-    *node = (uint32_t)(*number - 1);
-    work->nodes += to->states.count - known;
+        to->waiting[place * words + i] = key[i];
+    *number |= (known + 1) & -(uint64_t)(*number == 0);
+    *node = *number - 1;
     return TC_OK;
 }
 
+/* Leaves the nodes of one share of a batch in its notes, in sorted order. */
 static inline __attribute__((always_inline)) tc_status
-link_children(explorer *work, size_t from, uint32_t *degrees, size_t count, size_t words)
+find_batch(const explorer *work, const tc_batch *batch, size_t share, size_t words)
 {
-    const uint64_t *children = work->stepper.children;
-    const uint32_t *jumps = work->stepper.jumps;
-    layer *here = &work->layers[from];
-    uint32_t *targets = here->targets + here->edge_count;
-    for (size_t i = 0, fetched = 0; i < count; i++) {
-        for (; fetched < count && fetched < i + TC_STATES_LOOKAHEAD; fetched++)
-            tc_states_prefetch(&layer_after(work, from, jumps[fetched])->states,
-                               children + fetched * words, words, words + 1);
-        TC_TRY(find_node(&targets[i], work, layer_after(work, from, jumps[i]), children + i * words,
-                         words));
+    const tc_brood brood = batch->brood;
+    const tc_graph graph = *work->graph;
+    const size_t from = work->from, end = batch->shares[share + 1];
+    draft *const drafts = work->drafts;
+    for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
+        for (; fetched < end && fetched < at + TC_STATES_LOOKAHEAD; fetched++) {
+            const size_t ahead = brood.order[fetched];
+            tc_states_prefetch(&drafts[layer_after(&graph, from, brood.jumps[ahead])].states,
+                               brood.keys + ahead * words, words, words + 1);
+        }
+        const size_t i = brood.order[at];
+        TC_TRY(find_node(&brood.notes[at], work, &drafts[layer_after(&graph, from, brood.jumps[i])],
+                         brood.keys + i * words, words));
     }
-    uint8_t *kept_jumps = here->jumps + here->edge_count;
-    const tc_origin *origins = work->stepper.origins;
-    for (size_t i = 0; i < count; i++) {
-        kept_jumps[i] = (uint8_t)jumps[i];
-        degrees[origins[i].parent]++;
-    }
-    here->edge_count += count;
     return TC_OK;
 }
 
-static tc_status expand_batch(explorer *work, size_t from, const uint64_t *parents, size_t count,
-                              uint32_t *degrees)
+static tc_status find_share(void *context, size_t share)
 {
-    layer *here = &work->layers[from];
-    const size_t words = work->keys.words;
-    const size_t made = tc_stepper_step(&work->stepper, parents, count, words);
-    if (work->nodes + made >= UINT32_MAX)
-        return tc_fail(work->budget->run->error, TC_LIMIT, "the sweep passed 2^32 states");
-    uint32_t *targets =
-        tc_budget_grow(work->budget, here->targets, here->edge_count + made, sizeof *targets);
-    if (!targets)
+    const explorer *work = context;
+    for (size_t i = 0; i < work->round.batch_count; i++)
+        TC_TRY(work->keys.words == 1
+                   ? find_batch(work, &work->round.batches[i], share, 1)
+                   : find_batch(work, &work->round.batches[i], share, work->keys.words));
+    return TC_OK;
+}
+
+static tc_status record_edges(void *context, size_t which)
+{
+    const explorer *work = context;
+    const tc_batch *batch = &work->round.batches[which];
+    const tc_brood brood = batch->brood;
+    const tc_layer *layer = &work->graph->layers[work->from];
+    uint32_t *edges = layer->edges + layer->edge_count + batch->first_child;
+    uint32_t *degrees = layer->degrees + work->first + batch->first_parent;
+    uint8_t *jumps = work->drafts[work->from].jumps + layer->edge_count + batch->first_child;
+    for (size_t i = 0; i < brood.count; i++) {
+        edges[brood.order[i]] = (uint32_t)brood.notes[i];
+        jumps[i] = (uint8_t)brood.jumps[i];
+        degrees[brood.origins[i].parent]++;
+    }
+    return TC_OK;
+}
+
+static tc_status expand_round(explorer *work, const uint64_t *parents, size_t count)
+{
+    tc_round *round = &work->round;
+    tc_layer *layer = &work->graph->layers[work->from];
+    draft *here = &work->drafts[work->from];
+    TC_TRY(tc_round_step(round, parents, count, work->keys.words, work->budget));
+    const size_t edge_count = layer->edge_count + round->child_count;
+    uint32_t *edges = tc_budget_grow(work->budget, layer->edges, edge_count, sizeof *edges);
+    if (!edges)
         return TC_LIMIT;
-    here->targets = targets;
-    uint8_t *jumps = tc_budget_grow(work->budget, here->jumps, here->edge_count + made, 1);
+    layer->edges = edges;
+    uint8_t *jumps = tc_budget_grow(work->budget, here->jumps, edge_count, 1);
     if (!jumps)
         return TC_LIMIT;
     here->jumps = jumps;
-    TC_TRY(words == 1 ? link_children(work, from, degrees, made, 1)
-                      : link_children(work, from, degrees, made, words));
-    return tc_budget_tick(work->budget, 2 * (count + made), 0);
+    const uint64_t load = 2 * (round->parent_count + round->child_count);
+    TC_TRY(tc_budget_share(work->budget, TC_ROUND_SHARES, load, find_share, work));
+    TC_TRY(tc_budget_share(work->budget, round->batch_count, load, record_edges, work));
+    layer->edge_count = edge_count;
+    return tc_budget_tick(work->budget, load, 0);
 }
 
 /* Later turns have less room before the end, so a piece that does not fit now never will. */
-static tc_status expand_layer(explorer *work, size_t from)
+static tc_status expand_layer(explorer *work)
 {
-    layer *here = &work->layers[from];
-    const size_t first = here->expanded, count = here->states.count - first;
-    if (!count)
-        return TC_OK;
-    uint32_t *degrees = tc_budget_grow(work->budget, here->degrees, first + count, sizeof *degrees);
+    tc_layer *layer = &work->graph->layers[work->from];
+    draft *here = &work->drafts[work->from];
+    const size_t first = here->expanded, end = here->states.count;
+    uint32_t *degrees = tc_budget_grow(work->budget, layer->degrees, end, sizeof *degrees);
     if (!degrees)
         return TC_LIMIT;
-    here->degrees = degrees;
+    layer->degrees = degrees;
     uint64_t *parents = here->waiting;
     here->waiting = NULL;
     here->waiting_room = 0;
-    here->expanded += count;
-    work->expanded += count;
+    here->expanded = end;
 
-    tc_stepper_visit(&work->stepper, from % work->slice, work->stops - work->stop, count);
-    const size_t batch = work->stepper.batch;
+    tc_stepper_visit(&work->round.stepper, work->from % work->graph->slice,
+                     work->stops - work->stop, end - first);
     tc_status status = TC_OK;
-    for (size_t at = 0; at < count && status == TC_OK; at += batch)
-        status = expand_batch(work, from, parents + at * work->keys.words,
-                              count - at < batch ? count - at : batch, degrees + first + at);
+    for (work->first = first; work->first < end && status == TC_OK;
+         work->first += work->round.parent_count)
+        status = expand_round(work, parents + (work->first - first) * work->keys.words,
+                              end - work->first);
     tc_budget_free(work->budget, parents);
     return status;
 }
 
-static tc_status find_ends(tc_graph *graph, const explorer *work, const layer *last)
+static tc_status find_ends(const explorer *work)
 {
+    tc_graph *graph = work->graph;
+    const tc_states *states = &work->drafts[graph->end_layer].states;
     const size_t words = work->keys.words;
-    for (size_t slot = 0; slot < last->states.slots; slot++) {
-        const uint64_t *entry = last->states.entries + slot * (words + 1);
+    for (size_t slot = 0; slot < states->slots; slot++) {
+        const uint64_t *entry = states->entries + slot * (words + 1);
         if (!entry[words] || !tc_keys_accept(&work->keys, entry))
             continue;
         uint32_t *ends =
@@ -159,99 +178,103 @@ static tc_status find_ends(tc_graph *graph, const explorer *work, const layer *l
         if (!ends)
             return TC_LIMIT;
         graph->ends = ends;
-        ends[graph->end_count++] = (uint32_t)(last->base + entry[words] - 1);
+        ends[graph->end_count++] =
+            (uint32_t)(graph->layers[graph->end_layer].base + entry[words] - 1);
     }
     return TC_OK;
 }
 
-static void clear_layer(layer *done, tc_budget *budget)
+static void clear_draft(draft *done, tc_budget *budget)
 {
     tc_states_clear(&done->states, budget);
     tc_budget_free(budget, done->waiting);
-    tc_budget_free(budget, done->degrees);
-    tc_budget_free(budget, done->targets);
     tc_budget_free(budget, done->jumps);
-    *done = (layer){.base = done->base};
+    *done = (draft){0};
 }
 
-static tc_status join_layers(tc_graph *graph, const explorer *work, size_t end_layer)
+/* Nodes that the sweep met only at the end have no edges. */
+static tc_status finish_layer(void *context, size_t from)
 {
-    graph->bounds = tc_budget_alloc(work->budget, graph->layers + 1, sizeof(size_t));
-    if (!graph->bounds)
+    const explorer *work = context;
+    const tc_graph *graph = work->graph;
+    tc_layer *layer = &graph->layers[from];
+    const uint8_t *jumps = work->drafts[from].jumps;
+    for (size_t i = 0; i < layer->edge_count; i++)
+        layer->edges[i] += (uint32_t)graph->layers[layer_after(graph, from, jumps[i])].base;
+    clear_draft(&work->drafts[from], work->budget);
+    uint32_t *degrees = tc_budget_grow(work->budget, layer->degrees, layer->count, sizeof *degrees);
+    if (!degrees)
         return TC_LIMIT;
-    for (size_t i = 0; i < graph->layers; i++) {
-        layer *next = &work->layers[graph->layers - 1 - i];
-        next->base = graph->nodes;
-        graph->bounds[i + 1] = graph->nodes += next->states.count;
-        graph->edge_count += next->edge_count;
-    }
-    graph->start = (uint32_t)work->layers[0].base;
-    TC_TRY(find_ends(graph, work, &work->layers[end_layer]));
-    for (size_t i = 0; i < graph->layers; i++)
-        tc_states_clear(&work->layers[i].states, work->budget);
-
-    graph->degrees = tc_budget_alloc(work->budget, graph->nodes, sizeof(uint32_t));
-    graph->edges = tc_budget_alloc(work->budget, graph->edge_count, sizeof(uint32_t));
-    if (!graph->degrees || !graph->edges)
-        return TC_LIMIT;
-    uint32_t *edge = graph->edges;
-    for (size_t from = graph->layers; from-- > 0;) {
-        layer *here = &work->layers[from];
-        if (here->expanded)
-            memcpy(graph->degrees + here->base, here->degrees, here->expanded * sizeof(uint32_t));
-        for (size_t i = 0; i < here->edge_count; i++)
-            *edge++ = (uint32_t)layer_after(work, from, here->jumps[i])->base + here->targets[i];
-        clear_layer(here, work->budget);
-    }
+    layer->degrees = degrees;
     return TC_OK;
+}
+
+static tc_status finish(explorer *work)
+{
+    tc_graph *graph = work->graph;
+    for (size_t i = 0; i < graph->layer_count; i++) {
+        graph->layers[i].base = graph->nodes;
+        graph->nodes += graph->layers[i].count = work->drafts[i].states.count;
+    }
+    if (graph->nodes >= UINT32_MAX)
+        return tc_fail(work->budget->run->error, TC_LIMIT, "the sweep passed 2^32 states");
+    TC_TRY(find_ends(work));
+    return tc_budget_share(work->budget, graph->layer_count, graph->nodes, finish_layer, work);
 }
 
 static tc_status prepare(explorer *work, const tc_task *task, const tc_strip *strip)
 {
+    tc_graph *graph = work->graph;
     work->model = *task;
     tc_board *board = &work->model.board;
     board->size[strip->axis] = 2 * tc_frontier_longest_shape(&task->tiles, strip->axis) + 1;
     TC_TRY(tc_cover_init(&work->cover, &work->model, work->budget));
     tc_cover_order_along(&work->cover, strip->axis);
-    work->slice = work->cover.sites / board->size[strip->axis];
-    if (__builtin_mul_overflow(work->slice, strip->length, &work->stops))
+    graph->slice = work->cover.sites / board->size[strip->axis];
+    graph->end_layer = strip->any_length ? 0 : strip->length % strip->period * graph->slice;
+    if (__builtin_mul_overflow(graph->slice, strip->length, &work->stops))
         work->stops = UINT64_MAX;
     const tc_areas areas = {work->stops, !strip->any_length};
     TC_TRY(tc_keys_init(&work->keys, &work->cover, areas, work->budget));
-    TC_TRY(tc_stepper_init(&work->stepper, &work->keys, work->budget));
-    work->layers = tc_budget_alloc(work->budget, strip->period, work->slice * sizeof(layer));
-    if (!work->layers)
+    TC_TRY(tc_stepper_init(&work->round.stepper, &work->keys, work->budget));
+    work->drafts = tc_budget_alloc(work->budget, strip->period, graph->slice * sizeof(draft));
+    graph->layers = tc_budget_alloc(work->budget, strip->period, graph->slice * sizeof(tc_layer));
+    if (!work->drafts || !graph->layers)
         return TC_LIMIT;
-    work->layer_count = strip->period * work->slice;
-    const size_t longest = work->layer_count > 1 ? work->layer_count - 1 : 1;
-    work->stepper.longest = longest < UINT8_MAX ? longest : UINT8_MAX;
+    graph->layer_count = strip->period * graph->slice;
+    const size_t longest = graph->layer_count > 1 ? graph->layer_count - 1 : 1;
+    work->round.stepper.longest = longest < UINT8_MAX ? longest : UINT8_MAX;
     return TC_OK;
 }
 
-static tc_status explore(tc_graph *graph, explorer *work, const tc_strip *strip)
+/* Stops at the end of the strip, or after a whole turn with nothing new. */
+static tc_status explore(explorer *work)
 {
-    uint32_t start;
-    TC_TRY(find_node(&start, work, work->layers, work->keys.start, work->keys.words));
-    for (; work->stop < work->stops && work->expanded < work->nodes; work->stop++)
-        TC_TRY(expand_layer(work, work->stop % work->layer_count));
-    graph->slice = work->slice;
-    graph->layers = work->layer_count;
-    return join_layers(graph, work,
-                       strip->any_length ? 0 : strip->length % strip->period * work->slice);
+    const size_t layer_count = work->graph->layer_count;
+    uint64_t start;
+    TC_TRY(find_node(&start, work, work->drafts, work->keys.start, work->keys.words));
+    for (size_t idle = 0; work->stop < work->stops && idle < layer_count; work->stop++) {
+        work->from = work->stop % layer_count;
+        const draft *here = &work->drafts[work->from];
+        idle = here->expanded == here->states.count ? idle + 1 : 0;
+        if (!idle)
+            TC_TRY(expand_layer(work));
+    }
+    return finish(work);
 }
 
 tc_status tc_graph_explore(tc_graph *graph, const tc_task *task, const tc_strip *strip,
                            tc_budget *budget)
 {
     *graph = (tc_graph){0};
-    explorer work = {.budget = budget, .stops = UINT64_MAX};
+    explorer work = {.graph = graph, .budget = budget, .stops = UINT64_MAX};
     tc_status status = prepare(&work, task, strip);
     if (status == TC_OK)
-        status = explore(graph, &work, strip);
-    for (size_t i = 0; i < work.layer_count; i++)
-        clear_layer(&work.layers[i], budget);
-    tc_budget_free(budget, work.layers);
-    tc_stepper_clear(&work.stepper, budget);
+        status = explore(&work);
+    for (size_t i = 0; i < graph->layer_count; i++)
+        clear_draft(&work.drafts[i], budget);
+    tc_budget_free(budget, work.drafts);
+    tc_round_clear(&work.round, budget);
     tc_keys_clear(&work.keys, budget);
     tc_cover_clear(&work.cover, budget);
     return tc_budget_stop(budget, status, work.stop, work.stops);
@@ -259,10 +282,12 @@ tc_status tc_graph_explore(tc_graph *graph, const tc_task *task, const tc_strip 
 
 void tc_graph_clear(tc_graph *graph, tc_budget *budget)
 {
-    tc_budget_free(budget, graph->edges);
+    for (size_t i = 0; i < graph->layer_count; i++) {
+        tc_budget_free(budget, graph->layers[i].edges);
+        tc_budget_free(budget, graph->layers[i].degrees);
+        tc_budget_free(budget, graph->layers[i].groups);
+    }
+    tc_budget_free(budget, graph->layers);
     tc_budget_free(budget, graph->ends);
-    tc_budget_free(budget, graph->bounds);
-    tc_budget_free(budget, graph->degrees);
-    tc_budget_free(budget, graph->groups);
     *graph = (tc_graph){0};
 }

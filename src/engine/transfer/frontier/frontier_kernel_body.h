@@ -13,7 +13,6 @@
 
 /* Independent vectors that share each pattern's loads and branches. */
 enum { ABREAST = 4 };
-#define EACH_ABREAST(i) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < ABREAST; (i)++)
 
 ALWAYS_INLINE vector load(const uint64_t *words)
 {
@@ -27,34 +26,59 @@ ALWAYS_INLINE void store(uint64_t *words, vector stored)
     memcpy(words, &stored, sizeof stored);
 }
 
+/* The open cells of several windows, moved down by one offset. */
+typedef struct view {
+    vector open[ABREAST];
+} view;
+
 /* Adds to `reached` every cell of every place where the pattern fits. */
-ALWAYS_INLINE void reach(vector reached[ABREAST], const vector covered[ABREAST],
-                         const tc_pattern *pattern)
+ALWAYS_INLINE void reach(vector reached[ABREAST], const view *views, const tc_pattern *pattern)
 {
     vector fits[ABREAST];
-    EACH_ABREAST(i)
-    fits[i] = ~covered[i] & pattern->starts;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ABREAST; i++)
+        fits[i] = views[0].open[i] & pattern->starts;
     for (unsigned cell = 0; cell < pattern->size; cell++)
-        EACH_ABREAST(i)
-    fits[i] &= ~shift_down(covered[i], pattern->offsets[cell]);
-    EACH_ABREAST(i)
-    reached[i] |= fits[i];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ABREAST; i++)
+            fits[i] &= views[pattern->offsets[cell]].open[i];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ABREAST; i++)
+        reached[i] |= fits[i];
     for (unsigned cell = 0; cell < pattern->size; cell++)
-        EACH_ABREAST(i)
-    reached[i] |= shift_up(fits[i], pattern->offsets[cell]);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ABREAST; i++)
+            reached[i] |= shift_up(fits[i], pattern->offsets[cell]);
 }
 
 void KERNEL(sieve)(uint64_t *stranded, const uint64_t *keys, size_t count, const tc_sieve *sieve)
 {
+    view views[64];
     for (size_t at = 0; at < count; at += (size_t)ABREAST * LANES) {
-        vector covered[ABREAST], reached[ABREAST];
-        EACH_ABREAST(i)
-        reached[i] = covered[i] = load(keys + at + i * LANES) & sieve->window;
+        vector reached[ABREAST];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ABREAST; i++) {
+            reached[i] = load(keys + at + i * LANES) & sieve->window;
+            views[0].open[i] = ~reached[i];
+        }
+        for (uint64_t rest = sieve->offsets; rest; rest &= rest - 1) {
+            const unsigned offset = (unsigned)__builtin_ctzll(rest);
+#pragma GCC unroll 4
+            for (size_t i = 0; i < ABREAST; i++)
+                views[offset].open[i] = ~shift_down(reached[i], offset);
+        }
         for (size_t p = 0; p < sieve->count; p++)
-            reach(reached, covered, &sieve->patterns[p]);
-        EACH_ABREAST(i)
-        store(stranded + at + i * LANES, ~reached[i] & sieve->wanted);
+            reach(reached, views, &sieve->patterns[p]);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ABREAST; i++)
+            store(stranded + at + i * LANES, ~reached[i] & sieve->wanted);
     }
+}
+
+ALWAYS_INLINE vector load_child(const uint64_t *lane, const uint32_t *edge, size_t stride)
+{
+    __builtin_prefetch(lane + edge[TC_GATHER_AHEAD] * stride);
+    return load(lane + *edge * stride);
 }
 
 ALWAYS_INLINE uint64_t gather_exact(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
@@ -69,7 +93,7 @@ ALWAYS_INLINE uint64_t gather_exact(uint64_t *out, const tc_rows *rows, const ui
         for (size_t lane = 0; lane < lanes; lane += LANES) {
             vector sum = {0};
             for (size_t i = 0; i < degree; i++)
-                sum += load(words + edges[i] * stride + lane);
+                sum += load_child(words + lane, edges + i, stride);
             const vector excess = shift_down(sum, radix);
             result = (sum & digit) + shift_in(below, excess);
             below = excess;
@@ -89,7 +113,7 @@ ALWAYS_INLINE void gather_residues(uint64_t *out, const tc_rows *rows, const uin
             const vector modulus = load(moduli + lane);
             vector sum = {0};
             for (size_t i = 0; i < degree; i++)
-                sum = reduce(sum + load(words + edges[i] * stride + lane), modulus);
+                sum = reduce(sum + load_child(words + lane, edges + i, stride), modulus);
             store(out + lane, sum);
         }
 }

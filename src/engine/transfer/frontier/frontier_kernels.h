@@ -4,7 +4,7 @@
 
 #include "base/machine.h"
 
-enum { TC_PATTERN_CELLS = 8, TC_SIEVE_BLOCK = 32 };
+enum { TC_PATTERN_CELLS = 8, TC_SIEVE_BLOCK = 32, TC_GATHER_AHEAD = 24 };
 
 /* Pieces that look alike in a one-word key: the cells after the first, and the bits of the window
  * at which one starts. */
@@ -15,8 +15,9 @@ typedef struct tc_pattern {
 } tc_pattern;
 
 typedef struct tc_sieve {
-    uint64_t window; /* the bits of the window */
-    uint64_t wanted; /* those that only the patterns can cover */
+    uint64_t window;  /* the bits of the window */
+    uint64_t wanted;  /* those that only the patterns can cover */
+    uint64_t offsets; /* every offset in a pattern, as bits */
     size_t count;
     tc_pattern *patterns;
 } tc_sieve;
@@ -35,7 +36,8 @@ typedef struct tc_rows {
 } tc_rows;
 
 /* Writes `count` rows at `out`, each the sum of the `degree` rows that `edges` names next. An exact
- * sum passes each lane's excess on to the next lane, once. Returns the OR of their top lanes. */
+ * sum passes each lane's excess on to the next lane, once. Returns the OR of their top lanes.
+ * It prefetches the rows of TC_GATHER_AHEAD more edges, which must be there. */
 typedef uint64_t (*tc_gather_fn)(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
                                  size_t count, size_t degree);
 

@@ -226,7 +226,7 @@ void tc_keys_clear(tc_keys *keys, tc_budget *budget)
 }
 
 /* A move adds at most `most` < 2^bits to a counter below 2^bits, so no carry passes the guard. */
-static bool count_one(uint64_t *adds, const tc_counter *counter)
+static bool count_one(uint64_t *needs, uint64_t *adds, const tc_counter *counter)
 {
     if (!counter->active)
         return true;
@@ -234,6 +234,9 @@ static bool count_one(uint64_t *adds, const tc_counter *counter)
     if ((field & (((uint64_t)1 << counter->bits) - 1)) == counter->most)
         return false;
     adds[counter->word] += (uint64_t)1 << counter->shift;
+    /* A single copy is in the way just as a covered cell is, which is quicker to test. */
+    if (counter->most == 1)
+        needs[counter->word] |= (uint64_t)1 << counter->shift;
     return true;
 }
 
@@ -261,10 +264,10 @@ bool tc_keys_move(uint64_t *move, const tc_keys *keys, const tc_piece *piece, si
     tc_placement members[TC_MAX_ORBIT];
     const size_t count = tc_cover_placements(members, cover, piece);
     for (size_t i = 0; i < count; i++) {
-        if (!count_one(adds, &keys->counters[members[i].tile]))
+        if (!count_one(needs, adds, &keys->counters[members[i].tile]))
             return false;
         if (shape_of(cover->task, &members[i])->marked &&
-            !count_one(adds, &keys->counters[cover->task->tiles.count]))
+            !count_one(needs, adds, &keys->counters[cover->task->tiles.count]))
             return false;
         if (keys->line_count)
             cut_lines(sets, keys, &members[i], stop);

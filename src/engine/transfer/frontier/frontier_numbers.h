@@ -54,7 +54,8 @@ static inline bool tc_add_limbs(uint64_t *sum, const uint64_t *term, size_t lane
 }
 
 /* Returns whether an exact sum carried out of its last lane. */
-static inline bool tc_numbers_add(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term)
+static inline __attribute__((always_inline)) bool
+tc_numbers_add(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term)
 {
     const size_t lanes = numbers->lanes;
     switch (numbers->kind) {

@@ -14,18 +14,26 @@ typedef struct picker {
     tc_cover cover;
     tc_keys keys;
     tc_stepper stepper;
+    tc_brood brood;
     tc_states *states; /* by stop; the payload is an index of `counts`, where 0 stands for none */
     tc_integers counts;
     uint64_t *key;
     tc_placement *tiling;
 } picker;
 
+/* Returns how many children the key has. */
+static size_t step(picker *work, const uint64_t *key)
+{
+    tc_stepper_step(&work->stepper, &work->brood, key, 1, work->keys.words);
+    return work->brood.count;
+}
+
 static tc_status enter_children(picker *work, size_t stop, const uint64_t *key)
 {
-    const size_t words = work->keys.words, count = tc_stepper_step(&work->stepper, key, 1, words);
+    const size_t words = work->keys.words, count = step(work, key);
     for (size_t i = 0; i < count; i++)
-        if (!tc_states_enter(&work->states[stop + work->stepper.jumps[i]],
-                             work->stepper.children + i * words, words, words + 1, &work->budget))
+        if (!tc_states_enter(&work->states[stop + work->brood.jumps[i]],
+                             work->brood.keys + i * words, words, words + 1, &work->budget))
             return TC_LIMIT;
     return tc_budget_tick(&work->budget, 16 * (count + 1),
                           0.5 * (double)stop / (double)work->keys.stops);
@@ -53,10 +61,10 @@ static tc_status find_states(picker *work)
 static mpz_srcptr completions(const picker *work, size_t stop, size_t which)
 {
     const size_t words = work->keys.words;
-    const tc_states *there = &work->states[stop + work->stepper.jumps[which]];
+    const tc_states *there = &work->states[stop + work->brood.jumps[which]];
     if (!there->slots)
         return work->counts.values;
-    const uint64_t *child = work->stepper.children + which * words;
+    const uint64_t *child = work->brood.keys + which * words;
     return work->counts.values + tc_states_probe(there, child, words, words + 1)[words];
 }
 
@@ -64,8 +72,7 @@ static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz
 {
     enum { HEAP_OVERHEAD = 32 };
     const size_t stops = work->keys.stops;
-    const size_t children =
-        stop < stops ? tc_stepper_step(&work->stepper, key, 1, work->keys.words) : 0;
+    const size_t children = stop < stops ? step(work, key) : 0;
     if (stop == stops && tc_keys_accept(&work->keys, key))
         mpz_set_ui(count, 1);
     for (size_t i = 0; i < children; i++)
@@ -116,6 +123,7 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
         TC_TRY(tc_cover_choose_order(&work->cover, false, budget));
     TC_TRY(tc_keys_init(&work->keys, &work->cover, (tc_areas){work->cover.area, true}, budget));
     TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
+    TC_TRY(tc_brood_init(&work->brood, &work->stepper, budget));
     work->states = tc_budget_alloc(budget, work->keys.stops + 1, sizeof(tc_states));
     work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
     work->tiling = tc_budget_alloc(budget, work->cover.area + TC_MAX_ORBIT, sizeof(tc_placement));
@@ -133,6 +141,7 @@ static void clear(picker *work)
     tc_budget_free(&work->budget, work->states);
     tc_budget_free(&work->budget, work->key);
     tc_budget_free(&work->budget, work->tiling);
+    tc_brood_clear(&work->brood, &work->budget);
     tc_stepper_clear(&work->stepper, &work->budget);
     tc_keys_clear(&work->keys, &work->budget);
     tc_cover_clear(&work->cover, &work->budget);
@@ -147,14 +156,15 @@ static size_t walk(picker *work, mpz_t rank)
     memcpy(work->key, work->keys.start, words * sizeof(uint64_t));
     for (size_t stop = 0; stop < stops;) {
         tc_stepper_visit(stepper, stop, stops - stop, 0);
-        tc_stepper_step(stepper, work->key, 1, words);
+        step(work, work->key);
         size_t which = 0;
         for (; mpz_cmp(rank, completions(work, stop, which)) >= 0; which++)
             mpz_sub(rank, rank, completions(work, stop, which));
-        const tc_piece *piece = &work->cover.pieces[stepper->pieces[stepper->origins[which].move]];
+        const tc_piece *piece =
+            &work->cover.pieces[stepper->pieces[work->brood.origins[which].move]];
         placed += tc_cover_placements(work->tiling + placed, &work->cover, piece);
-        memcpy(work->key, stepper->children + which * words, words * sizeof(uint64_t));
-        stop += stepper->jumps[which];
+        memcpy(work->key, work->brood.keys + which * words, words * sizeof(uint64_t));
+        stop += work->brood.jumps[which];
     }
     return placed;
 }

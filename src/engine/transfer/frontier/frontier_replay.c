@@ -12,27 +12,35 @@ enum { MOST_DEGREE_BITS = 30, WIDEST_VECTOR = 8, WORDS_WORTH_THREADS = 1 << 15 }
 /* A lone layer reads itself, so it is written beside itself and copied. One more row is scratch. */
 static size_t row_count(const tc_graph *graph)
 {
-    return (graph->layers == 1 ? 2 : 1) * graph->nodes + 1;
+    return (graph->layer_count == 1 ? 2 : 1) * graph->nodes + 1;
 }
 
-tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, const tc_strip *strip,
+static unsigned count_degree_bits(const tc_graph *graph)
+{
+    uint64_t degrees = 1;
+    for (size_t i = 0; i < graph->layer_count; i++)
+        for (size_t j = 0; j < graph->layers[i].group_count; j++)
+            degrees |= graph->layers[i].groups[j].degree;
+    return 64 - (unsigned)__builtin_clzll(degrees);
+}
+
+tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, uint64_t total,
                          tc_numbers numbers, tc_budget *budget)
 {
-    const unsigned degree_bits = 64 - (unsigned)__builtin_clzll(graph->most_degree | 1);
-    const size_t end = strip->any_length ? 0 : strip->length % strip->period * graph->slice;
+    const unsigned degree_bits = count_degree_bits(graph);
     *replay =
         (tc_replay){.graph = graph,
                     .numbers = numbers,
                     .budget = budget,
                     .rows = {NULL, numbers.lanes, numbers.lanes, 63 - degree_bits, numbers.moduli},
-                    .turn = end ? graph->layers - end : 0,
-                    .total = strip->length};
+                    .layer = graph->end_layer,
+                    .total = total};
     if (degree_bits > MOST_DEGREE_BITS)
         return tc_fail(budget->run->error, TC_LIMIT, "the tiles have too many orientations");
     replay->rows.words =
         tc_budget_alloc(budget, row_count(graph), numbers.lanes * sizeof(uint64_t));
     if (!replay->rows.words)
-        return tc_budget_stop(budget, TC_LIMIT, 0, strip->length * graph->slice);
+        return tc_budget_stop(budget, TC_LIMIT, 0, total * graph->slice);
     for (size_t i = 0; i < graph->end_count; i++)
         tc_numbers_set_one(&numbers, replay->rows.words + graph->ends[i] * numbers.lanes);
     return TC_OK;
@@ -69,7 +77,7 @@ static tc_status widen(tc_replay *replay)
 /* For the kinds of number that have no kernel. */
 static void gather_plainly(uint64_t *out, const tc_replay *replay, const tc_group *group)
 {
-    const uint32_t *edge = replay->graph->edges + group->edge;
+    const uint32_t *edge = replay->graph->layers[replay->layer].edges + group->edge;
     const size_t stride = replay->rows.stride;
     memset(out, 0, group->count * stride * sizeof *out);
     for (uint32_t row = 0; row < group->count; row++, out += stride)
@@ -80,27 +88,28 @@ static void gather_plainly(uint64_t *out, const tc_replay *replay, const tc_grou
 static uint64_t gather_group(const tc_replay *replay, tc_gather_fn gather, const tc_group *group)
 {
     const tc_graph *graph = replay->graph;
-    const size_t row = group->node + (graph->layers == 1 ? graph->nodes : 0);
+    const size_t row = group->node + (graph->layer_count == 1 ? graph->nodes : 0);
     uint64_t *out = replay->rows.words + row * replay->rows.stride;
     if (replay->numbers.kind == TC_NUMBER_EXACT || replay->numbers.kind == TC_NUMBER_RESIDUES)
-        return gather(out, &replay->rows, graph->edges + group->edge, group->count, group->degree);
+        return gather(out, &replay->rows, graph->layers[replay->layer].edges + group->edge,
+                      group->count, group->degree);
     gather_plainly(out, replay, group);
     return 0;
 }
 
-static uint64_t gather_groups(const tc_replay *replay, size_t from, size_t to, size_t work)
+static uint64_t gather_groups(const tc_replay *replay, const tc_layer *layer)
 {
     const tc_machine *machine = &replay->budget->run->machine;
     const tc_gather_fn gather = tc_frontier_gather_for(machine->simd, replay->rows.lanes);
-    const tc_group *groups = replay->graph->groups;
+    const tc_group *groups = layer->groups;
     uint64_t tops = 0;
-    if (machine->threads == 1 || work < WORDS_WORTH_THREADS) {
-        for (size_t i = from; i < to; i++)
+    if (machine->threads == 1 || layer->edge_count * replay->rows.lanes < WORDS_WORTH_THREADS) {
+        for (size_t i = 0; i < layer->group_count; i++)
             tops |= gather_group(replay, gather, &groups[i]);
         return tops;
     }
     TC_OMP(parallel for num_threads(machine->threads) schedule(guided) reduction(| : tops))
-    for (size_t i = from; i < to; i++)
+    for (size_t i = 0; i < layer->group_count; i++)
         tops |= gather_group(replay, gather, &groups[i]);
     return tops;
 }
@@ -109,19 +118,15 @@ static tc_status find_layer(tc_replay *replay)
 {
     const tc_graph *graph = replay->graph;
     const tc_rows *rows = &replay->rows;
-    const size_t from = graph->bounds[replay->turn], to = graph->bounds[replay->turn + 1];
-    replay->turn = replay->turn + 1 < graph->layers ? replay->turn + 1 : 0;
-    if (from == to)
-        return tc_budget_tick(replay->budget, 1, (double)replay->done / (double)replay->total);
-    const tc_group *last = &graph->groups[to - 1];
-    const size_t edges = last->edge + (size_t)last->count * last->degree - graph->groups[from].edge;
-    const uint64_t tops = gather_groups(replay, from, to, edges * rows->lanes);
-    if (graph->layers == 1)
+    replay->layer = (replay->layer ? replay->layer : graph->layer_count) - 1;
+    const tc_layer *layer = &graph->layers[replay->layer];
+    const uint64_t tops = gather_groups(replay, layer);
+    if (graph->layer_count == 1)
         memcpy(rows->words, rows->words + graph->nodes * rows->stride,
                graph->nodes * rows->stride * sizeof(uint64_t));
     if (tops >> (rows->radix - (63 - rows->radix) - 1))
         TC_TRY(widen(replay));
-    return tc_budget_tick(replay->budget, 4 + edges * (1 + rows->lanes / 8),
+    return tc_budget_tick(replay->budget, 4 + layer->edge_count * (1 + rows->lanes / 8),
                           (double)replay->done / (double)replay->total);
 }
 

@@ -11,12 +11,12 @@ typedef struct tc_replay {
     tc_numbers numbers;
     tc_budget *budget;
     tc_rows rows;
-    size_t turn;          /* the next layer to find, as an index of the graph's bounds */
+    size_t layer;         /* the last that it has found */
     uint64_t done, total; /* slices */
 } tc_replay;
 
-/* Stands at the far end, with nothing tiled. Needs clearing even after a failure. */
-tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, const tc_strip *strip,
+/* Stands at the far end of `total` slices. Needs clearing even after a failure. */
+tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, uint64_t total,
                          tc_numbers numbers, tc_budget *budget);
 void tc_replay_clear(tc_replay *replay);
 

@@ -7,14 +7,14 @@
 
 /* Starts zeroed. The caller keeps the number of words in a key and in an entry (the stride). */
 typedef struct tc_states {
-    uint64_t *entries;
-    size_t slots; /* 0 or a power of two */
+    _Alignas(64) uint64_t *entries; /* neighbouring tables belong to different threads */
+    size_t slots;                   /* 0 or a power of two */
     size_t count;
     unsigned shift; /* from a hash to a slot */
 } tc_states;
 
 /* How many look-ups ahead of itself a loop should prefetch. */
-enum { TC_STATES_LOOKAHEAD = 16 };
+enum { TC_STATES_LOOKAHEAD = 24 };
 
 /* Doubles the slots. */
 tc_status tc_states_grow(tc_states *states, size_t words, size_t stride, tc_budget *budget);

@@ -10,6 +10,11 @@ typedef struct tc_origin {
     uint32_t parent, move;
 } tc_origin;
 
+/* Which of 64 moves each value of one nibble of a key rules out. */
+typedef struct tc_obstacles {
+    uint64_t moves[16];
+} tc_obstacles;
+
 typedef struct tc_stepper {
     const tc_keys *keys;
     size_t batch;   /* the most parents in one step */
@@ -18,15 +23,24 @@ typedef struct tc_stepper {
     size_t move_count;
     uint64_t *moves;
     uint32_t *pieces; /* each move's piece */
+
+    /* For keys of one word. */
+    size_t nibble_count;
+    uint8_t nibbles[16];     /* the lowest bit of each nibble that some move needs */
+    tc_obstacles *obstacles; /* for each of those, for every 64 moves */
     tc_sieve sieve;
     tc_sieve_fn run_sieve;
-
-    /* The children, by parent and then by move. Each lies `jumps` stops after its parent. */
-    uint64_t *children;
-    uint32_t *jumps;
-    tc_origin *origins;
-    uint64_t *stranded;
 } tc_stepper;
+
+/* The children of one step, by parent and then by move. */
+typedef struct tc_brood {
+    size_t count;
+    uint64_t *keys;
+    uint64_t *notes; /* a word for each child, free for any use between steps */
+    tc_origin *origins;
+    uint32_t *jumps; /* how many stops after its parent each lies */
+    uint32_t *order; /* room to sort them */
+} tc_brood;
 
 /* Needs clearing even after a failure. */
 tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget);
@@ -36,8 +50,11 @@ void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget);
  * Where the states are many, steps also drop children that leave a cell which nothing can cover. */
 void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t states);
 
-/* Returns the number of children of `count` keys that lie `stride` words apart. */
-size_t tc_stepper_step(const tc_stepper *stepper, const uint64_t *parents, size_t count,
-                       size_t stride);
+tc_status tc_brood_init(tc_brood *brood, const tc_stepper *stepper, tc_budget *budget);
+void tc_brood_clear(tc_brood *brood, tc_budget *budget);
+
+/* Finds the children of `count` keys that lie `stride` words apart. */
+void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+                     size_t count, size_t stride);
 
 #endif

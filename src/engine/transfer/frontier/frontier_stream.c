@@ -2,14 +2,16 @@
  * children when the sweep reaches its stop. */
 #include "engine/transfer/frontier/frontier_stream.h"
 
+#include "engine/transfer/frontier/frontier_round.h"
 #include "engine/transfer/frontier/frontier_states.h"
-#include "engine/transfer/frontier/frontier_step.h"
 
 typedef struct stream {
     const tc_keys *keys;
     tc_numbers numbers;
     tc_budget *budget;
-    tc_stepper stepper;
+    tc_round round;
+    size_t first; /* the round's first parent */
+    bool carried[TC_ROUND_SHARES];
     tc_states *ring; /* stop s has ring[s & last], as no jump is longer than the window */
     size_t last, stop;
 } stream;
@@ -24,40 +26,76 @@ static tc_states *states_at(const stream *sweep, size_t jump)
     return &sweep->ring[(sweep->stop + jump) & sweep->last];
 }
 
-/* Gives every number more limbs, and puts the carry that needed them into child `which`. */
-static tc_status carry_out(stream *sweep, size_t which)
+/* Adds their parents' numbers to the children of one share of a batch. Their notes, in sorted
+ * order, tell which sums carried out. */
+static inline __attribute__((always_inline)) tc_status
+hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, tc_numbers numbers)
 {
+    const tc_brood brood = batch->brood;
+    const size_t stride = words + numbers.lanes, end = batch->shares[share + 1];
+    const uint64_t *terms =
+        states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
+    tc_states *const ring = sweep->ring;
+    const size_t stop = sweep->stop, last = sweep->last;
+    for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
+        for (; fetched < end && fetched < at + TC_STATES_LOOKAHEAD; fetched++) {
+            const size_t ahead = brood.order[fetched];
+            tc_states_prefetch(&ring[(stop + brood.jumps[ahead]) & last],
+                               brood.keys + ahead * words, words, stride);
+        }
+        const size_t i = brood.order[at];
+        uint64_t *sum = tc_states_enter(&ring[(stop + brood.jumps[i]) & last],
+                                        brood.keys + i * words, words, stride, sweep->budget);
+        if (!sum)
+            return TC_LIMIT;
+        const bool carry = tc_numbers_add(&numbers, sum, terms + brood.origins[i].parent * stride);
+        brood.notes[at] = carry;
+        if (carry)
+            sweep->carried[share] = true;
+    }
+    return TC_OK;
+}
+
+/* The commonest sizes become constants. */
+static tc_status hand_on(void *context, size_t share)
+{
+    stream *sweep = context;
+    const size_t words = sweep->keys->words;
+    const tc_numbers numbers = sweep->numbers;
+    for (size_t i = 0; i < sweep->round.batch_count; i++) {
+        const tc_batch *batch = &sweep->round.batches[i];
+        if (words == 1 && numbers.lanes == 1)
+            TC_TRY(hand_on_batch(sweep, batch, share, 1,
+                                 (tc_numbers){numbers.kind, 1, numbers.moduli}));
+        else if (words == 1)
+            TC_TRY(hand_on_batch(sweep, batch, share, 1, numbers));
+        else
+            TC_TRY(hand_on_batch(sweep, batch, share, words, numbers));
+    }
+    return TC_OK;
+}
+
+/* If any sum of the round carried out, gives every number more limbs and puts the carries there. */
+static tc_status settle_carries(stream *sweep)
+{
+    bool carried = false;
+    for (size_t share = 0; share < TC_ROUND_SHARES; share++) {
+        carried |= sweep->carried[share];
+        sweep->carried[share] = false;
+    }
+    if (!carried)
+        return TC_OK;
     const size_t words = sweep->keys->words, stride = stride_of(sweep);
     const size_t more = 1 + sweep->numbers.lanes / 8;
     for (size_t i = 0; i <= sweep->last; i++)
         TC_TRY(tc_states_widen(&sweep->ring[i], stride, stride + more, sweep->budget));
     sweep->numbers.lanes += more;
-    tc_states_probe(states_at(sweep, sweep->stepper.jumps[which]),
-                    sweep->stepper.children + which * words, words, stride + more)[stride] = 1;
-    return TC_OK;
-}
-
-/* Adds their parents' numbers to the children of the batch that starts at state `first`. */
-static inline __attribute__((always_inline)) tc_status hand_on(stream *sweep, size_t first,
-                                                               size_t count, size_t words)
-{
-    const uint64_t *children = sweep->stepper.children;
-    const uint32_t *jumps = sweep->stepper.jumps;
-    const tc_origin *origins = sweep->stepper.origins;
-    const tc_states *here = states_at(sweep, 0);
-    size_t stride = stride_of(sweep), fetched = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (; fetched < count && fetched < i + TC_STATES_LOOKAHEAD; fetched++)
-            tc_states_prefetch(states_at(sweep, jumps[fetched]), children + fetched * words, words,
-                               stride);
-        uint64_t *sum = tc_states_enter(states_at(sweep, jumps[i]), children + i * words, words,
-                                        stride, sweep->budget);
-        if (!sum)
-            return TC_LIMIT;
-        const uint64_t *term = here->entries + (first + origins[i].parent) * stride + words;
-        if (tc_numbers_add(&sweep->numbers, sum, term)) {
-            TC_TRY(carry_out(sweep, i));
-            stride = stride_of(sweep);
+    for (size_t b = 0; b < sweep->round.batch_count; b++) {
+        const tc_brood *brood = &sweep->round.batches[b].brood;
+        for (size_t at = 0; at < brood->count; at++) {
+            const size_t i = brood->order[at];
+            tc_states_probe(states_at(sweep, brood->jumps[i]), brood->keys + i * words, words,
+                            stride + more)[stride] += brood->notes[at];
         }
     }
     return TC_OK;
@@ -66,20 +104,20 @@ static inline __attribute__((always_inline)) tc_status hand_on(stream *sweep, si
 static tc_status pass_stop(stream *sweep)
 {
     const tc_keys *keys = sweep->keys;
+    tc_round *round = &sweep->round;
     tc_states *here = states_at(sweep, 0);
     if (!here->count)
         return TC_OK;
     tc_states_pack(here, keys->words, stride_of(sweep));
-    tc_stepper_visit(&sweep->stepper, sweep->stop, keys->stops - sweep->stop, here->count);
-    for (size_t first = 0; first < here->count; first += sweep->stepper.batch) {
-        const size_t left = here->count - first, stride = stride_of(sweep);
-        const size_t parents = left < sweep->stepper.batch ? left : sweep->stepper.batch;
-        const size_t count =
-            tc_stepper_step(&sweep->stepper, here->entries + first * stride, parents, stride);
-        TC_TRY(keys->words == 1 ? hand_on(sweep, first, count, 1)
-                                : hand_on(sweep, first, count, keys->words));
-        TC_TRY(tc_budget_tick(sweep->budget, (parents + count) * stride,
-                              (double)sweep->stop / (double)keys->stops));
+    tc_stepper_visit(&round->stepper, sweep->stop, keys->stops - sweep->stop, here->count);
+    for (sweep->first = 0; sweep->first < here->count; sweep->first += round->parent_count) {
+        const size_t stride = stride_of(sweep);
+        TC_TRY(tc_round_step(round, here->entries + sweep->first * stride,
+                             here->count - sweep->first, stride, sweep->budget));
+        const uint64_t work = (round->parent_count + round->child_count) * stride;
+        TC_TRY(tc_budget_share(sweep->budget, TC_ROUND_SHARES, work, hand_on, sweep));
+        TC_TRY(settle_carries(sweep));
+        TC_TRY(tc_budget_tick(sweep->budget, work, (double)sweep->stop / (double)keys->stops));
     }
     tc_states_clear(here, sweep->budget);
     return TC_OK;
@@ -88,7 +126,7 @@ static tc_status pass_stop(stream *sweep)
 static tc_status run_sweep(stream *sweep, mpz_ptr totals)
 {
     const tc_keys *keys = sweep->keys;
-    TC_TRY(tc_stepper_init(&sweep->stepper, keys, sweep->budget));
+    TC_TRY(tc_stepper_init(&sweep->round.stepper, keys, sweep->budget));
     uint64_t *one =
         tc_states_enter(sweep->ring, keys->start, keys->words, stride_of(sweep), sweep->budget);
     if (!one)
@@ -122,6 +160,6 @@ tc_status tc_frontier_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers num
     for (size_t i = 0; i <= sweep.last; i++)
         tc_states_clear(&sweep.ring[i], budget);
     tc_budget_free(budget, sweep.ring);
-    tc_stepper_clear(&sweep.stepper, budget);
+    tc_round_clear(&sweep.round, budget);
     return tc_budget_stop(budget, status, sweep.stop, keys->stops);
 }
