@@ -31,3 +31,6 @@ libcore_la_SOURCES += \
 	%D%/frontier_stream.h
 libavx2_la_SOURCES += %D%/frontier_avx2.c
 libavx512_la_SOURCES += %D%/frontier_avx512.c
+
+check_PROGRAMS += tests/engine/frontier_test
+tests_engine_frontier_test_SOURCES = tests/engine/frontier_test.c

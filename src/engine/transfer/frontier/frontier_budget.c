@@ -86,20 +86,37 @@ tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)
     return tc_run_tick(budget->run, fraction);
 }
 
-tc_status tc_budget_share(const tc_budget *budget, size_t count, uint64_t work, tc_job_fn run_job,
+/* On a crowded machine a team waits for its members' turns on the cores, which can take far longer
+ * than the jobs. The sweep then goes on alone until that loss is a small part of the whole. */
+static tc_status run_team(tc_budget *budget, size_t count, tc_job_fn run_job, void *context)
+{
+    enum { PATIENCE = 16 };
+    const double start = tc_clock();
+    double busy = 0;
+    int failed = 0;
+    TC_OMP(parallel num_threads(budget->run->machine.threads) reduction(| : failed) reduction(+ : busy))
+    {
+        const double joined = tc_clock();
+        TC_OMP(for schedule(dynamic) nowait)
+        for (size_t job = 0; job < count; job++)
+            if (!failed)
+                failed = run_job(context, job) != TC_OK;
+        busy += tc_clock() - joined;
+    }
+    const double end = tc_clock();
+    budget->alone_until = end + PATIENCE * (end - start - busy);
+    return failed ? TC_LIMIT : TC_OK;
+}
+
+tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_job_fn run_job,
                           void *context)
 {
-    if (budget->run->machine.threads == 1 || count == 1 || work < WORK_WORTH_THREADS) {
-        for (size_t job = 0; job < count; job++)
-            TC_TRY(run_job(context, job));
-        return TC_OK;
-    }
-    int failed = 0;
-    TC_OMP(parallel for num_threads(budget->run->machine.threads) schedule(dynamic) reduction(| : failed))
+    if (budget->run->machine.threads > 1 && count > 1 && work >= WORK_WORTH_THREADS &&
+        tc_clock() >= budget->alone_until)
+        return run_team(budget, count, run_job, context);
     for (size_t job = 0; job < count; job++)
-        if (!failed)
-            failed = run_job(context, job) != TC_OK;
-    return failed ? TC_LIMIT : TC_OK;
+        TC_TRY(run_job(context, job));
+    return TC_OK;
 }
 
 tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells)

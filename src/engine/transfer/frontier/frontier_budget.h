@@ -7,9 +7,10 @@
 /* Threads may allocate at once, but only one may tick. */
 typedef struct tc_budget {
     const tc_run *run;
-    uint64_t used;     /* bytes */
-    uint64_t unticked; /* work since the last tick */
-    bool exhausted;    /* whether the machine's memory has refused a request */
+    uint64_t used;      /* bytes */
+    uint64_t unticked;  /* work since the last tick */
+    double alone_until; /* by tc_clock(): when to try threads again */
+    bool exhausted;     /* whether the machine's memory has refused a request */
 } tc_budget;
 
 /* Counts memory that GMP will allocate. TC_LIMIT past the machine's memory. */
@@ -29,7 +30,7 @@ tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction);
 typedef tc_status (*tc_job_fn)(void *context, size_t job);
 
 /* Runs jobs 0 to count - 1, on several threads if their `work` together is worth it. */
-tc_status tc_budget_share(const tc_budget *budget, size_t count, uint64_t work, tc_job_fn run_job,
+tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_job_fn run_job,
                           void *context);
 
 /* Passes a status on, adding to a TC_LIMIT how far the sweep got. */

@@ -5,9 +5,10 @@
  * once restores the bound. Every top lane is kept below 2^(R - b - 1), so none has any excess. */
 #include "engine/transfer/frontier/frontier_replay.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-enum { MOST_DEGREE_BITS = 30, WIDEST_VECTOR = 8, WORDS_WORTH_THREADS = 1 << 15 };
+enum { MOST_DEGREE_BITS = 30, WIDEST_VECTOR = 8 };
 
 /* A lone layer reads itself, so it is written beside itself and copied. One more row is scratch. */
 static size_t row_count(const tc_graph *graph)
@@ -75,9 +76,9 @@ static tc_status widen(tc_replay *replay)
 }
 
 /* For the kinds of number that have no kernel. */
-static void gather_plainly(uint64_t *out, const tc_replay *replay, const tc_group *group)
+static void gather_plainly(uint64_t *out, const tc_replay *replay, const uint32_t *edge,
+                           const tc_group *group)
 {
-    const uint32_t *edge = replay->graph->layers[replay->layer].edges + group->edge;
     const size_t stride = replay->rows.stride;
     memset(out, 0, group->count * stride * sizeof *out);
     for (uint32_t row = 0; row < group->count; row++, out += stride)
@@ -85,33 +86,29 @@ static void gather_plainly(uint64_t *out, const tc_replay *replay, const tc_grou
             tc_numbers_add(&replay->numbers, out, replay->rows.words + *edge++ * stride);
 }
 
-static uint64_t gather_group(const tc_replay *replay, tc_gather_fn gather, const tc_group *group)
-{
-    const tc_graph *graph = replay->graph;
-    const size_t row = group->node + (graph->layer_count == 1 ? graph->nodes : 0);
-    uint64_t *out = replay->rows.words + row * replay->rows.stride;
-    if (replay->numbers.kind == TC_NUMBER_EXACT || replay->numbers.kind == TC_NUMBER_RESIDUES)
-        return gather(out, &replay->rows, graph->layers[replay->layer].edges + group->edge,
-                      group->count, group->degree);
-    gather_plainly(out, replay, group);
-    return 0;
-}
+typedef struct layer_in_hand {
+    const tc_replay *replay;
+    const tc_layer *layer;
+    tc_gather_fn gather;
+    atomic_bool outgrown; /* whether a top lane has passed its bound */
+} layer_in_hand;
 
-static uint64_t gather_groups(const tc_replay *replay, const tc_layer *layer)
+static tc_status gather_group(void *context, size_t which)
 {
-    const tc_machine *machine = &replay->budget->run->machine;
-    const tc_gather_fn gather = tc_frontier_gather_for(machine->simd, replay->rows.lanes);
-    const tc_group *groups = layer->groups;
-    uint64_t tops = 0;
-    if (machine->threads == 1 || layer->edge_count * replay->rows.lanes < WORDS_WORTH_THREADS) {
-        for (size_t i = 0; i < layer->group_count; i++)
-            tops |= gather_group(replay, gather, &groups[i]);
-        return tops;
-    }
-    TC_OMP(parallel for num_threads(machine->threads) schedule(guided) reduction(| : tops))
-    for (size_t i = 0; i < layer->group_count; i++)
-        tops |= gather_group(replay, gather, &groups[i]);
-    return tops;
+    layer_in_hand *work = context;
+    const tc_replay *replay = work->replay;
+    const tc_rows *rows = &replay->rows;
+    const tc_group *group = &work->layer->groups[which];
+    const size_t row = group->node + (replay->graph->layer_count == 1 ? replay->graph->nodes : 0);
+    uint64_t *out = rows->words + row * rows->stride;
+    const uint32_t *edges = work->layer->edges + group->edge;
+    const unsigned degree_bits = 63 - rows->radix;
+    if (replay->numbers.kind != TC_NUMBER_EXACT && replay->numbers.kind != TC_NUMBER_RESIDUES)
+        gather_plainly(out, replay, edges, group);
+    else if (work->gather(out, rows, edges, group->count, group->degree) >>
+             (rows->radix - degree_bits - 1))
+        work->outgrown = true;
+    return TC_OK;
 }
 
 static tc_status find_layer(tc_replay *replay)
@@ -119,15 +116,17 @@ static tc_status find_layer(tc_replay *replay)
     const tc_graph *graph = replay->graph;
     const tc_rows *rows = &replay->rows;
     replay->layer = (replay->layer ? replay->layer : graph->layer_count) - 1;
-    const tc_layer *layer = &graph->layers[replay->layer];
-    const uint64_t tops = gather_groups(replay, layer);
+    layer_in_hand work = {replay, &graph->layers[replay->layer],
+                          tc_frontier_gather_for(replay->budget->run->machine.simd, rows->lanes),
+                          false};
+    const uint64_t load = 4 + work.layer->edge_count * (2 + rows->lanes) / 4;
+    TC_TRY(tc_budget_share(replay->budget, work.layer->group_count, load, gather_group, &work));
     if (graph->layer_count == 1)
         memcpy(rows->words, rows->words + graph->nodes * rows->stride,
                graph->nodes * rows->stride * sizeof(uint64_t));
-    if (tops >> (rows->radix - (63 - rows->radix) - 1))
+    if (work.outgrown)
         TC_TRY(widen(replay));
-    return tc_budget_tick(replay->budget, 4 + layer->edge_count * (1 + rows->lanes / 8),
-                          (double)replay->done / (double)replay->total);
+    return tc_budget_tick(replay->budget, load, (double)replay->done / (double)replay->total);
 }
 
 static void total_exact(const tc_replay *replay, mpz_t total, const uint64_t *number)
