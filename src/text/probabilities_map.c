@@ -3,6 +3,8 @@
  */
 #include "text/probabilities_map.h"
 
+#include "text/draw/svg.h"
+
 enum { CELL = 100, WIDEST_LABELLED = 14, SHADES = 1000, STOPS = 5 };
 
 /* Five points of viridis (Smith and van der Walt), whose lightness rises steadily: it reads the
@@ -92,27 +94,25 @@ static size_t larger(size_t a, size_t b)
 
 void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities)
 {
-    const size_t rows = probabilities->rows, cols = probabilities->cols;
-    const size_t side = larger(larger(rows, cols), 6);
-    const bool labelled = side <= WIDEST_LABELLED;
-    const size_t margin = CELL * (30 + side) / 60, legend = side * CELL * 3 / 4;
-    const size_t width = larger(cols * CELL, legend) + 2 * margin;
-    const size_t height = rows * CELL + 2 * margin + legend * 130 / 1000;
-    const size_t pixels = labelled ? 64 * side : 1000;
+    /* The frame is measured in half cells, which leaves the labels room. */
+    const size_t half = CELL / 2, rows = 2 * probabilities->rows, cols = 2 * probabilities->cols;
+    const size_t side = larger(larger(rows, cols), 12);
+    const bool labelled = side / 2 <= WIDEST_LABELLED;
+    const size_t margin = 1 + side / 60, legend = side * 3 / 4;
+    const size_t width = larger(cols, legend) + 2 * margin;
+    tc_svg_begin(svg, width, rows + 2 * margin + legend * 130 / 1000 + 1, "Domino probabilities");
     tc_buffer_format(svg,
-                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\""
-                     " viewBox=\"0 0 %zu %zu\" font-family=\"sans-serif\" text-anchor=\"middle\">\n"
-                     "<title>Domino probabilities</title>\n"
-                     "<rect width=\"%zu\" height=\"%zu\" fill=\"#fff\"/>\n"
+                     "<g transform=\"scale(0.02)\" font-family=\"sans-serif\""
+                     " text-anchor=\"middle\">\n"
                      "<g transform=\"translate(%zu %zu)\" font-size=\"24\"%s>\n",
-                     width * pixels / (side * CELL), height * pixels / (side * CELL), width, height,
-                     width, height, (width - cols * CELL) / 2, margin,
+                     (width - cols) * half / 2, margin * half,
                      labelled ? "" : " shape-rendering=\"crispEdges\"");
     if (labelled)
         draw_cells(svg, probabilities);
     for (size_t i = 0; i < probabilities->length; i++)
         draw_position(svg, &probabilities->positions[i], probabilities->tilings, labelled);
     tc_buffer_add_text(svg, "</g>\n");
-    draw_legend(svg, (width - legend) / 2, rows * CELL + 2 * margin, legend);
-    tc_buffer_add_text(svg, "</svg>\n");
+    draw_legend(svg, (width - legend) * half / 2, (rows + 2 * margin) * half, legend * half);
+    tc_buffer_add_text(svg, "</g>\n");
+    tc_svg_end(svg);
 }

@@ -7,6 +7,7 @@
  * settle a parameter. */
 typedef struct profile {
     double spread; /* the front is this many lines wide: joins double it */
+    bool mixed;    /* the join across the sweep breaks the colouring */
     double cells, edges, stops, widest;
     double cells_by_front, cells_by_square, stops_by_square;
 } profile;
@@ -45,6 +46,9 @@ static profile profile_of(const tc_board *board, unsigned axis)
     enum { STRATA = 8 };
     profile p = {.spread = (board->join[axis] != TC_JOIN_NONE ? 2 : 1) *
                            (board->join[!axis] == TC_JOIN_TWISTED ? 2 : 1)};
+    tc_join across[2] = {TC_JOIN_NONE, TC_JOIN_NONE};
+    across[!axis] = board->join[!axis];
+    p.mixed = !tc_joins_keep_colours(across, board->size[TC_ROW], board->size[TC_COL]);
     const double lines = (double)board->size[axis], width = (double)board->size[!axis];
     if (board->outline == TC_OUTLINE_PICTURE) {
         read_picture(&p, board, axis);
@@ -65,20 +69,21 @@ typedef struct nanoseconds {
     double step, sum, product, inversion;
 } nanoseconds;
 
-static const nanoseconds kernel_costs[] = {[TC_SIMD_NONE] = {8, 2.2, 1.9, 300},
-                                           [TC_SIMD_AVX2] = {8, 1.5, 2.0, 450},
-                                           [TC_SIMD_AVX512] = {8, 2.0, 2.0, 400}};
+static const nanoseconds kernel_costs[] = {[TC_SIMD_NONE] = {10, 4.6, 2.6, 300},
+                                           [TC_SIMD_AVX2] = {10, 2.7, 2.8, 450},
+                                           [TC_SIMD_AVX512] = {10, 2.9, 2.3, 400}};
 
 static double pass_seconds(const profile *p, tc_goal goal, bool coloured, tc_simd simd)
 {
     const nanoseconds *ns = &kernel_costs[simd];
     if (coloured && goal != TC_GOAL_EDGES) {
-        const double sum = goal == TC_GOAL_SPLIT ? ns->sum + 2 * ns->product : ns->sum;
+        const double sum = goal == TC_GOAL_SPLIT ? ns->sum + ns->product : ns->sum;
         return 1e-9 * (1000 + p->cells / 2 * ns->step + p->cells_by_front / 4 * sum +
                        p->stops_by_square / 4 * ns->product + p->stops / 2 * ns->inversion);
     }
     /* For each pair of cells and of places; two colours leave half the multipliers zero. */
-    const double products = goal == TC_GOAL_EDGES ? (coloured ? 2 : 3) : 1;
+    const double products =
+        (p->mixed ? 1 : 0.5) + (goal == TC_GOAL_EDGES ? (p->mixed ? 2 : 1.5) : 0);
     return 1e-9 * (1000 + p->cells / 2 * (ns->inversion + 10 * ns->step) +
                    (p->cells_by_square / 2 * products + 4 * p->cells_by_front) * ns->product);
 }
@@ -114,7 +119,7 @@ tc_forecast tc_elimination_forecast(const tc_board *board, tc_goal goal, tc_simd
         .cells = cells,
         .bits = bound * (board->outline == TC_OUTLINE_AZTEC ? 0.555 : 0.93),
         .primes = floor(bound / 49.9) + 1,
-        .setup_seconds = 2e-6 + 150e-9 * cells + 10e-9 * volume,
+        .setup_seconds = 30e-6 + 150e-9 * cells + 10e-9 * volume,
         .batch_seconds = passes * pass_seconds(p, goal, coloured, simd) + interpolation,
         .shared_bytes = (coloured && goal != TC_GOAL_EDGES ? 56 : 36) * cells + 2 * volume,
         .worker_bytes = worker_bytes(p, goal, coloured, simd)};

@@ -290,6 +290,26 @@ START_TEST(ranks_follow_the_listing)
 }
 END_TEST
 
+/* The backtracker reaches the first tilings of a board that is wide enough for the engine. */
+START_TEST(unranking_agrees_with_the_start_of_the_listing)
+{
+    census *c = census_of(problem_of("13x14 --hole 1,1 --hole 2,1"), false);
+    ck_assert_int_eq(tc_list(c->problem, NULL, 100, NULL, note_listed, c, NULL), TC_OK);
+    const tc_run run = {.machine = best_machine()};
+    mpz_t rank;
+    mpz_init(rank);
+    for (size_t i = 0; i < 100; i += 33) {
+        mpz_set_ui(rank, i);
+        ck_assert_int_eq(tc_determinant_engine.unrank(&c->task, rank, &run, note_drawn, c), TC_OK);
+        ck_assert_uint_eq(c->last, c->hashes[i]);
+    }
+    count_by(rank, &tc_determinant_engine, &c->task, run.machine);
+    ck_assert_int_eq(tc_determinant_engine.unrank(&c->task, rank, &run, note_drawn, c), TC_INVALID);
+    mpz_clear(rank);
+    census_free(c);
+}
+END_TEST
+
 START_TEST(positions_are_counted_as_in_the_listing)
 {
     census *c = census_of(problem_of(listed_boards[_i]), true);
@@ -408,6 +428,7 @@ Suite *test_suite(void)
                         LENGTH(larger_boards));
     tcase_add_loop_test(samples, a_sample_depends_on_the_seed_alone, 0, LENGTH(large_boards));
     tcase_add_test(samples, coupling_ends_on_damaged_boards);
+    tcase_add_test(samples, unranking_agrees_with_the_start_of_the_listing);
     tcase_add_test(samples, the_sampler_declines_or_finds_no_tilings);
     tcase_add_loop_test(samples, ranks_follow_the_listing, 0, LENGTH(listed_boards));
     tcase_add_loop_test(probabilities, positions_are_counted_as_in_the_listing, 0,
