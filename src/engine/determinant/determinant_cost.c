@@ -69,9 +69,9 @@ typedef struct nanoseconds {
     double step, sum, product, inversion;
 } nanoseconds;
 
-static const nanoseconds kernel_costs[] = {[TC_SIMD_NONE] = {10, 4.6, 2.6, 300},
-                                           [TC_SIMD_AVX2] = {10, 2.7, 2.8, 450},
-                                           [TC_SIMD_AVX512] = {10, 2.9, 2.3, 400}};
+static const nanoseconds kernel_costs[] = {[TC_SIMD_NONE] = {8, 3.7, 2.1, 260},
+                                           [TC_SIMD_AVX2] = {8, 1.8, 2.0, 380},
+                                           [TC_SIMD_AVX512] = {8, 2.2, 1.8, 330}};
 
 static double pass_seconds(const profile *p, tc_goal goal, bool coloured, tc_simd simd)
 {

@@ -104,6 +104,7 @@ typedef struct worker {
     const tc_elimination *elimination;
     const tc_elimination_kernel *kernel;
     tc_workspace space;
+    char *vectors; /* holds the rows and the tape */
     uint64_t *gradient;
     tc_meter meter;
 } worker;
@@ -113,27 +114,31 @@ static bool equip(worker *w)
     const room r = room_for(w->elimination);
     const size_t vector_bytes = w->kernel->lanes * sizeof(uint64_t);
     tc_workspace *space = &w->space;
-    space->rows = tc_alloc_aligned(r.rows, vector_bytes);
+    /* Aligned by hand: glibc does not reuse a freed aligned block for the next window's. */
+    w->vectors = tc_alloc(r.rows + r.tape + 1, vector_bytes);
+    if (!w->vectors)
+        return false;
+    char *aligned = w->vectors + (0 - (uintptr_t)w->vectors) % vector_bytes;
+    space->rows = aligned;
     if (w->elimination->propagates) {
         space->in_use = tc_alloc(r.slots, sizeof *space->in_use);
-        return space->rows && space->in_use;
+        return space->in_use != NULL;
     }
     space->place = tc_alloc(r.places, sizeof *space->place);
     space->occupant = tc_alloc(r.occupants, sizeof *space->occupant);
     if (w->elimination->goal == TC_GOAL_EDGES) {
-        space->tape = tc_alloc_aligned(r.tape, vector_bytes);
+        space->tape = aligned + r.rows * vector_bytes;
         space->turns = tc_alloc(r.turns, sizeof *space->turns);
         w->gradient = tc_alloc(r.gradient, sizeof *w->gradient);
-        if (!space->tape || !space->turns || !w->gradient)
+        if (!space->turns || !w->gradient)
             return false;
     }
-    return space->rows && space->place && space->occupant;
+    return space->place && space->occupant;
 }
 
 static void release(worker *w)
 {
-    tc_free(w->space.rows);
-    tc_free(w->space.tape);
+    tc_free(w->vectors);
     tc_free(w->space.in_use);
     tc_free(w->space.place);
     tc_free(w->space.occupant);

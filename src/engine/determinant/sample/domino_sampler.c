@@ -3,7 +3,10 @@
 #include "engine/determinant/sample/samplers.h"
 
 /* Ranking takes a count for each domino. A frontier sweep does better on narrow boards. */
-enum { WIDEST_LEFT_TO_A_SWEEP = 12, MOST_CELLS_TO_RANK = 1 << 16, BYTES_PER_CELL = 24 };
+enum { WIDEST_LEFT_TO_A_SWEEP = 12, MOST_CELLS_TO_RANK = 1 << 16 };
+
+/* A coupling keeps nine planes of bits, and gives even a short column two words in each. */
+enum { BYTES_PER_CELL = 24, COUPLING_BYTES_PER_COLUMN = 9 * 2 * 8 };
 
 typedef struct sampling {
     const tc_task *task;
@@ -57,10 +60,12 @@ static tc_status accept_ranking(const tc_board *board, tc_error *error)
     return TC_OK;
 }
 
-static tc_status allocate(sampling *s)
+static tc_status allocate(sampling *s, size_t column_bytes)
 {
     const size_t volume = tc_board_volume(&s->task->board);
-    const double bytes = (double)volume * BYTES_PER_CELL, limit = (double)s->run->machine.memory;
+    const double bytes =
+        (double)(volume * BYTES_PER_CELL + s->task->board.size[TC_COL] * column_bytes);
+    const double limit = (double)s->run->machine.memory;
     if (bytes > limit)
         return tc_fail(s->run->error, TC_LIMIT, "a tiling of %s needs %s and the limit is %s",
                        tc_task_name(s->task).text, tc_show_bytes(bytes).text,
@@ -144,7 +149,7 @@ tc_status tc_sample_dominoes(const tc_task *task, tc_random *random, uint64_t co
     const bool whole = board->outline != TC_OUTLINE_PICTURE && board->hole_count == 0 &&
                        !tc_board_is_wrapped(board);
     sampling s = {.task = task, .run = run, .receive = receive, .context = context};
-    tc_status status = allocate(&s);
+    tc_status status = allocate(&s, whole ? 0 : COUPLING_BYTES_PER_COLUMN);
     if (status == TC_OK)
         status = whole ? sample_whole_outline(&s, random, count) : sample_region(&s, random, count);
     release(&s);
@@ -153,7 +158,7 @@ tc_status tc_sample_dominoes(const tc_task *task, tc_random *random, uint64_t co
 
 static tc_status deliver_rank(sampling *s, mpz_srcptr rank)
 {
-    TC_TRY(allocate(s));
+    TC_TRY(allocate(s, 0));
     TC_TRY(tc_domino_graph_init(&s->graph, s->task, s->run->error));
     tc_ranking ranking;
     tc_status status = tc_ranking_init(&ranking, &s->graph, s->task, s->run);
