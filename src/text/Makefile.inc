@@ -28,3 +28,5 @@ check_PROGRAMS += tests/text/readers_test
 tests_text_readers_test_SOURCES = tests/text/readers_test.c tests/text/readers.h \
 	tests/text/catalogue_cases.c tests/text/picture_cases.c tests/text/sheet_cases.c \
 	tests/text/syntax_cases.c
+
+nobase_dist_doc_DATA += doc/problems.md
