@@ -1,1 +1,1 @@
-libcore_la_SOURCES += %D%/engine.c
+libcore_la_SOURCES += %D%/resultant.c

@@ -1,0 +1,120 @@
+/* Evaluates one Chebyshev polynomial in the ring of the other's roots, and takes the norm. */
+#include "arith/cosine_ring.h"
+
+#include "base/error.h"
+
+static tc_status too_wide(const tc_chebyshev_run *run)
+{
+    return tc_fail(run->error, TC_LIMIT, "the formula needs one side of at most 2^29 cells");
+}
+
+static const tc_cosine_methods *narrow_methods(tc_simd simd)
+{
+#ifdef TC_HAVE_AVX512
+    if (simd >= TC_SIMD_AVX512)
+        return &tc_narrow_avx512;
+#endif
+#ifdef TC_HAVE_AVX2
+    if (simd >= TC_SIMD_AVX2)
+        return &tc_narrow_avx2;
+#endif
+    (void)simd;
+    return &tc_narrow_portable;
+}
+
+/* Puts term i in slot i % 4. After the first four, P(k + s) = V(s) P(k) - P(k - s). */
+static tc_status find_term(const tc_chebyshev_row *row, uint64_t i,
+                           const tc_cosine_methods *methods, void *state)
+{
+    enum { STRIDE_SLOT = 4 };
+    const unsigned slot = i % 4;
+    if (i < 4) {
+        const tc_chebyshev start = row->start[i % 2];
+        return methods->evaluate(state, slot,
+                                 (tc_chebyshev){start.kind, start.degree + i / 2 * row->stride});
+    }
+    if (i == 4)
+        TC_TRY(
+            methods->evaluate(state, STRIDE_SLOT, (tc_chebyshev){TC_CHEBYSHEV_FIRST, row->stride}));
+    return methods->advance(state, slot, slot ^ 2, STRIDE_SLOT);
+}
+
+/* With no methods there are no roots, and every product is 1. */
+static tc_status give_terms(const tc_chebyshev_row *row, const tc_cosine_methods *methods,
+                            void *state, tc_chebyshev_run *run, tc_chebyshev_fn receive,
+                            void *context)
+{
+    const double untold = methods == &tc_wide_methods ? 0 : run->expected / (double)row->terms;
+    tc_status status = TC_OK;
+    mpz_t value;
+    mpz_init_set_ui(value, !run->modulus || mpz_cmp_ui(run->modulus, 1) > 0);
+    for (uint64_t i = 0; i < row->terms && status == TC_OK; i++) {
+        if (methods && (status = find_term(row, i, methods, state)) == TC_OK)
+            status = methods->norm(state, value, i % 4);
+        if (status == TC_OK)
+            status = receive(context, value);
+        if (status == TC_OK && row->terms > 1)
+            status = tc_chebyshev_spend(run, untold);
+    }
+    mpz_clear(value);
+    return status;
+}
+
+tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_run *run,
+                                tc_chebyshev_fn receive, void *context)
+{
+    if (row->fixed.degree == 0)
+        return give_terms(row, NULL, NULL, run, receive, context);
+    if (row->fixed.degree > TC_COSINE_MAX_DEGREE)
+        return too_wide(run);
+    const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
+    if (tc_narrow_fits(&ring, run->modulus)) {
+        const double modulus = mpz_get_d(run->modulus);
+        tc_narrow_state narrow = {.ring = ring, .modulus = modulus, .reciprocal = 1 / modulus};
+        return give_terms(row, narrow_methods(run->simd), &narrow, run, receive, context);
+    }
+    tc_wide_state *wide;
+    TC_TRY(tc_wide_new(&wide, &ring, run));
+    const tc_status status = give_terms(row, &tc_wide_methods, wide, run, receive, context);
+    tc_wide_free(wide);
+    return status;
+}
+
+static tc_chebyshev_row row_of_one(tc_chebyshev p, tc_chebyshev q, int centre)
+{
+    const tc_chebyshev lower = p.degree <= q.degree ? p : q, higher = p.degree <= q.degree ? q : p;
+    return (tc_chebyshev_row){lower, centre, {higher, higher}, 0, 1};
+}
+
+static tc_status keep(void *context, mpz_srcptr value)
+{
+    mpz_set(context, value);
+    return TC_OK;
+}
+
+tc_status tc_chebyshev_product(mpz_t value, tc_chebyshev p, tc_chebyshev q, int centre,
+                               tc_chebyshev_run *run)
+{
+    const tc_chebyshev_row row = row_of_one(p, q, centre);
+    return tc_chebyshev_products(&row, run, keep, value);
+}
+
+tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int centre,
+                                            mpz_srcptr modulus, tc_simd simd)
+{
+    const tc_chebyshev_row row = row_of_one(p, q, centre);
+    return tc_chebyshev_products_cost(&row, modulus, simd);
+}
+
+tc_status tc_chebyshev_gaussian(mpz_t real, mpz_t imaginary, uint64_t roots, uint64_t degree,
+                                tc_chebyshev_run *run)
+{
+    if (roots > TC_COSINE_MAX_DEGREE)
+        return too_wide(run);
+    const tc_cosine_ring ring = tc_cosine_ring_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4);
+    tc_wide_state *wide;
+    TC_TRY(tc_wide_new(&wide, &ring, run));
+    const tc_status status = tc_wide_gaussian(wide, real, imaginary, degree);
+    tc_wide_free(wide);
+    return status;
+}

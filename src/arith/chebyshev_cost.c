@@ -1,0 +1,158 @@
+/* Predicts the time and memory of arith/chebyshev.h by going through its multiplications. */
+#include <math.h>
+
+#include "arith/cosine_multiply.h"
+
+/* Bits that each pair of roots adds to a product, on average: 4 G / (pi ln 2), G being Catalan's
+ * constant. */
+static const double MEAN_BITS = 1.683;
+
+typedef struct cost_model {
+    tc_cosine_ring ring;
+    double modulus_bits;  /* 0 if exact */
+    double growth;        /* bits of the largest conjugate, for each degree */
+    double held, passing; /* peak bytes of the elements, and of temporaries */
+} cost_model;
+
+static cost_model model_of(tc_chebyshev fixed, int centre, mpz_srcptr modulus)
+{
+    const tc_cosine_ring ring = tc_cosine_ring_of(fixed, centre);
+    const double y = centre + 2 * cos((ring.sign > 0 ? 2 : 1) * M_PI / ring.order);
+    return (cost_model){.ring = ring,
+                        .modulus_bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : 0,
+                        .growth = acosh(y / 2) / M_LN2};
+}
+
+/* Of a coefficient in a product of so many conjugates. */
+static double bits_of(const cost_model *model, double degree, double conjugates)
+{
+    const double exact = 1 + degree * (model->growth + (conjugates - 1) * MEAN_BITS);
+    return model->modulus_bits > 0 ? fmin(exact, model->modulus_bits) : exact;
+}
+
+/* With the linear work and the reductions that go with it. */
+static double multiply_seconds(cost_model *model, tc_cosine_shape shape)
+{
+    const tc_chebyshev_cost cost = tc_cosine_multiply_cost(&shape);
+    const double bits = shape.left_bits + shape.right_bits;
+    model->passing = fmax(model->passing, cost.bytes);
+    model->held = fmax(model->held, shape.product_orbits * bits / 8);
+    const double reduction =
+        model->modulus_bits > 0 ? 3 * tc_cosine_integer_seconds(bits / 2, bits / 2) : 0;
+    return cost.seconds + shape.product_orbits * (6e-8 + 3e-11 * bits + reduction);
+}
+
+static double whole_seconds(cost_model *model, double left_degree, double right_degree)
+{
+    const double order = model->ring.order, places = floor(order / 2) + 1;
+    return multiply_seconds(model,
+                            (tc_cosine_shape){order, places, places, bits_of(model, left_degree, 1),
+                                              bits_of(model, right_degree, 1)});
+}
+
+static double evaluate_seconds(cost_model *model, double degree)
+{
+    const double last = whole_seconds(model, degree / 2, degree / 2);
+    const double full = bits_of(model, degree / 2, 1);
+    double seconds = last;
+    for (int i = 2; i <= ilogb(degree + 1) + 1; i++) {
+        const double part = ldexp(degree, -i);
+        seconds += 2 * (bits_of(model, part, 1) < full ? whole_seconds(model, part, part) : last);
+    }
+    return seconds;
+}
+
+static double tower_seconds(cost_model *model, uint32_t order, double degree)
+{
+    const uint32_t whole = tc_tower_degree(order);
+    /* Roots of lower orders have orbits too, of which a few never merge. */
+    const double others = floor(order / 2.0) - whole, fixed = 1 + fmin(others, log2(others + 1));
+    double seconds = 3e-7 + 3e-8 * model->ring.order;
+    for (uint32_t left = whole, prime; left > 1; left /= prime) {
+        prime = tc_tower_step(left);
+        const double merged = (double)whole / left, merging = whole + 1 + others - fixed;
+        for (uint32_t taken = 1, more; taken < prime; taken += more) {
+            more = tc_tower_adds_one(prime, taken) ? 1 : taken;
+            const double after = taken + more == prime ? merged * prime : merged;
+            seconds += multiply_seconds(
+                model, (tc_cosine_shape){order, fixed + merging / merged, fixed + merging / after,
+                                         bits_of(model, degree, merged * taken),
+                                         bits_of(model, degree, merged * more)});
+        }
+    }
+    return seconds;
+}
+
+static double norm_seconds(cost_model *model, double degree)
+{
+    double seconds = 0;
+    for (uint32_t order = 0; (order = tc_cosine_next_order(&model->ring, order));)
+        seconds += tower_seconds(model, order, degree);
+    return seconds;
+}
+
+/* `elements` of them are in use. Each place has a header in all 13, and a block in those. */
+static double bytes_of(const cost_model *model, double elements)
+{
+    const double places = model->ring.order / 2.0 + 1;
+    /* GMP holds no integer of 2^37 bits. */
+    if (model->passing > 0x1p36)
+        return fmax(model->passing, 0x1p62);
+    return model->passing + elements * model->held + places * (13 * 16 + 12 + 32 * (elements + 2));
+}
+
+static tc_chebyshev_cost narrow_cost(const tc_chebyshev_row *row, uint32_t order, tc_simd simd)
+{
+    static const uint32_t lanes[] = {2, 4, 8};
+    static const double per_vector[] = {1.6e-9, 1.3e-9, 1.6e-9};
+    const uint32_t places = order / 2 + 1, vectors = (places + lanes[simd] - 1) / lanes[simd];
+    const double step = 5e-8 + places * (1e-9 + vectors * per_vector[simd]);
+    const double terms = (double)row->terms, ladders = fmin(terms, 5);
+    const double rungs = ilogb((double)row->start[0].degree + (double)row->stride + 1) + 1;
+    return (tc_chebyshev_cost){ladders * rungs * step +
+                                   terms * (3e-7 + (step + 2e-7) * 1.3 * ilogb(places)),
+                               sizeof(tc_narrow_state), simd != TC_SIMD_NONE};
+}
+
+/* Past the limit, a figure that no machine meets. */
+static tc_chebyshev_cost too_wide(double roots, double degree, mpz_srcptr modulus)
+{
+    const double bytes = modulus ? 0 : roots * degree * MEAN_BITS;
+    return (tc_chebyshev_cost){1e-4 * roots + 1e-6 * bytes, fmax(1e3 * roots + bytes, 0x1p62),
+                               false};
+}
+
+tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_srcptr modulus,
+                                             tc_simd simd)
+{
+    const double terms = (double)row->terms, first = (double)row->start[0].degree;
+    const double stride = (double)row->stride, span = (terms - 1) / 2 * stride;
+    if (row->fixed.degree == 0)
+        return (tc_chebyshev_cost){.seconds = 2e-8 * terms};
+    if (row->fixed.degree > TC_COSINE_MAX_DEGREE)
+        return too_wide((double)row->fixed.degree, first + span, modulus);
+    const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
+    if (tc_narrow_fits(&ring, modulus))
+        return narrow_cost(row, ring.order, simd);
+    cost_model model = model_of(row->fixed, row->centre, modulus);
+    double seconds =
+        1e-6 + fmin(terms, 4) * evaluate_seconds(&model, first + fmin(span, stride) / 2);
+    const double last = norm_seconds(&model, first + span);
+    if (row->terms == 1)
+        return (tc_chebyshev_cost){seconds + last, bytes_of(&model, 4), false};
+    /* Simpson's rule. */
+    const double middle = norm_seconds(&model, first + span / 2);
+    seconds += terms * (norm_seconds(&model, first) + 4 * middle + last) / 6;
+    seconds += fmax(terms - 4, 0) * whole_seconds(&model, first + span / 2, stride);
+    return (tc_chebyshev_cost){seconds, bytes_of(&model, 7), false};
+}
+
+tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus)
+{
+    if (roots > TC_COSINE_MAX_DEGREE)
+        return too_wide((double)roots, (double)degree, modulus);
+    cost_model model = model_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4, modulus);
+    const double seconds = 1e-6 + evaluate_seconds(&model, (double)degree) +
+                           4 * norm_seconds(&model, (double)degree + 1);
+    return (tc_chebyshev_cost){seconds, bytes_of(&model, 8), false};
+}

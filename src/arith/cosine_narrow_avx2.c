@@ -1,0 +1,7 @@
+/* The narrow cosine ring, by AVX2. */
+#include <immintrin.h>
+
+#define LANES 4
+#define MULTIPLY_ADD(a, b, c) _mm256_fmadd_pd(a, b, c)
+#define METHODS tc_narrow_avx2
+#include "arith/cosine_narrow_kernel.h"

@@ -1,0 +1,205 @@
+/* The cosine ring for small orders and moduli, on integers held exactly in doubles. It needs
+ * rounding to nearest. A file defines LANES, MULTIPLY_ADD(a, b, c) and METHODS, and includes this.
+ *
+ * A reduced coefficient has size at most M / 2 + 2 <= 2^31 + 2. One factor is cut into halves of
+ * size at most 2^15, so a convolution of order <= 120 stays under 121 * 2^46, and every value here
+ * under 2^53. Nothing is rounded, fused or not, but the estimate of a quotient. */
+#include <string.h>
+
+#include "arith/cosine_tower.h"
+
+typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
+
+static inline lanes load(const double *from)
+{
+    lanes x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+static inline void store(double *to, lanes x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+static inline lanes spread(double x)
+{
+    return x - (lanes){0};
+}
+
+/* The integer nearest to a product of size under 2^51. */
+static inline lanes round_product(lanes x, double factor)
+{
+    return MULTIPLY_ADD(x, spread(factor), spread(0x1.8p52)) - 0x1.8p52;
+}
+
+static inline lanes reduce(const tc_narrow_state *narrow, lanes x)
+{
+    return MULTIPLY_ADD(round_product(x, narrow->reciprocal), spread(-narrow->modulus), x);
+}
+
+static inline double *coefficients(tc_narrow_element *element)
+{
+    return element->room + TC_NARROW_MARGIN;
+}
+
+/* Lays out c(-h) .. c(order) of the right factor, with c(i) taken from c(i * multiplier). */
+static inline void unroll(tc_narrow_state *narrow, const double *x, uint32_t order,
+                          uint32_t multiplier)
+{
+    double *zero = narrow->periodic + TC_NARROW_PLACES;
+    for (uint32_t i = 0, from = 0; i <= order / 2; i++) {
+        *(zero - i) = zero[i] = zero[order - i] =
+            x[multiplier == 1 ? i : tc_cosine_place(from, order)];
+        from += multiplier - (from + multiplier >= order ? order : 0);
+    }
+}
+
+/* Multiplies one or two elements by the unrolled factor, in place. The sum pairs c(r - i) with
+ * c(r + i), which counts a place of weight 1 twice, so those places are halved. */
+static inline __attribute__((always_inline)) void
+multiply(const tc_narrow_state *narrow, double *const *x, unsigned count, uint32_t order)
+{
+    _Alignas(64) double high[2][TC_NARROW_PLACES], low[2][TC_NARROW_PLACES];
+    const uint32_t half = order / 2;
+    for (unsigned k = 0; k < count; k++) {
+        for (uint32_t i = 0; i <= half; i += LANES) {
+            const lanes whole = load(x[k] + i), top = round_product(whole, 0x1p-16);
+            store(high[k] + i, top);
+            store(low[k] + i, MULTIPLY_ADD(top, spread(-0x1p16), whole));
+        }
+        if (order % 2 == 0) {
+            high[k][half] /= 2;
+            low[k][half] /= 2;
+        }
+    }
+    for (uint32_t r = 0; r <= half; r += LANES) {
+        const double *centre = narrow->periodic + TC_NARROW_PLACES + r;
+        lanes highs[2], lows[2];
+        for (unsigned k = 0; k < count; k++) {
+            highs[k] = load(centre) * high[k][0];
+            lows[k] = load(centre) * low[k][0];
+        }
+        for (uint32_t i = 1; i <= half; i++) {
+            const lanes pair = load(centre - i) + load(centre + i);
+            for (unsigned k = 0; k < count; k++) {
+                highs[k] = MULTIPLY_ADD(pair, spread(high[k][i]), highs[k]);
+                lows[k] = MULTIPLY_ADD(pair, spread(low[k][i]), lows[k]);
+            }
+        }
+        for (unsigned k = 0; k < count; k++)
+            store(x[k] + r,
+                  reduce(narrow, MULTIPLY_ADD(reduce(narrow, highs[k]), spread(0x1p16), lows[k])));
+    }
+}
+
+static void multiply_one(const tc_narrow_state *narrow, double *x, uint32_t order)
+{
+    multiply(narrow, &x, 1, order);
+}
+
+/* out = sign (y a - 2 b). */
+static inline void find_trace(const tc_narrow_state *narrow, double *out, double sign, double *a,
+                              const double *b)
+{
+    const tc_cosine_ring *ring = &narrow->ring;
+    const uint32_t half = ring->order / 2;
+    a[-1] = a[1];
+    a[half + 1] = a[ring->order - half - 1];
+    for (uint32_t i = 0; i <= half; i += LANES) {
+        const lanes beside = (load(a + i - 1) + load(a + i + 1)) * (double)ring->sign;
+        const lanes rest = MULTIPLY_ADD(load(a + i), spread(ring->centre), load(b + i) * -2.0);
+        store(out + i, reduce(narrow, (beside + rest) * sign));
+    }
+}
+
+/* out = a + times * b. */
+static void add_multiple(const tc_narrow_state *narrow, double *out, const double *a, double times,
+                         const double *b)
+{
+    for (uint32_t i = 0; i <= narrow->ring.order / 2; i += LANES)
+        store(out + i, reduce(narrow, MULTIPLY_ADD(load(b + i), spread(times), load(a + i))));
+}
+
+/* The ladder of cosine_wide.c. The added 1 is well within the slack of the bounds above. */
+static tc_status evaluate(void *state, unsigned slot, tc_chebyshev polynomial)
+{
+    tc_narrow_state *narrow = state;
+    const uint64_t k = polynomial.degree;
+    tc_narrow_element pair[2] = {0};
+    double *const u[2] = {coefficients(pair), coefficients(pair + 1)};
+    double *out = coefficients(narrow->slots + slot);
+    u[1][0] = 1;
+    for (int bit = k ? 63 - __builtin_clzll(k) : -1; bit >= 0; bit--) {
+        const unsigned odd = k >> bit & 1;
+        const double sign = 2.0 * odd - 1;
+        find_trace(narrow, out, sign, u[odd], u[1 - odd]);
+        unroll(narrow, out, narrow->ring.order, 1);
+        multiply(narrow, u, 2, narrow->ring.order);
+        store(u[1 - odd], load(u[1 - odd]) + (lanes){sign});
+    }
+    if (polynomial.kind == TC_CHEBYSHEV_FIRST)
+        find_trace(narrow, out, -1, u[0], u[1]);
+    else
+        add_multiple(narrow, out, u[1], tc_chebyshev_lower_part(polynomial.kind), u[0]);
+    return TC_OK;
+}
+
+static tc_status advance(void *state, unsigned slot, unsigned left, unsigned right)
+{
+    tc_narrow_state *narrow = state;
+    tc_narrow_element product = narrow->slots[left];
+    double *out = coefficients(narrow->slots + slot);
+    unroll(narrow, coefficients(narrow->slots + right), narrow->ring.order, 1);
+    multiply_one(narrow, coefficients(&product), narrow->ring.order);
+    add_multiple(narrow, out, coefficients(&product), -1, out);
+    return TC_OK;
+}
+
+/* out = x with z^order = 1, for a divisor of the ring's order. `out` starts as 0. */
+static void fold(const tc_narrow_state *narrow, double *out, const double *x, uint32_t order)
+{
+    for (uint32_t r = 0; r <= order / 2; r++)
+        for (uint32_t i = r; i < narrow->ring.order; i += order)
+            out[r] += x[tc_cosine_place(i, narrow->ring.order)];
+    for (uint32_t r = 0; r <= order / 2; r += LANES)
+        store(out + r, reduce(narrow, load(out + r)));
+}
+
+/* Congruent to the product over the roots of one order. */
+static int64_t norm_at_order(tc_narrow_state *narrow, const double *x, uint32_t order)
+{
+    tc_narrow_element running = {0}, saved;
+    uint32_t room[2 * TC_NARROW_PLACES], places[TC_NARROW_PLACES];
+    int8_t signs[TC_NARROW_PLACES];
+    tc_tower tower;
+    fold(narrow, coefficients(&running), x, order);
+    saved = running;
+    tc_tower_start(&tower, order, room);
+    for (tc_tower_move move; tc_tower_next(&tower, &move);) {
+        if (move.saves)
+            saved = running;
+        unroll(narrow, coefficients(move.uses_saved ? &saved : &running), order, move.multiplier);
+        multiply_one(narrow, coefficients(&running), order);
+    }
+    int64_t value = 0;
+    for (size_t i = tc_tower_value(&tower, places, signs); i-- > 0;)
+        value += signs[i] * (int64_t)coefficients(&running)[places[i]];
+    return value;
+}
+
+static tc_status norm(void *state, mpz_t value, unsigned slot)
+{
+    tc_narrow_state *narrow = state;
+    const int64_t modulus = (int64_t)narrow->modulus;
+    uint64_t product = 1;
+    for (uint32_t order = 0; (order = tc_cosine_next_order(&narrow->ring, order));) {
+        const int64_t x =
+            norm_at_order(narrow, coefficients(narrow->slots + slot), order) % modulus;
+        product = product * (uint64_t)(x < 0 ? x + modulus : x) % (uint64_t)modulus;
+    }
+    mpz_set_ui(value, product);
+    return TC_OK;
+}
+
+const tc_cosine_methods METHODS = {evaluate, advance, norm};

@@ -1,0 +1,183 @@
+/* Dominoes on whole cylinders, tori, Moebius strips and Klein bottles, and on Aztec diamonds, by
+ * their product formulas. See doc/algorithms/surfaces.md. */
+#include <math.h>
+
+#include "engine/engine.h"
+#include "engine/formula/surface/surface_formula.h"
+
+typedef enum surface_route { ROUTE_AZTEC, ROUTE_REAL, ROUTE_COMPLEX } surface_route;
+
+typedef struct surface_plan {
+    surface_route route;
+    uint64_t across, around;
+    tc_surface_formula formula;
+} surface_plan;
+
+static tc_status make_plan(surface_plan *plan, const tc_query *query, tc_error *error)
+{
+    const tc_board *board = &query->task->board;
+    const bool wrapped = tc_board_is_wrapped(board);
+    const bool aztec = board->outline == TC_OUTLINE_AZTEC && board->hole_count == 0 && !wrapped;
+    if (!tc_task_has_plain_dominoes(query->task) || !tc_task_is_unrestricted(query->task) ||
+        !(aztec || (wrapped && tc_board_is_full(board))))
+        return tc_fail(error, TC_UNSUPPORTED, "it counts only plain dominoes on a whole board");
+    if (query->series)
+        return tc_fail(error, TC_UNSUPPORTED, "it counts wrapped boards one at a time");
+
+    const unsigned axis = board->join[TC_ROW] > board->join[TC_COL] ? TC_ROW : TC_COL;
+    const unsigned other = axis == TC_ROW ? TC_COL : TC_ROW;
+    const bool closed = board->join[other] != TC_JOIN_NONE;
+    const tc_surface surface = board->join[axis] == TC_JOIN_TWISTED
+                                   ? (closed ? TC_KLEIN : TC_MOBIUS)
+                                   : (closed ? TC_TORUS : TC_CYLINDER);
+    *plan = (surface_plan){
+        .route = ROUTE_REAL, .across = board->size[other], .around = board->size[axis]};
+    if (aztec)
+        plan->route = ROUTE_AZTEC;
+    else if (surface == TC_MOBIUS && plan->across % 2 == 0 && plan->around % 2 == 1)
+        plan->route = ROUTE_COMPLEX;
+    else
+        plan->formula = tc_surface_formula_of(surface, plan->across, plan->around);
+    return TC_OK;
+}
+
+static tc_cost aztec_cost(const surface_plan *plan, mpz_srcptr modulus)
+{
+    const double order = (double)plan->across / 2, bits = order * (order + 1) / 2 + 1;
+    if (modulus) {
+        const double limbs = (double)mpz_size(modulus);
+        return (tc_cost){.seconds = 3e-7 + log2(bits) * 1e-8 * pow(limbs, 1.5),
+                         .bytes = 256 * limbs,
+                         .bits = bits};
+    }
+    /* GMP holds no integer of 2^37 bits. */
+    return (tc_cost){.seconds = 1e-7 + bits * 5e-11,
+                     .bytes = bits < 0x1p36 ? bits / 8 : fmax(bits / 8, 0x1p62),
+                     .bits = bits};
+}
+
+static void add_cost(tc_cost *cost, tc_chebyshev_cost part)
+{
+    cost->seconds += part.seconds;
+    cost->bytes = fmax(cost->bytes, part.bytes);
+    cost->vectorised |= part.vectorised;
+}
+
+static tc_cost plan_cost(const surface_plan *plan, mpz_srcptr modulus, tc_simd simd)
+{
+    if (plan->route == ROUTE_AZTEC)
+        return aztec_cost(plan, modulus);
+    /* G / (pi ln 2) bits a cell, G being Catalan's constant. */
+    tc_cost cost = {.seconds = 1e-6,
+                    .bits = 0.4206 * (double)plan->across * (double)plan->around + 2};
+    if (plan->route == ROUTE_COMPLEX)
+        add_cost(&cost, tc_chebyshev_gaussian_cost(plan->across / 2, plan->around / 2, modulus));
+    for (size_t i = 0; i < plan->formula.count; i++)
+        for (size_t j = 0; j < plan->formula.terms[i].count; j++) {
+            const tc_surface_factor *f = &plan->formula.terms[i].factors[j];
+            add_cost(&cost, tc_chebyshev_product_cost(f->p, f->q, f->centre, modulus, simd));
+        }
+    return cost;
+}
+
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                          tc_error *error)
+{
+    surface_plan plan;
+    TC_TRY(make_plan(&plan, query, error));
+    *cost = plan_cost(&plan, query->modulus, machine->simd);
+    return TC_OK;
+}
+
+/* 2^(n (n + 1) / 2), by Elkies, Kuperberg, Larsen and Propp. */
+static void count_aztec(mpz_t value, uint64_t order, mpz_srcptr modulus)
+{
+    mpz_t exponent;
+    mpz_init_set_ui(exponent, order);
+    mpz_addmul_ui(exponent, exponent, order);
+    mpz_tdiv_q_2exp(exponent, exponent, 1);
+    mpz_set_ui(value, modulus ? 2 : 0);
+    if (modulus)
+        mpz_powm(value, value, exponent, modulus);
+    else
+        mpz_setbit(value, mpz_get_ui(exponent));
+    mpz_clear(exponent);
+}
+
+static tc_status count_odd_mobius(mpz_t value, const surface_plan *plan, tc_chebyshev_run *run)
+{
+    mpz_t imaginary;
+    mpz_init(imaginary);
+    const tc_status status =
+        tc_chebyshev_gaussian(value, imaginary, plan->across / 2, plan->around / 2, run);
+    if (plan->across / 2 % 2 == 1)
+        mpz_add(value, value, imaginary);
+    else
+        mpz_sub(value, value, imaginary);
+    mpz_clear(imaginary);
+    return status;
+}
+
+static tc_status add_term(mpz_t sum, const tc_surface_term *term, tc_chebyshev_run *run)
+{
+    tc_status status = TC_OK;
+    mpz_t product, factor;
+    mpz_inits(product, factor, NULL);
+    mpz_setbit(product, term->shift);
+    for (size_t i = 0; i < term->count && status == TC_OK; i++) {
+        const tc_surface_factor *f = &term->factors[i];
+        status = tc_chebyshev_product(factor, f->p, f->q, f->centre, run);
+        mpz_pow_ui(factor, factor, f->power);
+        mpz_mul(product, product, factor);
+    }
+    mpz_add(sum, sum, product);
+    mpz_clears(product, factor, NULL);
+    return status;
+}
+
+/* A sum that is to be halved is found under twice the modulus. */
+static tc_status add_terms(mpz_t sum, const tc_surface_formula *formula, tc_chebyshev_run run)
+{
+    tc_status status = TC_OK;
+    mpz_t modulus;
+    mpz_init(modulus);
+    if (run.modulus) {
+        mpz_mul_2exp(modulus, run.modulus, formula->halved);
+        run.modulus = modulus;
+    }
+    mpz_set_ui(sum, 0);
+    for (size_t i = 0; i < formula->count && status == TC_OK; i++)
+        status = add_term(sum, &formula->terms[i], &run);
+    mpz_tdiv_q_2exp(sum, sum, formula->halved);
+    mpz_clear(modulus);
+    return status;
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    surface_plan plan;
+    TC_TRY(make_plan(&plan, query, run->error));
+    const tc_cost cost = plan_cost(&plan, query->modulus, run->machine.simd);
+    if (cost.bytes > (double)run->machine.memory)
+        return tc_fail(run->error, TC_LIMIT, "the formula needs %s and the limit is %s",
+                       tc_show_bytes(cost.bytes).text,
+                       tc_show_bytes((double)run->machine.memory).text);
+    tc_chebyshev_run inner = {.modulus = query->modulus,
+                              .simd = run->machine.simd,
+                              .error = run->error,
+                              .tick = run->tick,
+                              .context = run->context,
+                              .expected = cost.seconds};
+    if (plan.route == ROUTE_AZTEC)
+        count_aztec(values, plan.across / 2, query->modulus);
+    else if (plan.route == ROUTE_COMPLEX)
+        TC_TRY(count_odd_mobius(values, &plan, &inner));
+    else
+        TC_TRY(add_terms(values, &plan.formula, inner));
+    if (query->modulus)
+        mpz_mod(values, values, query->modulus);
+    return TC_OK;
+}
+
+const tc_engine tc_formula_surface_engine = {
+    .method = "formula", .name = "formula-surface", .estimate = estimate, .count = count};
