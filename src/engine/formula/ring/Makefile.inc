@@ -9,3 +9,7 @@ libcore_la_SOURCES += src/arith/chebyshev.c src/arith/chebyshev.h src/arith/cheb
 	src/arith/cosine_tower.c src/arith/cosine_tower.h src/arith/cosine_wide.c
 libavx2_la_SOURCES += src/arith/cosine_narrow_avx2.c
 libavx512_la_SOURCES += src/arith/cosine_narrow_avx512.c
+
+check_PROGRAMS += tests/engine/ring_test
+tests_engine_ring_test_SOURCES = tests/engine/ring_test.c
+nobase_dist_doc_DATA += doc/algorithms/strips.md

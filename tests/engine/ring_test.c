@@ -1,0 +1,370 @@
+/* Domino rectangles by the ring, the 3 x N recurrence and the resultant. */
+#include <inttypes.h>
+
+#include "arith/cosine_multiply.h"
+#include "base/memory.h"
+#include "engine/formula/ring/row.h"
+#include "support/support.h"
+
+static const tc_engine *const ring = &tc_formula_ring_engine;
+
+static const char *const moduli[] = {"1",    "2",      "3",      "12",   "10^9+7", "2^32-1",
+                                     "2^32", "2^32+1", "2^64-1", "2^64", "10^30",  "6^200"};
+
+static void pick_modulus(mpz_t modulus, tc_random *random)
+{
+    const char *text = moduli[tc_random_below(random, sizeof moduli / sizeof *moduli)];
+    ck_assert_int_eq(tc_parse_integer(modulus, text, NULL), TC_OK);
+}
+
+static tc_machine any_machine(tc_random *random)
+{
+    return test_machine((tc_simd)test_between(random, TC_SIMD_NONE, tc_simd_available()),
+                        (unsigned)test_between(random, 1, 3));
+}
+
+static void count_by(mpz_t value, const tc_engine *engine, uint64_t rows, uint64_t cols,
+                     mpz_srcptr modulus, tc_simd simd)
+{
+    tc_task task;
+    tc_integers values;
+    test_task(&task, "%" PRIu64 "x%" PRIu64, rows, cols);
+    const tc_query query = {.task = &task, .modulus = modulus};
+    ck_assert_int_eq(test_run_engine(&values, engine, &query, test_machine(simd, 1)), TC_OK);
+    mpz_set(value, values.values);
+    tc_integers_clear(&values);
+    tc_task_clear(&task);
+}
+
+static void expect_agreement(const tc_engine *engine, const tc_engine *reference, uint64_t rows,
+                             uint64_t cols, mpz_srcptr modulus, const tc_series *series,
+                             tc_machine machine)
+{
+    tc_task task;
+    test_task(&task, "%" PRIu64 "x%" PRIu64, rows, cols);
+    test_engines_agree(engine, reference,
+                       &(tc_query){.task = &task, .modulus = modulus, .series = series}, machine);
+    tc_task_clear(&task);
+}
+
+START_TEST(small_boards_match_the_backtracker)
+{
+    mpz_t prime;
+    mpz_init_set_ui(prime, 1000003);
+    const tc_machine machine = test_machine(TC_SIMD_NONE, 1);
+    for (uint64_t m = 1; m <= 7; m++)
+        for (uint64_t n = 1; n <= 6; n++) {
+            expect_agreement(ring, &tc_backtrack_engine, m, n, NULL, NULL, machine);
+            expect_agreement(&tc_resultant_engine, &tc_backtrack_engine, m, n, prime, NULL,
+                             machine);
+            if (m == 3 || n == 3)
+                expect_agreement(&tc_recurrence_engine, &tc_backtrack_engine, m, n, NULL, NULL,
+                                 machine);
+        }
+    mpz_clear(prime);
+}
+END_TEST
+
+START_TEST(every_width_matches_the_product_exactly_and_under_any_modulus)
+{
+    tc_random random = test_random(1);
+    mpz_t modulus;
+    mpz_init(modulus);
+    for (unsigned i = 0; i < test_rounds(125); i++) {
+        const uint64_t m = 1 + i % 125, n = m + test_between(&random, 0, 20) * 2 + m % 2;
+        pick_modulus(modulus, &random);
+        expect_agreement(ring, &tc_formula_product_engine, m, n + (~m & i / 2 & 1), modulus, NULL,
+                         any_machine(&random));
+        if (m < 50 || m % 8 == 0)
+            expect_agreement(ring, &tc_formula_product_engine, n, m, NULL, NULL,
+                             any_machine(&random));
+    }
+    mpz_clear(modulus);
+}
+END_TEST
+
+START_TEST(thin_strips_match_the_resultant)
+{
+    tc_random random = test_random(2);
+    mpz_t exact, prime, residue;
+    mpz_inits(exact, prime, residue, NULL);
+    mpz_set_ui(prime, UINT64_MAX - 58);
+    for (uint64_t m = 2; m <= 20; m++) {
+        const uint64_t n = test_between(&random, 2000, 9000) & ~(m & 1);
+        count_by(exact, ring, m, n, NULL, TC_SIMD_NONE);
+        count_by(residue, &tc_resultant_engine, m, n, prime, TC_SIMD_NONE);
+        ck_assert_msg(mpz_congruent_p(exact, residue, prime), "%" PRIu64 "x%" PRIu64, m, n);
+    }
+    mpz_clears(exact, prime, residue, NULL);
+}
+END_TEST
+
+/* Widths pass the last order that doubles hold, and moduli the last size. */
+START_TEST(the_longest_strips_match_the_resultant_on_every_kernel)
+{
+    static const uint64_t primes[] = {2, 3, 7, 998244353, 4294967291, 4294967311, UINT64_MAX - 58};
+    tc_random random = test_random(3);
+    mpz_t prime, expected, found;
+    mpz_inits(prime, expected, found, NULL);
+    for (unsigned i = 0; i < test_rounds(122); i++) {
+        const uint64_t m = 2 + i % 122;
+        const uint64_t n = (i % 4 ? tc_random_word(&random) : UINT64_MAX) & ~(m & 1);
+        mpz_set_ui(prime, primes[m > 114 ? 4 : tc_random_below(&random, 7)]);
+        count_by(expected, &tc_resultant_engine, n, m, prime, TC_SIMD_NONE);
+        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+            count_by(found, ring, m, n, prime, simd);
+            ck_assert_msg(mpz_cmp(found, expected) == 0, "%" PRIu64 "x%" PRIu64, m, n);
+        }
+    }
+    mpz_clears(prime, expected, found, NULL);
+}
+END_TEST
+
+/* With every c(i) of the factors at one value, every c(i) of the product is order times its square.
+ */
+START_TEST(doubles_hold_the_largest_convolution)
+{
+    const tc_cosine_methods *const kernels[] = {
+        &tc_narrow_portable,
+#ifdef TC_HAVE_AVX2
+        &tc_narrow_avx2,
+#endif
+#ifdef TC_HAVE_AVX512
+        &tc_narrow_avx512,
+#endif
+    };
+    const int64_t modulus = TC_NARROW_MAX_MODULUS - 1, left = modulus / 2 - 32768,
+                  right = modulus / 2;
+    for (size_t k = 0; k < sizeof kernels / sizeof *kernels && k <= tc_simd_available(); k++) {
+        tc_narrow_state state = {.ring = {TC_NARROW_MAX_ORDER, 2, 4, 1},
+                                 .modulus = (double)modulus,
+                                 .reciprocal = 1 / (double)modulus};
+        for (size_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++) {
+            state.slots[1].room[TC_NARROW_MARGIN + i] = (double)left;
+            state.slots[2].room[TC_NARROW_MARGIN + i] = (double)right;
+        }
+        ck_assert_int_eq(kernels[k]->advance(&state, 0, 1, 2), TC_OK);
+        const int64_t expected = left * right % modulus * TC_NARROW_MAX_ORDER;
+        for (size_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++)
+            ck_assert_int_eq(
+                (expected - (int64_t)state.slots[0].room[TC_NARROW_MARGIN + i]) % modulus, 0);
+    }
+}
+END_TEST
+
+/* Coefficients of all ones, of every length, fill the overlapping slots to the brim. The square of
+ * the element that is x everywhere but at z^0 has c(0) - c(i) = x^2. */
+START_TEST(packed_slots_hold_the_largest_coefficients)
+{
+    enum { PLACES = 64 };
+    uint32_t orbit[PLACES];
+    tc_integers room;
+    ck_assert_int_eq(tc_integers_init(&room, 3 * PLACES, NULL), TC_OK);
+    mpz_ptr x = room.values, product = x + PLACES, scratch = product + PLACES;
+    for (uint32_t i = 0; i < PLACES; i++)
+        orbit[i] = i;
+    for (uint32_t order = 124; order <= 127; order++)
+        for (unsigned bits = 1; bits <= 130; bits++) {
+            for (uint32_t i = 1; i < PLACES; i++) {
+                mpz_ui_pow_ui(x + i, 2, bits);
+                mpz_sub_ui(x + i, x + i, 1);
+            }
+            tc_cosine_multiply(product, x, x, order,
+                               &(tc_tower_move){1, false, false, orbit, orbit}, scratch);
+            mpz_submul(product, x + 1, x + 1);
+            uint32_t equal = 0;
+            for (uint32_t i = 1; i <= order / 2; i++)
+                equal += mpz_cmp(product + i, product) == 0;
+            ck_assert_uint_eq(equal, order / 2);
+        }
+    tc_integers_clear(&room);
+}
+END_TEST
+
+START_TEST(series_match_single_counts)
+{
+    tc_random random = test_random(4);
+    mpz_t modulus;
+    mpz_init(modulus);
+    for (unsigned i = 0; i < test_rounds(200); i++) {
+        const uint64_t width = i % 4 == 3 ? 3 : test_between(&random, 0, 24);
+        const tc_series series = {(unsigned)tc_random_below(&random, 2),
+                                  test_between(&random, 0, 5), test_between(&random, 1, 4),
+                                  test_between(&random, 1, 14)};
+        const uint64_t last = series.first + (series.terms - 1) * series.step;
+        pick_modulus(modulus, &random);
+        expect_agreement(i % 4 == 3 ? &tc_recurrence_engine : ring, &tc_formula_product_engine,
+                         series.axis == TC_ROW ? last : width, series.axis == TC_ROW ? width : last,
+                         i % 3 ? modulus : NULL, &series, any_machine(&random));
+    }
+    mpz_clear(modulus);
+}
+END_TEST
+
+START_TEST(series_reach_the_last_length_and_the_last_width)
+{
+    static const uint64_t widths[] = {3, 10, 131, UINT64_MAX};
+    mpz_t prime, expected;
+    mpz_init_set_ui(prime, 1000000007);
+    mpz_init(expected);
+    for (size_t w = 0; w < 4; w++) {
+        const uint64_t last = widths[w] == UINT64_MAX ? 12 : UINT64_MAX, step = last / 11;
+        const tc_series series = {TC_COL, last - 11 * step, step, 12};
+        tc_task task;
+        tc_integers terms;
+        test_task(&task, "%" PRIu64 "x%" PRIu64, widths[w], last);
+        ck_assert_int_eq(
+            test_run_engine(&terms, w ? ring : &tc_recurrence_engine,
+                            &(tc_query){.task = &task, .modulus = prime, .series = &series},
+                            test_machine(tc_simd_available(), 1)),
+            TC_OK);
+        for (uint64_t i = 0; i < series.terms; i++) {
+            count_by(expected, &tc_resultant_engine, widths[w], series.first + i * step, prime,
+                     TC_SIMD_NONE);
+            ck_assert_int_eq(mpz_cmp(terms.values + i, expected), 0);
+        }
+        tc_integers_clear(&terms);
+        tc_task_clear(&task);
+    }
+    mpz_clears(prime, expected, NULL);
+}
+END_TEST
+
+/* Folds terms into one number, in order. */
+static tc_status digest(void *context, mpz_srcptr term)
+{
+    mpz_mul_ui(context, context, 3);
+    mpz_add(context, context, term);
+    return TC_OK;
+}
+
+START_TEST(rows_by_primes_match_rows_in_the_ring_on_every_kernel)
+{
+    static const tc_row rows[] = {
+        {2, 0, 1, 1100}, {7, 0, 2, 150}, {16, 3, 5, 70}, {30, 1000, 8, 66}, {29, 0, 4, 9}};
+    mpz_t expected, found;
+    mpz_inits(expected, found, NULL);
+    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
+        const tc_row *row = rows + r;
+        const tc_chebyshev_row products = {
+            tc_chebyshev_of_path(row->width),
+            4,
+            {tc_chebyshev_of_path(row->first), tc_chebyshev_of_path(row->first + row->step)},
+            row->step,
+            row->terms};
+        mpz_set_ui(expected, 0);
+        ck_assert_int_eq(tc_chebyshev_products(&products, &(tc_chebyshev_run){0}, digest, expected),
+                         TC_OK);
+        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
+            for (unsigned threads = 1; threads <= 3; threads += 2) {
+                mpz_set_ui(found, 0);
+                const tc_run run = {.machine = test_machine(simd, threads)};
+                ck_assert_int_eq(tc_row_count(row, &run, digest, found), TC_OK);
+                ck_assert_int_eq(mpz_cmp(found, expected), 0);
+            }
+    }
+    mpz_clears(expected, found, NULL);
+}
+END_TEST
+
+START_TEST(published_residues_are_reproduced)
+{
+    FILE *file = test_open_cases("large.tsv");
+    char line[256], board[64], text[64], residue[64];
+    mpz_t modulus;
+    mpz_init(modulus);
+    while (file && fgets(line, sizeof line, file)) {
+        if (line[0] == '#')
+            continue;
+        ck_assert_int_eq(sscanf(line, "%63s %63s %63s", board, text, residue), 3);
+        ck_assert_int_eq(tc_parse_integer(modulus, text, NULL), TC_OK);
+        tc_task task;
+        tc_integers values;
+        test_task(&task, "%s", board);
+        ck_assert_int_eq(test_run_engine(&values, ring,
+                                         &(tc_query){.task = &task, .modulus = modulus},
+                                         test_machine(tc_simd_available(), 1)),
+                         TC_OK);
+        test_assert_integer(values.values, residue);
+        tc_integers_clear(&values);
+        tc_task_clear(&task);
+    }
+    if (file)
+        fclose(file);
+    mpz_clear(modulus);
+}
+END_TEST
+
+/* The known least orders, which a bound must not undercut. */
+START_TEST(order_bounds_cover_the_known_orders)
+{
+    static const uint64_t orders[] = {1, 2, 2, 4, 4, 8, 8, 16};
+    for (uint64_t width = 0; width < 8; width++) {
+        tc_task task;
+        tc_order_bound bound;
+        test_task(&task, "40x%" PRIu64, width);
+        const tc_engine *engine = width == 3 ? &tc_recurrence_engine : ring;
+        ck_assert_int_eq(engine->order_bound(&bound, &task, TC_ROW, &(tc_run){0}), TC_OK);
+        ck_assert_uint_eq(bound.order, orders[width]);
+        ck_assert_uint_eq(bound.from, 0);
+        tc_task_clear(&task);
+    }
+}
+END_TEST
+
+static bool cancel(void *context, double fraction)
+{
+    (void)context, (void)fraction;
+    return false;
+}
+
+START_TEST(jobs_are_refused_or_cancelled_cleanly)
+{
+    const tc_engine *const engines[] = {ring, &tc_recurrence_engine, &tc_resultant_engine};
+    const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1), .tick = cancel};
+    mpz_t value, modulus;
+    mpz_init(value);
+    mpz_init_set_ui(modulus, 101);
+    for (size_t i = 0; i < 3; i++) {
+        tc_task holed, huge, slow;
+        test_task(&holed, "3x9 --hole 1,1");
+        test_task(&huge, "3x10^18");
+        test_task(&slow, i == 2 ? "4000x4000" : "3x10^7");
+        ck_assert_int_eq(engines[i]->count(value, &(tc_query){.task = &huge}, &run),
+                         i == 2 ? TC_UNSUPPORTED : TC_LIMIT);
+        ck_assert_int_eq(
+            engines[i]->count(value, &(tc_query){.task = &slow, .modulus = i == 2 ? modulus : NULL},
+                              &run),
+            TC_CANCELLED);
+        tc_cost cost;
+        ck_assert_int_eq(engines[i]->estimate(&cost,
+                                              &(tc_query){.task = &holed, .modulus = modulus},
+                                              &run.machine, NULL),
+                         TC_UNSUPPORTED);
+        tc_task_clear(&holed);
+        tc_task_clear(&huge);
+        tc_task_clear(&slow);
+    }
+    mpz_clears(value, modulus, NULL);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("ring");
+    TCase *all = tcase_create("all");
+    tcase_add_test(all, small_boards_match_the_backtracker);
+    tcase_add_test(all, every_width_matches_the_product_exactly_and_under_any_modulus);
+    tcase_add_test(all, thin_strips_match_the_resultant);
+    tcase_add_test(all, the_longest_strips_match_the_resultant_on_every_kernel);
+    tcase_add_test(all, doubles_hold_the_largest_convolution);
+    tcase_add_test(all, packed_slots_hold_the_largest_coefficients);
+    tcase_add_test(all, series_match_single_counts);
+    tcase_add_test(all, series_reach_the_last_length_and_the_last_width);
+    tcase_add_test(all, rows_by_primes_match_rows_in_the_ring_on_every_kernel);
+    tcase_add_test(all, published_residues_are_reproduced);
+    tcase_add_test(all, order_bounds_cover_the_known_orders);
+    tcase_add_test(all, jobs_are_refused_or_cancelled_cleanly);
+    suite_add_tcase(suite, all);
+    return suite;
+}
