@@ -105,7 +105,9 @@ static const char *const small_boards[] = {
     "VVXX\nAAXX\nXXXX\nXXXX\n", "XXXX XX\nXXXX XX\nXXXX XX\n", "XX\n XXXX\n XXXX\n XXXXXX\n",
     /* By coupling with rings: holes of each parity, a loose wall, and holes that touch. */
     "3x3 --hole 2,2", "5x5 --hole 3,3", "4x5 --hole 2,2 --hole 3,4", "5x6 --hole 3,3 --hole 3,4",
-    "XXXX\nXVXX\nXAXX\nXXXX\n", "X XXX\nXXXXX\nXX XX\nXXX X\nXXXXX\n"};
+    "XXXX\nXVXX\nXAXX\nXXXX\n", "X XXX\nXXXXX\nXX XX\nXXX X\nXXXXX\n",
+    /* The border turns only round the face that is left once four unusable edges are dropped. */
+    "XXVX\nXXX<\n>XXX\nXAXX\n"};
 
 /* Pearson's statistic has mean n - 1 and variance 2 (n - 1); the margin fails one seed in 10^5. */
 START_TEST(samples_are_uniform)
