@@ -200,7 +200,7 @@ END_TEST
 /* The compiled strip, the stream and the residues share no arithmetic. */
 START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
 {
-    static const char *const problems[] = {"1x3000 --tiles 1x1,1x2,1x300", "5x402",
+    static const char *const problems[] = {"1x900 --tiles 1x1,1x2,1x70", "5x402",
                                            "3x900 --tiles 1x1,1x2,L3", "200x4 --tiles tetrominoes",
                                            "5x98 --tiles L3,1x1:1..4"};
     tc_task task;

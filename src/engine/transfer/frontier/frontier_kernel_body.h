@@ -32,20 +32,23 @@ typedef struct view {
 } view;
 
 /* Adds to `reached` every cell of every place where the pattern fits. */
-ALWAYS_INLINE void reach(vector reached[ABREAST], const view *views, const tc_pattern *pattern)
+ALWAYS_INLINE void reach(vector reached[ABREAST], const view *views, const tc_pattern *pattern,
+                         unsigned size)
 {
     vector fits[ABREAST];
 #pragma GCC unroll 4
     for (size_t i = 0; i < ABREAST; i++)
         fits[i] = views[0].open[i] & pattern->starts;
-    for (unsigned cell = 0; cell < pattern->size; cell++)
+#pragma GCC unroll 4
+    for (unsigned cell = 0; cell < size; cell++)
 #pragma GCC unroll 4
         for (size_t i = 0; i < ABREAST; i++)
             fits[i] &= views[pattern->offsets[cell]].open[i];
 #pragma GCC unroll 4
     for (size_t i = 0; i < ABREAST; i++)
         reached[i] |= fits[i];
-    for (unsigned cell = 0; cell < pattern->size; cell++)
+#pragma GCC unroll 4
+    for (unsigned cell = 0; cell < size; cell++)
 #pragma GCC unroll 4
         for (size_t i = 0; i < ABREAST; i++)
             reached[i] |= shift_up(fits[i], pattern->offsets[cell]);
@@ -67,8 +70,14 @@ void KERNEL(sieve)(uint64_t *stranded, const uint64_t *keys, size_t count, const
             for (size_t i = 0; i < ABREAST; i++)
                 views[offset].open[i] = ~shift_down(reached[i], offset);
         }
-        for (size_t p = 0; p < sieve->count; p++)
-            reach(reached, views, &sieve->patterns[p]);
+        for (const tc_pattern *next = sieve->patterns; next < sieve->patterns + sieve->count;
+             next++)
+            if (next->size == 4)
+                reach(reached, views, next, 4);
+            else if (next->size == 3)
+                reach(reached, views, next, 3);
+            else
+                reach(reached, views, next, next->size);
 #pragma GCC unroll 4
         for (size_t i = 0; i < ABREAST; i++)
             store(stranded + at + i * LANES, ~reached[i] & sieve->wanted);

@@ -5,6 +5,15 @@
 
 enum { BATCH_WORDS = 4096, MOST_PATTERNS = 256, STATES_WORTH_SIEVING = 64 };
 
+static const tc_counter *find_spares(const tc_keys *keys)
+{
+    const tc_tiles *tiles = &keys->cover->task->tiles;
+    for (size_t t = 0; t < tiles->count; t++)
+        if (tiles->tiles[t].area == 1 && keys->counters[t].active)
+            return &keys->counters[t];
+    return NULL;
+}
+
 tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget)
 {
     /* A narrow window has few states, and a small job should not pay for large buffers. */
@@ -18,6 +27,7 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
         .pieces = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
         .obstacles = tc_budget_alloc(budget, keys->most_moves / 64 + 1, 16 * sizeof(tc_obstacles)),
         .sieve.patterns = tc_budget_alloc(budget, MOST_PATTERNS, sizeof(tc_pattern)),
+        .spares = find_spares(keys),
         .run_sieve = tc_frontier_sieve_for(budget->run->machine.simd)};
     return stepper->moves && stepper->pieces && stepper->obstacles && stepper->sieve.patterns
                ? TC_OK
@@ -91,8 +101,10 @@ static void add_pattern(tc_sieve *sieve, uint64_t *outlines, uint64_t outline, s
 }
 
 /* An open cell of the window can be covered only by a piece that starts in the window. */
-static void build_sieve(tc_sieve *sieve, const tc_keys *keys, size_t stop)
+static void build_sieve(tc_stepper *stepper, size_t stop)
 {
+    tc_sieve *sieve = &stepper->sieve;
+    const tc_keys *keys = stepper->keys;
     const tc_cover *cover = keys->cover;
     uint64_t outlines[MOST_PATTERNS], sites = 0;
     const size_t reach = keys->stops - stop < keys->window ? keys->stops - stop : keys->window;
@@ -107,7 +119,8 @@ static void build_sieve(tc_sieve *sieve, const tc_keys *keys, size_t stop)
             uint64_t outline = 0;
             for (uint32_t j = 0; j < piece->size; j++)
                 outline |= (uint64_t)1 << (stop_at(keys, piece, j) - stop - ahead);
-            add_pattern(sieve, outlines, outline, ahead);
+            if (&keys->counters[piece->tile] != stepper->spares)
+                add_pattern(sieve, outlines, outline, ahead);
         }
     }
     sieve->wanted &= sites;
@@ -163,7 +176,7 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t st
     if (keys->words == 1)
         find_obstacles(stepper);
     if (keys->words == 1 && states >= STATES_WORTH_SIEVING)
-        build_sieve(&stepper->sieve, keys, stop);
+        build_sieve(stepper, stop);
 }
 
 /* Lays every piece that fits, without moving the window. */
@@ -200,14 +213,29 @@ static void lay_narrow(const tc_stepper *stepper, tc_brood *brood, const uint64_
     brood->count = made;
 }
 
+/* Takes one stranded cell off each child for every spare monomino that it has left. */
+static void spend_spares(const tc_counter *spares, const tc_brood *brood)
+{
+    const uint64_t field = ((uint64_t)1 << spares->bits) - 1;
+    for (size_t i = 0; i < brood->count; i++) {
+        const uint64_t left = ~brood->keys[i] >> spares->shift & field;
+        uint64_t stranded = brood->notes[i] & (brood->notes[i] - (left > 0));
+        for (uint64_t spent = 1; spent < left && stranded; spent++)
+            stranded &= stranded - 1;
+        brood->notes[i] = stranded;
+    }
+}
+
 /* Each child is written first and kept afterwards, since a branch would often be mispredicted. */
 static void drop_stranded(const tc_stepper *stepper, tc_brood *brood)
 {
-    uint64_t *restrict children = brood->keys, *restrict stranded = brood->notes;
+    uint64_t *children = brood->keys, *stranded = brood->notes;
     tc_origin *restrict origins = brood->origins;
     const size_t count = brood->count;
     size_t kept = 0;
     stepper->run_sieve(stranded, children, count, &stepper->sieve);
+    if (stepper->spares)
+        spend_spares(stepper->spares, brood);
     for (size_t i = 0; i < count; i++) {
         children[kept] = children[i];
         origins[kept] = origins[i];

@@ -29,6 +29,8 @@ typedef struct tc_stepper {
     uint8_t nibbles[16];     /* the lowest bit of each nibble that some move needs */
     tc_obstacles *obstacles; /* for each of those, for every 64 moves */
     tc_sieve sieve;
+    const tc_counter
+        *spares; /* a limited monomino's, which can fill a few stranded cells; or NULL */
     tc_sieve_fn run_sieve;
 } tc_stepper;
 
