@@ -34,3 +34,5 @@ libavx512_la_SOURCES += %D%/frontier_avx512.c
 
 check_PROGRAMS += tests/engine/frontier_test
 tests_engine_frontier_test_SOURCES = tests/engine/frontier_test.c
+
+nobase_dist_doc_DATA += doc/algorithms/frontier.md

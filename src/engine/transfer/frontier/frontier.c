@@ -19,14 +19,24 @@ typedef struct route {
 
 static tc_status prepare_strip(route *way)
 {
+    /* Compiling takes about as long as this many turns of the replay. */
+    const double turns = 40, length = (double)way->strip.length / (double)way->strip.period;
+    const double share = way->strip.length == TC_UNLIMITED ? 1 : turns / (turns + length);
+    tc_budget *budget = &way->budget;
     way->compiled = true;
-    TC_TRY(tc_graph_explore(&way->graph, way->task, &way->strip, &way->budget));
-    return tc_graph_reduce(&way->graph, &way->budget);
+    budget->after = 1 - 0.7 * share;
+    TC_TRY(tc_graph_explore(&way->graph, way->task, &way->strip, budget));
+    budget->before = 0.7 * share;
+    TC_TRY(tc_graph_reduce(&way->graph, budget));
+    budget->before = share;
+    budget->after = 0;
+    return TC_OK;
 }
 
 static tc_status prepare_stream(route *way, bool alternate)
 {
     way->compiled = false;
+    way->budget.before = way->budget.after = 0;
     TC_TRY(tc_cover_init(&way->cover, way->task, &way->budget));
     TC_TRY(tc_cover_choose_order(&way->cover, alternate, &way->budget));
     return tc_keys_init(&way->keys, &way->cover, (tc_areas){way->cover.area, true}, &way->budget);

@@ -83,7 +83,8 @@ tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)
     if (budget->unticked < WORK_PER_TICK)
         return TC_OK;
     budget->unticked = 0;
-    return tc_run_tick(budget->run, fraction);
+    return tc_run_tick(budget->run,
+                       budget->before + (1 - budget->before - budget->after) * fraction);
 }
 
 /* On a crowded machine a team waits for its members' turns on the cores, which can take far longer

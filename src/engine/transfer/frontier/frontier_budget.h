@@ -7,10 +7,11 @@
 /* Threads may allocate at once, but only one may tick. */
 typedef struct tc_budget {
     const tc_run *run;
-    uint64_t used;      /* bytes */
-    uint64_t unticked;  /* work since the last tick */
-    double alone_until; /* by tc_clock(): when to try threads again */
-    bool exhausted;     /* whether the machine's memory has refused a request */
+    uint64_t used;        /* bytes */
+    uint64_t unticked;    /* work since the last tick */
+    double alone_until;   /* by tc_clock(): when to try threads again */
+    double before, after; /* the parts of the whole call that lie outside the present stage */
+    bool exhausted;       /* whether the machine's memory has refused a request */
 } tc_budget;
 
 /* Counts memory that GMP will allocate. TC_LIMIT past the machine's memory. */
@@ -23,7 +24,8 @@ void tc_budget_free(tc_budget *budget, void *items);
 /* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
 void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size);
 
-/* Notes `work` done, in units of a few nanoseconds, and ticks when enough has gathered. */
+/* Notes `work` done, in units of a few nanoseconds, and ticks when enough has gathered.
+ * `fraction` is of the present stage. */
 tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction);
 
 /* Fails only with TC_LIMIT, from the budget. */

@@ -33,6 +33,14 @@ typedef struct tc_cover {
 /* The most placements in an orbit: no symmetry of a box has a higher order. */
 enum { TC_MAX_ORBIT = 6 };
 
+/* Whether a piece can link the two ends of an axis: round its own join, or through the twist of
+ * the other flat axis. */
+static inline bool tc_frontier_ends_meet(const tc_board *board, unsigned axis)
+{
+    return board->join[axis] != TC_JOIN_NONE ||
+           (axis != TC_LAYER && board->join[TC_ROW + TC_COL - axis] == TC_JOIN_TWISTED);
+}
+
 /* Sites are numbered in the board's order. Needs clearing even after a failure. */
 tc_status tc_cover_init(tc_cover *cover, const tc_task *task, tc_budget *budget);
 void tc_cover_clear(tc_cover *cover, tc_budget *budget);

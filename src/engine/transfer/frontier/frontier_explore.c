@@ -135,7 +135,9 @@ static tc_status expand_round(explorer *work, const uint64_t *parents, size_t co
     TC_TRY(tc_budget_share(work->budget, TC_ROUND_SHARES, load, find_share, work));
     TC_TRY(tc_budget_share(work->budget, round->batch_count, load, record_edges, work));
     layer->edge_count = edge_count;
-    return tc_budget_tick(work->budget, load, 0);
+    /* Few new states appear after the first turns. */
+    const double turns = (double)work->stop / (double)work->graph->layer_count;
+    return tc_budget_tick(work->budget, load, turns / (turns + 1));
 }
 
 /* Later turns have less room before the end, so a piece that does not fit now never will. */

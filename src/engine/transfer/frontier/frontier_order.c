@@ -113,11 +113,11 @@ static void find_parts(const chooser *work)
     }
 }
 
-/* A joined axis is swept from both ends in turn, so that no piece spans the whole order. */
+/* Ends that meet are swept from both sides in turn, so that no piece spans the whole order. */
 static int64_t progress_along(const tc_board *board, unsigned axis, uint64_t at)
 {
     const uint64_t back = board->size[axis] - 1 - at;
-    if (board->join[axis] == TC_JOIN_NONE)
+    if (!tc_frontier_ends_meet(board, axis))
         return (int64_t)at;
     return (int64_t)(at <= back ? 2 * at : 2 * back + 1);
 }

@@ -32,8 +32,7 @@ static bool is_strip(const tc_task *task, unsigned axis)
 {
     const tc_board *board = &task->board;
     return tc_task_is_unrestricted(task) && board->outline == TC_OUTLINE_BOX &&
-           !board->hole_count && board->join[axis] == TC_JOIN_NONE &&
-           board->join[TC_ROW] != TC_JOIN_TWISTED && board->join[TC_COL] != TC_JOIN_TWISTED &&
+           !board->hole_count && !tc_frontier_ends_meet(board, axis) &&
            slice_cells(board, axis) > 0;
 }
 
@@ -130,12 +129,12 @@ static double frontier_cells(const tc_task *task, unsigned axis)
         board->outline == TC_OUTLINE_PICTURE ? drawn_slice(board, axis) : slice_cells(board, axis);
     if (board->outline == TC_OUTLINE_AZTEC && axis != TC_LAYER)
         cells *= tc_task_has_plain_dominoes(task) ? 0.5 : 0.7;
-    if (board->join[axis] != TC_JOIN_NONE)
+    if (tc_frontier_ends_meet(board, axis))
         cells *= 2;
     if (task->invariant && task->symmetry.from[axis] == axis && !task->symmetry.flip[axis] &&
         (task->symmetry.flip[(axis + 1) % TC_AXES] || task->symmetry.flip[(axis + 2) % TC_AXES]))
         cells /= 2;
-    return task->fault_free ? 1.25 * cells : cells;
+    return cells;
 }
 
 /* The axis that promises the fewest bits of state, and among equals the longest. */
@@ -192,7 +191,7 @@ static double counter_bits(const tc_task *task)
     for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
          tile++)
         if (tc_tile_needs_counting(tile, volume))
-            bits += 0.5 * log2(1 + fmin((double)tile->max_copies, (double)volume));
+            bits += 0.4 * log2(1 + fmin((double)tile->max_copies, (double)volume));
     return bits;
 }
 
@@ -208,7 +207,8 @@ static outlook look_ahead(const tc_task *task, unsigned axis)
         area += (double)tile->shape_count * (double)tile->area;
     }
     view.cells /= (board->outline == TC_OUTLINE_AZTEC ? 2 : 1) * (task->invariant ? 2 : 1);
-    view.bits = 1 + 0.75 * log2(growth(ways)) * view.cells;
+    const double entropy = 0.75 * log2(growth(ways));
+    view.bits = 1 + entropy * view.cells;
     view.degree = 0.5 + 0.7 * sqrt(view.shapes);
 
     /* Colour balance thins the states of dominoes, and area those of larger tiles. */
@@ -216,7 +216,10 @@ static outlook look_ahead(const tc_task *task, unsigned axis)
     const double thinning = tc_task_has_plain_dominoes(task) ? 1.25 * sqrt(across)
                             : ways[1] > 0                    ? 1
                                                              : mean_area;
-    const double bits = across * frontier_bits(&task->tiles, axis) + counter_bits(task);
+    /* Nor can states outnumber the ways to tile the few slices that shape the frontier. */
+    const double depth = 1 + (double)tc_frontier_longest_shape(&task->tiles, axis);
+    const double cell_bits = fmin(frontier_bits(&task->tiles, axis), depth * entropy);
+    const double bits = across * (cell_bits + (task->fault_free ? 0.9 : 0)) + counter_bits(task);
     view.states = 1 + exp2(fmin(bits, 2 * view.bits)) / fmax(thinning, 1);
     return view;
 }
@@ -229,7 +232,7 @@ static double lanes_for(const tc_query *query, const outlook *view)
 /* The time to find a child in a table of `bytes`. */
 static double hash_seconds(const outlook *view, double bytes)
 {
-    return (bytes < 1e6 ? 15e-9 : 25e-9) + 0.3e-9 * view->shapes;
+    return (bytes < 1e6 ? 12e-9 : 18e-9) + 0.1e-9 * view->shapes;
 }
 
 static void price_stream(tc_cost *cost, const outlook *view, double lanes)
@@ -244,12 +247,12 @@ static void price_stream(tc_cost *cost, const outlook *view, double lanes)
 static void price_strip(tc_cost *cost, const outlook *view, double layers, double lanes,
                         const tc_machine *machine)
 {
-    static const double lane_seconds[] = {0.6e-9, 0.3e-9, 0.25e-9};
+    static const double lane_seconds[] = {0.5e-9, 0.2e-9, 0.15e-9};
     const double nodes = layers * view->states;
     const double threads = view->states * lanes > 3e4 ? 0.25 + 0.75 * machine->threads : 1;
     const double edge_seconds = (1e-9 + lane_seconds[machine->simd] * lanes / 2) / threads;
-    cost->bytes = nodes * fmax(48 + 8 * view->degree, 12 * lanes + 4 * view->degree) + 200 * layers;
-    cost->seconds = nodes * view->degree * 2 * hash_seconds(view, 32 * view->states) +
+    cost->bytes = nodes * fmax(24 + 6 * view->degree, 12 * lanes + 4 * view->degree) + 200 * layers;
+    cost->seconds = nodes * view->degree * 3 * hash_seconds(view, 32 * view->states) +
                     layers * (1e-6 + 0.5e-6 * view->shapes) +
                     view->cells * (20e-9 + view->states * view->degree * edge_seconds);
     cost->vectorised = machine->simd != TC_SIMD_NONE;
@@ -273,16 +276,14 @@ tc_status tc_frontier_estimate(tc_cost *cost, const tc_query *query, const tc_ma
     *cost = (tc_cost){.bits = view.bits, .rough = true};
     cost->residues = query->wants_residues && !query->modulus && !query->series &&
                      view.cells < MOST_CELLS_FOR_RESIDUES;
-    if (compiled)
-        price_strip(cost, &view, slice_cells(&task->board, strip.axis) * (double)strip.period,
-                    lanes, machine);
-    if (!compiled) {
-        price_stream(cost, &view, lanes);
-    } else if (cost->bytes > (double)machine->memory && !query->series && !cost->residues) {
-        tc_cost lean = {.bits = view.bits, .rough = true};
-        price_stream(&lean, &view, lanes);
-        if (lean.bytes < cost->bytes)
-            *cost = lean;
+    price_stream(cost, &view, lanes);
+    if (compiled) {
+        tc_cost graph = *cost;
+        const double layers = slice_cells(&task->board, strip.axis) * (double)strip.period;
+        price_strip(&graph, &view, layers, lanes, machine);
+        const bool may_stream = !query->series && !cost->residues;
+        if (!may_stream || graph.bytes <= fmax((double)machine->memory, cost->bytes))
+            *cost = graph;
     }
     cost->seconds += 10e-6;
     return TC_OK;
