@@ -261,6 +261,10 @@ static void confirm_centre_hole_term(unsigned n, mpz_srcptr term)
     count_by(value, engine, &task, best_machine());
     ck_assert(mpz_cmp(value, term) == 0);
     ck_assert(banded_confirms(&task.board, term, test_rounds(1)));
+    if (n <= 7) {
+        count_by(value, &tc_transfer_frontier_engine, &task, best_machine());
+        ck_assert(mpz_cmp(value, term) == 0);
+    }
     mpz_tdiv_q_2exp(value, term, n);
     ck_assert(mpz_divisible_2exp_p(term, n) && mpz_perfect_square_p(value));
     mpz_clear(value);
