@@ -253,6 +253,64 @@ typedef struct tc_layout {
     uint64_t from;       /* the first index of a table or triangle written as a b-file */
 } tc_layout;
 
+/* The names are "plain", "csv", "tsv", "json", "bfile", "oeis", "markdown", "latex" and "svg". */
+TC_API tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error);
+
+/* Prints a request's results in whole lines, each as soon as the layout allows. Opening refuses a
+ * layout that cannot be printed, and writes nothing. Under tc_options_set_explain() it prints
+ * what the jobs would cost instead, with the tiles of `problem` unless that is NULL. */
+typedef struct tc_writer tc_writer;
+TC_API tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout,
+                                const tc_problem *problem, const tc_options *options,
+                                tc_write_fn write, void *context, tc_error *error);
+
+/* Takes every result in order. A failed job of a table or batch reads "error". */
+TC_API tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *error);
+TC_API tc_status tc_writer_finish(tc_writer *writer, tc_error *error);
+TC_API void tc_writer_free(tc_writer *writer);
+
+/* Lists the catalogue as plain text, CSV, TSV, JSON, Markdown or LaTeX. */
+TC_API tc_status tc_catalogue_write(tc_format format, tc_write_fn write, void *context,
+                                    tc_error *error);
+
+/* ---- Files of jobs ---- */
+
+typedef struct tc_batch tc_batch;
+
+/* "-" is standard input. `columns`, such as "m,n,mod", may be NULL. Each job starts from
+ * `settings` and `options`, which must outlive the reader. */
+TC_API tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
+                               const tc_setting *settings, size_t length, const tc_options *options,
+                               tc_error *error);
+
+/* Gives the next jobs, valid until the next call, and none at the end. It waits for no more input
+ * once it has a job, except under a shard, whose parts must all group the jobs alike. */
+TC_API tc_status tc_batch_read(tc_batch *batch, const tc_job **jobs, size_t *count,
+                               tc_error *error);
+
+/* Where one of those jobs was written, such as "jobs.txt:7"; valid until the next call. */
+TC_API const char *tc_batch_place(tc_batch *batch, size_t job);
+TC_API void tc_batch_free(tc_batch *batch);
+
+/* ---- Files of terms ---- */
+
+typedef struct tc_terms tc_terms;
+
+/* Reads a b-file, an OEIS entry in internal format, or a list; "-" is standard input. `from` is
+ * the index of a list's first term; if NULL, the list starts where the family does. */
+TC_API tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from,
+                               tc_error *error);
+
+/* The OEIS id in the file's name or text, or NULL. */
+TC_API const char *tc_terms_id(const tc_terms *terms);
+TC_API void tc_terms_free(tc_terms *terms);
+
+/* Recounts the terms and writes a report as plain text or JSON. The verdict is TC_OK, TC_MISMATCH
+ * or TC_UNCHECKED; a term past the options' time or memory limit is unchecked. */
+TC_API tc_status tc_verify(const tc_terms *terms, const tc_problem *family,
+                           const tc_options *options, tc_format format, tc_write_fn write,
+                           void *context, tc_error *error);
+
 /* ---- Shards ---- */
 
 typedef struct tc_shard tc_shard;
@@ -295,6 +353,10 @@ typedef struct tc_recurrence {
 TC_API tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem *family,
                                     const tc_options *options, tc_error *error);
 TC_API void tc_recurrence_free(tc_recurrence *recurrence);
+
+/* As plain text in the style of an OEIS entry, or as JSON. */
+TC_API tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format,
+                                     tc_write_fn write, void *context, tc_error *error);
 
 /* ---- Tilings ---- */
 

@@ -1,0 +1,171 @@
+/* Standard output, which only ever holds whole lines, and messages on standard error. */
+#include "cli/output.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/progress_bar.h"
+
+/* How long a signal waits for a reader that has stopped reading. */
+#define GRACE_SECONDS 2
+
+static char held[1 << 16];
+static size_t held_length;
+static int output_error;
+
+/* ---- Signals ---- */
+
+/* Any thread may take a signal, so blocking it in the writer would not do. Each side sets its
+ * own flag and then reads the other's, so at least one of them sees both. */
+static atomic_bool writing;
+static atomic_int caught;
+
+static void die_of_signal(void)
+{
+    tc_bar_erase();
+    signal(caught, SIG_DFL);
+    raise(caught);
+}
+
+static void on_signal(int number)
+{
+    int none = 0;
+    if (atomic_compare_exchange_strong(&caught, &none, number) && writing)
+        alarm(GRACE_SECONDS);
+    else
+        die_of_signal();
+}
+
+void tc_cli_guard_output(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], &action, &before) == 0 && before.sa_handler == SIG_IGN)
+            sigaction(numbers[i], &before, NULL);
+    }
+    /* A file-size limit then reads as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+/* ---- Standard output ---- */
+
+/* Part of a count looks like a count, so a file that filled up loses its unfinished line. */
+static bool drop_partial_line(const char *bytes, size_t written)
+{
+    size_t partial = 0;
+    while (partial < written && bytes[written - 1 - partial] != '\n')
+        partial++;
+    struct stat file;
+    return fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) &&
+           lseek(STDOUT_FILENO, 0, SEEK_CUR) == file.st_size &&
+           ftruncate(STDOUT_FILENO, file.st_size - (off_t)partial) == 0;
+}
+
+static void write_all(const char *bytes, size_t length)
+{
+    for (size_t written = 0; written < length && !output_error;) {
+        const ssize_t more = write(STDOUT_FILENO, bytes + written, length - written);
+        if (more >= 0) {
+            written += (size_t)more;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            output_error = errno;
+            drop_partial_line(bytes, written);
+        }
+    }
+}
+
+static bool on_terminal(void)
+{
+    static int known = -1;
+    if (known < 0)
+        known = isatty(STDOUT_FILENO);
+    return known;
+}
+
+static tc_status emit(const char *bytes, size_t length)
+{
+    if (length && on_terminal())
+        tc_bar_erase();
+    writing = true;
+    if (!caught)
+        write_all(bytes, length);
+    writing = false;
+    if (caught)
+        die_of_signal();
+    return output_error ? TC_IO : TC_OK;
+}
+
+tc_status tc_cli_flush(void)
+{
+    const size_t length = held_length;
+    held_length = 0;
+    return emit(held, length);
+}
+
+tc_status tc_cli_write(void *context, const char *bytes, size_t length)
+{
+    (void)context;
+    tc_cli_flush();
+    return emit(bytes, length);
+}
+
+tc_status tc_cli_write_buffered(void *context, const char *bytes, size_t length)
+{
+    if (length > sizeof held || on_terminal())
+        return tc_cli_write(context, bytes, length);
+    if (length > sizeof held - held_length && tc_cli_flush() != TC_OK)
+        return TC_IO;
+    memcpy(held + held_length, bytes, length);
+    held_length += length;
+    return TC_OK;
+}
+
+void tc_cli_print(const char *format, ...)
+{
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    tc_cli_write_buffered(NULL, text, strlen(text));
+}
+
+int tc_cli_output_error(void)
+{
+    return output_error;
+}
+
+bool tc_cli_wants_colour(void)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return on_terminal() && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* ---- Standard error ---- */
+
+void tc_cli_say(const char *format, ...)
+{
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    /* A message may quote anything that the user wrote. */
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 0x7f)
+            *c = ' ';
+    tc_bar_erase();
+    fprintf(stderr, "tilecount: %s\n", text);
+}
