@@ -28,3 +28,12 @@ libcore_la_SOURCES += \
 	%D%/work.c %D%/work.h
 
 libcore_la_SOURCES += src/arith/linear_recurrence.c src/arith/linear_recurrence.h
+
+check_PROGRAMS += tests/plan/plan_test
+tests_plan_plan_test_SOURCES = \
+	tests/plan/listing.c \
+	tests/plan/plan_test.c tests/plan/plan_tests.h \
+	tests/plan/reductions.c \
+	tests/plan/requests.c \
+	tests/plan/shards.c
+tests_plan_plan_test_LDFLAGS = -pthread
