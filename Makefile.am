@@ -38,7 +38,8 @@ LDADD = libsupport.la libcore.la $(CHECK_LIBS)
 check_PROGRAMS =
 command_tests =
 TESTS = $(check_PROGRAMS) $(command_tests)
-EXTRA_DIST = LICENSE $(command_tests)
+EXTRA_PROGRAMS =
+EXTRA_DIST = LICENSE quickstart scripts/packages.sh $(command_tests)
 CLEANFILES =
 # Pages install under the same folders that their links assume.
 nobase_dist_doc_DATA =
@@ -64,3 +65,4 @@ include src/text/results/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
+include examples/Makefile.inc

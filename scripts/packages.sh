@@ -1,11 +1,10 @@
-# shellcheck shell=bash
-# Installs the Debian packages that are missing. Sourced by ./quickstart and .ci/run.
+# shellcheck shell=bash disable=SC2034
+# Installs the Debian packages that are missing. Sourced by ./quickstart, .ci/run and `make bench`.
 
-# What the command needs, and what its tests need besides.
-# shellcheck disable=SC2034
+# What the command needs, and what its tests and benchmarks need besides.
 build_packages=(gcc make libc6-dev autoconf automake libtool pkg-config libgmp-dev check)
-# shellcheck disable=SC2034
 test_packages=(parallel man-db)
+bench_packages=(libflint-dev pari-gp python3 time)
 
 # Elsewhere than on Debian, a package is known by a program or a header that it brings.
 is_present_elsewhere() {

@@ -37,3 +37,6 @@ tests_plan_plan_test_SOURCES = \
 	tests/plan/requests.c \
 	tests/plan/shards.c
 tests_plan_plan_test_LDFLAGS = -pthread
+
+nobase_dist_doc_DATA += \
+	doc/algorithms/reductions.md doc/architecture.md doc/library.md doc/long-runs.md

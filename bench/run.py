@@ -1,0 +1,189 @@
+"""run.py BUILD [GROUP...]: runs tilecount beside its peers, checks the answers, prints ratios."""
+
+import json
+import math
+import random
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from growth import growth
+from measure import Bench, Measurement, require_agreement, show, show_bytes, show_seconds
+
+HERE = Path(__file__).resolve().parent
+
+
+def gp(bench: Bench, call: str) -> list[str]:
+    script = bench.scratch / f"call{len(list(bench.scratch.glob('call*')))}.gp"
+    script.write_text(f"{call};\nquit\n")
+    settings = ["--default", "nbthreads=1", "--default", "parisize=256M", "--default", "parisizemax=8G"]
+    return ["gp", "-q", "-f", *settings, str(HERE / "peers.gp"), str(script)]
+
+
+def race(bench: Bench, line: str, name: str, peer: list[str], target: str) -> list[Measurement]:
+    ours, theirs = bench.measure(bench.tilecount(line), peer)
+    require_agreement(line, ours, theirs)
+    job = line.replace(f"{bench.scratch}/", "")
+    bench.row(f"`{job}`", show(ours), f"{name}: {show(theirs)}", theirs.wall / ours.wall, target)
+    return [ours, theirs]
+
+
+def beside_printing(bench: Bench, line: str, target: str) -> None:
+    (ours,) = bench.measure(bench.tilecount(line))
+    (printer,) = bench.measure(bench.peer("gmp_print", str(ours.output)), seconds=0)
+    seconds = float(printer.text())
+    bench.row(f"`{line}`", show(ours), f"GMP printing it: {show_seconds(seconds)}", ours.wall / seconds, target)
+
+
+def formula(bench: Bench) -> None:
+    for rows, cols, target in [(1000, 1000, ">= 400"), (1008, 1012, ">= 150")]:
+        board = f"{rows}x{cols}"
+        race(bench, board, "FLINT resultant", bench.peer("flint_resultant", f"{rows} {cols}"), target)
+        race(bench, board, "PARI/GP resultant", gp(bench, f"count({rows}, {cols})"), "")
+    beside_printing(bench, "10000x10000", "<= 15")
+    beside_printing(bench, "16x1000000", "<= 5")
+    ours, nothing = bench.measure([str(bench.build / "tilecount"), "8x8"], ["/bin/true"])
+    bench.row("`8x8`", show(ours), f"`/bin/true`: {show(nothing)}", ours.wall / nothing.wall, "<= 3")
+
+
+def limb_additions(side: int) -> float:
+    """Of the plain half-board sweep: C(m-2, m/2-1) additions for each of m-1 pairs in a column."""
+    limbs = sum(math.ceil(0.42 * side * column / 64) for column in range(1, side // 2 + 1))
+    return (side - 1) * math.comb(side - 2, side // 2 - 1) * limbs
+
+
+def transfer(bench: Bench) -> None:
+    line = "22x22 --method transfer"
+    ours, theirs = race(bench, line, "textbook", bench.peer("textbook", "22 22"), ">= 300")
+    bench.row("the same, memory", show_bytes(ours.peak_bytes), show_bytes(theirs.peak_bytes),
+              theirs.peak_bytes / ours.peak_bytes, ">= 10")
+    wide, exact = bench.measure(bench.tilecount("28x28 --method transfer"), bench.tilecount("28x28"), seconds=1)
+    require_agreement("28x28", wide, exact)
+    each = [run.wall / limb_additions(side) * 1e9 for run, side in [(wide, 28), (ours, 22)]]
+    bench.row("`28x28 --method transfer`, a limb addition", f"{each[0]:.3g} ns", f"22x22: {each[1]:.3g} ns",
+              each[0] / each[1], "<= 2")
+    holed = "22x22 --hole 5,5 --hole 12,17"
+    slow, check = bench.measure(bench.tilecount(f"{holed} --method transfer"),
+                                bench.tilecount(f"{holed} --method determinant"), seconds=1)
+    require_agreement(holed, slow, check)
+    bench.row(f"`{holed} --method transfer`", show(slow), f"no holes: {show(ours)}", slow.wall / ours.wall, "<= 5")
+
+
+def tiles(bench: Bench) -> None:
+    race(bench, "20x20 --tiles monomino,domino", "array sweep", bench.peer("array_sweep", "20 20"), ">= 50")
+    for rows, cols, pieces, times in [(18, 18, "L3", 10), (8, 200, "tetrominoes", 20), (6, 10, "pentominoes:1", 5)]:
+        peer = bench.peer("hash_sweep", f"{rows} {cols} {pieces}")
+        race(bench, f"{rows}x{cols} --tiles {pieces}", "hash sweep", peer, f">= {times}")
+
+
+def determinant(bench: Bench) -> None:
+    race(bench, "61x61 --hole 31,31", "FLINT determinant", bench.peer("flint_det", "61"), ">= 300")
+
+
+def write_batch(path: Path, lines: int) -> None:
+    chance = random.Random(1)
+    primes: list[int] = []
+    while len(primes) < 20000:
+        candidate = chance.randrange(2**29, 2**30) | 1
+        # These four bases decide every number below 3215031751.
+        twos = ((candidate - 1) & (1 - candidate)).bit_length() - 1
+        starts = [pow(base, (candidate - 1) >> twos, candidate) for base in (2, 3, 5, 7)]
+        if all(x == 1 or any(pow(x, 2**i, candidate) == candidate - 1 for i in range(twos)) for x in starts):
+            primes.append(candidate)
+    jobs = (f"{chance.randint(1, 35)} {chance.randint(1, 10**18)} {primes[i % len(primes)]}\n" for i in range(lines))
+    path.write_text("".join(jobs))
+
+
+def tables(bench: Bench) -> None:
+    race(bench, "seq 2nx2n 0..250", "PARI/GP", gp(bench, "squares(250)"), ">= 30")
+    race(bench, "table 1..100 1..100 --format csv", "PARI/GP", gp(bench, "table(100)"), ">= 20")
+    few, many = bench.scratch / "20000-lines", bench.scratch / "200000-lines"
+    write_batch(few, 20000)
+    write_batch(many, 200000)
+    short, _ = race(bench, f"batch {few} --columns m,n,mod", "PARI/GP", gp(bench, f'batch("{few}")'), ">= 10")
+    (long,) = bench.measure(bench.tilecount(f"batch {many} --columns m,n,mod"))
+    bench.row("ten times the lines", show(long), f"20000 lines: {show(short)}", long.wall / short.wall, "<= 11")
+    beside_printing(bench, "seq 16xn 0..10000", "<= 3")
+
+
+def threads(bench: Bench) -> None:
+    for line, target in [("4000x4002", 1.6), ("26x26 --method transfer", 1.6), ("22x22 --tiles monomino,domino", 1.5),
+                         ("18x18 --tiles L3", 1.5), ("8x200 --tiles tetrominoes", 1.5)]:
+        two, one = bench.measure(bench.tilecount(line, 2), bench.tilecount(line), least=3)
+        require_agreement(line, two, one)
+        bench.row(f"`{line}`, two threads", show(two), f"one: {show(one)}", one.wall / two.wall, f">= {target}")
+
+
+def long_runs(bench: Bench) -> None:
+    count, place = shlex.join(bench.tilecount("4000x4002")), shlex.quote(str(bench.scratch))
+    merge = shlex.join(bench.tilecount("merge"))
+    scripts = [
+        count,
+        f"rm -rf {place}/saved; {count} --checkpoint {place}/saved",
+        f"for k in 1 2 3 4 5 6 7 8; do {count} --shard $k/8 > {place}/part$k; done; {merge} {place}/part?",
+    ]
+    plain, saved, sharded = bench.measure(*(["sh", "-c", script] for script in scripts), least=11)
+    require_agreement("4000x4002", plain, saved, sharded)
+    bench.row("`4000x4002 --checkpoint`", show(saved), f"without: {show(plain)}", saved.wall / plain.wall, "<= 1.03")
+    bench.row("eight shards and `merge`, CPU", show_seconds(sharded.cpu), f"whole: {show_seconds(plain.cpu)}",
+              sharded.cpu / plain.cpu, "<= 1.25")
+
+
+def predictions(bench: Bench) -> None:
+    for line in ["8000x8008", "30x30 --method transfer", "24x24 --tiles monomino,domino", "401x401 --hole 201,201"]:
+        told = json.loads(bench.explain(line))
+        (run,) = bench.measure(bench.tilecount(line), seconds=0)
+        for said, found, form, target in [(told["seconds"], run.wall, show_seconds, "<= 2"),
+                                          (told["bytes"], run.peak_bytes, show_bytes, "<= 1.2")]:
+            bench.row(f"`{line}`", form(found), f"`--explain`: {form(said)}", max(said / found, found / said), target)
+
+
+def choices(bench: Bench) -> None:
+    shapes = [f"{m}x{n}" for m in (2, 3, 6, 12, 20, 50, 200) for n in (20, 200, 2000, 20000, 10**6) if m * n <= 2 * 10**7]
+    shapes += [f"{m}x{n} --hole 2,2 --hole 2,3" for m in (4, 10, 16, 22) for n in (30, 300, 3000)]
+    shapes += [f"{m}x{n} --wrap {wrap}" for m, n in [(4, 400), (12, 12), (40, 40)] for wrap in ("cylinder", "torus")]
+    shapes += [f"{m}x{n} --mod 10^9+7" for m in (3, 10, 300) for n in (300, 10**9)]
+    worst = (0.0, "", "", "")
+    for shape in shapes:
+        lines = [shape]
+        for method in ("formula", "transfer", "determinant", "recurrence"):
+            told = bench.explain(f"{shape} --method {method}")
+            if told and (json.loads(told)["seconds"] or math.inf) < 1:
+                lines.append(f"{shape} --method {method}")
+        runs = bench.measure(*map(bench.tilecount, lines), seconds=0.1, least=3)
+        require_agreement(shape, *runs)
+        best, line = min(zip(runs, lines), key=lambda pair: pair[0].wall)
+        worst = max(worst, (runs[0].wall / best.wall, shape, show(runs[0]), f"{line.split()[-1]}: {show(best)}"))
+    bench.row(f"`auto`, worst of {len(shapes)} shapes: `{worst[1]}`", worst[2], worst[3], worst[0], "<= 1.5")
+
+
+GROUPS: list[Callable[[Bench], None]] = [
+    formula, transfer, tiles, determinant, tables, threads, long_runs, predictions, choices,
+]
+
+
+def main() -> None:
+    build, wanted = Path(sys.argv[1]).resolve(), sys.argv[2:]
+    names = [group.__name__ for group in GROUPS] + ["growth"]
+    if not set(wanted) <= set(names):
+        raise SystemExit(f"bench: the groups are {' '.join(names)}")
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"CPU: {cpu[1] if cpu else 'unknown'}", flush=True)
+    subprocess.run([build / "tilecount", "--version"], check=True)
+    print("\n| Job | tilecount | Beside | Ratio | Target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(build, Path(scratch))
+        for group in GROUPS:
+            if not wanted or group.__name__ in wanted:
+                group(bench)
+        if not wanted or "growth" in wanted:
+            growth(bench, build / "growth.svg")
+    print(f"\nAll answers agree. Targets missed: {bench.missed}")
+
+
+if __name__ == "__main__":
+    main()

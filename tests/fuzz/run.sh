@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# run.sh DIR SECONDS [TARGET...]: builds the fuzzers in DIR with clang, and runs each that long.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+mkdir -p "$1"
+cd "$1"
+seconds=$2
+shift 2
+targets=("$@")
+((${#targets[@]})) || mapfile -t targets < <(ls "$here/seeds")
+
+# Only the readers and what they rest on steer the fuzzer; the engines just have to link.
+sanitize=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
+flags=(-std=c11 -D_GNU_SOURCE '-DPACKAGE_VERSION="fuzz"' -I"$root/src" -I"$root/tests")
+mapfile -t steering < <(find "$root"/src/{base,problem,store,text} "$root"/src/plan/{merge,rebuild}.c -name '*.c')
+mapfile -t others < <(find "$root"/src/{arith,engine,plan} -name '*.c' \
+    ! -name '*_avx*' ! -name merge.c ! -name rebuild.c)
+clang "${flags[@]}" -O0 -c "${others[@]}" &
+clang "${flags[@]}" "${sanitize[@]}" -fsanitize=fuzzer-no-link -c "${steering[@]}"
+wait $!
+
+fuzz() {
+    clang "${flags[@]}" "${sanitize[@]}" -fsanitize=fuzzer "$here/$1.c" ./*.o -lgmp -lm -o "$1"
+    mkdir -p "$1.corpus"
+    "./$1" -max_total_time="$seconds" -max_len=4096 -timeout=30 -seed="${TILECOUNT_TEST_SEED:-1}" \
+        "$1.corpus" "$here/seeds/$1" >"$1.log" 2>&1 || {
+        tail -n 60 "$1.log"
+        return 1
+    }
+    echo "$1: $(tail -n 1 "$1.log")"
+}
+
+for target in "${targets[@]}"; do
+    fuzz "$target"
+done
