@@ -79,6 +79,9 @@ TC_API tc_status tc_parse_range(tc_range *range, const char *text, tc_error *err
 /* A size in bytes, such as "512M" or "8G". */
 TC_API tc_status tc_parse_bytes(uint64_t *bytes, const char *text, tc_error *error);
 
+/* A time, such as "60" or "0.5". */
+TC_API tc_status tc_parse_seconds(double *seconds, const char *text, tc_error *error);
+
 /* ---- Problems ---- */
 
 /* What is counted. Immutable. It is a family when its sizes or holes depend on n. */

@@ -7,5 +7,8 @@ tilecount_SOURCES = \
 	%D%/commands/merge_command.c %D%/commands/placements_command.c \
 	%D%/commands/probabilities_command.c %D%/commands/recurrence_command.c \
 	%D%/commands/sample_command.c %D%/commands/selftest_command.c %D%/commands/seq_command.c \
-	%D%/commands/table_command.c
+	%D%/commands/table_command.c %D%/commands/batch_command.c %D%/commands/verify_command.c
 tilecount_LDADD = libcore.la
+
+command_tests += tests/cli/cases.sh tests/cli/commands.sh tests/cli/usage.sh
+EXTRA_DIST += tests/cli/harness.sh

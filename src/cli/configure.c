@@ -91,11 +91,9 @@ static tc_status read_time_limit(tc_invocation *invocation)
     const char *text = invocation->values[OPTION_TIME_LIMIT];
     if (!text)
         return TC_OK;
-    char *end;
-    const double seconds = strtod(text, &end);
-    if (end == text || *end || text[strspn(text, "0123456789.e")])
-        return tc_cli_fail(invocation, TC_INVALID,
-                           "--time-limit takes seconds, such as 60 or 0.5, not \"%.60s\"", text);
+    double seconds;
+    TRY(tc_cli_blame(invocation, OPTION_TIME_LIMIT,
+                     tc_parse_seconds(&seconds, text, &invocation->error)));
     tc_options_set_time_limit(invocation->options, seconds);
     return TC_OK;
 }

@@ -1,10 +1,13 @@
 /* The one table of options, and the list of commands. */
 #include "cli/cli.h"
 
-const tc_command *const tc_commands[] = {
-    &tc_count_command,         &tc_list_command,  &tc_sample_command,    &tc_placements_command,
-    &tc_seq_command,           &tc_table_command, &tc_catalogue_command, &tc_recurrence_command,
-    &tc_probabilities_command, &tc_merge_command, &tc_selftest_command,  NULL};
+const tc_command *const tc_commands[] = {&tc_count_command,         &tc_list_command,
+                                         &tc_sample_command,        &tc_placements_command,
+                                         &tc_seq_command,           &tc_table_command,
+                                         &tc_batch_command,         &tc_verify_command,
+                                         &tc_catalogue_command,     &tc_recurrence_command,
+                                         &tc_probabilities_command, &tc_merge_command,
+                                         &tc_selftest_command,      NULL};
 
 enum {
     DRAWING = FOR_LIST | FOR_SAMPLE,

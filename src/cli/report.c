@@ -107,7 +107,7 @@ static void explain_failure(const tc_report *report, const tc_result *result)
                    layout->cols.first + index % columns * layout->cols.step, result->message);
     } else {
         /* The message of a bad line names its place already. */
-        const char *place = "";
+        const char *place = report->batch ? tc_batch_place(report->batch, index) : "";
         if (strncmp(result->message, place, strlen(place)) == 0)
             tc_cli_say("%s", result->message);
         else

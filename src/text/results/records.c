@@ -7,6 +7,7 @@
 
 #include "arith/decimal.h"
 #include "base/error.h"
+#include "text/unicode.h"
 
 static const struct {
     const char *name, *open, *between, *close;
@@ -41,25 +42,6 @@ tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error)
 }
 
 /* ---- Text that stays text ---- */
-
-/* The length of the well-formed UTF-8 character at `text`, or 0. */
-static size_t character_length(const unsigned char *text)
-{
-    const unsigned lead = text[0];
-    if (lead < 0x80)
-        return 1;
-    if (lead < 0xc2 || lead > 0xf4)
-        return 0;
-    const size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    const unsigned low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    const unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    if (text[1] < low || text[1] > high)
-        return 0;
-    for (size_t i = 2; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
 
 static void add_latex_character(tc_buffer *buffer, char character)
 {
@@ -109,12 +91,11 @@ void tc_records_text(tc_records *records, const char *name, const char *text)
     if (spreadsheet && *text && (strchr("=+-@", *text) || (unsigned char)*text < ' '))
         tc_buffer_add_text(buffer, "'");
     while (*text) {
-        const size_t length = character_length((const unsigned char *)text);
-        if (length > 1)
-            tc_buffer_add(buffer, text, length);
+        const uint32_t character = tc_utf8_next(&text);
+        if (character < 0x80 || character == TC_NOT_UTF8)
+            add_character(buffer, format, (char)(character < 0x80 ? character : '?'));
         else
-            add_character(buffer, format, (char)(length ? *text : '?'));
-        text += length ? length : 1;
+            tc_buffer_add_text(buffer, tc_utf8_of(character).text);
     }
     tc_buffer_add_text(buffer, quoted ? "\"" : "");
 }

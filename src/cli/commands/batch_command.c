@@ -1,0 +1,60 @@
+/* tilecount batch: a job a line. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/progress_bar.h"
+#include "cli/report.h"
+
+static tc_status solve_jobs(tc_report *report)
+{
+    tc_invocation *invocation = report->invocation;
+    for (uint64_t done = 0;;) {
+        const tc_job *jobs;
+        size_t count;
+        TRY(tc_batch_read(report->batch, &jobs, &count, &invocation->error));
+        if (count == 0)
+            return TC_OK;
+        char stage[64];
+        snprintf(stage, sizeof stage, "jobs %" PRIu64 "-%" PRIu64, done + 1, done + count);
+        tc_bar_begin_stage(stage);
+        TRY(tc_solve_all(jobs, count, invocation->options, tc_report_result, report,
+                         &invocation->error));
+        tc_bar_erase();
+        done += count;
+    }
+}
+
+static tc_status run(tc_invocation *invocation)
+{
+    /* A mistake in the options is reported once, not on every line. */
+    TRY(tc_cli_make_problem(invocation));
+    tc_report report = {.invocation = invocation,
+                        .layout = {.request = TC_BATCH,
+                                   .format = invocation->format,
+                                   .split = tc_problem_is_split(invocation->problem),
+                                   .from = 1}};
+    TRY(tc_batch_open(&report.batch, invocation->operand_count ? invocation->operands[0] : "-",
+                      invocation->values[OPTION_COLUMNS], invocation->settings,
+                      invocation->setting_count, invocation->options, &invocation->error));
+    tc_status status = tc_report_open(&report);
+    if (status == TC_OK)
+        status = solve_jobs(&report);
+    tc_batch_free(report.batch);
+    return tc_report_close(&report, status);
+}
+
+const tc_command tc_batch_command = {
+    .name = "batch",
+    .bit = FOR_BATCH,
+    .most_operands = 1,
+    .operands = "[FILE]",
+    .summary = "count one job a line, from a file or standard input",
+    .description =
+        "Counts one job a line, in order: M N, M,N, M;N or any board, then its own options.\n"
+        "A header such as m,n,mod names the columns, and a lone first number counts the jobs.\n"
+        "A bad line reads \"error\", the rest still run, and the exit status is 2.\n"
+        "Formats: plain, csv, tsv, json, oeis, markdown, latex.\n",
+    .examples = "  printf '2 10\\n10 4\\n' | tilecount batch\n"
+                "  echo '3,1e18,998244353' | tilecount batch --columns m,n,mod\n"
+                "  echo '4x4 --tiles tetrominoes' | tilecount batch --format csv\n",
+    .run = run};
