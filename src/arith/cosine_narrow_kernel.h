@@ -55,42 +55,69 @@ static inline void unroll(tc_narrow_state *narrow, const double *x, uint32_t ord
     }
 }
 
+/* One or two factors, each cut into halves. */
+typedef struct cut_factors {
+    _Alignas(64) double high[2][TC_NARROW_PLACES], low[2][TC_NARROW_PLACES];
+} cut_factors;
+
+/* Vectors of a product that are summed at once, as far as the registers allow. */
+enum { BLOCK = LANES == 8 ? 3 : 2 };
+
+#define UNROLLED _Pragma("GCC unroll 6")
+
+/* So many vectors of each product, from place r on. */
+static inline __attribute__((always_inline)) void
+convolve(const tc_narrow_state *narrow, double *const *x, const cut_factors *cut, unsigned count,
+         uint32_t half, uint32_t r, unsigned vectors)
+{
+    const double *centre = narrow->periodic + TC_NARROW_PLACES + r;
+    lanes highs[2 * BLOCK], lows[2 * BLOCK];
+    UNROLLED
+    for (unsigned j = 0; j < count * vectors; j++) {
+        highs[j] = load(centre + j / count * LANES) * cut->high[j % count][0];
+        lows[j] = load(centre + j / count * LANES) * cut->low[j % count][0];
+    }
+    for (size_t i = 1; i <= half; i++) {
+        UNROLLED
+        for (unsigned j = 0; j < count * vectors; j++) {
+            const double *at = centre + j / count * LANES;
+            const lanes pair = load(at - i) + load(at + i);
+            highs[j] = MULTIPLY_ADD(pair, spread(cut->high[j % count][i]), highs[j]);
+            lows[j] = MULTIPLY_ADD(pair, spread(cut->low[j % count][i]), lows[j]);
+        }
+    }
+    UNROLLED
+    for (unsigned j = 0; j < count * vectors; j++)
+        store(x[j % count] + r + j / count * LANES,
+              reduce(narrow, MULTIPLY_ADD(reduce(narrow, highs[j]), spread(0x1p16), lows[j])));
+}
+
 /* Multiplies one or two elements by the unrolled factor, in place. The sum pairs c(r - i) with
- * c(r + i), which counts a place of weight 1 twice, so those places are halved. */
+ * c(r + i), which counts the middle of an even order twice, so that place is halved. */
 static inline __attribute__((always_inline)) void
 multiply(const tc_narrow_state *narrow, double *const *x, unsigned count, uint32_t order)
 {
-    _Alignas(64) double high[2][TC_NARROW_PLACES], low[2][TC_NARROW_PLACES];
+    cut_factors cut;
     const uint32_t half = order / 2;
     for (unsigned k = 0; k < count; k++) {
-        for (uint32_t i = 0; i <= half; i += LANES) {
+        uint32_t i = 0;
+        do {
             const lanes whole = load(x[k] + i), top = round_product(whole, 0x1p-16);
-            store(high[k] + i, top);
-            store(low[k] + i, MULTIPLY_ADD(top, spread(-0x1p16), whole));
-        }
+            store(cut.high[k] + i, top);
+            store(cut.low[k] + i, MULTIPLY_ADD(top, spread(-0x1p16), whole));
+        } while ((i += LANES) <= half);
         if (order % 2 == 0) {
-            high[k][half] /= 2;
-            low[k][half] /= 2;
+            cut.high[k][half] /= 2;
+            cut.low[k][half] /= 2;
         }
     }
-    for (uint32_t r = 0; r <= half; r += LANES) {
-        const double *centre = narrow->periodic + TC_NARROW_PLACES + r;
-        lanes highs[2], lows[2];
-        for (unsigned k = 0; k < count; k++) {
-            highs[k] = load(centre) * high[k][0];
-            lows[k] = load(centre) * low[k][0];
-        }
-        for (uint32_t i = 1; i <= half; i++) {
-            const lanes pair = load(centre - i) + load(centre + i);
-            for (unsigned k = 0; k < count; k++) {
-                highs[k] = MULTIPLY_ADD(pair, spread(high[k][i]), highs[k]);
-                lows[k] = MULTIPLY_ADD(pair, spread(low[k][i]), lows[k]);
-            }
-        }
-        for (unsigned k = 0; k < count; k++)
-            store(x[k] + r,
-                  reduce(narrow, MULTIPLY_ADD(reduce(narrow, highs[k]), spread(0x1p16), lows[k])));
-    }
+    uint32_t r = 0;
+    for (; r + (BLOCK - 1) * LANES <= half; r += BLOCK * LANES)
+        convolve(narrow, x, &cut, count, half, r, BLOCK);
+    if (r + LANES <= half)
+        convolve(narrow, x, &cut, count, half, r, 2);
+    else if (r <= half)
+        convolve(narrow, x, &cut, count, half, r, 1);
 }
 
 static void multiply_one(const tc_narrow_state *narrow, double *x, uint32_t order)
