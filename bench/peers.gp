@@ -28,22 +28,9 @@ table(last) =
 \\ For each width, the polynomial whose roots z have z + 1/z = x + 2 at the roots x of side(m).
 reciprocal(m) = numerator(subst(side(m), 'x, 'x + 1 / 'x - 2));
 
-\\ Modulo a prime p, for m <= n, by one power of z. With k = n \ 2, along(n) is
-\\ (z^(2k + 1) + 1) / (z^k (z + 1)) for even n and (z^(2k + 2) - 1) / (z^k (z^2 - 1)) for odd n.
-\\ Reducing z^k - z^-k modulo the reciprocal polynomial would need a division, so the power is taken
-\\ as u z + v over the half-degree ring, where z^2 = (x + 2) z - 1.
-by_doubling(s, n, p) =
-{
-  my(y = Mod(Mod(1, p) * ('x + 2), s), a = 0 * y, b = a + 1, v);
-  foreach (binary(n \ 2), bit,
-    if (bit,
-      v = y * b - 2 * a; a = a * v + 1; b *= v,
-      v = 2 * b - y * a; a *= v; b = b * v - 1));
-  lift(polresultant(s, lift(if (n % 2, b, b - a))));
-}
-
-\\ z^k = U(k) z - U(k - 1), so a power of z modulo the reciprocal polynomial holds U(k). As
-\\ U(k) = the sum of c(i) U(i) over its coefficients c, `basis` maps them to U(k) modulo side(m).
+\\ With z^2 = (x + 2) z - 1, along(n) is U(k + 1) - U(k) for n = 2k and U(k + 1) for n = 2k + 1,
+\\ where U is the Lucas sequence of z. Both are linear in z^k, and these two matrices take its
+\\ coefficients to them, modulo side(m).
 lucas_basis(m) =
 {
   my(d = m \ 2, s = side(m), u = vector(2 * d + 1));
@@ -52,6 +39,7 @@ lucas_basis(m) =
   [Mat(vector(2 * d, i, Colrev(u[i + 1] - u[i], d))), Mat(vector(2 * d, i, Colrev(u[i + 1], d)))];
 }
 
+\\ One built-in power and one small resultant, which is quicker than a ladder written in GP.
 by_powering(data, n, p) =
 {
   my(one = Mod(1, p), power = liftall(Mod(one * 'x, one * data[2])^(n \ 2)));

@@ -3,11 +3,6 @@
 
 #include "base/error.h"
 
-static tc_status too_wide(const tc_chebyshev_run *run)
-{
-    return tc_fail(run->error, TC_LIMIT, "the formula needs one side of at most 2^29 cells");
-}
-
 static const tc_cosine_methods *narrow_methods(tc_simd simd)
 {
 #ifdef TC_HAVE_AVX512
@@ -65,8 +60,6 @@ tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_run *r
 {
     if (row->fixed.degree == 0)
         return give_terms(row, NULL, NULL, run, receive, context);
-    if (row->fixed.degree > TC_COSINE_MAX_DEGREE)
-        return too_wide(run);
     const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
     if (tc_narrow_fits(&ring, run->modulus)) {
         const double modulus = mpz_get_d(run->modulus);
@@ -109,8 +102,6 @@ tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int 
 tc_status tc_chebyshev_gaussian(mpz_t real, mpz_t imaginary, uint64_t roots, uint64_t degree,
                                 tc_chebyshev_run *run)
 {
-    if (roots > TC_COSINE_MAX_DEGREE)
-        return too_wide(run);
     const tc_cosine_ring ring = tc_cosine_ring_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4);
     tc_wide_state *wide;
     TC_TRY(tc_wide_new(&wide, &ring, run));

@@ -35,10 +35,15 @@ typedef struct tc_chebyshev_row {
     uint64_t stride, terms;
 } tc_chebyshev_row;
 
+/* The time is infinite for what no machine can do. */
 typedef struct tc_chebyshev_cost {
     double seconds, bytes;
     bool vectorised;
 } tc_chebyshev_cost;
+
+/* TC_LIMIT for a job of this cost that must not start. Nothing below checks again. */
+tc_status tc_chebyshev_admit(double seconds, double bytes, const tc_machine *machine,
+                             tc_error *error);
 
 /* What the products of one job share. */
 typedef struct tc_chebyshev_run {
@@ -69,6 +74,7 @@ tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int 
  * its parts are reduced. */
 tc_status tc_chebyshev_gaussian(mpz_t real, mpz_t imaginary, uint64_t roots, uint64_t degree,
                                 tc_chebyshev_run *run);
-tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus);
+tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus,
+                                             tc_simd simd);
 
 #endif

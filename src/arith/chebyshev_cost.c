@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "arith/cosine_multiply.h"
+#include "arith/multiply.h"
+#include "base/error.h"
 
 /* Bits that each pair of roots adds to a product, on average: 4 G / (pi ln 2), G being Catalan's
  * constant. */
@@ -9,16 +11,19 @@ static const double MEAN_BITS = 1.683;
 
 typedef struct cost_model {
     tc_cosine_ring ring;
+    tc_simd simd;
     double modulus_bits;  /* 0 if exact */
     double growth;        /* bits of the largest conjugate, for each degree */
+    double mean;          /* the same for each further conjugate in a product */
     double held, passing; /* peak bytes of the elements, and of temporaries */
 } cost_model;
 
-static cost_model model_of(tc_chebyshev fixed, int centre, mpz_srcptr modulus)
+static cost_model model_of(tc_chebyshev fixed, int centre, mpz_srcptr modulus, tc_simd simd)
 {
     const tc_cosine_ring ring = tc_cosine_ring_of(fixed, centre);
     const double y = centre + 2 * cos((ring.sign > 0 ? 2 : 1) * M_PI / ring.order);
     return (cost_model){.ring = ring,
+                        .simd = simd,
                         .modulus_bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : 0,
                         .growth = acosh(y / 2) / M_LN2};
 }
@@ -26,7 +31,7 @@ static cost_model model_of(tc_chebyshev fixed, int centre, mpz_srcptr modulus)
 /* Of a coefficient in a product of so many conjugates. */
 static double bits_of(const cost_model *model, double degree, double conjugates)
 {
-    const double exact = 1 + degree * (model->growth + (conjugates - 1) * MEAN_BITS);
+    const double exact = 1 + degree * (model->growth + (conjugates - 1) * model->mean);
     return model->modulus_bits > 0 ? fmin(exact, model->modulus_bits) : exact;
 }
 
@@ -38,7 +43,7 @@ static double multiply_seconds(cost_model *model, tc_cosine_shape shape)
     model->passing = fmax(model->passing, cost.bytes);
     model->held = fmax(model->held, shape.product_orbits * bits / 8);
     const double reduction =
-        model->modulus_bits > 0 ? 3 * tc_cosine_integer_seconds(bits / 2, bits / 2) : 0;
+        model->modulus_bits > 0 ? 2 * tc_multiply_seconds(bits, TC_SIMD_NONE) : 0;
     return cost.seconds + shape.product_orbits * (6e-8 + 3e-11 * bits + reduction);
 }
 
@@ -47,7 +52,7 @@ static double whole_seconds(cost_model *model, double left_degree, double right_
     const double order = model->ring.order, places = floor(order / 2) + 1;
     return multiply_seconds(model,
                             (tc_cosine_shape){order, places, places, bits_of(model, left_degree, 1),
-                                              bits_of(model, right_degree, 1)});
+                                              bits_of(model, right_degree, 1), model->simd});
 }
 
 static double evaluate_seconds(cost_model *model, double degree)
@@ -62,22 +67,31 @@ static double evaluate_seconds(cost_model *model, double degree)
     return seconds;
 }
 
+/* Of the places, in a subfield of degree `left`. Roots of lower orders have orbits too, which merge
+ * late or never. */
+static double orbits_of(uint32_t order, uint32_t whole, uint32_t left)
+{
+    const double others = floor(order / 2.0) - whole;
+    return 1 + left + fmin(others, (1 + 0.6 * left) * log2(others + 1));
+}
+
 static double tower_seconds(cost_model *model, uint32_t order, double degree)
 {
     const uint32_t whole = tc_tower_degree(order);
-    /* Roots of lower orders have orbits too, of which a few never merge. */
-    const double others = floor(order / 2.0) - whole, fixed = 1 + fmin(others, log2(others + 1));
+    /* The values at sixth and fourth roots of unity outgrow the mean. */
+    model->mean = order % 6 == 0 ? 2.26 : order % 4 == 0 ? 1.9 : MEAN_BITS;
     double seconds = 3e-7 + 3e-8 * model->ring.order;
     for (uint32_t left = whole, prime; left > 1; left /= prime) {
         prime = tc_tower_step(left);
-        const double merged = (double)whole / left, merging = whole + 1 + others - fixed;
+        const double merged = (double)whole / left, orbits = orbits_of(order, whole, left);
         for (uint32_t taken = 1, more; taken < prime; taken += more) {
             more = tc_tower_adds_one(prime, taken) ? 1 : taken;
-            const double after = taken + more == prime ? merged * prime : merged;
+            const double after =
+                taken + more == prime ? orbits_of(order, whole, left / prime) : orbits;
             seconds += multiply_seconds(
-                model, (tc_cosine_shape){order, fixed + merging / merged, fixed + merging / after,
-                                         bits_of(model, degree, merged * taken),
-                                         bits_of(model, degree, merged * more)});
+                model,
+                (tc_cosine_shape){order, orbits, after, bits_of(model, degree, merged * taken),
+                                  bits_of(model, degree, merged * more), model->simd});
         }
     }
     return seconds;
@@ -91,20 +105,20 @@ static double norm_seconds(cost_model *model, double degree)
     return seconds;
 }
 
-/* `elements` of them are in use. Each place has a header in all 13, and a block in those. */
-static double bytes_of(const cost_model *model, double elements)
+/* Each place has an integer's header in all 13 elements, and a block in those that are in use. With
+ * temporaries of 2^36 bytes, one product nears the 2^37 bits that GMP cannot hold. */
+static tc_chebyshev_cost total(const cost_model *model, double seconds, double in_use)
 {
     const double places = model->ring.order / 2.0 + 1;
-    /* GMP holds no integer of 2^37 bits. */
-    if (model->passing > 0x1p36)
-        return fmax(model->passing, 0x1p62);
-    return model->passing + elements * model->held + places * (13 * 16 + 12 + 32 * (elements + 2));
+    return (tc_chebyshev_cost){.seconds = model->passing < 0x1p36 ? seconds : INFINITY,
+                               .bytes = model->passing + in_use * model->held +
+                                        places * (13 * 16 + 12 + 32 * (in_use + 2))};
 }
 
 static tc_chebyshev_cost narrow_cost(const tc_chebyshev_row *row, uint32_t order, tc_simd simd)
 {
     static const uint32_t lanes[] = {2, 4, 8};
-    static const double per_vector[] = {1.6e-9, 1.3e-9, 1.6e-9};
+    static const double per_vector[] = {1.5e-9, 1.1e-9, 1.6e-9};
     const uint32_t places = order / 2 + 1, vectors = (places + lanes[simd] - 1) / lanes[simd];
     const double step = 5e-8 + places * (1e-9 + vectors * per_vector[simd]);
     const double terms = (double)row->terms, ladders = fmin(terms, 5);
@@ -114,12 +128,10 @@ static tc_chebyshev_cost narrow_cost(const tc_chebyshev_row *row, uint32_t order
                                sizeof(tc_narrow_state), simd != TC_SIMD_NONE};
 }
 
-/* Past the limit, a figure that no machine meets. */
 static tc_chebyshev_cost too_wide(double roots, double degree, mpz_srcptr modulus)
 {
-    const double bytes = modulus ? 0 : roots * degree * MEAN_BITS;
-    return (tc_chebyshev_cost){1e-4 * roots + 1e-6 * bytes, fmax(1e3 * roots + bytes, 0x1p62),
-                               false};
+    return (tc_chebyshev_cost){.seconds = INFINITY,
+                               .bytes = roots * (600 + (modulus ? 0 : 6 * degree))};
 }
 
 tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_srcptr modulus,
@@ -134,25 +146,37 @@ tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_sr
     const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
     if (tc_narrow_fits(&ring, modulus))
         return narrow_cost(row, ring.order, simd);
-    cost_model model = model_of(row->fixed, row->centre, modulus);
+    cost_model model = model_of(row->fixed, row->centre, modulus, simd);
     double seconds =
         1e-6 + fmin(terms, 4) * evaluate_seconds(&model, first + fmin(span, stride) / 2);
     const double last = norm_seconds(&model, first + span);
     if (row->terms == 1)
-        return (tc_chebyshev_cost){seconds + last, bytes_of(&model, 4), false};
+        return total(&model, seconds + last, 4);
     /* Simpson's rule. */
     const double middle = norm_seconds(&model, first + span / 2);
     seconds += terms * (norm_seconds(&model, first) + 4 * middle + last) / 6;
     seconds += fmax(terms - 4, 0) * whole_seconds(&model, first + span / 2, stride);
-    return (tc_chebyshev_cost){seconds, bytes_of(&model, 7), false};
+    return total(&model, seconds, 7);
 }
 
-tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus)
+tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus,
+                                             tc_simd simd)
 {
     if (roots > TC_COSINE_MAX_DEGREE)
         return too_wide((double)roots, (double)degree, modulus);
-    cost_model model = model_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4, modulus);
+    cost_model model = model_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4, modulus, simd);
     const double seconds = 1e-6 + evaluate_seconds(&model, (double)degree) +
                            4 * norm_seconds(&model, (double)degree + 1);
-    return (tc_chebyshev_cost){seconds, bytes_of(&model, 8), false};
+    return total(&model, seconds, 8);
+}
+
+tc_status tc_chebyshev_admit(double seconds, double bytes, const tc_machine *machine,
+                             tc_error *error)
+{
+    if (bytes > (double)machine->memory)
+        return tc_fail(error, TC_LIMIT, "the formula needs %s and the limit is %s",
+                       tc_show_bytes(bytes).text, tc_show_bytes((double)machine->memory).text);
+    if (isinf(seconds))
+        return tc_fail(error, TC_LIMIT, "the formula would pass through integers too long for GMP");
+    return TC_OK;
 }

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "arith/multiply.h"
+
 _Static_assert(GMP_NUMB_BITS == 64, "a limb is a word");
 
 /* ---- Orbit by orbit ---- */
@@ -18,7 +20,7 @@ static mpz_srcptr conjugate_at(mpz_srcptr element, uint32_t i, uint32_t order,
 
 /* Finds c(r) - c(0), which saves the products for c(0). */
 static void multiply_by_orbits(mpz_ptr product, mpz_srcptr left, mpz_srcptr right, uint32_t order,
-                               const tc_tower_move *move, mpz_ptr sums)
+                               const tc_tower_move *move, mpz_ptr sums, tc_simd simd)
 {
     mpz_set_ui(product, 0);
     for (uint32_t r = 1; r <= order / 2; r++) {
@@ -35,9 +37,12 @@ static void multiply_by_orbits(mpz_ptr product, mpz_srcptr left, mpz_srcptr righ
             mpz_sub(sums + orbit, sums + orbit, conjugate_at(right, i, order, move));
         }
         mpz_set_ui(product + r, 0);
-        for (uint32_t i = 0; i <= order / 2; i++)
-            if (move->factor_orbit[i] == i)
-                mpz_addmul(product + r, left + i, sums + i);
+        for (uint32_t i = 0; i <= order / 2; i++) {
+            if (move->factor_orbit[i] != i)
+                continue;
+            tc_multiply(sums + i, left + i, sums + i, simd);
+            mpz_add(product + r, product + r, sums + i);
+        }
     }
 }
 
@@ -122,25 +127,23 @@ static void multiply_packed(mpz_ptr product, mpz_srcptr left, mpz_srcptr right,
     mpz_inits(a, b, packed, NULL);
     pack(a, left, (size_t)shape->left_bits, order, &unmoved, slot);
     pack(b, right, (size_t)shape->right_bits, order, move, slot);
-    mpz_mul(packed, a, b);
+    tc_multiply(packed, a, b, shape->simd);
     unpack(product, packed, order, move->product_orbit, slot, scratch);
     mpz_clears(a, b, packed, NULL);
 }
 
 /* ---- The choice ---- */
 
-double tc_cosine_integer_seconds(double left_bits, double right_bits)
+/* Each transform here starts on fresh memory. */
+static double product_seconds(double bits, tc_simd simd)
 {
-    const double n = fmin(left_bits, right_bits) / 64 + 1, m = fmax(left_bits, right_bits) / 64 + 1;
-    if (n < 30)
-        return 1.5e-8 + 8e-10 * n * m;
-    return m * fmin(4.4e-9 * sqrt(n), 2.3e-8 * log2(n));
+    return tc_multiply_seconds(bits, simd) * (simd != TC_SIMD_NONE && bits > 1e5 ? 1.6 : 1);
 }
 
 static tc_chebyshev_cost cost_by_orbits(const tc_cosine_shape *shape)
 {
-    const double products =
-        (shape->factor_orbits - 1) * tc_cosine_integer_seconds(shape->left_bits, shape->right_bits);
+    const double products = (shape->factor_orbits - 1) *
+                            product_seconds(shape->left_bits + shape->right_bits, shape->simd);
     const double sums = 2 * shape->order * (1.5e-8 + shape->right_bits * 1e-11);
     return (tc_chebyshev_cost){.seconds = (shape->product_orbits - 1) * (products + sums),
                                .bytes = (shape->left_bits + shape->right_bits) * 4.5 / 8};
@@ -150,8 +153,8 @@ static tc_chebyshev_cost cost_packed(const tc_cosine_shape *shape)
 {
     const double bits = (shape->order + 1) * 64 * slot_limbs(shape);
     return (tc_chebyshev_cost){.seconds = 2e-7 + shape->order * 9e-8 + bits * 1e-10 +
-                                          tc_cosine_integer_seconds(bits, bits),
-                               .bytes = bits * 10.5 / 8};
+                                          product_seconds(2 * bits, shape->simd),
+                               .bytes = bits * (shape->simd == TC_SIMD_NONE ? 10.5 : 12) / 8};
 }
 
 tc_chebyshev_cost tc_cosine_multiply_cost(const tc_cosine_shape *shape)
@@ -161,7 +164,7 @@ tc_chebyshev_cost tc_cosine_multiply_cost(const tc_cosine_shape *shape)
 }
 
 static tc_cosine_shape measure(mpz_srcptr left, mpz_srcptr right, uint32_t order,
-                               const tc_tower_move *move)
+                               const tc_tower_move *move, tc_simd simd)
 {
     size_t factor_orbits = 0, product_orbits = 0;
     mpz_srcptr most_left = left, most_right = right;
@@ -173,18 +176,21 @@ static tc_cosine_shape measure(mpz_srcptr left, mpz_srcptr right, uint32_t order
         most_left = mpz_cmp(left + i, most_left) > 0 ? left + i : most_left;
         most_right = mpz_cmp(right + i, most_right) > 0 ? right + i : most_right;
     }
-    return (tc_cosine_shape){order, (double)factor_orbits, (double)product_orbits,
+    return (tc_cosine_shape){order,
+                             (double)factor_orbits,
+                             (double)product_orbits,
                              (double)mpz_sizeinbase(most_left, 2),
-                             (double)mpz_sizeinbase(most_right, 2)};
+                             (double)mpz_sizeinbase(most_right, 2),
+                             simd};
 }
 
 double tc_cosine_multiply(mpz_ptr product, mpz_srcptr left, mpz_srcptr right, uint32_t order,
-                          const tc_tower_move *move, mpz_ptr scratch)
+                          const tc_tower_move *move, mpz_ptr scratch, tc_simd simd)
 {
-    const tc_cosine_shape shape = measure(left, right, order, move);
+    const tc_cosine_shape shape = measure(left, right, order, move, simd);
     const double by_orbits = cost_by_orbits(&shape).seconds, packed = cost_packed(&shape).seconds;
     if (by_orbits < packed)
-        multiply_by_orbits(product, left, right, order, move, scratch);
+        multiply_by_orbits(product, left, right, order, move, scratch, simd);
     else
         multiply_packed(product, left, right, &shape, move, scratch);
     return fmin(by_orbits, packed);

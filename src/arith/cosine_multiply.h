@@ -8,16 +8,14 @@
  * on all its coefficients. Only the least place of each orbit is read or written. `scratch` is an
  * element too. Returns the predicted seconds. */
 double tc_cosine_multiply(mpz_ptr product, mpz_srcptr left, mpz_srcptr right, uint32_t order,
-                          const tc_tower_move *move, mpz_ptr scratch);
+                          const tc_tower_move *move, mpz_ptr scratch, tc_simd simd);
 
 typedef struct tc_cosine_shape {
     double order, factor_orbits, product_orbits, left_bits, right_bits;
+    tc_simd simd;
 } tc_cosine_shape;
 
 /* The bytes are those of the temporaries. */
 tc_chebyshev_cost tc_cosine_multiply_cost(const tc_cosine_shape *shape);
-
-/* For mpz_mul() on so many bits. */
-double tc_cosine_integer_seconds(double left_bits, double right_bits);
 
 #endif

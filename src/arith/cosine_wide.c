@@ -2,6 +2,7 @@
  * every coefficient is non-negative. */
 #include "arith/cosine_multiply.h"
 
+#include "arith/multiply.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -130,7 +131,7 @@ static tc_status multiply(const tc_wide_state *wide, unsigned out, unsigned left
     mpz_ptr const *element = wide->element;
     return tc_chebyshev_spend(wide->run,
                               tc_cosine_multiply(element[out], element[left], element[right], order,
-                                                 move, element[SCRATCH]));
+                                                 move, element[SCRATCH], wide->run->simd));
 }
 
 /* Leaves the product, unsettled, in PRODUCT. */
@@ -275,7 +276,7 @@ static tc_status norm(void *state, mpz_t value, unsigned slot)
     mpz_set_ui(value, 1);
     for (uint32_t order = 0; (order = tc_cosine_next_order(&wide->ring, order));) {
         TC_TRY(norm_at_order(wide, slot, 1, order));
-        mpz_mul(value, value, wide->element[PRODUCT]);
+        tc_multiply(value, value, wide->element[PRODUCT], wide->run->simd);
         reduce(wide, value);
     }
     return TC_OK;

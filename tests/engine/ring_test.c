@@ -90,8 +90,8 @@ START_TEST(thin_strips_match_the_resultant)
     mpz_inits(exact, prime, residue, NULL);
     mpz_set_ui(prime, UINT64_MAX - 58);
     for (uint64_t m = 2; m <= 20; m++) {
-        const uint64_t n = test_between(&random, 2000, 9000) & ~(m & 1);
-        count_by(exact, ring, m, n, NULL, TC_SIMD_NONE);
+        const uint64_t n = test_between(&random, 2000, 20000) & ~(m & 1);
+        count_by(exact, ring, m, n, NULL, any_machine(&random).simd);
         count_by(residue, &tc_resultant_engine, m, n, prime, TC_SIMD_NONE);
         ck_assert_msg(mpz_congruent_p(exact, residue, prime), "%" PRIu64 "x%" PRIu64, m, n);
     }
@@ -170,7 +170,8 @@ START_TEST(packed_slots_hold_the_largest_coefficients)
                 mpz_sub_ui(x + i, x + i, 1);
             }
             tc_cosine_multiply(product, x, x, order,
-                               &(tc_tower_move){1, false, false, orbit, orbit}, scratch);
+                               &(tc_tower_move){1, false, false, orbit, orbit}, scratch,
+                               TC_SIMD_NONE);
             mpz_submul(product, x + 1, x + 1);
             uint32_t equal = 0;
             for (uint32_t i = 1; i <= order / 2; i++)

@@ -5,6 +5,7 @@
  * determinant of 1 gives x^2 - 3 y^2 = 1. */
 #include <math.h>
 
+#include "arith/multiply.h"
 #include "engine/engine.h"
 
 typedef struct strip {
@@ -27,13 +28,7 @@ static tc_status find_lengths(tc_series *lengths, const tc_query *query, tc_erro
     return TC_OK;
 }
 
-static double multiply_seconds(double bits)
-{
-    const double limbs = bits / 64 + 1;
-    return 2e-8 + limbs * fmin(4.4e-9 * sqrt(limbs), 2.3e-8 * log2(limbs + 1));
-}
-
-static tc_cost cost_of(const tc_series *lengths, mpz_srcptr modulus)
+static tc_cost cost_of(const tc_series *lengths, mpz_srcptr modulus, tc_simd simd)
 {
     const double bits_per_column = 0.95; /* log2(2 + sqrt 3) / 2 */
     const double terms = (double)lengths->terms, step = (double)lengths->step;
@@ -43,27 +38,27 @@ static tc_cost cost_of(const tc_series *lengths, mpz_srcptr modulus)
                             : bits_per_column * last + 1;
     if (modulus) {
         const double size = fmin(bits, (double)mpz_sizeinbase(modulus, 2));
-        return (tc_cost){.seconds =
-                             3e-7 + (4 * log2(last + 2) + 6 * terms) * multiply_seconds(size),
+        return (tc_cost){.seconds = 3e-7 + (4 * log2(last + 2) + 6 * terms) *
+                                               tc_multiply_seconds(2 * size, TC_SIMD_NONE),
                          .bytes = 3 * size,
                          .bits = bits};
     }
     const double jump = bits_per_column * step + 64;
-    const double stepping =
-        (terms - 1) * (1e-7 + 2 * bits / jump * (multiply_seconds(jump) - 3e-8));
-    /* GMP holds no integer of 2^37 bits. */
-    return (tc_cost){.seconds = 3e-7 + 3.2 * multiply_seconds(bits / 2) + stepping,
-                     .bytes = bits < 0x1p36 ? bits : fmax(bits, 0x1p62),
+    const double each =
+        6e-8 + bits / jump * (tc_multiply_seconds(2 * jump, TC_SIMD_NONE) - 3e-8) / 2;
+    return (tc_cost){.seconds = 3e-7 +
+                                (simd == TC_SIMD_NONE ? 3.2 : 5) * tc_multiply_seconds(bits, simd) +
+                                (terms - 1) * each,
+                     .bytes = bits,
                      .bits = bits};
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
-    (void)machine;
     tc_series lengths;
     TC_TRY(find_lengths(&lengths, query, error));
-    *cost = cost_of(&lengths, query->modulus);
+    *cost = cost_of(&lengths, query->modulus, machine->simd);
     return TC_OK;
 }
 
@@ -81,9 +76,9 @@ static tc_status find_power(strip *s, uint64_t pairs)
     mpz_set_ui(s->x, 1);
     mpz_set_ui(s->y, 0);
     for (int bit = pairs ? 63 - __builtin_clzll(pairs) : -1; bit >= 0; bit--) {
-        mpz_mul(s->y, s->x, s->y);
+        tc_multiply(s->y, s->x, s->y, s->run->machine.simd);
         mpz_mul_2exp(s->y, s->y, 1);
-        mpz_mul(s->x, s->x, s->x);
+        tc_multiply(s->x, s->x, s->x, s->run->machine.simd);
         mpz_mul_2exp(s->x, s->x, 1);
         mpz_sub_ui(s->x, s->x, 1);
         if (pairs >> bit & 1) {
@@ -151,10 +146,12 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
 {
     tc_series lengths;
     TC_TRY(find_lengths(&lengths, query, run->error));
-    const double bytes = cost_of(&lengths, query->modulus).bytes;
-    if (bytes > (double)run->machine.memory)
+    const double bytes = cost_of(&lengths, query->modulus, run->machine.simd).bytes;
+    /* The bytes are as many as the count's bits, and GMP holds no integer of 2^37 bits. */
+    const double limit = fmin((double)run->machine.memory, 0x1p36);
+    if (bytes > limit)
         return tc_fail(run->error, TC_LIMIT, "the recurrence needs %s and the limit is %s",
-                       tc_show_bytes(bytes).text, tc_show_bytes((double)run->machine.memory).text);
+                       tc_show_bytes(bytes).text, tc_show_bytes(limit).text);
     strip s = {.modulus = query->modulus, .run = run};
     mpz_inits(s.full, s.open, s.x, s.y, s.spare, s.zero, NULL);
     const tc_status status = give_terms(&s, &lengths, receive, context);

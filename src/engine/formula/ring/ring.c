@@ -70,7 +70,7 @@ static void consider(ring_plan *plan, ring_route route, tc_cost cost, const tc_m
 {
     const double memory = (double)machine->memory;
     if (plan->cost.bytes > memory ? cost.bytes < plan->cost.bytes
-                                  : cost.bytes <= memory && cost.seconds < plan->cost.seconds) {
+                                  : cost.bytes <= memory && cost.seconds <= plan->cost.seconds) {
         plan->route = route;
         plan->cost = cost;
     }
@@ -158,10 +158,7 @@ static tc_status count_singly(const tc_row *row, tc_chebyshev_run *run, relay *o
 static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn receive, void *context)
 {
     const ring_plan plan = make_plan(query, &run->machine);
-    if (plan.cost.bytes > (double)run->machine.memory)
-        return tc_fail(run->error, TC_LIMIT, "the formula needs %s and the limit is %s",
-                       tc_show_bytes(plan.cost.bytes).text,
-                       tc_show_bytes((double)run->machine.memory).text);
+    TC_TRY(tc_chebyshev_admit(plan.cost.seconds, plan.cost.bytes, &run->machine, run->error));
     relay out = {.plan = &plan, .run = run, .receive = receive, .context = context};
     tc_chebyshev_run inner = {.modulus = query->modulus,
                               .simd = run->machine.simd,

@@ -2,6 +2,7 @@
  * their product formulas. See doc/algorithms/surfaces.md. */
 #include <math.h>
 
+#include "arith/multiply.h"
 #include "engine/engine.h"
 #include "engine/formula/surface/surface_formula.h"
 
@@ -51,9 +52,8 @@ static tc_cost aztec_cost(const surface_plan *plan, mpz_srcptr modulus)
                          .bits = bits};
     }
     /* GMP holds no integer of 2^37 bits. */
-    return (tc_cost){.seconds = 1e-7 + bits * 5e-11,
-                     .bytes = bits < 0x1p36 ? bits / 8 : fmax(bits / 8, 0x1p62),
-                     .bits = bits};
+    return (tc_cost){
+        .seconds = bits < 0x1p36 ? 1e-7 + bits * 5e-11 : INFINITY, .bytes = bits / 8, .bits = bits};
 }
 
 static void add_cost(tc_cost *cost, tc_chebyshev_cost part)
@@ -63,20 +63,38 @@ static void add_cost(tc_cost *cost, tc_chebyshev_cost part)
     cost->vectorised |= part.vectorised;
 }
 
+/* Each pair of roots adds about 1.683 bits, and a root taken with the angle pi about 2.543. */
+static double term_bits(const tc_surface_term *term)
+{
+    double bits = 1 + term->shift;
+    for (size_t i = 0; i < term->count; i++) {
+        const tc_surface_factor *f = &term->factors[i];
+        bits +=
+            (f->centre == 4 ? 1.683 : 2.543) * f->power * (double)f->p.degree * (double)f->q.degree;
+    }
+    return bits;
+}
+
 static tc_cost plan_cost(const surface_plan *plan, mpz_srcptr modulus, tc_simd simd)
 {
     if (plan->route == ROUTE_AZTEC)
         return aztec_cost(plan, modulus);
-    /* G / (pi ln 2) bits a cell, G being Catalan's constant. */
-    tc_cost cost = {.seconds = 1e-6,
-                    .bits = 0.4206 * (double)plan->across * (double)plan->around + 2};
-    if (plan->route == ROUTE_COMPLEX)
-        add_cost(&cost, tc_chebyshev_gaussian_cost(plan->across / 2, plan->around / 2, modulus));
-    for (size_t i = 0; i < plan->formula.count; i++)
-        for (size_t j = 0; j < plan->formula.terms[i].count; j++) {
-            const tc_surface_factor *f = &plan->formula.terms[i].factors[j];
+    tc_cost cost = {.seconds = 1e-6, .bits = 1};
+    if (plan->route == ROUTE_COMPLEX) {
+        add_cost(&cost,
+                 tc_chebyshev_gaussian_cost(plan->across / 2, plan->around / 2, modulus, simd));
+        cost.bits += 0.4206 * (double)plan->across * ((double)plan->around + 1);
+    }
+    for (size_t i = 0; i < plan->formula.count; i++) {
+        const tc_surface_term *term = &plan->formula.terms[i];
+        cost.bits = fmax(cost.bits, term_bits(term));
+        for (const tc_surface_factor *f = term->factors; f < term->factors + term->count; f++)
             add_cost(&cost, tc_chebyshev_product_cost(f->p, f->q, f->centre, modulus, simd));
-        }
+    }
+    if (!modulus) {
+        cost.seconds += (double)plan->formula.count * tc_multiply_seconds(cost.bits, TC_SIMD_NONE);
+        cost.bytes = fmax(cost.bytes, cost.bits);
+    }
     return cost;
 }
 
@@ -158,10 +176,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     surface_plan plan;
     TC_TRY(make_plan(&plan, query, run->error));
     const tc_cost cost = plan_cost(&plan, query->modulus, run->machine.simd);
-    if (cost.bytes > (double)run->machine.memory)
-        return tc_fail(run->error, TC_LIMIT, "the formula needs %s and the limit is %s",
-                       tc_show_bytes(cost.bytes).text,
-                       tc_show_bytes((double)run->machine.memory).text);
+    TC_TRY(tc_chebyshev_admit(cost.seconds, cost.bytes, &run->machine, run->error));
     tc_chebyshev_run inner = {.modulus = query->modulus,
                               .simd = run->machine.simd,
                               .error = run->error,
