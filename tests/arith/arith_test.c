@@ -103,7 +103,7 @@ START_TEST(windows_hold_the_primes_that_the_rule_names)
     const tc_prime_family *family = families + _i;
     const uint64_t span = (family->bits + 1) / 2 * family->per_window + 2048, window = 3;
     uint64_t k = (((uint64_t)1 << family->bits) - 2) / family->step - window * span;
-    uint64_t expected[1100], found[1100];
+    uint64_t expected[1100] = {0}, found[1100] = {0};
     for (size_t count = 0; count < family->per_window; k--) {
         expected[count] = k * family->step + 1;
         count += gmp_calls_prime(expected[count]);

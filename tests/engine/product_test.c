@@ -124,7 +124,7 @@ START_TEST(long_ladders_stay_exact)
 END_TEST
 
 /* A ladder too long for any whole count, against the matrix power in plain arithmetic. Order 3 has
- * the one angle with y = 3, whose f for odd q is the Fibonacci number F(q). */
+ * the one angle with y = 3, whose F for odd q is the q-th Fibonacci number. */
 START_TEST(the_longest_ladders_give_fibonacci_numbers)
 {
     const tc_prime_family family = {TC_PRODUCT_PRIME_BITS, 6, 600};
@@ -133,8 +133,13 @@ START_TEST(the_longest_ladders_give_fibonacci_numbers)
     ck_assert_int_eq(tc_prime_source_new(&source, &family, tc_simd_available(), NULL), TC_OK);
     ck_assert_int_eq(tc_primes_in_window(source, 0, 600, primes, NULL), TC_OK);
     tc_prime_source_free(source);
-    uint32_t unit = 1, multiplier = 0;
-    const tc_part part = {3, 1, 1, 0x555555555555555, true, 0, &unit, 1, 0, &multiplier};
+    uint32_t unit = 1;
+    const tc_part part = {.order = 3,
+                          .degree = 1,
+                          .classes = 1,
+                          .length = 0x555555555555555,
+                          .is_zero_class = true,
+                          .units = &unit};
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
         ck_assert(tc_norms_modulo(found, 1, &(tc_norms){&part, 0, 1}, primes, 600, simd));
         for (size_t i = 0; i < 600; i++) {
@@ -155,6 +160,25 @@ START_TEST(large_boards_agree_with_a_resultant)
 {
     static const uint64_t boards[][2] = {{1000, 1000}, {454, 1364}, {420, 432}};
     check_every_way(boards[_i][0], boards[_i][1], resultant(boards[_i][0], boards[_i][1]));
+}
+END_TEST
+
+/* Steps of 2, 3 and 5, a composite order, and both parities of the other side. */
+START_TEST(towers_of_each_shape_give_the_norm)
+{
+    static const struct {
+        uint64_t rows, columns;
+        uint32_t cosets;
+    } boards[] = {{268, 1201, 2}, {498, 2001, 3},  {576, 2400, 8},
+                  {420, 1800, 6}, {1030, 4201, 5}, {578, 2500, 8}};
+    tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
+    const uint64_t rows = boards[_i].rows, columns = boards[_i].columns;
+    ck_assert_uint_gt(tc_parts_outline(items, (tc_rectangle){rows, columns, true}), 0);
+    ck_assert_uint_eq(items[0].cosets, boards[_i].cosets);
+    const uint64_t expected = resultant(rows, columns);
+    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
+        ck_assert_uint_eq(count_modulo(rows, columns, false, test_machine(simd, 1 + simd % 2)),
+                          expected);
 }
 END_TEST
 
@@ -254,6 +278,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, long_ladders_stay_exact, 0, 7);
     tcase_add_test(tests, the_longest_ladders_give_fibonacci_numbers);
     tcase_add_loop_test(tests, large_boards_agree_with_a_resultant, 0, 3);
+    tcase_add_loop_test(tests, towers_of_each_shape_give_the_norm, 0, 6);
     tcase_add_test(tests, reference_residues_are_reproduced);
     tcase_add_test(tests, the_factoring_is_fixed_and_tight);
     tcase_add_test(tests, estimates_cover_boards_of_any_size);

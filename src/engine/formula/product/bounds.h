@@ -4,7 +4,8 @@
 
 #include "engine/formula/product/parts.h"
 
-/* Each norm of the part is below 2 to this power. It reads the outline and the units. */
+/* The size of each column's integer is below 2 to this power. It reads the outline and the units.
+ */
 uint64_t tc_part_bound(const tc_part *part);
 
 #endif

@@ -4,13 +4,13 @@
 
 #include "engine/formula/product/parts.h"
 
-/* Some consecutive norms of a part. */
+/* Some consecutive columns of a part; all of them, if it has a tower. */
 typedef struct tc_norms {
     const tc_part *part;
     size_t first, count;
 } tc_norms;
 
-/* Sets out[i * stride + j] to the j-th of the norms modulo primes[i], for primes between 2^20 and
+/* Sets out[i * stride + j] to the j-th of the columns modulo primes[i], for primes between 2^20 and
  * 2^TC_PRODUCT_PRIME_BITS that are 1 modulo the part's order. False if memory runs out. */
 bool tc_norms_modulo(uint64_t *out, size_t stride, const tc_norms *norms, const uint64_t *primes,
                      size_t count, tc_simd simd);

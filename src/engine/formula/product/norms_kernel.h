@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/formula/product/norms.h"
+#include "engine/formula/product/tower.h"
 
 /* A ladder runs on a block of angles, and a product in strands, to hide latency. */
 enum { BLOCK = 32, STRANDS = 8 };
@@ -61,7 +62,7 @@ static void run_ladder(lanes *restrict terms, rung *restrict rungs, size_t count
             lanes_add(lanes_mul(rungs[i].upper, rungs[i].step, m), rungs[i].lower, m), m);
 }
 
-/* For each angle, f(y) in the zero class, and otherwise V_q(y). As sequences in h, f starts with
+/* For each angle, F(y) in the zero class, and otherwise V_q(y). As sequences in h, F starts with
  * s(-1) = s(0) = 1 for q = 2h + 1, and with s(-1) = -1 and s(0) = 0 for q = 2h. */
 static void fill_terms(lanes *restrict terms, const lanes *restrict cosines, const tc_part *part,
                        const lanes_moduli *restrict m)
@@ -149,27 +150,60 @@ __attribute__((always_inline)) static inline lanes norm(const norm_input *in, co
     return strands[0];
 }
 
+static void store_column(const tc_norms_job *job, size_t column, lanes value, const lanes_moduli *m)
+{
+    uint64_t residues[LANES];
+    lanes_store(residues, value, m);
+    for (size_t lane = 0; lane < LANES && lane < job->live; lane++)
+        job->out[lane * job->stride + column] = residues[lane];
+}
+
+/* With b(i) the product over coset i, e(i) the periods and c = (l - 1) / f, the sum over i of b(i)
+ * (e(i + k) - c) is l times coordinate k. Sums reach size 7.1. */
+static void store_coordinates(const tc_norms_job *job, norm_input in, const lanes_moduli *m)
+{
+    const tc_part *part = job->norms.part;
+    const size_t cosets = part->cosets, summands = part->conductor / 2 / cosets;
+    lanes products[TC_MAX_COSETS], periods[TC_MAX_COSETS];
+    in.degree /= cosets;
+    for (size_t i = 0; i < cosets; i++, in.terms += in.degree) {
+        products[i] = norm(&in, IGNORED, m);
+        lanes sum = lanes_sub(lanes_small(0, m), lanes_small(2 * summands, m), m);
+        for (size_t k = 0; k < summands; k++)
+            sum = lanes_add(k % 6 ? sum : lanes_reduce(sum, m),
+                            in.cosines[part->periods[i * summands + k]], m);
+        periods[i] = lanes_reduce(sum, m);
+    }
+    for (size_t k = 0; k < cosets; k++) {
+        lanes sum = lanes_small(0, m);
+        for (size_t i = 0; i < cosets; i++) {
+            const lanes period = periods[i + k < cosets ? i + k : i + k - cosets];
+            sum =
+                lanes_add(i % 6 ? sum : lanes_reduce(sum, m), lanes_mul(products[i], period, m), m);
+        }
+        store_column(job, k, sum, m);
+    }
+}
+
 void LANES_NAME(tc_norms)(const tc_norms_job *job)
 {
     const tc_part *part = job->norms.part;
     const lanes_moduli m = lanes_moduli_of(job->primes);
     lanes *terms = job->scratch, *cosines = terms + part->degree;
+    int32_t *places = (int32_t *)(cosines + part->order / 2 + 2);
     fill_cosines(cosines, part->order, lanes_reduce(lanes_load(job->cosines, &m), &m), &m);
     fill_terms(terms, cosines, part, &m);
-    int32_t *places = (int32_t *)(cosines + part->order / 2 + 2);
     const norm_input in = {terms, cosines, part->units, places, part->degree};
-    for (size_t j = 0; j < job->norms.count; j++) {
-        if (!part->is_zero_class)
-            fill_places(places, (int32_t)part->order,
-                        (int32_t)part->multipliers[job->norms.first + j]);
-        uint64_t residues[LANES];
-        if (part->is_zero_class)
-            lanes_store(residues, norm(&in, IGNORED, &m), &m);
-        else if (part->length % 2)
-            lanes_store(residues, norm(&in, ADDED, &m), &m);
-        else
-            lanes_store(residues, norm(&in, SUBTRACTED, &m), &m);
-        for (size_t lane = 0; lane < LANES && lane < job->live; lane++)
-            job->out[lane * job->stride + j] = residues[lane];
+    if (part->cosets) {
+        store_coordinates(job, in, &m);
+    } else if (part->is_zero_class) {
+        store_column(job, 0, norm(&in, IGNORED, &m), &m);
+    } else {
+        const uint32_t *multipliers = part->multipliers + job->norms.first;
+        for (size_t j = 0; j < job->norms.count; j++) {
+            fill_places(places, (int32_t)part->order, (int32_t)multipliers[j]);
+            store_column(job, j,
+                         part->length % 2 ? norm(&in, ADDED, &m) : norm(&in, SUBTRACTED, &m), &m);
+        }
     }
 }

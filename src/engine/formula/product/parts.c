@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "engine/formula/product/bounds.h"
+#include "engine/formula/product/tower.h"
 
 size_t tc_prime_divisors(uint32_t primes[TC_PRODUCT_MAX_PRIME_DIVISORS], uint32_t order)
 {
@@ -30,10 +31,10 @@ static bool is_symmetric(const tc_part *part)
     return part->length == 1 && part->classes == part->order;
 }
 
-double tc_part_likely_norms(const tc_part *part)
+double tc_part_likely_columns(const tc_part *part)
 {
     if (part->is_zero_class)
-        return 1;
+        return part->cosets ? part->cosets : 1;
     const uint32_t norms = part->classes / 2 - (is_symmetric(part) ? (part->degree - 1) / 2 : 0);
     return norms;
 }
@@ -41,76 +42,99 @@ double tc_part_likely_norms(const tc_part *part)
 double tc_part_likely_bits(const tc_part *part)
 {
     const double per_step = 1.683, length = (double)part->length; /* 4 Catalan / (pi ln 2) */
-    if (part->is_zero_class)
-        return part->degree * per_step * length / 2;
-    return part->degree * (per_step * length + 0.5);
+    if (!part->is_zero_class)
+        return part->degree * (per_step * length + 0.5);
+    const double bits = part->degree * per_step * length / 2;
+    return part->cosets ? 1.1 * bits / part->cosets + 20 : bits;
 }
 
-double tc_part_products(const tc_part *part, double norms)
+double tc_part_products(const tc_part *part, double columns)
 {
     const int steps = 64 - __builtin_clzll(part->length) - part->is_zero_class;
-    return 0.5 * part->order + part->degree * (2 * steps - 1 + 1.2 * norms);
+    const double ladders = 0.5 * part->order + part->degree * (2.0 * steps - 1);
+    if (part->cosets)
+        return ladders + 2.0 * part->degree + 2 * columns * columns;
+    return ladders + 1.2 * part->degree * columns;
 }
 
-static size_t outline_order(tc_part *items, uint32_t order, uint64_t other)
+/* In modular products. A prime and its weight in the CRT cost some thousands, and a long product
+ * about three for each of its bits. */
+static double work_of(const tc_part *part)
+{
+    const double columns = tc_part_likely_columns(part), bits = tc_part_likely_bits(part);
+    const double residues = (bits / TC_PRODUCT_PRIME_BITS + 2) *
+                            (tc_part_products(part, columns) + 6000 + 1000 * columns);
+    if (!part->cosets)
+        return residues;
+    return residues + tc_tower_products(part->cosets) * columns * (3 * bits + 150 * columns) +
+           200.0 * part->conductor + 20000;
+}
+
+static void choose_tower(tc_part *part, uint32_t prime)
+{
+    tc_part tried = *part;
+    tried.conductor = prime;
+    for (tried.cosets = 2; tried.cosets <= TC_MAX_COSETS; tried.cosets++)
+        if (prime / 2 % tried.cosets == 0 && work_of(&tried) < work_of(part))
+            *part = tried;
+}
+
+/* The angles come from the rows. */
+static size_t outline_order(tc_part *items, uint32_t order, tc_rectangle board)
 {
     if (order < 3)
         return 0;
     uint32_t primes[TC_PRODUCT_MAX_PRIME_DIVISORS], totient = order;
-    for (size_t i = tc_prime_divisors(primes, order); i-- > 0;)
+    const size_t prime_count = tc_prime_divisors(primes, order);
+    for (size_t i = 0; i < prime_count; i++)
         totient -= totient / primes[i];
     tc_part part = {.order = order, .degree = totient / 2};
-    part.classes = (uint32_t)tc_gcd(other, order);
-    part.length = other / part.classes;
+    part.classes = (uint32_t)tc_gcd(board.columns + 1, order);
+    part.length = (board.columns + 1) / part.classes;
     size_t count = 0;
     if (part.classes > 1)
         items[count++] = part;
+    if (part.length <= 2)
+        return count;
     part.is_zero_class = true;
-    if (part.length > 2)
-        items[count++] = part;
-    return count;
+    for (size_t i = 0; i < prime_count && board.allows_towers; i++)
+        choose_tower(&part, primes[i]);
+    items[count] = part;
+    return count + 1;
 }
 
-/* The largest order comes first. */
-static size_t outline(tc_part *items, uint64_t side, uint64_t other_side)
+static size_t outline(tc_part *items, tc_rectangle board)
 {
-    const uint32_t order = (uint32_t)side + 1;
+    const uint32_t order = (uint32_t)board.rows + 1;
     size_t count = 0;
     for (uint32_t divisor = 1; divisor * divisor <= order; divisor++) {
         if (order % divisor)
             continue;
-        count += outline_order(items + count, order / divisor, other_side + 1);
+        count += outline_order(items + count, order / divisor, board);
         if (divisor * divisor < order)
-            count += outline_order(items + count, divisor, other_side + 1);
+            count += outline_order(items + count, divisor, board);
     }
     return count;
 }
 
-/* In modular products; finding a prime and joining a residue cost some thousands. */
-static double work_of(const tc_part *items, size_t count)
+static double work_by_rows(tc_part *scratch, tc_rectangle board)
 {
     double work = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double norms = tc_part_likely_norms(items + i);
-        work += (tc_part_likely_bits(items + i) + 100) *
-                (tc_part_products(items + i, norms) + 6000 + 1000 * norms);
-    }
+    for (size_t i = outline(scratch, board); i-- > 0;)
+        work += work_of(scratch + i);
     return work;
 }
 
-static uint64_t better_side(tc_part *scratch, uint64_t rows, uint64_t columns)
+size_t tc_parts_outline(tc_part items[2 * TC_PRODUCT_MAX_DIVISORS], tc_rectangle board)
 {
-    const uint64_t shorter = rows < columns ? rows : columns, longer = rows + columns - shorter;
-    if (shorter == longer || longer >= TC_PRODUCT_MAX_ORDER || longer / 4 > shorter)
-        return shorter;
-    const double by_shorter = work_of(scratch, outline(scratch, shorter, longer));
-    return work_of(scratch, outline(scratch, longer, shorter)) < by_shorter ? longer : shorter;
-}
-
-size_t tc_parts_outline(tc_part items[2 * TC_PRODUCT_MAX_DIVISORS], uint64_t rows, uint64_t columns)
-{
-    const uint64_t side = better_side(items, rows, columns);
-    return outline(items, side, rows + columns - side);
+    const uint64_t shorter = board.rows < board.columns ? board.rows : board.columns;
+    const uint64_t longer = board.rows + board.columns - shorter;
+    const tc_rectangle wide = {shorter, longer, board.allows_towers};
+    const tc_rectangle tall = {longer, shorter, board.allows_towers};
+    const bool may_turn =
+        shorter < longer && longer < TC_PRODUCT_MAX_ORDER && longer / 4 <= shorter;
+    const bool turns = may_turn && work_by_rows(items, tall) < work_by_rows(items, wide);
+    return outline(items, turns ? tall : wide);
 }
 
 tc_prime_family tc_product_family(uint32_t order, uint64_t bits, double products)
@@ -119,8 +143,8 @@ tc_prime_family tc_product_family(uint32_t order, uint64_t bits, double products
     /* Below 128 primes, the margin of a window's span would use up the progression. */
     const uint64_t timely = 128 + (uint64_t)(1.6e7 / (products + 3000));
     const uint64_t needed = tc_primes_for_bits(&family, bits) + 1; /* with the spare */
-    const uint64_t windows = (needed + timely - 1) / timely,
-                   even = (needed + windows - 1) / windows;
+    const uint64_t windows = (needed + timely - 1) / timely;
+    const uint64_t even = (needed + windows - 1) / windows;
     family.per_window =
         windows == 1 ? needed : (even + TC_MAX_LANES - 1) / TC_MAX_LANES * TC_MAX_LANES;
     return family;
@@ -158,25 +182,37 @@ static void list_angles(tc_part *part)
     }
 }
 
-tc_status tc_parts_new(tc_parts **parts, uint64_t rows, uint64_t columns, tc_error *error)
+static tc_status complete(tc_part *part, tc_error *error)
+{
+    const size_t multipliers = part->classes / 2 + 1;
+    part->units = tc_alloc(part->degree + multipliers + part->conductor / 2, sizeof *part->units);
+    if (!part->units)
+        return tc_out_of_memory(error);
+    part->multipliers = part->units + part->degree;
+    part->periods = part->multipliers + multipliers;
+    list_angles(part);
+    if (part->cosets)
+        TC_TRY(tc_tower_arrange(part, error));
+    part->bits = tc_part_bound(part);
+    return TC_OK;
+}
+
+tc_status tc_parts_new(tc_parts **parts, tc_rectangle board, tc_error *error)
 {
     tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
-    const size_t count = tc_parts_outline(items, rows, columns);
+    const size_t count = tc_parts_outline(items, board);
     tc_parts *made = tc_alloc(1, sizeof *made + count * sizeof *items);
     *parts = NULL;
     if (!made)
         return tc_out_of_memory(error);
-    made->order = 1;
-    for (made->count = 0; made->count < count; made->count++) {
-        tc_part *part = memcpy(made->items + made->count, items + made->count, sizeof *part);
-        part->units = tc_alloc(part->degree + part->classes / 2 + 1, sizeof *part->units);
-        if (!part->units) {
+    *made = (tc_parts){.order = 1, .count = count};
+    memcpy(made->items, items, count * sizeof *items);
+    for (tc_part *part = made->items; part < made->items + count; part++) {
+        const tc_status status = complete(part, error);
+        if (status != TC_OK) {
             tc_parts_free(made);
-            return tc_out_of_memory(error);
+            return status;
         }
-        part->multipliers = part->units + part->degree;
-        list_angles(part);
-        part->bits = tc_part_bound(part);
         made->order *= part->order / (uint32_t)tc_gcd(made->order, part->order);
     }
     *parts = made;

@@ -5,6 +5,7 @@
 #include "arith/multiply.h"
 #include "base/memory.h"
 #include "engine/formula/product/norms.h"
+#include "engine/formula/product/tower.h"
 
 /* In modular products: a thread's task, and the least work that pays for a team. */
 #define TASK_PRODUCTS 4e6
@@ -34,7 +35,7 @@ static size_t primes_for(const counter *c, const tc_part *part)
 
 static double work_of(const counter *c, const tc_part *part)
 {
-    return (double)primes_for(c, part) * tc_part_products(part, (double)part->norms);
+    return (double)primes_for(c, part) * tc_part_products(part, (double)tc_part_columns(part));
 }
 
 static tc_status find_primes(counter *c, size_t count)
@@ -54,7 +55,7 @@ static tc_status find_primes(counter *c, size_t count)
     return status;
 }
 
-/* A part's table of residues, cut into tasks of `height` primes and `width` norms. */
+/* A part's table of residues, cut into tasks of `height` primes and `width` columns. */
 typedef struct grid {
     const tc_part *part;
     size_t primes, height, width, across, tasks;
@@ -63,10 +64,10 @@ typedef struct grid {
 static grid grid_of(const counter *c, const tc_part *part)
 {
     grid cut = {.part = part, .primes = primes_for(c, part)};
-    cut.width = smaller(part->norms, 128 + (size_t)(TASK_PRODUCTS / 8 / part->degree));
+    cut.width = smaller(tc_part_columns(part), 128 + (size_t)(TASK_PRODUCTS / 8 / part->degree));
     cut.height =
         8 + 8 * (size_t)(TASK_PRODUCTS / 8 / (tc_part_products(part, (double)cut.width) + 500));
-    cut.across = (part->norms + cut.width - 1) / cut.width;
+    cut.across = (tc_part_columns(part) + cut.width - 1) / cut.width;
     cut.tasks = (cut.primes + cut.height - 1) / cut.height * cut.across;
     return cut;
 }
@@ -74,7 +75,7 @@ static grid grid_of(const counter *c, const tc_part *part)
 static bool run_task(const counter *c, const grid *cut, size_t task)
 {
     const size_t row = task / cut->across * cut->height, column = task % cut->across * cut->width;
-    const size_t stride = cut->part->norms;
+    const size_t stride = tc_part_columns(cut->part);
     const tc_norms norms = {cut->part, column, smaller(cut->width, stride - column)};
     return tc_norms_modulo(c->residues + row * stride + column, stride, &norms, c->primes + row,
                            smaller(cut->height, cut->primes - row), c->run->machine.simd);
@@ -98,17 +99,34 @@ static tc_status find_residues(counter *c, const tc_part *part)
     return TC_OK;
 }
 
+/* Gives the integers their signs, and checks them against the bound. */
+static tc_status rebuild_columns(mpz_ptr values, const counter *c, const tc_part *part)
+{
+    const size_t columns = tc_part_columns(part);
+    mpz_ptr modulus = values + columns;
+    TC_TRY(tc_crt(values, modulus, columns, c->primes, c->residues, primes_for(c, part),
+                  &c->run->machine, c->run->error));
+    for (mpz_ptr value = values; value < modulus; value++) {
+        if (part->cosets && mpz_sizeinbase(value, 2) > part->bits)
+            mpz_sub(value, value, modulus);
+        if (mpz_sizeinbase(value, 2) > part->bits)
+            return tc_fail(c->run->error, TC_MISMATCH,
+                           "the spare modulus disagrees with the others, so a residue was computed "
+                           "wrongly; run again on another machine");
+    }
+    return TC_OK;
+}
+
 static tc_status find_norms(counter *c, const tc_part *part)
 {
     TC_TRY(find_residues(c, part));
     tc_integers found = {0};
-    TC_TRY(tc_integers_init(&found, part->norms + 1, c->run->error));
-    tc_status status = tc_crt(found.values, found.values + part->norms, part->norms, c->primes,
-                              c->residues, primes_for(c, part), &c->run->machine, c->run->error);
+    TC_TRY(tc_integers_init(&found, tc_part_columns(part) + 1, c->run->error));
+    tc_status status = rebuild_columns(found.values, c, part);
+    if (status == TC_OK && part->cosets)
+        status =
+            tc_tower_norm(found.values, found.values, part, c->run->machine.simd, c->run->error);
     for (size_t j = 0; j < part->norms && status == TC_OK; j++) {
-        if (mpz_sizeinbase(found.values + j, 2) > part->bits)
-            status = tc_fail(c->run->error, TC_MISMATCH,
-                             "the spare modulus disagrees: this machine computed wrongly");
         const size_t place = j < part->squared ? c->next_squared++ : c->next_single++;
         mpz_swap(c->norms.values + place, found.values + j);
     }
@@ -147,7 +165,8 @@ tc_status tc_count_together(mpz_t count, const tc_parts *parts, const tc_run *ru
         const size_t own = primes_for(&c, part);
         norms += part->norms, c.next_single += part->squared, c.work += work_of(&c, part);
         primes = own > primes ? own : primes;
-        residues = own * part->norms > residues ? own * part->norms : residues;
+        const size_t table = own * tc_part_columns(part);
+        residues = table > residues ? table : residues;
     }
     c.primes = tc_alloc(primes + residues, sizeof *c.primes);
     if (!c.primes)
