@@ -1,6 +1,8 @@
 /* What area and colouring say about a task without counting, at any size. */
 #include "problem/task.h"
 
+#include "arith/modular.h"
+
 /* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */
 enum { MAX_SUMS = 4096 };
 
@@ -88,16 +90,6 @@ static uint64_t optional_copies(const tc_tile *tile, const tc_board *board)
     return tile->max_copies - (tile->max_copies == TC_UNLIMITED ? 0 : tile->min_copies);
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
-{
-    while (b) {
-        const uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Adds `step` or nothing to each sum below `length`; if cyclic, modulo `length`. */
 static void extend_sums(bool *sums, size_t length, uint64_t step, bool cyclic)
 {
@@ -140,9 +132,9 @@ static bool can_fill(const tc_task *task, const mpz_t spare)
         const tc_tile *tile = &task->tiles.tiles[i];
         const uint64_t optional = optional_copies(tile, &task->board);
         if (optional)
-            divisor = common_divisor(divisor, tile->area);
+            divisor = tc_gcd(divisor, tile->area);
         if (optional == TC_UNLIMITED)
-            unlimited_divisor = common_divisor(unlimited_divisor, tile->area);
+            unlimited_divisor = tc_gcd(unlimited_divisor, tile->area);
         mpz_set_ui(copies, optional);
         mpz_addmul_ui(supply, copies, tile->area);
     }

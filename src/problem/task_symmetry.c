@@ -40,8 +40,8 @@ static bool move_board(tc_board *image, const tc_board *board, const tc_symmetry
 static tc_symmetry conjugate(const tc_symmetry *symmetry, const tc_symmetry *motion)
 {
     uint8_t to[TC_AXES] = {0};
-    for (uint8_t axis = 0; axis < TC_AXES; axis++)
-        to[motion->from[axis]] = axis;
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        to[motion->from[axis]] = (uint8_t)axis;
     tc_symmetry image;
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         const unsigned old = motion->from[axis];

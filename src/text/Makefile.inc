@@ -14,6 +14,8 @@ libcore_la_SOURCES += \
 	%D%/polyominoes.c \
 	%D%/polyominoes.h \
 	%D%/read_problem.c \
+	%D%/reading.c \
+	%D%/reading.h \
 	%D%/settings.c \
 	%D%/settings.h \
 	%D%/span.c \

@@ -309,7 +309,7 @@ START_TEST(a_wall_faces_the_other_way_past_a_twist)
 {
     /* The L's foot crosses the twist to (2, 0), and its stem goes on upwards there. */
     tc_task task;
-    size_t cells[3];
+    size_t cells[3] = {0};
     test_task(&task, "3x2 --wrap mobius --tiles L3");
     ck_assert_int_eq(tc_board_redraw(&task.board, NULL), TC_OK);
     tc_placement placement = {.offset = {{0, 1, 0}}};

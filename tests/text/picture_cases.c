@@ -183,6 +183,9 @@ START_TEST(an_unclear_picture_is_refused_with_its_cause)
         {"\t##\n##", NULL, "one character a cell"},
         {"board,\n#,#", "#", "picture:1: field 1"},
         {"# my board\n##", "#", "words"},
+        {"0,1,2\n1,1,0\n1,1,0", "1", "labels"},
+        {"0,1,1\n1,1,0\n2,1,0", "1", "labels"},
+        {"1,0\n\n1,1", "1", "picture:2: this empty line"},
         {"\n \n", NULL, "empty"},
         {"##", "x", "none of the characters"},
         {"##", "# ", "no blanks"}};

@@ -120,7 +120,7 @@ static void draw_layer_links(tc_buffer *text, const layer *l)
 {
     pen p = {.text = text, .attribute = "fill", .colour = TC_SVG_INK};
     for (size_t i = 0; i < l->tiling->rows * l->tiling->cols; i++) {
-        for (uint8_t side = TC_LINK_FRONT; side <= TC_LINK_BACK; side *= 2) {
+        for (unsigned side = TC_LINK_FRONT; side <= TC_LINK_BACK; side *= 2) {
             if (!(l->tiling->links[l->first + i] & side))
                 continue;
             move_to(&p, false, i / l->tiling->rows, i % l->tiling->rows);
