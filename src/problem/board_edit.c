@@ -70,6 +70,8 @@ static void crop_picture(tc_board *board)
     }
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         board->size[axis] = end.at[axis] - (end.at[TC_ROW] ? low.at[axis] : 0);
+    if (!end.at[TC_ROW])
+        return;
     /* No cell's index grows, so they can move in place. */
     const uint64_t kept = tc_board_volume(board);
     for (size_t i = 0; i < kept; i++) {
