@@ -10,5 +10,17 @@ tilecount_SOURCES = \
 	%D%/commands/table_command.c %D%/commands/batch_command.c %D%/commands/verify_command.c
 tilecount_LDADD = libcore.la
 
-command_tests += tests/cli/cases.sh tests/cli/commands.sh tests/cli/usage.sh
+dist_man_MANS = doc/tilecount.1
+nobase_dist_doc_DATA += doc/commands.md doc/recipes.md
+
+# Bash looks a completion up by the command's bare name.
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = completion/tilecount
+completion/tilecount: completion/tilecount.bash
+	$(AM_V_GEN)$(MKDIR_P) completion && cp $(srcdir)/completion/tilecount.bash $@
+CLEANFILES += completion/tilecount
+EXTRA_DIST += completion/tilecount.bash
+
+command_tests += tests/cli/cases.sh tests/cli/commands.sh tests/cli/examples.sh \
+	tests/cli/manuals.sh tests/cli/usage.sh
 EXTRA_DIST += tests/cli/harness.sh

@@ -15,17 +15,17 @@ cases() {
 # verifies FAMILY...: the list in ./terms has no wrong term, and at least two right ones.
 verifies() {
     local status=0
-    tilecount verify terms "$@" --time-limit $seconds --threads 1 >out || status=$?
+    tilecount verify terms "$@" --time-limit "$seconds" --threads 1 >out || status=$?
     [[ $status = 0 || ($status = 5 && $seconds != 0) ]] || fail "$*" "$(cat out)"
     grep -qE ': ([2-9]|[0-9]{2,}) right' out || fail "$*" "$(cat out)"
 }
 
-# Counts ./jobs against ./wanted. Only a job that the time limit refused may differ.
+# Counts ./boards against ./wanted. Only a job that the time limit refused may differ.
 batch_agrees() {
     local status=0
-    tilecount batch jobs --time-limit $seconds >out 2>err || status=$?
+    tilecount batch boards --time-limit "$seconds" >out 2>err || status=$?
     [[ $status = 0 || ($status = 3 && $seconds != 0) ]] || fail "$(cat err)"
-    paste wanted out jobs | awk -F'\t' '
+    paste wanted out boards | awk -F'\t' '
         $2 == "error" { next }
         $1 "" != $2 "" { print "wrong: " $0; wrong = 1 }
         { counted++ }
@@ -34,25 +34,25 @@ batch_agrees() {
 
 test_every_sequence_has_its_published_terms() {
     cases sequences.tsv
-    while IFS=$'\t' read -r id first family _ _ terms; do
-        echo "$terms" >terms
+    while IFS=$'\t' read -r id first family _ _ published; do
+        echo "$published" >terms
         read -ra words <<<"$family"
         verifies "$id" --from "$first"
-        cut -d, -f1-3 <<<"$terms" >terms
+        cut -d, -f1-3 <<<"$published" >terms
         verifies "${words[@]}" --from "$first"
     done <cases
 }
 
 test_every_board_has_its_published_count() {
     cases boards.tsv
-    cut -f2 cases >jobs
+    cut -f2 cases >boards
     cut -f3 cases >wanted
     batch_agrees
 }
 
 test_every_large_board_has_its_residue() {
     cases large.tsv
-    awk -F'\t' '{ print $1 " --mod " $2 }' cases >jobs
+    awk -F'\t' '{ print $1 " --mod " $2 }' cases >boards
     cut -f3 cases >wanted
     batch_agrees
 }

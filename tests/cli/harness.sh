@@ -59,7 +59,7 @@ refuses() {
     fi
 }
 
-# Exits 1 if any test failed, and 77 if all were skipped.
+# Returns 1 if any test failed, and 77 if all were skipped.
 run_tests() {
     local name status verdict=77
     for name in $(compgen -A function test_); do
@@ -76,5 +76,5 @@ run_tests() {
         *) echo "FAIL $name" && verdict=1 ;;
         esac
     done
-    exit "$verdict"
+    return "$verdict"
 }

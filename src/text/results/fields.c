@@ -72,13 +72,22 @@ char *tc_fields_next(tc_fields *fields, bool greedy)
     return field + strspn(field, " \t");
 }
 
-bool tc_drop_zero_fraction(char *number)
+bool tc_drop_decimal_mark(char *number)
 {
     const size_t digits = strspn(number, "0123456789");
     char *mark = number + digits;
     if (!digits || (*mark != '.' && *mark != ','))
         return true;
-    const size_t zeros = strspn(mark + 1, "0");
+    const size_t fraction = strspn(mark + 1, "0123456789"), zeros = strspn(mark + 1, "0");
+    const char *tail = mark + 1 + fraction;
+    uint64_t exponent;
+    if ((*tail == 'e' || *tail == 'E') &&
+        tc_parse_uint64(&exponent, tail + 1 + (tail[1] == '+'), NULL) == TC_OK &&
+        exponent == fraction) {
+        memmove(mark, mark + 1, fraction);
+        mark[fraction] = '\0';
+        return true;
+    }
     if (!zeros || mark[1 + zeros])
         return true;
     if (zeros == 3 && digits <= 3 && *number != '0')

@@ -20,8 +20,8 @@ tc_fields tc_fields_of(char *line);
  * field run on to the end of the line. */
 char *tc_fields_next(tc_fields *fields, bool greedy);
 
-/* Cuts the ".0" or ",00" off a whole number. False for "1.000" and "1,000", where the mark may
- * as well separate thousands. */
-bool tc_drop_zero_fraction(char *number);
+/* Rewrites "8.0", "8,00" and "1.2E+01", which show every digit of a whole number, as digits alone.
+ * False for "1.000" and "1,000", where the mark may as well separate thousands. */
+bool tc_drop_decimal_mark(char *number);
 
 #endif

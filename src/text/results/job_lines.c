@@ -102,7 +102,7 @@ tc_status tc_job_lines_set_columns(tc_job_lines *reader, const char *names, tc_e
 
 static tc_status tidy_number(char *number, tc_error *error)
 {
-    if (tc_drop_zero_fraction(number))
+    if (tc_drop_decimal_mark(number))
         return TC_OK;
     return tc_fail(error, TC_INVALID, "%s is ambiguous; write it with no point or comma",
                    tc_span_quote(tc_span_of(number)).text);
@@ -223,6 +223,9 @@ static bool starts_like_job(const char *text)
 {
     if (strncasecmp(text, "aztec:", 6) == 0 || (text[0] == '-' && text[1] == '-' && text[2] >= 'a'))
         return true;
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xef && bytes[1] == 0xbc && bytes[2] >= 0x90 && bytes[2] <= 0x99)
+        return true; /* a full-width digit */
     text += strspn(text, "(");
     return tc_is_digit(text[*text && strchr("+-.", *text)]);
 }
@@ -235,7 +238,7 @@ static bool read_case_count(tc_job_lines *reader, char *text)
     const char after = *end;
     *end = '\0';
     reader->has_case_count =
-        tc_drop_zero_fraction(text) && tc_parse_uint64(&reader->case_count, text, NULL) == TC_OK;
+        tc_drop_decimal_mark(text) && tc_parse_uint64(&reader->case_count, text, NULL) == TC_OK;
     *end = after;
     return reader->has_case_count;
 }
@@ -263,18 +266,15 @@ static tc_status read_line(tc_job_lines *reader, char *line, tc_line_kind *kind,
     while (text += strspn(text, " \t,;\""), strncmp(text, "\xc2\xa0", 2) == 0)
         text += 2;
     *kind = TC_LINE_BLANK;
-    if (!*text || *text == '#')
+    if (!*text || *text == '#' || strncmp(text, "```", 3) == 0)
         return TC_OK;
     drop_comment(text);
-    if (reader->jobs == 0 && !starts_like_job(text)) {
-        /* Under a header, a row may start with a name; it is no title if it has a number too. */
-        const bool row = reader->column_count &&
-                         (!reader->columns[0] || strlen(reader->columns[0]) > 1) &&
-                         strpbrk(text, DIGITS) && strpbrk(text, ",;\t");
-        if (!row) {
-            *kind = read_header(reader, line) ? TC_LINE_HEADER : TC_LINE_TITLE;
-            return TC_OK;
-        }
+    /* Under a header, a line with a number in it is a row, however it starts. */
+    const bool row = reader->column_count && strpbrk(text, DIGITS) &&
+                     (!reader->columns_fixed || !reader->columns[0]);
+    if (reader->jobs == 0 && !row && !starts_like_job(text)) {
+        *kind = read_header(reader, line) ? TC_LINE_HEADER : TC_LINE_TITLE;
+        return TC_OK;
     }
     *kind = TC_LINE_CASE_COUNT;
     if (reader->jobs == 0 && read_case_count(reader, text))

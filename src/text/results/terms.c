@@ -61,7 +61,7 @@ static tc_status read_index(const scan *s, int64_t *index, char *text, uint64_t 
 {
     const bool negative = *text == '-';
     uint64_t size;
-    if (!tc_drop_zero_fraction(text + negative) ||
+    if (!tc_drop_decimal_mark(text + negative) ||
         tc_parse_uint64(&size, text + negative, NULL) != TC_OK || size > (uint64_t)TC_MAX_INDEX)
         return refuse(s, line, text, "is not an index: a whole number up to 9*10^18");
     *index = negative ? -(int64_t)size : (int64_t)size;
@@ -72,7 +72,7 @@ static tc_status read_index(const scan *s, int64_t *index, char *text, uint64_t 
 static bool read_value(tc_term *term, char *text)
 {
     char *digits = text + (*text == '-' || *text == '+');
-    if (!tc_drop_zero_fraction(digits) || !tc_is_digit(*digits))
+    if (!tc_drop_decimal_mark(digits) || !tc_is_digit(*digits))
         return false;
     char *mark = digits + strspn(digits, DIGITS);
     const size_t fraction = *mark == '.' || *mark == ',' ? strspn(mark + 1, DIGITS) : 0;
@@ -217,10 +217,10 @@ static tc_status read_line(scan *s, char *line)
         text = line + strspn(line, " \t,;\"[{");
     }
     line[strcspn(line, "#")] = '\0';
-    if (!*text)
+    if (!*text || strncmp(text, "```", 3) == 0)
         return TC_OK;
     const bool numeric = tc_is_digit(text[*text == '-']) || *text == '?';
-    if (numeric || s->rows || (s->has_header && s->index_column && s->term_column))
+    if (numeric || s->rows || (s->has_header && strpbrk(text, DIGITS)))
         return add_row(s, line);
     read_header(s, line);
     return TC_OK;
