@@ -273,7 +273,7 @@ tc_status tc_graph_explore(tc_graph *graph, const tc_task *task, const tc_strip 
     tc_status status = prepare(&work, task, strip);
     if (status == TC_OK)
         status = explore(&work);
-    for (size_t i = 0; i < graph->layer_count; i++)
+    for (size_t i = 0; work.drafts && i < graph->layer_count; i++)
         clear_draft(&work.drafts[i], budget);
     tc_budget_free(budget, work.drafts);
     tc_round_clear(&work.round, budget);

@@ -98,7 +98,8 @@ static double frontier_bits(const tc_tiles *tiles, unsigned axis)
             const uint64_t extent = tile->shapes[s].extent[axis];
             for (uint64_t depth = 0; depth < extent && depth < DEEPEST; depth++)
                 deep[depth] += (double)tile->area * (double)(extent - depth) / (double)extent;
-            sections[capped((tile->area + extent - 1) / extent)] += (double)(extent - 1);
+            sections[capped((size_t)ceil((double)tile->area / (double)extent))] +=
+                (double)(extent - 1);
         }
     double bits = deep[1] > 0;
     for (unsigned depth = 2; depth < DEEPEST && deep[depth] > 0; depth++)

@@ -10,22 +10,32 @@ static inline void copy_entry(uint64_t *to, const uint64_t *from, size_t stride)
     if (stride == 2)
         memmove(to, from, 2 * sizeof *to);
     else if (stride == 3)
-        memmove(to, from, 3 * sizeof *to);
+        for (size_t i = 0; i < 3; i++)
+            to[i] = from[i];
     else
         memmove(to, from, stride * sizeof *to);
 }
 
+/* Copying a short empty entry costs less than mispredicting it. */
+static inline __attribute__((always_inline)) void pack(uint64_t *entries, size_t slots,
+                                                       size_t words, size_t stride)
+{
+    for (size_t slot = 0, kept = 0; slot < slots; slot++) {
+        const size_t full = entries[slot * stride + words - 1] != 0;
+        if (stride <= SHORT_ENTRY || full)
+            copy_entry(entries + kept * stride, entries + slot * stride, stride);
+        kept += full;
+    }
+}
+
 void tc_states_pack(tc_states *states, size_t words, size_t stride)
 {
-    uint64_t *to = states->entries;
-    for (size_t slot = 0; slot < states->slots; slot++) {
-        const uint64_t *entry = states->entries + slot * stride;
-        const bool full = entry[words - 1] != 0;
-        /* Copying a short empty entry costs less than mispredicting it. */
-        if (stride <= SHORT_ENTRY || full)
-            copy_entry(to, entry, stride);
-        to += full ? stride : 0;
-    }
+    if (stride == 2)
+        pack(states->entries, states->slots, 1, 2);
+    else if (stride == 3)
+        pack(states->entries, states->slots, words, 3);
+    else
+        pack(states->entries, states->slots, words, stride);
 }
 
 tc_status tc_states_grow(tc_states *states, size_t words, size_t stride, tc_budget *budget)
