@@ -197,7 +197,7 @@ START_TEST(series_agree_with_enumeration)
 }
 END_TEST
 
-/* The compiled strip, the stream and the residues share no arithmetic. */
+/* The compiled strip and the stream share neither their order nor their arithmetic. */
 START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
 {
     static const char *const problems[] = {"1x900 --tiles 1x1,1x2,1x70", "5x402",
@@ -325,17 +325,16 @@ static tc_status keep_tiling(void *context, const tc_placement *placements, size
     return TC_OK;
 }
 
-static void list_by_rank(album *kept, const tc_task *task, const tc_engine *engine)
+static void unrank_all(const tc_task *task, tc_placements_fn receive, void *context)
 {
     const tc_run run = {.machine = best_machine()};
     mpz_t rank;
     mpz_init(rank);
-    ck_assert_int_eq(tc_canvas_new(&kept->canvas, task, NULL), TC_OK);
     tc_status status;
-    while ((status = engine->unrank(task, rank, &run, keep_tiling, kept)) == TC_OK)
+    while ((status = frontier->unrank(task, rank, &run, receive, context)) == TC_OK)
         mpz_add_ui(rank, rank, 1);
     ck_assert_int_eq(status, TC_INVALID);
-    tc_canvas_free(kept->canvas);
+    ck_assert_int_gt(mpz_cmp_ui(rank, 1), 0);
     mpz_clear(rank);
 }
 
@@ -347,7 +346,9 @@ START_TEST(samples_are_uniform_over_the_ranked_tilings)
     tc_task task;
     album ranked = {0}, drawn = {0};
     test_task(&task, "%s", few_tilings[_i]);
-    list_by_rank(&ranked, &task, frontier);
+    ck_assert_int_eq(tc_canvas_new(&ranked.canvas, &task, NULL), TC_OK);
+    drawn.canvas = ranked.canvas;
+    unrank_all(&task, keep_tiling, &ranked);
     tc_integers total;
     ck_assert_int_eq(
         test_run_engine(&total, &tc_backtrack_engine, &(tc_query){.task = &task}, best_machine()),
@@ -357,7 +358,6 @@ START_TEST(samples_are_uniform_over_the_ranked_tilings)
 
     tc_random random = test_random(7);
     const tc_run run = {.machine = best_machine()};
-    ck_assert_int_eq(tc_canvas_new(&drawn.canvas, &task, NULL), TC_OK);
     ck_assert_int_eq(
         frontier->sample(&task, &random, COUNT_OF(drawn.hashes), &run, keep_tiling, &drawn), TC_OK);
     const double expected = (double)drawn.count / (double)ranked.count;
@@ -373,6 +373,45 @@ START_TEST(samples_are_uniform_over_the_ranked_tilings)
     ck_assert_uint_eq(matched, drawn.count);
     ck_assert_double_lt(chi_square, 2.0 * (double)ranked.count + 50);
     tc_canvas_free(drawn.canvas);
+    tc_task_clear(&task);
+}
+END_TEST
+
+/* The last tiling as the choices that made it, a byte each for tile, shape and cell of the shape.
+ */
+typedef struct choices {
+    const tc_task *task;
+    uint8_t *flags;
+    uint8_t last[64];
+} choices;
+
+static tc_status expect_later(void *context, const tc_placement *placements, size_t count)
+{
+    choices *listing = context;
+    const tc_tiles *tiles = &listing->task->tiles;
+    uint8_t made[sizeof listing->last] = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t cells[4];
+        ck_assert(tc_place(cells, &listing->task->board, listing->flags, tiles, &placements[i]));
+        made[3 * i] = (uint8_t)(placements[i].tile + 1);
+        made[3 * i + 1] = (uint8_t)placements[i].shape;
+        for (uint8_t j = 1; j < (uint8_t)tiles->tiles[placements[i].tile].area; j++)
+            if (cells[j] < cells[made[3 * i + 2]])
+                made[3 * i + 2] = j;
+    }
+    ck_assert_int_gt(memcmp(made, listing->last, sizeof made), 0);
+    memcpy(listing->last, made, sizeof made);
+    return TC_OK;
+}
+
+START_TEST(ranks_follow_the_listing_order)
+{
+    tc_task task;
+    test_task(&task, "%s", few_tilings[_i]);
+    choices listing = {.task = &task};
+    ck_assert_int_eq(tc_board_draw(&listing.flags, &task.board, NULL), TC_OK);
+    unrank_all(&task, expect_later, &listing);
+    tc_free(listing.flags);
     tc_task_clear(&task);
 }
 END_TEST
@@ -442,6 +481,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, order_bounds_are_no_less_than_known_orders_and_near_them);
     tcase_add_loop_test(tests, samples_are_uniform_over_the_ranked_tilings, 0,
                         COUNT_OF(few_tilings));
+    tcase_add_loop_test(tests, ranks_follow_the_listing_order, 0, COUNT_OF(few_tilings));
     tcase_add_test(tests, ceilings_never_round_down_and_stay_tight);
     tcase_add_test(tests, kernels_add_the_largest_lanes_that_they_allow);
     suite_add_tcase(suite, tests);
