@@ -9,7 +9,6 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "base/memory.h"
 
 enum { MAX_DEPTH = 64, MAX_INTEGER_BITS = 1 << 26, MAX_WORD_BITS = 1 << 12 };
 
@@ -81,6 +80,38 @@ static bool touches(const parser *p, const char *characters)
     return p->at < p->whole.end && *p->at && strchr(characters, *p->at);
 }
 
+/* The common case needs no big integers: up to 19 digits fit a word. */
+static bool read_short_decimal(uint64_t *number, tc_span text)
+{
+    if (tc_span_length(text) < 1 || tc_span_length(text) > 19)
+        return false;
+    *number = 0;
+    for (const char *at = text.start; at < text.end; at++) {
+        if (!tc_is_digit(*at))
+            return false;
+        *number = *number * 10 + (uint64_t)(*at - '0');
+    }
+    return true;
+}
+
+/* One or more digits, half at a time. */
+static void read_decimal(mpz_t number, tc_span digits)
+{
+    uint64_t word;
+    if (read_short_decimal(&word, digits)) {
+        mpz_set_ui(number, word);
+        return;
+    }
+    const size_t low_length = tc_span_length(digits) / 2;
+    mpz_t high, scale;
+    mpz_inits(high, scale, NULL);
+    read_decimal(high, (tc_span){digits.start, digits.end - low_length});
+    read_decimal(number, (tc_span){digits.end - low_length, digits.end});
+    mpz_ui_pow_ui(scale, 10, low_length);
+    mpz_addmul(number, high, scale);
+    mpz_clears(high, scale, NULL);
+}
+
 static tc_status read_digits(parser *p, mpz_t number)
 {
     const char *start = p->at;
@@ -90,11 +121,7 @@ static tc_status read_digits(parser *p, mpz_t number)
         return refuse_malformed(p);
     if (touches(p, "."))
         return refuse(p, "has a decimal point; only whole numbers can be used");
-    char *digits = tc_span_duplicate((tc_span){start, p->at});
-    if (!digits)
-        return tc_out_of_memory(p->error);
-    mpz_set_str(number, digits, 10);
-    tc_free(digits);
+    read_decimal(number, (tc_span){start, p->at});
     return TC_OK;
 }
 
@@ -239,20 +266,6 @@ static tc_status read_whole(parser *p, value *result)
     if (!mpz_sgn(result->slope) && mpz_sgn(result->constant) < 0)
         return refuse(p, "is negative; it must be 0 or more");
     return TC_OK;
-}
-
-/* The common case needs no big integers: up to 19 digits fit a word. */
-static bool read_short_decimal(uint64_t *number, tc_span text)
-{
-    if (tc_span_length(text) < 1 || tc_span_length(text) > 19)
-        return false;
-    *number = 0;
-    for (const char *at = text.start; at < text.end; at++) {
-        if (!tc_is_digit(*at))
-            return false;
-        *number = *number * 10 + (uint64_t)(*at - '0');
-    }
-    return true;
 }
 
 tc_status tc_read_integer(mpz_t integer, tc_span text, tc_error *error)
