@@ -7,3 +7,5 @@ libcore_la_SOURCES += \
 	%D%/svg.h \
 	%D%/svg_form.c \
 	%D%/text_forms.c
+
+nobase_dist_doc_DATA += doc/aztec.svg
