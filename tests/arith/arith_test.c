@@ -79,12 +79,15 @@ START_TEST(primes_are_told_from_composites)
 }
 END_TEST
 
-/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, and the least that
- * passes the five bases of the shorter set. */
+/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, the least that
+ * passes the five bases of the shorter set, and for each of those one that passes the other four.
+ */
 START_TEST(strong_pseudoprimes_are_rejected)
 {
     static const uint64_t composites[] = {3215031751,      2152302898747,       3474749660383,
-                                          341550071728321, 3825123056546413051, 7999252175582851};
+                                          341550071728321, 3825123056546413051, 7999252175582851,
+                                          89084838151,     22761564841,         234011113381,
+                                          42550716781,     51752361781};
     for (size_t i = 0; i < sizeof composites / sizeof *composites; i++) {
         ck_assert(!tc_is_prime(composites[i]));
         for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {

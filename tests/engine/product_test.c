@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arith/lanes.h"
 #include "arith/modular.h"
 #include "base/memory.h"
 #include "engine/formula/product/norms.h"
@@ -123,36 +124,40 @@ START_TEST(long_ladders_stay_exact)
 }
 END_TEST
 
-/* A ladder too long for any whole count, against the matrix power in plain arithmetic. Order 3 has
- * the one angle with y = 3, whose F for odd q is the q-th Fibonacci number. */
-START_TEST(the_longest_ladders_give_fibonacci_numbers)
+/* Runs a kernel on the one angle of order 3, with y = t + 1/t in place of its own. */
+static void check_ladder(uint64_t p, uint64_t t, uint64_t h, tc_simd simd)
 {
-    const tc_prime_family family = {TC_PRODUCT_PRIME_BITS, 6, 600};
-    uint64_t primes[600], found[600];
+    uint32_t unit = 1;
+    const tc_part part = {
+        .length = 2 * h + 1, .order = 3, .degree = 1, .is_zero_class = true, .units = &unit};
+    const uint64_t inverse = tc_inverse_mod(t, p);
+    uint64_t primes[TC_MAX_LANES], cosines[TC_MAX_LANES], found = 0;
+    for (size_t i = 0; i < TC_MAX_LANES; i++)
+        primes[i] = p, cosines[i] = (t + inverse + p - 4) % p;
+    void *scratch = tc_alloc_aligned(tc_norms_bytes(&part, simd), 1);
+    ck_assert_ptr_nonnull(scratch);
+    TC_KERNEL(simd, tc_norms)
+    (&(tc_norms_job){{&part, 0, 1}, primes, cosines, 1, 1, &found, scratch});
+    tc_free(scratch);
+    ck_assert_uint_eq(tc_mul_mod(found, t + 1, p),
+                      tc_add_mod(tc_pow_mod(t, h + 1, p), tc_pow_mod(inverse, h, p), p));
+}
+
+/* When t has a small order the rungs repeat, and unreduced terms drift steadily in size. */
+START_TEST(terms_that_grow_fastest_stay_exact)
+{
+    const tc_prime_family family = {TC_PRODUCT_PRIME_BITS, 630, 60};
+    uint64_t primes[60];
     tc_prime_source *source = NULL;
     ck_assert_int_eq(tc_prime_source_new(&source, &family, tc_simd_available(), NULL), TC_OK);
-    ck_assert_int_eq(tc_primes_in_window(source, 0, 600, primes, NULL), TC_OK);
+    ck_assert_int_eq(tc_primes_in_window(source, 0, 60, primes, NULL), TC_OK);
     tc_prime_source_free(source);
-    uint32_t unit = 1;
-    const tc_part part = {.order = 3,
-                          .degree = 1,
-                          .classes = 1,
-                          .length = 0x555555555555555,
-                          .is_zero_class = true,
-                          .units = &unit};
-    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        ck_assert(tc_norms_modulo(found, 1, &(tc_norms){&part, 0, 1}, primes, 600, simd));
-        for (size_t i = 0; i < 600; i++) {
-            uint64_t a = 0, b = 1, p = primes[i];
-            for (int bit = 63; bit >= 0; bit--) {
-                const uint64_t even = tc_mul_mod(a, 2 * b + p - a, p);
-                const uint64_t odd = tc_add_mod(tc_mul_mod(a, a, p), tc_mul_mod(b, b, p), p);
-                a = part.length >> bit & 1 ? odd : even;
-                b = part.length >> bit & 1 ? tc_add_mod(even, odd, p) : odd;
-            }
-            ck_assert_uint_eq(found[i], a);
-        }
-    }
+    static const uint64_t orders[] = {5, 7, 9, 15, 21, 63};
+    static const uint64_t indices[] = {0x5555555555555555, 0x6db6db6db6db6db6, 0x6666666666666666};
+    for (const uint64_t *p = primes; p < primes + 60; p++)
+        for (size_t i = 0; i < 18; i++)
+            for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
+                check_ladder(*p, tc_pow_mod(3, *p / orders[i / 3], *p), indices[i % 3], simd);
 }
 END_TEST
 
@@ -276,7 +281,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, small_boards_agree_with_the_transfer_matrix);
     tcase_add_test(tests, random_boards_agree_with_a_resultant);
     tcase_add_loop_test(tests, long_ladders_stay_exact, 0, 7);
-    tcase_add_test(tests, the_longest_ladders_give_fibonacci_numbers);
+    tcase_add_test(tests, terms_that_grow_fastest_stay_exact);
     tcase_add_loop_test(tests, large_boards_agree_with_a_resultant, 0, 3);
     tcase_add_loop_test(tests, towers_of_each_shape_give_the_norm, 0, 6);
     tcase_add_test(tests, reference_residues_are_reproduced);
