@@ -31,12 +31,13 @@ static void plan_strokes(tc_canvas *canvas)
     for (size_t t = 0; t < tiles->count; t++) {
         const tc_tile *tile = &tiles->tiles[t];
         canvas->first_stroke[t] = next;
-        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
-             shape++)
+        for (size_t s = 0; s < tile->shape_count; s++) {
+            const tc_shape *shape = &tile->shapes[s];
             for (size_t i = 0; i < tile->area; i++)
                 canvas->strokes[next++] =
                     (stroke){tc_board_index(&canvas->task->board, shape->cells[i]),
                              tc_shape_links(shape, tile->area, shape->cells[i])};
+        }
     }
 }
 

@@ -302,6 +302,11 @@ START_TEST(a_canvas_takes_only_an_exact_cover)
     ck_assert_ptr_null(tc_canvas_paint(canvas, crossing + 1, 2));
     tc_canvas_free(canvas);
     tc_task_clear(&task);
+    test_task(&task, "2x2 --tiles 100x100:1");
+    ck_assert_int_eq(tc_canvas_new(&canvas, &task, NULL), TC_OK);
+    ck_assert_ptr_null(tc_canvas_paint(canvas, NULL, 0));
+    tc_canvas_free(canvas);
+    tc_task_clear(&task);
 }
 END_TEST
 
@@ -319,7 +324,7 @@ START_TEST(a_wall_faces_the_other_way_past_a_twist)
     flags[0] |= TC_WALL_DOWN;
     flags[1] |= TC_WALL_UP;
     ck_assert(tc_place(cells, &task.board, flags, &task.tiles, &placement));
-    ck_assert_mem_eq(cells, ((size_t[]){3, 2, 1}), sizeof cells);
+    ck_assert(cells[0] == 3 && cells[1] == 2 && cells[2] == 1);
     flags[1] |= TC_WALL_DOWN;
     flags[2] |= TC_WALL_UP;
     ck_assert(!tc_place(cells, &task.board, flags, &task.tiles, &placement));
