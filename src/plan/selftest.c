@@ -54,12 +54,19 @@ static tc_status try_engine(trial *test, size_t row, bool wants_residues, tc_wor
         if (engine->estimate(&plan.cost, &asked, &work->machine, NULL) != TC_OK)
             return TC_OK;
     }
-    if (plan.cost.seconds > PATIENCE_SECONDS || (wants_residues && !plan.cost.residues))
+    if (plan.cost.seconds > PATIENCE_SECONDS || (wants_residues && !plan.cost.residues) ||
+        (work->machine.simd != TC_SIMD_NONE && !plan.cost.vectorised))
         return TC_OK;
     tc_integers *values = test->witness ? &test->latest : &test->first;
     tc_integers_clear(values);
     TC_TRY(tc_integers_init(values, tc_task_width(asked.task), work->error));
-    TC_TRY(tc_plan_count(values->values, &plan, &test->query, work));
+    /* A guess may be far out, so it is held to its word. */
+    work->time_limit = plan.cost.rough ? PATIENCE_SECONDS : 0;
+    tc_work_begin(work);
+    const tc_status status = tc_plan_count(values->values, &plan, &test->query, work);
+    if (status == TC_CANCELLED && !atomic_load(work->cancelled))
+        return TC_OK;
+    TC_TRY(status);
     test->witness = test->witness ? test->witness : engine;
     for (size_t k = 0; k < values->length; k++)
         if (mpz_cmp(values->values + k, test->first.values + k) != 0)
