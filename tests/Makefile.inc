@@ -13,3 +13,18 @@ test: check
 	@cat $(TEST_LOGS) | grep -E '^SKIP|Checks:'
 
 EXTRA_DIST += %D%/formats %D%/fuzz %D%/system/release.sh
+
+command_tests += \
+	%D%/system/checkpoints.sh %D%/system/faults.sh %D%/system/layers.sh %D%/system/shards.sh
+
+# Copies of the command with a fault built in, for system/faults.sh.
+check_DATA = %D%/system/faulty_tilecount$(EXEEXT) %D%/system/frail_tilecount$(EXEEXT)
+EXTRA_PROGRAMS += %D%/system/faulty_tilecount %D%/system/frail_tilecount
+CLEANFILES += $(check_DATA)
+tests_system_faulty_tilecount_SOURCES = $(tilecount_SOURCES) %D%/system/faulty_engine.c
+tests_system_faulty_tilecount_LDADD = libcore.la
+tests_system_frail_tilecount_SOURCES = $(tilecount_SOURCES) %D%/system/frail_memory.c
+tests_system_frail_tilecount_LDADD = libcore.la
+tests_system_frail_tilecount_LDFLAGS = \
+	-Wl,--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free \
+	-Wl,--wrap=mmap,--wrap=munmap,--wrap=__gmp_set_memory_functions

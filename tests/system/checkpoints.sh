@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+# Checkpoints survive kills, damage and a full disk, and are never taken for another's.
+# shellcheck source=tests/cli/harness.sh
+source "$TILECOUNT_SOURCE/tests/cli/harness.sh"
+
+journal=saved/tilecount.checkpoint
+
+# Each try gets another signal, thread count and kernel, and a little longer than the last.
+survives_kills() {
+    local signals=(KILL INT TERM) kernels=(avx512 avx2 none) try=0 delay
+    RANDOM=${TILECOUNT_TEST_SEED:-1}
+    tilecount "$@" >expected
+    while ((try < 12)); do
+        printf -v delay 0.%03d $((5 + RANDOM % (20 + 8 * try)))
+        TILECOUNT_SIMD=${kernels[RANDOM % 3]} timeout --foreground -s "${signals[try % 3]}" "$delay" \
+            tilecount "$@" --checkpoint saved --threads $((1 + try % 2)) >out && break
+        ((++try))
+    done
+    ((try > 0)) || fail "$* was never interrupted"
+    run 0 tilecount "$@" --checkpoint saved
+    cmp out expected
+    [[ -z $(cut -d' ' -f1-5 $journal | sort | uniq -d) ]] || fail "saved work was done again"
+}
+
+test_a_formula_count_survives_kills() {
+    survives_kills 2000x2002
+    grep -q '^window' $journal
+}
+
+test_a_transfer_count_survives_kills() {
+    survives_kills 18x120 --method transfer
+    grep -q '^window' $journal
+}
+
+test_a_sequence_survives_kills() {
+    survives_kills seq 2nx2n+2 100..200
+}
+
+test_a_table_survives_kills() {
+    survives_kills table 8..12 8..60 --tiles monomino,domino --format csv
+}
+
+test_a_finished_run_is_only_read() {
+    run 0 tilecount seq 6xn 0..50 --checkpoint saved
+    mv out expected
+    cp $journal before
+    run 0 tilecount seq 6xn 0..50 --checkpoint saved
+    cmp out expected
+    cmp $journal before
+}
+
+test_another_problem_is_refused_and_left_untouched() {
+    prints 12988816 8x8 --checkpoint saved
+    cp $journal before
+    refuses 2 "another problem" 8x10 --checkpoint saved
+    refuses 2 "another problem" 8x8 --mod 7 --checkpoint saved
+    refuses 2 "another problem" 8x8 --method transfer --checkpoint saved
+    refuses 2 "another problem" seq 8xn 8..8 --checkpoint saved
+    cmp $journal before
+    # Without its first line, the records still say whose it is.
+    sed -i 1s/box/bux/ $journal
+    refuses 2 "another problem" 8x10 --checkpoint saved
+}
+
+test_a_checkpoint_in_use_is_refused() {
+    command -v flock >/dev/null || skip "flock is absent"
+    prints 12988816 8x8 --checkpoint saved
+    run 2 flock saved/tilecount.lock tilecount 8x8 --checkpoint saved
+    has err "in use by another run"
+}
+
+test_damage_is_reported_and_recomputed() {
+    tilecount 1500x1502 --checkpoint saved >expected
+    # A wrong digit, a block of zeros, and a torn last record.
+    sed -i '$d; 3s/ \([0-9]*\)[0-8] \([0-9a-f]*\)$/ \19 \2/; 3s/^window/windov/' $journal
+    dd if=/dev/zero of=$journal bs=1 count=9 conv=notrunc status=none \
+        seek=$(($(head -n 1 $journal | wc -c) + 50))
+    truncate -s -30 $journal
+    run 0 tilecount 1500x1502 --checkpoint saved
+    has err "3 damaged records"
+    cmp out expected
+    run 0 tilecount 1500x1502 --checkpoint saved
+    [[ ! -s err ]] || fail "the damage stayed"
+}
+
+test_a_full_disk_exits_4_and_loses_nothing() {
+    tilecount 1500x1502 >expected
+    run 4 bash -c "trap '' XFSZ; ulimit -f 200; exec tilecount 1500x1502 --checkpoint saved"
+    has err "cannot write the checkpoint"
+    cp $journal before
+    grep -q '^window' before
+    run 0 tilecount 1500x1502 --checkpoint saved
+    [[ ! -s err ]] || fail "a record was torn"
+    cmp out expected
+    cmp -n "$(wc -c <before)" $journal before
+}
+
+test_format_1_is_read_whole() {
+    local samples=$TILECOUNT_SOURCE/tests/formats/1
+    mkdir saved
+    cat "$samples/sequence.checkpoint" >$journal
+    prints $'3 6728\n4 12988816\n5 258584046368' seq 2nx2n 3..5 --checkpoint saved
+    cmp $journal "$samples/sequence.checkpoint"
+
+    cat "$samples/windows.checkpoint" >$journal
+    prints "$(tilecount 20x40)" 20x40 --method transfer --checkpoint saved
+    [[ ! -s err ]] || fail "$(cat err)"
+    [[ -z $(cut -d' ' -f1,4,5 $journal | sort | uniq -d) ]] || fail "saved work was done again"
+}
+
+run_tests

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Includes point one way, as doc/architecture.md says.
+# shellcheck source=tests/cli/harness.sh
+source "$TILECOUNT_SOURCE/tests/cli/harness.sh"
+
+# includes FOLDER: "FILE:HEADER" for each of the project's headers that it includes.
+includes() {
+    (cd "$TILECOUNT_SOURCE/src" && grep -r --include='*.[ch]' '^#include "' "$1") |
+        sed 's/#include "\(.*\)".*/\1/'
+}
+
+test_no_layer_includes_one_above_it() {
+    local above=cli layer
+    for layer in text plan store engine problem arith base; do
+        includes $layer >found
+        [[ -s found ]] || fail "$layer includes nothing"
+        ! grep -E ":($above)/" found || fail "$layer reaches up"
+        above+="|$layer"
+    done
+}
+
+test_the_command_uses_only_the_public_header() {
+    ! includes cli | grep -v ':cli/\|:tilecount.h' || fail "the command reaches inside"
+}
+
+test_no_engine_includes_another() {
+    local folder
+    for folder in $(cd "$TILECOUNT_SOURCE/src" && find engine -name Makefile.inc -exec dirname {} +); do
+        ! includes "$folder" | grep :engine/ | grep -v ":$folder/\|:engine/engine.h" ||
+            fail "$folder includes another engine"
+    done
+}
+
+run_tests
