@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void tc_set_message(tc_error *error, const char *format, ...)
 {
@@ -21,6 +22,11 @@ void tc_set_message(tc_error *error, const char *format, ...)
         error->message[i] = (char)(byte < ' ' || byte == 0x7f ? ' ' : byte);
     }
     error->message[i] = '\0';
+}
+
+bool tc_ran_out_of_memory(const tc_error *error)
+{
+    return strcmp(error->message, TC_OUT_OF_MEMORY) == 0;
 }
 
 static tc_figure show(double value, const char *unit)

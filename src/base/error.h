@@ -7,9 +7,14 @@
 /* `error` may be NULL. The arguments may include error->message, to add a place to it. */
 void tc_set_message(tc_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+#define TC_OUT_OF_MEMORY "out of memory"
+
+/* Whether the message is of a failed allocation, which unlike other limits may not recur. */
+bool tc_ran_out_of_memory(const tc_error *error);
+
 /* Macros, so that static analysis sees which status comes back. */
 #define tc_fail(error, status, ...) (tc_set_message((error), __VA_ARGS__), (tc_status)(status))
-#define tc_out_of_memory(error) tc_fail((error), TC_LIMIT, "out of memory")
+#define tc_out_of_memory(error) tc_fail((error), TC_LIMIT, TC_OUT_OF_MEMORY)
 
 /* Returns a failure to the caller; for use where nothing needs releasing. */
 #define TC_TRY(call)                                                                               \

@@ -64,7 +64,9 @@ static tc_status split_count(bool *split, const tc_agenda *agenda, const tc_work
     own.machine = work->machine;
     *split = bundle.status == TC_OK && !bundle.item.modulus && bundle.plan.engine &&
              bundle.plan.cost.residues;
-    const tc_status status = *split ? count_windows(&bundle, &own) : TC_OK;
+    /* The other shards would have planned otherwise. */
+    const bool starved = bundle.status == TC_LIMIT && tc_ran_out_of_memory(work->error);
+    const tc_status status = *split ? count_windows(&bundle, &own) : starved ? TC_LIMIT : TC_OK;
     tc_bundle_clear(&bundle);
     return status;
 }

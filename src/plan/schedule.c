@@ -211,8 +211,13 @@ static tc_status run_wave(scheduler *state, size_t *first)
 static tc_status run_page(scheduler *state)
 {
     const double jobs = (double)state->agenda->count, from = (double)state->next / jobs;
-    for (state->count = 0; state->count < PAGE && state->next < state->agenda->count;)
+    for (state->count = 0; state->count < PAGE && state->next < state->agenda->count;) {
+        state->work->error->message[0] = '\0';
         fill_slot(state, &state->slots[state->count++]);
+        /* The other shards would have planned otherwise. */
+        if (state->outbox->shard && tc_ran_out_of_memory(state->work->error))
+            return TC_LIMIT;
+    }
     state->page = tc_work_part(state->work, from, (double)state->next / jobs);
     if (state->outbox->shard)
         TC_TRY(deal(state, state->outbox->shard));

@@ -66,6 +66,8 @@ static tc_status count_completions(recounter *state, const tc_search *search)
         board->picture[cell] = tc_search_is_filled(search, cell) ? 0 : search->moves.flags[cell];
         filled += board->picture[cell] == 0;
     }
+    if (!board->solid)
+        tc_board_settle_walls(board);
     for (size_t i = 0; i < state->rest.tiles.count; i++) {
         const tc_tile *whole = &search->task->tiles.tiles[i];
         tc_tile *left = &state->rest.tiles.tiles[i];

@@ -28,7 +28,7 @@ test_a_formula_count_survives_kills() {
 }
 
 test_a_transfer_count_survives_kills() {
-    survives_kills 18x120 --method transfer
+    survives_kills 20x160 --method transfer
     grep -q '^window' $journal
 }
 
@@ -103,7 +103,7 @@ test_format_1_is_read_whole() {
     cmp $journal "$samples/sequence.checkpoint"
 
     cat "$samples/windows.checkpoint" >$journal
-    prints "$(tilecount 20x40)" 20x40 --method transfer --checkpoint saved
+    prints "$(tilecount 22x40)" 22x40 --method transfer --checkpoint saved
     [[ ! -s err ]] || fail "$(cat err)"
     [[ -z $(cut -d' ' -f1,4,5 $journal | sort | uniq -d) ]] || fail "saved work was done again"
 }

@@ -23,10 +23,11 @@ test_the_command_uses_only_the_public_header() {
     ! includes cli | grep -v ':cli/\|:tilecount.h' || fail "the command reaches inside"
 }
 
+# The engines of one method may share the files beside their folders.
 test_no_engine_includes_another() {
     local folder
     for folder in $(cd "$TILECOUNT_SOURCE/src" && find engine -name Makefile.inc -exec dirname {} +); do
-        ! includes "$folder" | grep :engine/ | grep -v ":$folder/\|:engine/engine.h" ||
+        ! includes "$folder" | grep :engine/ | grep -v ":$folder/\|:${folder%/*}/[a-z_]*.h\|:engine/engine.h" ||
             fail "$folder includes another engine"
     done
 }

@@ -2,11 +2,13 @@
 #include "engine/backtrack/moves.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
-/* Brings a flat point back over joined edges, one board length at a time. */
-static bool fold(const tc_board *board, tc_point *point)
+/* Brings a point back over joined edges, one board length at a time, and notes which flat axis
+ * has come out reversed. */
+static bool fold(const tc_board *board, tc_point *point, bool reversed[2])
 {
     for (int pass = 0; pass < 2; pass++)
         for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
@@ -19,8 +21,10 @@ static bool fold(const tc_board *board, tc_point *point)
                 if (board->join[axis] == TC_JOIN_NONE)
                     return false;
                 point->at[axis] -= board->size[axis];
-                if (twisted)
+                if (twisted) {
                     point->at[other] = board->size[other] - 1 - point->at[other];
+                    reversed[other] = !reversed[other];
+                }
             }
         }
     return point->at[TC_LAYER] < board->size[TC_LAYER];
@@ -37,22 +41,18 @@ static int compare_spots(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static bool crosses_wall(const tc_moves *moves, const tc_board *board, const spot *spots,
-                         size_t area)
+/* Whether the shape goes on from its cell i, down or to the right, through a wall. */
+static bool crosses_wall(uint8_t flags, const bool reversed[2], const tc_shape *shape, size_t area,
+                         size_t i)
 {
-    static const uint8_t wall[] = {[TC_ROW] = TC_WALL_DOWN, [TC_COL] = TC_WALL_RIGHT};
-    for (size_t i = 0; i < area; i++)
-        for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
-            if (!(moves->flags[spots[i].index] & wall[axis]))
-                continue;
-            tc_point beyond = tc_board_point(board, spots[i].index);
-            beyond.at[axis]++;
-            if (!fold(board, &beyond))
-                continue;
-            const spot key = {.index = tc_board_index(board, beyond)};
-            if (bsearch(&key, spots, area, sizeof *spots, compare_spots))
+    static const uint8_t walls[2][2] = {{TC_WALL_DOWN, TC_WALL_UP}, {TC_WALL_RIGHT, TC_WALL_LEFT}};
+    for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
+        tc_point beyond = shape->cells[i];
+        beyond.at[axis]++;
+        for (size_t j = i + 1; (flags & walls[axis][reversed[axis]]) && j < area; j++)
+            if (memcmp(&shape->cells[j], &beyond, sizeof beyond) == 0)
                 return true;
-        }
+    }
     return false;
 }
 
@@ -65,10 +65,12 @@ static bool lay(spot *spots, const tc_moves *moves, const tc_board *board, const
         tc_point point = shape->cells[i];
         for (unsigned axis = 0; axis < TC_AXES; axis++)
             point.at[axis] += offset.at[axis];
-        if (!fold(board, &point))
+        bool reversed[2] = {false, false};
+        if (!fold(board, &point, reversed))
             return false;
         spots[i] = (spot){tc_board_index(board, point), i};
-        if (!(moves->flags[spots[i].index] & TC_CELL_PRESENT))
+        const uint8_t flags = moves->flags[spots[i].index];
+        if (!(flags & TC_CELL_PRESENT) || crosses_wall(flags, reversed, shape, area, i))
             return false;
         ascending = ascending && (i == 0 || spots[i - 1].index < spots[i].index);
     }
@@ -77,7 +79,7 @@ static bool lay(spot *spots, const tc_moves *moves, const tc_board *board, const
     for (size_t i = 1; i < area; i++)
         if (spots[i - 1].index == spots[i].index)
             return false;
-    return !crosses_wall(moves, board, spots, area);
+    return true;
 }
 
 static bool add_move(tc_moves *moves, tc_move move, const spot *spots, size_t area)

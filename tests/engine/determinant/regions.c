@@ -34,10 +34,7 @@ void random_small_region(tc_task *task, tc_random *random, unsigned surface, uin
         const unsigned cols = (unsigned)test_between(random, 1, side);
         test_task(task, "%ux%u%s %s", rows, cols, surface_options[surface], options);
         const unsigned holes = (unsigned)test_between(random, 0, 25);
-        /* Where two cells touch on two sides, a wall on one of those is ambiguous. */
-        const bool double_edges = surface && (rows <= 2 || cols <= 2);
-        test_damage_board(task, random, holes,
-                          double_edges ? 0 : (unsigned)test_between(random, 0, 10));
+        test_damage_board(task, random, holes, (unsigned)test_between(random, 0, 10));
         if (has_cells(&task->board) &&
             (!tc_task_is_impossible(task) || tc_random_below(random, 20) == 0))
             break;
