@@ -75,7 +75,9 @@ static tc_status read_option(tc_invocation *invocation, char ***words)
         const char *value = word[length] ? word + length + 1 : NULL;
         if (value && !option->argument)
             return tc_cli_fail(invocation, TC_INVALID, "--%s takes no value", option->name);
-        if (!value && option->argument && !(value = *++*words))
+        if (!value && option->argument)
+            value = *++*words;
+        if (option->argument && (!value || !*value))
             return tc_cli_fail(invocation, TC_INVALID, "--%s needs a value, as in --%s %s",
                                option->name, option->name, option->argument);
         record_option(invocation, id, value);
@@ -101,19 +103,18 @@ static bool is_command_like(const char *word)
 
 static void drop_first_operand(tc_invocation *invocation)
 {
-    invocation->operand_count--;
     memmove(invocation->operands, invocation->operands + 1,
-            invocation->operand_count * sizeof *invocation->operands);
+            invocation->operand_count-- * sizeof *invocation->operands);
 }
 
 static tc_status choose_command(tc_invocation *invocation)
 {
     invocation->command = &tc_count_command;
-    if (invocation->operand_count && strcmp(invocation->operands[0], "help") == 0) {
+    if (invocation->operands[0] && strcmp(invocation->operands[0], "help") == 0) {
         record_option(invocation, OPTION_HELP, NULL);
         drop_first_operand(invocation);
     }
-    if (!invocation->operand_count || !is_command_like(invocation->operands[0]))
+    if (!invocation->operands[0] || !is_command_like(invocation->operands[0]))
         return TC_OK;
     const char *word = invocation->operands[0], *similar = NULL;
     for (const tc_command *const *command = tc_commands; *command; command++) {

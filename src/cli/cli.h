@@ -99,7 +99,7 @@ extern const tc_option tc_cli_options[OPTION_COUNT];
 struct tc_invocation {
     const tc_command *command;
     bool command_named;
-    const char **operands;
+    const char **operands; /* ends with NULL */
     size_t operand_count;
     const char *values[OPTION_COUNT]; /* NULL if absent, "" for a switch; the last one given */
     tc_setting *settings;             /* with room for a board and a tile more */

@@ -132,6 +132,7 @@ static tc_status take_result(tc_report *report, const tc_result *result)
     /* A b-file with a hole in it is of no use, so a sequence ends at its first failure. */
     if (failed && (request == TC_COUNT || request == TC_SEQUENCE))
         return result->status;
+    report->printed = true;
     return tc_writer_add(report->writer, result, &report->failure);
 }
 
@@ -149,7 +150,10 @@ static tc_status finish_output(tc_report *report, tc_status status, tc_error *er
 {
     if (report->shard)
         return status == TC_OK ? tc_shard_finish(report->shard, error) : TC_OK;
-    return report->results ? tc_writer_finish(report->writer, error) : TC_OK;
+    if (status == TC_OK && !report->writer)
+        TRY(tc_report_open(report));
+    const bool begun = report->printed || status == TC_OK;
+    return begun ? tc_writer_finish(report->writer, error) : TC_OK;
 }
 
 tc_status tc_report_close(tc_report *report, tc_status status)

@@ -23,6 +23,7 @@ typedef struct tc_report {
     tc_status verdict; /* the gravest status of any job */
     tc_status stopped; /* what the report stopped the run with */
     tc_error failure;  /* and why; empty if that has been said */
+    bool printed;      /* the writer has had a result */
     uint64_t results, confirmed;
     tc_witness witnesses[MAX_WITNESSES];
 } tc_report;

@@ -76,6 +76,12 @@ test_a_batch_reports_bad_lines_and_runs_the_rest() {
     has err 'tilecount: jobs.txt:3: 60x60'
 }
 
+test_a_batch_with_no_jobs_is_still_a_csv_file() {
+    prints board,count batch --format csv
+    tilecount batch --format csv --shard 1/1 >part
+    prints board,count merge part
+}
+
 test_a_batch_answers_each_line_of_a_pipe_at_once() {
     mkfifo questions answers
     tilecount batch <questions >answers &

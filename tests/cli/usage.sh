@@ -61,6 +61,8 @@ test_options_that_do_not_apply_are_refused() {
 test_a_job_past_a_limit_gets_status_3() {
     refuses 3 formula 60x60 --method transfer
     refuses 3 limit 10^9x10^9
+    refuses 3 formula 60x60 --method transfer --format latex
+    refuses 3 STEP seq 2nx2n 0..10^18 --explain
     refuses 3 limit 24x24 --method transfer --memory 1M
     refuses 3 limit 26x26 --method transfer --time-limit 0.001
 }

@@ -176,7 +176,7 @@ tc_status tc_diagnose(tc_error *cause, const tc_terms *terms, int64_t base, size
     TC_TRY(find_shift(cause, &q, 0));
     if (!cause->message[0])
         TC_TRY(find_lost_zeros(cause, &q));
-    if (!cause->message[0] && first_wrong)
+    if (!cause->message[0] && first_wrong && first_wrong + 1 < terms->length)
         TC_TRY(find_shift(cause, &q, first_wrong));
     return TC_OK;
 }

@@ -11,6 +11,7 @@
 
 #define OEIS_MAX_DIGITS 1000
 #define MAX_GRID_SIDE ((uint64_t)1 << 20)
+#define MAX_EXPLAINED_JOBS 1e7
 #define CORNER "m\\n"
 
 typedef enum shape {
@@ -75,6 +76,12 @@ static bool is_range(tc_range range)
     return range.step >= 1 && range.first <= range.last;
 }
 
+static double job_count(const tc_layout *layout)
+{
+    const double columns = layout->request == TC_TABLE ? (double)range_steps(layout->cols) + 1 : 1;
+    return ((double)range_steps(layout->rows) + 1) * columns;
+}
+
 static tc_status check_layout(const tc_layout *layout, bool explain, tc_error *error)
 {
     const tc_format format = layout->format;
@@ -85,6 +92,10 @@ static tc_status check_layout(const tc_layout *layout, bool explain, tc_error *e
         return tc_fail(error, TC_INVALID, "a range is empty");
     if (explain && format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON)
         return tc_fail(error, TC_INVALID, "--explain prints plain or json, not %s", name);
+    if (explain && ranged && job_count(layout) > MAX_EXPLAINED_JOBS)
+        return tc_fail(error, TC_LIMIT,
+                       "--explain weighs at most 10^7 jobs, and this has %.3g; try a :STEP",
+                       job_count(layout));
     if (format == TC_FORMAT_SVG)
         return tc_fail(error, TC_INVALID, "--format svg draws tilings; use it with list or sample");
     if (format == TC_FORMAT_BFILE && !ranged && (layout->request == TC_BATCH || !layout->split))
@@ -360,7 +371,9 @@ tc_status tc_writer_finish(tc_writer *writer, tc_error *error)
                           writer->tiles);
     if (records->cells)
         tc_records_end(records);
-    if (writer->results)
+    if (writer->shape == RECORDS && writer->results == 0)
+        add_records_header(writer);
+    if (writer->shape == RECORDS || writer->results)
         tc_records_footer(records);
     return flush_lines(writer, error);
 }
