@@ -230,6 +230,30 @@ START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
 }
 END_TEST
 
+/* Boards with enough states for the sieve, and tiles that strand cells often. */
+START_TEST(the_sieve_keeps_every_live_state)
+{
+    static const char *const tiles[] = {"X5", "S4", "T4", "L3", "W5", "U5", "2x2", "1x3", "L4"};
+    static const char *const fillers[] = {"1x1:0..3", "1x1:2..9", "1x2:0..3", "1x2", "I4"};
+    tc_random random = test_random(9);
+    for (unsigned round = 0; round < test_rounds(20); round++) {
+        tc_task task;
+        tc_integers usual, alternate;
+        test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s,%s", test_between(&random, 8, 22),
+                  test_between(&random, 4, 6), PICK(&random, tiles), PICK(&random, fillers));
+        run_query(&usual, &(tc_query){.task = &task}, any_machine(&random));
+        run_query(&alternate, &(tc_query){.task = &task, .alternate = true}, best_machine());
+        ck_assert_int_eq(mpz_cmp(usual.values, alternate.values), 0);
+        tc_integers_clear(&usual);
+        tc_integers_clear(&alternate);
+        tc_task_clear(&task);
+    }
+    /* No X reaches the corners just past a strip's end, and they need no monominoes. */
+    expect_count("10x12 --tiles X5,1x1:0..35", (tc_query){0}, best_machine(), "4");
+    expect_count("10x12 --tiles X5,1x1:0..35", (tc_query){.alternate = true}, best_machine(), "4");
+}
+END_TEST
+
 START_TEST(published_counts_hold_on_every_kernel_and_on_threads)
 {
     for (unsigned simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
@@ -475,6 +499,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, invariant_tilings_agree_with_enumeration);
     tcase_add_test(tests, series_agree_with_enumeration);
     tcase_add_loop_test(tests, long_strips_agree_on_every_route_kernel_and_modulus, 0, 5);
+    tcase_add_test(tests, the_sieve_keeps_every_live_state);
     tcase_add_test(tests, published_counts_hold_on_every_kernel_and_on_threads);
     tcase_add_test(tests, a_sweep_turns_leaner_and_then_stops_at_its_memory);
     tcase_add_test(tests, hopeless_boards_look_hopeless);

@@ -213,13 +213,16 @@ static void lay_narrow(const tc_stepper *stepper, tc_brood *brood, const uint64_
     brood->count = made;
 }
 
-/* Takes one stranded cell off each child for every spare monomino that it has left. */
-static void spend_spares(const tc_counter *spares, const tc_brood *brood)
+/* Takes one stranded cell off each child for every spare monomino that it has left. Cells
+ * past the last covered one cost nothing, as a strip may end before them. */
+static void spend_spares(const tc_counter *spares, uint64_t window, const tc_brood *brood)
 {
     const uint64_t field = ((uint64_t)1 << spares->bits) - 1;
     for (size_t i = 0; i < brood->count; i++) {
         const uint64_t left = ~brood->keys[i] >> spares->shift & field;
-        uint64_t stranded = brood->notes[i] & (brood->notes[i] - (left > 0));
+        uint64_t stranded =
+            brood->notes[i] & UINT64_MAX >> __builtin_clzll(brood->keys[i] & window);
+        stranded &= stranded - (left > 0);
         for (uint64_t spent = 1; spent < left && stranded; spent++)
             stranded &= stranded - 1;
         brood->notes[i] = stranded;
@@ -235,7 +238,7 @@ static void drop_stranded(const tc_stepper *stepper, tc_brood *brood)
     size_t kept = 0;
     stepper->run_sieve(stranded, children, count, &stepper->sieve);
     if (stepper->spares)
-        spend_spares(stepper->spares, brood);
+        spend_spares(stepper->spares, stepper->sieve.window, brood);
     for (size_t i = 0; i < count; i++) {
         children[kept] = children[i];
         origins[kept] = origins[i];
