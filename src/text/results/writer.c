@@ -272,14 +272,14 @@ static void add_to_aligned_grid(tc_writer *writer, const tc_result *result)
     const tc_layout *layout = &writer->layout;
     tc_grid *grid = &writer->grid;
     const uint64_t columns = grid->columns - 1;
+    const uint64_t row = writer->results / columns, place = writer->results % columns;
     if (writer->results == 0) {
         tc_buffer_add_text(tc_grid_add(grid), CORNER);
         for (uint64_t column = 0; column < columns; column++)
             tc_buffer_format(tc_grid_add(grid), "%" PRIu64, range_at(layout->cols, column));
     }
-    if (writer->results % columns == 0)
-        tc_buffer_format(tc_grid_add(grid), "%" PRIu64,
-                         range_at(layout->rows, writer->results / columns));
+    if (place == 0)
+        tc_buffer_format(tc_grid_add(grid), "%" PRIu64, range_at(layout->rows, row));
     keep_cell(writer, result);
 }
 
@@ -288,6 +288,7 @@ static void add_to_grid(tc_writer *writer, const tc_result *result)
     const tc_layout *layout = &writer->layout;
     tc_records *records = &writer->records;
     const uint64_t columns = writer->grid.columns;
+    const uint64_t row = writer->results / columns, place = writer->results % columns;
     if (writer->results == 0) {
         tc_records_begin_header(records, columns + 1, 'r');
         tc_records_text(records, "", CORNER);
@@ -295,10 +296,10 @@ static void add_to_grid(tc_writer *writer, const tc_result *result)
             tc_records_index(records, "", range_at(layout->cols, column));
         tc_records_end_header(records, 'r');
     }
-    if (writer->results % columns == 0)
-        tc_records_index(records, "", range_at(layout->rows, writer->results / columns));
+    if (place == 0)
+        tc_records_index(records, "", range_at(layout->rows, row));
     add_count(writer, result);
-    if (writer->results % columns == columns - 1)
+    if (place == columns - 1)
         tc_records_end(records);
 }
 
