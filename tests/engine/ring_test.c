@@ -124,7 +124,7 @@ END_TEST
  */
 START_TEST(doubles_hold_the_largest_convolution)
 {
-    const tc_cosine_methods *const kernels[] = {
+    const tc_cosine_methods *const kernels[TC_SIMD_AVX512 + 1] = {
         &tc_narrow_portable,
 #ifdef TC_HAVE_AVX2
         &tc_narrow_avx2,
@@ -135,7 +135,7 @@ START_TEST(doubles_hold_the_largest_convolution)
     };
     const int64_t modulus = TC_NARROW_MAX_MODULUS - 1, left = modulus / 2 - 32768,
                   right = modulus / 2;
-    for (size_t k = 0; k < sizeof kernels / sizeof *kernels && k <= tc_simd_available(); k++) {
+    for (size_t k = 0; k <= tc_simd_available() && kernels[k]; k++) {
         tc_narrow_state state = {.ring = {TC_NARROW_MAX_ORDER, 2, 4, 1},
                                  .modulus = (double)modulus,
                                  .reciprocal = 1 / (double)modulus};
