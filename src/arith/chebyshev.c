@@ -1,21 +1,8 @@
 /* Evaluates one Chebyshev polynomial in the ring of the other's roots, and takes the norm. */
 #include "arith/cosine_ring.h"
 
+#include "arith/lanes.h"
 #include "base/error.h"
-
-static const tc_cosine_methods *narrow_methods(tc_simd simd)
-{
-#ifdef TC_HAVE_AVX512
-    if (simd >= TC_SIMD_AVX512)
-        return &tc_narrow_avx512;
-#endif
-#ifdef TC_HAVE_AVX2
-    if (simd >= TC_SIMD_AVX2)
-        return &tc_narrow_avx2;
-#endif
-    (void)simd;
-    return &tc_narrow_portable;
-}
 
 /* Puts term i in slot i % 4. After the first four, P(k + s) = V(s) P(k) - P(k - s). */
 static tc_status find_term(const tc_chebyshev_row *row, uint64_t i,
@@ -64,7 +51,7 @@ tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_run *r
     if (tc_narrow_fits(&ring, run->modulus)) {
         const double modulus = mpz_get_d(run->modulus);
         tc_narrow_state narrow = {.ring = ring, .modulus = modulus, .reciprocal = 1 / modulus};
-        return give_terms(row, narrow_methods(run->simd), &narrow, run, receive, context);
+        return give_terms(row, TC_KERNEL(run->simd, &tc_narrow), &narrow, run, receive, context);
     }
     tc_wide_state *wide;
     TC_TRY(tc_wide_new(&wide, &ring, run));

@@ -55,16 +55,15 @@ static double whole_seconds(cost_model *model, double left_degree, double right_
                                               bits_of(model, right_degree, 1), model->simd});
 }
 
+/* The last doubling takes one product and each before it two. Once the coefficients are shorter
+ * than the modulus, the time over a product's fixed cost halves from one to the next. */
 static double evaluate_seconds(cost_model *model, double degree)
 {
     const double last = whole_seconds(model, degree / 2, degree / 2);
-    const double full = bits_of(model, degree / 2, 1);
-    double seconds = last;
-    for (int i = 2; i <= ilogb(degree + 1) + 1; i++) {
-        const double part = ldexp(degree, -i);
-        seconds += 2 * (bits_of(model, part, 1) < full ? whole_seconds(model, part, part) : last);
-    }
-    return seconds;
+    const double least = whole_seconds(model, 0, 0), rungs = ilogb(degree + 1);
+    const double full =
+        fmax(0, ilogb((1 + degree / 2 * model->growth) / bits_of(model, degree / 2, 1)));
+    return last * (1 + 2 * full) + 1.6 * fmax(0, last - least) + 2 * (rungs - full) * least;
 }
 
 /* Of the places, in a subfield of degree `left`. Roots of lower orders have orbits too, which merge
@@ -128,7 +127,13 @@ static tc_chebyshev_cost narrow_cost(const tc_chebyshev_row *row, uint32_t order
                                sizeof(tc_narrow_state), simd != TC_SIMD_NONE};
 }
 
-static tc_chebyshev_cost too_wide(double roots, double degree, mpz_srcptr modulus)
+/* Whether the ring is too large, or the exact product far too long for GMP. */
+static bool is_hopeless(double roots, double degree, mpz_srcptr modulus)
+{
+    return roots > (double)TC_COSINE_MAX_DEGREE || (!modulus && roots * degree > 0x1p38);
+}
+
+static tc_chebyshev_cost hopeless(double roots, double degree, mpz_srcptr modulus)
 {
     return (tc_chebyshev_cost){.seconds = INFINITY,
                                .bytes = roots * (600 + (modulus ? 0 : 6 * degree))};
@@ -141,8 +146,8 @@ tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_sr
     const double stride = (double)row->stride, span = (terms - 1) / 2 * stride;
     if (row->fixed.degree == 0)
         return (tc_chebyshev_cost){.seconds = 2e-8 * terms};
-    if (row->fixed.degree > TC_COSINE_MAX_DEGREE)
-        return too_wide((double)row->fixed.degree, first + span, modulus);
+    if (is_hopeless((double)row->fixed.degree, first + span, modulus))
+        return hopeless((double)row->fixed.degree, first + span, modulus);
     const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
     if (tc_narrow_fits(&ring, modulus))
         return narrow_cost(row, ring.order, simd);
@@ -162,8 +167,8 @@ tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_sr
 tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus,
                                              tc_simd simd)
 {
-    if (roots > TC_COSINE_MAX_DEGREE)
-        return too_wide((double)roots, (double)degree, modulus);
+    if (is_hopeless((double)roots, (double)degree, modulus))
+        return hopeless((double)roots, (double)degree, modulus);
     cost_model model = model_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4, modulus, simd);
     const double seconds = 1e-6 + evaluate_seconds(&model, (double)degree) +
                            4 * norm_seconds(&model, (double)degree + 1);
@@ -177,6 +182,7 @@ tc_status tc_chebyshev_admit(double seconds, double bytes, const tc_machine *mac
         return tc_fail(error, TC_LIMIT, "the formula needs %s and the limit is %s",
                        tc_show_bytes(bytes).text, tc_show_bytes((double)machine->memory).text);
     if (isinf(seconds))
-        return tc_fail(error, TC_LIMIT, "the formula would pass through integers too long for GMP");
+        return tc_fail(error, TC_LIMIT,
+                       "the formula needs a side of at most 2^29, and integers that GMP can hold");
     return TC_OK;
 }

@@ -134,10 +134,11 @@ static void multiply_packed(mpz_ptr product, mpz_srcptr left, mpz_srcptr right,
 
 /* ---- The choice ---- */
 
-/* Each transform here starts on fresh memory. */
+/* Each transform here starts on fresh memory, and the longest leave the cache. */
 static double product_seconds(double bits, tc_simd simd)
 {
-    return tc_multiply_seconds(bits, simd) * (simd != TC_SIMD_NONE && bits > 1e5 ? 1.6 : 1);
+    const double slowdown = simd == TC_SIMD_NONE || bits < 1e5 ? 1 : bits < 1e7 ? 1.6 : 2.2;
+    return tc_multiply_seconds(bits, simd) * slowdown;
 }
 
 static tc_chebyshev_cost cost_by_orbits(const tc_cosine_shape *shape)
@@ -154,7 +155,7 @@ static tc_chebyshev_cost cost_packed(const tc_cosine_shape *shape)
     const double bits = (shape->order + 1) * 64 * slot_limbs(shape);
     return (tc_chebyshev_cost){.seconds = 2e-7 + shape->order * 9e-8 + bits * 1e-10 +
                                           product_seconds(2 * bits, shape->simd),
-                               .bytes = bits * (shape->simd == TC_SIMD_NONE ? 10.5 : 12) / 8};
+                               .bytes = bits * (shape->simd == TC_SIMD_NONE ? 10.5 : 16) / 8};
 }
 
 tc_chebyshev_cost tc_cosine_multiply_cost(const tc_cosine_shape *shape)

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "arith/cosine_multiply.h"
+#include "arith/lanes.h"
 #include "base/memory.h"
 #include "engine/formula/ring/row.h"
 #include "support/support.h"
@@ -120,31 +121,26 @@ START_TEST(the_longest_strips_match_the_resultant_on_every_kernel)
 }
 END_TEST
 
-/* With every c(i) of the factors at one value, every c(i) of the product is order times its square.
- */
+/* One factor is constant, so every c(i) of the product is that constant times the other's sum. The
+ * other dips a little at random, so that the partial sums need their last bits. */
 START_TEST(doubles_hold_the_largest_convolution)
 {
-    const tc_cosine_methods *const kernels[TC_SIMD_AVX512 + 1] = {
-        &tc_narrow_portable,
-#ifdef TC_HAVE_AVX2
-        &tc_narrow_avx2,
-#endif
-#ifdef TC_HAVE_AVX512
-        &tc_narrow_avx512,
-#endif
-    };
+    tc_random random = test_random(5);
     const int64_t modulus = TC_NARROW_MAX_MODULUS - 1, left = modulus / 2 - 32768,
                   right = modulus / 2;
-    for (size_t k = 0; k <= tc_simd_available() && kernels[k]; k++) {
+    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
         tc_narrow_state state = {.ring = {TC_NARROW_MAX_ORDER, 2, 4, 1},
                                  .modulus = (double)modulus,
                                  .reciprocal = 1 / (double)modulus};
-        for (size_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++) {
+        int64_t dips = 0;
+        for (uint32_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++) {
+            const int64_t dip = (int64_t)tc_random_below(&random, 1000);
             state.slots[1].room[TC_NARROW_MARGIN + i] = (double)left;
-            state.slots[2].room[TC_NARROW_MARGIN + i] = (double)right;
+            state.slots[2].room[TC_NARROW_MARGIN + i] = (double)(right - dip);
+            dips += dip * tc_cosine_weight(i, TC_NARROW_MAX_ORDER);
         }
-        ck_assert_int_eq(kernels[k]->advance(&state, 0, 1, 2), TC_OK);
-        const int64_t expected = left * right % modulus * TC_NARROW_MAX_ORDER;
+        ck_assert_int_eq(TC_KERNEL(simd, &tc_narrow)->advance(&state, 0, 1, 2), TC_OK);
+        const int64_t expected = left * right % modulus * TC_NARROW_MAX_ORDER - left * dips;
         for (size_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++)
             ck_assert_int_eq(
                 (expected - (int64_t)state.slots[0].room[TC_NARROW_MARGIN + i]) % modulus, 0);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "arith/crt.h"
+#include "arith/lanes.h"
 #include "arith/montgomery.h"
 #include "base/memory.h"
 
@@ -87,20 +88,6 @@ static tc_status find_primes(row_state *state, size_t count)
     return TC_OK;
 }
 
-static const tc_row_kernel *kernel_for(tc_simd simd)
-{
-#ifdef TC_HAVE_AVX512
-    if (simd >= TC_SIMD_AVX512)
-        return &tc_row_avx512;
-#endif
-#ifdef TC_HAVE_AVX2
-    if (simd >= TC_SIMD_AVX2)
-        return &tc_row_avx2;
-#endif
-    (void)simd;
-    return &tc_row_portable;
-}
-
 /* For one prime, and all the terms of a block. */
 static double kernel_seconds(double width, double terms, double last, tc_simd simd)
 {
@@ -113,7 +100,7 @@ static tc_status find_residues(const row_state *state, const tc_row *block, size
                                double fraction)
 {
     const tc_machine *machine = &state->run->machine;
-    const tc_row_kernel *kernel = kernel_for(machine->simd);
+    const tc_row_kernel *kernel = TC_KERNEL(machine->simd, &tc_row);
     const double each = kernel_seconds((double)block->width, (double)block->terms,
                                        (double)block->first, machine->simd);
     const size_t between_ticks =
@@ -137,10 +124,12 @@ static tc_status count_blocks(row_state *state, tc_term_fn receive, void *contex
         const tc_row block = {row->width, tc_row_length(row, done), row->step,
                               row->terms - done < most ? row->terms - done : most};
         const size_t count = primes_for(state, done + block.terms - 1);
-        const double share = (double)done / (double)row->terms;
+        /* A term's cost grows about as its length. */
+        const double fraction =
+            (double)done / (double)row->terms * ((double)row->first + (double)block.first + 1) /
+            ((double)row->first + (double)tc_row_length(row, row->terms - 1) + 1);
         TC_TRY(find_primes(state, count));
-        TC_TRY(find_residues(state, &block, count,
-                             row->first / 2 > row->terms * row->step ? share : share * share));
+        TC_TRY(find_residues(state, &block, count, fraction));
         TC_TRY(tc_crt(state->values.values, state->values.values + most, block.terms, state->primes,
                       state->residues, count, &state->run->machine, state->run->error));
         for (size_t i = 0; i < block.terms; i++)
@@ -159,7 +148,7 @@ tc_status tc_row_count(const tc_row *row, const tc_run *run, tc_term_fn receive,
     const size_t needed = primes_for(&state, row->terms - 1);
     /* Whole vectors, so that a kernel's last lanes hold real primes too. */
     state.family.per_window =
-        round_up(needed < 256 ? needed : 256, kernel_for(run->machine.simd)->lanes);
+        round_up(needed < 256 ? needed : 256, TC_KERNEL(run->machine.simd, &tc_row)->lanes);
     const size_t primes = round_up(needed, state.family.per_window);
     const size_t terms = (size_t)block_terms(row, (double)primes);
     state.primes = tc_alloc(primes, (2 + terms) * sizeof *state.primes);
