@@ -15,7 +15,8 @@ test: check
 EXTRA_DIST += %D%/formats %D%/fuzz %D%/system/release.sh
 
 command_tests += \
-	%D%/system/checkpoints.sh %D%/system/faults.sh %D%/system/layers.sh %D%/system/shards.sh
+	%D%/system/checkpoints.sh %D%/system/faults.sh %D%/system/layers.sh \
+	%D%/system/limits.sh %D%/system/shards.sh
 
 # Copies of the command with a fault built in, for system/faults.sh.
 check_DATA = %D%/system/faulty_tilecount$(EXEEXT) %D%/system/frail_tilecount$(EXEEXT)

@@ -155,10 +155,9 @@ static tc_status hold_contest(contest *state, bool wants_residues)
     state->found = false;
     const char *method = state->work->method;
     /* The enumerator applies every restriction itself, to check the reductions. */
-    const bool direct = query->series || state->work->direct ||
-                        (method && tc_engine_serves(&tc_backtrack_engine, method));
+    const bool direct = query->series || (method && tc_engine_serves(&tc_backtrack_engine, method));
     for (size_t i = 0; !direct && i < sizeof reductions / sizeof(tc_reduction *); i++) {
-        if (!reductions[i]->applies(query))
+        if (reductions[i] == state->work->barred || !reductions[i]->applies(query))
             continue;
         tc_plan plan = {.reduction = reductions[i]};
         const tc_status status = reductions[i]->plan(&plan, query, state->work);

@@ -22,7 +22,8 @@ static bool applies(const tc_query *query)
     const tc_board *board = &task->board;
     const unsigned axis = longest_axis(board);
     bool fits = query->modulus && board->outline == TC_OUTLINE_BOX && !task->split &&
-                !task->invariant && !task->up_to_symmetry && board->size[axis] >= MIN_LENGTH;
+                !task->invariant && !(task->up_to_symmetry && board->hole_count) &&
+                board->size[axis] >= MIN_LENGTH;
     for (size_t i = 0; fits && i < board->hole_count; i++)
         fits =
             board->holes[i].at[axis] < NEAR || board->size[axis] - board->holes[i].at[axis] <= NEAR;
@@ -82,7 +83,7 @@ static tc_status plan_jump(tc_plan *plan, const tc_query *query, const tc_work *
         (!work->method || strcmp(work->method, tc_transfer_domino_engine.method) != 0))
         return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
-    direct.direct = true;
+    direct.barred = &tc_long_strip_reduction;
     stub cut;
     tc_plan terms;
     tc_status status = shorten(&cut, query->task, work->error);
@@ -118,7 +119,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     /* Where the recurrence is no gain, a strip shorter than this is swept after all. */
     const uint64_t sweepable = (uint64_t)1 << 28;
     tc_work direct = tc_work_part(work, 0, 1);
-    direct.direct = true;
+    direct.barred = &tc_long_strip_reduction;
     stub cut;
     tc_order_bound bound = {0};
     tc_status status = shorten(&cut, query->task, work->error);

@@ -4,8 +4,6 @@
 
 #include "plan/work.h"
 
-typedef struct tc_reduction tc_reduction;
-
 /* With neither an engine nor a reduction, the answer is plain from the board. */
 typedef struct tc_plan {
     const char *method;

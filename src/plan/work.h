@@ -8,11 +8,13 @@
 #include "plan/options.h"
 #include "store/checkpoint.h"
 
+typedef struct tc_reduction tc_reduction;
+
 typedef struct tc_work {
     const tc_options *options;
     const char *method; /* NULL for auto */
     bool alternate;
-    bool direct;   /* use one engine, and no reduction to other counts */
+    const tc_reduction *barred; /* from use, or NULL */
     bool portable; /* choose as a reference machine would, so that every machine chooses alike */
     tc_machine machine;
     double time_limit; /* seconds, or 0 */

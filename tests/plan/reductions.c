@@ -32,7 +32,7 @@ static void compare_reduction(const tc_reduction *reduction, const char *line, c
     ck_assert_msg(tc_plan_count(found.values, &plan, &query, &work) == TC_OK, "%s: %s", line,
                   error.message);
     work.method = method;
-    work.direct = true;
+    work.barred = reduction;
     ck_assert_msg(tc_evaluate(expected.values, &task, query.modulus, &work) == TC_OK, "%s: %s",
                   line, error.message);
     for (size_t k = 0; k < found.length; k++)
@@ -94,6 +94,7 @@ START_TEST(a_jump_along_a_strip_lands_on_the_swept_count)
         "3x20001 --tiles trominoes --mod 10^9+7",
         "20004x4 --tiles tetrominoes --mod 2^70",
         "2x2x20000 --mod 1",
+        "2x20001 --up-to-symmetry --mod 1000",
         "3x20000 --tiles 1x1,2x2 --mod 2",
         "3x20001 --tiles domino,1x1:1..3 --mod 10^18",
         "3x20002 --hole 2,2 --hole 1,20002 --mod 998244353",
