@@ -70,10 +70,10 @@ tc_product_outlook tc_product_cost(tc_cost *cost, tc_rectangle board, const tc_m
         outlook.shares_work |= tc_part_likely_columns(part) > 1;
         outlook.lacks_primes |= !add_part_cost(cost, part, machine);
     }
-    if (norms > 1) {
-        cost->seconds += tc_multiply_all_seconds(cost->bits, norms, machine->simd);
-        cost->bytes = fmax(cost->bytes, cost->bits / 8 * 8.5);
-    }
+    cost->seconds += tc_multiply_all_seconds(cost->bits, norms, machine->simd);
+    /* Where the norms are short the peak comes in printing: 12 to 17 times the count's own size, as
+     * its transforms are padded less or more. */
+    cost->bytes = fmax(cost->bytes, cost->bits / 8 * 14.5);
     return outlook;
 }
 
