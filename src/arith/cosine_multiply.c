@@ -155,7 +155,7 @@ static tc_chebyshev_cost cost_packed(const tc_cosine_shape *shape)
     const double bits = (shape->order + 1) * 64 * slot_limbs(shape);
     return (tc_chebyshev_cost){.seconds = 2e-7 + shape->order * 9e-8 + bits * 1e-10 +
                                           product_seconds(2 * bits, shape->simd),
-                               .bytes = bits * (shape->simd == TC_SIMD_NONE ? 10.5 : 16) / 8};
+                               .bytes = bits * (shape->simd == TC_SIMD_NONE ? 10.5 : 14) / 8};
 }
 
 tc_chebyshev_cost tc_cosine_multiply_cost(const tc_cosine_shape *shape)
