@@ -102,7 +102,6 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
                                 tc_bundle_query(bundle).modulus,
                                 values,
                                 bundle->plan.method,
-                                bundle->plan.reduction,
                                 tc_clock() - run->started,
                                 run->agenda->request != TC_COUNT};
         const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;

@@ -72,11 +72,10 @@ static bool applies(const tc_query *query)
     return query->task->up_to_symmetry;
 }
 
-static tc_status plan_sum(tc_plan *plan, const tc_query *query, const tc_work *work)
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     classes group;
     TC_TRY(find_classes(&group, query->task, work->error));
-    const tc_work whole = tc_work_part(work, 0, 1);
     mpz_t wide;
     mpz_init(wide);
     tc_status status = TC_OK;
@@ -85,9 +84,9 @@ static tc_status plan_sum(tc_plan *plan, const tc_query *query, const tc_work *w
         const tc_query term = {.task = &fixed,
                                .modulus = widen_modulus(wide, query->modulus, group.order)};
         tc_plan part;
-        status = tc_plan_best(&part, &term, &whole);
+        status = tc_plan_best(&part, &term, work);
         if (status == TC_OK)
-            tc_plan_add(plan, &part);
+            tc_cost_add(cost, &part.cost);
     }
     mpz_clear(wide);
     return status;
@@ -128,4 +127,4 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_burnside_reduction = {applies, plan_sum, count};
+const tc_reduction tc_burnside_reduction = {applies, estimate, count};

@@ -43,7 +43,6 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, const char *
 {
     tc_work other = tc_work_part(work, 0, 1);
     other.method = method;
-    other.barred = claim->reduction;
     other.alternate = other.portable = false;
     other.checkpoint = NULL;
     other.time_limit = seconds;

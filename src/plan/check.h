@@ -9,8 +9,7 @@ typedef struct tc_claim {
     mpz_srcptr modulus;
     mpz_srcptr values; /* tc_task_width() of them */
     const char *method;
-    const tc_reduction *reduction; /* if one was used, the recounts do without it */
-    double seconds;                /* that the count took */
+    double seconds; /* that the count took */
     bool one_of_many;
 } tc_claim;
 

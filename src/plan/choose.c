@@ -61,17 +61,13 @@ bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work)
     return excess_of(plan, work, work->machine.memory) == WITHIN;
 }
 
-void tc_plan_add(tc_plan *total, const tc_plan *part)
+void tc_cost_add(tc_cost *total, const tc_cost *part)
 {
-    tc_cost *cost = &total->cost;
-    if (!total->method || part->cost.seconds > cost->seconds / 2) {
-        total->method = part->method;
-        cost->vectorised = part->cost.vectorised;
-    }
-    cost->seconds += part->cost.seconds;
-    cost->bytes = fmax(cost->bytes, part->cost.bytes);
-    cost->bits = fmax(cost->bits, part->cost.bits);
-    cost->rough = cost->rough || part->cost.rough;
+    total->seconds += part->seconds;
+    total->bytes = fmax(total->bytes, part->bytes);
+    total->bits = fmax(total->bits, part->bits);
+    total->rough = total->rough || part->rough;
+    total->vectorised = total->vectorised || part->vectorised;
 }
 
 /* Sets the cost of the plan's engine on a machine. */
@@ -149,23 +145,33 @@ static void enter_engines(contest *state, bool wants_residues)
     }
 }
 
-static tc_status hold_contest(contest *state, bool wants_residues)
+/* All the counts of a reduction are by one method, so that another can check them all. */
+static tc_status enter_reduction(contest *state, const tc_reduction *reduction)
 {
-    const tc_query *query = state->query;
-    state->found = false;
-    const char *method = state->work->method;
-    /* The enumerator applies every restriction itself, to check the reductions. */
-    const bool direct = query->series || (method && tc_engine_serves(&tc_backtrack_engine, method));
-    for (size_t i = 0; !direct && i < sizeof reductions / sizeof(tc_reduction *); i++) {
-        if (reductions[i] == state->work->barred || !reductions[i]->applies(query))
+    for (const tc_engine *const *row = tc_engines; *row; row++) {
+        /* The enumerator applies every restriction itself, to check the reductions. */
+        if (!tc_engine_opens_method(row) || !tc_engine_serves(*row, state->work->method) ||
+            (*row)->check_only || *row == &tc_backtrack_engine)
             continue;
-        tc_plan plan = {.reduction = reductions[i]};
-        const tc_status status = reductions[i]->plan(&plan, query, state->work);
+        tc_work part = tc_work_part(state->work, 0, 1);
+        part.method = (*row)->method;
+        tc_plan plan = {.method = part.method, .reduction = reduction};
+        const tc_status status = reduction->estimate(&plan.cost, state->query, &part);
         if (status == TC_OK)
             enter(state, &plan);
         else if (status != TC_UNSUPPORTED)
             return status;
     }
+    return TC_OK;
+}
+
+static tc_status hold_contest(contest *state, bool wants_residues)
+{
+    const tc_query *query = state->query;
+    state->found = false;
+    for (size_t i = 0; !query->series && i < sizeof reductions / sizeof(tc_reduction *); i++)
+        if (reductions[i] != state->work->barred && reductions[i]->applies(query))
+            TC_TRY(enter_reduction(state, reductions[i]));
     enter_engines(state, wants_residues);
     return state->found ? TC_OK : TC_UNSUPPORTED;
 }

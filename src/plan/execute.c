@@ -12,9 +12,11 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
 {
     const tc_query asked = engine_query(plan, query, work);
     const tc_run run = tc_work_run(work);
+    tc_work by_one_method = *work;
+    by_one_method.method = plan->method;
     unsigned value;
     if (plan->reduction)
-        TC_TRY(plan->reduction->count(values, query, work));
+        TC_TRY(plan->reduction->count(values, query, &by_one_method));
     else if (plan->engine && plan->cost.residues)
         TC_TRY(tc_count_by_residues(values, plan, &asked, work));
     else if (plan->engine)

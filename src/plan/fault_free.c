@@ -55,22 +55,21 @@ static tc_strip strip_of(tc_task *base, const tc_task *task, uint64_t height)
     return (tc_strip){.base = base, .axis = axis, .growth = 1};
 }
 
-static tc_status plan_sum(tc_plan *plan, const tc_query *query, const tc_work *work)
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     const tc_task *task = query->task;
     const uint64_t length = task->board.size[long_axis(task)];
     const uint64_t height = task->board.size[1 - long_axis(task)];
-    const tc_work whole = tc_work_part(work, 0, 1);
     for (uint64_t h = 1; h <= height; h++) {
         tc_task base;
         const tc_strip strip = strip_of(&base, task, h);
         tc_plan part;
-        TC_TRY(tc_strip_plan(&part, &strip, length + 1, query->modulus, &whole));
-        tc_plan_add(plan, &part);
+        TC_TRY(tc_strip_plan(&part, &strip, length + 1, query->modulus, work));
+        tc_cost_add(cost, &part.cost);
     }
-    const double limbs = 1 + plan->cost.bits / 128, n = (double)length;
-    plan->cost.seconds += partitions_of((double)height) * n * n * (6e-9 + 2e-10 * pow(limbs, 1.6));
-    plan->cost.bytes += (2 * (double)height + 2) * (n + 1) * (32 + 8 * limbs);
+    const double limbs = 1 + cost->bits / 128, n = (double)length;
+    cost->seconds += partitions_of((double)height) * n * n * (6e-9 + 2e-10 * pow(limbs, 1.6));
+    cost->bytes += (2 * (double)height + 2) * (n + 1) * (32 + 8 * limbs);
     return TC_OK;
 }
 
@@ -156,4 +155,4 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_fault_free_reduction = {applies, plan_sum, count};
+const tc_reduction tc_fault_free_reduction = {applies, estimate, count};

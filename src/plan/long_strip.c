@@ -1,8 +1,7 @@
 /* A very long strip under a modulus: prove its recurrence on short ones, and jump ahead. */
-#include <string.h>
-
 #include "arith/linear_recurrence.h"
 #include "base/memory.h"
+#include "plan/engines.h"
 #include "plan/strip.h"
 
 /* Shorter strips are swept. A hole must lie within NEAR of an end. */
@@ -76,11 +75,12 @@ static mpz_srcptr as_prime(mpz_srcptr modulus)
     return mpz_sizeinbase(modulus, 2) <= 62 && tc_is_prime(mpz_get_ui(modulus)) ? modulus : NULL;
 }
 
-static tc_status plan_jump(tc_plan *plan, const tc_query *query, const tc_work *work)
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     /* The formula and the 3 x N recurrence jump by themselves, at a cost that is known. */
     if (tc_task_is_domino_rectangle(query->task) &&
-        (!work->method || strcmp(work->method, tc_transfer_domino_engine.method) != 0))
+        (tc_engine_serves(&tc_formula_ring_engine, work->method) ||
+         tc_engine_serves(&tc_recurrence_engine, work->method)))
         return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
     direct.barred = &tc_long_strip_reduction;
@@ -92,11 +92,11 @@ static tc_status plan_jump(tc_plan *plan, const tc_query *query, const tc_work *
             tc_strip_plan(&terms, &cut.strip, TYPICAL_TERMS, as_prime(query->modulus), &direct);
     clear_stub(&cut);
     TC_TRY(status);
-    tc_plan_add(plan, &terms);
+    tc_cost_add(cost, &terms.cost);
     /* The order is unknown until the states have been found. */
-    plan->cost.seconds += 0.02;
-    plan->cost.bits = (double)mpz_sizeinbase(query->modulus, 2);
-    plan->cost.rough = true;
+    cost->seconds += 0.02;
+    cost->bits = (double)mpz_sizeinbase(query->modulus, 2);
+    cost->rough = true;
     return TC_OK;
 }
 
@@ -136,4 +136,4 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_long_strip_reduction = {applies, plan_jump, count};
+const tc_reduction tc_long_strip_reduction = {applies, estimate, count};

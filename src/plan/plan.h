@@ -14,11 +14,10 @@ typedef struct tc_plan {
     tc_cost cost;
 } tc_plan;
 
-/* A way to a count through other counts. plan() sets the method and the cost, or is
- * TC_UNSUPPORTED. */
+/* A way to a count through other counts, all by the work's method. The cost starts zeroed. */
 struct tc_reduction {
     bool (*applies)(const tc_query *query);
-    tc_status (*plan)(tc_plan *plan, const tc_query *query, const tc_work *work);
+    tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_work *work);
     tc_status (*count)(mpz_ptr values, const tc_query *query, tc_work *work);
 };
 
@@ -42,8 +41,8 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
 /* Whether the plan is within the limits, or too rough to tell. */
 bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work);
 
-/* The cost of two counts done in turn. The dearer one names the method. */
-void tc_plan_add(tc_plan *total, const tc_plan *part);
+/* The cost of two counts done in turn. */
+void tc_cost_add(tc_cost *total, const tc_cost *part);
 
 /* Sets tc_task_width() values, which start as 0. */
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work);

@@ -54,7 +54,7 @@ static tc_status plan_each(tc_plan *plan, const tc_strip *strip, uint64_t terms,
             tc_plan_best(&one, &(tc_query){.task = &task, .modulus = modulus}, work);
         tc_free(task.board.holes);
         TC_TRY(status);
-        tc_plan_add(plan, &one);
+        tc_cost_add(&plan->cost, &one.cost);
     }
     plan->cost.seconds *= (1 + (double)terms / 3) / (double)samples;
     return TC_OK;
