@@ -66,9 +66,10 @@ enum { BLOCK = LANES == 8 ? 3 : 2 };
 #define UNROLLED _Pragma("GCC unroll 6")
 
 /* So many vectors of each product, from place r on. */
-static inline __attribute__((always_inline)) void
-convolve(const tc_narrow_state *narrow, double *const *x, const cut_factors *cut, unsigned count,
-         uint32_t half, uint32_t r, unsigned vectors)
+static inline __attribute__((always_inline)) void convolve(const tc_narrow_state *narrow,
+                                                           double *const *x, const cut_factors *cut,
+                                                           unsigned count, uint32_t half,
+                                                           uint32_t r, unsigned vectors)
 {
     const double *centre = narrow->periodic + TC_NARROW_PLACES + r;
     lanes highs[2 * BLOCK], lows[2 * BLOCK];
