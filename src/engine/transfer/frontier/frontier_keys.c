@@ -212,6 +212,10 @@ tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_areas areas, tc_
     for (uint32_t place = 0; place < cover->sites; place++)
         keys->place_of[keys->stop_of[place]] = place;
     choose_counters(keys, areas);
+    for (size_t t = 0; t < task->tiles.count; t++)
+        if (keys->counters[t].most >> 62)
+            return tc_fail(budget->run->error, TC_LIMIT, "%s has too many copies to count",
+                           task->tiles.tiles[t].name);
     return lay_out(keys, budget);
 }
 
