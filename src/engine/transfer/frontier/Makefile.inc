@@ -35,4 +35,4 @@ libavx512_la_SOURCES += %D%/frontier_avx512.c
 check_PROGRAMS += tests/engine/frontier_test
 tests_engine_frontier_test_SOURCES = tests/engine/frontier_test.c
 
-nobase_dist_doc_DATA += doc/algorithms/frontier.md
+nobase_dist_doc_DATA += doc/algorithms/frontier.md doc/terms/b233807.txt doc/terms/b356512.txt
