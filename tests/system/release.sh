@@ -40,7 +40,7 @@ git clone -q "file://$root" clone
     quietly ./configure
     quietly make dist
     # Whatever is committed must ship, apart from the repository's own settings.
-    diff <(git ls-files | grep -v '^\.\|^debian/' | sort) \
+    diff <(git ls-files | grep -v '^\.\|/\.\|^debian/' | sort) \
         <(tar tf tilecount-*.tar.gz | cut -d/ -f2- | sort | comm -12 - <(git ls-files | sort))
 )
 version=$(sed -n 's/^PACKAGE_VERSION = //p' clone/Makefile)
