@@ -2,8 +2,8 @@
 #ifndef TC_STORE_SHARD_FILE_H
 #define TC_STORE_SHARD_FILE_H
 
+#include "base/lines.h"
 #include "store/record.h"
-#include "text/lines.h"
 
 typedef struct tc_shard_file {
     char *name;

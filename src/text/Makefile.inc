@@ -5,8 +5,6 @@ libcore_la_SOURCES += \
 	%D%/drawing.h \
 	%D%/expression.c \
 	%D%/expression.h \
-	%D%/lines.c \
-	%D%/lines.h \
 	%D%/numbers.c \
 	%D%/picture.c \
 	%D%/picture.h \
@@ -22,9 +20,7 @@ libcore_la_SOURCES += \
 	%D%/span.h \
 	%D%/tile_gallery.c \
 	%D%/tile_list.c \
-	%D%/tile_list.h \
-	%D%/unicode.c \
-	%D%/unicode.h
+	%D%/tile_list.h
 
 check_PROGRAMS += tests/text/readers_test
 tests_text_readers_test_SOURCES = tests/text/readers_test.c tests/text/readers.h \

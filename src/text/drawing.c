@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/unicode.h"
 #include "problem/board.h"
 #include "text/span.h"
-#include "text/unicode.h"
 
 bool tc_text_has(const char *text, uint32_t character)
 {

@@ -2,7 +2,7 @@
 #ifndef TC_TEXT_DRAWING_H
 #define TC_TEXT_DRAWING_H
 
-#include "text/lines.h"
+#include "base/lines.h"
 
 /* Every kind of blank is a space, and no row ends in one. */
 typedef struct tc_row {

@@ -2,8 +2,8 @@
 #ifndef TC_TEXT_PICTURE_H
 #define TC_TEXT_PICTURE_H
 
+#include "base/lines.h"
 #include "problem/tile_set.h"
-#include "text/lines.h"
 
 /* Gives a board that has only its joins an outline, cropped to the cells; a whole rectangle with no
  * walls becomes a box. Clear the board on failure too. */

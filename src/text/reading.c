@@ -7,7 +7,7 @@
 #include "arith/modular.h"
 #include "base/buffer.h"
 #include "base/error.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 enum { MAX_KINDS = 8 };
 

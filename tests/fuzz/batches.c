@@ -1,6 +1,6 @@
 /* Fuzzes the lines of a batch, as far as their settings. No file that a line names is opened. */
+#include "base/lines.h"
 #include "fuzz/problem_checks.h"
-#include "text/lines.h"
 #include "text/results/job_lines.h"
 #include "text/results/job_options.h"
 #include "text/settings.h"

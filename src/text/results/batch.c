@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/lines.h"
 #include "base/memory.h"
-#include "text/lines.h"
 #include "text/results/job_lines.h"
 #include "text/results/job_options.h"
 #include "text/settings.h"

@@ -7,7 +7,7 @@
 
 #include "arith/decimal.h"
 #include "base/error.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 static const struct {
     const char *name, *open, *between, *close;

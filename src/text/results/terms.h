@@ -2,7 +2,7 @@
 #ifndef TC_TEXT_RESULTS_TERMS_H
 #define TC_TEXT_RESULTS_TERMS_H
 
-#include "text/lines.h"
+#include "base/lines.h"
 
 /* Leaves room to add a shift or a position to any index. */
 #define TC_MAX_INDEX ((int64_t)9000000000000000000)

@@ -1,7 +1,7 @@
 /* The one reader of text files. It hides how a file was saved: byte-order marks, UTF-16, CRLF or
  * CR, Latin-1, a missing last newline, and trailing spaces and tabs. */
-#ifndef TC_TEXT_LINES_H
-#define TC_TEXT_LINES_H
+#ifndef TC_BASE_LINES_H
+#define TC_BASE_LINES_H
 
 #include "tilecount.h"
 

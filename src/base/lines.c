@@ -1,6 +1,6 @@
 /* The one reader of text files. Bytes are decoded as they arrive into a queue of UTF-8 in which
  * every line ends in LF. */
-#include "text/lines.h"
+#include "base/lines.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 enum { CHUNK = 1 << 15, REPLACEMENT = 0xfffd };
 

@@ -1,6 +1,6 @@
 /* UTF-8, one character at a time. */
-#ifndef TC_TEXT_UNICODE_H
-#define TC_TEXT_UNICODE_H
+#ifndef TC_BASE_UNICODE_H
+#define TC_BASE_UNICODE_H
 
 #include "tilecount.h"
 

@@ -1,5 +1,5 @@
 /* UTF-8, one character at a time. */
-#include "text/unicode.h"
+#include "base/unicode.h"
 
 uint32_t tc_utf8_next(const char **at)
 {
