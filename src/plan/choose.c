@@ -12,6 +12,9 @@
 /* Saving residues is not worth it for a count that is quicker than this. */
 #define WORTH_SAVING_SECONDS 0.05
 
+/* Asking the other engines would take about as long as they could save. */
+#define QUICK_ENOUGH_SECONDS 2e-5
+
 const tc_machine tc_reference_machine = {1, (uint64_t)1 << 50, TC_SIMD_AVX2};
 
 static const tc_reduction *const reductions[] = {&tc_burnside_reduction, &tc_fault_free_reduction,
@@ -122,19 +125,26 @@ static void enter(contest *state, const tc_plan *plan)
     state->found = true;
 }
 
+static bool is_settled(const contest *state)
+{
+    const tc_plan *best = &state->best;
+    return state->found && !best->cost.rough && score(state, best) < QUICK_ENOUGH_SECONDS &&
+           best->cost.bytes <= (double)state->machine->memory;
+}
+
 static void enter_engines(contest *state, bool wants_residues)
 {
     const tc_query *query = state->query;
     const tc_work *work = state->work;
-    for (const tc_engine *const *row = tc_engines; *row; row++) {
+    for (const tc_engine *const *row = tc_engines; *row && !is_settled(state); row++) {
         const tc_engine *engine = *row;
         /* The enumerator always fits, so auto would run it for ever instead of refusing. */
-        const bool last_resort = engine == &tc_backtrack_engine && !work->method;
+        const bool unasked = engine == &tc_backtrack_engine && !work->method;
         if (!tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
-            (last_resort && state->found) ||
-            (work->alternate && !tc_engine_serves(engine, "transfer")))
+            unasked || (work->alternate && !tc_engine_serves(engine, "transfer")))
             continue;
-        for (int exact_first = 0; exact_first <= (query->modulus != NULL); exact_first++) {
+        for (int exact_first = 0; exact_first <= (query->modulus != NULL) && !is_settled(state);
+             exact_first++) {
             tc_plan plan = {.method = engine->method,
                             .engine = engine,
                             .exact_first = exact_first,
@@ -169,10 +179,12 @@ static tc_status hold_contest(contest *state, bool wants_residues)
 {
     const tc_query *query = state->query;
     state->found = false;
-    for (size_t i = 0; !query->series && i < sizeof reductions / sizeof(tc_reduction *); i++)
+    enter_engines(state, wants_residues);
+    if (query->series || is_settled(state))
+        return state->found ? TC_OK : TC_UNSUPPORTED;
+    for (size_t i = 0; i < sizeof reductions / sizeof(tc_reduction *); i++)
         if (reductions[i] != state->work->barred && reductions[i]->applies(query))
             TC_TRY(enter_reduction(state, reductions[i]));
-    enter_engines(state, wants_residues);
     return state->found ? TC_OK : TC_UNSUPPORTED;
 }
 
@@ -233,7 +245,7 @@ static tc_status refuse(tc_status status, const tc_query *query, const tc_work *
     mpz_clear(prime);
     return tc_fail(error, status, "%s; %s", error->message,
                    modular ? "--mod M gives its remainder"
-                           : "try a smaller board, or a higher limit on a larger machine");
+                           : "try a smaller board, or raise the limit");
 }
 
 static tc_status refuse_unsupported(const tc_query *query, const tc_work *work)

@@ -3,10 +3,11 @@
 
 #include <string.h>
 
-/* Samples come from the first engine that can draw them, so their order is fixed. */
+/* Planning stops at the first engine that is quick enough, so the one for small jobs leads.
+ * Samples come from the first engine that can draw them, so their order is fixed. */
 const tc_engine *const tc_engines[] = {
-    &tc_formula_product_engine,
     &tc_formula_ring_engine,
+    &tc_formula_product_engine,
     &tc_formula_surface_engine,
     &tc_recurrence_engine,
     &tc_resultant_engine,

@@ -68,7 +68,9 @@ static tc_status bound_crudely(tc_order_bound *bound, const tc_strip *strip, tc_
     const tc_task *task = strip->base;
     const tc_board *board = &task->board;
     if (strip->axis != TC_LAYER && board->join[1 - strip->axis] == TC_JOIN_TWISTED)
-        return tc_fail(error, TC_UNSUPPORTED, "no recurrence is proved along a twisted seam");
+        return tc_fail(
+            error, TC_UNSUPPORTED,
+            "no recurrence is proved along a twisted seam; only the number of columns may be huge");
     if (task->up_to_symmetry && board->hole_count)
         return tc_fail(error, TC_UNSUPPORTED,
                        "no recurrence is proved up to symmetry on a board with holes");

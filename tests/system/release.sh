@@ -44,8 +44,7 @@ git clone -q "file://$root" clone
         <(tar tf tilecount-*.tar.gz | cut -d/ -f2- | sort | comm -12 - <(git ls-files | sort))
 )
 version=$(sed -n 's/^PACKAGE_VERSION = //p' clone/Makefile)
-cp "clone/tilecount-$version.tar.gz" "tilecount_$version.orig.tar.gz"
-tar xf "tilecount_$version.orig.tar.gz"
+tar xf "clone/tilecount-$version.tar.gz"
 cp -r clone/debian "tilecount-$version"
 (cd "tilecount-$version" && DEB_BUILD_OPTIONS="nocheck parallel=$cores" quietly dpkg-buildpackage -us -uc)
 lintian --allow-root --fail-on error,warning tilecount_*.changes

@@ -115,6 +115,20 @@ static tc_status define_job(const tc_batch *batch, tc_job *job, entry *owned, tc
     return TC_OK;
 }
 
+static void release(entry *owned)
+{
+    tc_problem_free(owned->problem);
+    tc_free(owned->label);
+    tc_free(owned->message);
+}
+
+/* Running out of memory is no fault of the line. */
+static tc_status drop_last_job(tc_batch *batch, tc_error *error)
+{
+    release(&batch->entries[--batch->count]);
+    return tc_out_of_memory(error);
+}
+
 /* A line that is no job keeps its place among the results. */
 static tc_status add_job(tc_batch *batch, const char *line, tc_status status, tc_error *error)
 {
@@ -125,14 +139,13 @@ static tc_status add_job(tc_batch *batch, const char *line, tc_status status, tc
         status = define_job(batch, &batch->jobs[position], owned, error);
     if (status == TC_OK)
         return TC_OK;
+    if (status == TC_LIMIT && tc_ran_out_of_memory(error))
+        return drop_last_job(batch, error);
     tc_set_message(error, "%s: %s", tc_batch_place(batch, position), error->message);
     owned->message = tc_duplicate_text(error->message);
     owned->label = tc_span_duplicate((tc_span){line, line + strnlen(line, LABEL_BYTES)});
     batch->jobs[position] = (tc_job){.label = owned->label, .message = owned->message};
-    if (owned->message && owned->label)
-        return TC_OK;
-    batch->jobs[position] = (tc_job){.label = "", .message = "out of memory"};
-    return tc_out_of_memory(error);
+    return owned->message && owned->label ? TC_OK : drop_last_job(batch, error);
 }
 
 /* ---- Lines ---- */
@@ -183,11 +196,8 @@ static tc_status gather(tc_batch *batch, tc_error *error)
 
 static void release_jobs(tc_batch *batch)
 {
-    for (size_t i = 0; i < batch->count; i++) {
-        tc_problem_free(batch->entries[i].problem);
-        tc_free(batch->entries[i].label);
-        tc_free(batch->entries[i].message);
-    }
+    for (size_t i = 0; i < batch->count; i++)
+        release(&batch->entries[i]);
     batch->count = 0;
 }
 
