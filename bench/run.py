@@ -119,18 +119,18 @@ def threads(bench: Bench) -> None:
 
 
 def long_runs(bench: Bench) -> None:
-    count, place = shlex.join(bench.tilecount("4000x4002")), shlex.quote(str(bench.scratch))
-    merge = shlex.join(bench.tilecount("merge"))
-    scripts = [
-        count,
-        f"rm -rf {place}/saved; {count} --checkpoint {place}/saved",
-        f"for k in 1 2 3 4 5 6 7 8; do {count} --shard $k/8 > {place}/part$k; done; {merge} {place}/part?",
-    ]
-    plain, saved, sharded = bench.measure(*(["sh", "-c", script] for script in scripts), least=11)
-    require_agreement("4000x4002", plain, saved, sharded)
-    bench.row("`4000x4002 --checkpoint`", show(saved), f"without: {show(plain)}", saved.wall / plain.wall, "<= 1.03")
-    bench.row("eight shards and `merge`, CPU", show_seconds(sharded.cpu), f"whole: {show_seconds(plain.cpu)}",
-              sharded.cpu / plain.cpu, "<= 1.25")
+    place, merge = shlex.quote(str(bench.scratch)), shlex.join(bench.tilecount("merge"))
+    for line, runs in [("4000x4002", 21), ("28x28 --method transfer", 3)]:
+        count = shlex.join(bench.tilecount(line))
+        scripts = [count, f"rm -rf {place}/saved; {count} --checkpoint {place}/saved"]
+        if line == "4000x4002":
+            scripts.append(f"for k in $(seq 8); do {count} --shard $k/8 >{place}/part$k; done; {merge} {place}/part?")
+        plain, saved, *sharded = bench.measure(*(["sh", "-c", script] for script in scripts), least=runs)
+        require_agreement(line, plain, saved, *sharded)
+        bench.row(f"`{line} --checkpoint`", show(saved), f"without: {show(plain)}", saved.wall / plain.wall, "<= 1.03")
+        for parts in sharded:
+            bench.row(f"`{line}` as eight shards and `merge`, CPU", show_seconds(parts.cpu),
+                      f"whole: {show_seconds(plain.cpu)}", parts.cpu / plain.cpu, "<= 1.25")
 
 
 def predictions(bench: Bench) -> None:

@@ -1,3 +1,4 @@
+libcore_la_SOURCES += %D%/linear_recurrence.c %D%/linear_recurrence.h %D%/periods.c %D%/periods.h
 libcore_la_SOURCES += %D%/crt.c %D%/crt.h %D%/cyclic.c %D%/cyclic.h %D%/cyclic_kernel.h \
 	%D%/cyclic_steps.h %D%/decimal.c %D%/decimal.h %D%/fork.h %D%/lanes.h %D%/lanes_avx2.h \
 	%D%/lanes_avx512.h %D%/lanes_portable.h %D%/modular.c %D%/modular.h %D%/modular_avx2.h \

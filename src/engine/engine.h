@@ -53,19 +53,20 @@ static inline tc_status tc_run_tick(const tc_run *run, double fraction)
     return TC_OK;
 }
 
-/* A non-negative integer, or `width` of them, that the driver rebuilds from residues. */
+/* A non-negative part of a count, made from `columns` integers that the driver rebuilds from
+ * residues. It is their product, with the first `squared` taken twice. With a conductor they are
+ * signed coordinates instead, and it is their tc_period_norm(). */
 typedef struct tc_factor {
-    uint64_t bits;          /* proved: every value is below 2^bits */
-    uint64_t power;         /* its exponent in the count */
+    uint64_t bits; /* proved: every integer is below 2^bits in size */
+    uint64_t columns, squared, conductor;
     tc_prime_family primes; /* a window is the unit of work that is threaded, shared and saved */
 } tc_factor;
 
-/* The count is 2^shift times the product of the factors' powers. A split count has one factor.
- * All but `concurrent` depends on the query alone, never on the machine. */
+/* The count is the product of the factors. A split count has one, of one column, for each of its
+ * values. All but `concurrent` depends on the query alone, never on the machine. */
 typedef struct tc_factoring {
     size_t count;
     const tc_factor *factors; /* owned by the engine's state */
-    uint64_t shift;
     unsigned concurrent; /* how many one-thread residues() calls may run at once within the memory;
                             0 or 1: one call at a time, which gets all the threads */
 } tc_factoring;
@@ -99,8 +100,8 @@ typedef struct tc_engine {
                         void *context);
 
     /* The route by residues. The query outlives the state; a failed open() leaves none.
-     * residues() sets out[i * width + j] to value j of one factor modulo primes[i], for the
-     * first `count` primes of one window. */
+     * residues() sets out[i * width + j] to column j of one factor, or value j of a split count,
+     * modulo primes[i], for the first `count` primes of one window. */
     tc_status (*open)(void **state, tc_factoring *factoring, const tc_query *query,
                       const tc_run *run);
     tc_status (*residues)(uint64_t *out, void *state, size_t factor, const uint64_t *primes,

@@ -27,8 +27,6 @@ libcore_la_SOURCES += \
 	%D%/tilings.c \
 	%D%/work.c %D%/work.h
 
-libcore_la_SOURCES += src/arith/linear_recurrence.c src/arith/linear_recurrence.h
-
 check_PROGRAMS += tests/plan/plan_test
 tests_plan_plan_test_SOURCES = \
 	tests/plan/listing.c \

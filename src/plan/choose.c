@@ -83,9 +83,9 @@ static tc_status price(tc_plan *plan, const tc_query *query, const tc_work *work
     TC_TRY(plan->engine->estimate(&plan->cost, &asked, machine, error));
     if (asked.modulus)
         plan->cost.bits = (double)mpz_sizeinbase(asked.modulus, 2);
-    /* Printing takes the number, its digits, and about five copies for GMP's conversion. */
+    /* Printing peaks at 12 to 17 times the size of the number. */
     if (!query->modulus)
-        plan->cost.bytes = fmax(plan->cost.bytes, 1.05 * plan->cost.bits);
+        plan->cost.bytes = fmax(plan->cost.bytes, 14.5 / 8 * plan->cost.bits);
     return TC_OK;
 }
 

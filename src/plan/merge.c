@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arith/periods.h"
 #include "base/memory.h"
 #include "plan/options.h"
 #include "plan/rebuild.h"
@@ -131,26 +132,36 @@ static tc_status fill_table(merger *state, const tc_residues *table, uint64_t fa
     return TC_OK;
 }
 
-/* `room` is how many more bits of the count would fit in memory. */
-static tc_status merge_factor(mpz_ptr values, merger *state, record *factors, size_t width,
-                              uint64_t factor, double *room)
+static bool is_sound(const tc_factor *factor, size_t width)
 {
-    const uint64_t bits = tc_field_number(&factors->fields);
-    const uint64_t power = tc_field_number(&factors->fields);
-    const uint64_t primes = tc_field_number(&factors->fields);
-    const uint64_t per_window = tc_field_number(&factors->fields);
-    if (factors->fields.bad || primes == 0 || per_window == 0 || primes > state->bytes / width)
+    if (factor->conductor)
+        return width == 1 && factor->squared == 0 &&
+               tc_period_field_exists(factor->conductor, factor->columns);
+    return width == 1 ? factor->columns >= 1 && factor->squared <= factor->columns
+                      : factor->columns == 1 && factor->squared == 0;
+}
+
+/* The count is about as long as its residues, which are already in memory. */
+static tc_status merge_factor(tc_assembly *assembly, merger *state, record *factors)
+{
+    tc_fields *fields = &factors->fields;
+    tc_factor factor;
+    factor.bits = tc_field_number(fields);
+    factor.columns = tc_field_number(fields);
+    factor.squared = tc_field_number(fields);
+    factor.conductor = tc_field_number(fields);
+    const uint64_t primes = tc_field_number(fields);
+    const uint64_t per_window = tc_field_number(fields);
+    if (fields->bad || !is_sound(&factor, assembly->width) || primes == 0 || per_window == 0 ||
+        primes > state->bytes / assembly->width / factor.columns)
         return malformed(state, factors);
-    *room -= ((double)bits + 1) * (double)power * (double)width;
-    if (*room < 0)
-        return tc_fail(state->error, TC_LIMIT, "the merged count needs more than the limit of %s",
-                       tc_show_bytes((double)state->machine.memory).text);
     tc_residues table;
-    tc_status status = tc_residues_init(&table, primes, width, per_window, state->error);
+    tc_status status = tc_residues_init(&table, primes, assembly->width * factor.columns,
+                                        per_window, state->error);
     if (status == TC_OK)
-        status = fill_table(state, &table, factor);
+        status = fill_table(state, &table, assembly->count);
     if (status == TC_OK)
-        status = tc_rebuild_factor(values, &table, bits, power, &state->machine, state->error);
+        status = tc_assembly_add(assembly, &factor, &table, state->error);
     tc_residues_clear(&table);
     return status;
 }
@@ -170,28 +181,26 @@ static tc_status merge_residues(merger *state)
     result.label = tc_field_text(&factors->fields);
     result.method = tc_field_text(&factors->fields);
     const uint64_t width = tc_field_number(&factors->fields);
-    const uint64_t shift = tc_field_number(&factors->fields);
     const uint64_t count = tc_field_number(&factors->fields);
-    const double memory = (double)state->machine.memory;
-    double room = (memory < 6e10 ? memory : 6e10) - (double)shift * (double)width;
-    if (width == 0 || width > state->bytes || count > state->bytes / width || room < 0)
+    if (width == 0 || width > state->bytes || count > state->bytes || (width > 1 && count != 1))
         return malformed(state, factors);
 
-    tc_integers terms, values = {0};
-    tc_status status = tc_integers_init(&terms, count * width, state->error);
+    tc_assembly assembly;
+    tc_integers values = {0};
+    tc_status status = tc_assembly_init(&assembly, width, count, &state->machine, state->error);
     if (status == TC_OK)
         status = tc_integers_init(&values, width, state->error);
-    for (uint64_t i = 0; status == TC_OK && i < count; i++)
-        status = merge_factor(terms.values + i * width, state, factors, width, i, &room);
+    while (status == TC_OK && assembly.count < count)
+        status = merge_factor(&assembly, state, factors);
     if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields)))
         status = malformed(state, factors);
     if (status == TC_OK) {
-        tc_multiply_factors(values.values, width, &terms, shift);
+        tc_assembly_finish(values.values, &assembly);
         result.values = values.values;
         result.length = tc_trimmed_length(values.values, width);
         status = pass_on(state, &result);
     }
-    tc_integers_clear(&terms);
+    tc_assembly_clear(&assembly);
     tc_integers_clear(&values);
     return status;
 }

@@ -2,6 +2,8 @@
 #include "plan/rebuild.h"
 
 #include "arith/crt.h"
+#include "arith/multiply.h"
+#include "arith/periods.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -39,47 +41,96 @@ tc_window tc_residues_window(const tc_residues *table, uint64_t factor, uint64_t
                        .residues = table->residues + first * table->width};
 }
 
-tc_status tc_rebuild_factor(mpz_ptr values, const tc_residues *table, uint64_t bits, uint64_t power,
-                            const tc_machine *machine, tc_error *error)
+tc_status tc_assembly_init(tc_assembly *assembly, size_t width, size_t factors,
+                           const tc_machine *machine, tc_error *error)
 {
-    mpz_t product;
-    mpz_init(product);
-    const tc_status status = tc_crt(values, product, table->width, table->primes, table->residues,
-                                    table->count, machine, error);
+    *assembly = (tc_assembly){.width = width, .machine = *machine};
+    TC_TRY(tc_integers_init(&assembly->once, factors * width, error));
+    return tc_integers_init(&assembly->twice, factors, error);
+}
+
+void tc_assembly_clear(tc_assembly *assembly)
+{
+    tc_integers_clear(&assembly->once);
+    tc_integers_clear(&assembly->twice);
+}
+
+static tc_status miscomputed(tc_error *error)
+{
+    return tc_fail(error, TC_MISMATCH,
+                   "the spare modulus disagrees with the others, so a residue was computed "
+                   "wrongly; run again, without any saved work, on another machine");
+}
+
+/* `values` has room for the table's width, and for the product of its primes. */
+static tc_status rebuild(mpz_ptr values, const tc_factor *factor, const tc_residues *table,
+                         const tc_machine *machine, tc_error *error)
+{
+    mpz_ptr product = values + table->width;
+    TC_TRY(tc_crt(values, product, table->width, table->primes, table->residues, table->count,
+                  machine, error));
     const size_t product_bits = mpz_sizeinbase(product, 2);
-    mpz_clear(product);
-    TC_TRY(status);
-    if (product_bits <= SPARE_BITS || product_bits - SPARE_BITS <= bits)
+    if (product_bits <= SPARE_BITS || product_bits - SPARE_BITS <= factor->bits)
         return tc_fail(error, TC_INVALID, "the moduli are too few to fix the count");
-    /* One wrong residue moves the value by a multiple of all the other primes, whose product is
-     * past the bound; several land below it by a chance of 1 in the spare prime. */
-    for (size_t k = 0; k < table->width; k++) {
-        if (mpz_sgn(values + k) && mpz_sizeinbase(values + k, 2) > bits)
-            return tc_fail(error, TC_MISMATCH,
-                           "the spare modulus disagrees with the others, so a residue was computed "
-                           "wrongly; run again, without any saved work, on another machine");
-        if (power != 1)
-            mpz_pow_ui(values + k, values + k, power);
+    /* One wrong residue moves a value by a multiple of all the other primes, which takes it past
+     * the bound unless it is signed. Then, or with several, it lands inside by a chance of 2 in the
+     * spare prime. */
+    for (mpz_ptr value = values; value < product; value++) {
+        if (factor->conductor && mpz_sizeinbase(value, 2) > factor->bits)
+            mpz_sub(value, value, product);
+        if ((mpz_sgn(value) && mpz_sizeinbase(value, 2) > factor->bits) ||
+            (factor->conductor && !mpz_divisible_ui_p(value, factor->conductor)))
+            return miscomputed(error);
     }
     return TC_OK;
 }
 
-void tc_multiply_factors(mpz_ptr values, size_t width, tc_integers *factors, uint64_t shift)
+static tc_status combine(tc_assembly *assembly, const tc_factor *factor, mpz_ptr columns,
+                         tc_error *error)
 {
-    const size_t count = factors->length / width;
-    mpz_ptr terms = factors->values;
-    for (size_t k = 0; k < width; k++) {
-        /* In pairs, so that the long multiplications are few and balanced. */
-        for (size_t gap = 1; gap < count; gap *= 2)
-            for (size_t i = 0; i + gap < count; i += 2 * gap)
-                mpz_mul(terms + i * width + k, terms + i * width + k,
-                        terms + (i + gap) * width + k);
-        if (count)
-            mpz_swap(values + k, terms + k);
-        else
-            mpz_set_ui(values + k, 1);
-        mpz_mul_2exp(values + k, values + k, shift);
+    const tc_machine *machine = &assembly->machine;
+    mpz_ptr once = assembly->once.values + assembly->count;
+    tc_multiply_all(assembly->twice.values + assembly->count++, columns, factor->squared, machine);
+    if (factor->conductor) {
+        TC_TRY(tc_period_norm(once, columns, (uint32_t)factor->conductor, (uint32_t)factor->columns,
+                              machine, error));
+        return mpz_sgn(once) < 0 ? miscomputed(error) : TC_OK;
     }
+    if (assembly->width == 1)
+        tc_multiply_all(once, columns + factor->squared, factor->columns - factor->squared,
+                        machine);
+    for (size_t k = 0; assembly->width > 1 && k < assembly->width; k++)
+        mpz_swap(once + k, columns + k);
+    return TC_OK;
+}
+
+tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const tc_residues *table,
+                          tc_error *error)
+{
+    tc_integers columns;
+    TC_TRY(tc_integers_init(&columns, table->width + 1, error));
+    tc_status status = rebuild(columns.values, factor, table, &assembly->machine, error);
+    if (status == TC_OK)
+        status = combine(assembly, factor, columns.values, error);
+    tc_integers_clear(&columns);
+    return status;
+}
+
+void tc_assembly_finish(mpz_ptr values, tc_assembly *assembly)
+{
+    const tc_machine *machine = &assembly->machine;
+    if (assembly->width > 1) {
+        for (size_t k = 0; k < assembly->width; k++)
+            mpz_swap(values + k, assembly->once.values + k);
+        return;
+    }
+    mpz_t root;
+    mpz_init(root);
+    tc_multiply_all(values, assembly->once.values, assembly->count, machine);
+    tc_multiply_all(root, assembly->twice.values, assembly->count, machine);
+    tc_multiply(root, root, root, machine->simd);
+    tc_multiply(values, values, root, machine->simd);
+    mpz_clear(root);
 }
 
 size_t tc_trimmed_length(mpz_srcptr values, size_t width)

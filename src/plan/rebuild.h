@@ -2,7 +2,7 @@
 #ifndef TC_PLAN_REBUILD_H
 #define TC_PLAN_REBUILD_H
 
-#include "base/machine.h"
+#include "engine/engine.h"
 #include "store/record.h"
 
 /* All the residues of one factor. */
@@ -21,13 +21,24 @@ size_t tc_residues_windows(const tc_residues *table);
 /* A view of one window of the table. */
 tc_window tc_residues_window(const tc_residues *table, uint64_t factor, uint64_t number);
 
-/* Sets the table's `width` values, each below 2^bits, and raises them to `power`. TC_MISMATCH if
- * a residue is wrong. */
-tc_status tc_rebuild_factor(mpz_ptr values, const tc_residues *table, uint64_t bits, uint64_t power,
-                            const tc_machine *machine, tc_error *error);
+/* The factors so far. Needs tc_assembly_clear() even on failure. */
+typedef struct tc_assembly {
+    size_t width, count;
+    tc_integers once, twice; /* what each factor puts into the count once, and squared */
+    tc_machine machine;
+} tc_assembly;
 
-/* `factors` holds `width` values for each factor, and is used up. */
-void tc_multiply_factors(mpz_ptr values, size_t width, tc_integers *factors, uint64_t shift);
+/* A count of more than one value has one factor. */
+tc_status tc_assembly_init(tc_assembly *assembly, size_t width, size_t factors,
+                           const tc_machine *machine, tc_error *error);
+void tc_assembly_clear(tc_assembly *assembly);
+
+/* TC_MISMATCH if a residue is wrong. */
+tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const tc_residues *table,
+                          tc_error *error);
+
+/* Sets the count's values, using the factors up. */
+void tc_assembly_finish(mpz_ptr values, tc_assembly *assembly);
 
 /* How many values of a count are reported: up to the last that is not 0, and at least one. */
 size_t tc_trimmed_length(mpz_srcptr values, size_t width);

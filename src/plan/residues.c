@@ -1,8 +1,6 @@
 /* The driver that all multi-modular engines share. */
 #include "plan/residues.h"
 
-#include <inttypes.h>
-
 #include "base/memory.h"
 #include "plan/rebuild.h"
 #include "store/shard.h"
@@ -16,6 +14,7 @@ typedef struct driver {
     void *state;
     tc_factoring factoring;
     size_t width;
+    tc_assembly assembly;
     uint64_t windows_dealt; /* by earlier factors */
 
     /* The factor in hand. */
@@ -32,9 +31,13 @@ static tc_status name_factor(driver *run, tc_error *error)
     const tc_factor *factor = &run->factoring.factors[run->factor];
     tc_buffer name = {0};
     tc_task_describe(&name, run->query->task);
-    tc_buffer_format(&name, " %s %d %zu %" PRIu64 " %u %" PRIu64 " %zu", run->plan->engine->name,
-                     run->query->alternate, run->factoring.count, factor->bits, factor->primes.bits,
-                     factor->primes.step, factor->primes.per_window);
+    tc_record_add_text(&name, run->plan->engine->name);
+    const uint64_t numbers[] = {run->query->alternate, run->factoring.count,
+                                factor->bits,          factor->columns,
+                                factor->conductor,     factor->primes.bits,
+                                factor->primes.step,   factor->primes.per_window};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        tc_record_add_number(&name, numbers[i]);
     run->key = tc_hash(TC_HASH_START, name.text, name.length);
     const bool failed = name.failed;
     tc_buffer_clear(&name);
@@ -60,7 +63,8 @@ static tc_status fill_window(const driver *run, size_t turn, tc_work *work)
     const tc_run engine_run = tc_work_run(work);
     TC_TRY(run->plan->engine->residues(window.residues, run->state, run->factor, window.primes,
                                        window.count, &engine_run));
-    return work->checkpoint
+    /* The planner asks for residues only where they are worth saving. */
+    return work->checkpoint && run->plan->wants_residues
                ? tc_checkpoint_save_window(work->checkpoint, run->key, &window, work->error)
                : TC_OK;
 }
@@ -116,10 +120,10 @@ static void deal_windows(driver *run, const tc_shard *shard)
     run->windows_dealt += windows;
 }
 
-static tc_status do_factor(mpz_ptr values, driver *run, const tc_work *work, tc_shard *shard)
+static tc_status do_factor(driver *run, const tc_work *work, tc_shard *shard)
 {
     const tc_factor *factor = &run->factoring.factors[run->factor];
-    TC_TRY(tc_residues_init(&run->table, tc_factor_primes(factor), run->width,
+    TC_TRY(tc_residues_init(&run->table, tc_factor_primes(factor), run->width * factor->columns,
                             factor->primes.per_window, work->error));
     deal_windows(run, shard);
     if (work->checkpoint)
@@ -129,8 +133,7 @@ static tc_status do_factor(mpz_ptr values, driver *run, const tc_work *work, tc_
     tc_prime_source_free(run->primes);
     TC_TRY(status);
     if (!shard)
-        return tc_rebuild_factor(values, &run->table, factor->bits, factor->power, &work->machine,
-                                 work->error);
+        return tc_assembly_add(&run->assembly, factor, &run->table, work->error);
     for (size_t turn = 0; turn < run->count; turn++) {
         const tc_window window = window_at(run, turn);
         TC_TRY(tc_shard_add_window(shard, &window, work->error));
@@ -141,10 +144,10 @@ static tc_status do_factor(mpz_ptr values, driver *run, const tc_work *work, tc_
 /* A longer factor has more primes, and as a rule more work for each. */
 static double weight(const tc_factor *factor)
 {
-    return 1 + (double)factor->bits * (double)factor->bits;
+    return 1 + (double)factor->bits * (double)factor->bits * (double)factor->columns;
 }
 
-static tc_status do_factors(tc_integers *factors, driver *run, const tc_work *work)
+static tc_status do_factors(driver *run, const tc_work *work)
 {
     double total = 0, done = 0;
     for (size_t i = 0; i < run->factoring.count; i++)
@@ -156,8 +159,7 @@ static tc_status do_factors(tc_integers *factors, driver *run, const tc_work *wo
         const double share = weight(&run->factoring.factors[run->factor]) / total;
         const tc_work part = tc_work_part(work, done, done + share);
         done += share;
-        const tc_status status =
-            do_factor(factors->values + run->factor * run->width, run, &part, work->shard);
+        const tc_status status = do_factor(run, &part, work->shard);
         tc_residues_clear(&run->table);
         TC_TRY(status);
     }
@@ -174,14 +176,14 @@ tc_status tc_count_by_residues(mpz_ptr values, const tc_plan *plan, const tc_que
 
     tc_work rest = tc_work_part(work, 0.02, 1);
     rest.shard = work->shard;
-    tc_integers factors;
-    tc_status status = tc_integers_init(&factors, run.factoring.count * run.width, work->error);
+    tc_status status = tc_assembly_init(&run.assembly, run.width, run.factoring.count,
+                                        &work->machine, work->error);
     if (status == TC_OK)
-        status = do_factors(&factors, &run, &rest);
+        status = do_factors(&run, &rest);
     if (plan->engine->close)
         plan->engine->close(run.state);
     if (status == TC_OK && !work->shard)
-        tc_multiply_factors(values, run.width, &factors, run.factoring.shift);
-    tc_integers_clear(&factors);
+        tc_assembly_finish(values, &run.assembly);
+    tc_assembly_clear(&run.assembly);
     return status;
 }

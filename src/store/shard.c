@@ -143,12 +143,13 @@ tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char 
     tc_record_add_text(&record, method);
     const size_t named = record.length;
     tc_record_add_number(&record, width);
-    tc_record_add_number(&record, factoring->shift);
     tc_record_add_number(&record, factoring->count);
     for (size_t i = 0; i < factoring->count; i++) {
         const tc_factor *factor = &factoring->factors[i];
         tc_record_add_number(&record, factor->bits);
-        tc_record_add_number(&record, factor->power);
+        tc_record_add_number(&record, factor->columns);
+        tc_record_add_number(&record, factor->squared);
+        tc_record_add_number(&record, factor->conductor);
         tc_record_add_number(&record, tc_factor_primes(factor));
         tc_record_add_number(&record, factor->primes.per_window);
     }

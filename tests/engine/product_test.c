@@ -56,19 +56,12 @@ static uint64_t resultant(size_t rows, size_t columns)
     return product;
 }
 
-/* By count() or by residues, whichever the estimate would pick. */
-static uint64_t count_modulo(uint64_t rows, uint64_t columns, bool by_residues, tc_machine machine)
+static uint64_t count_modulo(uint64_t rows, uint64_t columns, tc_machine machine)
 {
     tc_task task;
     test_task(&task, "%" PRIu64 "x%" PRIu64, rows, columns);
-    const tc_query query = {.task = &task, .wants_residues = by_residues};
     tc_integers count;
-    if (by_residues) {
-        ck_assert_int_eq(test_run_engine(&count, ENGINE, &query, machine), TC_OK);
-    } else {
-        ck_assert_int_eq(tc_integers_init(&count, 1, NULL), TC_OK);
-        ck_assert_int_eq(ENGINE->count(count.values, &query, &(tc_run){.machine = machine}), TC_OK);
-    }
+    ck_assert_int_eq(test_run_engine(&count, ENGINE, &(tc_query){.task = &task}, machine), TC_OK);
     const uint64_t residue = mpz_fdiv_ui(count.values, PRIME);
     tc_integers_clear(&count);
     tc_task_clear(&task);
@@ -78,12 +71,10 @@ static uint64_t count_modulo(uint64_t rows, uint64_t columns, bool by_residues, 
 static void check_every_way(uint64_t rows, uint64_t columns, uint64_t expected)
 {
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
-        for (unsigned route = 0; route < 2; route++) {
-            const tc_machine machine = test_machine(simd, 1 + (unsigned)(rows + simd + route) % 2);
-            ck_assert_msg(count_modulo(rows, columns, route, machine) == expected,
-                          "%" PRIu64 "x%" PRIu64 " is wrong by route %u at level %s", rows, columns,
-                          route, tc_simd_name(simd));
-        }
+        for (unsigned threads = 1; threads <= 2; threads++)
+            ck_assert_msg(count_modulo(rows, columns, test_machine(simd, threads)) == expected,
+                          "%" PRIu64 "x%" PRIu64 " is wrong on %u threads at level %s", rows,
+                          columns, threads, tc_simd_name(simd));
 }
 
 START_TEST(small_boards_agree_with_the_transfer_matrix)
@@ -92,7 +83,7 @@ START_TEST(small_boards_agree_with_the_transfer_matrix)
         for (unsigned columns = 1; columns <= 20; columns++) {
             tc_task task;
             test_task(&task, "%ux%u", rows, columns);
-            const tc_query query = {.task = &task, .wants_residues = (rows + columns / 2) % 2};
+            const tc_query query = {.task = &task};
             test_engines_agree(ENGINE, &tc_transfer_domino_engine, &query,
                                test_machine(tc_simd_available(), 1));
             tc_task_clear(&task);
@@ -178,12 +169,11 @@ START_TEST(towers_of_each_shape_give_the_norm)
                   {420, 1800, 6}, {1030, 4201, 5}, {578, 2500, 8}};
     tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
     const uint64_t rows = boards[_i].rows, columns = boards[_i].columns;
-    ck_assert_uint_gt(tc_parts_outline(items, (tc_rectangle){rows, columns, true}), 0);
+    ck_assert_uint_gt(tc_parts_outline(items, (tc_rectangle){rows, columns}), 0);
     ck_assert_uint_eq(items[0].cosets, boards[_i].cosets);
     const uint64_t expected = resultant(rows, columns);
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
-        ck_assert_uint_eq(count_modulo(rows, columns, false, test_machine(simd, 1 + simd % 2)),
-                          expected);
+        ck_assert_uint_eq(count_modulo(rows, columns, test_machine(simd, 1 + simd % 2)), expected);
 }
 END_TEST
 
@@ -200,7 +190,7 @@ START_TEST(reference_residues_are_reproduced)
         if (strncmp(rest, "\t10^9+7\t", 8) != 0 || columns > 2000000 / (rows + 1))
             continue;
         const tc_machine machine = test_machine(tc_simd_available(), 2);
-        ck_assert_uint_eq(count_modulo(rows, columns, true, machine), strtoull(rest + 8, NULL, 10));
+        ck_assert_uint_eq(count_modulo(rows, columns, machine), strtoull(rest + 8, NULL, 10));
         checked++;
     }
     fclose(cases);

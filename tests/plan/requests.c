@@ -101,7 +101,7 @@ static bool stop_at_third_call(void *calls, double fraction)
 
 /* Each would take minutes or more. */
 static const char *const long_counts[][2] = {
-    {"12000x12006", "formula"},
+    {"12106x12202", "formula"},
     {"24x2000", "transfer"},
     {"20x2000 --tiles monomino,domino", "transfer"},
     {"10x3000 --tiles tetrominoes", "transfer"},

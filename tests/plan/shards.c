@@ -61,7 +61,7 @@ static tc_status merge(tc_buffer *results, tc_shard_files *set)
 }
 
 static const request requests[] = {
-    {"300x302", NULL, {.request = TC_COUNT}},
+    {"268x1201", "formula", {.request = TC_COUNT}},
     {"104x104", "formula", {.request = TC_COUNT}},
     {"14x30", "transfer", {.request = TC_COUNT}},
     {"10x12 --tiles monomino,domino", NULL, {.request = TC_COUNT}},

@@ -23,7 +23,7 @@ survives_kills() {
 }
 
 test_a_formula_count_survives_kills() {
-    survives_kills 2000x2002
+    survives_kills 2038x2062
     grep -q '^window' $journal
 }
 
@@ -70,26 +70,26 @@ test_a_checkpoint_in_use_is_refused() {
 }
 
 test_damage_is_reported_and_recomputed() {
-    tilecount 1500x1502 --checkpoint saved >expected
+    tilecount 2038x2062 --checkpoint saved >expected
     # A wrong digit, a block of zeros, and a torn last record.
     sed -i '$d; 3s/ \([0-9]*\)[0-8] \([0-9a-f]*\)$/ \19 \2/; 3s/^window/windov/' $journal
     dd if=/dev/zero of=$journal bs=1 count=9 conv=notrunc status=none \
         seek=$(($(head -n 1 $journal | wc -c) + 50))
     truncate -s -30 $journal
-    run 0 tilecount 1500x1502 --checkpoint saved
+    run 0 tilecount 2038x2062 --checkpoint saved
     has err "3 damaged records"
     cmp out expected
-    run 0 tilecount 1500x1502 --checkpoint saved
+    run 0 tilecount 2038x2062 --checkpoint saved
     [[ ! -s err ]] || fail "the damage stayed"
 }
 
 test_a_full_disk_exits_4_and_loses_nothing() {
-    tilecount 1500x1502 >expected
-    run 4 bash -c "trap '' XFSZ; ulimit -f 200; exec tilecount 1500x1502 --checkpoint saved"
+    tilecount 2038x2062 >expected
+    run 4 bash -c "trap '' XFSZ; ulimit -f 200; exec tilecount 2038x2062 --checkpoint saved"
     has err "cannot write the checkpoint"
     cp $journal before
     grep -q '^window' before
-    run 0 tilecount 1500x1502 --checkpoint saved
+    run 0 tilecount 2038x2062 --checkpoint saved
     [[ ! -s err ]] || fail "a record was torn"
     cmp out expected
     cmp -n "$(wc -c <before)" $journal before

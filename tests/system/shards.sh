@@ -35,7 +35,7 @@ test_every_request_and_format_merges() {
 }
 
 test_a_count_is_shared_evenly() {
-    split 4 2000x2002
+    split 4 2038x2062
     local part windows
     windows=$(cat part* | grep -c '^window')
     for part in part*; do
@@ -79,15 +79,16 @@ test_different_batches_are_foreign() {
 }
 
 test_a_shard_resumes_from_its_checkpoint() {
-    tilecount 1500x1502 --shard 2/3 --checkpoint saved >first
-    tilecount 1500x1502 --shard 2/3 --checkpoint saved >second
+    tilecount 2038x2062 --shard 2/3 --checkpoint saved >first
+    tilecount 2038x2062 --shard 2/3 --checkpoint saved >second
     cmp first second
-    run 2 tilecount 1500x1502 --shard 1/3 --checkpoint saved
+    run 2 tilecount 2038x2062 --shard 1/3 --checkpoint saved
 }
 
 test_format_1_is_read_whole() {
     local samples=$TILECOUNT_SOURCE/tests/formats/1
     prints "$(tilecount 12x24)" merge "$samples/count.shards"
+    prints "$(tilecount 14x14)" merge "$samples/square.shards"
     prints $'m,n,count\n2,2,2\n2,3,3\n3,2,3\n3,3,0' merge "$samples/table.shards"
     run 2 tilecount merge "$samples/batch.shards"
     output_is 12988816 error 558008386

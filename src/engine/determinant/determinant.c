@@ -96,7 +96,9 @@ static tc_status open_state(void **opened, tc_factoring *factoring, const tc_que
         close_state(s);
         return status;
     }
-    s->factor = (tc_factor){tc_elimination_bits(&s->elimination), 1, TC_ELIMINATION_PRIMES};
+    s->factor = (tc_factor){.bits = tc_elimination_bits(&s->elimination),
+                            .columns = 1,
+                            .primes = TC_ELIMINATION_PRIMES};
     s->reversed = task->split && marks_axis(task, f.axis);
     const double bytes = tc_elimination_bytes(&s->elimination, run->machine.simd);
     *factoring =

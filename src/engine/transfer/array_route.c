@@ -45,7 +45,7 @@ tc_factor tc_array_factor(const tc_columns *columns)
 {
     /* The constants are rounded up by far more than a double's error. */
     const double bits = fmin(proved_entropy(columns) * columns->cells, 0x1p60);
-    return (tc_factor){(uint64_t)bits + 1, 1, {PRIME_BITS, 2, 1}};
+    return (tc_factor){.bits = (uint64_t)bits + 1, .columns = 1, .primes = {PRIME_BITS, 2, 1}};
 }
 
 double tc_array_prime_count(const tc_columns *columns)

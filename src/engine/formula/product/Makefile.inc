@@ -1,6 +1,6 @@
 libcore_la_SOURCES += %D%/bounds.c %D%/bounds.h %D%/norms.c %D%/norms.h %D%/norms_kernel.h \
 	%D%/parts.c %D%/parts.h %D%/product.c %D%/product_cost.c %D%/product_cost.h \
-	%D%/together.c %D%/together.h %D%/tower.c %D%/tower.h
+	%D%/tower.c %D%/tower.h
 libavx2_la_SOURCES += %D%/norms_avx2.c
 libavx512_la_SOURCES += %D%/norms_avx512.c
 

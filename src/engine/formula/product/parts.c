@@ -66,7 +66,7 @@ static double work_of(const tc_part *part)
                             (tc_part_products(part, columns) + 6000 + 1000 * columns);
     if (!part->cosets)
         return residues;
-    return residues + tc_tower_products(part->cosets) * columns * (3 * bits + 150 * columns) +
+    return residues + tc_period_norm_products(part->cosets) * columns * (3 * bits + 150 * columns) +
            200.0 * part->conductor + 20000;
 }
 
@@ -97,7 +97,7 @@ static size_t outline_order(tc_part *items, uint32_t order, tc_rectangle board)
     if (part.length <= 2)
         return count;
     part.is_zero_class = true;
-    for (size_t i = 0; i < prime_count && board.allows_towers; i++)
+    for (size_t i = 0; i < prime_count; i++)
         choose_tower(&part, primes[i]);
     items[count] = part;
     return count + 1;
@@ -129,8 +129,8 @@ size_t tc_parts_outline(tc_part items[2 * TC_PRODUCT_MAX_DIVISORS], tc_rectangle
 {
     const uint64_t shorter = board.rows < board.columns ? board.rows : board.columns;
     const uint64_t longer = board.rows + board.columns - shorter;
-    const tc_rectangle wide = {shorter, longer, board.allows_towers};
-    const tc_rectangle tall = {longer, shorter, board.allows_towers};
+    const tc_rectangle wide = {shorter, longer};
+    const tc_rectangle tall = {longer, shorter};
     const bool may_turn =
         shorter < longer && longer < TC_PRODUCT_MAX_ORDER && longer / 4 <= shorter;
     const bool turns = may_turn && work_by_rows(items, tall) < work_by_rows(items, wide);
@@ -140,9 +140,10 @@ size_t tc_parts_outline(tc_part items[2 * TC_PRODUCT_MAX_DIVISORS], tc_rectangle
 tc_prime_family tc_product_family(uint32_t order, uint64_t bits, double products)
 {
     tc_prime_family family = {TC_PRODUCT_PRIME_BITS, order % 2 ? 2 * order : order, 1};
-    /* Below 128 primes, the margin of a window's span would use up the progression. */
-    const uint64_t timely = 128 + (uint64_t)(1.6e7 / (products + 3000));
     const uint64_t needed = tc_primes_for_bits(&family, bits) + 1; /* with the spare */
+    /* With many primes, the margins of small windows would use up the progression. */
+    const uint64_t least = needed > 1 << 14 ? 128 : TC_MAX_LANES;
+    const uint64_t timely = least + (uint64_t)(1.6e7 / (products + 3000));
     const uint64_t windows = (needed + timely - 1) / timely;
     const uint64_t even = (needed + windows - 1) / windows;
     family.per_window =

@@ -47,7 +47,6 @@ static inline size_t tc_part_columns(const tc_part *part)
 /* A board of even area. One side is below TC_PRODUCT_MAX_ORDER, and is 1 or the area below 2^40. */
 typedef struct tc_rectangle {
     uint64_t rows, columns;
-    bool allows_towers;
 } tc_rectangle;
 
 typedef struct tc_parts {

@@ -44,37 +44,33 @@ static bool add_part_cost(tc_cost *cost, const tc_part *part, const tc_machine *
 {
     const double columns = tc_part_likely_columns(part), bits = tc_part_likely_bits(part);
     const tc_prime_family family =
-        tc_product_family(part->order, (uint64_t)bits, tc_part_products(part, 1));
+        tc_product_family(part->order, (uint64_t)bits, tc_part_products(part, columns));
     const double primes = (double)tc_primes_for_bits(&family, (uint64_t)bits) + 1;
-    const double at_once = cost->residues ? 1 : columns;
-    cost->seconds += columns / at_once * pass_seconds(part, primes, at_once, machine);
+    cost->seconds += pass_seconds(part, primes, columns, machine);
     if (part->cosets)
-        cost->seconds +=
-            tc_tower_products(part->cosets) * tc_multiply_seconds(columns * bits, machine->simd);
+        cost->seconds += on_threads(tc_period_norm_products(part->cosets) *
+                                        tc_multiply_seconds(columns * bits, machine->simd),
+                                    machine);
     const double scratch = (double)(machine->threads * tc_norms_bytes(part, machine->simd)) +
                            1.5 * part->cosets * bits;
-    cost->bytes = fmax(cost->bytes, scratch + tc_crt_bytes(primes, at_once));
+    cost->bytes = fmax(cost->bytes, scratch + tc_crt_bytes(primes, columns));
     return 1.01 * primes < (double)(tc_prime_windows(&family) * family.per_window);
 }
 
-tc_product_outlook tc_product_cost(tc_cost *cost, tc_rectangle board, const tc_machine *machine)
+bool tc_product_cost(tc_cost *cost, tc_rectangle board, const tc_machine *machine)
 {
     tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
     const size_t count = tc_parts_outline(items, board);
-    tc_product_outlook outlook = {0};
+    bool has_primes = true;
     cost->seconds = cost->bytes = 0;
     cost->bits = count_bits(board);
     double norms = 0;
     for (const tc_part *part = items; part < items + count; part++) {
         norms += part->cosets ? 1 : tc_part_likely_columns(part);
-        outlook.shares_work |= tc_part_likely_columns(part) > 1;
-        outlook.lacks_primes |= !add_part_cost(cost, part, machine);
+        has_primes &= add_part_cost(cost, part, machine);
     }
     cost->seconds += tc_multiply_all_seconds(cost->bits, norms, machine->simd);
-    /* Where the norms are short the peak comes in printing: 12 to 17 times the count's own size, as
-     * its transforms are padded less or more. */
-    cost->bytes = fmax(cost->bytes, cost->bits / 8 * 14.5);
-    return outlook;
+    return has_primes;
 }
 
 void tc_product_rough_cost(tc_cost *cost, tc_rectangle board, const tc_machine *machine)

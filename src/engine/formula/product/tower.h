@@ -8,18 +8,10 @@
 #ifndef TC_ENGINE_FORMULA_PRODUCT_TOWER_H
 #define TC_ENGINE_FORMULA_PRODUCT_TOWER_H
 
+#include "arith/periods.h"
 #include "engine/formula/product/parts.h"
-
-enum { TC_MAX_COSETS = 16 };
-
-/* The cost of tc_tower_norm(), in products as long as the norm. */
-double tc_tower_products(uint32_t cosets);
 
 /* Sorts the units by coset, and fills `periods`. */
 tc_status tc_tower_arrange(tc_part *part, tc_error *error);
-
-/* From l times the coordinates, which it spoils; the norm may be the first of them. */
-tc_status tc_tower_norm(mpz_t norm, mpz_ptr coordinates, const tc_part *part, tc_simd simd,
-                        tc_error *error);
 
 #endif

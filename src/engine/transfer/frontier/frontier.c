@@ -135,7 +135,7 @@ static tc_status find_factor(route *way, const tc_run *run)
             bits = mpz_sizeinbase(bounds.values + i, 2);
     tc_integers_clear(&bounds);
     const size_t per_window = bits > BITS_FOR_WIDE_WINDOWS ? WIDE_WINDOW : way->compiled ? 1 : 2;
-    way->factor = (tc_factor){bits, 1, {PRIME_BITS, 2, per_window}};
+    way->factor = (tc_factor){.bits = bits, .columns = 1, .primes = {PRIME_BITS, 2, per_window}};
     return status;
 }
 

@@ -212,6 +212,7 @@ static tc_status survey_board(tc_cover *cover, survey *work, tc_budget *budget)
     for (size_t t = 0; t < task->tiles.count; t++)
         if (task->tiles.tiles[t].area > largest)
             largest = task->tiles.tiles[t].area;
+    TC_TRY(tc_board_draw(&work->flags, &task->board, budget->run->error));
     work->site_of = tc_budget_alloc(budget, volume, sizeof(uint32_t));
     work->orbit = tc_budget_alloc(budget, volume, 1);
     work->seen = tc_budget_alloc(budget, volume, sizeof(uint32_t));
@@ -219,7 +220,6 @@ static tc_status survey_board(tc_cover *cover, survey *work, tc_budget *budget)
     cover->cells = tc_budget_alloc(budget, volume, sizeof(uint32_t));
     if (!work->site_of || !work->orbit || !work->seen || !work->covered || !cover->cells)
         return TC_LIMIT;
-    TC_TRY(tc_board_draw(&work->flags, &task->board, budget->run->error));
     if (task->invariant)
         TC_TRY(find_images(cover, budget));
     find_sites(cover, work, volume);
