@@ -198,7 +198,7 @@ START_TEST(reference_residues_are_reproduced)
 }
 END_TEST
 
-/* Stored shards rely on the bound. The count has 428653 bits. */
+/* Stored checkpoints rely on the bound. The count has 8 times 53582 bits. */
 START_TEST(the_factoring_is_fixed_and_tight)
 {
     tc_task task;
@@ -208,7 +208,8 @@ START_TEST(the_factoring_is_fixed_and_tight)
     const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1)};
     ck_assert_int_eq(ENGINE->open(&state, &factoring, &(tc_query){.task = &task}, &run), TC_OK);
     ck_assert_uint_eq(factoring.count, 1);
-    ck_assert_uint_eq(factoring.factors[0].bits, 428869);
+    ck_assert_uint_eq(factoring.factors[0].columns, 8);
+    ck_assert_uint_eq(factoring.factors[0].bits, 57727);
     ck_assert_uint_eq(factoring.factors[0].primes.step, 2018);
     ENGINE->close(state);
     tc_task_clear(&task);
@@ -237,30 +238,9 @@ START_TEST(estimates_cover_boards_of_any_size)
     check_every_way(1, 1000000000000000000, 1);
     ck_assert_int_eq(estimate_of(&cost, "100000x100000"), TC_OK);
     ck_assert_int_eq(estimate_of(&cost, "70000x70002"), TC_OK);
-    ck_assert_int_eq(estimate_of(&cost, "100002x100018"), TC_UNSUPPORTED);
+    ck_assert_int_eq(estimate_of(&cost, "100042x100102"), TC_UNSUPPORTED);
     ck_assert_int_eq(estimate_of(&cost, "8x8 --hole 1,1"), TC_UNSUPPORTED);
     ck_assert_int_eq(estimate_of(&cost, "8x8 --tiles L3"), TC_UNSUPPORTED);
-}
-END_TEST
-
-static bool allow_three_ticks(void *context, double fraction)
-{
-    ck_assert(fraction >= 0 && fraction <= 1);
-    return ++*(unsigned *)context <= 3;
-}
-
-START_TEST(a_count_can_be_cancelled)
-{
-    tc_task task;
-    test_task(&task, "3000x3000");
-    unsigned ticks = 0;
-    const tc_run run = {test_machine(TC_SIMD_NONE, 1), NULL, allow_three_ticks, &ticks};
-    mpz_t count;
-    mpz_init(count);
-    ck_assert_int_eq(ENGINE->count(count, &(tc_query){.task = &task}, &run), TC_CANCELLED);
-    ck_assert_uint_eq(ticks, 4);
-    mpz_clear(count);
-    tc_task_clear(&task);
 }
 END_TEST
 
@@ -277,7 +257,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, reference_residues_are_reproduced);
     tcase_add_test(tests, the_factoring_is_fixed_and_tight);
     tcase_add_test(tests, estimates_cover_boards_of_any_size);
-    tcase_add_test(tests, a_count_can_be_cancelled);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -141,7 +141,9 @@ int frail_main(int argc, char **argv)
         read_file(failing < 0 ? usual : output, "frail.out");
         read_file(message, "frail.err");
         const bool coped = status == 0 && (failing < 0 || strcmp(output, usual) == 0);
-        const bool refused = failing >= 0 && status == 3 && strstr(message, "memory");
+        /* `verify` reports a term that it could not count as unchecked. */
+        const bool refused = failing >= 0 && ((status == 3 && strstr(message, "memory")) ||
+                                              (status == 5 && strstr(output, "memory")));
         if (!coped && !refused) {
             fprintf(stderr, "allocation %ld: %s (%d): %s\n", failing,
                     status == LEAKED ? "a leak" : "a bad end", status, message);

@@ -89,6 +89,7 @@ test_format_1_is_read_whole() {
     local samples=$TILECOUNT_SOURCE/tests/formats/1
     prints "$(tilecount 12x24)" merge "$samples/count.shards"
     prints "$(tilecount 14x14)" merge "$samples/square.shards"
+    prints "$(tilecount 100x400)" merge "$samples/tower.shards"
     prints $'m,n,count\n2,2,2\n2,3,3\n3,2,3\n3,3,0' merge "$samples/table.shards"
     run 2 tilecount merge "$samples/batch.shards"
     output_is 12988816 error 558008386
