@@ -1,5 +1,6 @@
 /* The cosine ring for small orders and moduli, on integers held exactly in doubles. It needs
- * rounding to nearest. A file defines LANES, MULTIPLY_ADD(a, b, c) and METHODS, and includes this.
+ * rounding to nearest. A file defines LANES, MULTIPLY_ADD(a, b, c), REVERSE(x) and METHODS, and
+ * includes this. It may also define CLIMB, to stand in for climb().
  *
  * A reduced coefficient has size at most M / 2 + 2 <= 2^31 + 2. One factor is cut into halves of
  * size at most 2^15, so a convolution of order <= 120 stays under 121 * 2^46, and every value here
@@ -49,9 +50,26 @@ static inline void unroll(tc_narrow_state *narrow, const double *x, uint32_t ord
 {
     double *zero = narrow->periodic + TC_NARROW_PLACES;
     for (uint32_t i = 0, from = 0; i <= order / 2; i++) {
-        *(zero - i) = zero[i] = zero[order - i] =
-            x[multiplier == 1 ? i : tc_cosine_place(from, order)];
+        *(zero - i) = zero[i] = zero[order - i] = x[tc_cosine_place(from, order)];
         from += multiplier - (from + multiplier >= order ? order : 0);
+    }
+}
+
+/* The same with a multiplier of 1, by vectors. The last one overlaps, to end at c(h). */
+static inline void unroll_plain(tc_narrow_state *narrow, const double *x)
+{
+    const uint32_t order = narrow->ring.order, places = order / 2 + 1;
+    if (places < LANES) {
+        unroll(narrow, x, order, 1);
+        return;
+    }
+    double *zero = narrow->periodic + TC_NARROW_PLACES;
+    for (uint32_t next = 0; next < places; next += LANES) {
+        const uint32_t i = next + LANES < places ? next : places - LANES;
+        const lanes forward = load(x + i), backward = REVERSE(forward);
+        store(zero + i, forward);
+        store(zero - i - (LANES - 1), backward);
+        store(zero + order - i - (LANES - 1), backward);
     }
 }
 
@@ -149,23 +167,34 @@ static void add_multiple(const tc_narrow_state *narrow, double *out, const doubl
         store(out + i, reduce(narrow, MULTIPLY_ADD(load(b + i), spread(times), load(a + i))));
 }
 
-/* The ladder of cosine_wide.c. The added 1 is well within the slack of the bounds above. */
+/* The ladder of cosine_wide.c, from U(0) and U(1) to U(k) and U(k + 1), for k >= 1. The added 1 is
+ * well within the slack of the bounds above. */
+static void climb(tc_narrow_state *narrow, double *const u[2], uint64_t k)
+{
+    _Alignas(64) double trace[TC_NARROW_PLACES];
+    for (int bit = 63 - __builtin_clzll(k); bit >= 0; bit--) {
+        const unsigned odd = k >> bit & 1;
+        const double sign = 2.0 * odd - 1;
+        find_trace(narrow, trace, sign, u[odd], u[1 - odd]);
+        unroll_plain(narrow, trace);
+        multiply(narrow, u, 2, narrow->ring.order);
+        store(u[1 - odd], load(u[1 - odd]) + (lanes){sign});
+    }
+}
+
+#ifndef CLIMB
+#define CLIMB climb
+#endif
+
 static tc_status evaluate(void *state, unsigned slot, tc_chebyshev polynomial)
 {
     tc_narrow_state *narrow = state;
-    const uint64_t k = polynomial.degree;
     tc_narrow_element pair[2] = {0};
     double *const u[2] = {coefficients(pair), coefficients(pair + 1)};
     double *out = coefficients(narrow->slots + slot);
     u[1][0] = 1;
-    for (int bit = k ? 63 - __builtin_clzll(k) : -1; bit >= 0; bit--) {
-        const unsigned odd = k >> bit & 1;
-        const double sign = 2.0 * odd - 1;
-        find_trace(narrow, out, sign, u[odd], u[1 - odd]);
-        unroll(narrow, out, narrow->ring.order, 1);
-        multiply(narrow, u, 2, narrow->ring.order);
-        store(u[1 - odd], load(u[1 - odd]) + (lanes){sign});
-    }
+    if (polynomial.degree)
+        CLIMB(narrow, u, polynomial.degree);
     if (polynomial.kind == TC_CHEBYSHEV_FIRST)
         find_trace(narrow, out, -1, u[0], u[1]);
     else
@@ -178,7 +207,7 @@ static tc_status advance(void *state, unsigned slot, unsigned left, unsigned rig
     tc_narrow_state *narrow = state;
     tc_narrow_element product = narrow->slots[left];
     double *out = coefficients(narrow->slots + slot);
-    unroll(narrow, coefficients(narrow->slots + right), narrow->ring.order, 1);
+    unroll_plain(narrow, coefficients(narrow->slots + right));
     multiply_one(narrow, coefficients(&product), narrow->ring.order);
     add_multiple(narrow, out, coefficients(&product), -1, out);
     return TC_OK;

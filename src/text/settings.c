@@ -22,7 +22,7 @@ static bool is_flag(tc_key key)
 static tc_status find_key(tc_key *key, const char *name, tc_key first, tc_error *error)
 {
     for (*key = first; *key < TC_KEYS; (*key)++)
-        if (!strcmp(name, names[*key]))
+        if (*name == *names[*key] && !strcmp(name, names[*key]))
             return TC_OK;
     return tc_fail(error, TC_INVALID,
                    "unknown option --%.60s; a problem takes --region, --cells, --hole, --wrap, "

@@ -5,7 +5,7 @@ char *tc_find_options(char *text)
 {
     bool quoted = false;
     char *at = text;
-    for (; *at; at++) {
+    for (; *(at += strcspn(at, "\"-")); at++) {
         quoted ^= *at == '"';
         if (!quoted && at[0] == '-' && at[1] == '-' && at[2] >= 'a' && at[2] <= 'z' &&
             (at == text || strchr(" \t,;", at[-1])))
@@ -27,9 +27,9 @@ tc_fields tc_fields_of(char *line)
     make_spaces_plain(line);
     const char *separator = ranked, *end = tc_find_options(line);
     bool quoted = false;
-    for (const char *at = line; at < end; at++) {
+    for (const char *at = line; (at += strcspn(at, "\",;\t")) < end; at++) {
         quoted ^= *at == '"';
-        const char *found = quoted || tc_is_digit(*at) ? NULL : strchr(separator, *at);
+        const char *found = quoted ? NULL : strchr(separator, *at);
         separator = found ? found : separator;
     }
     return (tc_fields){.rest = line, .separator = *separator};

@@ -122,9 +122,24 @@ static void take_options(tc_job_lines *reader, char *field)
 /* The value is one word, whatever it holds. */
 static void add_option(tc_job_lines *reader, const char *name, const char *value)
 {
-    tc_buffer_format(&reader->options, " --%s=", name);
-    for (; *value; value++)
-        tc_buffer_format(&reader->options, "\\%c", *value);
+    tc_buffer_add_text(&reader->options, " --");
+    tc_buffer_add_text(&reader->options, name);
+    tc_buffer_add_text(&reader->options, "=");
+    for (;;) {
+        const size_t plain = strspn(value, DIGITS);
+        tc_buffer_add(&reader->options, value, plain);
+        value += plain;
+        if (!*value)
+            return;
+        tc_buffer_add(&reader->options, (const char[]){'\\', *value++}, 2);
+    }
+}
+
+static void add_sizes(tc_job_lines *reader, const char *m, const char *n)
+{
+    tc_buffer_add_text(&reader->board, m);
+    tc_buffer_add_text(&reader->board, "x");
+    tc_buffer_add_text(&reader->board, n);
 }
 
 static bool is_one_size(const char *word)
@@ -144,7 +159,7 @@ static tc_status join_words(tc_job_lines *reader, char *const *words, size_t cou
         if (!strpbrk(words[1], DIGITS))
             return tc_fail(error, TC_INVALID, "\"%.40s %.40s\" needs a second size, as in 8x8",
                            words[0], words[1]);
-        tc_buffer_format(&reader->board, "%sx%s", words[0], words[1]);
+        add_sizes(reader, words[0], words[1]);
         return TC_OK;
     }
     if (count == 3 && strchr(DIGITS, *words[1]) && is_one_size(words[0]))
@@ -213,7 +228,7 @@ static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
     }
     if (!*m || !*n || !is_one_size(m) || !is_one_size(n))
         return tc_fail(error, TC_INVALID, "the columns m and n each need one size");
-    tc_buffer_format(&reader->board, "%sx%s", m, n);
+    add_sizes(reader, m, n);
     return TC_OK;
 }
 
@@ -246,6 +261,8 @@ static bool read_case_count(tc_job_lines *reader, char *text)
 /* A '#' after a blank starts a comment, unless it is the value of --cells. */
 static void drop_comment(char *line)
 {
+    if (!strchr(line, '#'))
+        return;
     bool quoted = false;
     const char *word = line;
     for (char *at = line; *at; at++) {
