@@ -8,6 +8,18 @@ static uint32_t times(uint32_t a, uint32_t b, uint32_t order)
     return (uint32_t)((uint64_t)a * b % order);
 }
 
+/* For a reduced base and an exponent of at least 1. */
+static uint32_t raised(uint32_t base, uint32_t exponent, uint32_t order)
+{
+    uint32_t power = base;
+    for (int bit = 30 - __builtin_clz(exponent); bit >= 0; bit--) {
+        power = times(power, power, order);
+        if (exponent >> bit & 1)
+            power = times(power, base, order);
+    }
+    return power;
+}
+
 static uint32_t least_prime(uint32_t n)
 {
     for (uint32_t p = 2; p * p <= n; p++)
@@ -65,10 +77,10 @@ static uint32_t find_generator(const tc_tower *tower)
     for (uint32_t unit = 2;; unit++) {
         if (tc_gcd(unit, order) != 1)
             continue;
-        uint32_t generator = 0, power = (uint32_t)tc_pow_mod(unit, cofactor, order);
+        uint32_t generator = 0, power = raised(unit, cofactor, order);
         while (orbit_of(tower, power) != 1) {
             generator = power;
-            power = (uint32_t)tc_pow_mod(power, tower->prime, order);
+            power = raised(power, tower->prime, order);
         }
         if (generator)
             return generator;

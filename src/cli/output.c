@@ -2,6 +2,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "cli/progress_bar.h"
@@ -17,9 +19,17 @@
 /* How long a signal waits for a reader that has stopped reading. */
 #define GRACE_SECONDS 2
 
+/* The processor time for which gathered lines may wait. */
+#define GATHER_MICROSECONDS 10000
+
 static char held[1 << 16];
 static size_t held_length;
-static int output_error;
+static atomic_int output_error;
+
+/* While this is set, `held` has only whole lines, and belongs to whoever set `writing`. */
+static atomic_bool gathering;
+
+static void write_all(const char *bytes, size_t length);
 
 /* ---- Signals ---- */
 
@@ -35,19 +45,56 @@ static void die_of_signal(void)
     raise(caught);
 }
 
+static void write_gathered(void)
+{
+    if (!gathering)
+        return;
+    write_all(held, held_length);
+    held_length = 0;
+}
+
+static void begin_writing(void)
+{
+    while (atomic_exchange(&writing, true))
+        poll(NULL, 0, 1);
+}
+
+/* Whoever has the output once a signal is caught writes the finished lines, and dies. */
+static void end_writing(void)
+{
+    writing = false;
+    if (caught && !atomic_exchange(&writing, true)) {
+        write_gathered();
+        die_of_signal();
+    }
+}
+
 static void on_signal(int number)
 {
     int none = 0;
-    if (atomic_compare_exchange_strong(&caught, &none, number) && writing)
-        alarm(GRACE_SECONDS);
-    else
+    if (!atomic_compare_exchange_strong(&caught, &none, number))
         die_of_signal();
+    alarm(GRACE_SECONDS);
+    if (!atomic_exchange(&writing, true))
+        end_writing();
+}
+
+static void on_timer(int number)
+{
+    (void)number;
+    if (atomic_exchange(&writing, true))
+        return;
+    const int interrupted = errno;
+    write_gathered();
+    end_writing();
+    errno = interrupted;
 }
 
 void tc_cli_guard_output(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    /* A handler may be writing when its grace ends, and its own signal must then get through. */
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_NODEFER};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         struct sigaction before;
         if (sigaction(numbers[i], &action, &before) == 0 && before.sa_handler == SIG_IGN)
@@ -98,17 +145,56 @@ static tc_status emit(const char *bytes, size_t length)
 {
     if (length && on_terminal())
         tc_bar_erase();
-    writing = true;
+    begin_writing();
+    write_gathered();
     if (!caught)
         write_all(bytes, length);
-    writing = false;
-    if (caught)
-        die_of_signal();
+    end_writing();
+    return output_error ? TC_IO : TC_OK;
+}
+
+/* A pipe takes up to PIPE_BUF bytes whole or not at all. */
+static tc_status gather(const char *bytes, size_t length)
+{
+    if (length > PIPE_BUF)
+        return emit(bytes, length);
+    begin_writing();
+    if (held_length + length > PIPE_BUF)
+        write_gathered();
+    memcpy(held + held_length, bytes, length);
+    held_length += length;
+    end_writing();
+    return output_error ? TC_IO : TC_OK;
+}
+
+static bool set_timer(suseconds_t microseconds)
+{
+    const struct timeval period = {.tv_usec = microseconds};
+    return setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL) == 0;
+}
+
+void tc_cli_begin_gathering(void)
+{
+    const struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART};
+    tc_cli_flush();
+    gathering = !on_terminal() && sigaction(SIGVTALRM, &action, NULL) == 0 &&
+                set_timer(GATHER_MICROSECONDS);
+}
+
+tc_status tc_cli_end_gathering(void)
+{
+    set_timer(0);
+    begin_writing();
+    write_gathered();
+    gathering = false;
+    end_writing();
     return output_error ? TC_IO : TC_OK;
 }
 
 tc_status tc_cli_flush(void)
 {
+    if (gathering)
+        return emit("", 0);
     const size_t length = held_length;
     held_length = 0;
     return emit(held, length);
@@ -117,13 +203,15 @@ tc_status tc_cli_flush(void)
 tc_status tc_cli_write(void *context, const char *bytes, size_t length)
 {
     (void)context;
+    if (gathering)
+        return gather(bytes, length);
     tc_cli_flush();
     return emit(bytes, length);
 }
 
 tc_status tc_cli_write_buffered(void *context, const char *bytes, size_t length)
 {
-    if (length > sizeof held || on_terminal())
+    if (length > sizeof held || on_terminal() || gathering)
         return tc_cli_write(context, bytes, length);
     if (length > sizeof held - held_length && tc_cli_flush() != TC_OK)
         return TC_IO;
@@ -166,6 +254,8 @@ void tc_cli_say(const char *format, ...)
     for (char *c = text; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = ' ';
+    if (gathering)
+        tc_cli_flush();
     tc_bar_erase();
     fprintf(stderr, "tilecount: %s\n", text);
 }

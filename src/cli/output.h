@@ -16,6 +16,11 @@ void tc_cli_print(const char *format, ...) __attribute__((format(printf, 1, 2)))
 
 tc_status tc_cli_flush(void);
 
+/* Between these, lines share calls to write(), which cost as much as a small job. None waits over a
+ * hundredth of a second of computing, or past a message or a signal that ends the command. */
+void tc_cli_begin_gathering(void);
+tc_status tc_cli_end_gathering(void);
+
 /* The errno of the first write that failed, or 0. */
 int tc_cli_output_error(void);
 

@@ -21,7 +21,7 @@ bool tc_span_cut(tc_span *head, tc_span *rest, const char *separator)
     const size_t length = strlen(separator);
     *head = *rest;
     for (const char *at = rest->start; (size_t)(rest->end - at) >= length; at++) {
-        if (*at == *separator && !memcmp(at, separator, length)) {
+        if (*at == *separator && (length == 1 || !memcmp(at, separator, length))) {
             head->end = at;
             rest->start = at + length;
             return true;
@@ -36,6 +36,8 @@ size_t tc_span_split_sizes(tc_span parts[3], tc_span text)
     size_t count = 0;
     const char *start = text.start;
     for (const char *at = start;; at++) {
+        while (at < text.end && tc_is_digit(*at))
+            at++;
         const bool sign = text.end - at >= 2 && !memcmp(at, "\xc3\x97", 2);
         if (at < text.end && *at != 'x' && *at != 'X' && !sign)
             continue;

@@ -97,6 +97,21 @@ test_an_interrupted_run_leaves_only_whole_lines() {
     [ -z "$(tail -c 1 part)" ]
 }
 
+test_a_slow_job_does_not_hold_back_the_results_before_it() {
+    printf '2 2\n2 3\n8000 8002\n' >work
+    tilecount batch work --threads 1 >part &
+    until [ -s part ]; do sleep 0.01; done
+    kill -TERM $!
+    run 143 wait $!
+    printf '2\n3\n' | cmp - part
+}
+
+test_results_and_messages_of_a_batch_keep_their_order() {
+    printf '2 2\n2 y\n2 3\n' >work
+    run 2 bash -c 'tilecount batch work 2>&1'
+    [ "$(cut -d : -f 1 out | tr '\n' ' ')" = '2 tilecount error 3 ' ]
+}
+
 test_a_closed_pipe_ends_a_list_quietly() {
     for disposition in - '""'; do
         run 0 bash -c "trap $disposition PIPE; tilecount list 12x12 | head -n 1"

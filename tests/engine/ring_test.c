@@ -121,6 +121,32 @@ START_TEST(the_longest_strips_match_the_resultant_on_every_kernel)
 }
 END_TEST
 
+/* Every order that fits in registers and the first that do not, with both signs of the ring. */
+START_TEST(vector_ladders_match_the_portable_one_in_every_small_ring)
+{
+    static const uint64_t sizes[] = {1, 2, 1000000007, TC_NARROW_MAX_MODULUS - 1,
+                                     TC_NARROW_MAX_MODULUS};
+    tc_random random = test_random(6);
+    mpz_t modulus, expected, found;
+    mpz_inits(modulus, expected, found, NULL);
+    for (unsigned i = 0; i < 4 * 26 * 5; i++) {
+        const tc_chebyshev fixed = {(tc_chebyshev_kind)(i % 4), 1 + i / 4 % 26};
+        const tc_chebyshev other = {(tc_chebyshev_kind)tc_random_below(&random, 4),
+                                    tc_random_word(&random) | 32};
+        const int centre = 4 + (int)tc_random_below(&random, 2);
+        mpz_set_ui(modulus, sizes[i / (4 * 26)]);
+        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+            tc_chebyshev_run run = {.modulus = modulus, .simd = simd};
+            ck_assert_int_eq(tc_chebyshev_product(found, fixed, other, centre, &run), TC_OK);
+            if (simd == TC_SIMD_NONE)
+                mpz_set(expected, found);
+            ck_assert_msg(mpz_cmp(found, expected) == 0, "case %u", i);
+        }
+    }
+    mpz_clears(modulus, expected, found, NULL);
+}
+END_TEST
+
 /* One factor is constant, so every c(i) of the product is that constant times the other's sum. The
  * other dips a little at random, so that the partial sums need their last bits. */
 START_TEST(doubles_hold_the_largest_convolution)
@@ -354,6 +380,7 @@ Suite *test_suite(void)
     tcase_add_test(all, every_width_matches_the_product_exactly_and_under_any_modulus);
     tcase_add_test(all, thin_strips_match_the_resultant);
     tcase_add_test(all, the_longest_strips_match_the_resultant_on_every_kernel);
+    tcase_add_test(all, vector_ladders_match_the_portable_one_in_every_small_ring);
     tcase_add_test(all, doubles_hold_the_largest_convolution);
     tcase_add_test(all, packed_slots_hold_the_largest_coefficients);
     tcase_add_test(all, series_match_single_counts);

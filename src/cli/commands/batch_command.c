@@ -2,8 +2,21 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "cli/progress_bar.h"
 #include "cli/report.h"
+
+static tc_status solve_chunk(tc_report *report, const tc_job *jobs, size_t count)
+{
+    tc_invocation *invocation = report->invocation;
+    /* A shard's records are saved as they come. */
+    if (!report->shard)
+        tc_cli_begin_gathering();
+    const tc_status status = tc_solve_all(jobs, count, invocation->options, tc_report_result,
+                                          report, &invocation->error);
+    const tc_status written = tc_cli_end_gathering();
+    return status == TC_OK ? written : status;
+}
 
 static tc_status solve_jobs(tc_report *report)
 {
@@ -17,8 +30,7 @@ static tc_status solve_jobs(tc_report *report)
         char stage[64];
         snprintf(stage, sizeof stage, "jobs %" PRIu64 "-%" PRIu64, done + 1, done + count);
         tc_bar_begin_stage(stage);
-        TRY(tc_solve_all(jobs, count, invocation->options, tc_report_result, report,
-                         &invocation->error));
+        TRY(solve_chunk(report, jobs, count));
         tc_bar_erase();
         done += count;
     }

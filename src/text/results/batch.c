@@ -10,6 +10,8 @@
 #include "text/span.h"
 
 #define CHUNK_JOBS 1024
+/* With no threads or shards to balance, fewer jobs stay in the cache. */
+#define LONE_CHUNK_JOBS 256
 #define CHUNK_BYTES ((size_t)16 << 20)
 #define LABEL_BYTES 80
 
@@ -61,7 +63,7 @@ tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
 static const char *value_of(const tc_setting *settings, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
-        if (strcmp(settings[i].name, name) == 0)
+        if (*settings[i].name == *name && strcmp(settings[i].name, name) == 0)
             return settings[i].value ? settings[i].value : "";
     return NULL;
 }
@@ -179,7 +181,9 @@ static tc_status check_case_count(const tc_batch *batch, tc_error *error)
 
 static tc_status gather(tc_batch *batch, tc_error *error)
 {
-    for (size_t bytes = 0; batch->count < CHUNK_JOBS && bytes < CHUNK_BYTES;) {
+    const bool lone = batch->options->threads == 1 && !batch->options->shard;
+    const size_t most = lone ? LONE_CHUNK_JOBS : CHUNK_JOBS;
+    for (size_t bytes = 0; batch->count < most && bytes < CHUNK_BYTES;) {
         if (batch->count && !batch->options->shard && !tc_lines_ready(batch->lines))
             break;
         char *line;

@@ -215,7 +215,7 @@ static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
             TC_TRY(tidy_number(field, error));
         if (strcmp(meaning, "board") == 0)
             tc_buffer_add_text(&reader->board, field);
-        else if (strlen(meaning) == 1)
+        else if (!meaning[1])
             *(*meaning == 'm' ? &m : &n) = field;
         else
             add_option(reader, meaning, field);
