@@ -117,13 +117,15 @@ static tc_chebyshev_cost total(const cost_model *model, double seconds, double i
 static tc_chebyshev_cost narrow_cost(const tc_chebyshev_row *row, uint32_t order, tc_simd simd)
 {
     static const uint32_t lanes[] = {2, 4, 8};
-    static const double per_vector[] = {1.5e-9, 1.1e-9, 1.6e-9};
+    static const double per_vector[] = {1.9e-9, 1.1e-9, 1.6e-9};
     const uint32_t places = order / 2 + 1, vectors = (places + lanes[simd] - 1) / lanes[simd];
     const double step = 5e-8 + places * (1e-9 + vectors * per_vector[simd]);
+    const bool in_registers = simd == TC_SIMD_AVX512 && vectors <= TC_NARROW_HELD_VECTORS;
+    const double rung = in_registers ? 1.7e-8 + places * vectors * 1.5e-9 : step;
+    const double norm = 1e-7 + (step + 8e-9 * places) * 1.2 * ilogb(places);
     const double terms = (double)row->terms, ladders = fmin(terms, 5);
     const double rungs = ilogb((double)row->start[0].degree + (double)row->stride + 1) + 1;
-    return (tc_chebyshev_cost){ladders * rungs * step +
-                                   terms * (3e-7 + (step + 2e-7) * 1.3 * ilogb(places)),
+    return (tc_chebyshev_cost){ladders * rungs * rung + terms * (step + norm),
                                sizeof(tc_narrow_state), simd != TC_SIMD_NONE};
 }
 

@@ -1,5 +1,5 @@
-/* The narrow cosine ring, by AVX-512. Its ladder keeps small elements in registers, and takes every
- * shift of one by a permutation. */
+/* The narrow cosine ring, by AVX-512. Its ladder keeps small elements in registers, and shifts them
+ * by permutations. */
 #include <immintrin.h>
 
 #include "arith/cosine_ring.h"
@@ -15,7 +15,7 @@ static void climb_by_size(tc_narrow_state *narrow, double *const u[2], uint64_t 
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-enum { MOST_VECTORS = 2, MOST_PLACES = MOST_VECTORS * LANES };
+enum { MOST_VECTORS = TC_NARROW_HELD_VECTORS, MOST_PLACES = MOST_VECTORS * LANES };
 
 /* Lanes past c(h) hold small integers that no result depends on. */
 typedef struct held {
@@ -42,8 +42,13 @@ static void find_places(int64_t *place, uint32_t order)
 SPECIALISED lanes pick(const held *x, const int64_t *place, unsigned vectors)
 {
     const __m512i index = _mm512_loadu_si512(place);
-    return vectors == 1 ? _mm512_permutexvar_pd(index, x->part[0])
-                        : _mm512_permutex2var_pd(x->part[0], index, x->part[1]);
+    if (vectors == 1)
+        return _mm512_permutexvar_pd(index, x->part[0]);
+    const lanes early = _mm512_permutex2var_pd(x->part[0], index, x->part[1]);
+    if (vectors == 2)
+        return early;
+    const __mmask8 late = _mm512_test_epi64_mask(index, _mm512_set1_epi64((int64_t)2 * LANES));
+    return _mm512_mask_permutexvar_pd(early, late, index, x->part[2]);
 }
 
 /* As find_trace() in climb(). `odd` has all its bits alike. */
@@ -74,12 +79,16 @@ static inline lanes reduce_halves(const tc_narrow_state *narrow, lanes high, lan
     return MULTIPLY_ADD(quotient, spread(-narrow->modulus), high) + low;
 }
 
-/* As multiply(), but the high half keeps its factor 2^16. Orders here are under 32, which leaves
+/* As multiply(), but the high half keeps its factor 2^16. Orders here are under 48, which leaves
  * room for the larger results of reduce_halves(). */
 SPECIALISED void multiply_held(const tc_narrow_state *narrow, held u[2], const held *factor,
                                const held *weight, const int64_t *place, unsigned vectors)
 {
     cut_factors cut;
+    /* With three vectors a pick takes two permutations, and loads are cheaper. */
+    _Alignas(64) double periodic[3 * MOST_PLACES];
+    for (size_t at = 0; vectors == 3 && at < (size_t)3 * MOST_PLACES; at += LANES)
+        store(periodic + at, pick(factor, place - MOST_PLACES + at, vectors));
     lanes highs[2 * MOST_VECTORS], lows[2 * MOST_VECTORS];
     UNROLLED
     for (size_t j = 0; j < 2 * (size_t)vectors; j++) {
@@ -96,7 +105,10 @@ SPECIALISED void multiply_held(const tc_narrow_state *narrow, held u[2], const h
         UNROLLED
         for (size_t j = 0; j < 2 * (size_t)vectors; j++) {
             const int64_t *at = place + j / 2 * LANES;
-            const lanes pair = pick(factor, at - i, vectors) + pick(factor, at + i, vectors);
+            const double *centre = periodic + MOST_PLACES + j / 2 * LANES;
+            const lanes pair = vectors == 3
+                                   ? load(centre - i) + load(centre + i)
+                                   : pick(factor, at - i, vectors) + pick(factor, at + i, vectors);
             highs[j] = MULTIPLY_ADD(pair, spread(cut.high[j % 2][i]), highs[j]);
             lows[j] = MULTIPLY_ADD(pair, spread(cut.low[j % 2][i]), lows[j]);
         }
@@ -142,6 +154,8 @@ static void climb_by_size(tc_narrow_state *narrow, double *const u[2], uint64_t 
         climb_held(narrow, u, k, 1);
     else if (vectors == 2)
         climb_held(narrow, u, k, 2);
+    else if (vectors == 3)
+        climb_held(narrow, u, k, 3);
     else
         climb(narrow, u, k);
 }

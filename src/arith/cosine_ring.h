@@ -60,6 +60,9 @@ typedef struct tc_cosine_methods {
 enum { TC_NARROW_MAX_ORDER = 120, TC_NARROW_MARGIN = 8, TC_NARROW_PLACES = 64 };
 #define TC_NARROW_MAX_MODULUS ((uint64_t)1 << 32)
 
+/* The AVX-512 ladder keeps an element of up to this many vectors in registers. */
+enum { TC_NARROW_HELD_VECTORS = 3 };
+
 /* Coefficients start at TC_NARROW_MARGIN. Vectors run on past them, over small integers that no
  * result depends on. */
 typedef struct tc_narrow_element {
