@@ -105,8 +105,8 @@ static void multiply_in_field(mpz_ptr product, size_t wanted, mpz_srcptr x, mpz_
     for (size_t pair = 0; pair < wanted * f->degree; pair++) {
         mpz_t term;
         mpz_init(term);
-        const size_t k = pair % wanted;
-        product_term(term, k, pair / wanted, x, y, shift, f);
+        const size_t k = pair / f->degree;
+        product_term(term, k, pair % f->degree, x, y, shift, f);
         TC_OMP(critical(tc_period_sum))
         mpz_add(product + k, product + k, term);
         mpz_clear(term);

@@ -38,4 +38,5 @@ tests_plan_plan_test_LDFLAGS = -pthread
 
 nobase_dist_doc_DATA += \
 	doc/algorithms/reductions.md doc/architecture.md doc/library.md doc/limits.md \
-	doc/long-runs.md doc/terms/b004003.txt doc/terms/b124997.txt
+	doc/long-runs.md doc/performance.md doc/growth.svg doc/terms/README.md \
+	doc/terms/b004003.txt doc/terms/b124997.txt

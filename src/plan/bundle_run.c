@@ -97,6 +97,7 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
     const tc_bundle *bundle = run->bundle;
     tc_result result = predicted_result(run);
     tc_name agreed = {""};
+    tc_error doubt;
     if (run->check) {
         const tc_claim claim = {task,
                                 tc_bundle_query(bundle).modulus,
@@ -109,7 +110,10 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
         result.status = tc_check(&agreed, &claim, &checking);
         if (result.status != TC_OK && result.status != TC_UNCHECKED)
             return hand_on_failure(run, result.status);
-        result.message = result.status == TC_OK ? "" : run->work.error->message;
+        if (result.status == TC_UNCHECKED) {
+            doubt = *run->work.error;
+            result.message = doubt.message;
+        }
         run->started = tc_clock();
     }
     result.agreed = agreed.text;

@@ -7,6 +7,7 @@
 /* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */
 #define MAX_BITS 6e10
 #define MAX_SECONDS (100 * 365.25 * 86400)
+#define MAX_SWEPT_CELLS ((uint64_t)1 << 44)
 #define MAX_WIDTH ((uint64_t)1 << 24)
 
 /* Saving residues is not worth it for a count that is quicker than this. */
@@ -40,7 +41,7 @@ bool tc_is_obvious(const tc_task *task, unsigned *value)
            (tc_task_is_domino_rectangle(task) && (size[TC_ROW] == 1 || size[TC_COL] == 1));
 }
 
-typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW } excess;
+typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW, TOO_MANY_CELLS } excess;
 
 static double time_allowed(const tc_work *work)
 {
@@ -50,8 +51,10 @@ static double time_allowed(const tc_work *work)
 static excess excess_of(const tc_plan *plan, const tc_work *work, uint64_t memory)
 {
     const tc_cost *cost = &plan->cost;
+    if (cost->rough && cost->bits > 1e3 * MAX_BITS)
+        return TOO_LONG_A_NUMBER;
     if (cost->rough)
-        return cost->bits > 1e3 * MAX_BITS ? TOO_LONG_A_NUMBER : WITHIN;
+        return plan->cells > MAX_SWEPT_CELLS ? TOO_MANY_CELLS : WITHIN;
     if (cost->bytes > (double)memory)
         return TOO_MUCH_MEMORY;
     if (cost->bits > MAX_BITS)
@@ -80,6 +83,7 @@ static tc_status price(tc_plan *plan, const tc_query *query, const tc_work *work
     const tc_query asked = {query->task, plan->exact_first ? NULL : query->modulus, query->series,
                             plan->wants_residues, work->alternate};
     plan->cost = (tc_cost){0};
+    plan->cells = tc_board_volume(&query->task->board);
     TC_TRY(plan->engine->estimate(&plan->cost, &asked, machine, error));
     if (asked.modulus)
         plan->cost.bits = (double)mpz_sizeinbase(asked.modulus, 2);
@@ -271,6 +275,9 @@ static void describe_excess(const tc_plan *plan, const tc_task *task, const tc_w
         tc_set_message(work->error, "%s by %s needs %s and the limit is %s", name.text,
                        plan->method, tc_show_bytes(plan->cost.bytes).text,
                        tc_show_bytes((double)work->machine.memory).text);
+    else if (kind == TOO_MANY_CELLS)
+        tc_set_message(work->error, "%s by %s would pass over more than 2^44 cells, the limit",
+                       name.text, plan->method);
     else if (kind == TOO_SLOW)
         tc_set_message(work->error, "%s by %s would take %s and the limit is %s", name.text,
                        plan->method, tc_show_seconds(plan->cost.seconds).text,

@@ -75,6 +75,15 @@ static mpz_srcptr as_prime(mpz_srcptr modulus)
     return mpz_sizeinbase(modulus, 2) <= 62 && tc_is_prime(mpz_get_ui(modulus)) ? modulus : NULL;
 }
 
+static uint64_t likely_terms(const tc_strip *strip)
+{
+    tc_order_bound bound;
+    if (tc_strip_crude_bound(&bound, strip, NULL) != TC_OK)
+        return TYPICAL_TERMS;
+    const uint64_t terms = bound.from + 2 * bound.order + 2;
+    return terms < TYPICAL_TERMS ? terms : TYPICAL_TERMS;
+}
+
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     /* The formula and the 3 x N recurrence jump by themselves, at a cost that is known. */
@@ -88,13 +97,13 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     tc_plan terms;
     tc_status status = shorten(&cut, query->task, work->error);
     if (status == TC_OK)
-        status =
-            tc_strip_plan(&terms, &cut.strip, TYPICAL_TERMS, as_prime(query->modulus), &direct);
+        status = tc_strip_plan(&terms, &cut.strip, likely_terms(&cut.strip),
+                               as_prime(query->modulus), &direct);
     clear_stub(&cut);
     TC_TRY(status);
     tc_cost_add(cost, &terms.cost);
     /* The order is unknown until the states have been found. */
-    cost->seconds += 0.02;
+    cost->seconds += 0.002;
     cost->bits = (double)mpz_sizeinbase(query->modulus, 2);
     cost->rough = true;
     return TC_OK;

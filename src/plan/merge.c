@@ -7,6 +7,7 @@
 #include "arith/periods.h"
 #include "base/memory.h"
 #include "plan/options.h"
+#include "plan/outbox.h"
 #include "plan/rebuild.h"
 
 typedef enum record_kind { FACTORS, WINDOW, RESULT } record_kind;
@@ -94,8 +95,7 @@ static tc_status gather(merger *state, const tc_shard_files *set)
 
 static tc_status pass_on(const merger *state, const tc_result *result)
 {
-    const tc_status status = state->receive(state->context, result);
-    return status == TC_OK ? TC_OK : tc_fail(state->error, status, "stopped by the caller");
+    return tc_deliver(state->receive, state->context, result, state->error);
 }
 
 static tc_status merge_results(merger *state, uint64_t jobs)

@@ -24,15 +24,6 @@ static tc_status ask_engines(tc_order_bound *bound, const tc_strip *strip, const
     return TC_OK;
 }
 
-static uint64_t longest_extent(const tc_tiles *tiles, unsigned axis)
-{
-    uint64_t reach = 1;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
-        for (size_t i = 0; i < tile->shape_count; i++)
-            reach = tile->shapes[i].extent[axis] > reach ? tile->shapes[i].extent[axis] : reach;
-    return reach;
-}
-
 /* The cells that stick out past a slice, the copies used, and the long lines already cut. */
 static double count_states(const tc_task *task, unsigned axis, uint64_t reach)
 {
@@ -63,7 +54,7 @@ static size_t count_growing_stretches(const tc_strip *strip)
     return stretches;
 }
 
-static tc_status bound_crudely(tc_order_bound *bound, const tc_strip *strip, tc_error *error)
+tc_status tc_strip_crude_bound(tc_order_bound *bound, const tc_strip *strip, tc_error *error)
 {
     const tc_task *task = strip->base;
     const tc_board *board = &task->board;
@@ -74,7 +65,7 @@ static tc_status bound_crudely(tc_order_bound *bound, const tc_strip *strip, tc_
     if (task->up_to_symmetry && board->hole_count)
         return tc_fail(error, TC_UNSUPPORTED,
                        "no recurrence is proved up to symmetry on a board with holes");
-    const uint64_t reach = longest_extent(&task->tiles, strip->axis);
+    const uint64_t reach = tc_tiles_reach(&task->tiles, strip->axis);
     const double states = count_states(task, strip->axis, reach);
     double order = 1, from = 2 * (double)reach;
     for (size_t i = count_growing_stretches(strip); i > 0; i--)
@@ -109,5 +100,5 @@ tc_status tc_strip_order_bound(tc_order_bound *bound, const tc_strip *strip, con
     const tc_status status = tc_board_is_full(&task->board) && tc_task_is_unrestricted(task)
                                  ? ask_engines(bound, strip, work)
                                  : TC_UNSUPPORTED;
-    return status == TC_UNSUPPORTED ? bound_crudely(bound, strip, work->error) : status;
+    return status == TC_UNSUPPORTED ? tc_strip_crude_bound(bound, strip, work->error) : status;
 }

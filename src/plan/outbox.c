@@ -43,6 +43,16 @@ void tc_kept_free(tc_kept *kept)
     }
 }
 
+tc_status tc_deliver(tc_result_fn receive, void *context, const tc_result *result, tc_error *error)
+{
+    if (error)
+        error->message[0] = '\0';
+    const tc_status status = receive(context, result);
+    if (status != TC_OK && error && !error->message[0])
+        tc_set_message(error, "stopped by the caller");
+    return status;
+}
+
 static tc_status send_as(tc_outbox *outbox, const tc_result *result, uint64_t index)
 {
     tc_name room;
@@ -53,8 +63,8 @@ static tc_status send_as(tc_outbox *outbox, const tc_result *result, uint64_t in
         sent.seconds = 0;
     if (outbox->shard)
         TC_TRY(tc_shard_add_result(outbox->shard, &sent, outbox->error));
-    const tc_status status = outbox->receive ? outbox->receive(outbox->context, &sent) : TC_OK;
-    return status == TC_OK ? TC_OK : tc_fail(outbox->error, status, "stopped by the caller");
+    return outbox->receive ? tc_deliver(outbox->receive, outbox->context, &sent, outbox->error)
+                           : TC_OK;
 }
 
 tc_status tc_outbox_send(void *outbox, const tc_result *result)

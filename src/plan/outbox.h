@@ -16,6 +16,9 @@ typedef struct tc_kept {
 tc_kept *tc_keep(const tc_result *result);
 void tc_kept_free(tc_kept *kept);
 
+/* Calls the caller back. If it stops the run, any reason that it left in `error` stands. */
+tc_status tc_deliver(tc_result_fn receive, void *context, const tc_result *result, tc_error *error);
+
 typedef struct tc_outbox {
     const tc_agenda *agenda;
     tc_shard *shard;

@@ -11,6 +11,7 @@ typedef struct tc_plan {
     const tc_reduction *reduction;
     bool exact_first;    /* count exactly, then apply the modulus */
     bool wants_residues; /* as the engine was asked */
+    uint64_t cells;      /* that an engine is given: a floor under a rough cost */
     tc_cost cost;
 } tc_plan;
 

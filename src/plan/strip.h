@@ -23,6 +23,9 @@ tc_status tc_strip_plan(tc_plan *plan, const tc_strip *strip, uint64_t terms, mp
 /* A proved bound on the order of a recurrence that the terms obey from term bound->from on. */
 tc_status tc_strip_order_bound(tc_order_bound *bound, const tc_strip *strip, const tc_work *work);
 
+/* The same at once, from the states that there could be; often far too high, or refused. */
+tc_status tc_strip_crude_bound(tc_order_bound *bound, const tc_strip *strip, tc_error *error);
+
 /* Sets `signature` to c1..cd of the shortest recurrence that holds from term bound->from + d on,
  * and `terms` to at least that many first terms. The last c may be 0. A modulus must be a prime
  * below 2^62. Both need tc_integers_clear() even on failure. */

@@ -178,7 +178,8 @@ static tc_status add_tiles(tc_task *task, const tc_problem *problem, tc_error *e
     task->split = problem->split;
     task->fault_free = problem->fault_free;
     task->up_to_symmetry = problem->up_to_symmetry;
-    const tc_status status = tc_tile_set_expand(&task->tiles, &problem->tiles, room, error);
+    const tc_status status =
+        tc_tile_set_expand(&task->tiles, &problem->tiles, room, task->up_to_symmetry, error);
     if (status != TC_OK)
         tc_task_clear(task);
     return status;

@@ -196,11 +196,22 @@ static bool tiles_are_balanced(const tc_task *task)
     return true;
 }
 
+/* Whether the board has lines across some axis that no shape can cut. */
+static bool has_certain_fault(const tc_task *task)
+{
+    for (unsigned axis = 0; tc_board_volume(&task->board) && axis < TC_AXES; axis++)
+        if (task->board.size[axis] > 1 && tc_tiles_reach(&task->tiles, axis) == 1)
+            return true;
+    return false;
+}
+
 bool tc_task_is_impossible(const tc_task *task)
 {
     const tc_board *board = &task->board;
     if (tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
         return board->size[TC_ROW] & board->size[TC_COL] & 1;
+    if (task->fault_free && has_certain_fault(task))
+        return true;
     for (size_t i = 0; i < task->tiles.count; i++)
         if (task->tiles.tiles[i].min_copies && !may_fit(&task->tiles.tiles[i], board))
             return true;

@@ -322,7 +322,7 @@ static tc_status expand_squares(tc_tile_set *expanded, const tc_tile_set *set, u
 }
 
 tc_status tc_tile_set_expand(tc_tiles *tiles, const tc_tile_set *set, const uint64_t room[TC_AXES],
-                             tc_error *error)
+                             bool for_symmetry, tc_error *error)
 {
     tc_tile_set expanded = {.orient = set->orient,
                             .solid = set->solid,
@@ -331,7 +331,8 @@ tc_status tc_tile_set_expand(tc_tiles *tiles, const tc_tile_set *set, const uint
     tc_status status = tc_tiles_copy(&expanded.tiles, &set->tiles, error);
     for (size_t i = 0; i < set->block_count && status == TC_OK; i++) {
         tc_huge_block block = set->blocks[i];
-        if (has_room(set, block.extent, room))
+        /* A block that may not turn narrows the group, whether or not it fits. */
+        if (has_room(set, block.extent, room) || (for_symmetry && set->orient == TC_ORIENT_FIXED))
             status = expand_block(&expanded, block, error);
         else if (block.tile.min_copies)
             status = append(&expanded, &block.tile, error);

@@ -50,7 +50,7 @@ bool tc_tile_set_mark_domino(tc_tile_set *set, unsigned axis);
 
 /* The tiles for boards whose blocks can be as long as `room` on each axis. */
 tc_status tc_tile_set_expand(tc_tiles *tiles, const tc_tile_set *set, const uint64_t room[TC_AXES],
-                             tc_error *error);
+                             bool for_symmetry, tc_error *error);
 
 /* The side of the largest square that has room. */
 uint64_t tc_tile_set_largest_square(const tc_tile_set *set, const uint64_t room[TC_AXES]);

@@ -26,6 +26,15 @@ uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell)
     return links;
 }
 
+uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis)
+{
+    uint64_t reach = 1;
+    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+        for (size_t i = 0; i < tile->shape_count; i++)
+            reach = tile->shapes[i].extent[axis] > reach ? tile->shapes[i].extent[axis] : reach;
+    return reach;
+}
+
 bool tc_tiles_are_limited(const tc_tiles *tiles)
 {
     for (size_t i = 0; i < tiles->count; i++)

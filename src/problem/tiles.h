@@ -39,6 +39,9 @@ bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell);
 /* The TC_LINK_* sides of one of its cells across which a shape goes on. */
 uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell);
 
+/* The longest extent of any shape along an axis, and at least 1. */
+uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis);
+
 /* Whether any tile has a least or a greatest number of copies. */
 bool tc_tiles_are_limited(const tc_tiles *tiles);
 

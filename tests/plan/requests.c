@@ -168,6 +168,28 @@ START_TEST(threads_may_call_at_once)
 }
 END_TEST
 
+START_TEST(easy_boards_get_a_quick_plan)
+{
+    static const char *const cases[][2] = {
+        {"3x20 --tiles monomino,domino:0..30 --orient fixed --fault-free", "0"},
+        {"2x60 --tiles monomino,I3 --up-to-symmetry --fault-free", "0"},
+        {"3x30 --tiles monomino,1x6,2x1:0..99 --orient fixed --fault-free", "8572246860"},
+        {"3x20006 --tiles I3 --wrap torus --mod 4", "3"},
+        {"2x2 --tiles 1x2,2x1,1x5000 --orient fixed --up-to-symmetry", "2"},
+    };
+    const tc_options options = {.time_limit = 60};
+    mpz_t count;
+    mpz_init(count);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        tc_problem *problem = make_problem("%s", cases[i][0]);
+        ck_assert_msg(tc_count(count, problem, &options, NULL) == TC_OK, "%s", cases[i][0]);
+        test_assert_integer(count, cases[i][1]);
+        tc_problem_free(problem);
+    }
+    mpz_clear(count);
+}
+END_TEST
+
 START_TEST(the_shortest_call_counts_dominoes)
 {
     mpz_t count;
@@ -191,5 +213,6 @@ void add_request_tests(TCase *tests)
     tcase_add_loop_test(tests, a_callback_or_a_time_limit_stops_a_long_count, 0,
                         sizeof long_counts / sizeof *long_counts);
     tcase_add_test(tests, threads_may_call_at_once);
+    tcase_add_test(tests, easy_boards_get_a_quick_plan);
     tcase_add_test(tests, the_shortest_call_counts_dominoes);
 }

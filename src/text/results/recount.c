@@ -55,11 +55,11 @@ static tc_status keep(tc_recount *recount, int64_t index, mpz_srcptr value, cons
     tc_true_term *terms =
         tc_grow(recount->terms, &recount->capacity, recount->length + 1, sizeof *terms);
     if (!terms)
-        return TC_LIMIT;
+        return tc_out_of_memory(recount->error);
     recount->terms = terms;
     char *copy = value ? NULL : tc_duplicate_text(excuse);
     if (!value && !copy)
-        return TC_LIMIT;
+        return tc_out_of_memory(recount->error);
     const size_t at = position_of(recount, index);
     memmove(terms + at + 1, terms + at, (recount->length++ - at) * sizeof *terms);
     terms[at] = (tc_true_term){.index = index, .excuse = copy};
@@ -105,6 +105,7 @@ static tc_status count_rows(tc_recount *recount, int64_t last, tc_error *error)
 
 tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last, tc_error *error)
 {
+    recount->error = error;
     if (tc_problem_is_split(recount->family))
         return count_rows(recount, last, error);
     run r = {.recount = recount, .next = first > recount->first ? first : recount->first};

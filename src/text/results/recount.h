@@ -18,6 +18,7 @@ typedef struct tc_recount {
     size_t length, capacity;
     uint64_t next_row; /* of a split family, whose terms are its triangle read by rows */
     bool rows_ended;
+    tc_error *error; /* of the call in hand */
 } tc_recount;
 
 void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options);

@@ -24,16 +24,6 @@ typedef struct explorer {
     size_t first; /* the round's first parent in it */
 } explorer;
 
-uint64_t tc_frontier_longest_shape(const tc_tiles *tiles, unsigned axis)
-{
-    uint64_t longest = 1;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
-        for (size_t s = 0; s < tile->shape_count; s++)
-            if (tile->shapes[s].extent[axis] > longest)
-                longest = tile->shapes[s].extent[axis];
-    return longest;
-}
-
 static size_t layer_after(const tc_graph *graph, size_t from, size_t jump)
 {
     return from + jump < graph->layer_count ? from + jump : from + jump - graph->layer_count;
@@ -229,7 +219,7 @@ static tc_status prepare(explorer *work, const tc_task *task, const tc_strip *st
     tc_graph *graph = work->graph;
     work->model = *task;
     tc_board *board = &work->model.board;
-    board->size[strip->axis] = 2 * tc_frontier_longest_shape(&task->tiles, strip->axis) + 1;
+    board->size[strip->axis] = 2 * tc_tiles_reach(&task->tiles, strip->axis) + 1;
     TC_TRY(tc_cover_init(&work->cover, &work->model, work->budget));
     tc_cover_order_along(&work->cover, strip->axis);
     graph->slice = work->cover.sites / board->size[strip->axis];

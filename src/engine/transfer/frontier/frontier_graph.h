@@ -39,9 +39,6 @@ typedef struct tc_graph {
     size_t end_count, end_layer;
 } tc_graph;
 
-/* The length along `axis` of the longest shape. */
-uint64_t tc_frontier_longest_shape(const tc_tiles *tiles, unsigned axis);
-
 /* Finds every state that the strip can reach. Needs clearing even after a failure. */
 tc_status tc_graph_explore(tc_graph *graph, const tc_task *task, const tc_strip *strip,
                            tc_budget *budget);

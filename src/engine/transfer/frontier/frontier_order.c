@@ -128,7 +128,9 @@ static ranked rank_site(const chooser *work, const candidate *way, uint32_t site
     const tc_point cell = tc_board_point(board, work->cover->cells[site]);
     const int64_t row = (int64_t)cell.at[TC_ROW], col = (int64_t)cell.at[TC_COL];
     const int64_t layer = (int64_t)cell.at[TC_LAYER];
-    ranked rank = {work->part[site], site, {work->distance[site], col, row}};
+    /* The lines that a fault-free tiling must cut tie all the parts together. */
+    const uint32_t part = work->cover->task->fault_free ? 0 : work->part[site];
+    ranked rank = {part, site, {work->distance[site], col, row}};
     if (way->course == STRAIGHT) {
         unsigned cross[2];
         cross_axes(cross, board, way->slow);
@@ -236,7 +238,9 @@ static tc_status try_orders(const chooser *work, tc_budget *budget)
                               {DIAGONAL, 0, true},         {ANTIDIAGONAL, 0, true}};
     list_holders(work);
     find_parts(work);
-    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+    /* Only the first way keeps few of those lines open, which the scores do not see. */
+    const size_t count = cover->task->fault_free ? 1 : sizeof ways / sizeof *ways;
+    for (size_t i = 0; i < count; i++) {
         if (i > 0 && ways[i].course == STRAIGHT && size[ways[i].slow] == 1)
             continue;
         if (try_order(work, &ways[i]) < CHEAP * (double)(cover->piece_count + cover->sites))

@@ -50,7 +50,7 @@ tc_status tc_frontier_any_length(tc_strip *strip, const tc_task *task, unsigned 
 {
     if (!is_strip(task, axis))
         return tc_fail(error, TC_UNSUPPORTED, "it follows only full strips with free ends");
-    if (tc_frontier_longest_shape(&task->tiles, axis) > length)
+    if (tc_tiles_reach(&task->tiles, axis) > length)
         return tc_fail(error, TC_UNSUPPORTED, "a tile is longer than the strip");
     uint64_t unit = 0;
     for (size_t t = 0; t < task->tiles.count; t++)
@@ -138,6 +138,12 @@ static double frontier_cells(const tc_task *task, unsigned axis)
     return cells;
 }
 
+/* For each cell of the frontier: whether the line beside it has been cut. */
+static double fault_bits(const tc_task *task)
+{
+    return task->fault_free ? 0.9 : 0;
+}
+
 /* The axis that promises the fewest bits of state, and among equals the longest. */
 static unsigned best_axis(const tc_task *task)
 {
@@ -145,8 +151,8 @@ static unsigned best_axis(const tc_task *task)
     double least = INFINITY;
     for (unsigned i = 0; i < (task->board.solid ? TC_AXES : 2); i++) {
         const unsigned axis = i < 2 ? 1 - i : i;
-        const double bits =
-            frontier_cells(task, axis) * (frontier_bits(&task->tiles, axis) + 0x1p-20);
+        const double bits = frontier_cells(task, axis) *
+                            (frontier_bits(&task->tiles, axis) + fault_bits(task) + 0x1p-20);
         if (bits < least) {
             least = bits;
             best = axis;
@@ -162,7 +168,7 @@ bool tc_frontier_choose_strip(tc_strip *strip, const tc_query *query)
         return false;
     const unsigned axis = best_axis(task);
     const uint64_t length = task->board.size[axis];
-    if (!is_strip(task, axis) || tc_frontier_longest_shape(&task->tiles, axis) > length)
+    if (!is_strip(task, axis) || tc_tiles_reach(&task->tiles, axis) > length)
         return false;
     /* A state's counters and covered cells fix its place modulo the other tiles' areas, so it
      * recurs only after that many cells. If all tiles are counted, it never does. */
@@ -218,9 +224,9 @@ static outlook look_ahead(const tc_task *task, unsigned axis)
                             : ways[1] > 0                    ? 1
                                                              : mean_area;
     /* Nor can states outnumber the ways to tile the few slices that shape the frontier. */
-    const double depth = 1 + (double)tc_frontier_longest_shape(&task->tiles, axis);
+    const double depth = 1 + (double)tc_tiles_reach(&task->tiles, axis);
     const double cell_bits = fmin(frontier_bits(&task->tiles, axis), depth * entropy);
-    const double bits = across * (cell_bits + (task->fault_free ? 0.9 : 0)) + counter_bits(task);
+    const double bits = across * (cell_bits + fault_bits(task)) + counter_bits(task);
     view.states = 1 + exp2(fmin(bits, 2 * view.bits)) / fmax(thinning, 1);
     return view;
 }
