@@ -51,7 +51,8 @@ SPECIALISED lanes pick(const held *x, const int64_t *place, unsigned vectors)
     return _mm512_mask_permutexvar_pd(early, late, index, x->part[2]);
 }
 
-/* As find_trace() in climb(). `odd` has all its bits alike. */
+/* As find_trace() in climb(). `odd` has all its bits alike. Unreduced, the trace is at most 9 times
+ * a coefficient; up to M = 2^30, a sum of 47 products with it stays under 424 * 2^44 < 2^53. */
 SPECIALISED held trace_of(const tc_narrow_state *narrow, const held u[2], __mmask8 odd, lanes sign,
                           const int64_t *place, unsigned vectors)
 {
@@ -65,13 +66,18 @@ SPECIALISED held trace_of(const tc_narrow_state *narrow, const held u[2], __mmas
         const lanes b = _mm512_mask_blend_pd(odd, u[1].part[v], u[0].part[v]);
         const lanes beside = pick(&a, at - 1, vectors) + pick(&a, at + 1, vectors);
         const lanes rest = MULTIPLY_ADD(a.part[v], sign * narrow->ring.centre, b * (sign * -2.0));
-        trace.part[v] = reduce(narrow, MULTIPLY_ADD(beside, sign * narrow->ring.sign, rest));
+        trace.part[v] = MULTIPLY_ADD(beside, sign * narrow->ring.sign, rest);
     }
+    if (narrow->modulus <= 0x1p30)
+        return trace;
+    UNROLLED
+    for (size_t v = 0; v < vectors; v++)
+        trace.part[v] = reduce(narrow, trace.part[v]);
     return trace;
 }
 
 /* Congruent to high + low, where `high` is a multiple of 2^16 that may pass 2^53. The quotient is
- * under 2^38 and is off by at most 1/2 + 2^-13, so the result has size at most M / 2 + 2^19, and
+ * under 2^38 and is off by at most 1/2 + 2^-13, so the result has size at most M (1/2 + 2^-13), and
  * the fused difference is an integer under 2^53. */
 static inline lanes reduce_halves(const tc_narrow_state *narrow, lanes high, lanes low)
 {
@@ -87,7 +93,9 @@ SPECIALISED void multiply_held(const tc_narrow_state *narrow, held u[2], const h
     cut_factors cut;
     /* With three vectors a pick takes two permutations, and loads are cheaper. */
     _Alignas(64) double periodic[3 * MOST_PLACES];
-    for (size_t at = 0; vectors == 3 && at < (size_t)3 * MOST_PLACES; at += LANES)
+    const size_t laid_out = vectors == 3 ? 3 * MOST_PLACES : 0;
+    UNROLLED
+    for (size_t at = 0; at < laid_out; at += LANES)
         store(periodic + at, pick(factor, place - MOST_PLACES + at, vectors));
     lanes highs[2 * MOST_VECTORS], lows[2 * MOST_VECTORS];
     UNROLLED

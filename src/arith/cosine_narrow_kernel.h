@@ -81,7 +81,7 @@ typedef struct cut_factors {
 /* Vectors of a product that are summed at once, as far as the registers allow. */
 enum { BLOCK = LANES == 8 ? 3 : 2 };
 
-#define UNROLLED _Pragma("GCC unroll 6")
+#define UNROLLED _Pragma("GCC unroll 9")
 
 /* So many vectors of each product, from place r on. */
 static inline __attribute__((always_inline)) void convolve(const tc_narrow_state *narrow,

@@ -124,12 +124,12 @@ END_TEST
 /* Every order that fits in registers and the first that do not, with both signs of the ring. */
 START_TEST(vector_ladders_match_the_portable_one_in_every_small_ring)
 {
-    static const uint64_t sizes[] = {1, 2, 1000000007, TC_NARROW_MAX_MODULUS - 1,
-                                     TC_NARROW_MAX_MODULUS};
+    static const uint64_t sizes[] = {
+        1, 2, (1 << 30) - 1, (1 << 30) + 1, TC_NARROW_MAX_MODULUS - 1, TC_NARROW_MAX_MODULUS};
     tc_random random = test_random(6);
     mpz_t modulus, expected, found;
     mpz_inits(modulus, expected, found, NULL);
-    for (unsigned i = 0; i < 4 * 26 * 5; i++) {
+    for (unsigned i = 0; i < 4 * 26 * 6; i++) {
         const tc_chebyshev fixed = {(tc_chebyshev_kind)(i % 4), 1 + i / 4 % 26};
         const tc_chebyshev other = {(tc_chebyshev_kind)tc_random_below(&random, 4),
                                     tc_random_word(&random) | 32};
