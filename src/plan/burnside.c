@@ -112,7 +112,7 @@ static tc_status add_up(mpz_ptr sums, tc_integers *term, const classes *group, c
     return TC_OK;
 }
 
-static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
+static tc_status count_classes(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     classes group;
     TC_TRY(find_classes(&group, query->task, work->error));
@@ -124,6 +124,26 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
                                     widen_modulus(wide, query->modulus, group.order), work);
     mpz_clear(wide);
     tc_integers_clear(&term);
+    return status;
+}
+
+/* An orbit is swept at its first cell, so the half that is swept should be one end of the board:
+ * the longest axis is turned to be the slowest. */
+static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
+{
+    const tc_board *board = &query->task->board;
+    const uint8_t slowest = board->solid ? TC_LAYER : TC_COL;
+    uint8_t longest = slowest;
+    for (uint8_t axis = 0; axis < slowest; axis++)
+        longest = board->size[axis] > board->size[longest] ? axis : longest;
+    tc_symmetry turn = {.from = {TC_ROW, TC_COL, TC_LAYER}};
+    turn.from[longest] = slowest;
+    turn.from[slowest] = longest;
+    tc_task turned;
+    TC_TRY(tc_task_transform(&turned, query->task, &turn, work->error));
+    const tc_status status =
+        count_classes(values, &(tc_query){.task = &turned, .modulus = query->modulus}, work);
+    tc_task_clear(&turned);
     return status;
 }
 

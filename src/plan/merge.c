@@ -71,6 +71,9 @@ static record parse_head(char *line, const char *file)
 static tc_status gather(merger *state, const tc_shard_files *set)
 {
     size_t count = 0;
+    state->records = tc_grow(NULL, &state->capacity, 1, sizeof(record));
+    if (!state->records)
+        return tc_out_of_memory(state->error);
     for (const tc_shard_file *file = set->files; file < set->files + set->count; file++) {
         state->bytes += file->body.length;
         for (size_t start = 0; start < file->body.length; count++) {
@@ -85,11 +88,9 @@ static tc_status gather(merger *state, const tc_shard_files *set)
                 return malformed(state, &records[count]);
         }
     }
-    if (count) {
-        qsort(state->records, count, sizeof(record), compare_records);
-        state->next = state->records;
-        state->end = state->records + count;
-    }
+    qsort(state->records, count, sizeof(record), compare_records);
+    state->next = state->records;
+    state->end = state->records + count;
     return TC_OK;
 }
 
@@ -120,10 +121,11 @@ static tc_status merge_results(merger *state, uint64_t jobs)
 static tc_status fill_table(merger *state, const tc_residues *table, uint64_t factor)
 {
     for (uint64_t number = 0; number < tc_residues_windows(table); number++) {
-        record *found = state->next++;
+        record *found = state->next;
         if (found == state->end || found->kind != WINDOW || found->major != factor ||
             found->minor != number)
             return incomplete(state);
+        state->next++;
         const tc_window window = tc_residues_window(table, factor, number);
         tc_field_residues(&found->fields, &window);
         if (!tc_fields_are_done(&found->fields))
@@ -216,9 +218,10 @@ tc_status tc_merge_files(tc_shard_files *set, const tc_options *options, tc_layo
                     .error = error};
     tc_status status = gather(&state, set);
     if (status == TC_OK)
-        status = layout->request == TC_COUNT && state.next && state.next->kind == FACTORS
-                     ? merge_residues(&state)
-                     : merge_results(&state, set->files[0].jobs);
+        status =
+            layout->request == TC_COUNT && state.next != state.end && state.next->kind == FACTORS
+                ? merge_residues(&state)
+                : merge_results(&state, set->files[0].jobs);
     tc_free(state.records);
     return status;
 }

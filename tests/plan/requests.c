@@ -174,6 +174,7 @@ START_TEST(easy_boards_get_a_quick_plan)
         {"3x20 --tiles monomino,domino:0..30 --orient fixed --fault-free", "0"},
         {"2x60 --tiles monomino,I3 --up-to-symmetry --fault-free", "0"},
         {"3x30 --tiles monomino,1x6,2x1:0..99 --orient fixed --fault-free", "8572246860"},
+        {"60x5 --up-to-symmetry --fault-free", "20181605504619153198861"},
         {"3x20006 --tiles I3 --wrap torus --mod 4", "3"},
         {"2x2 --tiles 1x2,2x1,1x5000 --orient fixed --up-to-symmetry", "2"},
     };
