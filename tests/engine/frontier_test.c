@@ -487,11 +487,33 @@ START_TEST(kernels_add_the_largest_lanes_that_they_allow)
 }
 END_TEST
 
+START_TEST(a_tile_that_occurs_once_stands_for_its_images)
+{
+    static const char *const boards[] = {
+        "4x4", "3x5", "aztec:2", "4x4 --hole 1,1", "3x4 --hole 2,1", "3x4 --wrap cylinder"};
+    static const char *const tiles[] = {"L4:1,1x1,domino --by horizontal",
+                                        "T4:1,domino:1,1x1",
+                                        "domino:1,1x1",
+                                        "L4:1,J4:1,1x1 --orient rotate",
+                                        "L4:1,1x2,1x1 --orient rotate",
+                                        "S4:1,I3,1x1 --by S4"};
+    for (size_t b = 0; b < sizeof boards / sizeof *boards; b++)
+        for (size_t t = 0; t < sizeof tiles / sizeof *tiles; t++) {
+            tc_task task;
+            test_task(&task, "%s --tiles %s", boards[b], tiles[t]);
+            test_engines_agree(&tc_transfer_frontier_engine, &tc_backtrack_engine,
+                               &(tc_query){.task = &task}, test_machine(tc_simd_available(), 1));
+            tc_task_clear(&task);
+        }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("frontier");
     TCase *tests = tcase_create("frontier");
     tcase_set_timeout(tests, 120);
+    tcase_add_test(tests, a_tile_that_occurs_once_stands_for_its_images);
     tcase_add_test(tests, rectangles_and_damaged_boards_agree_with_enumeration);
     tcase_add_test(tests, wrapped_boards_agree_with_enumeration);
     tcase_add_test(tests, boxes_diamonds_and_wide_frontiers_agree_with_enumeration);

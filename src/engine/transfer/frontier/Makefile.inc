@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
 	%D%/frontier.c \
+	%D%/frontier_anchor.c \
+	%D%/frontier_anchor.h \
 	%D%/frontier_budget.c \
 	%D%/frontier_budget.h \
 	%D%/frontier_cover.c \

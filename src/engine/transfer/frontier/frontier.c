@@ -1,5 +1,6 @@
 /* The transfer method for any tiles on any board. See doc/algorithms/frontier.md. */
 #include "base/memory.h"
+#include "engine/transfer/frontier/frontier_anchor.h"
 #include "engine/transfer/frontier/frontier_pick.h"
 #include "engine/transfer/frontier/frontier_plan.h"
 #include "engine/transfer/frontier/frontier_replay.h"
@@ -61,9 +62,8 @@ static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_
     return status;
 }
 
-static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+static tc_status count_all(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    TC_TRY(tc_frontier_accept(query->task, run->error));
     const tc_numbers numbers = tc_numbers_modulo(query->modulus);
     route way = {.task = query->task, .budget.run = run};
     tc_status status;
@@ -80,6 +80,27 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     if (status == TC_OK)
         status = sweep(values, &way, numbers, &way.budget);
     clear_route(&way);
+    return status;
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    TC_TRY(tc_frontier_accept(query->task, run->error));
+    tc_task anchored;
+    unsigned weight = 1;
+    if (!query->alternate)
+        TC_TRY(tc_frontier_anchor(&anchored, &weight, query->task, run->error));
+    if (weight == 1)
+        return count_all(values, query, run);
+    tc_query part = *query;
+    part.task = &anchored;
+    const tc_status status = count_all(values, &part, run);
+    for (size_t k = tc_task_width(&anchored); k-- > 0;) {
+        mpz_mul_ui(values + k, values + k, weight);
+        if (query->modulus)
+            mpz_mod(values + k, values + k, query->modulus);
+    }
+    tc_task_clear(&anchored);
     return status;
 }
 
