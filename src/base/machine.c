@@ -128,7 +128,7 @@ static uint64_t cgroups_room(void)
     return room;
 }
 
-static uint64_t soft_limit(int resource)
+static uint64_t soft_limit(unsigned resource)
 {
     struct rlimit limit;
     const bool capped = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
