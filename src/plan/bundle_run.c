@@ -24,7 +24,8 @@ typedef struct runner {
 /* Fitted to GMP's conversion from 10^5 to 10^8 bits. */
 static double printing_seconds(double bits)
 {
-    return 3.7e-12 * bits * pow(log2(bits + 2), 3);
+    const double levels = 1 + ilogb(bits + 1);
+    return 3.7e-12 * bits * levels * levels * levels;
 }
 
 static tc_result predicted_result(const runner *run)

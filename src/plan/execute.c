@@ -23,7 +23,8 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
         TC_TRY(plan->engine->count(values, &asked, &run));
     else if (tc_is_obvious(query->task, &value))
         mpz_set_ui(values, value);
-    const size_t width = query->modulus ? tc_task_width(query->task) : 0;
+    const bool reduced = !query->modulus || (plan->engine && !plan->exact_first);
+    const size_t width = reduced ? 0 : tc_task_width(query->task);
     for (size_t k = 0; k < width; k++)
         mpz_mod(values + k, values + k, query->modulus);
     return TC_OK;
