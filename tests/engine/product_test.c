@@ -128,7 +128,7 @@ static void check_ladder(uint64_t p, uint64_t t, uint64_t h, tc_simd simd)
     void *scratch = tc_alloc_aligned(tc_norms_bytes(&part, simd), 1);
     ck_assert_ptr_nonnull(scratch);
     TC_KERNEL(simd, tc_norms)
-    (&(tc_norms_job){{&part, 0, 1}, primes, cosines, 1, 1, &found, scratch});
+    (&(tc_norms_job){&part, primes, cosines, 1, &found, scratch});
     tc_free(scratch);
     ck_assert_uint_eq(tc_mul_mod(found, t + 1, p),
                       tc_add_mod(tc_pow_mod(t, h + 1, p), tc_pow_mod(inverse, h, p), p));

@@ -11,7 +11,7 @@ survives_kills() {
     RANDOM=${TILECOUNT_TEST_SEED:-1}
     tilecount "$@" >expected
     while ((try < 12)); do
-        printf -v delay 0.%03d $((5 + RANDOM % (20 + 8 * try)))
+        printf -v delay 0.%03d $((2 + RANDOM % (1 + 10 * try)))
         TILECOUNT_SIMD=${kernels[RANDOM % 3]} timeout --foreground -s "${signals[try % 3]}" "$delay" \
             tilecount "$@" --checkpoint saved --threads $((1 + try % 2)) >out && break
         ((++try))
@@ -33,11 +33,11 @@ test_a_transfer_count_survives_kills() {
 }
 
 test_a_sequence_survives_kills() {
-    survives_kills seq 2nx2n+2 100..200
+    survives_kills seq 2nx2n+2 100..200 --format csv
 }
 
 test_a_table_survives_kills() {
-    survives_kills table 8..12 8..60 --tiles monomino,domino --format csv
+    survives_kills table 12..15 12..40 --tiles monomino,domino --format csv
 }
 
 test_a_finished_run_is_only_read() {

@@ -53,11 +53,11 @@ size_t tc_norms_bytes(const tc_part *part, tc_simd simd)
     return vectors * tc_lane_count(simd) * sizeof(uint64_t) + places * sizeof(int32_t);
 }
 
-bool tc_norms_modulo(uint64_t *out, size_t stride, const tc_norms *norms, const uint64_t *primes,
-                     size_t count, tc_simd simd)
+bool tc_norms_modulo(uint64_t *out, const tc_part *part, const uint64_t *primes, size_t count,
+                     tc_simd simd)
 {
-    tc_norms_job job = {.norms = *norms, .stride = stride};
-    job.scratch = tc_alloc_aligned(tc_norms_bytes(norms->part, simd), 1);
+    tc_norms_job job = {.part = part};
+    job.scratch = tc_alloc_aligned(tc_norms_bytes(part, simd), 1);
     if (!job.scratch)
         return false;
     for (size_t first = 0; first < count; first += TC_POWERS_BATCH) {
@@ -65,10 +65,10 @@ bool tc_norms_modulo(uint64_t *out, size_t stride, const tc_norms *norms, const 
         uint64_t padded[TC_POWERS_BATCH], cosines[TC_POWERS_BATCH] = {0};
         for (size_t i = 0; i < TC_POWERS_BATCH; i++)
             padded[i] = primes[first + (i < length ? i : 0)];
-        find_cosines(cosines, padded, length, norms->part->order, simd);
+        find_cosines(cosines, padded, length, part->order, simd);
         for (size_t i = 0; i < length; i += tc_lane_count(simd)) {
             job.primes = padded + i, job.cosines = cosines + i, job.live = length - i;
-            job.out = out + (first + i) * stride;
+            job.out = out + (first + i) * tc_part_columns(part);
             TC_KERNEL(simd, tc_norms)(&job);
         }
     }

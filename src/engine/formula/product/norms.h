@@ -4,16 +4,10 @@
 
 #include "engine/formula/product/parts.h"
 
-/* Some consecutive columns of a part; all of them, if it has a tower. */
-typedef struct tc_norms {
-    const tc_part *part;
-    size_t first, count;
-} tc_norms;
-
-/* Sets out[i * stride + j] to the j-th of the columns modulo primes[i], for primes between 2^20 and
+/* Sets out[i * columns + j] to the part's column j modulo primes[i], for primes between 2^20 and
  * 2^TC_PRODUCT_PRIME_BITS that are 1 modulo the part's order. False if memory runs out. */
-bool tc_norms_modulo(uint64_t *out, size_t stride, const tc_norms *norms, const uint64_t *primes,
-                     size_t count, tc_simd simd);
+bool tc_norms_modulo(uint64_t *out, const tc_part *part, const uint64_t *primes, size_t count,
+                     tc_simd simd);
 
 /* The memory that it takes. */
 size_t tc_norms_bytes(const tc_part *part, tc_simd simd);
@@ -21,9 +15,9 @@ size_t tc_norms_bytes(const tc_part *part, tc_simd simd);
 /* Its kernels take one vector of primes, with z + 1/z for a z of the part's order modulo each, and
  * write the results of the first `live`. */
 typedef struct tc_norms_job {
-    tc_norms norms;
+    const tc_part *part;
     const uint64_t *primes, *cosines;
-    size_t live, stride;
+    size_t live;
     uint64_t *out;
     void *scratch;
 } tc_norms_job;

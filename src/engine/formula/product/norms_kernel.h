@@ -155,14 +155,14 @@ static void store_column(const tc_norms_job *job, size_t column, lanes value, co
     uint64_t residues[LANES];
     lanes_store(residues, value, m);
     for (size_t lane = 0; lane < LANES && lane < job->live; lane++)
-        job->out[lane * job->stride + column] = residues[lane];
+        job->out[lane * tc_part_columns(job->part) + column] = residues[lane];
 }
 
 /* With b(i) the product over coset i, e(i) the periods and c = (l - 1) / f, the sum over i of b(i)
  * (e(i + k) - c) is l times coordinate k. Sums reach size 7.1. */
 static void store_coordinates(const tc_norms_job *job, norm_input in, const lanes_moduli *m)
 {
-    const tc_part *part = job->norms.part;
+    const tc_part *part = job->part;
     const size_t cosets = part->cosets, summands = part->conductor / 2 / cosets;
     lanes products[TC_MAX_COSETS], periods[TC_MAX_COSETS];
     in.degree /= cosets;
@@ -187,7 +187,7 @@ static void store_coordinates(const tc_norms_job *job, norm_input in, const lane
 
 void LANES_NAME(tc_norms)(const tc_norms_job *job)
 {
-    const tc_part *part = job->norms.part;
+    const tc_part *part = job->part;
     const lanes_moduli m = lanes_moduli_of(job->primes);
     lanes *terms = job->scratch, *cosines = terms + part->degree;
     int32_t *places = (int32_t *)(cosines + part->order / 2 + 2);
@@ -199,9 +199,8 @@ void LANES_NAME(tc_norms)(const tc_norms_job *job)
     } else if (part->is_zero_class) {
         store_column(job, 0, norm(&in, IGNORED, &m), &m);
     } else {
-        const uint32_t *multipliers = part->multipliers + job->norms.first;
-        for (size_t j = 0; j < job->norms.count; j++) {
-            fill_places(places, (int32_t)part->order, (int32_t)multipliers[j]);
+        for (size_t j = 0; j < part->norms; j++) {
+            fill_places(places, (int32_t)part->order, (int32_t)part->multipliers[j]);
             store_column(job, j,
                          part->length % 2 ? norm(&in, ADDED, &m) : norm(&in, SUBTRACTED, &m), &m);
         }

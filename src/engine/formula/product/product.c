@@ -112,9 +112,7 @@ static tc_status residues(uint64_t *out, void *state, size_t factor, const uint6
                           size_t count, const tc_run *run)
 {
     const product_state *opened = state;
-    const tc_part *part = &opened->parts->items[factor];
-    const tc_norms norms = {part, 0, tc_part_columns(part)};
-    if (!tc_norms_modulo(out, norms.count, &norms, primes, count, run->machine.simd))
+    if (!tc_norms_modulo(out, &opened->parts->items[factor], primes, count, run->machine.simd))
         return tc_out_of_memory(run->error);
     return TC_OK;
 }
