@@ -179,11 +179,26 @@ uint64_t tc_memory_available(unsigned threads)
     return least(room - room / 10, tc_memory_cap(threads));
 }
 
+#ifdef _OPENMP
+/* The cores that a container's share of time amounts to, rounded up. */
+static uint64_t quota_cores(void)
+{
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (!file)
+        return UINT64_MAX;
+    char line[64] = "", *rest = line;
+    const uint64_t quota = fgets(line, sizeof line, file) ? strtoull(line, &rest, 10) : 0;
+    const uint64_t period = strtoull(rest, NULL, 10);
+    fclose(file);
+    return quota && period ? (quota - 1) / period + 1 : UINT64_MAX;
+}
+#endif
+
 unsigned tc_cores_available(void)
 {
 #ifdef _OPENMP
-    /* OpenMP heeds the affinity mask and OMP_NUM_THREADS, but not a container's quota. */
-    return (unsigned)omp_get_max_threads();
+    /* OpenMP heeds the affinity mask and OMP_NUM_THREADS. */
+    return (unsigned)least((uint64_t)omp_get_max_threads(), quota_cores());
 #else
     return 1;
 #endif

@@ -8,7 +8,7 @@ libcore_la_SOURCES += \
 	%D%/family_task.c \
 	%D%/orient.c \
 	%D%/orient.h \
-	%D%/positions.c \
+	%D%/task_positions.c \
 	%D%/positions.h \
 	%D%/task.c \
 	%D%/task.h \

@@ -11,6 +11,7 @@ shift 2
 targets=("$@")
 ((${#targets[@]})) || mapfile -t targets < <(ls "$here/seeds")
 
+# Objects go by base name, so no two sources may share one.
 # Only the readers and what they rest on steer the fuzzer; the engines just have to link.
 sanitize=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
 flags=(-std=c11 -D_GNU_SOURCE '-DPACKAGE_VERSION="fuzz"' -I"$root/src" -I"$root/tests")
