@@ -9,7 +9,7 @@ libcore_la_SOURCES += \
 	%D%/orient.c \
 	%D%/orient.h \
 	%D%/task_positions.c \
-	%D%/positions.h \
+	%D%/task_positions.h \
 	%D%/task.c \
 	%D%/task.h \
 	%D%/task_area.c \

@@ -1,6 +1,6 @@
 /* Positions of a piece: counted on the outline by arithmetic, less those that meet a hole, or tried
  * one by one where the board is a picture or the shape reaches round it. */
-#include "problem/positions.h"
+#include "problem/task_positions.h"
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -1,7 +1,7 @@
 /* tc_count_placements(): a block on a plain board by arithmetic on sizes of any length, and all
  * else through the problem that the settings describe. */
 #include "base/error.h"
-#include "problem/positions.h"
+#include "problem/task_positions.h"
 #include "text/expression.h"
 #include "text/settings.h"
 #include "text/tile_list.h"

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "problem/family.h"
 #include "problem/orient.h"
-#include "problem/positions.h"
+#include "problem/task_positions.h"
 #include "problem/tiling.h"
 #include "support/support.h"
 

@@ -1,6 +1,6 @@
 /* How many ways there are to put one piece on a board. */
-#ifndef TC_PROBLEM_POSITIONS_H
-#define TC_PROBLEM_POSITIONS_H
+#ifndef TC_PROBLEM_TASK_POSITIONS_H
+#define TC_PROBLEM_TASK_POSITIONS_H
 
 #include "problem/task.h"
 
