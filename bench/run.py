@@ -111,7 +111,7 @@ def tables(bench: Bench) -> None:
 
 
 def threads(bench: Bench) -> None:
-    # The last two are too short for a target: much of their time is not shared out.
+    # The last two are too short to gain much, and have no target.
     for line, target in [("4000x4002", ">= 1.6"), ("26x26 --method transfer", ">= 1.6"),
                          ("22x22 --tiles monomino,domino", ">= 1.5"), ("21x21 --tiles L3", ">= 1.5"),
                          ("8x1000 --tiles tetrominoes", ">= 1.5"), ("18x18 --tiles L3", ""),
