@@ -80,8 +80,7 @@ void tc_cost_add(tc_cost *total, const tc_cost *part)
 static tc_status price(tc_plan *plan, const tc_query *query, const tc_work *work,
                        const tc_machine *machine, tc_error *error)
 {
-    const tc_query asked = {query->task, plan->exact_first ? NULL : query->modulus, query->series,
-                            plan->wants_residues, work->alternate};
+    const tc_query asked = tc_plan_query(plan, query, work);
     plan->cost = (tc_cost){0};
     plan->cells = tc_board_volume(&query->task->board);
     TC_TRY(plan->engine->estimate(&plan->cost, &asked, machine, error));

@@ -2,7 +2,7 @@
 #include "plan/plan.h"
 #include "plan/residues.h"
 
-static tc_query engine_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
+tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     return (tc_query){query->task, plan->exact_first ? NULL : query->modulus, query->series,
                       plan->wants_residues, work->alternate};
@@ -10,7 +10,7 @@ static tc_query engine_query(const tc_plan *plan, const tc_query *query, const t
 
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
-    const tc_query asked = engine_query(plan, query, work);
+    const tc_query asked = tc_plan_query(plan, query, work);
     const tc_run run = tc_work_run(work);
     tc_work by_one_method = *work;
     by_one_method.method = plan->method;
@@ -47,7 +47,7 @@ static tc_status reduce_term(void *context, mpz_srcptr term)
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
                          tc_term_fn receive, void *context)
 {
-    const tc_query asked = engine_query(plan, query, work);
+    const tc_query asked = tc_plan_query(plan, query, work);
     const tc_run run = tc_work_run(work);
     if (!plan->exact_first)
         return plan->engine->series(&asked, &run, receive, context);

@@ -45,6 +45,9 @@ bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work);
 /* The cost of two counts done in turn. */
 void tc_cost_add(tc_cost *total, const tc_cost *part);
 
+/* What the plan's engine is asked, both to estimate and to count. */
+tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work);
+
 /* Sets tc_task_width() values, which start as 0. */
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work);
 

@@ -229,11 +229,6 @@ static tc_fields fields_after(char *line, size_t skipped)
     return fields;
 }
 
-bool tc_checkpoint_has_result(const tc_checkpoint *checkpoint, uint64_t index)
-{
-    return find(checkpoint, (entry){.name = {RESULT, index}}) != NULL;
-}
-
 tc_status tc_checkpoint_load_result(const tc_checkpoint *checkpoint, uint64_t index,
                                     tc_saved_result *saved, bool *found, tc_error *error)
 {

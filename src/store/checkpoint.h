@@ -30,9 +30,6 @@ typedef struct tc_saved_result {
     char *line;
 } tc_saved_result;
 
-/* Whether an earlier run saved this job. */
-bool tc_checkpoint_has_result(const tc_checkpoint *checkpoint, uint64_t index);
-
 /* `saved` needs tc_saved_result_clear() in any case. */
 tc_status tc_checkpoint_load_result(const tc_checkpoint *checkpoint, uint64_t index,
                                     tc_saved_result *saved, bool *found, tc_error *error);
