@@ -59,6 +59,9 @@ include src/engine/transfer/domino/Makefile.inc
 include src/engine/transfer/frontier/Makefile.inc
 include src/store/Makefile.inc
 include src/plan/Makefile.inc
+include src/reduce/Makefile.inc
+include src/tilings/Makefile.inc
+include src/request/Makefile.inc
 include src/text/Makefile.inc
 include src/text/draw/Makefile.inc
 include src/text/results/Makefile.inc

@@ -1,5 +1,6 @@
 check_LTLIBRARIES = libsupport.la
-libsupport_la_SOURCES = %D%/support/engines.c %D%/support/main.c %D%/support/support.h
+libsupport_la_SOURCES = %D%/support/engines.c %D%/support/main.c %D%/support/support.h \
+	%D%/support/requests.c %D%/support/requests.h
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash

@@ -18,9 +18,6 @@
 
 const tc_machine tc_reference_machine = {1, (uint64_t)1 << 50, TC_SIMD_AVX2};
 
-static const tc_reduction *const reductions[] = {&tc_burnside_reduction, &tc_fault_free_reduction,
-                                                 &tc_long_strip_reduction};
-
 static bool is_empty(const tc_board *board)
 {
     if (tc_board_is_full(board))
@@ -74,6 +71,12 @@ void tc_cost_add(tc_cost *total, const tc_cost *part)
     total->bits = fmax(total->bits, part->bits);
     total->rough = total->rough || part->rough;
     total->vectorised = total->vectorised || part->vectorised;
+}
+
+tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    return (tc_query){query->task, plan->exact_first ? NULL : query->modulus, query->series,
+                      plan->wants_residues, work->alternate};
 }
 
 /* Sets the cost of the plan's engine on a machine. */
@@ -185,9 +188,9 @@ static tc_status hold_contest(contest *state, bool wants_residues)
     enter_engines(state, wants_residues);
     if (query->series || is_settled(state))
         return state->found ? TC_OK : TC_UNSUPPORTED;
-    for (size_t i = 0; i < sizeof reductions / sizeof(tc_reduction *); i++)
-        if (reductions[i] != state->work->barred && reductions[i]->applies(query))
-            TC_TRY(enter_reduction(state, reductions[i]));
+    for (const tc_reduction *const *row = state->work->reductions; row && *row; row++)
+        if (*row != state->work->barred && (*row)->applies(query))
+            TC_TRY(enter_reduction(state, *row));
     return state->found ? TC_OK : TC_UNSUPPORTED;
 }
 

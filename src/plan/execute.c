@@ -2,12 +2,6 @@
 #include "plan/plan.h"
 #include "plan/residues.h"
 
-tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
-{
-    return (tc_query){query->task, plan->exact_first ? NULL : query->modulus, query->series,
-                      plan->wants_residues, work->alternate};
-}
-
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
     const tc_query asked = tc_plan_query(plan, query, work);

@@ -22,10 +22,6 @@ struct tc_reduction {
     tc_status (*count)(mpz_ptr values, const tc_query *query, tc_work *work);
 };
 
-extern const tc_reduction tc_burnside_reduction;
-extern const tc_reduction tc_fault_free_reduction;
-extern const tc_reduction tc_long_strip_reduction;
-
 /* The machine that portable work is planned for. */
 extern const tc_machine tc_reference_machine;
 

@@ -3,11 +3,13 @@
 
 #include <math.h>
 
-tc_work tc_work_start(const tc_options *options, atomic_bool *cancelled, tc_error *error)
+tc_work tc_work_start(const tc_options *options, const tc_reduction *const *reductions,
+                      atomic_bool *cancelled, tc_error *error)
 {
     options = tc_options_or_default(options);
     atomic_init(cancelled, false);
     return (tc_work){.options = options,
+                     .reductions = reductions,
                      .method = options->method,
                      .alternate = options->alternate,
                      .portable = options->shard || options->checkpoint,

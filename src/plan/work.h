@@ -14,7 +14,8 @@ typedef struct tc_work {
     const tc_options *options;
     const char *method; /* NULL for auto */
     bool alternate;
-    const tc_reduction *barred; /* from use, or NULL */
+    const tc_reduction *const *reductions; /* that may be used: a list that ends in NULL */
+    const tc_reduction *barred;            /* from use, or NULL */
     bool portable; /* choose as a reference machine would, so that every machine chooses alike */
     tc_machine machine;
     double time_limit; /* seconds, or 0 */
@@ -29,7 +30,8 @@ typedef struct tc_work {
 } tc_work;
 
 /* The work of a whole call. `cancelled` and `error` must outlive it. */
-tc_work tc_work_start(const tc_options *options, atomic_bool *cancelled, tc_error *error);
+tc_work tc_work_start(const tc_options *options, const tc_reduction *const *reductions,
+                      atomic_bool *cancelled, tc_error *error);
 
 /* The stretch of `work` between two fractions, whose counts are done whole. */
 tc_work tc_work_part(const tc_work *work, double from, double to);

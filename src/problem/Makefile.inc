@@ -5,7 +5,7 @@ libcore_la_SOURCES += \
 	%D%/definition.h \
 	%D%/family.c \
 	%D%/family.h \
-	%D%/family_task.c \
+	%D%/family_task.c %D%/first_board.c \
 	%D%/orient.c \
 	%D%/orient.h \
 	%D%/task_positions.c \

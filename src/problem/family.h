@@ -19,6 +19,9 @@ uint64_t tc_problem_first_board(const tc_problem *problem);
  * antidiagonals. TC_INVALID where there is none. */
 tc_status tc_problem_task(tc_task *task, const tc_problem *problem, uint64_t n, tc_error *error);
 
+/* The task of a problem that must not be a family. It needs tc_task_clear() even on failure. */
+tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error);
+
 /* A problem that has no board, on rows x cols. */
 tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t rows, uint64_t cols,
                              tc_error *error);

@@ -202,3 +202,13 @@ tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t 
     TC_TRY(build_board(&task->board, problem, (uint64_t[]){rows, cols, 1}, 0, error));
     return add_tiles(task, problem, error);
 }
+
+tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error)
+{
+    *task = (tc_task){0};
+    if (tc_problem_is_family(problem))
+        return tc_fail(error, TC_INVALID,
+                       "%.100s depends on n; give fixed sizes, or use seq with a range of n",
+                       tc_problem_label(problem));
+    return tc_problem_task(task, problem, 0, error);
+}

@@ -15,9 +15,9 @@ targets=("$@")
 # Only the readers and what they rest on steer the fuzzer; the engines just have to link.
 sanitize=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
 flags=(-std=c11 -D_GNU_SOURCE '-DPACKAGE_VERSION="fuzz"' -I"$root/src" -I"$root/tests")
-mapfile -t steering < <(find "$root"/src/{base,problem,store,text} "$root"/src/plan/{merge,rebuild}.c -name '*.c')
-mapfile -t others < <(find "$root"/src/{arith,engine,plan} -name '*.c' \
-    ! -name '*_avx*' ! -name merge.c ! -name rebuild.c)
+mapfile -t steering < <(find "$root"/src/{base,problem,store,text,request/merge.c,plan/rebuild.c} -name '*.c')
+mapfile -t others < <(find "$root/src" -name '*.c' ! -name '*_avx*' ! -path "$root/src/cli/*" |
+    grep -vxFf <(printf '%s\n' "${steering[@]}"))
 clang "${flags[@]}" -O0 -c "${others[@]}" &
 clang "${flags[@]}" "${sanitize[@]}" -fsanitize=fuzzer-no-link -c "${steering[@]}"
 wait $!

@@ -2,8 +2,8 @@
  * the fuzzer reaches past them. */
 #include <string.h>
 
-#include "plan/merge.h"
 #include "plan/options.h"
+#include "request/merge.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

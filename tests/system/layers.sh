@@ -11,7 +11,8 @@ includes() {
 
 test_no_layer_includes_one_above_it() {
     local above=cli layer
-    for layer in text plan store engine problem arith base; do
+    for layer in text request tilings reduce plan store engine cover problem arith base; do
+        [[ -d $TILECOUNT_SOURCE/src/$layer ]] || continue
         includes $layer >found
         [[ -s found ]] || fail "$layer includes nothing"
         ! grep -E ":($above)/" found || fail "$layer reaches up"

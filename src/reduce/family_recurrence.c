@@ -1,0 +1,164 @@
+/* The recurrence and generating function of a family, in the form that OEIS uses. */
+#include <inttypes.h>
+
+#include "arith/linear_recurrence.h"
+#include "base/memory.h"
+#include "problem/definition.h"
+#include "reduce/reductions.h"
+#include "reduce/strip.h"
+
+/* The numerator starts with this many zeros. */
+#define MAX_OFFSET ((uint64_t)1 << 20)
+
+typedef struct subject {
+    tc_task base;
+    uint64_t *speeds;
+    tc_strip strip;
+} subject;
+
+/* Holes as written may coincide in the first board, so each is taken on its own. */
+static tc_status take_holes(subject *it, const tc_problem *family, uint64_t n, tc_error *error)
+{
+    tc_board *board = &it->base.board;
+    tc_free(board->holes);
+    board->hole_count = tc_problem_hole_count(family);
+    board->holes = tc_alloc(board->hole_count, sizeof *board->holes);
+    it->speeds = tc_alloc(board->hole_count, sizeof *it->speeds);
+    if (!board->holes || !it->speeds)
+        return tc_out_of_memory(error);
+    it->strip.speeds = it->speeds;
+    for (size_t i = 0; i < board->hole_count; i++) {
+        for (unsigned axis = 0; axis < TC_AXES; axis++) {
+            const tc_linear *place = &family->holes[i].at[axis];
+            const int64_t speed = place->slope;
+            board->holes[i].at[axis] = (uint64_t)(place->constant + (tc_signed_wide)speed * n - 1);
+            if (speed < 0 || (uint64_t)speed > (axis == it->strip.axis ? it->strip.growth : 0))
+                return tc_fail(error, TC_INVALID, "a hole leaves %.100s as n grows",
+                               tc_problem_label(family));
+        }
+        it->speeds[i] = (uint64_t)tc_problem_hole_speed(family, i, it->strip.axis);
+    }
+    return TC_OK;
+}
+
+/* A short board leaves out the tiles that do not fit it, so they are taken from a long one. */
+static tc_status take_tiles(subject *it, const tc_problem *family, uint64_t n, tc_error *error)
+{
+    tc_task far;
+    TC_TRY(tc_problem_task(&far, family, n + MAX_OFFSET, error));
+    const tc_tiles own = it->base.tiles;
+    it->base.tiles = far.tiles;
+    far.tiles = own;
+    tc_task_clear(&far);
+    return TC_OK;
+}
+
+static tc_status take_family(subject *it, const tc_problem *family, uint64_t n, tc_error *error)
+{
+    if (tc_problem_modulus(family) || tc_problem_is_split(family))
+        return tc_fail(error, TC_INVALID,
+                       "a recurrence is of exact counts; leave out --mod and --by");
+    it->strip.base = &it->base;
+    if (!tc_problem_is_strip(family, &it->strip.axis, &it->strip.growth))
+        return tc_fail(error, TC_INVALID,
+                       "%.100s is not a strip; a recurrence needs exactly one side to grow with n, "
+                       "as in 4xn",
+                       tc_problem_label(family));
+    if (n > MAX_OFFSET)
+        return tc_fail(error, TC_LIMIT,
+                       "the first board is at n = %" PRIu64 ", and the limit is %" PRIu64, n,
+                       MAX_OFFSET);
+    TC_TRY(tc_problem_task(&it->base, family, n, error));
+    TC_TRY(take_holes(it, family, n, error));
+    return take_tiles(it, family, n, error);
+}
+
+static tc_status copy_integers(tc_integers *copy, mpz_srcptr values, size_t length, tc_error *error)
+{
+    TC_TRY(tc_integers_init(copy, length, error));
+    for (size_t i = 0; i < length; i++)
+        mpz_set(copy->values + i, values + i);
+    return TC_OK;
+}
+
+/* The recurrence holds from term `known` on, and perhaps from earlier. */
+static tc_status publish(tc_recurrence *result, const tc_integers *signature, mpz_srcptr terms,
+                         size_t known, tc_error *error)
+{
+    /* A last coefficient of 0 only delays the start. */
+    size_t order = signature->length;
+    while (order > 0 && mpz_sgn(signature->values + order - 1) == 0)
+        order--;
+    TC_TRY(copy_integers(&result->signature, signature->values, order, error));
+    TC_TRY(tc_integers_init(&result->denominator, order + 1, error));
+    mpz_set_ui(result->denominator.values, 1);
+    for (size_t i = 0; i < order; i++)
+        mpz_neg(result->denominator.values + i + 1, signature->values + i);
+
+    /* The numerator is what the recurrence leaves over. */
+    mpz_t residual;
+    mpz_init(residual);
+    for (; known > 0; known--) {
+        tc_recurrence_residual(residual, &result->signature, terms, known - 1);
+        if (mpz_sgn(residual) != 0)
+            break;
+    }
+    mpz_clear(residual);
+    TC_TRY(tc_integers_init(&result->numerator, known ? result->offset + known : 1, error));
+    for (size_t k = 0; k < known; k++)
+        tc_recurrence_residual(result->numerator.values + result->offset + k, &result->signature,
+                               terms, k);
+    const size_t initial = known > order ? known : order;
+    result->from = result->offset + initial;
+    return copy_integers(&result->initial, terms, initial, error);
+}
+
+static tc_status find(tc_recurrence *result, const tc_strip *strip, const tc_work *work)
+{
+    tc_order_bound bound;
+    TC_TRY(tc_strip_order_bound(&bound, strip, work));
+    result->bound = bound.order;
+    tc_integers signature, terms;
+    tc_status status = tc_strip_recurrence(&signature, &terms, strip, &bound, NULL, work);
+    if (status == TC_OK)
+        status =
+            publish(result, &signature, terms.values, bound.from + signature.length, work->error);
+    tc_integers_clear(&signature);
+    tc_integers_clear(&terms);
+    return status;
+}
+
+tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem *family,
+                             const tc_options *options, tc_error *error)
+{
+    tc_recurrence *result = *recurrence = tc_alloc_zero(1, sizeof *result);
+    if (!result)
+        return tc_out_of_memory(error);
+    tc_error scratch;
+    atomic_bool cancelled;
+    tc_work work = tc_work_start(options, tc_reductions, &cancelled, error ? error : &scratch);
+    tc_work_begin(&work);
+    result->offset = tc_problem_first_board(family);
+    subject it = {0};
+    tc_status status = take_family(&it, family, result->offset, error);
+    if (status == TC_OK)
+        status = tc_work_verdict(&work, find(result, &it.strip, &work), &it.base);
+    tc_task_clear(&it.base);
+    tc_free(it.speeds);
+    if (status != TC_OK) {
+        tc_recurrence_free(result);
+        *recurrence = NULL;
+    }
+    return status;
+}
+
+void tc_recurrence_free(tc_recurrence *recurrence)
+{
+    if (!recurrence)
+        return;
+    tc_integers_clear(&recurrence->signature);
+    tc_integers_clear(&recurrence->initial);
+    tc_integers_clear(&recurrence->numerator);
+    tc_integers_clear(&recurrence->denominator);
+    tc_free(recurrence);
+}

@@ -1,0 +1,159 @@
+/* Fault-free tilings from plain rectangle counts.
+ *
+ * Force faults along some of the long lines, which leaves strips of heights h1, h2, ...: at
+ * length w there are A(w) = T(h1, w) T(h2, w) ... such tilings. Each is a row of blocks with no
+ * cross fault, so A(x) = 1 / (1 - F(x)), and F(n) counts those with none. Inclusion-exclusion over
+ * the forced lines does the rest, and only the heights matter, not their order. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "reduce/reductions.h"
+#include "reduce/strip.h"
+
+/* The partitions of this many would never be summed. */
+enum { MAX_HEIGHT = 200 };
+
+typedef struct summation {
+    size_t height, length;
+    mpz_srcptr modulus;
+    tc_integers strips;   /* T(h, w) at (h - 1) * (length + 1) + w */
+    tc_integers products; /* A(w) over the first d strips at d * (length + 1) + w */
+    tc_integers blocks;   /* F(w) */
+    tc_integers orders;   /* the signed number of ways to stack the first d strips */
+    mpz_ptr total;
+    double visited, partitions;
+    tc_work work;
+} summation;
+
+static unsigned long_axis(const tc_task *task)
+{
+    return task->board.size[TC_ROW] > task->board.size[TC_COL] ? TC_ROW : TC_COL;
+}
+
+static bool applies(const tc_query *query)
+{
+    const tc_task *task = query->task;
+    return task->fault_free && !task->split && !task->up_to_symmetry && !task->invariant &&
+           !task->board.solid && !tc_tiles_are_limited(&task->tiles) &&
+           task->board.size[1 - long_axis(task)] <= MAX_HEIGHT &&
+           task->board.size[long_axis(task)] < UINT32_MAX;
+}
+
+/* Hardy and Ramanujan's estimate. */
+static double partitions_of(double n)
+{
+    return 1 + exp(2.565 * sqrt(n)) / (7.5 * n);
+}
+
+/* `base` borrows the task's memory. */
+static tc_strip strip_of(tc_task *base, const tc_task *task, uint64_t height)
+{
+    const unsigned axis = long_axis(task);
+    *base = *task;
+    base->fault_free = false;
+    base->board.size[axis] = 0;
+    base->board.size[1 - axis] = height;
+    return (tc_strip){.base = base, .axis = axis, .growth = 1};
+}
+
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
+{
+    const tc_task *task = query->task;
+    const uint64_t length = task->board.size[long_axis(task)];
+    const uint64_t height = task->board.size[1 - long_axis(task)];
+    for (uint64_t h = 1; h <= height; h++) {
+        tc_task base;
+        const tc_strip strip = strip_of(&base, task, h);
+        tc_plan part;
+        TC_TRY(tc_strip_plan(&part, &strip, length + 1, query->modulus, work));
+        tc_cost_add(cost, &part.cost);
+    }
+    const double limbs = 1 + cost->bits / 128, n = (double)length;
+    cost->seconds += partitions_of((double)height) * n * n * (6e-9 + 2e-10 * pow(limbs, 1.6));
+    cost->bytes += (2 * (double)height + 2) * (n + 1) * (32 + 8 * limbs);
+    return TC_OK;
+}
+
+static void reduce(mpz_t value, const summation *sum)
+{
+    if (sum->modulus)
+        mpz_mod(value, value, sum->modulus);
+}
+
+static tc_status add_partition(summation *sum, size_t depth)
+{
+    mpz_srcptr all = sum->products.values + depth * (sum->length + 1);
+    mpz_ptr blocks = sum->blocks.values;
+    for (size_t w = 1; w <= sum->length; w++) {
+        mpz_set(blocks + w, all + w);
+        for (size_t first = 1; first < w; first++)
+            mpz_submul(blocks + w, blocks + first, all + w - first);
+        reduce(blocks + w, sum);
+        if (w % 64 == 1)
+            TC_TRY(tc_work_tick(&sum->work, sum->visited / sum->partitions));
+    }
+    sum->visited++;
+    mpz_addmul(sum->total, blocks + sum->length, sum->orders.values + depth);
+    return TC_OK;
+}
+
+/* Stacks strips no higher than the last, `repeats` of which have that height already. */
+static tc_status stack(summation *sum, size_t depth, size_t left, size_t last, size_t repeats)
+{
+    if (left == 0)
+        return add_partition(sum, depth);
+    const size_t row = sum->length + 1;
+    mpz_ptr below = sum->products.values + depth * row, orders = sum->orders.values + depth;
+    for (size_t h = left < last ? left : last; h > 0; h--) {
+        mpz_srcptr strip = sum->strips.values + (h - 1) * row;
+        for (size_t w = 1; w < row; w++) {
+            mpz_mul(below + row + w, below + w, strip + w);
+            reduce(below + row + w, sum);
+        }
+        const size_t alike = h == last ? repeats + 1 : 1;
+        mpz_mul_si(orders + 1, orders, -(long)(depth + 1));
+        mpz_divexact_ui(orders + 1, orders + 1, alike);
+        TC_TRY(stack(sum, depth + 1, left - h, h, alike));
+    }
+    return TC_OK;
+}
+
+static tc_status add_up(summation *sum, const tc_task *task, const tc_work *work)
+{
+    const size_t row = sum->length + 1;
+    TC_TRY(tc_integers_init(&sum->strips, sum->height * row, work->error));
+    TC_TRY(tc_integers_init(&sum->products, (sum->height + 1) * row, work->error));
+    TC_TRY(tc_integers_init(&sum->blocks, row, work->error));
+    TC_TRY(tc_integers_init(&sum->orders, sum->height + 1, work->error));
+    const double share = 0.2 / (double)sum->height;
+    for (size_t h = 1; h <= sum->height; h++) {
+        tc_task base;
+        const tc_strip strip = strip_of(&base, task, h);
+        tc_integers terms = {row, sum->strips.values + (h - 1) * row};
+        const tc_work part = tc_work_part(work, (double)(h - 1) * share, (double)h * share);
+        TC_TRY(tc_strip_terms(&terms, &strip, sum->modulus, &part));
+    }
+    for (size_t w = 0; w < row; w++)
+        mpz_set_ui(sum->products.values + w, 1);
+    mpz_set_si(sum->orders.values, -1);
+    return stack(sum, 0, sum->height, sum->height, 0);
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
+{
+    const tc_task *task = query->task;
+    summation sum = {.height = task->board.size[1 - long_axis(task)],
+                     .length = task->board.size[long_axis(task)],
+                     .modulus = query->modulus,
+                     .total = values,
+                     .work = tc_work_part(work, 0.2, 1)};
+    sum.partitions = partitions_of((double)sum.height);
+    const tc_status status = add_up(&sum, task, work);
+    tc_integers_clear(&sum.strips);
+    tc_integers_clear(&sum.products);
+    tc_integers_clear(&sum.blocks);
+    tc_integers_clear(&sum.orders);
+    return status;
+}
+
+const tc_reduction tc_fault_free_reduction = {applies, estimate, count};

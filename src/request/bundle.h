@@ -1,0 +1,40 @@
+/* Jobs that are done together: one board, or the lengths of a strip that one sweep gives. */
+#ifndef TC_REQUEST_BUNDLE_H
+#define TC_REQUEST_BUNDLE_H
+
+#include "plan/plan.h"
+#include "request/agenda.h"
+
+typedef struct tc_bundle {
+    uint64_t first, stride, count; /* its jobs */
+    bool is_series;
+    tc_series series;
+    tc_item item;     /* of the last job */
+    tc_status status; /* of making the item and the plan */
+    tc_plan plan;
+    unsigned planned_threads; /* 0 when the plan must be made again */
+} tc_bundle;
+
+/* A failure is kept in the bundle, and explained when it runs. */
+void tc_bundle_single(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index,
+                      const tc_work *work);
+
+/* Bundles `count` jobs of one tc_agenda_run(), if one sweep is cheaper than counting each. */
+bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first, uint64_t count,
+                      const tc_work *work);
+
+/* Keeps every `stride`-th term of a series from the `skipped`-th on; false if none is left. */
+bool tc_bundle_thin(tc_bundle *bundle, uint64_t skipped, uint64_t stride);
+
+/* The work with the job's own options applied. */
+tc_work tc_bundle_work(const tc_bundle *bundle, const tc_work *work);
+
+tc_query tc_bundle_query(const tc_bundle *bundle);
+
+void tc_bundle_clear(tc_bundle *bundle);
+
+/* Gives each job's result, a failure too; fails only when the whole request should stop. */
+tc_status tc_bundle_run(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
+                        tc_result_fn emit, void *context);
+
+#endif

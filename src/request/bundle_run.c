@@ -1,0 +1,308 @@
+/* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "plan/check.h"
+#include "plan/rebuild.h"
+#include "request/bundle.h"
+
+/* A plan this quick is not worth making again for more threads. */
+#define REPLAN_SECONDS 2e-4
+
+typedef struct runner {
+    tc_bundle *bundle;
+    const tc_agenda *agenda;
+    tc_work work;
+    bool check;
+    tc_result_fn emit;
+    void *context;
+    tc_status stop; /* what ends the whole request */
+    uint64_t done;  /* jobs handed on */
+    double started; /* when the job in hand began, if it is to be checked */
+} runner;
+
+/* Fitted to GMP's conversion from 10^5 to 10^8 bits. */
+static double printing_seconds(double bits)
+{
+    const double levels = 1 + ilogb(bits + 1);
+    return 3.7e-12 * bits * levels * levels * levels;
+}
+
+static tc_result predicted_result(const runner *run)
+{
+    const tc_bundle *bundle = run->bundle;
+    const tc_cost *cost = &bundle->plan.cost;
+    tc_result result = {.index = bundle->first + run->done * bundle->stride,
+                        .message = "",
+                        .method = bundle->plan.method ? bundle->plan.method : "",
+                        .kernel =
+                            tc_simd_name(cost->vectorised ? run->work.machine.simd : TC_SIMD_NONE),
+                        .agreed = "",
+                        .seconds = -1,
+                        .bytes = -1,
+                        .digits = -1};
+    if (bundle->status != TC_OK || cost->rough)
+        return result;
+    double bits = cost->bits;
+    const tc_series *series = &bundle->series;
+    if (bundle->item.modulus)
+        bits = fmin(bits, (double)mpz_sizeinbase(bundle->item.modulus, 2));
+    else if (bundle->is_series)
+        bits *= (double)(series->first + run->done * series->step + 1) /
+                ((double)bundle->item.task.board.size[series->axis] + 1);
+    else if (bundle->item.is_root)
+        bits /= 2;
+    result.seconds = cost->seconds / (double)bundle->count + printing_seconds(bits);
+    result.bytes = cost->bytes;
+    result.digits = floor(bits * log10(2)) + 1;
+    return result;
+}
+
+static tc_status hand_on(runner *run, tc_result *result, bool save)
+{
+    tc_name room;
+    result->label = tc_agenda_label(&room, run->agenda, result->index);
+    if (save && run->work.checkpoint)
+        run->stop = tc_checkpoint_save_result(run->work.checkpoint, result, run->work.error);
+    if (run->stop == TC_OK)
+        run->stop = run->emit(run->context, result);
+    run->done++;
+    return run->stop;
+}
+
+/* A full disk or a cancellation ends the request; anything else is this job's result. */
+static tc_status hand_on_failure(runner *run, tc_status status)
+{
+    if (status == TC_CANCELLED || status == TC_IO)
+        return run->stop = status;
+    const tc_error cause = *run->work.error;
+    tc_result result = predicted_result(run);
+    result.status = status;
+    result.message = cause.message;
+    return hand_on(run, &result, false);
+}
+
+static tc_status take_root(mpz_t term, mpz_srcptr count, const tc_item *item, tc_error *error)
+{
+    mpz_fdiv_q_2exp(term, count, item->n);
+    if (!mpz_divisible_2exp_p(count, item->n) || !mpz_root(term, term, 2))
+        return tc_fail(error, TC_MISMATCH, "the count of %s is not 2^n times a square",
+                       tc_task_name(&item->task).text);
+    if (item->modulus)
+        mpz_mod(term, term, item->modulus);
+    return TC_OK;
+}
+
+static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr values)
+{
+    const tc_bundle *bundle = run->bundle;
+    tc_result result = predicted_result(run);
+    tc_name agreed = {""};
+    tc_error doubt;
+    if (run->check) {
+        const tc_claim claim = {task,
+                                tc_bundle_query(bundle).modulus,
+                                values,
+                                bundle->plan.method,
+                                tc_clock() - run->started,
+                                run->agenda->request != TC_COUNT};
+        const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;
+        const tc_work checking = tc_work_part(&run->work, reached, reached);
+        result.status = tc_check(&agreed, &claim, &checking);
+        if (result.status != TC_OK && result.status != TC_UNCHECKED)
+            return hand_on_failure(run, result.status);
+        if (result.status == TC_UNCHECKED) {
+            doubt = *run->work.error;
+            result.message = doubt.message;
+        }
+        run->started = tc_clock();
+    }
+    result.agreed = agreed.text;
+    result.values = values;
+    result.length = tc_trimmed_length(values, tc_task_width(task));
+    if (!bundle->item.is_root)
+        return hand_on(run, &result, true);
+
+    mpz_t term;
+    mpz_init(term);
+    result.values = term;
+    tc_status status = take_root(term, values, &bundle->item, run->work.error);
+    status = status == TC_OK ? hand_on(run, &result, true) : hand_on_failure(run, status);
+    mpz_clear(term);
+    return status;
+}
+
+static tc_status hand_on_convention(runner *run)
+{
+    const tc_item *item = &run->bundle->item;
+    tc_result result = predicted_result(run);
+    mpz_t term;
+    mpz_init(term);
+    gmp_sscanf(item->convention, "%Zd", term);
+    if (item->modulus)
+        mpz_mod(term, term, item->modulus);
+    result.values = term;
+    result.length = run->work.options->explain ? 0 : 1;
+    hand_on(run, &result, false);
+    mpz_clear(term);
+    return run->stop;
+}
+
+/* Hands on the jobs that an earlier run finished, up to the first that it did not. */
+static tc_status recall(runner *run)
+{
+    for (bool found = true; found && run->done < run->bundle->count;) {
+        tc_result result = predicted_result(run);
+        tc_saved_result saved;
+        run->stop = tc_checkpoint_load_result(run->work.checkpoint, result.index, &saved, &found,
+                                              run->work.error);
+        const tc_result *old = &saved.result;
+        found = found && (!run->check || old->status == TC_UNCHECKED || *old->agreed);
+        if (found) {
+            result.length = old->length;
+            result.values = old->values;
+            result.method = old->method;
+            if (run->check) {
+                result.status = old->status;
+                result.message = old->message;
+                result.agreed = old->agreed;
+            }
+            hand_on(run, &result, false);
+        }
+        tc_saved_result_clear(&saved);
+        TC_TRY(run->stop);
+    }
+    return TC_OK;
+}
+
+static tc_status replan(runner *run)
+{
+    tc_bundle *bundle = run->bundle;
+    const bool stale = bundle->planned_threads != run->work.machine.threads &&
+                       (bundle->planned_threads == 0 || bundle->plan.cost.seconds > REPLAN_SECONDS);
+    if (bundle->status == TC_OK && !stale)
+        return TC_OK;
+    if (bundle->status != TC_OK) {
+        /* Again, for the message. */
+        const uint64_t index = bundle->first;
+        tc_bundle_clear(bundle);
+        tc_bundle_single(bundle, run->agenda, index, &run->work);
+        return bundle->status;
+    }
+    const tc_query query = tc_bundle_query(bundle);
+    tc_work unhurried = run->work;
+    unhurried.time_limit *= (double)bundle->count;
+    return bundle->status = tc_plan_choose(&bundle->plan, &query, &unhurried);
+}
+
+static tc_status count_single(runner *run)
+{
+    const tc_query query = tc_bundle_query(run->bundle);
+    tc_integers values;
+    TC_TRY(tc_integers_init(&values, tc_task_width(query.task), run->work.error));
+    tc_work counting = tc_work_part(&run->work, 0, run->check ? 0.5 : 1);
+    const tc_status status = tc_plan_count(values.values, &run->bundle->plan, &query, &counting);
+    if (status == TC_OK)
+        hand_on_count(run, query.task, values.values);
+    tc_integers_clear(&values);
+    return status;
+}
+
+static tc_status take_term(void *context, mpz_srcptr term)
+{
+    runner *run = context;
+    const tc_series *series = &run->bundle->series;
+    tc_task task = run->bundle->item.task;
+    task.board.size[series->axis] = series->first + run->done * series->step;
+    TC_TRY(hand_on_count(run, &task, term));
+    tc_work_begin(&run->work);
+    return TC_OK;
+}
+
+static tc_status count(runner *run)
+{
+    TC_TRY(replan(run));
+    if (run->work.options->explain) {
+        while (run->stop == TC_OK && run->done < run->bundle->count) {
+            tc_result result = predicted_result(run);
+            hand_on(run, &result, false);
+        }
+        return TC_OK;
+    }
+    run->started = run->check ? tc_clock() : 0;
+    tc_work_begin(&run->work);
+    const tc_query query = tc_bundle_query(run->bundle);
+    const tc_status status =
+        query.series ? tc_plan_series(&run->bundle->plan, &query, &run->work, take_term, run)
+                     : count_single(run);
+    return tc_work_verdict(&run->work, status, query.task);
+}
+
+/* Gives the status of the count, and leaves in `stop` what ends the request. */
+static tc_status attempt(runner *run)
+{
+    tc_bundle *bundle = run->bundle;
+    if (bundle->item.convention)
+        return hand_on_convention(run);
+    if (run->work.checkpoint)
+        TC_TRY(recall(run));
+    if (run->done == bundle->count)
+        return TC_OK;
+    if (run->done > 0)
+        tc_bundle_thin(bundle, run->done, 1);
+    run->done = 0;
+    /* An engine takes a board without cells only among the lengths of a longer one. */
+    if (bundle->is_series && tc_board_volume(&bundle->item.task.board) == 0)
+        bundle->is_series = false;
+    return count(run);
+}
+
+static runner start(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
+                    tc_result_fn emit, void *context)
+{
+    const tc_options *own = bundle->item.options ? bundle->item.options : work->options;
+    return (runner){.bundle = bundle,
+                    .agenda = agenda,
+                    .work = tc_bundle_work(bundle, work),
+                    .check = own->check,
+                    .emit = emit,
+                    .context = context};
+}
+
+/* Where a sweep could not finish, each board may still be counted its own way. Once one of those
+ * has run into a limit, the longer ones that can only be guessed at would too. */
+static tc_status finish_one_by_one(const runner *series, const tc_work *work)
+{
+    const tc_bundle *bundle = series->bundle;
+    tc_status stop = TC_OK;
+    bool given_up = false;
+    for (uint64_t i = series->done; stop == TC_OK && i < bundle->count; i++) {
+        tc_bundle one;
+        tc_bundle_single(&one, series->agenda, bundle->first + i * bundle->stride, work);
+        runner run = start(&one, series->agenda, work, series->emit, series->context);
+        const tc_status status =
+            given_up && one.plan.cost.rough
+                ? tc_fail(work->error, TC_LIMIT,
+                          "%s was not tried: a shorter board was past the limit",
+                          tc_task_name(&one.item.task).text)
+                : attempt(&run);
+        given_up = given_up || status == TC_LIMIT;
+        stop = run.stop == TC_OK && status != TC_OK ? hand_on_failure(&run, status) : run.stop;
+        tc_bundle_clear(&one);
+    }
+    return stop;
+}
+
+tc_status tc_bundle_run(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
+                        tc_result_fn emit, void *context)
+{
+    runner run = start(bundle, agenda, work, emit, context);
+    const tc_status status = attempt(&run);
+    if (run.stop != TC_OK || status == TC_OK)
+        return run.stop;
+    if (bundle->is_series && (status == TC_LIMIT || status == TC_UNSUPPORTED))
+        return finish_one_by_one(&run, work);
+    while (run.done < bundle->count)
+        TC_TRY(hand_on_failure(&run, status));
+    return TC_OK;
+}

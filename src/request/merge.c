@@ -1,0 +1,246 @@
+/* Puts a full set of shards together. It needs no engine, so old shards outlive a method. */
+#include "request/merge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "arith/periods.h"
+#include "base/memory.h"
+#include "plan/options.h"
+#include "plan/rebuild.h"
+#include "request/outbox.h"
+
+typedef enum record_kind { FACTORS, WINDOW, RESULT } record_kind;
+
+typedef struct record {
+    record_kind kind;
+    uint64_t major, minor; /* a window's factor and number, or a result's index */
+    tc_fields fields;      /* what is left to read */
+    const char *file;
+} record;
+
+typedef struct merger {
+    record *records, *next, *end; /* sorted */
+    size_t capacity;
+    size_t bytes; /* of all the records: no list in them is longer */
+    tc_machine machine;
+    tc_result_fn receive;
+    void *context;
+    tc_error *error;
+} merger;
+
+static tc_status malformed(const merger *state, const record *culprit)
+{
+    return tc_fail(state->error, TC_INVALID, "%s: the shard's records do not fit the others'",
+                   culprit->file);
+}
+
+static tc_status incomplete(const merger *state)
+{
+    return tc_fail(state->error, TC_INVALID,
+                   "the shards leave some of the work out; run them all with one release");
+}
+
+static int compare_records(const void *left, const void *right)
+{
+    const record *a = left, *b = right;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->major != b->major)
+        return a->major < b->major ? -1 : 1;
+    return (a->minor > b->minor) - (a->minor < b->minor);
+}
+
+static record parse_head(char *line, const char *file)
+{
+    record head = {.fields = {.next = line}, .file = file};
+    const char *keyword = tc_field_text(&head.fields);
+    if (strcmp(keyword, "window") == 0) {
+        head.kind = WINDOW;
+        head.major = tc_field_number(&head.fields);
+        head.minor = tc_field_number(&head.fields);
+    } else if (strcmp(keyword, "result") == 0) {
+        head.kind = RESULT;
+        head.major = strtoull(head.fields.next, NULL, 10);
+    } else {
+        head.fields.bad = strcmp(keyword, "factors") != 0;
+    }
+    return head;
+}
+
+static tc_status gather(merger *state, const tc_shard_files *set)
+{
+    size_t count = 0;
+    state->records = tc_grow(NULL, &state->capacity, 1, sizeof(record));
+    if (!state->records)
+        return tc_out_of_memory(state->error);
+    for (const tc_shard_file *file = set->files; file < set->files + set->count; file++) {
+        state->bytes += file->body.length;
+        for (size_t start = 0; start < file->body.length; count++) {
+            char *line = file->body.text + start;
+            start += strlen(line) + 1;
+            record *records = tc_grow(state->records, &state->capacity, count + 1, sizeof *records);
+            if (!records)
+                return tc_out_of_memory(state->error);
+            state->records = records;
+            records[count] = parse_head(line, file->name);
+            if (records[count].fields.bad)
+                return malformed(state, &records[count]);
+        }
+    }
+    qsort(state->records, count, sizeof(record), compare_records);
+    state->next = state->records;
+    state->end = state->records + count;
+    return TC_OK;
+}
+
+static tc_status pass_on(const merger *state, const tc_result *result)
+{
+    return tc_deliver(state->receive, state->context, result, state->error);
+}
+
+static tc_status merge_results(merger *state, uint64_t jobs)
+{
+    uint64_t index = 0;
+    for (const record *job = state->next; job != state->end; job++, index++)
+        if (job->kind != RESULT || job->major != index)
+            return incomplete(state);
+    if (index != jobs)
+        return incomplete(state);
+    tc_status status = TC_OK;
+    for (record *job = state->next; status == TC_OK && job != state->end; job++) {
+        tc_result result;
+        tc_integers values;
+        TC_TRY(tc_field_result(&job->fields, &result, &values, state->error));
+        status = tc_fields_are_done(&job->fields) ? pass_on(state, &result) : malformed(state, job);
+        tc_integers_clear(&values);
+    }
+    return status;
+}
+
+static tc_status fill_table(merger *state, const tc_residues *table, uint64_t factor)
+{
+    for (uint64_t number = 0; number < tc_residues_windows(table); number++) {
+        record *found = state->next;
+        if (found == state->end || found->kind != WINDOW || found->major != factor ||
+            found->minor != number)
+            return incomplete(state);
+        state->next++;
+        const tc_window window = tc_residues_window(table, factor, number);
+        tc_field_residues(&found->fields, &window);
+        if (!tc_fields_are_done(&found->fields))
+            return malformed(state, found);
+    }
+    return TC_OK;
+}
+
+static bool is_sound(const tc_factor *factor, size_t width)
+{
+    if (factor->conductor)
+        return width == 1 && factor->squared == 0 &&
+               tc_period_field_exists(factor->conductor, factor->columns);
+    return width == 1 ? factor->columns >= 1 && factor->squared <= factor->columns
+                      : factor->columns == 1 && factor->squared == 0;
+}
+
+/* The count is about as long as its residues, which are already in memory. */
+static tc_status merge_factor(tc_assembly *assembly, merger *state, record *factors)
+{
+    tc_fields *fields = &factors->fields;
+    tc_factor factor;
+    factor.bits = tc_field_number(fields);
+    factor.columns = tc_field_number(fields);
+    factor.squared = tc_field_number(fields);
+    factor.conductor = tc_field_number(fields);
+    const uint64_t primes = tc_field_number(fields);
+    const uint64_t per_window = tc_field_number(fields);
+    if (fields->bad || !is_sound(&factor, assembly->width) || primes == 0 || per_window == 0 ||
+        primes > state->bytes / assembly->width / factor.columns)
+        return malformed(state, factors);
+    tc_residues table;
+    tc_status status = tc_residues_init(&table, primes, assembly->width * factor.columns,
+                                        per_window, state->error);
+    if (status == TC_OK)
+        status = fill_table(state, &table, assembly->count);
+    if (status == TC_OK)
+        status = tc_assembly_add(assembly, &factor, &table, state->error);
+    tc_residues_clear(&table);
+    return status;
+}
+
+static tc_status merge_residues(merger *state)
+{
+    /* Every shard repeats this record, and their fingerprints show that the copies agree. */
+    record *factors = state->next;
+    while (state->next != state->end && state->next->kind == FACTORS)
+        state->next++;
+    tc_result result = {.message = "",
+                        .kernel = tc_kernel(),
+                        .agreed = "",
+                        .seconds = -1,
+                        .bytes = -1,
+                        .digits = -1};
+    result.label = tc_field_text(&factors->fields);
+    result.method = tc_field_text(&factors->fields);
+    const uint64_t width = tc_field_number(&factors->fields);
+    const uint64_t count = tc_field_number(&factors->fields);
+    if (width == 0 || width > state->bytes || count > state->bytes || (width > 1 && count != 1))
+        return malformed(state, factors);
+
+    tc_assembly assembly;
+    tc_integers values = {0};
+    tc_status status = tc_assembly_init(&assembly, width, count, &state->machine, state->error);
+    if (status == TC_OK)
+        status = tc_integers_init(&values, width, state->error);
+    while (status == TC_OK && assembly.count < count)
+        status = merge_factor(&assembly, state, factors);
+    if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields)))
+        status = malformed(state, factors);
+    if (status == TC_OK) {
+        tc_assembly_finish(values.values, &assembly);
+        result.values = values.values;
+        result.length = tc_trimmed_length(values.values, width);
+        status = pass_on(state, &result);
+    }
+    tc_assembly_clear(&assembly);
+    tc_integers_clear(&values);
+    return status;
+}
+
+tc_status tc_merge_files(tc_shard_files *set, const tc_options *options, tc_layout *layout,
+                         tc_result_fn receive, void *context, tc_error *error)
+{
+    TC_TRY(tc_shard_files_complete(set, error));
+    *layout = set->files[0].layout;
+    merger state = {.machine = tc_options_run(options, error).machine,
+                    .receive = receive,
+                    .context = context,
+                    .error = error};
+    tc_status status = gather(&state, set);
+    if (status == TC_OK)
+        status =
+            layout->request == TC_COUNT && state.next != state.end && state.next->kind == FACTORS
+                ? merge_residues(&state)
+                : merge_results(&state, set->files[0].jobs);
+    tc_free(state.records);
+    return status;
+}
+
+tc_status tc_merge(const char *const *paths, size_t count, const tc_options *options,
+                   tc_layout *layout, tc_result_fn receive, void *context, tc_error *error)
+{
+    tc_shard_files set = {0};
+    tc_status status = TC_OK;
+    for (size_t i = 0; status == TC_OK && i < count; i++) {
+        tc_lines *lines;
+        status = tc_lines_open(&lines, paths[i], error);
+        if (status != TC_OK)
+            break;
+        status = tc_shard_files_read(&set, lines, error);
+        tc_lines_free(lines);
+    }
+    if (status == TC_OK)
+        status = tc_merge_files(&set, options, layout, receive, context, error);
+    tc_shard_files_clear(&set);
+    return status;
+}

@@ -1,0 +1,153 @@
+/* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
+#include <inttypes.h>
+
+#include "reduce/reductions.h"
+#include "request/bundle.h"
+#include "request/schedule.h"
+#include "store/shard.h"
+
+/* Starts the shard's file or the checkpoint on the request's description. */
+static tc_status open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard)
+{
+    const char *directory = work->options->explain ? NULL : work->options->checkpoint;
+    if (directory && agenda->request == TC_BATCH)
+        return tc_fail(work->error, TC_INVALID, "a batch cannot keep a checkpoint");
+    if (!directory && (!shard || agenda->request == TC_BATCH))
+        return TC_OK;
+    tc_buffer problem = {0};
+    tc_agenda_describe(&problem, agenda);
+    tc_buffer_format(&problem, "; by %s%s", work->method ? work->method : "auto",
+                     work->alternate ? ", alternate" : "");
+    const size_t shared_length = problem.length;
+    if (shard)
+        tc_buffer_format(&problem, "; shard %" PRIu64 "/%" PRIu64, shard->part + 1, shard->parts);
+
+    tc_status status = problem.failed ? tc_out_of_memory(work->error) : TC_OK;
+    size_t damaged = 0;
+    if (status == TC_OK && directory)
+        status =
+            tc_checkpoint_open(&work->checkpoint, directory, problem.text, &damaged, work->error);
+    if (status == TC_OK && damaged)
+        tc_note(work->options, "%s/%s: %zu damaged record%s will be recomputed", directory,
+                TC_CHECKPOINT_FILE, damaged, damaged == 1 ? "" : "s");
+    tc_buffer_truncate(&problem, shared_length);
+    if (status == TC_OK && shard)
+        status = tc_shard_add_problem(shard, problem.text, work->error);
+    tc_buffer_clear(&problem);
+    return status;
+}
+
+static tc_status count_windows(const tc_bundle *bundle, tc_work *work)
+{
+    if (work->options->check)
+        return tc_fail(work->error, TC_INVALID,
+                       "--check cannot recount one shard of a count; merge checks a spare modulus");
+    const tc_query query = tc_bundle_query(bundle);
+    tc_plan plan;
+    TC_TRY(tc_plan_choose(&plan, &query, work));
+    if (!plan.engine || !plan.cost.residues)
+        return tc_fail(work->error, TC_LIMIT, "%s cannot be split by moduli within the memory",
+                       tc_task_name(query.task).text);
+    tc_work_begin(work);
+    return tc_work_verdict(work, tc_plan_count(NULL, &plan, &query, work), query.task);
+}
+
+/* Does the shard's part of one count, if that count can be split by moduli. */
+static tc_status split_count(bool *split, const tc_agenda *agenda, const tc_work *work,
+                             tc_shard *shard)
+{
+    tc_work own = *work;
+    own.shard = shard;
+    own.label = tc_problem_label(agenda->problem);
+    own.machine = tc_reference_machine;
+    tc_bundle bundle;
+    tc_bundle_single(&bundle, agenda, 0, &own);
+    own.machine = work->machine;
+    *split = bundle.status == TC_OK && !bundle.item.modulus && bundle.plan.engine &&
+             bundle.plan.cost.residues;
+    /* The other shards would have planned otherwise. */
+    const bool starved = bundle.status == TC_LIMIT && tc_ran_out_of_memory(work->error);
+    const tc_status status = *split ? count_windows(&bundle, &own) : starved ? TC_LIMIT : TC_OK;
+    tc_bundle_clear(&bundle);
+    return status;
+}
+
+static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn receive,
+                     void *context, tc_error *error)
+{
+    tc_error scratch;
+    error = error ? error : &scratch;
+    TC_TRY(tc_agenda_prepare(agenda, error));
+    atomic_bool cancelled;
+    tc_work work = tc_work_start(options, tc_reductions, &cancelled, error);
+    tc_shard *shard = work.options->explain ? NULL : work.options->shard;
+    tc_outbox outbox = {agenda, shard, receive, context, error, NULL};
+
+    bool split = false;
+    tc_status status = open_stores(agenda, &work, shard);
+    if (status == TC_OK && shard && agenda->request == TC_COUNT)
+        status = split_count(&split, agenda, &work, shard);
+    if (status == TC_OK && !split)
+        status = tc_schedule(agenda, &work, &outbox);
+    if (shard)
+        shard->jobs += agenda->count;
+    tc_outbox_clear(&outbox);
+    tc_checkpoint_close(work.checkpoint);
+    return status;
+}
+
+tc_status tc_solve(const tc_problem *problem, const tc_options *options, tc_result_fn receive,
+                   void *context, tc_error *error)
+{
+    tc_agenda agenda = {.request = TC_COUNT, .count = 1, .problem = problem};
+    return run(&agenda, options, receive, context, error);
+}
+
+tc_status tc_sequence(const tc_problem *family, tc_range range, const tc_options *options,
+                      tc_result_fn receive, void *context, tc_error *error)
+{
+    tc_agenda agenda = {.request = TC_SEQUENCE, .problem = family, .rows = range};
+    return run(&agenda, options, receive, context, error);
+}
+
+tc_status tc_table(const tc_problem *problem, tc_range rows, tc_range cols,
+                   const tc_options *options, tc_result_fn receive, void *context, tc_error *error)
+{
+    tc_agenda agenda = {.request = TC_TABLE, .problem = problem, .rows = rows, .cols = cols};
+    return run(&agenda, options, receive, context, error);
+}
+
+tc_status tc_solve_all(const tc_job *jobs, size_t count, const tc_options *options,
+                       tc_result_fn receive, void *context, tc_error *error)
+{
+    tc_agenda agenda = {.request = TC_BATCH, .count = count, .jobs = jobs};
+    return run(&agenda, options, receive, context, error);
+}
+
+typedef struct answer {
+    mpz_ptr count;
+    tc_status status;
+    tc_error cause;
+} answer;
+
+static tc_status take_answer(void *context, const tc_result *result)
+{
+    answer *taken = context;
+    taken->status = result->status;
+    if (result->status != TC_OK)
+        tc_set_message(&taken->cause, "%s", result->message);
+    if (result->length)
+        mpz_set(taken->count, result->values);
+    return TC_OK;
+}
+
+tc_status tc_count(mpz_t count, const tc_problem *problem, const tc_options *options,
+                   tc_error *error)
+{
+    if (tc_problem_is_split(problem) || (options && (options->explain || options->shard)))
+        return tc_fail(error, TC_INVALID,
+                       "a split, explained or sharded count is not one number; use tc_solve");
+    answer taken = {.count = count};
+    TC_TRY(tc_solve(problem, options, take_answer, &taken, error));
+    return taken.status == TC_OK ? TC_OK : tc_fail(error, taken.status, "%s", taken.cause.message);
+}

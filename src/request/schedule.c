@@ -1,0 +1,253 @@
+/* Works through a request, a page of bundles at a time, so that memory does not grow with it. */
+#include "request/schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "request/bundle.h"
+#include "store/shard.h"
+
+/* Shards are balanced page by page, so every release deals alike only while this stays. */
+enum { PAGE = 1024, MAX_HELD_TERMS = 4096 };
+
+/* A wave is the small bundles that run side by side before their results go out. */
+#define SMALL_SECONDS 0.1
+#define WAVE_SECONDS 0.2
+#define WORTH_THREADS_SECONDS 3e-4
+
+typedef struct slot {
+    tc_bundle bundle;
+    bool is_twin; /* of an earlier job, whose result it takes */
+    bool skipped; /* another shard's */
+    double seconds;
+    double before; /* the seconds of this page's earlier slots */
+    tc_kept *held, **held_end;
+    tc_status status;
+} slot;
+
+typedef struct scheduler {
+    const tc_agenda *agenda;
+    const tc_work *work;
+    tc_outbox *outbox;
+    tc_work planning;
+    uint64_t next;          /* the first job not yet on a page */
+    uint64_t singles_until; /* no series is worth it before this job */
+    slot *slots;
+    size_t count;
+    double seconds; /* of the page */
+    tc_work page;   /* with its share of the progress */
+} scheduler;
+
+static void fill_slot(scheduler *state, slot *place)
+{
+    const tc_agenda *agenda = state->agenda;
+    const uint64_t index = state->next;
+    *place = (slot){.bundle = {.first = index, .count = 1},
+                    .is_twin = tc_agenda_twin(agenda, index) < index};
+    bool bundled = place->is_twin;
+    if (!bundled && index >= state->singles_until) {
+        unsigned axis;
+        uint64_t growth;
+        const uint64_t run = tc_agenda_run(agenda, index, &axis, &growth);
+        state->singles_until = index + run;
+        bundled = run > 1 && tc_bundle_series(&place->bundle, agenda, index, run, &state->planning);
+    }
+    if (!bundled)
+        tc_bundle_single(&place->bundle, agenda, index, &state->planning);
+    const bool costed = !place->is_twin && place->bundle.status == TC_OK;
+    place->seconds = 1e-6 + (costed ? fmin(place->bundle.plan.cost.seconds, 1e9) : 0);
+    state->next += place->bundle.count;
+}
+
+typedef struct lot {
+    uint64_t microseconds;
+    slot *place;
+} lot;
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const lot *a = left, *b = right;
+    if (a->microseconds != b->microseconds)
+        return a->microseconds > b->microseconds ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static tc_status observe(tc_shard *shard, const tc_bundle *bundle, tc_error *error)
+{
+    tc_buffer text = {0};
+    tc_record_add_number(&text, bundle->count);
+    if (bundle->item.task.tiles.count)
+        tc_item_describe(&text, &bundle->item);
+    const bool failed = text.failed;
+    if (!failed)
+        tc_shard_observe(shard, text.text);
+    tc_buffer_clear(&text);
+    return failed ? tc_out_of_memory(error) : TC_OK;
+}
+
+/* The heaviest bundle goes to the lightest shard; the one series of a sequence goes round them. */
+static tc_status deal(scheduler *state, tc_shard *shard)
+{
+    lot lots[PAGE];
+    size_t count = 0;
+    for (slot *place = state->slots; place < state->slots + state->count; place++) {
+        tc_bundle *bundle = &place->bundle;
+        TC_TRY(observe(shard, bundle, state->work->error));
+        bundle->planned_threads = 0;
+        if (bundle->is_series && state->agenda->request == TC_SEQUENCE)
+            place->skipped = !tc_bundle_thin(bundle, shard->part, shard->parts);
+        else if (!place->is_twin)
+            lots[count++] = (lot){(uint64_t)llround(place->seconds * 1e6), place};
+    }
+    qsort(lots, count, sizeof *lots, heaviest_first);
+    for (size_t i = 0; i < count; i++)
+        lots[i].place->skipped = !tc_shard_deal(shard, lots[i].microseconds);
+    return TC_OK;
+}
+
+static tc_work slot_work(const scheduler *state, const slot *place)
+{
+    return tc_work_part(&state->page, place->before / state->seconds,
+                        (place->before + place->seconds) / state->seconds);
+}
+
+static tc_status run_alone(scheduler *state, slot *place)
+{
+    if (place->skipped)
+        return TC_OK;
+    if (place->is_twin)
+        return tc_outbox_send_twin(state->outbox, place->bundle.first);
+    tc_work work = slot_work(state, place);
+    TC_TRY(tc_work_tick(&work, 0));
+    return tc_bundle_run(&place->bundle, state->agenda, &work, tc_outbox_send, state->outbox);
+}
+
+static tc_status hold(void *context, const tc_result *result)
+{
+    slot *place = context;
+    /* With all the memory to itself it may yet succeed. */
+    if (result->status == TC_LIMIT)
+        return TC_LIMIT;
+    *place->held_end = tc_keep(result);
+    if (!*place->held_end)
+        return TC_LIMIT;
+    place->held_end = &(*place->held_end)->next;
+    return TC_OK;
+}
+
+static void run_beside_others(const scheduler *state, slot *place)
+{
+    if (place->skipped || place->is_twin)
+        return;
+    tc_error error;
+    tc_work work = slot_work(state, place);
+    work.machine.memory /= work.machine.threads;
+    work.machine.threads = 1;
+    work.silent = tc_thread_number() != 0;
+    work.error = &error;
+    place->held_end = &place->held;
+    place->status = tc_work_tick(&work, 0);
+    if (place->status == TC_OK)
+        place->status = tc_bundle_run(&place->bundle, state->agenda, &work, hold, place);
+}
+
+/* Sends what a slot holds. Whatever stopped it is met again alone, where it has a message. */
+static tc_status send_held(scheduler *state, slot *place)
+{
+    tc_bundle *bundle = &place->bundle;
+    uint64_t unsent = bundle->first;
+    for (const tc_kept *kept = place->held; kept; kept = kept->next) {
+        TC_TRY(tc_outbox_send(state->outbox, &kept->result));
+        unsent = kept->result.index + bundle->stride;
+    }
+    tc_kept_free(place->held);
+    place->held = NULL;
+    if (place->status == TC_OK && !place->is_twin)
+        return TC_OK;
+    if (bundle->is_series) {
+        tc_bundle_thin(bundle,
+                       unsent > bundle->first ? (unsent - bundle->first) / bundle->stride : 0, 1);
+        bundle->status = TC_OK;
+    }
+    return run_alone(state, place);
+}
+
+static bool is_small(const scheduler *state, const slot *place)
+{
+    const tc_machine *machine = &state->work->machine;
+    const tc_cost *cost = &place->bundle.plan.cost;
+    return place->skipped || place->is_twin ||
+           (place->bundle.status == TC_OK && place->bundle.count <= MAX_HELD_TERMS &&
+            place->seconds < (cost->rough ? SMALL_SECONDS / 10 : SMALL_SECONDS) &&
+            cost->bytes * machine->threads <= (double)machine->memory);
+}
+
+/* Runs the slots from `first` that make one wave, or that one alone, and moves past them. */
+static tc_status run_wave(scheduler *state, size_t *first)
+{
+    const unsigned threads = state->work->machine.threads;
+    const size_t start = *first;
+    size_t end = start, busy = 0;
+    double seconds = 0;
+    for (; threads > 1 && !state->work->options->explain && end < state->count &&
+           seconds < WAVE_SECONDS * threads && is_small(state, &state->slots[end]);
+         end++) {
+        seconds += state->slots[end].seconds;
+        busy += !state->slots[end].skipped && !state->slots[end].is_twin;
+    }
+    *first = end > start ? end : start + 1;
+    const bool together = busy > 1 && seconds > WORTH_THREADS_SECONDS;
+    if (together) {
+        TC_OMP(parallel for num_threads(threads) schedule(dynamic))
+        for (size_t i = start; i < end; i++)
+            run_beside_others(state, &state->slots[i]);
+    }
+    for (size_t i = start; i < *first; i++)
+        TC_TRY(together ? send_held(state, &state->slots[i]) : run_alone(state, &state->slots[i]));
+    return TC_OK;
+}
+
+static tc_status run_page(scheduler *state)
+{
+    const double jobs = (double)state->agenda->count, from = (double)state->next / jobs;
+    for (state->count = 0; state->count < PAGE && state->next < state->agenda->count;) {
+        state->work->error->message[0] = '\0';
+        fill_slot(state, &state->slots[state->count++]);
+        /* The other shards would have planned otherwise. */
+        if (state->outbox->shard && tc_ran_out_of_memory(state->work->error))
+            return TC_LIMIT;
+    }
+    state->page = tc_work_part(state->work, from, (double)state->next / jobs);
+    if (state->outbox->shard)
+        TC_TRY(deal(state, state->outbox->shard));
+    state->seconds = 1e-9;
+    for (slot *place = state->slots; place < state->slots + state->count; place++) {
+        place->before = state->seconds;
+        place->seconds = place->skipped ? 0 : place->seconds;
+        state->seconds += place->seconds;
+    }
+    for (size_t first = 0; first < state->count;)
+        TC_TRY(run_wave(state, &first));
+    return TC_OK;
+}
+
+tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_outbox *outbox)
+{
+    scheduler state = {.agenda = agenda, .work = work, .outbox = outbox, .planning = *work};
+    if (outbox->shard)
+        state.planning.machine = tc_reference_machine;
+    else if (agenda->count > 1 && !work->options->explain)
+        state.planning.machine.threads = 1;
+    state.slots = tc_alloc(agenda->count < PAGE ? agenda->count : PAGE, sizeof *state.slots);
+    tc_status status = state.slots ? TC_OK : tc_out_of_memory(work->error);
+    while (status == TC_OK && state.next < agenda->count) {
+        status = run_page(&state);
+        for (size_t i = 0; i < state.count; i++) {
+            tc_bundle_clear(&state.slots[i].bundle);
+            tc_kept_free(state.slots[i].held);
+        }
+    }
+    tc_free(state.slots);
+    return status;
+}

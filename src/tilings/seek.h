@@ -1,0 +1,12 @@
+/* Moves the enumerator straight to a tiling, by counting what it skips. */
+#ifndef TC_TILINGS_SEEK_H
+#define TC_TILINGS_SEEK_H
+
+#include "engine/backtrack/search.h"
+#include "plan/work.h"
+
+/* Afterwards the walk gives the tiling that has `rank` others before it, or ends if there is
+ * none. The task is unrestricted. After a failure the walk stands anywhere. */
+tc_status tc_seek(tc_search *search, mpz_srcptr rank, const tc_work *work);
+
+#endif

@@ -1,0 +1,177 @@
+/* The tilings themselves: listed in order, or drawn at random. */
+#include "base/memory.h"
+#include "plan/engines.h"
+#include "plan/plan.h"
+#include "problem/family.h"
+#include "problem/tiling.h"
+#include "reduce/reductions.h"
+#include "tilings/seek.h"
+
+/* A walk that finds nothing for this long is lost among dead ends, and counting is quicker. */
+enum { STEPS_PER_TICK = 1 << 18, PATIENCE_TICKS = 64, MAX_WALKED_START = 1000 };
+
+typedef struct viewer {
+    tc_task task;
+    tc_canvas *canvas;
+    tc_tiling_fn receive;
+    void *context;
+    atomic_bool cancelled;
+    tc_error scratch;
+    tc_work work;
+} viewer;
+
+/* Needs close_viewer() even on failure. */
+static tc_status open_viewer(viewer *view, const tc_problem *problem, const tc_options *options,
+                             tc_error *error)
+{
+    view->work =
+        tc_work_start(options, tc_reductions, &view->cancelled, error ? error : &view->scratch);
+    view->work.method = NULL;
+    view->work.portable = view->work.alternate = false;
+    tc_work_begin(&view->work);
+    TC_TRY(tc_only_task(&view->task, problem, error));
+    view->task.split = false;
+    return TC_OK;
+}
+
+static tc_status close_viewer(viewer *view, tc_status status)
+{
+    status = tc_work_verdict(&view->work, status, &view->task);
+    tc_canvas_free(view->canvas);
+    tc_task_clear(&view->task);
+    return status;
+}
+
+static tc_status show(void *context, const tc_placement *pieces, size_t count)
+{
+    viewer *view = context;
+    if (!view->canvas)
+        TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
+    const tc_tiling *tiling = tc_canvas_paint(view->canvas, pieces, count);
+    if (!tiling)
+        return tc_fail(view->work.error, TC_MISMATCH, "the pieces found do not tile %s",
+                       tc_task_name(&view->task).text);
+    return view->receive(view->context, tiling);
+}
+
+typedef struct lister {
+    viewer view;
+    tc_search search;
+    tc_placement *pieces;
+    uint32_t *shown; /* the moves that `pieces` stand for */
+    mpz_t rank;      /* of the tiling that the walk comes to next */
+    bool can_seek;
+} lister;
+
+static tc_status seek(lister *list, mpz_srcptr rank)
+{
+    mpz_set(list->rank, rank);
+    return tc_seek(&list->search, list->rank, &list->view.work);
+}
+
+static tc_status advance(lister *list, bool *found)
+{
+    tc_step step;
+    uint64_t budget = STEPS_PER_TICK;
+    for (unsigned ticks = 1; (step = tc_search_next(&list->search, &budget)) == TC_STEP_PAUSED;
+         ticks++) {
+        budget = STEPS_PER_TICK;
+        TC_TRY(tc_work_tick(&list->view.work, 0));
+        if (ticks == PATIENCE_TICKS && list->can_seek)
+            TC_TRY(seek(list, list->rank));
+    }
+    *found = step == TC_STEP_FOUND;
+    mpz_add_ui(list->rank, list->rank, 1);
+    return TC_OK;
+}
+
+static tc_status show_path(lister *list)
+{
+    const tc_search *search = &list->search;
+    for (size_t depth = 0; depth < search->depth; depth++)
+        if (list->shown[depth] != search->path[depth] + 1) {
+            list->shown[depth] = search->path[depth] + 1;
+            list->pieces[depth] = tc_search_piece(search, depth);
+        }
+    return show(&list->view, list->pieces, search->depth);
+}
+
+static tc_status walk(lister *list, mpz_srcptr skipped, uint64_t limit)
+{
+    const tc_task *task = &list->view.task;
+    const tc_run run = tc_work_run(&list->view.work);
+    TC_TRY(tc_search_init(&list->search, task, &run));
+    const size_t volume = list->search.moves.volume;
+    list->pieces = tc_alloc(volume, sizeof *list->pieces);
+    list->shown = tc_alloc_zero(volume, sizeof *list->shown);
+    if (!list->pieces || !list->shown)
+        return tc_out_of_memory(run.error);
+    list->can_seek = tc_task_is_unrestricted(task) && list->search.moves.count > 0;
+    if (list->can_seek && mpz_cmp_ui(skipped, MAX_WALKED_START) > 0)
+        TC_TRY(seek(list, skipped));
+    for (bool found = true; limit > 0;) {
+        TC_TRY(advance(list, &found));
+        if (!found)
+            break;
+        if (mpz_cmp(list->rank, skipped) > 0) {
+            TC_TRY(show_path(list));
+            limit--;
+        }
+    }
+    return TC_OK;
+}
+
+tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t limit,
+                  const tc_options *options, tc_tiling_fn receive, void *context, tc_error *error)
+{
+    if (start && mpz_sgn(start) <= 0)
+        return tc_fail(error, TC_INVALID, "tilings are numbered from 1, so none is the 0th");
+    lister list = {.view = {.receive = receive, .context = context}};
+    mpz_t skipped;
+    mpz_inits(skipped, list.rank, NULL);
+    if (start)
+        mpz_sub_ui(skipped, start, 1);
+    tc_status status = open_viewer(&list.view, problem, options, error);
+    if (status == TC_OK && limit > 0 && !tc_task_is_impossible(&list.view.task))
+        status = walk(&list, skipped, limit);
+    tc_search_clear(&list.search);
+    tc_free(list.pieces);
+    tc_free(list.shown);
+    mpz_clears(skipped, list.rank, NULL);
+    return close_viewer(&list.view, status);
+}
+
+static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
+{
+    const tc_task *task = &view->task;
+    tc_error *error = view->work.error;
+    if (task->up_to_symmetry)
+        return tc_fail(error, TC_UNSUPPORTED,
+                       "samples are uniform over tilings, not classes; leave out --up-to-symmetry");
+    unsigned tilings;
+    tc_status status = TC_UNSUPPORTED;
+    if (tc_is_obvious(task, &tilings) && (tilings == 0 || tc_board_volume(&task->board) == 0)) {
+        status = tilings ? TC_OK : TC_INVALID;
+        for (uint64_t i = 0; status == TC_OK && i < count; i++)
+            status = show(view, NULL, 0);
+    }
+    const tc_run run = tc_work_run(&view->work);
+    for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++) {
+        tc_random random = tc_random_seeded(seed);
+        if ((*row)->sample)
+            status = (*row)->sample(task, &random, count, &run, show, view);
+    }
+    if (status == TC_INVALID && !view->canvas)
+        return tc_fail(error, status, "%s has no tilings", tc_task_name(task).text);
+    return status;
+}
+
+tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
+                    const tc_options *options, tc_tiling_fn receive, void *context, tc_error *error)
+{
+    viewer view = {.receive = receive, .context = context};
+    tc_status status = open_viewer(&view, problem, options, error);
+    if (status == TC_OK)
+        status = draw_samples(&view, seed, count);
+    return close_viewer(&view, status);
+}
