@@ -2,6 +2,8 @@ libcore_la_SOURCES += \
 	%D%/board.c \
 	%D%/board.h \
 	%D%/board_edit.c \
+	%D%/catalogue.c \
+	%D%/catalogue.h \
 	%D%/definition.h \
 	%D%/family.c \
 	%D%/family.h \

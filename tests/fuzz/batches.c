@@ -1,9 +1,9 @@
 /* Fuzzes the lines of a batch, as far as their settings. No file that a line names is opened. */
 #include "base/lines.h"
 #include "fuzz/problem_checks.h"
-#include "text/results/job_lines.h"
-#include "text/results/job_options.h"
-#include "text/settings.h"
+#include "text/read/job_lines.h"
+#include "text/read/job_options.h"
+#include "text/read/settings.h"
 
 static void read_options(char *line)
 {

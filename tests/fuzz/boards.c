@@ -1,6 +1,6 @@
 /* Fuzzes a whole problem line: the board, the family and every option. */
 #include "fuzz/problem_checks.h"
-#include "text/settings.h"
+#include "text/read/settings.h"
 
 static bool names_a_file(const tc_setting *settings, size_t count)
 {

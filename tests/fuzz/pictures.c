@@ -1,6 +1,6 @@
 /* Fuzzes text decoding, regions and drawn tiles, with and without --cells. */
 #include "fuzz/problem_checks.h"
-#include "text/picture.h"
+#include "text/read/picture.h"
 
 static void read_both_ways(const uint8_t *data, size_t size, const char *cells)
 {

@@ -13,8 +13,6 @@ libcore_la_SOURCES += \
 	%D%/sample/coupling.c %D%/sample/domino_sampler.c %D%/sample/ranking.c \
 	%D%/sample/faces.c %D%/sample/faces.h \
 	%D%/sample/samplers.h %D%/sample/shuffling.c %D%/sample/spanning_tree.c
-libcore_la_SOURCES += src/text/probabilities_text.c \
-	src/text/probabilities_map.c src/text/probabilities_map.h
 libavx2_la_SOURCES += %D%/elimination_avx2.c
 libavx512_la_SOURCES += %D%/elimination_avx512.c
 

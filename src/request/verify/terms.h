@@ -1,0 +1,25 @@
+/* The terms that a file claims. */
+#ifndef TC_REQUEST_VERIFY_TERMS_H
+#define TC_REQUEST_VERIFY_TERMS_H
+
+#include "tilecount.h"
+
+/* Leaves room to add a shift or a position to any index. */
+#define TC_MAX_INDEX ((int64_t)9000000000000000000)
+
+typedef struct tc_term {
+    int64_t index;
+    uint64_t line;
+    bool known;      /* not written as ? */
+    unsigned padded; /* the zeros that an exponent supplied, as 12 in 5.3061E+16 */
+    mpz_t value;
+} tc_term;
+
+struct tc_terms {
+    char id[8];     /* or empty */
+    bool relative;  /* a list with no first index: its indices are positions from 0 */
+    tc_term *items; /* by index, and then by line */
+    size_t length, capacity;
+};
+
+#endif

@@ -1,0 +1,39 @@
+libcore_la_SOURCES += \
+	%D%/batch.c \
+	%D%/drawing.c \
+	%D%/drawing.h \
+	%D%/expression.c \
+	%D%/expression.h \
+	%D%/fields.c \
+	%D%/fields.h \
+	%D%/job_lines.c \
+	%D%/job_lines.h \
+	%D%/job_options.c \
+	%D%/job_options.h \
+	%D%/numbers.c \
+	%D%/picture.c \
+	%D%/picture.h \
+	%D%/placements.c \
+	%D%/polyominoes.c \
+	%D%/polyominoes.h \
+	%D%/read_problem.c \
+	%D%/reading.c \
+	%D%/reading.h \
+	%D%/seconds.c \
+	%D%/settings.c \
+	%D%/settings.h \
+	%D%/term_file.c \
+	%D%/term_file.h \
+	%D%/tile_list.c \
+	%D%/tile_list.h
+
+check_PROGRAMS += tests/text/read/readers_test
+tests_text_read_readers_test_SOURCES = \
+	tests/text/read/catalogue_cases.c \
+	tests/text/read/picture_cases.c \
+	tests/text/read/readers.h \
+	tests/text/read/readers_test.c \
+	tests/text/read/sheet_cases.c \
+	tests/text/read/syntax_cases.c
+
+nobase_dist_doc_DATA += doc/problems.md

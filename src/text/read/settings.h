@@ -1,0 +1,41 @@
+/* The settings that define a problem, sorted by name, and the same read from one line. */
+#ifndef TC_TEXT_READ_SETTINGS_H
+#define TC_TEXT_READ_SETTINGS_H
+
+#include "tilecount.h"
+
+typedef enum tc_key {
+    TC_KEY_BOARD,
+    TC_KEY_PICTURE,
+    TC_KEY_REGION,
+    TC_KEY_CELLS,
+    TC_KEY_HOLE,
+    TC_KEY_WRAP,
+    TC_KEY_TILES,
+    TC_KEY_ORIENT,
+    TC_KEY_MOD,
+    TC_KEY_BY,
+    TC_KEY_UP_TO_SYMMETRY,
+    TC_KEY_FAULT_FREE,
+    TC_KEYS
+} tc_key;
+
+typedef struct tc_settings {
+    const char *value[TC_KEYS]; /* NULL if absent; "" for a flag; the last of the holes */
+    const tc_setting *list;     /* as given, for the other holes */
+    size_t count;
+} tc_settings;
+
+const char *tc_key_name(tc_key key);
+
+/* Borrows the list. Refuses unknown names, missing values and repeats that conflict. */
+tc_status tc_settings_sort(tc_settings *settings, const tc_setting *list, size_t count,
+                           tc_error *error);
+
+/* Splits a command line. The list and its strings are one block, for tc_free(). */
+tc_status tc_settings_split(tc_setting **list, size_t *count, const char *line, tc_error *error);
+
+/* tc_problem_new() on sorted settings. */
+tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+libcore_la_SOURCES += \
+	%D%/audit_writer.c \
+	%D%/catalogue_writer.c \
+	%D%/forecast.c \
+	%D%/forecast.h \
+	%D%/grid.c \
+	%D%/grid.h \
+	%D%/probabilities_writer.c \
+	%D%/records.c \
+	%D%/records.h \
+	%D%/recurrence_writer.c \
+	%D%/writer.c
+
+check_PROGRAMS += tests/text/write/results_test
+tests_text_write_results_test_SOURCES = tests/text/write/results_test.c

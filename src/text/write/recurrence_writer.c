@@ -1,0 +1,113 @@
+/* Prints a linear recurrence and its generating function, as an OEIS entry has them or as JSON. */
+#include <inttypes.h>
+
+#include "arith/decimal.h"
+#include "base/error.h"
+#include "text/write/records.h"
+
+static void add_list(tc_buffer *buffer, const tc_integers *integers, const char *separator)
+{
+    for (size_t k = 0; k < integers->length; k++) {
+        tc_buffer_add_text(buffer, k ? separator : "");
+        tc_buffer_add_integer(buffer, integers->values + k, 1);
+    }
+}
+
+/* The sign and size of a non-zero coefficient, in front of a factor unless it is a constant. */
+static void add_coefficient(tc_buffer *buffer, mpz_srcptr coefficient, bool first, bool constant)
+{
+    const bool negative = mpz_sgn(coefficient) < 0;
+    tc_buffer_add_text(buffer, first ? (negative ? "-" : "") : (negative ? " - " : " + "));
+    if (!constant && mpz_cmpabs_ui(coefficient, 1) == 0)
+        return;
+    mpz_t size;
+    mpz_roinit_n(size, mpz_limbs_read(coefficient), (mp_size_t)mpz_size(coefficient));
+    tc_buffer_add_integer(buffer, size, 1);
+    tc_buffer_add_text(buffer, constant ? "" : "*");
+}
+
+static void add_rule(tc_buffer *buffer, const tc_integers *signature)
+{
+    size_t terms = 0;
+    for (size_t k = 0; k < signature->length; k++)
+        if (mpz_sgn(signature->values + k)) {
+            add_coefficient(buffer, signature->values + k, terms++ == 0, false);
+            tc_buffer_format(buffer, "a(n-%zu)", k + 1);
+        }
+    tc_buffer_add_text(buffer, terms ? "" : "0");
+}
+
+static void add_polynomial(tc_buffer *buffer, const tc_integers *polynomial)
+{
+    size_t terms = 0, written = 0;
+    for (size_t k = 0; k < polynomial->length; k++)
+        terms += mpz_sgn(polynomial->values + k) != 0;
+    tc_buffer_add_text(buffer, terms > 1 ? "(" : terms ? "" : "0");
+    for (size_t k = 0; k < polynomial->length; k++) {
+        if (mpz_sgn(polynomial->values + k) == 0)
+            continue;
+        add_coefficient(buffer, polynomial->values + k, written++ == 0, k == 0);
+        if (k > 1)
+            tc_buffer_format(buffer, "x^%zu", k);
+        else if (k == 1)
+            tc_buffer_add_text(buffer, "x");
+    }
+    tc_buffer_add_text(buffer, terms > 1 ? ")" : "");
+}
+
+static void print_plain(tc_buffer *buffer, const tc_recurrence *recurrence)
+{
+    tc_buffer_add_text(buffer, "a(n) = ");
+    add_rule(buffer, &recurrence->signature);
+    tc_buffer_format(buffer, " for n >= %" PRIu64 ".\nG.f.: ", recurrence->from);
+    add_polynomial(buffer, &recurrence->numerator);
+    if (recurrence->signature.length) {
+        tc_buffer_add_text(buffer, "/");
+        add_polynomial(buffer, &recurrence->denominator);
+    }
+    tc_buffer_format(buffer, ".\nLinear recurrence of order %zu, signature (",
+                     recurrence->signature.length);
+    add_list(buffer, &recurrence->signature, ",");
+    tc_buffer_add_text(buffer, ").\n");
+    if (recurrence->initial.length) {
+        tc_buffer_format(buffer, "Initial terms, from n = %" PRIu64 ": ", recurrence->offset);
+        add_list(buffer, &recurrence->initial, ", ");
+        tc_buffer_add_text(buffer, ".\n");
+    }
+    tc_buffer_format(buffer, "Proved from a bound of %" PRIu64 " on the order.\n",
+                     recurrence->bound);
+}
+
+static void add_array(tc_records *records, const char *name, const tc_integers *integers)
+{
+    tc_records_integers(records, name, integers->values, integers->length, 1);
+}
+
+static void print_json(tc_records *records, const tc_recurrence *recurrence)
+{
+    tc_records_index(records, "order", recurrence->signature.length);
+    add_array(records, "signature", &recurrence->signature);
+    tc_records_index(records, "from", recurrence->from);
+    tc_records_index(records, "offset", recurrence->offset);
+    add_array(records, "initial", &recurrence->initial);
+    add_array(records, "numerator", &recurrence->numerator);
+    add_array(records, "denominator", &recurrence->denominator);
+    tc_records_index(records, "bound", recurrence->bound);
+    tc_records_end(records);
+}
+
+tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format, tc_write_fn write,
+                              void *context, tc_error *error)
+{
+    tc_records records = {.format = format};
+    if (format == TC_FORMAT_PLAIN)
+        print_plain(&records.buffer, recurrence);
+    else if (format == TC_FORMAT_JSON)
+        print_json(&records, recurrence);
+    else
+        return tc_fail(error, TC_INVALID, "a recurrence prints as plain or json, not %s",
+                       tc_format_name(format));
+    const tc_status status = tc_buffer_flush(&records.buffer, write, context, error);
+    tc_buffer_clear(&records.buffer);
+    return status;
+}
