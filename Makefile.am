@@ -47,6 +47,7 @@ nobase_dist_doc_DATA =
 include src/base/Makefile.inc
 include src/arith/Makefile.inc
 include src/problem/Makefile.inc
+include src/engine/arrays/Makefile.inc
 include src/engine/backtrack/Makefile.inc
 include src/engine/determinant/Makefile.inc
 include src/engine/formula/product/Makefile.inc
@@ -54,8 +55,6 @@ include src/engine/formula/ring/Makefile.inc
 include src/engine/formula/surface/Makefile.inc
 include src/engine/recurrence/Makefile.inc
 include src/engine/resultant/Makefile.inc
-include src/engine/transfer/dense/Makefile.inc
-include src/engine/transfer/domino/Makefile.inc
 include src/engine/transfer/frontier/Makefile.inc
 include src/store/Makefile.inc
 include src/plan/Makefile.inc

@@ -34,6 +34,7 @@ typedef struct tc_cost {
     bool rough;     /* only a guess: good for ranking, but no ground to refuse or to promise */
     bool residues;  /* go by open() and residues(), not count(); never with a modulus or series */
     bool vectorised;
+    bool saves; /* count() or series() keeps snapshots, so a checkpoint needs no residues */
 } tc_cost;
 
 /* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
@@ -69,6 +70,7 @@ typedef struct tc_factoring {
     const tc_factor *factors; /* owned by the engine's state */
     unsigned concurrent; /* how many one-thread residues() calls may run at once within the memory;
                             0 or 1: one call at a time, which gets all the threads */
+    const char *stored_name; /* that checkpoints know these residues by; NULL for the engine's */
 } tc_factoring;
 
 /* The terms of a strip, from length `from` on, obey a linear recurrence of at most this order. */
@@ -131,8 +133,7 @@ extern const tc_engine tc_formula_ring_engine;
 extern const tc_engine tc_formula_surface_engine;
 extern const tc_engine tc_recurrence_engine;
 extern const tc_engine tc_resultant_engine;
-extern const tc_engine tc_transfer_dense_engine;
-extern const tc_engine tc_transfer_domino_engine;
+extern const tc_engine tc_transfer_arrays_engine;
 extern const tc_engine tc_transfer_frontier_engine;
 
 #endif

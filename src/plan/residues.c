@@ -31,7 +31,8 @@ static tc_status name_factor(driver *run, tc_error *error)
     const tc_factor *factor = &run->factoring.factors[run->factor];
     tc_buffer name = {0};
     tc_task_describe(&name, run->query->task);
-    tc_record_add_text(&name, run->plan->engine->name);
+    const char *stored_name = run->factoring.stored_name;
+    tc_record_add_text(&name, stored_name ? stored_name : run->plan->engine->name);
     const uint64_t numbers[] = {run->query->alternate, run->factoring.count,
                                 factor->bits,          factor->columns,
                                 factor->conductor,     factor->primes.bits,

@@ -84,7 +84,7 @@ START_TEST(small_boards_agree_with_the_transfer_matrix)
             tc_task task;
             test_task(&task, "%ux%u", rows, columns);
             const tc_query query = {.task = &task};
-            test_engines_agree(ENGINE, &tc_transfer_domino_engine, &query,
+            test_engines_agree(ENGINE, &tc_transfer_arrays_engine, &query,
                                test_machine(tc_simd_available(), 1));
             tc_task_clear(&task);
         }
