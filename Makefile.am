@@ -50,6 +50,7 @@ include src/problem/Makefile.inc
 include src/engine/arrays/Makefile.inc
 include src/engine/backtrack/Makefile.inc
 include src/engine/determinant/Makefile.inc
+include src/engine/formula/chebyshev/Makefile.inc
 include src/engine/formula/product/Makefile.inc
 include src/engine/formula/ring/Makefile.inc
 include src/engine/formula/surface/Makefile.inc

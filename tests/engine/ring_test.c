@@ -1,9 +1,9 @@
 /* Domino rectangles by the ring, the 3 x N recurrence and the resultant. */
 #include <inttypes.h>
 
-#include "arith/cosine_multiply.h"
 #include "arith/lanes.h"
 #include "base/memory.h"
+#include "engine/formula/chebyshev/cosine_multiply.h"
 #include "engine/formula/ring/row.h"
 #include "support/support.h"
 

@@ -1,6 +1,6 @@
 /* Domino rectangles by Kasteleyn's product, taken as a norm from the ring of one side's roots: any
  * modulus, long thin strips, and whole rows. See doc/algorithms/strips.md. */
-#include "arith/chebyshev.h"
+#include "engine/formula/chebyshev.h"
 #include "engine/formula/ring/row.h"
 
 typedef enum ring_route {

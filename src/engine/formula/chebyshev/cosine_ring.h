@@ -1,11 +1,11 @@
-/* The ring behind arith/chebyshev.h, and the two ways to hold its elements.
+/* The ring behind engine/formula/chebyshev.h, and the two ways to hold its elements.
  *
  * An element is a sum of c(i) z^i with z^order = 1 and c(i) = c(-i), held as c(0) .. c(order / 2).
  * Only its values at z != 1 matter, so a constant may be added to all the c(i) at once. */
-#ifndef TC_ARITH_COSINE_RING_H
-#define TC_ARITH_COSINE_RING_H
+#ifndef TC_FORMULA_COSINE_RING_H
+#define TC_FORMULA_COSINE_RING_H
 
-#include "arith/chebyshev.h"
+#include "engine/formula/chebyshev.h"
 
 /* The roots of a Chebyshev polynomial are -sign (z + 1/z), where the order of z divides `order`
  * but not `excluded`. The other polynomial is evaluated at y = centre + sign (z + 1/z). */

@@ -5,4 +5,4 @@
 #define MULTIPLY_ADD(a, b, c) _mm256_fmadd_pd(a, b, c)
 #define REVERSE(x) _mm256_permute4x64_pd(x, 0x1b)
 #define METHODS tc_narrow_avx2
-#include "arith/cosine_narrow_kernel.h"
+#include "engine/formula/chebyshev/cosine_narrow_kernel.h"

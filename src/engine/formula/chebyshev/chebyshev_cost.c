@@ -1,9 +1,10 @@
-/* Predicts the time and memory of arith/chebyshev.h by going through its multiplications. */
+/* Predicts the time and memory of engine/formula/chebyshev.h by going through its multiplications.
+ */
 #include <math.h>
 
-#include "arith/cosine_multiply.h"
 #include "arith/multiply.h"
 #include "base/error.h"
+#include "engine/formula/chebyshev/cosine_multiply.h"
 
 /* Bits that each pair of roots adds to a product, on average: 4 G / (pi ln 2), G being Catalan's
  * constant. */

@@ -1,6 +1,6 @@
 /* The cosine ring over GMP's integers: exact, or under a modulus of any size. Between operations
  * every coefficient is non-negative. */
-#include "arith/cosine_multiply.h"
+#include "engine/formula/chebyshev/cosine_multiply.h"
 
 #include "arith/multiply.h"
 #include "base/error.h"

@@ -1,5 +1,5 @@
 /* Climbs a chain of subgroups of the units modulo an order, taken up to sign. */
-#include "arith/cosine_tower.h"
+#include "engine/formula/chebyshev/cosine_tower.h"
 
 #include "arith/modular.h"
 

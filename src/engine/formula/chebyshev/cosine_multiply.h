@@ -1,8 +1,8 @@
 /* Products of cosine sums whose coefficients are non-negative integers of any length. */
-#ifndef TC_ARITH_COSINE_MULTIPLY_H
-#define TC_ARITH_COSINE_MULTIPLY_H
+#ifndef TC_FORMULA_COSINE_MULTIPLY_H
+#define TC_FORMULA_COSINE_MULTIPLY_H
 
-#include "arith/cosine_tower.h"
+#include "engine/formula/chebyshev/cosine_tower.h"
 
 /* Sets `product` to `left` times the conjugate of `right` that the move names, plus some constant
  * on all its coefficients. Only the least place of each orbit is read or written. `scratch` is an

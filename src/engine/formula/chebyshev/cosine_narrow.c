@@ -3,4 +3,4 @@
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define REVERSE(x) ((lanes){(x)[1], (x)[0]})
 #define METHODS tc_narrow_portable
-#include "arith/cosine_narrow_kernel.h"
+#include "engine/formula/chebyshev/cosine_narrow_kernel.h"

@@ -1,5 +1,5 @@
 /* Which ring holds the roots of a Chebyshev polynomial, and how work in it reports progress. */
-#include "arith/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine_ring.h"
 
 #include <math.h>
 

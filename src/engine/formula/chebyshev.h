@@ -1,7 +1,7 @@
 /* Products over the roots of two Chebyshev polynomials, exactly or under any modulus.
  * doc/algorithms/strips.md has the method. */
-#ifndef TC_ARITH_CHEBYSHEV_H
-#define TC_ARITH_CHEBYSHEV_H
+#ifndef TC_FORMULA_CHEBYSHEV_H
+#define TC_FORMULA_CHEBYSHEV_H
 
 #include "base/machine.h"
 

@@ -2,10 +2,10 @@
  *
  * The conjugates of an element at a primitive root z come from z -> z^g, which only permutes its
  * coefficients. A step of prime degree p takes under 2 log2(p) products, and none divides. */
-#ifndef TC_ARITH_COSINE_TOWER_H
-#define TC_ARITH_COSINE_TOWER_H
+#ifndef TC_FORMULA_COSINE_TOWER_H
+#define TC_FORMULA_COSINE_TOWER_H
 
-#include "arith/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine_ring.h"
 
 /* Multiplies the running product by a factor whose c(i) is c(i * multiplier) of another element. */
 typedef struct tc_tower_move {

@@ -2,7 +2,7 @@
  * by permutations. */
 #include <immintrin.h>
 
-#include "arith/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine_ring.h"
 
 static void climb_by_size(tc_narrow_state *narrow, double *const u[2], uint64_t k);
 
@@ -11,7 +11,7 @@ static void climb_by_size(tc_narrow_state *narrow, double *const u[2], uint64_t 
 #define REVERSE(x) _mm512_permutexvar_pd(_mm512_set_epi64(0, 1, 2, 3, 4, 5, 6, 7), x)
 #define METHODS tc_narrow_avx512
 #define CLIMB climb_by_size
-#include "arith/cosine_narrow_kernel.h"
+#include "engine/formula/chebyshev/cosine_narrow_kernel.h"
 
 #define SPECIALISED static inline __attribute__((always_inline))
 

@@ -7,7 +7,7 @@
  * under 2^53. Nothing is rounded, fused or not, but the estimate of a quotient. */
 #include <string.h>
 
-#include "arith/cosine_tower.h"
+#include "engine/formula/chebyshev/cosine_tower.h"
 
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
 

@@ -1,5 +1,5 @@
 /* Evaluates one Chebyshev polynomial in the ring of the other's roots, and takes the norm. */
-#include "arith/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine_ring.h"
 
 #include "arith/lanes.h"
 #include "base/error.h"
