@@ -1,7 +1,8 @@
 /* What a counting method offers the planner.
  *
- * An engine is right on every task that its estimate accepts, tileable or not. It never sees a
- * board without cells, except among the lengths of a series. */
+ * An engine is right on every task that has only features that it supports and that its estimate
+ * accepts, tileable or not. It never sees a board without cells, except among the lengths of a
+ * series. */
 #ifndef TC_ENGINE_ENGINE_H
 #define TC_ENGINE_ENGINE_H
 
@@ -9,7 +10,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/random.h"
-#include "problem/task.h"
+#include "problem/features.h"
 
 /* The same strip at the lengths first, first + step, ... along one axis. The task is full, not
  * split, and has the last of these lengths. */
@@ -18,13 +19,20 @@ typedef struct tc_series {
     uint64_t first, step, terms;
 } tc_series;
 
+/* What an estimate decided, in the engine's own terms, so that the count need not decide again. */
+typedef struct tc_route {
+    uint32_t choice[4];
+} tc_route;
+
 typedef struct tc_query {
     const tc_task *task;
     mpz_srcptr modulus;      /* NULL for exact values. An engine may refuse a modulus: the planner
                                 also asks without it, and reduces */
     const tc_series *series; /* NULL for one board */
     bool wants_residues;     /* for shards and checkpoints: take that route if there is one */
-    bool alternate;          /* transfer only: sweep unlike the usual way, or refuse */
+    bool alternate;          /* TC_ALTERNATE_SWEEP: sweep unlike the usual way, or refuse */
+    tc_route route;          /* for every call after estimate(): the route of its cost */
+    void *survey;            /* from survey(), for the call that counts; may be NULL all the same */
 } tc_query;
 
 typedef struct tc_cost {
@@ -35,6 +43,7 @@ typedef struct tc_cost {
     bool residues;  /* go by open() and residues(), not count(); never with a modulus or series */
     bool vectorised;
     bool saves; /* count() or series() keeps snapshots, so a checkpoint needs no residues */
+    tc_route route;
 } tc_cost;
 
 /* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
@@ -81,18 +90,35 @@ typedef struct tc_order_bound {
 typedef tc_status (*tc_term_fn)(void *context, mpz_srcptr term);
 typedef tc_status (*tc_placements_fn)(void *context, const tc_placement *placements, size_t count);
 
+typedef enum tc_role {
+    TC_ROLE_COUNTER,
+    /* Applies every rule by its own code, takes a board without cells, and fits any memory. It
+     * would run for ever where others refuse, so it serves only --method and --check. */
+    TC_ROLE_ENUMERATOR,
+    TC_ROLE_WITNESS /* serves --check alone */
+} tc_role;
+
 /* Every function but estimate() may be NULL, and each returns TC_UNSUPPORTED, with the reason as
  * a phrase ("it counts only dominoes"), for what it does not do. */
 typedef struct tc_engine {
     const char *method; /* as in --method; several engines may serve one method */
     const char *name;   /* unique, and stored in checkpoints and shards */
-    bool check_only;    /* serves --check and cannot be chosen */
+    const char *family; /* engines that share counting code have one, and never check each other */
+    tc_role role;
+    tc_features supports; /* in estimate() and every call that follows it, and order_bound() */
+    tc_features draws;    /* in sample() and unrank() */
 
     /* A pure function of its arguments that takes microseconds on a full board of any size, as
      * every job asks every engine. It picks its quickest route that fits machine->memory, or else
      * reports its leanest, for the planner to refuse. Figures may be infinite, never NaN. */
     tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error);
+
+    /* Replaces a rough estimate by true figures, at a price of milliseconds to seconds. It is
+     * asked only where that can pay. It ticks, and gives TC_LIMIT if it outgrows its budget. What
+     * it worked out comes back as query->survey for the same task, and at last goes to forget(). */
+    tc_status (*survey)(tc_cost *cost, void **survey, const tc_query *query, const tc_run *run);
+    void (*forget)(void *survey);
 
     /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. */
     tc_status (*count)(mpz_ptr values, const tc_query *query, const tc_run *run);

@@ -9,6 +9,9 @@ libcore_la_SOURCES += \
 	%D%/residues.c %D%/residues.h \
 	%D%/work.c %D%/work.h
 
+check_PROGRAMS += tests/plan/features_test
+tests_plan_features_test_LDFLAGS = -Wl,--wrap=tc_task_features
+
 nobase_dist_doc_DATA += \
 	doc/architecture.md doc/library.md doc/limits.md \
 	doc/long-runs.md doc/performance.md doc/growth.svg doc/terms/README.md \

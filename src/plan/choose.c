@@ -33,8 +33,9 @@ static bool is_empty(const tc_board *board)
 bool tc_is_obvious(const tc_task *task, unsigned *value)
 {
     const uint64_t *size = task->board.size;
+    const tc_features empty_counts_once = TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT;
     *value = !tc_task_is_impossible(task);
-    return *value == 0 || is_empty(&task->board) ||
+    return *value == 0 || (is_empty(&task->board) && tc_task_is_within(task, empty_counts_once)) ||
            (tc_task_is_domino_rectangle(task) && (size[TC_ROW] == 1 || size[TC_COL] == 1));
 }
 
@@ -75,8 +76,18 @@ void tc_cost_add(tc_cost *total, const tc_cost *part)
 
 tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    return (tc_query){query->task, plan->exact_first ? NULL : query->modulus, query->series,
-                      plan->wants_residues, work->alternate};
+    return (tc_query){query->task,
+                      plan->exact_first ? NULL : query->modulus,
+                      query->series,
+                      plan->wants_residues,
+                      work->alternate,
+                      plan->cost.route,
+                      NULL};
+}
+
+static tc_features features_asked(const tc_query *query, const tc_work *work)
+{
+    return tc_task_features(query->task) | (work->alternate ? TC_ALTERNATE_SWEEP : 0);
 }
 
 /* Sets the cost of the plan's engine on a machine. */
@@ -142,12 +153,14 @@ static void enter_engines(contest *state, bool wants_residues)
 {
     const tc_query *query = state->query;
     const tc_work *work = state->work;
+    const tc_features features = features_asked(query, work);
+    const bool empty = !query->series && is_empty(&query->task->board);
+    if (empty && tc_board_volume(&query->task->board) > TC_MAX_DRAWN_CELLS)
+        return;
     for (const tc_engine *const *row = tc_engines; *row && !is_settled(state); row++) {
         const tc_engine *engine = *row;
-        /* The enumerator always fits, so auto would run it for ever instead of refusing. */
-        const bool unasked = engine == &tc_backtrack_engine && !work->method;
-        if (!tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
-            unasked || (work->alternate && !tc_engine_serves(engine, "transfer")))
+        if ((features & ~engine->supports) || !tc_engine_serves(engine, work->method) ||
+            (query->series && !engine->series) || (empty && engine->role != TC_ROLE_ENUMERATOR))
             continue;
         for (int exact_first = 0; exact_first <= (query->modulus != NULL) && !is_settled(state);
              exact_first++) {
@@ -167,7 +180,7 @@ static tc_status enter_reduction(contest *state, const tc_reduction *reduction)
     for (const tc_engine *const *row = tc_engines; *row; row++) {
         /* The enumerator applies every restriction itself, to check the reductions. */
         if (!tc_engine_opens_method(row) || !tc_engine_serves(*row, state->work->method) ||
-            (*row)->check_only || *row == &tc_backtrack_engine)
+            (*row)->role != TC_ROLE_COUNTER)
             continue;
         tc_work part = tc_work_part(state->work, 0, 1);
         part.method = (*row)->method;
@@ -186,21 +199,17 @@ static tc_status hold_contest(contest *state, bool wants_residues)
     const tc_query *query = state->query;
     state->found = false;
     enter_engines(state, wants_residues);
-    if (query->series || is_settled(state))
+    if (query->series || is_settled(state) || is_empty(&query->task->board))
         return state->found ? TC_OK : TC_UNSUPPORTED;
     for (const tc_reduction *const *row = state->work->reductions; row && *row; row++)
-        if (*row != state->work->barred && (*row)->applies(query))
+        if (*row != state->work->barred && tc_task_is_within(query->task, (*row)->supports) &&
+            (*row)->applies(query))
             TC_TRY(enter_reduction(state, *row));
     return state->found ? TC_OK : TC_UNSUPPORTED;
 }
 
 tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    /* Only the enumerator takes a board without cells. */
-    if (!query->series && is_empty(&query->task->board) &&
-        (!tc_engine_serves(&tc_backtrack_engine, work->method) ||
-         tc_board_volume(&query->task->board) > TC_MAX_DRAWN_CELLS))
-        return TC_UNSUPPORTED;
     contest state = {.query = query,
                      .work = work,
                      .machine = work->portable ? &tc_reference_machine : &work->machine};
@@ -254,18 +263,26 @@ static tc_status refuse(tc_status status, const tc_query *query, const tc_work *
                            : "try a smaller board, or raise the limit");
 }
 
+/* Gives the reason of the engine that comes nearest. Of equals, the last is the most general. */
 static tc_status refuse_unsupported(const tc_query *query, const tc_work *work)
 {
-    /* The last engine of a method is its most general. */
-    tc_error reason = {"it has only one sweep"};
-    const char *method = work->method ? work->method : "transfer";
+    const tc_features features = features_asked(query, work);
+    tc_features lacking = features;
+    tc_error reason = {"it takes no such board"};
     for (const tc_engine *const *row = tc_engines; *row; row++) {
-        tc_plan plan = {.engine = *row, .exact_first = true};
-        if (tc_engine_serves(*row, method))
-            price(&plan, query, work, &work->machine, &reason);
+        const tc_features own = features & ~(*row)->supports;
+        if (!tc_engine_serves(*row, work->method) ||
+            __builtin_popcount(own) > __builtin_popcount(lacking))
+            continue;
+        lacking = own;
+        if (!lacking)
+            price(&(tc_plan){.engine = *row, .exact_first = true}, query, work, &work->machine,
+                  &reason);
     }
-    tc_set_message(work->error, "%s cannot count %s: %s", method, tc_task_name(query->task).text,
-                   reason.message);
+    tc_set_message(work->error, "%s %s count %s%s%s", work->method ? work->method : "no method",
+                   work->method ? "cannot" : "can", tc_task_name(query->task).text,
+                   lacking ? " with " : ": ",
+                   lacking ? tc_name_features(lacking).text : reason.message);
     return refuse(TC_UNSUPPORTED, query, work);
 }
 

@@ -25,5 +25,5 @@ bool tc_engine_opens_method(const tc_engine *const *row)
 
 bool tc_engine_serves(const tc_engine *engine, const char *method)
 {
-    return method ? strcmp(engine->method, method) == 0 : !engine->check_only;
+    return method ? strcmp(engine->method, method) == 0 : engine->role == TC_ROLE_COUNTER;
 }

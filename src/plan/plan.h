@@ -17,10 +17,15 @@ typedef struct tc_plan {
 
 /* A way to a count through other counts, all by the work's method. The cost starts zeroed. */
 struct tc_reduction {
+    const char *name;
+    tc_features supports;
     bool (*applies)(const tc_query *query);
     tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_work *work);
     tc_status (*count)(mpz_ptr values, const tc_query *query, tc_work *work);
 };
+
+/* A task with only these is the same problem at every length, so it may be asked as a series. */
+enum { TC_SERIES_FEATURES = TC_WRAP | TC_SOLID | TC_OTHER_TILES | TC_COPIES | TC_FAULT_FREE };
 
 /* The machine that portable work is planned for. */
 extern const tc_machine tc_reference_machine;

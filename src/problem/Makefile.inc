@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
 	%D%/definition.h \
 	%D%/family.c \
 	%D%/family.h \
+	%D%/features.c %D%/features.h \
 	%D%/family_task.c %D%/first_board.c \
 	%D%/orient.c \
 	%D%/orient.h \

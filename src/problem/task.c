@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "problem/features.h"
 
 tc_status tc_task_copy(tc_task *copy, const tc_task *task, tc_error *error)
 {
@@ -27,27 +28,17 @@ void tc_task_clear(tc_task *task)
 
 bool tc_task_is_unrestricted(const tc_task *task)
 {
-    return !task->split && !task->fault_free && !task->up_to_symmetry && !task->invariant;
-}
-
-static bool is_flat_domino(const tc_shape *shape)
-{
-    return shape->extent[TC_LAYER] == 1 && tc_box_volume(shape->extent) == 2;
+    return tc_task_is_within(task, TC_GRID_TILINGS);
 }
 
 bool tc_task_has_plain_dominoes(const tc_task *task)
 {
-    if (task->board.solid || task->tiles.count != 1 || tc_tiles_are_limited(&task->tiles))
-        return false;
-    const tc_tile *tile = task->tiles.tiles;
-    return tile->shape_count == 2 && is_flat_domino(&tile->shapes[0]) &&
-           is_flat_domino(&tile->shapes[1]);
+    return !(tc_task_features(task) & (TC_SOLID | TC_OTHER_TILES | TC_COPIES));
 }
 
 bool tc_task_is_domino_rectangle(const tc_task *task)
 {
-    return tc_task_has_plain_dominoes(task) && tc_task_is_unrestricted(task) &&
-           tc_board_is_full(&task->board) && !tc_board_is_wrapped(&task->board);
+    return tc_task_features(task) == 0;
 }
 
 static void describe_point(tc_buffer *text, const char *before, tc_point point, bool solid)

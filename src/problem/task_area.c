@@ -2,6 +2,7 @@
 #include "problem/task.h"
 
 #include "arith/modular.h"
+#include "problem/features.h"
 
 /* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */
 enum { MAX_SUMS = 4096 };
@@ -208,6 +209,9 @@ static bool has_certain_fault(const tc_task *task)
 bool tc_task_is_impossible(const tc_task *task)
 {
     const tc_board *board = &task->board;
+    /* Each of these leaves every cell to be covered once, by the tiles as they are listed. */
+    if (!tc_task_is_within(task, TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT))
+        return false;
     if (tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
         return board->size[TC_ROW] & board->size[TC_COL] & 1;
     if (task->fault_free && has_certain_fault(task))

@@ -148,4 +148,9 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_burnside_reduction = {applies, estimate, count};
+const tc_reduction tc_burnside_reduction = {.name = "Burnside's lemma",
+                                            .supports = TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE |
+                                                        TC_UP_TO_SYMMETRY,
+                                            .applies = applies,
+                                            .estimate = estimate,
+                                            .count = count};

@@ -33,9 +33,7 @@ static unsigned long_axis(const tc_task *task)
 static bool applies(const tc_query *query)
 {
     const tc_task *task = query->task;
-    return task->fault_free && !task->split && !task->up_to_symmetry && !task->invariant &&
-           !task->board.solid && !tc_tiles_are_limited(&task->tiles) &&
-           task->board.size[1 - long_axis(task)] <= MAX_HEIGHT &&
+    return task->fault_free && task->board.size[1 - long_axis(task)] <= MAX_HEIGHT &&
            task->board.size[long_axis(task)] < UINT32_MAX;
 }
 
@@ -156,4 +154,8 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_fault_free_reduction = {applies, estimate, count};
+const tc_reduction tc_fault_free_reduction = {.name = "inclusion-exclusion over the fault lines",
+                                              .supports = TC_OTHER_TILES | TC_FAULT_FREE,
+                                              .applies = applies,
+                                              .estimate = estimate,
+                                              .count = count};

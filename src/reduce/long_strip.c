@@ -21,9 +21,8 @@ static bool applies(const tc_query *query)
     const tc_task *task = query->task;
     const tc_board *board = &task->board;
     const unsigned axis = longest_axis(board);
-    bool fits = query->modulus && board->outline == TC_OUTLINE_BOX && !task->split &&
-                !task->invariant && !(task->up_to_symmetry && board->hole_count) &&
-                board->size[axis] >= MIN_LENGTH;
+    bool fits = query->modulus && board->outline == TC_OUTLINE_BOX &&
+                !(task->up_to_symmetry && board->hole_count) && board->size[axis] >= MIN_LENGTH;
     for (size_t i = 0; fits && i < board->hole_count; i++)
         fits =
             board->holes[i].at[axis] < NEAR || board->size[axis] - board->holes[i].at[axis] <= NEAR;
@@ -146,4 +145,9 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_long_strip_reduction = {applies, estimate, count};
+const tc_reduction tc_long_strip_reduction = {.name = "the strip's recurrence",
+                                              .supports = TC_GRID_TILINGS | TC_FAULT_FREE |
+                                                          TC_UP_TO_SYMMETRY,
+                                              .applies = applies,
+                                              .estimate = estimate,
+                                              .count = count};

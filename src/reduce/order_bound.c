@@ -6,6 +6,9 @@
 #include "plan/engines.h"
 #include "reduce/strip.h"
 
+/* What the bounds here are proved for. */
+#define BOUNDED (TC_GRID_TILINGS | TC_FAULT_FREE | TC_UP_TO_SYMMETRY)
+
 /* Twice as many terms are needed, and they are counted one by one. */
 #define MAX_CRUDE_ORDER 4096.0
 
@@ -15,7 +18,7 @@ static tc_status ask_engines(tc_order_bound *bound, const tc_strip *strip, const
     const tc_run run = tc_work_run(&part);
     tc_status status = TC_UNSUPPORTED;
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
-        if ((*row)->order_bound)
+        if ((*row)->order_bound && tc_task_is_within(strip->base, (*row)->supports))
             status = (*row)->order_bound(bound, strip->base, strip->axis, &run);
     TC_TRY(status);
     /* Taking every g-th term raises the roots to a power, and adds none. */
@@ -58,6 +61,7 @@ tc_status tc_strip_crude_bound(tc_order_bound *bound, const tc_strip *strip, tc_
 {
     const tc_task *task = strip->base;
     const tc_board *board = &task->board;
+    TC_TRY(tc_require_features(task, BOUNDED, "a recurrence", error));
     if (strip->axis != TC_LAYER && board->join[1 - strip->axis] == TC_JOIN_TWISTED)
         return tc_fail(
             error, TC_UNSUPPORTED,
@@ -90,6 +94,7 @@ tc_status tc_strip_crude_bound(tc_order_bound *bound, const tc_strip *strip, tc_
 tc_status tc_strip_order_bound(tc_order_bound *bound, const tc_strip *strip, const tc_work *work)
 {
     const tc_task *task = strip->base;
+    TC_TRY(tc_require_features(task, BOUNDED, "a recurrence", work->error));
     tc_task longer = *task;
     longer.board.size[strip->axis] = 1;
     /* With another side of 0, every board is the empty one. */

@@ -76,7 +76,7 @@ tc_status tc_strip_plan(tc_plan *plan, const tc_strip *strip, uint64_t terms, mp
     const tc_series series = series_of(&longest, strip, terms);
     const tc_query query = {.task = &longest, .modulus = modulus, .series = &series};
     tc_plan sweep;
-    if (status != TC_OK || !tc_board_is_full(&longest.board) || longest.up_to_symmetry ||
+    if (status != TC_OK || !tc_task_is_within(&longest, TC_SERIES_FEATURES) ||
         tc_plan_best(&sweep, &query, work) != TC_OK)
         return status;
     if (tc_plan_is_feasible(&sweep, work) && sweep.cost.seconds < plan->cost.seconds)

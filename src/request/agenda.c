@@ -64,10 +64,12 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
     tc_item last;
     const tc_status status = tc_agenda_item(&last, agenda, agenda->count - 1, error);
     const tc_board *board = &last.task.board;
-    agenda->symmetric = status == TC_OK && agenda->count <= MAX_SYMMETRIC_JOBS &&
-                        tc_problem_hole_count(agenda->problem) == 0 &&
-                        board->join[TC_ROW] == board->join[TC_COL] &&
-                        tc_tiles_allow_transposing(&last.task.tiles);
+    const tc_features transposable =
+        TC_WRAP | TC_OTHER_TILES | TC_COPIES | TC_SPLIT | TC_FAULT_FREE | TC_UP_TO_SYMMETRY;
+    agenda->symmetric =
+        status == TC_OK && tc_task_is_within(&last.task, transposable) &&
+        agenda->count <= MAX_SYMMETRIC_JOBS && tc_problem_hole_count(agenda->problem) == 0 &&
+        board->join[TC_ROW] == board->join[TC_COL] && tc_tiles_allow_transposing(&last.task.tiles);
     tc_task_clear(&last.task);
     return status;
 }

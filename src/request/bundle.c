@@ -71,9 +71,8 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     tc_agenda_run(agenda, first, &series->axis, &series->step);
     const tc_task *task = &bundle->item.task;
     bundle->status = tc_agenda_item(&bundle->item, agenda, last, work->error);
-    bool worthwhile = bundle->status == TC_OK && tc_board_is_full(&task->board) && !task->split &&
-                      !task->up_to_symmetry && !bundle->item.is_root &&
-                      tc_board_volume(&task->board) > 0;
+    bool worthwhile = bundle->status == TC_OK && tc_task_is_within(task, TC_SERIES_FEATURES) &&
+                      !bundle->item.is_root && tc_board_volume(&task->board) > 0;
     if (worthwhile) {
         series->terms = count;
         series->first = task->board.size[series->axis] - (count - 1) * series->step;

@@ -45,6 +45,8 @@ typedef struct trial {
 static tc_status try_engine(trial *test, size_t row, bool wants_residues, tc_work *work)
 {
     const tc_engine *engine = tc_engines[row];
+    if (!tc_task_is_within(test->query.task, engine->supports))
+        return TC_OK;
     tc_query asked = test->query;
     asked.wants_residues = wants_residues;
     tc_plan plan = {.method = engine->method, .engine = engine, .wants_residues = wants_residues};

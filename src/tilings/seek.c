@@ -45,7 +45,7 @@ static tc_status seek_by_engine(tc_search *search, mpz_srcptr rank, const tc_wor
     const tc_run run = tc_work_run(&lean);
     tc_status status = TC_UNSUPPORTED;
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
-        if ((*row)->unrank)
+        if ((*row)->unrank && tc_task_is_within(task, (*row)->draws))
             status = (*row)->unrank(task, rank, &run, take_route, search);
     return status;
 }

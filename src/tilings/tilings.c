@@ -132,6 +132,8 @@ tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t limit,
     if (start)
         mpz_sub_ui(skipped, start, 1);
     tc_status status = open_viewer(&list.view, problem, options, error);
+    if (status == TC_OK)
+        status = tc_require_features(&list.view.task, tc_backtrack_engine.draws, "list", error);
     if (status == TC_OK && limit > 0 && !tc_task_is_impossible(&list.view.task))
         status = walk(&list, skipped, limit);
     tc_search_clear(&list.search);
@@ -158,7 +160,7 @@ static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
     const tc_run run = tc_work_run(&view->work);
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++) {
         tc_random random = tc_random_seeded(seed);
-        if ((*row)->sample)
+        if ((*row)->sample && tc_require_features(task, (*row)->draws, "sample", error) == TC_OK)
             status = (*row)->sample(task, &random, count, &run, show, view);
     }
     if (status == TC_INVALID && !view->canvas)

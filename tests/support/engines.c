@@ -76,6 +76,7 @@ static tc_status run_engine(tc_integers *values, const tc_engine *engine, const 
                     .error = error};
     tc_plan plan = {
         .method = engine->method, .engine = engine, .wants_residues = query->wants_residues};
+    TC_TRY(tc_require_features(query->task, engine->supports, engine->name, error));
     TC_TRY(engine->estimate(&plan.cost, query, &machine, error));
     /* So that even a small test runs its windows on several threads. */
     plan.cost.seconds = 1;

@@ -17,5 +17,9 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     return TC_OK;
 }
 
-const tc_engine tc_recurrence_engine = {
-    .method = "recurrence", .name = "recurrence", .estimate = estimate, .count = count};
+const tc_engine tc_recurrence_engine = {.method = "recurrence",
+                                        .name = "recurrence",
+                                        .family = "recurrence",
+                                        .supports = TC_GRID_TILINGS,
+                                        .estimate = estimate,
+                                        .count = count};

@@ -60,10 +60,6 @@ tc_status tc_columns_init(tc_columns *columns, const tc_query *query, tc_error *
     const bool monomers = query->task->tiles.count > 1;
     if (!has_tiles(query->task, monomers))
         return tc_fail(error, TC_UNSUPPORTED, "it counts only dominoes, and monominoes with them");
-    if (!tc_task_is_unrestricted(query->task))
-        return tc_fail(error, TC_UNSUPPORTED, "it counts only unrestricted tilings");
-    if (tc_board_is_wrapped(board))
-        return tc_fail(error, TC_UNSUPPORTED, "it counts no wrapped board");
 
     const unsigned along = query->series ? query->series->axis : longest_axis(board);
     const unsigned first = (along + 1) % TC_AXES, second = (along + 2) % TC_AXES;

@@ -24,8 +24,8 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
 {
     (void)machine;
     const tc_task *task = query->task;
-    if (query->series || query->modulus || query->alternate)
-        return tc_fail(error, TC_UNSUPPORTED, "it counts one board exactly, in one order");
+    if (query->series || query->modulus)
+        return tc_fail(error, TC_UNSUPPORTED, "it counts one board exactly");
     /* Cells along an open edge have about half the freedom. */
     double cells = task->board.outline == TC_OUTLINE_AZTEC ? 0.35 : 1;
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
@@ -95,5 +95,11 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     return status;
 }
 
-const tc_engine tc_backtrack_engine = {
-    .method = "backtrack", .name = "backtrack", .estimate = estimate, .count = count};
+const tc_engine tc_backtrack_engine = {.method = "backtrack",
+                                       .name = "backtrack",
+                                       .family = "backtrack",
+                                       .role = TC_ROLE_ENUMERATOR,
+                                       .supports = TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT,
+                                       .draws = TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT,
+                                       .estimate = estimate,
+                                       .count = count};

@@ -29,14 +29,10 @@ static bool suits_one_elimination(mpz_srcptr modulus, const tc_task *task)
 static tc_status accept(const tc_query *query, tc_error *error)
 {
     const tc_task *task = query->task;
-    if (!tc_task_has_plain_dominoes(task))
-        return tc_fail(error, TC_UNSUPPORTED, "it counts only dominoes on a flat board");
-    if (task->fault_free || task->up_to_symmetry || task->invariant)
-        return tc_fail(error, TC_UNSUPPORTED, "it cannot restrict the tilings that it counts");
     if (task->split && marks_axis(task, TC_ROW) == marks_axis(task, TC_COL))
         return tc_fail(error, TC_UNSUPPORTED, "it splits a count only by direction");
-    if (query->series || query->alternate)
-        return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time, in one way");
+    if (query->series)
+        return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time");
     if (query->modulus && !suits_one_elimination(query->modulus, task))
         return tc_fail(error, TC_UNSUPPORTED, "it cannot eliminate under this modulus");
     return TC_OK;
@@ -150,6 +146,9 @@ static tc_status count_modulo_prime(mpz_ptr values, const tc_query *query, const
 
 const tc_engine tc_determinant_engine = {.method = "determinant",
                                          .name = "determinant",
+                                         .family = "determinant",
+                                         .supports = TC_FLAT_REGIONS | TC_SPLIT,
+                                         .draws = TC_FLAT_REGIONS,
                                          .estimate = estimate,
                                          .count = count_modulo_prime,
                                          .open = open_state,

@@ -250,6 +250,8 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 
 const tc_engine tc_resultant_engine = {.method = "resultant",
                                        .name = "resultant",
-                                       .check_only = true,
+                                       .family = "resultant",
+                                       .role = TC_ROLE_WITNESS,
+
                                        .estimate = estimate,
                                        .count = count};

@@ -194,5 +194,9 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     return TC_OK;
 }
 
-const tc_engine tc_formula_surface_engine = {
-    .method = "formula", .name = "formula-surface", .estimate = estimate, .count = count};
+const tc_engine tc_formula_surface_engine = {.method = "formula",
+                                             .name = "formula-surface",
+                                             .family = "formula",
+                                             .supports = TC_DIAMOND | TC_WRAP,
+                                             .estimate = estimate,
+                                             .count = count};

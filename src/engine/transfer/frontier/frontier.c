@@ -224,14 +224,18 @@ static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigne
     return status;
 }
 
-const tc_engine tc_transfer_frontier_engine = {.method = "transfer",
-                                               .name = "transfer-frontier",
-                                               .estimate = tc_frontier_estimate,
-                                               .count = count,
-                                               .series = series,
-                                               .open = open_route,
-                                               .residues = residues,
-                                               .close = close_route,
-                                               .order_bound = order_bound,
-                                               .sample = tc_frontier_sample,
-                                               .unrank = tc_frontier_unrank};
+const tc_engine tc_transfer_frontier_engine = {
+    .method = "transfer",
+    .name = "transfer-frontier",
+    .family = "hashed",
+    .supports = TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE | TC_INVARIANT | TC_ALTERNATE_SWEEP,
+    .draws = TC_GRID_TILINGS | TC_FAULT_FREE | TC_INVARIANT,
+    .estimate = tc_frontier_estimate,
+    .count = count,
+    .series = series,
+    .open = open_route,
+    .residues = residues,
+    .close = close_route,
+    .order_bound = order_bound,
+    .sample = tc_frontier_sample,
+    .unrank = tc_frontier_unrank};

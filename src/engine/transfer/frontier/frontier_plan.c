@@ -12,8 +12,6 @@ enum { DEEPEST = 8, LARGEST_AREA = 16 };
 
 tc_status tc_frontier_accept(const tc_task *task, tc_error *error)
 {
-    if (task->up_to_symmetry)
-        return tc_fail(error, TC_UNSUPPORTED, "it does not count up to symmetry in one sweep");
     if ((task->invariant || task->fault_free) && tc_board_is_wrapped(&task->board))
         return tc_fail(error, TC_UNSUPPORTED, "it does not restrict tilings of a wrapped board");
     for (unsigned axis = 0; task->invariant && axis < TC_AXES; axis++)

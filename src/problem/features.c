@@ -1,0 +1,73 @@
+/* Finds a task's features, and names them. */
+#include "problem/features.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    tc_features feature;
+    const char *name;
+} names[] = {
+    {TC_HOLES, "holes or a picture"},
+    {TC_DIAMOND, "an Aztec diamond"},
+    {TC_WRAP, "--wrap"},
+    {TC_SOLID, "a box"},
+    {TC_OTHER_TILES, "tiles other than dominoes in both directions"},
+    {TC_COPIES, "a number of copies"},
+    {TC_SPLIT, "--by"},
+    {TC_FAULT_FREE, "--fault-free"},
+    {TC_UP_TO_SYMMETRY, "--up-to-symmetry"},
+    {TC_INVARIANT, "--symmetric"},
+    {TC_ALTERNATE_SWEEP, "--alternate-sweep"},
+};
+
+static bool is_flat_domino(const tc_shape *shape)
+{
+    return shape->extent[TC_LAYER] == 1 && tc_box_volume(shape->extent) == 2;
+}
+
+static bool is_domino_alone(const tc_tiles *tiles)
+{
+    const tc_tile *tile = tiles->tiles;
+    return tiles->count == 1 && tile->shape_count == 2 && is_flat_domino(&tile->shapes[0]) &&
+           is_flat_domino(&tile->shapes[1]);
+}
+
+tc_features tc_task_features(const tc_task *task)
+{
+    const tc_board *board = &task->board;
+    tc_features found = 0;
+    found |= board->hole_count || board->outline == TC_OUTLINE_PICTURE ? TC_HOLES : 0;
+    found |= board->outline == TC_OUTLINE_AZTEC ? TC_DIAMOND : 0;
+    found |= tc_board_is_wrapped(board) ? TC_WRAP : 0;
+    found |= board->solid ? TC_SOLID : 0;
+    found |= is_domino_alone(&task->tiles) ? 0 : TC_OTHER_TILES;
+    found |= tc_tiles_are_limited(&task->tiles) ? TC_COPIES : 0;
+    found |= task->split ? TC_SPLIT : 0;
+    found |= task->fault_free ? TC_FAULT_FREE : 0;
+    found |= task->up_to_symmetry ? TC_UP_TO_SYMMETRY : 0;
+    found |= task->invariant ? TC_INVARIANT : 0;
+    return found;
+}
+
+static const char *name_of(tc_features feature)
+{
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (names[i].feature == feature)
+            return names[i].name;
+    return "an unknown feature";
+}
+
+tc_feature_names tc_name_features(tc_features features)
+{
+    tc_feature_names list = {""};
+    while (features) {
+        const tc_features lowest = features & -features;
+        features ^= lowest;
+        const size_t length = strlen(list.text);
+        const char *separator = features ? ", " : " and ";
+        snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? separator : "",
+                 name_of(lowest));
+    }
+    return list;
+}
