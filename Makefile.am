@@ -56,7 +56,7 @@ include src/engine/formula/ring/Makefile.inc
 include src/engine/formula/surface/Makefile.inc
 include src/engine/recurrence/Makefile.inc
 include src/engine/resultant/Makefile.inc
-include src/engine/transfer/frontier/Makefile.inc
+include src/engine/hashed/Makefile.inc
 include src/store/Makefile.inc
 include src/plan/Makefile.inc
 include src/reduce/Makefile.inc

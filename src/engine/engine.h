@@ -7,9 +7,8 @@
 #define TC_ENGINE_ENGINE_H
 
 #include "arith/primes.h"
-#include "base/error.h"
-#include "base/machine.h"
 #include "base/random.h"
+#include "base/run.h"
 #include "problem/features.h"
 
 /* The same strip at the lengths first, first + step, ... along one axis. The task is full, not
@@ -45,23 +44,6 @@ typedef struct tc_cost {
     bool saves; /* count() or series() keeps snapshots, so a checkpoint needs no residues */
     tc_route route;
 } tc_cost;
-
-/* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
-typedef struct tc_run {
-    tc_machine machine;
-    tc_error *error;
-    bool (*tick)(void *context, double fraction); /* may be NULL */
-    void *context;
-} tc_run;
-
-/* Reports the fraction done of the present call, and learns of cancellation. Call it every 1 to
- * 100 ms of work, from one thread at a time. */
-static inline tc_status tc_run_tick(const tc_run *run, double fraction)
-{
-    if (run->tick && !run->tick(run->context, fraction))
-        return tc_fail(run->error, TC_CANCELLED, "cancelled");
-    return TC_OK;
-}
 
 /* A non-negative part of a count, made from `columns` integers that the driver rebuilds from
  * residues. It is their product, with the first `squared` taken twice. With a conductor they are

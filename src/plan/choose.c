@@ -308,7 +308,7 @@ static void describe_excess(const tc_plan *plan, const tc_task *task, const tc_w
 
 tc_status tc_plan_choose(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    if (query->task->split && tc_task_width(query->task) > MAX_WIDTH)
+    if (query->task->tally == TC_TALLY_SPLIT && tc_task_width(query->task) > MAX_WIDTH)
         return tc_fail(work->error, TC_LIMIT, "--by would split %s into more than 2^24 counts",
                        tc_task_name(query->task).text);
     const tc_status status = tc_plan_best(plan, query, work);

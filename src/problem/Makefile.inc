@@ -11,6 +11,9 @@ libcore_la_SOURCES += \
 	%D%/family_task.c %D%/first_board.c \
 	%D%/orient.c \
 	%D%/orient.h \
+	%D%/pattern.c \
+	%D%/pattern.h \
+	%D%/tally.c \
 	%D%/task_positions.c \
 	%D%/task_positions.h \
 	%D%/task.c \

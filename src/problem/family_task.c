@@ -175,8 +175,9 @@ static tc_status add_tiles(tc_task *task, const tc_problem *problem, tc_error *e
         find_strip_room(room, problem, axis);
     else
         find_room(room, &task->board);
-    task->split = problem->split;
-    task->fault_free = problem->fault_free;
+    task->tally = problem->split ? TC_TALLY_SPLIT : TC_TALLY_COUNT;
+    task->statistics = problem->split;
+    task->fault_free = problem->fault_free ? TC_ALL_AXES : 0;
     task->up_to_symmetry = problem->up_to_symmetry;
     const tc_status status =
         tc_tile_set_expand(&task->tiles, &problem->tiles, room, task->up_to_symmetry, error);

@@ -43,7 +43,7 @@ tc_features tc_task_features(const tc_task *task)
     found |= board->solid ? TC_SOLID : 0;
     found |= is_domino_alone(&task->tiles) ? 0 : TC_OTHER_TILES;
     found |= tc_tiles_are_limited(&task->tiles) ? TC_COPIES : 0;
-    found |= task->split ? TC_SPLIT : 0;
+    found |= task->tally == TC_TALLY_SPLIT ? TC_SPLIT : 0;
     found |= task->fault_free ? TC_FAULT_FREE : 0;
     found |= task->up_to_symmetry ? TC_UP_TO_SYMMETRY : 0;
     found |= task->invariant ? TC_INVARIANT : 0;

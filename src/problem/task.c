@@ -85,7 +85,7 @@ static void describe_tile(tc_buffer *text, const tc_tile *tile, bool solid)
     for (size_t s = 0; s < tile->shape_count; s++) {
         for (size_t i = 0; i < tile->area; i++)
             describe_point(text, i ? ";" : "(", tile->shapes[s].cells[i], solid);
-        tc_buffer_add_text(text, tile->shapes[s].marked ? ")*" : ")");
+        tc_buffer_add_text(text, tile->shapes[s].score[0] ? ")*" : ")");
     }
     if (tile->min_copies || tile->max_copies != TC_UNLIMITED)
         tc_buffer_format(text, ":%" PRIu64 "..%" PRIu64, tile->min_copies, tile->max_copies);
@@ -96,13 +96,13 @@ void tc_task_describe(tc_buffer *text, const tc_task *task)
     describe_board(text, &task->board);
     for (size_t i = 0; i < task->tiles.count; i++)
         describe_tile(text, &task->tiles.tiles[i], task->board.solid);
-    tc_buffer_format(text, "%s%s%s", task->split ? " split" : "",
+    tc_buffer_format(text, "%s%s%s", task->tally == TC_TALLY_SPLIT ? " split" : "",
                      task->fault_free ? " fault-free" : "",
                      task->up_to_symmetry ? " up-to-symmetry" : "");
     for (unsigned axis = 0; axis < TC_AXES && task->invariant; axis++)
         tc_buffer_format(text, "%s%c%u",
-                         axis ? "" : " invariant=", task->symmetry.flip[axis] ? '-' : '+',
-                         (unsigned)task->symmetry.from[axis]);
+                         axis ? "" : " invariant=", task->symmetry[0].flip[axis] ? '-' : '+',
+                         (unsigned)task->symmetry[0].from[axis]);
 }
 
 tc_name tc_task_name(const tc_task *task)

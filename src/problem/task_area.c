@@ -7,8 +7,7 @@
 /* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */
 enum { MAX_SUMS = 4096 };
 
-/* The area left once every required copy is down; negative if they do not fit. */
-static void spare_area(mpz_t spare, const tc_task *task)
+void tc_task_spare_area(mpz_t spare, const tc_task *task)
 {
     mpz_t copies;
     mpz_init(copies);
@@ -20,53 +19,6 @@ static void spare_area(mpz_t spare, const tc_task *task)
         mpz_submul_ui(spare, copies, task->tiles.tiles[i].area);
     }
     mpz_clear(copies);
-}
-
-static bool has_marked_shape(const tc_tile *tile)
-{
-    for (size_t s = 0; s < tile->shape_count; s++)
-        if (tile->shapes[s].marked)
-            return true;
-    return false;
-}
-
-/* The least area of a marked tile that is above `floor`, or 0. */
-static size_t next_marked_area(const tc_tiles *tiles, size_t floor)
-{
-    size_t least = 0;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
-        if (tile->area > floor && (!least || tile->area < least) && has_marked_shape(tile))
-            least = tile->area;
-    return least;
-}
-
-uint64_t tc_task_width(const tc_task *task)
-{
-    if (!task->split)
-        return 1;
-    const tc_tiles *tiles = &task->tiles;
-    mpz_t spare, extra, width;
-    mpz_inits(spare, extra, NULL);
-    mpz_init_set_ui(width, 1);
-    spare_area(spare, task);
-    /* Taking the smallest tiles first gives the most pieces. */
-    for (size_t area = next_marked_area(tiles, 0); area && mpz_sgn(spare) >= 0;
-         area = next_marked_area(tiles, area)) {
-        for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
-            if (tile->area != area || !has_marked_shape(tile))
-                continue;
-            mpz_fdiv_q_ui(extra, spare, area);
-            if (tile->max_copies != TC_UNLIMITED &&
-                mpz_cmp_ui(extra, tile->max_copies - tile->min_copies) > 0)
-                mpz_set_ui(extra, tile->max_copies - tile->min_copies);
-            mpz_submul_ui(spare, extra, area);
-            mpz_add(width, width, extra);
-            mpz_add_ui(width, width, tile->min_copies);
-        }
-    }
-    const uint64_t result = mpz_fits_ulong_p(width) ? mpz_get_ui(width) : UINT64_MAX;
-    mpz_clears(spare, extra, width, NULL);
-    return result;
 }
 
 /* False only if no placement exists. Along a joined axis a shape may be longer than the board. */
@@ -201,7 +153,8 @@ static bool tiles_are_balanced(const tc_task *task)
 static bool has_certain_fault(const tc_task *task)
 {
     for (unsigned axis = 0; tc_board_volume(&task->board) && axis < TC_AXES; axis++)
-        if (task->board.size[axis] > 1 && tc_tiles_reach(&task->tiles, axis) == 1)
+        if ((task->fault_free >> axis & 1) && task->board.size[axis] > 1 &&
+            tc_tiles_reach(&task->tiles, axis) == 1)
             return true;
     return false;
 }
@@ -221,7 +174,7 @@ bool tc_task_is_impossible(const tc_task *task)
             return true;
     mpz_t spare;
     mpz_init(spare);
-    spare_area(spare, task);
+    tc_task_spare_area(spare, task);
     const bool fillable = mpz_sgn(spare) >= 0 && can_fill(task, spare);
     mpz_clear(spare);
     return !fillable ||

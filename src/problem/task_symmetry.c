@@ -71,7 +71,7 @@ tc_status tc_task_transform(tc_task *image, const tc_task *task, const tc_symmet
             tc_shape_move(&tile->shapes[s], tile->area, symmetry);
     }
     if (task->invariant)
-        image->symmetry = conjugate(&task->symmetry, symmetry);
+        image->symmetry[0] = conjugate(&task->symmetry[0], symmetry);
     return TC_OK;
 }
 
@@ -101,7 +101,7 @@ static bool moves_shape_to(const tc_symmetry *motion, const tc_shape *shape, con
     for (size_t i = 0; i < area; i++)
         if (!tc_shape_has(image, area, tc_symmetry_apply(motion, shape->extent, shape->cells[i])))
             return false;
-    return shape->marked == image->marked;
+    return shape->score[0] == image->score[0];
 }
 
 static bool moves_tile_to(const tc_symmetry *motion, const tc_tile *tile, const tc_tile *image)

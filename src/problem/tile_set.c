@@ -198,7 +198,7 @@ tc_status tc_tile_set_add_squares(tc_tile_set *set, uint64_t max_copies, tc_erro
 static void mark_shapes(tc_tile *tile, bool marked)
 {
     for (size_t s = 0; s < tile->shape_count; s++)
-        tile->shapes[s].marked |= marked;
+        tile->shapes[s].score[0] |= marked;
 }
 
 static tc_status not_a_tile(const char *name, tc_error *error)
@@ -263,7 +263,7 @@ bool tc_tile_set_mark_domino(tc_tile_set *set, unsigned axis)
         for (size_t s = 0; s < tile->shape_count; s++) {
             tc_shape *shape = &tile->shapes[s];
             if (shape->extent[axis] == 2 && tc_box_volume(shape->extent) == 2) {
-                shape->marked = true;
+                shape->score[0] = 1;
                 return true;
             }
         }

@@ -2,6 +2,7 @@
 #include "problem/tiles.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -43,25 +44,50 @@ bool tc_tiles_are_limited(const tc_tiles *tiles)
     return false;
 }
 
-static bool has_repeat(const size_t *cells, size_t count)
+bool tc_tiles_are_weighted(const tc_tiles *tiles)
 {
-    for (size_t i = 1; i < count; i++)
-        for (size_t j = 0; j < i; j++)
-            if (cells[i] == cells[j])
+    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+        for (size_t s = 0; s < tile->shape_count; s++)
+            if (tile->shapes[s].weight)
                 return true;
     return false;
 }
 
-bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
-              const tc_placement *placement)
+bool tc_tiles_vary_by_place(const tc_tiles *tiles)
 {
-    const tc_tile *tile = &tiles->tiles[placement->tile];
+    bool varies = false;
+    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+        for (size_t s = 0; s < tile->shape_count; s++) {
+            varies |= tc_pattern_varies(tile->shapes[s].weight);
+            for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
+                varies |= tc_pattern_varies(tile->shapes[s].scores[i]);
+        }
+    return varies;
+}
+
+static int compare_indices(const void *left, const void *right)
+{
+    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* It sorts the cells. */
+static bool has_repeat(size_t *cells, size_t count)
+{
+    qsort(cells, count, sizeof *cells, compare_indices);
+    for (size_t i = 1; i < count; i++)
+        if (cells[i] == cells[i - 1])
+            return true;
+    return false;
+}
+
+static bool find_cells(size_t *cells, const tc_board *board, const uint8_t *flags,
+                       const tc_tile *tile, const tc_placement *placement)
+{
     const tc_shape *shape = &tile->shapes[placement->shape];
-    bool inside = true, may_overlap = false;
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
+    bool inside = true;
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
         inside &= placement->offset.at[axis] + shape->extent[axis] <= board->size[axis];
-        may_overlap |= shape->extent[axis] > board->size[axis];
-    }
     for (size_t i = 0; i < tile->area; i++) {
         tc_point unrolled = shape->cells[i];
         for (unsigned axis = 0; axis < TC_AXES; axis++)
@@ -78,38 +104,69 @@ bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const 
                                           tc_shape_links(shape, tile->area, shape->cells[i]))))
             return false;
     }
-    return !may_overlap || !has_repeat(cells, tile->area);
+    return true;
+}
+
+bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
+              const tc_placement *placement)
+{
+    const tc_tile *tile = &tiles->tiles[placement->tile];
+    const tc_shape *shape = &tile->shapes[placement->shape];
+    if ((shape->weight && !mpz_sgn(tc_pattern_at(shape->weight, placement->offset))) ||
+        !find_cells(cells, board, flags, tile, placement))
+        return false;
+    bool may_overlap = false;
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        may_overlap |= shape->extent[axis] > board->size[axis];
+    return !may_overlap ||
+           (!has_repeat(cells, tile->area) && find_cells(cells, board, flags, tile, placement));
+}
+
+static tc_status copy_shape(tc_shape *copy, const tc_shape *shape, size_t area, tc_error *error)
+{
+    memcpy(copy->extent, shape->extent, sizeof shape->extent);
+    memcpy(copy->score, shape->score, sizeof shape->score);
+    copy->cells = tc_duplicate(shape->cells, area, sizeof(tc_point));
+    if (!copy->cells)
+        return tc_out_of_memory(error);
+    for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
+        TC_TRY(tc_pattern_copy(&copy->scores[i], shape->scores[i], error));
+    return tc_pattern_copy(&copy->weight, shape->weight, error);
 }
 
 tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error)
 {
     *copy = *tile;
-    copy->shape_count = 0;
-    copy->shapes = tc_duplicate(tile->shapes, tile->shape_count, sizeof(tc_shape));
-    if (!copy->shapes)
+    copy->shapes = tc_alloc_zero(tile->shape_count, sizeof(tc_shape));
+    if (!copy->shapes) {
+        copy->shape_count = 0;
         return tc_out_of_memory(error);
-    for (; copy->shape_count < tile->shape_count; copy->shape_count++) {
-        tc_shape *shape = &copy->shapes[copy->shape_count];
-        shape->cells = tc_duplicate(shape->cells, tile->area, sizeof(tc_point));
-        if (!shape->cells) {
-            tc_tile_clear(copy);
-            return tc_out_of_memory(error);
-        }
     }
-    return TC_OK;
+    tc_status status = TC_OK;
+    for (size_t s = 0; s < tile->shape_count && status == TC_OK; s++)
+        status = copy_shape(&copy->shapes[s], &tile->shapes[s], tile->area, error);
+    if (status != TC_OK)
+        tc_tile_clear(copy);
+    return status;
 }
 
 void tc_tile_clear(tc_tile *tile)
 {
-    for (size_t i = 0; i < tile->shape_count; i++)
-        tc_free(tile->shapes[i].cells);
+    for (size_t s = 0; s < tile->shape_count; s++) {
+        tc_free(tile->shapes[s].cells);
+        tc_pattern_free(tile->shapes[s].weight);
+        for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
+            tc_pattern_free(tile->shapes[s].scores[i]);
+    }
     tc_free(tile->shapes);
     *tile = (tc_tile){0};
 }
 
 tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
 {
-    *copy = (tc_tiles){.tiles = tc_alloc(tiles->count, sizeof(tc_tile))};
+    *copy = *tiles;
+    copy->count = 0;
+    copy->tiles = tc_alloc(tiles->count, sizeof(tc_tile));
     if (!copy->tiles)
         return tc_out_of_memory(error);
     for (; copy->count < tiles->count; copy->count++) {

@@ -2,13 +2,20 @@
 #ifndef TC_PROBLEM_TILES_H
 #define TC_PROBLEM_TILES_H
 
-#include "problem/board.h"
+#include "problem/pattern.h"
+
+/* How many statistics a table may join, and the greatest size of one piece's part of one. */
+enum { TC_MAX_STATISTICS = 4, TC_MAX_SCORE = INT32_MAX };
 
 /* One orientation. It touches 0 on every axis, and need not be connected. */
 typedef struct tc_shape {
     tc_point *cells; /* the tile's `area` of them, by layer, then column, then row */
     uint64_t extent[TC_AXES];
-    bool marked; /* counted by "by" */
+    tc_pattern *weight; /* NULL for 1. A piece of weight 0 does not exist */
+
+    /* A piece's score is its part of a statistic. A pattern, if there is one, gives it instead. */
+    int32_t score[TC_MAX_STATISTICS];
+    tc_pattern *scores[TC_MAX_STATISTICS];
 } tc_shape;
 
 #define TC_UNLIMITED UINT64_MAX
@@ -19,13 +26,19 @@ typedef struct tc_tile {
     size_t shape_count;
     tc_shape *shapes; /* in listing order; a domino has the horizontal one first */
     uint64_t min_copies, max_copies;
+    bool named; /* it differs from every other tile, so no symmetry exchanges it for one */
 } tc_tile;
 
-/* No shape occurs twice in a set. A huge block that cannot fit the board is left out, or has no
- * shapes if copies of it are required. */
+/* A set that is just every bar, or every rectangle, each in every way and without limit. */
+typedef enum tc_every { TC_EVERY_NONE, TC_EVERY_BAR, TC_EVERY_RECTANGLE } tc_every;
+
+/* No shape occurs twice in a set, but in named tiles. A huge block that cannot fit the board is
+ * left out, or has no shapes if copies of it are required. */
 typedef struct tc_tiles {
     size_t count;
     tc_tile *tiles;
+    tc_every every;
+    bool unlisted; /* `every` has too many to list, and `tiles` is empty */
 } tc_tiles;
 
 /* A piece on a board: a shape moved by an offset that lies inside the bounding box. */
@@ -33,6 +46,12 @@ typedef struct tc_placement {
     uint32_t tile, shape;
     tc_point offset;
 } tc_placement;
+
+static inline int64_t tc_shape_score(const tc_shape *shape, size_t statistic, tc_point offset)
+{
+    const tc_pattern *pattern = shape->scores[statistic];
+    return pattern ? mpz_get_si(tc_pattern_at(pattern, offset)) : shape->score[statistic];
+}
 
 bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell);
 
@@ -45,8 +64,14 @@ uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis);
 /* Whether any tile has a least or a greatest number of copies. */
 bool tc_tiles_are_limited(const tc_tiles *tiles);
 
+/* Whether any shape has a weight. */
+bool tc_tiles_are_weighted(const tc_tiles *tiles);
+
+/* Whether any weight or score depends on where the piece lies. */
+bool tc_tiles_vary_by_place(const tc_tiles *tiles);
+
 /* Writes the index of each cell that a placement covers, in the shape's order. False if it leaves
- * the board, meets a missing cell, crosses a wall or overlaps itself. `flags` is from
+ * the board, meets a missing cell, crosses a wall, overlaps itself or has weight 0. `flags` is from
  * tc_board_draw(). */
 bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
               const tc_placement *placement);

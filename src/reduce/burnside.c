@@ -56,7 +56,7 @@ static tc_task fixed_by(const tc_task *task, const classes *group, size_t c)
     tc_task fixed = *task;
     fixed.up_to_symmetry = false;
     fixed.invariant = c > 0;
-    fixed.symmetry = group->member[c];
+    fixed.symmetry[0] = group->member[c];
     return fixed;
 }
 

@@ -48,7 +48,7 @@ static tc_strip strip_of(tc_task *base, const tc_task *task, uint64_t height)
 {
     const unsigned axis = long_axis(task);
     *base = *task;
-    base->fault_free = false;
+    base->fault_free = 0;
     base->board.size[axis] = 0;
     base->board.size[1 - axis] = height;
     return (tc_strip){.base = base, .axis = axis, .growth = 1};

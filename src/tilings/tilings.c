@@ -30,7 +30,7 @@ static tc_status open_viewer(viewer *view, const tc_problem *problem, const tc_o
     view->work.portable = view->work.alternate = false;
     tc_work_begin(&view->work);
     TC_TRY(tc_only_task(&view->task, problem, error));
-    view->task.split = false;
+    view->task.tally = TC_TALLY_COUNT;
     return TC_OK;
 }
 

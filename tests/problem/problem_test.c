@@ -151,7 +151,7 @@ START_TEST(turning_a_task_keeps_its_counts)
         random_task(&task, &random, false);
         ck_assert_int_eq(tc_task_symmetries(group, &order, &task, NULL), TC_OK);
         task.invariant = round % 2;
-        task.symmetry = group[tc_random_below(&random, order)];
+        task.symmetry[0] = group[tc_random_below(&random, order)];
         const size_t count = tc_motions(motions, TC_ORIENT_ALL, false);
         const tc_symmetry *motion = &motions[tc_random_below(&random, count)];
         ck_assert_int_eq(tc_task_transform(&image, &task, motion, NULL), TC_OK);

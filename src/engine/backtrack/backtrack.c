@@ -47,7 +47,7 @@ static size_t marked_pieces(const tc_search *search)
     size_t marked = 0;
     for (size_t i = 0; i < search->depth; i++) {
         const tc_move *move = &search->moves.moves[search->path[i]];
-        marked += search->task->tiles.tiles[move->tile].shapes[move->shape].marked;
+        marked += search->task->tiles.tiles[move->tile].shapes[move->shape].score[0];
     }
     return marked;
 }
@@ -70,7 +70,7 @@ static tc_status walk(uint64_t *tallies, tc_search *search, const tc_run *run)
     uint64_t budget = STEPS_PER_TICK;
     for (tc_step step; (step = tc_search_next(search, &budget)) != TC_STEP_DONE;)
         if (step == TC_STEP_FOUND) {
-            tallies[search->task->split ? marked_pieces(search) : 0]++;
+            tallies[search->task->tally == TC_TALLY_SPLIT ? marked_pieces(search) : 0]++;
         } else {
             budget = STEPS_PER_TICK;
             TC_TRY(tc_run_tick(run, fraction_walked(search)));

@@ -98,7 +98,7 @@ bool tc_sieve_admits(tc_sieve *sieve, const tc_moves *moves, const uint32_t *pat
         if (has_fault(sieve, &tiling, axis))
             return false;
     label(sieve->original, sieve, &tiling, NULL);
-    if (task->invariant && compare_with_image(sieve, &tiling, &task->symmetry) != 0)
+    if (task->invariant && compare_with_image(sieve, &tiling, &task->symmetry[0]) != 0)
         return false;
     for (size_t i = 1; i < sieve->order; i++)
         if (compare_with_image(sieve, &tiling, &sieve->group[i]) < 0)

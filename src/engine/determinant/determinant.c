@@ -8,17 +8,18 @@
 
 static tc_goal goal_of(const tc_task *task)
 {
-    return task->split ? TC_GOAL_SPLIT : TC_GOAL_COUNT;
+    return task->tally == TC_TALLY_SPLIT ? TC_GOAL_SPLIT : TC_GOAL_COUNT;
 }
 
 static bool marks_axis(const tc_task *task, unsigned axis)
 {
-    return task->tiles.tiles[0].shapes[tc_domino_at(task, 0, axis).shape].marked;
+    return task->tiles.tiles[0].shapes[tc_domino_at(task, 0, axis).shape].score[0];
 }
 
 static bool suits_one_elimination(mpz_srcptr modulus, const tc_task *task)
 {
-    if (task->split || !mpz_fits_ulong_p(modulus) || !tc_is_prime(mpz_get_ui(modulus)))
+    if (task->tally == TC_TALLY_SPLIT || !mpz_fits_ulong_p(modulus) ||
+        !tc_is_prime(mpz_get_ui(modulus)))
         return false;
     const tc_join *join = task->board.join;
     if (join[TC_ROW] == TC_JOIN_TWISTED || join[TC_COL] == TC_JOIN_TWISTED)
@@ -29,7 +30,7 @@ static bool suits_one_elimination(mpz_srcptr modulus, const tc_task *task)
 static tc_status accept(const tc_query *query, tc_error *error)
 {
     const tc_task *task = query->task;
-    if (task->split && marks_axis(task, TC_ROW) == marks_axis(task, TC_COL))
+    if (task->tally == TC_TALLY_SPLIT && marks_axis(task, TC_ROW) == marks_axis(task, TC_COL))
         return tc_fail(error, TC_UNSUPPORTED, "it splits a count only by direction");
     if (query->series)
         return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time");
@@ -49,7 +50,8 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                       .bits = f.bits};
     if (query->modulus)
         return TC_OK;
-    const double width = query->task->split ? f.cells / 2 + 1 : 1, primes = f.primes + 1;
+    const double width = query->task->tally == TC_TALLY_SPLIT ? f.cells / 2 + 1 : 1,
+                 primes = f.primes + 1;
     const double reserved = f.shared_bytes + tc_crt_bytes(primes, width);
     const double workers =
         fmin(tc_workers_that_fit(reserved, f.worker_bytes, machine), ceil(primes / TC_MAX_LANES));
@@ -95,7 +97,7 @@ static tc_status open_state(void **opened, tc_factoring *factoring, const tc_que
     s->factor = (tc_factor){.bits = tc_elimination_bits(&s->elimination),
                             .columns = 1,
                             .primes = TC_ELIMINATION_PRIMES};
-    s->reversed = task->split && marks_axis(task, f.axis);
+    s->reversed = task->tally == TC_TALLY_SPLIT && marks_axis(task, f.axis);
     const double bytes = tc_elimination_bytes(&s->elimination, run->machine.simd);
     *factoring =
         (tc_factoring){.count = 1,

@@ -1,0 +1,134 @@
+/* Memory, threads and progress for a sweep, whose size is known only as it runs. */
+#include "base/budget.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* A block starts with its own size, on a cache line of its own. */
+enum { HEADER = 64, WORK_PER_TICK = 1 << 20, WORK_WORTH_THREADS = 1 << 14 };
+
+static size_t block_bytes(const void *items)
+{
+    return items ? *(const size_t *)(const void *)((const char *)items - HEADER) : HEADER;
+}
+
+static void refuse(tc_budget *budget, bool by_limit)
+{
+    if (by_limit)
+        budget->exhausted = true;
+    if (atomic_exchange(&budget->refusing, true))
+        return;
+    if (by_limit)
+        tc_set_message(budget->run->error, "the sweep outgrew the memory limit of %s",
+                       tc_show_bytes((double)budget->run->machine.memory).text);
+    else
+        (void)tc_out_of_memory(budget->run->error);
+    budget->refusing = false;
+}
+
+tc_status tc_budget_charge(tc_budget *budget, double bytes)
+{
+    uint64_t used = budget->used;
+    do {
+        if ((double)used + bytes > (double)budget->run->machine.memory ||
+            bytes > (double)(PTRDIFF_MAX / 2)) {
+            refuse(budget, true);
+            return TC_LIMIT;
+        }
+    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + (uint64_t)bytes));
+    return TC_OK;
+}
+
+void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
+{
+    if (tc_budget_charge(budget, (double)count * (double)size + HEADER) != TC_OK)
+        return NULL;
+    const size_t bytes = count * size + HEADER;
+    size_t *block = tc_pages_alloc(bytes);
+    if (!block) {
+        budget->used -= bytes;
+        refuse(budget, false);
+        return NULL;
+    }
+    *block = bytes;
+    return (char *)block + HEADER;
+}
+
+void tc_budget_free(tc_budget *budget, void *items)
+{
+    if (!items)
+        return;
+    const size_t bytes = block_bytes(items);
+    tc_pages_free((char *)items - HEADER, bytes);
+    budget->used -= bytes;
+}
+
+void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size)
+{
+    const size_t held = block_bytes(items) - HEADER;
+    if (items && needed <= held / size)
+        return items;
+    const size_t roomy = 2 * (held / size) + 16;
+    void *grown = tc_budget_alloc(budget, needed > roomy ? needed : roomy, size);
+    if (grown && items) {
+        memcpy(grown, items, held);
+        tc_budget_free(budget, items);
+    }
+    return grown;
+}
+
+tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)
+{
+    budget->unticked += work;
+    if (budget->unticked < WORK_PER_TICK)
+        return TC_OK;
+    budget->unticked = 0;
+    return tc_run_tick(budget->run,
+                       budget->before + (1 - budget->before - budget->after) * fraction);
+}
+
+/* On a crowded machine a team waits for its members' turns on the cores, which can take far longer
+ * than the shares. The sweep then goes on alone until that loss is a small part of the whole. */
+static tc_status run_team(tc_budget *budget, size_t count, tc_share_fn run_share, void *context)
+{
+    enum { PATIENCE = 16 };
+    const double start = tc_clock();
+    double busy = 0;
+    int failed = 0;
+    TC_OMP(parallel num_threads(budget->run->machine.threads) reduction(| : failed) reduction(+ : busy))
+    {
+        const double joined = tc_clock();
+        TC_OMP(for schedule(dynamic) nowait)
+        for (size_t share = 0; share < count; share++)
+            if (!failed)
+                failed = run_share(context, share) != TC_OK;
+        busy += tc_clock() - joined;
+    }
+    const double end = tc_clock();
+    budget->alone_until = end + PATIENCE * (end - start - busy);
+    return failed ? TC_LIMIT : TC_OK;
+}
+
+tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_share_fn run_share,
+                          void *context)
+{
+    if (budget->run->machine.threads > 1 && count > 1 && work >= WORK_WORTH_THREADS &&
+        tc_clock() >= budget->alone_until)
+        return run_team(budget, count, run_share, context);
+    for (size_t share = 0; share < count; share++)
+        TC_TRY(run_share(context, share));
+    return TC_OK;
+}
+
+tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells)
+{
+    tc_error *error = budget->run->error;
+    if (status != TC_LIMIT || !error)
+        return status;
+    if (cells == UINT64_MAX)
+        return tc_fail(error, TC_LIMIT, "%s after %" PRIu64 " cells", error->message, cell);
+    return tc_fail(error, TC_LIMIT, "%s after %" PRIu64 " of %" PRIu64 " cells", error->message,
+                   cell, cells);
+}

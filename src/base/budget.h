@@ -1,0 +1,44 @@
+/* Memory, threads and progress for a sweep, whose size is known only as it runs. */
+#ifndef TC_BASE_BUDGET_H
+#define TC_BASE_BUDGET_H
+
+#include <stdatomic.h>
+
+#include "base/run.h"
+
+/* Threads may allocate at once, but only one may tick. */
+typedef struct tc_budget {
+    const tc_run *run;
+    _Atomic uint64_t used; /* bytes */
+    uint64_t unticked;     /* work since the last tick */
+    double alone_until;    /* by tc_clock(): when to try threads again */
+    double before, after;  /* the parts of the whole call that lie outside the present stage */
+    atomic_bool exhausted; /* whether the machine's memory has refused a request */
+    atomic_bool refusing;  /* a thread is writing the message, so no other need */
+} tc_budget;
+
+/* Counts memory that GMP will allocate. TC_LIMIT past the machine's memory. */
+tc_status tc_budget_charge(tc_budget *budget, double bytes);
+
+/* Zeroed and on a 64-byte boundary. NULL stands for TC_LIMIT, with the run's message set. */
+void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size);
+void tc_budget_free(tc_budget *budget, void *items);
+
+/* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
+void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size);
+
+/* Notes `work` done, in units of a few nanoseconds, and ticks when enough has gathered.
+ * `fraction` is of the present stage. */
+tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction);
+
+/* Fails only with TC_LIMIT, from the budget. */
+typedef tc_status (*tc_share_fn)(void *context, size_t share);
+
+/* Runs shares 0 to count - 1, on several threads if their `work` together is worth it. */
+tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_share_fn run_share,
+                          void *context);
+
+/* Passes a status on, adding to a TC_LIMIT how far the sweep got. */
+tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells);
+
+#endif

@@ -1,0 +1,25 @@
+/* What any long computation is given: a machine, a place for its error, and a way to report. */
+#ifndef TC_BASE_RUN_H
+#define TC_BASE_RUN_H
+
+#include "base/error.h"
+#include "base/machine.h"
+
+/* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
+typedef struct tc_run {
+    tc_machine machine;
+    tc_error *error;
+    bool (*tick)(void *context, double fraction); /* may be NULL */
+    void *context;
+} tc_run;
+
+/* Reports the fraction done of the present call, and learns of cancellation. Call it every 1 to
+ * 100 ms of work, from one thread at a time. */
+static inline tc_status tc_run_tick(const tc_run *run, double fraction)
+{
+    if (run->tick && !run->tick(run->context, fraction))
+        return tc_fail(run->error, TC_CANCELLED, "cancelled");
+    return TC_OK;
+}
+
+#endif

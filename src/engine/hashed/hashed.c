@@ -1,0 +1,241 @@
+/* The transfer method for any tiles on any board. See doc/algorithms/frontier.md. */
+#include "base/memory.h"
+#include "engine/hashed/anchor.h"
+#include "engine/hashed/pick.h"
+#include "engine/hashed/plan.h"
+#include "engine/hashed/replay.h"
+#include "engine/hashed/stream.h"
+
+/* What is worked out once for a board, to be swept with any kind of number. */
+typedef struct route {
+    const tc_task *task;
+    tc_budget budget;
+    bool compiled;
+    tc_strip strip;
+    tc_graph graph; /* when compiled */
+    tc_cover cover; /* when not */
+    tc_keys keys;
+    tc_factor factor;
+} route;
+
+static tc_status prepare_strip(route *way)
+{
+    /* Compiling takes about as long as this many turns of the replay. */
+    const double turns = 40, length = (double)way->strip.length / (double)way->strip.period;
+    const double share = way->strip.length == TC_UNLIMITED ? 1 : turns / (turns + length);
+    tc_budget *budget = &way->budget;
+    way->compiled = true;
+    budget->after = 1 - 0.7 * share;
+    TC_TRY(tc_graph_explore(&way->graph, way->task, &way->strip, budget));
+    budget->before = 0.7 * share;
+    TC_TRY(tc_graph_reduce(&way->graph, budget));
+    budget->before = share;
+    budget->after = 0;
+    return TC_OK;
+}
+
+static tc_status prepare_stream(route *way, bool alternate)
+{
+    way->compiled = false;
+    way->budget.before = way->budget.after = 0;
+    TC_TRY(tc_cover_init(&way->cover, way->task, &way->budget));
+    TC_TRY(tc_cover_choose_order(&way->cover, alternate, &way->budget));
+    return tc_keys_init(&way->keys, &way->cover, (tc_areas){way->cover.area, true}, &way->budget);
+}
+
+static void clear_route(route *way)
+{
+    tc_graph_clear(&way->graph, &way->budget);
+    tc_keys_clear(&way->keys, &way->budget);
+    tc_cover_clear(&way->cover, &way->budget);
+}
+
+static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_budget *budget)
+{
+    if (!way->compiled)
+        return tc_hashed_stream(totals, &way->keys, numbers, budget);
+    tc_replay replay;
+    tc_status status = tc_replay_init(&replay, &way->graph, way->strip.length, numbers, budget);
+    if (status == TC_OK)
+        status = tc_replay_to(&replay, way->strip.length, totals);
+    tc_replay_clear(&replay);
+    return status;
+}
+
+static tc_status count_all(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    const tc_numbers numbers = tc_numbers_modulo(query->modulus);
+    route way = {.task = query->task, .budget.run = run};
+    tc_status status;
+    if (tc_hashed_choose_strip(&way.strip, query)) {
+        status = prepare_strip(&way);
+        if (status == TC_OK)
+            status = sweep(values, &way, numbers, &way.budget);
+        clear_route(&way);
+        /* The stream holds one frontier, where the graph holds a few slices of them. */
+        if (status != TC_LIMIT || !way.budget.exhausted)
+            return status;
+    }
+    status = prepare_stream(&way, query->alternate);
+    if (status == TC_OK)
+        status = sweep(values, &way, numbers, &way.budget);
+    clear_route(&way);
+    return status;
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    TC_TRY(tc_hashed_accept(query->task, run->error));
+    tc_task anchored;
+    unsigned weight = 1;
+    if (!query->alternate)
+        TC_TRY(tc_hashed_anchor(&anchored, &weight, query->task, run->error));
+    if (weight == 1)
+        return count_all(values, query, run);
+    tc_query part = *query;
+    part.task = &anchored;
+    const tc_status status = count_all(values, &part, run);
+    for (size_t k = tc_task_width(&anchored); k-- > 0;) {
+        mpz_mul_ui(values + k, values + k, weight);
+        if (query->modulus)
+            mpz_mod(values + k, values + k, query->modulus);
+    }
+    tc_task_clear(&anchored);
+    return status;
+}
+
+static tc_status give_terms(tc_replay *replay, uint64_t period, const tc_series *lengths,
+                            tc_term_fn receive, void *context)
+{
+    tc_status status = TC_OK;
+    mpz_t term;
+    mpz_init(term);
+    for (uint64_t i = 0; i < lengths->terms && status == TC_OK; i++) {
+        const uint64_t length = lengths->first + i * lengths->step;
+        mpz_set_ui(term, 0);
+        if (length % period == 0)
+            status = tc_replay_to(replay, length, term);
+        if (status == TC_OK)
+            status = receive(context, term);
+    }
+    mpz_clear(term);
+    return status;
+}
+
+static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn receive, void *context)
+{
+    const unsigned axis = query->series->axis;
+    route way = {.task = query->task, .budget.run = run};
+    TC_TRY(
+        tc_hashed_any_length(&way.strip, way.task, axis, way.task->board.size[axis], run->error));
+    tc_replay replay = {0};
+    tc_status status = prepare_strip(&way);
+    if (status == TC_OK)
+        status = tc_replay_init(&replay, &way.graph, way.strip.length,
+                                tc_numbers_modulo(query->modulus), &way.budget);
+    if (status == TC_OK)
+        status = give_terms(&replay, way.strip.period, query->series, receive, context);
+    tc_replay_clear(&replay);
+    clear_route(&way);
+    return status;
+}
+
+/* One sweep that only rounds up bounds every value. Its additions come in an order that depends
+ * on the query alone, so the bound does too. */
+static tc_status find_factor(route *way, const tc_run *run)
+{
+    enum { PRIME_BITS = 62, WIDE_WINDOW = 8, BITS_FOR_WIDE_WINDOWS = 2000 };
+    const uint64_t width = tc_task_width(way->task);
+    tc_integers bounds;
+    TC_TRY(tc_integers_init(&bounds, width, run->error));
+    const tc_status status =
+        sweep(bounds.values, way, (tc_numbers){TC_NUMBER_CEILING, 1, NULL}, &way->budget);
+    uint64_t bits = 1;
+    for (size_t i = 0; i < width; i++)
+        if (mpz_sizeinbase(bounds.values + i, 2) > bits)
+            bits = mpz_sizeinbase(bounds.values + i, 2);
+    tc_integers_clear(&bounds);
+    const size_t per_window = bits > BITS_FOR_WIDE_WINDOWS ? WIDE_WINDOW : way->compiled ? 1 : 2;
+    way->factor = (tc_factor){.bits = bits, .columns = 1, .primes = {PRIME_BITS, 2, per_window}};
+    return status;
+}
+
+static void close_route(void *state)
+{
+    clear_route(state);
+    tc_free(state);
+}
+
+static tc_status open_route(void **state, tc_factoring *factoring, const tc_query *query,
+                            const tc_run *run)
+{
+    TC_TRY(tc_hashed_accept(query->task, run->error));
+    route *way = tc_alloc(1, sizeof *way);
+    if (!way)
+        return tc_out_of_memory(run->error);
+    *way = (route){.task = query->task, .budget.run = run};
+    tc_status status = tc_hashed_choose_strip(&way->strip, query)
+                           ? prepare_strip(way)
+                           : prepare_stream(way, query->alternate);
+    if (status == TC_OK)
+        status = find_factor(way, run);
+    if (status != TC_OK) {
+        close_route(way);
+        return status;
+    }
+    *factoring = (tc_factoring){.count = 1, .factors = &way->factor};
+    *state = way;
+    return TC_OK;
+}
+
+static tc_status residues(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
+                          size_t prime_count, const tc_run *run)
+{
+    (void)factor;
+    const route *way = state;
+    tc_budget budget = {.run = run, .used = way->budget.used};
+    tc_integers totals;
+    TC_TRY(tc_integers_init(&totals, prime_count * tc_task_width(way->task), run->error));
+    const tc_status status =
+        sweep(totals.values, way, (tc_numbers){TC_NUMBER_RESIDUES, prime_count, primes}, &budget);
+    for (size_t i = 0; i < totals.length; i++)
+        out[i] = mpz_get_ui(totals.values + i);
+    tc_integers_clear(&totals);
+    return status;
+}
+
+/* One turn of the ring is a linear map on the carried nodes, so by the Cayley-Hamilton theorem
+ * every period-th term obeys a recurrence of that order. The terms between them are 0. */
+static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
+                             const tc_run *run)
+{
+    route way = {.task = task, .budget.run = run};
+    TC_TRY(tc_hashed_any_length(&way.strip, task, axis, TC_UNLIMITED, run->error));
+    for (size_t t = 0; t < task->tiles.count; t++)
+        if (tc_tile_needs_counting(&task->tiles.tiles[t], UINT64_MAX) &&
+            task->tiles.tiles[t].max_copies > UINT32_MAX)
+            return tc_fail(run->error, TC_UNSUPPORTED, "a tile has too many copies to follow");
+    size_t carried = 0;
+    tc_status status = prepare_strip(&way);
+    if (status == TC_OK)
+        status = tc_graph_count_carried(&carried, &way.graph, &way.budget);
+    *bound = (tc_order_bound){way.strip.period * carried, 0};
+    clear_route(&way);
+    return status;
+}
+
+const tc_engine tc_transfer_frontier_engine = {
+    .method = "transfer",
+    .name = "transfer-frontier",
+    .family = "hashed",
+    .supports = TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE | TC_INVARIANT | TC_ALTERNATE_SWEEP,
+    .draws = TC_GRID_TILINGS | TC_FAULT_FREE | TC_INVARIANT,
+    .estimate = tc_hashed_estimate,
+    .count = count,
+    .series = series,
+    .open = open_route,
+    .residues = residues,
+    .close = close_route,
+    .order_bound = order_bound,
+    .sample = tc_hashed_sample,
+    .unrank = tc_hashed_unrank};

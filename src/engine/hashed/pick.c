@@ -1,0 +1,207 @@
+/* Keeps every state of a sweep with its number of completions. The tiling of a given rank is then
+ * one walk from the start, and a uniform rank gives a uniform tiling. */
+#include "engine/hashed/pick.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/hashed/plan.h"
+#include "engine/hashed/states.h"
+#include "engine/hashed/step.h"
+
+typedef struct picker {
+    tc_budget budget;
+    tc_cover cover;
+    tc_keys keys;
+    tc_stepper stepper;
+    tc_brood brood;
+    tc_states *states; /* by stop; the payload is an index of `counts`, where 0 stands for none */
+    tc_integers counts;
+    uint64_t *key;
+    tc_placement *tiling;
+} picker;
+
+/* Returns how many children the key has. */
+static size_t step(picker *work, const uint64_t *key)
+{
+    tc_stepper_step(&work->stepper, &work->brood, key, 1, work->keys.words);
+    return work->brood.count;
+}
+
+static tc_status enter_children(picker *work, size_t stop, const uint64_t *key)
+{
+    const size_t words = work->keys.words, count = step(work, key);
+    for (size_t i = 0; i < count; i++)
+        if (!tc_states_enter(&work->states[stop + work->brood.jumps[i]],
+                             work->brood.keys + i * words, words, words + 1, &work->budget))
+            return TC_LIMIT;
+    return tc_budget_tick(&work->budget, 16 * (count + 1),
+                          0.5 * (double)stop / (double)work->keys.stops);
+}
+
+static tc_status find_states(picker *work)
+{
+    const size_t words = work->keys.words, stops = work->keys.stops;
+    if (!tc_states_enter(work->states, work->keys.start, words, words + 1, &work->budget))
+        return TC_LIMIT;
+    for (size_t stop = 0; stop < stops; stop++) {
+        const tc_states *here = &work->states[stop];
+        tc_stepper_visit(&work->stepper, stop, stops - stop, here->count);
+        for (size_t slot = 0; slot < here->slots; slot++) {
+            const uint64_t *entry = here->entries + slot * (words + 1);
+            if (entry[words - 1])
+                TC_TRY(
+                    tc_budget_stop(&work->budget, enter_children(work, stop, entry), stop, stops));
+        }
+    }
+    return TC_OK;
+}
+
+/* The completions of child `which` of the last step; none if the sieve had dropped it. */
+static mpz_srcptr completions(const picker *work, size_t stop, size_t which)
+{
+    const size_t words = work->keys.words;
+    const tc_states *there = &work->states[stop + work->brood.jumps[which]];
+    if (!there->slots)
+        return work->counts.values;
+    const uint64_t *child = work->brood.keys + which * words;
+    return work->counts.values + tc_states_probe(there, child, words, words + 1)[words];
+}
+
+static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz_ptr count)
+{
+    enum { HEAP_OVERHEAD = 32 };
+    const size_t stops = work->keys.stops;
+    const size_t children = stop < stops ? step(work, key) : 0;
+    if (stop == stops && tc_keys_accept(&work->keys, key))
+        mpz_set_ui(count, 1);
+    for (size_t i = 0; i < children; i++)
+        mpz_add(count, count, completions(work, stop, i));
+    TC_TRY(tc_budget_charge(&work->budget,
+                            (double)(HEAP_OVERHEAD + mpz_size(count) * sizeof(mp_limb_t))));
+    return tc_budget_tick(&work->budget, 32 * (children + 1),
+                          1 - 0.5 * (double)stop / (double)stops);
+}
+
+/* The start is counted last. */
+static tc_status count_states(picker *work)
+{
+    const size_t words = work->keys.words, stops = work->keys.stops;
+    size_t total = 1, next = 1;
+    for (size_t stop = 0; stop <= stops; stop++)
+        total += work->states[stop].count;
+    TC_TRY(tc_budget_charge(&work->budget, (double)total * sizeof(mpz_t)));
+    TC_TRY(tc_integers_init(&work->counts, total, work->budget.run->error));
+    for (size_t stop = stops + 1; stop-- > 0;) {
+        const tc_states *here = &work->states[stop];
+        if (stop < stops)
+            tc_stepper_visit(&work->stepper, stop, stops - stop, 0);
+        for (size_t slot = 0; slot < here->slots; slot++) {
+            uint64_t *entry = here->entries + slot * (words + 1);
+            if (!entry[words - 1])
+                continue;
+            entry[words] = next++;
+            TC_TRY(count_state(work, stop, entry, work->counts.values + entry[words]));
+        }
+    }
+    return TC_OK;
+}
+
+static mpz_srcptr all_tilings(const picker *work)
+{
+    return work->counts.values + work->counts.length - 1;
+}
+
+static tc_status prepare(picker *work, const tc_task *task, bool in_listing_order)
+{
+    tc_budget *budget = &work->budget;
+    TC_TRY(tc_hashed_accept(task, budget->run->error));
+    TC_TRY(tc_cover_init(&work->cover, task, budget));
+    if (in_listing_order)
+        tc_cover_keep_order(&work->cover);
+    else
+        TC_TRY(tc_cover_choose_order(&work->cover, false, budget));
+    TC_TRY(tc_keys_init(&work->keys, &work->cover, (tc_areas){work->cover.area, true}, budget));
+    TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
+    TC_TRY(tc_brood_init(&work->brood, &work->stepper, budget));
+    work->states = tc_budget_alloc(budget, work->keys.stops + 1, sizeof(tc_states));
+    work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
+    work->tiling = tc_budget_alloc(budget, work->cover.area + TC_MAX_ORBIT, sizeof(tc_placement));
+    if (!work->states || !work->key || !work->tiling)
+        return TC_LIMIT;
+    TC_TRY(find_states(work));
+    return count_states(work);
+}
+
+static void clear(picker *work)
+{
+    for (size_t stop = 0; work->states && stop <= work->keys.stops; stop++)
+        tc_states_clear(&work->states[stop], &work->budget);
+    tc_integers_clear(&work->counts);
+    tc_budget_free(&work->budget, work->states);
+    tc_budget_free(&work->budget, work->key);
+    tc_budget_free(&work->budget, work->tiling);
+    tc_brood_clear(&work->brood, &work->budget);
+    tc_stepper_clear(&work->stepper, &work->budget);
+    tc_keys_clear(&work->keys, &work->budget);
+    tc_cover_clear(&work->cover, &work->budget);
+}
+
+/* Uses up a rank below the number of tilings, and returns how many placements it wrote. */
+static size_t walk(picker *work, mpz_t rank)
+{
+    tc_stepper *stepper = &work->stepper;
+    const size_t words = work->keys.words, stops = work->keys.stops;
+    size_t placed = 0;
+    memcpy(work->key, work->keys.start, words * sizeof(uint64_t));
+    for (size_t stop = 0; stop < stops;) {
+        tc_stepper_visit(stepper, stop, stops - stop, 0);
+        step(work, work->key);
+        size_t which = 0;
+        for (; mpz_cmp(rank, completions(work, stop, which)) >= 0; which++)
+            mpz_sub(rank, rank, completions(work, stop, which));
+        const tc_piece *piece =
+            &work->cover.pieces[stepper->pieces[work->brood.origins[which].move]];
+        placed += tc_cover_placements(work->tiling + placed, &work->cover, piece);
+        memcpy(work->key, work->brood.keys + which * words, words * sizeof(uint64_t));
+        stop += work->brood.jumps[which];
+    }
+    return placed;
+}
+
+tc_status tc_hashed_sample(const tc_task *task, tc_random *random, uint64_t count,
+                           const tc_run *run, tc_placements_fn receive, void *context)
+{
+    picker work = {.budget.run = run};
+    tc_status status = prepare(&work, task, false);
+    if (status == TC_OK && mpz_sgn(all_tilings(&work)) == 0)
+        status = tc_fail(run->error, TC_INVALID, "%s has no tilings", tc_task_name(task).text);
+    mpz_t rank;
+    mpz_init(rank);
+    for (uint64_t i = 0; i < count && status == TC_OK; i++) {
+        tc_random_integer_below(random, rank, all_tilings(&work));
+        status = receive(context, work.tiling, walk(&work, rank));
+        if (status == TC_OK)
+            status = tc_budget_tick(&work.budget, 64 * work.keys.stops, 1);
+    }
+    mpz_clear(rank);
+    clear(&work);
+    return status;
+}
+
+tc_status tc_hashed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+                           tc_placements_fn receive, void *context)
+{
+    picker work = {.budget.run = run};
+    tc_status status = prepare(&work, task, true);
+    if (status == TC_OK && mpz_cmp(rank, all_tilings(&work)) >= 0)
+        status = tc_fail(run->error, TC_INVALID, "%s has too few tilings", tc_task_name(task).text);
+    if (status == TC_OK) {
+        mpz_t left;
+        mpz_init_set(left, rank);
+        status = receive(context, work.tiling, walk(&work, left));
+        mpz_clear(left);
+    }
+    clear(&work);
+    return status;
+}

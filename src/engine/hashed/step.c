@@ -1,0 +1,323 @@
+/* One step of a sweep: from a batch of states at one stop to their children at later stops. */
+#include "engine/hashed/step.h"
+
+#include <string.h>
+
+enum { BATCH_WORDS = 4096, MOST_PATTERNS = 256, STATES_WORTH_SIEVING = 64 };
+
+static const tc_counter *find_spares(const tc_keys *keys)
+{
+    const tc_tiles *tiles = &keys->cover->task->tiles;
+    for (size_t t = 0; t < tiles->count; t++)
+        if (tiles->tiles[t].area == 1 && keys->counters[t].active)
+            return &keys->counters[t];
+    return NULL;
+}
+
+tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget)
+{
+    /* A narrow window has few states, and a small job should not pay for large buffers. */
+    const size_t words = keys->window < 12 ? (size_t)1 << keys->window : BATCH_WORDS;
+    *stepper = (tc_stepper){
+        .keys = keys,
+        .batch = words / (keys->most_moves * keys->words) + 4,
+        .longest = keys->window,
+        .moves = tc_budget_alloc(budget, keys->most_moves * TC_MOVE_KEYS,
+                                 keys->words * sizeof(uint64_t)),
+        .pieces = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
+        .obstacles = tc_budget_alloc(budget, keys->most_moves / 64 + 1, 16 * sizeof(tc_obstacles)),
+        .sieve.patterns = tc_budget_alloc(budget, MOST_PATTERNS, sizeof(tc_pattern)),
+        .spares = find_spares(keys),
+        .run_sieve = tc_hashed_sieve_for(budget->run->machine.simd)};
+    return stepper->moves && stepper->pieces && stepper->obstacles && stepper->sieve.patterns
+               ? TC_OK
+               : TC_LIMIT;
+}
+
+void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget)
+{
+    tc_budget_free(budget, stepper->moves);
+    tc_budget_free(budget, stepper->pieces);
+    tc_budget_free(budget, stepper->obstacles);
+    tc_budget_free(budget, stepper->sieve.patterns);
+    *stepper = (tc_stepper){0};
+}
+
+/* The arrays share one block, the most aligned first. */
+tc_status tc_brood_init(tc_brood *brood, const tc_stepper *stepper, tc_budget *budget)
+{
+    const size_t room = stepper->batch * stepper->keys->most_moves + TC_SIEVE_BLOCK;
+    const size_t words = stepper->keys->words;
+    const size_t bytes = (words + 1) * sizeof(uint64_t) + sizeof(tc_origin) + 2 * sizeof(uint32_t);
+    *brood = (tc_brood){.keys = tc_budget_alloc(budget, room, bytes)};
+    if (!brood->keys)
+        return TC_LIMIT;
+    brood->notes = brood->keys + room * words;
+    brood->origins = (void *)(brood->notes + room);
+    brood->jumps = (void *)(brood->origins + room);
+    brood->order = brood->jumps + room;
+    return TC_OK;
+}
+
+void tc_brood_clear(tc_brood *brood, tc_budget *budget)
+{
+    tc_budget_free(budget, brood->keys);
+    *brood = (tc_brood){0};
+}
+
+static size_t stop_at(const tc_keys *keys, const tc_piece *piece, uint32_t spot)
+{
+    return keys->stop_of[keys->cover->place[keys->cover->spots[piece->start + spot]]];
+}
+
+static bool ends_before(const tc_keys *keys, const tc_piece *piece, size_t stop, uint64_t room)
+{
+    for (uint32_t i = 0; room < keys->window && i < piece->size; i++)
+        if (stop_at(keys, piece, i) - stop >= room)
+            return false;
+    return true;
+}
+
+/* Adds a piece that starts `ahead` stops on. `outlines` holds each pattern's cells as bits. A piece
+ * that the sieve has no use or no room for is assumed to fit, which only keeps more states. */
+static void add_pattern(tc_sieve *sieve, uint64_t *outlines, uint64_t outline, size_t ahead)
+{
+    size_t at = 0;
+    while (at < sieve->count && outlines[at] != outline)
+        at++;
+    if (outline == 1 || __builtin_popcountll(outline) > TC_PATTERN_CELLS || at == MOST_PATTERNS) {
+        sieve->wanted &= ~(outline << ahead);
+        return;
+    }
+    tc_pattern *pattern = &sieve->patterns[at];
+    if (at == sieve->count) {
+        outlines[sieve->count++] = outline;
+        sieve->offsets |= outline - 1;
+        *pattern = (tc_pattern){0};
+        for (uint64_t rest = outline - 1; rest; rest &= rest - 1)
+            pattern->offsets[pattern->size++] = (uint8_t)__builtin_ctzll(rest);
+    }
+    pattern->starts |= (uint64_t)1 << ahead;
+}
+
+/* An open cell of the window can be covered only by a piece that starts in the window. */
+static void build_sieve(tc_stepper *stepper, size_t stop)
+{
+    tc_sieve *sieve = &stepper->sieve;
+    const tc_keys *keys = stepper->keys;
+    const tc_cover *cover = keys->cover;
+    uint64_t outlines[MOST_PATTERNS], sites = 0;
+    const size_t reach = keys->stops - stop < keys->window ? keys->stops - stop : keys->window;
+    sieve->window = sieve->wanted = ((uint64_t)1 << keys->window) - 1;
+    for (size_t ahead = 0; ahead < reach; ahead++) {
+        const uint32_t place = keys->place_of[stop + ahead];
+        if (place == TC_LINE_STOP)
+            continue;
+        sites |= (uint64_t)1 << ahead;
+        for (uint32_t i = cover->first[place]; i < cover->first[place + 1]; i++) {
+            const tc_piece *piece = &cover->pieces[cover->listed[i]];
+            uint64_t outline = 0;
+            for (uint32_t j = 0; j < piece->size; j++)
+                outline |= (uint64_t)1 << (stop_at(keys, piece, j) - stop - ahead);
+            if (&keys->counters[piece->tile] != stepper->spares)
+                add_pattern(sieve, outlines, outline, ahead);
+        }
+    }
+    sieve->wanted &= sites;
+}
+
+static void fill_obstacles(tc_obstacles *nibble, const uint64_t *moves, size_t count, unsigned low)
+{
+    nibble->moves[0] = 0;
+    for (unsigned bit = 0; bit < 4; bit++) {
+        uint64_t blocked = 0;
+        for (size_t m = 0; m < count; m++)
+            blocked |= (moves[m * TC_MOVE_KEYS + TC_MOVE_NEEDS] >> low >> bit & 1) << m;
+        for (unsigned value = 0; value < 1U << bit; value++)
+            nibble->moves[value + (1U << bit)] = nibble->moves[value] | blocked;
+    }
+}
+
+static void find_obstacles(tc_stepper *stepper)
+{
+    const size_t count = stepper->move_count;
+    uint64_t needed = 0;
+    for (size_t m = 0; m < count; m++)
+        needed |= stepper->moves[m * TC_MOVE_KEYS + TC_MOVE_NEEDS];
+    stepper->nibble_count = 0;
+    /* Every move needs bit 0, which every parent that moves leaves open. */
+    for (needed &= ~(uint64_t)1; needed; stepper->nibble_count++) {
+        const unsigned low = (unsigned)__builtin_ctzll(needed);
+        stepper->nibbles[stepper->nibble_count] = (uint8_t)low;
+        needed &= ~((uint64_t)15 << low);
+    }
+    tc_obstacles *nibble = stepper->obstacles;
+    for (size_t first = 0; first < count; first += 64)
+        for (size_t i = 0; i < stepper->nibble_count; i++)
+            fill_obstacles(nibble++, stepper->moves + first * TC_MOVE_KEYS,
+                           count - first < 64 ? count - first : 64, stepper->nibbles[i]);
+}
+
+void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t states)
+{
+    const tc_keys *keys = stepper->keys;
+    const tc_cover *cover = keys->cover;
+    const uint32_t place = keys->place_of[stop];
+    stepper->move_count = 0;
+    stepper->sieve = (tc_sieve){.patterns = stepper->sieve.patterns};
+    if (place == TC_LINE_STOP)
+        return;
+    for (uint32_t i = cover->first[place]; i < cover->first[place + 1]; i++) {
+        const tc_piece *piece = &cover->pieces[cover->listed[i]];
+        uint64_t *move = stepper->moves + stepper->move_count * TC_MOVE_KEYS * keys->words;
+        if (ends_before(keys, piece, stop, room) && tc_keys_move(move, keys, piece, stop))
+            stepper->pieces[stepper->move_count++] = cover->listed[i];
+    }
+    if (keys->words == 1)
+        find_obstacles(stepper);
+    if (keys->words == 1 && states >= STATES_WORTH_SIEVING)
+        build_sieve(stepper, stop);
+}
+
+/* Lays every piece that fits, without moving the window. */
+static void lay_narrow(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+                       size_t count, size_t stride)
+{
+    uint64_t *restrict children = brood->keys;
+    tc_origin *restrict origins = brood->origins;
+    const uint64_t guards = stepper->keys->guards[0], *moves = stepper->moves;
+    const size_t move_count = stepper->move_count, nibble_count = stepper->nibble_count;
+    size_t made = 0;
+    for (uint32_t parent = 0; parent < count; parent++) {
+        const uint64_t key = parents[parent * stride];
+        if (key & 1) {
+            children[made] = key;
+            origins[made++] = (tc_origin){parent, 0};
+            continue;
+        }
+        const tc_obstacles *nibble = stepper->obstacles;
+        for (size_t first = 0; first < move_count; first += 64) {
+            uint64_t blocked = move_count - first < 64 ? UINT64_MAX << (move_count - first) : 0;
+            for (size_t i = 0; i < nibble_count; i++)
+                blocked |= nibble++->moves[key >> stepper->nibbles[i] & 15];
+            for (uint64_t fits = ~blocked; fits; fits &= fits - 1) {
+                const size_t m = first + (size_t)__builtin_ctzll(fits);
+                const uint64_t *move = moves + m * TC_MOVE_KEYS;
+                const uint64_t child = (key | move[TC_MOVE_SETS]) + move[TC_MOVE_ADDS];
+                children[made] = child;
+                origins[made] = (tc_origin){parent, (uint32_t)m};
+                made += !(child & guards);
+            }
+        }
+    }
+    brood->count = made;
+}
+
+/* Takes one stranded cell off each child for every spare monomino that it has left. Cells
+ * past the last covered one cost nothing, as a strip may end before them. */
+static void spend_spares(const tc_counter *spares, uint64_t window, const tc_brood *brood)
+{
+    const uint64_t field = ((uint64_t)1 << spares->bits) - 1;
+    for (size_t i = 0; i < brood->count; i++) {
+        const uint64_t left = ~brood->keys[i] >> spares->shift & field;
+        uint64_t stranded =
+            brood->notes[i] & UINT64_MAX >> __builtin_clzll(brood->keys[i] & window);
+        stranded &= stranded - (left > 0);
+        for (uint64_t spent = 1; spent < left && stranded; spent++)
+            stranded &= stranded - 1;
+        brood->notes[i] = stranded;
+    }
+}
+
+/* Each child is written first and kept afterwards, since a branch would often be mispredicted. */
+static void drop_stranded(const tc_stepper *stepper, tc_brood *brood)
+{
+    uint64_t *children = brood->keys, *stranded = brood->notes;
+    tc_origin *restrict origins = brood->origins;
+    const size_t count = brood->count;
+    size_t kept = 0;
+    stepper->run_sieve(stranded, children, count, &stepper->sieve);
+    if (stepper->spares)
+        spend_spares(stepper->spares, stepper->sieve.window, brood);
+    for (size_t i = 0; i < count; i++) {
+        children[kept] = children[i];
+        origins[kept] = origins[i];
+        kept += !stranded[i];
+    }
+    brood->count = kept;
+}
+
+static void advance_narrow(const tc_stepper *stepper, const tc_brood *brood)
+{
+    const uint64_t window = ((uint64_t)1 << stepper->keys->window) - 1;
+    const size_t longest = stepper->longest, count = brood->count;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t key = brood->keys[i], covered = key & window;
+        const size_t run = (size_t)__builtin_ctzll(~covered), jump = run < longest ? run : longest;
+        brood->keys[i] = (key ^ covered) | covered >> jump;
+        brood->jumps[i] = (uint32_t)jump;
+    }
+}
+
+static bool lay_wide(uint64_t *child, const uint64_t *key, const uint64_t *move,
+                     const tc_keys *keys)
+{
+    const size_t words = keys->words;
+    for (size_t i = 0; i < words; i++) {
+        child[i] = (key[i] | move[TC_MOVE_SETS * words + i]) + move[TC_MOVE_ADDS * words + i];
+        if ((key[i] & move[TC_MOVE_NEEDS * words + i]) | (child[i] & keys->guards[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Moves the window on to its first open stop, and returns how far. */
+static uint32_t advance_wide(uint64_t *key, const tc_stepper *stepper)
+{
+    const size_t words = stepper->keys->window / 64 + 1;
+    size_t full = 0;
+    while (key[full] == UINT64_MAX)
+        full++;
+    const size_t run = 64 * full + (size_t)__builtin_ctzll(~key[full]);
+    const size_t jump = run < stepper->longest ? run : stepper->longest;
+    for (size_t i = 0, from = jump / 64; i < words; i++, from++) {
+        const uint64_t low = from < words ? key[from] : 0;
+        const uint64_t high = from + 1 < words ? key[from + 1] : 0;
+        key[i] = low >> jump % 64 | high << 1 << (63 - jump % 64);
+    }
+    return (uint32_t)jump;
+}
+
+static void step_wide(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+                      size_t count, size_t stride)
+{
+    const size_t words = stepper->keys->words;
+    size_t made = 0;
+    for (uint32_t parent = 0; parent < count; parent++) {
+        const uint64_t *key = parents + parent * stride;
+        for (uint32_t m = 0; m < (key[0] & 1 ? 1 : stepper->move_count); m++) {
+            uint64_t *child = brood->keys + made * words;
+            if (key[0] & 1)
+                memcpy(child, key, words * sizeof *key);
+            else if (!lay_wide(child, key, stepper->moves + m * words * TC_MOVE_KEYS,
+                               stepper->keys))
+                continue;
+            brood->jumps[made] = advance_wide(child, stepper);
+            brood->origins[made++] = (tc_origin){parent, m};
+        }
+    }
+    brood->count = made;
+}
+
+void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+                     size_t count, size_t stride)
+{
+    if (stepper->keys->words > 1) {
+        step_wide(stepper, brood, parents, count, stride);
+        return;
+    }
+    lay_narrow(stepper, brood, parents, count, stride);
+    if (stepper->sieve.wanted)
+        drop_stranded(stepper, brood);
+    advance_narrow(stepper, brood);
+}

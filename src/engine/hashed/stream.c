@@ -1,0 +1,165 @@
+/* The streaming sweep. Each state carries its number of partial tilings, and hands it on to its
+ * children when the sweep reaches its stop. */
+#include "engine/hashed/stream.h"
+
+#include "engine/hashed/round.h"
+#include "engine/hashed/states.h"
+
+typedef struct stream {
+    const tc_keys *keys;
+    tc_numbers numbers;
+    tc_budget *budget;
+    tc_round round;
+    size_t first; /* the round's first parent */
+    bool carried[TC_ROUND_SHARES];
+    tc_states *ring; /* stop s has ring[s & last], as no jump is longer than the window */
+    size_t last, stop;
+} stream;
+
+static size_t stride_of(const stream *sweep)
+{
+    return sweep->keys->words + sweep->numbers.lanes;
+}
+
+static tc_states *states_at(const stream *sweep, size_t jump)
+{
+    return &sweep->ring[(sweep->stop + jump) & sweep->last];
+}
+
+/* Adds their parents' numbers to the children of one share of a batch. Their notes, in sorted
+ * order, tell which sums carried out. */
+static inline __attribute__((always_inline)) tc_status
+hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, tc_numbers numbers)
+{
+    const tc_brood brood = batch->brood;
+    const size_t stride = words + numbers.lanes, end = batch->shares[share + 1];
+    const uint64_t *terms =
+        states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
+    tc_states *const ring = sweep->ring;
+    const size_t stop = sweep->stop, last = sweep->last;
+    for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
+        for (; fetched < end && fetched < at + TC_STATES_LOOKAHEAD; fetched++) {
+            const size_t ahead = brood.order[fetched];
+            tc_states_prefetch(&ring[(stop + brood.jumps[ahead]) & last],
+                               brood.keys + ahead * words, words, stride);
+        }
+        const size_t i = brood.order[at];
+        uint64_t *sum = tc_states_enter(&ring[(stop + brood.jumps[i]) & last],
+                                        brood.keys + i * words, words, stride, sweep->budget);
+        if (!sum)
+            return TC_LIMIT;
+        const bool carry = tc_numbers_add(&numbers, sum, terms + brood.origins[i].parent * stride);
+        brood.notes[at] = carry;
+        if (carry)
+            sweep->carried[share] = true;
+    }
+    return TC_OK;
+}
+
+/* The commonest sizes become constants. */
+static tc_status hand_on(void *context, size_t share)
+{
+    stream *sweep = context;
+    const size_t words = sweep->keys->words;
+    const tc_numbers numbers = sweep->numbers;
+    for (size_t i = 0; i < sweep->round.batch_count; i++) {
+        const tc_batch *batch = &sweep->round.batches[i];
+        if (words == 1 && numbers.lanes == 1)
+            TC_TRY(hand_on_batch(sweep, batch, share, 1,
+                                 (tc_numbers){numbers.kind, 1, numbers.moduli}));
+        else if (words == 1)
+            TC_TRY(hand_on_batch(sweep, batch, share, 1, numbers));
+        else
+            TC_TRY(hand_on_batch(sweep, batch, share, words, numbers));
+    }
+    return TC_OK;
+}
+
+/* If any sum of the round carried out, gives every number more limbs and puts the carries there. */
+static tc_status settle_carries(stream *sweep)
+{
+    bool carried = false;
+    for (size_t share = 0; share < TC_ROUND_SHARES; share++) {
+        carried |= sweep->carried[share];
+        sweep->carried[share] = false;
+    }
+    if (!carried)
+        return TC_OK;
+    const size_t words = sweep->keys->words, stride = stride_of(sweep);
+    const size_t more = 1 + sweep->numbers.lanes / 8;
+    for (size_t i = 0; i <= sweep->last; i++)
+        TC_TRY(tc_states_widen(&sweep->ring[i], stride, stride + more, sweep->budget));
+    sweep->numbers.lanes += more;
+    for (size_t b = 0; b < sweep->round.batch_count; b++) {
+        const tc_brood *brood = &sweep->round.batches[b].brood;
+        for (size_t at = 0; at < brood->count; at++) {
+            const size_t i = brood->order[at];
+            tc_states_probe(states_at(sweep, brood->jumps[i]), brood->keys + i * words, words,
+                            stride + more)[stride] += brood->notes[at];
+        }
+    }
+    return TC_OK;
+}
+
+static tc_status pass_stop(stream *sweep)
+{
+    const tc_keys *keys = sweep->keys;
+    tc_round *round = &sweep->round;
+    tc_states *here = states_at(sweep, 0);
+    if (!here->count)
+        return TC_OK;
+    tc_states_pack(here, keys->words, stride_of(sweep));
+    tc_stepper_visit(&round->stepper, sweep->stop, keys->stops - sweep->stop, here->count);
+    for (sweep->first = 0; sweep->first < here->count; sweep->first += round->parent_count) {
+        const size_t stride = stride_of(sweep);
+        TC_TRY(tc_round_step(round, here->entries + sweep->first * stride,
+                             here->count - sweep->first, stride, sweep->budget));
+        const uint64_t work = (round->parent_count + round->child_count) * stride;
+        TC_TRY(tc_budget_share(sweep->budget, TC_ROUND_SHARES, work, hand_on, sweep));
+        TC_TRY(settle_carries(sweep));
+        TC_TRY(tc_budget_tick(sweep->budget, work, (double)sweep->stop / (double)keys->stops));
+    }
+    tc_states_clear(here, sweep->budget);
+    return TC_OK;
+}
+
+static tc_status run_sweep(stream *sweep, mpz_ptr totals)
+{
+    const tc_keys *keys = sweep->keys;
+    TC_TRY(tc_stepper_init(&sweep->round.stepper, keys, sweep->budget));
+    uint64_t *one =
+        tc_states_enter(sweep->ring, keys->start, keys->words, stride_of(sweep), sweep->budget);
+    if (!one)
+        return TC_LIMIT;
+    tc_numbers_set_one(&sweep->numbers, one);
+    for (; sweep->stop < keys->stops; sweep->stop++)
+        TC_TRY(pass_stop(sweep));
+
+    const size_t width = tc_task_width(keys->cover->task);
+    tc_states *ends = states_at(sweep, 0);
+    tc_states_pack(ends, keys->words, stride_of(sweep));
+    for (size_t i = 0; i < ends->count; i++) {
+        const uint64_t *entry = ends->entries + i * stride_of(sweep);
+        if (tc_keys_accept(keys, entry))
+            tc_numbers_total(&sweep->numbers, totals + tc_keys_marks(keys, entry), width,
+                             entry + keys->words);
+    }
+    return TC_OK;
+}
+
+tc_status tc_hashed_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers numbers,
+                           tc_budget *budget)
+{
+    stream sweep = {.keys = keys, .numbers = numbers, .budget = budget, .last = 1};
+    while (sweep.last < keys->window)
+        sweep.last = 2 * sweep.last + 1;
+    sweep.ring = tc_budget_alloc(budget, sweep.last + 1, sizeof(tc_states));
+    if (!sweep.ring)
+        return TC_LIMIT;
+    const tc_status status = run_sweep(&sweep, totals);
+    for (size_t i = 0; i <= sweep.last; i++)
+        tc_states_clear(&sweep.ring[i], budget);
+    tc_budget_free(budget, sweep.ring);
+    tc_round_clear(&sweep.round, budget);
+    return tc_budget_stop(budget, status, sweep.stop, keys->stops);
+}
