@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	%D%/ascii.c %D%/ascii.h \
 	%D%/budget.c %D%/budget.h \
 	%D%/buffer.c %D%/buffer.h \
 	%D%/error.c %D%/error.h \

@@ -2,9 +2,9 @@
 #include "base/buffer.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -40,7 +40,7 @@ void tc_buffer_format(tc_buffer *buffer, const char *format, ...)
     char brief[256];
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(brief, sizeof brief, format, arguments);
+    const int length = tc_vformat(brief, sizeof brief, format, arguments);
     va_end(arguments);
     if (length < 0) {
         buffer->failed = true;
@@ -50,7 +50,7 @@ void tc_buffer_format(tc_buffer *buffer, const char *format, ...)
         char *room = tc_buffer_extend(buffer, (size_t)length);
         va_start(arguments, format);
         if (room)
-            vsnprintf(room, (size_t)length + 1, format, arguments);
+            tc_vformat(room, (size_t)length + 1, format, arguments);
         va_end(arguments);
     }
 }

@@ -3,8 +3,9 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
+
+#include "base/ascii.h"
 
 void tc_set_message(tc_error *error, const char *format, ...)
 {
@@ -13,7 +14,7 @@ void tc_set_message(tc_error *error, const char *format, ...)
     tc_error fresh;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    tc_vformat(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
     /* A message quotes the user's text, and must stay one harmless line. */
     size_t i = 0;
@@ -33,11 +34,11 @@ static tc_figure show(double value, const char *unit)
 {
     tc_figure figure;
     if (!isfinite(value))
-        snprintf(figure.text, sizeof figure.text, "over 10^300 %s", unit);
+        tc_format_text(figure.text, sizeof figure.text, "over 10^300 %s", unit);
     else if (value >= 999.5 && value < 1e6)
-        snprintf(figure.text, sizeof figure.text, "%.0f %s", value, unit);
+        tc_format_text(figure.text, sizeof figure.text, "%.0f %s", value, unit);
     else
-        snprintf(figure.text, sizeof figure.text, "%.3g %s", value, unit);
+        tc_format_text(figure.text, sizeof figure.text, "%.3g %s", value, unit);
     return figure;
 }
 

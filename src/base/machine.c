@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "base/ascii.h"
 
 #define MIB ((uint64_t)1 << 20)
 
@@ -39,7 +40,7 @@ tc_simd tc_simd_available(void)
     const tc_simd best = processor_simd();
     const char *cap = getenv("TILECOUNT_SIMD");
     for (tc_simd simd = TC_SIMD_NONE; cap && simd < best; simd++)
-        if (strcasecmp(cap, tc_simd_name(simd)) == 0)
+        if (tc_same_word(cap, tc_simd_name(simd)))
             return simd;
     return best;
 }

@@ -2,9 +2,9 @@
 #include "plan/options.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/memory.h"
 #include "plan/engines.h"
 
@@ -124,7 +124,7 @@ void tc_note(const tc_options *options, const char *format, ...)
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    tc_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     options->note(options->note_context, message);
 }

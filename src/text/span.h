@@ -3,9 +3,8 @@
 #define TC_TEXT_SPAN_H
 
 #include <string.h>
-#include <strings.h>
 
-#include "tilecount.h"
+#include "base/ascii.h"
 
 typedef struct tc_span {
     const char *start, *end;
@@ -43,7 +42,7 @@ static inline tc_span tc_span_trim(tc_span span)
 /* In either case. */
 static inline bool tc_span_is(tc_span span, const char *word)
 {
-    return tc_span_length(span) == strlen(word) && !strncasecmp(span.start, word, strlen(word));
+    return tc_span_length(span) == strlen(word) && tc_same_start(span.start, word, strlen(word));
 }
 
 /* A string for tc_free(), or NULL if memory ran out. */

@@ -35,7 +35,7 @@ static bool is_invisible(uint32_t c)
     return (c >= 0xfe00 && c <= 0xfe0f) || (c >= 0x200b && c <= 0x200f) || c == 0xfeff;
 }
 
-static void trim_row(const tc_drawing *drawing, tc_row *row)
+static void trim_row(const tc_drawing *drawing, tc_drawn_row *row)
 {
     while (row->length && drawing->characters[row->start + row->length - 1] == ' ')
         row->length--;
@@ -55,11 +55,12 @@ static tc_status load(tc_drawing *drawing, tc_lines *lines, tc_error *error)
                            drawing->name);
         uint32_t *characters = tc_grow(drawing->characters, &capacity, most, sizeof *characters);
         drawing->characters = characters ? characters : drawing->characters;
-        tc_row *rows = tc_grow(drawing->rows, &row_capacity, drawing->row_count + 1, sizeof *rows);
+        tc_drawn_row *rows =
+            tc_grow(drawing->rows, &row_capacity, drawing->row_count + 1, sizeof *rows);
         drawing->rows = rows ? rows : drawing->rows;
         if (!characters || !rows)
             return tc_out_of_memory(error);
-        tc_row row = {.start = length, .line = tc_lines_number(lines)};
+        tc_drawn_row row = {.start = length, .line = tc_lines_number(lines)};
         for (const char *at = line; *at;) {
             const uint32_t c = tc_utf8_next(&at);
             if (!is_invisible(c))
@@ -71,7 +72,7 @@ static tc_status load(tc_drawing *drawing, tc_lines *lines, tc_error *error)
     }
 }
 
-static bool starts_with(const tc_drawing *drawing, const tc_row *row, const char *prefix)
+static bool starts_with(const tc_drawing *drawing, const tc_drawn_row *row, const char *prefix)
 {
     size_t i = 0;
     while (prefix[i] && i < row->length &&
@@ -81,7 +82,7 @@ static bool starts_with(const tc_drawing *drawing, const tc_row *row, const char
 }
 
 /* The first row that has the character, or NULL. */
-static const tc_row *find_row_with(const tc_drawing *drawing, uint32_t character)
+static const tc_drawn_row *find_row_with(const tc_drawing *drawing, uint32_t character)
 {
     for (size_t r = 0; r < drawing->row_count; r++)
         for (size_t i = 0; i < drawing->rows[r].length; i++)
@@ -95,7 +96,7 @@ static bool has_vax_comments(const tc_drawing *drawing)
 {
     bool comments = false, cells = false;
     for (size_t r = 0; r < drawing->row_count; r++) {
-        const tc_row *row = &drawing->rows[r];
+        const tc_drawn_row *row = &drawing->rows[r];
         const bool comment = starts_with(drawing, row, "%");
         for (size_t i = 0; i < row->length && !comment; i++)
             if (!tc_text_has(TC_VAX_CELLS " \t,;\"", drawing->characters[row->start + i]))
@@ -117,7 +118,7 @@ static void drop_rows(tc_drawing *drawing, const char *prefix)
 
 static tc_status refuse_mixed_blanks(const tc_drawing *drawing, tc_error *error)
 {
-    const tc_row *tab = find_row_with(drawing, '\t'), *space = find_row_with(drawing, ' ');
+    const tc_drawn_row *tab = find_row_with(drawing, '\t'), *space = find_row_with(drawing, ' ');
     if (!tab || !space)
         return TC_OK;
     return tc_fail(error, TC_INVALID,
@@ -144,7 +145,7 @@ static uint32_t read_field(const uint32_t *start, const uint32_t *end)
     return start == end ? ' ' : end - start == 1 ? *start : 0;
 }
 
-static tc_status read_grid_row(tc_drawing *drawing, tc_row *row, uint32_t separator,
+static tc_status read_grid_row(tc_drawing *drawing, tc_drawn_row *row, uint32_t separator,
                                tc_error *error)
 {
     uint32_t *characters = drawing->characters + row->start;

@@ -5,15 +5,15 @@
 #include "base/lines.h"
 
 /* Every kind of blank is a space, and no row ends in one. */
-typedef struct tc_row {
+typedef struct tc_drawn_row {
     size_t start, length; /* in the drawing's characters */
     uint64_t line;
-} tc_row;
+} tc_drawn_row;
 
 typedef struct tc_drawing {
     const char *name; /* the reader's */
     uint32_t *characters;
-    tc_row *rows;
+    tc_drawn_row *rows;
     size_t row_count;
     bool is_grid; /* it had separators, so its spaces are empty cells */
     bool is_vax;  /* by its name or its comments */

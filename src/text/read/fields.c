@@ -21,7 +21,7 @@ static void make_spaces_plain(char *line)
         at[0] = at[1] = ' ';
 }
 
-tc_fields tc_fields_of(char *line)
+tc_line_cutter tc_cut_line(char *line)
 {
     static const char ranked[] = " ,;\t";
     make_spaces_plain(line);
@@ -32,7 +32,7 @@ tc_fields tc_fields_of(char *line)
         const char *found = quoted ? NULL : strchr(separator, *at);
         separator = found ? found : separator;
     }
-    return (tc_fields){.rest = line, .separator = *separator};
+    return (tc_line_cutter){.rest = line, .separator = *separator};
 }
 
 /* Unquotes in place, and returns what follows the closing quote; NULL if there is none. */
@@ -50,7 +50,7 @@ static char *unquote(char *field)
     return close + 1;
 }
 
-char *tc_fields_next(tc_fields *fields, bool greedy)
+char *tc_next_field(tc_line_cutter *fields, bool greedy)
 {
     char *field = fields->rest;
     if (!field)

@@ -4,21 +4,21 @@
 
 #include "text/span.h"
 
-typedef struct tc_fields {
+typedef struct tc_line_cutter {
     char *rest;     /* NULL after the last field */
     char separator; /* a tab, ';' or ',', the first of these that the line has; or else ' ' */
     bool quoted;    /* the field last given */
-} tc_fields;
+} tc_line_cutter;
 
 /* Where a job's options start, at "--" and a letter outside double quotes; or the text's end. */
 char *tc_find_options(char *text);
 
 /* The line is cut up in place. Separators within options do not choose the separator. */
-tc_fields tc_fields_of(char *line);
+tc_line_cutter tc_cut_line(char *line);
 
 /* The next field, trimmed and unquoted, or NULL. With `greedy`, options that start in an unquoted
  * field run on to the end of the line. */
-char *tc_fields_next(tc_fields *fields, bool greedy);
+char *tc_next_field(tc_line_cutter *fields, bool greedy);
 
 /* Rewrites "8.0", "8,00" and "1.2E+01", which show every digit of a whole number, as digits alone.
  * False for "1.000" and "1,000", where the mark may as well separate thousands. */

@@ -32,7 +32,7 @@ static const char *meaning_of(const char *field)
         for (bool more = true; more;) {
             more = tc_span_cut(&alias, &rest, " ");
             if (tc_span_length(alias) == tc_span_length(name) &&
-                strncasecmp(alias.start, name.start, tc_span_length(name)) == 0)
+                tc_same_start(alias.start, name.start, tc_span_length(name)))
                 return known_columns[i].meaning;
         }
     }
@@ -59,9 +59,9 @@ static bool read_header(tc_job_lines *reader, char *line)
 {
     const char *columns[TC_MAX_COLUMNS];
     size_t count = 0;
-    tc_fields fields = tc_fields_of(line);
+    tc_line_cutter fields = tc_cut_line(line);
     tc_buffer_truncate(&reader->ignored, 0);
-    for (const char *field; count < TC_MAX_COLUMNS && (field = tc_fields_next(&fields, false));) {
+    for (const char *field; count < TC_MAX_COLUMNS && (field = tc_next_field(&fields, false));) {
         columns[count] = meaning_of(field);
         if (!columns[count++] && *field)
             tc_buffer_format(&reader->ignored, "%s%s", reader->ignored.length ? ", " : "",
@@ -150,7 +150,7 @@ static bool is_one_size(const char *word)
 
 static bool is_times(const char *word)
 {
-    return !strcasecmp(word, "x") || !strcmp(word, "\xc3\x97");
+    return tc_same_word(word, "x") || !strcmp(word, "\xc3\x97");
 }
 
 static tc_status join_words(tc_job_lines *reader, char *const *words, size_t count, tc_error *error)
@@ -180,8 +180,8 @@ static tc_status read_unnamed(tc_job_lines *reader, char *line, tc_error *error)
 {
     char *words[6];
     size_t count = 0;
-    tc_fields fields = tc_fields_of(line);
-    for (char *field; (field = tc_fields_next(&fields, true));) {
+    tc_line_cutter fields = tc_cut_line(line);
+    for (char *field; (field = tc_next_field(&fields, true));) {
         take_options(reader, field);
         char *rest;
         for (char *word = strtok_r(field, " \t", &rest); word && count < 6;
@@ -196,10 +196,10 @@ static tc_status read_unnamed(tc_job_lines *reader, char *line, tc_error *error)
 static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
 {
     const char *m = "", *n = "";
-    tc_fields fields = tc_fields_of(line);
+    tc_line_cutter fields = tc_cut_line(line);
     char *field;
-    for (size_t i = 0; (field = tc_fields_next(&fields, i + 1 >= reader->column_count ||
-                                                            fields.separator == ' '));
+    for (size_t i = 0;
+         (field = tc_next_field(&fields, i + 1 >= reader->column_count || fields.separator == ' '));
          i++) {
         if (i < reader->column_count && !reader->columns[i])
             continue;
@@ -236,7 +236,7 @@ static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
 
 static bool starts_like_job(const char *text)
 {
-    if (strncasecmp(text, "aztec:", 6) == 0 || (text[0] == '-' && text[1] == '-' && text[2] >= 'a'))
+    if (tc_same_start(text, "aztec:", 6) || (text[0] == '-' && text[1] == '-' && text[2] >= 'a'))
         return true;
     const unsigned char *bytes = (const unsigned char *)text;
     if (bytes[0] == 0xef && bytes[1] == 0xbc && bytes[2] >= 0x90 && bytes[2] <= 0x99)

@@ -7,7 +7,7 @@
 /* Some rows of a drawing, and how they are read. */
 typedef struct tc_reading {
     const tc_drawing *drawing;
-    const tc_row *rows;
+    const tc_drawn_row *rows;
     size_t row_count;
     const char *cells; /* NULL: all but blanks */
     bool walls;

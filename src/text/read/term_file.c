@@ -124,10 +124,10 @@ static tc_status add_field(scan *s, char *field, bool quoted)
     return TC_OK;
 }
 
-static tc_status add_named_fields(scan *s, tc_fields *fields)
+static tc_status add_named_fields(scan *s, tc_line_cutter *fields)
 {
     const char *index = "", *term = "", *field;
-    for (size_t i = 0; (field = tc_fields_next(fields, false)); i++)
+    for (size_t i = 0; (field = tc_next_field(fields, false)); i++)
         if (i == s->index_column || i == s->term_column)
             *(i == s->index_column ? &index : &term) = field;
     TC_TRY(add_word(s, index));
@@ -140,10 +140,10 @@ static tc_status add_row(scan *s, char *line)
         *at = ' ';
     const tc_span trimmed = tc_span_trim(tc_span_of(line));
     s->last_row_open = tc_span_length(trimmed) && trimmed.end[-1] == ',';
-    tc_fields fields = tc_fields_of(line);
+    tc_line_cutter fields = tc_cut_line(line);
     if (s->has_header)
         TC_TRY(add_named_fields(s, &fields));
-    for (char *field; (field = tc_fields_next(&fields, false));)
+    for (char *field; (field = tc_next_field(&fields, false));)
         TC_TRY(add_field(s, field, fields.quoted));
     if (s->rows++ == 0) {
         s->first_row_length = s->length;
@@ -156,13 +156,13 @@ static tc_status add_row(scan *s, char *line)
 static void read_header(scan *s, char *line)
 {
     size_t index = SIZE_MAX, term = SIZE_MAX;
-    tc_fields fields = tc_fields_of(line);
+    tc_line_cutter fields = tc_cut_line(line);
     const char *field;
-    for (size_t i = 0; (field = tc_fields_next(&fields, false)); i++)
-        if (!strcasecmp(field, "n") || !strcasecmp(field, "index"))
+    for (size_t i = 0; (field = tc_next_field(&fields, false)); i++)
+        if (tc_same_word(field, "n") || tc_same_word(field, "index"))
             index = i;
-        else if (!strcasecmp(field, "count") || !strcasecmp(field, "a(n)") ||
-                 !strcasecmp(field, "term") || !strcasecmp(field, "value"))
+        else if (tc_same_word(field, "count") || tc_same_word(field, "a(n)") ||
+                 tc_same_word(field, "term") || tc_same_word(field, "value"))
             term = i;
     if (index == SIZE_MAX || term == SIZE_MAX)
         return;

@@ -1,8 +1,8 @@
 libcore_la_SOURCES += \
 	%D%/audit_writer.c \
 	%D%/catalogue_writer.c \
-	%D%/forecast.c \
-	%D%/forecast.h \
+	%D%/cost_report.c \
+	%D%/cost_report.h \
 	%D%/grid.c \
 	%D%/grid.h \
 	%D%/probabilities_writer.c \

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 #include "arith/decimal.h"
+#include "base/ascii.h"
 #include "base/error.h"
 #include "base/unicode.h"
 
@@ -31,7 +31,7 @@ const char *tc_format_name(tc_format format)
 tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error)
 {
     for (size_t i = 0; i < sizeof styles / sizeof *styles; i++)
-        if (strcasecmp(text, styles[i].name) == 0) {
+        if (tc_same_word(text, styles[i].name)) {
             *format = (tc_format)i;
             return TC_OK;
         }

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "plan/options.h"
-#include "text/write/forecast.h"
+#include "text/write/cost_report.h"
 #include "text/write/grid.h"
 
 #define OEIS_MAX_DIGITS 1000
@@ -20,7 +20,7 @@ typedef enum shape {
     ANTIDIAGONALS, /* a table, kept until it can be read as terms */
     GRID,          /* a table, a row at a time */
     ALIGNED_GRID,  /* a table, kept until its columns' widths are known */
-    FORECAST
+    COSTS
 } shape;
 
 struct tc_writer {
@@ -32,7 +32,7 @@ struct tc_writer {
     unsigned threads;
     tc_records records;
     tc_grid grid;
-    tc_forecast forecast;
+    tc_cost_report costs;
     char *tiles;
     uint64_t results; /* taken so far */
     uint64_t index;   /* of the next term */
@@ -130,7 +130,7 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
                          .options = options,
                          .write = write,
                          .context = context,
-                         .shape = explain ? FORECAST : shape_of(layout),
+                         .shape = explain ? COSTS : shape_of(layout),
                          .threads = tc_options_threads(options),
                          .records.format = layout->format,
                          .tiles = tiles,
@@ -352,8 +352,8 @@ tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *er
     case ALIGNED_GRID:
         add_to_aligned_grid(writer, result);
         break;
-    case FORECAST:
-        tc_forecast_add(&writer->forecast, result);
+    case COSTS:
+        tc_cost_report_add(&writer->costs, result);
         break;
     }
     writer->results++;
@@ -367,9 +367,9 @@ tc_status tc_writer_finish(tc_writer *writer, tc_error *error)
         return tc_grid_write(&writer->grid, 'r', writer->write, writer->context, error);
     if (writer->shape == ANTIDIAGONALS)
         TC_TRY(write_antidiagonals(writer, error));
-    if (writer->shape == FORECAST)
-        tc_forecast_print(records, &writer->forecast, writer->layout.request == TC_COUNT,
-                          writer->tiles);
+    if (writer->shape == COSTS)
+        tc_cost_report_print(records, &writer->costs, writer->layout.request == TC_COUNT,
+                             writer->tiles);
     if (records->cells)
         tc_records_end(records);
     if (writer->shape == RECORDS && writer->results == 0)
@@ -385,7 +385,7 @@ void tc_writer_free(tc_writer *writer)
         return;
     tc_buffer_clear(&writer->records.buffer);
     tc_grid_clear(&writer->grid);
-    tc_forecast_clear(&writer->forecast);
+    tc_cost_report_clear(&writer->costs);
     tc_free(writer->tiles);
     tc_free(writer);
 }
