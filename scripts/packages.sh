@@ -1,10 +1,11 @@
 # shellcheck shell=bash disable=SC2034
 # Installs the Debian packages that are missing. Sourced by ./quickstart, .ci/run and `make bench`.
 
-# What the command needs, and what its tests and benchmarks need besides.
+# What the command needs, what it can do without, and what its tests and benchmarks need besides.
 build_packages=(gcc make libc6-dev autoconf automake libtool pkg-config libgmp-dev check)
-test_packages=(parallel man-db)
-bench_packages=(libflint-dev pari-gp python3 time)
+optional_packages=(libplanarity-dev libjansson-dev)
+test_packages=(parallel man-db nauty python3)
+bench_packages=(libflint-dev pari-gp nauty python3 time)
 
 # Elsewhere than on Debian, a package is known by a program or a header that it brings.
 is_present_elsewhere() {
@@ -12,6 +13,8 @@ is_present_elsewhere() {
     gcc | libc6-dev) command -v cc ;;
     libtool) command -v libtoolize || command -v glibtoolize ;;
     libgmp-dev) echo '#include <gmp.h>' | cc -E - ;;
+    libplanarity-dev) echo '#include <planarity/graph.h>' | cc -E - ;;
+    libjansson-dev) echo '#include <jansson.h>' | cc -E - ;;
     autoconf | automake | make | pkg-config) command -v "$1" ;;
     *) true ;; # configure, or the test that wants it, will say
     esac >/dev/null 2>&1

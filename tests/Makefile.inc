@@ -13,9 +13,11 @@ AM_TESTS_ENVIRONMENT = \
 test: check
 	@cat $(TEST_LOGS) | grep -E '^SKIP|Checks:'
 
-EXTRA_DIST += %D%/formats %D%/fuzz %D%/system/release.sh
+EXTRA_DIST += %D%/formats %D%/fuzz %D%/cli/command_lines.sh \
+	%D%/system/aarch64.sh %D%/system/races.sh %D%/system/release.sh
 
 command_tests += \
+	%D%/cli/published.sh %D%/system/cluster_scripts.sh %D%/system/kernels.sh \
 	%D%/system/checkpoints.sh %D%/system/faults.sh %D%/system/layers.sh \
 	%D%/system/limits.sh %D%/system/shards.sh
 
@@ -30,3 +32,5 @@ tests_system_frail_tilecount_LDADD = libcore.la
 tests_system_frail_tilecount_LDFLAGS = \
 	-Wl,--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free \
 	-Wl,--wrap=mmap,--wrap=munmap,--wrap=__gmp_set_memory_functions
+
+include %D%/release/Makefile.inc
