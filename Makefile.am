@@ -47,6 +47,7 @@ nobase_dist_doc_DATA =
 include src/base/Makefile.inc
 include src/arith/Makefile.inc
 include src/problem/Makefile.inc
+include src/cover/Makefile.inc
 include src/engine/arrays/Makefile.inc
 include src/engine/backtrack/Makefile.inc
 include src/engine/determinant/Makefile.inc
@@ -57,6 +58,7 @@ include src/engine/formula/surface/Makefile.inc
 include src/engine/recurrence/Makefile.inc
 include src/engine/resultant/Makefile.inc
 include src/engine/hashed/Makefile.inc
+include src/engine/indexed/Makefile.inc
 include src/store/Makefile.inc
 include src/plan/Makefile.inc
 include src/reduce/Makefile.inc

@@ -84,6 +84,14 @@ TC_API tc_status tc_parse_seconds(double *seconds, const char *text, tc_error *e
 
 /* ---- Problems ---- */
 
+/* The cells of a graph or an exact cover lie on none. */
+typedef enum tc_lattice {
+    TC_LATTICE_SQUARE,
+    TC_LATTICE_TRIANGULAR,
+    TC_LATTICE_HEXAGONAL,
+    TC_LATTICE_NONE
+} tc_lattice;
+
 /* What is counted. Immutable. It is a family when its sizes or holes depend on n. */
 typedef struct tc_problem tc_problem;
 

@@ -79,14 +79,27 @@ void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size)
     return grown;
 }
 
+bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size)
+{
+    void *items;
+    memcpy(&items, variable, sizeof items);
+    if (items && needed * size <= block_bytes(items) - HEADER)
+        return true;
+    items = tc_budget_grow(budget, items, needed, size);
+    if (items)
+        memcpy(variable, &items, sizeof items);
+    return items != NULL;
+}
+
 tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)
 {
+    budget->fraction = fraction < 0 ? budget->fraction : fraction;
     budget->unticked += work;
     if (budget->unticked < WORK_PER_TICK)
         return TC_OK;
     budget->unticked = 0;
     return tc_run_tick(budget->run,
-                       budget->before + (1 - budget->before - budget->after) * fraction);
+                       budget->before + (1 - budget->before - budget->after) * budget->fraction);
 }
 
 /* On a crowded machine a team waits for its members' turns on the cores, which can take far longer
@@ -97,6 +110,7 @@ static tc_status run_team(tc_budget *budget, size_t count, tc_share_fn run_share
     const double start = tc_clock();
     double busy = 0;
     int failed = 0;
+    budget->in_team = true;
     TC_OMP(parallel num_threads(budget->run->machine.threads) reduction(| : failed) reduction(+ : busy))
     {
         const double joined = tc_clock();
@@ -107,6 +121,7 @@ static tc_status run_team(tc_budget *budget, size_t count, tc_share_fn run_share
         busy += tc_clock() - joined;
     }
     const double end = tc_clock();
+    budget->in_team = false;
     budget->alone_until = end + PATIENCE * (end - start - busy);
     return failed ? TC_LIMIT : TC_OK;
 }

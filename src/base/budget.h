@@ -13,6 +13,8 @@ typedef struct tc_budget {
     uint64_t unticked;     /* work since the last tick */
     double alone_until;    /* by tc_clock(): when to try threads again */
     double before, after;  /* the parts of the whole call that lie outside the present stage */
+    double fraction;       /* of that stage, as last told */
+    bool in_team;
     atomic_bool exhausted; /* whether the machine's memory has refused a request */
     atomic_bool refusing;  /* a thread is writing the message, so no other need */
 } tc_budget;
@@ -27,8 +29,13 @@ void tc_budget_free(tc_budget *budget, void *items);
 /* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
 void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size);
 
+/* The same on a variable that points to its items, or is NULL. False stands for TC_LIMIT. */
+#define TC_BUDGET_RESERVE(budget, items, needed)                                                   \
+    tc_budget_reserve((budget), &(items), (needed), sizeof *(items))
+bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size);
+
 /* Notes `work` done, in units of a few nanoseconds, and ticks when enough has gathered.
- * `fraction` is of the present stage. */
+ * `fraction` is of the present stage, or negative if that has not moved. */
 tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction);
 
 /* Fails only with TC_LIMIT, from the budget. */
@@ -37,6 +44,12 @@ typedef tc_status (*tc_share_fn)(void *context, size_t share);
 /* Runs shares 0 to count - 1, on several threads if their `work` together is worth it. */
 tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_share_fn run_share,
                           void *context);
+
+/* Within a share: which of the machine's threads runs it. */
+static inline unsigned tc_budget_worker(const tc_budget *budget)
+{
+    return budget->in_team ? tc_thread_number() : 0;
+}
 
 /* Passes a status on, adding to a TC_LIMIT how far the sweep got. */
 tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells);

@@ -32,4 +32,12 @@ static inline uint64_t tc_random_word(tc_random *random)
 uint64_t tc_random_below(tc_random *random, uint64_t bound);
 void tc_random_integer_below(tc_random *random, mpz_t value, const mpz_t bound);
 
+/* Mixes a word's bits, one to one: for hashing. */
+static inline uint64_t tc_scramble(uint64_t word)
+{
+    word *= 0x9e3779b97f4a7c15U;
+    word = (word ^ word >> 32) * 0xd6e8feb86659fd93U;
+    return word ^ word >> 32;
+}
+
 #endif

@@ -5,13 +5,26 @@
 #include "base/error.h"
 #include "base/machine.h"
 
+/* A century: the time limit when there is none. */
+#define TC_LONGEST_SECONDS (100 * 365.25 * 86400)
+
+typedef struct tc_snapshot_folder tc_snapshot_folder;
+
 /* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
 typedef struct tc_run {
     tc_machine machine;
     tc_error *error;
     bool (*tick)(void *context, double fraction); /* may be NULL */
     void *context;
+    double time_limit, deadline;   /* seconds, and by tc_clock(); both 0 for none */
+    tc_snapshot_folder *snapshots; /* NULL without a checkpoint */
+    uint64_t snapshot_key;
 } tc_run;
+
+static inline double tc_run_seconds_left(const tc_run *run)
+{
+    return run->deadline > 0 ? run->deadline - tc_clock() : TC_LONGEST_SECONDS;
+}
 
 /* Reports the fraction done of the present call, and learns of cancellation. Call it every 1 to
  * 100 ms of work, from one thread at a time. */

@@ -18,11 +18,6 @@ typedef struct tc_series {
     uint64_t first, step, terms;
 } tc_series;
 
-/* What an estimate decided, in the engine's own terms, so that the count need not decide again. */
-typedef struct tc_route {
-    uint32_t choice[4];
-} tc_route;
-
 typedef struct tc_query {
     const tc_task *task;
     mpz_srcptr modulus;      /* NULL for exact values. An engine may refuse a modulus: the planner
@@ -30,8 +25,6 @@ typedef struct tc_query {
     const tc_series *series; /* NULL for one board */
     bool wants_residues;     /* for shards and checkpoints: take that route if there is one */
     bool alternate;          /* TC_ALTERNATE_SWEEP: sweep unlike the usual way, or refuse */
-    tc_route route;          /* for every call after estimate(): the route of its cost */
-    void *survey;            /* from survey(), for the call that counts; may be NULL all the same */
 } tc_query;
 
 typedef struct tc_cost {
@@ -42,7 +35,7 @@ typedef struct tc_cost {
     bool residues;  /* go by open() and residues(), not count(); never with a modulus or series */
     bool vectorised;
     bool saves; /* count() or series() keeps snapshots, so a checkpoint needs no residues */
-    tc_route route;
+
 } tc_cost;
 
 /* A non-negative part of a count, made from `columns` integers that the driver rebuilds from
@@ -88,7 +81,7 @@ typedef struct tc_engine {
     const char *family; /* engines that share counting code have one, and never check each other */
     tc_role role;
     tc_features supports; /* in estimate() and every call that follows it, and order_bound() */
-    tc_features draws;    /* in sample() and unrank() */
+    tc_features draws;    /* in sample(), unrank() and find() */
 
     /* A pure function of its arguments that takes microseconds on a full board of any size, as
      * every job asks every engine. It picks its quickest route that fits machine->memory, or else
@@ -97,15 +90,16 @@ typedef struct tc_engine {
                           tc_error *error);
 
     /* Replaces a rough estimate by true figures, at a price of milliseconds to seconds. It is
-     * asked only where that can pay. It ticks, and gives TC_LIMIT if it outgrows its budget. What
-     * it worked out comes back as query->survey for the same task, and at last goes to forget(). */
-    tc_status (*survey)(tc_cost *cost, void **survey, const tc_query *query, const tc_run *run);
-    void (*forget)(void *survey);
+     * asked only for a forecast: count() and series() find the same figures for themselves, and
+     * refuse a job past the limits before they start on it. */
+    tc_status (*survey)(tc_cost *cost, const tc_query *query, const tc_run *run);
 
-    /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. */
+    /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. If it
+     * finds out late that the task does not suit it, the planner turns to another engine. */
     tc_status (*count)(mpz_ptr values, const tc_query *query, const tc_run *run);
 
-    /* Gives each term of query->series in order, from one thread at a time, as soon as it can. */
+    /* Gives the values of each term of query->series in order, from one thread at a time, as soon
+     * as it can. */
     tc_status (*series)(const tc_query *query, const tc_run *run, tc_term_fn receive,
                         void *context);
 
@@ -118,7 +112,7 @@ typedef struct tc_engine {
                           size_t count, const tc_run *run);
     void (*close)(void *state);
 
-    /* A proved bound for a full, unrestricted strip; the task's size along `axis` is ignored. */
+    /* A proved bound for a strip that has no holes; the task's size along `axis` is ignored. */
     tc_status (*order_bound)(tc_order_bound *bound, const tc_task *task, unsigned axis,
                              const tc_run *run);
 
@@ -132,6 +126,10 @@ typedef struct tc_engine {
      * TC_INVALID if there are too few tilings. */
     tc_status (*unrank)(const tc_task *task, mpz_srcptr rank, const tc_run *run,
                         tc_placements_fn receive, void *context);
+
+    /* Gives any one tiling, or TC_INVALID if there is none. */
+    tc_status (*find)(const tc_task *task, const tc_run *run, tc_placements_fn receive,
+                      void *context);
 } tc_engine;
 
 extern const tc_engine tc_backtrack_engine;
@@ -143,5 +141,6 @@ extern const tc_engine tc_recurrence_engine;
 extern const tc_engine tc_resultant_engine;
 extern const tc_engine tc_transfer_arrays_engine;
 extern const tc_engine tc_transfer_frontier_engine;
+extern const tc_engine tc_transfer_indexed_engine;
 
 #endif

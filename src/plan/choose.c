@@ -1,17 +1,20 @@
 /* Picks the quickest way to a count that fits the limits, or refuses with the figure. */
 #include <math.h>
+#include <string.h>
 
 #include "plan/engines.h"
 #include "plan/plan.h"
 
 /* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */
 #define MAX_BITS 6e10
-#define MAX_SECONDS (100 * 365.25 * 86400)
+
 #define MAX_SWEPT_CELLS ((uint64_t)1 << 44)
 #define MAX_WIDTH ((uint64_t)1 << 24)
 
 /* Saving residues is not worth it for a count that is quicker than this. */
 #define WORTH_SAVING_SECONDS 0.05
+
+#define LARGEST_OLD_SWEEP_BYTES 3e10
 
 /* Asking the other engines would take about as long as they could save. */
 #define QUICK_ENOUGH_SECONDS 2e-5
@@ -43,7 +46,7 @@ typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW, TOO_
 
 static double time_allowed(const tc_work *work)
 {
-    return work->time_limit > 0 ? work->time_limit : MAX_SECONDS;
+    return work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
 }
 
 static excess excess_of(const tc_plan *plan, const tc_work *work, uint64_t memory)
@@ -76,13 +79,8 @@ void tc_cost_add(tc_cost *total, const tc_cost *part)
 
 tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    return (tc_query){query->task,
-                      plan->exact_first ? NULL : query->modulus,
-                      query->series,
-                      plan->wants_residues,
-                      work->alternate,
-                      plan->cost.route,
-                      NULL};
+    return (tc_query){query->task, plan->exact_first ? NULL : query->modulus, query->series,
+                      plan->wants_residues, work->alternate};
 }
 
 static tc_features features_asked(const tc_query *query, const tc_work *work)
@@ -110,6 +108,7 @@ typedef struct contest {
     const tc_query *query;
     const tc_work *work;
     const tc_machine *machine;
+    tc_means barred;
     bool found;
     tc_plan best;
 } contest;
@@ -159,19 +158,30 @@ static void enter_engines(contest *state, bool wants_residues)
         return;
     for (const tc_engine *const *row = tc_engines; *row && !is_settled(state); row++) {
         const tc_engine *engine = *row;
-        if ((features & ~engine->supports) || !tc_engine_serves(engine, work->method) ||
-            (query->series && !engine->series) || (empty && engine->role != TC_ROLE_ENUMERATOR))
+        const tc_means means = 1U << (row - tc_engines);
+        if ((features & ~engine->supports) || (means & state->barred) ||
+            !tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
+            (empty && engine->role != TC_ROLE_ENUMERATOR))
             continue;
         for (int exact_first = 0; exact_first <= (query->modulus != NULL) && !is_settled(state);
              exact_first++) {
             tc_plan plan = {.method = engine->method,
                             .engine = engine,
+                            .means = means,
                             .exact_first = exact_first,
                             .wants_residues = wants_residues};
             if (price(&plan, query, work, state->machine, NULL) == TC_OK)
                 enter(state, &plan);
         }
     }
+}
+
+tc_means tc_means_of_reduction(const tc_work *work, const tc_reduction *reduction)
+{
+    for (size_t i = 0; work->reductions && work->reductions[i]; i++)
+        if (work->reductions[i] == reduction)
+            return 1U << (TC_FIRST_REDUCTION_BIT + i);
+    return 0;
 }
 
 /* All the counts of a reduction are by one method, so that another can check them all. */
@@ -184,7 +194,9 @@ static tc_status enter_reduction(contest *state, const tc_reduction *reduction)
             continue;
         tc_work part = tc_work_part(state->work, 0, 1);
         part.method = (*row)->method;
-        tc_plan plan = {.method = part.method, .reduction = reduction};
+        tc_plan plan = {.method = part.method,
+                        .reduction = reduction,
+                        .means = tc_means_of_reduction(&part, reduction)};
         const tc_status status = reduction->estimate(&plan.cost, state->query, &part);
         if (status == TC_OK)
             enter(state, &plan);
@@ -202,19 +214,47 @@ static tc_status hold_contest(contest *state, bool wants_residues)
     if (query->series || is_settled(state) || is_empty(&query->task->board))
         return state->found ? TC_OK : TC_UNSUPPORTED;
     for (const tc_reduction *const *row = state->work->reductions; row && *row; row++)
-        if (*row != state->work->barred && tc_task_is_within(query->task, (*row)->supports) &&
-            (*row)->applies(query))
+        if (!(tc_means_of_reduction(state->work, *row) & state->barred) &&
+            tc_task_is_within(query->task, (*row)->supports) && (*row)->applies(query))
             TC_TRY(enter_reduction(state, *row));
     return state->found ? TC_OK : TC_UNSUPPORTED;
 }
 
+/* The engines that have no route by residues, and keep snapshots instead. */
+static tc_means savers(void)
+{
+    tc_means means = 0;
+    for (size_t i = 0; tc_engines[i]; i++)
+        means |= (tc_means)(tc_engines[i]->survey && !tc_engines[i]->open) << i;
+    return means;
+}
+
+/* Shards that were begun with one release may be finished with the next, and so may a checkpoint of
+ * residues. Such work is planned as it always was, unless it is too large to have been done so. */
+static bool keeps_old_plans(const tc_work *work)
+{
+    return work->options->shard ||
+           (work->checkpoint && tc_checkpoint_has_windows(work->checkpoint));
+}
+
 tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
+    const bool old = keeps_old_plans(work) &&
+                     tc_task_is_within(query->task, TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT);
     contest state = {.query = query,
                      .work = work,
-                     .machine = work->portable ? &tc_reference_machine : &work->machine};
-    TC_TRY(hold_contest(&state, false));
-    const bool worth_saving = work->checkpoint && state.best.cost.seconds > WORTH_SAVING_SECONDS;
+                     .machine = work->portable ? &tc_reference_machine : &work->machine,
+                     .barred = work->barred | (old ? savers() : 0)};
+    tc_status status = hold_contest(&state, false);
+    const bool too_large =
+        status == TC_OK && state.best.cost.rough && state.best.cost.bytes > LARGEST_OLD_SWEEP_BYTES;
+    if (old && (status == TC_UNSUPPORTED || (too_large && !work->checkpoint))) {
+        state.barred = work->barred;
+        status = hold_contest(&state, false);
+    }
+    TC_TRY(status);
+    const bool worth_saving = work->checkpoint && state.best.cost.seconds > WORTH_SAVING_SECONDS &&
+                              (old || !state.best.cost.saves);
     if (!query->series && (work->shard || worth_saving))
         TC_TRY(hold_contest(&state, true));
     *plan = state.best;
@@ -318,4 +358,30 @@ tc_status tc_plan_choose(tc_plan *plan, const tc_query *query, const tc_work *wo
         return status;
     describe_excess(plan, query->task, work);
     return refuse(TC_LIMIT, query, work);
+}
+
+tc_status tc_plan_survey(tc_plan *plan, const tc_query *query, tc_work *work)
+{
+    /* A count this quick by one engine is as quick by any. */
+    const bool any = plan->engine && plan->cost.seconds < 0.02;
+    for (size_t i = 0; tc_engines[i] && plan->cost.rough; i++) {
+        const tc_engine *engine = tc_engines[i];
+        const tc_query asked = tc_plan_query(plan, query, work);
+        const tc_run run = tc_work_run(work);
+        tc_cost cost;
+        if (!engine->survey || (engine != plan->engine && !any) ||
+            strcmp(engine->method, plan->method) != 0 ||
+            (features_asked(query, work) & ~engine->supports) ||
+            engine->estimate(&cost, &asked, &run.machine, NULL) != TC_OK)
+            continue;
+        const tc_status status = engine->survey(&cost, &asked, &run);
+        if (status == TC_OK)
+            plan->cost = cost;
+        else if (status == TC_CANCELLED)
+            return status;
+    }
+    if (tc_plan_is_feasible(plan, work))
+        return TC_OK;
+    describe_excess(plan, query->task, work);
+    return TC_LIMIT;
 }

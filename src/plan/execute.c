@@ -1,32 +1,100 @@
 /* Carries out a plan. */
+#include "arith/decimal.h"
+#include "base/memory.h"
 #include "plan/plan.h"
 #include "plan/residues.h"
 
-tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
+/* An engine's run. With a checkpoint, its snapshots are named by all that it is asked. */
+static tc_status start_run(tc_run *run, const tc_plan *plan, const tc_query *asked, tc_work *work)
+{
+    *run = tc_work_run(work);
+    if (!work->checkpoint || !plan->cost.saves)
+        return TC_OK;
+    tc_buffer name = {0};
+    tc_task_describe(&name, asked->task);
+    tc_buffer_format(&name, " %s %d %d ", plan->engine->name, asked->alternate,
+                     asked->series ? (int)asked->series->axis : -1);
+    if (asked->modulus)
+        tc_buffer_add_integer(&name, asked->modulus, 1);
+    run->snapshots = tc_checkpoint_snapshots(work->checkpoint);
+    run->snapshot_key = tc_hash(TC_HASH_START, name.text, name.length);
+    const bool failed = name.failed;
+    tc_buffer_clear(&name);
+    return failed ? tc_out_of_memory(work->error) : TC_OK;
+}
+
+static void note_start(const tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    enum { LONG_SECONDS = 5 };
+    if (work->used)
+        atomic_fetch_or(work->used, plan->means);
+    if (work->checkpoint && plan->engine && !plan->cost.saves && !plan->cost.residues &&
+        !query->series && !work->silent && plan->cost.seconds > LONG_SECONDS)
+        tc_note(work->options, "the checkpoint can keep nothing of %s by %s until it is finished",
+                tc_task_name(query->task).text, plan->method);
+}
+
+/* The work that is left once an engine has found that the task does not suit it. */
+static tc_status turn_elsewhere(tc_plan *next, tc_work *other, const tc_plan *plan,
+                                const tc_query *query, const tc_work *work)
+{
+    const tc_error reason = *work->error;
+    *other = *work;
+    other->barred |= plan->means;
+    if (tc_plan_best(next, query, other) != TC_OK)
+        return tc_fail(work->error, TC_LIMIT, "%s cannot count %s: %s", plan->method,
+                       tc_task_name(query->task).text, reason.message);
+    if (!work->silent && next->cost.seconds > 1)
+        tc_note(work->options, "%s: %s, so the cost of counting it is not known",
+                tc_task_name(query->task).text, reason.message);
+    return tc_plan_choose(next, query, other);
+}
+
+static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulus)
+{
+    for (size_t k = tc_tally_is_extreme(task->tally) ? 1 : tc_task_width(task); k-- > 0;)
+        mpz_mod(values + k, values + k, modulus);
+}
+
+static tc_status count_by_engine(mpz_ptr values, const tc_plan *plan, const tc_query *query,
+                                 tc_work *work)
 {
     const tc_query asked = tc_plan_query(plan, query, work);
-    const tc_run run = tc_work_run(work);
+    if (plan->cost.residues)
+        return tc_count_by_residues(values, plan, &asked, work);
+    tc_run run;
+    TC_TRY(start_run(&run, plan, &asked, work));
+    const tc_status status = plan->engine->count(values, &asked, &run);
+    if (status != TC_UNSUPPORTED)
+        return status;
+    tc_plan next;
+    tc_work other;
+    TC_TRY(turn_elsewhere(&next, &other, plan, query, work));
+    for (size_t k = tc_task_width(query->task); k-- > 0;)
+        mpz_set_ui(values + k, 0);
+    return tc_plan_count(values, &next, query, &other);
+}
+
+tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
+{
     tc_work by_one_method = *work;
     by_one_method.method = plan->method;
     unsigned value;
+    note_start(plan, query, work);
     if (plan->reduction)
         TC_TRY(plan->reduction->count(values, query, &by_one_method));
-    else if (plan->engine && plan->cost.residues)
-        TC_TRY(tc_count_by_residues(values, plan, &asked, work));
     else if (plan->engine)
-        TC_TRY(plan->engine->count(values, &asked, &run));
+        TC_TRY(count_by_engine(values, plan, query, work));
     else if (tc_is_obvious(query->task, &value))
         mpz_set_ui(values, value);
-    const bool reduced = !query->modulus || (plan->engine && !plan->exact_first);
-    const size_t width = reduced ? 0 : tc_task_width(query->task);
-    for (size_t k = 0; k < width; k++)
-        mpz_mod(values + k, values + k, query->modulus);
+    if (query->modulus && (!plan->engine || plan->exact_first))
+        reduce_values(values, query->task, query->modulus);
     return TC_OK;
 }
 
 typedef struct reducer {
-    mpz_srcptr modulus;
-    mpz_t remainder;
+    const tc_query *query;
+    tc_integers remainders;
     tc_term_fn receive;
     void *context;
 } reducer;
@@ -34,21 +102,25 @@ typedef struct reducer {
 static tc_status reduce_term(void *context, mpz_srcptr term)
 {
     reducer *state = context;
-    mpz_mod(state->remainder, term, state->modulus);
-    return state->receive(state->context, state->remainder);
+    for (size_t k = 0; k < state->remainders.length; k++)
+        mpz_set(state->remainders.values + k, term + k);
+    reduce_values(state->remainders.values, state->query->task, state->query->modulus);
+    return state->receive(state->context, state->remainders.values);
 }
 
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
                          tc_term_fn receive, void *context)
 {
     const tc_query asked = tc_plan_query(plan, query, work);
-    const tc_run run = tc_work_run(work);
+    tc_run run;
+    TC_TRY(start_run(&run, plan, &asked, work));
+    note_start(plan, query, work);
     if (!plan->exact_first)
         return plan->engine->series(&asked, &run, receive, context);
-    reducer state = {.modulus = query->modulus, .receive = receive, .context = context};
-    mpz_init(state.remainder);
+    reducer state = {.query = query, .receive = receive, .context = context};
+    TC_TRY(tc_integers_init(&state.remainders, tc_task_width(query->task), work->error));
     const tc_status status = plan->engine->series(&asked, &run, reduce_term, &state);
-    mpz_clear(state.remainder);
+    tc_integers_clear(&state.remainders);
     return status;
 }
 

@@ -9,6 +9,7 @@ typedef struct tc_plan {
     const char *method;
     const tc_engine *engine;
     const tc_reduction *reduction;
+    tc_means means;      /* that one engine or reduction */
     bool exact_first;    /* count exactly, then apply the modulus */
     bool wants_residues; /* as the engine was asked */
     uint64_t cells;      /* that an engine is given: a floor under a rough cost */
@@ -25,7 +26,14 @@ struct tc_reduction {
 };
 
 /* A task with only these is the same problem at every length, so it may be asked as a series. */
-enum { TC_SERIES_FEATURES = TC_WRAP | TC_SOLID | TC_OTHER_TILES | TC_COPIES | TC_FAULT_FREE };
+enum {
+    TC_SERIES_FEATURES = TC_WRAP | TC_SOLID | TC_OTHER_TILES | TC_COPIES | TC_LOCAL_RULES |
+                         TC_WEIGHTS | TC_BY_PLACE | TC_SCORES | TC_TOTAL | TC_EXTREME |
+                         TC_CROSSINGS | TC_NAMES | TC_UNLISTED | TC_GRAPH
+};
+
+/* For a work's `barred`. */
+tc_means tc_means_of_reduction(const tc_work *work, const tc_reduction *reduction);
 
 /* The machine that portable work is planned for. */
 extern const tc_machine tc_reference_machine;
@@ -39,6 +47,9 @@ tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work
 
 /* As tc_plan_best(), but by a method even where the answer is plain from the board. */
 tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work);
+
+/* Replaces a rough cost by true figures, where an engine can find them. It may change the plan. */
+tc_status tc_plan_survey(tc_plan *plan, const tc_query *query, tc_work *work);
 
 /* Whether the plan is within the limits, or too rough to tell. */
 bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work);

@@ -38,6 +38,9 @@ static bool go_on(void *context, double fraction)
 {
     const tc_work *work = context;
     const tc_options *options = work->options;
+    /* A failure is reported with the next record, or at the close. */
+    if (work->checkpoint)
+        (void)tc_checkpoint_tend(work->checkpoint, NULL);
     if (options->progress && !work->silent && !atomic_load(work->cancelled) &&
         !options->progress(options->progress_context,
                            fmin(1, fmax(0, work->from + work->span * fraction))))
@@ -47,7 +50,7 @@ static bool go_on(void *context, double fraction)
 
 tc_run tc_work_run(tc_work *work)
 {
-    return (tc_run){work->machine, work->error, go_on, work};
+    return (tc_run){work->machine, work->error, go_on, work, work->time_limit, work->deadline};
 }
 
 tc_status tc_work_tick(tc_work *work, double fraction)

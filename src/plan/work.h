@@ -10,12 +10,17 @@
 
 typedef struct tc_reduction tc_reduction;
 
+/* A set of engines and reductions, by their rows in the two tables. */
+typedef uint32_t tc_means;
+enum { TC_FIRST_REDUCTION_BIT = 16 };
+
 typedef struct tc_work {
     const tc_options *options;
     const char *method; /* NULL for auto */
     bool alternate;
     const tc_reduction *const *reductions; /* that may be used: a list that ends in NULL */
-    const tc_reduction *barred;            /* from use, or NULL */
+    tc_means barred;                       /* from use */
+    _Atomic tc_means *used;                /* if not NULL, gathers what the counts have used */
     bool portable; /* choose as a reference machine would, so that every machine chooses alike */
     tc_machine machine;
     double time_limit; /* seconds, or 0 */

@@ -82,28 +82,45 @@ static void draw_diamond(uint8_t *flags, uint64_t order)
     }
 }
 
-tc_status tc_board_draw(uint8_t **flags, const tc_board *board, tc_error *error)
+tc_status tc_board_check_drawable(const tc_board *board, tc_error *error)
+{
+    if (tc_board_volume(board) <= TC_MAX_DRAWN_CELLS)
+        return TC_OK;
+    return tc_fail(
+        error, TC_LIMIT, "the board spans %.3g cells, and at most 2^28 can be held one by one",
+        (double)board->size[TC_ROW] * (double)board->size[TC_COL] * (double)board->size[TC_LAYER]);
+}
+
+void tc_board_paint(uint8_t *flags, const tc_board *board)
 {
     const uint64_t volume = tc_board_volume(board);
-    *flags = NULL;
-    if (volume > TC_MAX_DRAWN_CELLS)
-        return tc_fail(error, TC_LIMIT,
-                       "the board spans %.3g cells, and at most 2^28 can be held one by one",
-                       (double)board->size[TC_ROW] * (double)board->size[TC_COL] *
-                           (double)board->size[TC_LAYER]);
-    uint8_t *drawn = tc_alloc(volume, 1);
-    if (!drawn)
-        return tc_out_of_memory(error);
     if (board->outline == TC_OUTLINE_BOX)
-        memset(drawn, TC_CELL_PRESENT, volume);
+        memset(flags, TC_CELL_PRESENT, volume);
     else if (board->outline == TC_OUTLINE_AZTEC)
-        draw_diamond(drawn, board->size[TC_ROW] / 2);
+        draw_diamond(flags, board->size[TC_ROW] / 2);
     else if (volume)
-        memcpy(drawn, board->picture, volume);
+        memcpy(flags, board->picture, volume);
     for (size_t i = 0; i < board->hole_count; i++)
-        drawn[tc_board_index(board, board->holes[i])] = 0;
-    *flags = drawn;
+        flags[tc_board_index(board, board->holes[i])] = 0;
+}
+
+tc_status tc_board_draw(uint8_t **flags, const tc_board *board, tc_error *error)
+{
+    *flags = NULL;
+    TC_TRY(tc_board_check_drawable(board, error));
+    *flags = tc_alloc(tc_board_volume(board), 1);
+    if (!*flags)
+        return tc_out_of_memory(error);
+    tc_board_paint(*flags, board);
     return TC_OK;
+}
+
+unsigned tc_board_longest_axis(const tc_board *board)
+{
+    unsigned longest = TC_COL;
+    for (unsigned axis = 0; axis < TC_AXES && board->lattice != TC_LATTICE_NONE; axis++)
+        longest = board->size[axis] > board->size[longest] ? axis : longest;
+    return longest;
 }
 
 static bool is_twisted_at(const tc_board *board, tc_point point, unsigned axis)

@@ -2,9 +2,7 @@
 #ifndef TC_PROBLEM_BOARD_H
 #define TC_PROBLEM_BOARD_H
 
-#include "tilecount.h"
-
-enum { TC_ROW, TC_COL, TC_LAYER, TC_AXES };
+#include "problem/lattice.h"
 
 /* A cell, or an offset, from 0. */
 typedef struct tc_point {
@@ -33,6 +31,14 @@ typedef struct tc_board {
     uint8_t *picture;       /* for TC_OUTLINE_PICTURE, each cell's flags at tc_board_index() */
     size_t hole_count;      /* a picture has none: they are drawn into it */
     tc_point *holes;        /* distinct cells of the outline, in index order */
+
+    /* A staggered board is always a picture. On no lattice, the rows are the vertices of a graph or
+     * the items of an exact cover, the columns are its layers, and the shapes hold its edges. */
+    tc_lattice lattice;
+    bool odd; /* staggered: the top left corner is an odd spot */
+    uint64_t
+        period; /* if not 0, a strip's picture repeats after this many slices, and has as many */
+    uint64_t secondary; /* this many last rows need not be covered */
 } tc_board;
 
 /* Down each column, from the left, layer by layer: the order in which tilings are listed. */
@@ -73,6 +79,13 @@ uint8_t tc_board_cell(const tc_board *board, tc_point cell);
 /* Every cell's flags, for tc_free(). TC_LIMIT past TC_MAX_DRAWN_CELLS. */
 #define TC_MAX_DRAWN_CELLS ((uint64_t)1 << 28)
 tc_status tc_board_draw(uint8_t **flags, const tc_board *board, tc_error *error);
+
+/* Its two halves, for a caller that has its own memory. */
+tc_status tc_board_check_drawable(const tc_board *board, tc_error *error);
+void tc_board_paint(uint8_t *flags, const tc_board *board);
+
+/* Of equals, the columns and then the rows. */
+unsigned tc_board_longest_axis(const tc_board *board);
 
 /* Carries a point that lies past joined edges back into the bounding box; false if it stays out. */
 bool tc_board_locate(const tc_board *board, tc_point *point);

@@ -72,6 +72,7 @@ static void crop_picture(tc_board *board)
         board->size[axis] = end.at[axis] - (end.at[TC_ROW] ? low.at[axis] : 0);
     if (!end.at[TC_ROW])
         return;
+    board->odd ^= tc_lattice_is_staggered(board->lattice) && (low.at[TC_ROW] + low.at[TC_COL]) % 2;
     /* No cell's index grows, so they can move in place. */
     const uint64_t kept = tc_board_volume(board);
     for (size_t i = 0; i < kept; i++) {

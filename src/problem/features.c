@@ -18,6 +18,20 @@ static const struct {
     {TC_FAULT_FREE, "--fault-free"},
     {TC_UP_TO_SYMMETRY, "--up-to-symmetry"},
     {TC_INVARIANT, "--symmetric"},
+    {TC_WEIGHTS, "weights"},
+    {TC_BY_PLACE, "a weight or statistic that varies from place to place"},
+    {TC_SCORES, "a statistic other than a number of pieces"},
+    {TC_TOTAL, "--total"},
+    {TC_EXTREME, "a least or greatest value"},
+    {TC_CROSSINGS, "crossings"},
+    {TC_TATAMI, "--tatami"},
+    {TC_MAXIMAL, "--maximal"},
+    {TC_ONE_WAY_FAULTS, "fault lines in one direction"},
+    {TC_NAMES, "named tiles"},
+    {TC_UNLISTED, "more tiles than can be listed"},
+    {TC_STAGGERED, "triangles or hexagons"},
+    {TC_GRAPH, "a graph or an exact cover"},
+    {TC_SECONDARY, "secondary items"},
     {TC_ALTERNATE_SWEEP, "--alternate-sweep"},
 };
 
@@ -33,10 +47,29 @@ static bool is_domino_alone(const tc_tiles *tiles)
            is_flat_domino(&tile->shapes[1]);
 }
 
+static tc_features tile_features(const tc_task *task)
+{
+    const tc_tiles *tiles = &task->tiles;
+    tc_features found = task->statistics > 1 ? TC_SCORES : 0;
+    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
+        found |= tile->named ? TC_NAMES : 0;
+        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+             shape++) {
+            found |= shape->weight ? TC_WEIGHTS : 0;
+            found |= tc_pattern_varies(shape->weight) ? TC_BY_PLACE : 0;
+            for (size_t i = 0; i < task->statistics; i++) {
+                found |= shape->scores[i] || (uint32_t)shape->score[i] > 1 ? TC_SCORES : 0;
+                found |= tc_pattern_varies(shape->scores[i]) ? TC_BY_PLACE : 0;
+            }
+        }
+    }
+    return found | (tiles->unlisted ? TC_UNLISTED : 0);
+}
+
 tc_features tc_task_features(const tc_task *task)
 {
     const tc_board *board = &task->board;
-    tc_features found = 0;
+    tc_features found = tile_features(task);
     found |= board->hole_count || board->outline == TC_OUTLINE_PICTURE ? TC_HOLES : 0;
     found |= board->outline == TC_OUTLINE_AZTEC ? TC_DIAMOND : 0;
     found |= tc_board_is_wrapped(board) ? TC_WRAP : 0;
@@ -47,6 +80,15 @@ tc_features tc_task_features(const tc_task *task)
     found |= task->fault_free ? TC_FAULT_FREE : 0;
     found |= task->up_to_symmetry ? TC_UP_TO_SYMMETRY : 0;
     found |= task->invariant ? TC_INVARIANT : 0;
+    found |= task->tally == TC_TALLY_TOTAL ? TC_TOTAL : 0;
+    found |= tc_tally_is_extreme(task->tally) ? TC_EXTREME : 0;
+    found |= task->statistics && tc_task_counts_crossings(task) ? TC_CROSSINGS : 0;
+    found |= task->tatami ? TC_TATAMI : 0;
+    found |= task->maximal ? TC_MAXIMAL : 0;
+    found |= task->fault_free && task->fault_free != TC_ALL_AXES ? TC_ONE_WAY_FAULTS : 0;
+    found |= tc_lattice_is_staggered(board->lattice) ? TC_STAGGERED : 0;
+    found |= board->lattice == TC_LATTICE_NONE ? TC_GRAPH : 0;
+    found |= board->secondary ? TC_SECONDARY : 0;
     return found;
 }
 

@@ -24,6 +24,20 @@ enum {
     TC_FAULT_FREE = 1 << 7,
     TC_UP_TO_SYMMETRY = 1 << 8,
     TC_INVARIANT = 1 << 9,
+    TC_WEIGHTS = 1 << 10,
+    TC_BY_PLACE = 1 << 11, /* a weight or score depends on where a piece lies */
+    TC_SCORES = 1 << 12,   /* the statistic is not just one count of some shapes */
+    TC_TOTAL = 1 << 13,
+    TC_EXTREME = 1 << 14,
+    TC_CROSSINGS = 1 << 15,
+    TC_TATAMI = 1 << 16,
+    TC_MAXIMAL = 1 << 17,
+    TC_ONE_WAY_FAULTS = 1 << 18, /* with TC_FAULT_FREE */
+    TC_NAMES = 1 << 19,          /* so two tiles may have one shape */
+    TC_UNLISTED = 1 << 20,
+    TC_STAGGERED = 1 << 21,
+    TC_GRAPH = 1 << 22,
+    TC_SECONDARY = 1 << 23,
 
     /* Asked of the method, and never set by a task. */
     TC_ALTERNATE_SWEEP = 1 << 30,
@@ -31,7 +45,14 @@ enum {
     /* Shorthands. They never grow, since that would declare support on behalf of their users. */
     TC_FLAT_REGIONS = TC_HOLES | TC_DIAMOND | TC_WRAP,
     TC_GRID_TILINGS = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_COPIES,
-    TC_GRID_RULES = TC_FAULT_FREE | TC_UP_TO_SYMMETRY | TC_INVARIANT
+    TC_GRID_RULES = TC_FAULT_FREE | TC_UP_TO_SYMMETRY | TC_INVARIANT,
+    TC_TALLIES = TC_SPLIT | TC_SCORES | TC_TOTAL | TC_EXTREME,
+    TC_LOCAL_RULES = TC_FAULT_FREE | TC_ONE_WAY_FAULTS | TC_TATAMI | TC_MAXIMAL,
+
+    /* What lowering turns into items, and so any engine that works on a cover obeys. This one
+     * does grow, as src/cover learns more. */
+    TC_COVERED = TC_GRID_TILINGS | TC_LOCAL_RULES | TC_INVARIANT | TC_BY_PLACE | TC_CROSSINGS |
+                 TC_NAMES | TC_UNLISTED | TC_STAGGERED | TC_GRAPH | TC_SECONDARY
 };
 
 tc_features tc_task_features(const tc_task *task);

@@ -1,4 +1,4 @@
-/* Rotations and reflections, and the orientations that they give a tile. */
+/* The orientations of a tile. */
 #include "problem/orient.h"
 
 #include <stdlib.h>
@@ -7,52 +7,56 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-/* Even and odd permutations alternate. */
-const uint8_t tc_axis_orders[TC_AXIS_ORDERS][TC_AXES] = {{0, 1, 2}, {1, 0, 2}, {1, 2, 0},
-                                                         {0, 2, 1}, {2, 0, 1}, {2, 1, 0}};
-
 size_t tc_block_turns(tc_orient orient, bool solid)
 {
     return orient == TC_ORIENT_FIXED ? 1 : solid ? TC_AXIS_ORDERS : 2;
 }
 
-size_t tc_motions(tc_symmetry motions[TC_MAX_SYMMETRIES], tc_orient orient, bool solid)
+tc_spot tc_shape_spot(const tc_shape *shape, size_t cell)
 {
-    const unsigned flip_sets = orient == TC_ORIENT_FIXED ? 1 : solid ? 8 : 4;
-    size_t count = 0;
-    for (size_t order = 0; order < tc_block_turns(orient, solid); order++) {
-        for (unsigned flips = 0; flips < flip_sets; flips++) {
-            const bool reflects = (order + (size_t)__builtin_popcount(flips)) % 2;
-            if (reflects && orient == TC_ORIENT_ROTATE)
-                continue;
-            for (unsigned axis = 0; axis < TC_AXES; axis++) {
-                motions[count].from[axis] = tc_axis_orders[order][axis];
-                motions[count].flip[axis] = flips >> axis & 1;
-            }
-            count++;
-        }
-    }
-    return count;
+    const uint64_t *at = shape->cells[cell].at;
+    return (tc_spot){{(int64_t)at[TC_ROW], (int64_t)at[TC_COL] + (shape->footing == TC_FOOTING_ODD),
+                      (int64_t)at[TC_LAYER]}};
 }
 
-tc_point tc_symmetry_apply(const tc_symmetry *symmetry, const uint64_t size[TC_AXES], tc_point cell)
+/* The cells hold signed spots, which are slid until they touch 0 on every axis. */
+static void slide_home(tc_shape *shape, size_t area, tc_lattice lattice)
 {
-    tc_point image;
+    uint64_t slid = 0;
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        const unsigned from = symmetry->from[axis];
-        image.at[axis] = symmetry->flip[axis] ? size[from] - 1 - cell.at[from] : cell.at[from];
+        int64_t least = INT64_MAX, most = INT64_MIN;
+        for (size_t i = 0; i < area; i++) {
+            const int64_t at = (int64_t)shape->cells[i].at[axis];
+            least = at < least ? at : least;
+            most = at > most ? at : most;
+        }
+        for (size_t i = 0; i < area; i++)
+            shape->cells[i].at[axis] -= (uint64_t)least;
+        shape->extent[axis] = (uint64_t)most - (uint64_t)least + 1;
+        slid += (uint64_t)least;
     }
-    return image;
+    if (tc_lattice_is_staggered(lattice))
+        shape->footing = slid % 2 ? TC_FOOTING_ODD : TC_FOOTING_EVEN;
+    qsort(shape->cells, area, sizeof(tc_point), tc_point_compare);
 }
 
-void tc_shape_move(tc_shape *shape, size_t area, const tc_symmetry *motion)
+static tc_point as_point(tc_spot spot)
 {
-    const tc_shape old = *shape;
+    return (tc_point){{(uint64_t)spot.at[0], (uint64_t)spot.at[1], (uint64_t)spot.at[2]}};
+}
+
+void tc_shape_settle(tc_shape *shape, const tc_spot *spots, size_t area, tc_lattice lattice)
+{
     for (size_t i = 0; i < area; i++)
-        shape->cells[i] = tc_symmetry_apply(motion, old.extent, shape->cells[i]);
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        shape->extent[axis] = old.extent[motion->from[axis]];
-    qsort(shape->cells, area, sizeof(tc_point), tc_point_compare);
+        shape->cells[i] = as_point(spots[i]);
+    slide_home(shape, area, lattice);
+}
+
+void tc_shape_move(tc_shape *shape, size_t area, tc_lattice lattice, const tc_symmetry *motion)
+{
+    for (size_t i = 0; i < area; i++)
+        shape->cells[i] = as_point(tc_lattice_move(lattice, motion, tc_shape_spot(shape, i)));
+    slide_home(shape, area, lattice);
 }
 
 int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area)
@@ -65,7 +69,7 @@ int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area)
                 return x < y ? -1 : 1;
         }
     }
-    return 0;
+    return (a->footing > b->footing) - (a->footing < b->footing);
 }
 
 /* Takes the shape's cells, and keeps the list in order and free of repeats. */
@@ -95,10 +99,10 @@ static void fill_block(tc_shape *shape)
                 *cell++ = (tc_point){{row, col, layer}};
 }
 
-tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc_orient orient,
-                               bool solid, tc_error *error)
+tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc_freedom freedom,
+                               tc_error *error)
 {
-    const size_t turns = tc_block_turns(orient, solid);
+    const size_t turns = tc_block_turns(freedom.orient, freedom.solid);
     tile->area = tc_box_volume(extent);
     tile->shape_count = 0;
     tile->shapes = tc_alloc(turns, sizeof(tc_shape));
@@ -116,11 +120,11 @@ tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc
     return TC_OK;
 }
 
-tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area, tc_orient orient,
-                               bool solid, tc_error *error)
+tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area,
+                               tc_freedom freedom, tc_error *error)
 {
     tc_symmetry motions[TC_MAX_SYMMETRIES];
-    const size_t count = tc_motions(motions, orient, solid);
+    const size_t count = tc_motions(motions, freedom.lattice, freedom.orient, freedom.solid);
     tile->area = area;
     tile->shape_count = 0;
     tile->shapes = tc_alloc(count, sizeof(tc_shape));
@@ -131,7 +135,7 @@ tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area
         moved.cells = tc_duplicate(shape->cells, area, sizeof(tc_point));
         if (!moved.cells)
             return tc_out_of_memory(error);
-        tc_shape_move(&moved, area, &motions[i]);
+        tc_shape_move(&moved, area, freedom.lattice, &motions[i]);
         insert_shape(tile, moved);
     }
     return TC_OK;

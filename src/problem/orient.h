@@ -1,31 +1,35 @@
-/* Rotations and reflections, and the orientations that they give a tile. */
+/* The orientations of a tile. */
 #ifndef TC_PROBLEM_ORIENT_H
 #define TC_PROBLEM_ORIENT_H
 
 #include "problem/task.h"
 
-typedef enum tc_orient { TC_ORIENT_ALL, TC_ORIENT_ROTATE, TC_ORIENT_FIXED } tc_orient;
+/* Where a tile lives, and how it may move there. */
+typedef struct tc_freedom {
+    tc_lattice lattice;
+    bool solid;
+    tc_orient orient;
+} tc_freedom;
 
-/* The motions that `orient` allows in the plane or in space, the identity first. */
-size_t tc_motions(tc_symmetry motions[TC_MAX_SYMMETRIES], tc_orient orient, bool solid);
-
-/* Every order of the axes; the first two stay in the plane. */
-enum { TC_AXIS_ORDERS = 6 };
-extern const uint8_t tc_axis_orders[TC_AXIS_ORDERS][TC_AXES];
-
-/* How many of those, from the first, a block may take. */
+/* How many of tc_axis_orders, from the first, a block may take. */
 size_t tc_block_turns(tc_orient orient, bool solid);
 
-/* Moves a shape in place. */
-void tc_shape_move(tc_shape *shape, size_t area, const tc_symmetry *motion);
+/* Gives a shape, which has room for them, the cells at these spots. */
+void tc_shape_settle(tc_shape *shape, const tc_spot *spots, size_t area, tc_lattice lattice);
 
-/* Orders shapes of one area as tilings are listed; 0 if they have the same cells. */
+/* One of a shape's cells as a spot of its lattice. */
+tc_spot tc_shape_spot(const tc_shape *shape, size_t cell);
+
+/* Moves a shape's cells in place. */
+void tc_shape_move(tc_shape *shape, size_t area, tc_lattice lattice, const tc_symmetry *motion);
+
+/* Orders shapes of one area as tilings are listed; 0 if they are the same. */
 int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area);
 
 /* These give a tile its area and shapes. Equal tiles get equal lists. Clear it on failure too. */
-tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc_orient orient,
-                               bool solid, tc_error *error);
-tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area, tc_orient orient,
-                               bool solid, tc_error *error);
+tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc_freedom freedom,
+                               tc_error *error);
+tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area,
+                               tc_freedom freedom, tc_error *error);
 
 #endif

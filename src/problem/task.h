@@ -5,15 +5,6 @@
 #include "base/buffer.h"
 #include "problem/tiles.h"
 
-/* A rotation or reflection of a box: axis i of the image is axis from[i] of the original,
- * reversed where flip[i]. */
-typedef struct tc_symmetry {
-    uint8_t from[TC_AXES];
-    bool flip[TC_AXES];
-} tc_symmetry;
-
-enum { TC_MAX_SYMMETRIES = 48 };
-
 /* What is asked of the tilings. Each counts as the product of its pieces' weights, and its
  * statistic is the sum of their scores. */
 typedef enum tc_tally {
@@ -27,7 +18,8 @@ typedef enum tc_tally {
 } tc_tally;
 
 /* The values of any extreme: the count of the tilings that attain it, which alone is reduced by a
- * modulus; the extreme itself; and 1 if there is a tiling. Without one, all are 0. */
+ * modulus; the extreme itself; and 1 if there is a tiling. Without one, all are 0.
+ * So is the count, where only the extreme itself is asked. */
 enum { TC_EXTREME_COUNT, TC_EXTREME_BEST, TC_EXTREME_EXISTS, TC_EXTREME_VALUES };
 
 static inline bool tc_tally_is_extreme(tc_tally tally)
@@ -105,21 +97,38 @@ tc_name tc_task_name(const tc_task *task);
 /* Whether area, copies or colouring prove at once, at any size, that there is no tiling. */
 bool tc_task_is_impossible(const tc_task *task);
 
-/* Where `symmetry` takes a cell of a box that has `size` before it moves. */
-tc_point tc_symmetry_apply(const tc_symmetry *symmetry, const uint64_t size[TC_AXES],
-                           tc_point cell);
+/* After how many slices along an axis the board, its weights and its scores are proved to repeat,
+ * however long it grows; 0 if they are not. */
+uint64_t tc_task_period(const tc_task *task, unsigned axis);
 
-/* The same problem turned or reflected, with tiles and shapes in their old order. */
-tc_status tc_task_transform(tc_task *image, const tc_task *task, const tc_symmetry *symmetry,
-                            tc_error *error);
+/* The same task at another length along an axis: no longer than it is, unless it has a period.
+ * It borrows the tiles, and its board needs tc_board_clear() even on failure. */
+tc_status tc_task_stretch(tc_task *stretched, const tc_task *task, unsigned axis, uint64_t length,
+                          tc_error *error);
 
-/* The group that preserves the board, walls, tiles, copies and marks of an unwrapped task, the
- * identity first. It may exchange tiles that have equal limits. */
+/* Whether a statistic is the number of points where four pieces meet. */
+bool tc_task_counts_crossings(const tc_task *task);
+
+/* Whether the pieces are every bar or every rectangle, and nothing depends on their sizes. */
+bool tc_task_is_local(const tc_task *task);
+
+/* A motion that takes a board's box, or on a staggered lattice its cells, to the same place. */
+typedef struct tc_mover {
+    const tc_board *board;
+    tc_symmetry motion;
+    int64_t slide[2];
+} tc_mover;
+tc_mover tc_board_mover(const tc_board *board, const tc_symmetry *motion);
+
+/* False if the cell leaves the box, or the motion does not fit the board. */
+bool tc_move_cell(const tc_mover *mover, tc_point *cell);
+
+/* The group that preserves all of an unwrapped task, the identity first. It may exchange tiles
+ * that have equal limits and no names. */
 tc_status tc_task_symmetries(tc_symmetry group[TC_MAX_SYMMETRIES], size_t *order,
                              const tc_task *task, tc_error *error);
 
-/* Whether exchanging rows and columns maps the tiles, with their copies and marks, to themselves.
- */
-bool tc_tiles_allow_transposing(const tc_tiles *tiles);
+/* Whether exchanging rows and columns preserves the tiles and the rules. */
+bool tc_task_allows_transposing(const tc_task *task);
 
 #endif

@@ -163,7 +163,10 @@ bool tc_task_is_impossible(const tc_task *task)
 {
     const tc_board *board = &task->board;
     /* Each of these leaves every cell to be covered once, by the tiles as they are listed. */
-    if (!tc_task_is_within(task, TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT))
+    const tc_features exact = TC_GRID_TILINGS | TC_GRID_RULES | TC_TALLIES | TC_WEIGHTS |
+                              TC_BY_PLACE | TC_CROSSINGS | TC_TATAMI | TC_ONE_WAY_FAULTS |
+                              TC_NAMES | TC_STAGGERED | TC_GRAPH;
+    if (!tc_task_is_within(task, exact))
         return false;
     if (tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
         return board->size[TC_ROW] & board->size[TC_COL] & 1;
@@ -177,6 +180,6 @@ bool tc_task_is_impossible(const tc_task *task)
     tc_task_spare_area(spare, task);
     const bool fillable = mpz_sgn(spare) >= 0 && can_fill(task, spare);
     mpz_clear(spare);
-    return !fillable ||
-           (has_checkerboard(board) && tiles_are_balanced(task) && board_imbalance(board));
+    return !fillable || (board->lattice != TC_LATTICE_NONE && has_checkerboard(board) &&
+                         tiles_are_balanced(task) && board_imbalance(board));
 }

@@ -155,7 +155,8 @@ tc_status tc_tile_set_add_block(tc_tile_set *set, const uint64_t extent[TC_AXES]
     if (tc_box_volume(extent) > TC_SMALL_SIDE * TC_SMALL_SIDE)
         return add_huge(set, &(tc_huge_block){tile, {extent[0], extent[1], extent[2]}, false},
                         error);
-    tc_status status = tc_tile_orient_block(&tile, extent, set->orient, set->solid, error);
+    tc_status status =
+        tc_tile_orient_block(&tile, extent, (tc_freedom){0, set->solid, set->orient}, error);
     if (status == TC_OK)
         status = add_tile(set, &tile, error);
     tc_tile_clear(&tile);
@@ -168,10 +169,11 @@ tc_status tc_tile_set_add_shape(tc_tile_set *set, const tc_shape *shape, size_t 
     if (area == tc_box_volume(shape->extent))
         return tc_tile_set_add_block(set, shape->extent, terms, error);
     tc_symmetry motions[TC_MAX_SYMMETRIES];
-    if (area > TC_MAX_TILE_CELLS / tc_motions(motions, set->orient, set->solid))
+    if (area > TC_MAX_TILE_CELLS / tc_motions(motions, 0, set->orient, set->solid))
         return too_many_cells(terms.name, error);
     tc_tile tile = bare_tile(terms);
-    tc_status status = tc_tile_orient_shape(&tile, shape, area, set->orient, set->solid, error);
+    tc_status status =
+        tc_tile_orient_shape(&tile, shape, area, (tc_freedom){0, set->solid, set->orient}, error);
     if (status == TC_OK)
         status = add_tile(set, &tile, error);
     tc_tile_clear(&tile);
@@ -299,7 +301,8 @@ static tc_status expand_block(tc_tile_set *set, tc_huge_block block, tc_error *e
     if (tc_box_volume(block.extent) > TC_MAX_TILE_CELLS)
         return too_many_cells(block.tile.name, error);
     tc_tile *tile = &block.tile;
-    tc_status status = tc_tile_orient_block(tile, block.extent, set->orient, set->solid, error);
+    tc_status status =
+        tc_tile_orient_block(tile, block.extent, (tc_freedom){0, set->solid, set->orient}, error);
     mark_shapes(tile, block.marked);
     if (status == TC_OK && !find_tile(&set->tiles, tile))
         status = append(set, tile, error);

@@ -36,6 +36,20 @@ uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis)
     return reach;
 }
 
+size_t tc_tiles_largest_area(const tc_tiles *tiles)
+{
+    size_t largest = 1;
+    for (size_t t = 0; t < tiles->count; t++)
+        largest = tiles->tiles[t].area > largest ? tiles->tiles[t].area : largest;
+    return largest;
+}
+
+bool tc_tile_needs_counting(const tc_tile *tile, uint64_t area)
+{
+    return tile->min_copies > 0 ||
+           (tile->max_copies != TC_UNLIMITED && tile->max_copies < area / tile->area);
+}
+
 bool tc_tiles_are_limited(const tc_tiles *tiles)
 {
     for (size_t i = 0; i < tiles->count; i++)
@@ -112,7 +126,8 @@ bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const 
 {
     const tc_tile *tile = &tiles->tiles[placement->tile];
     const tc_shape *shape = &tile->shapes[placement->shape];
-    if ((shape->weight && !mpz_sgn(tc_pattern_at(shape->weight, placement->offset))) ||
+    if (!tc_shape_may_stand(shape, board, placement->offset) ||
+        (shape->weight && !mpz_sgn(tc_pattern_at(shape->weight, placement->offset))) ||
         !find_cells(cells, board, flags, tile, placement))
         return false;
     bool may_overlap = false;
@@ -126,6 +141,8 @@ static tc_status copy_shape(tc_shape *copy, const tc_shape *shape, size_t area, 
 {
     memcpy(copy->extent, shape->extent, sizeof shape->extent);
     memcpy(copy->score, shape->score, sizeof shape->score);
+    copy->footing = shape->footing;
+    copy->row = shape->row;
     copy->cells = tc_duplicate(shape->cells, area, sizeof(tc_point));
     if (!copy->cells)
         return tc_out_of_memory(error);

@@ -7,10 +7,21 @@
 /* How many statistics a table may join, and the greatest size of one piece's part of one. */
 enum { TC_MAX_STATISTICS = 4, TC_MAX_SCORE = INT32_MAX };
 
+/* The offsets at which a shape may stand. On a staggered lattice its own top left corner is an even
+ * or an odd spot, and must lie on one of that kind. An edge of a graph belongs to one row. */
+typedef enum tc_footing {
+    TC_FOOTING_ANY,
+    TC_FOOTING_EVEN,
+    TC_FOOTING_ODD,
+    TC_FOOTING_ROW
+} tc_footing;
+
 /* One orientation. It touches 0 on every axis, and need not be connected. */
 typedef struct tc_shape {
     tc_point *cells; /* the tile's `area` of them, by layer, then column, then row */
     uint64_t extent[TC_AXES];
+    tc_footing footing;
+    uint32_t row;       /* for TC_FOOTING_ROW */
     tc_pattern *weight; /* NULL for 1. A piece of weight 0 does not exist */
 
     /* A piece's score is its part of a statistic. A pattern, if there is one, gives it instead. */
@@ -38,7 +49,7 @@ typedef struct tc_tiles {
     size_t count;
     tc_tile *tiles;
     tc_every every;
-    bool unlisted; /* `every` has too many to list, and `tiles` is empty */
+    bool unlisted; /* `every` has too many to list, and the single cell stands for all */
 } tc_tiles;
 
 /* A piece on a board: a shape moved by an offset that lies inside the bounding box. */
@@ -53,6 +64,14 @@ static inline int64_t tc_shape_score(const tc_shape *shape, size_t statistic, tc
     return pattern ? mpz_get_si(tc_pattern_at(pattern, offset)) : shape->score[statistic];
 }
 
+static inline bool tc_shape_may_stand(const tc_shape *shape, const tc_board *board, tc_point offset)
+{
+    if (shape->footing == TC_FOOTING_ANY || shape->footing == TC_FOOTING_ROW)
+        return shape->footing == TC_FOOTING_ANY || offset.at[TC_ROW] == shape->row;
+    return (offset.at[TC_ROW] + offset.at[TC_COL] + board->odd) % 2 ==
+           (shape->footing == TC_FOOTING_ODD);
+}
+
 bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell);
 
 /* The TC_LINK_* sides of one of its cells across which a shape goes on. */
@@ -60,6 +79,12 @@ uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell);
 
 /* The longest extent of any shape along an axis, and at least 1. */
 uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis);
+
+/* At least 1. */
+size_t tc_tiles_largest_area(const tc_tiles *tiles);
+
+/* Whether a tile's limits can bind within `area` cells. */
+bool tc_tile_needs_counting(const tc_tile *tile, uint64_t area);
 
 /* Whether any tile has a least or a greatest number of copies. */
 bool tc_tiles_are_limited(const tc_tiles *tiles);

@@ -12,22 +12,12 @@ typedef struct classes {
     unsigned long size[TC_MAX_SYMMETRIES];
 } classes;
 
-/* `inner`, then `outer`. */
-static tc_symmetry compose(const tc_symmetry *outer, const tc_symmetry *inner)
-{
-    tc_symmetry both;
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        both.from[axis] = inner->from[outer->from[axis]];
-        both.flip[axis] = outer->flip[axis] != inner->flip[outer->from[axis]];
-    }
-    return both;
-}
-
 static bool conjugate(const tc_symmetry *a, const tc_symmetry *b, const tc_symmetry *group,
                       size_t order)
 {
     for (size_t i = 0; i < order; i++) {
-        const tc_symmetry left = compose(&group[i], a), right = compose(b, &group[i]);
+        const tc_symmetry left = tc_symmetry_compose(&group[i], a),
+                          right = tc_symmetry_compose(b, &group[i]);
         if (memcmp(&left, &right, sizeof left) == 0)
             return true;
     }
@@ -55,8 +45,9 @@ static tc_task fixed_by(const tc_task *task, const classes *group, size_t c)
 {
     tc_task fixed = *task;
     fixed.up_to_symmetry = false;
-    fixed.invariant = c > 0;
-    fixed.symmetry[0] = group->member[c];
+    fixed.rotations_only = false;
+    if (c > 0)
+        fixed.symmetry[fixed.invariant++] = group->member[c];
     return fixed;
 }
 
@@ -128,29 +119,9 @@ static tc_status count_classes(mpz_ptr values, const tc_query *query, tc_work *w
     return status;
 }
 
-/* An orbit is swept at its first cell, so the half that is swept should be one end of the board:
- * the longest axis is turned to be the slowest. */
-static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
-{
-    const tc_board *board = &query->task->board;
-    const uint8_t slowest = board->solid ? TC_LAYER : TC_COL;
-    uint8_t longest = slowest;
-    for (uint8_t axis = 0; axis < slowest; axis++)
-        longest = board->size[axis] > board->size[longest] ? axis : longest;
-    tc_symmetry turn = {.from = {TC_ROW, TC_COL, TC_LAYER}};
-    turn.from[longest] = slowest;
-    turn.from[slowest] = longest;
-    tc_task turned;
-    TC_TRY(tc_task_transform(&turned, query->task, &turn, work->error));
-    const tc_status status =
-        count_classes(values, &(tc_query){.task = &turned, .modulus = query->modulus}, work);
-    tc_task_clear(&turned);
-    return status;
-}
-
 const tc_reduction tc_burnside_reduction = {.name = "Burnside's lemma",
-                                            .supports = TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE |
-                                                        TC_UP_TO_SYMMETRY,
+                                            .supports = TC_COVERED | TC_WEIGHTS | TC_SPLIT |
+                                                        TC_SCORES | TC_TOTAL | TC_UP_TO_SYMMETRY,
                                             .applies = applies,
                                             .estimate = estimate,
-                                            .count = count};
+                                            .count = count_classes};

@@ -25,16 +25,12 @@ typedef struct summation {
     tc_work work;
 } summation;
 
-static unsigned long_axis(const tc_task *task)
-{
-    return task->board.size[TC_ROW] > task->board.size[TC_COL] ? TC_ROW : TC_COL;
-}
-
 static bool applies(const tc_query *query)
 {
     const tc_task *task = query->task;
-    return task->fault_free && task->board.size[1 - long_axis(task)] <= MAX_HEIGHT &&
-           task->board.size[long_axis(task)] < UINT32_MAX;
+    return task->fault_free &&
+           task->board.size[1 - tc_board_longest_axis(&task->board)] <= MAX_HEIGHT &&
+           task->board.size[tc_board_longest_axis(&task->board)] < UINT32_MAX;
 }
 
 /* Hardy and Ramanujan's estimate. */
@@ -46,7 +42,7 @@ static double partitions_of(double n)
 /* `base` borrows the task's memory. */
 static tc_strip strip_of(tc_task *base, const tc_task *task, uint64_t height)
 {
-    const unsigned axis = long_axis(task);
+    const unsigned axis = tc_board_longest_axis(&task->board);
     *base = *task;
     base->fault_free = 0;
     base->board.size[axis] = 0;
@@ -57,8 +53,8 @@ static tc_strip strip_of(tc_task *base, const tc_task *task, uint64_t height)
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     const tc_task *task = query->task;
-    const uint64_t length = task->board.size[long_axis(task)];
-    const uint64_t height = task->board.size[1 - long_axis(task)];
+    const uint64_t length = task->board.size[tc_board_longest_axis(&task->board)];
+    const uint64_t height = task->board.size[1 - tc_board_longest_axis(&task->board)];
     for (uint64_t h = 1; h <= height; h++) {
         tc_task base;
         const tc_strip strip = strip_of(&base, task, h);
@@ -140,8 +136,8 @@ static tc_status add_up(summation *sum, const tc_task *task, const tc_work *work
 static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
-    summation sum = {.height = task->board.size[1 - long_axis(task)],
-                     .length = task->board.size[long_axis(task)],
+    summation sum = {.height = task->board.size[1 - tc_board_longest_axis(&task->board)],
+                     .length = task->board.size[tc_board_longest_axis(&task->board)],
                      .modulus = query->modulus,
                      .total = values,
                      .work = tc_work_part(work, 0.2, 1)};

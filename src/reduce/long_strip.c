@@ -8,19 +8,11 @@
 /* Shorter strips are swept. A hole must lie within NEAR of an end. */
 enum { MIN_LENGTH = 20000, NEAR = 1000, TYPICAL_TERMS = 2000 };
 
-static unsigned longest_axis(const tc_board *board)
-{
-    unsigned longest = TC_COL;
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        longest = board->size[axis] > board->size[longest] ? axis : longest;
-    return longest;
-}
-
 static bool applies(const tc_query *query)
 {
     const tc_task *task = query->task;
     const tc_board *board = &task->board;
-    const unsigned axis = longest_axis(board);
+    const unsigned axis = tc_board_longest_axis(board);
     bool fits = query->modulus && board->outline == TC_OUTLINE_BOX &&
                 !(task->up_to_symmetry && board->hole_count) && board->size[axis] >= MIN_LENGTH;
     for (size_t i = 0; fits && i < board->hole_count; i++)
@@ -41,7 +33,7 @@ typedef struct stub {
 static tc_status shorten(stub *cut, const tc_task *task, tc_error *error)
 {
     const tc_board *whole = &task->board;
-    const unsigned axis = longest_axis(whole);
+    const unsigned axis = tc_board_longest_axis(whole);
     cut->task = *task;
     tc_point *holes = tc_duplicate(whole->holes, whole->hole_count, sizeof *holes);
     cut->task.board.holes = holes;
@@ -92,7 +84,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
          tc_engine_serves(&tc_recurrence_engine, work->method)))
         return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
-    direct.barred = &tc_long_strip_reduction;
+    direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);
     stub cut;
     tc_plan terms;
     tc_status status = shorten(&cut, query->task, work->error);
@@ -128,15 +120,16 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     /* Where the recurrence is no gain, a strip shorter than this is swept after all. */
     const uint64_t sweepable = (uint64_t)1 << 28;
     tc_work direct = tc_work_part(work, 0, 1);
-    direct.barred = &tc_long_strip_reduction;
+    direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);
     stub cut;
     tc_order_bound bound = {0};
     tc_status status = shorten(&cut, query->task, work->error);
     if (status == TC_OK)
         status = tc_strip_order_bound(&bound, &cut.strip, &direct);
     const bool unbounded = status == TC_LIMIT || status == TC_UNSUPPORTED;
-    const bool sweep = query->task->board.size[longest_axis(&query->task->board)] < sweepable &&
-                       (unbounded || (status == TC_OK && bound.order > cut.removed / 4));
+    const bool sweep =
+        query->task->board.size[tc_board_longest_axis(&query->task->board)] < sweepable &&
+        (unbounded || (status == TC_OK && bound.order > cut.removed / 4));
     if (sweep)
         status = tc_evaluate(values, query->task, query->modulus, &direct);
     else if (status == TC_OK)

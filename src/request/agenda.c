@@ -69,7 +69,7 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
     agenda->symmetric =
         status == TC_OK && tc_task_is_within(&last.task, transposable) &&
         agenda->count <= MAX_SYMMETRIC_JOBS && tc_problem_hole_count(agenda->problem) == 0 &&
-        board->join[TC_ROW] == board->join[TC_COL] && tc_tiles_allow_transposing(&last.task.tiles);
+        board->join[TC_ROW] == board->join[TC_COL] && tc_task_allows_transposing(&last.task);
     tc_task_clear(&last.task);
     return status;
 }

@@ -223,6 +223,8 @@ static tc_status count(runner *run)
 {
     TC_TRY(replan(run));
     if (run->work.options->explain) {
+        const tc_query query = tc_bundle_query(run->bundle);
+        TC_TRY(tc_plan_survey(&run->bundle->plan, &query, &run->work));
         while (run->stop == TC_OK && run->done < run->bundle->count) {
             tc_result result = predicted_result(run);
             hand_on(run, &result, false);

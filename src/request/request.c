@@ -92,8 +92,8 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
     if (shard)
         shard->jobs += agenda->count;
     tc_outbox_clear(&outbox);
-    tc_checkpoint_close(work.checkpoint);
-    return status;
+    const tc_status closed = tc_checkpoint_close(work.checkpoint, status == TC_OK ? error : NULL);
+    return status == TC_OK ? closed : status;
 }
 
 tc_status tc_solve(const tc_problem *problem, const tc_options *options, tc_result_fn receive,

@@ -29,6 +29,7 @@ struct tc_checkpoint {
     size_t count, capacity;
     size_t damaged;
     bool has_header;
+    tc_snapshot_folder snapshots;
 };
 
 static int compare_names(const void *left, const void *right)
@@ -146,7 +147,8 @@ static tc_status load(tc_checkpoint *checkpoint, const char *directory, const ch
         TC_TRY(rewrite(checkpoint, problem, error));
     if (checkpoint->count)
         qsort(checkpoint->entries, checkpoint->count, sizeof(entry), compare_entries);
-    return TC_OK;
+    return tc_snapshot_folder_init(&checkpoint->snapshots, checkpoint->journal.folder, directory,
+                                   &checkpoint->damaged, error);
 }
 
 tc_status tc_checkpoint_open(tc_checkpoint **checkpoint, const char *directory, const char *problem,
@@ -159,20 +161,36 @@ tc_status tc_checkpoint_open(tc_checkpoint **checkpoint, const char *directory, 
     const tc_status status = load(*checkpoint, directory, problem, error);
     *damaged = (*checkpoint)->damaged;
     if (status != TC_OK) {
-        tc_checkpoint_close(*checkpoint);
+        (void)tc_checkpoint_close(*checkpoint, NULL);
         *checkpoint = NULL;
     }
     return status;
 }
 
-void tc_checkpoint_close(tc_checkpoint *checkpoint)
+tc_status tc_checkpoint_close(tc_checkpoint *checkpoint, tc_error *error)
 {
     if (!checkpoint)
-        return;
-    tc_journal_close(&checkpoint->journal);
+        return TC_OK;
+    const tc_status status = tc_journal_close(&checkpoint->journal, error);
     tc_buffer_clear(&checkpoint->contents);
     tc_free(checkpoint->entries);
     tc_free(checkpoint);
+    return status;
+}
+
+bool tc_checkpoint_has_windows(const tc_checkpoint *checkpoint)
+{
+    return checkpoint->count && checkpoint->entries[checkpoint->count - 1].name[0] == WINDOW;
+}
+
+tc_snapshot_folder *tc_checkpoint_snapshots(tc_checkpoint *checkpoint)
+{
+    return &checkpoint->snapshots;
+}
+
+tc_status tc_checkpoint_tend(tc_checkpoint *checkpoint, tc_error *error)
+{
+    return tc_journal_sync_if_due(&checkpoint->journal, error);
 }
 
 static tc_buffer start_record(const tc_checkpoint *checkpoint, const char *keyword)

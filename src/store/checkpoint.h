@@ -2,6 +2,7 @@
 #ifndef TC_STORE_CHECKPOINT_H
 #define TC_STORE_CHECKPOINT_H
 
+#include "base/snapshot.h"
 #include "store/record.h"
 
 #define TC_CHECKPOINT_FILE "tilecount.checkpoint"
@@ -12,9 +13,19 @@ typedef struct tc_checkpoint tc_checkpoint;
  * TC_INVALID and stays untouched. Damaged records are dropped, and counted in `damaged`. */
 tc_status tc_checkpoint_open(tc_checkpoint **checkpoint, const char *directory, const char *problem,
                              size_t *damaged, tc_error *error);
-void tc_checkpoint_close(tc_checkpoint *checkpoint);
+
+/* TC_IO if the last records may not have reached the disk. */
+tc_status tc_checkpoint_close(tc_checkpoint *checkpoint, tc_error *error);
 
 /* What follows may be called from several threads at once. */
+
+/* Whether an earlier run left residues in it. */
+bool tc_checkpoint_has_windows(const tc_checkpoint *checkpoint);
+
+tc_snapshot_folder *tc_checkpoint_snapshots(tc_checkpoint *checkpoint);
+
+/* Puts on the disk any record that has waited for some seconds. Call it while counting. */
+tc_status tc_checkpoint_tend(tc_checkpoint *checkpoint, tc_error *error);
 
 tc_status tc_checkpoint_save_result(tc_checkpoint *checkpoint, const tc_result *result,
                                     tc_error *error);

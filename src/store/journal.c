@@ -59,12 +59,29 @@ tc_status tc_journal_open(tc_journal *journal, const char *directory, const char
     return read_all(journal, contents, error);
 }
 
-void tc_journal_close(tc_journal *journal)
+tc_status tc_journal_close(tc_journal *journal, tc_error *error)
 {
-    const int descriptors[] = {journal->file, journal->lock, journal->folder};
-    for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++)
-        if (descriptors[i] >= 0)
-            close(descriptors[i]);
+    int cause = journal->sync_failure;
+    if (journal->unsynced && fsync(journal->file) != 0)
+        cause = errno;
+    if (journal->file >= 0 && close(journal->file) != 0)
+        cause = errno;
+    if (journal->lock >= 0)
+        close(journal->lock);
+    if (journal->folder >= 0)
+        close(journal->folder);
+    return cause ? failed(journal, "write", cause, error) : TC_OK;
+}
+
+tc_status tc_journal_sync_if_due(tc_journal *journal, tc_error *error)
+{
+    if (journal->unsynced && tc_clock() - journal->synced > SYNC_SECONDS &&
+        atomic_exchange(&journal->unsynced, false)) {
+        journal->synced = tc_clock();
+        if (fsync(journal->file) != 0)
+            journal->sync_failure = errno;
+    }
+    return journal->sync_failure ? failed(journal, "write", journal->sync_failure, error) : TC_OK;
 }
 
 static bool write_all(int file, const tc_buffer *bytes)
@@ -113,10 +130,6 @@ tc_status tc_journal_append(tc_journal *journal, const tc_buffer *record, tc_err
         return failed(journal, undone ? "write" : "finish a record of", cause, error);
     }
     journal->length += (off_t)record->length;
-    if (tc_clock() - journal->synced > SYNC_SECONDS) {
-        if (fsync(journal->file) != 0)
-            return failed(journal, "write", errno, error);
-        journal->synced = tc_clock();
-    }
-    return TC_OK;
+    journal->unsynced = true;
+    return tc_journal_sync_if_due(journal, error);
 }

@@ -2,6 +2,7 @@
 #ifndef TC_STORE_JOURNAL_H
 #define TC_STORE_JOURNAL_H
 
+#include <stdatomic.h>
 #include <sys/types.h>
 
 #include "base/buffer.h"
@@ -10,13 +11,18 @@ typedef struct tc_journal {
     const char *directory, *name; /* not owned */
     int folder, lock, file;       /* descriptors, or -1 */
     off_t length;
-    double synced; /* when it last went to the disk */
+    _Atomic double synced; /* by tc_clock() */
+    atomic_bool unsynced;
+    atomic_int sync_failure; /* an errno, or 0 */
 } tc_journal;
 
 /* Takes the lock and reads what is there. Needs tc_journal_close() even on failure. */
 tc_status tc_journal_open(tc_journal *journal, const char *directory, const char *name,
                           tc_buffer *contents, tc_error *error);
-void tc_journal_close(tc_journal *journal);
+tc_status tc_journal_close(tc_journal *journal, tc_error *error);
+
+/* Any thread may call it. A failure sticks. */
+tc_status tc_journal_sync_if_due(tc_journal *journal, tc_error *error);
 
 /* A crash leaves the old contents or the new. */
 tc_status tc_journal_replace(tc_journal *journal, const tc_buffer *contents, tc_error *error);

@@ -71,16 +71,16 @@ static tc_status seek(lister *list, mpz_srcptr rank)
 
 static tc_status advance(lister *list, bool *found)
 {
-    tc_step step;
+    tc_outcome step;
     uint64_t budget = STEPS_PER_TICK;
-    for (unsigned ticks = 1; (step = tc_search_next(&list->search, &budget)) == TC_STEP_PAUSED;
+    for (unsigned ticks = 1; (step = tc_search_next(&list->search, &budget)) == TC_SEARCH_PAUSED;
          ticks++) {
         budget = STEPS_PER_TICK;
         TC_TRY(tc_work_tick(&list->view.work, 0));
         if (ticks == PATIENCE_TICKS && list->can_seek)
             TC_TRY(seek(list, list->rank));
     }
-    *found = step == TC_STEP_FOUND;
+    *found = step == TC_SEARCH_FOUND;
     mpz_add_ui(list->rank, list->rank, 1);
     return TC_OK;
 }

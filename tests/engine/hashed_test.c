@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "engine/hashed/kernels.h"
 #include "engine/hashed/numbers.h"
+#include "engine/hashed/stream.h"
 #include "problem/tiling.h"
 #include "support/support.h"
 
@@ -230,6 +231,24 @@ START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
 }
 END_TEST
 
+static void expect_stream(mpz_srcptr expected, const tc_task *task, tc_sieving sieving,
+                          tc_machine machine)
+{
+    tc_budget budget = {.run = &(tc_run){.machine = machine}};
+    tc_cover cover;
+    tc_keys keys;
+    mpz_t count;
+    mpz_init(count);
+    ck_assert_int_eq(tc_cover_lower(&cover, task, (tc_lowering){TC_COURSE_BEST}, &budget), TC_OK);
+    ck_assert_int_eq(tc_keys_init(&keys, &cover, &budget), TC_OK);
+    ck_assert_int_eq(tc_hashed_stream(count, &keys, tc_numbers_modulo(NULL), sieving, &budget),
+                     TC_OK);
+    ck_assert_int_eq(mpz_cmp(count, expected), 0);
+    mpz_clear(count);
+    tc_keys_clear(&keys, &budget);
+    tc_cover_clear(&cover, &budget);
+}
+
 /* Boards with enough states for the sieve, and tiles that strand cells often. */
 START_TEST(the_sieve_keeps_every_live_state)
 {
@@ -238,14 +257,13 @@ START_TEST(the_sieve_keeps_every_live_state)
     tc_random random = test_random(9);
     for (unsigned round = 0; round < test_rounds(20); round++) {
         tc_task task;
-        tc_integers usual, alternate;
+        tc_integers usual;
         test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s,%s", test_between(&random, 8, 22),
                   test_between(&random, 4, 6), PICK(&random, tiles), PICK(&random, fillers));
         run_query(&usual, &(tc_query){.task = &task}, any_machine(&random));
-        run_query(&alternate, &(tc_query){.task = &task, .alternate = true}, best_machine());
-        ck_assert_int_eq(mpz_cmp(usual.values, alternate.values), 0);
+        expect_stream(usual.values, &task, TC_SIEVE_NEVER, best_machine());
+        expect_stream(usual.values, &task, TC_SIEVE_ALWAYS, any_machine(&random));
         tc_integers_clear(&usual);
-        tc_integers_clear(&alternate);
         tc_task_clear(&task);
     }
     /* No X reaches the corners just past a strip's end, and they need no monominoes. */

@@ -12,8 +12,8 @@ static void expect_agreement(const tc_engine *reference, uint64_t rows, uint64_t
 {
     tc_task task, turned;
     test_task(&task, "%" PRIu64 "x%" PRIu64 " --wrap %s", rows, cols, wrap);
-    const tc_symmetry transpose = {.from = {TC_COL, TC_ROW, TC_LAYER}};
-    ck_assert_int_eq(tc_task_transform(&turned, &task, &transpose, NULL), TC_OK);
+    ck_assert_int_eq(tc_task_copy(&turned, &task, NULL), TC_OK);
+    test_transpose(&turned);
     const tc_machine machine = test_machine(tc_simd_available(), 1);
     test_engines_agree(surface, reference, &(tc_query){.task = &task, .modulus = modulus}, machine);
     if (rows * cols <= 20)

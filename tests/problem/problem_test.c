@@ -146,15 +146,9 @@ START_TEST(turning_a_task_keeps_its_counts)
     tc_random random = test_random(2);
     for (unsigned round = 0; round < test_rounds(600); round++) {
         tc_task task, image;
-        tc_symmetry motions[TC_MAX_SYMMETRIES], group[TC_MAX_SYMMETRIES];
-        size_t order;
         random_task(&task, &random, false);
-        ck_assert_int_eq(tc_task_symmetries(group, &order, &task, NULL), TC_OK);
-        task.invariant = round % 2;
-        task.symmetry[0] = group[tc_random_below(&random, order)];
-        const size_t count = tc_motions(motions, TC_ORIENT_ALL, false);
-        const tc_symmetry *motion = &motions[tc_random_below(&random, count)];
-        ck_assert_int_eq(tc_task_transform(&image, &task, motion, NULL), TC_OK);
+        ck_assert_int_eq(tc_task_copy(&image, &task, NULL), TC_OK);
+        test_transpose(&image);
         ck_assert_uint_eq(enumerate(&image), enumerate(&task));
         tc_task_clear(&task);
         tc_task_clear(&image);

@@ -1,9 +1,11 @@
 /* Makes tasks and sets engines against each other. */
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "plan/plan.h"
 #include "problem/family.h"
+#include "problem/orient.h"
 #include "support/support.h"
 
 void test_task(tc_task *task, const char *format, ...)
@@ -49,6 +51,35 @@ void test_damage_board(tc_task *task, tc_random *random, unsigned holes, unsigne
     board->picture = flags;
     board->holes = NULL;
     board->hole_count = 0;
+}
+
+static tc_point transposed(tc_point point)
+{
+    return (tc_point){{point.at[TC_COL], point.at[TC_ROW], point.at[TC_LAYER]}};
+}
+
+void test_transpose(tc_task *task)
+{
+    const tc_symmetry transpose = {.from = {TC_COL, TC_ROW, TC_LAYER}};
+    tc_board *board = &task->board, old;
+    ck_assert_int_eq(tc_board_copy(&old, board, NULL), TC_OK);
+    for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
+        board->size[axis] = old.size[1 - axis];
+        board->join[axis] = old.join[1 - axis];
+    }
+    for (size_t i = 0; i < board->hole_count; i++)
+        board->holes[i] = transposed(old.holes[i]);
+    if (board->hole_count)
+        qsort(board->holes, board->hole_count, sizeof(tc_point), tc_point_compare);
+    for (size_t i = 0; old.picture && i < tc_board_volume(board); i++)
+        board->picture[tc_board_index(board, transposed(tc_board_point(&old, i)))] =
+            (uint8_t)((old.picture[i] & TC_CELL_PRESENT) | (old.picture[i] & 3) << 2 |
+                      (old.picture[i] >> 2 & 3));
+    tc_board_clear(&old);
+    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
+         tile++)
+        for (size_t s = 0; s < tile->shape_count; s++)
+            tc_shape_move(&tile->shapes[s], tile->area, TC_LATTICE_SQUARE, &transpose);
 }
 
 typedef struct collector {

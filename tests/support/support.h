@@ -25,6 +25,9 @@ void test_task(tc_task *task, const char *format, ...) __attribute__((format(pri
  * in 100. */
 void test_damage_board(tc_task *task, tc_random *random, unsigned holes, unsigned walls);
 
+/* Exchanges a task's rows and columns. */
+void test_transpose(tc_task *task);
+
 /* With 1 GiB. Loop `simd` from TC_SIMD_NONE to tc_simd_available() to run every kernel. */
 tc_machine test_machine(tc_simd simd, unsigned threads);
 

@@ -35,15 +35,6 @@ static bool has_tiles(const tc_task *task, bool monomers)
            task->tiles.count == dominoes + monominoes && !tc_tiles_are_limited(&task->tiles);
 }
 
-static unsigned longest_axis(const tc_board *board)
-{
-    unsigned longest = TC_COL;
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        if (board->size[axis] > board->size[longest])
-            longest = axis;
-    return longest;
-}
-
 static double count_cells(const tc_board *board)
 {
     mpz_t area;
@@ -61,7 +52,7 @@ tc_status tc_columns_init(tc_columns *columns, const tc_query *query, tc_error *
     if (!has_tiles(query->task, monomers))
         return tc_fail(error, TC_UNSUPPORTED, "it counts only dominoes, and monominoes with them");
 
-    const unsigned along = query->series ? query->series->axis : longest_axis(board);
+    const unsigned along = query->series ? query->series->axis : tc_board_longest_axis(board);
     const unsigned first = (along + 1) % TC_AXES, second = (along + 2) % TC_AXES;
     const bool first_is_narrow = board->size[first] <= board->size[second];
     *columns = (tc_columns){.board = board,

@@ -1,5 +1,6 @@
 /* The enumerator as an engine: it counts by visiting every tiling. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "engine/backtrack/search.h"
@@ -33,7 +34,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
         cells *= side > 1 && task->board.join[axis] == TC_JOIN_NONE ? side - 0.5 : side;
     }
     const double bits = cells * bits_per_cell(task);
-    const bool sieved = task->fault_free || task->up_to_symmetry || task->invariant;
+    const bool sieved = !tc_task_is_within(task, TC_GRID_TILINGS | TC_SPLIT);
     *cost =
         (tc_cost){.seconds = 1e-6 + exp2(bits) * (sieved ? 5e-7 : 4e-8),
                   .bytes = tc_moves_bytes(task),
@@ -42,14 +43,42 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-static size_t marked_pieces(const tc_search *search)
+/* Where the tiling in hand belongs among the values of a split count. */
+static size_t index_of(const tc_referee *referee, const tc_statistic_range *ranges)
 {
-    size_t marked = 0;
-    for (size_t i = 0; i < search->depth; i++) {
-        const tc_move *move = &search->moves.moves[search->path[i]];
-        marked += search->task->tiles.tiles[move->tile].shapes[move->shape].score[0];
+    size_t index = 0;
+    for (size_t i = 0; i < referee->task->statistics; i++)
+        index = index * ranges[i].count + (size_t)(referee->statistics[i] - ranges[i].least);
+    return index;
+}
+
+static void note_extreme(mpz_ptr values, const tc_referee *referee)
+{
+    const int64_t value = referee->statistics[0];
+    const int gain = -mpz_cmp_si(values + TC_EXTREME_BEST, value) *
+                     (tc_tally_seeks_most(referee->task->tally) ? 1 : -1);
+    if (gain > 0 || !mpz_sgn(values + TC_EXTREME_EXISTS)) {
+        mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
+        mpz_set_si(values + TC_EXTREME_BEST, value);
+        mpz_set(values + TC_EXTREME_COUNT, referee->weight);
+    } else if (gain == 0) {
+        mpz_add(values + TC_EXTREME_COUNT, values + TC_EXTREME_COUNT, referee->weight);
     }
-    return marked;
+}
+
+static void note_tiling(mpz_ptr values, const tc_referee *referee, const tc_statistic_range *ranges)
+{
+    const tc_tally tally = referee->task->tally;
+    if (tc_tally_is_extreme(tally)) {
+        note_extreme(values, referee);
+    } else if (tally == TC_TALLY_TOTAL) {
+        const int64_t value = referee->statistics[0];
+        (value < 0 ? mpz_submul_ui : mpz_addmul_ui)(values, referee->weight,
+                                                    (uint64_t)llabs(value));
+    } else {
+        mpz_ptr sum = values + index_of(referee, ranges);
+        mpz_add(sum, sum, referee->weight);
+    }
 }
 
 /* How far along the walk is, if the branches at each step were of one size. */
@@ -64,42 +93,50 @@ static double fraction_walked(const tc_search *search)
     return fraction;
 }
 
-/* The tallies cannot overflow: 2^64 steps would take centuries. */
-static tc_status walk(uint64_t *tallies, tc_search *search, const tc_run *run)
+static tc_status walk(mpz_ptr values, tc_search *search, const tc_run *run)
 {
-    uint64_t budget = STEPS_PER_TICK;
-    for (tc_step step; (step = tc_search_next(search, &budget)) != TC_STEP_DONE;)
-        if (step == TC_STEP_FOUND) {
-            tallies[search->task->tally == TC_TALLY_SPLIT ? marked_pieces(search) : 0]++;
-        } else {
+    tc_statistic_range ranges[TC_MAX_STATISTICS] = {{0}};
+    for (size_t i = 0; i < search->task->statistics; i++)
+        ranges[i] = tc_task_range(search->task, i);
+    /* The plain count cannot overflow: 2^64 steps would take centuries. */
+    uint64_t budget = STEPS_PER_TICK, plain = 0;
+    for (tc_outcome outcome; (outcome = tc_search_next(search, &budget)) != TC_SEARCH_DONE;)
+        if (outcome == TC_SEARCH_PAUSED) {
             budget = STEPS_PER_TICK;
             TC_TRY(tc_run_tick(run, fraction_walked(search)));
+        } else if (search->referee.active) {
+            note_tiling(values, &search->referee, ranges);
+        } else {
+            plain++;
         }
+    mpz_add_ui(values, values, plain);
     return TC_OK;
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    const size_t width = tc_task_width(query->task);
-    uint64_t *tallies = tc_alloc_zero(width, sizeof *tallies);
-    if (!tallies)
-        return tc_out_of_memory(run->error);
+    const tc_tally tally = query->task->tally;
     tc_search search;
     tc_status status = tc_search_init(&search, query->task, run);
     if (status == TC_OK)
-        status = walk(tallies, &search, run);
-    for (size_t k = 0; k < width; k++)
-        mpz_set_ui(values + k, tallies[k]);
+        status = walk(values, &search, run);
+    if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
+        mpz_set_ui(values + TC_EXTREME_COUNT, 0);
     tc_search_clear(&search);
-    tc_free(tallies);
     return status;
 }
+
+/* Each by its own code here, and never by a shorthand that lowering could extend. */
+enum {
+    KNOWN = TC_GRID_TILINGS | TC_GRID_RULES | TC_TALLIES | TC_LOCAL_RULES | TC_WEIGHTS |
+            TC_BY_PLACE | TC_CROSSINGS | TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY
+};
 
 const tc_engine tc_backtrack_engine = {.method = "backtrack",
                                        .name = "backtrack",
                                        .family = "backtrack",
                                        .role = TC_ROLE_ENUMERATOR,
-                                       .supports = TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT,
-                                       .draws = TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT,
+                                       .supports = KNOWN,
+                                       .draws = KNOWN,
                                        .estimate = estimate,
                                        .count = count};

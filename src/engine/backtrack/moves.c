@@ -6,9 +6,7 @@
 
 #include "base/memory.h"
 
-/* Brings a point back over joined edges, one board length at a time, and notes which flat axis
- * has come out reversed. */
-static bool fold(const tc_board *board, tc_point *point, bool reversed[2])
+bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2])
 {
     for (int pass = 0; pass < 2; pass++)
         for (unsigned axis = TC_ROW; axis <= TC_COL; axis++) {
@@ -56,17 +54,29 @@ static bool crosses_wall(uint8_t flags, const bool reversed[2], const tc_shape *
     return false;
 }
 
+static bool may_stand(const tc_board *board, const tc_shape *shape, tc_point offset)
+{
+    const bool on_odd_spot = (offset.at[TC_ROW] % 2 != offset.at[TC_COL] % 2) != board->odd;
+    if ((shape->footing == TC_FOOTING_EVEN && on_odd_spot) ||
+        (shape->footing == TC_FOOTING_ODD && !on_odd_spot) ||
+        (shape->footing == TC_FOOTING_ROW && offset.at[TC_ROW] != shape->row))
+        return false;
+    return !shape->weight || mpz_sgn(tc_pattern_at(shape->weight, offset)) != 0;
+}
+
 /* Fills `spots` in board order, if the shape fits at `offset`. */
 static bool lay(spot *spots, const tc_moves *moves, const tc_board *board, const tc_shape *shape,
                 size_t area, tc_point offset)
 {
+    if (!may_stand(board, shape, offset))
+        return false;
     bool ascending = true;
     for (size_t i = 0; i < area; i++) {
         tc_point point = shape->cells[i];
         for (unsigned axis = 0; axis < TC_AXES; axis++)
             point.at[axis] += offset.at[axis];
         bool reversed[2] = {false, false};
-        if (!fold(board, &point, reversed))
+        if (!tc_fold(board, &point, reversed))
             return false;
         spots[i] = (spot){tc_board_index(board, point), i};
         const uint8_t flags = moves->flags[spots[i].index];
@@ -111,19 +121,42 @@ static bool add_move(tc_moves *moves, tc_move move, const spot *spots, size_t ar
     return moves->count < UINT32_MAX && moves->patch_count < UINT32_MAX;
 }
 
-static bool add_tile(tc_moves *moves, const tc_task *task, uint32_t number)
+static tc_status add_tile(tc_moves *moves, const tc_task *task, uint32_t number, const tc_run *run)
 {
     const tc_tile *tile = &task->tiles.tiles[number];
     spot *spots = tc_alloc(tile->area, sizeof *spots);
-    bool ok = spots != NULL;
+    tc_status status = spots ? TC_OK : tc_out_of_memory(run->error);
+    size_t work = 0;
     for (uint32_t shape = 0; shape < tile->shape_count; shape++)
-        for (uint32_t offset = 0; ok && offset < moves->volume; offset++)
+        for (uint32_t offset = 0; status == TC_OK && offset < moves->volume; offset++) {
             if (lay(spots, moves, &task->board, &tile->shapes[shape], tile->area,
-                    tc_board_point(&task->board, offset)))
-                ok = add_move(moves, (tc_move){.tile = number, .shape = shape, .offset = offset},
-                              spots, tile->area);
+                    tc_board_point(&task->board, offset)) &&
+                !add_move(moves, (tc_move){.tile = number, .shape = shape, .offset = offset}, spots,
+                          tile->area))
+                status = tc_out_of_memory(run->error);
+            else if ((work += tile->area) >> 20)
+                status = tc_run_tick(run, 0);
+            work %= 1 << 20;
+        }
     tc_free(spots);
-    return ok;
+    return status;
+}
+
+/* In a packing any cell may stay empty, and in an exact cover a secondary one. Those come last, so
+ * no piece starts on one unless it has nothing else, and then it is never chosen. */
+static bool add_gaps(tc_moves *moves, const tc_task *task)
+{
+    const uint64_t rows = task->board.size[TC_ROW], required = rows - task->board.secondary;
+    size_t kept = 0;
+    for (size_t i = 0; i < moves->count; i++)
+        if (moves->moves[i].first % rows < required)
+            moves->moves[kept++] = moves->moves[i];
+    moves->count = kept;
+    for (uint32_t cell = 0; cell < moves->volume; cell++)
+        if (moves->flags[cell] && (task->maximal || cell % rows >= required) &&
+            !add_move(moves, (tc_move){.tile = TC_NO_PIECE, .offset = cell}, &(spot){cell, 0}, 1))
+            return false;
+    return true;
 }
 
 static int compare_moves(const void *left, const void *right)
@@ -143,20 +176,24 @@ double tc_moves_bytes(const tc_task *task)
     double per_cell = 32;
     for (size_t i = 0; i < task->tiles.count; i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
-        per_cell += (double)tile->shape_count *
+        const double rows =
+            task->board.lattice == TC_LATTICE_NONE ? (double)task->board.size[TC_ROW] : 1;
+        per_cell += (1 + (double)tile->shape_count / rows) *
                     (2.0 * sizeof(tc_move) + (double)(tile->area - 1) * sizeof(tc_patch));
     }
     const uint64_t *size = task->board.size;
     return per_cell * (double)size[TC_ROW] * (double)size[TC_COL] * (double)size[TC_LAYER];
 }
 
-tc_status tc_moves_find(tc_moves *moves, const tc_task *task, tc_error *error)
+tc_status tc_moves_find(tc_moves *moves, const tc_task *task, const tc_run *run)
 {
+    tc_error *error = run->error;
     *moves = (tc_moves){.volume = tc_board_volume(&task->board)};
     TC_TRY(tc_board_draw(&moves->flags, &task->board, error));
     for (uint32_t tile = 0; tile < task->tiles.count; tile++)
-        if (!add_tile(moves, task, tile))
-            return tc_out_of_memory(error);
+        TC_TRY(add_tile(moves, task, tile, run));
+    if ((task->maximal || task->board.secondary) && !add_gaps(moves, task))
+        return tc_out_of_memory(error);
     moves->start = tc_alloc_zero(moves->volume + 1, sizeof *moves->start);
     if (!moves->start)
         return tc_out_of_memory(error);

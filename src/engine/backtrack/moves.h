@@ -14,8 +14,8 @@ typedef struct tc_patch {
 typedef struct tc_move {
     uint64_t cells;            /* those in the word of its first cell */
     uint32_t patch, patch_end; /* the rest, in `patches` */
-    uint32_t tile, shape;
-    uint32_t offset;      /* a cell index */
+    uint32_t tile, shape;      /* the tile is TC_NO_PIECE for a cell that stays empty */
+    uint32_t offset;           /* a cell index */
     uint32_t first, lead; /* its first cell on the board, and which cell of the shape that is */
 } tc_move;
 
@@ -28,11 +28,15 @@ typedef struct tc_moves {
     size_t count, capacity, patch_count, patch_capacity;
 } tc_moves;
 
+/* Brings a point back over joined edges, one board length at a time, and notes which flat axis
+ * has come out reversed. */
+bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2]);
+
 /* An upper bound on the memory of the moves. */
 double tc_moves_bytes(const tc_task *task);
 
 /* Needs tc_moves_clear() even on failure. */
-tc_status tc_moves_find(tc_moves *moves, const tc_task *task, tc_error *error);
+tc_status tc_moves_find(tc_moves *moves, const tc_task *task, const tc_run *run);
 void tc_moves_clear(tc_moves *moves);
 
 /* Writes the move's cells in ascending order, and returns how many. */

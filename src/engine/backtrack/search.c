@@ -12,8 +12,8 @@ tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *r
         return tc_fail(run->error, TC_LIMIT, "walking through %s needs %s and the limit is %s",
                        tc_task_name(task).text, tc_show_bytes(bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    TC_TRY(tc_moves_find(&search->moves, task, run->error));
-    TC_TRY(tc_sieve_init(&search->sieve, task, run->error));
+    TC_TRY(tc_moves_find(&search->moves, task, run));
+    TC_TRY(tc_referee_init(&search->referee, task, run->error));
     const size_t volume = search->moves.volume;
     search->filled = tc_alloc_zero(volume / 64 + 1, sizeof *search->filled);
     search->path = tc_alloc(volume, sizeof *search->path);
@@ -29,7 +29,7 @@ tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *r
 void tc_search_clear(tc_search *search)
 {
     tc_moves_clear(&search->moves);
-    tc_sieve_clear(&search->sieve);
+    tc_referee_clear(&search->referee);
     tc_free(search->filled);
     tc_free(search->path);
     tc_free(search->used);
@@ -97,11 +97,11 @@ static bool admitted(tc_search *search)
     for (size_t i = 0; search->limited && i < tiles->count; i++)
         if (search->used[i] < tiles->tiles[i].min_copies)
             return false;
-    return !search->sieve.active ||
-           tc_sieve_admits(&search->sieve, &search->moves, search->path, search->depth);
+    return !search->referee.active ||
+           tc_referee_admits(&search->referee, &search->moves, search->path, search->depth);
 }
 
-tc_step tc_search_next(tc_search *search, uint64_t *budget)
+tc_outcome tc_search_next(tc_search *search, uint64_t *budget)
 {
     const uint32_t *start = search->moves.start;
     size_t cell = search->depth ? search->moves.moves[search->path[search->depth - 1]].first : 0;
@@ -111,16 +111,19 @@ tc_step tc_search_next(tc_search *search, uint64_t *budget)
             cell = first_empty(search, cell);
             if (cell == search->moves.volume) {
                 search->fresh = false;
+                /* Judging a whole tiling costs about a step for each cell. */
+                const uint64_t price = search->referee.active ? cell : 0;
+                *budget -= price < *budget ? price : *budget;
                 if (admitted(search))
-                    return TC_STEP_FOUND;
+                    return TC_SEARCH_FOUND;
                 continue;
             }
             from = start[cell];
         } else {
             if (search->depth == 0)
-                return TC_STEP_DONE;
+                return TC_SEARCH_DONE;
             if (*budget == 0)
-                return TC_STEP_PAUSED;
+                return TC_SEARCH_PAUSED;
             --*budget;
             from = pop(search);
             cell = search->moves.moves[from++].first;

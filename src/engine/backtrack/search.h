@@ -3,12 +3,12 @@
 #define TC_ENGINE_BACKTRACK_SEARCH_H
 
 #include "engine/backtrack/moves.h"
-#include "engine/backtrack/sieve.h"
+#include "engine/backtrack/referee.h"
 
 typedef struct tc_search {
     const tc_task *task;
     tc_moves moves;
-    tc_sieve sieve;
+    tc_referee referee;
     uint64_t *filled; /* a bit a cell; missing cells are set, and the bit past the last is not */
     uint32_t *path;   /* the moves made */
     size_t depth;
@@ -17,7 +17,7 @@ typedef struct tc_search {
     bool fresh; /* the end of the path has not been looked at yet */
 } tc_search;
 
-typedef enum tc_step { TC_STEP_FOUND, TC_STEP_PAUSED, TC_STEP_DONE } tc_step;
+typedef enum tc_outcome { TC_SEARCH_FOUND, TC_SEARCH_PAUSED, TC_SEARCH_DONE } tc_outcome;
 
 /* Needs tc_search_clear() even on failure. */
 tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *run);
@@ -25,7 +25,7 @@ void tc_search_clear(tc_search *search);
 
 /* Walks to the next tiling that the task admits, spending from `budget` for each piece taken back.
  */
-tc_step tc_search_next(tc_search *search, uint64_t *budget);
+tc_outcome tc_search_next(tc_search *search, uint64_t *budget);
 
 /* The piece at `depth` on the path. */
 tc_placement tc_search_piece(const tc_search *search, size_t depth);

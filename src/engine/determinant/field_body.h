@@ -8,7 +8,7 @@ enum { ALL_LANES = (1 << LANES) - 1 };
 
 typedef struct field {
     moduli m;
-    vector weights[TC_WEIGHTS];
+    vector weights[TC_WEIGHT_KINDS];
     uint8_t exponent[64]; /* for each bit, the lanes in which p - 2 has it */
     unsigned exponent_bits;
 } field;

@@ -11,7 +11,7 @@ enum {
     TC_WEIGHT_MINOR_SEAM = 2, /* y: it joins the two ends of a line */
     TC_WEIGHT_MARKED = 4,     /* z: it lies across the sweep, in a split count */
     TC_WEIGHT_NEGATIVE = 8,   /* -1 */
-    TC_WEIGHTS = 16,
+    TC_WEIGHT_KINDS = 16,
     TC_WEIGHT_VARIABLES = 3
 };
 

@@ -1,34 +1,8 @@
 libcore_la_SOURCES += \
-	%D%/hashed.c \
-	%D%/anchor.c \
-	%D%/anchor.h \
-	%D%/cover.c \
-	%D%/cover.h \
-	%D%/explore.c \
-	%D%/graph.h \
-	%D%/kernel_body.h \
-	%D%/kernels.c \
-	%D%/kernels.h \
-	%D%/keys.c \
-	%D%/keys.h \
-	%D%/numbers.c \
-	%D%/numbers.h \
-	%D%/order.c \
-	%D%/pick.c \
-	%D%/pick.h \
-	%D%/plan.c \
-	%D%/plan.h \
-	%D%/reduce.c \
-	%D%/replay.c \
-	%D%/replay.h \
-	%D%/round.c \
-	%D%/round.h \
-	%D%/states.c \
-	%D%/states.h \
-	%D%/step.c \
-	%D%/step.h \
-	%D%/stream.c \
-	%D%/stream.h
+	%D%/explore.c %D%/graph.h %D%/hashed.c %D%/kernel_body.h %D%/kernels.c %D%/kernels.h \
+	%D%/keys.c %D%/keys.h %D%/numbers.c %D%/numbers.h %D%/pick.c %D%/pick.h %D%/plan.c \
+	%D%/plan.h %D%/reduce.c %D%/replay.c %D%/replay.h %D%/round.c %D%/round.h %D%/states.c \
+	%D%/states.h %D%/step.c %D%/step.h %D%/stream.c %D%/stream.h
 libavx2_la_SOURCES += %D%/kernels_avx2.c
 libavx512_la_SOURCES += %D%/kernels_avx512.c
 

@@ -12,7 +12,7 @@ typedef struct draft {
 } draft;
 
 typedef struct explorer {
-    tc_graph *graph;
+    tc_state_graph *graph;
     tc_budget *budget;
     tc_task model; /* a stretch long enough that its first slice does not feel the far end */
     tc_cover cover;
@@ -24,7 +24,7 @@ typedef struct explorer {
     size_t first; /* the round's first parent in it */
 } explorer;
 
-static size_t layer_after(const tc_graph *graph, size_t from, size_t jump)
+static size_t layer_after(const tc_state_graph *graph, size_t from, size_t jump)
 {
     return from + jump < graph->layer_count ? from + jump : from + jump - graph->layer_count;
 }
@@ -63,7 +63,7 @@ static inline __attribute__((always_inline)) tc_status
 find_batch(const explorer *work, const tc_batch *batch, size_t share, size_t words)
 {
     const tc_brood brood = batch->brood;
-    const tc_graph graph = *work->graph;
+    const tc_state_graph graph = *work->graph;
     const size_t from = work->from, end = batch->shares[share + 1];
     draft *const drafts = work->drafts;
     for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
@@ -158,7 +158,7 @@ static tc_status expand_layer(explorer *work)
 
 static tc_status find_ends(const explorer *work)
 {
-    tc_graph *graph = work->graph;
+    tc_state_graph *graph = work->graph;
     const tc_states *states = &work->drafts[graph->end_layer].states;
     const size_t words = work->keys.words;
     for (size_t slot = 0; slot < states->slots; slot++) {
@@ -188,7 +188,7 @@ static void clear_draft(draft *done, tc_budget *budget)
 static tc_status finish_layer(void *context, size_t from)
 {
     const explorer *work = context;
-    const tc_graph *graph = work->graph;
+    const tc_state_graph *graph = work->graph;
     tc_layer *layer = &graph->layers[from];
     const uint8_t *jumps = work->drafts[from].jumps;
     for (size_t i = 0; i < layer->edge_count; i++)
@@ -203,7 +203,7 @@ static tc_status finish_layer(void *context, size_t from)
 
 static tc_status finish(explorer *work)
 {
-    tc_graph *graph = work->graph;
+    tc_state_graph *graph = work->graph;
     for (size_t i = 0; i < graph->layer_count; i++) {
         graph->layers[i].base = graph->nodes;
         graph->nodes += graph->layers[i].count = work->drafts[i].states.count;
@@ -214,20 +214,20 @@ static tc_status finish(explorer *work)
     return tc_budget_share(work->budget, graph->layer_count, graph->nodes, finish_layer, work);
 }
 
-static tc_status prepare(explorer *work, const tc_task *task, const tc_strip *strip)
+static tc_status prepare(explorer *work, const tc_task *task, const tc_ring *strip)
 {
-    tc_graph *graph = work->graph;
+    tc_state_graph *graph = work->graph;
     work->model = *task;
     tc_board *board = &work->model.board;
     board->size[strip->axis] = 2 * tc_tiles_reach(&task->tiles, strip->axis) + 1;
-    TC_TRY(tc_cover_init(&work->cover, &work->model, work->budget));
-    tc_cover_order_along(&work->cover, strip->axis);
-    graph->slice = work->cover.sites / board->size[strip->axis];
+    graph->slice = tc_board_volume(board) / board->size[strip->axis];
     graph->end_layer = strip->any_length ? 0 : strip->length % strip->period * graph->slice;
     if (__builtin_mul_overflow(graph->slice, strip->length, &work->stops))
         work->stops = UINT64_MAX;
-    const tc_areas areas = {work->stops, !strip->any_length};
-    TC_TRY(tc_keys_init(&work->keys, &work->cover, areas, work->budget));
+    const tc_lowering how = {TC_COURSE_ALONG, strip->axis, .whole_pieces = true,
+                             .area = work->stops, .any_length = strip->any_length};
+    TC_TRY(tc_cover_lower(&work->cover, &work->model, how, work->budget));
+    TC_TRY(tc_keys_init(&work->keys, &work->cover, work->budget));
     TC_TRY(tc_stepper_init(&work->round.stepper, &work->keys, work->budget));
     work->drafts = tc_budget_alloc(work->budget, strip->period, graph->slice * sizeof(draft));
     graph->layers = tc_budget_alloc(work->budget, strip->period, graph->slice * sizeof(tc_layer));
@@ -255,10 +255,10 @@ static tc_status explore(explorer *work)
     return finish(work);
 }
 
-tc_status tc_graph_explore(tc_graph *graph, const tc_task *task, const tc_strip *strip,
-                           tc_budget *budget)
+tc_status tc_state_graph_explore(tc_state_graph *graph, const tc_task *task, const tc_ring *strip,
+                                 tc_budget *budget)
 {
-    *graph = (tc_graph){0};
+    *graph = (tc_state_graph){0};
     explorer work = {.graph = graph, .budget = budget, .stops = UINT64_MAX};
     tc_status status = prepare(&work, task, strip);
     if (status == TC_OK)
@@ -272,7 +272,7 @@ tc_status tc_graph_explore(tc_graph *graph, const tc_task *task, const tc_strip 
     return tc_budget_stop(budget, status, work.stop, work.stops);
 }
 
-void tc_graph_clear(tc_graph *graph, tc_budget *budget)
+void tc_state_graph_clear(tc_state_graph *graph, tc_budget *budget)
 {
     for (size_t i = 0; i < graph->layer_count; i++) {
         tc_budget_free(budget, graph->layers[i].edges);
@@ -281,5 +281,5 @@ void tc_graph_clear(tc_graph *graph, tc_budget *budget)
     }
     tc_budget_free(budget, graph->layers);
     tc_budget_free(budget, graph->ends);
-    *graph = (tc_graph){0};
+    *graph = (tc_state_graph){0};
 }

@@ -1,6 +1,6 @@
 /* The transfer method for any tiles on any board. See doc/algorithms/frontier.md. */
 #include "base/memory.h"
-#include "engine/hashed/anchor.h"
+
 #include "engine/hashed/pick.h"
 #include "engine/hashed/plan.h"
 #include "engine/hashed/replay.h"
@@ -11,9 +11,9 @@ typedef struct route {
     const tc_task *task;
     tc_budget budget;
     bool compiled;
-    tc_strip strip;
-    tc_graph graph; /* when compiled */
-    tc_cover cover; /* when not */
+    tc_ring strip;
+    tc_state_graph graph; /* when compiled */
+    tc_cover cover;       /* when not */
     tc_keys keys;
     tc_factor factor;
 } route;
@@ -26,26 +26,27 @@ static tc_status prepare_strip(route *way)
     tc_budget *budget = &way->budget;
     way->compiled = true;
     budget->after = 1 - 0.7 * share;
-    TC_TRY(tc_graph_explore(&way->graph, way->task, &way->strip, budget));
+    TC_TRY(tc_state_graph_explore(&way->graph, way->task, &way->strip, budget));
     budget->before = 0.7 * share;
-    TC_TRY(tc_graph_reduce(&way->graph, budget));
+    TC_TRY(tc_state_graph_reduce(&way->graph, budget));
     budget->before = share;
     budget->after = 0;
     return TC_OK;
 }
 
-static tc_status prepare_stream(route *way, bool alternate)
+static tc_status prepare_stream(route *way, bool alternate, bool anchored)
 {
+    const tc_lowering how = {alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
+                             .anchored = anchored};
     way->compiled = false;
     way->budget.before = way->budget.after = 0;
-    TC_TRY(tc_cover_init(&way->cover, way->task, &way->budget));
-    TC_TRY(tc_cover_choose_order(&way->cover, alternate, &way->budget));
-    return tc_keys_init(&way->keys, &way->cover, (tc_areas){way->cover.area, true}, &way->budget);
+    TC_TRY(tc_cover_lower(&way->cover, way->task, how, &way->budget));
+    return tc_keys_init(&way->keys, &way->cover, &way->budget);
 }
 
 static void clear_route(route *way)
 {
-    tc_graph_clear(&way->graph, &way->budget);
+    tc_state_graph_clear(&way->graph, &way->budget);
     tc_keys_clear(&way->keys, &way->budget);
     tc_cover_clear(&way->cover, &way->budget);
 }
@@ -53,7 +54,7 @@ static void clear_route(route *way)
 static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_budget *budget)
 {
     if (!way->compiled)
-        return tc_hashed_stream(totals, &way->keys, numbers, budget);
+        return tc_hashed_stream(totals, &way->keys, numbers, TC_SIEVE_WHERE_IT_PAYS, budget);
     tc_replay replay;
     tc_status status = tc_replay_init(&replay, &way->graph, way->strip.length, numbers, budget);
     if (status == TC_OK)
@@ -62,8 +63,26 @@ static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_
     return status;
 }
 
-static tc_status count_all(mpz_ptr values, const tc_query *query, const tc_run *run)
+/* Weights may be large or negative, so their sum is taken modulo a power of two that is more than
+ * twice its size. */
+static tc_status sweep_weighted(mpz_ptr values, route *way)
 {
+    uint64_t bits;
+    TC_TRY(tc_cover_bound(&bits, &way->cover, &way->budget));
+    mpz_t modulus;
+    mpz_init(modulus);
+    mpz_setbit(modulus, bits + 1);
+    const tc_status status = sweep(values, way, tc_numbers_modulo(modulus), &way->budget);
+    for (size_t k = 0; k < way->cover.width; k++)
+        if (mpz_tstbit(values + k, bits))
+            mpz_sub(values + k, values + k, modulus);
+    mpz_clear(modulus);
+    return status;
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    TC_TRY(tc_hashed_accept(query->task, run->error));
     const tc_numbers numbers = tc_numbers_modulo(query->modulus);
     route way = {.task = query->task, .budget.run = run};
     tc_status status;
@@ -76,31 +95,17 @@ static tc_status count_all(mpz_ptr values, const tc_query *query, const tc_run *
         if (status != TC_LIMIT || !way.budget.exhausted)
             return status;
     }
-    status = prepare_stream(&way, query->alternate);
+    status = prepare_stream(&way, query->alternate, !query->alternate);
     if (status == TC_OK)
-        status = sweep(values, &way, numbers, &way.budget);
-    clear_route(&way);
-    return status;
-}
-
-static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
-{
-    TC_TRY(tc_hashed_accept(query->task, run->error));
-    tc_task anchored;
-    unsigned weight = 1;
-    if (!query->alternate)
-        TC_TRY(tc_hashed_anchor(&anchored, &weight, query->task, run->error));
-    if (weight == 1)
-        return count_all(values, query, run);
-    tc_query part = *query;
-    part.task = &anchored;
-    const tc_status status = count_all(values, &part, run);
-    for (size_t k = tc_task_width(&anchored); k-- > 0;) {
-        mpz_mul_ui(values + k, values + k, weight);
+        status = way.cover.weight_count > 1 && !query->modulus
+                     ? sweep_weighted(values, &way)
+                     : sweep(values, &way, numbers, &way.budget);
+    for (size_t k = 0; status == TC_OK && k < way.cover.width; k++) {
+        mpz_mul_ui(values + k, values + k, way.cover.multiplier);
         if (query->modulus)
             mpz_mod(values + k, values + k, query->modulus);
     }
-    tc_task_clear(&anchored);
+    clear_route(&way);
     return status;
 }
 
@@ -176,7 +181,7 @@ static tc_status open_route(void **state, tc_factoring *factoring, const tc_quer
     *way = (route){.task = query->task, .budget.run = run};
     tc_status status = tc_hashed_choose_strip(&way->strip, query)
                            ? prepare_strip(way)
-                           : prepare_stream(way, query->alternate);
+                           : prepare_stream(way, query->alternate, false);
     if (status == TC_OK)
         status = find_factor(way, run);
     if (status != TC_OK) {
@@ -218,24 +223,24 @@ static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigne
     size_t carried = 0;
     tc_status status = prepare_strip(&way);
     if (status == TC_OK)
-        status = tc_graph_count_carried(&carried, &way.graph, &way.budget);
+        status = tc_state_graph_count_carried(&carried, &way.graph, &way.budget);
     *bound = (tc_order_bound){way.strip.period * carried, 0};
     clear_route(&way);
     return status;
 }
 
-const tc_engine tc_transfer_frontier_engine = {
-    .method = "transfer",
-    .name = "transfer-frontier",
-    .family = "hashed",
-    .supports = TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE | TC_INVARIANT | TC_ALTERNATE_SWEEP,
-    .draws = TC_GRID_TILINGS | TC_FAULT_FREE | TC_INVARIANT,
-    .estimate = tc_hashed_estimate,
-    .count = count,
-    .series = series,
-    .open = open_route,
-    .residues = residues,
-    .close = close_route,
-    .order_bound = order_bound,
-    .sample = tc_hashed_sample,
-    .unrank = tc_hashed_unrank};
+const tc_engine tc_transfer_frontier_engine = {.method = "transfer",
+                                               .name = "transfer-frontier",
+                                               .family = "hashed",
+                                               .supports = TC_COVERED | TC_WEIGHTS | TC_SPLIT |
+                                                           TC_SCORES | TC_ALTERNATE_SWEEP,
+                                               .draws = TC_COVERED | TC_WEIGHTS,
+                                               .estimate = tc_hashed_estimate,
+                                               .count = count,
+                                               .series = series,
+                                               .open = open_route,
+                                               .residues = residues,
+                                               .close = close_route,
+                                               .order_bound = order_bound,
+                                               .sample = tc_hashed_sample,
+                                               .unrank = tc_hashed_unrank};

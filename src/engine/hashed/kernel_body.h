@@ -11,7 +11,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* Independent vectors that share each pattern's loads and branches. */
+/* Independent vectors that share each stencil's loads and branches. */
 enum { ABREAST = 4 };
 
 ALWAYS_INLINE vector load(const uint64_t *words)
@@ -31,19 +31,19 @@ typedef struct view {
     vector open[ABREAST];
 } view;
 
-/* Adds to `reached` every cell of every place where the pattern fits. */
-ALWAYS_INLINE void reach(vector reached[ABREAST], const view *views, const tc_pattern *pattern,
+/* Adds to `reached` every cell of every place where the stencil fits. */
+ALWAYS_INLINE void reach(vector reached[ABREAST], const view *views, const tc_stencil *stencil,
                          unsigned size)
 {
     vector fits[ABREAST];
 #pragma GCC unroll 4
     for (size_t i = 0; i < ABREAST; i++)
-        fits[i] = views[0].open[i] & pattern->starts;
+        fits[i] = views[0].open[i] & stencil->starts;
 #pragma GCC unroll 4
     for (unsigned cell = 0; cell < size; cell++)
 #pragma GCC unroll 4
         for (size_t i = 0; i < ABREAST; i++)
-            fits[i] &= views[pattern->offsets[cell]].open[i];
+            fits[i] &= views[stencil->offsets[cell]].open[i];
 #pragma GCC unroll 4
     for (size_t i = 0; i < ABREAST; i++)
         reached[i] |= fits[i];
@@ -51,7 +51,7 @@ ALWAYS_INLINE void reach(vector reached[ABREAST], const view *views, const tc_pa
     for (unsigned cell = 0; cell < size; cell++)
 #pragma GCC unroll 4
         for (size_t i = 0; i < ABREAST; i++)
-            reached[i] |= shift_up(fits[i], pattern->offsets[cell]);
+            reached[i] |= shift_up(fits[i], stencil->offsets[cell]);
 }
 
 void KERNEL(sieve)(uint64_t *stranded, const uint64_t *keys, size_t count, const tc_sieve *sieve)
@@ -70,7 +70,7 @@ void KERNEL(sieve)(uint64_t *stranded, const uint64_t *keys, size_t count, const
             for (size_t i = 0; i < ABREAST; i++)
                 views[offset].open[i] = ~shift_down(reached[i], offset);
         }
-        for (const tc_pattern *next = sieve->patterns; next < sieve->patterns + sieve->count;
+        for (const tc_stencil *next = sieve->stencils; next < sieve->stencils + sieve->count;
              next++)
             if (next->size == 4)
                 reach(reached, views, next, 4);

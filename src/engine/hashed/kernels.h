@@ -4,25 +4,25 @@
 
 #include "base/machine.h"
 
-enum { TC_PATTERN_CELLS = 8, TC_SIEVE_BLOCK = 32, TC_GATHER_AHEAD = 24 };
+enum { TC_STENCIL_CELLS = 8, TC_SIEVE_BLOCK = 32, TC_GATHER_AHEAD = 24 };
 
 /* Pieces that look alike in a one-word key: the cells after the first, and the bits of the window
  * at which one starts. */
-typedef struct tc_pattern {
+typedef struct tc_stencil {
     uint64_t starts;
     unsigned size;
-    uint8_t offsets[TC_PATTERN_CELLS];
-} tc_pattern;
+    uint8_t offsets[TC_STENCIL_CELLS];
+} tc_stencil;
 
 typedef struct tc_sieve {
     uint64_t window;  /* the bits of the window */
-    uint64_t wanted;  /* those that only the patterns can cover */
-    uint64_t offsets; /* every offset in a pattern, as bits */
+    uint64_t wanted;  /* those that only the stencils can cover */
+    uint64_t offsets; /* every offset in a stencil, as bits */
     size_t count;
-    tc_pattern *patterns;
+    tc_stencil *stencils;
 } tc_sieve;
 
-/* Sets stranded[i] to the open, wanted bits of keys[i] that no pattern can still cover. Both
+/* Sets stranded[i] to the open, wanted bits of keys[i] that no stencil can still cover. Both
  * arrays extend to a whole number of TC_SIEVE_BLOCK. */
 typedef void (*tc_sieve_fn)(uint64_t *stranded, const uint64_t *keys, size_t count,
                             const tc_sieve *sieve);

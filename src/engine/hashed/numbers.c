@@ -16,6 +16,19 @@ void tc_numbers_set_one(const tc_numbers *numbers, uint64_t *number)
         number[i] = 1 % numbers->moduli[i];
 }
 
+void tc_numbers_add_product(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term,
+                            mpz_srcptr weight)
+{
+    const mp_size_t limbs = (mp_size_t)numbers->lanes;
+    mpz_t value, view;
+    mpz_init_set(value, mpz_roinit_n(view, (mp_srcptr)sum, limbs));
+    mpz_addmul(value, weight, mpz_roinit_n(view, (mp_srcptr)term, limbs));
+    mpz_mod(value, value, mpz_roinit_n(view, (mp_srcptr)numbers->moduli, limbs));
+    for (mp_size_t i = 0; i < limbs; i++)
+        sum[i] = mpz_getlimbn(value, i);
+    mpz_clear(value);
+}
+
 static void total_ceiling(mpz_t total, uint64_t number)
 {
     mpz_t value;

@@ -25,6 +25,10 @@ tc_numbers tc_numbers_modulo(mpz_srcptr modulus);
 /* Makes a number that is all zeros 1. */
 void tc_numbers_set_one(const tc_numbers *numbers, uint64_t *number);
 
+/* Adds weight * term to a number that is modular or one residue. */
+void tc_numbers_add_product(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term,
+                            mpz_srcptr weight);
+
 /* Adds a number to an integer; for residues, lane i to totals[i * spacing]. */
 void tc_numbers_total(const tc_numbers *numbers, mpz_ptr totals, size_t spacing,
                       const uint64_t *number);

@@ -18,6 +18,8 @@ typedef struct picker {
     tc_states *states; /* by stop; the payload is an index of `counts`, where 0 stands for none */
     tc_integers counts;
     uint64_t *key;
+    uint32_t *laid;
+    const tc_board *board;
     tc_placement *tiling;
 } picker;
 
@@ -68,6 +70,16 @@ static mpz_srcptr completions(const picker *work, size_t stop, size_t which)
     return work->counts.values + tc_states_probe(there, child, words, words + 1)[words];
 }
 
+static uint32_t placement_of(const picker *work, size_t which)
+{
+    return work->stepper.placements[work->brood.origins[which].move];
+}
+
+static mpz_srcptr weight_of(const picker *work, size_t which)
+{
+    return work->cover.weights + work->cover.placements[placement_of(work, which)].weight;
+}
+
 static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz_ptr count)
 {
     enum { HEAP_OVERHEAD = 32 };
@@ -76,7 +88,7 @@ static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz
     if (stop == stops && tc_keys_accept(&work->keys, key))
         mpz_set_ui(count, 1);
     for (size_t i = 0; i < children; i++)
-        mpz_add(count, count, completions(work, stop, i));
+        mpz_addmul(count, completions(work, stop, i), weight_of(work, i));
     TC_TRY(tc_budget_charge(&work->budget,
                             (double)(HEAP_OVERHEAD + mpz_size(count) * sizeof(mp_limb_t))));
     return tc_budget_tick(&work->budget, 32 * (children + 1),
@@ -116,18 +128,18 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
 {
     tc_budget *budget = &work->budget;
     TC_TRY(tc_hashed_accept(task, budget->run->error));
-    TC_TRY(tc_cover_init(&work->cover, task, budget));
-    if (in_listing_order)
-        tc_cover_keep_order(&work->cover);
-    else
-        TC_TRY(tc_cover_choose_order(&work->cover, false, budget));
-    TC_TRY(tc_keys_init(&work->keys, &work->cover, (tc_areas){work->cover.area, true}, budget));
+    const tc_lowering how = {in_listing_order ? TC_COURSE_LISTING : TC_COURSE_BEST,
+                             .whole_pieces = true};
+    work->board = &task->board;
+    TC_TRY(tc_cover_lower(&work->cover, task, how, budget));
+    TC_TRY(tc_keys_init(&work->keys, &work->cover, budget));
     TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
     TC_TRY(tc_brood_init(&work->brood, &work->stepper, budget));
     work->states = tc_budget_alloc(budget, work->keys.stops + 1, sizeof(tc_states));
     work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
-    work->tiling = tc_budget_alloc(budget, work->cover.area + TC_MAX_ORBIT, sizeof(tc_placement));
-    if (!work->states || !work->key || !work->tiling)
+    work->tiling = tc_budget_alloc(budget, tc_board_volume(&task->board), sizeof(tc_placement));
+    work->laid = tc_budget_alloc(budget, work->keys.stops, sizeof(uint32_t));
+    if (!work->laid || !work->states || !work->key || !work->tiling)
         return TC_LIMIT;
     TC_TRY(find_states(work));
     return count_states(work);
@@ -140,6 +152,7 @@ static void clear(picker *work)
     tc_integers_clear(&work->counts);
     tc_budget_free(&work->budget, work->states);
     tc_budget_free(&work->budget, work->key);
+    tc_budget_free(&work->budget, work->laid);
     tc_budget_free(&work->budget, work->tiling);
     tc_brood_clear(&work->brood, &work->budget);
     tc_stepper_clear(&work->stepper, &work->budget);
@@ -158,15 +171,13 @@ static size_t walk(picker *work, mpz_t rank)
         tc_stepper_visit(stepper, stop, stops - stop, 0);
         step(work, work->key);
         size_t which = 0;
-        for (; mpz_cmp(rank, completions(work, stop, which)) >= 0; which++)
-            mpz_sub(rank, rank, completions(work, stop, which));
-        const tc_piece *piece =
-            &work->cover.pieces[stepper->pieces[work->brood.origins[which].move]];
-        placed += tc_cover_placements(work->tiling + placed, &work->cover, piece);
+        while (!tc_rank_enters(rank, completions(work, stop, which), weight_of(work, which)))
+            which++;
+        work->laid[placed++] = placement_of(work, which);
         memcpy(work->key, work->brood.keys + which * words, words * sizeof(uint64_t));
         stop += work->brood.jumps[which];
     }
-    return placed;
+    return tc_cover_pieces(work->tiling, &work->cover, work->board, work->laid, placed);
 }
 
 tc_status tc_hashed_sample(const tc_task *task, tc_random *random, uint64_t count,

@@ -11,7 +11,7 @@ enum { CHUNK = 2048, GROUP = 512, SORTED_DEGREES = 64 };
 enum { DEAD, LIVE, KEPT };
 
 typedef struct reducer {
-    tc_graph *graph;
+    tc_state_graph *graph;
     tc_budget *budget;
     atomic_uchar *marks;
     uint32_t *links; /* a node's only child, or itself; in the end, its new number */
@@ -31,7 +31,7 @@ static void set_mark(const reducer *work, size_t node, unsigned char mark)
 
 static tc_status for_each_layer(reducer *work, tc_share_fn job)
 {
-    const tc_graph *graph = work->graph;
+    const tc_state_graph *graph = work->graph;
     TC_TRY(tc_budget_share(work->budget, graph->layer_count, graph->nodes, job, work));
     return tc_budget_tick(work->budget, graph->nodes, 0);
 }
@@ -213,7 +213,7 @@ static tc_status renumber(void *context, size_t which)
 
 static tc_status reduce(reducer *work)
 {
-    tc_graph *graph = work->graph;
+    tc_state_graph *graph = work->graph;
     set_mark(work, graph->start, KEPT);
     for (size_t i = 0; i < graph->end_count; i++)
         set_mark(work, graph->ends[i], KEPT);
@@ -236,7 +236,7 @@ static tc_status reduce(reducer *work)
     return TC_OK;
 }
 
-tc_status tc_graph_reduce(tc_graph *graph, tc_budget *budget)
+tc_status tc_state_graph_reduce(tc_state_graph *graph, tc_budget *budget)
 {
     void *marks = tc_budget_alloc(budget, graph->nodes, sizeof(atomic_uchar));
     reducer work = {.graph = graph,
@@ -251,7 +251,8 @@ tc_status tc_graph_reduce(tc_graph *graph, tc_budget *budget)
     return status;
 }
 
-tc_status tc_graph_count_carried(size_t *count, const tc_graph *graph, tc_budget *budget)
+tc_status tc_state_graph_count_carried(size_t *count, const tc_state_graph *graph,
+                                       tc_budget *budget)
 {
     bool *carried = tc_budget_alloc(budget, graph->nodes, sizeof *carried);
     if (!carried)

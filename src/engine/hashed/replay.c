@@ -11,12 +11,12 @@
 enum { MOST_DEGREE_BITS = 30, WIDEST_VECTOR = 8 };
 
 /* A lone layer reads itself, so it is written beside itself and copied. One more row is scratch. */
-static size_t row_count(const tc_graph *graph)
+static size_t row_count(const tc_state_graph *graph)
 {
     return (graph->layer_count == 1 ? 2 : 1) * graph->nodes + 1;
 }
 
-static unsigned count_degree_bits(const tc_graph *graph)
+static unsigned count_degree_bits(const tc_state_graph *graph)
 {
     uint64_t degrees = 1;
     for (size_t i = 0; i < graph->layer_count; i++)
@@ -25,7 +25,7 @@ static unsigned count_degree_bits(const tc_graph *graph)
     return 64 - (unsigned)__builtin_clzll(degrees);
 }
 
-tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, uint64_t total,
+tc_status tc_replay_init(tc_replay *replay, const tc_state_graph *graph, uint64_t total,
                          tc_numbers numbers, tc_budget *budget)
 {
     const unsigned degree_bits = count_degree_bits(graph);
@@ -113,7 +113,7 @@ static tc_status gather_group(void *context, size_t which)
 
 static tc_status find_layer(tc_replay *replay)
 {
-    const tc_graph *graph = replay->graph;
+    const tc_state_graph *graph = replay->graph;
     const tc_rows *rows = &replay->rows;
     replay->layer = (replay->layer ? replay->layer : graph->layer_count) - 1;
     layer_in_hand work = {replay, &graph->layers[replay->layer],
@@ -146,7 +146,7 @@ static void total_exact(const tc_replay *replay, mpz_t total, const uint64_t *nu
 
 tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr totals)
 {
-    const tc_graph *graph = replay->graph;
+    const tc_state_graph *graph = replay->graph;
     for (; replay->done < length; replay->done++)
         for (size_t i = 0; i < graph->slice; i++)
             TC_TRY(tc_budget_stop(replay->budget, find_layer(replay), replay->done * graph->slice,

@@ -7,7 +7,7 @@
 #include "engine/hashed/numbers.h"
 
 typedef struct tc_replay {
-    const tc_graph *graph;
+    const tc_state_graph *graph;
     tc_numbers numbers;
     tc_budget *budget;
     tc_rows rows;
@@ -16,7 +16,7 @@ typedef struct tc_replay {
 } tc_replay;
 
 /* Stands at the far end of `total` slices. Needs clearing even after a failure. */
-tc_status tc_replay_init(tc_replay *replay, const tc_graph *graph, uint64_t total,
+tc_status tc_replay_init(tc_replay *replay, const tc_state_graph *graph, uint64_t total,
                          tc_numbers numbers, tc_budget *budget);
 void tc_replay_clear(tc_replay *replay);
 

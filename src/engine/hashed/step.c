@@ -3,14 +3,18 @@
 
 #include <string.h>
 
-enum { BATCH_WORDS = 4096, MOST_PATTERNS = 256, STATES_WORTH_SIEVING = 64 };
+enum { BATCH_WORDS = 4096, MOST_STENCILS = 256, STATES_WORTH_SIEVING = 64 };
 
+/* The counter of a limited monomino: one that a placement of a single stop covers. */
 static const tc_counter *find_spares(const tc_keys *keys)
 {
-    const tc_tiles *tiles = &keys->cover->task->tiles;
-    for (size_t t = 0; t < tiles->count; t++)
-        if (tiles->tiles[t].area == 1 && keys->counters[t].active)
-            return &keys->counters[t];
+    const tc_cover *cover = keys->cover;
+    for (size_t p = 0; keys->counter_count && p < cover->placement_count; p++) {
+        const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
+        if (cover->placements[p].size == 2 && items[1] >= cover->stops &&
+            cover->items[items[1]].most != TC_UNLIMITED)
+            return &keys->counters[items[1] - cover->stops];
+    }
     return NULL;
 }
 
@@ -22,14 +26,15 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
         .keys = keys,
         .batch = words / (keys->most_moves * keys->words) + 4,
         .longest = keys->window,
+        .sieve_from = STATES_WORTH_SIEVING,
         .moves = tc_budget_alloc(budget, keys->most_moves * TC_MOVE_KEYS,
                                  keys->words * sizeof(uint64_t)),
-        .pieces = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
+        .placements = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
         .obstacles = tc_budget_alloc(budget, keys->most_moves / 64 + 1, 16 * sizeof(tc_obstacles)),
-        .sieve.patterns = tc_budget_alloc(budget, MOST_PATTERNS, sizeof(tc_pattern)),
+        .sieve.stencils = tc_budget_alloc(budget, MOST_STENCILS, sizeof(tc_stencil)),
         .spares = find_spares(keys),
         .run_sieve = tc_hashed_sieve_for(budget->run->machine.simd)};
-    return stepper->moves && stepper->pieces && stepper->obstacles && stepper->sieve.patterns
+    return stepper->moves && stepper->placements && stepper->obstacles && stepper->sieve.stencils
                ? TC_OK
                : TC_LIMIT;
 }
@@ -37,9 +42,9 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
 void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget)
 {
     tc_budget_free(budget, stepper->moves);
-    tc_budget_free(budget, stepper->pieces);
+    tc_budget_free(budget, stepper->placements);
     tc_budget_free(budget, stepper->obstacles);
-    tc_budget_free(budget, stepper->sieve.patterns);
+    tc_budget_free(budget, stepper->sieve.stencils);
     *stepper = (tc_stepper){0};
 }
 
@@ -65,65 +70,57 @@ void tc_brood_clear(tc_brood *brood, tc_budget *budget)
     *brood = (tc_brood){0};
 }
 
-static size_t stop_at(const tc_keys *keys, const tc_piece *piece, uint32_t spot)
-{
-    return keys->stop_of[keys->cover->place[keys->cover->spots[piece->start + spot]]];
-}
-
-static bool ends_before(const tc_keys *keys, const tc_piece *piece, size_t stop, uint64_t room)
-{
-    for (uint32_t i = 0; room < keys->window && i < piece->size; i++)
-        if (stop_at(keys, piece, i) - stop >= room)
-            return false;
-    return true;
-}
-
-/* Adds a piece that starts `ahead` stops on. `outlines` holds each pattern's cells as bits. A piece
+/* Adds a piece that starts `ahead` stops on. `outlines` holds each stencil's cells as bits. A piece
  * that the sieve has no use or no room for is assumed to fit, which only keeps more states. */
-static void add_pattern(tc_sieve *sieve, uint64_t *outlines, uint64_t outline, size_t ahead)
+static void add_stencil(tc_sieve *sieve, uint64_t *outlines, uint64_t outline, size_t ahead)
 {
     size_t at = 0;
     while (at < sieve->count && outlines[at] != outline)
         at++;
-    if (outline == 1 || __builtin_popcountll(outline) > TC_PATTERN_CELLS || at == MOST_PATTERNS) {
+    if (outline == 1 || __builtin_popcountll(outline) > TC_STENCIL_CELLS || at == MOST_STENCILS) {
         sieve->wanted &= ~(outline << ahead);
         return;
     }
-    tc_pattern *pattern = &sieve->patterns[at];
+    tc_stencil *stencil = &sieve->stencils[at];
     if (at == sieve->count) {
         outlines[sieve->count++] = outline;
         sieve->offsets |= outline - 1;
-        *pattern = (tc_pattern){0};
+        *stencil = (tc_stencil){0};
         for (uint64_t rest = outline - 1; rest; rest &= rest - 1)
-            pattern->offsets[pattern->size++] = (uint8_t)__builtin_ctzll(rest);
+            stencil->offsets[stencil->size++] = (uint8_t)__builtin_ctzll(rest);
     }
-    pattern->starts |= (uint64_t)1 << ahead;
+    stencil->starts |= (uint64_t)1 << ahead;
 }
 
-/* An open cell of the window can be covered only by a piece that starts in the window. */
+/* An open cell of the window can be covered only by a placement that starts in the window. The
+ * sieve sees the exclusive stops alone. */
 static void build_sieve(tc_stepper *stepper, size_t stop)
 {
     tc_sieve *sieve = &stepper->sieve;
     const tc_keys *keys = stepper->keys;
     const tc_cover *cover = keys->cover;
-    uint64_t outlines[MOST_PATTERNS], sites = 0;
+    uint64_t outlines[MOST_STENCILS], cells = 0;
     const size_t reach = keys->stops - stop < keys->window ? keys->stops - stop : keys->window;
     sieve->window = sieve->wanted = ((uint64_t)1 << keys->window) - 1;
     for (size_t ahead = 0; ahead < reach; ahead++) {
-        const uint32_t place = keys->place_of[stop + ahead];
-        if (place == TC_LINE_STOP)
+        if (!tc_cover_is_exclusive(cover, stop + ahead))
             continue;
-        sites |= (uint64_t)1 << ahead;
-        for (uint32_t i = cover->first[place]; i < cover->first[place + 1]; i++) {
-            const tc_piece *piece = &cover->pieces[cover->listed[i]];
+        cells |= (uint64_t)1 << ahead;
+        for (uint32_t p = cover->first[stop + ahead]; p < cover->first[stop + ahead + 1]; p++) {
+            const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
             uint64_t outline = 0;
-            for (uint32_t j = 0; j < piece->size; j++)
-                outline |= (uint64_t)1 << (stop_at(keys, piece, j) - stop - ahead);
-            if (&keys->counters[piece->tile] != stepper->spares)
-                add_pattern(sieve, outlines, outline, ahead);
+            bool spare = false;
+            for (uint32_t i = 0; i < cover->placements[p].size; i++)
+                if (tc_cover_is_exclusive(cover, items[i]))
+                    outline |= (uint64_t)1 << (items[i] - items[0]);
+                else
+                    spare |= items[i] >= cover->stops &&
+                             &keys->counters[items[i] - cover->stops] == stepper->spares;
+            if (!spare)
+                add_stencil(sieve, outlines, outline, ahead);
         }
     }
-    sieve->wanted &= sites;
+    sieve->wanted &= cells;
 }
 
 static void fill_obstacles(tc_obstacles *nibble, const uint64_t *moves, size_t count, unsigned low)
@@ -162,20 +159,18 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t st
 {
     const tc_keys *keys = stepper->keys;
     const tc_cover *cover = keys->cover;
-    const uint32_t place = keys->place_of[stop];
     stepper->move_count = 0;
-    stepper->sieve = (tc_sieve){.patterns = stepper->sieve.patterns};
-    if (place == TC_LINE_STOP)
-        return;
-    for (uint32_t i = cover->first[place]; i < cover->first[place + 1]; i++) {
-        const tc_piece *piece = &cover->pieces[cover->listed[i]];
+    stepper->sieve = (tc_sieve){.stencils = stepper->sieve.stencils};
+    for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
+        const tc_cover_placement *placement = &cover->placements[p];
         uint64_t *move = stepper->moves + stepper->move_count * TC_MOVE_KEYS * keys->words;
-        if (ends_before(keys, piece, stop, room) && tc_keys_move(move, keys, piece, stop))
-            stepper->pieces[stepper->move_count++] = cover->listed[i];
+        if (tc_cover_last_stop(cover, placement) - stop < room &&
+            tc_keys_move(move, keys, placement))
+            stepper->placements[stepper->move_count++] = p;
     }
     if (keys->words == 1)
         find_obstacles(stepper);
-    if (keys->words == 1 && states >= STATES_WORTH_SIEVING)
+    if (keys->words == 1 && states >= stepper->sieve_from)
         build_sieve(stepper, stop);
 }
 

@@ -20,9 +20,11 @@ typedef struct tc_stepper {
     size_t batch;   /* the most parents in one step */
     size_t longest; /* no jump is longer. A child cut short has its first stop covered already */
 
+    size_t sieve_from; /* the fewest states at a stop that are worth sieving */
+
     size_t move_count;
     uint64_t *moves;
-    uint32_t *pieces; /* each move's piece */
+    uint32_t *placements; /* of each move */
 
     /* For keys of one word. */
     size_t nibble_count;

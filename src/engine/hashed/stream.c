@@ -8,6 +8,7 @@
 typedef struct stream {
     const tc_keys *keys;
     tc_numbers numbers;
+    tc_sieving sieving;
     tc_budget *budget;
     tc_round round;
     size_t first; /* the round's first parent */
@@ -56,6 +57,30 @@ hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, 
     return TC_OK;
 }
 
+static tc_status hand_on_weighted(const stream *sweep, const tc_batch *batch, size_t share)
+{
+    const tc_cover *cover = sweep->keys->cover;
+    const tc_brood *brood = &batch->brood;
+    const size_t words = sweep->keys->words, stride = stride_of(sweep);
+    const uint64_t *terms =
+        states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
+    for (size_t at = batch->shares[share]; at < batch->shares[share + 1]; at++) {
+        const size_t i = brood->order[at];
+        const uint64_t *term = terms + brood->origins[i].parent * stride;
+        const uint32_t weight =
+            cover->placements[sweep->round.stepper.placements[brood->origins[i].move]].weight;
+        uint64_t *sum = tc_states_enter(states_at(sweep, brood->jumps[i]), brood->keys + i * words,
+                                        words, stride, sweep->budget);
+        if (!sum)
+            return TC_LIMIT;
+        if (weight)
+            tc_numbers_add_product(&sweep->numbers, sum, term, cover->weights + weight);
+        else
+            tc_numbers_add(&sweep->numbers, sum, term);
+    }
+    return TC_OK;
+}
+
 /* The commonest sizes become constants. */
 static tc_status hand_on(void *context, size_t share)
 {
@@ -64,7 +89,9 @@ static tc_status hand_on(void *context, size_t share)
     const tc_numbers numbers = sweep->numbers;
     for (size_t i = 0; i < sweep->round.batch_count; i++) {
         const tc_batch *batch = &sweep->round.batches[i];
-        if (words == 1 && numbers.lanes == 1)
+        if (sweep->keys->cover->weight_count > 1)
+            TC_TRY(hand_on_weighted(sweep, batch, share));
+        else if (words == 1 && numbers.lanes == 1)
             TC_TRY(hand_on_batch(sweep, batch, share, 1,
                                  (tc_numbers){numbers.kind, 1, numbers.moduli}));
         else if (words == 1)
@@ -127,6 +154,8 @@ static tc_status run_sweep(stream *sweep, mpz_ptr totals)
 {
     const tc_keys *keys = sweep->keys;
     TC_TRY(tc_stepper_init(&sweep->round.stepper, keys, sweep->budget));
+    if (sweep->sieving != TC_SIEVE_WHERE_IT_PAYS)
+        sweep->round.stepper.sieve_from = sweep->sieving == TC_SIEVE_ALWAYS ? 0 : SIZE_MAX;
     uint64_t *one =
         tc_states_enter(sweep->ring, keys->start, keys->words, stride_of(sweep), sweep->budget);
     if (!one)
@@ -135,22 +164,23 @@ static tc_status run_sweep(stream *sweep, mpz_ptr totals)
     for (; sweep->stop < keys->stops; sweep->stop++)
         TC_TRY(pass_stop(sweep));
 
-    const size_t width = tc_task_width(keys->cover->task);
+    const size_t width = keys->cover->width;
     tc_states *ends = states_at(sweep, 0);
     tc_states_pack(ends, keys->words, stride_of(sweep));
     for (size_t i = 0; i < ends->count; i++) {
         const uint64_t *entry = ends->entries + i * stride_of(sweep);
         if (tc_keys_accept(keys, entry))
-            tc_numbers_total(&sweep->numbers, totals + tc_keys_marks(keys, entry), width,
+            tc_numbers_total(&sweep->numbers, totals + tc_keys_score(keys, entry), width,
                              entry + keys->words);
     }
     return TC_OK;
 }
 
 tc_status tc_hashed_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers numbers,
-                           tc_budget *budget)
+                           tc_sieving sieving, tc_budget *budget)
 {
-    stream sweep = {.keys = keys, .numbers = numbers, .budget = budget, .last = 1};
+    stream sweep = {
+        .sieving = sieving, .keys = keys, .numbers = numbers, .budget = budget, .last = 1};
     while (sweep.last < keys->window)
         sweep.last = 2 * sweep.last + 1;
     sweep.ring = tc_budget_alloc(budget, sweep.last + 1, sizeof(tc_states));

@@ -10,7 +10,7 @@ typedef struct audit {
     const tc_terms *terms;
     int64_t base; /* added to each index */
     tc_recount recount;
-    tc_tally *tally;
+    tc_audit_totals *totals;
     size_t first_wrong;
     tc_finding_fn take;
     void *context;
@@ -39,14 +39,14 @@ static tc_status judge(audit *a, size_t position)
     const char *excuse = "it is written as ?";
     mpz_srcptr expected = term->known ? tc_recount_find(&a->recount, index, &excuse) : NULL;
     if (!expected) {
-        a->tally->unchecked++;
+        a->totals->unchecked++;
         return report(a, (tc_finding){TC_FOUND_UNCHECKED, index, .cause = excuse});
     }
     if (tc_recount_agrees(&a->recount, term->value, expected)) {
-        a->tally->right++;
+        a->totals->right++;
         return TC_OK;
     }
-    if (a->tally->wrong++ == 0)
+    if (a->totals->wrong++ == 0)
         a->first_wrong = position;
     return report(a, (tc_finding){TC_FOUND_WRONG, index, .term = term, .expected = expected,
                                   .cause = tc_is_rounded(term, expected) ? ROUNDED : NULL});
@@ -70,7 +70,7 @@ static tc_status judge_all(audit *a)
         for (size_t position = start; position < end; position++)
             TC_TRY(judge(a, position));
     }
-    if (!a->tally->wrong)
+    if (!a->totals->wrong)
         return TC_OK;
     tc_error cause;
     TC_TRY(tc_diagnose(&cause, terms, a->base, a->first_wrong, &a->recount, a->error));
@@ -78,13 +78,13 @@ static tc_status judge_all(audit *a)
                             : TC_OK;
 }
 
-tc_status tc_audit(tc_tally *tally, const tc_terms *terms, const tc_problem *family,
+tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *family,
                    const tc_options *options, tc_finding_fn take, void *context, tc_error *error)
 {
-    audit a = {.terms = terms, .tally = tally, .take = take, .context = context, .error = error};
+    audit a = {.terms = terms, .totals = totals, .take = take, .context = context, .error = error};
     tc_recount_init(&a.recount, family, options);
     a.base = terms->relative ? a.recount.first : 0;
-    *tally = (tc_tally){.first = index_at(&a, 0), .last = index_at(&a, terms->length - 1)};
+    *totals = (tc_audit_totals){.first = index_at(&a, 0), .last = index_at(&a, terms->length - 1)};
     const tc_status status = judge_all(&a);
     tc_recount_clear(&a.recount);
     return status;

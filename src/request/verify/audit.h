@@ -22,13 +22,13 @@ typedef struct tc_finding {
 
 typedef tc_status (*tc_finding_fn)(void *context, const tc_finding *finding);
 
-typedef struct tc_tally {
+typedef struct tc_audit_totals {
     int64_t first, last; /* the file's least and greatest index */
     uint64_t right, wrong, unchecked;
-} tc_tally;
+} tc_audit_totals;
 
 /* Passes each finding to `take`, in order of index. Wrong terms are findings, not failures. */
-tc_status tc_audit(tc_tally *tally, const tc_terms *terms, const tc_problem *family,
+tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *family,
                    const tc_options *options, tc_finding_fn take, void *context, tc_error *error);
 
 #endif

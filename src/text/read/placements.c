@@ -82,7 +82,8 @@ static tc_status count_on_problem(mpz_t count, const tc_problem *problem, tc_err
     if (set->squares || set->tiles.count + set->block_count != 1)
         return tc_fail(error, TC_INVALID,
                        "placements are of one tile; name one, such as L3 or 2x3");
-    if (tc_tiles_are_limited(set->block_count ? &(tc_tiles){1, &set->blocks->tile} : &set->tiles))
+    if (tc_tiles_are_limited(set->block_count ? &(tc_tiles){.count = 1, .tiles = &set->blocks->tile}
+                                              : &set->tiles))
         return tc_fail(error, TC_INVALID, "placements are of one piece; leave out the copies");
     tc_task task;
     TC_TRY(tc_problem_task(&task, problem, 0, error));

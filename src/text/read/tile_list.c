@@ -134,7 +134,7 @@ static bool has_copies(const tc_tile_set *set)
 {
     bool limited = tc_tiles_are_limited(&set->tiles);
     for (size_t i = 0; i < set->block_count; i++)
-        limited |= tc_tiles_are_limited(&(tc_tiles){1, &set->blocks[i].tile});
+        limited |= tc_tiles_are_limited(&(tc_tiles){.count = 1, .tiles = &set->blocks[i].tile});
     return limited || (set->squares && set->square_copies != TC_UNLIMITED);
 }
 

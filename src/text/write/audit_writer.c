@@ -89,27 +89,27 @@ static tc_status write_finding(void *context, const tc_finding *finding)
     return end_record(r);
 }
 
-static tc_status write_tally(report *r, const tc_tally *tally, const tc_problem *family)
+static tc_status write_tally(report *r, const tc_audit_totals *totals, const tc_problem *family)
 {
     tc_records *records = &r->records;
     if (records->format == TC_FORMAT_JSON) {
         tc_records_text(records, "kind", "summary");
         tc_records_text(records, "family", tc_problem_label(family));
-        add_index(records, "first", tally->first);
-        add_index(records, "last", tally->last);
-        tc_records_index(records, "right", tally->right);
-        tc_records_index(records, "wrong", tally->wrong);
-        tc_records_index(records, "unchecked", tally->unchecked);
+        add_index(records, "first", totals->first);
+        add_index(records, "last", totals->last);
+        tc_records_index(records, "right", totals->right);
+        tc_records_index(records, "wrong", totals->wrong);
+        tc_records_index(records, "unchecked", totals->unchecked);
         return end_record(r);
     }
     tc_records_text(records, "family", tc_problem_label(family));
     tc_buffer_format(&records->buffer, ", n = %" PRId64 "..%" PRId64 ": %" PRIu64 " right%s",
-                     tally->first, tally->last, tally->right,
+                     totals->first, totals->last, totals->right,
                      tc_problem_modulus(family) ? " under the modulus" : "");
-    if (tally->wrong)
-        tc_buffer_format(&records->buffer, ", %" PRIu64 " wrong", tally->wrong);
-    if (tally->unchecked)
-        tc_buffer_format(&records->buffer, ", %" PRIu64 " unchecked", tally->unchecked);
+    if (totals->wrong)
+        tc_buffer_format(&records->buffer, ", %" PRIu64 " wrong", totals->wrong);
+    if (totals->unchecked)
+        tc_buffer_format(&records->buffer, ", %" PRIu64 " unchecked", totals->unchecked);
     return end_record(r);
 }
 
@@ -120,15 +120,15 @@ tc_status tc_verify(const tc_terms *terms, const tc_problem *family, const tc_op
         return tc_fail(error, TC_INVALID, "a verification prints as plain or json, not %s",
                        tc_format_name(format));
     report r = {.records.format = format, .write = write, .context = context, .error = error};
-    tc_tally tally;
-    tc_status status = tc_audit(&tally, terms, family, options, write_finding, &r, error);
+    tc_audit_totals totals;
+    tc_status status = tc_audit(&totals, terms, family, options, write_finding, &r, error);
     if (status == TC_OK)
-        status = write_tally(&r, &tally, family);
+        status = write_tally(&r, &totals, family);
     tc_buffer_clear(&r.records.buffer);
     TC_TRY(status);
-    if (tally.wrong)
-        return tc_fail(error, TC_MISMATCH, "wrong terms: %" PRIu64, tally.wrong);
-    if (tally.unchecked)
-        return tc_fail(error, TC_UNCHECKED, "unchecked terms: %" PRIu64, tally.unchecked);
+    if (totals.wrong)
+        return tc_fail(error, TC_MISMATCH, "wrong terms: %" PRIu64, totals.wrong);
+    if (totals.unchecked)
+        return tc_fail(error, TC_UNCHECKED, "unchecked terms: %" PRIu64, totals.unchecked);
     return TC_OK;
 }

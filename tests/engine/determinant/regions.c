@@ -10,11 +10,7 @@ static void maybe_transpose(tc_task *task, tc_random *random)
 {
     if (tc_random_below(random, 2))
         return;
-    const tc_symmetry transpose = {.from = {TC_COL, TC_ROW, TC_LAYER}};
-    tc_task image;
-    ck_assert_int_eq(tc_task_transform(&image, task, &transpose, NULL), TC_OK);
-    tc_task_clear(task);
-    *task = image;
+    test_transpose(task);
 }
 
 static bool has_cells(const tc_board *board)

@@ -1,0 +1,301 @@
+/* Snapshot files: their checksum, their atomic replacement, and when one is due. */
+#include "base/snapshot.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/random.h"
+
+/* "tcsnap02" in a file of a little-endian machine. */
+#define MAGIC 0x323070616e736374U
+#define PREFIX "snapshot."
+#define DRAFT_SUFFIX ".new"
+
+/* A chunk stays in cache between its checksum and its transfer. */
+enum { WORD = sizeof(uint64_t), CHUNK_WORDS = 1 << 15, KEY_DIGITS = 16, FRAME_WORDS = 3 };
+
+/* Half the loss that is promised, to leave room for the step in hand and for the writing. */
+static const double GAP_SHARE = 0.05, LONGEST_GAP_SECONDS = 300;
+static const double COST_SHARE = 0.07, LEAST_COST_SECONDS = 0.002;
+
+static void add_to_checksum(tc_snapshot_file *file, const char *bytes, size_t words)
+{
+    uint64_t sum = file->checksum;
+    for (size_t i = 0; i < words; i++) {
+        uint64_t word;
+        memcpy(&word, bytes + i * WORD, WORD);
+        sum += tc_scramble(word + file->words + i);
+    }
+    file->checksum = sum;
+    file->words += words;
+}
+
+/* Reads into `in`, or else writes from `out`. After a failure it does nothing. */
+static void transfer(tc_snapshot_file *file, char *in, const char *out, size_t words)
+{
+    for (size_t first = 0; first < words && !file->failure; first += CHUNK_WORDS) {
+        const size_t count = words - first < CHUNK_WORDS ? words - first : CHUNK_WORDS;
+        for (size_t at = first * WORD, end = at + count * WORD; at < end && !file->failure;) {
+            const ssize_t moved = in ? read(file->descriptor, in + at, end - at)
+                                     : write(file->descriptor, out + at, end - at);
+            if (moved > 0)
+                at += (size_t)moved;
+            else if (moved == 0 || errno != EINTR)
+                file->failure = moved ? errno : EIO;
+        }
+        if (!file->failure)
+            add_to_checksum(file, (in ? in : out) + first * WORD, count);
+    }
+}
+
+static uint64_t read_word(tc_snapshot_file *file)
+{
+    uint64_t word = 0;
+    transfer(file, (char *)&word, NULL, 1);
+    return word;
+}
+
+static void write_word(tc_snapshot_file *file, uint64_t word)
+{
+    transfer(file, NULL, (const char *)&word, 1);
+}
+
+static void close_file(tc_snapshot_file *file)
+{
+    if (file->descriptor >= 0 && close(file->descriptor) != 0 && !file->failure)
+        file->failure = errno;
+    file->descriptor = -1;
+}
+
+typedef struct file_name {
+    char text[sizeof PREFIX + KEY_DIGITS + sizeof DRAFT_SUFFIX];
+} file_name;
+
+static file_name name_of(uint64_t key, const char *suffix)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, PREFIX "%016" PRIx64 "%s", key, suffix);
+    return name;
+}
+
+static tc_status failed(const tc_snapshot *snapshot, const char *action, int cause)
+{
+    return tc_fail(snapshot->error, TC_IO, "cannot %s the checkpoint in %s: %s", action,
+                   snapshot->folder->directory, strerror(cause));
+}
+
+tc_status tc_snapshot_reject(const tc_snapshot *snapshot)
+{
+    return tc_fail(snapshot->error, TC_INVALID, "%s/%s is damaged; remove it and run again",
+                   snapshot->folder->directory, name_of(snapshot->key, "").text);
+}
+
+/* A file is the magic word, the key, the blocks, and the checksum of all those. */
+static tc_status open_old(tc_snapshot *snapshot)
+{
+    tc_snapshot_file *old = &snapshot->old;
+    struct stat facts;
+    old->descriptor =
+        openat(snapshot->folder->descriptor, name_of(snapshot->key, "").text, O_RDONLY | O_CLOEXEC);
+    if (old->descriptor < 0 || fstat(old->descriptor, &facts) != 0)
+        return errno == ENOENT ? TC_OK : failed(snapshot, "read", errno);
+    const uint64_t bytes = (uint64_t)facts.st_size;
+    snapshot->found = bytes % WORD == 0 && bytes / WORD > FRAME_WORDS && read_word(old) == MAGIC &&
+                      read_word(old) == snapshot->key;
+    snapshot->unread_words = snapshot->found ? bytes / WORD - FRAME_WORDS : 0;
+    if (old->failure)
+        return failed(snapshot, "read", old->failure);
+    return snapshot->found ? TC_OK : tc_snapshot_reject(snapshot);
+}
+
+static tc_snapshot unopened(tc_snapshot_folder *folder, uint64_t key, tc_error *error)
+{
+    return (tc_snapshot){
+        .folder = folder, .error = error, .key = key, .old.descriptor = -1, .draft.descriptor = -1};
+}
+
+tc_status tc_snapshot_open(tc_snapshot *snapshot, const tc_run *run, const uint64_t *name,
+                           size_t length)
+{
+    *snapshot = unopened(run->snapshots, run->snapshot_key, run->error);
+    if (!snapshot->folder)
+        return TC_OK;
+    for (size_t i = 0; i < length; i++)
+        snapshot->key = tc_scramble(tc_scramble(snapshot->key) + name[i] + 1);
+    snapshot->saved = tc_clock();
+    const tc_status status = open_old(snapshot);
+    if (status != TC_OK)
+        close_file(&snapshot->old);
+    return status;
+}
+
+tc_status tc_snapshot_read(tc_snapshot *snapshot, void *block, size_t bytes)
+{
+    tc_snapshot_file *old = &snapshot->old;
+    const size_t whole = bytes / WORD, rest = bytes % WORD;
+    if (bytes == 0)
+        return TC_OK;
+    if (whole + (rest > 0) > snapshot->unread_words)
+        return tc_snapshot_reject(snapshot);
+    transfer(old, block, NULL, whole);
+    if (rest) {
+        const uint64_t last = read_word(old);
+        memcpy((char *)block + whole * WORD, &last, rest);
+    }
+    snapshot->unread_words -= whole + (rest > 0);
+    const uint64_t checksum = old->checksum;
+    const bool sound = snapshot->unread_words || read_word(old) == checksum;
+    if (!snapshot->unread_words)
+        close_file(old);
+    if (old->failure)
+        return failed(snapshot, "read", old->failure);
+    return sound ? TC_OK : tc_snapshot_reject(snapshot);
+}
+
+tc_status tc_snapshot_read_integer(tc_snapshot *snapshot, mpz_t value)
+{
+    int64_t size = 0;
+    TC_TRY(tc_snapshot_read(snapshot, &size, sizeof size));
+    const uint64_t limbs = size < 0 ? -(uint64_t)size : (uint64_t)size;
+    if (limbs > snapshot->unread_words)
+        return tc_snapshot_reject(snapshot);
+    const tc_status status =
+        tc_snapshot_read(snapshot, mpz_limbs_write(value, (mp_size_t)limbs + 1), limbs * WORD);
+    mpz_limbs_finish(value, status == TC_OK ? size : 0);
+    return status;
+}
+
+bool tc_snapshot_is_due(const tc_snapshot *snapshot, size_t bytes)
+{
+    tc_snapshot_folder *folder = snapshot->folder;
+    if (!folder || folder->eager)
+        return folder != NULL;
+    const double now = tc_clock(), elapsed = now - folder->opened;
+    if (now - snapshot->saved < fmin(GAP_SHARE * elapsed, LONGEST_GAP_SECONDS))
+        return false;
+    /* The assumed rate weighs as one second of timing, so that small files, whose time is all
+     * latency, do not make a large one look slow. */
+    const double spent = 1e-6 * (double)atomic_load(&folder->spent_microseconds);
+    const double rate =
+        ((double)atomic_load(&folder->written_bytes) + TC_SNAPSHOT_RATE) / (spent + 1);
+    return spent + LEAST_COST_SECONDS + (double)bytes / rate <= COST_SHARE * elapsed;
+}
+
+static void begin_draft(tc_snapshot *snapshot)
+{
+    snapshot->draft_begun = tc_clock();
+    close_file(&snapshot->old);
+    const int file = openat(snapshot->folder->descriptor, name_of(snapshot->key, DRAFT_SUFFIX).text,
+                            O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    snapshot->draft = (tc_snapshot_file){.descriptor = file, .failure = file < 0 ? errno : 0};
+    write_word(&snapshot->draft, MAGIC);
+    write_word(&snapshot->draft, snapshot->key);
+}
+
+void tc_snapshot_write(tc_snapshot *snapshot, const void *block, size_t bytes)
+{
+    if (snapshot->draft.descriptor < 0 && !snapshot->draft.failure)
+        begin_draft(snapshot);
+    transfer(&snapshot->draft, NULL, block, bytes / WORD);
+    if (bytes % WORD) {
+        uint64_t last = 0;
+        memcpy(&last, (const char *)block + bytes / WORD * WORD, bytes % WORD);
+        write_word(&snapshot->draft, last);
+    }
+}
+
+void tc_snapshot_write_integer(tc_snapshot *snapshot, mpz_srcptr value)
+{
+    const int64_t size = mpz_sgn(value) * (int64_t)mpz_size(value);
+    tc_snapshot_write(snapshot, &size, sizeof size);
+    tc_snapshot_write(snapshot, mpz_limbs_read(value), mpz_size(value) * WORD);
+}
+
+tc_status tc_snapshot_commit(tc_snapshot *snapshot)
+{
+    tc_snapshot_folder *folder = snapshot->folder;
+    tc_snapshot_file draft = snapshot->draft;
+    snapshot->draft = (tc_snapshot_file){.descriptor = -1};
+    const file_name from = name_of(snapshot->key, DRAFT_SUFFIX), to = name_of(snapshot->key, "");
+    write_word(&draft, draft.checksum);
+    if (!draft.failure && fsync(draft.descriptor) != 0)
+        draft.failure = errno;
+    close_file(&draft);
+    if (!draft.failure && renameat(folder->descriptor, from.text, folder->descriptor, to.text) != 0)
+        draft.failure = errno;
+    if (draft.failure) {
+        unlinkat(folder->descriptor, from.text, 0);
+        return failed(snapshot, "write", draft.failure);
+    }
+    /* Some file systems cannot sync a folder. The last snapshot then stands a little longer. */
+    fsync(folder->descriptor);
+    snapshot->saved = tc_clock();
+    atomic_fetch_add(&folder->spent_microseconds,
+                     (uint64_t)(1e6 * (snapshot->saved - snapshot->draft_begun)));
+    atomic_fetch_add(&folder->written_bytes, draft.words * WORD);
+    return TC_OK;
+}
+
+void tc_snapshot_close(tc_snapshot *snapshot, tc_status outcome)
+{
+    if (!snapshot->folder)
+        return;
+    close_file(&snapshot->old);
+    close_file(&snapshot->draft);
+    const bool exists = snapshot->found || snapshot->draft_begun > 0;
+    if (exists && (outcome == TC_OK || outcome == TC_MISMATCH))
+        unlinkat(snapshot->folder->descriptor, name_of(snapshot->key, "").text, 0);
+}
+
+/* TC_INVALID if the file is damaged. */
+static tc_status verify(tc_snapshot_folder *folder, uint64_t key, tc_error *error)
+{
+    enum { BLOCK_WORDS = 4096 };
+    uint64_t block[BLOCK_WORDS];
+    tc_snapshot snapshot = unopened(folder, key, error);
+    tc_status status = open_old(&snapshot);
+    while (status == TC_OK && snapshot.unread_words)
+        status = tc_snapshot_read(
+            &snapshot, block,
+            WORD * (snapshot.unread_words < BLOCK_WORDS ? snapshot.unread_words : BLOCK_WORDS));
+    close_file(&snapshot.old);
+    return status;
+}
+
+/* Files of any other name are the user's own. */
+static tc_status tidy(tc_snapshot_folder *folder, const char *name, size_t *damaged,
+                      tc_error *error)
+{
+    if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
+        return TC_OK;
+    const uint64_t key = strtoumax(name + strlen(PREFIX), NULL, 16);
+    const tc_status status =
+        strcmp(name, name_of(key, "").text) == 0 ? verify(folder, key, error) : TC_OK;
+    *damaged += status == TC_INVALID;
+    if (status == TC_INVALID || strcmp(name, name_of(key, DRAFT_SUFFIX).text) == 0)
+        unlinkat(folder->descriptor, name, 0);
+    return status == TC_INVALID ? TC_OK : status;
+}
+
+tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, const char *directory,
+                                  size_t *damaged, tc_error *error)
+{
+    *folder = (tc_snapshot_folder){.descriptor = descriptor, .directory = directory};
+    DIR *listing = opendir(directory);
+    if (!listing)
+        return tc_fail(error, TC_IO, "cannot read the checkpoint in %s: %s", directory,
+                       strerror(errno));
+    tc_status status = TC_OK;
+    for (const struct dirent *entry; status == TC_OK && (entry = readdir(listing));)
+        status = tidy(folder, entry->d_name, damaged, error);
+    closedir(listing);
+    folder->opened = tc_clock();
+    return status;
+}

@@ -1,0 +1,63 @@
+/* What any engine may ask of a finished cover. */
+#include "cover/cover.h"
+
+#include <math.h>
+
+size_t tc_cover_pieces(tc_placement *pieces, const tc_cover *cover, const tc_board *board,
+                       const uint32_t *placements, size_t count)
+{
+    size_t made = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tc_cover_placement *placement = &cover->placements[placements[i]];
+        for (uint32_t j = 0; j < placement->pieces; j++) {
+            const tc_cover_label *label = &cover->labels[placement->first_piece + j];
+            if (label->tile != TC_GAP)
+                pieces[made++] =
+                    (tc_placement){label->tile, label->shape, tc_board_point(board, label->offset)};
+        }
+    }
+    return made;
+}
+
+bool tc_rank_enters(mpz_t rank, mpz_srcptr completions, mpz_srcptr colours)
+{
+    mpz_submul(rank, completions, colours);
+    if (mpz_sgn(rank) >= 0)
+        return false;
+    mpz_mod(rank, rank, completions);
+    return true;
+}
+
+/* Let each placement that a walk lays pay for the choice at its anchor: log2 of the weights there,
+ * spread over the stops that it alone may cover. Each of those stops is covered once, so no walk
+ * pays more than the sum of their dearest shares, and by Kraft's inequality that bounds log2 of
+ * the count. Every rounding here is far below the margin that is added. */
+tc_status tc_cover_bound(uint64_t *bits, const tc_cover *cover, tc_budget *budget)
+{
+    double *shares = tc_budget_alloc(budget, cover->stops, sizeof *shares);
+    if (!shares)
+        return TC_LIMIT;
+    double sum = 0;
+    for (size_t stop = 0; stop < cover->stops; stop++) {
+        const tc_cover_placement *first = cover->placements + cover->first[stop];
+        const tc_cover_placement *end = cover->placements + cover->first[stop + 1];
+        double heaviest = 0;
+        for (const tc_cover_placement *p = first; p < end; p++)
+            if (mpz_cmpabs_ui(cover->weights + p->weight, 1) > 0)
+                heaviest = fmax(heaviest, (double)mpz_sizeinbase(cover->weights + p->weight, 2));
+        for (const tc_cover_placement *p = first; p < end; p++) {
+            const uint32_t *items = tc_cover_items_of(cover, p);
+            unsigned own = 0;
+            for (uint32_t i = 0; i < p->size; i++)
+                own += i == 0 || tc_cover_is_exclusive(cover, items[i]);
+            const double share = (heaviest + log2((double)(end - first))) / own;
+            for (uint32_t i = 0; i < p->size; i++)
+                if (i == 0 || tc_cover_is_exclusive(cover, items[i]))
+                    shares[items[i]] = fmax(shares[items[i]], share);
+        }
+        sum += shares[stop];
+    }
+    tc_budget_free(budget, shares);
+    *bits = (uint64_t)(sum * (1 + 1e-6)) + 2;
+    return TC_OK;
+}

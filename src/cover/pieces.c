@@ -1,0 +1,118 @@
+/* Lists a task's cells, and every piece that fits with its weight and score. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "cover/draft.h"
+
+/* When split, a score is an index into the table of values, and no part of it may be negative. */
+static void choose_packing(tc_draft *draft)
+{
+    const tc_task *task = draft->task;
+    int64_t stride = 1;
+    for (size_t i = task->statistics; i-- > 0;) {
+        draft->strides[i] = stride;
+        if (task->tally != TC_TALLY_SPLIT)
+            continue;
+        const tc_statistic_range range = tc_task_range(task, i);
+        draft->shifts[i] = (int64_t)range.shift;
+        stride *= (int64_t)range.count;
+    }
+}
+
+int64_t tc_draft_score(const tc_draft *draft, const tc_shape *shape, size_t area, tc_point offset)
+{
+    int64_t score = 0;
+    for (size_t i = 0; i < draft->task->statistics; i++)
+        score += draft->strides[i] * ((shape ? tc_shape_score(shape, i, offset) : 0) +
+                                      draft->shifts[i] * (int64_t)area);
+    return score;
+}
+
+tc_status tc_draft_find_sites(tc_draft *draft)
+{
+    const tc_board *board = &draft->task->board;
+    tc_budget *budget = draft->budget;
+    TC_TRY(tc_board_check_drawable(board, budget->run->error));
+    const size_t volume = draft->volume = tc_board_volume(board);
+    if (!TC_BUDGET_RESERVE(budget, draft->site_of, volume) ||
+        !TC_BUDGET_RESERVE(budget, draft->cell_of, volume) ||
+        !TC_BUDGET_RESERVE(budget, draft->flags, volume) ||
+        !TC_BUDGET_RESERVE(budget, draft->scratch, tc_tiles_largest_area(&draft->task->tiles)))
+        return TC_LIMIT;
+    tc_board_paint(draft->flags, board);
+    const uint64_t required_rows = board->size[TC_ROW] - board->secondary;
+    for (size_t cell = 0; cell < volume; cell++) {
+        const bool is_site =
+            draft->flags[cell] && (!board->secondary || cell % board->size[TC_ROW] < required_rows);
+        draft->site_of[cell] = is_site ? (uint32_t)draft->sites : TC_NO_SITE;
+        if (is_site)
+            draft->cell_of[draft->sites++] = (uint32_t)cell;
+    }
+    draft->area = draft->sites;
+    choose_packing(draft);
+    uint32_t index;
+    mpz_t one;
+    return tc_draft_weight(&index, draft, mpz_roinit_n(one, (const mp_limb_t[]){1}, 1));
+}
+
+size_t tc_draft_cells(const tc_draft *draft, const tc_cover_label *label)
+{
+    const tc_task *task = draft->task;
+    draft->scratch[0] = label->offset;
+    if (label->tile == TC_GAP)
+        return 1;
+    const tc_placement piece = {label->tile, label->shape,
+                                tc_board_point(&task->board, label->offset)};
+    return tc_place(draft->scratch, &task->board, draft->flags, &task->tiles, &piece)
+               ? task->tiles.tiles[label->tile].area
+               : 0;
+}
+
+static tc_status try_piece(tc_draft *draft, tc_cover_label label)
+{
+    const tc_task *task = draft->task;
+    const size_t area = tc_draft_cells(draft, &label);
+    tc_cover_placement placement = {.first_piece = (uint32_t)draft->label_count, .pieces = 1};
+    for (size_t i = 0; i < area; i++)
+        placement.size += draft->site_of[draft->scratch[i]] != TC_NO_SITE;
+    TC_TRY(tc_budget_tick(draft->budget, 8 + 2 * area, 0));
+    if (!placement.size)
+        return TC_OK;
+    const tc_shape *shape =
+        label.tile == TC_GAP ? NULL : &task->tiles.tiles[label.tile].shapes[label.shape];
+    if (task->statistics || (shape && shape->weight)) {
+        const tc_point offset = tc_board_point(&task->board, label.offset);
+        placement.score = tc_draft_score(draft, shape, area, offset);
+        if (shape && shape->weight)
+            TC_TRY(tc_draft_weight(&placement.weight, draft, tc_pattern_at(shape->weight, offset)));
+    }
+    uint32_t *sites = tc_draft_add_placement(draft, placement);
+    if (!sites)
+        return TC_LIMIT;
+    for (size_t i = 0; i < area; i++)
+        if (draft->site_of[draft->scratch[i]] != TC_NO_SITE)
+            *sites++ = draft->site_of[draft->scratch[i]];
+    return tc_draft_add_label(draft, label);
+}
+
+tc_status tc_draft_find_pieces(tc_draft *draft)
+{
+    const tc_task *task = draft->task;
+    for (uint32_t t = 0; t < task->tiles.count; t++) {
+        const tc_tile *tile = &task->tiles.tiles[t];
+        for (uint32_t s = 0; tile->max_copies > 0 && s < tile->shape_count; s++) {
+            const bool in_one_row = tile->shapes[s].footing == TC_FOOTING_ROW;
+            const size_t step = in_one_row ? task->board.size[TC_ROW] : 1;
+            for (size_t offset = in_one_row ? tile->shapes[s].row : 0; offset < draft->volume;
+                 offset += step) {
+                TC_TRY(try_piece(draft, (tc_cover_label){t, s, (uint32_t)offset}));
+                /* A long piece that goes round a join may fail only at its last cell. */
+                TC_TRY(tc_budget_tick(draft->budget, tile->area, 0));
+            }
+        }
+    }
+    draft->fitting = draft->label_count;
+    for (size_t site = 0; task->maximal && site < draft->sites; site++)
+        TC_TRY(try_piece(draft, (tc_cover_label){TC_GAP, 0, draft->cell_of[site]}));
+    return TC_OK;
+}

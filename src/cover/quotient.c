@@ -1,0 +1,330 @@
+/* Symmetry in a cover.
+ *
+ * A tiling that a group fixes is made of whole orbits of pieces, and covers a cell just when it
+ * covers that cell's orbit. So orbits of cells become the sites, and orbits of pieces, unless they
+ * overlap themselves, the placements. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "cover/draft.h"
+
+#define NOWHERE UINT32_MAX
+
+/* Finds placements by their sites: the key is a sum, so their order does not matter. */
+typedef struct keyed {
+    uint64_t key;
+    uint32_t placement;
+} keyed;
+
+typedef struct symmetries {
+    tc_draft *draft;
+    size_t count, placements; /* of motions, and of the placements that they move */
+    uint32_t *site_images;    /* motion g takes site s to [g * sites + s] */
+    uint32_t *images;         /* and placement p to [g * placements + p] */
+    keyed *index;
+    uint32_t *marks; /* for each site */
+    uint32_t stamp;
+} symmetries;
+
+static uint64_t key_of(const tc_cover *cover, size_t number, const uint32_t *site_images)
+{
+    const tc_cover_placement *placement = &cover->placements[number];
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < placement->size; i++) {
+        const uint32_t site = tc_cover_items_of(cover, placement)[i];
+        key += tc_scramble(1 + (uint64_t)(site_images ? site_images[site] : site));
+    }
+    return key;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    const keyed *a = left, *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->placement > b->placement) - (a->placement < b->placement);
+}
+
+static uint32_t tile_of(const tc_cover *cover, size_t placement)
+{
+    return cover->labels[cover->placements[placement].first_piece].tile;
+}
+
+static bool is_exchangeable(const tc_draft *draft, uint32_t tile)
+{
+    return tile != TC_GAP && !draft->task->tiles.tiles[tile].named;
+}
+
+/* The placement on the moved sites: of the same tile if there is one. */
+static uint32_t find_image(symmetries *work, size_t number, const uint32_t *site_images)
+{
+    const tc_cover *cover = work->draft->cover;
+    const tc_cover_placement *placement = &cover->placements[number];
+    work->stamp++;
+    for (uint32_t i = 0; i < placement->size; i++) {
+        const uint32_t image = site_images[tc_cover_items_of(cover, placement)[i]];
+        if (image == TC_NO_SITE)
+            return NOWHERE;
+        work->marks[image] = work->stamp;
+    }
+    const uint64_t key = key_of(cover, number, site_images);
+    size_t low = 0;
+    for (size_t high = work->placements; low < high;)
+        if (work->index[(low + high) / 2].key < key)
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    uint32_t found = NOWHERE;
+    for (; low < work->placements && work->index[low].key == key; low++) {
+        const uint32_t other = work->index[low].placement;
+        const tc_cover_placement *image = &cover->placements[other];
+        bool same = image->size == placement->size;
+        for (uint32_t i = 0; same && i < image->size; i++)
+            same = work->marks[tc_cover_items_of(cover, image)[i]] == work->stamp;
+        if (same && tile_of(cover, other) == tile_of(cover, number))
+            return other;
+        if (same && is_exchangeable(work->draft, tile_of(cover, other)) &&
+            is_exchangeable(work->draft, tile_of(cover, number)))
+            found = other;
+    }
+    return found;
+}
+
+static tc_status find_images(symmetries *work, const tc_symmetry *motions)
+{
+    const tc_draft *draft = work->draft;
+    const tc_board *board = &draft->task->board;
+    work->placements = draft->cover->placement_count;
+    if (!TC_BUDGET_RESERVE(draft->budget, work->site_images, work->count * draft->sites) ||
+        !TC_BUDGET_RESERVE(draft->budget, work->images, work->count * work->placements) ||
+        !TC_BUDGET_RESERVE(draft->budget, work->index, work->placements) ||
+        !TC_BUDGET_RESERVE(draft->budget, work->marks, draft->sites))
+        return TC_LIMIT;
+    for (uint32_t p = 0; p < work->placements; p++)
+        work->index[p] = (keyed){key_of(draft->cover, p, NULL), p};
+    qsort(work->index, work->placements, sizeof(keyed), compare_keys);
+    for (size_t g = 0; g < work->count; g++) {
+        const tc_mover mover = tc_board_mover(board, &motions[g]);
+        uint32_t *site_images = work->site_images + g * draft->sites;
+        for (size_t site = 0; site < draft->sites; site++) {
+            tc_point cell = tc_board_point(board, draft->cell_of[site]);
+            site_images[site] = tc_move_cell(&mover, &cell)
+                                    ? draft->site_of[tc_board_index(board, cell)]
+                                    : TC_NO_SITE;
+        }
+        for (size_t p = 0; p < work->placements; p++) {
+            work->images[g * work->placements + p] = find_image(work, p, site_images);
+            TC_TRY(tc_budget_tick(draft->budget, 64, 0));
+        }
+    }
+    return TC_OK;
+}
+
+static void clear(symmetries *work)
+{
+    void *const blocks[] = {work->site_images, work->images, work->index, work->marks};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        tc_budget_free(work->draft->budget, blocks[i]);
+}
+
+/* Writes the orbit of `start`, and returns its size; 0 if a member has no image. */
+static size_t find_orbit(uint32_t orbit[TC_MAX_SYMMETRIES], uint32_t start, const uint32_t *images,
+                         size_t motions, size_t stride)
+{
+    size_t size = 1;
+    orbit[0] = start;
+    for (size_t head = 0; head < size; head++)
+        for (size_t g = 0; g < motions; g++) {
+            const uint32_t image = images[g * stride + orbit[head]];
+            size_t i = 0;
+            while (i < size && orbit[i] != image)
+                i++;
+            if (image == NOWHERE || i == TC_MAX_SYMMETRIES)
+                return 0;
+            orbit[i] = image;
+            size += i == size;
+        }
+    return size;
+}
+
+/* An orbit is swept at its first cell along the longest axis, so that the half which is swept is
+ * one end of the board. Sets `merged` to each such site's new number, and the rest to none. */
+static size_t merge_sites(uint32_t *merged, const symmetries *work)
+{
+    const tc_draft *draft = work->draft;
+    const tc_board *board = &draft->task->board;
+    const unsigned axis = tc_board_longest_axis(board);
+    size_t count = 0;
+    for (uint32_t site = 0; site < draft->sites; site++) {
+        uint32_t orbit[TC_MAX_SYMMETRIES];
+        const size_t size = find_orbit(orbit, site, work->site_images, work->count, draft->sites);
+        const uint64_t own = tc_board_point(board, draft->cell_of[site]).at[axis];
+        bool first = true;
+        for (size_t i = 1; i < size; i++) {
+            const uint64_t other = tc_board_point(board, draft->cell_of[orbit[i]]).at[axis];
+            first &= own < other || (own == other && site < orbit[i]);
+        }
+        merged[site] = first ? (uint32_t)count++ : TC_NO_SITE;
+    }
+    return count;
+}
+
+/* An orbit takes one colour, which every member must have. */
+static tc_status add_orbit(symmetries *work, const tc_cover *old, const uint32_t *merged,
+                           const uint32_t *orbit, size_t size)
+{
+    tc_draft *draft = work->draft;
+    tc_cover_placement whole = {.weight = old->placements[orbit[0]].weight,
+                                .first_piece = (uint32_t)draft->label_count,
+                                .pieces = (uint32_t)size};
+    work->stamp++;
+    for (size_t i = 0; i < size; i++) {
+        const tc_cover_placement *member = &old->placements[orbit[i]];
+        if (orbit[i] < orbit[0])
+            return TC_OK;
+        for (const uint32_t *site = tc_cover_items_of(old, member), *end = site + member->size;
+             site < end; site++) {
+            if (work->marks[*site] == work->stamp)
+                return TC_OK;
+            work->marks[*site] = work->stamp;
+            whole.size += merged[*site] != TC_NO_SITE;
+        }
+        whole.score += member->score;
+        if (mpz_cmp(old->weights + member->weight, old->weights + whole.weight) < 0)
+            whole.weight = member->weight;
+    }
+    uint32_t *sites = tc_draft_add_placement(draft, whole);
+    if (!sites)
+        return TC_LIMIT;
+    for (size_t i = 0; i < size; i++) {
+        const tc_cover_placement *member = &old->placements[orbit[i]];
+        for (uint32_t j = 0; j < member->size; j++)
+            if (merged[tc_cover_items_of(old, member)[j]] != TC_NO_SITE)
+                *sites++ = merged[tc_cover_items_of(old, member)[j]];
+        TC_TRY(tc_draft_add_label(draft, draft->cover->labels[member->first_piece]));
+    }
+    return TC_OK;
+}
+
+static void renumber_sites(const symmetries *work, const uint32_t *merged, size_t count)
+{
+    tc_draft *draft = work->draft;
+    for (uint32_t site = 0; site < draft->sites; site++) {
+        uint32_t orbit[TC_MAX_SYMMETRIES], own = merged[site];
+        const size_t size = find_orbit(orbit, site, work->site_images, work->count, draft->sites);
+        for (size_t i = 0; i < size; i++)
+            own = merged[orbit[i]] != TC_NO_SITE ? merged[orbit[i]] : own;
+        draft->site_of[draft->cell_of[site]] = own;
+        if (merged[site] != TC_NO_SITE)
+            draft->cell_of[own] = draft->cell_of[site];
+    }
+    draft->sites = count;
+}
+
+static tc_status merge(symmetries *work)
+{
+    tc_draft *draft = work->draft;
+    uint32_t *merged = tc_budget_alloc(draft->budget, draft->sites, sizeof *merged);
+    if (!merged)
+        return TC_LIMIT;
+    const size_t count = merge_sites(merged, work);
+    const tc_cover old = *draft->cover;
+    draft->cover->placements = NULL;
+    draft->cover->covered = NULL;
+    draft->cover->placement_count = draft->covered_count = 0;
+    tc_status status = TC_OK;
+    for (uint32_t p = 0; p < old.placement_count && status == TC_OK; p++) {
+        uint32_t orbit[TC_MAX_SYMMETRIES];
+        const size_t size = find_orbit(orbit, p, work->images, work->count, work->placements);
+        if (size)
+            status = add_orbit(work, &old, merged, orbit, size);
+    }
+    renumber_sites(work, merged, count);
+    tc_budget_free(draft->budget, old.placements);
+    tc_budget_free(draft->budget, old.covered);
+    tc_budget_free(draft->budget, merged);
+    return status;
+}
+
+tc_status tc_draft_quotient(tc_draft *draft, const tc_symmetry *generators, size_t count)
+{
+    symmetries work = {.draft = draft, .count = count};
+    tc_status status = find_images(&work, generators);
+    if (status == TC_OK)
+        status = merge(&work);
+    clear(&work);
+    return status;
+}
+
+/* How many placements of a tile stand for all the others, or 0 unless every orbit stays within the
+ * tile and has the size of the group. */
+static size_t count_free_orbits(const symmetries *work, uint32_t tile)
+{
+    size_t placements = 0;
+    for (uint32_t p = 0; p < work->placements; p++) {
+        if (tile_of(work->draft->cover, p) != tile)
+            continue;
+        placements++;
+        for (size_t g = 1; g < work->count; g++) {
+            const uint32_t image = work->images[g * work->placements + p];
+            if (image == p || image == NOWHERE || tile_of(work->draft->cover, image) != tile)
+                return 0;
+        }
+    }
+    return placements / work->count;
+}
+
+/* If the group moves every placement of a tile that occurs once, each tiling has just one image in
+ * which that piece is the first of its orbit. */
+static void keep_first_of_orbits(const symmetries *work)
+{
+    tc_cover *cover = work->draft->cover;
+    const tc_tiles *tiles = &work->draft->task->tiles;
+    uint32_t chosen = NOWHERE;
+    size_t fewest = SIZE_MAX, kept = 0;
+    for (uint32_t t = 0; t < tiles->count; t++) {
+        const bool once = tiles->tiles[t].min_copies == 1 && tiles->tiles[t].max_copies == 1;
+        const size_t orbits = once ? count_free_orbits(work, t) : 0;
+        if (orbits && orbits < fewest) {
+            fewest = orbits;
+            chosen = t;
+        }
+    }
+    if (chosen == NOWHERE)
+        return;
+    for (uint32_t p = 0; p < work->placements; p++) {
+        bool first = true;
+        for (size_t g = 1; g < work->count && tile_of(cover, p) == chosen; g++)
+            first &= p < work->images[g * work->placements + p];
+        if (first)
+            cover->placements[kept++] = cover->placements[p];
+    }
+    cover->placement_count = kept;
+    cover->multiplier = (unsigned)work->count;
+}
+
+tc_status tc_draft_anchor_one_tile(tc_draft *draft)
+{
+    const tc_task *task = draft->task;
+    bool any_once = false;
+    for (size_t t = 0; t < task->tiles.count; t++)
+        any_once |= task->tiles.tiles[t].min_copies == 1 && task->tiles.tiles[t].max_copies == 1;
+    if (!any_once || tc_board_is_wrapped(&task->board))
+        return TC_OK;
+    /* A flat piece in a box may be its own mirror image everywhere, and yet turn freely. */
+    tc_task turning = *task;
+    tc_status status = TC_OK;
+    for (int mirrors = 1; mirrors >= 0 && status == TC_OK && draft->cover->multiplier == 1;
+         mirrors--) {
+        tc_symmetry group[TC_MAX_SYMMETRIES];
+        symmetries work = {.draft = draft};
+        turning.rotations_only = !mirrors;
+        status = tc_task_symmetries(group, &work.count, &turning, draft->budget->run->error);
+        if (status == TC_OK && work.count > 1)
+            status = find_images(&work, group);
+        if (status == TC_OK && work.count > 1)
+            keep_first_of_orbits(&work);
+        clear(&work);
+    }
+    return status;
+}

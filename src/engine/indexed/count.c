@@ -1,0 +1,221 @@
+/* Whole counts and series: where the sweeps stop, what is read there, and what is saved. */
+#include "base/memory.h"
+#include "engine/indexed/sweep.h"
+
+/* A snapshot is a stage and a position, and then the vectors, or at last the values. */
+enum { LAYOUT = 1 };
+typedef enum stage { FORWARD, BACKWARD, FINISHED } stage;
+
+typedef struct course {
+    tc_index *index;
+    mpz_srcptr modulus;
+    tc_sweep sweep;
+    tc_vector first_half; /* while going backward */
+    stage stage;
+    tc_snapshot snapshot;
+} course;
+
+static tc_budget *budget_of(const course *work)
+{
+    return work->index->store.budget;
+}
+
+static tc_status open_snapshot(tc_snapshot *snapshot, const tc_index *index, mpz_srcptr modulus)
+{
+    uint64_t sizes = 0;
+    for (size_t i = 0; i <= index->step_count; i++)
+        sizes = tc_scramble(sizes + tc_index_size(index, i));
+    const uint64_t name[] = {LAYOUT, index->levels, index->growth_bits, sizes,
+                             modulus ? mpz_get_ui(modulus) : 0};
+    return tc_snapshot_open(snapshot, index->store.budget->run, name, sizeof name / sizeof *name);
+}
+
+static tc_status advance(course *work, size_t goal)
+{
+    tc_sweep *sweep = &work->sweep;
+    while (sweep->position != goal) {
+        const size_t words = sweep->vector.size * sweep->vector.plane_count +
+                             work->first_half.size * work->first_half.plane_count;
+        if (tc_snapshot_is_due(&work->snapshot, words * sizeof(uint64_t))) {
+            tc_snapshot_write(&work->snapshot, (uint64_t[]){work->stage, sweep->position},
+                              2 * sizeof(uint64_t));
+            tc_vector_save(&sweep->vector, &work->snapshot);
+            if (work->stage == BACKWARD)
+                tc_vector_save(&work->first_half, &work->snapshot);
+            TC_TRY(tc_snapshot_commit(&work->snapshot));
+        }
+        TC_TRY(tc_sweep_pass(sweep, goal));
+    }
+    return TC_OK;
+}
+
+/* Takes up the snapshot, unless it is of a forward sweep that is past `latest`. */
+static tc_status resume(course *work, size_t latest)
+{
+    tc_index *index = work->index;
+    uint64_t header[2] = {FORWARD, 0};
+    TC_TRY(open_snapshot(&work->snapshot, index, work->modulus));
+    if (work->snapshot.found)
+        TC_TRY(tc_snapshot_read(&work->snapshot, header, sizeof header));
+    if (header[0] > FINISHED || header[1] > index->step_count)
+        return tc_snapshot_reject(&work->snapshot);
+    work->stage = (stage)header[0];
+    if (work->stage == FINISHED)
+        return TC_OK;
+    tc_sweep *sweep = &work->sweep;
+    TC_TRY(tc_sweep_start(sweep, index, work->modulus, work->stage == BACKWARD));
+    if (!work->snapshot.found || (work->stage == FORWARD && header[1] > latest))
+        return TC_OK;
+    sweep->position = header[1];
+    for (size_t i = 1; i <= index->step_count; i++)
+        if (work->stage == FORWARD ? i <= header[1] : i > header[1] || i <= tc_sweep_middle(index))
+            sweep->done += (double)tc_index_size(index, i);
+    TC_TRY(tc_vector_load(&sweep->vector, tc_index_size(index, sweep->position), &work->snapshot,
+                          budget_of(work)));
+    if (work->stage == FORWARD)
+        return TC_OK;
+    work->first_half = (tc_vector){.format = sweep->vector.format,
+                                   .capacity = tc_index_size(index, tc_sweep_middle(index))};
+    return tc_vector_load(&work->first_half, work->first_half.capacity, &work->snapshot,
+                          budget_of(work));
+}
+
+static void finish(course *work, tc_status outcome)
+{
+    tc_vector_clear(&work->first_half, budget_of(work));
+    tc_sweep_clear(&work->sweep);
+    tc_snapshot_close(&work->snapshot, outcome);
+}
+
+/* Adds the states of `wanted`, a subset of the live node, to the values. */
+static tc_status gather(const course *work, tc_sum *sum, uint32_t wanted, uint32_t live,
+                        size_t level, uint64_t rank)
+{
+    const tc_diagrams *store = &work->index->store;
+    if (wanted == TC_END)
+        return tc_sum_add_state(sum, &work->sweep.vector, rank, budget_of(work)->run->error);
+    const tc_node node = store->nodes[wanted];
+    for (const tc_edge *edge = store->edges + node.first;
+         edge < store->edges + node.first + node.count; edge++) {
+        uint64_t below = rank;
+        const uint32_t child = tc_diagram_follow(store, live, edge->symbol, &below);
+        tc_sum term = {sum->value + (level == work->index->score_level ? edge->symbol : 0),
+                       sum->best};
+        TC_TRY(gather(work, &term, edge->child, child, level + 1, below));
+        sum->best = term.best;
+    }
+    return TC_OK;
+}
+
+static void publish(const course *work, const tc_sum *sum)
+{
+    const tc_cover *cover = work->index->cover;
+    const size_t counts = tc_tally_is_extreme(cover->tally) ? 1 : cover->width;
+    for (size_t k = 0; work->modulus && k < counts; k++)
+        mpz_mod(sum->value + k, sum->value + k, work->modulus);
+    if (!sum->best)
+        return;
+    const int64_t best = (sum->best - TC_ZERO_SCORE) / TC_GUARD;
+    mpz_set_si(sum->value + TC_EXTREME_BEST, tc_tally_seeks_most(cover->tally) ? best : -best);
+    mpz_set_ui(sum->value + TC_EXTREME_EXISTS, 1);
+}
+
+static tc_status read_end(course *work, mpz_ptr values)
+{
+    tc_diagrams *store = &work->index->store;
+    const tc_indexed_step *step = &work->index->steps[work->sweep.position];
+    const uint32_t accepted = tc_diagram_image(store, step->accept, step->live);
+    tc_sum sum = {values, 0};
+    TC_TRY(store->status);
+    TC_TRY(gather(work, &sum, accepted, step->live, 0, 0));
+    publish(work, &sum);
+    return TC_OK;
+}
+
+static tc_status meet_in_middle(course *work, mpz_ptr values)
+{
+    tc_sweep *sweep = &work->sweep;
+    const size_t middle = tc_sweep_middle(work->index);
+    if (work->stage == FORWARD) {
+        TC_TRY(advance(work, middle));
+        const double done = sweep->done;
+        work->first_half = sweep->vector;
+        sweep->vector = (tc_vector){0};
+        tc_sweep_clear(sweep);
+        work->stage = BACKWARD;
+        TC_TRY(tc_sweep_start(sweep, work->index, work->modulus, true));
+        sweep->done = done;
+    }
+    TC_TRY(advance(work, middle));
+    tc_sum sum = {values, 0};
+    TC_TRY(tc_sum_add_products(&sum, &work->first_half, &sweep->vector, budget_of(work)));
+    publish(work, &sum);
+    return TC_OK;
+}
+
+static tc_status count(course *work, mpz_ptr values, bool meet, bool to_keep)
+{
+    const size_t width = work->index->cover->width;
+    TC_TRY(resume(work, meet ? tc_sweep_middle(work->index) : SIZE_MAX));
+    for (size_t k = 0; work->stage == FINISHED && k < width; k++)
+        TC_TRY(tc_snapshot_read_integer(&work->snapshot, values + k));
+    if (work->stage == FINISHED)
+        return TC_OK;
+    if (meet || work->stage == BACKWARD) {
+        TC_TRY(meet_in_middle(work, values));
+    } else {
+        TC_TRY(advance(work, work->index->step_count));
+        TC_TRY(read_end(work, values));
+    }
+    if (!to_keep || !work->snapshot.folder)
+        return TC_OK;
+    tc_snapshot_write(&work->snapshot, (uint64_t[]){FINISHED, 0}, 2 * sizeof(uint64_t));
+    for (size_t k = 0; k < width; k++)
+        tc_snapshot_write_integer(&work->snapshot, values + k);
+    return tc_snapshot_commit(&work->snapshot);
+}
+
+tc_status tc_sweep_count(mpz_ptr values, tc_index *index, mpz_srcptr modulus, bool meet,
+                         bool to_keep)
+{
+    course work = {.index = index, .modulus = modulus};
+    const tc_status status = count(&work, values, meet, to_keep);
+    finish(&work, status == TC_OK && to_keep ? TC_CANCELLED : status);
+    return status;
+}
+
+void tc_sweep_discard(const tc_index *index, mpz_srcptr modulus)
+{
+    tc_snapshot snapshot;
+    if (open_snapshot(&snapshot, index, modulus) == TC_OK)
+        tc_snapshot_close(&snapshot, TC_OK);
+}
+
+static tc_status give_terms(course *work, tc_integers *values, const tc_series *series,
+                            tc_term_fn receive, void *context)
+{
+    const tc_index *index = work->index;
+    TC_TRY(resume(work, index->step_of_end[series->first]));
+    for (uint64_t i = 0, length = 0; i < series->terms; i++) {
+        /* A pass must not cross an end, where states that go no further are live. */
+        for (; length <= series->first + i * series->step; length++)
+            if (work->sweep.position < index->step_of_end[length])
+                TC_TRY(advance(work, index->step_of_end[length]));
+        for (size_t k = 0; k < values->length; k++)
+            mpz_set_ui(values->values + k, 0);
+        TC_TRY(read_end(work, values->values));
+        TC_TRY(receive(context, values->values));
+    }
+    return TC_OK;
+}
+
+tc_status tc_sweep_series(tc_index *index, const tc_query *query, tc_term_fn receive, void *context)
+{
+    course work = {.index = index, .modulus = query->modulus};
+    tc_integers values;
+    TC_TRY(tc_integers_init(&values, index->cover->width, budget_of(&work)->run->error));
+    const tc_status status = give_terms(&work, &values, query->series, receive, context);
+    finish(&work, status);
+    tc_integers_clear(&values);
+    return status;
+}

@@ -1,0 +1,255 @@
+/* The transfer method on arrays that decision diagrams index. See doc/algorithms/indexed.md. */
+#include <math.h>
+
+#include "arith/primality.h"
+#include "base/memory.h"
+#include "cover/outlook.h"
+#include "engine/indexed/cost.h"
+#include "engine/indexed/pick.h"
+
+typedef struct prepared {
+    tc_budget budget;
+    tc_cover cover;
+    tc_index index;
+    tc_strategy strategy;
+} prepared;
+
+static tc_status accept(const tc_task *task, const tc_series *series, tc_error *error)
+{
+    if (task->tiles.unlisted && !tc_task_is_local(task))
+        return tc_fail(error, TC_UNSUPPORTED, "its tiles are too many to list one by one");
+    if (series && (tc_ends_meet(&task->board, series->axis) || task->invariant))
+        return tc_fail(error, TC_UNSUPPORTED, "it follows only strips with free ends");
+    return TC_OK;
+}
+
+static tc_outlook outlook_of(const tc_query *query)
+{
+    return tc_look_ahead(query->task,
+                         query->series ? query->series->axis : tc_sweep_axis(query->task));
+}
+
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                          tc_error *error)
+{
+    TC_TRY(accept(query->task, query->series, error));
+    if (query->series && query->alternate)
+        return tc_fail(error, TC_UNSUPPORTED, "it has only one way to sweep a series");
+    const tc_outlook view = outlook_of(query);
+    const double planes = query->modulus ? (double)mpz_size(query->modulus)
+                                         : 1 + floor(view.bits / (query->series ? 110 : 220));
+    const double planning = view.cells * (2 + view.shapes) * (1e-6 + 0.1e-6 * view.across);
+    *cost =
+        (tc_cost){.seconds = 1e-4 + planning +
+                             view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),
+                  .bytes = 32 * view.states * planes + view.cells * (300 + 120 * view.shapes),
+                  .bits = view.bits,
+                  .rough = true,
+                  .saves = true,
+                  .vectorised = machine->simd != TC_SIMD_NONE};
+    cost->seconds *= view.irregular ? 100 : 1;
+    cost->bytes *= view.irregular ? 100 : 1;
+    return TC_OK;
+}
+
+/* Planning may take a fair part of the time that finding the states one by one would. */
+static uint64_t planning_work(const tc_query *query)
+{
+    const tc_outlook view = outlook_of(query);
+    return (uint64_t)fmax(1e8, fmin(view.cells * view.states * view.degree, 1.5e9));
+}
+
+static tc_status prepare(prepared *work, const tc_query *query, bool exactly)
+{
+    const tc_series *series = query->series;
+    const tc_lowering how = {series             ? TC_COURSE_ALONG
+                             : query->alternate ? TC_COURSE_ALTERNATE
+                                                : TC_COURSE_BEST,
+                             series ? series->axis : 0, .any_length = series != NULL};
+    TC_TRY(tc_cover_lower(&work->cover, query->task, how, &work->budget));
+    TC_TRY(tc_index_plan(&work->index, &work->cover, planning_work(query), &work->budget));
+    return tc_strategy_choose(&work->strategy, &work->index, query, exactly);
+}
+
+static void clear(prepared *work)
+{
+    tc_index_clear(&work->index);
+    tc_cover_clear(&work->cover, &work->budget);
+}
+
+static tc_status survey(tc_cost *cost, const tc_query *query, const tc_run *run)
+{
+    prepared work = {.budget.run = run};
+    const tc_status status = prepare(&work, query, true);
+    if (status == TC_OK)
+        *cost = work.strategy.cost;
+    clear(&work);
+    return status;
+}
+
+static tc_status check_limits(const prepared *work, const tc_query *query)
+{
+    const tc_run *run = work->budget.run;
+    const tc_cost *cost = &work->strategy.cost;
+    const double allowed =
+        tc_run_seconds_left(run) * (query->series ? (double)query->series->terms : 1);
+    if (cost->bytes > (double)run->machine.memory)
+        return tc_fail(
+            run->error, TC_LIMIT, "%s by transfer needs %s%s and the limit is %s",
+            tc_task_name(query->task).text, work->index.peak == TC_COUNTLESS ? "over " : "",
+            tc_show_bytes(cost->bytes).text, tc_show_bytes((double)run->machine.memory).text);
+    /* The time is good to a factor of two, so only a clear case is refused untried. */
+    if (cost->seconds > 2 * allowed)
+        return tc_fail(run->error, TC_LIMIT, "%s by transfer would take %s and the limit is %s",
+                       tc_task_name(query->task).text, tc_show_seconds(cost->seconds).text,
+                       tc_show_seconds(run->time_limit).text);
+    return TC_OK;
+}
+
+/* Makes `value`, which is right modulo `product`, right modulo the prime too, and least in size. */
+static void add_residue(mpz_t value, mpz_srcptr product, mpz_ptr residue, mpz_srcptr prime)
+{
+    mpz_t inverse;
+    mpz_init(inverse);
+    mpz_invert(inverse, product, prime);
+    mpz_sub(residue, residue, value);
+    mpz_mul(residue, residue, inverse);
+    if (mpz_fdiv_r_ui(residue, residue, mpz_get_ui(prime)) > mpz_get_ui(prime) / 2)
+        mpz_sub(residue, residue, prime);
+    mpz_addmul(value, product, residue);
+    mpz_clear(inverse);
+}
+
+static void next_prime(mpz_t prime)
+{
+    do
+        mpz_sub_ui(prime, prime, 1);
+    while (!tc_is_prime(mpz_get_ui(prime)));
+}
+
+static tc_status count_by_primes(mpz_ptr values, prepared *work)
+{
+    const tc_strategy *strategy = &work->strategy;
+    const size_t width = work->cover.width,
+                 counts = tc_tally_is_extreme(work->cover.tally) ? 1 : width;
+    tc_integers residues;
+    tc_status status = tc_integers_init(&residues, width, work->budget.run->error);
+    mpz_t prime, product;
+    mpz_init_set_ui(prime, (uint64_t)1 << strategy->prime_bits);
+    mpz_init_set_ui(product, 1);
+    for (size_t i = 0; i < strategy->primes && status == TC_OK; i++) {
+        next_prime(prime);
+        work->budget.before = (double)i / (double)strategy->primes;
+        work->budget.after = 1 - (double)(i + 1) / (double)strategy->primes;
+        status = tc_sweep_count(residues.values, &work->index, prime, false, true);
+        for (size_t k = 0; k < width; k++) {
+            if (k < counts)
+                add_residue(values + k, product, residues.values + k, prime);
+            else
+                mpz_set(values + k, residues.values + k);
+            mpz_set_ui(residues.values + k, 0);
+        }
+        mpz_mul(product, product, prime);
+    }
+    mpz_set_ui(prime, (uint64_t)1 << strategy->prime_bits);
+    for (size_t i = 0; i < strategy->primes && status == TC_OK; i++) {
+        next_prime(prime);
+        tc_sweep_discard(&work->index, prime);
+    }
+    mpz_clears(prime, product, NULL);
+    tc_integers_clear(&residues);
+    return status;
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    prepared work = {.budget.run = run};
+    tc_status status = prepare(&work, query, false);
+    if (status == TC_OK)
+        status = check_limits(&work, query);
+    if (status == TC_OK && work.index.peak)
+        status = work.strategy.primes ? count_by_primes(values, &work)
+                                      : tc_sweep_count(values, &work.index, query->modulus,
+                                                       work.strategy.meet, false);
+    clear(&work);
+    return status;
+}
+
+static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn receive, void *context)
+{
+    prepared work = {.budget.run = run};
+    tc_status status = prepare(&work, query, false);
+    if (status == TC_OK)
+        status = check_limits(&work, query);
+    if (status == TC_OK)
+        status = tc_sweep_series(&work.index, query, receive, context);
+    clear(&work);
+    return status;
+}
+
+/* Away from its ends, a strip makes the same moves in every period. So if the states reached, and
+ * the live ones, are the same after `from` slices as q periods later, those q periods are one
+ * linear map on the live states for ever. By the Cayley-Hamilton theorem, the terms then obey a
+ * recurrence whose order is their number times the slices between. A total has two numbers for
+ * each state. */
+static bool find_repeat(tc_order_bound *bound, const tc_index *index, uint64_t margin,
+                        uint64_t period)
+{
+    for (uint64_t later = margin + period; later + margin <= index->cover->slices; later++)
+        for (uint64_t gap = period; gap + margin <= later; gap += period) {
+            const tc_indexed_step *a = &index->steps[index->step_of_end[later - gap]],
+                                  *b = &index->steps[index->step_of_end[later]];
+            if (a->reached != b->reached || a->live != b->live)
+                continue;
+            const double order = (double)gap * (double)tc_diagram_size(&index->store, a->live) *
+                                 (1 + (index->cover->tally == TC_TALLY_TOTAL));
+            *bound = (tc_order_bound){(uint64_t)fmin(fmax(order, 1), 0x1p62), later - gap};
+            return true;
+        }
+    return false;
+}
+
+static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
+                             const tc_run *run)
+{
+    enum { LONGEST_MODEL = 4096, PLANNING_WORK = 500000000 };
+    TC_TRY(accept(task, &(tc_series){axis}, run->error));
+    const uint64_t period = tc_task_period(task, axis);
+    const uint64_t margin = tc_task_is_local(task) ? 2 : 2 * tc_tiles_reach(&task->tiles, axis) + 1;
+    tc_status status = TC_OK;
+    bool found = false;
+    for (uint64_t length = 4 * (margin + period);
+         period && length <= LONGEST_MODEL && status == TC_OK && !found; length *= 2) {
+        prepared work = {.budget.run = run};
+        tc_task model;
+        status = tc_task_stretch(&model, task, axis, length, run->error);
+        if (status == TC_OK)
+            status = tc_cover_lower(
+                &work.cover, &model,
+                (tc_lowering){TC_COURSE_ALONG, axis, .area = (uint64_t)1 << 61, .any_length = true},
+                &work.budget);
+        if (status == TC_OK)
+            status = tc_index_plan(&work.index, &work.cover, PLANNING_WORK, &work.budget);
+        found = status == TC_OK && find_repeat(bound, &work.index, margin, period);
+        clear(&work);
+        tc_board_clear(&model.board);
+    }
+    return found || status != TC_OK
+               ? status
+               : tc_fail(run->error, TC_UNSUPPORTED, "its states do not repeat along the strip");
+}
+
+const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
+                                              .name = "transfer-indexed",
+                                              .family = "indexed",
+                                              .supports = TC_COVERED | TC_WEIGHTS | TC_TALLIES |
+                                                          TC_ALTERNATE_SWEEP,
+                                              .draws = TC_COVERED | TC_WEIGHTS,
+                                              .estimate = estimate,
+                                              .survey = survey,
+                                              .count = count,
+                                              .series = series,
+                                              .order_bound = order_bound,
+                                              .sample = tc_indexed_sample,
+                                              .unrank = tc_indexed_unrank,
+                                              .find = tc_indexed_find};

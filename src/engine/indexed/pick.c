@@ -1,0 +1,230 @@
+/* The tiling of a given rank is one walk from the start, if each state's number of completions is
+ * known. A backward sweep gives those. Only every stride-th array of it is kept, and the ones
+ * between are made again as a whole batch of walks comes by. */
+#include "engine/indexed/pick.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "cover/outlook.h"
+#include "engine/indexed/sweep.h"
+
+/* With fewer states, a table of all of them is quicker, and gives the same tilings. */
+enum { FEWEST_STATES = 20000, BATCH_WORDS = 1 << 24 };
+
+#define PLANNING_WORK UINT64_C(400000000)
+
+typedef struct picker {
+    const tc_task *task;
+    tc_budget budget;
+    tc_cover cover;
+    tc_index index;
+    tc_sweep sweep;
+    tc_vector *kept; /* by boundary */
+    size_t stride, batch;
+    tc_integers ranks;
+    mpz_t completions, total;
+    uint64_t *states; /* each walk's symbols, and room for one more */
+    uint32_t *laid;   /* each walk's placement at each step */
+    tc_placement *pieces;
+} picker;
+
+static tc_status plan(picker *work, tc_course course, size_t walks, uint64_t most_work)
+{
+    tc_budget *budget = &work->budget;
+    mpz_inits(work->completions, work->total, NULL);
+    TC_TRY(tc_cover_lower(&work->cover, work->task, (tc_lowering){course, .whole_pieces = true},
+                          budget));
+    TC_TRY(tc_index_plan(&work->index, &work->cover, most_work, budget));
+    if (work->index.steps[0].live == TC_EMPTY)
+        return tc_fail(budget->run->error, TC_INVALID, "%s has no tilings",
+                       tc_task_name(work->task).text);
+    const size_t steps = work->index.step_count,
+                 most = 1 + BATCH_WORDS / (steps + work->index.levels + 1);
+    work->batch = walks < most ? walks : most;
+    work->stride = 1 + (size_t)sqrt((double)steps);
+    if (!TC_BUDGET_RESERVE(budget, work->states, (work->batch + 1) * work->index.levels) ||
+        !TC_BUDGET_RESERVE(budget, work->laid, work->batch * steps) ||
+        !TC_BUDGET_RESERVE(budget, work->kept, steps + 1) ||
+        !TC_BUDGET_RESERVE(budget, work->pieces, tc_board_volume(&work->task->board)))
+        return TC_LIMIT;
+    return tc_integers_init(&work->ranks, work->batch, budget->run->error);
+}
+
+static void clear(picker *work)
+{
+    for (size_t i = 0; work->kept && i <= work->index.step_count; i++)
+        tc_vector_clear(&work->kept[i], &work->budget);
+    void *const blocks[] = {work->kept, work->states, work->laid, work->pieces};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        tc_budget_free(&work->budget, blocks[i]);
+    tc_integers_clear(&work->ranks);
+    mpz_clears(work->completions, work->total, NULL);
+    tc_sweep_clear(&work->sweep);
+    tc_index_clear(&work->index);
+    tc_cover_clear(&work->cover, &work->budget);
+}
+
+static tc_status copy_vector(tc_vector *copy, const tc_vector *vector, tc_budget *budget)
+{
+    copy->format = vector->format;
+    copy->size = vector->size;
+    copy->top_bits = vector->top_bits;
+    copy->capacity = copy->plane_count ? copy->capacity : vector->size;
+    TC_TRY(tc_vector_reserve(copy, budget));
+    for (size_t plane = 0; plane < tc_format_planes(&vector->format); plane++)
+        memcpy(copy->planes[plane], vector->planes[plane], vector->size * sizeof(uint64_t));
+    return TC_OK;
+}
+
+/* Sweeps back to a boundary, keeping the arrays at the multiples of `stride`. */
+static tc_status sweep_back(picker *work, size_t goal, size_t stride)
+{
+    for (tc_sweep *sweep = &work->sweep; sweep->position > goal;) {
+        TC_TRY(tc_sweep_pass(sweep, (sweep->position - 1) / stride * stride));
+        if (sweep->position % stride == 0)
+            TC_TRY(copy_vector(&work->kept[sweep->position], &sweep->vector, &work->budget));
+    }
+    return TC_OK;
+}
+
+static tc_status read_completions(mpz_t completions, const picker *work, size_t boundary,
+                                  uint64_t rank)
+{
+    mpz_set_ui(completions, 0);
+    return tc_sum_add_state(&(tc_sum){completions, 0}, &work->kept[boundary], rank,
+                            work->budget.run->error);
+}
+
+static tc_status count_all(picker *work)
+{
+    const tc_run *run = work->budget.run;
+    const double bytes = 16.0 * (double)work->stride * (double)work->index.peak;
+    if (bytes > (double)run->machine.memory)
+        return tc_fail(run->error, TC_LIMIT,
+                       "drawing a tiling of %s needs at least %s and the limit is %s",
+                       tc_task_name(work->task).text, tc_show_bytes(bytes).text,
+                       tc_show_bytes((double)run->machine.memory).text);
+    TC_TRY(tc_sweep_start(&work->sweep, &work->index, NULL, true));
+    work->sweep.total *= 2;
+    TC_TRY(copy_vector(&work->kept[work->index.step_count], &work->sweep.vector, &work->budget));
+    TC_TRY(sweep_back(work, 0, work->stride));
+    return read_completions(work->total, work, 0, 0);
+}
+
+/* Takes a walk through one step: by its rank or, if that is NULL, by the first move that lives. */
+static tc_status take_step(picker *work, size_t walk, size_t step, mpz_ptr rank)
+{
+    const tc_index *index = &work->index;
+    uint64_t *state = work->states + walk * index->levels,
+             *trial = work->states + work->batch * index->levels;
+    for (uint32_t m = index->steps[step].first_move; m < index->steps[step + 1].first_move; m++) {
+        const uint32_t placement = index->moves[m].placement;
+        uint64_t place;
+        if (!tc_index_try(index, step, &index->moves[m], state, trial, &place))
+            continue;
+        if (rank && placement != TC_NO_PLACEMENT) {
+            TC_TRY(read_completions(work->completions, work, step + 1, place));
+            if (!tc_rank_enters(rank, work->completions,
+                                work->cover.weights + work->cover.placements[placement].weight))
+                continue;
+        }
+        work->laid[walk * index->step_count + step] = placement;
+        memcpy(state, trial, index->levels * sizeof *state);
+        return tc_budget_tick(&work->budget, 16 * index->levels, -1);
+    }
+    return tc_fail(work->budget.run->error, TC_MISMATCH,
+                   "a walk through the live states came to a dead end");
+}
+
+static tc_status deliver(picker *work, size_t walk, tc_placements_fn receive, void *context)
+{
+    uint32_t *laid = work->laid + walk * work->index.step_count;
+    size_t count = 0;
+    for (size_t step = 0; step < work->index.step_count; step++)
+        if (laid[step] != TC_NO_PLACEMENT)
+            laid[count++] = laid[step];
+    return receive(context, work->pieces,
+                   tc_cover_pieces(work->pieces, &work->cover, &work->task->board, laid, count));
+}
+
+static tc_status walk_batch(picker *work, size_t walks, tc_placements_fn receive, void *context)
+{
+    const size_t steps = work->index.step_count;
+    memset(work->states, 0, walks * work->index.levels * sizeof *work->states);
+    for (size_t from = 0, to; from < steps; from = to) {
+        to = from + work->stride < steps ? from + work->stride : steps;
+        work->sweep.position = to;
+        TC_TRY(copy_vector(&work->sweep.vector, &work->kept[to], &work->budget));
+        TC_TRY(sweep_back(work, from + 1, 1));
+        for (size_t step = from; step < to; step++) {
+            for (size_t walk = 0; walk < walks; walk++)
+                TC_TRY(take_step(work, walk, step, work->ranks.values + walk));
+            if (step + 1 < to)
+                tc_vector_clear(&work->kept[step + 1], &work->budget);
+        }
+    }
+    for (size_t walk = 0; walk < walks; walk++)
+        TC_TRY(deliver(work, walk, receive, context));
+    return TC_OK;
+}
+
+static tc_status check_worthwhile(const tc_task *task, tc_error *error)
+{
+    const tc_outlook view = tc_look_ahead(task, tc_sweep_axis(task));
+    return view.states < FEWEST_STATES || view.irregular
+               ? tc_fail(error, TC_UNSUPPORTED, "a table of states suits it better")
+               : TC_OK;
+}
+
+tc_status tc_indexed_sample(const tc_task *task, tc_random *random, uint64_t count,
+                            const tc_run *run, tc_placements_fn receive, void *context)
+{
+    TC_TRY(check_worthwhile(task, run->error));
+    picker work = {.task = task, .budget.run = run};
+    tc_status status = plan(&work, TC_COURSE_BEST, count, PLANNING_WORK);
+    if (status == TC_OK)
+        status = count_all(&work);
+    for (uint64_t done = 0; done < count && status == TC_OK; done += work.batch) {
+        const size_t walks = count - done < work.batch ? count - done : work.batch;
+        for (size_t i = 0; i < walks; i++)
+            tc_random_integer_below(random, work.ranks.values + i, work.total);
+        status = walk_batch(&work, walks, receive, context);
+    }
+    clear(&work);
+    return status;
+}
+
+tc_status tc_indexed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+                            tc_placements_fn receive, void *context)
+{
+    TC_TRY(check_worthwhile(task, run->error));
+    picker work = {.task = task, .budget.run = run};
+    tc_status status = plan(&work, TC_COURSE_LISTING, 1, PLANNING_WORK);
+    if (status == TC_OK)
+        status = count_all(&work);
+    if (status == TC_OK && mpz_cmp(rank, work.total) >= 0)
+        status = tc_fail(run->error, TC_INVALID, "%s has too few tilings", tc_task_name(task).text);
+    if (status == TC_OK) {
+        mpz_set(work.ranks.values, rank);
+        status = walk_batch(&work, 1, receive, context);
+    }
+    clear(&work);
+    return status;
+}
+
+tc_status tc_indexed_find(const tc_task *task, const tc_run *run, tc_placements_fn receive,
+                          void *context)
+{
+    if (tc_look_ahead(task, tc_sweep_axis(task)).irregular)
+        return tc_fail(run->error, TC_UNSUPPORTED, "a search suits it better");
+    picker work = {.task = task, .budget.run = run};
+    tc_status status = plan(&work, TC_COURSE_BEST, 1, 4 * PLANNING_WORK);
+    for (size_t step = 0; status == TC_OK && step < work.index.step_count; step++)
+        status = take_step(&work, 0, step, NULL);
+    if (status == TC_OK)
+        status = deliver(&work, 0, receive, context);
+    clear(&work);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* Single tilings from the index. These are as in tc_engine. */
+#ifndef TC_INDEXED_PICK_H
+#define TC_INDEXED_PICK_H
+
+#include "engine/engine.h"
+
+tc_status tc_indexed_sample(const tc_task *task, tc_random *random, uint64_t count,
+                            const tc_run *run, tc_placements_fn receive, void *context);
+tc_status tc_indexed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+                            tc_placements_fn receive, void *context);
+tc_status tc_indexed_find(const tc_task *task, const tc_run *run, tc_placements_fn receive,
+                          void *context);
+
+#endif

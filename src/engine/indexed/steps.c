@@ -1,0 +1,313 @@
+/* Turns a cover into levels, steps and actions. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/indexed/index.h"
+
+/* Recursion goes one frame a level. A symbol is a word. */
+enum {
+    MOST_LEVELS = 4000,
+    DEEPEST = 62,
+    LONG_POLYNOMIAL = 24,
+    MOST_GROWTH_BITS = 30,
+    LIKELY_MERGE_BITS = 12
+};
+
+#define NO_STOP UINT32_MAX
+
+typedef struct builder {
+    tc_index *index;
+    const tc_cover *cover;
+    tc_budget *budget;
+    uint32_t *level_of, *turn; /* of each item; a stop's turn is its place in its lane */
+    uint32_t *next;            /* each stop's follower in its lane */
+    uint32_t *head;            /* each level's next stop */
+    tc_change *drafts;         /* of the move in hand, by level */
+    uint32_t *touched;         /* its levels */
+    tc_indexed_move *chosen;   /* the moves of one action */
+    size_t touched_count, move_count, change_count, effect_count;
+    double growth, scores; /* the most that a step multiplies by; all the scores' sizes */
+} builder;
+
+static const tc_change unchanged = {.most = UINT64_MAX};
+
+static tc_status unsuited(const builder *work, const char *reason)
+{
+    return tc_fail(work->budget->run->error, TC_UNSUPPORTED, "%s", reason);
+}
+
+static int compare_words(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Levels follow the lanes. A long polynomial goes last, so that its terms lie side by side. */
+static tc_status find_levels(builder *work)
+{
+    tc_index *index = work->index;
+    const tc_cover *cover = work->cover;
+    const bool split = cover->tally == TC_TALLY_SPLIT,
+               score_first = split && cover->width < LONG_POLYNOMIAL;
+    uint64_t *sorted = tc_budget_alloc(work->budget, cover->item_count, sizeof *sorted);
+    if (!sorted)
+        return TC_LIMIT;
+    for (size_t i = 0; i < cover->item_count; i++)
+        sorted[i] = (uint64_t)cover->items[i].lane << 32 | i;
+    qsort(sorted, cover->item_count, sizeof *sorted, compare_words);
+    index->levels = score_first;
+    for (size_t i = 0; i < cover->item_count; i++) {
+        const uint32_t item = (uint32_t)sorted[i], before = i ? (uint32_t)sorted[i - 1] : 0;
+        const bool follows = i && item < cover->stops && sorted[i] >> 32 == sorted[i - 1] >> 32;
+        work->level_of[item] = (uint32_t)(follows ? index->levels - 1 : index->levels++);
+        work->turn[item] = follows ? work->turn[before] + 1 : 0;
+        work->next[item] = NO_STOP;
+        if (follows)
+            work->next[before] = item;
+        else
+            work->head[work->level_of[item]] = item < cover->stops ? item : NO_STOP;
+    }
+    tc_budget_free(work->budget, sorted);
+    index->score_level = score_first ? 0 : index->levels;
+    if (split)
+        work->head[index->score_level] = NO_STOP;
+    index->levels += split && !score_first;
+    return index->levels > MOST_LEVELS ? unsuited(work, "its frontier is too wide for a diagram")
+                                       : TC_OK;
+}
+
+static tc_change *draft_for(builder *work, size_t level)
+{
+    size_t at = work->touched_count;
+    while (at && work->touched[at - 1] > level)
+        at--;
+    if (!at || work->touched[at - 1] != level) {
+        memmove(work->touched + at + 1, work->touched + at,
+                (work->touched_count++ - at) * sizeof(uint32_t));
+        work->touched[at] = (uint32_t)level;
+        work->drafts[level] = unchanged;
+    }
+    return &work->drafts[level];
+}
+
+static tc_status finish_move(builder *work, tc_indexed_move *move)
+{
+    tc_index *index = work->index;
+    if (!TC_BUDGET_RESERVE(work->budget, index->changes, work->change_count + work->touched_count))
+        return TC_LIMIT;
+    move->first = (uint32_t)work->change_count;
+    move->count = (uint32_t)work->touched_count;
+    for (size_t i = 0; i < work->touched_count; i++)
+        index->changes[work->change_count++] = (tc_level_change){
+            work->touched[i], tc_diagram_change(&index->store, &work->drafts[work->touched[i]])};
+    work->touched_count = 0;
+    return index->store.status;
+}
+
+/* Also counts the bits that it may find set already: each doubles the states that can merge. */
+static tc_status draft_placement(builder *work, const tc_cover_placement *placement, int *merging)
+{
+    const tc_cover *cover = work->cover;
+    const uint32_t *items = tc_cover_items_of(cover, placement);
+    for (uint32_t i = 0; i < placement->size; i++) {
+        const uint32_t item = items[i], level = work->level_of[item];
+        const uint32_t depth =
+            item < cover->stops ? work->turn[item] - work->turn[work->head[level]] : 0;
+        if (depth >= DEEPEST)
+            return unsuited(work, "a piece reaches too far for a diagram");
+        tc_change *change = draft_for(work, level);
+        if (item >= cover->stops && cover->items[item].most != TC_UNLIMITED) {
+            change->adds++;
+            change->most = cover->items[item].most;
+            continue;
+        }
+        change->sets |= (uint64_t)1 << depth;
+        if (i == 0 || tc_cover_is_exclusive(cover, item))
+            change->needs |= (uint64_t)1 << depth;
+        else
+            ++*merging;
+    }
+    if (cover->tally == TC_TALLY_SPLIT && placement->score)
+        *draft_for(work, work->index->score_level) =
+            (tc_change){.adds = (uint64_t)placement->score, .most = cover->width - 1};
+    return TC_OK;
+}
+
+static uint32_t change_at(const builder *work, const tc_indexed_move *move, uint32_t level)
+{
+    const tc_level_change *next = &work->index->changes[move->first];
+    return next->level == level ? next->change : 0;
+}
+
+/* The action of some moves, from a level down. It uses them up. */
+static uint32_t make_action(builder *work, tc_indexed_move *moves, size_t count, uint32_t level)
+{
+    tc_diagrams *store = &work->index->store;
+    const size_t bottom = store->stack_top;
+    for (size_t from = 0, to = 0; from < count; from = to) {
+        const uint32_t change = change_at(work, &moves[from], level);
+        size_t unfinished = from;
+        for (size_t i = from; i < count; i++) {
+            tc_indexed_move move = moves[i];
+            if (change_at(work, &move, level) != change)
+                continue;
+            const bool here = work->index->changes[move.first].level == level;
+            move.first += here;
+            move.count -= here;
+            moves[i] = moves[to++];
+            if (move.count)
+                moves[unfinished++] = move;
+            else
+                tc_diagram_push(store, change, TC_END);
+        }
+        if (unfinished > from)
+            tc_diagram_push(store, change,
+                            make_action(work, moves + from, unfinished - from, level + 1));
+    }
+    return tc_diagram_pop(store, bottom);
+}
+
+static tc_effect effect_of(const tc_cover *cover, const tc_indexed_move *move)
+{
+    if (move->placement == TC_NO_PLACEMENT)
+        return (tc_effect){.weight = 1};
+    const tc_cover_placement *placement = &cover->placements[move->placement];
+    return (tc_effect){.weight = mpz_get_si(cover->weights + placement->weight),
+                       .score = cover->tally == TC_TALLY_SPLIT ? 0 : placement->score};
+}
+
+static tc_status find_actions(builder *work, tc_indexed_step *step)
+{
+    tc_index *index = work->index;
+    const tc_indexed_move *moves = index->moves + step->first_move;
+    const size_t count = work->move_count - step->first_move;
+    if (!TC_BUDGET_RESERVE(work->budget, work->chosen, count) ||
+        !TC_BUDGET_RESERVE(work->budget, index->effects, work->effect_count + count))
+        return TC_LIMIT;
+    step->action = make_action(work, memcpy(work->chosen, moves, count * sizeof *moves), count, 0);
+    step->top = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t top = index->changes[moves[i].first].level;
+        step->top = top < step->top ? top : step->top;
+        tc_effect effect = effect_of(work->cover, &moves[i]);
+        bool known = false;
+        for (const tc_effect *old = index->effects + step->first_effect;
+             old < index->effects + work->effect_count; old++)
+            known |= old->weight == effect.weight && old->score == effect.score;
+        size_t alike = 0;
+        for (size_t j = i; j < count && !known; j++) {
+            const tc_effect other = effect_of(work->cover, &moves[j]);
+            if (other.weight == effect.weight && other.score == effect.score)
+                work->chosen[alike++] = moves[j];
+        }
+        effect.action = alike == count ? step->action : make_action(work, work->chosen, alike, 0);
+        if (!known)
+            index->effects[work->effect_count++] = effect;
+    }
+    if (work->effect_count - step->first_effect > index->most_effects)
+        index->most_effects = work->effect_count - step->first_effect;
+    return index->store.status;
+}
+
+static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, uint32_t to)
+{
+    const tc_cover *cover = work->cover;
+    double growth = 0;
+    for (uint32_t p = cover->first[from]; p <= cover->first[from + 1]; p++) {
+        tc_indexed_move move = {.placement = p < cover->first[from + 1] ? p : TC_NO_PLACEMENT};
+        int merging = 0;
+        if (move.placement != TC_NO_PLACEMENT)
+            TC_TRY(draft_placement(work, &cover->placements[p], &merging));
+        for (uint32_t stop = from; stop < to; stop++)
+            draft_for(work, work->level_of[stop])->shift++;
+        TC_TRY(finish_move(work, &move));
+        if (!TC_BUDGET_RESERVE(work->budget, work->index->moves, work->move_count + 1))
+            return TC_LIMIT;
+        work->index->moves[work->move_count++] = move;
+        const tc_effect effect = effect_of(cover, &move);
+        work->scores += fabs((double)effect.score);
+        growth += ldexp(fabs((double)effect.weight),
+                        merging < LIKELY_MERGE_BITS ? merging : LIKELY_MERGE_BITS) *
+                  (1 + (cover->tally == TC_TALLY_TOTAL ? fabs((double)effect.score) : 0));
+    }
+    work->growth = fmax(work->growth, growth);
+    for (uint32_t stop = from; stop < to; stop++)
+        work->head[work->level_of[stop]] = work->next[stop];
+    TC_TRY(tc_budget_tick(work->budget, 64 * (work->move_count - step->first_move), 0));
+    return find_actions(work, step);
+}
+
+static tc_status find_accept(builder *work, tc_indexed_step *step, bool is_empty_strip)
+{
+    const tc_cover *cover = work->cover;
+    for (size_t level = 0; level < work->index->levels; level++) {
+        tc_change *change = draft_for(work, level);
+        for (uint32_t stop = work->head[level], depth = 0; stop != NO_STOP && depth < DEEPEST;
+             stop = work->next[stop], depth++)
+            change->needs |= (uint64_t)!cover->items[stop].loose << depth;
+    }
+    for (size_t item = cover->stops; item < cover->item_count; item++)
+        if (!is_empty_strip || !cover->items[item].loose)
+            work->drafts[work->level_of[item]].least = cover->items[item].least;
+    tc_indexed_move move;
+    TC_TRY(finish_move(work, &move));
+    step->accept = move.count ? make_action(work, &move, 1, 0) : TC_END;
+    work->change_count -= work->index->levels;
+    return work->index->store.status;
+}
+
+static tc_status build(builder *work)
+{
+    tc_index *index = work->index;
+    const tc_cover *cover = work->cover;
+    TC_TRY(find_levels(work));
+    if (!TC_BUDGET_RESERVE(work->budget, work->drafts, index->levels) ||
+        !TC_BUDGET_RESERVE(work->budget, work->touched, index->levels))
+        return TC_LIMIT;
+    const size_t ends = cover->ends ? cover->slices + 1 : 0;
+    size_t end = 0;
+    for (uint32_t from = 0, to;; from = to) {
+        tc_indexed_step *step = &index->steps[index->step_count];
+        *step = (tc_indexed_step){(uint32_t)work->move_count, (uint32_t)work->effect_count};
+        if (from == cover->stops || (end < ends && cover->ends[end] == from))
+            TC_TRY(find_accept(work, step, ends && from == 0));
+        while (end < ends && cover->ends[end] == from)
+            index->step_of_end[end++] = (uint32_t)index->step_count;
+        if (from == cover->stops)
+            break;
+        for (to = from + 1; to < cover->stops && to - from < DEEPEST &&
+                            cover->first[to] == cover->first[to + 1] &&
+                            (end == ends || to < cover->ends[end]);)
+            to++;
+        TC_TRY(add_step(work, step, from, to));
+        index->step_count++;
+    }
+    index->growth_bits = (unsigned)ilogb(work->growth + 1) + 1;
+    return index->growth_bits > MOST_GROWTH_BITS || work->scores > 0x1p51
+               ? unsuited(work, "its weights or scores are too large for an array")
+               : TC_OK;
+}
+
+tc_status tc_index_find_steps(tc_index *index)
+{
+    const tc_cover *cover = index->cover;
+    tc_budget *budget = index->store.budget;
+    builder work = {.index = index, .cover = cover, .budget = budget};
+    for (size_t i = 0; i < cover->weight_count; i++)
+        if (mpz_sizeinbase(cover->weights + i, 2) > MOST_GROWTH_BITS)
+            return unsuited(&work, "its weights are too large for an array");
+    const size_t items = cover->item_count + 1;
+    const bool allocated = TC_BUDGET_RESERVE(budget, work.level_of, items) &&
+                           TC_BUDGET_RESERVE(budget, work.turn, items) &&
+                           TC_BUDGET_RESERVE(budget, work.next, items) &&
+                           TC_BUDGET_RESERVE(budget, work.head, items) &&
+                           TC_BUDGET_RESERVE(budget, index->steps, items) &&
+                           TC_BUDGET_RESERVE(budget, index->step_of_end, cover->slices + 1);
+    const tc_status status = allocated ? build(&work) : TC_LIMIT;
+    void *const blocks[] = {work.level_of, work.turn,    work.next,  work.head,
+                            work.drafts,   work.touched, work.chosen};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        tc_budget_free(budget, blocks[i]);
+    return status;
+}
