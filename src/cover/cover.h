@@ -70,6 +70,7 @@ typedef struct tc_cover {
 typedef enum tc_course {
     TC_COURSE_BEST,      /* promises the fewest states, and depends on the task alone */
     TC_COURSE_ALTERNATE, /* unlike that: backwards, turning round at the end of each line */
+    TC_COURSE_DIAGONAL,  /* from a corner: often more states at the peak, but for fewer steps */
     TC_COURSE_LISTING,   /* as tilings are listed */
     TC_COURSE_ALONG      /* slice by slice along an axis whose ends do not meet, for a series */
 } tc_course;

@@ -326,12 +326,13 @@ static tc_status try_orders(const chooser *work)
     find_parts(work);
     /* The scores see neither fault lines nor edges. The first way keeps fewest of those open. */
     const bool first_only = draft->task->fault_free || tc_draft_has_edges(draft);
-    const size_t count = first_only ? 1 : sizeof ways / sizeof *ways;
+    const bool diagonal = draft->how.course == TC_COURSE_DIAGONAL;
+    const size_t count = first_only || diagonal ? 1 : sizeof ways / sizeof *ways;
     double total = INFINITY;
     for (size_t i = 0;
          i < count && total >= CHEAP * (double)(draft->cover->placement_count + draft->sites);
          i++) {
-        candidate way = ways[i];
+        candidate way = diagonal ? (candidate){DIAGONAL, 0, false} : ways[i];
         if (i > 0 && board->lattice == TC_LATTICE_NONE && way.course != SPREADING) {
             way = (candidate){GREEDY, 0, false};
             TC_TRY(spread_greedily(work, (uint32_t)((i - 1) * draft->sites / count)));

@@ -85,8 +85,8 @@ static tc_cost price(const tc_index *index, tc_number_format format, double bits
                   : 0;
         const double planes = limbs * (1 + format.total) + format.best;
         const double moves = index->steps[i + 1].first_move - index->steps[i].first_move;
-        work +=
-            (double)tc_index_size(index, i + 1) * (0.5 + planes) * (0.3e-9 + 0.12e-9 * sqrt(moves));
+        work += (double)tc_index_size(index, i + 1) * (0.2 + planes) *
+                (0.55e-9 + 0.22e-9 * sqrt(moves));
         most = fmax(most, planes);
     }
     const double threads = peak > 1e5 ? 0.2 + 0.8 * machine->threads : 1;

@@ -140,11 +140,14 @@ static tc_status meet_in_middle(course *work, mpz_ptr values)
         TC_TRY(advance(work, middle));
         const double done = sweep->done;
         work->first_half = sweep->vector;
-        sweep->vector = (tc_vector){0};
+        const tc_vector spare = sweep->spare;
+        sweep->vector = sweep->spare = (tc_vector){0};
         tc_sweep_clear(sweep);
         work->stage = BACKWARD;
-        TC_TRY(tc_sweep_start(sweep, work->index, work->modulus, true));
+        const tc_status status = tc_sweep_start(sweep, work->index, work->modulus, true);
+        sweep->spare = spare;
         sweep->done = done;
+        TC_TRY(status);
     }
     TC_TRY(advance(work, middle));
     tc_sum sum = {values, 0};

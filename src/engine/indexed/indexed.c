@@ -59,22 +59,57 @@ static uint64_t planning_work(const tc_query *query)
     return (uint64_t)fmax(1e8, fmin(view.cells * view.states * view.degree, 1.5e9));
 }
 
-static tc_status prepare(prepared *work, const tc_query *query, bool exactly)
+static tc_status plan_course(prepared *work, const tc_query *query, tc_course course,
+                             uint64_t most_work)
 {
-    const tc_series *series = query->series;
-    const tc_lowering how = {series             ? TC_COURSE_ALONG
-                             : query->alternate ? TC_COURSE_ALTERNATE
-                                                : TC_COURSE_BEST,
-                             series ? series->axis : 0, .any_length = series != NULL};
+    const tc_lowering how = {course, query->series ? query->series->axis : 0,
+                             .any_length = query->series != NULL};
     TC_TRY(tc_cover_lower(&work->cover, query->task, how, &work->budget));
-    TC_TRY(tc_index_plan(&work->index, &work->cover, planning_work(query), &work->budget));
-    return tc_strategy_choose(&work->strategy, &work->index, query, exactly);
+    return tc_index_plan(&work->index, &work->cover, most_work, &work->budget);
 }
 
 static void clear(prepared *work)
 {
     tc_index_clear(&work->index);
     tc_cover_clear(&work->cover, &work->budget);
+}
+
+static double count_states(const tc_index *index)
+{
+    double states = 0;
+    for (size_t i = 0; i <= index->step_count; i++)
+        states += (double)tc_index_size(index, i);
+    return states;
+}
+
+/* Where planning is cheap beside the sweep, a second order is worth planning too. */
+static tc_status try_diagonal(prepared *work, const tc_query *query)
+{
+    const double states = count_states(&work->index),
+                 spent = (double)work->index.store.work + 1e3 * (double)work->cover.stops;
+    if (states < 40 * spent || query->task->board.lattice == TC_LATTICE_NONE)
+        return TC_OK;
+    prepared other = {.budget = {.run = work->budget.run, .used = work->budget.used}};
+    const uint64_t most_work = (uint64_t)(4 * spent);
+    const tc_status status = plan_course(&other, query, TC_COURSE_DIAGONAL, most_work);
+    const bool better = status == TC_OK && count_states(&other.index) < 0.8 * states &&
+                        other.index.peak / 2 <= work->index.peak;
+    clear(&other);
+    if (!better)
+        return status == TC_CANCELLED ? status : TC_OK;
+    clear(work);
+    return plan_course(work, query, TC_COURSE_DIAGONAL, most_work);
+}
+
+static tc_status prepare(prepared *work, const tc_query *query, bool exactly)
+{
+    const tc_course course = query->series      ? TC_COURSE_ALONG
+                             : query->alternate ? TC_COURSE_ALTERNATE
+                                                : TC_COURSE_BEST;
+    TC_TRY(plan_course(work, query, course, planning_work(query)));
+    if (course == TC_COURSE_BEST)
+        TC_TRY(try_diagonal(work, query));
+    return tc_strategy_choose(&work->strategy, &work->index, query, exactly);
 }
 
 static tc_status survey(tc_cost *cost, const tc_query *query, const tc_run *run)

@@ -28,11 +28,13 @@ static inline void add_source(uint64_t *sums, const uint64_t *plane, const tc_le
 {
     const uint64_t *terms = plane + source->offset;
     if (source->whole) {
-        for (size_t i = 0; i < size; i += LANES)
+        _Pragma("GCC unroll 4") for (size_t i = 0; i < size; i += LANES)
             store(sums + i, load(sums + i) + load(terms + i));
         return;
     }
-    for (const tc_quad *quad = source->quads, *end = quad + source->count; quad < end; quad++) {
+    const tc_quad *const end = source->quads + source->count;
+    _Pragma("GCC unroll 2") for (const tc_quad *quad = source->quads; quad < end; quad++)
+    {
         const tc_quad q = *quad;
         for (unsigned i = 0; i < TC_QUAD; i += LANES)
             store(sums + q.target + i, load(sums + q.target + i) + (load(terms + q.source + i) &
@@ -120,7 +122,8 @@ write_limb(const tc_leaf *leaf, size_t limb, bool of_total, bool lowest, bool hi
     uint64_t *sums = leaf->room->sums[of_total], *carries = leaf->room->carries[of_total];
     uint64_t *plane = leaf->written[tc_format_plane(leaf->format, limb, of_total)] + leaf->offset;
     vector length = {0};
-    for (size_t i = 0; i < size; i += LANES) {
+    _Pragma("GCC unroll 2") for (size_t i = 0; i < size; i += LANES)
+    {
         const vector sum = load(sums + i);
         vector kept = highest ? sum : sum & low_bits;
         if (!lowest)

@@ -1,6 +1,8 @@
 /* Builds links, and writes out their leaves. */
 #include "engine/indexed/links.h"
 
+#include <string.h>
+
 static tc_status push_branch(tc_links *links, size_t bottom, tc_branch branch)
 {
     if (!TC_BUDGET_RESERVE(links->store->budget, links->stack, links->stack_top + 1))
@@ -117,10 +119,37 @@ static tc_status write_runs(leaf_draft *draft, uint32_t number, uint64_t source,
     return TC_OK;
 }
 
+/* Two quads in a row with one target would wait on each other, so they are dealt out in rounds,
+ * each of which has a target once. */
+static tc_status deal_quads(tc_links *links, size_t first)
+{
+    enum { ROUNDS = 64 };
+    const size_t count = links->quad_count - first;
+    if (!TC_BUDGET_RESERVE(links->store->budget, links->quads, links->quad_count + count))
+        return TC_LIMIT;
+    tc_quad *quads = links->quads + first, *dealt = quads + count;
+    size_t starts[ROUNDS + 1] = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        uint8_t rounds[TC_MOST_LEAF / TC_QUAD] = {0};
+        for (size_t i = 0; i < count; i++) {
+            const size_t round = rounds[quads[i].target / TC_QUAD]++ % ROUNDS;
+            if (pass)
+                dealt[starts[round]++] = quads[i];
+            else
+                starts[round + 1]++;
+        }
+        for (size_t round = 0; !pass && round < ROUNDS; round++)
+            starts[round + 1] += starts[round];
+    }
+    memcpy(quads, dealt, count * sizeof *quads);
+    return TC_OK;
+}
+
 static tc_status write_leaf(tc_links *links, uint32_t number)
 {
     leaf_draft draft = {.links = links, .first = links->quad_count};
     TC_TRY(write_runs(&draft, number, 0, 0));
+    TC_TRY(deal_quads(links, draft.first));
     links->links[number].first_quad = (uint32_t)draft.first;
     links->links[number].quad_count = (uint32_t)(links->quad_count - draft.first);
     return tc_budget_tick(links->store->budget, 4 * (links->quad_count - draft.first), -1);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Words of one block: two such, with their links, stay in the nearer caches. */
-enum { BLOCK_WORDS = 1 << 17, LEAST_HEADROOM = 8, GUARD_BITS = 8 };
+enum { BLOCK_WORDS = 1 << 18, LEAST_HEADROOM = 8, GUARD_BITS = 8 };
 
 /* A limb is at most 2^(radix + 1) in size, and a step multiplies that by at most 2^growth_bits, so
  * a sum is at most 2^62. Its excess is at most 2^(growth_bits + 1) <= 2^radix, so passing it on
@@ -37,7 +37,7 @@ double tc_sweep_overhead(const tc_index *index, unsigned threads)
 /* Larger leaves cost less to reach and more to write out. */
 static uint64_t leaf_size_for(uint64_t peak)
 {
-    return (uint64_t)fmax(64, fmin(TC_MOST_LEAF, sqrt((double)peak) / 4));
+    return (uint64_t)fmax(64, fmin(TC_MOST_LEAF, sqrt((double)peak) / 1.5));
 }
 
 tc_status tc_sweep_start(tc_sweep *sweep, tc_index *index, mpz_srcptr modulus, bool backward)
