@@ -92,12 +92,12 @@ typedef enum tc_lattice {
     TC_LATTICE_NONE
 } tc_lattice;
 
-/* What is counted. Immutable. It is a family when its sizes or holes depend on n. */
+/* What is counted. Immutable. It is a family when any part of it depends on m or n. */
 typedef struct tc_problem tc_problem;
 
 /* `name` is "board" (a board, a family or a catalogued OEIS id), "picture" (a region's text), or
- * a command-line option without its dashes: "region", "cells", "hole", "wrap", "tiles", "orient",
- * "mod", "by", and, with a NULL value, "up-to-symmetry" and "fault-free". */
+ * a command-line option that describes a problem, without its dashes, such as "tiles" or "mod". A
+ * switch has a NULL value. The settings "m" and "n" choose one member of a family. */
 typedef struct tc_setting {
     const char *name, *value;
 } tc_setting;
@@ -122,6 +122,15 @@ TC_API uint64_t tc_problem_first_index(const tc_problem *problem);
 /* The board as it was written, or the region's file name. */
 TC_API const char *tc_problem_label(const tc_problem *problem);
 
+TC_API tc_lattice tc_problem_lattice(const tc_problem *problem);
+
+/* Whole lines that tell how its files were read, where that may surprise; often "". */
+TC_API const char *tc_problem_notes(const tc_problem *problem);
+
+/* Writes it in the input format of Knuth's DLX1, or refuses what that cannot hold. */
+TC_API tc_status tc_export(const tc_problem *problem, tc_write_fn write, void *context,
+                           tc_error *error);
+
 /* Draws each tile, with its number of orientations and copies. */
 TC_API tc_status tc_problem_draw_tiles(char **text, const tc_problem *problem, tc_error *error);
 
@@ -132,6 +141,31 @@ TC_API tc_status tc_count_placements(mpz_t count, const tc_setting *settings, si
 
 /* ---- The catalogue of OEIS sequences ---- */
 
+/* How an entry's terms run: with n; along antidiagonals on which m rises, or falls; or by the rows
+ * of a triangle, in which n rises. */
+typedef enum tc_order {
+    TC_ORDER_SEQUENCE,
+    TC_ORDER_RISING,
+    TC_ORDER_FALLING,
+    TC_ORDER_TRIANGLE
+} tc_order;
+
+typedef struct tc_entry {
+    const char *id;
+    const char *title;
+    const char *definition;  /* a family and its options */
+    uint64_t offset;         /* the first index in OEIS */
+    const char *conventions; /* leading terms that are not counted, comma separated; or NULL */
+    tc_order order;
+    uint64_t first_m, first_n; /* of a table or triangle */
+    bool is_root;              /* the square root of the count divided by 2^n */
+} tc_entry;
+
+/* NULL past the last entry, or for an unknown id. */
+TC_API const tc_entry *tc_entry_at(size_t position);
+TC_API const tc_entry *tc_entry_find(const char *id);
+
+/* An older form, which leaves out the tables and triangles that it cannot describe. */
 typedef struct tc_catalogue_entry {
     const char *id;
     const char *title;
@@ -179,6 +213,9 @@ TC_API void tc_options_set_explain(tc_options *options, bool explain);
 /* Makes the transfer method sweep another way, to confirm a count that only it can reach. */
 TC_API void tc_options_set_alternate_sweep(tc_options *options, bool alternate);
 
+/* A table counts only its whole antidiagonals, and its other results have no values. */
+TC_API void tc_options_set_antidiagonals(tc_options *options, bool antidiagonals);
+
 /* Saves finished work in `directory` and resumes from it. The string is not copied. */
 TC_API void tc_options_set_checkpoint(tc_options *options, const char *directory);
 
@@ -197,13 +234,18 @@ typedef struct tc_result {
     tc_status status;    /* the values hold under TC_OK and TC_UNCHECKED */
     const char *label;   /* the board, as written */
     const char *message; /* why the status is not TC_OK */
-    size_t length;       /* 1; when split, up to the last k that has a tiling, and at least 1 */
-    mpz_srcptr values;   /* `length` integers in a row: values + k */
+    size_t length;     /* 1; when split, up to the last k that has a tiling, and at least 1; 0 where
+there is no least or greatest value */
+    mpz_srcptr values; /* `length` integers in a row: values + k */
     const char *method;
     const char *kernel;
     const char *agreed;            /* the methods that confirmed it, joined by ", " */
     double seconds, bytes, digits; /* predictions; negative where none can be made */
 } tc_result;
+
+/* What the value at a position of a split result is the count of: sets a value for each statistic,
+ * and returns how many they are. Unless that is just the position, `message` holds their ranges. */
+TC_API size_t tc_result_statistics(const tc_result *result, size_t position, int64_t statistics[4]);
 
 /* Called in order, by one thread at a time, for failed jobs too. Any status but TC_OK stops the
  * run, which returns it; otherwise the run returns TC_OK unless it failed as a whole. */
@@ -217,10 +259,15 @@ TC_API tc_status tc_solve(const tc_problem *problem, const tc_options *options,
 TC_API tc_status tc_sequence(const tc_problem *family, tc_range range, const tc_options *options,
                              tc_result_fn receive, void *context, tc_error *error);
 
-/* A problem with no board on each m x n, row by row. */
+/* A family at each m and n, row by row. A problem with no board is on m x n. */
 TC_API tc_status tc_table(const tc_problem *problem, tc_range rows, tc_range cols,
                           const tc_options *options, tc_result_fn receive, void *context,
                           tc_error *error);
+
+/* The same, but only where n <= m. */
+TC_API tc_status tc_triangle(const tc_problem *problem, tc_range rows, tc_range cols,
+                             const tc_options *options, tc_result_fn receive, void *context,
+                             tc_error *error);
 
 /* One of several unrelated jobs. With a NULL problem it is a bad line, which keeps its place:
  * its result is TC_INVALID with `message`. Non-NULL `options` replace the method, memory, time
@@ -253,7 +300,7 @@ typedef enum tc_format {
     TC_FORMAT_SVG
 } tc_format;
 
-typedef enum tc_request { TC_COUNT, TC_SEQUENCE, TC_TABLE, TC_BATCH } tc_request;
+typedef enum tc_request { TC_COUNT, TC_SEQUENCE, TC_TABLE, TC_BATCH, TC_TRIANGLE } tc_request;
 
 /* All that is needed to print a request's results. */
 typedef struct tc_layout {
@@ -263,6 +310,9 @@ typedef struct tc_layout {
     tc_range rows, cols; /* a table's sides; a sequence has its n in `rows` */
     uint64_t from;       /* the first index of a table or triangle written as a b-file */
 } tc_layout;
+
+/* The m and n of a result of a table or triangle. */
+TC_API void tc_layout_place(const tc_layout *layout, uint64_t index, uint64_t *m, uint64_t *n);
 
 /* The names are "plain", "csv", "tsv", "json", "bfile", "oeis", "markdown", "latex" and "svg". */
 TC_API tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error);
@@ -284,12 +334,17 @@ TC_API void tc_writer_free(tc_writer *writer);
 TC_API tc_status tc_catalogue_write(tc_format format, tc_write_fn write, void *context,
                                     tc_error *error);
 
+/* The same for the entries whose id, title or definition has each of the words, in either case. */
+TC_API tc_status tc_catalogue_search(const char *const *words, size_t count, tc_format format,
+                                     tc_write_fn write, void *context, tc_error *error);
+
 /* ---- Files of jobs ---- */
 
 typedef struct tc_batch tc_batch;
 
 /* "-" is standard input. `columns`, such as "m,n,mod", may be NULL. Each job starts from
- * `settings` and `options`, which must outlive the reader. */
+ * `settings` and `options`, which must outlive the reader. If the settings have a board, it is a
+ * family, and a line gives n, or m and n. */
 TC_API tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
                                const tc_setting *settings, size_t length, const tc_options *options,
                                tc_error *error);
@@ -301,7 +356,32 @@ TC_API tc_status tc_batch_read(tc_batch *batch, const tc_job **jobs, size_t *cou
 
 /* Where one of those jobs was written, such as "jobs.txt:7"; valid until the next call. */
 TC_API const char *tc_batch_place(tc_batch *batch, size_t job);
+
+/* After this call, the header, or NULL if there is none, and the row of each job can be had as they
+ * were written, with the separator that leads to one more column. */
+TC_API void tc_batch_keep_rows(tc_batch *batch);
+TC_API const char *tc_batch_header(const tc_batch *batch);
+TC_API const char *tc_batch_row(const tc_batch *batch, size_t job);
 TC_API void tc_batch_free(tc_batch *batch);
+
+/* ---- Files of graphs ---- */
+
+typedef struct tc_graphs tc_graphs;
+
+/* Opens the file of the setting "graph". The settings must outlive the reader. */
+TC_API tc_status tc_graphs_open(tc_graphs **graphs, const tc_setting *settings, size_t count,
+                                tc_error *error);
+
+/* Whether it holds any number of graphs but one. */
+TC_API bool tc_graphs_are_many(const tc_graphs *graphs);
+
+/* The problem of its one graph; if they are many, that of a single vertex with the same options. */
+TC_API tc_status tc_graphs_problem(tc_problem **problem, tc_graphs *graphs, tc_error *error);
+
+/* Counts each of many graphs as it is read. A result's label is the number of its line. */
+TC_API tc_status tc_graphs_solve(tc_graphs *graphs, const tc_options *options, tc_result_fn receive,
+                                 void *context, tc_error *error);
+TC_API void tc_graphs_free(tc_graphs *graphs);
 
 /* ---- Files of terms ---- */
 
@@ -312,6 +392,9 @@ typedef struct tc_terms tc_terms;
 TC_API tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from,
                                tc_error *error);
 
+/* The same from text, such as "1, 3, 11, 41". */
+TC_API tc_status tc_terms_parse(tc_terms **terms, const char *text, tc_error *error);
+
 /* The OEIS id in the file's name or text, or NULL. */
 TC_API const char *tc_terms_id(const tc_terms *terms);
 TC_API void tc_terms_free(tc_terms *terms);
@@ -321,6 +404,11 @@ TC_API void tc_terms_free(tc_terms *terms);
 TC_API tc_status tc_verify(const tc_terms *terms, const tc_problem *family,
                            const tc_options *options, tc_format format, tc_write_fn write,
                            void *context, tc_error *error);
+
+/* Writes a line for each catalogued id and simple family that gives the terms. TC_MISMATCH if there
+ * is none. */
+TC_API tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write_fn write,
+                             void *context, tc_error *error);
 
 /* ---- Shards ---- */
 
@@ -353,7 +441,7 @@ typedef struct tc_integers {
 /* a(n) = c1 a(n-1) + ... + cd a(n-d) for n >= from, with d as small as it can be. */
 typedef struct tc_recurrence {
     uint64_t from;
-    uint64_t offset;                    /* the first n that has a board */
+    uint64_t offset;                    /* the first n that has a term */
     uint64_t bound;                     /* the bound on the order that the proof rests on */
     tc_integers signature;              /* c1 .. cd */
     tc_integers initial;                /* a(offset) .. a(from - 1) */
@@ -405,11 +493,23 @@ TC_API tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t co
                            const tc_options *options, tc_tiling_fn receive, void *context,
                            tc_error *error);
 
+/* Gives any one tiling, or none if there is none. It never counts. */
+TC_API tc_status tc_find_tiling(const tc_problem *problem, const tc_options *options,
+                                tc_tiling_fn receive, void *context, tc_error *error);
+
+/* The number of tilings that tc_list() has, whatever their weights. */
+TC_API tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_options *options,
+                                 tc_error *error);
+
 /* Draws tilings as text (TC_FORMAT_PLAIN, with ANSI colours on request), as JSON lines, or on one
  * SVG sheet, which needs the number of boards first and refuses too many with TC_LIMIT. */
 typedef struct tc_sheet tc_sheet;
 TC_API tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
                                tc_write_fn write, void *context, tc_error *error);
+/* Tells the sheet the lattice and the names, without which it draws squares. With `by_name`, a
+ * piece is drawn with its tile's letter if every tile has its own. The problem must outlive it. */
+TC_API tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool by_name,
+                                      tc_error *error);
 TC_API tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error);
 TC_API tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error);
 TC_API void tc_sheet_free(tc_sheet *sheet);

@@ -130,14 +130,14 @@ static void halve_product(mpz_ptr coefficients, packer *ring, size_t parity)
 /* Bostan and Mori: P(x)/Q(x) = P(x)Q(-x) / Q(x)Q(-x), whose denominator is even, so half the
  * terms can be dropped. Q(0) stays 1, so nothing is divided. */
 tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
-                             uint64_t n, mpz_srcptr modulus, tc_error *error)
+                             mpz_srcptr n, mpz_srcptr modulus, const tc_run *run)
 {
     const size_t order = signature->length;
     /* A coefficient of a product is a sum of order + 1 products, each below M^2. */
     const size_t bits = 2 * mpz_sizeinbase(modulus, 2) + 64 - (size_t)__builtin_clzll(order + 1);
     packer ring = {.modulus = modulus, .length = order + 1, .slot = (bits + 63) / 64};
     tc_integers both;
-    TC_TRY(tc_integers_init(&both, 2 * ring.length, error));
+    TC_TRY(tc_integers_init(&both, 2 * ring.length, run->error));
     mpz_ptr numerator = both.values, denominator = both.values + ring.length;
     mpz_set_ui(denominator, 1);
     for (size_t i = 0; i < order; i++) {
@@ -145,13 +145,15 @@ tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcpt
         tc_recurrence_residual(numerator + i, signature, initial, i);
     }
     mpz_inits(ring.left, ring.right, NULL);
-    for (; n > 0; n /= 2) {
+    tc_status status = TC_OK;
+    for (size_t bit = 0, length = mpz_sizeinbase(n, 2); bit < length && status == TC_OK; bit++) {
         pack(ring.right, &ring, denominator, true);
-        halve_product(numerator, &ring, n % 2);
+        halve_product(numerator, &ring, (size_t)mpz_tstbit(n, bit));
         halve_product(denominator, &ring, 0);
+        status = tc_run_tick(run, (double)bit / (double)length);
     }
     mpz_mod(term, numerator, modulus);
     mpz_clears(ring.left, ring.right, NULL);
     tc_integers_clear(&both);
-    return TC_OK;
+    return status;
 }

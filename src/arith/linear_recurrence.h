@@ -2,7 +2,7 @@
 #ifndef TC_ARITH_LINEAR_RECURRENCE_H
 #define TC_ARITH_LINEAR_RECURRENCE_H
 
-#include "tilecount.h"
+#include "base/run.h"
 
 /* Berlekamp-Massey modulo a prime below 2^62, fed a term at a time. */
 typedef struct tc_massey {
@@ -26,7 +26,11 @@ uint64_t tc_massey_coefficient(const tc_massey *state, size_t i);
 /* Term n, modulo anything, of the sequence that starts with signature->length values of
  * `initial`. */
 tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
-                             uint64_t n, mpz_srcptr modulus, tc_error *error);
+                             mpz_srcptr n, mpz_srcptr modulus, const tc_run *run);
+
+/* The same over the integers. */
+tc_status tc_recurrence_exact_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
+                                   uint64_t n, const tc_run *run);
 
 /* a(n) - c1 a(n-1) - ... over the c that have a term, that is, i <= n. */
 void tc_recurrence_residual(mpz_t residual, const tc_integers *signature, mpz_srcptr terms,

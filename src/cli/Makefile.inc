@@ -1,13 +1,14 @@
 bin_PROGRAMS = tilecount
 tilecount_SOURCES = \
-	%D%/arguments.c %D%/cli.h %D%/configure.c %D%/gallery.c %D%/gallery.h %D%/help.c %D%/main.c \
-	%D%/options_table.c %D%/output.c %D%/output.h %D%/progress_bar.c %D%/progress_bar.h \
-	%D%/report.c %D%/report.h \
-	%D%/commands/catalogue_command.c %D%/commands/count_command.c %D%/commands/list_command.c \
-	%D%/commands/merge_command.c %D%/commands/placements_command.c \
-	%D%/commands/probabilities_command.c %D%/commands/recurrence_command.c \
-	%D%/commands/sample_command.c %D%/commands/selftest_command.c %D%/commands/seq_command.c \
-	%D%/commands/table_command.c %D%/commands/batch_command.c %D%/commands/verify_command.c
+	%D%/arguments.c %D%/cli.h %D%/commands/batch_command.c %D%/commands/catalogue_command.c \
+	%D%/commands/count_command.c %D%/commands/export_command.c \
+	%D%/commands/identify_command.c %D%/commands/list_command.c %D%/commands/merge_command.c \
+	%D%/commands/placements_command.c %D%/commands/probabilities_command.c \
+	%D%/commands/recurrence_command.c %D%/commands/sample_command.c \
+	%D%/commands/selftest_command.c %D%/commands/seq_command.c %D%/commands/solve_command.c \
+	%D%/commands/table_command.c %D%/commands/verify_command.c %D%/configure.c %D%/gallery.c \
+	%D%/gallery.h %D%/help.c %D%/main.c %D%/options_table.c %D%/output.c %D%/output.h \
+	%D%/progress_bar.c %D%/progress_bar.h %D%/report.c %D%/report.h
 tilecount_LDADD = libcore.la
 
 dist_man_MANS = doc/tilecount.1

@@ -73,7 +73,7 @@ static tc_status read_option(tc_invocation *invocation, char ***words)
         if (strlen(option->name) != length - 2 || strncmp(word + 2, option->name, length - 2) != 0)
             continue;
         const char *value = word[length] ? word + length + 1 : NULL;
-        if (value && !option->argument)
+        if (value && !option->argument && !(option->may_have_value && *value))
             return tc_cli_fail(invocation, TC_INVALID, "--%s takes no value", option->name);
         if (!value && option->argument)
             value = *++*words;
@@ -138,7 +138,7 @@ static tc_status choose_command(tc_invocation *invocation)
 tc_status tc_cli_parse(tc_invocation *invocation, int argc, char **argv)
 {
     invocation->operands = calloc((size_t)argc + 1, sizeof *invocation->operands);
-    invocation->settings = calloc((size_t)argc + 2, sizeof *invocation->settings);
+    invocation->settings = calloc((size_t)argc + 3, sizeof *invocation->settings);
     if (!invocation->operands || !invocation->settings)
         return tc_cli_fail(invocation, TC_LIMIT, "out of memory");
     bool options_ended = false;

@@ -21,7 +21,10 @@ enum {
     FOR_SAMPLE = 1 << 10,
     FOR_MERGE = 1 << 11,
     FOR_SELFTEST = 1 << 12,
-    FOR_ALL = (1 << 13) - 1
+    FOR_SOLVE = 1 << 13,
+    FOR_EXPORT = 1 << 14,
+    FOR_IDENTIFY = 1 << 15,
+    FOR_ALL = (1 << 16) - 1
 };
 
 #define FORMAT_BIT(format) (1u << (format))
@@ -42,7 +45,7 @@ typedef struct tc_command {
 extern const tc_command tc_count_command, tc_list_command, tc_placements_command, tc_seq_command,
     tc_table_command, tc_batch_command, tc_verify_command, tc_catalogue_command,
     tc_recurrence_command, tc_probabilities_command, tc_sample_command, tc_merge_command,
-    tc_selftest_command;
+    tc_selftest_command, tc_solve_command, tc_export_command, tc_identify_command;
 
 /* Ends with NULL. */
 extern const tc_command *const tc_commands[];
@@ -52,13 +55,29 @@ extern const tc_command *const tc_commands[];
 typedef enum tc_option_id {
     OPTION_REGION,
     OPTION_CELLS,
+    OPTION_SOLID,
+    OPTION_LATTICE,
+    OPTION_GRAPH,
+    OPTION_GRAPH_FORMAT,
+    OPTION_LAYERS,
+    OPTION_EXACT_COVER,
     OPTION_HOLE,
+    OPTION_WHERE,
     OPTION_WRAP,
     OPTION_TILES,
     OPTION_ORIENT,
+    OPTION_WEIGHT,
     OPTION_MOD,
+    OPTION_TATAMI,
+    OPTION_MAXIMAL,
+    OPTION_SYMMETRIC,
     OPTION_UP_TO_SYMMETRY,
     OPTION_FAULT_FREE,
+    OPTION_TOTAL,
+    OPTION_MIN,
+    OPTION_MAX,
+    OPTION_AT_MIN,
+    OPTION_AT_MAX,
     OPTION_BY,
     OPTION_METHOD,
     OPTION_CHECK,
@@ -70,6 +89,10 @@ typedef enum tc_option_id {
     OPTION_SHARD,
     OPTION_CHECKPOINT,
     OPTION_COLUMNS,
+    OPTION_BOARD,
+    OPTION_KEEP_COLUMNS,
+    OPTION_TRIANGLE,
+    OPTION_MAX_DIGITS,
     OPTION_FORMAT,
     OPTION_FROM,
     OPTION_START,
@@ -90,6 +113,8 @@ typedef struct tc_option {
     const char *argument; /* NULL for a switch */
     unsigned commands;
     const char *help;
+    bool is_common;      /* shown on the first screen of help */
+    bool may_have_value; /* a switch that also takes =VALUE */
 } tc_option;
 
 extern const tc_option tc_cli_options[OPTION_COUNT];
@@ -143,6 +168,9 @@ tc_status tc_cli_add_board(tc_invocation *invocation, const char *const *words, 
 
 /* Makes `problem` from the settings so far. */
 tc_status tc_cli_make_problem(tc_invocation *invocation);
+
+/* Prints its notes. */
+void tc_cli_tell_notes(const tc_problem *problem);
 
 /* Makes `problem` from all the operands, as one board and not a family. */
 tc_status tc_cli_read_board(tc_invocation *invocation);

@@ -1,4 +1,5 @@
 /* Turns a sorted command line into the library's options and problem. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,12 +138,18 @@ static bool is_size(const char *word)
 
 tc_status tc_cli_add_board(tc_invocation *invocation, const char *const *words, size_t count)
 {
-    if (count == 0 && !invocation->values[OPTION_REGION])
+    const char *const *values = invocation->values;
+    if (count == 0 && !values[OPTION_REGION] && !values[OPTION_GRAPH] &&
+        !values[OPTION_EXACT_COVER])
         return tc_cli_fail(
             invocation, TC_INVALID,
             "a board is missing, such as 8x8 or --region FILE; see tilecount --help");
     if (count == 0)
         return TC_OK;
+    if (count == 2 && (*words[0] | 0x20) == 'a' && isdigit((unsigned char)words[0][1])) {
+        invocation->settings[invocation->setting_count++] = (tc_setting){"n", words[1]};
+        count = 1;
+    }
     const bool pair = count == 2 && is_size(words[0]) && is_size(words[1]);
     for (size_t i = 1; i < count && !pair; i += 2)
         if (is_size(words[i]) || strlen(words[i]) > 2)
@@ -161,10 +168,18 @@ tc_status tc_cli_add_board(tc_invocation *invocation, const char *const *words, 
     return TC_OK;
 }
 
+void tc_cli_tell_notes(const tc_problem *problem)
+{
+    for (const char *note = tc_problem_notes(problem); *note; note += strcspn(note, "\n") + 1)
+        tc_cli_say("note: %.*s", (int)strcspn(note, "\n"), note);
+}
+
 tc_status tc_cli_make_problem(tc_invocation *invocation)
 {
-    return tc_problem_new(&invocation->problem, invocation->settings, invocation->setting_count,
-                          &invocation->error);
+    TRY(tc_problem_new(&invocation->problem, invocation->settings, invocation->setting_count,
+                       &invocation->error));
+    tc_cli_tell_notes(invocation->problem);
+    return TC_OK;
 }
 
 tc_status tc_cli_read_board(tc_invocation *invocation)

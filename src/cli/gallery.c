@@ -6,8 +6,14 @@
 tc_status tc_gallery_open(tc_gallery *gallery, tc_invocation *invocation, uint64_t boards)
 {
     *gallery = (tc_gallery){.invocation = invocation};
-    return tc_sheet_open(&gallery->sheet, invocation->format, tc_cli_wants_colour(), boards,
-                         tc_cli_write_buffered, NULL, &invocation->error);
+    TRY(tc_sheet_open(&gallery->sheet, invocation->format, tc_cli_wants_colour(), boards,
+                      tc_cli_write_buffered, NULL, &invocation->error));
+    const tc_status status =
+        tc_sheet_set_problem(gallery->sheet, invocation->problem,
+                             invocation->command->bit == FOR_SOLVE, &invocation->error);
+    if (status != TC_OK)
+        tc_sheet_free(gallery->sheet);
+    return status;
 }
 
 tc_status tc_gallery_add(void *context, const tc_tiling *tiling)

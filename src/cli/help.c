@@ -12,8 +12,8 @@ static void print_options(unsigned commands)
         char form[48];
         snprintf(form, sizeof form, "--%s %s", option->name,
                  option->argument ? option->argument : "");
-        if (option->commands & commands)
-            tc_cli_print("  %-21s %s\n", form, option->help);
+        if (commands ? option->commands & commands : option->is_common)
+            tc_cli_print("  %-22s %s\n", form, option->help);
     }
 }
 
@@ -24,10 +24,10 @@ static void print_overview(void)
     for (const tc_command *const *command = tc_commands; *command; command++)
         tc_cli_print("  %-14s %s\n", (*command)->name, (*command)->summary);
     tc_cli_print(
-        "\nA board is MxN, M N, a box AxBxC, aztec:N or --region FILE. A family has sizes in\n"
+        "\nA board is MxN, AxBxC, aztec:N, hexagon:N or triangle:N. A family has sizes in\n"
         "n, as 3x2n has, or is an OEIS id. Numbers may be written 1e18 or 10^9+7.\n"
         "Formats: plain, csv, tsv, json, bfile, oeis, markdown, latex, svg.\n");
-    print_options(FOR_ALL);
+    print_options(0);
     tc_cli_print("\nExamples:\n"
                  "  tilecount 8x8\n"
                  "  tilecount 3x10^18 --mod 10^9+7\n"
@@ -37,7 +37,7 @@ static void print_overview(void)
     tc_cli_print(
         "\nExit status: 0 done, 1 mismatch, 2 bad input, 3 past a limit, 4 a read or write\n"
         "failed, 5 something could not be checked.\n"
-        "See tilecount COMMAND --help, and man tilecount.\n");
+        "For every option see tilecount COMMAND --help, and man tilecount.\n");
 }
 
 tc_status tc_cli_help(const tc_invocation *invocation)

@@ -60,7 +60,10 @@ static tc_status run(tc_invocation *invocation, int argc, char **argv)
 static tc_status conclude(const tc_invocation *invocation, tc_status status)
 {
     tc_cli_flush();
-    const int output_error = tc_cli_output_error();
+    /* Some file systems report a failed write only at the close. */
+    int output_error = tc_cli_output_error();
+    if (!output_error && close(STDOUT_FILENO) != 0 && errno != EBADF && errno != EINTR)
+        output_error = errno;
     tc_bar_finish(status == TC_OK && !output_error);
     /* The reader has seen enough. That is no fault, but a verdict unheard is not a pass. */
     if (output_error == EPIPE)

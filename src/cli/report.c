@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/output.h"
@@ -100,11 +101,10 @@ static void explain_failure(const tc_report *report, const tc_result *result)
     if (layout->request == TC_SEQUENCE) {
         tc_cli_say("n = %" PRIu64 ": %s", layout->rows.first + index * layout->rows.step,
                    result->message);
-    } else if (layout->request == TC_TABLE) {
-        const uint64_t columns = (layout->cols.last - layout->cols.first) / layout->cols.step + 1;
-        tc_cli_say("m = %" PRIu64 ", n = %" PRIu64 ": %s",
-                   layout->rows.first + index / columns * layout->rows.step,
-                   layout->cols.first + index % columns * layout->cols.step, result->message);
+    } else if (layout->request == TC_TABLE || layout->request == TC_TRIANGLE) {
+        uint64_t m, n;
+        tc_layout_place(layout, index, &m, &n);
+        tc_cli_say("m = %" PRIu64 ", n = %" PRIu64 ": %s", m, n, result->message);
     } else {
         /* The message of a bad line names its place already. */
         const char *place = report->batch ? tc_batch_place(report->batch, index) : "";
@@ -116,6 +116,30 @@ static void explain_failure(const tc_report *report, const tc_result *result)
 }
 
 /* ---- Results ---- */
+
+static tc_status print_row(tc_report *report, const tc_result *result, bool failed)
+{
+    const char *header = tc_batch_header(report->batch),
+               *row = tc_batch_row(report->batch, result->index);
+    if (result->length > 1)
+        return tc_cli_fail(report->invocation, TC_INVALID,
+                           "--keep-columns has one column for the count, and --by gives several");
+    if (header && report->results == 1) {
+        TRY(tc_cli_write_buffered(NULL, header, strlen(header)));
+        tc_cli_print("count\n");
+    }
+    char *line = NULL;
+    const int length = failed || !result->length
+                           ? gmp_asprintf(&line, "%s%s\n", row, failed ? "error" : "none")
+                           : gmp_asprintf(&line, "%s%Zd\n", row, result->values);
+    if (length < 0)
+        return TC_IO;
+    tc_status status = tc_cli_flush();
+    if (status == TC_OK)
+        status = tc_cli_write(NULL, line, (size_t)length);
+    free(line);
+    return status;
+}
 
 static tc_status take_result(tc_report *report, const tc_result *result)
 {
@@ -132,6 +156,11 @@ static tc_status take_result(tc_report *report, const tc_result *result)
     /* A b-file with a hole in it is of no use, so a sequence ends at its first failure. */
     if (failed && (request == TC_COUNT || request == TC_SEQUENCE))
         return result->status;
+    if (report->invocation->values[OPTION_KEEP_COLUMNS]) {
+        const tc_status status = print_row(report, result, failed);
+        report->failure = report->invocation->error;
+        return status;
+    }
     report->printed = true;
     return tc_writer_add(report->writer, result, &report->failure);
 }

@@ -9,7 +9,7 @@
 
 /* A method that took part in --check, and in how many results. */
 typedef struct tc_witness {
-    char name[48];
+    char name[160];
     uint64_t results;
 } tc_witness;
 

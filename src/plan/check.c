@@ -2,6 +2,7 @@
 #include "plan/check.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -37,21 +38,35 @@ static tc_status compare(const tc_integers *recount, const tc_claim *claim, mpz_
     return TC_OK;
 }
 
-/* TC_UNCHECKED when the method cannot do it in `seconds`. */
-static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, const char *method,
-                         double seconds, const tc_work *work)
+/* One way to recount. */
+typedef struct witness {
+    const char *method;
+    tc_means barred;
+    bool alternate;
+    _Atomic tc_means used;
+} witness;
+
+/* TC_UNCHECKED when the witness cannot do it in `seconds`. */
+static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by, double seconds,
+                         const tc_work *work)
 {
+    const char *method = by->method;
     tc_work other = tc_work_part(work, 0, 1);
     other.method = method;
-    other.alternate = other.portable = false;
+    other.barred |= by->barred;
+    other.used = &by->used;
+    other.alternate = by->alternate;
+    other.portable = false;
     other.checkpoint = NULL;
-    other.time_limit = seconds;
+    /* The user's own limit holds for each recount. */
+    const double allowed = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
+    other.time_limit = seconds = fmin(seconds, allowed);
     const tc_query query = {.task = claim->task, .modulus = modulus};
     tc_plan plan;
     if (tc_plan_by_method(&plan, &query, &other) != TC_OK || !tc_plan_is_feasible(&plan, &other) ||
-        plan.cost.seconds > 30 * seconds)
+        plan.cost.seconds > (plan.cost.rough && by->barred ? 1e4 : 30) * seconds)
         return TC_UNCHECKED;
-    other.time_limit = plan.cost.rough ? seconds : 3 * seconds;
+    other.time_limit = fmin(allowed, plan.cost.rough ? seconds : 3 * seconds);
     tc_work_begin(&other);
 
     tc_integers values;
@@ -65,53 +80,104 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, const char *
 }
 
 /* The primes differ from run to run. */
-static tc_status recount_modulo_primes(const tc_claim *claim, const char *method,
+static tc_status recount_modulo_primes(const tc_claim *claim, witness *by, int primes,
                                        const tc_work *work)
 {
     tc_random random = tc_random_seeded((uint64_t)(tc_clock() * 1e9));
     mpz_t modulus;
     mpz_init(modulus);
     tc_status status = TC_OK;
-    for (int i = 0; status == TC_OK && i < FRESH_PRIMES; i++) {
+    for (int i = 0; status == TC_OK && i < primes; i++) {
         uint64_t prime;
         do
             prime = tc_random_word(&random) >> 4 | (uint64_t)1 << 60 | 1;
         while (!tc_is_prime(prime));
         mpz_set_ui(modulus, prime);
-        status = recount(claim, modulus, method, patience(claim, false), work);
+        status = recount(claim, modulus, by, patience(claim, false), work);
     }
     mpz_clear(modulus);
     return status;
 }
 
-static void add_witness(tc_name *agreed, const char *method, const char *manner)
+/* A reduction that both counts went through has been checked by neither. */
+static void add_witness(tc_witnesses *agreed, const char *name, const char *manner, tc_means shared,
+                        const tc_work *work)
 {
-    const size_t length = strlen(agreed->text);
+    size_t length = strlen(agreed->text);
     snprintf(agreed->text + length, sizeof agreed->text - length, "%s%s%s", length ? ", " : "",
-             method, manner);
+             name, manner);
+    for (const tc_reduction *const *row = work->reductions; row && *row; row++) {
+        length = strlen(agreed->text);
+        if (shared & tc_means_of_reduction(work, *row))
+            snprintf(agreed->text + length, sizeof agreed->text - length, " (%s not checked)",
+                     (*row)->name);
+    }
 }
 
-tc_status tc_check(tc_name *agreed, const tc_claim *claim, const tc_work *work)
+/* The engines that share counting code with any that made the count. */
+static tc_means relatives(tc_means used)
+{
+    tc_means found = 0;
+    for (size_t i = 0; tc_engines[i]; i++)
+        for (size_t j = 0; tc_engines[j]; j++)
+            found |= (tc_means)(used >> j & 1 &&
+                                strcmp(tc_engines[i]->family, tc_engines[j]->family) == 0)
+                     << i;
+    return found;
+}
+
+static const char *family_of(tc_means used)
+{
+    size_t i = 0;
+    while (tc_engines[i + 1] && !(used >> i & 1))
+        i++;
+    return tc_engines[i]->family;
+}
+
+/* Another method; or, if `own`, another engine of the count's own method. */
+static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool own, bool by_primes,
+                             const tc_work *work)
+{
+    for (const tc_engine *const *row = tc_engines; *row; row++) {
+        witness by = {(*row)->method, own ? relatives(claim->used) : 0};
+        const bool confirmed = agreed->text[0] != '\0';
+        if (!tc_engine_opens_method(row) || (strcmp(by.method, claim->method) == 0) != own ||
+            ((by_primes || own) && confirmed))
+            continue;
+        const tc_status status =
+            by_primes ? recount_modulo_primes(claim, &by, FRESH_PRIMES, work)
+                      : recount(claim, claim->modulus, &by, patience(claim, confirmed), work);
+        char name[64];
+        snprintf(name, sizeof name, own ? "%s (%s)" : "%s", by.method, family_of(by.used));
+        if (status == TC_OK)
+            add_witness(agreed, name, by_primes ? " modulo fresh primes" : "",
+                        by.used & claim->used, work);
+        else if (status != TC_UNCHECKED)
+            return status;
+    }
+    return TC_OK;
+}
+
+tc_status tc_check(tc_witnesses *agreed, const tc_claim *claim, const tc_work *work)
 {
     agreed->text[0] = '\0';
-    /* First in full; then, if nothing could, by remainders. */
-    for (int by_primes = 0; by_primes <= !claim->modulus && !agreed->text[0]; by_primes++)
-        for (const tc_engine *const *row = tc_engines; *row; row++) {
-            const char *method = (*row)->method;
-            const bool confirmed = agreed->text[0] != '\0';
-            if (!tc_engine_opens_method(row) || strcmp(method, claim->method) == 0 ||
-                (by_primes && confirmed))
-                continue;
-            const tc_status status = by_primes ? recount_modulo_primes(claim, method, work)
-                                               : recount(claim, claim->modulus, method,
-                                                         patience(claim, confirmed), work);
-            if (status == TC_OK)
-                add_witness(agreed, method, by_primes ? " modulo fresh primes" : "");
-            else if (status != TC_UNCHECKED)
-                return status;
-        }
+    /* First in full; then, if nothing could, by remainders; and at last by the same code. */
+    for (int by_primes = 0; by_primes <= !claim->modulus; by_primes++)
+        for (int own = 0; own < 2 && !agreed->text[0]; own++)
+            TC_TRY(try_methods(agreed, claim, own, by_primes, work));
     if (agreed->text[0])
         return TC_OK;
+    witness again = {claim->method, ~relatives(claim->used) & ((1U << TC_FIRST_REDUCTION_BIT) - 1),
+                     !work->alternate};
+    const tc_status status =
+        claim->modulus ? recount(claim, claim->modulus, &again, patience(claim, false), work)
+                       : recount_modulo_primes(claim, &again, 1, work);
+    if (status == TC_OK)
+        add_witness(agreed, "only the same engine in another order",
+                    claim->modulus ? " (a weaker check)" : " modulo a fresh prime (a weaker check)",
+                    again.used & claim->used, work);
+    if (status != TC_UNCHECKED)
+        return status;
     return tc_fail(work->error, TC_UNCHECKED, "no method but %s can count %s in comparable time",
                    claim->method, tc_task_name(claim->task).text);
 }

@@ -36,8 +36,11 @@ static bool is_empty(const tc_board *board)
 bool tc_is_obvious(const tc_task *task, unsigned *value)
 {
     const uint64_t *size = task->board.size;
-    const tc_features empty_counts_once = TC_GRID_TILINGS | TC_GRID_RULES | TC_SPLIT;
+    const tc_features empty_counts_once =
+        TC_COVERED | TC_GRID_RULES | TC_TALLIES | TC_WEIGHTS | TC_ENDLESS;
     *value = !tc_task_is_impossible(task);
+    for (size_t t = 0; t < task->tiles.count && *value; t++)
+        *value = !task->tiles.tiles[t].min_copies || task->tiles.tiles[t].shape_count;
     return *value == 0 || (is_empty(&task->board) && tc_task_is_within(task, empty_counts_once)) ||
            (tc_task_is_domino_rectangle(task) && (size[TC_ROW] == 1 || size[TC_COL] == 1));
 }
@@ -85,7 +88,8 @@ tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work
 
 static tc_features features_asked(const tc_query *query, const tc_work *work)
 {
-    return tc_task_features(query->task) | (work->alternate ? TC_ALTERNATE_SWEEP : 0);
+    return tc_task_features(query->task) | (work->alternate ? TC_ALTERNATE_SWEEP : 0) |
+           (query->series && !tc_board_is_full(&query->task->board) ? TC_DRAWN_SERIES : 0);
 }
 
 /* Sets the cost of the plan's engine on a machine. */
@@ -275,7 +279,8 @@ tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work
 static bool can_count(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     return tc_plan_best(plan, query, work) == TC_OK && tc_plan_is_feasible(plan, work) &&
-           plan->cost.bytes <= (double)work->machine.memory;
+           plan->cost.bytes <= (double)work->machine.memory &&
+           (plan->engine || !plan->cost.rough || plan->cost.seconds < time_allowed(work));
 }
 
 /* Adds a way out to the message in work->error. */
@@ -288,7 +293,7 @@ static tc_status refuse(tc_status status, const tc_query *query, const tc_work *
     freer.shard = NULL;
     freer.error = &scratch;
     tc_plan plan;
-    if (work->method && can_count(&plan, query, &freer))
+    if (work->method && can_count(&plan, query, &freer) && strcmp(plan.method, work->method) != 0)
         return tc_fail(error, status, "%s; --method %s can count it", error->message, plan.method);
     if (status != TC_LIMIT)
         return status;

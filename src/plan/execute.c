@@ -75,6 +75,16 @@ static tc_status count_by_engine(mpz_ptr values, const tc_plan *plan, const tc_q
     return tc_plan_count(values, &next, query, &other);
 }
 
+/* Any one tiling has no pieces, so every statistic is 0. */
+static void set_obvious(mpz_ptr values, tc_tally tally, unsigned tilings)
+{
+    mpz_set_ui(values, tally == TC_TALLY_TOTAL || tally == TC_TALLY_MIN || tally == TC_TALLY_MAX
+                           ? 0
+                           : tilings);
+    if (tc_tally_is_extreme(tally))
+        mpz_set_ui(values + TC_EXTREME_EXISTS, tilings);
+}
+
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
     tc_work by_one_method = *work;
@@ -86,7 +96,7 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
     else if (plan->engine)
         TC_TRY(count_by_engine(values, plan, query, work));
     else if (tc_is_obvious(query->task, &value))
-        mpz_set_ui(values, value);
+        set_obvious(values, query->task->tally, value);
     if (query->modulus && (!plan->engine || plan->exact_first))
         reduce_values(values, query->task, query->modulus);
     return TC_OK;

@@ -70,6 +70,11 @@ void tc_options_set_alternate_sweep(tc_options *options, bool alternate)
     options->alternate = alternate;
 }
 
+void tc_options_set_antidiagonals(tc_options *options, bool antidiagonals)
+{
+    options->antidiagonals = antidiagonals;
+}
+
 void tc_options_set_checkpoint(tc_options *options, const char *directory)
 {
     options->checkpoint = directory;

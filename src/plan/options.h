@@ -9,7 +9,7 @@ struct tc_options {
     unsigned threads;
     uint64_t memory;
     double time_limit;
-    bool check, explain, alternate;
+    bool check, explain, alternate, antidiagonals;
     const char *checkpoint;
     tc_shard *shard;
     tc_progress_fn progress;

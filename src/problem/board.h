@@ -104,8 +104,12 @@ tc_status tc_board_redraw(tc_board *board, tc_error *error);
 /* Marks each wall of a flat picture on both its cells, and drops those that part no two cells. */
 void tc_board_settle_walls(tc_board *board);
 
-/* Shrinks the bounding box to the cells. */
-tc_status tc_board_crop(tc_board *board, tc_error *error);
+/* Makes a picture a box, if that says the same. */
+void tc_board_undraw(tc_board *board);
+
+/* Shrinks the bounding box to the cells. `origin` starts at 0, and becomes the old place of the
+ * new top left corner. */
+tc_status tc_board_crop(tc_board *board, tc_point *origin, tc_error *error);
 
 tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error);
 void tc_board_clear(tc_board *board);

@@ -17,6 +17,19 @@ tc_status tc_board_redraw(tc_board *board, tc_error *error)
     return TC_OK;
 }
 
+void tc_board_undraw(tc_board *board)
+{
+    const uint64_t volume = tc_board_volume(board);
+    for (size_t i = 0; i < volume; i++)
+        if (board->picture[i] != TC_CELL_PRESENT)
+            return;
+    if (tc_lattice_is_staggered(board->lattice))
+        return;
+    tc_free(board->picture);
+    board->picture = NULL;
+    board->outline = TC_OUTLINE_BOX;
+}
+
 /* Settles the side between a cell and the next along an axis. */
 static void settle_wall(tc_board *board, size_t index, unsigned axis)
 {
@@ -54,7 +67,7 @@ void tc_board_settle_walls(tc_board *board)
     }
 }
 
-static void crop_picture(tc_board *board)
+static void crop_picture(tc_board *board, tc_point *origin)
 {
     const tc_board old = *board;
     const uint64_t volume = tc_board_volume(board);
@@ -72,6 +85,7 @@ static void crop_picture(tc_board *board)
         board->size[axis] = end.at[axis] - (end.at[TC_ROW] ? low.at[axis] : 0);
     if (!end.at[TC_ROW])
         return;
+    *origin = low;
     board->odd ^= tc_lattice_is_staggered(board->lattice) && (low.at[TC_ROW] + low.at[TC_COL]) % 2;
     /* No cell's index grows, so they can move in place. */
     const uint64_t kept = tc_board_volume(board);
@@ -105,15 +119,15 @@ static bool trim_slice(tc_board *board, unsigned axis, bool last)
     return true;
 }
 
-tc_status tc_board_crop(tc_board *board, tc_error *error)
+tc_status tc_board_crop(tc_board *board, tc_point *origin, tc_error *error)
 {
     /* A diamond has two cells on each side of its bounding box. */
     if (board->outline == TC_OUTLINE_AZTEC && board->hole_count >= 2)
         TC_TRY(tc_board_redraw(board, error));
     if (board->outline == TC_OUTLINE_PICTURE)
-        crop_picture(board);
+        crop_picture(board, origin);
     for (unsigned axis = 0; axis < TC_AXES && board->outline == TC_OUTLINE_BOX; axis++)
-        while (trim_slice(board, axis, false) || trim_slice(board, axis, true))
-            continue;
+        for (bool first; (first = trim_slice(board, axis, false)) || trim_slice(board, axis, true);)
+            origin->at[axis] += first;
     return TC_OK;
 }

@@ -1,80 +1,33 @@
-/* The OEIS sequences that the product can count. It holds definitions, and no counts. */
+/* The OEIS sequences that the product can count. The build makes the rows from catalogue.tsv. */
 #include "problem/catalogue.h"
 
+#include <math.h>
 #include <string.h>
 
-typedef struct row {
-    tc_catalogue_entry entry;
-    tc_table_order table;
-} row;
-
-#define SEQUENCE(id, title, definition, offset, conventions)                                       \
-    {                                                                                              \
-        .entry = { id, title, definition, offset, conventions, false, false }                      \
-    }
-#define TABLE(id, title, options, offset, scale, rows_falling)                                     \
-    {                                                                                              \
-        .entry = {id, title, options, offset, NULL, true, false}, .table = { scale, rows_falling } \
-    }
-
-static const row rows[] = {
-    SEQUENCE("A004003", "Domino tilings of the 2n x 2n square", "2nx2n", 0, NULL),
-    {.entry = {"A065072", "The square root of A004003(n) / 2^n", "2nx2n", 0, NULL, false, true}},
-    TABLE("A099390", "Domino tilings of m x n, by antidiagonals", "", 1, 1, false),
-    SEQUENCE("A059841", "Domino tilings of 1 x n: 1 and 0 in turn", "1xn", 0, NULL),
-    SEQUENCE("A000045", "Domino tilings of 2 x (n-1): the Fibonacci numbers", "2xn-1", 0, "0"),
-    SEQUENCE("A001835", "Domino tilings of 3 x (2n-2)", "3x2n-2", 0, "1"),
-    SEQUENCE("A005178", "Domino tilings of 4 x (n-1)", "4xn-1", 0, "0"),
-    SEQUENCE("A003775", "Domino tilings of 5 x 2n", "5x2n", 0, NULL),
-    SEQUENCE("A028468", "Domino tilings of 6 x n", "6xn", 0, NULL),
-    SEQUENCE("A028469", "Domino tilings of 7 x 2n", "7x2n", 0, NULL),
-    SEQUENCE("A028470", "Domino tilings of 8 x n", "8xn", 0, NULL),
-    SEQUENCE("A028471", "Domino tilings of 9 x 2n", "9x2n", 0, NULL),
-    SEQUENCE("A028472", "Domino tilings of 10 x n", "10xn", 0, NULL),
-    SEQUENCE("A028473", "Domino tilings of 11 x 2n", "11x2n", 0, NULL),
-    SEQUENCE("A028474", "Domino tilings of 12 x n", "12xn", 0, NULL),
-    SEQUENCE("A340532", "Domino tilings of 16 x n", "16xn", 0, NULL),
-    SEQUENCE("A006125", "Domino tilings of the Aztec diamond of order n-1", "aztec:n-1", 0, "1"),
-    SEQUENCE("A143659", "Domino tilings of the (2n+1) x (2n+1) square less its centre",
-             "2n+1x2n+1 --hole n+1,n+1", 0, NULL),
-    SEQUENCE("A068397", "Domino tilings of the 2 x n cylinder", "2xn --wrap cylinder", 1, NULL),
-    SEQUENCE("A335586", "Domino tilings of the 2n x 2n torus", "2nx2n --wrap torus", 0, NULL),
-    TABLE("A103997", "Domino tilings of the 2m x 2n Moebius strip, by antidiagonals",
-          "--wrap mobius", 0, 2, true),
-    TABLE("A103999", "Domino tilings of the 2m x 2n Klein bottle, by antidiagonals", "--wrap klein",
-          0, 2, true),
-    SEQUENCE("A124997", "Fault-free domino tilings of the 2n x 2n square", "2nx2n --fault-free", 1,
-             NULL),
-    SEQUENCE("A060312", "Domino tilings of 2 x n, up to symmetry", "2xn --up-to-symmetry", 1, NULL),
-    SEQUENCE("A006253", "Domino tilings of the 2 x 2 x n box", "2x2xn", 0, NULL),
-    SEQUENCE("A028452", "Domino tilings of the 3 x 3 x 2n box", "3x3x2n", 0, NULL),
-    SEQUENCE("A028420", "Monomino and domino tilings of n x n", "nxn --tiles monomino,domino", 0,
-             NULL),
-    SEQUENCE("A030186", "Monomino and domino tilings of 2 x n", "2xn --tiles monomino,domino", 0,
-             NULL),
-    SEQUENCE("A033507", "Monomino and domino tilings of 4 x n", "4xn --tiles monomino,domino", 0,
-             NULL),
-    SEQUENCE("A033535", "Monomino and domino tilings of the n x n x n cube",
-             "nxnxn --tiles monomino,domino", 0, NULL),
-    SEQUENCE("A063443", "Tilings of n x n by 1x1 and 2x2 squares", "nxn --tiles 1x1,2x2", 0, NULL),
-    SEQUENCE("A001045", "Tilings of 3 x (n-1) by 1x1 and 2x2 squares: the Jacobsthal numbers",
-             "3xn-1 --tiles 1x1,2x2", 0, "0"),
-    SEQUENCE("A045846", "Tilings of n x n by squares of any size", "nxn --tiles squares", 0, NULL),
-    SEQUENCE("A233807", "Tilings of n x n by L-trominoes and at most one monomino",
-             "nxn --tiles L3,monomino:0..1", 0, NULL),
-    SEQUENCE("A052980", "Tilings of 2 x n by dominoes and L-trominoes", "2xn --tiles domino,L3", 0,
-             NULL),
-    SEQUENCE("A174248", "Tetromino tilings of 4 x n", "4xn --tiles tetrominoes", 0, NULL),
-    SEQUENCE("A263425", "Tetromino tilings of the 2n x 2n square", "2nx2n --tiles tetrominoes", 0,
-             NULL),
-    SEQUENCE("A174249", "Pentomino tilings of 5 x n", "5xn --tiles pentominoes", 0, NULL),
-    SEQUENCE("A356512", "Tilings of the Aztec diamond of order n by dominoes and 2x2 squares",
-             "aztec:n --tiles domino,2x2", 0, NULL),
+static const tc_entry entries[] = {
+#define ENTRY(...) {__VA_ARGS__},
+#define SIMPLE(...)
+#include "catalogue_rows.h"
 };
+
+/* Those that a tc_catalogue_entry can describe. */
+static const tc_catalogue_entry simple_entries[] = {
+#undef ENTRY
+#undef SIMPLE
+#define ENTRY(...)
+#define SIMPLE(...) {__VA_ARGS__},
+#include "catalogue_rows.h"
+};
+
+const tc_entry *tc_entry_at(size_t position)
+{
+    return position < sizeof entries / sizeof *entries ? &entries[position] : NULL;
+}
 
 const tc_catalogue_entry *tc_catalogue_at(size_t position)
 {
-    return position < sizeof rows / sizeof *rows ? &rows[position].entry : NULL;
+    return position < sizeof simple_entries / sizeof *simple_entries ? &simple_entries[position]
+                                                                     : NULL;
 }
 
 bool tc_is_oeis_id(const char *text)
@@ -83,22 +36,52 @@ bool tc_is_oeis_id(const char *text)
            !text[1 + strspn(text + 1, "0123456789")];
 }
 
-static const char *number_of(const char *id)
+static bool is_same_id(const char *a, const char *b)
 {
-    return id + 1 + strspn(id + 1, "0");
+    return strcmp(a + 1 + strspn(a + 1, "0"), b + 1 + strspn(b + 1, "0")) == 0;
+}
+
+const tc_entry *tc_entry_find(const char *id)
+{
+    for (size_t i = 0; tc_is_oeis_id(id) && tc_entry_at(i); i++)
+        if (is_same_id(id, entries[i].id))
+            return &entries[i];
+    return NULL;
 }
 
 const tc_catalogue_entry *tc_catalogue_find(const char *id)
 {
-    if (!tc_is_oeis_id(id))
-        return NULL;
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        if (!strcmp(number_of(id), number_of(rows[i].entry.id)))
-            return &rows[i].entry;
+    for (size_t i = 0; tc_is_oeis_id(id) && tc_catalogue_at(i); i++)
+        if (is_same_id(id, simple_entries[i].id))
+            return &simple_entries[i];
     return NULL;
 }
 
-tc_table_order tc_catalogue_table_order(const tc_catalogue_entry *entry)
+void tc_entry_place(const tc_entry *entry, uint64_t index, uint64_t *m, uint64_t *n)
 {
-    return ((const row *)entry)->table;
+    __extension__ typedef unsigned __int128 wide;
+    *m = 0;
+    *n = index;
+    if (entry->order == TC_ORDER_SEQUENCE)
+        return;
+    const uint64_t position = index - entry->offset;
+    wide line = (wide)sqrt(2 * (double)position) + 2;
+    while (line * (line + 1) / 2 > position)
+        line--;
+    const uint64_t along = (uint64_t)(position - line * (line + 1) / 2),
+                   back = (uint64_t)line - along;
+    *m = entry->first_m + (entry->order == TC_ORDER_TRIANGLE ? (uint64_t)line
+                           : entry->order == TC_ORDER_RISING ? along
+                                                             : back);
+    *n = entry->first_n + (entry->order == TC_ORDER_RISING ? back : along);
+}
+
+const char *tc_entry_convention(const tc_entry *entry, uint64_t index)
+{
+    const char *term = entry->conventions;
+    for (uint64_t n = entry->offset; term && n < index; n++) {
+        term = strchr(term, ',');
+        term = term ? term + 1 : NULL;
+    }
+    return term;
 }

@@ -1,13 +1,16 @@
-/* What the problem reader needs from the catalogue beyond its public entries. */
+/* What the rest of the library needs from the catalogue beyond its public entries. */
 #ifndef TC_PROBLEM_CATALOGUE_H
 #define TC_PROBLEM_CATALOGUE_H
 
-#include "problem/definition.h"
+#include "tilecount.h"
 
 /* Whether the text is an A and digits, catalogued or not. */
 bool tc_is_oeis_id(const char *text);
 
-/* `entry` is one that the catalogue gave. */
-tc_table_order tc_catalogue_table_order(const tc_catalogue_entry *entry);
+/* The m and n of the term at an index, which is no less than the offset. */
+void tc_entry_place(const tc_entry *entry, uint64_t index, uint64_t *m, uint64_t *n);
+
+/* The digits of a term that has no board, up to a comma or the end; NULL for any other term. */
+const char *tc_entry_convention(const tc_entry *entry, uint64_t index);
 
 #endif

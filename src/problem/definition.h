@@ -3,44 +3,83 @@
 #define TC_PROBLEM_DEFINITION_H
 
 #include "problem/family.h"
-#include "problem/tile_set.h"
+#include "problem/graph.h"
+#include "problem/tile_list.h"
 
-__extension__ typedef __int128 tc_signed_wide;
-
-/* constant + slope * n. With |constant| < 2^64, its value at any 64-bit n fits the wide type. */
-typedef struct tc_linear {
-    tc_signed_wide constant;
-    int64_t slope;
-} tc_linear;
+/* What the sizes of a board are the sizes of. A picture and a diamond are in its outline. */
+typedef enum tc_figure_kind { TC_FIGURE_BOX, TC_FIGURE_TRIANGLE, TC_FIGURE_HEXAGON } tc_figure_kind;
 
 /* From 1, as written. */
 typedef struct tc_moving_point {
-    tc_linear at[TC_AXES];
+    tc_quantity at[TC_AXES];
 } tc_moving_point;
 
-/* How a catalogued table lays out its boards. */
-typedef struct tc_table_order {
-    uint64_t scale;    /* entry (m, n) is the board of scale * m by scale * n */
-    bool rows_falling; /* along each antidiagonal */
-} tc_table_order;
+typedef enum tc_chosen {
+    TC_CHOSEN_ALL,
+    TC_CHOSEN_TILES,
+    TC_CHOSEN_NAME,
+    TC_CHOSEN_HORIZONTAL,
+    TC_CHOSEN_VERTICAL,
+    TC_CHOSEN_CROSSINGS
+} tc_chosen;
+
+/* A weight or a statistic: a value for some of the pieces. */
+typedef struct tc_measure {
+    tc_chosen chosen;
+    tc_tile_list tiles;
+    char name[32];
+    tc_expression *value; /* NULL for 1 */
+} tc_measure;
 
 struct tc_problem {
     char *label;
-    bool has_board;
-    tc_board board;          /* outline, joins and picture; `size` has the sizes */
-    tc_linear size[TC_AXES]; /* a diamond has its order in both flat sizes */
+    char *text;      /* the settings, if a few boards would not tell this family from every other */
+    tc_buffer notes; /* lines that tell how its files were read */
+    bool has_board;  /* without one, its sizes are m and n */
+    tc_board board;  /* outline, lattice, joins and picture */
+    tc_figure_kind figure;
+    tc_quantity size[TC_AXES]; /* a diamond has its order in both flat sizes */
+    mpz_t length;              /* of the one side that is past 2^64; or 0 */
     tc_moving_point *holes;
-    size_t hole_count;
-    tc_tile_set tiles;
-    bool split, fault_free, up_to_symmetry;
+    tc_expression **conditions;
+    size_t hole_count, condition_count;
+    tc_graph graph; /* on no lattice */
+
+    tc_tile_list tiles;
+    tc_tiles settled; /* the tiles of every board, if `is_settled` */
+    bool is_settled;
+    tc_measure *weights, *statistics;
+    size_t weight_count;
+    tc_task rules; /* the tally, the rules and the symmetries; it has no board or tiles */
+
     mpz_t modulus; /* 0 for an exact count */
-    const tc_catalogue_entry *entry;
-    tc_table_order table;
+    const tc_entry *entry;
+    unsigned uses;  /* the variables of a family */
+    unsigned given; /* those that have been given a value, */
+    tc_bindings at; /* here */
     uint64_t first_board;
 };
 
-/* The board of tc_problem_task(), without the tiles. */
-tc_status tc_problem_board(tc_board *board, const tc_problem *problem, uint64_t n, tc_error *error);
+/* The board of tc_problem_task(), without the tiles. `origin` is where its top left corner was
+ * before any cropping. */
+tc_status tc_problem_board(tc_board *board, tc_point *origin, const tc_problem *problem,
+                           const tc_bindings *at, tc_error *error);
+
+/* Gives a board of a staggered lattice its picture. */
+tc_status tc_draw_figure(tc_board *board, tc_figure_kind figure, const uint64_t size[TC_AXES],
+                         tc_error *error);
+
+/* The tiles for a board, without weights or scores. They need clearing only on success. */
+tc_status tc_problem_tiles(tc_tiles *tiles, const tc_problem *problem, const tc_tile_room *room,
+                           tc_error *error);
+
+/* Gives a task's tiles their weights and scores. */
+tc_status tc_problem_measure(tc_task *task, const tc_problem *problem, const tc_tile_room *room,
+                             tc_point origin, tc_error *error);
+
+/* TC_INVALID if a measure is of tiles that the problem never has. */
+tc_status tc_problem_check_measure(const tc_problem *problem, const tc_measure *measure,
+                                   tc_error *error);
 
 /* Once all else is set: finds the first board, and fails if there is none. */
 tc_status tc_problem_finish(tc_problem *problem, tc_error *error);

@@ -2,9 +2,13 @@
 #include "base/memory.h"
 #include "problem/definition.h"
 
-static bool is_table(const tc_problem *problem)
+static void free_measures(tc_measure *measures, size_t count)
 {
-    return problem->entry && problem->entry->is_table;
+    for (size_t i = 0; i < count; i++) {
+        tc_tile_list_clear(&measures[i].tiles);
+        tc_expression_free(measures[i].value);
+    }
+    tc_free(measures);
 }
 
 void tc_problem_free(tc_problem *problem)
@@ -12,27 +16,35 @@ void tc_problem_free(tc_problem *problem)
     if (!problem)
         return;
     tc_free(problem->label);
+    tc_free(problem->text);
+    tc_buffer_clear(&problem->notes);
     tc_board_clear(&problem->board);
+    for (unsigned axis = 0; axis < TC_AXES; axis++) {
+        tc_expression_free(problem->size[axis].expression);
+        for (size_t i = 0; i < problem->hole_count; i++)
+            tc_expression_free(problem->holes[i].at[axis].expression);
+    }
     tc_free(problem->holes);
-    tc_tile_set_clear(&problem->tiles);
-    mpz_clear(problem->modulus);
+    for (size_t i = 0; i < problem->condition_count; i++)
+        tc_expression_free(problem->conditions[i]);
+    tc_free((void *)problem->conditions);
+    tc_graph_clear(&problem->graph);
+    tc_tile_list_clear(&problem->tiles);
+    tc_tiles_clear(&problem->settled);
+    free_measures(problem->weights, problem->weight_count);
+    free_measures(problem->statistics, problem->rules.statistics);
+    mpz_clears(problem->modulus, problem->length, NULL);
     tc_free(problem);
 }
 
 bool tc_problem_is_family(const tc_problem *problem)
 {
-    bool moves = is_table(problem);
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        moves |= problem->size[axis].slope != 0;
-        for (size_t i = 0; i < problem->hole_count; i++)
-            moves |= problem->holes[i].at[axis].slope != 0;
-    }
-    return moves;
+    return problem->has_board && (problem->uses & ~problem->given);
 }
 
 bool tc_problem_is_split(const tc_problem *problem)
 {
-    return problem->split;
+    return problem->rules.tally == TC_TALLY_SPLIT;
 }
 
 uint64_t tc_problem_first_index(const tc_problem *problem)
@@ -45,6 +57,16 @@ const char *tc_problem_label(const tc_problem *problem)
     return problem->label;
 }
 
+const char *tc_problem_notes(const tc_problem *problem)
+{
+    return problem->notes.text ? problem->notes.text : "";
+}
+
+tc_lattice tc_problem_lattice(const tc_problem *problem)
+{
+    return problem->board.lattice;
+}
+
 bool tc_problem_has_board(const tc_problem *problem)
 {
     return problem->has_board;
@@ -55,7 +77,7 @@ mpz_srcptr tc_problem_modulus(const tc_problem *problem)
     return mpz_sgn(problem->modulus) ? problem->modulus : NULL;
 }
 
-const tc_catalogue_entry *tc_problem_entry(const tc_problem *problem)
+const tc_entry *tc_problem_entry(const tc_problem *problem)
 {
     return problem->entry;
 }
@@ -65,12 +87,24 @@ uint64_t tc_problem_first_board(const tc_problem *problem)
     return problem->first_board;
 }
 
+bool tc_problem_given_index(const tc_problem *problem, uint64_t *n)
+{
+    *n = problem->at.value[TC_VAR_N];
+    return problem->given >> TC_VAR_N & 1;
+}
+
+bool tc_problem_is_plain_table(const tc_problem *problem)
+{
+    return !problem->has_board && !problem->uses && !problem->hole_count &&
+           !problem->condition_count;
+}
+
 size_t tc_problem_hole_count(const tc_problem *problem)
 {
     return problem->hole_count;
 }
 
-int64_t tc_problem_hole_speed(const tc_problem *problem, size_t hole, unsigned axis)
+const char *tc_problem_text(const tc_problem *problem)
 {
-    return problem->holes[hole].at[axis].slope;
+    return problem->text ? problem->text : "";
 }

@@ -1,132 +1,10 @@
-/* The board and tiles that a problem has at one n, or at one entry of a table. */
+/* The task that a problem has at one n, or at one entry of a table. */
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "problem/definition.h"
 
-static tc_signed_wide evaluate(tc_linear linear, uint64_t n)
-{
-    return linear.constant + (tc_signed_wide)linear.slope * n;
-}
-
-/* Opens a message about a family with its n. */
-static tc_status fail_at(const tc_problem *problem, uint64_t n, tc_status status, tc_error *error)
-{
-    if (error && status == TC_INVALID && tc_problem_is_family(problem))
-        tc_set_message(error, "at n = %" PRIu64 ", %s", n, error->message);
-    return status;
-}
-
-/* The entry of a catalogued table at `position`, from 0, along the antidiagonals. */
-static void table_sizes(uint64_t size[TC_AXES], const tc_problem *problem, uint64_t position)
-{
-    tc_signed_wide diagonal = (tc_signed_wide)sqrt(2 * (double)position) + 2;
-    while (diagonal * (diagonal + 1) / 2 > position)
-        diagonal--;
-    const uint64_t along = (uint64_t)(position - diagonal * (diagonal + 1) / 2);
-    const uint64_t row = problem->table.rows_falling ? (uint64_t)diagonal - along : along;
-    size[TC_ROW] = problem->table.scale * (problem->entry->offset + row);
-    size[TC_COL] = problem->table.scale * (problem->entry->offset + (uint64_t)diagonal - row);
-    size[TC_LAYER] = 1;
-}
-
-static tc_status find_sizes(uint64_t size[TC_AXES], const tc_problem *problem, uint64_t n,
-                            tc_error *error)
-{
-    if (!problem->has_board)
-        return tc_fail(error, TC_INVALID, "a board is needed, such as 8x8 or --region FILE");
-    if (problem->entry && n < problem->entry->offset)
-        return tc_fail(error, TC_INVALID, "%s has not begun; its first index is %" PRIu64,
-                       problem->label, problem->entry->offset);
-    if (problem->entry && problem->entry->is_table) {
-        table_sizes(size, problem, n - problem->entry->offset);
-        return TC_OK;
-    }
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        const uint64_t factor =
-            problem->board.outline == TC_OUTLINE_AZTEC && axis <= TC_COL ? 2 : 1;
-        const tc_signed_wide value = evaluate(problem->size[axis], n);
-        if (value < 0)
-            return tc_fail(error, TC_INVALID, "%s has a negative size", problem->label);
-        if (value > UINT64_MAX / factor)
-            return tc_fail(error, TC_INVALID, "%s has a side past the limit of 2^64-1",
-                           problem->label);
-        size[axis] = factor * (uint64_t)value;
-    }
-    return TC_OK;
-}
-
-static tc_status locate_hole(tc_point *cell, const tc_board *board, const tc_moving_point *hole,
-                             uint64_t n, tc_error *error)
-{
-    bool inside = true;
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        const tc_signed_wide at = evaluate(hole->at[axis], n);
-        inside &= at >= 1 && at <= board->size[axis];
-        cell->at[axis] = (uint64_t)(at - 1);
-    }
-    if (inside && tc_board_cell(board, *cell))
-        return TC_OK;
-    char place[128];
-    int length = 0;
-    for (unsigned axis = 0; axis < (board->solid ? 3U : 2U); axis++)
-        length += snprintf(place + length, sizeof place - (size_t)length, "%s%.0Lf",
-                           axis ? "," : "", (long double)evaluate(hole->at[axis], n));
-    return tc_fail(error, TC_INVALID,
-                   "the hole %s is not a cell of %s; rows and columns count from 1 at the top left",
-                   place, tc_task_name(&(tc_task){.board = *board}).text);
-}
-
-static tc_status cut_holes(tc_board *board, const tc_problem *problem, uint64_t n, tc_error *error)
-{
-    board->holes = tc_alloc(problem->hole_count, sizeof(tc_point));
-    if (!board->holes)
-        return tc_out_of_memory(error);
-    for (size_t i = 0; i < problem->hole_count; i++)
-        TC_TRY(locate_hole(&board->holes[i], board, &problem->holes[i], n, error));
-    qsort(board->holes, problem->hole_count, sizeof(tc_point), tc_point_compare);
-    for (size_t i = 0; i < problem->hole_count; i++)
-        if (!i || tc_point_compare(&board->holes[i], &board->holes[board->hole_count - 1]))
-            board->holes[board->hole_count++] = board->holes[i];
-    return TC_OK;
-}
-
-static tc_status build_board(tc_board *board, const tc_problem *problem,
-                             const uint64_t size[TC_AXES], uint64_t n, tc_error *error)
-{
-    TC_TRY(tc_board_copy(board, &problem->board, error));
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        board->size[axis] = size[axis];
-    tc_status status = problem->hole_count ? cut_holes(board, problem, n, error) : TC_OK;
-    const bool redraw = board->outline == TC_OUTLINE_PICTURE
-                            ? board->hole_count > 0
-                            : board->outline == TC_OUTLINE_AZTEC && tc_board_is_wrapped(board);
-    if (status == TC_OK && redraw)
-        status = tc_board_redraw(board, error);
-    if (status == TC_OK && redraw)
-        tc_board_settle_walls(board);
-    if (status == TC_OK && problem->up_to_symmetry)
-        status = tc_board_crop(board, error);
-    if (status != TC_OK)
-        tc_board_clear(board);
-    return status;
-}
-
-tc_status tc_problem_board(tc_board *board, const tc_problem *problem, uint64_t n, tc_error *error)
-{
-    uint64_t size[TC_AXES];
-    *board = (tc_board){0};
-    tc_status status = find_sizes(size, problem, n, error);
-    if (status == TC_OK)
-        status = build_board(board, problem, size, n, error);
-    return fail_at(problem, n, status, error);
-}
-
-/* The longest block along each axis. On a twisted axis it may go round twice. */
+/* The longest piece along each axis. On a twisted axis it may go round twice. */
 static void find_room(uint64_t room[TC_AXES], const tc_board *board)
 {
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
@@ -136,51 +14,109 @@ static void find_room(uint64_t room[TC_AXES], const tc_board *board)
     }
 }
 
-/* A strip has the same tiles at every n, so they are chosen for an endless one. */
-static void find_strip_room(uint64_t room[TC_AXES], const tc_problem *problem, unsigned growing)
+static bool has_kind(const tc_tile_list *list, tc_tile_kind least, tc_tile_kind most)
 {
-    tc_board endless = problem->board;
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        endless.size[axis] = axis == growing ? UINT64_MAX : (uint64_t)problem->size[axis].constant;
-    find_room(room, &endless);
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].kind >= least && list->items[i].kind <= most)
+            return true;
+    return false;
 }
 
-bool tc_problem_is_strip(const tc_problem *problem, unsigned *axis, uint64_t *growth)
+static bool only_board_uses_n(const tc_problem *problem)
 {
-    unsigned moving = 0, growing = 0;
-    for (unsigned i = 0; i < TC_AXES; i++) {
-        moving += problem->size[i].slope != 0;
-        growing = problem->size[i].slope ? i : growing;
+    unsigned uses = tc_tile_list_uses(&problem->tiles);
+    for (size_t i = 0; i < problem->condition_count; i++)
+        uses |= tc_expression_uses(problem->conditions[i]);
+    for (size_t i = 0; i < problem->weight_count + problem->rules.statistics; i++) {
+        const tc_measure *measure = i < problem->weight_count
+                                        ? &problem->weights[i]
+                                        : &problem->statistics[i - problem->weight_count];
+        uses |= tc_expression_uses(measure->value) | tc_tile_list_uses(&measure->tiles);
     }
-    /* Cropping, huge blocks and wide squares would make one board unlike the next. */
-    if (moving != 1 || problem->size[growing].slope < 0 ||
-        problem->board.outline != TC_OUTLINE_BOX || problem->tiles.block_count ||
-        (problem->up_to_symmetry && problem->hole_count))
-        return false;
-    uint64_t room[TC_AXES];
-    find_strip_room(room, problem, growing);
-    if (problem->tiles.squares && tc_tile_set_largest_square(&problem->tiles, room) > TC_SMALL_SIDE)
-        return false;
-    *axis = growing;
-    *growth = (uint64_t)problem->size[growing].slope;
-    return true;
+    return !(uses >> TC_VAR_N & 1);
 }
 
-/* Completes a task that has only its board. */
-static tc_status add_tiles(tc_task *task, const tc_problem *problem, tc_error *error)
+bool tc_problem_is_strip(const tc_problem *problem, uint64_t m, unsigned *axis, uint64_t *growth)
 {
-    uint64_t room[TC_AXES], growth;
-    unsigned axis;
-    if (tc_problem_is_strip(problem, &axis, &growth))
-        find_strip_room(room, problem, axis);
-    else
-        find_room(room, &task->board);
-    task->tally = problem->split ? TC_TALLY_SPLIT : TC_TALLY_COUNT;
-    task->statistics = problem->split;
-    task->fault_free = problem->fault_free ? TC_ALL_AXES : 0;
-    task->up_to_symmetry = problem->up_to_symmetry;
-    const tc_status status =
-        tc_tile_set_expand(&task->tiles, &problem->tiles, room, task->up_to_symmetry, error);
+    const tc_task *rules = &problem->rules;
+    /* Cropping would make one board unlike the next. */
+    if (problem->board.outline != TC_OUTLINE_BOX ||
+        tc_lattice_is_staggered(problem->board.lattice) ||
+        (problem->entry && problem->entry->order != TC_ORDER_SEQUENCE) ||
+        (problem->given >> TC_VAR_N & 1) ||
+        ((rules->up_to_symmetry || rules->invariant) &&
+         (problem->hole_count || problem->condition_count)))
+        return false;
+    unsigned moving = 0;
+    for (unsigned i = 0; i < TC_AXES; i++) {
+        tc_linear side;
+        if (!tc_quantity_is_linear(&side, &problem->size[i], m) || side.slope < 0)
+            return false;
+        moving += side.slope != 0;
+        *axis = side.slope ? i : *axis;
+        *growth = side.slope ? (uint64_t)side.slope : *growth;
+    }
+    return moving == 1 && only_board_uses_n(problem);
+}
+
+/* A narrow strip has the same squares at every n, so they are chosen for an endless one. */
+static void stretch_room(uint64_t room[TC_AXES], const tc_problem *problem, uint64_t m)
+{
+    unsigned axis = 0;
+    uint64_t growth = 0;
+    if (!problem->has_board || !has_kind(&problem->tiles, TC_TILES_SQUARES, TC_TILES_SQUARES) ||
+        has_kind(&problem->tiles, TC_TILES_CUBES, TC_TILES_RECTANGLES) ||
+        !tc_problem_is_strip(problem, m, &axis, &growth))
+        return;
+    if (room[(axis + 1) % TC_AXES] <= TC_SMALL_SIDE &&
+        room[(axis + 2) % TC_AXES] <= TC_SMALL_SIDE && room[axis] < TC_SMALL_SIDE)
+        room[axis] = TC_SMALL_SIDE;
+}
+
+tc_status tc_problem_tiles(tc_tiles *tiles, const tc_problem *problem, const tc_tile_room *room,
+                           tc_error *error)
+{
+    if (problem->is_settled)
+        return tc_tiles_copy(tiles, &problem->settled, error);
+    if (problem->board.lattice == TC_LATTICE_NONE)
+        return tc_graph_tiles(tiles, &problem->graph, &problem->tiles, room, error);
+    const tc_measure *split = problem->rules.tally == TC_TALLY_SPLIT ? problem->statistics : NULL;
+    tc_tiles apart = {0};
+    tc_tile_room own = *room;
+    if (split && split->chosen == TC_CHOSEN_TILES && !tc_tile_list_is_elastic(&split->tiles)) {
+        TC_TRY(tc_tile_list_expand(&apart, &split->tiles, room, error));
+        own.apart = &apart;
+    }
+    const tc_status status = tc_tile_list_expand(tiles, &problem->tiles, &own, error);
+    tc_tiles_clear(&apart);
+    return status;
+}
+
+static tc_status build_task(tc_task *task, const tc_problem *problem, const tc_bindings *at,
+                            tc_error *error)
+{
+    tc_point origin;
+    *task = problem->rules;
+    task->length = mpz_sgn(problem->length) ? problem->length : NULL;
+    TC_TRY(tc_problem_board(&task->board, &origin, problem, at, error));
+    tc_tile_room room = {.at = *at, .for_symmetry = task->up_to_symmetry};
+    find_room(room.room, &task->board);
+    stretch_room(room.room, problem, at->value[TC_VAR_M]);
+    TC_TRY(tc_problem_tiles(&task->tiles, problem, &room, error));
+    TC_TRY(tc_problem_measure(task, problem, &room, origin, error));
+    const bool needs_square = task->invariant && task->symmetry[0].from[TC_ROW] != TC_ROW &&
+                              task->board.lattice == TC_LATTICE_SQUARE;
+    if (needs_square && task->board.size[TC_ROW] != task->board.size[TC_COL])
+        return tc_fail(error, TC_INVALID,
+                       "this --symmetric needs a square board, and %s is not one",
+                       tc_task_name(task).text);
+    return TC_OK;
+}
+
+static tc_status task_at(tc_task *task, const tc_problem *problem, const tc_bindings *at,
+                         tc_error *error)
+{
+    const tc_status status = build_task(task, problem, at, error);
     if (status != TC_OK)
         tc_task_clear(task);
     return status;
@@ -188,20 +124,36 @@ static tc_status add_tiles(tc_task *task, const tc_problem *problem, tc_error *e
 
 tc_status tc_problem_task(tc_task *task, const tc_problem *problem, uint64_t n, tc_error *error)
 {
+    const tc_entry *entry = problem->entry;
     *task = (tc_task){0};
-    TC_TRY(tc_problem_board(&task->board, problem, n, error));
-    return add_tiles(task, problem, error);
+    tc_bindings at = problem->at;
+    at.value[TC_VAR_N] = n = problem->given >> TC_VAR_N & 1 ? at.value[TC_VAR_N] : n;
+    if (!problem->has_board)
+        return tc_fail(error, TC_INVALID, "a board is needed, such as 8x8 or --region FILE");
+    if (!entry && (problem->uses & ~problem->given) >> TC_VAR_M & 1)
+        return tc_fail(error, TC_INVALID, "%.100s depends on m, which only a table or a batch has",
+                       problem->label);
+    if (entry && n < entry->offset)
+        return tc_fail(error, TC_INVALID,
+                       "at n = %" PRIu64 ", %s has not begun; its first index is %" PRIu64, n,
+                       problem->label, entry->offset);
+    if (entry)
+        tc_entry_place(entry, n, &at.value[TC_VAR_M], &at.value[TC_VAR_N]);
+    const tc_status status = task_at(task, problem, &at, error);
+    if (error && status == TC_INVALID && tc_problem_is_family(problem))
+        tc_set_message(error, "at n = %" PRIu64 ", %s", n, error->message);
+    return status;
 }
 
-tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t rows, uint64_t cols,
+tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t m, uint64_t n,
                              tc_error *error)
 {
     *task = (tc_task){0};
-    if (problem->has_board)
-        return tc_fail(error, TC_INVALID, "a table supplies its own boards; leave out %s",
+    if (problem->has_board && (problem->entry || !tc_problem_is_family(problem)))
+        return tc_fail(error, TC_INVALID,
+                       "a table supplies its own boards; leave out %s, or give a family in m and n",
                        problem->label);
-    TC_TRY(build_board(&task->board, problem, (uint64_t[]){rows, cols, 1}, 0, error));
-    return add_tiles(task, problem, error);
+    return task_at(task, problem, &(tc_bindings){{n, m}}, error);
 }
 
 tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error)

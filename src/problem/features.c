@@ -32,6 +32,8 @@ static const struct {
     {TC_STAGGERED, "triangles or hexagons"},
     {TC_GRAPH, "a graph or an exact cover"},
     {TC_SECONDARY, "secondary items"},
+    {TC_ENDLESS, "a side past 2^64"},
+    {TC_DRAWN_SERIES, "a series of pictures"},
     {TC_ALTERNATE_SWEEP, "--alternate-sweep"},
 };
 
@@ -83,6 +85,7 @@ tc_features tc_task_features(const tc_task *task)
     found |= task->tally == TC_TALLY_TOTAL ? TC_TOTAL : 0;
     found |= tc_tally_is_extreme(task->tally) ? TC_EXTREME : 0;
     found |= task->statistics && tc_task_counts_crossings(task) ? TC_CROSSINGS : 0;
+    found |= task->length ? TC_ENDLESS : 0;
     found |= task->tatami ? TC_TATAMI : 0;
     found |= task->maximal ? TC_MAXIMAL : 0;
     found |= task->fault_free && task->fault_free != TC_ALL_AXES ? TC_ONE_WAY_FAULTS : 0;

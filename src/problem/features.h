@@ -38,8 +38,10 @@ enum {
     TC_STAGGERED = 1 << 21,
     TC_GRAPH = 1 << 22,
     TC_SECONDARY = 1 << 23,
+    TC_ENDLESS = 1 << 24, /* a side past 2^64 */
 
     /* Asked of the method, and never set by a task. */
+    TC_DRAWN_SERIES = 1 << 29, /* a series whose boards are the first slices of a picture */
     TC_ALTERNATE_SWEEP = 1 << 30,
 
     /* Shorthands. They never grow, since that would declare support on behalf of their users. */

@@ -197,6 +197,8 @@ void tc_task_describe(tc_buffer *text, const tc_task *task)
     describe_board(text, &task->board);
     for (size_t i = 0; i < task->tiles.count; i++)
         describe_tile(text, &task->tiles.tiles[i], task->board.solid);
+    for (size_t i = 0; task->length && i < mpz_size(task->length); i++)
+        tc_buffer_format(text, " length=%lx", mpz_getlimbn(task->length, (mp_size_t)i));
     if (task->tiles.unlisted)
         tc_buffer_format(text, " every=%d", (int)task->tiles.every);
     tc_buffer_add_text(text, tallies[task->tally]);

@@ -62,6 +62,9 @@ static bool can_sum_to(const tc_task *task, size_t target, size_t length, bool c
     bool sums[MAX_SUMS] = {true};
     for (size_t i = 0; i < task->tiles.count && !sums[target]; i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
+        if (i > 0 && tile->area == tile[-1].area &&
+            optional_copies(tile - 1, &task->board) == TC_UNLIMITED)
+            continue;
         uint64_t left = optional_copies(tile, &task->board);
         left = left < length ? left : length;
         /* Batches of 1, 2, 4, ... and the rest make up every number of copies. */
@@ -159,6 +162,25 @@ static bool has_certain_fault(const tc_task *task)
     return false;
 }
 
+/* Colour a box so that every bar of length k has each of k colours once. The colours are then
+ * equally common only if k divides a side (de Bruijn and Klarner). A block is made of such bars
+ * for each of its own sides. */
+static bool defies_bars(const tc_task *task)
+{
+    const tc_tile *tile = task->tiles.tiles;
+    if (task->tiles.count != 1 || !tile->shape_count || !tc_board_is_full(&task->board) ||
+        tc_board_is_wrapped(&task->board) || task->board.lattice != TC_LATTICE_SQUARE ||
+        tile->area != tc_box_volume(tile->shapes->extent))
+        return false;
+    const uint64_t *size = task->board.size;
+    for (unsigned axis = 0; axis < TC_AXES; axis++) {
+        const uint64_t bar = tile->shapes->extent[axis];
+        if (size[TC_ROW] % bar && size[TC_COL] % bar && size[TC_LAYER] % bar)
+            return true;
+    }
+    return false;
+}
+
 bool tc_task_is_impossible(const tc_task *task)
 {
     const tc_board *board = &task->board;
@@ -170,7 +192,7 @@ bool tc_task_is_impossible(const tc_task *task)
         return false;
     if (tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
         return board->size[TC_ROW] & board->size[TC_COL] & 1;
-    if (task->fault_free && has_certain_fault(task))
+    if ((task->fault_free && has_certain_fault(task)) || defies_bars(task))
         return true;
     for (size_t i = 0; i < task->tiles.count; i++)
         if (task->tiles.tiles[i].min_copies && !may_fit(&task->tiles.tiles[i], board))

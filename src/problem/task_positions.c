@@ -117,7 +117,8 @@ tc_status tc_task_count_positions(mpz_t count, const tc_task *task, tc_error *er
     for (uint32_t t = 0; t < task->tiles.count; t++) {
         const tc_tile *tile = &task->tiles.tiles[t];
         for (uint32_t s = 0; s < tile->shape_count; s++) {
-            if (needs_trying(&task->board, &tile->shapes[s]))
+            if (tile->shapes[s].footing != TC_FOOTING_ANY ||
+                needs_trying(&task->board, &tile->shapes[s]))
                 TC_TRY(try_each_offset(count, task, (tc_placement){.tile = t, .shape = s}, error));
             else
                 add_on_outline(count, &task->board, &tile->shapes[s], tile->area);

@@ -67,6 +67,17 @@ bool tc_tiles_are_weighted(const tc_tiles *tiles)
     return false;
 }
 
+bool tc_tiles_have_negative_weights(const tc_tiles *tiles)
+{
+    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+             shape++)
+            for (size_t i = 0; shape->weight && i < shape->weight->values.length; i++)
+                if (mpz_sgn(shape->weight->values.values + i) < 0)
+                    return true;
+    return false;
+}
+
 bool tc_tiles_vary_by_place(const tc_tiles *tiles)
 {
     bool varies = false;
@@ -167,14 +178,18 @@ tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error)
     return status;
 }
 
+void tc_shape_clear(tc_shape *shape)
+{
+    tc_free(shape->cells);
+    tc_pattern_free(shape->weight);
+    for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
+        tc_pattern_free(shape->scores[i]);
+}
+
 void tc_tile_clear(tc_tile *tile)
 {
-    for (size_t s = 0; s < tile->shape_count; s++) {
-        tc_free(tile->shapes[s].cells);
-        tc_pattern_free(tile->shapes[s].weight);
-        for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
-            tc_pattern_free(tile->shapes[s].scores[i]);
-    }
+    for (size_t s = 0; s < tile->shape_count; s++)
+        tc_shape_clear(&tile->shapes[s]);
     tc_free(tile->shapes);
     *tile = (tc_tile){0};
 }

@@ -92,6 +92,8 @@ bool tc_tiles_are_limited(const tc_tiles *tiles);
 /* Whether any shape has a weight. */
 bool tc_tiles_are_weighted(const tc_tiles *tiles);
 
+bool tc_tiles_have_negative_weights(const tc_tiles *tiles);
+
 /* Whether any weight or score depends on where the piece lies. */
 bool tc_tiles_vary_by_place(const tc_tiles *tiles);
 
@@ -100,6 +102,8 @@ bool tc_tiles_vary_by_place(const tc_tiles *tiles);
  * tc_board_draw(). */
 bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
               const tc_placement *placement);
+
+void tc_shape_clear(tc_shape *shape);
 
 tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error);
 void tc_tile_clear(tc_tile *tile);

@@ -64,10 +64,10 @@ static bool has_only_dominoes(const tc_task *task)
 {
     for (size_t t = 0; t < task->tiles.count; t++) {
         const tc_tile *tile = &task->tiles.tiles[t];
-        if (tile->area != 2 || tc_box_volume(tile->shapes[0].extent) != 2)
+        if (tile->area != 2 || !tile->shape_count || tc_box_volume(tile->shapes[0].extent) != 2)
             return false;
     }
-    return !task->board.solid;
+    return !task->board.solid && task->board.lattice == TC_LATTICE_SQUARE;
 }
 
 tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error)
@@ -179,13 +179,16 @@ static void number_by_first_cell(tc_canvas *canvas, const tc_placement *placemen
 const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count)
 {
     size_t covered = 0;
+    if (canvas->task->maximal)
+        memset(canvas->links, 0, canvas->volume);
     memset(canvas->piece, 0xff, canvas->volume * sizeof *canvas->piece);
     for (size_t i = 0; i < count; i++) {
         if (!paint_piece(canvas, &placements[i], (uint32_t)i))
             return NULL;
         covered += canvas->task->tiles.tiles[placements[i].tile].area;
     }
-    if (covered != canvas->area)
+    if (canvas->task->maximal || canvas->task->board.secondary ? covered > canvas->area
+                                                               : covered != canvas->area)
         return NULL;
     number_by_first_cell(canvas, placements, count);
     canvas->tiling.pieces = count;

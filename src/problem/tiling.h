@@ -11,7 +11,7 @@ tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error
 void tc_canvas_free(tc_canvas *canvas);
 
 /* Valid until the next call. Pieces are numbered by their first cell, whatever the order of the
- * placements. NULL unless they cover every cell exactly once. */
+ * placements. NULL unless they cover each cell once or, in a packing, at most once. */
 const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count);
 
 #endif

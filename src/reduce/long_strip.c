@@ -1,4 +1,6 @@
-/* A very long strip under a modulus: prove its recurrence on short ones, and jump ahead. */
+/* A very long strip: prove its recurrence on short ones, and jump ahead. */
+#include <math.h>
+
 #include "arith/linear_recurrence.h"
 #include "base/memory.h"
 #include "plan/engines.h"
@@ -13,8 +15,10 @@ static bool applies(const tc_query *query)
     const tc_task *task = query->task;
     const tc_board *board = &task->board;
     const unsigned axis = tc_board_longest_axis(board);
-    bool fits = query->modulus && board->outline == TC_OUTLINE_BOX &&
-                !(task->up_to_symmetry && board->hole_count) && board->size[axis] >= MIN_LENGTH;
+    bool fits = !(task->length && board->hole_count &&
+                  board->holes[board->hole_count - 1].at[axis] >= NEAR) &&
+                board->outline == TC_OUTLINE_BOX && !(task->up_to_symmetry && board->hole_count) &&
+                board->size[axis] >= MIN_LENGTH;
     for (size_t i = 0; fits && i < board->hole_count; i++)
         fits =
             board->holes[i].at[axis] < NEAR || board->size[axis] - board->holes[i].at[axis] <= NEAR;
@@ -35,6 +39,7 @@ static tc_status shorten(stub *cut, const tc_task *task, tc_error *error)
     const tc_board *whole = &task->board;
     const unsigned axis = tc_board_longest_axis(whole);
     cut->task = *task;
+    cut->task.length = NULL;
     tc_point *holes = tc_duplicate(whole->holes, whole->hole_count, sizeof *holes);
     cut->task.board.holes = holes;
     cut->speeds = tc_alloc(whole->hole_count, sizeof *cut->speeds);
@@ -64,7 +69,8 @@ static void clear_stub(stub *cut)
 /* Modulo a prime the recurrence is found directly; otherwise it is found over the integers. */
 static mpz_srcptr as_prime(mpz_srcptr modulus)
 {
-    return mpz_sizeinbase(modulus, 2) <= 62 && tc_is_prime(mpz_get_ui(modulus)) ? modulus : NULL;
+    return modulus && mpz_sizeinbase(modulus, 2) <= 62 && tc_is_prime(mpz_get_ui(modulus)) ? modulus
+                                                                                           : NULL;
 }
 
 static uint64_t likely_terms(const tc_strip *strip)
@@ -83,6 +89,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
         (tc_engine_serves(&tc_formula_ring_engine, work->method) ||
          tc_engine_serves(&tc_recurrence_engine, work->method)))
         return TC_UNSUPPORTED;
+    /* Stored work keeps its old plan. The formula is quicker than any exact recurrence. */
+    if (!query->modulus &&
+        (work->portable || (tc_task_is_domino_rectangle(query->task) && !work->options->method)))
+        return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
     direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);
     stub cut;
@@ -91,25 +101,59 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     if (status == TC_OK)
         status = tc_strip_plan(&terms, &cut.strip, likely_terms(&cut.strip),
                                as_prime(query->modulus), &direct);
+    const double likely = status == TC_OK ? (double)likely_terms(&cut.strip) : 1;
     clear_stub(&cut);
     TC_TRY(status);
     tc_cost_add(cost, &terms.cost);
     /* The order is unknown until the states have been found. */
     cost->seconds += 0.002;
-    cost->bits = (double)mpz_sizeinbase(query->modulus, 2);
+    const tc_board *board = &query->task->board;
+    cost->bits = query->modulus
+                     ? (double)mpz_sizeinbase(query->modulus, 2)
+                     : terms.cost.bits * (double)board->size[tc_board_longest_axis(board)] / likely;
+    cost->seconds += 2e-10 * cost->bits * likely;
+    if (!query->modulus && cost->bits / 8 > (double)work->machine.memory / 16)
+        return TC_UNSUPPORTED;
     cost->rough = true;
     return TC_OK;
 }
 
-static tc_status jump(mpz_t count, const stub *cut, const tc_order_bound *bound, mpz_srcptr modulus,
-                      const tc_work *work)
+static tc_status jump(mpz_t count, const stub *cut, const tc_order_bound *bound,
+                      const tc_query *query, const tc_work *work)
 {
     tc_integers signature, terms;
-    tc_status status =
-        tc_strip_recurrence(&signature, &terms, &cut->strip, bound, as_prime(modulus), work);
+    const tc_work proving = tc_work_part(work, 0, 0.5);
+    tc_work jumping = tc_work_part(work, 0.5, 1);
+    const tc_run run = tc_work_run(&jumping);
+    tc_status status = tc_strip_recurrence(&signature, &terms, &cut->strip, bound,
+                                           as_prime(query->modulus), &proving);
+    mpz_t n;
+    mpz_init_set_ui(n, cut->removed - bound->from);
+    if (query->task->length) {
+        mpz_add(n, n, query->task->length);
+        mpz_sub_ui(n, n, UINT64_MAX);
+    }
+    /* The last squaring holds a few numbers for each coefficient, each half as long as the count.
+     */
+    const double rate =
+        status == TC_OK
+            ? (double)mpz_sizeinbase(terms.values + terms.length - 1, 2) / (double)terms.length
+            : 0;
+    const double bytes =
+        query->modulus ? 0 : rate * mpz_get_d(n) * (double)(signature.length + 2) / 2;
+    if (bytes > (double)work->machine.memory)
+        status = tc_fail(
+            work->error, TC_LIMIT,
+            "%s by its recurrence needs %s and the limit is %s; --mod M gives its remainder",
+            tc_task_name(query->task).text, tc_show_bytes(bytes).text,
+            tc_show_bytes((double)work->machine.memory).text);
     if (status == TC_OK)
-        status = tc_recurrence_term(count, &signature, terms.values + bound->from,
-                                    cut->removed - bound->from, modulus, work->error);
+        status = query->modulus
+                     ? tc_recurrence_term(count, &signature, terms.values + bound->from, n,
+                                          query->modulus, &run)
+                     : tc_recurrence_exact_term(count, &signature, terms.values + bound->from,
+                                                mpz_get_ui(n), &run);
+    mpz_clear(n);
     tc_integers_clear(&signature);
     tc_integers_clear(&terms);
     return status;
@@ -126,21 +170,23 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     tc_status status = shorten(&cut, query->task, work->error);
     if (status == TC_OK)
         status = tc_strip_order_bound(&bound, &cut.strip, &direct);
+    /* Over the integers, finding a recurrence takes the cube of its order. */
+    const double most_order =
+        query->modulus ? (double)cut.removed / 4 : 2 * pow((double)cut.removed, 2.0 / 3);
     const bool unbounded = status == TC_LIMIT || status == TC_UNSUPPORTED;
     const bool sweep =
         query->task->board.size[tc_board_longest_axis(&query->task->board)] < sweepable &&
-        (unbounded || (status == TC_OK && bound.order > cut.removed / 4));
+        (unbounded || (status == TC_OK && (double)bound.order > most_order));
     if (sweep)
         status = tc_evaluate(values, query->task, query->modulus, &direct);
     else if (status == TC_OK)
-        status = jump(values, &cut, &bound, query->modulus, &direct);
+        status = jump(values, &cut, &bound, query, &direct);
     clear_stub(&cut);
     return status;
 }
 
 const tc_reduction tc_long_strip_reduction = {.name = "the strip's recurrence",
-                                              .supports = TC_GRID_TILINGS | TC_FAULT_FREE |
-                                                          TC_UP_TO_SYMMETRY,
+                                              .supports = TC_STRIP_FEATURES | TC_ENDLESS,
                                               .applies = applies,
                                               .estimate = estimate,
                                               .count = count};

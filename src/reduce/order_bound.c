@@ -6,20 +6,28 @@
 #include "plan/engines.h"
 #include "reduce/strip.h"
 
-/* What the bounds here are proved for. */
-#define BOUNDED (TC_GRID_TILINGS | TC_FAULT_FREE | TC_UP_TO_SYMMETRY)
+/* What the count of states here is proved for. */
+#define CRUDELY_BOUNDED (TC_STRIP_FEATURES & ~(tc_features)(TC_BY_PLACE | TC_UNLISTED))
 
 /* Twice as many terms are needed, and they are counted one by one. */
 #define MAX_CRUDE_ORDER 4096.0
 
-static tc_status ask_engines(tc_order_bound *bound, const tc_strip *strip, const tc_work *work)
+/* A bound this small is not worth improving. */
+enum { QUICK_ORDER = 256 };
+
+/* An engine that has to survey the strip is asked only as a last resort. */
+static tc_status ask_engines(tc_order_bound *bound, const tc_strip *strip, bool is_last_resort,
+                             const tc_work *work)
 {
     tc_work part = tc_work_part(work, 0, 0);
     const tc_run run = tc_work_run(&part);
     tc_status status = TC_UNSUPPORTED;
+    tc_task model = *strip->base;
+    model.board = strip->motif ? *strip->motif : model.board;
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
-        if ((*row)->order_bound && tc_task_is_within(strip->base, (*row)->supports))
-            status = (*row)->order_bound(bound, strip->base, strip->axis, &run);
+        if ((*row)->order_bound && !(*row)->survey == !is_last_resort &&
+            tc_task_is_within(&model, (*row)->supports))
+            status = (*row)->order_bound(bound, &model, strip->axis, &run);
     TC_TRY(status);
     /* Taking every g-th term raises the roots to a power, and adds none. */
     const uint64_t length = strip->base->board.size[strip->axis];
@@ -33,8 +41,12 @@ static double count_states(const tc_task *task, unsigned axis, uint64_t reach)
     const uint64_t *size = task->board.size;
     const double across = (double)size[(axis + 1) % TC_AXES],
                  deep = (double)size[(axis + 2) % TC_AXES];
-    const double bits =
-        across * deep * (double)(reach - 1) + (task->fault_free ? fmax(0, across + deep - 2) : 0);
+    const double slice = across * deep, window = slice * (double)(reach - 1);
+    /* A packing also remembers its latest empty cells, and a rule on points those in reach. */
+    const double bits = window + (task->fault_free ? fmax(0, across + deep - 2) : 0) +
+                        (task->maximal ? window : 0) +
+                        (task->tatami || tc_task_counts_crossings(task) ? window + slice : 0) +
+                        (task->tally == TC_TALLY_TOTAL);
     double states = ldexp(1, (int)fmin(bits, 1000));
     for (size_t i = 0; i < task->tiles.count; i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
@@ -61,7 +73,11 @@ tc_status tc_strip_crude_bound(tc_order_bound *bound, const tc_strip *strip, tc_
 {
     const tc_task *task = strip->base;
     const tc_board *board = &task->board;
-    TC_TRY(tc_require_features(task, BOUNDED, "a recurrence", error));
+    TC_TRY(tc_require_features(task, CRUDELY_BOUNDED,
+                               "a recurrence with holes, joined ends or symmetry", error));
+    if (strip->motif)
+        return tc_fail(error, TC_UNSUPPORTED,
+                       "no recurrence is proved for --where with joined ends");
     if (strip->axis != TC_LAYER && board->join[1 - strip->axis] == TC_JOIN_TWISTED)
         return tc_fail(
             error, TC_UNSUPPORTED,
@@ -94,7 +110,13 @@ tc_status tc_strip_crude_bound(tc_order_bound *bound, const tc_strip *strip, tc_
 tc_status tc_strip_order_bound(tc_order_bound *bound, const tc_strip *strip, const tc_work *work)
 {
     const tc_task *task = strip->base;
-    TC_TRY(tc_require_features(task, BOUNDED, "a recurrence", work->error));
+    TC_TRY(tc_require_features(task, TC_STRIP_FEATURES, "a recurrence", work->error));
+    if (tc_tiles_vary_by_place(&task->tiles) &&
+        !tc_task_period(&(tc_task){.tiles = task->tiles, .statistics = task->statistics},
+                        strip->axis))
+        return tc_fail(
+            work->error, TC_UNSUPPORTED,
+            "a weight or statistic is not proved to repeat along the strip, so no recurrence is");
     tc_task longer = *task;
     longer.board.size[strip->axis] = 1;
     /* With another side of 0, every board is the empty one. */
@@ -102,8 +124,21 @@ tc_status tc_strip_order_bound(tc_order_bound *bound, const tc_strip *strip, con
         *bound = (tc_order_bound){.order = 1};
         return TC_OK;
     }
-    const tc_status status = tc_board_is_full(&task->board) && tc_task_is_unrestricted(task)
-                                 ? ask_engines(bound, strip, work)
-                                 : TC_UNSUPPORTED;
-    return status == TC_UNSUPPORTED ? tc_strip_crude_bound(bound, strip, work->error) : status;
+    const bool uniform = !task->board.hole_count;
+    tc_status status = uniform && !strip->motif && tc_task_is_unrestricted(task)
+                           ? ask_engines(bound, strip, false, work)
+                           : TC_UNSUPPORTED;
+    if (status != TC_UNSUPPORTED)
+        return status;
+    tc_error crude;
+    const tc_status crudely = tc_strip_crude_bound(bound, strip, &crude);
+    if (crudely == TC_OK && bound->order <= QUICK_ORDER)
+        return TC_OK;
+    tc_order_bound surveyed;
+    status = uniform ? ask_engines(&surveyed, strip, true, work) : TC_UNSUPPORTED;
+    if (status == TC_OK && (crudely != TC_OK || surveyed.order < bound->order))
+        *bound = surveyed;
+    if (status != TC_UNSUPPORTED && status != TC_LIMIT)
+        return status;
+    return crudely == TC_OK ? TC_OK : tc_fail(work->error, crudely, "%s", crude.message);
 }

@@ -5,5 +5,8 @@ const tc_reduction *const tc_reductions[] = {
     &tc_burnside_reduction,
     &tc_fault_free_reduction,
     &tc_long_strip_reduction,
+    &tc_simplify_reduction,
+    &tc_from_split_reduction,
+    &tc_one_piece_reduction,
     NULL,
 };

@@ -10,5 +10,8 @@ extern const tc_reduction *const tc_reductions[];
 extern const tc_reduction tc_burnside_reduction;
 extern const tc_reduction tc_fault_free_reduction;
 extern const tc_reduction tc_long_strip_reduction;
+extern const tc_reduction tc_simplify_reduction;
+extern const tc_reduction tc_from_split_reduction;
+extern const tc_reduction tc_one_piece_reduction;
 
 #endif

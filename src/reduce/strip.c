@@ -5,35 +5,22 @@
 
 #include "base/memory.h"
 
-static int compare_cells(const void *left, const void *right)
-{
-    static const unsigned slowest_first[] = {TC_LAYER, TC_COL, TC_ROW};
-    const tc_point *a = left, *b = right;
-    for (size_t i = 0; i < TC_AXES; i++)
-        if (a->at[slowest_first[i]] != b->at[slowest_first[i]])
-            return a->at[slowest_first[i]] < b->at[slowest_first[i]] ? -1 : 1;
-    return 0;
-}
-
-/* Borrows the base's tiles; only its holes need tc_free(). */
+/* Borrows the base's tiles. Its board needs clearing only on success. */
 static tc_status term_task(tc_task *task, const tc_strip *strip, uint64_t k, tc_error *error)
 {
-    *task = *strip->base;
+    tc_task model = *strip->base;
     tc_board *board = &task->board;
-    board->size[strip->axis] += k * strip->growth;
-    if (board->hole_count == 0) {
-        board->holes = NULL;
+    model.board = strip->motif ? *strip->motif : model.board;
+    TC_TRY(tc_task_stretch(task, &model, strip->axis,
+                           strip->base->board.size[strip->axis] + k * strip->growth, error));
+    if (board->hole_count == 0)
         return TC_OK;
-    }
-    board->holes = tc_duplicate(board->holes, board->hole_count, sizeof *board->holes);
-    if (!board->holes)
-        return tc_out_of_memory(error);
     for (size_t i = 0; i < board->hole_count; i++)
         board->holes[i].at[strip->axis] += k * strip->speeds[i];
-    qsort(board->holes, board->hole_count, sizeof *board->holes, compare_cells);
+    qsort(board->holes, board->hole_count, sizeof *board->holes, tc_point_compare);
     size_t distinct = 1;
     for (size_t i = 1; i < board->hole_count; i++)
-        if (compare_cells(&board->holes[i], &board->holes[distinct - 1]) != 0)
+        if (tc_point_compare(&board->holes[i], &board->holes[distinct - 1]) != 0)
             board->holes[distinct++] = board->holes[i];
     board->hole_count = distinct;
     return TC_OK;
@@ -52,7 +39,7 @@ static tc_status plan_each(tc_plan *plan, const tc_strip *strip, uint64_t terms,
         tc_plan one;
         const tc_status status =
             tc_plan_best(&one, &(tc_query){.task = &task, .modulus = modulus}, work);
-        tc_free(task.board.holes);
+        tc_board_clear(&task.board);
         TC_TRY(status);
         tc_cost_add(&plan->cost, &one.cost);
     }
@@ -60,10 +47,8 @@ static tc_status plan_each(tc_plan *plan, const tc_strip *strip, uint64_t terms,
     return TC_OK;
 }
 
-static tc_series series_of(tc_task *longest, const tc_strip *strip, uint64_t terms)
+static tc_series series_of(const tc_strip *strip, uint64_t terms)
 {
-    *longest = *strip->base;
-    longest->board.size[strip->axis] += (terms - 1) * strip->growth;
     return (tc_series){strip->axis, strip->base->board.size[strip->axis], strip->growth, terms};
 }
 
@@ -71,16 +56,17 @@ static tc_series series_of(tc_task *longest, const tc_strip *strip, uint64_t ter
 tc_status tc_strip_plan(tc_plan *plan, const tc_strip *strip, uint64_t terms, mpz_srcptr modulus,
                         const tc_work *work)
 {
-    const tc_status status = plan_each(plan, strip, terms, modulus, work);
+    TC_TRY(plan_each(plan, strip, terms, modulus, work));
     tc_task longest;
-    const tc_series series = series_of(&longest, strip, terms);
+    TC_TRY(term_task(&longest, strip, terms - 1, work->error));
+    const tc_series series = series_of(strip, terms);
     const tc_query query = {.task = &longest, .modulus = modulus, .series = &series};
     tc_plan sweep;
-    if (status != TC_OK || !tc_task_is_within(&longest, TC_SERIES_FEATURES) ||
-        tc_plan_best(&sweep, &query, work) != TC_OK)
-        return status;
-    if (tc_plan_is_feasible(&sweep, work) && sweep.cost.seconds < plan->cost.seconds)
+    if (tc_task_is_within(&longest, TC_SERIES_FEATURES | (strip->motif ? TC_HOLES : 0)) &&
+        tc_plan_best(&sweep, &query, work) == TC_OK && tc_plan_is_feasible(&sweep, work) &&
+        sweep.cost.seconds < plan->cost.seconds)
         *plan = sweep;
+    tc_board_clear(&longest.board);
     return TC_OK;
 }
 
@@ -98,10 +84,14 @@ tc_status tc_strip_terms(tc_integers *terms, const tc_strip *strip, mpz_srcptr m
     tc_plan plan;
     if (tc_strip_plan(&plan, strip, terms->length, modulus, &whole) == TC_OK && plan.engine) {
         tc_task longest;
-        const tc_series series = series_of(&longest, strip, terms->length);
+        TC_TRY(term_task(&longest, strip, terms->length - 1, work->error));
+        const tc_series series = series_of(strip, terms->length);
         const tc_query query = {.task = &longest, .modulus = modulus, .series = &series};
         mpz_ptr next = terms->values;
-        return tc_plan_series(&plan, &query, &whole, store_term, &next);
+        const tc_status status = tc_plan_series(&plan, &query, &whole, store_term, &next);
+        tc_board_clear(&longest.board);
+        if (status != TC_UNSUPPORTED)
+            return status;
     }
     const double share = 1 / (double)terms->length;
     for (size_t k = 0; k < terms->length; k++) {
@@ -110,7 +100,7 @@ tc_status tc_strip_terms(tc_integers *terms, const tc_strip *strip, mpz_srcptr m
         tc_task task;
         TC_TRY(term_task(&task, strip, k, work->error));
         const tc_status status = tc_evaluate(terms->values + k, &task, modulus, &part);
-        tc_free(task.board.holes);
+        tc_board_clear(&task.board);
         TC_TRY(status);
     }
     return TC_OK;

@@ -10,7 +10,16 @@ typedef struct tc_strip {
     unsigned axis;
     uint64_t growth;
     const uint64_t *speeds; /* each at most `growth`; holes that would meet are one hole */
+    const tc_board
+        *motif; /* if not NULL, every term is the first slices of this periodic picture */
 } tc_strip;
+
+/* What a recurrence can be proved for. */
+enum {
+    TC_STRIP_FEATURES = TC_GRID_TILINGS | TC_LOCAL_RULES | TC_UP_TO_SYMMETRY | TC_WEIGHTS |
+                        TC_BY_PLACE | TC_SCORES | TC_TOTAL | TC_CROSSINGS | TC_NAMES | TC_UNLISTED |
+                        TC_GRAPH
+};
 
 /* Sets every one of `terms`, from term 0, by one sweep where that is cheaper. */
 tc_status tc_strip_terms(tc_integers *terms, const tc_strip *strip, mpz_srcptr modulus,

@@ -29,6 +29,24 @@ static bool position_of(uint64_t *position, tc_range range, uint64_t value)
     return value >= range.first && value <= range.last && value_at(range, *position) == value;
 }
 
+static tc_layout layout_of(const tc_agenda *agenda)
+{
+    return (tc_layout){.request = agenda->request, .rows = agenda->rows, .cols = agenda->cols};
+}
+
+/* How many jobs of its row are wanted, from this one on. */
+static uint64_t rest_of_row(const tc_agenda *agenda, uint64_t index)
+{
+    const tc_layout layout = layout_of(agenda);
+    const uint64_t row = tc_layout_row_of(&layout, index),
+                   start = tc_layout_row_start(&layout, row);
+    const uint64_t rows = length_of(agenda->rows), cols = length_of(agenda->cols),
+                   side = rows < cols ? rows : cols;
+    const uint64_t end = !agenda->antidiagonals ? tc_layout_row_start(&layout, row + 1)
+                                                : start + (row < side ? side - row : 0);
+    return end > index ? end - index : 0;
+}
+
 static tc_status check_range(tc_range range, tc_error *error)
 {
     if (range.step == 0 || range.first > range.last)
@@ -59,16 +77,34 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
     TC_TRY(check_range(agenda->cols, error));
     if (length_of(agenda->rows) > MAX_JOBS / length_of(agenda->cols))
         return tc_fail(error, TC_LIMIT, "a table may hold at most 2^60 boards");
-    agenda->count = length_of(agenda->rows) * length_of(agenda->cols);
-    /* The last board has every hole and every tile that any other has. */
-    tc_item last;
-    const tc_status status = tc_agenda_item(&last, agenda, agenda->count - 1, error);
+    if (agenda->request == TC_TRIANGLE && length_of(agenda->rows) > TC_MAX_TRIANGLE_ROWS)
+        return tc_fail(error, TC_LIMIT, "a triangle may have at most 2^20 rows");
+    const tc_layout layout = layout_of(agenda);
+    agenda->count = tc_layout_row_start(&layout, length_of(agenda->rows));
+    if (!agenda->count)
+        return tc_fail(error, TC_INVALID,
+                       "--triangle keeps n <= m, and these ranges have no such entry");
+    /* The last rectangle has every hole and every tile that any other has. In a family, each entry
+     * answers for itself. */
+    const bool rectangles =
+        !tc_problem_has_board(agenda->problem) && !*tc_problem_text(agenda->problem);
+    if (!rectangles &&
+        (!tc_problem_has_board(agenda->problem) || tc_problem_is_family(agenda->problem)) &&
+        !tc_problem_entry(agenda->problem))
+        return TC_OK;
+    tc_item last = {0};
+    const tc_status status = tc_problem_task_on(
+        &last.task, agenda->problem, value_at(agenda->rows, length_of(agenda->rows) - 1),
+        value_at(agenda->cols, length_of(agenda->cols) - 1), error);
     const tc_board *board = &last.task.board;
-    const tc_features transposable =
-        TC_WRAP | TC_OTHER_TILES | TC_COPIES | TC_SPLIT | TC_FAULT_FREE | TC_UP_TO_SYMMETRY;
+    const tc_features transposable = TC_WRAP | TC_OTHER_TILES | TC_COPIES | TC_TALLIES |
+                                     TC_LOCAL_RULES | TC_UP_TO_SYMMETRY | TC_CROSSINGS | TC_NAMES;
     agenda->symmetric =
         status == TC_OK && tc_task_is_within(&last.task, transposable) &&
-        agenda->count <= MAX_SYMMETRIC_JOBS && tc_problem_hole_count(agenda->problem) == 0 &&
+        agenda->count <= MAX_SYMMETRIC_JOBS && agenda->request == TC_TABLE &&
+        tc_problem_is_plain_table(agenda->problem) &&
+        (!agenda->antidiagonals ||
+         (agenda->rows.first == agenda->cols.first && agenda->rows.step == agenda->cols.step)) &&
         board->join[TC_ROW] == board->join[TC_COL] && tc_task_allows_transposing(&last.task);
     tc_task_clear(&last.task);
     return status;
@@ -78,21 +114,15 @@ tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error)
 {
     if (agenda->request == TC_SEQUENCE)
         return prepare_sequence(agenda, error);
-    return agenda->request == TC_TABLE ? prepare_table(agenda, error) : TC_OK;
+    return tc_request_has_columns(agenda->request) ? prepare_table(agenda, error) : TC_OK;
 }
 
 static tc_status sequence_item(tc_item *item, const tc_problem *family, tc_error *error)
 {
-    const tc_catalogue_entry *entry = tc_problem_entry(family);
+    const tc_entry *entry = tc_problem_entry(family);
     item->is_root = entry && entry->is_root;
-    if (entry && entry->conventions) {
-        const char *term = entry->conventions;
-        for (uint64_t n = entry->offset; term && n < item->n; n++) {
-            term = strchr(term, ',');
-            term = term ? term + 1 : NULL;
-        }
-        item->convention = term;
-    }
+    item->convention =
+        entry && item->n >= entry->offset ? tc_entry_convention(entry, item->n) : NULL;
     return item->convention ? TC_OK : tc_problem_task(&item->task, family, item->n, error);
 }
 
@@ -112,11 +142,16 @@ tc_status tc_agenda_item(tc_item *item, const tc_agenda *agenda, uint64_t index,
         item->n = value_at(agenda->rows, index);
         return sequence_item(item, problem, error);
     }
-    if (agenda->request == TC_TABLE) {
-        const uint64_t width = length_of(agenda->cols);
-        return tc_problem_task_on(&item->task, problem, value_at(agenda->rows, index / width),
-                                  value_at(agenda->cols, index % width), error);
+    if (tc_request_has_columns(agenda->request)) {
+        const tc_layout layout = layout_of(agenda);
+        uint64_t m;
+        tc_layout_place(&layout, index, &m, &item->n);
+        item->is_left_out = agenda->antidiagonals && !rest_of_row(agenda, index);
+        return item->is_left_out ? TC_OK
+                                 : tc_problem_task_on(&item->task, problem, m, item->n, error);
     }
+    if (tc_problem_entry(problem) && tc_problem_given_index(problem, &item->n))
+        return sequence_item(item, problem, error);
     return tc_only_task(&item->task, problem, error);
 }
 
@@ -128,11 +163,12 @@ const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t ind
             return job->label;
         return job->problem ? tc_problem_label(job->problem) : "";
     }
-    if (agenda->request != TC_TABLE)
+    if (!tc_request_has_columns(agenda->request) || tc_problem_has_board(agenda->problem))
         return tc_problem_label(agenda->problem);
-    const uint64_t width = length_of(agenda->cols);
-    snprintf(room->text, sizeof room->text, "%" PRIu64 "x%" PRIu64,
-             value_at(agenda->rows, index / width), value_at(agenda->cols, index % width));
+    const tc_layout layout = layout_of(agenda);
+    uint64_t m, n;
+    tc_layout_place(&layout, index, &m, &n);
+    snprintf(room->text, sizeof room->text, "%" PRIu64 "x%" PRIu64, m, n);
     return room->text;
 }
 
@@ -153,14 +189,20 @@ uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, unsigned *axis, 
     if (!problem || agenda->request == TC_COUNT || tc_problem_hole_count(problem) > 0)
         return 1;
     if (agenda->request == TC_SEQUENCE) {
-        const bool runs = tc_problem_is_strip(problem, axis, growth) &&
+        const tc_entry *entry = tc_problem_entry(problem);
+        const bool runs = tc_problem_is_strip(problem, 0, axis, growth) &&
+                          !(entry && tc_entry_convention(entry, value_at(agenda->rows, index))) &&
                           value_at(agenda->rows, index) >= tc_problem_first_board(problem) &&
                           !__builtin_mul_overflow(*growth, agenda->rows.step, growth);
         return runs ? agenda->count - index : 1;
     }
-    *axis = TC_COL;
-    *growth = agenda->cols.step;
-    const uint64_t width = length_of(agenda->cols), left = width - index % width;
+    const tc_layout layout = layout_of(agenda);
+    const uint64_t left = rest_of_row(agenda, index);
+    uint64_t m, n;
+    tc_layout_place(&layout, index, &m, &n);
+    if (!left || !tc_problem_is_strip(problem, m, axis, growth) ||
+        __builtin_mul_overflow(*growth, agenda->cols.step, growth))
+        return 1;
     uint64_t length = agenda->symmetric ? 1 : left;
     while (length < left && tc_agenda_twin(agenda, index + length) >= index + length)
         length++;
@@ -189,15 +231,16 @@ static void describe_range(tc_buffer *text, tc_range range)
 
 void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
 {
-    static const char *const requests[] = {"count", "seq", "table", "batch"};
+    static const char *const requests[] = {"count", "seq", "table", "batch", "triangle"};
     tc_buffer_add_text(text, requests[agenda->request]);
     if (agenda->request == TC_BATCH)
         return;
     if (agenda->request != TC_COUNT)
         describe_range(text, agenda->rows);
-    if (agenda->request == TC_TABLE)
+    if (tc_request_has_columns(agenda->request))
         describe_range(text, agenda->cols);
-    /* Sizes and holes are linear in n, so two boards fix them all. */
+    tc_buffer_add_text(text, agenda->request == TC_COUNT ? "" : tc_problem_text(agenda->problem));
+    /* Unless that text says more, sizes and holes are linear in n, and two boards fix them all. */
     const uint64_t samples[] = {0, 1, agenda->count - 1};
     for (size_t i = 0; i < 3 && i < agenda->count; i++) {
         tc_item item;

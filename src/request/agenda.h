@@ -3,12 +3,14 @@
 #define TC_REQUEST_AGENDA_H
 
 #include "engine/engine.h"
+#include "store/layout.h"
 
 typedef struct tc_agenda {
     tc_request request;
     uint64_t count;
     const tc_problem *problem; /* for all but a batch */
     tc_range rows, cols;
+    bool antidiagonals; /* of a table: the jobs past the last whole one are left out */
     const tc_job *jobs; /* for a batch */
     bool symmetric;     /* a table in which m x n and n x m are one problem */
 } tc_agenda;
@@ -18,7 +20,8 @@ typedef struct tc_item {
     mpz_srcptr modulus;
     const tc_options *options; /* the job's own, or NULL */
     const char *convention;    /* the digits of a term that has no board, or NULL */
-    bool is_root;              /* the term is the square root of the count over 2^n */
+    bool is_left_out;
+    bool is_root; /* the term is the square root of the count over 2^n */
     uint64_t n;
 } tc_item;
 

@@ -41,7 +41,7 @@ void tc_bundle_single(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index
 {
     *bundle = (tc_bundle){.first = index, .stride = 1, .count = 1, .plan.method = ""};
     bundle->status = tc_agenda_item(&bundle->item, agenda, index, work->error);
-    if (bundle->item.convention)
+    if (bundle->item.convention || bundle->item.is_left_out)
         bundle->plan.method = "convention";
     else if (bundle->status == TC_OK)
         plan(bundle, work);
@@ -71,7 +71,15 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     tc_agenda_run(agenda, first, &series->axis, &series->step);
     const tc_task *task = &bundle->item.task;
     bundle->status = tc_agenda_item(&bundle->item, agenda, last, work->error);
-    bool worthwhile = bundle->status == TC_OK && tc_task_is_within(task, TC_SERIES_FEATURES) &&
+    /* A picture can be cut short, in place, only along its slowest axis. A row of a table may start
+     * before its sizes do. */
+    const tc_features drawn =
+        series->axis == (task->board.solid ? TC_LAYER : TC_COL) && !task->board.hole_count
+            ? TC_HOLES
+            : 0;
+    bool worthwhile = bundle->status == TC_OK &&
+                      tc_task_is_within(task, TC_SERIES_FEATURES | drawn) &&
+                      task->board.size[series->axis] / (count - 1) >= series->step &&
                       !bundle->item.is_root && tc_board_volume(&task->board) > 0;
     if (worthwhile) {
         series->terms = count;

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "plan/check.h"
-#include "plan/rebuild.h"
+#include "request/answer.h"
 #include "request/bundle.h"
 
 /* A plan this quick is not worth making again for more threads. */
@@ -16,9 +16,10 @@ typedef struct runner {
     bool check;
     tc_result_fn emit;
     void *context;
-    tc_status stop; /* what ends the whole request */
-    uint64_t done;  /* jobs handed on */
-    double started; /* when the job in hand began, if it is to be checked */
+    tc_status stop;        /* what ends the whole request */
+    uint64_t done;         /* jobs handed on */
+    _Atomic tc_means used; /* by the count in hand */
+    double started;        /* when the job in hand began, if it is to be checked */
 } runner;
 
 /* Fitted to GMP's conversion from 10^5 to 10^8 bits. */
@@ -97,7 +98,8 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
 {
     const tc_bundle *bundle = run->bundle;
     tc_result result = predicted_result(run);
-    tc_name agreed = {""};
+    tc_witnesses agreed;
+    agreed.text[0] = '\0';
     tc_error doubt;
     if (run->check) {
         const tc_claim claim = {task,
@@ -105,7 +107,8 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
                                 values,
                                 bundle->plan.method,
                                 tc_clock() - run->started,
-                                run->agenda->request != TC_COUNT};
+                                run->agenda->request != TC_COUNT,
+                                run->used};
         const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;
         const tc_work checking = tc_work_part(&run->work, reached, reached);
         result.status = tc_check(&agreed, &claim, &checking);
@@ -118,8 +121,7 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
         run->started = tc_clock();
     }
     result.agreed = agreed.text;
-    result.values = values;
-    result.length = tc_trimmed_length(values, tc_task_width(task));
+    tc_answer(&result, &doubt, task, values);
     if (!bundle->item.is_root)
         return hand_on(run, &result, true);
 
@@ -138,11 +140,12 @@ static tc_status hand_on_convention(runner *run)
     tc_result result = predicted_result(run);
     mpz_t term;
     mpz_init(term);
-    gmp_sscanf(item->convention, "%Zd", term);
+    if (item->convention)
+        gmp_sscanf(item->convention, "%Zd", term);
     if (item->modulus)
         mpz_mod(term, term, item->modulus);
     result.values = term;
-    result.length = run->work.options->explain ? 0 : 1;
+    result.length = item->convention && !run->work.options->explain;
     hand_on(run, &result, false);
     mpz_clear(term);
     return run->stop;
@@ -162,6 +165,8 @@ static tc_status recall(runner *run)
             result.length = old->length;
             result.values = old->values;
             result.method = old->method;
+            if (run->bundle->item.task.statistics)
+                result.message = old->message;
             if (run->check) {
                 result.status = old->status;
                 result.message = old->message;
@@ -232,6 +237,7 @@ static tc_status count(runner *run)
         return TC_OK;
     }
     run->started = run->check ? tc_clock() : 0;
+    run->work.used = run->check ? &run->used : NULL;
     tc_work_begin(&run->work);
     const tc_query query = tc_bundle_query(run->bundle);
     const tc_status status =
@@ -244,7 +250,7 @@ static tc_status count(runner *run)
 static tc_status attempt(runner *run)
 {
     tc_bundle *bundle = run->bundle;
-    if (bundle->item.convention)
+    if (bundle->item.convention || bundle->item.is_left_out)
         return hand_on_convention(run);
     if (run->work.checkpoint)
         TC_TRY(recall(run));

@@ -63,8 +63,8 @@ static tc_status split_count(bool *split, const tc_agenda *agenda, const tc_work
     tc_bundle bundle;
     tc_bundle_single(&bundle, agenda, 0, &own);
     own.machine = work->machine;
-    *split = bundle.status == TC_OK && !bundle.item.modulus && bundle.plan.engine &&
-             bundle.plan.cost.residues;
+    *split = bundle.status == TC_OK && !bundle.item.modulus && !bundle.item.is_root &&
+             bundle.plan.engine && bundle.plan.cost.residues;
     /* The other shards would have planned otherwise. */
     const bool starved = bundle.status == TC_LIMIT && tc_ran_out_of_memory(work->error);
     const tc_status status = *split ? count_windows(&bundle, &own) : starved ? TC_LIMIT : TC_OK;
@@ -113,7 +113,22 @@ tc_status tc_sequence(const tc_problem *family, tc_range range, const tc_options
 tc_status tc_table(const tc_problem *problem, tc_range rows, tc_range cols,
                    const tc_options *options, tc_result_fn receive, void *context, tc_error *error)
 {
-    tc_agenda agenda = {.request = TC_TABLE, .problem = problem, .rows = rows, .cols = cols};
+    /* Stored work numbers every entry of a table. */
+    const bool antidiagonals =
+        options && options->antidiagonals && !options->shard && !options->checkpoint;
+    tc_agenda agenda = {.request = TC_TABLE,
+                        .problem = problem,
+                        .rows = rows,
+                        .cols = cols,
+                        .antidiagonals = antidiagonals};
+    return run(&agenda, options, receive, context, error);
+}
+
+tc_status tc_triangle(const tc_problem *problem, tc_range rows, tc_range cols,
+                      const tc_options *options, tc_result_fn receive, void *context,
+                      tc_error *error)
+{
+    tc_agenda agenda = {.request = TC_TRIANGLE, .problem = problem, .rows = rows, .cols = cols};
     return run(&agenda, options, receive, context, error);
 }
 
@@ -138,6 +153,9 @@ static tc_status take_answer(void *context, const tc_result *result)
         tc_set_message(&taken->cause, "%s", result->message);
     if (result->length)
         mpz_set(taken->count, result->values);
+    else if (result->status == TC_OK)
+        taken->status = tc_fail(&taken->cause, TC_INVALID,
+                                "there is no tiling, and so no least or greatest value");
     return TC_OK;
 }
 

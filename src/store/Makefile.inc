@@ -1,6 +1,3 @@
 libcore_la_SOURCES += \
-	%D%/checkpoint.c %D%/checkpoint.h \
-	%D%/journal.c %D%/journal.h \
-	%D%/record.c %D%/record.h \
-	%D%/shard.c %D%/shard.h \
-	%D%/shard_file.c %D%/shard_file.h
+	%D%/checkpoint.c %D%/checkpoint.h %D%/journal.c %D%/journal.h %D%/layout.c %D%/layout.h \
+	%D%/record.c %D%/record.h %D%/shard.c %D%/shard.h %D%/shard_file.c %D%/shard_file.h

@@ -45,7 +45,7 @@ void tc_record_add_text(tc_buffer *record, const char *text)
 static void add_integer(tc_buffer *record, mpz_srcptr value)
 {
     tc_buffer_add_text(record, " ");
-    char *digits = tc_buffer_extend(record, mpz_sizeinbase(value, 16));
+    char *digits = tc_buffer_extend(record, mpz_sizeinbase(value, 16) + (mpz_sgn(value) < 0));
     if (digits)
         mpz_get_str(digits, 16, value);
 }
@@ -159,13 +159,13 @@ tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *val
     result->message = tc_field_text(fields);
     const uint64_t length = tc_field_number(fields);
     const bool has_values = status == TC_OK || status == TC_UNCHECKED;
-    if (status > TC_CANCELLED || length > strlen(fields->next) || has_values != (length > 0))
+    if (status > TC_CANCELLED || length > strlen(fields->next) || (!has_values && length > 0))
         fields->bad = true;
     result->status = fields->bad ? TC_INVALID : (tc_status)status;
     TC_TRY(tc_integers_init(values, fields->bad ? 0 : length, error));
     for (size_t k = 0; k < values->length; k++) {
         const char *digits = next_field(fields);
-        if (!digits || digits[strspn(digits, hex_digits)] ||
+        if (!digits || digits[(*digits == '-') + strspn(digits + (*digits == '-'), hex_digits)] ||
             mpz_set_str(values->values + k, digits, 16) != 0)
             fields->bad = true;
     }

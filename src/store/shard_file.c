@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "store/layout.h"
 #include "store/shard.h"
 
 typedef struct reader {
@@ -69,7 +70,7 @@ static void take_layout(tc_layout *layout, tc_fields *fields)
 {
     const uint64_t request = tc_field_number(fields);
     const uint64_t format = tc_field_number(fields);
-    fields->bad = fields->bad || request > TC_BATCH || format > TC_FORMAT_SVG;
+    fields->bad = fields->bad || request > TC_TRIANGLE || format > TC_FORMAT_SVG;
     layout->request = fields->bad ? TC_COUNT : (tc_request)request;
     layout->format = fields->bad ? TC_FORMAT_PLAIN : (tc_format)format;
     layout->split = tc_field_number(fields) != 0;
@@ -89,8 +90,13 @@ static bool jobs_fill_layout(const tc_shard_file *file)
 {
     const tc_layout *layout = &file->layout;
     uint64_t jobs = layout->request == TC_COUNT ? 1 : length_of(layout->rows);
-    if (layout->request == TC_TABLE && __builtin_mul_overflow(jobs, length_of(layout->cols), &jobs))
+    if (tc_request_has_columns(layout->request) &&
+        __builtin_mul_overflow(jobs, length_of(layout->cols), &jobs))
         return false;
+    if (layout->request == TC_TRIANGLE && jobs)
+        jobs = length_of(layout->rows) > TC_MAX_TRIANGLE_ROWS
+                   ? 0
+                   : tc_layout_row_start(layout, length_of(layout->rows));
     return layout->request == TC_BATCH || (jobs > 0 && jobs == file->jobs);
 }
 

@@ -1,6 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/span.c \
-	%D%/span.h
+	%D%/span.c %D%/span.h
 
 include %D%/draw/Makefile.inc
 include %D%/read/Makefile.inc

@@ -31,15 +31,45 @@ bool tc_span_cut(tc_span *head, tc_span *rest, const char *separator)
     return false;
 }
 
+bool tc_span_cut_outside(tc_span *head, tc_span *rest, char separator)
+{
+    *head = *rest;
+    for (int depth = 0; rest->start < rest->end;) {
+        const char c = *rest->start++;
+        depth += (c == '(' || c == '{') - (c == ')' || c == '}');
+        if (c == separator && depth <= 0) {
+            head->end = rest->start - 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool tc_span_next_word(tc_span *word, tc_span *rest, const char *separators)
+{
+    while (rest->start < rest->end &&
+           (tc_is_blank(*rest->start) || strchr(separators, *rest->start)))
+        rest->start++;
+    word->start = rest->start;
+    while (rest->start < rest->end && !tc_is_blank(*rest->start) &&
+           !strchr(separators, *rest->start))
+        rest->start++;
+    word->end = rest->start;
+    return word->start < word->end;
+}
+
 size_t tc_span_split_sizes(tc_span parts[3], tc_span text)
 {
     size_t count = 0;
     const char *start = text.start;
+    int depth = 0;
     for (const char *at = start;; at++) {
         while (at < text.end && tc_is_digit(*at))
             at++;
         const bool sign = text.end - at >= 2 && !memcmp(at, "\xc3\x97", 2);
-        if (at < text.end && *at != 'x' && *at != 'X' && !sign)
+        depth += at < text.end ? (*at == '(') - (*at == ')') : 0;
+        const bool of_max = at - start >= 2 && at < text.end && !memcmp(at - 2, "max", 3);
+        if (at < text.end && (depth > 0 || of_max || (*at != 'x' && *at != 'X' && !sign)))
             continue;
         if (count < 3)
             parts[count] = tc_span_trim((tc_span){start, at});

@@ -51,7 +51,14 @@ char *tc_span_duplicate(tc_span span);
 /* Moves what precedes the first `separator` out of `rest`; all of it, and false, without one. */
 bool tc_span_cut(tc_span *head, tc_span *rest, const char *separator);
 
-/* Splits AxB or AxBxC at x, X or the multiplication sign. Returns the number of parts, of which
+/* The same for one character, but not inside brackets or braces. */
+bool tc_span_cut_outside(tc_span *head, tc_span *rest, char separator);
+
+/* Moves the next word out of `rest`. Blanks and `separators` part words. False if there is none. */
+bool tc_span_next_word(tc_span *word, tc_span *rest, const char *separators);
+
+/* Splits AxB or AxBxC at x, X or the multiplication sign, but not inside brackets or "max(".
+ * Returns the number of parts, of which
  * only the first three are kept. */
 size_t tc_span_split_sizes(tc_span parts[3], tc_span text);
 

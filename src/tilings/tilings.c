@@ -30,7 +30,11 @@ static tc_status open_viewer(viewer *view, const tc_problem *problem, const tc_o
     view->work.portable = view->work.alternate = false;
     tc_work_begin(&view->work);
     TC_TRY(tc_only_task(&view->task, problem, error));
+    if (view->task.tally != TC_TALLY_COUNT && view->task.tally != TC_TALLY_SPLIT)
+        return tc_fail(error, TC_UNSUPPORTED,
+                       "tilings are drawn without a statistic; leave it out");
     view->task.tally = TC_TALLY_COUNT;
+    view->task.statistics = 0;
     return TC_OK;
 }
 
@@ -88,6 +92,14 @@ static tc_status advance(lister *list, bool *found)
 static tc_status show_path(lister *list)
 {
     const tc_search *search = &list->search;
+    if (search->task->maximal || search->task->board.secondary) {
+        size_t count = 0;
+        for (size_t depth = 0; depth < search->depth; depth++) {
+            list->pieces[count] = tc_search_piece(search, depth);
+            count += list->pieces[count].tile != TC_NO_PIECE;
+        }
+        return show(&list->view, list->pieces, count);
+    }
     for (size_t depth = 0; depth < search->depth; depth++)
         if (list->shown[depth] != search->path[depth] + 1) {
             list->shown[depth] = search->path[depth] + 1;
@@ -106,7 +118,9 @@ static tc_status walk(lister *list, mpz_srcptr skipped, uint64_t limit)
     list->shown = tc_alloc_zero(volume, sizeof *list->shown);
     if (!list->pieces || !list->shown)
         return tc_out_of_memory(run.error);
-    list->can_seek = tc_task_is_unrestricted(task) && list->search.moves.count > 0;
+    list->can_seek =
+        tc_task_is_within(task, TC_GRID_TILINGS | TC_NAMES | TC_STAGGERED | TC_GRAPH) &&
+        list->search.moves.count > 0;
     if (list->can_seek && mpz_cmp_ui(skipped, MAX_WALKED_START) > 0)
         TC_TRY(seek(list, skipped));
     for (bool found = true; limit > 0;) {
@@ -150,9 +164,13 @@ static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
     if (task->up_to_symmetry)
         return tc_fail(error, TC_UNSUPPORTED,
                        "samples are uniform over tilings, not classes; leave out --up-to-symmetry");
+    if (tc_tiles_have_negative_weights(&task->tiles))
+        return tc_fail(error, TC_UNSUPPORTED,
+                       "in a sample a weight is a number of colours, so none may be negative");
     unsigned tilings;
     tc_status status = TC_UNSUPPORTED;
-    if (tc_is_obvious(task, &tilings) && (tilings == 0 || tc_board_volume(&task->board) == 0)) {
+    if (tc_is_obvious(task, &tilings) && (tilings == 0 || !tc_task_is_domino_rectangle(task) ||
+                                          tc_board_volume(&task->board) == 0)) {
         status = tilings ? TC_OK : TC_INVALID;
         for (uint64_t i = 0; status == TC_OK && i < count; i++)
             status = show(view, NULL, 0);
@@ -175,5 +193,60 @@ tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
     tc_status status = open_viewer(&view, problem, options, error);
     if (status == TC_OK)
         status = draw_samples(&view, seed, count);
+    return close_viewer(&view, status);
+}
+
+static tc_status find_tiling(viewer *view)
+{
+    tc_task *task = &view->task;
+    const tc_run run = tc_work_run(&view->work);
+    unsigned tilings;
+    task->up_to_symmetry = task->rotations_only = false;
+    if (tc_is_obvious(task, &tilings) &&
+        (!tilings || !tc_task_is_domino_rectangle(task) || !tc_board_volume(&task->board)))
+        return tilings ? show(view, NULL, 0) : TC_OK;
+    tc_status status = TC_UNSUPPORTED;
+    for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
+        if ((*row)->find && tc_require_features(task, (*row)->draws, "solve", run.error) == TC_OK)
+            status = (*row)->find(task, &run, show, view);
+    return status == TC_INVALID && !view->canvas ? TC_OK : status;
+}
+
+tc_status tc_find_tiling(const tc_problem *problem, const tc_options *options, tc_tiling_fn receive,
+                         void *context, tc_error *error)
+{
+    viewer view = {.receive = receive, .context = context};
+    const tc_status status = open_viewer(&view, problem, options, error);
+    return close_viewer(&view, status == TC_OK ? find_tiling(&view) : status);
+}
+
+/* Up to symmetry the weights stay, as they decide the group; so those must be 0 or 1 already. */
+static tc_status level_weights(tc_task *task, tc_error *error)
+{
+    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
+         tile++)
+        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+             shape++)
+            for (size_t i = 0; shape->weight && i < shape->weight->values.length; i++) {
+                mpz_ptr weight = shape->weight->values.values + i;
+                if (task->up_to_symmetry && mpz_cmp_ui(weight, 1) > 0)
+                    return tc_fail(
+                        error, TC_UNSUPPORTED,
+                        "list draws no colours, so up to symmetry it takes only weights of 0 or 1");
+                mpz_set_ui(weight, mpz_sgn(weight) != 0);
+            }
+    return TC_OK;
+}
+
+tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_options *options,
+                          tc_error *error)
+{
+    viewer view = {0};
+    tc_status status = open_viewer(&view, problem, options, error);
+    view.work.method = view.work.options->method;
+    if (status == TC_OK)
+        status = level_weights(&view.task, view.work.error);
+    if (status == TC_OK)
+        status = tc_evaluate(count, &view.task, NULL, &view.work);
     return close_viewer(&view, status);
 }

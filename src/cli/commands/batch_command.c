@@ -38,6 +38,14 @@ static tc_status solve_jobs(tc_report *report)
 
 static tc_status run(tc_invocation *invocation)
 {
+    const char *const *values = invocation->values;
+    if (values[OPTION_KEEP_COLUMNS] && (values[OPTION_FORMAT] || values[OPTION_SHARD] ||
+                                        values[OPTION_EXPLAIN] || values[OPTION_BY]))
+        return tc_cli_fail(invocation, TC_INVALID,
+                           "--keep-columns adds one count to each row as it came, so it takes no "
+                           "--format, --shard, --explain or --by");
+    if (values[OPTION_BOARD])
+        TRY(tc_cli_add_board(invocation, &values[OPTION_BOARD], 1));
     /* A mistake in the options is reported once, not on every line. */
     TRY(tc_cli_make_problem(invocation));
     tc_report report = {.invocation = invocation,
@@ -48,6 +56,8 @@ static tc_status run(tc_invocation *invocation)
     TRY(tc_batch_open(&report.batch, invocation->operand_count ? invocation->operands[0] : "-",
                       invocation->values[OPTION_COLUMNS], invocation->settings,
                       invocation->setting_count, invocation->options, &invocation->error));
+    if (values[OPTION_KEEP_COLUMNS])
+        tc_batch_keep_rows(report.batch);
     tc_status status = tc_report_open(&report);
     if (status == TC_OK)
         status = solve_jobs(&report);

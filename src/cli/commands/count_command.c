@@ -1,18 +1,41 @@
 /* tilecount count: one board. */
+#include "cli/output.h"
 #include "cli/report.h"
 
-static tc_status run(tc_invocation *invocation)
+/* `graphs` is NULL for one board. */
+static tc_status count(tc_invocation *invocation, tc_graphs *graphs)
 {
-    TRY(tc_cli_read_board(invocation));
     tc_report report = {.invocation = invocation,
-                        .layout = {.request = TC_COUNT,
+                        .layout = {.request = graphs ? TC_BATCH : TC_COUNT,
                                    .format = invocation->format,
                                    .split = tc_problem_is_split(invocation->problem)}};
     tc_status status = tc_report_open(&report);
+    if (status != TC_OK || !graphs)
+        return tc_report_close(
+            &report, status == TC_OK ? tc_solve(invocation->problem, invocation->options,
+                                                tc_report_result, &report, &invocation->error)
+                                     : status);
+    tc_cli_begin_gathering();
+    status =
+        tc_graphs_solve(graphs, invocation->options, tc_report_result, &report, &invocation->error);
+    const tc_status written = tc_cli_end_gathering();
+    return tc_report_close(&report, status == TC_OK ? written : status);
+}
+
+static tc_status run(tc_invocation *invocation)
+{
+    if (!invocation->values[OPTION_GRAPH] || invocation->operand_count) {
+        TRY(tc_cli_read_board(invocation));
+        return count(invocation, NULL);
+    }
+    tc_graphs *graphs;
+    TRY(tc_graphs_open(&graphs, invocation->settings, invocation->setting_count,
+                       &invocation->error));
+    tc_status status = tc_graphs_problem(&invocation->problem, graphs, &invocation->error);
     if (status == TC_OK)
-        status = tc_solve(invocation->problem, invocation->options, tc_report_result, &report,
-                          &invocation->error);
-    return tc_report_close(&report, status);
+        status = count(invocation, tc_graphs_are_many(graphs) ? graphs : NULL);
+    tc_graphs_free(graphs);
+    return status;
 }
 
 const tc_command tc_count_command = {
@@ -22,7 +45,8 @@ const tc_command tc_count_command = {
     .operands = "BOARD",
     .summary = "count the tilings of one board (the default command)",
     .description =
-        "Counts the tilings of a board: MxN, M N, a box AxBxC, aztec:N or --region FILE.\n"
+        "Counts the tilings of a board: MxN, M N, a box AxBxC, aztec:N, hexagon:AxBxC,\n"
+        "triangle:N, --region FILE, --graph FILE, or an OEIS id and an index.\n"
         "The tile is the domino unless --tiles says otherwise. The word count is optional.\n"
         "Formats: plain, csv, tsv, json, oeis, markdown, latex; with --by, bfile too.\n",
     .examples = "  tilecount 8x8\n"

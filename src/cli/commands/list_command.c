@@ -1,5 +1,6 @@
 /* tilecount list: every tiling in order, and then their number. */
 #include "cli/gallery.h"
+#include "cli/output.h"
 #include "cli/report.h"
 
 typedef struct listing {
@@ -11,7 +12,8 @@ typedef struct listing {
 static tc_status count_tilings(listing *list)
 {
     tc_invocation *invocation = list->invocation;
-    return tc_count(list->count, invocation->problem, invocation->options, &invocation->error);
+    return tc_count_listed(list->count, invocation->problem, invocation->options,
+                           &invocation->error);
 }
 
 /* How many boards the count says that there are to draw. */
@@ -54,7 +56,17 @@ static tc_status list_as_text(listing *list)
 {
     uint64_t drawn;
     TRY(draw(list, list->limit, &drawn));
-    TRY(count_tilings(list));
+    /* The patience is for the count alone, and only to decide whether to say so. */
+    tc_status status = TC_LIMIT;
+    if (!list->invocation->values[OPTION_TIME_LIMIT] && drawn == list->limit) {
+        tc_options_set_time_limit(list->invocation->options, 1);
+        status = count_tilings(list);
+        tc_options_set_time_limit(list->invocation->options, 0);
+        if (status == TC_LIMIT)
+            tc_cli_say("now counting all the tilings, which may take very long; tilecount solve "
+                       "draws one and stops");
+    }
+    TRY(status == TC_LIMIT ? count_tilings(list) : status);
     if (drawn != boards_due(list))
         return tc_cli_fail(list->invocation, TC_MISMATCH,
                            "the number of tilings listed disagrees with their count");

@@ -13,27 +13,34 @@ static void crop_to_square(tc_range *rows, tc_range *cols)
 
 static tc_status read_layout(tc_invocation *invocation, tc_layout *layout)
 {
-    TRY(tc_parse_range(&layout->rows, invocation->operands[0], &invocation->error));
-    TRY(tc_parse_range(&layout->cols, invocation->operands[1], &invocation->error));
+    const size_t words = invocation->operand_count - 2;
+    TRY(tc_parse_range(&layout->rows, invocation->operands[words], &invocation->error));
+    TRY(tc_parse_range(&layout->cols, invocation->operands[words + 1], &invocation->error));
+    TRY(words ? tc_cli_add_board(invocation, invocation->operands, words) : TC_OK);
     TRY(tc_cli_make_problem(invocation));
     layout->split = tc_problem_is_split(invocation->problem);
     layout->from = layout->rows.first;
-    if (layout->format == TC_FORMAT_BFILE || layout->format == TC_FORMAT_OEIS)
+    const bool as_terms = layout->format == TC_FORMAT_BFILE || layout->format == TC_FORMAT_OEIS;
+    tc_options_set_antidiagonals(invocation->options, as_terms);
+    if (as_terms && layout->request == TC_TABLE)
         crop_to_square(&layout->rows, &layout->cols);
-    else if (invocation->values[OPTION_FROM])
+    if (!as_terms && invocation->values[OPTION_FROM])
         return tc_cli_fail(invocation, TC_INVALID, "--from numbers a b-file; add --format bfile");
     return tc_cli_number(invocation, OPTION_FROM, &layout->from);
 }
 
 static tc_status run(tc_invocation *invocation)
 {
-    tc_report report = {.invocation = invocation,
-                        .layout = {.request = TC_TABLE, .format = invocation->format}};
+    tc_report report = {
+        .invocation = invocation,
+        .layout = {.request = invocation->values[OPTION_TRIANGLE] ? TC_TRIANGLE : TC_TABLE,
+                   .format = invocation->format}};
     TRY(read_layout(invocation, &report.layout));
     tc_status status = tc_report_open(&report);
     if (status == TC_OK)
-        status = tc_table(invocation->problem, report.layout.rows, report.layout.cols,
-                          invocation->options, tc_report_result, &report, &invocation->error);
+        status = (report.layout.request == TC_TABLE ? tc_table : tc_triangle)(
+            invocation->problem, report.layout.rows, report.layout.cols, invocation->options,
+            tc_report_result, &report, &invocation->error);
     return tc_report_close(&report, status);
 }
 
@@ -41,13 +48,15 @@ const tc_command tc_table_command = {
     .name = "table",
     .bit = FOR_TABLE,
     .least_operands = 2,
-    .most_operands = 2,
-    .operands = "ROWS COLUMNS",
+    .most_operands = 3,
+    .operands = "[FAMILY] ROWS COLUMNS",
     .summary = "count every m x n board of two ranges",
-    .description = "Counts each m x n board. A range is A..B, A..B:STEP or one number.\n"
+    .description = "Counts each m x n board, or a family in m and n.\n"
+                   "A range is A..B, A..B:STEP or one number.\n"
                    "Formats: plain, markdown and latex are grids; csv, tsv and json have a row a\n"
                    "board; bfile and oeis read by antidiagonals, numbered from --from.\n",
     .examples = "  tilecount table 1..10 1..10\n"
                 "  tilecount table 2..8:2 2..8:2 --wrap torus --format latex\n"
+                "  tilecount table 2m+1x2n+1 0..4 0..4 --hole m+1,n+1\n"
                 "  tilecount table 1..6 1..6 --tiles 1x1,2x2 --format csv\n",
     .run = run};

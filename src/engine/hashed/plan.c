@@ -124,7 +124,8 @@ tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_mach
 
     *cost = (tc_cost){.bits = view.bits, .rough = true};
     cost->residues = query->wants_residues && !query->modulus && !query->series &&
-                     !tc_tiles_are_weighted(&task->tiles) && view.cells < MOST_CELLS_FOR_RESIDUES;
+                     !(tc_task_features(task) & (TC_WEIGHTS | TC_SCORES)) &&
+                     view.cells < MOST_CELLS_FOR_RESIDUES;
     price_stream(cost, &view, lanes);
     if (compiled) {
         tc_cost graph = *cost;

@@ -39,14 +39,32 @@ static void find_states(tc_index *index)
     tc_diagrams_forget(store);
 }
 
+/* Whether some stop is in no placement. A sweep would learn of that only when it came there. */
+static tc_status find_bare_stop(bool *found, const tc_cover *cover, tc_budget *budget)
+{
+    bool *met = tc_budget_alloc(budget, cover->item_count, sizeof *met);
+    if (!met)
+        return TC_LIMIT;
+    for (const tc_cover_placement *p = cover->placements;
+         p < cover->placements + cover->placement_count; p++)
+        for (uint32_t i = 0; i < p->size; i++)
+            met[tc_cover_items_of(cover, p)[i]] = true;
+    *found = !cover->ends && memchr(met, false, cover->stops) != NULL;
+    tc_budget_free(budget, met);
+    return TC_OK;
+}
+
 tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_work,
                         tc_budget *budget)
 {
     *index = (tc_index){.cover = cover};
     TC_TRY(tc_diagrams_init(&index->store, budget));
     TC_TRY(tc_index_find_steps(index));
+    bool hopeless;
+    TC_TRY(find_bare_stop(&hopeless, cover, budget));
     index->store.most_work = most_work;
-    find_states(index);
+    if (!hopeless)
+        find_states(index);
     index->store.most_work = UINT64_MAX;
     if (index->store.status == TC_UNSUPPORTED)
         return tc_fail(budget->run->error, TC_UNSUPPORTED,

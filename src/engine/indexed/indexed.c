@@ -278,7 +278,7 @@ const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
                                               .name = "transfer-indexed",
                                               .family = "indexed",
                                               .supports = TC_COVERED | TC_WEIGHTS | TC_TALLIES |
-                                                          TC_ALTERNATE_SWEEP,
+                                                          TC_ALTERNATE_SWEEP | TC_DRAWN_SERIES,
                                               .draws = TC_COVERED | TC_WEIGHTS,
                                               .estimate = estimate,
                                               .survey = survey,

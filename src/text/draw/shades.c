@@ -40,7 +40,21 @@ static uint64_t shades_around(const tc_shades *shades, const tc_tiling *tiling, 
     return taken;
 }
 
-static void shade_by_neighbours(tc_shades *shades, const tc_tiling *tiling)
+static uint64_t shades_around_hexagon(const tc_shades *shades, const tc_tiling *tiling, size_t cell)
+{
+    static const int steps[6][2] = {{0, 2}, {0, -2}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
+    uint64_t taken = 0;
+    for (size_t i = 0; i < 6; i++) {
+        const size_t row = cell % tiling->rows + (size_t)steps[i][0],
+                     col = cell / tiling->rows + (size_t)steps[i][1];
+        if (row < tiling->rows && col < tiling->cols &&
+            tiling->piece[col * tiling->rows + row] < tiling->piece[cell])
+            taken |= (uint64_t)1 << shades->of_piece[tiling->piece[col * tiling->rows + row]];
+    }
+    return taken;
+}
+
+static void shade_by_neighbours(tc_shades *shades, const tc_tiling *tiling, bool hexagons)
 {
     const size_t volume = tc_tiling_volume(tiling);
     uint32_t *last = shades->chain, *before = last + tiling->pieces;
@@ -54,7 +68,7 @@ static void shade_by_neighbours(tc_shades *shades, const tc_tiling *tiling)
     for (size_t piece = 0; piece < tiling->pieces; piece++) {
         uint64_t taken = 0;
         for (uint32_t cell = last[piece]; cell != UINT32_MAX; cell = before[cell])
-            taken |= shades_around(shades, tiling, cell);
+            taken |= (hexagons ? shades_around_hexagon : shades_around)(shades, tiling, cell);
         shades->of_piece[piece] = (uint8_t)(__builtin_ctzll(~taken) % TC_SHADES);
     }
 }
@@ -77,7 +91,7 @@ tc_status tc_shades_find(tc_shades *shades, const tc_tiling *tiling, tc_shading 
     if (!chain)
         return tc_out_of_memory(error);
     shades->chain = chain;
-    shade_by_neighbours(shades, tiling);
+    shade_by_neighbours(shades, tiling, shading == TC_SHADE_BY_HEXAGONS);
     return TC_OK;
 }
 

@@ -8,6 +8,7 @@ enum { TC_SHADES = 62 };
 
 typedef enum tc_shading {
     TC_SHADE_BY_NEIGHBOURS, /* touching pieces differ, until one touches every shade */
+    TC_SHADE_BY_HEXAGONS,   /* the same, where cells are staggered with gaps between */
     TC_SHADE_BY_DIRECTION,  /* dominoes: 0 and 1 lie across, 2 and 3 stand, by their parity */
 } tc_shading;
 

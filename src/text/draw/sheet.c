@@ -1,9 +1,11 @@
 /* A sheet of tilings: chooses the form, and lays the boards of an SVG out in a grid. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "problem/definition.h"
 #include "text/draw/forms.h"
 #include "text/draw/svg.h"
 
@@ -16,6 +18,13 @@ struct tc_sheet {
     void *context;
     tc_buffer text;
     tc_shades shades;
+
+    /* Once it has been told the problem. */
+    const tc_problem *problem;
+    tc_task task;
+    uint8_t *flags;  /* for a packing */
+    char *letters;   /* of the tiles */
+    uint32_t *order; /* for a graph */
 };
 
 tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
@@ -46,7 +55,52 @@ void tc_sheet_free(tc_sheet *sheet)
         return;
     tc_buffer_clear(&sheet->text);
     tc_shades_clear(&sheet->shades);
+    tc_task_clear(&sheet->task);
+    tc_free(sheet->flags);
+    tc_free(sheet->letters);
+    tc_free(sheet->order);
     tc_free(sheet);
+}
+
+/* A tile's letter is the first of its name, if the user gave that or it is like F5. Two pieces of
+ * one tile could touch, so each must occur at most once. */
+static bool choose_letters(char *letters, const tc_tiles *tiles)
+{
+    for (size_t t = 0; t < tiles->count; t++) {
+        const tc_tile *tile = &tiles->tiles[t];
+        const bool lettered = tile->named || (tile->name[0] >= 'A' && tile->name[0] <= 'Z' &&
+                                              strlen(tile->name) <= 2);
+        letters[t] = tile->name[0];
+        if (!lettered || tile->max_copies > 1 || memchr(letters, letters[t], t))
+            return false;
+    }
+    return true;
+}
+
+tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool by_name,
+                               tc_error *error)
+{
+    const tc_task *task = &sheet->task;
+    if (sheet->problem)
+        return tc_fail(error, TC_INVALID, "the sheet has its problem already");
+    sheet->problem = problem;
+    TC_TRY(tc_only_task(&sheet->task, problem, error));
+    const bool graph = task->board.lattice == TC_LATTICE_NONE;
+    if (graph && sheet->format == TC_FORMAT_SVG)
+        return tc_fail(error, TC_INVALID,
+                       "a graph or an exact cover has no picture; use --format plain or json");
+    if (task->maximal)
+        TC_TRY(tc_board_draw(&sheet->flags, &task->board, error));
+    TC_TRY(graph ? tc_board_check_drawable(&task->board, error) : TC_OK);
+    sheet->order = tc_alloc(graph ? 2 * tc_board_volume(&task->board) : 0, sizeof *sheet->order);
+    sheet->letters = tc_alloc(task->tiles.count, 1);
+    if (!sheet->order || !sheet->letters)
+        return tc_out_of_memory(error);
+    if (!by_name || !choose_letters(sheet->letters, &task->tiles)) {
+        tc_free(sheet->letters);
+        sheet->letters = NULL;
+    }
+    return TC_OK;
 }
 
 static tc_status check_svg_size(const tc_sheet *sheet, size_t cells, tc_error *error)
@@ -72,6 +126,10 @@ static tc_status begin_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *e
     TC_TRY(check_svg_size(sheet, cells, error));
     sheet->pitch_x = gap + (cells ? tc_svg_board_width(tiling) : 0);
     sheet->pitch_y = gap + (cells ? tiling->rows : 0);
+    if (cells && tc_lattice_is_staggered(sheet->task.board.lattice)) {
+        sheet->pitch_x = gap + tiling->cols / 2 + 1;
+        sheet->pitch_y = gap + (tiling->rows * 866 + 1288) / 1000;
+    }
     const size_t square =
         (size_t)ceil(sqrt((double)(sheet->boards * sheet->pitch_y) / (double)sheet->pitch_x));
     const size_t rows = (sheet->boards + square - 1) / square;
@@ -88,9 +146,12 @@ static tc_status add_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *err
                        sheet->boards);
     if (!sheet->drawn)
         TC_TRY(begin_svg(sheet, tiling, error));
-    tc_draw_svg(&sheet->text, tiling, sheet->shades.of_piece,
-                1 + sheet->drawn % sheet->columns * sheet->pitch_x,
-                1 + sheet->drawn / sheet->columns * sheet->pitch_y);
+    const size_t x = 1 + sheet->drawn % sheet->columns * sheet->pitch_x,
+                 y = 1 + sheet->drawn / sheet->columns * sheet->pitch_y;
+    if (tc_lattice_is_staggered(sheet->task.board.lattice))
+        tc_draw_staggered_svg(&sheet->text, tiling, &sheet->task, x, y);
+    else
+        tc_draw_svg(&sheet->text, tiling, sheet->shades.of_piece, x, y);
     return TC_OK;
 }
 
@@ -103,18 +164,22 @@ static bool needs_shades(const tc_sheet *sheet, const tc_tiling *tiling)
 
 tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
 {
-    if (needs_shades(sheet, tiling))
-        TC_TRY(tc_shades_find(&sheet->shades, tiling,
-                              tiling->dominoes ? TC_SHADE_BY_DIRECTION : TC_SHADE_BY_NEIGHBOURS,
-                              error));
-    if (sheet->format == TC_FORMAT_SVG)
+    const tc_lattice lattice = sheet->task.board.lattice;
+    const tc_shading shading = tiling->dominoes                  ? TC_SHADE_BY_DIRECTION
+                               : lattice == TC_LATTICE_HEXAGONAL ? TC_SHADE_BY_HEXAGONS
+                                                                 : TC_SHADE_BY_NEIGHBOURS;
+    if (lattice != TC_LATTICE_NONE && needs_shades(sheet, tiling))
+        TC_TRY(tc_shades_find(&sheet->shades, tiling, shading, error));
+    const tc_lettering style = {sheet->shades.of_piece, sheet->letters, sheet->flags};
+    if (lattice == TC_LATTICE_NONE)
+        tc_draw_named_cells(&sheet->text, tiling, &sheet->problem->graph, sheet->order,
+                            sheet->format == TC_FORMAT_JSON);
+    else if (sheet->format == TC_FORMAT_SVG)
         TC_TRY(add_svg(sheet, tiling, error));
-    else if (sheet->format == TC_FORMAT_JSON)
-        tc_draw_json(&sheet->text, tiling, sheet->shades.of_piece);
-    else if (sheet->colour)
-        tc_draw_coloured(&sheet->text, tiling, sheet->shades.of_piece);
     else
-        tc_draw_plain(&sheet->text, tiling, sheet->shades.of_piece);
+        (sheet->format == TC_FORMAT_JSON ? tc_draw_json
+         : sheet->colour                 ? tc_draw_coloured
+                                         : tc_draw_plain)(&sheet->text, tiling, &style);
     sheet->drawn++;
     return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
 }

@@ -23,14 +23,16 @@ bool tc_letters_need_shades(const tc_tiling *tiling)
     return !tiling->dominoes && tiling->pieces > CAPITALS;
 }
 
-static char character_at(const tc_tiling *tiling, const uint8_t *shades, size_t cell)
+static char character_at(const tc_tiling *tiling, const tc_lettering *style, size_t cell)
 {
     const uint32_t piece = tiling->piece[cell];
     if (piece == TC_NO_PIECE)
-        return ' ';
+        return style->flags && style->flags[cell] ? '.' : ' ';
+    if (style->of_tile)
+        return style->of_tile[tiling->tile[piece]];
     if (tiling->dominoes)
         return halves[tiling->links[cell] % sizeof halves];
-    return letters[tc_letters_need_shades(tiling) ? shades[piece] : piece];
+    return letters[tc_letters_need_shades(tiling) ? style->shades[piece] : piece];
 }
 
 /* A board with a zero side has no rows to draw, however long its other side. */
@@ -50,7 +52,7 @@ static void write_dominoes(char *restrict out, const uint8_t *restrict links, si
     }
 }
 
-static void write_letters(char *out, const tc_tiling *tiling, const uint8_t *shades)
+static void write_letters(char *out, const tc_tiling *tiling, const tc_lettering *style)
 {
     for (size_t row = 0; row < drawn_rows(tiling); row++) {
         for (size_t layer = 0, cell = row; layer < tiling->layers; layer++) {
@@ -59,23 +61,23 @@ static void write_letters(char *out, const tc_tiling *tiling, const uint8_t *sha
                 out += GAP_LENGTH;
             }
             for (size_t col = 0; col < tiling->cols; col++, cell += tiling->rows)
-                *out++ = character_at(tiling, shades, cell);
+                *out++ = character_at(tiling, style, cell);
         }
         *out++ = '\n';
     }
 }
 
-void tc_draw_plain(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades)
+void tc_draw_plain(tc_buffer *text, const tc_tiling *tiling, const tc_lettering *style)
 {
     const size_t rows = drawn_rows(tiling);
     const size_t length = rows * (tiling->layers * (tiling->cols + GAP_LENGTH) - GAP_LENGTH + 1);
     char *out = tc_buffer_extend(text, length + 1);
     if (!out)
         return;
-    if (tiling->dominoes)
+    if (tiling->dominoes && !style->flags && !style->of_tile)
         write_dominoes(out, tiling->links, rows, tiling->cols);
     else
-        write_letters(out, tiling, shades);
+        write_letters(out, tiling, style);
     out[length] = '\n';
 }
 
@@ -93,15 +95,15 @@ static void switch_colour(tc_buffer *text, int *current, int shade)
     *current = shade;
 }
 
-void tc_draw_coloured(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades)
+void tc_draw_coloured(tc_buffer *text, const tc_tiling *tiling, const tc_lettering *style)
 {
     int current = -1;
     for (size_t row = 0; row < drawn_rows(tiling); row++) {
         for (size_t layer = 0, cell = row; layer < tiling->layers; layer++) {
             for (size_t col = 0; col < tiling->cols; col++, cell += tiling->rows) {
                 const uint32_t piece = tiling->piece[cell];
-                const char character = character_at(tiling, shades, cell);
-                switch_colour(text, &current, piece == TC_NO_PIECE ? -1 : shades[piece]);
+                const char character = character_at(tiling, style, cell);
+                switch_colour(text, &current, piece == TC_NO_PIECE ? -1 : style->shades[piece]);
                 tc_buffer_add(text, &character, 1);
             }
             switch_colour(text, &current, -1);
@@ -132,7 +134,7 @@ static size_t line_start(const tc_tiling *tiling, size_t line)
     return line / tiling->rows * tiling->rows * tiling->cols + line % tiling->rows;
 }
 
-void tc_draw_json(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades)
+void tc_draw_json(tc_buffer *text, const tc_tiling *tiling, const tc_lettering *style)
 {
     const size_t lines = drawn_rows(tiling) * tiling->layers, rows = tiling->rows;
     tc_buffer_format(text, "{\"rows\":%zu,\"cols\":%zu,\"layers\":%zu,\"picture\":[", rows,
@@ -141,7 +143,7 @@ void tc_draw_json(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shade
         tc_buffer_add_text(text, line ? ",\"" : "\"");
         char *out = tc_buffer_extend(text, tiling->cols);
         for (size_t col = 0; out && col < tiling->cols; col++)
-            out[col] = character_at(tiling, shades, line_start(tiling, line) + col * rows);
+            out[col] = character_at(tiling, style, line_start(tiling, line) + col * rows);
         tc_buffer_add_text(text, "\"");
     }
     tc_buffer_add_text(text, "],\"pieces\":[");

@@ -1,5 +1,6 @@
 /* Draws a problem's tiles in every orientation, so that a missing reflection shows. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "problem/definition.h"
@@ -32,7 +33,8 @@ static bool is_drawn(const tc_shape *shape)
 }
 
 /* Shapes `first` to `end` side by side. */
-static void draw_shelf(tc_buffer *text, const tc_tile *tile, size_t first, size_t end)
+static void draw_shelf(tc_buffer *text, const tc_tile *tile, size_t first, size_t end,
+                       bool triangles)
 {
     for (uint64_t row = 0; row < MAX_SIDE; row++) {
         int blanks = 2;
@@ -44,7 +46,10 @@ static void draw_shelf(tc_buffer *text, const tc_tile *tile, size_t first, size_
             for (uint64_t col = 0; col < shape->extent[TC_COL]; col++) {
                 const bool present = tc_shape_has(shape, tile->area, (tc_point){{row, col, 0}});
                 if (present)
-                    tc_buffer_format(text, "%*s#", blanks, "");
+                    tc_buffer_format(
+                        text, "%*s%c", blanks, "",
+                        triangles ? "AV"[(row + col + (shape->footing == TC_FOOTING_ODD)) % 2]
+                                  : '#');
                 blanks = present ? 0 : blanks + 1;
             }
             blanks += GAP;
@@ -55,44 +60,67 @@ static void draw_shelf(tc_buffer *text, const tc_tile *tile, size_t first, size_
     }
 }
 
-static void draw_tile(tc_buffer *text, const tc_tile *tile)
+static void draw_tile(tc_buffer *text, const tc_tile *tile, tc_lattice lattice)
 {
+    const bool triangles = lattice == TC_LATTICE_TRIANGULAR;
     add_heading(text, tile, tile->shape_count);
+    if (lattice == TC_LATTICE_NONE)
+        return;
     size_t first = 0, width = 0;
     for (size_t s = 0; s < tile->shape_count; s++) {
         const size_t more = is_drawn(&tile->shapes[s]) ? tile->shapes[s].extent[TC_COL] + GAP : 0;
         if (width + more > LINE_WIDTH) {
-            draw_shelf(text, tile, first, s);
+            draw_shelf(text, tile, first, s, triangles);
             tc_buffer_add_text(text, "\n");
             first = s;
             width = 0;
         }
         width += more;
     }
-    draw_shelf(text, tile, first, tile->shape_count);
+    draw_shelf(text, tile, first, tile->shape_count, triangles);
 }
 
-static size_t block_orientations(const tc_tile_set *set, const uint64_t extent[TC_AXES])
+static size_t block_orientations(const tc_tile_item *block, bool solid)
 {
-    const unsigned equal_pairs =
-        (unsigned)(extent[0] == extent[1]) +
-        (set->solid ? (unsigned)(extent[0] == extent[2]) + (unsigned)(extent[1] == extent[2]) : 0);
-    const size_t turns = tc_block_turns(set->orient, set->solid);
+    const tc_quantity *side = block->size;
+    const unsigned equal_pairs = (unsigned)(side[0].constant == side[1].constant) +
+                                 (solid ? (unsigned)(side[0].constant == side[2].constant) +
+                                              (unsigned)(side[1].constant == side[2].constant)
+                                        : 0);
+    const size_t turns = tc_block_turns(block->orient, solid);
     return turns == 1 || equal_pairs == 3 ? 1 : turns >> equal_pairs;
+}
+
+/* An item that has no tiles until there is a board. */
+static void describe_item(tc_buffer *text, const tc_tile_list *list, tc_tile_item *item)
+{
+    const tc_tile_list alone = {.items = item, .count = 1};
+    tc_tile tile = {.min_copies = (uint64_t)item->least.constant,
+                    .max_copies = (uint64_t)item->most.constant};
+    memcpy(tile.name, item->name, sizeof tile.name);
+    if (tc_tile_list_uses(&alone)) {
+        tc_buffer_format(text, "%s: it depends on n\n", item->name);
+    } else if (item->kind >= TC_TILES_POLYFORMS) {
+        tc_buffer_format(text, "%s: %s that fits, ", item->name,
+                         item->kind == TC_TILES_SQUARES ? "1x1, 2x2 and every size" : "every one");
+        add_copies(text, tile.min_copies, tile.max_copies);
+        tc_buffer_add_text(text, " of each\n");
+    } else if (tc_tile_list_is_elastic(&alone)) {
+        add_heading(text, &tile, block_orientations(item, list->solid));
+    } else if (tc_tile_list_uses(list)) {
+        tc_buffer_format(text, "%s: ", item->name);
+        add_copies(text, tile.min_copies, tile.max_copies);
+        tc_buffer_add_text(text, "\n");
+    }
 }
 
 tc_status tc_problem_draw_tiles(char **text, const tc_problem *problem, tc_error *error)
 {
-    const tc_tile_set *set = &problem->tiles;
     tc_buffer gallery = {0};
-    for (size_t i = 0; i < set->tiles.count; i++)
-        draw_tile(&gallery, &set->tiles.tiles[i]);
-    for (size_t i = 0; i < set->block_count; i++)
-        add_heading(&gallery, &set->blocks[i].tile, block_orientations(set, set->blocks[i].extent));
-    if (set->squares) {
-        tc_buffer_add_text(&gallery, "squares: 1x1, 2x2 and every size that fits, ");
-        add_copies(&gallery, 0, set->square_copies);
-        tc_buffer_add_text(&gallery, " of each\n");
-    }
+    for (size_t i = 0; i < problem->settled.count && !problem->graph.is_exact_cover; i++)
+        if (problem->settled.tiles[i].shape_count)
+            draw_tile(&gallery, &problem->settled.tiles[i], problem->board.lattice);
+    for (size_t i = 0; i < problem->tiles.count; i++)
+        describe_item(&gallery, &problem->tiles, &problem->tiles.items[i]);
     return tc_buffer_take(&gallery, text, error);
 }

@@ -1,31 +1,11 @@
 libcore_la_SOURCES += \
-	%D%/batch.c \
-	%D%/drawing.c \
-	%D%/drawing.h \
-	%D%/expression.c \
-	%D%/expression.h \
-	%D%/fields.c \
-	%D%/fields.h \
-	%D%/job_lines.c \
-	%D%/job_lines.h \
-	%D%/job_options.c \
-	%D%/job_options.h \
-	%D%/numbers.c \
-	%D%/picture.c \
-	%D%/picture.h \
-	%D%/placements.c \
-	%D%/polyominoes.c \
-	%D%/polyominoes.h \
-	%D%/read_problem.c \
-	%D%/reading.c \
-	%D%/reading.h \
-	%D%/seconds.c \
-	%D%/settings.c \
-	%D%/settings.h \
-	%D%/term_file.c \
-	%D%/term_file.h \
-	%D%/tile_list.c \
-	%D%/tile_list.h
+	%D%/batch.c %D%/drawing.c %D%/drawing.h %D%/exact_cover.c %D%/expression.c \
+	%D%/expression.h %D%/fields.c %D%/fields.h %D%/graph6.c %D%/graph_file.c %D%/graph_file.h \
+	%D%/graphs.c %D%/job_lines.c %D%/job_lines.h %D%/job_options.c %D%/job_options.h \
+	%D%/numbers.c %D%/picture.c %D%/picture.h %D%/placements.c %D%/polyominoes.c \
+	%D%/polyominoes.h %D%/read_board.c %D%/read_board.h %D%/read_problem.c %D%/reading.c \
+	%D%/reading.h %D%/seconds.c %D%/settings.c %D%/settings.h %D%/term_file.c %D%/term_file.h \
+	%D%/tile_list.c %D%/tile_list.h
 
 check_PROGRAMS += tests/text/read/readers_test
 tests_text_read_readers_test_SOURCES = \

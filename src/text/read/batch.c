@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/memory.h"
+#include "text/read/fields.h"
 #include "text/read/job_lines.h"
 #include "text/read/job_options.h"
 #include "text/read/settings.h"
@@ -14,18 +15,20 @@
 #define LONE_CHUNK_JOBS 256
 #define CHUNK_BYTES ((size_t)16 << 20)
 #define LABEL_BYTES 80
+#define FIELD_LINES 1000
 
 /* What one job owns. */
 typedef struct entry {
     tc_problem *problem;
     tc_options options;
-    char *label, *message;
+    char *label, *message, *row;
     uint64_t line;
 } entry;
 
 struct tc_batch {
     tc_lines *lines;
-    bool reads_stdin, ended;
+    bool reads_stdin, ended, keeps_rows, has_title;
+    tc_buffer record, header;
     tc_job_lines reader;
     const tc_setting *settings;
     size_t setting_count;
@@ -36,6 +39,14 @@ struct tc_batch {
     tc_job jobs[CHUNK_JOBS];
     entry entries[CHUNK_JOBS];
 };
+
+static const char *value_of(const tc_setting *settings, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (*settings[i].name == *name && strcmp(settings[i].name, name) == 0)
+            return settings[i].value ? settings[i].value : "";
+    return NULL;
+}
 
 tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
                         const tc_setting *settings, size_t length, const tc_options *options,
@@ -48,6 +59,7 @@ tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
     fresh->settings = settings;
     fresh->setting_count = length;
     fresh->options = tc_options_or_default(options);
+    fresh->reader.of_family = value_of(settings, length, "board") != NULL;
     tc_status status = columns ? tc_job_lines_set_columns(&fresh->reader, columns, error) : TC_OK;
     if (status == TC_OK)
         status = tc_lines_open(&fresh->lines, path, error);
@@ -60,12 +72,23 @@ tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
 
 /* ---- One job ---- */
 
-static const char *value_of(const tc_setting *settings, size_t count, const char *name)
+/* Gives a family the line's sizes as its m and n, or its one size as n. */
+static tc_status choose_member(tc_problem **problem, tc_setting *all, size_t count,
+                               const char *sizes, tc_error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if (*settings[i].name == *name && strcmp(settings[i].name, name) == 0)
-            return settings[i].value ? settings[i].value : "";
-    return NULL;
+    tc_span parts[3];
+    const size_t given = tc_span_split_sizes(parts, tc_span_of(sizes));
+    if (given != 1 && given != 2)
+        return tc_fail(error, TC_INVALID, "%s should be n, or m and n",
+                       tc_span_quote(tc_span_of(sizes)).text);
+    char *m = tc_span_duplicate(parts[0]), *n = tc_span_duplicate(parts[given - 1]);
+    all[count] = (tc_setting){"n", n};
+    all[count + 1] = (tc_setting){"m", m};
+    const tc_status status =
+        m && n ? tc_problem_new(problem, all, count + given, error) : tc_out_of_memory(error);
+    tc_free(m);
+    tc_free(n);
+    return status;
 }
 
 /* A line's settings replace those of the whole batch, but holes add up. */
@@ -80,7 +103,7 @@ static tc_status build_problem(tc_problem **problem, const tc_batch *batch, cons
         return tc_fail(error, TC_INVALID, "a board is missing, such as 8x8");
     if (region && batch->reads_stdin && strcmp(region, "-") == 0)
         return tc_fail(error, TC_INVALID, "standard input holds the jobs; give --region a file");
-    tc_setting *all = tc_alloc(own_count + batch->setting_count + 1, sizeof *all);
+    tc_setting *all = tc_alloc(own_count + batch->setting_count + 3, sizeof *all);
     if (!all)
         return tc_out_of_memory(error);
     memcpy(all, own, own_count * sizeof *all);
@@ -90,9 +113,17 @@ static tc_status build_problem(tc_problem **problem, const tc_batch *batch, cons
         if (strcmp(name, "hole") == 0 || !value_of(own, own_count, name))
             all[count++] = batch->settings[i];
     }
-    if (*board)
+    const bool of_family = batch->reader.of_family;
+    if (*board && !of_family)
         all[count++] = (tc_setting){"board", board};
-    const tc_status status = tc_problem_new(problem, all, count, error);
+    tc_status status = of_family ? choose_member(problem, all, count, board, error)
+                                 : tc_problem_new(problem, all, count, error);
+    if (status == TC_OK && !of_family && tc_problem_is_family(*problem) && *board &&
+        !strpbrk(board, "mnN:")) {
+        tc_problem_free(*problem);
+        *problem = NULL;
+        status = choose_member(problem, all, count, board, error);
+    }
     tc_free(all);
     return status;
 }
@@ -113,6 +144,9 @@ static tc_status define_job(const tc_batch *batch, tc_job *job, entry *owned, tc
     if (tc_problem_is_family(owned->problem))
         return tc_fail(error, TC_INVALID, "%s depends on n; give sizes, or use seq",
                        tc_span_quote(tc_span_of(label)).text);
+    if (batch->reader.of_family &&
+        !(label = owned->label = tc_duplicate_text(batch->reader.board.text)))
+        return tc_out_of_memory(error);
     *job = (tc_job){owned->problem, changed ? &owned->options : NULL, label, ""};
     return TC_OK;
 }
@@ -122,6 +156,7 @@ static void release(entry *owned)
     tc_problem_free(owned->problem);
     tc_free(owned->label);
     tc_free(owned->message);
+    tc_free(owned->row);
 }
 
 /* Running out of memory is no fault of the line. */
@@ -131,12 +166,36 @@ static tc_status drop_last_job(tc_batch *batch, tc_error *error)
     return tc_out_of_memory(error);
 }
 
+/* The line, with the separators that lead to one more column. Reading dropped any last tabs. */
+static char *open_row(const tc_job_lines *reader, const char *line)
+{
+    const char separator = (char)(reader->separator        ? reader->separator
+                                  : reader->last_separator ? reader->last_separator
+                                                           : ' ');
+    size_t cells = 1;
+    bool quoted = false;
+    for (const char *at = line; *at; at++) {
+        quoted ^= *at == '"';
+        cells += !quoted && *at == separator;
+    }
+    tc_buffer row = {0};
+    tc_buffer_add_text(&row, line);
+    do
+        tc_buffer_add(&row, &separator, 1);
+    while (separator != ' ' && cells++ < reader->column_count);
+    if (row.failed)
+        tc_buffer_clear(&row);
+    return row.text;
+}
+
 /* A line that is no job keeps its place among the results. */
 static tc_status add_job(tc_batch *batch, const char *line, tc_status status, tc_error *error)
 {
     const size_t position = batch->count++;
     entry *owned = &batch->entries[position];
     *owned = (entry){.line = tc_lines_number(batch->lines)};
+    if (batch->keeps_rows && !(owned->row = open_row(&batch->reader, line)))
+        return drop_last_job(batch, error);
     if (status == TC_OK)
         status = define_job(batch, &batch->jobs[position], owned, error);
     if (status == TC_OK)
@@ -160,6 +219,12 @@ static tc_status take_line(tc_batch *batch, const char *line, tc_error *error)
     const tc_status status = tc_job_lines_read(&batch->reader, line, &kind, error);
     if (status == TC_LIMIT)
         return status;
+    batch->has_title |= kind == TC_LINE_TITLE;
+    if (kind == TC_LINE_HEADER && batch->keeps_rows) {
+        tc_buffer_truncate(&batch->header, 0);
+        tc_buffer_format(&batch->header, "%s%c", line, batch->reader.separator);
+        return batch->header.failed ? tc_out_of_memory(error) : status;
+    }
     if (kind == TC_LINE_TITLE)
         tc_note(batch->options, "%s:%" PRIu64 ": skipping the title %s", name, number,
                 tc_span_quote(tc_span_of(line)).text);
@@ -172,11 +237,38 @@ static tc_status take_line(tc_batch *batch, const char *line, tc_error *error)
 static tc_status check_case_count(const tc_batch *batch, tc_error *error)
 {
     const tc_job_lines *reader = &batch->reader;
+    if (batch->has_title && !reader->jobs && !reader->separator && !reader->has_case_count)
+        return tc_fail(error, TC_INVALID,
+                       "%s has no jobs: each line reads as a title. For a graph, use --graph",
+                       tc_lines_name(batch->lines));
     if (!reader->has_case_count || reader->case_count == reader->jobs)
         return TC_OK;
     return tc_fail(error, TC_INVALID, "%s: the case count is %" PRIu64 ", but %" PRIu64 " %s",
                    tc_lines_name(batch->lines), reader->case_count, reader->jobs,
                    reader->jobs == 1 ? "job follows" : "jobs follow");
+}
+
+/* A line, or under a header as many as one quoted field runs over. */
+static tc_status next_record(tc_batch *batch, char **line, tc_error *error)
+{
+    const char separator = batch->reader.separator;
+    TC_TRY(tc_lines_next(batch->lines, line, error));
+    if (!*line || !separator || separator == ' ' || **line == '#' ||
+        !tc_ends_in_quotes(*line, separator))
+        return TC_OK;
+    const uint64_t first = tc_lines_number(batch->lines);
+    tc_buffer *record = &batch->record;
+    tc_buffer_truncate(record, 0);
+    tc_buffer_add_text(record, *line);
+    while (!record->failed && tc_ends_in_quotes(record->text, separator)) {
+        TC_TRY(tc_lines_next(batch->lines, line, error));
+        if (!*line || tc_lines_number(batch->lines) - first > FIELD_LINES)
+            return tc_fail(error, TC_INVALID, "%s:%" PRIu64 ": a quoted field is never closed",
+                           tc_lines_name(batch->lines), first);
+        tc_buffer_format(record, "\n%s", *line);
+    }
+    *line = record->text;
+    return record->failed ? tc_out_of_memory(error) : TC_OK;
 }
 
 static tc_status gather(tc_batch *batch, tc_error *error)
@@ -187,7 +279,7 @@ static tc_status gather(tc_batch *batch, tc_error *error)
         if (batch->count && !batch->options->shard && !tc_lines_ready(batch->lines))
             break;
         char *line;
-        TC_TRY(tc_lines_next(batch->lines, &line, error));
+        TC_TRY(next_record(batch, &line, error));
         if (!line) {
             batch->ended = true;
             return check_case_count(batch, error);
@@ -224,12 +316,29 @@ const char *tc_batch_place(tc_batch *batch, size_t job)
     return batch->place.message;
 }
 
+void tc_batch_keep_rows(tc_batch *batch)
+{
+    batch->keeps_rows = true;
+}
+
+const char *tc_batch_header(const tc_batch *batch)
+{
+    return batch->header.text;
+}
+
+const char *tc_batch_row(const tc_batch *batch, size_t job)
+{
+    return job < batch->count ? batch->entries[job].row : NULL;
+}
+
 void tc_batch_free(tc_batch *batch)
 {
     if (!batch)
         return;
     release_jobs(batch);
     tc_job_lines_clear(&batch->reader);
+    tc_buffer_clear(&batch->record);
+    tc_buffer_clear(&batch->header);
     tc_lines_free(batch->lines);
     tc_free(batch);
 }

@@ -2,6 +2,8 @@
 #include "text/read/drawing.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -15,6 +17,17 @@ bool tc_text_has(const char *text, uint32_t character)
         if (tc_utf8_next(&text) == character)
             return true;
     return false;
+}
+
+void tc_drawing_note(const tc_drawing *drawing, uint64_t line, const char *format, ...)
+{
+    char note[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    if (drawing->notes)
+        tc_buffer_format(drawing->notes, "%s:%" PRIu64 ": %s\n", drawing->name, line, note);
 }
 
 void tc_drawing_clear(tc_drawing *drawing)
@@ -89,6 +102,15 @@ static const tc_drawn_row *find_row_with(const tc_drawing *drawing, uint32_t cha
             if (drawing->characters[drawing->rows[r].start + i] == character)
                 return &drawing->rows[r];
     return NULL;
+}
+
+static bool is_drawn_with(const tc_drawing *drawing, uint32_t character)
+{
+    for (const tc_drawn_row *row = drawing->rows; row < drawing->rows + drawing->row_count; row++)
+        for (size_t i = row->start; i < row->start + row->length; i++)
+            if (drawing->characters[i] != ' ' && drawing->characters[i] != character)
+                return false;
+    return true;
 }
 
 /* Elsewhere % may be a cell or mark a gap, so it starts a comment only among .vax rows. */
@@ -185,13 +207,101 @@ static bool has_vax_name(const char *name)
     return dot && tc_span_is(tc_span_of(dot), ".vax");
 }
 
-tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, const char *cells, tc_error *error)
+/* Whether the picture is a program's list of strings, as in {"..#", "..."}. */
+static bool is_list_of_strings(const tc_drawing *drawing, const char *cells)
 {
-    *drawing = (tc_drawing){.name = tc_lines_name(lines)};
+    size_t strings = 0, brackets = 0, length = 0;
+    for (size_t r = 0; r < drawing->row_count; r++) {
+        uint32_t quote = 0;
+        for (size_t i = 0, start = 0; i < drawing->rows[r].length; i++) {
+            const uint32_t c = drawing->characters[drawing->rows[r].start + i];
+            const bool is_quote = (c == '"' || c == '\'') && !(cells && tc_text_has(cells, c));
+            if (quote == c && strings++ && length != i - start)
+                return false;
+            if (!quote && !is_quote && !tc_text_has("{}[](),; \t", c))
+                return false;
+            brackets += !quote && tc_text_has("{[(", c);
+            length = quote == c ? i - start : length;
+            start = quote ? start : i;
+            quote = quote == c ? 0 : quote ? quote : is_quote ? c : 0;
+        }
+        if (quote)
+            return false;
+    }
+    /* In a grid each string is one cell, and a row has many. */
+    return strings && length > 2 && (brackets == 1 || (!brackets && strings <= drawing->row_count));
+}
+
+static tc_status take_strings(tc_drawing *drawing, tc_error *error)
+{
+    tc_drawn_row *rows = NULL;
+    size_t count = 0, capacity = 0;
+    for (const tc_drawn_row *old = drawing->rows; old < drawing->rows + drawing->row_count; old++)
+        for (size_t at = old->start; at < old->start + old->length; at++) {
+            const uint32_t quote = drawing->characters[at];
+            if (quote != '"' && quote != '\'')
+                continue;
+            tc_drawn_row *grown = tc_grow(rows, &capacity, count + 1, sizeof *rows);
+            if (!grown) {
+                tc_free(rows);
+                return tc_out_of_memory(error);
+            }
+            rows = grown;
+            for (rows[count] = (tc_drawn_row){++at, 0, old->line}; drawing->characters[at] != quote;
+                 at++)
+                rows[count].length++;
+            trim_row(drawing, &rows[count++]);
+        }
+    tc_free(drawing->rows);
+    drawing->rows = rows;
+    drawing->row_count = count;
+    return TC_OK;
+}
+
+/* Whether the first line is two numbers that give the size of the rest, as on a judge's site. */
+static bool has_size_line(const tc_drawing *drawing)
+{
+    size_t numbers[2] = {0, 0}, count = 0, rows = drawing->row_count, longest = 0;
+    for (size_t i = 0, digits = 0; rows && i < drawing->rows[0].length; i++) {
+        const uint32_t c = drawing->characters[drawing->rows[0].start + i];
+        digits = c >= '0' && c <= '9' ? digits + 1 : 0;
+        count += digits == 1;
+        if (count > 2 || digits > 9 || (!digits && !tc_text_has(" \t,x", c)))
+            return false;
+        if (digits)
+            numbers[count - 1] = numbers[count - 1] * 10 + (c - '0');
+    }
+    while (rows && !drawing->rows[rows - 1].length)
+        rows--;
+    for (size_t r = 1; r < rows; r++)
+        longest = drawing->rows[r].length > longest ? drawing->rows[r].length : longest;
+    for (size_t i = 0; i < 2 && count == 2 && numbers[0] * numbers[1] > 1; i++)
+        if (numbers[i] + 1 == rows &&
+            (numbers[1 - i] == longest || 2 * numbers[1 - i] == longest + 1))
+            return true;
+    return false;
+}
+
+tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, const char *cells, tc_buffer *notes,
+                          tc_error *error)
+{
+    *drawing = (tc_drawing){.name = tc_lines_name(lines), .notes = notes};
     TC_TRY(load(drawing, lines, error));
+    /* A Markdown fence, unless that is what the cells are drawn with. */
+    if (cells ? !strchr(cells, '`') : !is_drawn_with(drawing, '`'))
+        drop_rows(drawing, "```");
+    if (is_list_of_strings(drawing, cells))
+        TC_TRY(take_strings(drawing, error));
+    if (has_size_line(drawing)) {
+        tc_drawing_note(drawing, drawing->rows[0].line,
+                        "the first line gives the size, so it is not read as cells");
+        memmove(drawing->rows, drawing->rows + 1, --drawing->row_count * sizeof *drawing->rows);
+    }
     drawing->is_vax = has_vax_name(drawing->name) || (!cells && has_vax_comments(drawing));
     if (drawing->is_vax)
         drop_rows(drawing, "%");
+    if (drawing->is_vax && (cells ? !strchr(cells, '#') : !is_drawn_with(drawing, '#')))
+        drop_rows(drawing, "#");
     drop_rows(drawing, "sep="); /* a spreadsheet's note of its separator */
     TC_TRY(refuse_mixed_blanks(drawing, error));
     const uint32_t separator = find_separator(drawing, cells);

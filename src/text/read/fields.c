@@ -23,16 +23,34 @@ static void make_spaces_plain(char *line)
 
 tc_line_cutter tc_cut_line(char *line)
 {
+    return tc_cut_line_by(line, ' ');
+}
+
+tc_line_cutter tc_cut_line_by(char *line, char preferred)
+{
     static const char ranked[] = " ,;\t";
     make_spaces_plain(line);
     const char *separator = ranked, *end = tc_find_options(line);
     bool quoted = false;
     for (const char *at = line; (at += strcspn(at, "\",;\t")) < end; at++) {
         quoted ^= *at == '"';
+        if (!quoted && *at == preferred)
+            return (tc_line_cutter){.rest = line, .separator = preferred};
         const char *found = quoted ? NULL : strchr(separator, *at);
         separator = found ? found : separator;
     }
     return (tc_line_cutter){.rest = line, .separator = *separator};
+}
+
+bool tc_ends_in_quotes(const char *line, char separator)
+{
+    bool quoted = false;
+    for (const char *at = line; (at = strchr(at, '"')); at++)
+        if (quoted && at[1] == '"')
+            at++;
+        else if (quoted || at == line || at[-1] == separator)
+            quoted = !quoted;
+    return quoted;
 }
 
 /* Unquotes in place, and returns what follows the closing quote; NULL if there is none. */

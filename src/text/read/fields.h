@@ -16,6 +16,12 @@ char *tc_find_options(char *text);
 /* The line is cut up in place. Separators within options do not choose the separator. */
 tc_line_cutter tc_cut_line(char *line);
 
+/* The same, but by `preferred` wherever the line has that outside quotes. */
+tc_line_cutter tc_cut_line_by(char *line, char preferred);
+
+/* Whether the line ends inside a quoted field, which RFC 4180 lets run on to the next line. */
+bool tc_ends_in_quotes(const char *line, char separator);
+
 /* The next field, trimmed and unquoted, or NULL. With `greedy`, options that start in an unquoted
  * field run on to the end of the line. */
 char *tc_next_field(tc_line_cutter *fields, bool greedy);

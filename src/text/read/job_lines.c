@@ -47,9 +47,11 @@ static size_t times_named(const char *const *columns, size_t count, const char *
     return times;
 }
 
-static bool names_one_board(const char *const *columns, size_t count)
+static bool names_one_board(const tc_job_lines *reader, const char *const *columns, size_t count)
 {
     const size_t m = times_named(columns, count, "m"), n = times_named(columns, count, "n");
+    if (reader->of_family)
+        return m <= 1 && n == 1 && !times_named(columns, count, "board");
     return m == n && m + times_named(columns, count, "board") == 1;
 }
 
@@ -67,12 +69,14 @@ static bool read_header(tc_job_lines *reader, char *line)
             tc_buffer_format(&reader->ignored, "%s%s", reader->ignored.length ? ", " : "",
                              tc_span_quote(tc_span_of(field)).text);
     }
-    if (!names_one_board(columns, count) || (fields.separator == ' ' && reader->ignored.length))
+    if (!names_one_board(reader, columns, count) ||
+        (fields.separator == ' ' && reader->ignored.length))
         return false;
     if (!reader->columns_fixed) {
         memcpy(reader->columns, columns, count * sizeof *columns);
         reader->column_count = count;
     }
+    reader->separator = fields.separator;
     return true;
 }
 
@@ -95,6 +99,7 @@ tc_status tc_job_lines_set_columns(tc_job_lines *reader, const char *names, tc_e
                        "wrap, hole, by, method and options, and an empty name skips a column",
                        tc_span_quote(tc_span_of(names)).text);
     reader->columns_fixed = true;
+    reader->separator = 0;
     return TC_OK;
 }
 
@@ -181,6 +186,7 @@ static tc_status read_unnamed(tc_job_lines *reader, char *line, tc_error *error)
     char *words[6];
     size_t count = 0;
     tc_line_cutter fields = tc_cut_line(line);
+    reader->last_separator = fields.separator;
     for (char *field; (field = tc_next_field(&fields, true));) {
         take_options(reader, field);
         char *rest;
@@ -196,7 +202,8 @@ static tc_status read_unnamed(tc_job_lines *reader, char *line, tc_error *error)
 static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
 {
     const char *m = "", *n = "";
-    tc_line_cutter fields = tc_cut_line(line);
+    tc_line_cutter fields = tc_cut_line_by(line, reader->separator);
+    reader->last_separator = fields.separator;
     char *field;
     for (size_t i = 0;
          (field = tc_next_field(&fields, i + 1 >= reader->column_count || fields.separator == ' '));
@@ -222,11 +229,16 @@ static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
     }
     if (!*m && !*n)
         return TC_OK;
-    if (!*n && !is_one_size(m)) {
-        tc_buffer_add_text(&reader->board, m);
+    if (*n ? reader->of_family && !times_named(reader->columns, reader->column_count, "m")
+           : !is_one_size(m)) {
+        tc_buffer_add_text(&reader->board, *n ? n : m);
         return TC_OK;
     }
-    if (!*m || !*n || !is_one_size(m) || !is_one_size(n))
+    if (!*m || !*n)
+        return tc_fail(error, TC_INVALID,
+                       "the cell of column %s is empty; the columns m and n each need one size",
+                       *m ? "n" : "m");
+    if (!is_one_size(m) || !is_one_size(n))
         return tc_fail(error, TC_INVALID, "the columns m and n each need one size");
     add_sizes(reader, m, n);
     return TC_OK;
@@ -236,7 +248,8 @@ static tc_status read_named(tc_job_lines *reader, char *line, tc_error *error)
 
 static bool starts_like_job(const char *text)
 {
-    if (tc_same_start(text, "aztec:", 6) || (text[0] == '-' && text[1] == '-' && text[2] >= 'a'))
+    if (tc_same_start(text, "aztec:", 6) || tc_same_start(text, "triangle:", 9) ||
+        tc_same_start(text, "hexagon:", 8) || (text[0] == '-' && text[1] == '-' && text[2] >= 'a'))
         return true;
     const unsigned char *bytes = (const unsigned char *)text;
     if (bytes[0] == 0xef && bytes[1] == 0xbc && bytes[2] >= 0x90 && bytes[2] <= 0x99)
@@ -248,7 +261,10 @@ static bool starts_like_job(const char *text)
 static bool read_case_count(tc_job_lines *reader, char *text)
 {
     char *end = text + strspn(text, DIGITS ".");
-    if (reader->has_case_count || end[strspn(end, " \t,;\"")])
+    if (reader->has_case_count || reader->of_family || end[strspn(end, " \t,;\"")])
+        return false;
+    /* Under a header that has separators, a lone number is a row whose other cells are empty. */
+    if (reader->separator == '\t' || (reader->separator && *end == reader->separator))
         return false;
     const char after = *end;
     *end = '\0';
@@ -277,19 +293,32 @@ static void drop_comment(char *line)
     }
 }
 
+/* What a spreadsheet leaves in a cell whose formula failed. */
+static bool is_error_value(const char *text)
+{
+    static const char *const values[] = {"#REF!", "#N/A",   "#VALUE!", "#DIV/0!", "#NAME?",
+                                         "#NUM!", "#NULL!", "#SPILL!", "#CALC!",  "#ERROR!"};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        if (strncmp(text, values[i], strlen(values[i])) == 0)
+            return true;
+    return false;
+}
+
 static tc_status read_line(tc_job_lines *reader, char *line, tc_line_kind *kind, tc_error *error)
 {
     char *text = line;
     while (text += strspn(text, " \t,;\""), strncmp(text, "\xc2\xa0", 2) == 0)
         text += 2;
     *kind = TC_LINE_BLANK;
-    if (!*text || *text == '#' || strncmp(text, "```", 3) == 0)
+    const bool is_cell = *text == '#' && (is_error_value(text) ||
+                                          (reader->column_count && text > line && text[-1] == '"'));
+    if (!*text || (*text == '#' && !is_cell) || strncmp(text, "```", 3) == 0)
         return TC_OK;
-    drop_comment(text);
+    drop_comment(line + strspn(line, " \t"));
     /* Under a header, a line with a number in it is a row, however it starts. */
     const bool row = reader->column_count && strpbrk(text, DIGITS) &&
                      (!reader->columns_fixed || !reader->columns[0]);
-    if (reader->jobs == 0 && !row && !starts_like_job(text)) {
+    if (reader->jobs == 0 && !row && !is_cell && !starts_like_job(text)) {
         *kind = read_header(reader, line) ? TC_LINE_HEADER : TC_LINE_TITLE;
         return TC_OK;
     }

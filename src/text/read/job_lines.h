@@ -19,7 +19,10 @@ typedef enum tc_line_kind {
 typedef struct tc_job_lines {
     const char *columns[TC_MAX_COLUMNS]; /* "m", "n", "board", "options", an option, or NULL */
     size_t column_count;
-    bool columns_fixed; /* by --columns, which a header does not override */
+    bool columns_fixed;  /* by --columns, which a header does not override */
+    bool of_family;      /* a line gives n, or m and n, and no board */
+    char separator;      /* of the header, or 0 */
+    char last_separator; /* of the last job */
     bool has_case_count;
     uint64_t case_count, jobs;
     tc_buffer board, options; /* of the last job; the options are a command line */

@@ -59,10 +59,13 @@ static void count_block(mpz_t count, const sizes *block, const sizes *board, tc_
 static bool try_plain_block(mpz_t count, const char *const *value, tc_orient orient)
 {
     if (!value[TC_KEY_BOARD] || value[TC_KEY_PICTURE] || value[TC_KEY_REGION] ||
-        value[TC_KEY_HOLE] || value[TC_KEY_WRAP])
+        value[TC_KEY_HOLE] || value[TC_KEY_WRAP] || value[TC_KEY_WHERE] || value[TC_KEY_LATTICE] ||
+        value[TC_KEY_GRAPH] || value[TC_KEY_GRAPH_FORMAT] || value[TC_KEY_LAYERS] ||
+        value[TC_KEY_EXACT_COVER])
         return false;
     sizes block, board;
-    bool plain = read_sizes(&block, value[TC_KEY_TILES]);
+    bool plain =
+        read_sizes(&block, strcmp(value[TC_KEY_TILES], "domino") ? value[TC_KEY_TILES] : "1x2");
     plain &= read_sizes(&board, value[TC_KEY_BOARD]) && block.count <= board.count;
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         plain &= mpz_sgn(block.along[axis]) > 0;
@@ -75,15 +78,16 @@ static bool try_plain_block(mpz_t count, const char *const *value, tc_orient ori
 
 static tc_status count_on_problem(mpz_t count, const tc_problem *problem, tc_error *error)
 {
-    const tc_tile_set *set = &problem->tiles;
     if (tc_problem_is_family(problem))
         return tc_fail(error, TC_INVALID, "placements need one board, and %s is a family",
                        problem->label);
-    if (set->squares || set->tiles.count + set->block_count != 1)
+    const tc_tile_item *item = problem->tiles.items;
+    if (!item ||
+        (problem->is_settled ? problem->settled.count != 1
+                             : problem->tiles.count != 1 || item->kind >= TC_TILES_POLYFORMS))
         return tc_fail(error, TC_INVALID,
                        "placements are of one tile; name one, such as L3 or 2x3");
-    if (tc_tiles_are_limited(set->block_count ? &(tc_tiles){.count = 1, .tiles = &set->blocks->tile}
-                                              : &set->tiles))
+    if (item->most.constant != TC_UNLIMITED)
         return tc_fail(error, TC_INVALID, "placements are of one piece; leave out the copies");
     tc_task task;
     TC_TRY(tc_problem_task(&task, problem, 0, error));
@@ -97,8 +101,10 @@ static tc_status count_exactly(mpz_t count, tc_settings settings, tc_error *erro
     const char **value = settings.value;
     tc_orient orient;
     value[TC_KEY_MOD] = NULL;
-    value[TC_KEY_TILES] = value[TC_KEY_TILES] ? value[TC_KEY_TILES] : "1x2";
-    value[TC_KEY_ORIENT] = value[TC_KEY_ORIENT] ? value[TC_KEY_ORIENT] : "fixed";
+    value[TC_KEY_TILES] = value[TC_KEY_TILES] ? value[TC_KEY_TILES] : "domino";
+    value[TC_KEY_ORIENT] = value[TC_KEY_ORIENT]  ? value[TC_KEY_ORIENT]
+                           : value[TC_KEY_GRAPH] ? "all"
+                                                 : "fixed";
     TC_TRY(tc_read_orient(&orient, value[TC_KEY_ORIENT], error));
     if (try_plain_block(count, value, orient))
         return TC_OK;

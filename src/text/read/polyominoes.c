@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 /* A shape within 8x8, touching the top and left: cell (row, col) is bit 8 * col + row. */
 typedef uint64_t mask;
@@ -43,18 +44,72 @@ static mask mask_of(const char *rows)
     return shape;
 }
 
-static tc_status add_mask(tc_tile_set *set, mask bits, tc_tile_terms terms, tc_error *error)
+tc_status tc_add_drawn_tile(tc_tile_list *list, const tc_spot *spots, size_t area,
+                            const tc_tile_item *blank, tc_error *error)
 {
-    tc_point cells[MAX_AREA];
-    tc_shape shape = {.cells = cells, .extent = {0, 0, 1}};
+    tc_tile_item item = *blank;
+    item.area = area;
+    item.shape.cells = tc_alloc(area, sizeof(tc_point));
+    if (!item.shape.cells)
+        return tc_out_of_memory(error);
+    tc_shape_settle(&item.shape, spots, area, list->lattice);
+    const bool flat = item.shape.extent[TC_LAYER] == 1;
+    TC_TRY(tc_tile_list_add(list, &item, error));
+    return flat || list->solid
+               ? TC_OK
+               : tc_fail(error, TC_INVALID,
+                         "%s is solid and the board is flat; give a box, such as 4x4x4",
+                         blank->name);
+}
+
+static tc_status add_inline_tile(tc_tile_list *list, tc_span text, const tc_tile_item *blank,
+                                 tc_error *error)
+{
+    tc_spot *spots = tc_alloc(tc_span_length(text), sizeof *spots), at = {{0}};
+    if (!spots)
+        return tc_out_of_memory(error);
     size_t area = 0;
-    for (; bits; bits &= bits - 1) {
-        const uint64_t bit = (uint64_t)__builtin_ctzll(bits), row = bit % SIDE, col = bit / SIDE;
-        cells[area++] = (tc_point){{row, col, 0}};
-        shape.extent[TC_ROW] = row < shape.extent[TC_ROW] ? shape.extent[TC_ROW] : row + 1;
-        shape.extent[TC_COL] = col + 1;
+    bool clear = true;
+    for (const char *c = text.start; c < text.end; c++) {
+        clear &= strchr("#./|", *c) != NULL;
+        if (*c == '#')
+            spots[area++] = at;
+        at = *c == '|'   ? (tc_spot){{0, 0, at.at[2] + 1}}
+             : *c == '/' ? (tc_spot){{at.at[0] + 1, 0, at.at[2]}}
+                         : (tc_spot){{at.at[0], at.at[1] + 1, at.at[2]}};
     }
-    return tc_tile_set_add_shape(set, &shape, area, terms, error);
+    const tc_status status =
+        clear && area && list->lattice == TC_LATTICE_SQUARE
+            ? tc_add_drawn_tile(list, spots, area, blank, error)
+            : tc_fail(error, TC_INVALID, "%s is not a tile of squares such as #./##",
+                      tc_span_quote(text).text);
+    tc_free(spots);
+    return status;
+}
+
+tc_status tc_read_inline_tiles(tc_tile_list *list, tc_span text, const tc_tile_item *blank,
+                               tc_error *error)
+{
+    tc_tile_item item = *blank;
+    tc_span one;
+    for (bool more = true; more;) {
+        more = tc_span_cut(&one, &text, ";");
+        tc_copy_tile_name(item.name, one.start, tc_span_length(one));
+        TC_TRY(add_inline_tile(list, one, &item, error));
+    }
+    return TC_OK;
+}
+
+static tc_status add_mask(tc_tile_list *list, mask bits, const tc_tile_item *blank,
+                          const char *name, tc_error *error)
+{
+    tc_spot spots[MAX_AREA];
+    size_t area = 0;
+    for (; bits; bits &= bits - 1)
+        spots[area++] = (tc_spot){{__builtin_ctzll(bits) % SIDE, __builtin_ctzll(bits) / SIDE, 0}};
+    tc_tile_item item = *blank;
+    tc_copy_tile_name(item.name, name, strlen(name));
+    return tc_add_drawn_tile(list, spots, area, &item, error);
 }
 
 /* Appends each new way to add a cell to `shape`. */
@@ -90,54 +145,69 @@ static size_t list_fixed(mask shapes[MAX_SHAPES], int area)
     return count;
 }
 
-/* Fills an empty set, in which unlimited repeats merge. Those with letters come first. */
-static tc_status gather(tc_tile_set *distinct, int area, const char *singular, tc_error *error)
+/* Makes a list in which the repeats merge. Those with letters come first. */
+static tc_status gather(tc_tile_list *all, int area, const tc_tile_item *blank, tc_error *error)
 {
-    tc_tile_terms terms = {NULL, 0, TC_UNLIMITED};
-    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-        terms.name = named[i].name;
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
         if (__builtin_popcountll(mask_of(named[i].rows)) == area)
-            TC_TRY(add_mask(distinct, mask_of(named[i].rows), terms, error));
-    }
+            TC_TRY(add_mask(all, mask_of(named[i].rows), blank, named[i].name, error));
     mask shapes[MAX_SHAPES];
     const size_t count = list_fixed(shapes, area);
-    for (size_t i = 0; i < count; i++) {
-        char name[48];
-        snprintf(name, sizeof name, "%s %zu", singular, distinct->tiles.count + 1);
-        terms.name = name;
-        TC_TRY(add_mask(distinct, shapes[i], terms, error));
+    for (size_t i = 0; i < count; i++)
+        TC_TRY(add_mask(all, shapes[i], blank, "", error));
+    return TC_OK;
+}
+
+static tc_status add_all(tc_tile_list *list, int area, const char *singular,
+                         const tc_tile_item *blank, tc_error *error)
+{
+    tc_tile_list all = {list->lattice, list->solid};
+    tc_tiles distinct = {0};
+    tc_status status = gather(&all, area, blank, error);
+    if (status == TC_OK)
+        status = tc_tile_list_expand(&distinct, &all, &(tc_tile_room){{0}}, error);
+    for (size_t i = 0; i < distinct.count && status == TC_OK; i++) {
+        const tc_tile *tile = &distinct.tiles[i];
+        tc_tile_item item = *blank;
+        tc_spot spots[MAX_AREA];
+        memcpy(item.name, tile->name, sizeof item.name);
+        if (!*item.name)
+            snprintf(item.name, sizeof item.name, "%s %u", singular, (unsigned)i + 1);
+        for (size_t cell = 0; cell < tile->area; cell++)
+            spots[cell] = tc_shape_spot(tile->shapes, cell);
+        status = tc_add_drawn_tile(list, spots, tile->area, &item, error);
+    }
+    tc_tiles_clear(&distinct);
+    tc_tile_list_clear(&all);
+    return status;
+}
+
+/* The last piece but one is the mirror image of the piece before it. */
+static tc_status add_soma(tc_tile_list *list, const tc_tile_item *blank, tc_error *error)
+{
+    static const char *const pieces[][2] = {{"V", "##/#"},   {"L", "###/#"},   {"T", "###/.#"},
+                                            {"Z", "##/.##"}, {"A", "##/#|.#"}, {"B", "##/#|/#"},
+                                            {"P", "##/#|#"}};
+    tc_tile_item item = *blank;
+    item.orient = blank->orient == TC_ORIENT_FIXED ? TC_ORIENT_FIXED : TC_ORIENT_ROTATE;
+    item.least.constant = item.most.constant = 1;
+    if (!list->solid)
+        return tc_fail(error, TC_INVALID, "soma needs a box, such as 3x3x3");
+    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
+        strcpy(item.name, pieces[i][0]);
+        TC_TRY(add_inline_tile(list, tc_span_of(pieces[i][1]), &item, error));
     }
     return TC_OK;
 }
 
-static tc_status add_all(tc_tile_set *set, int area, const char *singular, tc_tile_terms terms,
-                         tc_error *error)
+tc_status tc_add_polyominoes(tc_tile_list *list, tc_span name, const tc_tile_item *blank,
+                             tc_error *error)
 {
-    tc_tile_set distinct = {.orient = set->orient, .solid = set->solid};
-    tc_status status = gather(&distinct, area, singular, error);
-    for (size_t i = 0; i < distinct.tiles.count && status == TC_OK; i++) {
-        const tc_tile *tile = &distinct.tiles.tiles[i];
-        terms.name = tile->name;
-        status = tc_tile_set_add_shape(set, tile->shapes, tile->area, terms, error);
-    }
-    tc_tile_set_clear(&distinct);
-    return status;
-}
-
-tc_status tc_add_polyominoes(tc_tile_set *set, tc_span name, tc_tile_terms terms, tc_error *error)
-{
-    const bool domino = tc_span_is(name, "domino") || tc_span_is(name, "dominoes");
-    if (domino || tc_span_is(name, "monomino") || tc_span_is(name, "monominoes")) {
-        terms.name = domino ? "domino" : "monomino";
-        return tc_tile_set_add_block(set, (uint64_t[]){1, domino ? 2 : 1, 1}, terms, error);
-    }
-    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-        terms.name = named[i].name;
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
         if (tc_span_is(name, named[i].name))
-            return add_mask(set, mask_of(named[i].rows), terms, error);
-    }
+            return add_mask(list, mask_of(named[i].rows), blank, named[i].name, error);
     for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)
         if (tc_span_is(name, sets[i].plural))
-            return add_all(set, sets[i].area, sets[i].singular, terms, error);
-    return TC_UNSUPPORTED;
+            return add_all(list, sets[i].area, sets[i].singular, blank, error);
+    return tc_span_is(name, "soma") ? add_soma(list, blank, error) : TC_UNSUPPORTED;
 }

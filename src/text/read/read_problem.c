@@ -1,183 +1,206 @@
 /* Builds a problem from its settings. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "problem/catalogue.h"
 #include "text/read/expression.h"
-#include "text/read/picture.h"
-#include "text/read/settings.h"
+#include "text/read/read_board.h"
 #include "text/read/tile_list.h"
 
-/* Opens a message with the option or text that it is about. */
-static tc_status within(const char *what, const char *text, tc_status status, tc_error *error)
+static tc_status name_option(tc_key key, tc_status status, tc_error *error)
 {
     if (status != TC_OK && error)
-        tc_set_message(error, "%s %s: %s", what, tc_span_quote(tc_span_of(text)).text,
-                       error->message);
+        tc_set_message(error, "--%s: %s", tc_key_name(key), error->message);
     return status;
 }
 
-static tc_status refuse_lone_size(tc_span board, tc_error *error)
+static tc_status read_statistics(tc_problem *problem, const tc_settings *settings, tc_orient orient,
+                                 const tc_picture_style *style, tc_error *error)
 {
-    tc_linear size;
-    if (memchr(board.start, '*', tc_span_length(board)))
-        return tc_fail(error, TC_INVALID,
-                       "%s is one number, since * multiplies; separate sizes with x, as in 8x8",
-                       tc_span_quote(board).text);
-    if (tc_read_linear(&size, board, NULL) == TC_OK)
-        return tc_fail(error, TC_INVALID, "%s needs a second size, as in 8x8",
-                       tc_span_quote(board).text);
-    return tc_fail(error, TC_INVALID,
-                   "%s is not a board; write 8x8, 2x3x4, aztec:5, a catalogued OEIS id or "
-                   "--region FILE",
-                   tc_span_quote(board).text);
-}
-
-static tc_status read_sizes(tc_problem *problem, const char *text, tc_error *error)
-{
-    const tc_span board = tc_span_trim(tc_span_of(text));
-    tc_span parts[TC_AXES], word, order = board;
-    if (tc_span_cut(&word, &order, ":") && tc_span_is(word, "aztec")) {
-        problem->board.outline = TC_OUTLINE_AZTEC;
-        TC_TRY(within("the board", text, tc_read_linear(problem->size, order, error), error));
-        problem->size[TC_COL] = problem->size[TC_ROW];
-        return TC_OK;
+    tc_task *rules = &problem->rules;
+    tc_key chosen = TC_KEYS;
+    for (tc_key key = TC_KEY_BY; key <= TC_KEY_AT_MAX; key++) {
+        if (settings->value[key] && chosen != TC_KEYS)
+            return tc_fail(error, TC_INVALID, "--%s and --%s ask for different answers; keep one",
+                           tc_key_name(chosen), tc_key_name(key));
+        chosen = settings->value[key] ? key : chosen;
     }
-    const size_t count = tc_span_split_sizes(parts, board);
-    if (count == 1)
-        return refuse_lone_size(board, error);
-    if (count > TC_AXES)
-        return tc_fail(error, TC_INVALID, "%s has %zu sizes; a board has two, and a box three",
-                       tc_span_quote(board).text, count);
-    problem->board.solid = count == TC_AXES;
-    for (size_t axis = 0; axis < count; axis++)
-        TC_TRY(within("the board", text, tc_read_linear(&problem->size[axis], parts[axis], error),
-                      error));
+    if (chosen == TC_KEYS)
+        return TC_OK;
+    rules->tally = (tc_tally)(TC_TALLY_SPLIT + chosen - TC_KEY_BY);
+    problem->statistics = tc_alloc_zero(TC_MAX_STATISTICS, sizeof(tc_measure));
+    if (!problem->statistics)
+        return tc_out_of_memory(error);
+    const char *seen[TC_MAX_STATISTICS], *text;
+    for (size_t position = 0; (text = tc_settings_next(settings, chosen, &position));) {
+        size_t i = 0;
+        while (i < rules->statistics && strcmp(seen[i], text) != 0)
+            i++;
+        if (i == TC_MAX_STATISTICS)
+            return tc_fail(error, TC_INVALID, "--by may be given at most %d times",
+                           TC_MAX_STATISTICS);
+        if (i < rules->statistics)
+            continue;
+        seen[rules->statistics++] = text;
+        TC_TRY(name_option(
+            chosen, tc_read_statistic(&problem->statistics[i], problem, text, orient, style, error),
+            error));
+        rules->crossings[i] = problem->statistics[i].chosen == TC_CHOSEN_CROSSINGS;
+    }
     return TC_OK;
 }
 
-static tc_status read_wrap(tc_board *board, const char *name, tc_error *error)
+static tc_status read_tiles(tc_problem *problem, const tc_settings *settings,
+                            const tc_picture_style *style, tc_error *error)
+{
+    const char *const *value = settings->value, *text;
+    tc_orient orient = TC_ORIENT_ALL;
+    problem->tiles = (tc_tile_list){problem->board.lattice, problem->board.solid};
+    if (value[TC_KEY_ORIENT])
+        TC_TRY(tc_read_orient(&orient, value[TC_KEY_ORIENT], error));
+    if (!problem->graph.is_exact_cover)
+        TC_TRY(tc_read_tiles(&problem->tiles,
+                             tc_span_of(value[TC_KEY_TILES] ? value[TC_KEY_TILES] : "domino"),
+                             orient, style, error));
+    problem->weights =
+        value[TC_KEY_WEIGHT] ? tc_alloc_zero(settings->count, sizeof(tc_measure)) : NULL;
+    if (value[TC_KEY_WEIGHT] && !problem->weights)
+        return tc_out_of_memory(error);
+    for (size_t position = 0; (text = tc_settings_next(settings, TC_KEY_WEIGHT, &position));)
+        TC_TRY(name_option(TC_KEY_WEIGHT,
+                           tc_read_weight(&problem->weights[problem->weight_count++], problem, text,
+                                          orient, style, error),
+                           error));
+    return read_statistics(problem, settings, orient, style, error);
+}
+
+static tc_status read_symmetric(tc_problem *problem, const char *how, tc_error *error)
 {
     static const struct {
         const char *name;
-        tc_join rows, cols;
-    } surfaces[] = {{"cylinder", TC_JOIN_NONE, TC_JOIN_PLAIN},
-                    {"torus", TC_JOIN_PLAIN, TC_JOIN_PLAIN},
-                    {"mobius", TC_JOIN_NONE, TC_JOIN_TWISTED},
-                    {"moebius", TC_JOIN_NONE, TC_JOIN_TWISTED},
-                    {"klein", TC_JOIN_PLAIN, TC_JOIN_TWISTED}};
-    for (size_t i = 0; i < sizeof surfaces / sizeof *surfaces; i++) {
-        if (tc_span_is(tc_span_of(name), surfaces[i].name)) {
-            board->join[TC_ROW] = surfaces[i].rows;
-            board->join[TC_COL] = surfaces[i].cols;
+        tc_symmetry square, staggered; /* the second has no axes if there is none */
+    } motions[] = {{"left-right", {{0, 1, 2}, {0, 1, 0}}, {{0, 2, 1}, {0, 0, 0}}},
+                   {"top-bottom", {{0, 1, 2}, {1, 0, 0}}, {{0, 2, 1}, {1, 1, 1}}},
+                   {"half-turn", {{0, 1, 2}, {1, 1, 0}}, {{0, 1, 2}, {1, 1, 1}}},
+                   {"diagonal", {{1, 0, 2}, {0, 0, 0}}},
+                   {"quarter-turn", {{1, 0, 2}, {0, 1, 0}}}};
+    const bool staggered = tc_lattice_is_staggered(problem->board.lattice);
+    for (size_t i = 0; i < sizeof motions / sizeof *motions; i++)
+        if (tc_same_word(how, motions[i].name) && (!staggered || motions[i].staggered.from[1])) {
+            problem->rules.symmetry[problem->rules.invariant++] =
+                staggered ? motions[i].staggered : motions[i].square;
             return TC_OK;
         }
-    }
-    return tc_fail(error, TC_INVALID, "--wrap takes cylinder, torus, mobius or klein, not %s",
-                   tc_span_quote(tc_span_of(name)).text);
+    return tc_fail(error, TC_INVALID, "--symmetric takes left-right, top-bottom%s, not %s",
+                   staggered ? " or half-turn on this lattice"
+                             : ", diagonal, half-turn or quarter-turn",
+                   tc_span_quote(tc_span_of(how)).text);
 }
 
-static tc_status read_hole(tc_moving_point *hole, const char *text, bool solid, tc_error *error)
+static tc_status read_rules(tc_problem *problem, const char *const *value, tc_error *error)
 {
-    const unsigned axes = solid ? 3 : 2;
-    tc_span part, rest = tc_span_of(text);
-    hole->at[TC_LAYER] = (tc_linear){.constant = 1};
-    for (unsigned axis = 0; axis < axes; axis++) {
-        if (tc_span_cut(&part, &rest, ",") != (axis + 1 < axes))
-            return tc_fail(error, TC_INVALID, "%s",
-                           solid ? "a hole in a box is ROW,COLUMN,LAYER, as in 1,2,3"
-                                 : "a hole is ROW,COLUMN, as in 1,2");
-        TC_TRY(tc_read_linear(&hole->at[axis], part, error));
-    }
-    return TC_OK;
+    tc_task *rules = &problem->rules;
+    const char *lines = value[TC_KEY_FAULT_FREE], *motions = value[TC_KEY_UP_TO_SYMMETRY];
+    rules->tatami = value[TC_KEY_TATAMI];
+    rules->maximal = value[TC_KEY_MAXIMAL];
+    rules->up_to_symmetry = motions;
+    rules->rotations_only = motions && *motions;
+    if (rules->rotations_only && !tc_same_word(motions, "rotations"))
+        return tc_fail(error, TC_INVALID, "--up-to-symmetry takes no value but =rotations");
+    if (lines)
+        rules->fault_free = !*lines                             ? TC_ALL_AXES
+                            : tc_same_word(lines, "vertical")   ? 1 << TC_COL
+                            : tc_same_word(lines, "horizontal") ? 1 << TC_ROW
+                                                                : 0;
+    if (lines && !rules->fault_free)
+        return tc_fail(error, TC_INVALID,
+                       "--fault-free takes no value but =vertical or =horizontal");
+    return value[TC_KEY_SYMMETRIC] ? read_symmetric(problem, value[TC_KEY_SYMMETRIC], error)
+                                   : TC_OK;
 }
 
-static tc_status read_holes(tc_problem *problem, const tc_settings *settings, tc_error *error)
+static bool has_copies(const tc_tile_list *list)
 {
-    problem->holes = tc_alloc(settings->count, sizeof *problem->holes);
-    if (!problem->holes)
-        return tc_out_of_memory(error);
-    for (size_t i = 0; i < settings->count; i++) {
-        const char *text = settings->list[i].value;
-        if (strcmp(settings->list[i].name, tc_key_name(TC_KEY_HOLE)) != 0)
-            continue;
-        tc_moving_point *hole = &problem->holes[problem->hole_count++];
-        TC_TRY(within("--hole", text, read_hole(hole, text, problem->board.solid, error), error));
-    }
-    return TC_OK;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].most.expression || list->items[i].most.constant != TC_UNLIMITED)
+            return true;
+    return false;
 }
 
-static tc_status read_picture(tc_problem *problem, const char *const *value, tc_error *error)
+static tc_status check_combination(const tc_problem *problem, const char *const *value,
+                                   tc_error *error)
 {
-    const char *text = value[TC_KEY_PICTURE];
-    tc_lines *lines;
-    TC_TRY(text ? tc_lines_from_bytes(&lines, "picture", text, strlen(text), error)
-                : tc_lines_open(&lines, value[TC_KEY_REGION], error));
-    const tc_status status = tc_read_region(&problem->board, lines, value[TC_KEY_CELLS], error);
-    tc_lines_free(lines);
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        problem->size[axis].constant = problem->board.size[axis];
-    return status;
-}
-
-static tc_status read_board(tc_problem *problem, const tc_settings *settings, tc_error *error)
-{
-    const char *const *value = settings->value;
-    const int sources = !!value[TC_KEY_BOARD] + !!value[TC_KEY_PICTURE] + !!value[TC_KEY_REGION];
-    if (sources > 1)
-        return tc_fail(error, TC_INVALID, "give one board: sizes or --region, not both");
-    problem->has_board = sources;
-    problem->size[TC_LAYER].constant = 1;
-    if (value[TC_KEY_WRAP])
-        TC_TRY(read_wrap(&problem->board, value[TC_KEY_WRAP], error));
-    if (value[TC_KEY_BOARD])
-        TC_TRY(read_sizes(problem, value[TC_KEY_BOARD], error));
-    else if (sources)
-        TC_TRY(read_picture(problem, value, error));
-    return value[TC_KEY_HOLE] ? read_holes(problem, settings, error) : TC_OK;
-}
-
-static tc_status read_tiles(tc_problem *problem, const char *const *value, tc_error *error)
-{
-    tc_tile_set *set = &problem->tiles;
-    const char *list = value[TC_KEY_TILES] ? value[TC_KEY_TILES] : "domino";
-    set->solid = problem->board.solid;
-    problem->split = value[TC_KEY_BY];
-    if (value[TC_KEY_ORIENT])
-        TC_TRY(tc_read_orient(&set->orient, value[TC_KEY_ORIENT], error));
-    TC_TRY(tc_read_tiles(set, list, value[TC_KEY_CELLS], error));
-    return problem->split ? tc_read_by(set, value[TC_KEY_BY], value[TC_KEY_CELLS], error) : TC_OK;
-}
-
-static tc_status check_combination(const tc_problem *problem, tc_error *error)
-{
-    const bool wrapped = tc_board_is_wrapped(&problem->board);
-    if (wrapped && problem->board.solid)
+    const tc_task *rules = &problem->rules;
+    const tc_board *board = &problem->board;
+    const bool wrapped = tc_board_is_wrapped(board), squares = board->lattice == TC_LATTICE_SQUARE;
+    const struct {
+        bool holds;
+        const char *refusal;
+    } clashes[] = {
+        {wrapped && rules->up_to_symmetry, "--up-to-symmetry cannot be used with --wrap, since a "
+                                           "wrapped board also slides onto itself"},
+        {wrapped && rules->invariant,
+         "--symmetric cannot be used with --wrap, since a wrapped board has no one centre"},
+        {wrapped && rules->fault_free,
+         "--fault-free cannot be used with --wrap, since no line then parts the board"},
+        {!squares && rules->fault_free, "--fault-free needs a board of squares"},
+        {rules->tatami && (!squares || board->solid), "--tatami needs a flat board of squares"},
+        {rules->maximal && rules->tatami, "--maximal cannot be used with --tatami"},
+        {rules->maximal && has_copies(&problem->tiles),
+         "--maximal cannot be used with a number of copies"},
+        {rules->maximal && tc_task_counts_crossings(rules),
+         "--maximal cannot be used with crossings"},
+        {rules->maximal && board->secondary, "--maximal cannot be used with secondary items"},
+        {board->lattice == TC_LATTICE_NONE && (rules->up_to_symmetry || rules->invariant),
+         "--up-to-symmetry and --symmetric cannot be used with a graph or an exact cover"},
+        {value[TC_KEY_MOD] && (value[TC_KEY_MIN] || value[TC_KEY_MAX]),
+         "--mod cannot be used with --min or --max, which give no count"}};
+    if (wrapped && board->solid)
         return tc_fail(error, TC_INVALID, "--wrap needs a flat board, and %s is a box",
                        problem->label);
-    if (wrapped && problem->up_to_symmetry)
-        return tc_fail(error, TC_INVALID,
-                       "--up-to-symmetry cannot be used with --wrap, since a wrapped board also "
-                       "slides onto itself");
-    if (problem->fault_free &&
-        (wrapped || problem->hole_count || problem->board.outline != TC_OUTLINE_BOX))
-        return tc_fail(error, TC_INVALID,
-                       "--fault-free needs a whole rectangle or box, with no holes and no --wrap");
+    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
+        if (clashes[i].holds)
+            return tc_fail(error, TC_INVALID, "%s", clashes[i].refusal);
     return TC_OK;
 }
 
-static tc_status fill(tc_problem *problem, const tc_settings *settings, tc_error *error)
+/* Three boards fix a family whose sizes and holes are linear in n, and whose other parts are
+ * constant. Any other is known by its words. */
+static tc_status keep_text(tc_problem *problem, const tc_settings *settings, tc_error *error)
 {
-    const char *const *value = settings->value;
-    problem->fault_free = value[TC_KEY_FAULT_FREE];
-    problem->up_to_symmetry = value[TC_KEY_UP_TO_SYMMETRY];
-    TC_TRY(read_board(problem, settings, error));
-    TC_TRY(read_tiles(problem, value, error));
-    return check_combination(problem, error);
+    bool linear =
+        !problem->condition_count && !problem->weight_count && !tc_tile_list_uses(&problem->tiles);
+    for (size_t i = 0; i < problem->rules.statistics; i++)
+        linear &=
+            !problem->statistics[i].value && !tc_tile_list_uses(&problem->statistics[i].tiles);
+    for (size_t i = problem->has_board ? 0 : TC_AXES;
+         !problem->entry && i < TC_AXES * (problem->hole_count + 1); i++) {
+        const tc_expression *part =
+            (i < TC_AXES ? problem->size : problem->holes[i / TC_AXES - 1].at)[i % TC_AXES]
+                .expression;
+        linear &= !part || (!(tc_expression_uses(part) >> TC_VAR_M & 1) &&
+                            tc_expression_is_linear(part, TC_VAR_N));
+    }
+    tc_buffer text = {0};
+    for (size_t i = 0; !linear && i < settings->count; i++)
+        tc_buffer_format(&text, " --%s %s", settings->list[i].name,
+                         settings->list[i].value ? settings->list[i].value : "");
+    return linear ? TC_OK : tc_buffer_take(&text, &problem->text, error);
+}
+
+static tc_status fill(tc_problem *problem, const tc_settings *settings, tc_graph *graph,
+                      tc_error *error)
+{
+    const tc_picture_style style = {settings->value[TC_KEY_CELLS], settings->value[TC_KEY_SOLID],
+                                    &problem->notes};
+    TC_TRY(tc_read_board(problem, settings, graph, &style, error));
+    TC_TRY(read_tiles(problem, settings, &style, error));
+    TC_TRY(read_rules(problem, settings->value, error));
+    TC_TRY(check_combination(problem, settings->value, error));
+    return keep_text(problem, settings, error);
 }
 
 static tc_status fill_from_catalogue(tc_problem *problem, const char *const *value, tc_error *error)
 {
-    const tc_catalogue_entry *entry = tc_catalogue_find(value[TC_KEY_BOARD]);
+    const tc_entry *entry = problem->entry = tc_entry_find(value[TC_KEY_BOARD]);
     if (!entry)
         return tc_fail(
             error, TC_INVALID,
@@ -185,7 +208,7 @@ static tc_status fill_from_catalogue(tc_problem *problem, const char *const *val
             "such as 2nx2n, can stand in place of an id",
             tc_span_quote(tc_span_of(value[TC_KEY_BOARD])).text);
     for (tc_key key = TC_KEY_PICTURE; key < TC_KEYS; key++)
-        if (value[key] && key != TC_KEY_MOD)
+        if (value[key] && key != TC_KEY_MOD && key != TC_KEY_N)
             return tc_fail(error, TC_INVALID,
                            "%s has its own board and options; for --%s, write out its family",
                            entry->id, tc_key_name(key));
@@ -194,16 +217,15 @@ static tc_status fill_from_catalogue(tc_problem *problem, const char *const *val
     tc_settings settings;
     TC_TRY(tc_settings_split(&list, &count, entry->definition, error));
     tc_status status = tc_settings_sort(&settings, list, count, error);
+    settings.value[TC_KEY_MOD] = value[TC_KEY_MOD];
     if (status == TC_OK)
-        status = fill(problem, &settings, error);
+        status = fill(problem, &settings, NULL, error);
     tc_free(list);
-    problem->entry = entry;
-    problem->table = tc_catalogue_table_order(entry);
-    problem->has_board = true;
     return status;
 }
 
-static tc_status define(tc_problem *problem, const tc_settings *settings, tc_error *error)
+static tc_status define(tc_problem *problem, const tc_settings *settings, tc_graph *graph,
+                        tc_error *error)
 {
     const char *const *value = settings->value;
     if (!problem->label)
@@ -211,35 +233,47 @@ static tc_status define(tc_problem *problem, const tc_settings *settings, tc_err
     if (value[TC_KEY_BOARD] && tc_is_oeis_id(value[TC_KEY_BOARD]))
         TC_TRY(fill_from_catalogue(problem, value, error));
     else
-        TC_TRY(fill(problem, settings, error));
+        TC_TRY(fill(problem, settings, graph, error));
+    for (tc_variable variable = TC_VAR_N; variable <= TC_VAR_M; variable++) {
+        const char *text = value[variable == TC_VAR_N ? TC_KEY_N : TC_KEY_M];
+        problem->given |= (unsigned)(text != NULL) << variable;
+        TC_TRY(text ? tc_read_uint64(&problem->at.value[variable], tc_span_of(text), error)
+                    : TC_OK);
+    }
     if (value[TC_KEY_MOD])
         TC_TRY(tc_read_modulus(problem->modulus, value[TC_KEY_MOD], error));
-    return tc_problem_finish(problem, error);
+    return problem->notes.failed ? tc_out_of_memory(error) : tc_problem_finish(problem, error);
 }
 
 static const char *label_of(const char *const *value)
 {
-    if (value[TC_KEY_BOARD])
-        return value[TC_KEY_BOARD];
-    if (value[TC_KEY_REGION])
-        return value[TC_KEY_REGION];
+    static const tc_key sources[] = {TC_KEY_BOARD, TC_KEY_REGION, TC_KEY_GRAPH, TC_KEY_EXACT_COVER};
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++)
+        if (value[sources[i]])
+            return value[sources[i]];
     return value[TC_KEY_PICTURE] ? "picture" : "";
 }
 
-tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error)
+tc_status tc_settings_build_on(tc_problem **problem, const tc_settings *settings, tc_graph *graph,
+                               tc_error *error)
 {
     tc_problem *fresh = tc_alloc(1, sizeof *fresh);
     *problem = NULL;
     if (!fresh)
         return tc_out_of_memory(error);
     *fresh = (tc_problem){.label = tc_duplicate_text(label_of(settings->value))};
-    mpz_init(fresh->modulus);
-    const tc_status status = define(fresh, settings, error);
+    mpz_inits(fresh->modulus, fresh->length, NULL);
+    const tc_status status = define(fresh, settings, graph, error);
     if (status == TC_OK)
         *problem = fresh;
     else
         tc_problem_free(fresh);
     return status;
+}
+
+tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error)
+{
+    return tc_settings_build_on(problem, settings, NULL, error);
 }
 
 tc_status tc_problem_new(tc_problem **problem, const tc_setting *settings, size_t count,

@@ -47,7 +47,8 @@ static census take_census(const tc_reading *r)
     census found = {.all_vax = true};
     for (size_t row = 0; row < r->row_count; row++)
         for (size_t i = 0; i < r->rows[row].length; i++)
-            if (tc_reading_row(r, row)[i] != ' ')
+            if (tc_reading_row(r, row)[i] != ' ' &&
+                !(r->layered && tc_is_layer_mark(tc_reading_row(r, row)[i])))
                 count_character(&found, tc_reading_row(r, row)[i]);
     return found;
 }
@@ -178,7 +179,7 @@ static tc_status choose_stride(tc_reading *r, bool marks_gaps, tc_error *error)
 {
     size_t least_gap = 0, step = 0;
     r->stride = 1;
-    if (!r->drawing->is_grid)
+    if (!r->drawing->is_grid && !r->layered && r->lattice == TC_LATTICE_SQUARE)
         measure_gaps(r, &least_gap, &step);
     if (least_gap < 2)
         return TC_OK;
@@ -198,13 +199,70 @@ static tc_status choose_stride(tc_reading *r, bool marks_gaps, tc_error *error)
     return TC_OK;
 }
 
-tc_status tc_reading_choose(tc_reading *r, bool may_have_walls, tc_error *error)
+size_t tc_reading_letters(const tc_reading *r, char letters[TC_MOST_LETTERS + 1])
 {
+    size_t count = 0;
+    for (size_t row = 0; row < r->row_count && r->lattice != TC_LATTICE_TRIANGULAR; row++)
+        for (size_t i = 0; i < r->rows[row].length; i++) {
+            const uint32_t c = tc_reading_row(r, row)[i];
+            if (!tc_reading_is_cell(r, c) || tc_is_layer_mark(c) ||
+                (c < 0x80 && memchr(letters, (int)c, count)))
+                continue;
+            if ((c | 0x20) < 'a' || (c | 0x20) > 'z')
+                return 0;
+            letters[count++] = (char)c;
+        }
+    letters[count] = '\0';
+    return count;
+}
+
+void tc_reading_find_layers(tc_reading *r)
+{
+    size_t marks = 0, others = 0, marked_rows = 0, rows = 0, inner = 0;
+    r->padded = true;
+    for (size_t row = 0; row < r->row_count; row++) {
+        const uint32_t *text = tc_reading_row(r, row);
+        const size_t length = r->rows[row].length, before = marks;
+        for (size_t i = 0; i < length; i++) {
+            const bool mark =
+                tc_is_layer_mark(text[i]) && !(r->cells && tc_text_has(r->cells, text[i]));
+            marks += mark;
+            inner += mark && i > 0 && i + 1 < length;
+            others += !mark && text[i] != ' ';
+            r->padded &=
+                !mark || (i > 0 && text[i - 1] == ' ' && (i + 1 == length || text[i + 1] == ' '));
+        }
+        rows += length > 0;
+        marked_rows += marks > before;
+    }
+    r->layered = marks && others && r->lattice == TC_LATTICE_SQUARE && (r->solid || !r->cells);
+    if (r->cells && !r->solid && inner && marked_rows == rows)
+        tc_drawing_note(r->drawing, r->rows[0].line,
+                        "the picture looks layered, but under --cells a bar or slash is a gap; add "
+                        "--solid to read layers");
+}
+
+static void note_gaps(const tc_reading *r, const census *found)
+{
+    char gaps[6 * MAX_KINDS + 1], *end = gaps;
+    size_t kinds = 0;
+    for (size_t kind = 0; kind < found->kinds; kind++)
+        if (!tc_reading_is_cell(r, found->character[kind]))
+            end = stpcpy(stpcpy(end, kinds++ ? " " : ""), tc_utf8_of(found->character[kind]).text);
+    if (kinds > 1)
+        tc_drawing_note(r->drawing, r->rows[0].line, "these characters are all read as gaps: %s%s",
+                        gaps, found->overflowed ? " and more" : "");
+}
+
+tc_status tc_reading_choose(tc_reading *r, bool is_region, tc_error *error)
+{
+    tc_reading_find_layers(r);
     const census found = take_census(r);
+    const bool may_have_walls = is_region && r->lattice == TC_LATTICE_SQUARE && !r->layered;
     if (!found.total)
         return tc_fail(error, TC_INVALID, "%s: the drawing is empty; draw each cell as #",
                        r->drawing->name);
-    const bool vax = may_have_walls && found.all_vax;
+    const bool vax = (may_have_walls && found.all_vax) || r->lattice == TC_LATTICE_TRIANGULAR;
     if (!r->cells && found.kinds > 1 && !vax)
         return offer_readings(r, &found, "the picture is ambiguous: it has several characters",
                               error);
@@ -212,6 +270,13 @@ tc_status tc_reading_choose(tc_reading *r, bool may_have_walls, tc_error *error)
     size_t cells = 0;
     for (size_t row = 0; row < r->row_count; row++)
         cells += tc_reading_count_cells(r, row);
+    /* A board of one character that is not a cell's is all blocked. */
+    if (!cells && is_region && found.kinds == 1) {
+        tc_drawing_note(r->drawing, r->rows[0].line,
+                        "the drawing has none of the characters in --cells, so the board is empty");
+        return TC_OK;
+    }
+    note_gaps(r, &found);
     if (!cells)
         return offer_readings(r, &found, "the drawing has none of the characters in --cells",
                               error);

@@ -5,9 +5,36 @@
 #include "base/memory.h"
 #include "text/span.h"
 
-static const char *const names[TC_KEYS] = {"board", "picture", "region",         "cells",
-                                           "hole",  "wrap",    "tiles",          "orient",
-                                           "mod",   "by",      "up-to-symmetry", "fault-free"};
+static const char *const names[TC_KEYS] = {"board",
+                                           "picture",
+                                           "m",
+                                           "n",
+                                           "region",
+                                           "cells",
+                                           "solid",
+                                           "lattice",
+                                           "graph",
+                                           "graph-format",
+                                           "layers",
+                                           "exact-cover",
+                                           "hole",
+                                           "where",
+                                           "wrap",
+                                           "tiles",
+                                           "orient",
+                                           "mod",
+                                           "by",
+                                           "total",
+                                           "min",
+                                           "max",
+                                           "at-min",
+                                           "at-max",
+                                           "weight",
+                                           "symmetric",
+                                           "up-to-symmetry",
+                                           "fault-free",
+                                           "tatami",
+                                           "maximal"};
 
 const char *tc_key_name(tc_key key)
 {
@@ -16,7 +43,20 @@ const char *tc_key_name(tc_key key)
 
 static bool is_flag(tc_key key)
 {
-    return key >= TC_KEY_UP_TO_SYMMETRY;
+    return key >= TC_KEY_UP_TO_SYMMETRY || key == TC_KEY_SOLID;
+}
+
+static bool may_repeat(tc_key key)
+{
+    return key == TC_KEY_HOLE || key == TC_KEY_WHERE || key == TC_KEY_WEIGHT || key == TC_KEY_BY;
+}
+
+const char *tc_settings_next(const tc_settings *settings, tc_key key, size_t *position)
+{
+    while (settings->value[key] && *position < settings->count)
+        if (strcmp(settings->list[(*position)++].name, names[key]) == 0)
+            return settings->list[*position - 1].value;
+    return NULL;
 }
 
 static tc_status find_key(tc_key *key, const char *name, tc_key first, tc_error *error)
@@ -24,10 +64,9 @@ static tc_status find_key(tc_key *key, const char *name, tc_key first, tc_error 
     for (*key = first; *key < TC_KEYS; (*key)++)
         if (*name == *names[*key] && !strcmp(name, names[*key]))
             return TC_OK;
-    return tc_fail(error, TC_INVALID,
-                   "unknown option --%.60s; a problem takes --region, --cells, --hole, --wrap, "
-                   "--tiles, --orient, --mod, --by, --up-to-symmetry and --fault-free",
-                   name);
+    return tc_fail(
+        error, TC_INVALID,
+        "unknown option --%.60s; tilecount count --help lists those that describe a problem", name);
 }
 
 tc_status tc_settings_sort(tc_settings *settings, const tc_setting *list, size_t count,
@@ -37,11 +76,12 @@ tc_status tc_settings_sort(tc_settings *settings, const tc_setting *list, size_t
     for (size_t i = 0; i < count; i++) {
         tc_key key;
         TC_TRY(find_key(&key, list[i].name ? list[i].name : "", TC_KEY_BOARD, error));
-        if (is_flag(key) != !list[i].value)
+        if (is_flag(key) != !list[i].value && key != TC_KEY_UP_TO_SYMMETRY &&
+            key != TC_KEY_FAULT_FREE)
             return tc_fail(error, TC_INVALID, "--%s %s", names[key],
                            is_flag(key) ? "takes no value" : "needs a value");
         const char *value = list[i].value ? list[i].value : "", *old = settings->value[key];
-        if (old && key != TC_KEY_HOLE && strcmp(old, value) != 0)
+        if (old && !may_repeat(key) && strcmp(old, value) != 0)
             return tc_fail(error, TC_INVALID, "%s%s is given twice, as %s and %s; keep one",
                            key < TC_KEY_REGION ? "the " : "--", names[key],
                            tc_span_quote(tc_span_of(old)).text,

@@ -311,7 +311,7 @@ static tc_status read_file(scan *s, const uint64_t *from)
     }
 }
 
-tc_status tc_terms_parse(tc_terms **terms, tc_lines *lines, const uint64_t *from, tc_error *error)
+tc_status tc_terms_scan(tc_terms **terms, tc_lines *lines, const uint64_t *from, tc_error *error)
 {
     scan s = {.lines = lines, .terms = tc_alloc_zero(1, sizeof(tc_terms)), .error = error};
     const tc_status status = s.terms ? read_file(&s, from) : tc_out_of_memory(error);
@@ -328,7 +328,16 @@ tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from
 {
     tc_lines *lines;
     TC_TRY(tc_lines_open(&lines, path, error));
-    const tc_status status = tc_terms_parse(terms, lines, from, error);
+    const tc_status status = tc_terms_scan(terms, lines, from, error);
+    tc_lines_free(lines);
+    return status;
+}
+
+tc_status tc_terms_parse(tc_terms **terms, const char *text, tc_error *error)
+{
+    tc_lines *lines;
+    TC_TRY(tc_lines_from_bytes(&lines, "the list", text, strlen(text), error));
+    const tc_status status = tc_terms_scan(terms, lines, NULL, error);
     tc_lines_free(lines);
     return status;
 }

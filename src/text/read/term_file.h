@@ -6,6 +6,6 @@
 #include "request/verify/terms.h"
 
 /* tc_terms_read() on an open file. */
-tc_status tc_terms_parse(tc_terms **terms, tc_lines *lines, const uint64_t *from, tc_error *error);
+tc_status tc_terms_scan(tc_terms **terms, tc_lines *lines, const uint64_t *from, tc_error *error);
 
 #endif

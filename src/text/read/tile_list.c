@@ -1,4 +1,5 @@
-/* Reads the values of --tiles, --orient and --by. */
+/* An item of --tiles is [NAME=]TILES[:ORIENT][:COPIES]. Where one word stands for many tiles, its
+ * orientation and copies are read again for each. */
 #include "text/read/tile_list.h"
 
 #include <inttypes.h>
@@ -7,154 +8,382 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/read/expression.h"
-#include "text/read/picture.h"
 #include "text/read/polyominoes.h"
+
+static const char *const orients[] = {"all", "rotate", "fixed"};
+static const char *const statistic_words[] = {"pieces", "horizontal", "vertical", "crossings"};
+
+static bool find_orient(tc_orient *orient, tc_span name)
+{
+    for (unsigned i = 0; i < sizeof orients / sizeof *orients; i++)
+        if (tc_span_is(name, orients[i])) {
+            *orient = (tc_orient)i;
+            return true;
+        }
+    return false;
+}
 
 tc_status tc_read_orient(tc_orient *orient, const char *name, tc_error *error)
 {
-    static const char *const names[] = {"all", "rotate", "fixed"};
-    for (unsigned i = 0; i < sizeof names / sizeof *names; i++) {
-        if (tc_span_is(tc_span_of(name), names[i])) {
-            *orient = (tc_orient)i;
-            return TC_OK;
-        }
-    }
+    if (find_orient(orient, tc_span_of(name)))
+        return TC_OK;
     return tc_fail(error, TC_INVALID, "--orient takes all, rotate or fixed, not %s",
                    tc_span_quote(tc_span_of(name)).text);
 }
 
-/* Takes ":K" or ":J..K" off the end of an item. A file's name may have colons of its own. */
-static tc_status read_copies(tc_tile_terms *terms, tc_span *item, tc_error *error)
+tc_status tc_read_copies(tc_tile_item *item, tc_span text, tc_error *error)
 {
-    const tc_span whole = *item;
-    tc_span least, most = {whole.end, whole.end};
-    while (most.start > whole.start && most.start[-1] != ':')
-        most.start--;
-    *terms = (tc_tile_terms){NULL, 0, TC_UNLIMITED};
-    if (most.start == whole.start ||
-        (*whole.start == '@' && (most.start == most.end || !tc_is_digit(*most.start))))
-        return TC_OK;
-    *item = tc_span_trim((tc_span){whole.start, most.start - 1});
+    tc_span least, most = text;
     if (!tc_span_cut(&least, &most, ".."))
         most = least;
-    if (tc_read_uint64(&terms->min_copies, least, NULL) != TC_OK ||
-        tc_read_uint64(&terms->max_copies, most, NULL) != TC_OK ||
-        terms->min_copies > terms->max_copies || terms->max_copies == TC_UNLIMITED)
-        return tc_fail(error, TC_INVALID,
-                       "%s needs a number of copies below 2^64-1 after the colon, as in L3:2, or a "
-                       "rising range, as in L3:0..2",
-                       tc_span_quote(whole).text);
+    tc_expression_free(item->least.expression);
+    tc_expression_free(item->most.expression);
+    item->most.expression = NULL;
+    TC_TRY(tc_read_quantity(&item->least, least, error));
+    TC_TRY(tc_read_quantity(&item->most, most, error));
+    if (!item->most.expression &&
+        (item->most.constant == TC_UNLIMITED || item->least.constant > item->most.constant))
+        return tc_fail(error, TC_INVALID, "%s does not rise, or passes the limit",
+                       tc_span_quote(text).text);
     return TC_OK;
 }
 
-static tc_status read_block(tc_tile_set *set, tc_span item, tc_tile_terms terms, tc_error *error)
+size_t tc_name_length(tc_span text)
 {
-    tc_span parts[TC_AXES];
-    const size_t count = tc_span_split_sizes(parts, item);
-    if (count < 2 || count > TC_AXES || !tc_span_length(parts[0]) ||
-        !(tc_is_digit(*item.start) || strchr("(-", *item.start)))
-        return tc_fail(error, TC_INVALID,
-                       "unknown tile %s; the tiles are AxB, AxBxC, monomino, domino, I3 L3, I4 O4 "
-                       "T4 S4 Z4 L4 J4, F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5, trominoes, "
-                       "tetrominoes, pentominoes, hexominoes, squares and @FILE",
-                       tc_span_quote(item).text);
-    uint64_t extent[TC_AXES] = {1, 1, 1};
-    for (size_t axis = 0; axis < count; axis++) {
-        const tc_status status = tc_read_uint64(&extent[axis], parts[axis], error);
-        if (status != TC_OK)
-            return tc_fail(error, status, "the tile %s: %s", tc_span_quote(item).text,
-                           error ? error->message : "");
-    }
-    if (!tc_box_volume(extent))
-        return tc_fail(error, TC_INVALID, "the tile %s has no cells; each side must be 1 or more",
-                       tc_span_quote(item).text);
-    if (extent[TC_LAYER] > 1 && !set->solid)
-        return tc_fail(error, TC_INVALID,
-                       "the tile %s is solid and the board is flat; give a box, such as 4x4x4",
-                       tc_span_quote(item).text);
-    char name[72];
-    const int length = snprintf(name, sizeof name, "%" PRIu64 "x%" PRIu64, extent[0], extent[1]);
-    if (count == TC_AXES)
-        snprintf(name + length, sizeof name - (size_t)length, "x%" PRIu64, extent[TC_LAYER]);
-    terms.name = name;
-    return tc_tile_set_add_block(set, extent, terms, error);
+    const char *at = text.start;
+    while (at < text.end && (((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') ||
+                             (at > text.start && (tc_is_digit(*at) || *at == '_'))))
+        at++;
+    return (size_t)(at - text.start);
 }
 
-static tc_status read_file(tc_tile_set *set, tc_span name, const char *cells, tc_tile_terms terms,
+tc_status tc_name_tile(tc_tile_item *item, tc_span name, tc_error *error)
+{
+    /* N is also a pentomino, and inside an expression it still means n. */
+    bool taken = tc_is_reserved_word(name) && *name.start != 'N';
+    for (size_t i = 0; i < sizeof statistic_words / sizeof *statistic_words; i++)
+        taken |= tc_span_is(name, statistic_words[i]);
+    if (taken || tc_span_length(name) >= sizeof item->name)
+        return tc_fail(error, TC_INVALID, "no tile may be named %s: %s", tc_span_quote(name).text,
+                       taken ? "a variable, function or statistic has that name"
+                             : "a name has at most 31 characters");
+    tc_copy_tile_name(item->name, name.start, tc_span_length(name));
+    item->named = true;
+    return TC_OK;
+}
+
+/* What the text says round the tiles themselves. */
+typedef struct trimmings {
+    tc_span whole, name, copies; /* the last two may be empty */
+    tc_orient orient;
+} trimmings;
+
+/* Takes what follows the last colon. */
+static bool take_suffix(tc_span *suffix, tc_span *text)
+{
+    *suffix = (tc_span){text->end, text->end};
+    while (suffix->start > text->start && suffix->start[-1] != ':')
+        suffix->start--;
+    if (suffix->start == text->start)
+        return false;
+    *text = tc_span_trim((tc_span){text->start, suffix->start - 1});
+    *suffix = tc_span_trim(*suffix);
+    return true;
+}
+
+/* A file's name may have colons of its own. */
+static tc_status trim(trimmings *found, tc_span *text, tc_error *error)
+{
+    const size_t length = tc_name_length(*text);
+    const tc_span after = tc_span_trim((tc_span){text->start + length, text->end});
+    if (length && tc_span_length(after) > 1 && after.start[0] == '=' && after.start[1] != '=') {
+        found->name = (tc_span){text->start, text->start + length};
+        *text = tc_span_trim((tc_span){after.start + 1, after.end});
+    }
+    tc_span rest = *text, suffix;
+    if (take_suffix(&suffix, &rest) && !find_orient(&(tc_orient){0}, suffix)) {
+        tc_tile_item trial = {0};
+        tc_error cause = {""};
+        const tc_status status = tc_read_copies(&trial, suffix, &cause);
+        tc_tile_item_clear(&trial);
+        if (status != TC_OK &&
+            (*text->start != '@' || (tc_span_length(suffix) && tc_is_digit(*suffix.start))))
+            return tc_fail(error, status,
+                           "%s needs a number of copies below 2^64-1 after the colon, as in L3:2, "
+                           "or a rising range, as in L3:0..2%s%s",
+                           tc_span_quote(found->whole).text,
+                           strstr(cause.message, "(at character") ? ": " : "",
+                           strstr(cause.message, "(at character") ? cause.message : "");
+        found->copies = status == TC_OK ? suffix : found->copies;
+        *text = status == TC_OK ? rest : *text;
+    }
+    rest = *text;
+    if (take_suffix(&suffix, &rest) && find_orient(&found->orient, suffix))
+        *text = rest;
+    return TC_OK;
+}
+
+static tc_status dress(tc_tile_item *item, const trimmings *found, tc_error *error)
+{
+    if (tc_span_length(found->name))
+        TC_TRY(tc_name_tile(item, found->name, error));
+    /* A heading in a file of tiles has the last word. */
+    if (tc_span_length(found->copies) && !item->most.expression &&
+        (item->most.constant == TC_UNLIMITED || found->whole.start[0] != '@'))
+        TC_TRY(tc_read_copies(item, found->copies, error));
+    if (item->kind >= TC_TILES_SQUARES && (item->least.constant || item->least.expression))
+        return tc_fail(error, TC_INVALID,
+                       "no board holds a %s of every size; %s:0..%" PRIu64
+                       " makes each size optional",
+                       item->kind == TC_TILES_SQUARES ? "square" : "tile", item->name,
+                       (uint64_t)item->most.constant);
+    return TC_OK;
+}
+
+static tc_status read_block(tc_tile_item *item, const tc_tile_list *list, tc_span text,
+                            tc_error *error)
+{
+    tc_span parts[TC_AXES];
+    const size_t count = tc_span_split_sizes(parts, text), letters = tc_name_length(parts[0]);
+    if (count < 2 || count > TC_AXES || !tc_span_length(parts[0]) ||
+        (letters ? !tc_is_reserved_word((tc_span){text.start, text.start + letters})
+                 : !tc_is_digit(*text.start) && !strchr("(-", *text.start)))
+        return tc_fail(
+            error, TC_INVALID,
+            "unknown tile %s; the tiles are AxB, AxBxC, monomino, domino, I3 L3, I4 O4 "
+            "T4 S4 Z4 L4 J4, F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5, trominoes, "
+            "tetrominoes, pentominoes, hexominoes, squares, bars, rectangles, cubes, soma, "
+            "polyforms(K), bar(K), triangle(K) and @FILE",
+            tc_span_quote(text).text);
+    char name[160] = "";
+    for (size_t axis = 0; axis < count; axis++) {
+        const tc_status status = tc_read_quantity(&item->size[axis], parts[axis], error);
+        if (status != TC_OK)
+            return tc_fail(error, status, "the tile %s: %s", tc_span_quote(text).text,
+                           error ? error->message : "");
+        if (!item->size[axis].expression && !item->size[axis].constant)
+            return tc_fail(error, TC_INVALID,
+                           "the tile %s has no cells; each side must be 1 or more",
+                           tc_span_quote(text).text);
+        char *end = stpcpy(name + strlen(name), axis ? "x" : "");
+        if (item->size[axis].expression)
+            snprintf(end, 32, "%.*s", (int)tc_span_length(parts[axis]), parts[axis].start);
+        else
+            snprintf(end, 32, "%" PRIu64, (uint64_t)item->size[axis].constant);
+    }
+    if ((item->size[TC_LAYER].expression || item->size[TC_LAYER].constant > 1) && !list->solid)
+        return tc_fail(error, TC_INVALID,
+                       "the tile %s is solid and the board is flat; give a box, such as 4x4x4",
+                       tc_span_quote(text).text);
+    item->kind = TC_TILES_BLOCK;
+    tc_copy_tile_name(item->name, name, strlen(name));
+    return TC_OK;
+}
+
+/* Such as "hexiamonds". */
+static bool find_polyform_alias(tc_tile_item *item, const tc_tile_list *list, tc_span text)
+{
+    static const char *const aliases[][8] = {
+        [TC_LATTICE_SQUARE] = {"heptominoes", "octominoes", "tricubes", "tetracubes", "pentacubes",
+                               "hexacubes"},
+        [TC_LATTICE_TRIANGULAR] = {"moniamonds", "diamonds", "triamonds", "tetriamonds",
+                                   "pentiamonds", "hexiamonds", "heptiamonds", "octiamonds"},
+        [TC_LATTICE_HEXAGONAL] = {"monohexes", "dihexes", "trihexes", "tetrahexes", "pentahexes",
+                                  "hexahexes", "heptahexes", "octahexes"},
+        [TC_LATTICE_NONE] = {NULL}};
+    for (unsigned i = 0; i < 8 && aliases[list->lattice][i]; i++) {
+        const bool cubes = list->lattice == TC_LATTICE_SQUARE && i >= 2;
+        if (!tc_span_is(text, aliases[list->lattice][i]) || cubes != list->solid)
+            continue;
+        item->kind = TC_TILES_POLYFORMS;
+        item->size[0].constant = list->lattice == TC_LATTICE_SQUARE && !cubes ? 7 + i : 1 + i;
+        return true;
+    }
+    return false;
+}
+
+/* The tiles that are one item. TC_UNSUPPORTED for any other word. */
+static tc_status read_kind(tc_tile_item *item, const tc_tile_list *list, tc_span text,
                            tc_error *error)
+{
+    static const char *const kinds[] = {
+        [TC_TILES_BAR] = "bar", "triangle", "polyforms", "squares", "cubes", "bars", "rectangles"};
+    const tc_span word = {text.start, text.start + tc_name_length(text)},
+                  rest = tc_span_trim((tc_span){word.end, text.end});
+    const bool staggered = tc_lattice_is_staggered(list->lattice);
+    const bool domino = tc_span_is(text, "domino") || tc_span_is(text, "dominoes") ||
+                        tc_span_is(text, "lozenge") || tc_span_is(text, "lozenges");
+    tc_copy_tile_name(item->name, text.start, tc_span_length(text));
+    if (domino || tc_span_is(text, "monomino") || tc_span_is(text, "monominoes")) {
+        strcpy(item->name, domino ? "domino" : "monomino");
+        item->kind = staggered ? TC_TILES_BAR : TC_TILES_BLOCK;
+        item->size[!staggered].constant = 1 + domino;
+        return TC_OK;
+    }
+    if (list->lattice == TC_LATTICE_NONE)
+        return tc_fail(error, TC_INVALID,
+                       "%s cannot lie on a graph, whose tiles are monomino and domino",
+                       tc_span_quote(text).text);
+    if (find_polyform_alias(item, list, text))
+        return TC_OK;
+    for (item->kind = TC_TILES_BAR;
+         item->kind <= TC_TILES_RECTANGLES && !tc_span_is(word, kinds[item->kind]);)
+        item->kind++;
+    const bool sized = item->kind < TC_TILES_SQUARES;
+    if (staggered && !sized)
+        return tc_fail(error, TC_INVALID,
+                       "%s is no tile of this lattice, which has monomino, domino, bar(K), "
+                       "triangle(K), polyforms(K) and @FILE",
+                       tc_span_quote(text).text);
+    if (item->kind > TC_TILES_RECTANGLES || (!sized && tc_span_length(rest)))
+        return TC_UNSUPPORTED;
+    if ((item->kind == TC_TILES_TRIANGLE && !staggered) ||
+        (item->kind == TC_TILES_CUBES && !list->solid))
+        return tc_fail(error, TC_INVALID, "%s needs %s", tc_span_quote(text).text,
+                       sized ? "--lattice triangular or hexagonal" : "a box, such as 4x4x4");
+    if (!sized) {
+        strcpy(item->name, kinds[item->kind]);
+        return TC_OK;
+    }
+    if (tc_span_length(rest) < 2 || *rest.start != '(' || rest.end[-1] != ')')
+        return tc_fail(error, TC_INVALID, "%s needs its size, as in %s(3)",
+                       tc_span_quote(text).text, kinds[item->kind]);
+    TC_TRY(tc_read_quantity(&item->size[0], (tc_span){rest.start + 1, rest.end - 1}, error));
+    if (!item->size[0].expression && !item->size[0].constant)
+        return tc_fail(error, TC_INVALID, "the tile %s has no cells; its size must be 1 or more",
+                       tc_span_quote(text).text);
+    return TC_OK;
+}
+
+static tc_status read_file(tc_tile_list *list, tc_span name, const tc_tile_item *blank,
+                           const tc_picture_style *style, tc_error *error)
 {
     if (!tc_span_length(name))
         return tc_fail(error, TC_INVALID, "@ needs the name of a file of tiles, as in @tiles.txt");
+    if (*name.start == '{' && name.end[-1] == '}')
+        return tc_read_inline_tiles(list, (tc_span){name.start + 1, name.end - 1}, blank, error);
     char *path = tc_span_duplicate(name);
     if (!path)
         return tc_out_of_memory(error);
     tc_lines *lines;
     tc_status status = tc_lines_open(&lines, path, error);
     if (status == TC_OK)
-        status = tc_read_drawn_tiles(set, lines, cells, terms, error);
+        status = tc_read_drawn_tiles(list, lines, blank, style, error);
     tc_lines_free(lines);
     tc_free(path);
     return status;
 }
 
-static tc_status read_item(tc_tile_set *set, tc_span item, const char *cells, tc_error *error)
+static tc_status read_bare_item(tc_tile_list *list, tc_span text, tc_orient orient,
+                                const tc_picture_style *style, tc_error *error)
 {
-    tc_tile_terms terms;
-    TC_TRY(read_copies(&terms, &item, error));
-    if (tc_span_length(item) && *item.start == '@')
-        return read_file(set, (tc_span){item.start + 1, item.end}, cells, terms, error);
-    if (tc_span_is(item, "squares")) {
-        if (terms.min_copies)
-            return tc_fail(error, TC_INVALID,
-                           "no board holds a square of every size; squares:0..%" PRIu64
-                           " makes each size optional",
-                           terms.max_copies);
-        return tc_tile_set_add_squares(set, terms.max_copies, error);
-    }
-    const tc_status status = tc_add_polyominoes(set, item, terms, error);
-    return status == TC_UNSUPPORTED ? read_block(set, item, terms, error) : status;
+    const tc_tile_item blank = {
+        .orient = orient, .most.constant = TC_UNLIMITED, .size = {{1}, {1}, {1}}};
+    if (tc_span_length(text) && *text.start == '@' && list->lattice != TC_LATTICE_NONE)
+        return read_file(list, (tc_span){text.start + 1, text.end}, &blank, style, error);
+    tc_tile_item item = blank;
+    tc_status status = read_kind(&item, list, text, error);
+    if (status == TC_UNSUPPORTED &&
+        (status = tc_add_polyominoes(list, text, &blank, error)) != TC_UNSUPPORTED)
+        return status;
+    if (status == TC_UNSUPPORTED)
+        status = read_block(&item, list, text, error);
+    if (status == TC_OK)
+        return tc_tile_list_add(list, &item, error);
+    tc_tile_item_clear(&item);
+    return status;
 }
 
-tc_status tc_read_tiles(tc_tile_set *set, const char *list, const char *cells, tc_error *error)
+tc_status tc_read_tiles(tc_tile_list *list, tc_span text, tc_orient orient,
+                        const tc_picture_style *style, tc_error *error)
 {
-    tc_span item, rest = tc_span_of(list);
+    tc_span item, rest = text;
     for (bool more = true; more;) {
-        more = tc_span_cut(&item, &rest, ",");
+        rest = tc_span_trim(rest);
+        more = tc_span_length(rest) && *rest.start == '@' ? tc_span_cut(&item, &rest, ",")
+                                                          : tc_span_cut_outside(&item, &rest, ',');
         item = tc_span_trim(item);
         if (!tc_span_length(item))
             return tc_fail(error, TC_INVALID,
                            "a tile is missing in %s; write a list such as monomino,domino",
-                           tc_span_quote(tc_span_of(list)).text);
-        TC_TRY(read_item(set, item, cells, error));
+                           tc_span_quote(text).text);
+        trimmings found = {.whole = item, .orient = orient};
+        size_t first = list->count;
+        TC_TRY(trim(&found, &item, error));
+        if (list->lattice == TC_LATTICE_NONE && found.orient != TC_ORIENT_ALL)
+            return tc_fail(error, TC_INVALID, "a tile on a graph has no orientation");
+        TC_TRY(read_bare_item(list, item, found.orient, style, error));
+        for (; first < list->count; first++)
+            TC_TRY(dress(&list->items[first], &found, error));
     }
     return TC_OK;
 }
 
-static bool has_copies(const tc_tile_set *set)
+static bool choose_by_word(tc_measure *measure, const tc_problem *problem, tc_span text)
 {
-    bool limited = tc_tiles_are_limited(&set->tiles);
-    for (size_t i = 0; i < set->block_count; i++)
-        limited |= tc_tiles_are_limited(&(tc_tiles){.count = 1, .tiles = &set->blocks[i].tile});
-    return limited || (set->squares && set->square_copies != TC_UNLIMITED);
+    static const tc_chosen meanings[] = {TC_CHOSEN_ALL, TC_CHOSEN_HORIZONTAL, TC_CHOSEN_VERTICAL,
+                                         TC_CHOSEN_CROSSINGS};
+    for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
+        if (tc_span_is(text, statistic_words[i])) {
+            measure->chosen = meanings[i];
+            return true;
+        }
+    tc_copy_tile_name(measure->name, text.start, tc_span_length(text));
+    for (size_t i = 0; i < problem->tiles.count; i++)
+        if (problem->tiles.items[i].named &&
+            strcmp(problem->tiles.items[i].name, measure->name) == 0) {
+            measure->chosen = TC_CHOSEN_NAME;
+            return true;
+        }
+    return false;
 }
 
-tc_status tc_read_by(tc_tile_set *set, const char *by, const char *cells, tc_error *error)
+static tc_status choose_pieces(tc_measure *measure, const tc_problem *problem, tc_span text,
+                               tc_orient orient, const tc_picture_style *style, tc_error *error)
 {
-    const bool horizontal = tc_span_is(tc_span_of(by), "horizontal");
-    if (horizontal || tc_span_is(tc_span_of(by), "vertical")) {
-        if (tc_tile_set_mark_domino(set, horizontal ? TC_COL : TC_ROW))
-            return TC_OK;
-        return tc_fail(error, TC_INVALID, "--by %s counts dominoes, and the tiles have no %s one",
-                       by, by);
+    if (choose_by_word(measure, problem, text)) {
+        const bool of_squares = measure->chosen >= TC_CHOSEN_HORIZONTAL;
+        if (of_squares && (problem->board.lattice != TC_LATTICE_SQUARE ||
+                           (measure->chosen == TC_CHOSEN_CROSSINGS && problem->board.solid)))
+            return tc_fail(error, TC_INVALID, "%s has a meaning only on a flat board of squares",
+                           tc_span_quote(text).text);
+        return tc_problem_check_measure(problem, measure, error);
     }
-    tc_tile_set chosen = {.orient = set->orient, .solid = set->solid};
-    tc_status status = tc_read_tiles(&chosen, by, cells, error);
-    if (status == TC_OK && has_copies(&chosen))
-        status = tc_fail(error, TC_INVALID, "a number of copies belongs in --tiles");
-    if (status == TC_OK)
-        status = tc_tile_set_mark(set, &chosen, error);
-    tc_tile_set_clear(&chosen);
-    if (status != TC_OK && error)
-        tc_set_message(error, "--by: %s", error->message);
-    return status;
+    measure->chosen = TC_CHOSEN_TILES;
+    measure->tiles = (tc_tile_list){problem->tiles.lattice, problem->tiles.solid};
+    TC_TRY(tc_read_tiles(&measure->tiles, text, orient, style, error));
+    for (const tc_tile_item *item = measure->tiles.items;
+         item < measure->tiles.items + measure->tiles.count; item++)
+        if (item->most.expression || item->most.constant != TC_UNLIMITED)
+            return tc_fail(error, TC_INVALID, "a number of copies belongs in --tiles");
+    return tc_problem_check_measure(problem, measure, error);
+}
+
+enum { OF_PIECE = TC_OF_FAMILY | TC_OF_PLACE | TC_OF_SIZE };
+
+tc_status tc_read_weight(tc_measure *weight, const tc_problem *problem, const char *text,
+                         tc_orient orient, const tc_picture_style *style, tc_error *error)
+{
+    tc_span tiles = tc_span_of(text), value;
+    if (take_suffix(&value, &tiles))
+        TC_TRY(choose_pieces(weight, problem, tiles, orient, style, error));
+    if (weight->chosen == TC_CHOSEN_CROSSINGS)
+        return tc_fail(error, TC_INVALID,
+                       "only pieces have weights; --by crossings gives the whole table");
+    return tc_read_expression(&weight->value, value, OF_PIECE, error);
+}
+
+tc_status tc_read_statistic(tc_measure *statistic, const tc_problem *problem, const char *text,
+                            tc_orient orient, const tc_picture_style *style, tc_error *error)
+{
+    const tc_span whole = tc_span_trim(tc_span_of(text));
+    if (choose_by_word(statistic, problem, whole))
+        return choose_pieces(statistic, problem, whole, orient, style, error);
+    tc_span parts[TC_AXES], word = {whole.start, whole.start + tc_name_length(whole)};
+    /* Tiles have an x between their sides, or start with a word that no expression has. */
+    const bool of_tiles = *whole.start == '@' || tc_span_split_sizes(parts, whole) > 1 ||
+                          (tc_span_length(word) > 1 && !tc_is_reserved_word(word));
+    if (tc_read_expression(&statistic->value, whole, OF_PIECE, error) == TC_OK)
+        return TC_OK;
+    return of_tiles ? choose_pieces(statistic, problem, whole, orient, style, error) : TC_INVALID;
 }

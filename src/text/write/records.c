@@ -78,14 +78,11 @@ static void add_character(tc_buffer *buffer, tc_format format, char character)
     tc_buffer_add(buffer, &character, 1);
 }
 
-void tc_records_text(tc_records *records, const char *name, const char *text)
+void tc_add_as_text(tc_buffer *buffer, tc_format format, const char *text)
 {
-    const tc_format format = records->format;
     const bool spreadsheet = format == TC_FORMAT_CSV || format == TC_FORMAT_TSV;
     const bool quoted = format == TC_FORMAT_JSON ||
                         (spreadsheet && strpbrk(text, format == TC_FORMAT_CSV ? "\",;" : "\""));
-    tc_buffer *buffer = &records->buffer;
-    tc_records_cell(records, name);
     tc_buffer_add_text(buffer, quoted ? "\"" : "");
     /* A spreadsheet would run such a cell as a formula. */
     if (spreadsheet && *text && (strchr("=+-@", *text) || (unsigned char)*text < ' '))
@@ -98,6 +95,12 @@ void tc_records_text(tc_records *records, const char *name, const char *text)
             tc_buffer_add_text(buffer, tc_utf8_of(character).text);
     }
     tc_buffer_add_text(buffer, quoted ? "\"" : "");
+}
+
+void tc_records_text(tc_records *records, const char *name, const char *text)
+{
+    tc_records_cell(records, name);
+    tc_add_as_text(&records->buffer, records->format, text);
 }
 
 /* ---- Cells ---- */

@@ -13,6 +13,9 @@ typedef struct tc_records {
 
 const char *tc_format_name(tc_format format);
 
+/* Quotes and escapes a user's text as the format needs. */
+void tc_add_as_text(tc_buffer *buffer, tc_format format, const char *text);
+
 /* A header is a record between these two. `alignment` is 'l' or 'r'. */
 void tc_records_begin_header(tc_records *records, size_t columns, char alignment);
 void tc_records_end_header(tc_records *records, char alignment);

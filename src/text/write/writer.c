@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "plan/options.h"
+#include "problem/definition.h"
+#include "store/layout.h"
 #include "text/write/cost_report.h"
 #include "text/write/grid.h"
 
@@ -34,9 +36,11 @@ struct tc_writer {
     tc_grid grid;
     tc_cost_report costs;
     char *tiles;
-    uint64_t results; /* taken so far */
-    uint64_t index;   /* of the next term */
-    bool warned;      /* that terms are too long for OEIS */
+    size_t statistics; /* of a split */
+    uint64_t results;  /* taken so far */
+    uint64_t index;    /* of the next term */
+    bool broken;       /* a triangle's terms have stopped before a failed one */
+    bool warned;       /* that terms are too long for OEIS */
 };
 
 /* One less than the number of values, so that it cannot overflow. */
@@ -64,7 +68,7 @@ static shape shape_of(const tc_layout *layout)
         return layout->request == TC_TABLE ? ANTIDIAGONALS : TERMS;
     if (layout->request == TC_SEQUENCE && format == TC_FORMAT_PLAIN)
         return TERMS;
-    if (layout->request != TC_TABLE || layout->split)
+    if (!tc_request_has_columns(layout->request) || layout->split)
         return RECORDS;
     if (format == TC_FORMAT_PLAIN)
         return ALIGNED_GRID;
@@ -78,14 +82,15 @@ static bool is_range(tc_range range)
 
 static double job_count(const tc_layout *layout)
 {
-    const double columns = layout->request == TC_TABLE ? (double)range_steps(layout->cols) + 1 : 1;
+    const double columns =
+        tc_request_has_columns(layout->request) ? (double)range_steps(layout->cols) + 1 : 1;
     return ((double)range_steps(layout->rows) + 1) * columns;
 }
 
 static tc_status check_layout(const tc_layout *layout, bool explain, tc_error *error)
 {
     const tc_format format = layout->format;
-    const bool table = layout->request == TC_TABLE;
+    const bool table = tc_request_has_columns(layout->request);
     const bool ranged = table || layout->request == TC_SEQUENCE;
     const char *name = tc_format_name(format);
     if ((ranged && !is_range(layout->rows)) || (table && !is_range(layout->cols)))
@@ -134,8 +139,10 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
                          .threads = tc_options_threads(options),
                          .records.format = layout->format,
                          .tiles = tiles,
+                         .statistics =
+                             problem && problem->rules.statistics ? problem->rules.statistics : 1,
                          .index = layout->from};
-    if (layout->request == TC_TABLE)
+    if (tc_request_has_columns(layout->request))
         fresh->grid.columns = range_steps(layout->cols) + (fresh->shape == ALIGNED_GRID ? 2 : 1);
     *writer = fresh;
     return TC_OK;
@@ -143,16 +150,22 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
 
 /* ---- Records ---- */
 
+static const char *statistic_name(size_t which, size_t count)
+{
+    static const char *const names[TC_MAX_STATISTICS] = {"k1", "k2", "k3", "k4"};
+    return count == 1 ? "k" : names[which];
+}
+
 static void add_records_header(tc_writer *writer)
 {
     const tc_request request = writer->layout.request;
-    const char *names[4];
+    const char *names[3 + TC_MAX_STATISTICS];
     size_t columns = 0;
-    if (request == TC_TABLE)
+    if (tc_request_has_columns(request))
         names[columns++] = "m";
-    names[columns++] = request == TC_TABLE || request == TC_SEQUENCE ? "n" : "board";
-    if (writer->layout.split)
-        names[columns++] = "k";
+    names[columns++] = tc_request_has_columns(request) || request == TC_SEQUENCE ? "n" : "board";
+    for (size_t i = 0; writer->layout.split && i < writer->statistics; i++)
+        names[columns++] = statistic_name(i, writer->statistics);
     names[columns++] = "count";
     tc_records_header(&writer->records, names, columns, 'r');
 }
@@ -161,10 +174,11 @@ static void add_key(tc_writer *writer, const tc_result *result)
 {
     const tc_layout *layout = &writer->layout;
     tc_records *records = &writer->records;
-    if (layout->request == TC_TABLE) {
-        const uint64_t columns = range_steps(layout->cols) + 1;
-        tc_records_index(records, "m", range_at(layout->rows, writer->results / columns));
-        tc_records_index(records, "n", range_at(layout->cols, writer->results % columns));
+    if (tc_request_has_columns(layout->request)) {
+        uint64_t m, n;
+        tc_layout_place(layout, writer->results, &m, &n);
+        tc_records_index(records, "m", m);
+        tc_records_index(records, "n", n);
     } else if (layout->request == TC_SEQUENCE) {
         tc_records_index(records, "n", range_at(layout->rows, writer->results));
     } else if (layout->format != TC_FORMAT_PLAIN) {
@@ -180,6 +194,8 @@ static void add_count(tc_writer *writer, const tc_result *result)
         tc_records_text(records, "count", "error");
         if (records->format == TC_FORMAT_JSON)
             tc_records_text(records, "message", result->message);
+    } else if (result->length == 0) {
+        tc_records_text(records, "count", "none");
     } else if (result->length == 1) {
         tc_records_integer(records, "count", result->values, writer->threads);
     } else {
@@ -187,27 +203,61 @@ static void add_count(tc_writer *writer, const tc_result *result)
     }
 }
 
+/* One cell, such as "0,2:5 1,0:3", for counts whose positions do not tell their statistics. */
+static void add_sparse_counts(tc_writer *writer, const tc_result *result)
+{
+    tc_buffer text = {0};
+    for (size_t k = 0; k < result->length; k++) {
+        int64_t statistics[TC_MAX_STATISTICS];
+        const size_t count =
+            mpz_sgn(result->values + k) ? tc_result_statistics(result, k, statistics) : 0;
+        for (size_t i = 0; i < count; i++)
+            tc_buffer_format(&text, "%s%" PRId64 "%s",
+                             i             ? ","
+                             : text.length ? " "
+                                           : "",
+                             statistics[i], i + 1 < count ? "" : ":");
+        if (count)
+            tc_buffer_add_integer(&text, result->values + k, writer->threads);
+    }
+    tc_records_text(&writer->records, "counts", text.text && !text.failed ? text.text : "0");
+    writer->records.buffer.failed |= text.failed;
+    tc_buffer_clear(&text);
+}
+
 static void add_records(tc_writer *writer, const tc_result *result)
 {
     const tc_layout *layout = &writer->layout;
     tc_records *records = &writer->records;
+    int64_t statistics[TC_MAX_STATISTICS];
+    const bool by_position =
+        !has_values(result) ||
+        (tc_result_statistics(result, 0, statistics) == 1 && statistics[0] == 0);
     const bool line_a_job = layout->request == TC_BATCH && layout->format == TC_FORMAT_PLAIN;
     const bool split = layout->split && !line_a_job;
+    if (writer->results == 0 && !by_position)
+        writer->statistics = tc_result_statistics(result, 0, statistics);
     if (writer->results == 0)
         add_records_header(writer);
     if (!split || !has_values(result)) {
         add_key(writer, result);
-        if (split)
-            tc_records_text(records, "k", "error");
-        add_count(writer, result);
+        for (size_t i = 0; split && i < writer->statistics; i++)
+            tc_records_text(records, statistic_name(i, writer->statistics), "error");
+        if (by_position)
+            add_count(writer, result);
+        else
+            add_sparse_counts(writer, result);
         tc_records_end(records);
         return;
     }
     for (size_t k = 0; k < result->length; k++) {
-        if (mpz_sgn(result->values + k) == 0 && layout->request != TC_SEQUENCE)
+        if (mpz_sgn(result->values + k) == 0 && (layout->request != TC_SEQUENCE || !by_position))
             continue;
         add_key(writer, result);
-        tc_records_index(records, "k", k);
+        for (size_t i = 0, count = tc_result_statistics(result, k, statistics); i < count; i++) {
+            tc_records_cell(records, statistic_name(i, count));
+            tc_buffer_format(&records->buffer, "%" PRId64, statistics[i]);
+        }
         tc_records_integer(records, "count", result->values + k, writer->threads);
         tc_records_end(records);
     }
@@ -243,17 +293,31 @@ static void add_terms(tc_writer *writer, const tc_result *result)
     const tc_layout *layout = &writer->layout;
     if (layout->request == TC_SEQUENCE && !layout->split)
         writer->index = range_at(layout->rows, writer->results);
-    if (!has_values(result)) {
+    writer->broken |= !has_values(result) && layout->request == TC_TRIANGLE;
+    if (writer->broken)
+        return;
+    if (!has_values(result) || !result->length) {
         const size_t start = begin_term(writer);
-        tc_buffer_add_text(&writer->records.buffer, "error");
+        tc_buffer_add_text(&writer->records.buffer, has_values(result) ? "none" : "error");
         end_term(writer, start);
         return;
     }
-    for (size_t k = 0; k < result->length; k++) {
-        const size_t start = begin_term(writer);
-        tc_buffer_add_integer(&writer->records.buffer, result->values + k, writer->threads);
-        end_term(writer, start);
-    }
+    /* Each statistic runs from 0, or from its least value if that is negative, to its greatest. */
+    int64_t least[TC_MAX_STATISTICS] = {0}, most[TC_MAX_STATISTICS] = {0}, own[TC_MAX_STATISTICS];
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t k = 0; k < result->length; k++) {
+            bool inside = true;
+            for (size_t i = tc_result_statistics(result, k, own); i-- > 0;) {
+                least[i] = mpz_sgn(result->values + k) && own[i] < least[i] ? own[i] : least[i];
+                most[i] = mpz_sgn(result->values + k) && own[i] > most[i] ? own[i] : most[i];
+                inside &= own[i] >= least[i] && own[i] <= most[i];
+            }
+            if (!pass || (!inside && result->length > 1))
+                continue;
+            const size_t start = begin_term(writer);
+            tc_buffer_add_integer(&writer->records.buffer, result->values + k, writer->threads);
+            end_term(writer, start);
+        }
 }
 
 /* ---- Tables ---- */
@@ -261,10 +325,20 @@ static void add_terms(tc_writer *writer, const tc_result *result)
 static void keep_cell(tc_writer *writer, const tc_result *result)
 {
     tc_buffer *cell = tc_grid_add(&writer->grid);
-    if (has_values(result))
+    if (has_values(result) && result->length)
         tc_buffer_add_integer(cell, result->values, writer->threads);
     else
-        tc_buffer_add_text(cell, "error");
+        tc_buffer_add_text(cell, has_values(result) ? "none" : "error");
+}
+
+/* The m of the result in hand, its column, and whether it ends its row. */
+static bool find_place(const tc_writer *writer, uint64_t *m, uint64_t *place)
+{
+    const tc_layout *layout = &writer->layout;
+    const uint64_t row = tc_layout_row_of(layout, writer->results);
+    *m = range_at(layout->rows, row);
+    *place = writer->results - tc_layout_row_start(layout, row);
+    return writer->results + 1 == tc_layout_row_start(layout, row + 1);
 }
 
 static void add_to_aligned_grid(tc_writer *writer, const tc_result *result)
@@ -272,15 +346,18 @@ static void add_to_aligned_grid(tc_writer *writer, const tc_result *result)
     const tc_layout *layout = &writer->layout;
     tc_grid *grid = &writer->grid;
     const uint64_t columns = grid->columns - 1;
-    const uint64_t row = writer->results / columns, place = writer->results % columns;
+    uint64_t m, place;
+    const bool last = find_place(writer, &m, &place);
     if (writer->results == 0) {
         tc_buffer_add_text(tc_grid_add(grid), CORNER);
         for (uint64_t column = 0; column < columns; column++)
             tc_buffer_format(tc_grid_add(grid), "%" PRIu64, range_at(layout->cols, column));
     }
     if (place == 0)
-        tc_buffer_format(tc_grid_add(grid), "%" PRIu64, range_at(layout->rows, row));
+        tc_buffer_format(tc_grid_add(grid), "%" PRIu64, m);
     keep_cell(writer, result);
+    while (last && ++place < columns)
+        tc_grid_add(grid);
 }
 
 static void add_to_grid(tc_writer *writer, const tc_result *result)
@@ -288,7 +365,8 @@ static void add_to_grid(tc_writer *writer, const tc_result *result)
     const tc_layout *layout = &writer->layout;
     tc_records *records = &writer->records;
     const uint64_t columns = writer->grid.columns;
-    const uint64_t row = writer->results / columns, place = writer->results % columns;
+    uint64_t m, place;
+    const bool last = find_place(writer, &m, &place);
     if (writer->results == 0) {
         tc_records_begin_header(records, columns + 1, 'r');
         tc_records_text(records, "", CORNER);
@@ -297,9 +375,11 @@ static void add_to_grid(tc_writer *writer, const tc_result *result)
         tc_records_end_header(records, 'r');
     }
     if (place == 0)
-        tc_records_index(records, "", range_at(layout->rows, row));
+        tc_records_index(records, "", m);
     add_count(writer, result);
-    if (place == columns - 1)
+    while (last && ++place < columns)
+        tc_records_cell(records, "");
+    if (last)
         tc_records_end(records);
 }
 

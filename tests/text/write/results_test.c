@@ -224,7 +224,7 @@ static tc_status run_verify(tc_buffer *output, const char *text, const char *fam
     tc_terms *terms = NULL;
     tc_problem *problem = NULL;
     ck_assert_int_eq(tc_lines_from_bytes(&lines, "file", text, strlen(text), NULL), TC_OK);
-    tc_status status = tc_terms_parse(&terms, lines, NULL, &error);
+    tc_status status = tc_terms_scan(&terms, lines, NULL, &error);
     if (status == TC_OK)
         status = tc_problem_parse(&problem, family ? family : tc_terms_id(terms), &error);
     if (status == TC_OK)

@@ -1,0 +1,49 @@
+/* tilecount identify: the problems that give some terms. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "cli/output.h"
+
+static tc_status read_terms(tc_terms **terms, tc_invocation *invocation)
+{
+    const char *first = invocation->operands[0];
+    if (invocation->operand_count == 1 &&
+        (first[strspn(first, "0123456789, ")] || !strpbrk(first, ", ")) &&
+        first[strspn(first, "0123456789")])
+        return tc_terms_read(terms, first, NULL, &invocation->error);
+    size_t size = 1;
+    for (size_t i = 0; i < invocation->operand_count; i++)
+        size += strlen(invocation->operands[i]) + 2;
+    char *end = invocation->board = malloc(size);
+    if (!end)
+        return tc_cli_fail(invocation, TC_LIMIT, "out of memory");
+    for (size_t i = 0; i < invocation->operand_count; i++)
+        end = stpcpy(stpcpy(end, i && end[-1] != ',' ? ", " : ""), invocation->operands[i]);
+    return tc_terms_parse(terms, invocation->board, &invocation->error);
+}
+
+static tc_status run(tc_invocation *invocation)
+{
+    tc_terms *terms;
+    TRY(read_terms(&terms, invocation));
+    const tc_status status =
+        tc_identify(terms, invocation->options, tc_cli_write, NULL, &invocation->error);
+    tc_terms_free(terms);
+    if (status == TC_MISMATCH)
+        invocation->error.message[0] = '\0';
+    return status;
+}
+
+const tc_command tc_identify_command = {
+    .name = "identify",
+    .bit = FOR_IDENTIFY,
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .operands = "TERMS | FILE",
+    .summary = "find the OEIS ids and simple families that give some terms",
+    .description =
+        "Prints a line for each catalogued id, strip or square that gives the terms, allowing\n"
+        "for a shift, a stride or dropped zeros. With no match it prints nothing, and exits 1.\n",
+    .examples = "  tilecount identify 1,3,11,41,153\n",
+    .run = run};
