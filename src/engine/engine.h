@@ -137,6 +137,8 @@ extern const tc_engine tc_determinant_engine;
 extern const tc_engine tc_formula_product_engine;
 extern const tc_engine tc_formula_ring_engine;
 extern const tc_engine tc_formula_surface_engine;
+extern const tc_engine tc_planar_engine;
+extern const tc_engine tc_puzzle_engine;
 extern const tc_engine tc_recurrence_engine;
 extern const tc_engine tc_resultant_engine;
 extern const tc_engine tc_transfer_arrays_engine;

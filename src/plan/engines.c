@@ -12,9 +12,11 @@ const tc_engine *const tc_engines[] = {
     &tc_recurrence_engine,
     &tc_resultant_engine,
     &tc_determinant_engine,
+    &tc_planar_engine,
     &tc_transfer_arrays_engine,
     &tc_transfer_indexed_engine,
     &tc_transfer_frontier_engine,
+    &tc_puzzle_engine,
     &tc_backtrack_engine,
     NULL,
 };

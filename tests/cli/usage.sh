@@ -42,7 +42,7 @@ test_bad_usage_gets_one_line_and_status_2() {
     refuses 2 'depends on n' 2nx2n
     refuses 2 'needs a family' seq 8x8 0..3
     refuses 2 'needs FAMILY RANGE' seq 3x2n
-    refuses 2 'too many' table 1 2 3
+    refuses 2 'too many' table mxn 1 2 3
     refuses 2 STEP seq 3xn 0..8:2 --format bfile
     refuses 2 formula 6x6 --tiles L3 --method formula
     TILECOUNT_SIMD=sse refuses 2 TILECOUNT_SIMD 8x8
@@ -50,7 +50,7 @@ test_bad_usage_gets_one_line_and_status_2() {
 
 test_options_that_do_not_apply_are_refused() {
     refuses 2 'does not apply to count' 8x8 --seed 1
-    refuses 2 'does not apply to list' list 4x4 --up-to-symmetry
+    refuses 2 'does not apply to sample' sample 4x4 --up-to-symmetry
     refuses 2 'does not apply to sample' sample 4x4 --mod 7
     refuses 2 'does not apply to batch' batch --checkpoint saved
     refuses 2 'no csv format' list 4x4 --format csv

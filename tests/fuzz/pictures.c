@@ -8,22 +8,25 @@ static void read_both_ways(const uint8_t *data, size_t size, const char *cells)
     tc_lines *lines;
     tc_task task = {.board.join[TC_COL] = (tc_join)(size % 3)};
     require(tc_lines_from_bytes(&lines, size % 5 ? "f" : "f.vax", data, size, NULL) == TC_OK);
-    const bool is_region = succeeded(tc_read_region(&task.board, lines, cells, &error), &error);
+    const tc_picture_style style = {.cells = cells, .solid = size % 2};
+    const bool is_region = succeeded(tc_read_region(&task.board, lines, &style, &error), &error);
     tc_lines_free(lines);
 
-    tc_tile_set set = {.orient = TC_ORIENT_ALL};
-    const tc_tile_terms terms = {NULL, 0, TC_UNLIMITED};
+    tc_tile_list list = {0};
+    const tc_tile_item blank = {.orient = TC_ORIENT_ALL, .most = {.constant = TC_UNLIMITED}};
     require(tc_lines_from_bytes(&lines, "f", data, size, NULL) == TC_OK);
-    if (succeeded(tc_read_drawn_tiles(&set, lines, cells, terms, &error), &error))
-        require(set.tiles.count + set.block_count > 0);
+    const bool are_tiles =
+        succeeded(tc_read_drawn_tiles(&list, lines, &blank, &style, &error), &error);
+    require(!are_tiles || list.count > 0);
     tc_lines_free(lines);
 
-    if (is_region) {
+    const tc_tile_room room = {.room = {64, 64, 64}};
+    if (is_region && are_tiles &&
+        succeeded(tc_tile_list_expand(&task.tiles, &list, &room, &error), &error)) {
         require(tc_board_volume(&task.board) > 0);
-        require(tc_tiles_copy(&task.tiles, &set.tiles, NULL) == TC_OK);
         check_task(&task);
     }
-    tc_tile_set_clear(&set);
+    tc_tile_list_clear(&list);
     tc_task_clear(&task);
 }
 

@@ -5,7 +5,7 @@
 #include "reduce/reductions.h"
 #include "support/requests.h"
 
-enum { UNKNOWN = 1 << 29 };
+enum { UNKNOWN = 1 << 28 };
 
 static tc_features added;
 

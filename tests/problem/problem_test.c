@@ -264,9 +264,9 @@ START_TEST(a_strip_has_the_same_tiles_at_every_n)
     unsigned axis;
     uint64_t growth;
     tc_task task;
-    ck_assert(tc_problem_is_strip(strip, &axis, &growth));
+    ck_assert(tc_problem_is_strip(strip, 0, &axis, &growth));
     ck_assert(axis == TC_COL && growth == 3);
-    ck_assert_int_eq(tc_problem_hole_speed(strip, 0, TC_COL), 2);
+
     ck_assert_int_eq(tc_problem_task(&task, strip, 0, NULL), TC_OK);
     ck_assert_uint_eq(task.tiles.count, 4);
     tc_task_clear(&task);
@@ -274,7 +274,7 @@ START_TEST(a_strip_has_the_same_tiles_at_every_n)
     static const char *const others[] = {"nxn", "aztec:n", "4x9-n", "1xn --tiles 1x1,1x5000"};
     for (size_t i = 0; i < COUNT(others); i++) {
         tc_problem *other = parse(others[i]);
-        ck_assert(!tc_problem_is_strip(other, &axis, &growth));
+        ck_assert_msg(!tc_problem_is_strip(other, 0, &axis, &growth), "%s", others[i]);
         tc_problem_free(other);
     }
 }

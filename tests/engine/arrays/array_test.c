@@ -380,8 +380,9 @@ START_TEST(other_problems_are_declined)
         tc_task task;
         tc_cost cost;
         test_task(&task, "%s", problems[i]);
-        ck_assert_int_eq(ENGINE->estimate(&cost, &(tc_query){.task = &task}, &machine, NULL),
-                         TC_UNSUPPORTED);
+        ck_assert(!tc_task_is_within(&task, ENGINE->supports) ||
+                  ENGINE->estimate(&cost, &(tc_query){.task = &task}, &machine, NULL) ==
+                      TC_UNSUPPORTED);
         tc_task_clear(&task);
     }
 }

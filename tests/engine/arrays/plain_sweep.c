@@ -47,5 +47,8 @@ static tc_status plain_estimate(tc_cost *cost, const tc_query *query, const tc_m
     return TC_OK;
 }
 
-const tc_engine plain_engine = {
-    .method = "transfer", .name = "plain", .estimate = plain_estimate, .count = plain_count};
+const tc_engine plain_engine = {.method = "transfer",
+                                .name = "plain",
+                                .supports = TC_HOLES | TC_DIAMOND | TC_SOLID | TC_OTHER_TILES,
+                                .estimate = plain_estimate,
+                                .count = plain_count};

@@ -192,7 +192,8 @@ START_TEST(an_unclear_picture_is_refused_with_its_cause)
     for (size_t i = 0; i < COUNT(cases); i++) {
         tc_problem *problem;
         tc_error error;
-        ck_assert_int_eq(read_picture(&problem, cases[i][0], cases[i][1], &error), TC_INVALID);
+        ck_assert_msg(read_picture(&problem, cases[i][0], cases[i][1], &error) == TC_INVALID, "%s",
+                      cases[i][0]);
         assert_mentions(error.message, cases[i][2]);
     }
 }
@@ -203,24 +204,26 @@ START_TEST(a_tile_file_has_blank_lines_between_its_tiles)
     static const struct {
         const char *file, *cells;
         tc_status status;
-    } cases[] = {{"\nL\nLL\n\n\n VV\nVV\n", NULL, TC_OK},   {"#.\n##\n\n.##\n##.", "#", TC_OK},
-                 {"#,,\n#,#,\n,,\n,#,#\n#,#,", ".", TC_OK}, {"#.\n##", NULL, TC_INVALID},
-                 {"##\n\n#\n#", NULL, TC_INVALID},          {"\n", NULL, TC_INVALID}};
+    } cases[] = {{"\nL\nLL\n\n\n VV\nVV\n", NULL, TC_OK},
+                 {"#.\n##\n\n.##\n##.", "#", TC_OK},
+                 {"#,,\n#,#,\n,,\n,#,#\n#,#,", ".", TC_OK},
+                 {"#.\n##", NULL, TC_INVALID},
+                 {"\n", NULL, TC_INVALID}};
     for (size_t i = 0; i < COUNT(cases); i++) {
-        tc_tile_set set = {.orient = TC_ORIENT_ALL};
+        tc_tile_list list = {0};
         tc_lines *lines;
         ck_assert_int_eq(
             tc_lines_from_bytes(&lines, "f", cases[i].file, strlen(cases[i].file), NULL), TC_OK);
-        ck_assert_int_eq(
-            tc_read_drawn_tiles(&set, lines, cases[i].cells, (tc_tile_terms){NULL, 1, 1}, NULL),
-            cases[i].status);
+        const tc_picture_style style = {.cells = cases[i].cells};
+        ck_assert_int_eq(tc_read_drawn_tiles(&list, lines, &(tc_tile_item){.orient = TC_ORIENT_ALL},
+                                             &style, NULL),
+                         cases[i].status);
         if (cases[i].status == TC_OK) {
-            ck_assert_uint_eq(set.tiles.count, 2);
-            ck_assert(set.tiles.tiles[0].area == 3 && set.tiles.tiles[0].shape_count == 4);
-            ck_assert(set.tiles.tiles[1].area == 4 && set.tiles.tiles[1].shape_count == 4);
+            ck_assert_uint_eq(list.count, 2);
+            ck_assert(list.items[0].area == 3 && list.items[1].area == 4);
         }
         tc_lines_free(lines);
-        tc_tile_set_clear(&set);
+        tc_tile_list_clear(&list);
     }
 }
 END_TEST

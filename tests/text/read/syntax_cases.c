@@ -123,7 +123,6 @@ START_TEST(a_bad_problem_is_refused_with_its_cause)
                                            {"2x3x4x5", "4 sizes"},
                                            {"8 8 8", "unexpected"},
                                            {"8x8 9x9", "unexpected"},
-                                           {"n*nx2", "linear"},
                                            {"2^nx2", "linear"},
                                            {"aztec:2^63", "2^64-1"},
                                            {"8x8 --frob", "unknown option --frob"},

@@ -1,0 +1,122 @@
+/* The planar engine: weighted perfect matchings of any planar graph, in polynomial time. */
+#include <math.h>
+
+#include "cover/outlook.h"
+#include "engine/engine.h"
+#include "engine/planar/pair_graph.h"
+
+enum {
+    SUPPORTED = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_WEIGHTS | TC_BY_PLACE | TC_NAMES |
+                TC_STAGGERED | TC_GRAPH
+};
+
+static tc_status accept(const tc_task *task, tc_error *error)
+{
+    for (size_t i = 0; i < task->tiles.count; i++)
+        if (task->tiles.tiles[i].area != 2)
+            return tc_fail(error, TC_UNSUPPORTED, "it counts only dominoes");
+    return TC_OK;
+}
+
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                          tc_error *error)
+{
+    const tc_task *task = query->task;
+    TC_TRY(accept(task, error));
+    if (!(tc_task_features(task) & (TC_WEIGHTS | TC_NAMES | TC_STAGGERED | TC_GRAPH)))
+        return tc_fail(error, TC_UNSUPPORTED,
+                       "it counts only dominoes on a flat board or a planar graph");
+    if (query->series || query->modulus)
+        return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time, exactly");
+#ifndef HAVE_PLANARITY
+    return tc_fail(error, TC_UNSUPPORTED, "this build has no planarity library");
+#endif
+    const double cells = tc_look_ahead(task, tc_sweep_axis(task)).cells;
+    *cost =
+        (tc_cost){.seconds = 3e-5 + 2e-6 * cells +
+                             (1.5e-8 * cells * cells + 1e-10 * pow(cells, 2.5)) / machine->threads,
+                  .bytes = cells * (800 + 200 * log2(cells + 1)),
+                  .bits = 0.3 * cells,
+                  .rough = true};
+    return TC_OK;
+}
+
+typedef struct matched {
+    tc_budget budget;
+    tc_cover cover;
+    tc_pair_graph graph;
+    uint32_t *partner, *order;
+    bool *forward, found;
+    tc_placement *pieces;
+} matched;
+
+static tc_status match(matched *m, const tc_task *task)
+{
+    TC_TRY(tc_cover_lower(&m->cover, task,
+                          (tc_lowering){.course = TC_COURSE_LISTING, .whole_pieces = true},
+                          &m->budget));
+    TC_TRY(tc_pair_graph_init(&m->graph, &m->cover, &m->budget));
+    m->partner = tc_budget_alloc(&m->budget, m->graph.vertices, sizeof *m->partner);
+    m->order = tc_budget_alloc(&m->budget, m->graph.vertices, sizeof *m->order);
+    return m->partner && m->order ? tc_match_vertices(&m->found, m->partner, &m->graph, &m->budget)
+                                  : TC_LIMIT;
+}
+
+static tc_status finish(matched *m, tc_status status)
+{
+    void *const owned[] = {m->partner, m->order, m->forward, m->pieces};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
+        tc_budget_free(&m->budget, owned[i]);
+    tc_pair_graph_clear(&m->graph, &m->budget);
+    tc_cover_clear(&m->cover, &m->budget);
+    return status;
+}
+
+static tc_status count_matched(mpz_ptr value, matched *m)
+{
+    if (!(m->forward = tc_budget_alloc(&m->budget, m->graph.dart_count, sizeof *m->forward)))
+        return TC_LIMIT;
+    TC_TRY(tc_orient_edges(m->forward, &m->graph, &m->budget));
+    TC_TRY(tc_dissect(m->order, &m->graph, m->partner, &m->budget));
+    return tc_sum_matchings(value, &m->graph, m->forward, m->order, &m->budget);
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    matched m = {.budget.run = run};
+    const tc_status status = match(&m, query->task);
+    return finish(&m, status == TC_OK && m.found ? count_matched(values, &m) : status);
+}
+
+static tc_status show(matched *m, const tc_task *task, tc_placements_fn receive, void *context)
+{
+    if (!m->found)
+        return tc_fail(m->budget.run->error, TC_INVALID, "it has no tiling");
+    if (!(m->pieces = tc_budget_alloc(&m->budget, m->graph.vertices, sizeof *m->pieces)))
+        return TC_LIMIT;
+    size_t laid = 0;
+    for (uint32_t v = 0; v < m->graph.vertices; v++)
+        if (v < m->partner[v])
+            m->order[laid++] =
+                m->graph.darts[tc_dart_between(&m->graph, v, m->partner[v])].placement;
+    return receive(context, m->pieces,
+                   tc_cover_pieces(m->pieces, &m->cover, &task->board, m->order, laid));
+}
+
+static tc_status find(const tc_task *task, const tc_run *run, tc_placements_fn receive,
+                      void *context)
+{
+    TC_TRY(accept(task, run->error));
+    matched m = {.budget.run = run};
+    const tc_status status = match(&m, task);
+    return finish(&m, status == TC_OK ? show(&m, task, receive, context) : status);
+}
+
+const tc_engine tc_planar_engine = {.method = "determinant",
+                                    .name = "determinant-planar",
+                                    .family = "planar",
+                                    .supports = SUPPORTED,
+                                    .draws = SUPPORTED,
+                                    .estimate = estimate,
+                                    .count = count,
+                                    .find = find};
