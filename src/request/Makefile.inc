@@ -4,5 +4,5 @@ libcore_la_SOURCES += \
 	%D%/request.c %D%/schedule.c %D%/schedule.h %D%/selftest.c %D%/small_graph.c \
 	%D%/small_graph.h
 
-check_PROGRAMS += tests/request/request_test tests/request/shards_test
+check_PROGRAMS += tests/request/options_test tests/request/request_test tests/request/shards_test
 tests_request_request_test_LDFLAGS = -pthread

@@ -271,7 +271,7 @@ START_TEST(a_strip_has_the_same_tiles_at_every_n)
     ck_assert_uint_eq(task.tiles.count, 4);
     tc_task_clear(&task);
     tc_problem_free(strip);
-    static const char *const others[] = {"nxn", "aztec:n", "4x9-n", "1xn --tiles 1x1,1x5000"};
+    static const char *const others[] = {"nxn", "aztec:n", "4x9-n", "1xn --tiles 1x1,1xn"};
     for (size_t i = 0; i < COUNT(others); i++) {
         tc_problem *other = parse(others[i]);
         ck_assert_msg(!tc_problem_is_strip(other, 0, &axis, &growth), "%s", others[i]);

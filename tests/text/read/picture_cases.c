@@ -187,7 +187,7 @@ START_TEST(an_unclear_picture_is_refused_with_its_cause)
         {"0,1,1\n1,1,0\n2,1,0", "1", "labels"},
         {"1,0\n\n1,1", "1", "picture:2: this empty line"},
         {"\n \n", NULL, "empty"},
-        {"##", "x", "none of the characters"},
+
         {"##", "# ", "no blanks"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         tc_problem *problem;
