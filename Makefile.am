@@ -72,3 +72,4 @@ include src/cli/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
 include examples/Makefile.inc
+include python/Makefile.inc

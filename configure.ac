@@ -22,7 +22,14 @@ AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([GMP's header is missing (Debian: lib
 AC_SEARCH_LIBS([__gmpz_limbs_write], [gmp], [], [AC_MSG_ERROR([GMP 6 or later is needed])])
 AC_SEARCH_LIBS([log2], [m])
 TC_OPTIONAL_LIBRARY([planarity], [planarity/graph.h], [gp_Embed], [embeds planar graphs])
-TC_OPTIONAL_LIBRARY([jansson], [jansson.h], [json_loadb], [reads JSON])
+
+AC_ARG_VAR([pythondir], [where the Python package goes; by default, where python3 looks under the prefix])
+AS_IF([test -z "$pythondir"], [
+  tc_prefix=$prefix
+  test "$tc_prefix" != NONE || tc_prefix=$ac_default_prefix
+  tc_site=$(python3 -c 'import site; print(*site.getsitepackages(), sep="\n")' 2>/dev/null |
+    sed -n "s|^$tc_prefix/lib|lib|p" | sed 1q)
+  pythondir='${prefix}'/${tc_site:-lib/python3/dist-packages}])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.11], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -11,6 +11,9 @@ bench_hash_sweep_LDADD =
 bench_textbook_LDADD =
 EXTRA_DIST += %D%/growth.py %D%/measure.py %D%/peers.gp %D%/run.py
 
+clean-local:
+	rm -rf %D%/release-1.0.0
+
 # `make bench ONLY="formula tables"` runs only those.
 .PHONY: bench
 bench: tilecount$(EXEEXT)

@@ -164,8 +164,45 @@ def choices(bench: Bench) -> None:
     bench.row(f"`auto`, worst of {len(shapes)} shapes: `{worst[1]}`", worst[2], worst[3], worst[0], "<= 1.5")
 
 
+def build_release(bench: Bench) -> str:
+    """Release 1.0.0 from git, built once with the default flags."""
+    folder = bench.build / "bench" / "release-1.0.0"
+    if not (folder / "tilecount").exists():
+        folder.mkdir(exist_ok=True)
+        script = 'git -C "$0" archive 6fc0083 | tar x && autoreconf -i && ./configure --disable-shared --enable-static && make -j2 tilecount'
+        subprocess.run(["sh", "-c", script, HERE.parent], cwd=folder, check=True, capture_output=True)
+    return str(folder / "tilecount")
+
+
+def release(bench: Bench) -> None:
+    old = build_release(bench)
+    sweeps = ["12x12 --tiles tetrominoes", "10x10 --tiles pentominoes", "21x21 --tiles L3", "15x15 --tiles trominoes",
+              "20x20 --tiles domino,L3", "18x18 --tiles L3 --hole 3,4 --hole 9,9 --hole 14,6"]
+    ratios = []
+    for line in sweeps:
+        ours, theirs = race(bench, line, "1.0.0", [old, *bench.tilecount(line)[1:]], ">= 4")
+        ratios.append((theirs.wall / ours.wall, theirs.peak_bytes / ours.peak_bytes))
+    for name, figures, target in zip(["time", "memory"], zip(*ratios), [">= 10", ">= 6"]):
+        bench.row(f"those six, {name}, geometric mean", "", "1.0.0", math.prod(figures) ** (1 / len(figures)), target)
+    for line, target in [("18x18 --tiles monomino,domino --wrap cylinder", ">= 10"),
+                         ("14x14 --tiles monomino,domino --by monomino", ">= 20"),
+                         ("14x14 --wrap torus --tiles 1x1,2x2:6", ">= 10"), ("8x200 --tiles tetrominoes", ">= 1")]:
+        race(bench, line, "1.0.0", [old, *bench.tilecount(line)[1:]], target)
+
+
+def rules(bench: Bench) -> None:
+    plain = "20x20 --tiles monomino,domino"
+    for line, base, target in [("20x20 --tiles bars", plain, "<= 15"), ("20x20 --tiles rectangles", plain, "<= 30"),
+                               *((f"14x14 --tiles domino,L3 {more}", "14x14 --tiles domino,L3", "<= 3")
+                                 for more in ("--total L3", "--min pieces", "--at-max L3", "--weight L3:2")),
+                               ("100x100 --lattice hexagonal", "100x100 --method determinant", "<= 50"),
+                               ("2x10^7 --tiles domino,L3", "2x10^6 --tiles domino,L3", "<= 15")]:
+        ours, theirs = bench.measure(bench.tilecount(line), bench.tilecount(base), seconds=1)
+        bench.row(f"`{line}`", show(ours), f"`{base}`: {show(theirs)}", ours.wall / theirs.wall, target)
+
+
 GROUPS: list[Callable[[Bench], None]] = [
-    formula, transfer, tiles, determinant, tables, threads, long_runs, predictions, choices,
+    formula, transfer, tiles, determinant, tables, threads, long_runs, predictions, choices, release, rules,
 ]
 
 

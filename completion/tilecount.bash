@@ -5,22 +5,27 @@
 _tilecount_words() {
     local program=$1 command=$2 option=$3 current=$4
     case $option in
-    --method) echo auto transfer formula determinant backtrack recurrence ;;
+    --method) echo auto transfer formula determinant backtrack recurrence puzzle ;;
+    --lattice) echo square triangular hexagonal ;;
+    --graph-format) echo graph6 sparse6 dimacs matrix edges ;;
+    --symmetric) echo left-right top-bottom diagonal half-turn quarter-turn ;;
     --format) echo plain csv tsv json bfile oeis markdown latex svg ;;
     --wrap) echo cylinder torus mobius klein ;;
     --orient) echo all rotate fixed ;;
-    --by) echo horizontal monomino domino ;;
+    --by | --total | --min | --max | --at-min | --at-max)
+        echo horizontal vertical pieces crossings monomino domino ;;
     --tiles) echo monomino domino trominoes tetrominoes pentominoes hexominoes squares \
+        bars rectangles cubes soma lozenge hexiamonds \
         {I,L}3 {I,O,T,S,Z,L,J}4 {F,I,L,N,P,T,U,V,W,X,Y,Z}5 ;;
-    --region | --checkpoint) return 1 ;;
+    --region | --checkpoint | --graph | --exact-cover) return 1 ;;
     --cells | --hole | --mod | --threads | --memory | --time-limit | --shard | --columns | \
-        --from | --start | --limit | --seed) ;;
+        --where | --weight | --layers | --board | --max-digits | --from | --start | --limit | --seed) ;;
     *)
         case $command:$current in
         *:-*) "$program" "${command:-count}" --help | sed -n 's/^  \(--[a-z-]*\) .*/\1/p' ;;
         :*) "$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' ;;
         seq:* | recurrence:* | verify:A*) "$program" catalogue | cut -d' ' -f1 ;;
-        batch:* | verify:* | merge:*) return 1 ;;
+        batch:* | identify:* | verify:* | merge:*) return 1 ;;
         esac
         ;;
     esac

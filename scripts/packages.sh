@@ -3,7 +3,7 @@
 
 # What the command needs, what it can do without, and what its tests and benchmarks need besides.
 build_packages=(gcc make libc6-dev autoconf automake libtool pkg-config libgmp-dev check)
-optional_packages=(libplanarity-dev libjansson-dev)
+optional_packages=(libplanarity-dev)
 test_packages=(parallel man-db nauty python3)
 bench_packages=(libflint-dev pari-gp nauty python3 time)
 
@@ -14,7 +14,6 @@ is_present_elsewhere() {
     libtool) command -v libtoolize || command -v glibtoolize ;;
     libgmp-dev) echo '#include <gmp.h>' | cc -E - ;;
     libplanarity-dev) echo '#include <planarity/graph.h>' | cc -E - ;;
-    libjansson-dev) echo '#include <jansson.h>' | cc -E - ;;
     autoconf | automake | make | pkg-config) command -v "$1" ;;
     *) true ;; # configure, or the test that wants it, will say
     esac >/dev/null 2>&1

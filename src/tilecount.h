@@ -387,8 +387,8 @@ TC_API void tc_graphs_free(tc_graphs *graphs);
 
 typedef struct tc_terms tc_terms;
 
-/* Reads a b-file, an OEIS entry in internal format, or a list; "-" is standard input. `from` is
- * the index of a list's first term; if NULL, the list starts where the family does. */
+/* Reads a b-file, an OEIS entry in internal format or JSON, or a list; "-" is standard input.
+ * `from` is the index of a list's first term; if NULL, the list starts where the family does. */
 TC_API tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from,
                                tc_error *error);
 
@@ -404,6 +404,14 @@ TC_API void tc_terms_free(tc_terms *terms);
 TC_API tc_status tc_verify(const tc_terms *terms, const tc_problem *family,
                            const tc_options *options, tc_format format, tc_write_fn write,
                            void *context, tc_error *error);
+
+/* Whether the file is the stripped file of all OEIS, which only tc_verify_all() takes. */
+TC_API bool tc_terms_are_many(const tc_terms *terms);
+
+/* Reads that file to its end, and verifies each catalogued entry in it, or just `id` unless NULL.
+ */
+TC_API tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options *options,
+                               tc_format format, tc_write_fn write, void *context, tc_error *error);
 
 /* Writes a line for each catalogued id and simple family that gives the terms. TC_MISMATCH if there
  * is none. */

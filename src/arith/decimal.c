@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "arith/fork.h"
+#include "arith/modular.h"
 #include "arith/multiply.h"
 
 /* In digits: the longest piece left to GMP, and the shortest number that pays for halving. */
@@ -140,6 +141,19 @@ static bool pays_to_halve(mpz_srcptr value)
     return mpz_sizeinbase(value, 10) >= SHORTEST_HALVED;
 }
 
+/* Whether the digits and the value agree modulo the spare modulus. */
+static bool digits_agree(const char *digits, size_t length, mpz_srcptr value)
+{
+    uint64_t residue = 0;
+    for (size_t at = 0, end = length % 18; end <= length; end += 18) {
+        uint64_t group = 0;
+        for (; at < end; at++)
+            group = 10 * group + (uint64_t)(digits[at] - '0');
+        residue = (11 * residue + group) % TC_SPARE_MODULUS;
+    }
+    return residue == mpz_tdiv_ui(value, TC_SPARE_MODULUS);
+}
+
 void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned threads, tc_simd simd)
 {
     /* GMP's length may be one too many, and it asks for room for a sign and a NUL besides. */
@@ -149,14 +163,16 @@ void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned thre
         return;
     const size_t sign = mpz_sgn(value) < 0;
     size_t written = sign + length;
-    if (!pays_to_halve(value) || (simd == TC_SIMD_NONE && threads == 1)) {
+    const bool halved = pays_to_halve(value) && (simd != TC_SIMD_NONE || threads > 1);
+    text[0] = '-';
+    if (halved)
+        write_by_halving(text + sign, length, value, threads, simd);
+    /* GMP's own conversion shares no code with ours, so it also mends a failed one. */
+    if (!halved || !digits_agree(text + sign, length, value)) {
         mpz_get_str(text, 10, value);
         written -= text[written - 1] == '\0';
-    } else {
-        text[0] = '-';
-        write_by_halving(text + sign, length, value, threads, simd);
-        if (text[sign] == '0')
-            memmove(text + sign, text + sign + 1, --written - sign);
+    } else if (text[sign] == '0') {
+        memmove(text + sign, text + sign + 1, --written - sign);
     }
     tc_buffer_truncate(buffer, start + written);
 }

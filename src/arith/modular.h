@@ -7,6 +7,9 @@
 __extension__ typedef unsigned __int128 tc_uint128;
 __extension__ typedef __int128 tc_int128;
 
+/* A prime that checks long products and their digits: 10^18 is 11 modulo it. */
+#define TC_SPARE_MODULUS UINT64_C(999999999999999989)
+
 static inline uint64_t tc_add_mod(uint64_t a, uint64_t b, uint64_t modulus)
 {
     return a >= modulus - b ? a - (modulus - b) : a + b;

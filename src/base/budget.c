@@ -140,7 +140,7 @@ tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_sha
 tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells)
 {
     tc_error *error = budget->run->error;
-    if (status != TC_LIMIT || !error)
+    if (status != TC_LIMIT || !error || cell == 0)
         return status;
     if (cells == UINT64_MAX)
         return tc_fail(error, TC_LIMIT, "%s after %" PRIu64 " cells", error->message, cell);

@@ -284,6 +284,11 @@ tc_status tc_lines_next(tc_lines *lines, char **line, tc_error *error)
                        strerror(lines->read_error));
     if (!complete && lines->scanned == lines->start)
         return TC_OK;
+    if (lines->number == 0 && lines->scanned - lines->start >= 2 &&
+        !memcmp(queue->text + lines->start, "\x1f\x8b", 2))
+        return tc_fail(error, TC_INVALID,
+                       "%s is compressed by gzip; unpack it with zcat, and give - for the file",
+                       lines->name);
     if (complete && !queue->text[lines->scanned])
         return tc_fail(error, TC_INVALID,
                        "%s:%" PRIu64 ": a NUL byte shows that this is not text; save it as plain "

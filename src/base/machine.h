@@ -4,6 +4,11 @@
 
 #include "tilecount.h"
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "fast-math would give wrong counts: build without -Ofast, -ffast-math and their parts"
+#endif
+
 /* AVX2 includes FMA, BMI2 and POPCNT; AVX512 adds F, DQ, BW, VL and IFMA. */
 typedef enum tc_simd { TC_SIMD_NONE, TC_SIMD_AVX2, TC_SIMD_AVX512 } tc_simd;
 
@@ -19,7 +24,7 @@ const char *tc_simd_name(tc_simd simd);
 
 unsigned tc_cores_available(void);
 
-/* The most of `wanted` threads whose stacks fit under the address-space cap. */
+/* The most of `wanted` threads that can start, and whose stacks fit under the address-space cap. */
 unsigned tc_threads_that_fit(unsigned wanted);
 
 /* Most of the free memory, heeding cgroup and ulimit caps. */

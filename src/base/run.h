@@ -2,6 +2,8 @@
 #ifndef TC_BASE_RUN_H
 #define TC_BASE_RUN_H
 
+#include <fenv.h>
+
 #include "base/error.h"
 #include "base/machine.h"
 
@@ -30,9 +32,14 @@ static inline double tc_run_seconds_left(const tc_run *run)
  * 100 ms of work, from one thread at a time. */
 static inline tc_status tc_run_tick(const tc_run *run, double fraction)
 {
-    if (run->tick && !run->tick(run->context, fraction))
-        return tc_fail(run->error, TC_CANCELLED, "cancelled");
-    return TC_OK;
+    if (!run->tick)
+        return TC_OK;
+    /* The kernels were chosen for this rounding mode, so a callback must not leave another. */
+    const int rounding = fegetround();
+    const bool going = run->tick(run->context, fraction);
+    if (fegetround() != rounding)
+        fesetround(rounding);
+    return going ? TC_OK : tc_fail(run->error, TC_CANCELLED, "cancelled");
 }
 
 #endif

@@ -293,6 +293,9 @@ static tc_status refuse(tc_status status, const tc_query *query, const tc_work *
     freer.shard = NULL;
     freer.error = &scratch;
     tc_plan plan;
+    /* A reduction sets a method for its parts, and a way out of one part is none for the whole. */
+    if (work->method && !work->options->method)
+        return status;
     if (work->method && can_count(&plan, query, &freer) && strcmp(plan.method, work->method) != 0)
         return tc_fail(error, status, "%s; --method %s can count it", error->message, plan.method);
     if (status != TC_LIMIT)

@@ -2,6 +2,7 @@
 #include "plan/rebuild.h"
 
 #include "arith/crt.h"
+#include "arith/modular.h"
 #include "arith/multiply.h"
 #include "arith/periods.h"
 #include "base/error.h"
@@ -44,7 +45,7 @@ tc_window tc_residues_window(const tc_residues *table, uint64_t factor, uint64_t
 tc_status tc_assembly_init(tc_assembly *assembly, size_t width, size_t factors,
                            const tc_machine *machine, tc_error *error)
 {
-    *assembly = (tc_assembly){.width = width, .machine = *machine};
+    *assembly = (tc_assembly){.width = width, .machine = *machine, .spare = 1};
     TC_TRY(tc_integers_init(&assembly->once, factors * width, error));
     return tc_integers_init(&assembly->twice, factors, error);
 }
@@ -85,15 +86,26 @@ static tc_status rebuild(mpz_ptr values, const tc_factor *factor, const tc_resid
     return TC_OK;
 }
 
+static void expect_factors(tc_assembly *assembly, mpz_srcptr factors, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        assembly->spare = tc_mul_mod(assembly->spare, mpz_fdiv_ui(factors + i, TC_SPARE_MODULUS),
+                                     TC_SPARE_MODULUS);
+}
+
 static tc_status combine(tc_assembly *assembly, const tc_factor *factor, mpz_ptr columns,
                          tc_error *error)
 {
     const tc_machine *machine = &assembly->machine;
     mpz_ptr once = assembly->once.values + assembly->count;
+    expect_factors(assembly, columns, factor->squared);
+    if (!factor->conductor)
+        expect_factors(assembly, columns, factor->columns);
     tc_multiply_all(assembly->twice.values + assembly->count++, columns, factor->squared, machine);
     if (factor->conductor) {
         TC_TRY(tc_period_norm(once, columns, (uint32_t)factor->conductor, (uint32_t)factor->columns,
                               machine, error));
+        expect_factors(assembly, once, 1);
         return mpz_sgn(once) < 0 ? miscomputed(error) : TC_OK;
     }
     if (assembly->width == 1)
@@ -116,13 +128,13 @@ tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const 
     return status;
 }
 
-void tc_assembly_finish(mpz_ptr values, tc_assembly *assembly)
+tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, tc_error *error)
 {
     const tc_machine *machine = &assembly->machine;
     if (assembly->width > 1) {
         for (size_t k = 0; k < assembly->width; k++)
             mpz_swap(values + k, assembly->once.values + k);
-        return;
+        return TC_OK;
     }
     mpz_t root;
     mpz_init(root);
@@ -131,6 +143,7 @@ void tc_assembly_finish(mpz_ptr values, tc_assembly *assembly)
     tc_multiply(root, root, root, machine->simd);
     tc_multiply(values, values, root, machine->simd);
     mpz_clear(root);
+    return mpz_fdiv_ui(values, TC_SPARE_MODULUS) == assembly->spare ? TC_OK : miscomputed(error);
 }
 
 size_t tc_trimmed_length(mpz_srcptr values, size_t width)

@@ -25,6 +25,7 @@ tc_window tc_residues_window(const tc_residues *table, uint64_t factor, uint64_t
 typedef struct tc_assembly {
     size_t width, count;
     tc_integers once, twice; /* what each factor puts into the count once, and squared */
+    uint64_t spare;          /* what the count must be, modulo TC_SPARE_MODULUS */
     tc_machine machine;
 } tc_assembly;
 
@@ -37,8 +38,8 @@ void tc_assembly_clear(tc_assembly *assembly);
 tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const tc_residues *table,
                           tc_error *error);
 
-/* Sets the count's values, using the factors up. */
-void tc_assembly_finish(mpz_ptr values, tc_assembly *assembly);
+/* Sets the count's values, using the factors up. TC_MISMATCH if a product is wrong. */
+tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, tc_error *error);
 
 /* How many values of a count are reported: up to the last that is not 0, and at least one. */
 size_t tc_trimmed_length(mpz_srcptr values, size_t width);

@@ -184,7 +184,7 @@ tc_status tc_count_by_residues(mpz_ptr values, const tc_plan *plan, const tc_que
     if (plan->engine->close)
         plan->engine->close(run.state);
     if (status == TC_OK && !work->shard)
-        tc_assembly_finish(values, &run.assembly);
+        status = tc_assembly_finish(values, &run.assembly, work->error);
     tc_assembly_clear(&run.assembly);
     return status;
 }

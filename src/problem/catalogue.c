@@ -43,8 +43,11 @@ static bool is_same_id(const char *a, const char *b)
 
 const tc_entry *tc_entry_find(const char *id)
 {
-    for (size_t i = 0; tc_is_oeis_id(id) && tc_entry_at(i); i++)
-        if (is_same_id(id, entries[i].id))
+    if (!tc_is_oeis_id(id))
+        return NULL;
+    const char last = id[strlen(id) - 1];
+    for (size_t i = 0; tc_entry_at(i); i++)
+        if (entries[i].id[6] == last && is_same_id(id, entries[i].id))
             return &entries[i];
     return NULL;
 }

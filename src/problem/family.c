@@ -99,6 +99,12 @@ bool tc_problem_is_plain_table(const tc_problem *problem)
            !problem->condition_count;
 }
 
+bool tc_problem_is_table(const tc_problem *problem)
+{
+    return problem->entry ? problem->entry->order != TC_ORDER_SEQUENCE
+                          : (problem->uses & ~problem->given) >> TC_VAR_M & 1;
+}
+
 size_t tc_problem_hole_count(const tc_problem *problem)
 {
     return problem->hole_count;

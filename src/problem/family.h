@@ -37,6 +37,9 @@ bool tc_problem_is_strip(const tc_problem *problem, uint64_t m, unsigned *axis, 
 /* Whether the entries of its table are just its options on the m x n rectangles. */
 bool tc_problem_is_plain_table(const tc_problem *problem);
 
+/* Whether it depends on m as well as n. */
+bool tc_problem_is_table(const tc_problem *problem);
+
 size_t tc_problem_hole_count(const tc_problem *problem);
 
 /* Text that tells it from other families, if a few of its tasks would not; or "". */

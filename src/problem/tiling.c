@@ -176,14 +176,16 @@ static void number_by_first_cell(tc_canvas *canvas, const tc_placement *placemen
     }
 }
 
-const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count)
+const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count,
+                                 const tc_run *run)
 {
     size_t covered = 0;
     if (canvas->task->maximal)
         memset(canvas->links, 0, canvas->volume);
     memset(canvas->piece, 0xff, canvas->volume * sizeof *canvas->piece);
     for (size_t i = 0; i < count; i++) {
-        if (!paint_piece(canvas, &placements[i], (uint32_t)i))
+        if (!paint_piece(canvas, &placements[i], (uint32_t)i) ||
+            (i % (1 << 18) == (1 << 18) - 1 && tc_run_tick(run, 1) != TC_OK))
             return NULL;
         covered += canvas->task->tiles.tiles[placements[i].tile].area;
     }

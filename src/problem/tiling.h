@@ -2,6 +2,7 @@
 #ifndef TC_PROBLEM_TILING_H
 #define TC_PROBLEM_TILING_H
 
+#include "base/run.h"
 #include "problem/task.h"
 
 typedef struct tc_canvas tc_canvas;
@@ -11,7 +12,9 @@ tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error
 void tc_canvas_free(tc_canvas *canvas);
 
 /* Valid until the next call. Pieces are numbered by their first cell, whatever the order of the
- * placements. NULL unless they cover each cell once or, in a packing, at most once. */
-const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count);
+ * placements. NULL unless they cover each cell once or, in a packing, at most once; and NULL if the
+ * run is cancelled. */
+const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count,
+                                 const tc_run *run);
 
 #endif

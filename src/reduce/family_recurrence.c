@@ -206,8 +206,11 @@ tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem *famil
     result->offset = tc_problem_first_board(family);
     subject it = {0};
     tc_status status = take_family(&it, family, result->offset, error);
-    if (status == TC_OK)
-        status = tc_work_verdict(&work, find(result, &it.strip, family->entry, &work), &it.base);
+    if (status == TC_OK &&
+        (status = find(result, &it.strip, family->entry, &work)) == TC_CANCELLED &&
+        tc_work_verdict(&work, status, &it.base) == TC_LIMIT)
+        status = tc_fail(error, TC_LIMIT, "the recurrence of %s takes longer than the limit of %s",
+                         tc_problem_label(family), tc_show_seconds(work.time_limit).text);
     tc_task_clear(&it.base);
     tc_board_clear(&it.motif);
     tc_free(it.speeds);

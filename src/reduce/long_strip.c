@@ -3,6 +3,8 @@
 
 #include "arith/linear_recurrence.h"
 #include "base/memory.h"
+#include "cover/cover.h"
+#include "cover/outlook.h"
 #include "plan/engines.h"
 #include "reduce/reductions.h"
 #include "reduce/strip.h"
@@ -18,7 +20,8 @@ static bool applies(const tc_query *query)
     bool fits = !(task->length && board->hole_count &&
                   board->holes[board->hole_count - 1].at[axis] >= NEAR) &&
                 board->outline == TC_OUTLINE_BOX && !(task->up_to_symmetry && board->hole_count) &&
-                board->size[axis] >= MIN_LENGTH;
+                board->size[axis] >= MIN_LENGTH &&
+                tc_slice_cells(board, axis) <= TC_MAX_DRAWN_CELLS;
     for (size_t i = 0; fits && i < board->hole_count; i++)
         fits =
             board->holes[i].at[axis] < NEAR || board->size[axis] - board->holes[i].at[axis] <= NEAR;
@@ -91,7 +94,9 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
         return TC_UNSUPPORTED;
     /* Stored work keeps its old plan. The formula is quicker than any exact recurrence. */
     if (!query->modulus &&
-        (work->portable || (tc_task_is_domino_rectangle(query->task) && !work->options->method)))
+        (work->portable ||
+         tc_ends_meet(&query->task->board, tc_board_longest_axis(&query->task->board)) ||
+         (tc_task_is_domino_rectangle(query->task) && !work->options->method)))
         return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
     direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);
@@ -104,6 +109,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     const double likely = status == TC_OK ? (double)likely_terms(&cut.strip) : 1;
     clear_stub(&cut);
     TC_TRY(status);
+    /* One length may be obvious, which says nothing of what this method can do with the others. */
+    if (!terms.engine && !terms.reduction &&
+        !tc_engine_serves(&tc_transfer_indexed_engine, work->method))
+        return TC_UNSUPPORTED;
     tc_cost_add(cost, &terms.cost);
     /* The order is unknown until the states have been found. */
     cost->seconds += 0.002;

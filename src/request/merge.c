@@ -196,8 +196,9 @@ static tc_status merge_residues(merger *state)
         status = merge_factor(&assembly, state, factors);
     if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields)))
         status = malformed(state, factors);
+    if (status == TC_OK)
+        status = tc_assembly_finish(values.values, &assembly, state->error);
     if (status == TC_OK) {
-        tc_assembly_finish(values.values, &assembly);
         result.values = values.values;
         result.length = tc_trimmed_length(values.values, width);
         status = pass_on(state, &result);

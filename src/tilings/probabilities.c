@@ -23,9 +23,11 @@ static tc_status check_request(const tc_problem *problem, const tc_options *opti
 static tc_status find(tc_probabilities *found, const tc_task *task, const tc_run *run)
 {
     if (!tc_task_has_plain_dominoes(task))
-        return tc_fail(run->error, TC_INVALID,
-                       "probabilities are only for dominoes, in both directions and any number, on "
-                       "a flat board");
+        return tc_fail(run->error, TC_INVALID, "probabilities are only for %s",
+                       task->board.solid || task->board.lattice != TC_LATTICE_SQUARE
+                           ? "a flat board on the square lattice"
+                           : "dominoes, in both directions and any number, with no weights; leave "
+                             "out --tiles, --orient and --weight");
     if (!tc_task_is_unrestricted(task))
         return tc_fail(run->error, TC_INVALID,
                        "probabilities are over all tilings; leave out --by, --fault-free and "

@@ -51,7 +51,10 @@ static tc_status show(void *context, const tc_placement *pieces, size_t count)
     viewer *view = context;
     if (!view->canvas)
         TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
-    const tc_tiling *tiling = tc_canvas_paint(view->canvas, pieces, count);
+    const tc_run run = tc_work_run(&view->work);
+    const tc_tiling *tiling = tc_canvas_paint(view->canvas, pieces, count, &run);
+    if (!tiling)
+        TC_TRY(tc_run_tick(&run, 1));
     if (!tiling)
         return tc_fail(view->work.error, TC_MISMATCH, "the pieces found do not tile %s",
                        tc_task_name(&view->task).text);

@@ -21,7 +21,8 @@ completions() {
 
 test_the_man_page_has_every_command_and_option() {
     sed 's/\\-/-/g' "$man_page" | grep -A1 '^\.TP' >entries
-    sed -n 's/^\.BI\? "\?\(--[a-z-]*\).*/\1/p' entries | sort | diff - <(options_in_help)
+    sed -n 's/^\.BI\? "\?\(--[a-z-]*\).*/\1/p' entries | sort |
+        diff - <(for command in $commands; do options_in_help "$command"; done | sort -u)
     sed -n '/^\.SH COMMANDS/,/^\.SH [^C]/p' "$man_page" | grep -A1 '^\.TP' |
         sed -n 's/^\.B[IR]\? \([a-z]*\).*/\1/p' | sort | diff - <(echo "$commands")
 }

@@ -358,7 +358,7 @@ typedef struct album {
 static tc_status keep_tiling(void *context, const tc_placement *placements, size_t count)
 {
     album *kept = context;
-    ck_assert_ptr_nonnull(tc_canvas_paint(kept->canvas, placements, count));
+    ck_assert_ptr_nonnull(tc_canvas_paint(kept->canvas, placements, count, &(tc_run){0}));
     uint64_t hash = 0;
     for (const tc_placement *piece = placements; piece < placements + count; piece++)
         hash += tc_mix(1 + piece->tile + 100 * piece->shape + 10000 * piece->offset.at[TC_ROW] +

@@ -11,15 +11,22 @@ shift 2
 targets=("$@")
 ((${#targets[@]})) || mapfile -t targets < <(ls "$here/seeds")
 
-# Objects go by base name, so no two sources may share one.
+
 # Only the readers and what they rest on steer the fuzzer; the engines just have to link.
 sanitize=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
 flags=(-std=c11 -D_GNU_SOURCE '-DPACKAGE_VERSION="fuzz"' -I"$root/src" -I"$root/tests")
 mapfile -t steering < <(find "$root"/src/{base,problem,store,text,request/merge.c,plan/rebuild.c} -name '*.c')
 mapfile -t others < <(find "$root/src" -name '*.c' ! -name '*_avx*' ! -path "$root/src/cli/*" |
     grep -vxFf <(printf '%s\n' "${steering[@]}"))
-clang "${flags[@]}" -O0 -c "${others[@]}" &
-clang "${flags[@]}" "${sanitize[@]}" -fsanitize=fuzzer-no-link -c "${steering[@]}"
+# Two folders may each have a file of one name, so an object is named by its whole path.
+compile() {
+    local source=${1#"$root/src/"}
+    clang "${flags[@]}" "${@:2}" -c "$1" -o "${source//\//-}.o"
+}
+(for file in "${others[@]}"; do compile "$file" -O0; done) &
+for file in "${steering[@]}"; do
+    compile "$file" "${sanitize[@]}" -fsanitize=fuzzer-no-link
+done
 wait $!
 
 fuzz() {

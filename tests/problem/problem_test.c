@@ -287,18 +287,18 @@ START_TEST(a_canvas_takes_only_an_exact_cover)
     test_task(&task, "2x2 --wrap mobius");
     ck_assert_int_eq(tc_canvas_new(&canvas, &task, NULL), TC_OK);
     const tc_placement crossing[] = {{0, 0, {{0, 1, 0}}}, {0, 0, {{1, 1, 0}}}, {0, 0, {{1, 1, 0}}}};
-    const tc_tiling *tiling = tc_canvas_paint(canvas, crossing, 2);
+    const tc_tiling *tiling = tc_canvas_paint(canvas, crossing, 2, &(tc_run){0});
     ck_assert_ptr_nonnull(tiling);
     ck_assert_mem_eq(tiling->piece, ((uint32_t[]){0, 1, 1, 0}), 4 * sizeof(uint32_t));
     ck_assert_mem_eq(tiling->links,
                      ((uint8_t[]){TC_LINK_LEFT, TC_LINK_LEFT, TC_LINK_RIGHT, TC_LINK_RIGHT}), 4);
-    ck_assert_ptr_null(tc_canvas_paint(canvas, crossing, 1));
-    ck_assert_ptr_null(tc_canvas_paint(canvas, crossing + 1, 2));
+    ck_assert_ptr_null(tc_canvas_paint(canvas, crossing, 1, &(tc_run){0}));
+    ck_assert_ptr_null(tc_canvas_paint(canvas, crossing + 1, 2, &(tc_run){0}));
     tc_canvas_free(canvas);
     tc_task_clear(&task);
     test_task(&task, "2x2 --tiles 100x100:1");
     ck_assert_int_eq(tc_canvas_new(&canvas, &task, NULL), TC_OK);
-    ck_assert_ptr_null(tc_canvas_paint(canvas, NULL, 0));
+    ck_assert_ptr_null(tc_canvas_paint(canvas, NULL, 0, &(tc_run){0}));
     tc_canvas_free(canvas);
     tc_task_clear(&task);
 }

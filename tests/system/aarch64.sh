@@ -25,7 +25,7 @@ if [[ ! -d gmp ]]; then
 fi
 
 [[ -e Makefile ]] || "$root/configure" --quiet --host=$host --enable-werror \
-    --disable-shared --enable-static --without-planarity --without-jansson \
+    --disable-shared --enable-static --without-planarity \
     CPPFLAGS="-isystem $PWD/gmp/usr/include/$host" LDFLAGS="-L$PWD/gmp/usr/lib/$host"
 make -s -j"$(nproc)" tilecount >/dev/null
 

@@ -70,5 +70,6 @@ c++ -Wall -Werror sequence.cpp "${flags[@]}" -o sequence
 cc -shared -fPIC pari_glue.c "${flags[@]}" -o pari_glue.so
 expect 12988816 ./count
 expect $'0 1\n1 1\n2 4\n3 23\n4 117' ./sequence
+export PYTHONPATH=$work/installed/usr/lib/python3/dist-packages
 expect 20574308184277971 python3 count.py 9x12 --tiles trominoes
 expect '[2, 4; 17, 2; 53, 2]' gp -q -f <count.gp

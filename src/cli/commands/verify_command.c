@@ -19,6 +19,24 @@ static tc_status choose_family(tc_invocation *invocation, const tc_terms *terms)
     return tc_cli_read_family(invocation, &id, 1);
 }
 
+static tc_status verify(tc_invocation *invocation, tc_terms *terms)
+{
+    if (!tc_terms_are_many(terms)) {
+        TRY(choose_family(invocation, terms));
+        return tc_verify(terms, invocation->problem, invocation->options, invocation->format,
+                         tc_cli_write, NULL, &invocation->error);
+    }
+    if (invocation->operand_count > 2 || invocation->setting_count ||
+        invocation->values[OPTION_FROM])
+        return tc_cli_fail(invocation, TC_INVALID,
+                           "%s holds many sequences, so it takes only an OEIS id",
+                           invocation->operands[0]);
+    if (invocation->operand_count == 1 && !invocation->values[OPTION_TIME_LIMIT])
+        tc_options_set_time_limit(invocation->options, 1);
+    return tc_verify_all(terms, invocation->operands[1], invocation->options, invocation->format,
+                         tc_cli_write, NULL, &invocation->error);
+}
+
 static tc_status run(tc_invocation *invocation)
 {
     uint64_t from = 0;
@@ -28,10 +46,7 @@ static tc_status run(tc_invocation *invocation)
     tc_terms *terms;
     TRY(tc_terms_read(&terms, invocation->operands[0],
                       invocation->values[OPTION_FROM] ? &from : NULL, &invocation->error));
-    tc_status status = choose_family(invocation, terms);
-    if (status == TC_OK)
-        status = tc_verify(terms, invocation->problem, invocation->options, invocation->format,
-                           tc_cli_write, NULL, &invocation->error);
+    const tc_status status = verify(invocation, terms);
     tc_terms_free(terms);
     /* The report has given the verdict. */
     if (status == TC_MISMATCH || status == TC_UNCHECKED)
@@ -48,8 +63,10 @@ const tc_command tc_verify_command = {
     .operands = "FILE [FAMILY]",
     .summary = "recount a b-file, an OEIS entry or a list of terms",
     .description =
-        "Recounts a b-file, an OEIS entry in internal format, or a list of terms that starts\n"
-        "at --from. Without FAMILY, the OEIS id comes from the file's name or text.\n"
+        "Recounts a b-file, an OEIS entry in internal format or JSON, a table as m,n,count, or a\n"
+        "list of terms that starts at --from. In OEIS's stripped file it audits every catalogued "
+        "id.\n"
+        "Without FAMILY, the OEIS id comes from the file's name or text.\n"
         "A term that would take over --time-limit (default 10 s) is left unchecked.\n"
         "The exit status is 1 if a term is wrong, and otherwise 5 if one is unchecked.\n"
         "Formats: plain, json.\n",

@@ -1,6 +1,8 @@
 /* Spreads the batches of primes over threads, and joins their residues. */
 #include "engine/determinant/exact_values.h"
 
+#include <pthread.h>
+
 #include "arith/crt.h"
 #include "base/memory.h"
 
@@ -35,19 +37,18 @@ typedef struct team {
     const tc_run *run;
     size_t batches, finished;
     tc_status status; /* the first failure */
+    pthread_mutex_t lock;
 } team;
 
 /* Each batch ticks through here, so that the caller hears from one thread at a time. */
 static bool tick_team(void *context, double fraction)
 {
     team *t = context;
-    bool going;
-    TC_OMP(critical(tc_elimination_team))
-    {
-        if (t->status == TC_OK)
-            t->status = tc_run_tick(t->run, ((double)t->finished + fraction) / (double)t->batches);
-        going = t->status == TC_OK;
-    }
+    pthread_mutex_lock(&t->lock);
+    if (t->status == TC_OK)
+        t->status = tc_run_tick(t->run, ((double)t->finished + fraction) / (double)t->batches);
+    const bool going = t->status == TC_OK;
+    pthread_mutex_unlock(&t->lock);
     return going;
 }
 
@@ -59,12 +60,11 @@ static void run_batch(team *t, uint64_t *out, const tc_elimination *elimination,
     tc_error error;
     const tc_run own = {t->run->machine, &error, tick_team, t};
     const tc_status status = tc_elimination_residues(out, elimination, primes, count, &own);
-    TC_OMP(critical(tc_elimination_team))
-    {
-        t->finished++;
-        if (t->status == TC_OK && status != TC_OK)
-            t->status = tc_fail(t->run->error, status, "%s", error.message);
-    }
+    pthread_mutex_lock(&t->lock);
+    t->finished++;
+    if (t->status == TC_OK && status != TC_OK)
+        t->status = tc_fail(t->run->error, status, "%s", error.message);
+    pthread_mutex_unlock(&t->lock);
 }
 
 static tc_status find_residues(uint64_t *residues, const tc_elimination *elimination,
@@ -73,7 +73,8 @@ static tc_status find_residues(uint64_t *residues, const tc_elimination *elimina
     enum { LEAST_WORK_FOR_THREADS = 1 << 16 };
     const size_t lanes = tc_elimination_lanes(run->machine.simd);
     const size_t width = tc_elimination_values(elimination);
-    team t = {.run = run, .batches = (count + lanes - 1) / lanes};
+    team t = {
+        .run = run, .batches = (count + lanes - 1) / lanes, .lock = PTHREAD_MUTEX_INITIALIZER};
     const size_t work = elimination->matrix.size * elimination->schedule.width;
     const size_t threads =
         work < LEAST_WORK_FOR_THREADS ? 1 : at_most(run->machine.threads, t.batches);

@@ -18,6 +18,7 @@ typedef struct tc_finding {
     const tc_term *term;
     mpz_srcptr expected;
     const char *cause;
+    bool in_table; /* at the row of `term` */
 } tc_finding;
 
 typedef tc_status (*tc_finding_fn)(void *context, const tc_finding *finding);
@@ -30,5 +31,10 @@ typedef struct tc_audit_totals {
 /* Passes each finding to `take`, in order of index. Wrong terms are findings, not failures. */
 tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *family,
                    const tc_options *options, tc_finding_fn take, void *context, tc_error *error);
+
+/* The same for a file that has rows, and a family in m and n. */
+tc_status tc_audit_cells(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *table,
+                         mpz_srcptr modulus, const tc_options *options, tc_finding_fn take,
+                         void *context, tc_error *error);
 
 #endif

@@ -2,13 +2,13 @@
 #ifndef TC_REQUEST_VERIFY_TERMS_H
 #define TC_REQUEST_VERIFY_TERMS_H
 
-#include "tilecount.h"
+#include "base/lines.h"
 
 /* Leaves room to add a shift or a position to any index. */
 #define TC_MAX_INDEX ((int64_t)9000000000000000000)
 
 typedef struct tc_term {
-    int64_t index;
+    int64_t index, row; /* n, and in a table m */
     uint64_t line;
     bool known;      /* not written as ? */
     unsigned padded; /* the zeros that an exponent supplied, as 12 in 5.3061E+16 */
@@ -20,6 +20,12 @@ struct tc_terms {
     bool relative;  /* a list with no first index: its indices are positions from 0 */
     tc_term *items; /* by index, and then by line */
     size_t length, capacity;
+    bool has_rows; /* the file has a column m */
+
+    /* Of the stripped file of all OEIS, which is read only as it is verified: its first two
+     * entries, and the rest. */
+    char *entries[2];
+    tc_lines *rest;
 };
 
 #endif

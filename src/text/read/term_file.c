@@ -17,6 +17,7 @@
 typedef struct word {
     size_t start; /* in the scan's text */
     uint64_t line;
+    int64_t row;
 } word;
 
 /* The file's words. Whether they are pairs or a list shows only once all are read. */
@@ -29,7 +30,9 @@ typedef struct scan {
     size_t rows, first_row_length;
     bool first_row_commas, first_row_open, last_row_open; /* open: it ends in a comma */
     bool has_header;
-    size_t index_column, term_column;
+    size_t index_column, term_column, row_column;
+    int64_t row; /* of the line in hand */
+    bool is_json;
     bool internal, has_offset;
     int64_t offset;
     tc_error *error;
@@ -104,7 +107,7 @@ static tc_status add_word(scan *s, const char *text)
     if (!words)
         return tc_out_of_memory(s->error);
     s->words = words;
-    words[s->length++] = (word){s->text.length, tc_lines_number(s->lines)};
+    words[s->length++] = (word){s->text.length, tc_lines_number(s->lines), s->row};
     tc_buffer_add(&s->text, text, strlen(text) + 1);
     return s->text.failed ? tc_out_of_memory(s->error) : TC_OK;
 }
@@ -126,10 +129,14 @@ static tc_status add_field(scan *s, char *field, bool quoted)
 
 static tc_status add_named_fields(scan *s, tc_line_cutter *fields)
 {
-    const char *index = "", *term = "", *field;
+    const char *index = "", *term = "";
+    char *field;
     for (size_t i = 0; (field = tc_next_field(fields, false)); i++)
         if (i == s->index_column || i == s->term_column)
             *(i == s->index_column ? &index : &term) = field;
+        else if (i == s->row_column &&
+                 read_index(s, &s->row, field, tc_lines_number(s->lines)) != TC_OK)
+            s->terms->has_rows = false;
     TC_TRY(add_word(s, index));
     return add_word(s, term);
 }
@@ -155,12 +162,14 @@ static tc_status add_row(scan *s, char *line)
 
 static void read_header(scan *s, char *line)
 {
-    size_t index = SIZE_MAX, term = SIZE_MAX;
+    size_t index = SIZE_MAX, term = SIZE_MAX, row = SIZE_MAX;
     tc_line_cutter fields = tc_cut_line(line);
     const char *field;
     for (size_t i = 0; (field = tc_next_field(&fields, false)); i++)
         if (tc_same_word(field, "n") || tc_same_word(field, "index"))
             index = i;
+        else if (tc_same_word(field, "m"))
+            row = i;
         else if (tc_same_word(field, "count") || tc_same_word(field, "a(n)") ||
                  tc_same_word(field, "term") || tc_same_word(field, "value"))
             term = i;
@@ -169,6 +178,8 @@ static void read_header(scan *s, char *line)
     s->has_header = true;
     s->index_column = index;
     s->term_column = term;
+    s->row_column = row;
+    s->terms->has_rows = row != SIZE_MAX;
 }
 
 /* "%S A004003 1,2,36," holds terms, as %T and %U do; "%O A004003 0,2" starts with the offset. */
@@ -195,8 +206,54 @@ static tc_status read_internal_line(scan *s, char *line)
     return strchr("STU", line[1]) ? add_row(s, body) : TC_OK;
 }
 
+/* The value of a key of OEIS's JSON, whose strings hold no bare quote; NULL if it is not here. */
+static char *json_value(char *line, const char *key)
+{
+    for (char *at = line; (at = strstr(at, key)); at++) {
+        char *colon = at + strlen(key) + strspn(at + strlen(key), " \t");
+        if (*colon == ':' && (at == line || at[-1] != '\\'))
+            return colon + 1 + strspn(colon + 1, " \t\"");
+    }
+    return NULL;
+}
+
+static tc_status read_json_line(scan *s, char *line)
+{
+    const uint64_t at = tc_lines_number(s->lines);
+    char *number = json_value(line, "\"number\""), *offset = json_value(line, "\"offset\""),
+         *data = json_value(line, "\"data\"");
+    if (!s->is_json) {
+        s->is_json = s->internal = true;
+        s->has_header = false;
+        s->length = 0;
+    }
+    if (data && (s->length || json_value(data, "\"data\"")))
+        return tc_fail(s->error, TC_INVALID,
+                       "%s:%" PRIu64 ": there is a second entry; verify one at a time",
+                       tc_lines_name(s->lines), at);
+    if (number && strspn(number, DIGITS) - 1 < ID_LENGTH - 1) {
+        strcpy(s->terms->id, "A000000");
+        memcpy(s->terms->id + ID_LENGTH - strspn(number, DIGITS), number, strspn(number, DIGITS));
+    }
+    if (offset) {
+        offset[strcspn(offset, ",\"}")] = '\0';
+        s->has_offset = true;
+        TC_TRY(read_index(s, &s->offset, offset, at));
+    }
+    if (!data)
+        return TC_OK;
+    if (!strchr(data, '"'))
+        return refuse(s, at, data, "is cut short: its quote is never closed");
+    data[strcspn(data, "\"")] = '\0';
+    return add_row(s, data);
+}
+
 static tc_status read_line(scan *s, char *line)
 {
+    if (s->is_json || (!s->internal && !s->rows &&
+                       (json_value(line, "\"number\"") || json_value(line, "\"data\"") ||
+                        json_value(line, "\"greeting\""))))
+        return read_json_line(s, line);
     const char *name = tc_lines_name(s->lines);
     if (line[0] == '%' && line[1] >= 'A' && (line[2] == ' ' || !line[2]))
         return read_internal_line(s, line);
@@ -237,7 +294,8 @@ static tc_status add_term(scan *s, int64_t index, word written)
     terms->items = items;
     char *text = s->text.text + written.start;
     tc_term *term = &items[terms->length++];
-    *term = (tc_term){.index = index, .line = written.line, .known = strcmp(text, "?") != 0};
+    *term = (tc_term){
+        .index = index, .row = written.row, .line = written.line, .known = strcmp(text, "?") != 0};
     mpz_init(term->value);
     if (term->known && !read_value(term, text))
         return refuse(s, written.line, text, "is not a term: digits with no separators, or ?");
@@ -307,6 +365,13 @@ static tc_status read_file(scan *s, const uint64_t *from)
         TC_TRY(tc_lines_next(s->lines, &line, s->error));
         if (!line)
             return make_terms(s, from);
+        if (is_id(line, "A") && strncmp(line + ID_LENGTH, " ,", 2) == 0) {
+            char **entry = &s->terms->entries[s->terms->entries[0] != NULL];
+            if (!(*entry = tc_duplicate_text(line)))
+                return tc_out_of_memory(s->error);
+            if (s->terms->entries[1])
+                return TC_OK;
+        }
         TC_TRY(read_line(s, line));
     }
 }
@@ -329,7 +394,10 @@ tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from
     tc_lines *lines;
     TC_TRY(tc_lines_open(&lines, path, error));
     const tc_status status = tc_terms_scan(terms, lines, from, error);
-    tc_lines_free(lines);
+    if (status == TC_OK && tc_terms_are_many(*terms))
+        (*terms)->rest = lines;
+    else
+        tc_lines_free(lines);
     return status;
 }
 
@@ -347,6 +415,11 @@ const char *tc_terms_id(const tc_terms *terms)
     return terms->id[0] ? terms->id : NULL;
 }
 
+bool tc_terms_are_many(const tc_terms *terms)
+{
+    return terms->entries[1] != NULL;
+}
+
 void tc_terms_free(tc_terms *terms)
 {
     if (!terms)
@@ -354,5 +427,8 @@ void tc_terms_free(tc_terms *terms)
     for (size_t i = 0; i < terms->length; i++)
         mpz_clear(terms->items[i].value);
     tc_free(terms->items);
+    tc_free(terms->entries[0]);
+    tc_free(terms->entries[1]);
+    tc_lines_free(terms->rest);
     tc_free(terms);
 }

@@ -1,5 +1,6 @@
 /* Prints what an audit of terms finds, as sentences or as JSON records. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "arith/decimal.h"
 #include "base/error.h"
@@ -28,6 +29,8 @@ static void add_json(tc_records *records, const tc_finding *f)
 {
     static const char *const kinds[] = {"wrong", "unchecked", "gap", "repeat", "diagnosis"};
     tc_records_text(records, "kind", kinds[f->kind]);
+    if (f->in_table)
+        add_index(records, "m", f->term->row);
     if (f->kind != TC_FOUND_DIAGNOSIS)
         add_index(records, f->kind == TC_FOUND_GAP ? "first" : "n", f->index);
     if (f->kind == TC_FOUND_GAP)
@@ -45,9 +48,13 @@ static void add_json(tc_records *records, const tc_finding *f)
 static void add_sentence(tc_records *records, const tc_finding *f)
 {
     tc_buffer *text = &records->buffer;
+    if (f->in_table)
+        tc_buffer_format(text, "T(%" PRId64 ",%" PRId64 ")", f->term->row, f->index);
+    else if (f->kind == TC_FOUND_WRONG || f->kind == TC_FOUND_UNCHECKED)
+        tc_buffer_format(text, "a(%" PRId64 ")", f->index);
     switch (f->kind) {
     case TC_FOUND_WRONG:
-        tc_buffer_format(text, "a(%" PRId64 ") is wrong: expected ", f->index);
+        tc_buffer_add_text(text, " is wrong: expected ");
         tc_buffer_add_integer(text, f->expected, 1);
         tc_buffer_add_text(text, ", found ");
         tc_buffer_add_integer(text, f->term->value, 1);
@@ -55,7 +62,7 @@ static void add_sentence(tc_records *records, const tc_finding *f)
             tc_buffer_format(text, " (%s)", f->cause);
         break;
     case TC_FOUND_UNCHECKED:
-        tc_buffer_format(text, "a(%" PRId64 ") is unchecked: ", f->index);
+        tc_buffer_add_text(text, " is unchecked: ");
         tc_records_text(records, "cause", f->cause);
         break;
     case TC_FOUND_GAP:
@@ -113,22 +120,129 @@ static tc_status write_tally(report *r, const tc_audit_totals *totals, const tc_
     return end_record(r);
 }
 
+static tc_status check_format(tc_format format, tc_error *error)
+{
+    if (format == TC_FORMAT_PLAIN || format == TC_FORMAT_JSON)
+        return TC_OK;
+    return tc_fail(error, TC_INVALID, "a verification prints as plain or json, not %s",
+                   tc_format_name(format));
+}
+
+static tc_status audit(report *r, tc_audit_totals *totals, const tc_terms *terms,
+                       const tc_problem *family, const tc_options *options, tc_finding_fn take)
+{
+    if (!terms->has_rows || !tc_problem_is_table(family)) {
+        TC_TRY(tc_audit(totals, terms, family, options, take, r, r->error));
+        return write_tally(r, totals, family);
+    }
+    /* An id stands for a table read as a sequence, and its definition for the table itself. */
+    tc_problem *defined = NULL;
+    if (tc_problem_entry(family))
+        TC_TRY(tc_problem_parse(&defined, tc_problem_entry(family)->definition, r->error));
+    const tc_status status = tc_audit_cells(totals, terms, defined ? defined : family,
+                                            tc_problem_modulus(family), options, take, r, r->error);
+    tc_problem_free(defined);
+    TC_TRY(status);
+    return write_tally(r, totals, family);
+}
+
+static tc_status finish(report *r, tc_status status, const tc_audit_totals *totals)
+{
+    tc_buffer_clear(&r->records.buffer);
+    TC_TRY(status);
+    if (totals->wrong)
+        return tc_fail(r->error, TC_MISMATCH, "wrong terms: %" PRIu64, totals->wrong);
+    if (totals->unchecked)
+        return tc_fail(r->error, TC_UNCHECKED, "unchecked terms: %" PRIu64, totals->unchecked);
+    return TC_OK;
+}
+
 tc_status tc_verify(const tc_terms *terms, const tc_problem *family, const tc_options *options,
                     tc_format format, tc_write_fn write, void *context, tc_error *error)
 {
-    if (format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON)
-        return tc_fail(error, TC_INVALID, "a verification prints as plain or json, not %s",
-                       tc_format_name(format));
+    TC_TRY(check_format(format, error));
+    if (tc_terms_are_many(terms))
+        return tc_fail(error, TC_INVALID,
+                       "the file holds many sequences, so it takes no family but an OEIS id");
     report r = {.records.format = format, .write = write, .context = context, .error = error};
-    tc_audit_totals totals;
-    tc_status status = tc_audit(&totals, terms, family, options, write_finding, &r, error);
+    tc_audit_totals totals = {0};
+    return finish(&r, audit(&r, &totals, terms, family, options, write_finding), &totals);
+}
+
+/* ---- The stripped file ---- */
+
+static tc_status write_fault(void *context, const tc_finding *finding)
+{
+    return finding->kind == TC_FOUND_UNCHECKED ? TC_OK : write_finding(context, finding);
+}
+
+static tc_status audit_entry(report *r, tc_audit_totals *sum, const char *line, const char *id,
+                             const tc_options *options)
+{
+    tc_terms *terms;
+    tc_problem *family = NULL;
+    tc_audit_totals totals = {0};
+    if (tc_terms_parse(&terms, line, r->error) != TC_OK)
+        return tc_fail(r->error, TC_INVALID, "the entry %s: %s", id,
+                       r->error ? r->error->message : "");
+    tc_status status = tc_problem_parse(&family, id, r->error);
     if (status == TC_OK)
-        status = write_tally(&r, &totals, family);
-    tc_buffer_clear(&r.records.buffer);
-    TC_TRY(status);
-    if (totals.wrong)
-        return tc_fail(error, TC_MISMATCH, "wrong terms: %" PRIu64, totals.wrong);
-    if (totals.unchecked)
-        return tc_fail(error, TC_UNCHECKED, "unchecked terms: %" PRIu64, totals.unchecked);
-    return TC_OK;
+        status = audit(r, &totals, terms, family, options, write_fault);
+    sum->right += totals.right;
+    sum->wrong += totals.wrong;
+    sum->unchecked += totals.unchecked;
+    tc_problem_free(family);
+    tc_terms_free(terms);
+    return status;
+}
+
+static tc_status audit_entries(report *r, tc_audit_totals *sum, tc_terms *terms,
+                               const tc_entry *only, const tc_options *options)
+{
+    uint64_t audited = 0;
+    for (size_t position = 0;; position++) {
+        char *line = position < 2 ? terms->entries[position] : NULL, id[8];
+        if (!line && terms->rest)
+            TC_TRY(tc_lines_next(terms->rest, &line, r->error));
+        if (!line)
+            break;
+        snprintf(id, sizeof id, "%.7s", line);
+        const tc_entry *entry = tc_entry_find(id);
+        if (entry && (!only || entry == only)) {
+            TC_TRY(audit_entry(r, sum, line, entry->id, options));
+            audited++;
+        }
+    }
+    if (!audited)
+        return tc_fail(r->error, TC_INVALID, "the file has no entry %s",
+                       only ? only->id : "that is catalogued");
+    if (only)
+        return TC_OK;
+    if (r->records.format != TC_FORMAT_JSON) {
+        tc_buffer_format(&r->records.buffer,
+                         "%" PRIu64 " sequences: %" PRIu64 " terms right, %" PRIu64
+                         " wrong, %" PRIu64 " unchecked",
+                         audited, sum->right, sum->wrong, sum->unchecked);
+        return end_record(r);
+    }
+    tc_records_text(&r->records, "kind", "total");
+    tc_records_index(&r->records, "sequences", audited);
+    tc_records_index(&r->records, "right", sum->right);
+    tc_records_index(&r->records, "wrong", sum->wrong);
+    tc_records_index(&r->records, "unchecked", sum->unchecked);
+    return end_record(r);
+}
+
+tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options *options,
+                        tc_format format, tc_write_fn write, void *context, tc_error *error)
+{
+    TC_TRY(check_format(format, error));
+    if (!tc_terms_are_many(terms))
+        return tc_fail(error, TC_INVALID, "the file holds one sequence, which is for tc_verify()");
+    if (id && !tc_entry_find(id))
+        return tc_fail(error, TC_INVALID,
+                       "the file holds many sequences, so \"%.60s\" must be a catalogued id", id);
+    report r = {.records.format = format, .write = write, .context = context, .error = error};
+    tc_audit_totals sum = {0};
+    return finish(&r, audit_entries(&r, &sum, terms, id ? tc_entry_find(id) : NULL, options), &sum);
 }

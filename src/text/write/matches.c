@@ -89,6 +89,8 @@ static tc_status try_simple(search *s, unsigned width, const char *tiles)
 tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write_fn write,
                       void *context, tc_error *error)
 {
+    if (tc_terms_are_many(terms))
+        return tc_fail(error, TC_INVALID, "the file holds many sequences; identify one at a time");
     size_t telling = 0;
     for (size_t i = 0; i < terms->length; i++)
         telling += terms->items[i].known && mpz_cmpabs_ui(terms->items[i].value, 1) > 0;

@@ -48,7 +48,7 @@ static tc_status note_listed(void *context, const tc_tiling *tiling)
 static tc_status note_drawn(void *context, const tc_placement *placements, size_t count)
 {
     census *c = context;
-    const tc_tiling *tiling = tc_canvas_paint(c->canvas, placements, count);
+    const tc_tiling *tiling = tc_canvas_paint(c->canvas, placements, count, &(tc_run){0});
     if (!tiling)
         return TC_MISMATCH;
     c->last = hash_links(tiling);

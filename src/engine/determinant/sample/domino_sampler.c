@@ -24,6 +24,8 @@ static tc_status deliver(const sampling *s)
     const size_t volume = tc_board_volume(&s->task->board);
     size_t count = 0;
     for (size_t cell = 0; cell < volume; cell++) {
+        if (cell % (1 << 20) == (1 << 20) - 1)
+            TC_TRY(tc_run_tick(s->run, 1));
         const unsigned side = s->partner[cell];
         const size_t other = side < TC_SIDES ? tc_domino_graph_next(&s->graph, cell, side) : 0;
         if (other > cell)

@@ -75,10 +75,12 @@ static tc_status grow_random_tree(const lattice *l, tc_random *random, const tc_
 
 /* Pairs the branch of the dual tree that hangs from a free edge to the root. Each node's partner
  * leads back the way that the search came, so it needs no stack. */
-static void pair_branch(const lattice *l, spot at, unsigned side_to_root)
+static tc_status pair_branch(const lattice *l, spot at, unsigned side_to_root, const tc_run *run)
 {
     pair(l, at, side_to_root);
-    while (is_inside(l, at)) {
+    for (size_t steps = 1; is_inside(l, at); steps++) {
+        if (steps % STEPS_PER_TICK == 0)
+            TC_TRY(tc_run_tick(run, 1));
         unsigned side = 0;
         while (side < TC_SIDES && !(is_inside(l, moved(at, side, 2)) &&
                                     *partner_at(l, moved(at, side, 1)) == TC_SIDES))
@@ -87,6 +89,7 @@ static void pair_branch(const lattice *l, spot at, unsigned side_to_root)
         if (side < TC_SIDES)
             pair(l, at, side ^ 2);
     }
+    return TC_OK;
 }
 
 tc_status tc_sample_rectangle(uint8_t *partner, size_t rows, size_t cols, tc_random *random,
@@ -97,9 +100,9 @@ tc_status tc_sample_rectangle(uint8_t *partner, size_t rows, size_t cols, tc_ran
     TC_TRY(grow_random_tree(&l, random, run));
     for (size_t col = 0; rows % 2 == 0 && col < cols; col += 2)
         if (*partner_at(&l, (spot){rows - 1, col}) == TC_SIDES)
-            pair_branch(&l, (spot){rows - 2, col}, TC_SIDE_DOWN);
+            TC_TRY(pair_branch(&l, (spot){rows - 2, col}, TC_SIDE_DOWN, run));
     for (size_t row = 0; cols % 2 == 0 && row < rows; row += 2)
         if (*partner_at(&l, (spot){row, cols - 1}) == TC_SIDES)
-            pair_branch(&l, (spot){row, cols - 2}, TC_SIDE_RIGHT);
+            TC_TRY(pair_branch(&l, (spot){row, cols - 2}, TC_SIDE_RIGHT, run));
     return TC_OK;
 }

@@ -1,0 +1,61 @@
+/* Recounts the entries of a table, which a file gives by m and n. */
+
+#include "base/error.h"
+#include "request/verify/audit.h"
+
+typedef struct judge {
+    const tc_term *term;
+    mpz_srcptr modulus;
+    tc_audit_totals *totals;
+    tc_finding_fn take;
+    void *context;
+} judge;
+
+static tc_status leave_unchecked(const judge *j, const char *cause)
+{
+    j->totals->unchecked++;
+    return j->take(j->context, &(tc_finding){TC_FOUND_UNCHECKED, j->term->index, .term = j->term,
+                                             .cause = cause, .in_table = true});
+}
+
+static tc_status judge_cell(void *context, const tc_result *result)
+{
+    const judge *j = context;
+    if (result->status != TC_OK && result->status != TC_UNCHECKED)
+        return leave_unchecked(j, result->message);
+    if (result->length != 1)
+        return leave_unchecked(j, "it has no single value");
+    if (j->modulus ? mpz_congruent_p(j->term->value, result->values, j->modulus)
+                   : !mpz_cmp(j->term->value, result->values)) {
+        j->totals->right++;
+        return TC_OK;
+    }
+    j->totals->wrong++;
+    return j->take(j->context, &(tc_finding){TC_FOUND_WRONG, j->term->index, .term = j->term,
+                                             .expected = result->values, .in_table = true});
+}
+
+static tc_status judge_cells(judge *j, const tc_terms *terms, const tc_problem *table,
+                             const tc_options *options, tc_error *error)
+{
+    for (j->term = terms->items; j->term < terms->items + terms->length; j->term++) {
+        const uint64_t m = (uint64_t)j->term->row, n = (uint64_t)j->term->index;
+        if (!j->term->known || j->term->row < 0 || j->term->index < 0)
+            TC_TRY(leave_unchecked(j, j->term->known ? "the table has no board there"
+                                                     : "it is written as ?"));
+        else
+            TC_TRY(tc_table(table, (tc_range){m, m, 1}, (tc_range){n, n, 1}, options, judge_cell, j,
+                            error));
+    }
+    return TC_OK;
+}
+
+tc_status tc_audit_cells(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *table,
+                         mpz_srcptr modulus, const tc_options *options, tc_finding_fn take,
+                         void *context, tc_error *error)
+{
+    *totals = (tc_audit_totals){.first = terms->items[0].index,
+                                .last = terms->items[terms->length - 1].index};
+    judge j = {.modulus = modulus, .totals = totals, .take = take, .context = context};
+    return judge_cells(&j, terms, table, options, error);
+}
