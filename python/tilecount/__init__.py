@@ -61,7 +61,7 @@ class Recurrence(TypedDict):
 def _text(value: Any) -> bytes:
     if isinstance(value, tuple):
         return b",".join(map(_text, value))
-    text = c.decimal(value) if isinstance(value, int) else fspath(value) if isinstance(value, PathLike) else str(value)
+    text: str = c.decimal(value) if isinstance(value, int) else fspath(value) if isinstance(value, PathLike) else str(value)
     if "\0" in text:
         raise InvalidError("an option may not hold a NUL")
     return text.encode()

@@ -60,7 +60,7 @@ static bool forks(const visit *v)
     return v->tree->threads > 1 && v->node->count >= FORK_MODULI;
 }
 
-static void visit_children(tc_job_fn run, const visit *v, mpz_ptr left_value, mpz_ptr right_value)
+static void visit_children(tc_fork_fn run, const visit *v, mpz_ptr left_value, mpz_ptr right_value)
 {
     visit left = {v->tree, v->node->left, left_value, v->column};
     visit right = {v->tree, v->node->right, right_value, v->column};

@@ -4,10 +4,10 @@
 
 #include "base/machine.h"
 
-typedef void (*tc_job_fn)(void *job);
+typedef void (*tc_fork_fn)(void *job);
 
 /* Runs a job, with a team standing by for its forks if threads > 1. */
-static inline void tc_run_with_team(tc_job_fn run, void *job, unsigned threads)
+static inline void tc_run_with_team(tc_fork_fn run, void *job, unsigned threads)
 {
     if (threads > 1) {
         TC_OMP(parallel num_threads(threads))
@@ -19,7 +19,7 @@ static inline void tc_run_with_team(tc_job_fn run, void *job, unsigned threads)
 }
 
 /* Runs two jobs, at once only within such a team. The first should be the larger. */
-static inline void tc_fork(tc_job_fn run, void *first, void *second, bool at_once)
+static inline void tc_fork(tc_fork_fn run, void *first, void *second, bool at_once)
 {
     if (at_once) {
         TC_OMP(task)

@@ -111,8 +111,8 @@ typedef enum tc_option_id {
 typedef struct tc_option {
     const char *name;
     const char *argument; /* NULL for a switch */
-    unsigned commands;
     const char *help;
+    unsigned commands;
     bool is_common;      /* shown on the first screen of help */
     bool may_have_value; /* a switch that also takes =VALUE */
 } tc_option;

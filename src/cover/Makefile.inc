@@ -1,3 +1,4 @@
 libcore_la_SOURCES += \
 	%D%/assemble.c %D%/cover.c %D%/cover.h %D%/draft.c %D%/draft.h %D%/edges.c %D%/order.c \
 	%D%/outlook.c %D%/outlook.h %D%/pieces.c %D%/quotient.c %D%/rules.c
+nobase_dist_doc_DATA += doc/algorithms/cover.md

@@ -117,11 +117,26 @@ typedef struct contest {
     tc_plan best;
 } contest;
 
+/* Shards that were begun with one release may be finished with the next, and so may a checkpoint of
+ * residues. Such work is planned as it always was, unless it is too large to have been done so. */
+static bool keeps_old_plans(const tc_work *work)
+{
+    return work->options->shard ||
+           (work->checkpoint && tc_checkpoint_has_windows(work->checkpoint));
+}
+
 static double score(const contest *state, const tc_plan *plan)
 {
     /* A sharded count should be one that can be split, even at some cost. */
     const bool unsplit = state->work->shard && !plan->cost.residues;
-    return unsplit ? 3 * plan->cost.seconds + 0.1 : plan->cost.seconds;
+    if (unsplit)
+        return 3 * plan->cost.seconds + 0.1;
+    /* Likewise, under a checkpoint, one that saves as it goes. Residues take a sweep for each
+     * prime. */
+    const bool unsaved = state->work->checkpoint && !keeps_old_plans(state->work) && plan->engine &&
+                         plan->engine->series && plan->cost.rough && !plan->cost.saves &&
+                         plan->cost.seconds > WORTH_SAVING_SECONDS;
+    return unsaved ? 8 * plan->cost.seconds : plan->cost.seconds;
 }
 
 static bool beats(const contest *state, const tc_plan *plan, const tc_plan *other)
@@ -231,14 +246,6 @@ static tc_means savers(void)
     for (size_t i = 0; tc_engines[i]; i++)
         means |= (tc_means)(tc_engines[i]->survey && !tc_engines[i]->open) << i;
     return means;
-}
-
-/* Shards that were begun with one release may be finished with the next, and so may a checkpoint of
- * residues. Such work is planned as it always was, unless it is too large to have been done so. */
-static bool keeps_old_plans(const tc_work *work)
-{
-    return work->options->shard ||
-           (work->checkpoint && tc_checkpoint_has_windows(work->checkpoint));
 }
 
 tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work)

@@ -28,8 +28,16 @@ static void note_start(const tc_plan *plan, const tc_query *query, const tc_work
     enum { LONG_SECONDS = 5 };
     if (work->used)
         atomic_fetch_or(work->used, plan->means);
-    if (work->checkpoint && plan->engine && !plan->cost.saves && !plan->cost.residues &&
-        !query->series && !work->silent && plan->cost.seconds > LONG_SECONDS)
+    if (!work->checkpoint || plan->cost.saves || plan->cost.residues || work->silent ||
+        plan->cost.seconds < LONG_SECONDS)
+        return;
+    if (plan->reduction)
+        tc_note(work->options,
+                "%s is made from other counts, and the checkpoint keeps only those that are long",
+                tc_task_name(query->task).text);
+    else if (query->series)
+        tc_note(work->options, "the checkpoint keeps the terms of this sweep, but not its place");
+    else
         tc_note(work->options, "the checkpoint can keep nothing of %s by %s until it is finished",
                 tc_task_name(query->task).text, plan->method);
 }

@@ -92,7 +92,7 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
         (!tc_problem_has_board(agenda->problem) || tc_problem_is_family(agenda->problem)) &&
         !tc_problem_entry(agenda->problem))
         return TC_OK;
-    tc_item last = {0};
+    tc_agenda_job last = {0};
     const tc_status status = tc_problem_task_on(
         &last.task, agenda->problem, value_at(agenda->rows, length_of(agenda->rows) - 1),
         value_at(agenda->cols, length_of(agenda->cols) - 1), error);
@@ -117,7 +117,7 @@ tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error)
     return tc_request_has_columns(agenda->request) ? prepare_table(agenda, error) : TC_OK;
 }
 
-static tc_status sequence_item(tc_item *item, const tc_problem *family, tc_error *error)
+static tc_status sequence_item(tc_agenda_job *item, const tc_problem *family, tc_error *error)
 {
     const tc_entry *entry = tc_problem_entry(family);
     item->is_root = entry && entry->is_root;
@@ -126,9 +126,10 @@ static tc_status sequence_item(tc_item *item, const tc_problem *family, tc_error
     return item->convention ? TC_OK : tc_problem_task(&item->task, family, item->n, error);
 }
 
-tc_status tc_agenda_item(tc_item *item, const tc_agenda *agenda, uint64_t index, tc_error *error)
+tc_status tc_agenda_item(tc_agenda_job *item, const tc_agenda *agenda, uint64_t index,
+                         tc_error *error)
 {
-    *item = (tc_item){0};
+    *item = (tc_agenda_job){0};
     const tc_problem *problem = agenda->problem;
     if (agenda->request == TC_BATCH) {
         const tc_job *job = &agenda->jobs[index];
@@ -209,7 +210,7 @@ uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, unsigned *axis, 
     return length;
 }
 
-void tc_item_describe(tc_buffer *text, const tc_item *item)
+void tc_agenda_job_describe(tc_buffer *text, const tc_agenda_job *item)
 {
     if (item->convention)
         tc_buffer_format(text, "convention %s", item->convention);
@@ -243,11 +244,11 @@ void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
     /* Unless that text says more, sizes and holes are linear in n, and two boards fix them all. */
     const uint64_t samples[] = {0, 1, agenda->count - 1};
     for (size_t i = 0; i < 3 && i < agenda->count; i++) {
-        tc_item item;
+        tc_agenda_job item;
         const tc_status status = tc_agenda_item(&item, agenda, samples[i], NULL);
         tc_buffer_add_text(text, i ? "; " : ": ");
         if (status == TC_OK)
-            tc_item_describe(text, &item);
+            tc_agenda_job_describe(text, &item);
         text->failed = text->failed || status == TC_LIMIT;
         tc_task_clear(&item.task);
     }

@@ -15,7 +15,7 @@ typedef struct tc_agenda {
     bool symmetric;     /* a table in which m x n and n x m are one problem */
 } tc_agenda;
 
-typedef struct tc_item {
+typedef struct tc_agenda_job {
     tc_task task;
     mpz_srcptr modulus;
     const tc_options *options; /* the job's own, or NULL */
@@ -23,13 +23,14 @@ typedef struct tc_item {
     bool is_left_out;
     bool is_root; /* the term is the square root of the count over 2^n */
     uint64_t n;
-} tc_item;
+} tc_agenda_job;
 
 /* Checks the ranges and sets the count and the symmetry. */
 tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error);
 
 /* The task needs tc_task_clear() even on failure. */
-tc_status tc_agenda_item(tc_item *item, const tc_agenda *agenda, uint64_t index, tc_error *error);
+tc_status tc_agenda_item(tc_agenda_job *item, const tc_agenda *agenda, uint64_t index,
+                         tc_error *error);
 
 /* The label may be written in `room`. */
 const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t index);
@@ -42,6 +43,6 @@ uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, unsigned *axis, 
 
 /* Text that differs between requests that have different results. */
 void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda);
-void tc_item_describe(tc_buffer *text, const tc_item *item);
+void tc_agenda_job_describe(tc_buffer *text, const tc_agenda_job *item);
 
 #endif

@@ -9,8 +9,8 @@ typedef struct tc_bundle {
     uint64_t first, stride, count; /* its jobs */
     bool is_series;
     tc_series series;
-    tc_item item;     /* of the last job */
-    tc_status status; /* of making the item and the plan */
+    tc_agenda_job item; /* of the last job */
+    tc_status status;   /* of making the item and the plan */
     tc_plan plan;
     unsigned planned_threads; /* 0 when the plan must be made again */
 } tc_bundle;

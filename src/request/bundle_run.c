@@ -83,7 +83,7 @@ static tc_status hand_on_failure(runner *run, tc_status status)
     return hand_on(run, &result, false);
 }
 
-static tc_status take_root(mpz_t term, mpz_srcptr count, const tc_item *item, tc_error *error)
+static tc_status take_root(mpz_t term, mpz_srcptr count, const tc_agenda_job *item, tc_error *error)
 {
     mpz_fdiv_q_2exp(term, count, item->n);
     if (!mpz_divisible_2exp_p(count, item->n) || !mpz_root(term, term, 2))
@@ -136,7 +136,7 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
 
 static tc_status hand_on_convention(runner *run)
 {
-    const tc_item *item = &run->bundle->item;
+    const tc_agenda_job *item = &run->bundle->item;
     tc_result result = predicted_result(run);
     mpz_t term;
     mpz_init(term);

@@ -78,7 +78,7 @@ static tc_status observe(tc_shard *shard, const tc_bundle *bundle, tc_error *err
     tc_buffer text = {0};
     tc_record_add_number(&text, bundle->count);
     if (bundle->item.task.tiles.count)
-        tc_item_describe(&text, &bundle->item);
+        tc_agenda_job_describe(&text, &bundle->item);
     const bool failed = text.failed;
     if (!failed)
         tc_shard_observe(shard, text.text);

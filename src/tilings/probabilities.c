@@ -1,9 +1,11 @@
 /* The probability of each domino position: checks the request, and asks the determinant engine. */
 #include "base/memory.h"
 #include "engine/determinant/positions.h"
+#include "engine/planar/positions.h"
 #include "plan/options.h"
 #include "problem/family.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static tc_status check_request(const tc_problem *problem, const tc_options *options,
@@ -20,14 +22,41 @@ static tc_status check_request(const tc_problem *problem, const tc_options *opti
     return TC_OK;
 }
 
-static tc_status find(tc_probabilities *found, const tc_task *task, const tc_run *run)
+static bool are_neighbours(const tc_tile *tile)
+{
+    bool all = tile->area == 2;
+    for (size_t i = 0; i < tile->shape_count; i++)
+        all &= tc_box_volume(tile->shapes[i].extent) == 2;
+    return all;
+}
+
+static bool suits_planar_engine(const tc_task *task)
+{
+    const tc_features features = tc_task_features(task);
+    return features & (TC_WEIGHTS | TC_STAGGERED) &&
+           tc_task_is_within(task, TC_HOLES | TC_DIAMOND | TC_OTHER_TILES | TC_WEIGHTS |
+                                       TC_BY_PLACE | TC_STAGGERED | TC_NAMES) &&
+           task->board.lattice != TC_LATTICE_HEXAGONAL && task->tiles.count == 1 &&
+           are_neighbours(&task->tiles.tiles[0]) && !tc_tiles_have_negative_weights(&task->tiles) &&
+           tc_board_volume(&task->board);
+}
+
+static int compare_positions(const void *left, const void *right)
+{
+    const tc_position *a = left, *b = right;
+    if (a->row != b->row)
+        return a->row < b->row ? -1 : 1;
+    return a->col != b->col ? (a->col < b->col ? -1 : 1) : b->horizontal - a->horizontal;
+}
+
+static tc_status find_plain(tc_probabilities *found, const tc_task *task, const tc_run *run)
 {
     if (!tc_task_has_plain_dominoes(task))
         return tc_fail(run->error, TC_INVALID, "probabilities are only for %s",
                        task->board.solid || task->board.lattice != TC_LATTICE_SQUARE
-                           ? "a flat board on the square lattice"
-                           : "dominoes, in both directions and any number, with no weights; leave "
-                             "out --tiles, --orient and --weight");
+                           ? "a flat board of squares, or lozenges"
+                           : "dominoes in any number, with no rule and no negative weight; leave "
+                             "out --tiles and the like");
     if (!tc_task_is_unrestricted(task))
         return tc_fail(run->error, TC_INVALID,
                        "probabilities are over all tilings; leave out --by, --fault-free and "
@@ -45,6 +74,20 @@ static tc_status find(tc_probabilities *found, const tc_task *task, const tc_run
                            tc_task_name(task).text, tc_show_bytes(bytes).text,
                            tc_show_bytes((double)run->machine.memory).text);
         TC_TRY(tc_count_positions(found, task, run));
+    }
+    return TC_OK;
+}
+
+static tc_status find(tc_probabilities *found, const tc_task *task, const tc_run *run)
+{
+    if (suits_planar_engine(task)) {
+        found->rows = task->board.size[TC_ROW];
+        found->cols = task->board.size[TC_COL];
+        TC_TRY(tc_planar_positions(found, task, run));
+        if (found->length)
+            qsort(found->positions, found->length, sizeof *found->positions, compare_positions);
+    } else {
+        TC_TRY(find_plain(found, task, run));
     }
     if (mpz_sgn(found->tilings) == 0)
         return tc_fail(run->error, TC_INVALID, "%s has no tilings", tc_task_name(task).text);

@@ -28,6 +28,7 @@ test_messages_name_the_true_cause() {
     if grep -q -e --method -e --mod err; then fail "$(cat err)"; fi
     refuses 3 'of 22xn' recurrence 22xn --time-limit 0.01
     refuses 3 4294967296x4294967296 2^32x2^32 --tiles 1x1 --mod 7
+    refuses 2 twice 100x100 --tiles 99x100,100x99:1
     refuses 2 --tiles probabilities 6x6 --tiles L3
     run 0 tilecount 12x12 --fault-free --check
     has err 'not checked'

@@ -60,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (opening && damaged)
             abort();
         read_back(checkpoint);
-        tc_checkpoint_close(checkpoint);
+        tc_checkpoint_close(checkpoint, NULL);
     }
     unlink(path);
     snprintf(path, sizeof path, "%s/tilecount.lock", directory);

@@ -28,8 +28,41 @@ test_a_formula_count_survives_kills() {
 }
 
 test_a_transfer_count_survives_kills() {
-    survives_kills 20x160 --method transfer
-    grep -q '^window' $journal
+    local line words
+    for line in '20x160 --method transfer' '18x91 --tiles monomino,domino --hole 3,70 --hole 9,9' \
+        '20x400 --method transfer --mod 10^9+7' 'seq 18xn 100..140 --method transfer' \
+        '9x60 --tiles tetrominoes' '9x100 --tiles tetrominoes --mod 1000' 'seq 8xn 90..120 --tiles tetrominoes' \
+        '14x40 --tiles domino,L3 --total L3'; do
+        read -ra words <<<"$line"
+        rm -rf saved
+        survives_kills "${words[@]}"
+    done
+}
+
+test_a_sweep_leaves_a_snapshot_until_it_ends() {
+    local line words
+    for line in '22x300 --method transfer' '9x200 --tiles tetrominoes'; do
+        read -ra words <<<"$line"
+        rm -rf saved
+        tilecount "${words[@]}" --checkpoint saved >/dev/null &
+        until compgen -G 'saved/snapshot.*[0-9a-f]' >/dev/null; do
+            kill -0 $! || fail "$line saved no snapshot"
+            sleep 0.01
+        done
+        kill -KILL $!
+        wait $! || true
+        prints "$(tilecount "${words[@]}")" "${words[@]}" --checkpoint saved
+        if compgen -G 'saved/snapshot.*'; then fail "a snapshot stayed"; fi
+    done
+}
+
+# Only a sweep that has taken up a snapshot removes it.
+test_format_2_is_resumed() {
+    cp -r "$TILECOUNT_SOURCE"/tests/formats/2/* .
+    chmod -R u+w .
+    prints "$(tilecount 14x19000 --mod 10^9+7)" 14x19000 --method transfer --mod 10^9+7 --checkpoint arrays
+    prints "$(tilecount 12x1500 --tiles domino,L3 --mod 10^9+7)" 12x1500 --tiles domino,L3 --mod 10^9+7 --checkpoint indexed
+    if compgen -G '*/snapshot.*'; then fail "a snapshot was not used"; fi
 }
 
 test_a_sequence_survives_kills() {

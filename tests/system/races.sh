@@ -40,6 +40,8 @@ done <<'JOBS'
 15x15 --tiles L3
 8x40 --tiles tetrominoes
 9x9 --tiles 1x1,L3 --by L3
+12x12 --tiles trominoes --total I3
+hexagon:20
 6x8 --method backtrack
 16x16 --fault-free
 10x10 --up-to-symmetry

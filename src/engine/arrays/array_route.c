@@ -109,8 +109,8 @@ static workload measure(const tc_array_route *route, const tc_query *query)
 {
     const tc_columns *columns = &route->columns;
     const double length = (double)columns->length;
-    const bool whole = route->course == TC_COURSE_WHOLE;
-    const bool mirrored = route->course == TC_COURSE_MIRRORED;
+    const bool whole = route->course == TC_ARRAY_WHOLE;
+    const bool mirrored = route->course == TC_ARRAY_MIRRORED;
     const bool copied = mirrored && columns->length % 2;
     const double bits = whole ? route->cost.bits : route->cost.bits / 2 - columns->sites / 8;
     const double limbs = fmax(bits, 1) / route->limb_bits;
@@ -120,7 +120,7 @@ static workload measure(const tc_array_route *route, const tc_query *query)
                      .limbs = route->modular ? 1 : floor(limbs) + 1,
                      .mean_limbs =
                          route->modular ? 1 : (floor(limbs) + 1) * (1 - floor(limbs) / limbs / 2),
-                     .vectors = route->course == TC_COURSE_MEETING || copied ? 2 : 1};
+                     .vectors = route->course == TC_ARRAY_MEETING || copied ? 2 : 1};
     load.passes = load.columns + (route->depth == 1 ? load.columns : load.maps + stops);
     if (!whole)
         load.products = load.limbs * (load.vectors > 1 ? load.limbs : (load.limbs + 1) / 2);
@@ -228,11 +228,11 @@ tc_status tc_array_route_choose(tc_array_route *route, const tc_query *query,
     route->cost.vectorised = machine->simd != TC_SIMD_NONE;
 
     const bool may_meet = !query->series && !query->alternate && columns->length > 1;
-    const tc_course halves =
-        may_meet && tc_columns_are_mirrored(columns) ? TC_COURSE_MIRRORED : TC_COURSE_MEETING;
+    const tc_array_course halves =
+        may_meet && tc_columns_are_mirrored(columns) ? TC_ARRAY_MIRRORED : TC_ARRAY_MEETING;
     choice best = {.made = false};
     for (int option = may_meet ? 0 : 2; option < 4; option++) {
-        route->course = option < 2 ? halves : TC_COURSE_WHOLE;
+        route->course = option < 2 ? halves : TC_ARRAY_WHOLE;
         route->modular = option % 2 == 0;
         consider(&best, *route, query, machine);
     }

@@ -5,17 +5,17 @@
 #include "engine/arrays/columns.h"
 #include "engine/arrays/masks/layout.h"
 
-typedef enum tc_course {
-    TC_COURSE_WHOLE,    /* from end to end */
-    TC_COURSE_MIRRORED, /* to the middle, which stands for both halves */
-    TC_COURSE_MEETING   /* from both ends to the middle */
-} tc_course;
+typedef enum tc_array_course {
+    TC_ARRAY_WHOLE,    /* from end to end */
+    TC_ARRAY_MIRRORED, /* to the middle, which stands for both halves */
+    TC_ARRAY_MEETING   /* from both ends to the middle */
+} tc_array_course;
 
 typedef struct tc_array_route {
     tc_columns columns;
     tc_mask_shape shape;
     bool too_wide; /* for any memory; then only the cost means anything */
-    tc_course course;
+    tc_array_course course;
     bool modular; /* on residues of one word, not on limbs */
     unsigned depth, limb_bits;
     double words; /* predicted, over all passes of one count */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "engine/arrays/array_route.h"
 #include "engine/arrays/cell_sweep.h"
-#include "engine/arrays/column_sweep.h"
+#include "engine/arrays/saved_sweeps.h"
 
 enum { LEAST_TICK_WORDS = 1 << 20, TICK_CALL_WORDS = 256 };
 
@@ -16,6 +16,7 @@ typedef struct job {
     double words, words_done, words_unreported;
     tc_mask_space space;
     tc_column_sweep sweeps[2];
+    tc_snapshot snapshot; /* zeroed unless it is opened */
 } job;
 
 /* Passes on small arrays tick too often to report each. A tick of 0 words always goes through. */
@@ -33,7 +34,10 @@ static tc_status tick(void *context, double words)
 static tc_status plan_job(job *j, const tc_query *query, const tc_run *run)
 {
     *j = (job){.query = query, .run = run};
-    TC_TRY(tc_array_route_choose(&j->route, query, &run->machine, run->error));
+    /* A snapshot must suit a run with other threads or another kernel. */
+    const tc_machine plain = {1, run->machine.memory, TC_SIMD_AVX2};
+    TC_TRY(tc_array_route_choose(&j->route, query, run->snapshots ? &plain : &run->machine,
+                                 run->error));
     if (j->route.too_wide)
         return tc_fail(run->error, TC_LIMIT, "a cut through %.0f cells is too wide for an array",
                        j->route.columns.sites);
@@ -49,10 +53,30 @@ static tc_status plan_job(job *j, const tc_query *query, const tc_run *run)
     return TC_OK;
 }
 
+static tc_status open_snapshot(job *j)
+{
+    enum { LAYOUT_VERSION = 1 };
+    const tc_array_route *route = &j->route;
+    const uint64_t name[] = {LAYOUT_VERSION,      route->shape.side[0], route->shape.side[1],
+                             route->shape.shared, route->limb_bits,     route->modular,
+                             route->course,       route->depth};
+    return tc_snapshot_open(&j->snapshot, j->run, name, sizeof name / sizeof *name);
+}
+
+static tc_status advance_and_save(job *j, tc_column_sweep *sweep, uint64_t columns)
+{
+    while (sweep->done[0] < columns || sweep->done[1] < columns) {
+        TC_TRY(tc_column_sweep_pass(sweep, columns));
+        TC_TRY(tc_sweeps_save_if_due(&j->snapshot, j->sweeps));
+    }
+    return TC_OK;
+}
+
 static tc_status sweep_from_end(job *j, tc_column_sweep *sweep, bool backward, uint64_t columns)
 {
     TC_TRY(tc_column_sweep_init(sweep, &j->route.columns, &j->space, backward, j->route.depth));
-    return tc_column_sweep_advance(sweep, columns);
+    TC_TRY(tc_sweep_resume(sweep, &j->snapshot, columns));
+    return advance_and_save(j, sweep, columns);
 }
 
 static void clear_sweeps(job *j)
@@ -99,10 +123,10 @@ static tc_status count_meeting(mpz_t count, job *j)
 /* Leaves the count unreduced. */
 static tc_status count_once(mpz_t count, job *j)
 {
-    const tc_course course = j->route.course;
-    const tc_status status = course == TC_COURSE_WHOLE      ? count_whole(count, j)
-                             : course == TC_COURSE_MIRRORED ? count_mirrored(count, j)
-                                                            : count_meeting(count, j);
+    const tc_array_course course = j->route.course;
+    const tc_status status = course == TC_ARRAY_WHOLE      ? count_whole(count, j)
+                             : course == TC_ARRAY_MIRRORED ? count_mirrored(count, j)
+                                                           : count_meeting(count, j);
     clear_sweeps(j);
     return status;
 }
@@ -121,7 +145,10 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     if (j.route.cost.residues)
         return tc_fail(run->error, TC_LIMIT, "the exact sweep needs more memory than %s",
                        tc_show_bytes((double)run->machine.memory).text);
-    TC_TRY(count_once(values, &j));
+    TC_TRY(open_snapshot(&j));
+    const tc_status status = count_once(values, &j);
+    tc_snapshot_close(&j.snapshot, status);
+    TC_TRY(status);
     if (query->modulus)
         mpz_mod(values, values, query->modulus);
     return TC_OK;
@@ -130,9 +157,9 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 static tc_status give_terms(job *j, mpz_t term, tc_term_fn receive, void *context)
 {
     const tc_series *series = j->query->series;
-    TC_TRY(sweep_from_end(j, j->sweeps, j->query->alternate, 0));
+    TC_TRY(sweep_from_end(j, j->sweeps, j->query->alternate, series->first));
     for (uint64_t i = 0; i < series->terms; i++) {
-        TC_TRY(tc_column_sweep_advance(j->sweeps, series->first + i * series->step));
+        TC_TRY(advance_and_save(j, j->sweeps, series->first + i * series->step));
         tc_column_sweep_get_closed(term, j->sweeps);
         if (j->query->modulus)
             mpz_mod(term, term, j->query->modulus);
@@ -145,9 +172,11 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
 {
     job j;
     TC_TRY(plan_job(&j, query, run));
+    TC_TRY(open_snapshot(&j));
     mpz_t term;
     mpz_init(term);
     const tc_status status = give_terms(&j, term, receive, context);
+    tc_snapshot_close(&j.snapshot, status);
     mpz_clear(term);
     clear_sweeps(&j);
     return status;
@@ -207,6 +236,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     tc_array_route route;
     TC_TRY(tc_array_route_choose(&route, query, machine, error));
     *cost = route.cost;
+    cost->saves = !cost->residues && !tc_cell_sweep_suits(query);
     if (!tc_cell_sweep_suits(query))
         return TC_OK;
     if (query->modulus && !mpz_fits_ulong_p(query->modulus))

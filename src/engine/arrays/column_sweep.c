@@ -110,7 +110,7 @@ tc_status tc_column_sweep_heed_walls(tc_column_sweep *sweep)
 
 /* The two sides' moves in one column commute, so a side may run a column ahead of the other: a pass
  * finishes one column and starts the next. Holes and walls wait until the sides are level. */
-static tc_status make_pass(tc_column_sweep *sweep, uint64_t goal)
+tc_status tc_column_sweep_pass(tc_column_sweep *sweep, uint64_t goal)
 {
     const unsigned side = sweep->vector.side;
     const tc_mask_program *programs[TC_MAX_PASS_PROGRAMS];
@@ -135,7 +135,7 @@ static tc_status make_pass(tc_column_sweep *sweep, uint64_t goal)
 tc_status tc_column_sweep_advance(tc_column_sweep *sweep, uint64_t count)
 {
     while (sweep->done[0] < count || sweep->done[1] < count)
-        TC_TRY(make_pass(sweep, count));
+        TC_TRY(tc_column_sweep_pass(sweep, count));
     return TC_OK;
 }
 

@@ -29,6 +29,9 @@ tc_status tc_column_sweep_init(tc_column_sweep *sweep, const tc_columns *columns
                                tc_mask_space *space, bool backward, unsigned depth);
 void tc_column_sweep_clear(tc_column_sweep *sweep);
 
+/* One pass towards `goal` columns. */
+tc_status tc_column_sweep_pass(tc_column_sweep *sweep, uint64_t goal);
+
 /* Goes on until `count` columns are done. */
 tc_status tc_column_sweep_advance(tc_column_sweep *sweep, uint64_t count);
 

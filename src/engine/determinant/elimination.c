@@ -146,18 +146,19 @@ static void release(worker *w)
     tc_free(w->gradient);
 }
 
-static tc_status run_kernel(const worker *w, const tc_elimination_kernel *kernel, tc_pass *pass)
+static tc_status run_kernel(const worker *w, const tc_elimination_kernel *kernel,
+                            tc_elimination_pass *pass)
 {
     pass->diverged = false;
     return w->elimination->propagates ? kernel->propagate(pass) : kernel->eliminate_front(pass);
 }
 
 /* A single lane cannot disagree with itself about a pivot. */
-static tc_status run_pass(const worker *w, tc_pass *pass)
+static tc_status run_pass(const worker *w, tc_elimination_pass *pass)
 {
     TC_TRY(run_kernel(w, w->kernel, pass));
     for (unsigned lane = 0; pass->diverged && lane < w->kernel->lanes; lane++) {
-        tc_pass alone = *pass;
+        tc_elimination_pass alone = *pass;
         alone.primes[0] = pass->primes[lane];
         alone.scale[0] = pass->scale[lane];
         for (unsigned i = 0; i < TC_WEIGHT_VARIABLES; i++)
@@ -170,7 +171,7 @@ static tc_status run_pass(const worker *w, tc_pass *pass)
 }
 
 typedef struct batch {
-    tc_pass pass;
+    tc_elimination_pass pass;
     tc_pfaffian_term terms[TC_MAX_LANES][TC_MAX_PFAFFIANS];
     size_t count; /* lanes past it repeat the first prime */
 } batch;
@@ -183,7 +184,7 @@ static unsigned term_count(const tc_elimination *elimination)
 /* Adds the count, with the weight z on each marked domino, to out[lane * stride]. */
 static tc_status add_terms(uint64_t *out, size_t stride, worker *w, batch *b, uint64_t z)
 {
-    tc_pass *pass = &b->pass;
+    tc_elimination_pass *pass = &b->pass;
     for (unsigned t = 0; t < term_count(w->elimination); t++) {
         for (unsigned lane = 0; lane < w->kernel->lanes; lane++) {
             const tc_pfaffian_term *term = &b->terms[lane < b->count ? lane : 0][t];

@@ -18,7 +18,7 @@ static inline vector negate(vector x, const moduli *m)
     return apply_sign(x, sign_of(true), m);
 }
 
-static void field_init(field *f, const tc_pass *pass)
+static void field_init(field *f, const tc_elimination_pass *pass)
 {
     static const uint64_t ones[TC_MAX_LANES] = {1, 1, 1, 1, 1, 1, 1, 1};
     f->m = moduli_of(pass->primes);
@@ -70,7 +70,7 @@ static inline void add_multiple(vector *row, vector factor, const vector *other,
 }
 
 /* The scale and the schedule's sign, which the pivots then multiply. */
-static vector first_factor(const tc_pass *pass, const moduli *m)
+static vector first_factor(const tc_elimination_pass *pass, const moduli *m)
 {
     return apply_sign(enter(pass->scale, m), sign_of(pass->schedule->negative), m);
 }

@@ -181,7 +181,7 @@ static void restore_last_pair(front *s, const uint32_t pair[2])
     by_v[rest] = mul_add(s->pfaffian, s->tape[2 * rest], negate(sum, &m), &m);
 }
 
-static void add_edge_terms(const front *s, tc_pass *pass, uint32_t vertex)
+static void add_edge_terms(const front *s, tc_elimination_pass *pass, uint32_t vertex)
 {
     for (unsigned side = 0; side < TC_SIDES; side++) {
         if (!leads_ahead(s, vertex, side))
@@ -197,7 +197,7 @@ static void add_edge_terms(const front *s, tc_pass *pass, uint32_t vertex)
     }
 }
 
-static tc_status find_gradient(front *s, tc_pass *pass)
+static tc_status find_gradient(front *s, tc_elimination_pass *pass)
 {
     const size_t turns = pass->matrix->size;
     for (size_t t = turns; t-- > 0;) {
@@ -214,7 +214,7 @@ static tc_status find_gradient(front *s, tc_pass *pass)
     return TC_OK;
 }
 
-static tc_status eliminate_front(tc_pass *pass)
+static tc_status eliminate_front(tc_elimination_pass *pass)
 {
     const tc_kasteleyn *matrix = pass->matrix;
     const tc_workspace *space = pass->space;

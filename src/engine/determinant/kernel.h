@@ -37,7 +37,7 @@ typedef struct tc_workspace {
     tc_turn *turns;             /* front, with a gradient */
 } tc_workspace;
 
-typedef struct tc_pass {
+typedef struct tc_elimination_pass {
     const tc_kasteleyn *matrix;
     const tc_schedule *schedule;
     tc_workspace *space;
@@ -52,12 +52,12 @@ typedef struct tc_pass {
     /* NULL, or for the frontal elimination: the terms of the Pfaffian that use the edge from vertex
      * v along axis a are added to gradient[(2 v + a) * TC_MAX_LANES + lane]. */
     uint64_t *gradient;
-} tc_pass;
+} tc_elimination_pass;
 
 typedef struct tc_elimination_kernel {
     unsigned lanes;
-    tc_status (*propagate)(tc_pass *pass);
-    tc_status (*eliminate_front)(tc_pass *pass);
+    tc_status (*propagate)(tc_elimination_pass *pass);
+    tc_status (*eliminate_front)(tc_elimination_pass *pass);
 } tc_elimination_kernel;
 
 /* The portable kernel has one lane and takes any prime; the others take primes from 5 to 2^50. */

@@ -118,7 +118,7 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
     return false;
 }
 
-static tc_status propagate(tc_pass *pass)
+static tc_status propagate(tc_elimination_pass *pass)
 {
     const tc_schedule *schedule = pass->schedule;
     propagation p = {.rows = pass->space->rows,

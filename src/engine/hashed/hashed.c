@@ -1,4 +1,4 @@
-/* The transfer method for any tiles on any board. See doc/algorithms/frontier.md. */
+/* The transfer method for any tiles on any board. See doc/algorithms/hashed.md. */
 #include "base/memory.h"
 
 #include "engine/hashed/pick.h"

@@ -4,3 +4,4 @@ libcore_la_SOURCES += \
 	%D%/memo.c %D%/memo.h %D%/pass.c %D%/pass.h %D%/pick.c %D%/pick.h %D%/steps.c %D%/sweep.c \
 	%D%/sweep.h %D%/vector.c %D%/vector.h
 libavx2_la_SOURCES += %D%/kernel_avx2.c
+nobase_dist_doc_DATA += doc/algorithms/indexed.md

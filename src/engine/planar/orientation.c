@@ -4,7 +4,6 @@
 #ifdef HAVE_PLANARITY
 #include <planarity/graph.h>
 
-/* Sets the dart that follows each dart round its face. */
 static tc_status embed(uint32_t *next, const tc_pair_graph *graph, tc_budget *budget)
 {
     if (graph->dart_count > 6 * graph->vertices)
@@ -44,6 +43,14 @@ static tc_status embed(uint32_t *next, const tc_pair_graph *graph, tc_budget *bu
     return TC_UNSUPPORTED;
 }
 #endif
+
+tc_status tc_embed(uint32_t *next, const tc_pair_graph *graph, tc_budget *budget)
+{
+    const tc_status status = embed(next, graph, budget);
+    return status == TC_UNSUPPORTED
+               ? tc_fail(budget->run->error, status, "its graph cannot be drawn in the plane")
+               : status;
+}
 
 typedef struct face {
     uint32_t open; /* its darts that have no direction yet */
@@ -119,14 +126,12 @@ tc_status tc_orient_edges(bool *forward, const tc_pair_graph *graph, tc_budget *
                .reached = tc_budget_alloc(budget, graph->vertices, sizeof *p.reached)};
     p.forward = forward;
     const tc_status status = p.next && p.face_of && p.queue && p.faces && p.reached
-                                 ? embed(p.next, graph, budget)
+                                 ? tc_embed(p.next, graph, budget)
                                  : TC_LIMIT;
     if (status == TC_OK)
         orient(&p);
     void *const owned[] = {p.next, p.face_of, p.queue, p.faces, p.reached};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
         tc_budget_free(budget, owned[i]);
-    return status == TC_UNSUPPORTED
-               ? tc_fail(budget->run->error, status, "its graph cannot be drawn in the plane")
-               : status;
+    return status;
 }

@@ -68,5 +68,6 @@ void tc_dart_weight(mpz_t weight, const tc_pair_graph *graph, uint32_t dart)
     mpz_set_ui(weight, 0);
     for (uint32_t p = first; p < cover->first[ends[0] + 1]; p++)
         if (ends_of(cover, p)[1] == ends[1])
-            mpz_add(weight, weight, cover->weights + cover->placements[p].weight);
+            mpz_addmul_ui(weight, cover->weights + cover->placements[p].weight,
+                          1 + (&cover->placements[p] == graph->doubled));
 }

@@ -17,6 +17,7 @@ typedef struct tc_pair_graph {
     size_t vertices, dart_count;
     uint32_t *first; /* the darts from v run from first[v] to first[v + 1] */
     tc_dart *darts;
+    const tc_cover_placement *doubled; /* if not NULL, it counts twice */
 } tc_pair_graph;
 
 /* TC_UNSUPPORTED for any other cover. It needs clearing even after a failure. */
@@ -32,6 +33,9 @@ void tc_dart_weight(mpz_t weight, const tc_pair_graph *graph, uint32_t dart);
 /* Sets each vertex's partner in some perfect matching, if there is one. */
 tc_status tc_match_vertices(bool *found, uint32_t *partner, const tc_pair_graph *graph,
                             tc_budget *budget);
+
+/* Sets the dart that follows each round its face. TC_UNSUPPORTED if the graph is not planar. */
+tc_status tc_embed(uint32_t *next, const tc_pair_graph *graph, tc_budget *budget);
 
 /* Marks one dart of each edge, so that all perfect matchings have one sign in the Pfaffian.
  * TC_UNSUPPORTED if the graph is not planar. */

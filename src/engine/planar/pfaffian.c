@@ -197,7 +197,8 @@ static tc_status rebuild(mpz_t sum, mpz_t product, matrix *a)
         return tc_fail(error, TC_LIMIT, "its count may have over 2^24 bits");
     for (size_t have, lost = 0; (have = mpz_sizeinbase(product, 2)) < wanted;) {
         const size_t needed = (wanted - have) / ((size_t)LANES * (PRIME_BITS - 1)) + 1,
-                     most = a->products > 1e8 ? a->budget->run->machine.threads : BATCHES_A_ROUND;
+                     most = a->products > 100000000 ? a->budget->run->machine.threads
+                                                    : BATCHES_A_ROUND;
         const size_t batches = (size_t)fmin(fmin((double)needed, (double)most), BATCHES_A_ROUND);
         for (size_t i = 0; i < batches * LANES; i++) {
             do

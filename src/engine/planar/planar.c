@@ -1,11 +1,13 @@
 /* The planar engine: weighted perfect matchings of any planar graph, in polynomial time. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "cover/outlook.h"
-#include "engine/engine.h"
-#include "engine/planar/pair_graph.h"
+#include "engine/planar/positions.h"
+#include "engine/planar/twists.h"
 
 enum {
+    SWEPT_STATES = 1 << 16,
     SUPPORTED = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_WEIGHTS | TC_BY_PLACE | TC_NAMES |
                 TC_STAGGERED | TC_GRAPH
 };
@@ -88,19 +90,26 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     return finish(&m, status == TC_OK && m.found ? count_matched(values, &m) : status);
 }
 
+static tc_status deliver(matched *m, const tc_task *task, tc_placements_fn receive, void *context)
+{
+    if (!m->pieces &&
+        !(m->pieces = tc_budget_alloc(&m->budget, m->graph.vertices, sizeof *m->pieces)))
+        return TC_LIMIT;
+    return receive(
+        context, m->pieces,
+        tc_cover_pieces(m->pieces, &m->cover, &task->board, m->order, m->graph.vertices / 2));
+}
+
 static tc_status show(matched *m, const tc_task *task, tc_placements_fn receive, void *context)
 {
     if (!m->found)
         return tc_fail(m->budget.run->error, TC_INVALID, "it has no tiling");
-    if (!(m->pieces = tc_budget_alloc(&m->budget, m->graph.vertices, sizeof *m->pieces)))
-        return TC_LIMIT;
     size_t laid = 0;
     for (uint32_t v = 0; v < m->graph.vertices; v++)
         if (v < m->partner[v])
             m->order[laid++] =
                 m->graph.darts[tc_dart_between(&m->graph, v, m->partner[v])].placement;
-    return receive(context, m->pieces,
-                   tc_cover_pieces(m->pieces, &m->cover, &task->board, m->order, laid));
+    return deliver(m, task, receive, context);
 }
 
 static tc_status find(const tc_task *task, const tc_run *run, tc_placements_fn receive,
@@ -112,6 +121,62 @@ static tc_status find(const tc_task *task, const tc_run *run, tc_placements_fn r
     return finish(&m, status == TC_OK ? show(&m, task, receive, context) : status);
 }
 
+/* Where a sweep can sample, it is quicker, and it never waits on a large hole to twist. */
+static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples, const tc_run *run,
+                        tc_placements_fn receive, void *context)
+{
+    TC_TRY(accept(task, run->error));
+    const tc_features features = tc_task_features(task);
+    if (!(features & (TC_STAGGERED | TC_GRAPH)) || features & TC_WEIGHTS ||
+        tc_look_ahead(task, tc_sweep_axis(task)).states < SWEPT_STATES)
+        return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
+    matched m = {.budget.run = run};
+    tc_twists twists = {0};
+    tc_status status = match(&m, task);
+    if (status == TC_OK && !m.found)
+        status = tc_fail(run->error, TC_INVALID, "it has no tiling");
+    if (status == TC_OK)
+        status = m.graph.dart_count == 2 * m.cover.placement_count
+                     ? tc_twists_init(&twists, &m.graph, m.partner, &m.budget)
+                     : tc_fail(run->error, TC_UNSUPPORTED, "it has repeated edges");
+    for (uint64_t i = 0; status == TC_OK && i < samples; i++)
+        if ((status = tc_twists_draw(m.order, &twists, random, &m.budget)) == TC_OK)
+            status = deliver(&m, task, receive, context);
+    tc_twists_clear(&twists, &m.budget);
+    return finish(&m, status);
+}
+
+/* The count is linear in each weight, so doubling one adds the tilings that use it. */
+static tc_status list_positions(tc_probabilities *found, matched *m, const tc_task *task)
+{
+    TC_TRY(count_matched(found->tilings, m));
+    const size_t total = m->cover.placement_count;
+    if (!(found->positions = tc_alloc(total, sizeof *found->positions)))
+        return tc_out_of_memory(m->budget.run->error);
+    for (uint32_t p = 0; p < total; p++) {
+        tc_placement piece;
+        tc_cover_pieces(&piece, &m->cover, &task->board, &p, 1);
+        tc_position *position = &found->positions[found->length++];
+        position->row = piece.offset.at[TC_ROW];
+        position->col = piece.offset.at[TC_COL];
+        position->horizontal = task->tiles.tiles[piece.tile].shapes[piece.shape].extent[TC_COL] > 1;
+        mpz_init(position->tilings);
+        m->graph.doubled = &m->cover.placements[p];
+        m->budget.before = (double)p / (double)total;
+        m->budget.after = (double)(total - p - 1) / (double)total;
+        TC_TRY(tc_sum_matchings(position->tilings, &m->graph, m->forward, m->order, &m->budget));
+        mpz_sub(position->tilings, position->tilings, found->tilings);
+    }
+    return TC_OK;
+}
+
+tc_status tc_planar_positions(tc_probabilities *found, const tc_task *task, const tc_run *run)
+{
+    matched m = {.budget.run = run};
+    const tc_status status = match(&m, task);
+    return finish(&m, status == TC_OK && m.found ? list_positions(found, &m, task) : status);
+}
+
 const tc_engine tc_planar_engine = {.method = "determinant",
                                     .name = "determinant-planar",
                                     .family = "planar",
@@ -119,4 +184,5 @@ const tc_engine tc_planar_engine = {.method = "determinant",
                                     .draws = SUPPORTED,
                                     .estimate = estimate,
                                     .count = count,
+                                    .sample = sample,
                                     .find = find};

@@ -3,4 +3,4 @@ libcore_la_SOURCES += \
 	%D%/shades.c %D%/shades.h %D%/sheet.c %D%/svg.c %D%/svg.h %D%/svg_form.c %D%/text_forms.c \
 	%D%/tile_gallery.c
 
-nobase_dist_doc_DATA += doc/aztec.svg
+nobase_dist_doc_DATA += doc/aztec.svg doc/hexagon.svg

@@ -190,7 +190,7 @@ static tc_status add_block_of_rows(tc_tile_list *list, tc_reading r, const tc_ti
         tc_reading one = r;
         tc_reading_find_layers(&one);
         one.cells = (char[]){letters[i], '\0'};
-        strcpy(item.name, one.cells);
+        tc_copy_tile_name(item.name, one.cells, strlen(one.cells));
         item.named = true;
         TC_TRY(add_reading(list, &one, &item, error));
     }

@@ -194,7 +194,7 @@ static tc_status add_soma(tc_tile_list *list, const tc_tile_item *blank, tc_erro
     if (!list->solid)
         return tc_fail(error, TC_INVALID, "soma needs a box, such as 3x3x3");
     for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
-        strcpy(item.name, pieces[i][0]);
+        tc_copy_tile_name(item.name, pieces[i][0], strlen(pieces[i][0]));
         TC_TRY(add_inline_tile(list, tc_span_of(pieces[i][1]), &item, error));
     }
     return TC_OK;

@@ -232,7 +232,7 @@ static tc_status read_json_line(scan *s, char *line)
                        "%s:%" PRIu64 ": there is a second entry; verify one at a time",
                        tc_lines_name(s->lines), at);
     if (number && strspn(number, DIGITS) - 1 < ID_LENGTH - 1) {
-        strcpy(s->terms->id, "A000000");
+        memcpy(s->terms->id, "A000000", sizeof s->terms->id);
         memcpy(s->terms->id + ID_LENGTH - strspn(number, DIGITS), number, strspn(number, DIGITS));
     }
     if (offset) {

@@ -215,7 +215,8 @@ static tc_status read_kind(tc_tile_item *item, const tc_tile_list *list, tc_span
                         tc_span_is(text, "lozenge") || tc_span_is(text, "lozenges");
     tc_copy_tile_name(item->name, text.start, tc_span_length(text));
     if (domino || tc_span_is(text, "monomino") || tc_span_is(text, "monominoes")) {
-        strcpy(item->name, domino ? "domino" : "monomino");
+        const char *name = domino ? "domino" : "monomino";
+        tc_copy_tile_name(item->name, name, strlen(name));
         item->kind = staggered ? TC_TILES_BAR : TC_TILES_BLOCK;
         item->size[!staggered].constant = 1 + domino;
         return TC_OK;
@@ -242,7 +243,7 @@ static tc_status read_kind(tc_tile_item *item, const tc_tile_list *list, tc_span
         return tc_fail(error, TC_INVALID, "%s needs %s", tc_span_quote(text).text,
                        sized ? "--lattice triangular or hexagonal" : "a box, such as 4x4x4");
     if (!sized) {
-        strcpy(item->name, kinds[item->kind]);
+        tc_copy_tile_name(item->name, kinds[item->kind], strlen(kinds[item->kind]));
         return TC_OK;
     }
     if (tc_span_length(rest) < 2 || *rest.start != '(' || rest.end[-1] != ')')

@@ -251,8 +251,8 @@ START_TEST(each_route_keeps_within_the_memory_that_made_it_the_choice)
         seen[route.modular][route.course] = true;
         expect(exact, ENGINE, (tc_query){.task = &task}, machine);
     }
-    ck_assert(seen[false][TC_COURSE_MIRRORED] && seen[true][TC_COURSE_MIRRORED]);
-    ck_assert(seen[true][TC_COURSE_WHOLE]);
+    ck_assert(seen[false][TC_ARRAY_MIRRORED] && seen[true][TC_ARRAY_MIRRORED]);
+    ck_assert(seen[true][TC_ARRAY_WHOLE]);
 
     machine.memory /= 8;
     const tc_run run = {.machine = machine};

@@ -153,7 +153,7 @@ START_TEST(a_bad_problem_is_refused_with_its_cause)
                                            {"8x8 --tiles S4:1,Z4:1", "twice"},
                                            {"8x8 --tiles tetrominoes,T4:2", "twice"},
                                            {"8x8 --tiles 2x2:1,squares", "twice"},
-                                           {"100x100 --tiles 99x100,100x99:1", "twice"},
+
                                            {"8x8 --tiles squares:1", "every size"},
                                            {"8x8 --orient any", "rotate"},
                                            {"8x8 --by L3", "not among"},

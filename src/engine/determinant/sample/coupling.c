@@ -43,7 +43,7 @@ static inline void flip_bit(uint64_t *words, size_t bit)
 }
 
 /* If every other edge from edge `first` is a domino, moves those to the edges between. */
-static bool turn_ring(uint64_t *tiling, const tc_ring *ring, size_t first)
+static bool turn_ring(uint64_t *tiling, const tc_face_ring *ring, size_t first)
 {
     for (size_t i = first; i < ring->length; i += 2)
         if (!has_bit(tiling, ring->edges[i]))

@@ -65,7 +65,7 @@ static bool stays_in_part(const tracer *t, size_t cell, unsigned side)
 }
 
 /* Keeps to the left; true if the face is bounded, so that the walk turns left once in all. */
-static bool trace(tc_ring *ring, const tracer *t, size_t cell, unsigned side)
+static bool trace(tc_face_ring *ring, const tracer *t, size_t cell, unsigned side)
 {
     ptrdiff_t left_turns = 0;
     for (ring->length = 0; t->open[cell] >> side & 1; ring->length++) {
@@ -88,11 +88,12 @@ static tc_status trace_all(tc_rings *rings, const tracer *t, tc_error *error)
     for (size_t cell = 0; cell < volume && !rings->too_long; cell++)
         for (unsigned side = 0; side < TC_SIDES && !tc_domino_graph_colour(t->graph, cell);
              side++) {
-            tc_ring ring = {0};
+            tc_face_ring ring = {0};
             if (!stays_in_part(t, cell, side) || !trace(&ring, t, cell, side) || ring.length == 4)
                 continue;
             rings->too_long |= ring.length > TC_LONGEST_RING;
-            tc_ring *items = tc_grow(rings->items, &rings->capacity, rings->count + 1, sizeof ring);
+            tc_face_ring *items =
+                tc_grow(rings->items, &rings->capacity, rings->count + 1, sizeof ring);
             if (!items)
                 return tc_out_of_memory(error);
             rings->items = items;

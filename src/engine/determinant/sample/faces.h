@@ -7,14 +7,14 @@
 enum { TC_LONGEST_RING = 16 };
 
 /* The edges round a hole or wall, as 2 * cell + axis: anticlockwise, from a cell of colour 0. */
-typedef struct tc_ring {
+typedef struct tc_face_ring {
     size_t length, edges[TC_LONGEST_RING];
-} tc_ring;
+} tc_face_ring;
 
 typedef struct tc_rings {
     size_t count, capacity;
-    tc_ring *items; /* for tc_free(), even after a failure */
-    bool too_long;  /* some face has more edges than a ring holds */
+    tc_face_ring *items; /* for tc_free(), even after a failure */
+    bool too_long;       /* some face has more edges than a ring holds */
 } tc_rings;
 
 /* For an unwrapped graph, with any one of its tilings. The faces are those of each connected part
