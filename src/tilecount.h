@@ -465,6 +465,11 @@ TC_API void tc_recurrence_free(tc_recurrence *recurrence);
 TC_API tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format,
                                      tc_write_fn write, void *context, tc_error *error);
 
+/* The same, and then the growth constant, where that can be proved. */
+TC_API tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_problem *family,
+                                      tc_format format, tc_write_fn write, void *context,
+                                      tc_error *error);
+
 /* ---- Tilings ---- */
 
 #define TC_NO_PIECE UINT32_MAX

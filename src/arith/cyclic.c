@@ -28,7 +28,8 @@ static void add_up(mp_limb_t *product, size_t n, const uint64_t *digits)
 
 bool tc_cyclic_product(mp_limb_t *product, size_t n, tc_limbs a, tc_limbs b, tc_simd simd)
 {
-    void (*const kernel)(const tc_cyclic_job *) = TC_KERNEL_OR(simd, tc_cyclic, NULL);
+    void (*const kernel)(const tc_cyclic_job *) =
+        TC_KERNEL_OR(simd, tc_cyclic, (void (*)(const tc_cyclic_job *))0);
     if (!kernel || n < TC_CYCLIC_SHORTEST || n > TC_CYCLIC_LONGEST)
         return false;
     const tc_cyclic_job job = {n, a, b, primes, tc_alloc_aligned(4 * n + n / 2, sizeof(uint64_t))};

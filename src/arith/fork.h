@@ -22,8 +22,14 @@ static inline void tc_run_with_team(tc_fork_fn run, void *job, unsigned threads)
 static inline void tc_fork(tc_fork_fn run, void *first, void *second, bool at_once)
 {
     if (at_once) {
+        /* Behind a pointer to data, since clang 14 crashes on a task that names a function pointer.
+         */
+        const struct {
+            tc_fork_fn run;
+            void *job;
+        } later = {run, second}, *task = &later;
         TC_OMP(task)
-        run(second);
+        task->run(task->job);
         run(first);
         TC_OMP(taskwait)
     } else {

@@ -25,4 +25,7 @@ void tc_pages_free(void *pages, size_t bytes);
 tc_status tc_integers_init(tc_integers *integers, size_t length, tc_error *error);
 void tc_integers_clear(tc_integers *integers);
 
+/* Just past the items. An empty array may be NULL, to which C lets nothing be added, not even 0. */
+#define TC_END(items, count) ((count) ? (items) + (count) : (items))
+
 #endif

@@ -1,6 +1,7 @@
 /* Numbers a draft's items in the order of the sweep, and writes its placements in those numbers. */
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cover/draft.h"
 
 typedef struct assembly {
@@ -35,8 +36,8 @@ static void place_rules(const assembly *work)
 {
     const tc_draft *draft = work->draft;
     const uint32_t span = find_anchors(work);
-    for (const tc_touch *touch = draft->touches; touch < draft->touches + draft->touch_count;
-         touch++) {
+    for (const tc_touch *touch = draft->touches;
+         touch != TC_END(draft->touches, draft->touch_count); touch++) {
         const uint32_t after = work->anchors[touch->placement] + 1;
         if (draft->rules[touch->rule].after < after)
             draft->rules[touch->rule].after = after;

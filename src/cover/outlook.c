@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "cover/cover.h"
 
 enum { DEEPEST = 8, LARGEST_AREA = 16 };
@@ -47,7 +48,7 @@ static double bits_of(double x)
 static double frontier_bits(const tc_tiles *tiles, unsigned axis)
 {
     double deep[DEEPEST] = {0}, sections[LARGEST_AREA + 1] = {0, 1};
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; s < tile->shape_count; s++) {
             const uint64_t extent = tile->shapes[s].extent[axis];
             for (uint64_t depth = 0; depth < extent && depth < DEEPEST; depth++)
@@ -124,8 +125,8 @@ static double counter_bits(const tc_task *task)
 {
     const uint64_t volume = tc_board_volume(&task->board);
     double bits = task->tally == TC_TALLY_SPLIT ? 0.7 * log2((double)tc_task_width(task)) : 0;
-    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
-         tile++)
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
         if (tc_tile_needs_counting(tile, volume))
             bits += 0.4 * log2(1 + fmin((double)tile->max_copies, (double)volume));
     return bits;
@@ -137,8 +138,8 @@ tc_outlook tc_look_ahead(const tc_task *task, unsigned axis)
     tc_outlook view = {.cells = tc_slice_cells(board, axis) * (double)board->size[axis]};
     double ways[LARGEST_AREA + 1] = {0}, area = 0;
     size_t counted = 0;
-    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
-         tile++) {
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++) {
         const double shapes =
             (double)tile->shape_count /
             (board->lattice == TC_LATTICE_NONE ? (double)board->size[TC_ROW] + 1 : 1);

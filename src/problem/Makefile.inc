@@ -11,7 +11,7 @@ libcore_la_SOURCES += \
 check_PROGRAMS += tests/problem/problem_test
 tests_problem_problem_test_SOURCES = tests/problem/problem_test.c
 
-AM_CPPFLAGS += -I%D%
+AM_CPPFLAGS += -Isrc
 BUILT_SOURCES = %D%/catalogue_rows.h
 %D%/catalogue.lo: %D%/catalogue_rows.h
 %D%/catalogue_rows.h: %D%/catalogue.awk %D%/catalogue.tsv

@@ -7,7 +7,7 @@
 static const tc_entry entries[] = {
 #define ENTRY(...) {__VA_ARGS__},
 #define SIMPLE(...)
-#include "catalogue_rows.h"
+#include "problem/catalogue_rows.h"
 };
 
 /* Those that a tc_catalogue_entry can describe. */
@@ -16,7 +16,7 @@ static const tc_catalogue_entry simple_entries[] = {
 #undef SIMPLE
 #define ENTRY(...)
 #define SIMPLE(...) {__VA_ARGS__},
-#include "catalogue_rows.h"
+#include "problem/catalogue_rows.h"
 };
 
 const tc_entry *tc_entry_at(size_t position)

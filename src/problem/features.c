@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 static const struct {
     tc_features feature;
     const char *name;
@@ -53,9 +55,9 @@ static tc_features tile_features(const tc_task *task)
 {
     const tc_tiles *tiles = &task->tiles;
     tc_features found = task->statistics > 1 ? TC_SCORES : 0;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++) {
         found |= tile->named ? TC_NAMES : 0;
-        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+        for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
              shape++) {
             found |= shape->weight ? TC_WEIGHTS : 0;
             found |= tc_pattern_varies(shape->weight) ? TC_BY_PLACE : 0;

@@ -17,7 +17,7 @@ typedef struct surveyor {
 static bool has_shape(const tc_tiles *tiles, const tc_shape *shape, size_t area, tc_lattice lattice)
 {
     /* A graph has one tile of each area. */
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; tile->area == area && s < tile->shape_count; s++)
             if (lattice == TC_LATTICE_NONE || tc_shape_compare(&tile->shapes[s], shape, area) == 0)
                 return true;
@@ -136,7 +136,8 @@ static tc_status apply(surveyor *work, const tc_measure *measure, size_t statist
                        "of 2^22 cells");
     work->measure = measure;
     tc_status status = tc_tile_list_expand(&work->chosen, &measure->tiles, work->room, work->error);
-    for (tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count; tile++)
+    for (tc_tile *tile = task->tiles.tiles; tile != TC_END(task->tiles.tiles, task->tiles.count);
+         tile++)
         for (tc_shape *shape = tile->shapes;
              shape < tile->shapes + tile->shape_count && status == TC_OK; shape++)
             if (is_chosen(measure, &work->chosen, tile, shape, task->board.lattice))
@@ -196,13 +197,14 @@ static tc_status find_missing(const tc_problem *problem, const tc_measure *measu
                               const tc_tiles *chosen, const tc_tiles *tiles, tc_error *error)
 {
     bool any = false;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; s < tile->shape_count; s++)
             any |= is_chosen(measure, chosen, tile, &tile->shapes[s], problem->board.lattice);
     if (!any && measure->chosen != TC_CHOSEN_TILES)
         return tc_fail(error, TC_INVALID, "it counts dominoes, and the tiles have no %s one",
                        measure->chosen == TC_CHOSEN_HORIZONTAL ? "horizontal" : "vertical");
-    for (const tc_tile *tile = chosen->tiles; tile < chosen->tiles + chosen->count; tile++) {
+    for (const tc_tile *tile = chosen->tiles; tile != TC_END(chosen->tiles, chosen->count);
+         tile++) {
         bool found = false;
         for (size_t s = 0; s < tile->shape_count; s++)
             found |= has_shape(tiles, &tile->shapes[s], tile->area, problem->board.lattice);

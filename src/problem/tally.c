@@ -1,4 +1,5 @@
 /* How many values a count has, and which statistics each of them stands for. */
+#include "base/memory.h"
 #include "problem/task.h"
 
 /* The least and the greatest part of a statistic that a piece of one tile can be. */
@@ -16,7 +17,8 @@ static void widen(score_range *range, int64_t score)
 static score_range tile_scores(const tc_tile *tile, size_t statistic)
 {
     score_range range = {0, 0};
-    for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count; shape++) {
+    for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
+         shape++) {
         const tc_pattern *pattern = shape->scores[statistic];
         widen(&range, pattern ? 0 : shape->score[statistic]);
         for (size_t i = 0; pattern && i < pattern->values.length; i++)
@@ -29,7 +31,7 @@ static score_range tile_scores(const tc_tile *tile, size_t statistic)
 static size_t next_scoring_area(const tc_tiles *tiles, size_t statistic, size_t floor)
 {
     size_t least = 0;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         if (tile->area > floor && (!least || tile->area < least) &&
             tile_scores(tile, statistic).most > 0)
             least = tile->area;
@@ -46,7 +48,8 @@ static void most_scoring_pieces(mpz_t most, const tc_task *task, size_t statisti
     tc_task_spare_area(spare, task);
     for (size_t area = next_scoring_area(tiles, statistic, 0); area && mpz_sgn(spare) >= 0;
          area = next_scoring_area(tiles, statistic, area)) {
-        for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
+        for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count);
+             tile++) {
             if (tile->area != area || tile_scores(tile, statistic).most == 0)
                 continue;
             mpz_fdiv_q_ui(extra, spare, area);

@@ -46,7 +46,7 @@ uint64_t tc_task_period(const tc_task *task, unsigned axis)
 {
     const tc_tiles *tiles = &task->tiles;
     uint64_t period = tc_board_is_full(&task->board) ? 1 : task->board.period;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; s < tile->shape_count; s++) {
             period = joint_period(period, tile->shapes[s].weight, axis);
             for (size_t i = 0; i < task->statistics; i++)
@@ -92,7 +92,7 @@ bool tc_task_is_local(const tc_task *task)
     if (!tiles->every || !tiles->count ||
         !tc_task_is_within(task, of_bars | TC_OTHER_TILES | TC_UNLISTED | TC_TALLIES))
         return false;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; s < tile->shape_count; s++)
             if (memcmp(tile->shapes[s].score, tiles->tiles->shapes->score,
                        sizeof tile->shapes->score) != 0)

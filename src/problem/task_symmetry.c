@@ -149,7 +149,8 @@ static bool moves_tile_to(const trial *test, const tc_tile *tile, const tc_tile 
         tile->min_copies != image->min_copies || tile->max_copies != image->max_copies ||
         (tile != image && (tile->named || image->named)))
         return false;
-    for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count; shape++) {
+    for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
+         shape++) {
         tc_shape moved = *shape;
         moved.cells = memcpy(test->cells, shape->cells, tile->area * sizeof(tc_point));
         tc_shape_move(&moved, tile->area, test->task->board.lattice, &test->mover.motion);

@@ -204,8 +204,8 @@ static bool is_square(const uint64_t extent[TC_AXES], tc_orient orient, bool sol
 static const tc_tile_item *squares_with(const expansion *work, const uint64_t extent[TC_AXES],
                                         tc_orient orient)
 {
-    for (const tc_tile_item *item = work->list->items; item < work->list->items + work->list->count;
-         item++)
+    for (const tc_tile_item *item = work->list->items;
+         item != TC_END(work->list->items, work->list->count); item++)
         if (item->kind == TC_TILES_SQUARES && !item->named && item->orient == orient &&
             is_square(extent, orient, work->list->solid))
             return item;

@@ -30,7 +30,7 @@ uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell)
 uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis)
 {
     uint64_t reach = 1;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t i = 0; i < tile->shape_count; i++)
             reach = tile->shapes[i].extent[axis] > reach ? tile->shapes[i].extent[axis] : reach;
     return reach;
@@ -60,7 +60,7 @@ bool tc_tiles_are_limited(const tc_tiles *tiles)
 
 bool tc_tiles_are_weighted(const tc_tiles *tiles)
 {
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; s < tile->shape_count; s++)
             if (tile->shapes[s].weight)
                 return true;
@@ -69,8 +69,8 @@ bool tc_tiles_are_weighted(const tc_tiles *tiles)
 
 bool tc_tiles_have_negative_weights(const tc_tiles *tiles)
 {
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
-        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
+        for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
              shape++)
             for (size_t i = 0; shape->weight && i < shape->weight->values.length; i++)
                 if (mpz_sgn(shape->weight->values.values + i) < 0)
@@ -81,7 +81,7 @@ bool tc_tiles_have_negative_weights(const tc_tiles *tiles)
 bool tc_tiles_vary_by_place(const tc_tiles *tiles)
 {
     bool varies = false;
-    for (const tc_tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
         for (size_t s = 0; s < tile->shape_count; s++) {
             varies |= tc_pattern_varies(tile->shapes[s].weight);
             for (size_t i = 0; i < TC_MAX_STATISTICS; i++)

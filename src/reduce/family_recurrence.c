@@ -58,7 +58,7 @@ static tc_status take_tiles(subject *it, const tc_problem *family, uint64_t n, t
     far.tiles = own;
     bool complete = true;
     for (const tc_tile_item *item = family->tiles.items;
-         item < family->tiles.items + family->tiles.count; item++)
+         item != TC_END(family->tiles.items, family->tiles.count); item++)
         for (unsigned axis = 0; axis < TC_AXES; axis++)
             complete &= item->size[axis].constant < MAX_OFFSET;
     tc_task_clear(&far);

@@ -1,6 +1,7 @@
 /* The same count, said more plainly, so that the best engine can see what it is. Tiles that cannot
  * be placed go, and so do limits that cannot bind, names that part nothing, and a side of 1. */
 
+#include "base/memory.h"
 #include "problem/orient.h"
 #include "reduce/reductions.h"
 
@@ -84,7 +85,8 @@ static void flatten(tc_task *task, unsigned thin)
     task->board.size[thin] = task->board.size[TC_LAYER];
     task->board.size[TC_LAYER] = 1;
     task->board.solid = false;
-    for (tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count; tile++) {
+    for (tc_tile *tile = task->tiles.tiles; tile != TC_END(task->tiles.tiles, task->tiles.count);
+         tile++) {
         size_t kept = 0;
         for (size_t s = 0; s < tile->shape_count; s++) {
             tc_shape shape = tile->shapes[s];

@@ -226,9 +226,9 @@ tc_status tc_find_tiling(const tc_problem *problem, const tc_options *options, t
 /* Up to symmetry the weights stay, as they decide the group; so those must be 0 or 1 already. */
 static tc_status level_weights(tc_task *task, tc_error *error)
 {
-    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
-         tile++)
-        for (const tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count;
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
+        for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
              shape++)
             for (size_t i = 0; shape->weight && i < shape->weight->values.length; i++) {
                 mpz_ptr weight = shape->weight->values.values + i;

@@ -20,6 +20,11 @@ test_an_easy_problem_is_seen_through() {
 test_a_recurrence_keeps_the_conventions() {
     run 0 tilecount recurrence A001835
     has out '(1 - 3*x)/(1 - 4*x + x^2)'
+    has out 'Growth constant 3.732050807568877...'
+    run 0 tilecount recurrence 2xn --tiles domino,1x1:2 --format json
+    has out '"growth":"1.618033988749894"'
+    run 0 tilecount recurrence 1xn --tiles 1x1 --weight 0-2
+    if grep Growth out; then fail "negative terms have no proof"; fi
     run 0 tilecount recurrence 6xn --fault-free
 }
 

@@ -6,6 +6,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 mkdir -p "$1"
 cd "$1"
+rm -f ./*.o
 seconds=$2
 shift 2
 targets=("$@")
@@ -15,7 +16,8 @@ targets=("$@")
 # Only the readers and what they rest on steer the fuzzer; the engines just have to link.
 sanitize=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all)
 flags=(-std=c11 -D_GNU_SOURCE '-DPACKAGE_VERSION="fuzz"' -I"$root/src" -I"$root/tests" -I.)
-awk -f "$root/src/problem/catalogue.awk" "$root/src/problem/catalogue.tsv" >catalogue_rows.h
+mkdir -p problem
+awk -f "$root/src/problem/catalogue.awk" "$root/src/problem/catalogue.tsv" >problem/catalogue_rows.h
 mapfile -t steering < <(find "$root"/src/{base,problem,store,text,request/merge.c,plan/rebuild.c} -name '*.c')
 mapfile -t others < <(find "$root/src" -name '*.c' ! -name '*_avx*' ! -path "$root/src/cli/*" |
     grep -vxFf <(printf '%s\n' "${steering[@]}"))

@@ -41,7 +41,7 @@ test_a_transfer_count_survives_kills() {
 
 test_a_sweep_leaves_a_snapshot_until_it_ends() {
     local line words
-    for line in '22x300 --method transfer' '9x200 --tiles tetrominoes'; do
+    for line in '18x19000 --method transfer --mod 10^9+7' '12x4000 --tiles domino,L3 --mod 10^9+7'; do
         read -ra words <<<"$line"
         rm -rf saved
         tilecount "${words[@]}" --checkpoint saved >/dev/null &

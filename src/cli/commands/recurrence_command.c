@@ -9,7 +9,8 @@ static tc_status run(tc_invocation *invocation)
     TRY(tc_recurrence_find(&recurrence, invocation->problem, invocation->options,
                            &invocation->error));
     const tc_status status =
-        tc_recurrence_write(recurrence, invocation->format, tc_cli_write, NULL, &invocation->error);
+        tc_recurrence_report(recurrence, invocation->problem, invocation->format, tc_cli_write,
+                             NULL, &invocation->error);
     tc_recurrence_free(recurrence);
     return status;
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 static void measure_placements(tc_keys *keys)
 {
     const tc_cover *cover = keys->cover;
@@ -77,7 +79,7 @@ tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_budget *budget)
     if (!keys->counters)
         return TC_LIMIT;
     for (const tc_cover_item *item = cover->items + cover->stops;
-         item < cover->items + cover->item_count; item++)
+         item != TC_END(cover->items, cover->item_count); item++)
         keys->counters[keys->counter_count++] =
             (tc_counter){.least = item->least, .most = item->most};
     if (cover->tally == TC_TALLY_SPLIT)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "arith/modular.h"
+#include "base/memory.h"
 #include "cover/outlook.h"
 
 /* A ceiling's exponent has 32 bits, and a cell adds less than 32 to it. */
@@ -63,8 +64,8 @@ bool tc_hashed_choose_strip(tc_ring *strip, const tc_query *query)
     /* A state's counters and covered cells fix its place modulo the other tiles' areas, so it
      * recurs only after that many cells. If all tiles are counted, it never does. */
     uint64_t unit = 0;
-    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
-         tile++)
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
         if (!tc_tile_needs_counting(tile, tc_board_volume(&task->board)))
             unit = tc_gcd(unit, tile->area);
     if (!unit)

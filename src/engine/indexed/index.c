@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 /* A larger memo falls out of the cache, and is mostly about steps long past. */
 enum { MOST_REMEMBERED = 1 << 17 };
 
@@ -46,7 +48,7 @@ static tc_status find_bare_stop(bool *found, const tc_cover *cover, tc_budget *b
     if (!met)
         return TC_LIMIT;
     for (const tc_cover_placement *p = cover->placements;
-         p < cover->placements + cover->placement_count; p++)
+         p != TC_END(cover->placements, cover->placement_count); p++)
         for (uint32_t i = 0; i < p->size; i++)
             met[tc_cover_items_of(cover, p)[i]] = true;
     *found = !cover->ends && memchr(met, false, cover->stops) != NULL;

@@ -38,7 +38,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     const tc_outlook view = outlook_of(query);
     const double planes = query->modulus ? (double)mpz_size(query->modulus)
                                          : 1 + floor(view.bits / (query->series ? 110 : 220));
-    const double planning = view.cells * (2 + view.shapes) * (1e-6 + 0.1e-6 * view.across);
+    /* With a counter, no two slices have the same plan. */
+    const bool counts = tc_task_features(query->task) & (TC_COPIES | TC_SPLIT);
+    const double planning =
+        (counts ? 8 : 1) * view.cells * (2 + view.shapes) * (1e-6 + 0.1e-6 * view.across);
     *cost =
         (tc_cost){.seconds = 1e-4 + planning +
                              view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),

@@ -354,7 +354,7 @@ static tc_status choose_pieces(tc_measure *measure, const tc_problem *problem, t
     measure->tiles = (tc_tile_list){problem->tiles.lattice, problem->tiles.solid};
     TC_TRY(tc_read_tiles(&measure->tiles, text, orient, style, error));
     for (const tc_tile_item *item = measure->tiles.items;
-         item < measure->tiles.items + measure->tiles.count; item++)
+         item != TC_END(measure->tiles.items, measure->tiles.count); item++)
         if (item->most.expression || item->most.constant != TC_UNLIMITED)
             return tc_fail(error, TC_INVALID, "a number of copies belongs in --tiles");
     return tc_problem_check_measure(problem, measure, error);

@@ -21,8 +21,8 @@ static tc_status check(const tc_problem *problem, const tc_task *task, tc_error 
     TC_TRY(tc_require_features(task,
                                TC_GRID_TILINGS | TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY,
                                "the DLX format", error));
-    for (const tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count;
-         tile++)
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
         if (tile->max_copies > 1 && (tile->min_copies || tile->max_copies != TC_UNLIMITED))
             return tc_fail(
                 error, TC_UNSUPPORTED,

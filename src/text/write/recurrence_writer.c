@@ -2,7 +2,10 @@
 #include <inttypes.h>
 
 #include "arith/decimal.h"
+#include "arith/growth.h"
 #include "base/error.h"
+#include "problem/family.h"
+#include "problem/features.h"
 #include "text/write/records.h"
 
 static void add_list(tc_buffer *buffer, const tc_integers *integers, const char *separator)
@@ -83,7 +86,7 @@ static void add_array(tc_records *records, const char *name, const tc_integers *
     tc_records_integers(records, name, integers->values, integers->length, 1);
 }
 
-static void print_json(tc_records *records, const tc_recurrence *recurrence)
+static void print_json(tc_records *records, const tc_recurrence *recurrence, const char *growth)
 {
     tc_records_index(records, "order", recurrence->signature.length);
     add_array(records, "signature", &recurrence->signature);
@@ -93,21 +96,68 @@ static void print_json(tc_records *records, const tc_recurrence *recurrence)
     add_array(records, "numerator", &recurrence->numerator);
     add_array(records, "denominator", &recurrence->denominator);
     tc_records_index(records, "bound", recurrence->bound);
+    if (growth)
+        tc_records_text(records, "growth", growth);
     tc_records_end(records);
 }
 
-tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format, tc_write_fn write,
-                              void *context, tc_error *error)
+static tc_status write_recurrence(const tc_recurrence *recurrence, const char *growth,
+                                  tc_format format, tc_write_fn write, void *context,
+                                  tc_error *error)
 {
     tc_records records = {.format = format};
     if (format == TC_FORMAT_PLAIN)
         print_plain(&records.buffer, recurrence);
     else if (format == TC_FORMAT_JSON)
-        print_json(&records, recurrence);
+        print_json(&records, recurrence, growth);
     else
         return tc_fail(error, TC_INVALID, "a recurrence prints as plain or json, not %s",
                        tc_format_name(format));
+    if (growth && format == TC_FORMAT_PLAIN)
+        tc_buffer_format(&records.buffer, "Growth constant %s..., with all 15 decimals proved.\n",
+                         growth);
     const tc_status status = tc_buffer_flush(&records.buffer, write, context, error);
     tc_buffer_clear(&records.buffer);
+    return status;
+}
+
+tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format, tc_write_fn write,
+                              void *context, tc_error *error)
+{
+    return write_recurrence(recurrence, NULL, format, write, context, error);
+}
+
+/* The proof of the growth constant needs terms that are never negative. */
+static bool has_no_negative_term(const tc_problem *family, uint64_t n)
+{
+    tc_task task = {0};
+    const bool plain = tc_problem_task(&task, family, n, NULL) == TC_OK &&
+                       !(tc_task_features(&task) & (TC_BY_PLACE | TC_TOTAL | TC_EXTREME)) &&
+                       !tc_tiles_have_negative_weights(&task.tiles);
+    tc_task_clear(&task);
+    return plain;
+}
+
+tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_problem *family,
+                               tc_format format, tc_write_fn write, void *context, tc_error *error)
+{
+    enum { MOST_ORDER = 300 };
+    const uint64_t scale = 1000000000000000;
+    const size_t order = recurrence->signature.length;
+    if (!order || order > MOST_ORDER || !has_no_negative_term(family, recurrence->from + order))
+        return write_recurrence(recurrence, NULL, format, write, context, error);
+    mpz_t scaled;
+    mpz_init(scaled);
+    tc_buffer growth = {0};
+    tc_status status = tc_growth_constant(scaled, &recurrence->signature, scale, error);
+    const uint64_t decimals = mpz_fdiv_q_ui(scaled, scaled, scale);
+    tc_buffer_add_integer(&growth, scaled, 1);
+    tc_buffer_format(&growth, ".%015" PRIu64, decimals);
+    if (status == TC_OK)
+        status = growth.failed
+                     ? tc_out_of_memory(error)
+                     : write_recurrence(recurrence, growth.text, format, write, context, error);
+    tc_buffer_clear(&growth);
+    mpz_clear(scaled);
     return status;
 }

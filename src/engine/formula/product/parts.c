@@ -208,7 +208,7 @@ tc_status tc_parts_new(tc_parts **parts, tc_rectangle board, tc_error *error)
         return tc_out_of_memory(error);
     *made = (tc_parts){.order = 1, .count = count};
     memcpy(made->items, items, count * sizeof *items);
-    for (tc_part *part = made->items; part < made->items + count; part++) {
+    for (tc_part *part = made->items; part != TC_END(made->items, count); part++) {
         const tc_status status = complete(part, error);
         if (status != TC_OK) {
             tc_parts_free(made);

@@ -6,6 +6,7 @@
 #include "arith/crt.h"
 #include "arith/lanes.h"
 #include "arith/multiply.h"
+#include "base/memory.h"
 #include "engine/formula/product/norms.h"
 #include "engine/formula/product/tower.h"
 
@@ -65,7 +66,7 @@ bool tc_product_cost(tc_cost *cost, tc_rectangle board, const tc_machine *machin
     cost->seconds = cost->bytes = 0;
     cost->bits = count_bits(board);
     double norms = 0;
-    for (const tc_part *part = items; part < items + count; part++) {
+    for (const tc_part *part = items; part != TC_END(items, count); part++) {
         norms += part->cosets ? 1 : tc_part_likely_columns(part);
         has_primes &= add_part_cost(cost, part, machine);
     }
