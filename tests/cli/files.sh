@@ -41,6 +41,7 @@ test_graphs() {
     prints 2 --graph "$inputs/square.dimacs"
     prints 3 --graph <(printf '>>graph6<<C~\r\n')
     prints 2 --graph <(printf 'from,to\na,b\nb,c\n# last two\nc,d\nd,a')
+    prints 1 --graph <(printf '%s\n' '```csv' sep=, 1,2 '```')
     prints 6 --graph - <<<':I`ES@obGkqegW~'
     run 2 tilecount --graph <(printf 'C~\nE~\nCr\n')
     output_is 3 error 2

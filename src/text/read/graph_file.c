@@ -393,6 +393,13 @@ tc_status tc_graph_file_read(tc_graph_file *file, tc_graph *graph, tc_error *err
     return status;
 }
 
+/* A Markdown fence, which is shorter than any graph6 line that starts alike, or Excel's "sep=,". */
+static bool is_wrapping(const char *line)
+{
+    return (!strncmp(line, "```", 3) && strlen(line) < 40) ||
+           (!strncmp(line, "sep=", 4) && strlen(line) <= 5);
+}
+
 tc_status tc_graph_file_advance(tc_graph_file *file, tc_error *error)
 {
     do {
@@ -406,7 +413,7 @@ tc_status tc_graph_file_advance(tc_graph_file *file, tc_error *error)
             file->format = file->format ? file->format : TC_GRAPH6;
         }
     } while (!*file->line || *file->line == '#' || *file->line == '%' || *file->line == '>' ||
-             !strncmp(file->line, "//", 2));
+             !strncmp(file->line, "//", 2) || is_wrapping(file->line));
     return TC_OK;
 }
 

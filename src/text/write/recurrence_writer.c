@@ -128,14 +128,15 @@ tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format,
 }
 
 /* The proof of the growth constant needs terms that are never negative. */
-static bool has_no_negative_term(const tc_problem *family, uint64_t n)
+static tc_status rule_out_negative_terms(bool *none, const tc_problem *family, uint64_t n,
+                                         tc_error *error)
 {
     tc_task task = {0};
-    const bool plain = tc_problem_task(&task, family, n, NULL) == TC_OK &&
-                       !(tc_task_features(&task) & (TC_BY_PLACE | TC_TOTAL | TC_EXTREME)) &&
-                       !tc_tiles_have_negative_weights(&task.tiles);
+    const tc_status status = tc_problem_task(&task, family, n, error);
+    *none = status == TC_OK && !(tc_task_features(&task) & (TC_BY_PLACE | TC_TOTAL | TC_EXTREME)) &&
+            !tc_tiles_have_negative_weights(&task.tiles);
     tc_task_clear(&task);
-    return plain;
+    return status == TC_LIMIT ? status : TC_OK;
 }
 
 tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_problem *family,
@@ -144,7 +145,10 @@ tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_problem
     enum { MOST_ORDER = 300 };
     const uint64_t scale = 1000000000000000;
     const size_t order = recurrence->signature.length;
-    if (!order || order > MOST_ORDER || !has_no_negative_term(family, recurrence->from + order))
+    bool provable = false;
+    if (order && order <= MOST_ORDER)
+        TC_TRY(rule_out_negative_terms(&provable, family, recurrence->from + order, error));
+    if (!provable)
         return write_recurrence(recurrence, NULL, format, write, context, error);
     mpz_t scaled;
     mpz_init(scaled);
