@@ -329,7 +329,7 @@ static bool may_have_counts(const table *t)
         highest = !read_whole(&end, word_of(t, i / 2, i % 2)) ? INT64_MAX
                   : end > highest                             ? end
                                                               : highest;
-    return highest == vertices || highest + 1 == vertices;
+    return highest == vertices || highest == vertices - 1;
 }
 
 static tc_status tell_format(tc_graph_format *format, const table *t)
