@@ -153,12 +153,12 @@ typedef enum tc_order {
 typedef struct tc_entry {
     const char *id;
     const char *title;
-    const char *definition;  /* a family and its options */
-    uint64_t offset;         /* the first index in OEIS */
-    const char *conventions; /* leading terms that are not counted, comma separated; or NULL */
-    tc_order order;
+    const char *definition;    /* a family and its options */
+    uint64_t offset;           /* the first index in OEIS */
+    const char *conventions;   /* leading terms that are not counted, comma separated; or NULL */
     uint64_t first_m, first_n; /* of a table or triangle */
-    bool is_root;              /* the square root of the count divided by 2^n */
+    tc_order order;
+    bool is_root; /* the square root of the count divided by 2^n */
 } tc_entry;
 
 /* NULL past the last entry, or for an unknown id. */

@@ -11,8 +11,8 @@ BEGIN { FS = "\t" }
     root = order[1] == "root" ? "true" : "false"
     kind = order[1] == "root" ? "SEQUENCE" : toupper(order[1])
     conventions = $5 == "-" ? "NULL" : quoted($5)
-    printf "ENTRY(%s, %s, %s, %s, %s, TC_ORDER_%s, %d, %d, %s)\n", quoted($1), quoted($6), quoted($4),
-        $2, conventions, kind, order[2], order[3], root
+    printf "ENTRY(%s, %s, %s, %s, %s, %d, %d, TC_ORDER_%s, %s)\n", quoted($1), quoted($6), quoted($4),
+        $2, conventions, order[2], order[3], kind, root
 
     # The older structure gives a table by its options alone. Two tables of 2m x 2n were in it too.
     options = $4

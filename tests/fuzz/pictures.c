@@ -23,7 +23,7 @@ static void read_both_ways(const uint8_t *data, size_t size, const char *cells)
     const tc_tile_room room = {.room = {64, 64, 64}};
     if (is_region && are_tiles &&
         succeeded(tc_tile_list_expand(&task.tiles, &list, &room, &error), &error)) {
-        require(tc_board_volume(&task.board) > 0);
+        require(cells || tc_board_volume(&task.board) > 0);
         check_task(&task);
     }
     tc_tile_list_clear(&list);

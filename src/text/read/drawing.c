@@ -106,7 +106,8 @@ static const tc_drawn_row *find_row_with(const tc_drawing *drawing, uint32_t cha
 
 static bool is_drawn_with(const tc_drawing *drawing, uint32_t character)
 {
-    for (const tc_drawn_row *row = drawing->rows; row < drawing->rows + drawing->row_count; row++)
+    for (const tc_drawn_row *row = drawing->rows; row != TC_END(drawing->rows, drawing->row_count);
+         row++)
         for (size_t i = row->start; i < row->start + row->length; i++)
             if (drawing->characters[i] != ' ' && drawing->characters[i] != character)
                 return false;
@@ -236,7 +237,8 @@ static tc_status take_strings(tc_drawing *drawing, tc_error *error)
 {
     tc_drawn_row *rows = NULL;
     size_t count = 0, capacity = 0;
-    for (const tc_drawn_row *old = drawing->rows; old < drawing->rows + drawing->row_count; old++)
+    for (const tc_drawn_row *old = drawing->rows; old != TC_END(drawing->rows, drawing->row_count);
+         old++)
         for (size_t at = old->start; at < old->start + old->length; at++) {
             const uint32_t quote = drawing->characters[at];
             if (quote != '"' && quote != '\'')
