@@ -17,6 +17,11 @@ test_an_easy_problem_is_seen_through() {
     prints 4006622856873663241294794301627790673728956619649 12x12 --tiles bars
 }
 
+test_a_sweep_that_is_short_of_memory_goes_by_primes() {
+    if grep -q __asan "$TILECOUNT"; then skip "too slow under a sanitizer"; fi
+    prints 13664822582333502156627512 12x12 --tiles tetrominoes --memory 120M --threads 1
+}
+
 test_a_recurrence_keeps_the_conventions() {
     run 0 tilecount recurrence A001835
     has out '(1 - 3*x)/(1 - 4*x + x^2)'

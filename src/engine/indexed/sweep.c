@@ -80,8 +80,17 @@ static tc_status make_room(tc_sweep *sweep, bool *reduced)
                   : tc_vector_widen(&sweep->vector, budget);
 }
 
+static bool can_widen(const tc_sweep *sweep)
+{
+    const tc_budget *budget = sweep->index->store.budget;
+    const double planes = 2 * (1 + sweep->vector.format.total);
+    return (double)budget->used + planes * 8 * (double)sweep->index->peak <=
+           (double)budget->run->machine.memory;
+}
+
 tc_status tc_sweep_pass(tc_sweep *sweep, size_t limit)
 {
+    const size_t start = sweep->position;
     tc_pass *pass = &sweep->pass;
     tc_vector *vector = &sweep->vector;
     if (tc_links_bytes(&pass->links) > sweep->link_bytes)
@@ -98,6 +107,12 @@ tc_status tc_sweep_pass(tc_sweep *sweep, size_t limit)
     bool reduced = false, outgrown = vector->format.limbs &&
                                      vector->top_bits + sweep->growth * (double)pass->length > most;
     do {
+        /* Reduced numbers have room for a few steps, so a shorter pass needs no further limb. */
+        if (reduced && mpz_sgn(sweep->modulus) && pass->length > 1 && !can_widen(sweep)) {
+            sweep->position = start;
+            return tc_sweep_pass(sweep, pass->links.backward ? start - pass->length / 2
+                                                             : start + pass->length / 2);
+        }
         if (outgrown)
             TC_TRY(make_room(sweep, &reduced));
         TC_TRY(tc_pass_run(pass, &sweep->spare, vector, sweep->done / sweep->total,
