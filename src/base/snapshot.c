@@ -175,8 +175,8 @@ tc_status tc_snapshot_read_integer(tc_snapshot *snapshot, mpz_t value)
 bool tc_snapshot_is_due(const tc_snapshot *snapshot, size_t bytes)
 {
     tc_snapshot_folder *folder = snapshot->folder;
-    if (!folder || folder->eager)
-        return folder != NULL;
+    if (!folder)
+        return false;
     const double now = tc_clock(), elapsed = now - folder->opened;
     if (now - snapshot->saved < fmin(GAP_SHARE * elapsed, LONGEST_GAP_SECONDS))
         return false;

@@ -25,7 +25,6 @@
 struct tc_snapshot_folder {
     int descriptor;
     const char *directory; /* for messages; not owned */
-    bool eager;            /* every snapshot is always due: for tests */
     double opened;         /* by tc_clock() */
     atomic_uint_fast64_t spent_microseconds, written_bytes;
 };

@@ -41,14 +41,6 @@ static bool suits_planar_engine(const tc_task *task)
            tc_board_volume(&task->board);
 }
 
-static int compare_positions(const void *left, const void *right)
-{
-    const tc_position *a = left, *b = right;
-    if (a->row != b->row)
-        return a->row < b->row ? -1 : 1;
-    return a->col != b->col ? (a->col < b->col ? -1 : 1) : b->horizontal - a->horizontal;
-}
-
 static tc_status find_plain(tc_probabilities *found, const tc_task *task, const tc_run *run)
 {
     if (!tc_task_has_plain_dominoes(task))
@@ -85,7 +77,7 @@ static tc_status find(tc_probabilities *found, const tc_task *task, const tc_run
         found->cols = task->board.size[TC_COL];
         TC_TRY(tc_planar_positions(found, task, run));
         if (found->length)
-            qsort(found->positions, found->length, sizeof *found->positions, compare_positions);
+            qsort(found->positions, found->length, sizeof *found->positions, tc_position_compare);
     } else {
         TC_TRY(find_plain(found, task, run));
     }

@@ -40,7 +40,7 @@ static bool cells_add_up(const tc_kasteleyn *matrix, mpz_srcptr values)
     return agreed;
 }
 
-static int compare_positions(const void *one, const void *other)
+int tc_position_compare(const void *one, const void *other)
 {
     const tc_position *a = one, *b = other;
     if (a->row != b->row)
@@ -72,7 +72,7 @@ static tc_status list_positions(tc_probabilities *found, const tc_kasteleyn *mat
         mpz_init(position->tilings);
         mpz_swap(position->tilings, values + edge);
     }
-    qsort(found->positions, found->length, sizeof *found->positions, compare_positions);
+    qsort(found->positions, found->length, sizeof *found->positions, tc_position_compare);
     return TC_OK;
 }
 

@@ -9,6 +9,9 @@
  * the `length` positions, even after a failure. */
 tc_status tc_count_positions(tc_probabilities *found, const tc_task *task, const tc_run *run);
 
+/* That order, for qsort(). */
+int tc_position_compare(const void *one, const void *other);
+
 /* The least memory that it needs. */
 double tc_count_positions_bytes(const tc_task *task, const tc_machine *machine);
 
