@@ -39,7 +39,7 @@ check_PROGRAMS =
 command_tests =
 TESTS = $(check_PROGRAMS) $(command_tests)
 EXTRA_PROGRAMS =
-EXTRA_DIST = LICENSE README.md quickstart scripts/packages.sh $(command_tests)
+EXTRA_DIST = LICENSE NEWS README.md quickstart scripts/packages.sh $(command_tests)
 CLEANFILES =
 # Pages install under the same folders that their links assume.
 nobase_dist_doc_DATA =
