@@ -10,7 +10,7 @@
 #include "reduce/strip.h"
 
 /* Shorter strips are swept. A hole must lie within NEAR of an end. */
-enum { MIN_LENGTH = 20000, NEAR = 1000, TYPICAL_TERMS = 2000, LONGEST_OLD_SWEEP = 1 << 22 };
+enum { MIN_LENGTH = 20000, NEAR = 1000, TYPICAL_TERMS = 2000 };
 
 static bool applies(const tc_query *query)
 {
@@ -94,13 +94,11 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
         return TC_UNSUPPORTED;
     const tc_board *board = &query->task->board;
     const unsigned axis = tc_board_longest_axis(board);
-    /* Stored work keeps its old plan, if a sweep could have finished. For dominoes the formulas
-     * are quicker than any exact recurrence. */
-    const bool stored = tc_keeps_old_plans(work) && board->size[axis] < LONGEST_OLD_SWEEP;
+    /* For dominoes the formulas are quicker than any exact recurrence. */
     const bool has_formula = tc_ends_meet(board, axis) ? tc_task_has_plain_dominoes(query->task)
                                                        : tc_task_is_domino_rectangle(query->task) &&
                                                              !work->options->method;
-    if (!query->modulus && (stored || has_formula))
+    if (!query->modulus && has_formula)
         return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
     direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);

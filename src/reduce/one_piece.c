@@ -34,8 +34,6 @@ static bool applies(const tc_query *query)
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
-    if (work->portable)
-        return TC_UNSUPPORTED;
     /* Any board with holes costs about the same, so the price is that of one with none missing. */
     tc_task rest = dominoes_of(query->task);
     tc_point corner = {{0}};

@@ -124,11 +124,8 @@ static tc_status simplify(tc_task *plain, const tc_task *task, tc_error *error)
     return TC_OK;
 }
 
-/* Stored work keeps the problem as it was written. */
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
-    if (work->portable)
-        return TC_UNSUPPORTED;
     tc_task plain;
     TC_TRY(simplify(&plain, query->task, work->error));
     tc_plan plan;
