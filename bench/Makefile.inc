@@ -12,14 +12,16 @@ bench_flint_resultant_LDADD = -lflint
 bench_gmp_print_LDADD =
 bench_hash_sweep_LDADD =
 bench_textbook_LDADD =
-EXTRA_DIST += %D%/growth.py %D%/measure.py %D%/peers.gp %D%/run.py
+EXTRA_DIST += %D%/graphs %D%/groups %D%/measure.py %D%/peers.gp %D%/peers.py %D%/revisions.py \
+	%D%/run.py %D%/timed.py %D%/timed.tsv
 
 clean-local:
-	rm -rf %D%/release-1.0.0
+	rm -rf %D%/revisions
 
-# `make bench ONLY="formula tables"` runs only those.
+# `make bench ONLY="formula tables"` runs only those groups, and `make bench AGAINST=REVISION`
+# runs each job by that revision too.
 .PHONY: bench
 bench: $(bin_PROGRAMS)
 	@bash -c 'source "$$0" && install_missing "$${bench_packages[@]}"' $(srcdir)/scripts/packages.sh
 	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs) >&2
-	@python3 -B $(srcdir)/%D%/run.py . $(ONLY)
+	@python3 -B $(srcdir)/%D%/run.py . $(ONLY) --against='$(AGAINST)'

@@ -1,7 +1,6 @@
 """How time and memory grow with the side of a square, as a table and a plot."""
 
 import math
-from pathlib import Path
 
 from measure import Bench, show
 
@@ -34,13 +33,14 @@ def axes() -> list[str]:
     return parts
 
 
-def growth(bench: Bench, plot: Path) -> None:
+def run(bench: Bench) -> None:
+    plot = bench.build / "growth.svg"
     parts = axes()
     print("\n| Method | Side: time, memory |\n|---|---|")
     for name, colour, form, sides in CURVES:
         runs = [bench.measure(bench.tilecount(form.format(s, s // 2 + 1)), seconds=0.5)[0] for s in sides]
         print(f"| {name} | " + "; ".join(f"{s}: {show(r)}" for s, r in zip(sides, runs)) + " |", flush=True)
-        points = [place(side, run.wall) for side, run in zip(sides, runs)]
+        points = [place(side, result.wall) for side, result in zip(sides, runs)]
         line = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')
         parts += [f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="{colour}"/>' for x, y in points]

@@ -1,0 +1,20 @@
+"""What more MPI ranks gain in time and in memory."""
+
+import os
+
+from measure import Bench, require_agreement, show, show_bytes
+
+
+def run(bench: Bench) -> None:
+    if not (bench.build / "tilecount-mpi").exists():
+        print("| `tilecount-mpi` | not built: configure `--with-mpi` | | | |")
+        return
+    launcher = ["mpirun", "--oversubscribe", "--mca", "btl", "self,vader", *(["--allow-run-as-root"] * (os.geteuid() == 0))]
+    line = "14x14 --tiles tetrominoes"
+    two, four, one = bench.measure(*([*launcher, "-n", count, str(bench.build / "tilecount-mpi"), *bench.tilecount(line)[1:]]
+                                     for count in ("2", "4")), bench.tilecount(line))
+    require_agreement(line, two, four, one)
+    bench.row(f"`{line}`, two ranks", show(two), f"one process: {show(one)}", one.wall / two.wall, ">= 1.5")
+    # GNU time gives the peak of the largest process.
+    bench.row("the same, memory of the largest of four ranks", show_bytes(four.peak_bytes), show_bytes(one.peak_bytes),
+              four.peak_bytes / one.peak_bytes, "<= 0.35")
