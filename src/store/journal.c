@@ -47,12 +47,11 @@ tc_status tc_journal_open(tc_journal *journal, const char *directory, const char
             openat(journal->folder, "tilecount.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (journal->lock < 0)
         return failed(journal, "open", errno, error);
-    /* The system drops the lock when its holder dies, so none goes stale. */
-    if (flock(journal->lock, LOCK_EX | LOCK_NB) != 0)
-        return errno == EWOULDBLOCK
-                   ? tc_fail(error, TC_INVALID, "the checkpoint in %s is in use by another run",
-                             directory)
-                   : failed(journal, "lock", errno, error);
+    /* The system drops the lock when its holder dies, so none goes stale. Some file systems have
+     * no locks. The run goes on there, since a record that two runs garble fails its checksum. */
+    if (flock(journal->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return tc_fail(error, TC_INVALID, "the checkpoint in %s is in use by another run",
+                       directory);
     journal->file = openat(journal->folder, name, O_RDWR | O_APPEND | O_CLOEXEC);
     if (journal->file < 0)
         return errno == ENOENT ? TC_OK : failed(journal, "open", errno, error);
