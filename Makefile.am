@@ -5,7 +5,7 @@ AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/tests
 # Exact kernels and machine-independent plans need each floating-point operation as written.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS) $(OPENMP_CFLAGS)
 
-include_HEADERS = src/tilecount.h
+include_HEADERS = src/tilecount.h src/tilecount_files.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tilecount.pc
 
@@ -31,7 +31,7 @@ endif
 lib_LTLIBRARIES = libtilecount.la
 libtilecount_la_SOURCES =
 libtilecount_la_LIBADD = libcore.la
-libtilecount_la_LDFLAGS = -version-info 1:0:1 -no-undefined -export-symbols-regex '^tc_'
+libtilecount_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^tc_'
 
 # What a test program links, unless it says otherwise.
 LDADD = libsupport.la libcore.la $(CHECK_LIBS)

@@ -52,35 +52,12 @@ TC_API const char *tc_kernel(void);
 /* Releases a string that the library returned through a `char **`. */
 TC_API void tc_free(void *memory);
 
-/* Receives output. Any status but TC_OK stops the caller, which returns it. */
-typedef tc_status (*tc_write_fn)(void *context, const char *bytes, size_t length);
-
 /* ---- The shortest ways to a count ---- */
 
 TC_API tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols);
 
 /* Counts a problem written as on the command line, such as "9x12 --tiles trominoes", in decimal. */
 TC_API tc_status tc_count_text(char **digits, const char *problem, tc_error *error);
-
-/* ---- Numbers ---- */
-
-/* first, first + step, ... while at most last. Never empty; step >= 1. */
-typedef struct tc_range {
-    uint64_t first, last, step;
-} tc_range;
-
-/* Non-negative integers: decimal, or exact forms such as 1e18, 10^9+7 and 119*2^23+1. */
-TC_API tc_status tc_parse_integer(mpz_t value, const char *text, tc_error *error);
-TC_API tc_status tc_parse_uint64(uint64_t *value, const char *text, tc_error *error);
-
-/* "A..B", "A..B:STEP" or one number. */
-TC_API tc_status tc_parse_range(tc_range *range, const char *text, tc_error *error);
-
-/* A size in bytes, such as "512M" or "8G". */
-TC_API tc_status tc_parse_bytes(uint64_t *bytes, const char *text, tc_error *error);
-
-/* A time, such as "60" or "0.5". */
-TC_API tc_status tc_parse_seconds(double *seconds, const char *text, tc_error *error);
 
 /* ---- Problems ---- */
 
@@ -127,13 +104,6 @@ TC_API tc_lattice tc_problem_lattice(const tc_problem *problem);
 /* Whole lines that tell how its files were read, where that may surprise; often "". */
 TC_API const char *tc_problem_notes(const tc_problem *problem);
 
-/* Writes it in the input format of Knuth's DLX1, or refuses what that cannot hold. */
-TC_API tc_status tc_export(const tc_problem *problem, tc_write_fn write, void *context,
-                           tc_error *error);
-
-/* Draws each tile, with its number of orientations and copies. */
-TC_API tc_status tc_problem_draw_tiles(char **text, const tc_problem *problem, tc_error *error);
-
 /* The number of positions of the one tile in `settings` on their board. "orient" defaults to
  * "fixed". A block on a plain rectangle or box may have sizes of any length. */
 TC_API tc_status tc_count_placements(mpz_t count, const tc_setting *settings, size_t length,
@@ -166,21 +136,6 @@ typedef struct tc_entry {
 /* NULL past the last entry, or for an unknown id. */
 TC_API const tc_entry *tc_entry_at(size_t position);
 TC_API const tc_entry *tc_entry_find(const char *id);
-
-/* An older form, which leaves out the tables and triangles that it cannot describe. */
-typedef struct tc_catalogue_entry {
-    const char *id;
-    const char *title;
-    const char *definition;  /* family and options; for a table, its options alone */
-    uint64_t offset;         /* the first index in OEIS */
-    const char *conventions; /* leading terms that have no board, comma separated; or NULL */
-    bool is_table;           /* m x n boards, m, n >= offset, read by antidiagonals */
-    bool is_root;            /* the square root of the count divided by 2^n */
-} tc_catalogue_entry;
-
-/* NULL past the last entry, or for an unknown id. */
-TC_API const tc_catalogue_entry *tc_catalogue_at(size_t position);
-TC_API const tc_catalogue_entry *tc_catalogue_find(const char *id);
 
 /* ---- How it is counted ---- */
 
@@ -236,17 +191,18 @@ typedef struct tc_result {
     tc_status status;    /* the values hold under TC_OK and TC_UNCHECKED */
     const char *label;   /* the board, as written */
     const char *message; /* why the status is not TC_OK */
-    size_t length;     /* 1; when split, up to the last k that has a tiling, and at least 1; 0 where
-there is no least or greatest value */
-    mpz_srcptr values; /* `length` integers in a row: values + k */
+    size_t length;       /* 1; when split, up to the last k that has a tiling; 0 for "none" */
+    mpz_srcptr values;   /* `length` integers in a row: values + k */
     const char *method;
     const char *kernel;
     const char *agreed;            /* the methods that confirmed it, joined by ", " */
     double seconds, bytes, digits; /* predictions; negative where none can be made */
+    size_t statistics;             /* of a split; the last varies fastest along `values` */
+    int64_t least[4];
+    uint64_t span[4]; /* statistic i takes span[i] values, from least[i] */
 } tc_result;
 
-/* What the value at a position of a split result is the count of: sets a value for each statistic,
- * and returns how many they are. Unless that is just the position, `message` holds their ranges. */
+/* Sets the statistics whose count is at a position of a split result, and returns their number. */
 TC_API size_t tc_result_statistics(const tc_result *result, size_t position, int64_t statistics[4]);
 
 /* Called in order, by one thread at a time, for failed jobs too. Any status but TC_OK stops the
@@ -256,6 +212,11 @@ typedef tc_status (*tc_result_fn)(void *context, const tc_result *result);
 /* One problem, split or not. */
 TC_API tc_status tc_solve(const tc_problem *problem, const tc_options *options,
                           tc_result_fn receive, void *context, tc_error *error);
+
+/* first, first + step, ... while at most last. Never empty; step >= 1. */
+typedef struct tc_range {
+    uint64_t first, last, step;
+} tc_range;
 
 /* A family at each n of `range`. */
 TC_API tc_status tc_sequence(const tc_problem *family, tc_range range, const tc_options *options,
@@ -287,163 +248,6 @@ TC_API tc_status tc_solve_all(const tc_job *jobs, size_t count, const tc_options
 
 /* Cross-checks every method and kernel, and reports each group of checks through the notes. */
 TC_API tc_status tc_selftest(const tc_options *options, tc_error *error);
-
-/* ---- Layouts of results ---- */
-
-typedef enum tc_format {
-    TC_FORMAT_PLAIN,
-    TC_FORMAT_CSV,
-    TC_FORMAT_TSV,
-    TC_FORMAT_JSON,
-    TC_FORMAT_BFILE,
-    TC_FORMAT_OEIS,
-    TC_FORMAT_MARKDOWN,
-    TC_FORMAT_LATEX,
-    TC_FORMAT_SVG
-} tc_format;
-
-typedef enum tc_request { TC_COUNT, TC_SEQUENCE, TC_TABLE, TC_BATCH, TC_TRIANGLE } tc_request;
-
-/* All that is needed to print a request's results. */
-typedef struct tc_layout {
-    tc_request request;
-    tc_format format;
-    bool split;          /* "by" was given for the whole request */
-    tc_range rows, cols; /* a table's sides; a sequence has its n in `rows` */
-    uint64_t from;       /* the first index of a table or triangle written as a b-file */
-} tc_layout;
-
-/* The m and n of a result of a table or triangle. */
-TC_API void tc_layout_place(const tc_layout *layout, uint64_t index, uint64_t *m, uint64_t *n);
-
-/* The names are "plain", "csv", "tsv", "json", "bfile", "oeis", "markdown", "latex" and "svg". */
-TC_API tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error);
-
-/* Prints a request's results in whole lines, each as soon as the layout allows. Opening refuses a
- * layout that cannot be printed, and writes nothing. Under tc_options_set_explain() it prints
- * what the jobs would cost instead, with the tiles of `problem` unless that is NULL. */
-typedef struct tc_writer tc_writer;
-TC_API tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout,
-                                const tc_problem *problem, const tc_options *options,
-                                tc_write_fn write, void *context, tc_error *error);
-
-/* Takes every result in order. A failed job of a table or batch reads "error". */
-TC_API tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *error);
-TC_API tc_status tc_writer_finish(tc_writer *writer, tc_error *error);
-TC_API void tc_writer_free(tc_writer *writer);
-
-/* Lists the catalogue as plain text, CSV, TSV, JSON, Markdown or LaTeX. */
-TC_API tc_status tc_catalogue_write(tc_format format, tc_write_fn write, void *context,
-                                    tc_error *error);
-
-/* The same for the entries whose id, title or definition has each of the words, in either case. */
-TC_API tc_status tc_catalogue_search(const char *const *words, size_t count, tc_format format,
-                                     tc_write_fn write, void *context, tc_error *error);
-
-/* ---- Files of jobs ---- */
-
-typedef struct tc_batch tc_batch;
-
-/* "-" is standard input. `columns`, such as "m,n,mod", may be NULL. Each job starts from
- * `settings` and `options`, which must outlive the reader. If the settings have a board, it is a
- * family, and a line gives n, or m and n. */
-TC_API tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
-                               const tc_setting *settings, size_t length, const tc_options *options,
-                               tc_error *error);
-
-/* Gives the next jobs, valid until the next call, and none at the end. It waits for no more input
- * once it has a job, except under a shard, whose parts must all group the jobs alike. */
-TC_API tc_status tc_batch_read(tc_batch *batch, const tc_job **jobs, size_t *count,
-                               tc_error *error);
-
-/* Where one of those jobs was written, such as "jobs.txt:7"; valid until the next call. */
-TC_API const char *tc_batch_place(tc_batch *batch, size_t job);
-
-/* After this call, the header, or NULL if there is none, and the row of each job can be had as they
- * were written, with the separator that leads to one more column. */
-TC_API void tc_batch_keep_rows(tc_batch *batch);
-TC_API const char *tc_batch_header(const tc_batch *batch);
-TC_API const char *tc_batch_row(const tc_batch *batch, size_t job);
-TC_API void tc_batch_free(tc_batch *batch);
-
-/* ---- Files of graphs ---- */
-
-typedef struct tc_graphs tc_graphs;
-
-/* Opens the file of the setting "graph". The settings must outlive the reader. */
-TC_API tc_status tc_graphs_open(tc_graphs **graphs, const tc_setting *settings, size_t count,
-                                tc_error *error);
-
-/* Whether it holds any number of graphs but one. */
-TC_API bool tc_graphs_are_many(const tc_graphs *graphs);
-
-/* The problem of its one graph; if they are many, that of a single vertex with the same options. */
-TC_API tc_status tc_graphs_problem(tc_problem **problem, tc_graphs *graphs, tc_error *error);
-
-/* Counts each of many graphs as it is read. A result's label is the number of its line. */
-TC_API tc_status tc_graphs_solve(tc_graphs *graphs, const tc_options *options, tc_result_fn receive,
-                                 void *context, tc_error *error);
-TC_API void tc_graphs_free(tc_graphs *graphs);
-
-/* ---- Files of terms ---- */
-
-typedef struct tc_terms tc_terms;
-
-/* Reads a b-file, an OEIS entry in internal format or JSON, or a list; "-" is standard input.
- * `from` is the index of a list's first term; if NULL, the list starts where the family does. */
-TC_API tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from,
-                               tc_error *error);
-
-/* The same from text, such as "1, 3, 11, 41". */
-TC_API tc_status tc_terms_parse(tc_terms **terms, const char *text, tc_error *error);
-
-/* Terms that are set against a family in m and n run along its antidiagonals, or after this call
- * by the rows of its triangle. Both m and n start at the first index. */
-TC_API void tc_terms_set_triangle(tc_terms *terms, bool triangle);
-
-/* The OEIS id in the file's name or text, or NULL. */
-TC_API const char *tc_terms_id(const tc_terms *terms);
-TC_API void tc_terms_free(tc_terms *terms);
-
-/* Recounts the terms and writes a report as plain text or JSON. The verdict is TC_OK, TC_MISMATCH
- * or TC_UNCHECKED; a term past the options' time or memory limit is unchecked. */
-TC_API tc_status tc_verify(const tc_terms *terms, const tc_problem *family,
-                           const tc_options *options, tc_format format, tc_write_fn write,
-                           void *context, tc_error *error);
-
-/* Whether the file is the stripped file of all OEIS, which only tc_verify_all() takes. */
-TC_API bool tc_terms_are_many(const tc_terms *terms);
-
-/* Reads that file to its end, and verifies each catalogued entry in it, or just `id` unless NULL.
- */
-TC_API tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options *options,
-                               tc_format format, tc_write_fn write, void *context, tc_error *error);
-
-/* Writes a line for each catalogued id and simple family that gives the terms. TC_MISMATCH if there
- * is none. */
-TC_API tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write_fn write,
-                             void *context, tc_error *error);
-
-/* ---- Shards ---- */
-
-typedef struct tc_shard tc_shard;
-
-/* Starts part `part` of `parts`, from 1. While options hold it, tc_solve(), tc_sequence(),
- * tc_table() and tc_solve_all() do only its share, and write to it as well as to `receive`, which
- * hears only of jobs done whole. Every part must make the same calls with the same jobs. */
-TC_API tc_status tc_shard_open(tc_shard **shard, uint64_t part, uint64_t parts,
-                               const tc_layout *layout, tc_write_fn write, void *context,
-                               tc_error *error);
-TC_API void tc_options_set_shard(tc_options *options, tc_shard *shard);
-
-/* Writes the last line, without which a merge refuses the file. */
-TC_API tc_status tc_shard_finish(tc_shard *shard, tc_error *error);
-TC_API void tc_shard_free(tc_shard *shard);
-
-/* Checks a full set of shard files, fills in `layout`, and then gives the results that the
- * unsharded request would. The name "-" is standard input. */
-TC_API tc_status tc_merge(const char *const *paths, size_t count, const tc_options *options,
-                          tc_layout *layout, tc_result_fn receive, void *context, tc_error *error);
 
 /* ---- Clusters ---- */
 
@@ -491,15 +295,6 @@ TC_API tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem
                                     const tc_options *options, tc_error *error);
 TC_API void tc_recurrence_free(tc_recurrence *recurrence);
 
-/* As plain text in the style of an OEIS entry, or as JSON. */
-TC_API tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format,
-                                     tc_write_fn write, void *context, tc_error *error);
-
-/* The same, and then the factored form and the growth constant, where those can be proved. */
-TC_API tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_problem *family,
-                                      tc_format format, tc_write_fn write, void *context,
-                                      tc_error *error);
-
 /* ---- Tilings ---- */
 
 #define TC_NO_PIECE UINT32_MAX
@@ -544,27 +339,14 @@ TC_API tc_status tc_find_tiling(const tc_problem *problem, const tc_options *opt
 TC_API tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_options *options,
                                  tc_error *error);
 
-/* Draws tilings as text (TC_FORMAT_PLAIN, with ANSI colours on request), as JSON lines, or on one
- * SVG sheet, which needs the number of boards first and refuses too many with TC_LIMIT. */
-typedef struct tc_sheet tc_sheet;
-TC_API tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
-                               tc_write_fn write, void *context, tc_error *error);
-/* Tells the sheet the lattice and the names, without which it draws squares. With `by_name`, a
- * piece is drawn with its tile's letter if every tile has its own; and even without it, where two
- * tiles have one shape. The problem must outlive the sheet. */
-TC_API tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool by_name,
-                                      tc_error *error);
-TC_API tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error);
-TC_API tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error);
-TC_API void tc_sheet_free(tc_sheet *sheet);
-
 /* ---- Domino probabilities ---- */
 
 /* The domino that covers (row, col), from 0, and the cell to its right or below it. */
 typedef struct tc_position {
     size_t row, col;
     bool horizontal;
-    mpz_t tilings; /* that use it */
+    mpz_t tilings;           /* that use it */
+    size_t end_row, end_col; /* its other cell, which over a joined edge lies just past the board */
 } tc_position;
 
 typedef struct tc_probabilities {
@@ -572,22 +354,15 @@ typedef struct tc_probabilities {
     mpz_t tilings; /* in all */
     size_t length;
     tc_position *positions;
+    tc_lattice lattice;
+    char *names; /* on a graph, the two vertices of each position, a line each; or NULL */
 } tc_probabilities;
 
 TC_API tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_problem *problem,
                                        const tc_options *options, tc_error *error);
 TC_API void tc_probabilities_free(tc_probabilities *probabilities);
 
-/* Exact fractions as plain text, CSV, TSV or JSON, or an SVG heat map, for a board of squares. */
-TC_API tc_status tc_probabilities_write(const tc_probabilities *probabilities, tc_format format,
-                                        tc_write_fn write, void *context, tc_error *error);
-
-/* These two serve any lattice or graph, and take only what tc_probabilities_find() gave. The first
- * gives a position's other cell, which over a joined edge lies just past the board. */
-TC_API void tc_probabilities_end(const tc_probabilities *found, size_t position, size_t *row,
-                                 size_t *col);
-TC_API tc_status tc_probabilities_report(const tc_probabilities *found, tc_format format,
-                                         tc_write_fn write, void *context, tc_error *error);
+#include "tilecount_files.h"
 
 #ifdef __cplusplus
 }

@@ -39,7 +39,7 @@ def failure(status: int, message: bytes) -> Error:
 
 def load() -> ctypes.CDLL:
     """TILECOUNT_LIBRARY, or the library installed beside this package, or the system's."""
-    name = "libtilecount.so.0"
+    name = "libtilecount.so.1"
     beside = [str(folder / name) for folder in Path(__file__).resolve().parents if (folder / name).exists()]
     return ctypes.CDLL(os.environ.get("TILECOUNT_LIBRARY") or (beside + [name])[0])
 

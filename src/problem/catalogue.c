@@ -10,28 +10,12 @@
 
 static const tc_entry entries[] = {
 #define ENTRY(...) {__VA_ARGS__},
-#define SIMPLE(...)
-#include "problem/catalogue_rows.h"
-};
-
-/* Those that a tc_catalogue_entry can describe. */
-static const tc_catalogue_entry simple_entries[] = {
-#undef ENTRY
-#undef SIMPLE
-#define ENTRY(...)
-#define SIMPLE(...) {__VA_ARGS__},
 #include "problem/catalogue_rows.h"
 };
 
 const tc_entry *tc_entry_at(size_t position)
 {
     return position < sizeof entries / sizeof *entries ? &entries[position] : NULL;
-}
-
-const tc_catalogue_entry *tc_catalogue_at(size_t position)
-{
-    return position < sizeof simple_entries / sizeof *simple_entries ? &simple_entries[position]
-                                                                     : NULL;
 }
 
 bool tc_is_oeis_id(const char *text)
@@ -53,14 +37,6 @@ const tc_entry *tc_entry_find(const char *id)
     for (size_t i = 0; tc_entry_at(i); i++)
         if (entries[i].id[6] == last && is_same_id(id, entries[i].id))
             return &entries[i];
-    return NULL;
-}
-
-const tc_catalogue_entry *tc_catalogue_find(const char *id)
-{
-    for (size_t i = 0; tc_is_oeis_id(id) && tc_catalogue_at(i); i++)
-        if (is_same_id(id, simple_entries[i].id))
-            return &simple_entries[i];
     return NULL;
 }
 

@@ -4,8 +4,8 @@
 
 #include "problem/task.h"
 
-/* Sets the result's length and values, which point into `values`. Where a position alone does not
- * tell the statistics, their ranges are written in `room` and put at the start of its message. */
-void tc_answer(tc_result *result, tc_error *room, const tc_task *task, mpz_srcptr values);
+/* Sets the result's length, the ranges of its statistics, and its values, which point into
+ * `values`. */
+void tc_answer(tc_result *result, const tc_task *task, mpz_srcptr values);
 
 #endif

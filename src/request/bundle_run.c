@@ -81,7 +81,7 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
         run->started = tc_clock();
     }
     result.agreed = agreed.text;
-    tc_answer(&result, &doubt, task, values);
+    tc_answer(&result, task, values);
     if (!bundle->job.is_root)
         return hand_on(run, &result, true);
 

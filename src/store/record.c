@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -50,6 +51,19 @@ static void add_integer(tc_buffer *record, mpz_srcptr value)
         mpz_get_str(digits, 16, value);
 }
 
+/* Unless the one statistic is the position, the ranges lead the message: "ranges 0..4 -2..2; ". */
+static void add_message(tc_buffer *record, const tc_result *result)
+{
+    tc_error text = {"ranges"};
+    for (size_t i = 0; i < result->statistics; i++)
+        tc_set_message(&text, "%s %" PRId64 "..%" PRId64, text.message, result->least[i],
+                       (int64_t)((uint64_t)result->least[i] + result->span[i] - 1));
+    if (*result->message)
+        tc_set_message(&text, "%s; %s", text.message, result->message);
+    tc_record_add_text(record,
+                       result->statistics > 1 || result->least[0] ? text.message : result->message);
+}
+
 void tc_record_add_result(tc_buffer *record, const tc_result *result)
 {
     tc_record_add_number(record, result->index);
@@ -57,7 +71,7 @@ void tc_record_add_result(tc_buffer *record, const tc_result *result)
     tc_record_add_text(record, result->label);
     tc_record_add_text(record, result->method);
     tc_record_add_text(record, result->agreed);
-    tc_record_add_text(record, result->message);
+    add_message(record, result);
     tc_record_add_number(record, result->length);
     for (size_t k = 0; k < result->length; k++)
         add_integer(record, result->values + k);
@@ -147,6 +161,23 @@ const char *tc_field_text(tc_fields *fields)
     return field;
 }
 
+static void read_message(tc_fields *fields, tc_result *result)
+{
+    const char *at = result->message = tc_field_text(fields);
+    if (strncmp(at, "ranges ", strlen("ranges ")) != 0)
+        return;
+    const size_t most = sizeof result->span / sizeof *result->span;
+    char *end;
+    for (at += strlen("ranges"); *at == ' ' && result->statistics < most; at = end) {
+        const size_t i = result->statistics++;
+        result->least[i] = strtoll(at, &end, 10);
+        result->span[i] =
+            (uint64_t)strtoll(end + strspn(end, "."), &end, 10) - (uint64_t)result->least[i] + 1;
+        fields->bad |= !result->span[i];
+    }
+    result->message = at + strspn(at, "; ");
+}
+
 tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *values,
                           tc_error *error)
 {
@@ -156,7 +187,7 @@ tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *val
     result->label = tc_field_text(fields);
     result->method = tc_field_text(fields);
     result->agreed = tc_field_text(fields);
-    result->message = tc_field_text(fields);
+    read_message(fields, result);
     const uint64_t length = tc_field_number(fields);
     if (status > TC_CANCELLED || length > strlen(fields->next) ||
         (length > 0 && !tc_was_counted((tc_status)status)))

@@ -1,6 +1,4 @@
 /* The probability of each position of a domino, from the first engine that can find them. */
-#include "tilings/probabilities.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,41 +7,39 @@
 #include "plan/options.h"
 #include "problem/definition.h"
 
-typedef struct use {
-    tc_position position;
-    tc_position_end end;
-} use;
-
 typedef struct collector {
     const tc_task *task;
     tc_error *error;
-    use *uses;
+    tc_position *uses;
     size_t count, capacity;
 } collector;
 
 static tc_status collect(void *context, const tc_placement *piece, mpz_ptr tilings)
 {
     collector *found = context;
-    use *uses = tc_grow(found->uses, &found->capacity, found->count + 1, sizeof *uses);
+    tc_position *uses = tc_grow(found->uses, &found->capacity, found->count + 1, sizeof *uses);
     if (!uses)
         return tc_out_of_memory(found->error);
     found->uses = uses;
     const tc_point *cells = found->task->tiles.tiles[piece->tile].shapes[piece->shape].cells;
     const bool is_turned = cells[1].at[TC_ROW] < cells[0].at[TC_ROW];
     const uint64_t *from = cells[is_turned].at, *to = cells[!is_turned].at, *at = piece->offset.at;
-    use *own = &uses[found->count++];
-    *own = (use){{at[TC_ROW] + from[TC_ROW], at[TC_COL] + from[TC_COL], from[TC_ROW] == to[TC_ROW]},
-                 {at[TC_ROW] + to[TC_ROW], at[TC_COL] + to[TC_COL]}};
-    mpz_init(own->position.tilings);
-    mpz_swap(own->position.tilings, tilings);
+    tc_position *own = &uses[found->count++];
+    *own = (tc_position){.row = at[TC_ROW] + from[TC_ROW],
+                         .col = at[TC_COL] + from[TC_COL],
+                         .horizontal = from[TC_ROW] == to[TC_ROW],
+                         .end_row = at[TC_ROW] + to[TC_ROW],
+                         .end_col = at[TC_COL] + to[TC_COL]};
+    mpz_init(own->tilings);
+    mpz_swap(own->tilings, tilings);
     return TC_OK;
 }
 
 static int compare_uses(const void *left, const void *right)
 {
-    const use *a = left, *b = right;
-    const size_t first[] = {a->position.row, a->position.col, a->end.row, a->end.col},
-                 second[] = {b->position.row, b->position.col, b->end.row, b->end.col};
+    const tc_position *a = left, *b = right;
+    const size_t first[] = {a->row, a->col, a->end_row, a->end_col},
+                 second[] = {b->row, b->col, b->end_row, b->end_col};
     for (size_t i = 0; i < sizeof first / sizeof *first; i++)
         if (first[i] != second[i])
             return first[i] < second[i] ? -1 : 1;
@@ -91,44 +87,29 @@ static tc_status ask_engines(mpz_t total, collector *found, const char *method, 
     return status;
 }
 
-static tc_status name_cells(tc_found_probabilities *whole, const tc_graph *graph, tc_error *error)
+static tc_status name_cells(tc_probabilities *result, const tc_graph *graph, tc_error *error)
 {
-    const tc_probabilities *result = &whole->given;
     tc_buffer names = {0};
     for (size_t i = 0; i < 2 * result->length; i++) {
-        const tc_position_end cell =
-            i % 2 ? whole->ends[i / 2]
-                  : (tc_position_end){result->positions[i / 2].row, result->positions[i / 2].col};
+        const tc_position *at = &result->positions[i / 2];
+        const size_t row = i % 2 ? at->end_row : at->row, col = i % 2 ? at->end_col : at->col;
         /* Past the last layer of a cycle lies the first. */
-        const size_t layer = cell.col == result->cols ? 0 : cell.col;
-        tc_graph_add_cell_name(&names, graph, cell.row, layer, result->cols);
+        tc_graph_add_cell_name(&names, graph, row, col == result->cols ? 0 : col, result->cols);
         tc_buffer_add_text(&names, "\n");
     }
-    return tc_buffer_take(&names, &whole->names, error);
+    return tc_buffer_take(&names, &result->names, error);
 }
 
-/* The result takes over the integers. */
-static tc_status hand_over(tc_found_probabilities *whole, collector *found,
-                           const tc_problem *problem)
+/* Sorts the positions, and says what they lie on. */
+static tc_status describe(tc_probabilities *result, const tc_board *board,
+                          const tc_problem *problem, tc_error *error)
 {
-    tc_probabilities *result = &whole->given;
-    const tc_board *board = &found->task->board;
     result->rows = tc_board_volume(board) ? board->size[TC_ROW] : 0;
     result->cols = tc_board_volume(board) ? board->size[TC_COL] : 0;
-    whole->lattice = board->lattice;
-    result->positions = tc_alloc(found->count, sizeof *result->positions);
-    whole->ends = tc_alloc(found->count, sizeof *whole->ends);
-    if (!result->positions || !whole->ends)
-        return tc_out_of_memory(found->error);
-    if (found->count)
-        qsort(found->uses, found->count, sizeof *found->uses, compare_uses);
-    for (; result->length < found->count; result->length++) {
-        result->positions[result->length] = found->uses[result->length].position;
-        whole->ends[result->length] = found->uses[result->length].end;
-    }
-    found->count = 0;
-    return board->lattice == TC_LATTICE_NONE ? name_cells(whole, &problem->graph, found->error)
-                                             : TC_OK;
+    result->lattice = board->lattice;
+    if (result->length)
+        qsort(result->positions, result->length, sizeof *result->positions, compare_uses);
+    return board->lattice == TC_LATTICE_NONE ? name_cells(result, &problem->graph, error) : TC_OK;
 }
 
 tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_problem *problem,
@@ -140,10 +121,9 @@ tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_probl
         return tc_fail(error, TC_INVALID, "probabilities need one board of fixed size, as in 8x8");
     if (tc_problem_modulus(problem))
         return tc_fail(error, TC_INVALID, "probabilities are exact fractions; leave out --mod");
-    tc_found_probabilities *whole = tc_alloc_zero(1, sizeof *whole);
-    if (!whole)
+    tc_probabilities *result = tc_alloc_zero(1, sizeof *result);
+    if (!result)
         return tc_out_of_memory(error);
-    tc_probabilities *result = &whole->given;
     mpz_init(result->tilings);
     const tc_run run = tc_options_run(options, error);
     tc_task task = {0};
@@ -151,24 +131,16 @@ tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_probl
     tc_status status = tc_only_task(&task, problem, error);
     if (status == TC_OK)
         status = ask_engines(result->tilings, &found, options->method, &run);
+    result->positions = found.uses;
+    result->length = found.count;
     if (status == TC_OK)
-        status = hand_over(whole, &found, problem);
-    for (size_t i = 0; i < found.count; i++)
-        mpz_clear(found.uses[i].position.tilings);
-    tc_free(found.uses);
+        status = describe(result, &task.board, problem, error);
     tc_task_clear(&task);
     if (status == TC_OK)
         *probabilities = result;
     else
         tc_probabilities_free(result);
     return status;
-}
-
-void tc_probabilities_end(const tc_probabilities *found, size_t position, size_t *row, size_t *col)
-{
-    const tc_position_end end = ((const tc_found_probabilities *)found)->ends[position];
-    *row = end.row;
-    *col = end.col;
 }
 
 void tc_probabilities_free(tc_probabilities *probabilities)
@@ -179,7 +151,6 @@ void tc_probabilities_free(tc_probabilities *probabilities)
         mpz_clear(probabilities->positions[i].tilings);
     mpz_clear(probabilities->tilings);
     tc_free(probabilities->positions);
-    tc_free(((tc_found_probabilities *)probabilities)->ends);
-    tc_free(((tc_found_probabilities *)probabilities)->names);
+    tc_free(probabilities->names);
     tc_free(probabilities);
 }

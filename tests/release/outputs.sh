@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# outputs.sh [--record] [COMMAND]: COMMAND still prints what release 1.0.0 printed.
+# outputs.sh [--record] [COMMAND]: COMMAND still prints the counts and formats of release 1.0.0.
 #
 # A line of outputs.tsv is a shell command, its exit status and its standard output: short output
 # with \n for each line's end, and long output as the start of its SHA-256 hash. To pin another

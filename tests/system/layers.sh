@@ -23,7 +23,7 @@ test_no_layer_includes_one_above_it() {
 # The public header is open to every layer, so includes alone would not show such a call.
 test_no_layer_calls_a_public_function_of_one_above_it() {
     local layer
-    grep -oE '\btc_[a-z0-9_]+\(' "$TILECOUNT_SOURCE/src/tilecount.h" | sort -u >public
+    grep -ohE '\btc_[a-z0-9_]+\(' "$TILECOUNT_SOURCE"/src/tilecount*.h | sort -u >public
     : >above
     for layer in text request tilings reduce plan store engine cover problem arith base; do
         ! grep -rnFf above --include='*.[ch]' "$TILECOUNT_SOURCE/src/$layer" | grep -v '/\*\|: \* ' ||

@@ -54,13 +54,13 @@ for package in ./*.deb; do
     dpkg-deb --extract "$package" installed
 done
 rm -rf clone "tilecount-$version"
-libdir=$(dirname installed/usr/lib/*/libtilecount.so.0)
+libdir=$(dirname installed/usr/lib/*/libtilecount.so.1)
 export LD_LIBRARY_PATH=$work/$libdir PKG_CONFIG_PATH=$work/$libdir/pkgconfig
 expect 126494 digits_of installed/usr/bin/tilecount 1000x1000
 
 # The library exports what its header declares, and nothing else.
-diff <(nm -D --defined-only "$libdir/libtilecount.so.0" | awk '{print $3}' | sort) \
-    <(tr -d '\n' <installed/usr/include/tilecount.h | grep -o 'TC_API [^(#]*(' | grep -o 'tc_[a-z0-9_]*($' | tr -d '(' | sort)
+diff <(nm -D --defined-only "$libdir/libtilecount.so.1" | awk '{print $3}' | sort) \
+    <(cat installed/usr/include/tilecount*.h | tr -d '\n' | grep -o 'TC_API [^(#]*(' | grep -o 'tc_[a-z0-9_]*($' | tr -d '(' | sort)
 
 read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=$work/installed PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 \
     PKG_CONFIG_ALLOW_SYSTEM_LIBS=1 pkg-config --cflags --libs tilecount)

@@ -68,13 +68,11 @@ static void draw_position(tc_buffer *svg, const tc_position *at, mpz_srcptr tili
 
 /* On a staggered lattice a column is half a cell wide, and a row 0.87 of one high. A triangle's
  * centre is a third of the way up from its base. */
-static void draw_staggered(tc_buffer *svg, const tc_found_probabilities *whole, size_t i,
-                           size_t up_parity)
+static void draw_staggered(tc_buffer *svg, const tc_probabilities *p, size_t i, size_t up_parity)
 {
-    const tc_probabilities *p = &whole->given;
     const tc_position *at = &p->positions[i];
-    const size_t rows[] = {at->row, whole->ends[i].row}, cols[] = {at->col, whole->ends[i].col};
-    const bool triangles = whole->lattice == TC_LATTICE_TRIANGULAR;
+    const size_t rows[] = {at->row, at->end_row}, cols[] = {at->col, at->end_col};
+    const bool triangles = p->lattice == TC_LATTICE_TRIANGULAR;
     long x[2], y[2];
     for (unsigned end = 0; end < 2; end++) {
         x[end] = (long)(cols[end] + 1) * CELL / 2;
@@ -126,11 +124,10 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-void tc_draw_probabilities(tc_buffer *svg, const tc_found_probabilities *whole)
+void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities)
 {
-    const tc_probabilities *probabilities = &whole->given;
     /* The frame is measured in half cells, which leaves the labels room. */
-    const bool square = whole->lattice == TC_LATTICE_SQUARE;
+    const bool square = probabilities->lattice == TC_LATTICE_SQUARE;
     const size_t half = CELL / 2, up_parity = find_up_parity(probabilities);
     const size_t rows =
                      square ? 2 * probabilities->rows : probabilities->rows * ROW_PITCH / half + 1,
@@ -152,7 +149,7 @@ void tc_draw_probabilities(tc_buffer *svg, const tc_found_probabilities *whole)
         if (square)
             draw_position(svg, &probabilities->positions[i], probabilities->tilings, labelled);
         else
-            draw_staggered(svg, whole, i, up_parity);
+            draw_staggered(svg, probabilities, i, up_parity);
     tc_buffer_add_text(svg, "</g>\n");
     draw_legend(svg, (width - legend) * half / 2, (rows + 2 * margin) * half, legend * half);
     tc_buffer_add_text(svg, "</g>\n");

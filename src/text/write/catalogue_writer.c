@@ -43,13 +43,6 @@ static const char *kind_of(const tc_entry *entry)
                                                                                : "sequence";
 }
 
-/* A table of m x n boards is given by its options alone. */
-static const char *definition_of(const tc_entry *entry)
-{
-    const tc_catalogue_entry *simple = tc_catalogue_find(entry->id);
-    return simple ? simple->definition : entry->definition;
-}
-
 static void add_description(tc_buffer *cell, const tc_entry *entry)
 {
     tc_buffer_add_text(cell, entry->title);
@@ -68,17 +61,12 @@ static tc_status write_aligned(search wanted, tc_write_fn write, void *context, 
                          entry->order == TC_ORDER_SPLIT      ? "rows of "
                          : entry->order != TC_ORDER_SEQUENCE ? "table "
                                                              : "",
-                         definition_of(entry), entry->is_root ? ", sqrt(count/2^n)" : "");
+                         entry->definition, entry->is_root ? ", sqrt(count/2^n)" : "");
         add_description(tc_grid_add(&grid), entry);
     }
     const tc_status status = tc_grid_write(&grid, 'l', write, context, error);
     tc_grid_clear(&grid);
     return status;
-}
-
-tc_status tc_catalogue_write(tc_format format, tc_write_fn write, void *context, tc_error *error)
-{
-    return tc_catalogue_search((const char *[]){""}, 0, format, write, context, error);
 }
 
 tc_status tc_catalogue_search(const char *const *words, size_t count, tc_format format,
@@ -97,7 +85,7 @@ tc_status tc_catalogue_search(const char *const *words, size_t count, tc_format 
     for (size_t i = 0; (entry = next_match(wanted, &i));) {
         tc_records_text(&records, names[0], entry->id);
         tc_records_index(&records, names[1], entry->offset);
-        tc_records_text(&records, names[2], definition_of(entry));
+        tc_records_text(&records, names[2], entry->definition);
         tc_records_text(&records, names[3], entry->conventions ? entry->conventions : "");
         tc_records_text(&records, names[4], kind_of(entry));
         tc_records_text(&records, names[5], entry->title);

@@ -31,13 +31,12 @@ static void add_header(tc_buffer *text, tc_format format, bool named)
     tc_buffer_format(text, "%snumerator%sdenominator%sprobability\n", gap, gap, gap);
 }
 
-static void add_place(tc_buffer *text, tc_format format, const tc_found_probabilities *all,
-                      size_t i)
+static void add_place(tc_buffer *text, tc_format format, const tc_probabilities *all, size_t i)
 {
-    const tc_position *at = &all->given.positions[i];
+    const tc_position *at = &all->positions[i];
     const char *gap = joints[format][0], *direction = at->horizontal ? "horizontal" : "vertical";
     if (all->lattice == TC_LATTICE_HEXAGONAL && !at->horizontal)
-        direction = all->ends[i].col < at->col ? "down-left" : "down-right";
+        direction = at->end_col < at->col ? "down-left" : "down-right";
     if (format == TC_FORMAT_JSON)
         tc_buffer_format(text, "{\"row\":%zu,\"col\":%zu,\"direction\":\"%s\"", at->row + 1,
                          at->col + 1, direction);
@@ -84,24 +83,23 @@ static void add_fraction(tc_buffer *text, const char *const before[4], const tc_
 tc_status tc_probabilities_report(const tc_probabilities *found, tc_format format,
                                   tc_write_fn write, void *context, tc_error *error)
 {
-    const tc_found_probabilities *whole = (const tc_found_probabilities *)found;
     if (format > TC_FORMAT_JSON && format != TC_FORMAT_SVG)
         return tc_fail(error, TC_INVALID,
                        "probabilities are written as plain, csv, tsv, json or svg");
-    if (format == TC_FORMAT_SVG && whole->lattice == TC_LATTICE_NONE)
+    if (format == TC_FORMAT_SVG && found->lattice == TC_LATTICE_NONE)
         return tc_fail(error, TC_INVALID, "a graph has no picture; write plain, csv, tsv or json");
     tc_buffer text = {0};
     tc_status status = TC_OK;
     if (format == TC_FORMAT_SVG) {
-        tc_draw_probabilities(&text, whole);
+        tc_draw_probabilities(&text, found);
     } else {
-        const char *names = whole->names;
+        const char *names = found->names;
         add_header(&text, format, names != NULL);
         for (size_t i = 0; i < found->length && status == TC_OK; i++) {
             if (names)
                 add_vertices(&text, format, &names);
             else
-                add_place(&text, format, whole, i);
+                add_place(&text, format, found, i);
             add_fraction(&text, joints[format], &found->positions[i], found->tilings);
             if (text.length >= FLUSH_BYTES)
                 status = tc_buffer_flush(&text, write, context, error);
@@ -111,11 +109,4 @@ tc_status tc_probabilities_report(const tc_probabilities *found, tc_format forma
         status = tc_buffer_flush(&text, write, context, error);
     tc_buffer_clear(&text);
     return status;
-}
-
-tc_status tc_probabilities_write(const tc_probabilities *probabilities, tc_format format,
-                                 tc_write_fn write, void *context, tc_error *error)
-{
-    const tc_found_probabilities on_squares = {*probabilities, TC_LATTICE_SQUARE};
-    return tc_probabilities_report(&on_squares.given, format, write, context, error);
 }

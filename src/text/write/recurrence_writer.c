@@ -132,12 +132,6 @@ static tc_status write_recurrence(const tc_recurrence *recurrence, const finding
     return status;
 }
 
-tc_status tc_recurrence_write(const tc_recurrence *recurrence, tc_format format, tc_write_fn write,
-                              void *context, tc_error *error)
-{
-    return write_recurrence(recurrence, &(findings){0}, format, write, context, error);
-}
-
 /* The proof of the growth constant needs terms that are never negative. */
 static tc_status rule_out_negative_terms(bool *none, const tc_problem *family, uint64_t n,
                                          tc_error *error)

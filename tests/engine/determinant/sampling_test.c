@@ -207,9 +207,8 @@ START_TEST(samples_use_each_domino_as_often_as_they_should)
     ck_assert_int_eq(sample_dominoes(&c->task, &random, samples, &run, tally_dominoes, &t), TC_OK);
     for (size_t i = 0; i < exact->length; i++) {
         const tc_position *at = &exact->positions[i];
-        size_t row, col;
-        tc_probabilities_end(exact, i, &row, &col);
-        ck_assert(row == at->row + !at->horizontal && col == at->col + at->horizontal);
+        ck_assert(at->end_row == at->row + !at->horizontal &&
+                  at->end_col == at->col + at->horizontal);
         const double p = mpz_get_d(at->tilings) / mpz_get_d(exact->tilings);
         const unsigned uses = t.uses[2 * (at->col * t.rows + at->row) + at->horizontal];
         ck_assert_double_le(fabs(uses - p * samples), 5.5 * sqrt(samples * p * (1 - p)) + 3);
@@ -426,12 +425,12 @@ START_TEST(probabilities_are_written_as_reduced_fractions)
     ck_assert_int_eq(tc_probabilities_find(&found, problem, NULL, NULL), TC_OK);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         tc_buffer text = {0};
-        ck_assert_int_eq(tc_probabilities_write(found, cases[i].format, keep_text, &text, NULL),
+        ck_assert_int_eq(tc_probabilities_report(found, cases[i].format, keep_text, &text, NULL),
                          TC_OK);
         ck_assert_ptr_nonnull(strstr(text.text, cases[i].part));
         tc_buffer_clear(&text);
     }
-    ck_assert_int_eq(tc_probabilities_write(found, TC_FORMAT_BFILE, keep_text, NULL, NULL),
+    ck_assert_int_eq(tc_probabilities_report(found, TC_FORMAT_BFILE, keep_text, NULL, NULL),
                      TC_INVALID);
     tc_probabilities_free(found);
     tc_problem_free(problem);

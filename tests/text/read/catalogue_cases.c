@@ -15,9 +15,11 @@ static tc_status add_term(void *context, const tc_result *result)
 
 START_TEST(conventions_fill_the_indices_before_the_first_board)
 {
-    const tc_catalogue_entry *entry;
+    const tc_entry *entry;
     size_t position = 0;
-    for (; (entry = tc_catalogue_at(position)); position++) {
+    for (; (entry = tc_entry_at(position)); position++) {
+        if (entry->order != TC_ORDER_SEQUENCE)
+            continue;
         tc_problem *problem = parse_problem(entry->id);
         uint64_t conventions = entry->conventions != NULL;
         for (const char *at = entry->conventions; at && *at; at++)
@@ -29,8 +31,8 @@ START_TEST(conventions_fill_the_indices_before_the_first_board)
         tc_problem_free(problem);
     }
     ck_assert_uint_gt(position, 30);
-    ck_assert_ptr_eq(tc_catalogue_find("a4003"), tc_catalogue_find("A004003"));
-    ck_assert_ptr_null(tc_catalogue_find("A0040030"));
+    ck_assert_ptr_eq(tc_entry_find("a4003"), tc_entry_find("A004003"));
+    ck_assert_ptr_null(tc_entry_find("A0040030"));
 }
 END_TEST
 

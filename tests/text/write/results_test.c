@@ -118,10 +118,10 @@ START_TEST(a_recurrence_reads_as_in_an_oeis_entry)
     tc_buffer output = {0};
     ck_assert_int_eq(tc_problem_parse(&family, "4xn", NULL), TC_OK);
     ck_assert_int_eq(tc_recurrence_find(&recurrence, family, NULL, NULL), TC_OK);
-    ck_assert_int_eq(tc_recurrence_write(recurrence, TC_FORMAT_PLAIN, collect, &output, NULL),
-                     TC_OK);
-    ck_assert_int_eq(tc_recurrence_write(recurrence, TC_FORMAT_JSON, collect, &output, NULL),
-                     TC_OK);
+    ck_assert_int_eq(
+        tc_recurrence_report(recurrence, family, TC_FORMAT_PLAIN, collect, &output, NULL), TC_OK);
+    ck_assert_int_eq(
+        tc_recurrence_report(recurrence, family, TC_FORMAT_JSON, collect, &output, NULL), TC_OK);
     ck_assert(strstr(text_of(&output), "a(n) = a(n-1) + 5*a(n-2) + a(n-3) - a(n-4) for n >= 4.\n"
                                        "G.f.: (1 - x^2)/(1 - x - 5*x^2 - x^3 + x^4).\n"));
     ck_assert(strstr(text_of(&output), "{\"order\":4,\"signature\":[\"1\",\"5\",\"1\",\"-1\"],"));
