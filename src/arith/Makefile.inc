@@ -7,8 +7,10 @@ libcore_la_SOURCES += \
 	%D%/packing.c %D%/packing.h %D%/parity_factors.c %D%/parity_factors.h %D%/periods.c \
 	%D%/periods.h %D%/powers.c %D%/powers.h %D%/powers_kernel.h %D%/primality.c \
 	%D%/primality.h %D%/primes.c %D%/primes.h
+libcore_la_SOURCES += %D%/assembly.c %D%/residues.c %D%/residues.h
 libavx2_la_SOURCES += %D%/cyclic_avx2.c %D%/powers_avx2.c
 libavx512_la_SOURCES += %D%/cyclic_avx512.c %D%/powers_avx512.c
 
 check_PROGRAMS += tests/arith/arith_test
+check_PROGRAMS += tests/arith/residues_test
 tests_arith_arith_test_SOURCES = tests/arith/arith_test.c

@@ -108,12 +108,31 @@ static size_t search_segment(uint64_t *primes, size_t wanted, uint64_t k, size_t
     return found;
 }
 
+static size_t find_short_primes(uint64_t *primes, size_t count, uint64_t window,
+                                const tc_prime_family *family)
+{
+    uint64_t earlier = window * family->per_window;
+    size_t found = 0;
+    for (uint64_t k = top_of(family);
+         k > bottom_of(family) && found < count && found < family->per_window; k--) {
+        if (!tc_is_prime(k * family->step + 1))
+            continue;
+        if (earlier)
+            earlier--;
+        else
+            primes[found++] = k * family->step + 1;
+    }
+    return found;
+}
+
 tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, size_t count,
                               uint64_t *primes, tc_error *error)
 {
     const tc_prime_family *family = &source->family;
     size_t found = 0;
-    if (window <= tc_prime_windows(family)) {
+    if (family->bits < TC_LONG_PRIME_BITS) {
+        found = find_short_primes(primes, count, window, family);
+    } else if (window <= tc_prime_windows(family)) {
         const uint64_t span = span_of(family), bottom = bottom_of(family);
         uint64_t k = top_of(family) - window * span;
         const uint64_t end = k - bottom > span ? k - span : bottom;

@@ -11,9 +11,13 @@ bool tc_is_prime(uint64_t n);
  * shard finds its own primes without finding anyone else's. Stored checkpoints and shards rely
  * on this rule: with top = floor((2^bits - 2) / step) and span = ceil(bits / 2) * per_window +
  * 2048, window w holds the `per_window` largest primes k * step + 1 with top - (w + 1) * span < k
- * <= top - w * span. A span can expect at least 1.44 * per_window + 93 primes. */
+ * <= top - w * span. A span can expect at least 1.44 * per_window + 93 primes.
+ *
+ * Primes of fewer than TC_LONG_PRIME_BITS are too few to leave such gaps, so their windows take
+ * them in turn from the largest. */
+enum { TC_LONG_PRIME_BITS = 26 };
 typedef struct tc_prime_family {
-    unsigned bits;     /* 26 to 63 */
+    unsigned bits;     /* 14 to 63 */
     uint64_t step;     /* even */
     size_t per_window; /* at least 1 */
 } tc_prime_family;
@@ -40,8 +44,8 @@ tc_status tc_prime_source_new(tc_prime_source **source, const tc_prime_family *f
                               tc_error *error);
 void tc_prime_source_free(tc_prime_source *source);
 
-/* The first `count` <= per_window primes of a window, descending. TC_LIMIT if it has too few, or
- * they are too small. */
+/* The first `count` primes of a window, descending. Only a window of long primes has more than
+ * per_window. TC_LIMIT if it has too few, or they are too small. */
 tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, size_t count,
                               uint64_t *primes, tc_error *error);
 

@@ -6,12 +6,29 @@
 
 #include "base/memory.h"
 
-/* A block starts with its own size, on a cache line of its own. */
 enum { HEADER = 64, WORK_WORTH_THREADS = 1 << 14 };
 
-static size_t block_bytes(const void *items)
+/* Stands before the items of a block, on a cache line of its own. */
+typedef struct tc_block_header {
+    size_t bytes; /* with the header's */
+    struct tc_block_header *later, *earlier;
+} header;
+
+static header *header_of(void *items)
 {
-    return items ? *(const size_t *)(const void *)((const char *)items - HEADER) : HEADER;
+    return (void *)((char *)items - HEADER);
+}
+
+static size_t block_bytes(void *items)
+{
+    return items ? header_of(items)->bytes : HEADER;
+}
+
+/* It is held for a few instructions, so waiting threads spin. */
+static void lock_blocks(tc_budget *budget)
+{
+    while (atomic_exchange(&budget->blocks_locked, true))
+        ;
 }
 
 static void refuse(tc_budget *budget, bool by_limit)
@@ -46,13 +63,18 @@ void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
     if (tc_budget_charge(budget, (double)count * (double)size + HEADER) != TC_OK)
         return NULL;
     const size_t bytes = count * size + HEADER;
-    size_t *block = tc_pages_alloc(bytes);
+    header *block = tc_pages_alloc(bytes);
     if (!block) {
         budget->used -= bytes;
         refuse(budget, false);
         return NULL;
     }
-    *block = bytes;
+    lock_blocks(budget);
+    *block = (header){.bytes = bytes, .earlier = budget->blocks};
+    if (block->earlier)
+        block->earlier->later = block;
+    budget->blocks = block;
+    budget->blocks_locked = false;
     return (char *)block + HEADER;
 }
 
@@ -60,9 +82,23 @@ void tc_budget_free(tc_budget *budget, void *items)
 {
     if (!items)
         return;
-    const size_t bytes = block_bytes(items);
-    tc_pages_free((char *)items - HEADER, bytes);
-    budget->used -= bytes;
+    header *block = header_of(items);
+    lock_blocks(budget);
+    if (block->earlier)
+        block->earlier->later = block->later;
+    if (block->later)
+        block->later->earlier = block->earlier;
+    else
+        budget->blocks = block->earlier;
+    budget->blocks_locked = false;
+    budget->used -= block->bytes;
+    tc_pages_free(block, block->bytes);
+}
+
+void tc_budget_clear(tc_budget *budget)
+{
+    while (budget->blocks)
+        tc_budget_free(budget, (char *)budget->blocks + HEADER);
 }
 
 void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size)

@@ -6,9 +6,13 @@
 
 #include "base/meter.h"
 
-/* Threads may allocate at once, but only one may tick. */
+/* Starts zeroed but for its run. It owns its blocks: tc_budget_clear() frees those that remain, so
+ * a block need be freed by itself only to make room. Threads may allocate at once, but only one may
+ * tick. */
 typedef struct tc_budget {
     const tc_run *run;
+    struct tc_block_header *blocks; /* the latest, which leads to the others */
+    atomic_bool blocks_locked;
     _Atomic uint64_t used; /* bytes */
     tc_meter meter;
     double alone_until; /* by tc_clock(): when to try threads again */
@@ -28,7 +32,12 @@ static inline void tc_budget_refund(tc_budget *budget, uint64_t bytes)
 
 /* Zeroed and on a 64-byte boundary. NULL stands for TC_LIMIT, with the run's message set. */
 void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size);
+
+/* The block must be this budget's own, or NULL. */
 void tc_budget_free(tc_budget *budget, void *items);
+
+/* Frees every block. The budget may then be used again. */
+void tc_budget_clear(tc_budget *budget);
 
 /* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
 void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size);

@@ -11,6 +11,7 @@
 #define TC_LONGEST_SECONDS (100 * 365.25 * 86400)
 
 typedef struct tc_snapshot_folder tc_snapshot_folder;
+typedef struct tc_residue_store tc_residue_store;
 
 /* What a running engine may use. It keeps under machine.memory, or fails with TC_LIMIT. */
 typedef struct tc_run {
@@ -21,6 +22,7 @@ typedef struct tc_run {
     double time_limit, deadline;   /* seconds, and by tc_clock(); both 0 for none */
     tc_snapshot_folder *snapshots; /* NULL without a checkpoint */
     uint64_t snapshot_key;
+    const tc_residue_store *residue_store; /* NULL without a checkpoint or shard */
 } tc_run;
 
 static inline double tc_run_seconds_left(const tc_run *run)

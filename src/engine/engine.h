@@ -6,7 +6,7 @@
 #ifndef TC_ENGINE_ENGINE_H
 #define TC_ENGINE_ENGINE_H
 
-#include "arith/primes.h"
+#include "arith/residues.h"
 #include "base/random.h"
 #include "base/run.h"
 #include "problem/features.h"
@@ -23,7 +23,8 @@ typedef struct tc_query {
     mpz_srcptr modulus;      /* NULL for exact values. An engine may refuse a modulus: the planner
                                 also asks without it, and reduces */
     const tc_series *series; /* NULL for one board */
-    bool wants_residues;     /* for shards and checkpoints: take that route if there is one */
+    uint64_t shards;         /* if not 0, so many runs will share the count if it goes by residues:
+                                take that route where one run's share beats the usual route */
     bool alternate;          /* TC_ALTERNATE_SWEEP: sweep unlike the usual way, or refuse */
     unsigned route;          /* that the engine's own estimate chose; 0 leaves it to choose */
 } tc_query;
@@ -33,7 +34,9 @@ typedef struct tc_cost {
     double bytes;   /* peak memory */
     double bits;    /* likely size of the largest exact value */
     bool rough;     /* only a guess: good for ranking, but no ground to refuse or to promise */
-    bool residues;  /* go by open() and residues(), not count(); never with a modulus or series */
+    /* count() gives just what one call of tc_count_by_residues() does, with a named factoring. So
+     * shards can share the count, and a checkpoint keeps its residues. Never with a modulus. */
+    bool residues;
     bool vectorised;
     unsigned route; /* if not 0, which of its ways the engine would go: it is told this again */
     bool saves;     /* count() or series() keeps snapshots, so a checkpoint needs no residues */
@@ -41,25 +44,6 @@ typedef struct tc_cost {
      * it sends. Both are 0 where process 0 works alone. */
     double imbalance, traffic;
 } tc_cost;
-
-/* A non-negative part of a count, made from `columns` integers that the driver rebuilds from
- * residues. It is their product, with the first `squared` taken twice. With a conductor they are
- * signed coordinates instead, and it is their tc_period_norm(). */
-typedef struct tc_factor {
-    uint64_t bits; /* proved: every integer is below 2^bits in size */
-    uint64_t columns, squared, conductor;
-    tc_prime_family primes; /* a window is the unit of work that is threaded, shared and saved */
-} tc_factor;
-
-/* The count is the product of the factors. A split count has one, of one column, for each of its
- * values. All but `concurrent` depends on the query alone, never on the machine. */
-typedef struct tc_factoring {
-    size_t count;
-    const tc_factor *factors; /* owned by the engine's state */
-    unsigned concurrent; /* how many one-thread residues() calls may run at once within the memory;
-                            0 or 1: one call at a time, which gets all the threads */
-    const char *stored_name; /* that checkpoints know these residues by; NULL for the engine's */
-} tc_factoring;
 
 /* The terms of a strip, from length `from` on, obey a linear recurrence of at most this order. */
 typedef struct tc_order_bound {
@@ -109,15 +93,6 @@ typedef struct tc_engine {
      * as it can. */
     tc_status (*series)(const tc_query *query, const tc_run *run, tc_term_fn receive,
                         void *context);
-
-    /* The route by residues. The query outlives the state; a failed open() leaves none.
-     * residues() sets out[i * width + j] to column j of one factor, or value j of a split count,
-     * modulo primes[i], for the first `count` primes of one window. */
-    tc_status (*open)(void **state, tc_factoring *factoring, const tc_query *query,
-                      const tc_run *run);
-    tc_status (*residues)(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
-                          size_t count, const tc_run *run);
-    void (*close)(void *state);
 
     /* A proved bound for a strip that has no holes; the task's size along `axis` is ignored. */
     tc_status (*order_bound)(tc_order_bound *bound, const tc_task *task, unsigned axis,

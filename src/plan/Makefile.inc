@@ -5,8 +5,7 @@ libcore_la_SOURCES += \
 	%D%/execute.c \
 	%D%/options.c %D%/options.h \
 	%D%/plan.h \
-	%D%/rebuild.c %D%/rebuild.h \
-	%D%/residues.c %D%/residues.h \
+	%D%/storage.c \
 	%D%/work.c %D%/work.h
 
 check_PROGRAMS += tests/plan/features_test

@@ -83,7 +83,7 @@ void tc_cost_add(tc_cost *total, const tc_cost *part)
 tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     return (tc_query){query->task,     plan->exact_first ? NULL : query->modulus,
-                      query->series,   plan->wants_residues,
+                      query->series,   plan->shards,
                       work->alternate, plan->cost.route};
 }
 
@@ -188,7 +188,7 @@ static void enter_engines(contest *state, bool wants_residues)
                             .engine = engine,
                             .means = means,
                             .exact_first = exact_first,
-                            .wants_residues = wants_residues};
+                            .shards = wants_residues ? UINT32_MAX : 0};
             if (price(&plan, query, work, state->machine, NULL) == TC_OK)
                 enter(state, &plan);
         }
@@ -244,7 +244,7 @@ static tc_means savers(void)
 {
     tc_means means = 0;
     for (size_t i = 0; tc_engines[i]; i++)
-        means |= (tc_means)(tc_engines[i]->survey && !tc_engines[i]->open) << i;
+        means |= (tc_means)(tc_engines[i] == &tc_transfer_indexed_engine) << i;
     return means;
 }
 

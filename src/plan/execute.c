@@ -1,26 +1,17 @@
 /* Carries out a plan. */
-#include "arith/decimal.h"
 #include "base/memory.h"
 #include "plan/plan.h"
-#include "plan/residues.h"
 
-/* An engine's run. With a checkpoint, its snapshots are named by all that it is asked. */
-static tc_status start_run(tc_run *run, const tc_plan *plan, const tc_query *asked, tc_work *work)
+/* Below this, waking the threads costs more than they save. */
+#define WORTH_THREADS_SECONDS 5e-4
+
+static tc_status start_run(tc_run *run, tc_storage *storage, const tc_plan *plan,
+                           const tc_query *asked, tc_work *work)
 {
     *run = tc_work_run(work);
-    if (!work->checkpoint || !plan->cost.saves)
-        return TC_OK;
-    tc_buffer name = {0};
-    tc_task_describe(&name, asked->task);
-    tc_buffer_format(&name, " %s %d %d ", plan->engine->name, asked->alternate,
-                     asked->series ? (int)asked->series->axis : -1);
-    if (asked->modulus)
-        tc_buffer_add_integer(&name, asked->modulus, 1);
-    run->snapshots = tc_checkpoint_snapshots(work->checkpoint);
-    run->snapshot_key = tc_hash(TC_HASH_START, name.text, name.length);
-    const bool failed = name.failed;
-    tc_buffer_clear(&name);
-    return failed ? tc_out_of_memory(work->error) : TC_OK;
+    if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
+        run->machine.threads = 1;
+    return tc_storage_attach(storage, run, plan, asked, work);
 }
 
 static void note_start(const tc_plan *plan, const tc_query *query, const tc_work *work)
@@ -68,10 +59,9 @@ static tc_status count_by_engine(mpz_ptr values, const tc_plan *plan, const tc_q
                                  tc_work *work)
 {
     const tc_query asked = tc_plan_query(plan, query, work);
-    if (plan->cost.residues)
-        return tc_count_by_residues(values, plan, &asked, work);
     tc_run run;
-    TC_TRY(start_run(&run, plan, &asked, work));
+    tc_storage storage;
+    TC_TRY(start_run(&run, &storage, plan, &asked, work));
     const tc_status status = plan->engine->count(values, &asked, &run);
     if (status != TC_UNSUPPORTED)
         return status;
@@ -131,7 +121,8 @@ tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *wo
 {
     const tc_query asked = tc_plan_query(plan, query, work);
     tc_run run;
-    TC_TRY(start_run(&run, plan, &asked, work));
+    tc_storage storage;
+    TC_TRY(start_run(&run, &storage, plan, &asked, work));
     note_start(plan, query, work);
     if (!plan->exact_first)
         return plan->engine->series(&asked, &run, receive, context);

@@ -9,10 +9,10 @@ typedef struct tc_plan {
     const char *method;
     const tc_engine *engine;
     const tc_reduction *reduction;
-    tc_means means;      /* that one engine or reduction */
-    bool exact_first;    /* count exactly, then apply the modulus */
-    bool wants_residues; /* as the engine was asked */
-    uint64_t cells;      /* that an engine is given: a floor under a rough cost */
+    tc_means means;   /* that one engine or reduction */
+    bool exact_first; /* count exactly, then apply the modulus */
+    uint64_t shards;  /* as the engine was asked */
+    uint64_t cells;   /* that an engine is given: a floor under a rough cost */
     tc_cost cost;
 } tc_plan;
 
@@ -65,6 +65,18 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
 
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
                          tc_term_fn receive, void *context);
+
+/* What an engine's run keeps its work through. */
+typedef struct tc_storage {
+    const tc_plan *plan;
+    const tc_work *work;
+    tc_count_name name;
+    tc_residue_store residues;
+} tc_storage;
+
+/* Gives the run the work's checkpoint and shard, if it has any. The storage must outlive it. */
+tc_status tc_storage_attach(tc_storage *storage, tc_run *run, const tc_plan *plan,
+                            const tc_query *asked, const tc_work *work);
 
 /* Chooses and counts. */
 tc_status tc_evaluate(mpz_ptr values, const tc_task *task, mpz_srcptr modulus, tc_work *work);

@@ -1,7 +1,12 @@
 /* From the values of a task to those that a caller sees. */
 #include "request/answer.h"
 
-#include "plan/rebuild.h"
+size_t tc_trimmed_length(mpz_srcptr values, size_t width)
+{
+    while (width > 1 && mpz_sgn(values + width - 1) == 0)
+        width--;
+    return width;
+}
 
 void tc_answer(tc_result *result, const tc_task *task, mpz_srcptr values)
 {

@@ -8,4 +8,7 @@
  * `values`. */
 void tc_answer(tc_result *result, const tc_task *task, mpz_srcptr values);
 
+/* How many values of a count are reported: up to the last that is not 0, and at least one. */
+size_t tc_trimmed_length(mpz_srcptr values, size_t width);
+
 #endif

@@ -7,8 +7,9 @@
 #include "arith/periods.h"
 #include "base/memory.h"
 #include "plan/options.h"
-#include "plan/rebuild.h"
+#include "request/answer.h"
 #include "request/outbox.h"
+#include "store/shard.h"
 
 typedef enum record_kind { FACTORS, WINDOW, RESULT } record_kind;
 
@@ -159,7 +160,9 @@ static tc_status merge_factor(tc_assembly *assembly, merger *state, record *fact
     factor.bits = tc_field_number(fields);
     factor.columns = tc_field_number(fields);
     factor.squared = tc_field_number(fields);
-    factor.conductor = tc_field_number(fields);
+    const uint64_t conductor = tc_field_number(fields);
+    factor.is_signed = conductor == TC_STORED_SIGNED;
+    factor.conductor = factor.is_signed ? 0 : conductor;
     const uint64_t primes = tc_field_number(fields);
     const uint64_t per_window = tc_field_number(fields);
     if (fields->bad || !is_sound(&factor, assembly->width) || primes == 0 || per_window == 0 ||

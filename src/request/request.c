@@ -1,6 +1,7 @@
 /* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "problem/definition.h"
 #include "reduce/reductions.h"
 #include "request/bundle.h"
@@ -50,8 +51,12 @@ static tc_status count_windows(const tc_bundle *bundle, tc_work *work)
     if (!plan.engine || !plan.cost.residues)
         return tc_fail(work->error, TC_LIMIT, "%s cannot be split by moduli within the memory",
                        tc_task_name(query.task).text);
+    tc_integers unset;
+    TC_TRY(tc_integers_init(&unset, tc_task_width(query.task), work->error));
     tc_work_begin(work);
-    return tc_work_verdict(work, tc_plan_count(NULL, &plan, &query, work), query.task);
+    const tc_status status = tc_plan_count(unset.values, &plan, &query, work);
+    tc_integers_clear(&unset);
+    return tc_work_verdict(work, status, query.task);
 }
 
 /* Does the shard's part of one count, if that count can be split by moduli. */

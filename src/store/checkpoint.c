@@ -219,6 +219,17 @@ tc_status tc_checkpoint_save_result(tc_checkpoint *checkpoint, const tc_result *
     return save(checkpoint, &record, error);
 }
 
+uint64_t tc_residues_key(const tc_count_name *name, const tc_factoring *factoring, size_t factor)
+{
+    const tc_factor *own = &factoring->factors[factor];
+    char text[256];
+    const int length = snprintf(
+        text, sizeof text, " %.64s %d %zu %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %" PRIu64 " %zu",
+        factoring->name, name->alternate, factoring->count, own->bits, own->columns, own->conductor,
+        own->primes.bits, own->primes.step, own->primes.per_window);
+    return tc_hash(name->task, text, (size_t)length);
+}
+
 tc_status tc_checkpoint_save_window(tc_checkpoint *checkpoint, uint64_t key,
                                     const tc_window *window, tc_error *error)
 {

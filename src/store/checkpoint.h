@@ -30,7 +30,15 @@ tc_status tc_checkpoint_tend(tc_checkpoint *checkpoint, tc_error *error);
 tc_status tc_checkpoint_save_result(tc_checkpoint *checkpoint, const tc_result *result,
                                     tc_error *error);
 
-/* `key` tells apart the counts that one request makes. */
+/* Tells apart the counts that one request makes. */
+typedef struct tc_count_name {
+    uint64_t task; /* the hash of its description */
+    bool alternate;
+} tc_count_name;
+
+/* A hash of all that the residues of one factor depend on. */
+uint64_t tc_residues_key(const tc_count_name *name, const tc_factoring *factoring, size_t factor);
+
 tc_status tc_checkpoint_save_window(tc_checkpoint *checkpoint, uint64_t key,
                                     const tc_window *window, tc_error *error);
 

@@ -3,19 +3,12 @@
 #ifndef TC_STORE_RECORD_H
 #define TC_STORE_RECORD_H
 
+#include "arith/residues.h"
 #include "base/buffer.h"
 
 /* 64-bit FNV-1a, continued from `hash`. It catches every change of one byte. */
 #define TC_HASH_START 0xcbf29ce484222325U
 uint64_t tc_hash(uint64_t hash, const char *bytes, size_t length);
-
-/* The residues of one factor modulo the primes of one window. */
-typedef struct tc_window {
-    uint64_t factor, number;
-    size_t count, width;
-    uint64_t *primes;
-    uint64_t *residues; /* `width` for each prime */
-} tc_window;
 
 /* A record starts with tc_buffer_add_text() of its keyword into an empty buffer. */
 void tc_record_add_number(tc_buffer *record, uint64_t number);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 
 /* Parts past this many are dealt no whole jobs. */
 enum { MAX_LOADS = 1 << 16 };
@@ -136,20 +137,20 @@ tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error
 }
 
 tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char *method,
-                                 size_t width, const tc_factoring *factoring, tc_error *error)
+                                 const tc_factoring *factoring, tc_error *error)
 {
     tc_buffer record = start_record("factors");
     tc_record_add_text(&record, label);
     tc_record_add_text(&record, method);
     const size_t named = record.length;
-    tc_record_add_number(&record, width);
+    tc_record_add_number(&record, factoring->width);
     tc_record_add_number(&record, factoring->count);
     for (size_t i = 0; i < factoring->count; i++) {
         const tc_factor *factor = &factoring->factors[i];
         tc_record_add_number(&record, factor->bits);
         tc_record_add_number(&record, factor->columns);
         tc_record_add_number(&record, factor->squared);
-        tc_record_add_number(&record, factor->conductor);
+        tc_record_add_number(&record, factor->is_signed ? TC_STORED_SIGNED : factor->conductor);
         tc_record_add_number(&record, tc_factor_primes(factor));
         tc_record_add_number(&record, factor->primes.per_window);
     }

@@ -2,11 +2,13 @@
 #ifndef TC_STORE_SHARD_H
 #define TC_STORE_SHARD_H
 
-#include "engine/engine.h"
 #include "store/record.h"
 
 #define TC_SHARD_MAGIC "tilecount-shard"
 enum { TC_SHARD_VERSION = 1 };
+
+/* In place of a conductor, which is never 1, this marks a factor that may be negative. */
+enum { TC_STORED_SIGNED = 1 };
 
 typedef struct tc_load {
     uint64_t weight, part;
@@ -36,12 +38,6 @@ tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error
 
 /* Says how the windows of all parts make up the request's one count. */
 tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char *method,
-                                 size_t width, const tc_factoring *factoring, tc_error *error);
-
-/* The primes that a factor takes: enough for its bound, and a spare to confirm the result. */
-static inline uint64_t tc_factor_primes(const tc_factor *factor)
-{
-    return tc_primes_for_bits(&factor->primes, factor->bits) + 1;
-}
+                                 const tc_factoring *factoring, tc_error *error);
 
 #endif

@@ -48,8 +48,8 @@ static tc_status try_engine(trial *test, size_t row, bool wants_residues, tc_wor
     if (!tc_task_is_within(test->query.task, engine->supports))
         return TC_OK;
     tc_query asked = test->query;
-    asked.wants_residues = wants_residues;
-    tc_plan plan = {.method = engine->method, .engine = engine, .wants_residues = wants_residues};
+    asked.shards = wants_residues ? UINT32_MAX : 0;
+    tc_plan plan = {.method = engine->method, .engine = engine, .shards = asked.shards};
     if (engine->estimate(&plan.cost, &asked, &work->machine, NULL) != TC_OK) {
         plan.exact_first = true;
         asked.modulus = NULL;

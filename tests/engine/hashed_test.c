@@ -61,7 +61,7 @@ static void random_rectangle(tc_task *task, tc_random *random, const char *optio
 static void agrees_with_enumeration(const tc_task *task, tc_random *random)
 {
     const tc_query query = {.task = task,
-                            .wants_residues = tc_random_below(random, 4) == 0,
+                            .shards = tc_random_below(random, 4) == 0,
                             .alternate = tc_random_below(random, 4) == 0};
     test_engines_agree(frontier, &tc_backtrack_engine, &query, any_machine(random));
 }
@@ -212,7 +212,7 @@ START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
     run_query(&exact, &(tc_query){.task = &task, .alternate = true}, best_machine());
     ck_assert_uint_gt(mpz_sizeinbase(exact.values, 2), 128);
     for (unsigned way = 0; way < 2 * ((unsigned)tc_simd_available() + 1); way++) {
-        run_query(&other, &(tc_query){.task = &task, .wants_residues = way % 2},
+        run_query(&other, &(tc_query){.task = &task, .shards = way % 2},
                   test_machine((tc_simd)(way / 2), 1));
         ck_assert_int_eq(mpz_cmp(other.values, exact.values), 0);
         tc_integers_clear(&other);

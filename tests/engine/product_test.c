@@ -198,20 +198,24 @@ START_TEST(reference_residues_are_reproduced)
 }
 END_TEST
 
+static tc_status expect_factoring(void *context, const tc_factoring *factoring, tc_error *error)
+{
+    (void)context, (void)error;
+    ck_assert_uint_eq(factoring->count, 1);
+    ck_assert_uint_eq(factoring->factors[0].columns, 8);
+    ck_assert_uint_eq(factoring->factors[0].bits, 57727);
+    ck_assert_uint_eq(factoring->factors[0].primes.step, 2018);
+    return TC_CANCELLED;
+}
+
 /* Stored checkpoints rely on the bound. The count has 8 times 53582 bits. */
 START_TEST(the_factoring_is_fixed_and_tight)
 {
     tc_task task;
     test_task(&task, "1008x1012");
-    void *state = NULL;
-    tc_factoring factoring;
-    const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1)};
-    ck_assert_int_eq(ENGINE->open(&state, &factoring, &(tc_query){.task = &task}, &run), TC_OK);
-    ck_assert_uint_eq(factoring.count, 1);
-    ck_assert_uint_eq(factoring.factors[0].columns, 8);
-    ck_assert_uint_eq(factoring.factors[0].bits, 57727);
-    ck_assert_uint_eq(factoring.factors[0].primes.step, 2018);
-    ENGINE->close(state);
+    const tc_residue_store store = {.parts = 1, .announce = expect_factoring};
+    const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1), .residue_store = &store};
+    ck_assert_int_eq(ENGINE->count(NULL, &(tc_query){.task = &task}, &run), TC_CANCELLED);
     tc_task_clear(&task);
 }
 END_TEST

@@ -108,8 +108,7 @@ static tc_status run_engine(tc_integers *values, const tc_engine *engine, const 
                     .machine = machine,
                     .cancelled = &cancelled,
                     .error = error};
-    tc_plan plan = {
-        .method = engine->method, .engine = engine, .wants_residues = query->wants_residues};
+    tc_plan plan = {.method = engine->method, .engine = engine, .shards = query->shards};
     TC_TRY(tc_require_features(query->task, engine->supports, engine->name, error));
     TC_TRY(engine->estimate(&plan.cost, query, &machine, error));
     /* So that even a small test runs its windows on several threads. */

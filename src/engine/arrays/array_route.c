@@ -51,7 +51,7 @@ tc_factor tc_array_factor(const tc_columns *columns)
 double tc_array_prime_count(const tc_columns *columns)
 {
     const tc_factor factor = tc_array_factor(columns);
-    return (double)tc_primes_for_bits(&factor.primes, factor.bits) + 1;
+    return (double)tc_factor_primes(&factor);
 }
 
 /* The alternate sweep cuts the masks elsewhere. */
@@ -192,7 +192,7 @@ static bool allows_arithmetic(const tc_query *query, bool modular)
     const bool has_residue_route = !query->modulus && !query->series;
     if (modular)
         return has_word_modulus(query) || has_residue_route;
-    return !(query->wants_residues && has_residue_route);
+    return !(query->shards && has_residue_route);
 }
 
 typedef struct choice {

@@ -119,9 +119,53 @@ static tc_status count_once(mpz_t count, counter *work)
     return status;
 }
 
+static tc_status residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
+                          size_t count, const tc_run *run)
+{
+    (void)factor;
+    const tc_query *query = context;
+    if (tc_cell_sweep_suits(query)) {
+        for (size_t i = 0; i < count; i++)
+            TC_TRY(tc_cell_sweep_count(out + i, query, primes[i], run));
+        return TC_OK;
+    }
+    counter work;
+    TC_TRY(prepare(&work, query, run));
+    work.space.meter.expected *= (double)count;
+    mpz_t value;
+    mpz_init(value);
+    tc_status status = TC_OK;
+    for (size_t i = 0; status == TC_OK && i < count; i++) {
+        work.space.modulus = primes[i];
+        status = count_once(value, &work);
+        out[i] = mpz_fdiv_ui(value, primes[i]);
+    }
+    mpz_clear(value);
+    return status;
+}
+
+static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    tc_columns columns;
+    TC_TRY(tc_columns_init(&columns, query, run->error));
+    tc_query modular = *query;
+    modular.shards = UINT32_MAX;
+    const tc_factor factor = tc_array_factor(&columns);
+    const tc_factoring factoring = {.width = 1,
+                                    .count = 1,
+                                    .factors = &factor,
+                                    .residues = residues,
+                                    .context = &modular,
+                                    .name =
+                                        columns.monomers ? "transfer-dense" : "transfer-domino"};
+    return tc_count_by_residues(values, &factoring, run);
+}
+
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    if (query->modulus && tc_cell_sweep_suits(query)) {
+    if (tc_cell_sweep_suits(query)) {
+        if (!query->modulus)
+            return count_by_residues(values, query, run);
         uint64_t residue = 0;
         const tc_status status =
             tc_cell_sweep_count(&residue, query, mpz_get_ui(query->modulus), run);
@@ -131,8 +175,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     counter work;
     TC_TRY(prepare(&work, query, run));
     if (work.route.cost.residues)
-        return tc_fail(run->error, TC_LIMIT, "the exact sweep needs more memory than %s",
-                       tc_show_bytes((double)run->machine.memory).text);
+        return count_by_residues(values, query, run);
     TC_TRY(open_snapshot(&work));
     const tc_status status = count_once(values, &work);
     tc_snapshot_close(&work.snapshot, status);
@@ -170,54 +213,6 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
     return status;
 }
 
-typedef struct opened_query {
-    tc_query query;
-    tc_factor factor;
-} opened_query;
-
-static tc_status open_query(void **state, tc_factoring *factoring, const tc_query *query,
-                            const tc_run *run)
-{
-    tc_columns columns;
-    TC_TRY(tc_columns_init(&columns, query, run->error));
-    opened_query *opened = tc_alloc(1, sizeof *opened);
-    if (!opened)
-        return tc_out_of_memory(run->error);
-    *opened = (opened_query){*query, tc_array_factor(&columns)};
-    opened->query.wants_residues = true;
-    *factoring =
-        (tc_factoring){.count = 1,
-                       .factors = &opened->factor,
-                       .stored_name = columns.monomers ? "transfer-dense" : "transfer-domino"};
-    *state = opened;
-    return TC_OK;
-}
-
-static tc_status residues(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
-                          size_t count, const tc_run *run)
-{
-    (void)factor;
-    const opened_query *opened = state;
-    if (tc_cell_sweep_suits(&opened->query)) {
-        for (size_t i = 0; i < count; i++)
-            TC_TRY(tc_cell_sweep_count(out + i, &opened->query, primes[i], run));
-        return TC_OK;
-    }
-    counter work;
-    TC_TRY(prepare(&work, &opened->query, run));
-    work.space.meter.expected *= (double)count;
-    mpz_t value;
-    mpz_init(value);
-    tc_status status = TC_OK;
-    for (size_t i = 0; status == TC_OK && i < count; i++) {
-        work.space.modulus = primes[i];
-        status = count_once(value, &work);
-        out[i] = mpz_fdiv_ui(value, primes[i]);
-    }
-    mpz_clear(value);
-    return status;
-}
-
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
@@ -243,7 +238,4 @@ const tc_engine tc_transfer_arrays_engine = {.method = "transfer",
                                                          TC_OTHER_TILES | TC_ALTERNATE_SWEEP,
                                              .estimate = estimate,
                                              .count = count,
-                                             .series = series,
-                                             .open = open_query,
-                                             .residues = residues,
-                                             .close = tc_free};
+                                             .series = series};

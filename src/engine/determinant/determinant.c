@@ -101,7 +101,8 @@ static tc_status open_state(void **opened, tc_factoring *factoring, const tc_que
     s->reversed = task->tally == TC_TALLY_SPLIT && marks_axis(task, f.axis);
     const double bytes = tc_elimination_bytes(&s->elimination, run->machine.simd);
     *factoring =
-        (tc_factoring){.count = 1,
+        (tc_factoring){.width = tc_task_width(task),
+                       .count = 1,
                        .factors = &s->factor,
                        .concurrent = tc_workers_that_fit(f.shared_bytes, bytes, &run->machine)};
     *opened = s;
@@ -129,10 +130,23 @@ static tc_status residues(uint64_t *out, void *opened, size_t factor, const uint
     return TC_OK;
 }
 
-static tc_status count_modulo_prime(mpz_ptr values, const tc_query *query, const tc_run *run)
+static tc_status count_exactly(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    void *opened;
+    tc_factoring factoring;
+    TC_TRY(open_state(&opened, &factoring, query, run));
+    factoring.residues = residues;
+    factoring.context = opened;
+    factoring.name = tc_determinant_engine.name;
+    const tc_status status = tc_count_by_residues(values, &factoring, run);
+    close_state(opened);
+    return status;
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     if (!query->modulus)
-        return tc_fail(run->error, TC_UNSUPPORTED, "it counts exactly only through residues");
+        return count_exactly(values, query, run);
     tc_run portable = *run;
     portable.machine.simd = TC_SIMD_NONE;
     void *opened;
@@ -153,10 +167,7 @@ const tc_engine tc_determinant_engine = {.method = "determinant",
                                          .supports = TC_FLAT_REGIONS | TC_SPLIT,
                                          .draws = TC_FLAT_REGIONS,
                                          .estimate = estimate,
-                                         .count = count_modulo_prime,
-                                         .open = open_state,
-                                         .residues = residues,
-                                         .close = close_state,
+                                         .count = count,
                                          .sample = tc_sample_dominoes,
                                          .unrank = tc_unrank_dominoes,
                                          .uses = tc_count_positions};

@@ -80,8 +80,14 @@ static tc_status sweep_weighted(mpz_ptr values, route *way)
     return status;
 }
 
+static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const tc_run *run);
+
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
+    tc_cost cost;
+    if (query->shards && tc_hashed_estimate(&cost, query, &run->machine, NULL) == TC_OK &&
+        cost.residues)
+        return count_by_residues(values, query, run);
     TC_TRY(tc_hashed_accept(query->task, run->error));
     const tc_numbers numbers = tc_numbers_modulo(query->modulus);
     route way = {.task = query->task, .budget.run = run};
@@ -209,6 +215,20 @@ static tc_status residues(uint64_t *out, void *state, size_t factor, const uint6
     return status;
 }
 
+static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    void *way;
+    tc_factoring factoring;
+    TC_TRY(open_route(&way, &factoring, query, run));
+    factoring.width = tc_task_width(query->task);
+    factoring.residues = residues;
+    factoring.context = way;
+    factoring.name = tc_transfer_hashed_engine.name;
+    const tc_status status = tc_count_by_residues(values, &factoring, run);
+    close_route(way);
+    return status;
+}
+
 /* One turn of the ring is a linear map on the carried nodes, so by the Cayley-Hamilton theorem
  * every period-th term obeys a recurrence of that order. The terms between them are 0. */
 static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
@@ -238,9 +258,6 @@ const tc_engine tc_transfer_hashed_engine = {.method = "transfer",
                                              .estimate = tc_hashed_estimate,
                                              .count = count,
                                              .series = series,
-                                             .open = open_route,
-                                             .residues = residues,
-                                             .close = close_route,
                                              .order_bound = order_bound,
                                              .sample = tc_hashed_sample,
                                              .unrank = tc_hashed_unrank};

@@ -124,7 +124,7 @@ tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_mach
     const double lanes = lanes_for(query, &view);
 
     *cost = (tc_cost){.bits = view.bits, .rough = true};
-    cost->residues = query->wants_residues && !query->modulus && !query->series &&
+    cost->residues = query->shards && !query->modulus && !query->series &&
                      !(tc_task_features(task) & (TC_WEIGHTS | TC_SCORES)) &&
                      view.cells < MOST_CELLS_FOR_RESIDUES;
     price_stream(cost, &view, lanes);

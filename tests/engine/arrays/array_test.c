@@ -31,7 +31,7 @@ static void expect(mpz_srcptr exact, const tc_engine *engine, tc_query query, tc
     ck_assert_msg(!mpz_cmp(found, wanted),
                   "%s is wrong on %s: simd %d, modulus %d, residues %d, alternate %d", engine->name,
                   tc_task_name(query.task).text, machine.simd, query.modulus != NULL,
-                  query.wants_residues, query.alternate);
+                  (int)query.shards, query.alternate);
     mpz_clears(found, wanted, NULL);
 }
 

@@ -44,41 +44,25 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* Only the boards that have no factors: their count is 0 or 1, or too long. */
-static tc_status count_board(mpz_ptr values, const tc_query *query, const tc_run *run)
+static tc_status residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
+                          size_t count, const tc_run *run)
 {
-    if (!has_odd_area(query->task) && is_too_large(rectangle_of(query->task)))
-        return tc_fail(run->error, TC_LIMIT, "the count is too long to hold; --mod can reduce it");
-    mpz_set_ui(values, !has_odd_area(query->task));
+    const tc_parts *parts = context;
+    if (!tc_norms_modulo(out, &parts->items[factor], primes, count, run->machine.simd))
+        return tc_out_of_memory(run->error);
     return TC_OK;
 }
 
 /* Each part is one factor, whose columns share their primes, cosines, ladders and CRT tree. */
-typedef struct product_state {
-    tc_parts *parts;
-    tc_factor *factors;
-} product_state;
-
-static void close_board(void *state)
+static tc_status multiply_parts(mpz_t count, tc_parts *parts, const tc_run *run)
 {
-    product_state *opened = state;
-    if (opened) {
-        tc_parts_free(opened->parts);
-        tc_free(opened->factors);
-    }
-    tc_free(opened);
-}
-
-static tc_status list_factors(product_state *opened, tc_factoring *factoring, const tc_run *run)
-{
-    const size_t count = opened->parts->count;
-    opened->factors = tc_alloc(count, sizeof *opened->factors);
-    if (!opened->factors)
+    tc_factor *factors = tc_alloc(parts->count, sizeof *factors);
+    if (!factors)
         return tc_out_of_memory(run->error);
-    for (size_t i = 0; i < count; i++) {
-        const tc_part *part = &opened->parts->items[i];
+    for (size_t i = 0; i < parts->count; i++) {
+        const tc_part *part = &parts->items[i];
         const size_t columns = tc_part_columns(part);
-        opened->factors[i] =
+        factors[i] =
             (tc_factor){.bits = part->bits,
                         .columns = columns,
                         .squared = part->squared,
@@ -86,42 +70,37 @@ static tc_status list_factors(product_state *opened, tc_factoring *factoring, co
                         .primes = tc_product_family(part->order, part->bits,
                                                     tc_part_products(part, (double)columns))};
     }
-    *factoring = (tc_factoring){
-        .count = count, .factors = opened->factors, .concurrent = run->machine.threads};
-    return TC_OK;
-}
-
-static tc_status open_board(void **state, tc_factoring *factoring, const tc_query *query,
-                            const tc_run *run)
-{
-    *state = NULL;
-    product_state *opened = tc_alloc_zero(1, sizeof *opened);
-    if (!opened)
-        return tc_out_of_memory(run->error);
-    tc_status status = tc_parts_new(&opened->parts, rectangle_of(query->task), run->error);
-    if (status == TC_OK)
-        status = list_factors(opened, factoring, run);
-    if (status == TC_OK)
-        *state = opened;
-    else
-        close_board(opened);
+    const tc_factoring factoring = {.width = 1,
+                                    .count = parts->count,
+                                    .factors = factors,
+                                    .residues = residues,
+                                    .context = parts,
+                                    .concurrent = run->machine.threads,
+                                    .name = tc_formula_product_engine.name};
+    const tc_status status = tc_count_by_residues(count, &factoring, run);
+    tc_free(factors);
     return status;
 }
 
-static tc_status residues(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
-                          size_t count, const tc_run *run)
+static tc_status count_board(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    const product_state *opened = state;
-    if (!tc_norms_modulo(out, &opened->parts->items[factor], primes, count, run->machine.simd))
-        return tc_out_of_memory(run->error);
-    return TC_OK;
+    const tc_rectangle board = rectangle_of(query->task);
+    if (has_odd_area(query->task) || board.rows == 1 || board.columns == 1) {
+        mpz_set_ui(values, !has_odd_area(query->task));
+        return TC_OK;
+    }
+    if (is_too_large(board))
+        return tc_fail(run->error, TC_LIMIT, "the count is too long to hold; --mod can reduce it");
+    tc_parts *parts = NULL;
+    tc_status status = tc_parts_new(&parts, board, run->error);
+    if (status == TC_OK)
+        status = multiply_parts(values, parts, run);
+    tc_parts_free(parts);
+    return status;
 }
 
 const tc_engine tc_formula_product_engine = {.method = "formula",
                                              .name = "formula-product",
                                              .kin = "formula",
                                              .estimate = estimate,
-                                             .count = count_board,
-                                             .open = open_board,
-                                             .residues = residues,
-                                             .close = close_board};
+                                             .count = count_board};

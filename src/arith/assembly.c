@@ -1,15 +1,14 @@
 /* From residues back to a count, confirmed by the spare prime of each factor. */
-#include "plan/rebuild.h"
-
 #include "arith/crt.h"
 #include "arith/modular.h"
 #include "arith/multiply.h"
 #include "arith/periods.h"
+#include "arith/residues.h"
 #include "base/error.h"
 #include "base/memory.h"
 
-/* No prime of any family is shorter. */
-enum { SPARE_BITS = 25 };
+/* The spare primes together are no shorter. */
+enum { SPARE_BITS = TC_LONG_PRIME_BITS - 1 };
 
 tc_status tc_residues_init(tc_residues *table, size_t count, size_t width, size_t per_window,
                            tc_error *error)
@@ -77,7 +76,7 @@ static tc_status rebuild(mpz_ptr values, const tc_factor *factor, const tc_resid
      * the bound unless it is signed. Then, or with several, it lands inside by a chance of 2 in the
      * spare prime. */
     for (mpz_ptr value = values; value < product; value++) {
-        if (factor->conductor && mpz_sizeinbase(value, 2) > factor->bits)
+        if ((factor->conductor || factor->is_signed) && mpz_sizeinbase(value, 2) > factor->bits)
             mpz_sub(value, value, product);
         if ((mpz_sgn(value) && mpz_sizeinbase(value, 2) > factor->bits) ||
             (factor->conductor && !mpz_divisible_ui_p(value, factor->conductor)))
@@ -144,11 +143,4 @@ tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, tc_error *er
     tc_multiply(values, values, root, machine->simd);
     mpz_clear(root);
     return mpz_fdiv_ui(values, TC_SPARE_MODULUS) == assembly->spare ? TC_OK : miscomputed(error);
-}
-
-size_t tc_trimmed_length(mpz_srcptr values, size_t width)
-{
-    while (width > 1 && mpz_sgn(values + width - 1) == 0)
-        width--;
-    return width;
 }

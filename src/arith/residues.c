@@ -1,0 +1,204 @@
+/* Finds the residues of each factor of a count, a window of primes at a time. */
+#include "arith/residues.h"
+
+#include <stdatomic.h>
+
+#include "base/memory.h"
+
+typedef struct driver {
+    const tc_factoring *factoring;
+    const tc_run *run;
+    const tc_residue_store *store; /* NULL where nothing is kept */
+    tc_assembly assembly;
+    uint64_t windows_dealt; /* by earlier factors */
+    atomic_bool ticking;    /* a thread is reporting progress, so no other may */
+    atomic_int failure;
+
+    /* The factor in hand. */
+    size_t factor;
+    double from, span; /* its part of the progress */
+    tc_residues table;
+    tc_prime_source *primes;
+    size_t first, stride, count; /* this run's windows */
+    atomic_size_t finished;
+} driver;
+
+static bool is_shared(const driver *state)
+{
+    return state->store && state->store->parts;
+}
+
+/* `fraction` is of one window. */
+static bool tick_window(void *context, double fraction)
+{
+    driver *state = context;
+    if (state->run->tick && !atomic_exchange(&state->ticking, true)) {
+        const double windows = ((double)state->finished + fraction) / (double)state->count;
+        int none = TC_OK;
+        if (!state->run->tick(state->run->context, state->from + state->span * windows))
+            atomic_compare_exchange_strong(&state->failure, &none, TC_CANCELLED);
+        state->ticking = false;
+    }
+    return state->failure == TC_OK;
+}
+
+/* A prime that is passed over gives its place to the next in the window's span. */
+static tc_status replace_passed_primes(const driver *state, const tc_window *window,
+                                       const tc_run *run)
+{
+    const tc_factoring *factoring = state->factoring;
+    tc_status status = TC_OK;
+    size_t taken = window->count;
+    for (size_t i = 0; i < window->count; i++) {
+        uint64_t *residues = window->residues + i * window->width;
+        while (status == TC_OK && *residues == TC_NO_RESIDUE) {
+            uint64_t *primes = tc_alloc(++taken, sizeof *primes);
+            status = primes ? tc_primes_in_window(state->primes, window->number, taken, primes,
+                                                  run->error)
+                            : tc_out_of_memory(run->error);
+            if (status == TC_OK) {
+                window->primes[i] = primes[taken - 1];
+                status = factoring->residues(residues, factoring->context, state->factor,
+                                             window->primes + i, 1, run);
+            }
+            tc_free(primes);
+        }
+    }
+    return status;
+}
+
+static tc_window window_at(const driver *state, size_t turn)
+{
+    return tc_residues_window(&state->table, state->factor, state->first + turn * state->stride);
+}
+
+static tc_status fill_window(const driver *state, size_t turn, const tc_run *run)
+{
+    const tc_factoring *factoring = state->factoring;
+    const tc_residue_store *store = state->store;
+    const tc_window window = window_at(state, turn);
+    bool found = false;
+    if (store)
+        TC_TRY(store->load(store->context, factoring, &window, &found, run->error));
+    if (found)
+        return TC_OK;
+    TC_TRY(tc_run_tick(run, 0));
+    TC_TRY(
+        tc_primes_in_window(state->primes, window.number, window.count, window.primes, run->error));
+    TC_TRY(factoring->residues(window.residues, factoring->context, state->factor, window.primes,
+                               window.count, run));
+    TC_TRY(replace_passed_primes(state, &window, run));
+    return store ? store->save(store->context, factoring, &window, run->error) : TC_OK;
+}
+
+/* The first failure is the one that is reported. */
+static void take_turn(driver *state, size_t turn, unsigned threads)
+{
+    if (state->failure != TC_OK)
+        return;
+    tc_error error;
+    tc_run run = *state->run;
+    run.machine.threads = threads;
+    run.error = &error;
+    run.tick = tick_window;
+    run.context = state;
+    run.residue_store = NULL;
+    const tc_status status = fill_window(state, turn, &run);
+    int none = TC_OK;
+    if (status != TC_OK && atomic_compare_exchange_strong(&state->failure, &none, (int)status))
+        tc_set_message(state->run->error, "%s", error.message);
+    state->finished++;
+}
+
+static tc_status fill_windows(driver *state)
+{
+    const unsigned threads = state->run->machine.threads;
+    size_t team = threads < state->factoring->concurrent ? threads : state->factoring->concurrent;
+    team = team < state->count ? team : state->count;
+    state->finished = 0;
+    if (team > 1) {
+        TC_OMP(parallel for num_threads((int)team) schedule(dynamic))
+        for (size_t turn = 0; turn < state->count; turn++)
+            take_turn(state, turn, 1);
+    } else {
+        for (size_t turn = 0; turn < state->count; turn++)
+            take_turn(state, turn, threads);
+    }
+    if (state->failure == TC_CANCELLED)
+        return tc_fail(state->run->error, TC_CANCELLED, "cancelled");
+    return (tc_status)state->failure;
+}
+
+static void deal_windows(driver *state)
+{
+    const size_t windows = tc_residues_windows(&state->table);
+    state->first = 0;
+    state->stride = 1;
+    if (is_shared(state)) {
+        const uint64_t part = state->store->part, parts = state->store->parts;
+        const uint64_t next = state->windows_dealt % parts;
+        state->first = part >= next ? part - next : part + (parts - next);
+        state->stride = parts;
+    }
+    state->count = state->first < windows ? (windows - state->first - 1) / state->stride + 1 : 0;
+    state->windows_dealt += windows;
+}
+
+static tc_status do_factor(driver *state)
+{
+    const tc_factor *factor = &state->factoring->factors[state->factor];
+    tc_error *error = state->run->error;
+    TC_TRY(tc_residues_init(&state->table, tc_factor_primes(factor),
+                            state->factoring->width * factor->columns, factor->primes.per_window,
+                            error));
+    deal_windows(state);
+    TC_TRY(tc_prime_source_new(&state->primes, &factor->primes, state->run->machine.simd, error));
+    const tc_status status = fill_windows(state);
+    tc_prime_source_free(state->primes);
+    TC_TRY(status);
+    if (!is_shared(state))
+        return tc_assembly_add(&state->assembly, factor, &state->table, error);
+    for (size_t turn = 0; turn < state->count; turn++) {
+        const tc_window window = window_at(state, turn);
+        TC_TRY(state->store->hand_over(state->store->context, &window, error));
+    }
+    return TC_OK;
+}
+
+/* A longer factor has more primes, and as a rule more work for each. */
+static double weight(const tc_factor *factor)
+{
+    return 1 + (double)factor->bits * (double)factor->bits * (double)factor->columns;
+}
+
+static tc_status do_factors(driver *state)
+{
+    const tc_factoring *factoring = state->factoring;
+    double total = 0;
+    for (size_t i = 0; i < factoring->count; i++)
+        total += weight(&factoring->factors[i]);
+    if (is_shared(state))
+        TC_TRY(state->store->announce(state->store->context, factoring, state->run->error));
+    for (state->factor = 0; state->factor < factoring->count; state->factor++) {
+        state->from += state->span;
+        state->span = weight(&factoring->factors[state->factor]) / total;
+        const tc_status status = do_factor(state);
+        tc_residues_clear(&state->table);
+        TC_TRY(status);
+    }
+    return TC_OK;
+}
+
+tc_status tc_count_by_residues(mpz_ptr values, const tc_factoring *factoring, const tc_run *run)
+{
+    driver state = {
+        .factoring = factoring, .run = run, .store = factoring->name ? run->residue_store : NULL};
+    tc_status status = tc_assembly_init(&state.assembly, factoring->width, factoring->count,
+                                        &run->machine, run->error);
+    if (status == TC_OK)
+        status = do_factors(&state);
+    if (status == TC_OK && !is_shared(&state))
+        status = tc_assembly_finish(values, &state.assembly, run->error);
+    tc_assembly_clear(&state.assembly);
+    return status;
+}
