@@ -4,4 +4,4 @@ libcore_la_SOURCES += \
 	%D%/machine.c %D%/machine.h %D%/memory.c %D%/memory.h %D%/meter.h %D%/random.c \
 	%D%/random.h %D%/run.h %D%/snapshot.c %D%/snapshot.h %D%/unicode.c %D%/unicode.h
 
-check_PROGRAMS += tests/base/caller_test
+check_PROGRAMS += tests/base/caller_test tests/base/machine_test

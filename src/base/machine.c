@@ -3,6 +3,7 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -148,23 +149,13 @@ uint64_t tc_memory_cap(unsigned threads)
     return remainder_of(room - room / 16, (threads - 1) * thread_address_space());
 }
 
-uint64_t tc_memory_available(unsigned threads)
+uint64_t tc_memory_available(unsigned threads, unsigned processes)
 {
     const uint64_t free_kib = tc_system_figure("/proc", "meminfo", "MemAvailable:");
     const uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t room =
         least(free_kib == UINT64_MAX ? physical : free_kib * 1024, tc_cgroup_memory_room(""));
-    return least(room - room / 10, tc_memory_cap(threads));
-}
-
-static unsigned cores_available(void)
-{
-#ifdef _OPENMP
-    /* OpenMP heeds the affinity mask and OMP_NUM_THREADS. */
-    return (unsigned)least((uint64_t)omp_get_max_threads(), tc_cgroup_cores(""));
-#else
-    return 1;
-#endif
+    return least((room - room / 10) / processes, tc_memory_cap(threads));
 }
 
 double tc_clock(void)
@@ -174,9 +165,25 @@ double tc_clock(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+unsigned tc_cores_allowed(pid_t process)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(process, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 unsigned tc_cores_among(unsigned processes)
 {
-    const unsigned cores = cores_available();
-    const long share = processes > 1 ? sysconf(_SC_NPROCESSORS_ONLN) / processes : cores;
-    return share < 1 ? 1 : share < cores ? (unsigned)share : cores;
+#ifdef _OPENMP
+    /* A launcher may bind each process to a part of its own cores, which are what they share.
+     * OpenMP heeds this process's own binding, and OMP_NUM_THREADS. */
+    const uint64_t shared = processes > 1 ? tc_cores_allowed(getppid()) : UINT64_MAX;
+    const uint64_t share = least(shared, tc_cgroup_cores("")) / processes;
+    return share ? (unsigned)least(share, (uint64_t)omp_get_max_threads()) : 1;
+#else
+    return (unsigned)least(processes, 1);
+#endif
 }

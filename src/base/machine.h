@@ -2,6 +2,8 @@
 #ifndef TC_BASE_MACHINE_H
 #define TC_BASE_MACHINE_H
 
+#include <sys/types.h>
+
 #include "tilecount.h"
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
@@ -28,14 +30,17 @@ static inline unsigned tc_machine_processes(const tc_machine *machine)
 tc_simd tc_simd_available(void);
 const char *tc_simd_name(tc_simd simd);
 
+/* How many cores a process is bound to. */
+unsigned tc_cores_allowed(pid_t process);
+
 /* The cores that this process may use, but no more than an even share among some processes. */
 unsigned tc_cores_among(unsigned processes);
 
 /* The most of `wanted` threads that can start, and whose stacks fit under the address-space cap. */
 unsigned tc_threads_that_fit(unsigned wanted);
 
-/* Most of the free memory, heeding cgroup and ulimit caps. */
-uint64_t tc_memory_available(unsigned threads);
+/* An even share of most of the free memory, heeding cgroups. The ulimit caps hold for each. */
+uint64_t tc_memory_available(unsigned threads, unsigned processes);
 
 /* What the ulimit caps leave for data once `threads` run; UINT64_MAX without a cap. */
 uint64_t tc_memory_cap(unsigned threads);

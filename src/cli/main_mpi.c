@@ -1,8 +1,12 @@
 /* The tilecount-mpi command: rank 0 runs tilecount, and the others hold parts of its sweeps. By
  * default MPI ends the whole job on any error, so no call's result needs a check. */
 #include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
+#include "base/machine.h"
 #include "cli/cli.h"
 
 /* MPI counts in an int. */
@@ -12,9 +16,10 @@ enum { LONGEST_MESSAGE = 1 << 30 };
  * while that plans, or counts something that is not spread. */
 static void wait_for(MPI_Request *requests, int count)
 {
+    MPI_Status statuses[2]; /* With MPICH, MPI_STATUSES_IGNORE draws a warning from gcc. */
     const double start = MPI_Wtime();
     for (int done = 0; !done;) {
-        MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE);
+        MPI_Testall(count, requests, &done, statuses);
         if (!done && MPI_Wtime() - start > 2e-3)
             nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
     }
@@ -62,6 +67,12 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     const tc_cluster cluster = find_cluster();
     if (cluster.process == 0) {
+        /* mpirun gives this rank a terminal, wherever the output goes from there. */
+        setenv("NO_COLOR", "1", 1);
+        if (tc_cores_allowed(getpid()) < tc_cores_allowed(getppid()) / cluster.neighbours)
+            fputs("tilecount: the ranks are bound to fewer cores than they could have; "
+                  "mpirun --bind-to none frees them\n",
+                  stderr);
         status = tc_cli_main(argc, argv, &cluster);
         tc_cluster_dismiss(&cluster);
     } else {

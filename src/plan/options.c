@@ -127,7 +127,7 @@ tc_run tc_options_run(const tc_options *options, tc_error *error)
     options = tc_options_or_default(options);
     const unsigned threads = tc_options_threads(options);
     uint64_t memory = options->memory ? tc_memory_cap(threads)
-                                      : tc_memory_available(threads) / neighbours_of(options);
+                                      : tc_memory_available(threads, neighbours_of(options));
     if (options->memory && options->memory < memory)
         memory = options->memory;
     return (tc_run){.machine = {threads, memory, tc_simd_available(), options->cluster},
