@@ -114,7 +114,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("caller");
     TCase *tests = tcase_create("caller");
-    tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, a_rounding_mode_is_kept_and_changes_no_count, 0, 3);
     tcase_add_test(tests, the_least_cap_of_a_group_and_its_parents_holds);
     tcase_add_test(tests, a_large_sample_can_be_cancelled_after_its_walks);

@@ -171,7 +171,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("cluster");
     TCase *cases = tcase_create("spread");
-    tcase_set_timeout(cases, 120);
     tcase_add_loop_test(cases, test_a_spread_count_is_the_same, 0,
                         (int)(sizeof problems / sizeof *problems));
     tcase_add_test(cases, test_a_spread_series_is_the_same);

@@ -530,7 +530,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("frontier");
     TCase *tests = tcase_create("frontier");
-    tcase_set_timeout(tests, 120);
     tcase_add_test(tests, a_tile_that_occurs_once_stands_for_its_images);
     tcase_add_test(tests, rectangles_and_damaged_boards_agree_with_enumeration);
     tcase_add_test(tests, wrapped_boards_agree_with_enumeration);

@@ -234,7 +234,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("planar");
     TCase *tests = tcase_create("planar");
-    tcase_set_timeout(tests, 300);
     tcase_add_test(tests, the_product_agrees_with_the_sweep);
     tcase_add_test(tests, the_product_takes_only_hexagons);
 #ifdef HAVE_PLANARITY

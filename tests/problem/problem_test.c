@@ -330,7 +330,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("problem");
     TCase *tests = tcase_create("problem");
-    tcase_set_timeout(tests, 120);
     tcase_add_test(tests, an_impossible_task_has_no_tiling);
     tcase_add_test(tests, area_and_colour_settle_boards_of_any_size);
     tcase_add_test(tests, the_width_is_one_more_than_the_most_marked_pieces);

@@ -243,7 +243,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("options");
     TCase *tests = tcase_create("options");
-    tcase_set_timeout(tests, 300);
     tcase_add_test(tests, the_planner_agrees_with_the_enumerator);
     tcase_add_loop_test(tests, each_sweep_agrees_with_the_enumerator, 0, 2);
     tcase_add_test(tests, a_series_agrees_with_its_boards);

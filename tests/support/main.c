@@ -2,7 +2,16 @@
 #include "support/support.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Automake's exit status for a test that was skipped. */
+enum { EXIT_SKIPPED = 77 };
+
+static bool any_skipped;
 
 static uint64_t setting(const char *name, uint64_t otherwise)
 {
@@ -43,20 +52,46 @@ FILE *test_open_cases(const char *name)
     char path[4096];
     snprintf(path, sizeof path, "%s/%s", directory ? directory : "../shared/cases", name);
     FILE *file = fopen(path, "r");
-    if (!file)
-        printf("SKIP: %s is absent\n", path);
+    if (!file) {
+        printf("SKIP %s: %s is absent\n", tcase_name(), path);
+        any_skipped = true;
+    }
     return file;
+}
+
+static void time_out(int signal_number)
+{
+    (void)signal_number;
+    const char *const parts[] = {"FAIL: out of time in ", tcase_name(), "\n"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        if (parts[i] && write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
+            break;
+    _exit(EXIT_FAILURE);
+}
+
+/* Check keeps SIGALRM for itself, and answers it by killing the whole process group. */
+static void start_timer(unsigned seconds)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR2};
+    timer_t timer;
+    if (sigaction(SIGUSR2, &(struct sigaction){.sa_handler = time_out}, NULL) != 0 ||
+        timer_create(CLOCK_MONOTONIC, &event, &timer) != 0 ||
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL) != 0)
+        perror("this suite has no time-out");
 }
 
 int main(void)
 {
     SRunner *runner = srunner_create(test_suite());
-    /* Forking does not mix with OpenMP's threads. */
+    /* Forking does not mix with OpenMP's threads. Check's own time-outs need it, so the suite has
+     * a timer instead. */
     srunner_set_fork_status(runner, CK_NOFORK);
+    start_timer(test_rounds((unsigned)setting("TILECOUNT_TEST_SECONDS", 600)));
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    if (failed)
-        printf("TILECOUNT_TEST_SEED=%" PRIu64 "\n", setting("TILECOUNT_TEST_SEED", 1));
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (!failed)
+        return any_skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
+    printf("TILECOUNT_TEST_SEED=%" PRIu64 "\n", setting("TILECOUNT_TEST_SEED", 1));
+    return EXIT_FAILURE;
 }

@@ -1,4 +1,5 @@
-/* What every suite shares. Each test program defines test_suite(); main() is here. */
+/* What every suite shares. Each test program defines test_suite(); main() is here. A suite
+ * fails if it outlasts TILECOUNT_TEST_SECONDS, which is 600 by default, for each round. */
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
@@ -43,7 +44,8 @@ void test_engines_agree(const tc_engine *engine, const tc_engine *reference, con
 
 void test_assert_integer(mpz_srcptr value, const char *decimal);
 
-/* A file of reference values, or NULL after saying that the test is skipped. */
+/* A file of reference values, or NULL after saying that the test is skipped. Its suite then ends
+ * as skipped too, unless another test fails. */
 FILE *test_open_cases(const char *name);
 
 #endif

@@ -108,6 +108,18 @@ test_a_checkpoint_in_use_is_refused() {
     has err "in use by another run"
 }
 
+test_a_file_system_without_locks_keeps_checkpoints() {
+    printf '#include <errno.h>\nint flock(int file, int how) { errno = ENOSYS; return -1; }\n' >no_locks.c
+    cc -shared -fPIC no_locks.c -o no_locks.so || skip "no compiler makes a shared library here"
+    command -v flock >/dev/null || skip "flock is absent"
+    mkdir saved
+    # The lock is held, so the run can succeed only through the substitute.
+    run 0 flock saved/tilecount.lock env LD_PRELOAD="$PWD/no_locks.so" \
+        ASAN_OPTIONS=verify_asan_link_order=0 tilecount 8x8 --checkpoint saved
+    output_is 12988816
+    has saved/tilecount.checkpoint result
+}
+
 test_damage_is_reported_and_recomputed() {
     tilecount 2038x2062 --checkpoint saved >expected
     # A wrong digit, a block of zeros, and a torn last record.

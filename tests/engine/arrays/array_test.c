@@ -406,7 +406,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("array engine");
     TCase *tests = tcase_create("counts");
-    tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, every_small_rectangle_agrees_with_the_plain_sweep, 0, 2);
     tcase_add_loop_test(tests, boards_with_holes_and_walls_agree_with_the_backtracker, 0, 2);
     tcase_add_loop_test(tests, long_boards_with_holes_agree_with_the_plain_sweep, 0, 2);

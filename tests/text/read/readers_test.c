@@ -20,7 +20,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("readers");
     TCase *tests = tcase_create("readers");
-    tcase_set_timeout(tests, 120);
     add_syntax_tests(tests);
     add_picture_tests(tests);
     add_catalogue_tests(tests);

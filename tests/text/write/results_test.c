@@ -295,7 +295,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("results");
     TCase *tests = tcase_create("results");
-    tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, each_layout_has_its_form, 0, LENGTH(layouts));
     tcase_add_test(tests, a_label_stays_text);
     tcase_add_test(tests, a_recurrence_reads_as_in_an_oeis_entry);
