@@ -46,6 +46,7 @@ nobase_dist_doc_DATA =
 
 include src/base/Makefile.inc
 include src/arith/Makefile.inc
+include src/options/Makefile.inc
 include src/problem/Makefile.inc
 include src/cover/Makefile.inc
 include src/engine/arrays/Makefile.inc

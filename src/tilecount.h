@@ -56,7 +56,7 @@ TC_API void tc_free(void *memory);
 
 TC_API tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols);
 
-/* Counts a problem written as on the command line, such as "9x12 --tiles trominoes", in decimal. */
+/* What the command prints for a line such as "9x12 --tiles L3 --check", less the last newline. */
 TC_API tc_status tc_count_text(char **digits, const char *problem, tc_error *error);
 
 /* ---- Problems ---- */
@@ -150,6 +150,10 @@ typedef void (*tc_note_fn)(void *context, const char *message);
 /* NULL when memory ran out. */
 TC_API tc_options *tc_options_new(void);
 TC_API void tc_options_free(tc_options *options);
+
+/* Sets one by its name on the command line, such as "memory" to "8G". The value is not copied. */
+TC_API tc_status tc_options_set(tc_options *options, const char *name, const char *value,
+                                tc_error *error);
 
 /* "auto", "transfer", "formula", "determinant", "backtrack" or "recurrence". */
 TC_API tc_status tc_options_set_method(tc_options *options, const char *name, tc_error *error);

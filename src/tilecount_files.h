@@ -2,7 +2,46 @@
 #ifndef TILECOUNT_FILES_H
 #define TILECOUNT_FILES_H
 
-/* ---- Numbers ---- */
+/* ---- Command lines ---- */
+
+/* The first three groups are settings of a problem, and the next two are for tc_options_set(). */
+typedef enum tc_option_group {
+    TC_OF_BOARD,
+    TC_OF_TILES,
+    TC_OF_ANSWER,
+    TC_OF_JOB,
+    TC_OF_RUN,
+    TC_OF_OUTPUT,
+    TC_OF_COMMAND
+} tc_option_group;
+
+typedef struct tc_option {
+    const char *name, *argument; /* a switch has no argument */
+    tc_option_group group;
+    const char *commands, *help; /* those that use it; no help if it is a setting alone */
+    bool is_common, repeats, may_have_value;
+} tc_option;
+
+/* NULL past the last option, or for an unknown name. */
+TC_API const tc_option *tc_option_at(size_t position);
+TC_API const tc_option *tc_option_find(const char *name, size_t length);
+
+/* Refuses an option that the command, such as "sample", does not use. */
+TC_API tc_status tc_option_check(const tc_option *option, const char *command, tc_error *error);
+
+/* Words sorted by the table of options: one block for tc_free(), which borrows the words. */
+typedef struct tc_arguments {
+    const char **operands;         /* ends with NULL */
+    tc_setting *settings, *others; /* those of the problem, with room for three more; the rest */
+    size_t operand_count, setting_count, other_count;
+    char *board;
+} tc_arguments;
+TC_API tc_status tc_arguments_sort(tc_arguments **arguments, const char *const *words, size_t count,
+                                   tc_error *error);
+
+/* Once, adds the settings that some operands spell, such as "8 8", "8 x 8" or "A004003 3". */
+TC_API tc_status tc_arguments_add_board(tc_arguments *arguments, size_t first, size_t count,
+                                        tc_error *error);
 
 /* Non-negative integers: decimal, or exact forms such as 1e18, 10^9+7 and 119*2^23+1. */
 TC_API tc_status tc_parse_integer(mpz_t value, const char *text, tc_error *error);

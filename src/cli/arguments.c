@@ -69,7 +69,7 @@ static tc_status read_option(tc_invocation *invocation, char ***words)
     const char *word = strcmp(**words, "-h") == 0 ? "--help" : **words;
     const size_t length = strcspn(word, "=");
     for (tc_option_id id = 0; id < OPTION_COUNT && word[1] == '-'; id++) {
-        const tc_option *option = &tc_cli_options[id];
+        const tc_cli_option *option = &tc_cli_options[id];
         if (strlen(option->name) != length - 2 || strncmp(word + 2, option->name, length - 2) != 0)
             continue;
         const char *value = word[length] ? word + length + 1 : NULL;

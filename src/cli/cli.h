@@ -109,16 +109,16 @@ typedef enum tc_option_id {
 /* The options up to this one describe the problem, and go to the library as settings. */
 #define LAST_PROBLEM_OPTION OPTION_BY
 
-typedef struct tc_option {
+typedef struct tc_cli_option {
     const char *name;
     const char *argument; /* NULL for a switch */
     const char *help;
     unsigned commands;
     bool is_common;      /* shown on the first screen of help */
     bool may_have_value; /* a switch that also takes =VALUE */
-} tc_option;
+} tc_cli_option;
 
-extern const tc_option tc_cli_options[OPTION_COUNT];
+extern const tc_cli_option tc_cli_options[OPTION_COUNT];
 
 /* ---- One run of the command ---- */
 

@@ -7,7 +7,7 @@
 static void print_options(unsigned commands)
 {
     tc_cli_print("\nOptions:\n");
-    for (const tc_option *option = tc_cli_options; option < tc_cli_options + OPTION_COUNT;
+    for (const tc_cli_option *option = tc_cli_options; option < tc_cli_options + OPTION_COUNT;
          option++) {
         char form[48];
         snprintf(form, sizeof form, "--%s %s", option->name,

@@ -30,7 +30,7 @@ enum {
     CHOOSING = COUNTING | FOR_RECURRENCE | FOR_LIST
 };
 
-const tc_option tc_cli_options[OPTION_COUNT] = {
+const tc_cli_option tc_cli_options[OPTION_COUNT] = {
     [OPTION_REGION] = {"region", "FILE", "the board is a picture; - is standard input",
                        PROBLEMS & ~(FOR_BATCH | FOR_RECURRENCE), true},
     [OPTION_CELLS] = {"cells", "CHARS", "the characters of a picture that are cells", PROBLEMS},

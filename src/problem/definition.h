@@ -2,6 +2,7 @@
 #ifndef TC_PROBLEM_DEFINITION_H
 #define TC_PROBLEM_DEFINITION_H
 
+#include "options/table.h"
 #include "problem/family.h"
 #include "problem/graph.h"
 #include "problem/tile_list.h"
@@ -33,6 +34,7 @@ typedef struct tc_measure {
 
 struct tc_problem {
     char *label;
+    uint64_t keys;   /* the settings that were given, for tc_keys_check() */
     char *text;      /* the settings, if a few boards would not tell this family from every other */
     tc_buffer notes; /* lines that tell how its files were read */
     bool has_board;  /* without one, its sizes are m and n */

@@ -202,6 +202,8 @@ static tc_status find(tc_recurrence *result, const tc_strip *strip, const tc_ent
 tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem *family,
                              const tc_options *options, tc_error *error)
 {
+    *recurrence = NULL;
+    TC_TRY(tc_keys_check(family->keys, "recurrence", error));
     tc_recurrence *result = *recurrence = tc_alloc_zero(1, sizeof *result);
     if (!result)
         return tc_out_of_memory(error);

@@ -119,8 +119,7 @@ tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_probl
     options = tc_options_or_default(options);
     if (!tc_problem_has_board(problem) || tc_problem_is_family(problem))
         return tc_fail(error, TC_INVALID, "probabilities need one board of fixed size, as in 8x8");
-    if (tc_problem_modulus(problem))
-        return tc_fail(error, TC_INVALID, "probabilities are exact fractions; leave out --mod");
+    TC_TRY(tc_keys_check(problem->keys, "probabilities", error));
     tc_probabilities *result = tc_alloc_zero(1, sizeof *result);
     if (!result)
         return tc_out_of_memory(error);

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "plan/engines.h"
 #include "plan/plan.h"
+#include "problem/definition.h"
 #include "problem/family.h"
 #include "problem/tiling.h"
 #include "reduce/reductions.h"
@@ -21,14 +22,15 @@ typedef struct viewer {
 } viewer;
 
 /* Needs close_viewer() even on failure. */
-static tc_status open_viewer(viewer *view, const tc_problem *problem, const tc_options *options,
-                             tc_error *error)
+static tc_status open_viewer(viewer *view, const char *command, const tc_problem *problem,
+                             const tc_options *options, tc_error *error)
 {
     view->work =
         tc_work_start(options, tc_reductions, &view->cancelled, error ? error : &view->scratch);
     view->work.method = NULL;
     view->work.portable = view->work.alternate = false;
     tc_work_begin(&view->work);
+    TC_TRY(tc_keys_check(problem->keys, command, error));
     TC_TRY(tc_only_task(&view->task, problem, error));
     if (view->task.tally != TC_TALLY_COUNT && view->task.tally != TC_TALLY_SPLIT)
         return tc_fail(error, TC_UNSUPPORTED,
@@ -148,7 +150,7 @@ tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t limit,
     mpz_inits(skipped, list.rank, NULL);
     if (start)
         mpz_sub_ui(skipped, start, 1);
-    tc_status status = open_viewer(&list.view, problem, options, error);
+    tc_status status = open_viewer(&list.view, "list", problem, options, error);
     if (status == TC_OK)
         status = tc_require_features(&list.view.task, tc_backtrack_engine.draws, "list", error);
     if (status == TC_OK && limit > 0 && !tc_task_is_impossible(&list.view.task))
@@ -204,7 +206,7 @@ tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
                     const tc_options *options, tc_tiling_fn receive, void *context, tc_error *error)
 {
     viewer view = {.receive = receive, .context = context};
-    tc_status status = open_viewer(&view, problem, options, error);
+    tc_status status = open_viewer(&view, "sample", problem, options, error);
     if (status == TC_OK)
         status = draw_samples(&view, seed, count);
     return close_viewer(&view, status);
@@ -232,7 +234,7 @@ tc_status tc_find_tiling(const tc_problem *problem, const tc_options *options, t
                          void *context, tc_error *error)
 {
     viewer view = {.receive = receive, .context = context};
-    const tc_status status = open_viewer(&view, problem, options, error);
+    const tc_status status = open_viewer(&view, "solve", problem, options, error);
     return close_viewer(&view, status == TC_OK ? find_tiling(&view) : status);
 }
 
@@ -258,7 +260,7 @@ tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_optio
                           tc_error *error)
 {
     viewer view = {0};
-    tc_status status = open_viewer(&view, problem, options, error);
+    tc_status status = open_viewer(&view, "list", problem, options, error);
     view.work.method = view.work.options->method;
     if (status == TC_OK)
         status = level_weights(&view.task, view.work.error);

@@ -9,10 +9,9 @@ static void read_options(char *line)
     tc_error error = {""};
     tc_options options = *tc_options_or_default(NULL);
     bool changed = false;
-    tc_setting *settings;
-    size_t count;
+    tc_arguments *settings;
     if (succeeded(tc_take_job_options(&options, &changed, line, &error), &error) &&
-        succeeded(tc_settings_split(&settings, &count, line, &error), &error))
+        succeeded(tc_arguments_of_problem(&settings, line, &error), &error))
         tc_free(settings);
 }
 

@@ -15,12 +15,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = input_text(data, size);
     tc_error error = {""};
-    tc_setting *settings;
-    size_t count;
-    if (succeeded(tc_settings_split(&settings, &count, text, &error), &error) &&
-        !names_a_file(settings, count))
-        check_settings(settings, count);
-    tc_free(settings);
+    tc_arguments *line;
+    if (succeeded(tc_arguments_of_problem(&line, text, &error), &error) &&
+        !names_a_file(line->settings, line->setting_count))
+        check_settings(line->settings, line->setting_count);
+    tc_free(line);
     tc_free(text);
     return 0;
 }

@@ -11,7 +11,7 @@ includes() {
 
 test_no_layer_includes_one_above_it() {
     local above=cli layer
-    for layer in text request tilings reduce plan store engine cover problem arith base; do
+    for layer in text request tilings reduce plan store engine cover problem options arith base; do
         [[ -d $TILECOUNT_SOURCE/src/$layer ]] || continue
         includes $layer >found
         [[ -s found ]] || fail "$layer includes nothing"
@@ -25,7 +25,7 @@ test_no_layer_calls_a_public_function_of_one_above_it() {
     local layer
     grep -ohE '\btc_[a-z0-9_]+\(' "$TILECOUNT_SOURCE"/src/tilecount*.h | sort -u >public
     : >above
-    for layer in text request tilings reduce plan store engine cover problem arith base; do
+    for layer in text request tilings reduce plan store engine cover problem options arith base; do
         ! grep -rnFf above --include='*.[ch]' "$TILECOUNT_SOURCE/src/$layer" | grep -v '/\*\|: \* ' ||
             fail "$layer calls up"
         grep -rhoE --include='*.c' '^[a-z].*\btc_[a-z0-9_]+\(' "$TILECOUNT_SOURCE/src/$layer" |

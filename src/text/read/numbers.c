@@ -1,6 +1,7 @@
 /* The public readers of numbers, ranges and sizes in bytes. */
 #include "base/error.h"
 #include "text/read/expression.h"
+#include "text/read/settings.h"
 
 tc_status tc_parse_integer(mpz_t value, const char *text, tc_error *error)
 {
@@ -38,6 +39,20 @@ tc_status tc_parse_range(tc_range *range, const char *text, tc_error *error)
                        tc_span_quote(whole).text);
     *range = found;
     return TC_OK;
+}
+
+tc_status tc_read_k_range(tc_k_range *range, const char *text, tc_error *error)
+{
+    tc_span first, last, step = tc_span_of(text);
+    *range = (tc_k_range){.step = 1};
+    const bool has_ends = tc_span_cut(&first, &step, "..");
+    if (tc_span_cut_outside(&last, &step, ':'))
+        TC_TRY(tc_read_uint64(&range->step, step, error));
+    if (!range->step || range->step > INT64_MAX || (has_ends && !tc_span_length(last)))
+        return tc_fail(error, TC_INVALID, "--k takes a range such as 0..n or 0..2n:2, not %s",
+                       tc_span_quote(tc_span_of(text)).text);
+    TC_TRY(tc_read_expression(&range->first, first, 1U << TC_VAR_N, error));
+    return tc_read_expression(&range->last, has_ends ? last : first, 1U << TC_VAR_N, error);
 }
 
 static bool drop_suffix(tc_span *text, const char *suffix)

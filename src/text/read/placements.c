@@ -120,10 +120,7 @@ tc_status tc_count_placements(mpz_t count, const tc_setting *settings, size_t le
 {
     tc_settings sorted;
     TC_TRY(tc_settings_sort(&sorted, settings, length, error));
-    for (tc_key key = TC_KEY_BY; key < TC_KEYS; key++)
-        if (sorted.value[key])
-            return tc_fail(error, TC_INVALID, "--%s applies to tilings, not to placements",
-                           tc_key_name(key));
+    TC_TRY(tc_keys_check(sorted.keys, "placements", error));
     const char *written = sorted.value[TC_KEY_MOD];
     mpz_t modulus;
     mpz_init(modulus);

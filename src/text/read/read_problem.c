@@ -228,15 +228,14 @@ static tc_status fill_from_catalogue(tc_problem *problem, const char *const *val
             return tc_fail(error, TC_INVALID,
                            "%s has its own board and options; for --%s, write out its family",
                            entry->id, tc_key_name(key));
-    tc_setting *list;
-    size_t count;
+    tc_arguments *line;
     tc_settings settings;
-    TC_TRY(tc_settings_split(&list, &count, entry->definition, error));
-    tc_status status = tc_settings_sort(&settings, list, count, error);
+    TC_TRY(tc_arguments_of_problem(&line, entry->definition, error));
+    tc_status status = tc_settings_sort(&settings, line->settings, line->setting_count, error);
     settings.value[TC_KEY_MOD] = value[TC_KEY_MOD];
     if (status == TC_OK)
         status = fill(problem, &settings, NULL, error);
-    tc_free(list);
+    tc_free(line);
     return status;
 }
 
@@ -277,7 +276,8 @@ tc_status tc_settings_build_on(tc_problem **problem, const tc_settings *settings
     *problem = NULL;
     if (!fresh)
         return tc_out_of_memory(error);
-    *fresh = (tc_problem){.label = tc_duplicate_text(label_of(settings->value))};
+    *fresh =
+        (tc_problem){.label = tc_duplicate_text(label_of(settings->value)), .keys = settings->keys};
     mpz_inits(fresh->modulus, fresh->length, NULL);
     const tc_status status = define(fresh, settings, graph, error);
     if (status == TC_OK)
@@ -303,11 +303,10 @@ tc_status tc_problem_new(tc_problem **problem, const tc_setting *settings, size_
 
 tc_status tc_problem_parse(tc_problem **problem, const char *text, tc_error *error)
 {
-    tc_setting *list;
-    size_t count;
+    tc_arguments *line;
     *problem = NULL;
-    TC_TRY(tc_settings_split(&list, &count, text, error));
-    const tc_status status = tc_problem_new(problem, list, count, error);
-    tc_free(list);
+    TC_TRY(tc_arguments_of_problem(&line, text, error));
+    const tc_status status = tc_problem_new(problem, line->settings, line->setting_count, error);
+    tc_free(line);
     return status;
 }

@@ -1,58 +1,24 @@
-/* The settings that define a problem, sorted by name, and the same read from one line. */
+/* The settings that define a problem, sorted by name; and command lines, which give them. */
 #ifndef TC_TEXT_READ_SETTINGS_H
 #define TC_TEXT_READ_SETTINGS_H
 
+#include "options/table.h"
 #include "problem/graph.h"
-
-/* Those from TC_KEY_BY on say which tilings count, and how. */
-typedef enum tc_key {
-    TC_KEY_BOARD,
-    TC_KEY_PICTURE,
-    TC_KEY_M,
-    TC_KEY_N,
-    TC_KEY_REGION,
-    TC_KEY_CELLS,
-    TC_KEY_SOLID,
-    TC_KEY_LATTICE,
-    TC_KEY_GRAPH,
-    TC_KEY_GRAPH_FORMAT,
-    TC_KEY_LAYERS,
-    TC_KEY_EXACT_COVER,
-    TC_KEY_HOLE,
-    TC_KEY_WHERE,
-    TC_KEY_WRAP,
-    TC_KEY_TILES,
-    TC_KEY_ORIENT,
-    TC_KEY_MOD,
-    TC_KEY_BY,
-    TC_KEY_TOTAL,
-    TC_KEY_MIN,
-    TC_KEY_MAX,
-    TC_KEY_AT_MIN,
-    TC_KEY_AT_MAX, /* as in tc_tally */
-    TC_KEY_WEIGHT,
-    TC_KEY_SYMMETRIC,
-    TC_KEY_UP_TO_SYMMETRY,
-    TC_KEY_FAULT_FREE,
-    TC_KEY_TATAMI,
-    TC_KEY_MAXIMAL,
-    TC_KEYS
-} tc_key;
+#include "request/k_range.h"
 
 typedef struct tc_settings {
-    const char *value[TC_KEYS]; /* NULL if absent; "" for a flag; the last of any repeats */
+    const char *value[TC_KEYS]; /* NULL if absent; "" for a switch; the last of any repeats */
+    uint64_t keys;              /* a bit for each that was given */
     const tc_setting *list;     /* as given, for the other repeats */
     size_t count;
 } tc_settings;
-
-const char *tc_key_name(tc_key key);
 
 /* Borrows the list. Refuses unknown names, missing values and repeats that conflict. */
 tc_status tc_settings_sort(tc_settings *settings, const tc_setting *list, size_t count,
                            tc_error *error);
 
-/* Splits a command line. The list and its strings are one block, for tc_free(). */
-tc_status tc_settings_split(tc_setting **list, size_t *count, const char *line, tc_error *error);
+/* The next value of a key that may be repeated, from *position on; NULL after the last. */
+const char *tc_settings_next(const tc_settings *settings, tc_key key, size_t *position);
 
 /* tc_problem_new() on sorted settings. */
 tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error);
@@ -61,7 +27,13 @@ tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, t
 tc_status tc_settings_build_on(tc_problem **problem, const tc_settings *settings, tc_graph *graph,
                                tc_error *error);
 
-/* The next value of a key that may be repeated, from *position on; NULL after the last. */
-const char *tc_settings_next(const tc_settings *settings, tc_key key, size_t *position);
+/* tc_arguments_sort() on the words of a line, whose quotes work as in a shell. */
+tc_status tc_arguments_split(tc_arguments **arguments, const char *line, tc_error *error);
+
+/* The same for a line that holds a problem alone. Its operands become its board. */
+tc_status tc_arguments_of_problem(tc_arguments **arguments, const char *line, tc_error *error);
+
+/* The value of --k, such as 0..2n:2. It needs clearing even on failure. */
+tc_status tc_read_k_range(tc_k_range *range, const char *text, tc_error *error);
 
 #endif

@@ -100,6 +100,7 @@ static tc_status write_all(exporter *out)
 
 tc_status tc_export(const tc_problem *problem, tc_write_fn write, void *context, tc_error *error)
 {
+    TC_TRY(tc_keys_check(problem->keys, "export", error));
     tc_task task;
     uint8_t *flags = NULL;
     tc_status status = tc_only_task(&task, problem, error);

@@ -148,10 +148,10 @@ tc_status tc_job_problem(tc_problem **problem, const tc_job_defaults *defaults,
 {
     if (!reader->options.length)
         return build(problem, defaults, reader, NULL, 0, error);
-    tc_setting *own;
-    size_t own_count;
-    TC_TRY(tc_settings_split(&own, &own_count, reader->options.text, error));
-    const tc_status status = build(problem, defaults, reader, own, own_count, error);
+    tc_arguments *own;
+    TC_TRY(tc_arguments_of_problem(&own, reader->options.text, error));
+    const tc_status status =
+        build(problem, defaults, reader, own->settings, own->setting_count, error);
     tc_free(own);
     return status;
 }

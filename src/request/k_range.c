@@ -1,0 +1,63 @@
+/* --k: the values of the statistic that each row of a triangle has. */
+#include "request/k_range.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+
+/* Ends of this size leave room for their difference in a word. */
+enum { END_BITS = 61, LONGEST_ROW = 1 << 24 };
+
+static tc_status evaluate_end(int64_t *end, const tc_expression *expression, uint64_t n,
+                              tc_error *error)
+{
+    const tc_bindings at = {.value[TC_VAR_N] = n};
+    mpz_t value;
+    mpz_init(value);
+    tc_status status = tc_expression_evaluate(value, expression, &at, TC_MAX_WORD_BITS, error);
+    if (status == TC_OK && mpz_sizeinbase(value, 2) > END_BITS)
+        status = tc_fail(error, TC_LIMIT, "--k reaches past 2^%d at n = %" PRIu64, END_BITS, n);
+    *end = mpz_get_si(value);
+    mpz_clear(value);
+    return status;
+}
+
+tc_status tc_k_row_at(tc_k_row *row, const tc_k_range *range, uint64_t n, tc_error *error)
+{
+    int64_t last;
+    TC_TRY(evaluate_end(&row->first, range->first, n, error));
+    TC_TRY(evaluate_end(&last, range->last, n, error));
+    row->step = (int64_t)range->step;
+    row->length = last < row->first ? 0 : (last - row->first) / row->step + 1;
+    if (row->length > LONGEST_ROW)
+        return tc_fail(error, TC_LIMIT, "--k gives more than 2^24 terms at n = %" PRIu64, n);
+    return TC_OK;
+}
+
+void tc_k_range_clear(tc_k_range *range)
+{
+    tc_expression_free(range->first);
+    tc_expression_free(range->last);
+    *range = (tc_k_range){0};
+}
+
+mpz_srcptr tc_count_at_k(const tc_result *result, int64_t k)
+{
+    static mp_limb_t no_limbs; /* GMP may read one limb of 0, and never writes it */
+    static const mpz_t zero = MPZ_ROINIT_N(&no_limbs, 0);
+    const uint64_t position = (uint64_t)k - (uint64_t)result->least[0];
+    return k >= result->least[0] && position < result->length ? result->values + position : zero;
+}
+
+bool tc_k_row_omits(int64_t *k, const tc_k_row *row, const tc_result *result)
+{
+    for (size_t position = 0; position < result->length; position++) {
+        *k = result->least[0] + (int64_t)position;
+        const uint64_t offset = (uint64_t)*k - (uint64_t)row->first, step = (uint64_t)row->step;
+        const bool inside =
+            *k >= row->first && offset % step == 0 && offset / step < (uint64_t)row->length;
+        if (!inside && mpz_sgn(result->values + position))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,27 @@
+/* --k: the values of the statistic that each row of a triangle has. */
+#ifndef TC_REQUEST_K_RANGE_H
+#define TC_REQUEST_K_RANGE_H
+
+#include "problem/expression.h"
+
+/* As tc_read_k_range() gives it. The ends depend on n. */
+typedef struct tc_k_range {
+    tc_expression *first, *last;
+    uint64_t step;
+} tc_k_range;
+
+/* The row of one n: first, first + step, and so on, `length` in all. It may be empty. */
+typedef struct tc_k_row {
+    int64_t first, step, length;
+} tc_k_row;
+
+tc_status tc_k_row_at(tc_k_row *row, const tc_k_range *range, uint64_t n, tc_error *error);
+void tc_k_range_clear(tc_k_range *range);
+
+/* The count at any k of a result that one statistic splits. */
+mpz_srcptr tc_count_at_k(const tc_result *result, int64_t k);
+
+/* Whether the row leaves out a count that is not 0, and the first such k. */
+bool tc_k_row_omits(int64_t *k, const tc_k_row *row, const tc_result *result);
+
+#endif
