@@ -13,7 +13,7 @@ AM_TESTS_ENVIRONMENT = \
 test: check
 	@cat $(TEST_LOGS) | grep -E '^SKIP|Checks:'
 
-EXTRA_DIST += %D%/formats %D%/fuzz %D%/cli/command_lines.sh %D%/cli/inputs \
+EXTRA_DIST += %D%/formats %D%/fuzz %D%/independent %D%/cli/command_lines.sh %D%/cli/inputs \
 	%D%/support/emulated %D%/system/avx512.sh %D%/system/mpich.sh \
 	%D%/system/aarch64.sh %D%/system/races.sh %D%/system/release.sh
 
