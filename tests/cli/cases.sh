@@ -43,6 +43,14 @@ test_every_sequence_has_its_published_terms() {
     done <cases
 }
 
+test_further_ids_have_their_published_terms() {
+    cases more-sequences.tsv
+    while IFS=$'\t' read -r id _ _ offset published; do
+        echo "$published" >terms
+        verifies "$id" --from "$offset"
+    done <cases
+}
+
 test_every_board_has_its_published_count() {
     cases boards.tsv
     cut -f2 cases >boards
