@@ -15,6 +15,13 @@ bench_textbook_LDADD =
 EXTRA_DIST += %D%/graphs %D%/groups %D%/measure.py %D%/peers.gp %D%/peers.py %D%/revisions.py \
 	%D%/run.py %D%/timed.py %D%/timed.tsv
 
+# NTL is a C++ library, and nothing else here needs that compiler.
+%D%/ntl_resultant: $(srcdir)/%D%/ntl_resultant.cpp
+	$(AM_V_GEN)$(MKDIR_P) %D% && \
+	c++ $(CFLAGS) -o $@ $(srcdir)/%D%/ntl_resultant.cpp -lntl -lgmp -pthread
+CLEANFILES += %D%/ntl_resultant
+EXTRA_DIST += %D%/ntl_resultant.cpp
+
 clean-local:
 	rm -rf %D%/revisions
 
@@ -23,5 +30,5 @@ clean-local:
 .PHONY: bench
 bench: $(bin_PROGRAMS)
 	@bash -c 'source "$$0" && install_missing "$${bench_packages[@]}"' $(srcdir)/scripts/packages.sh
-	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs) >&2
+	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs) %D%/ntl_resultant >&2
 	@python3 -B $(srcdir)/%D%/run.py . $(ONLY) --against='$(AGAINST)'

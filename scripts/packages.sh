@@ -5,7 +5,7 @@
 build_packages=(gcc make libc6-dev autoconf automake libtool pkg-config libgmp-dev check)
 optional_packages=(libplanarity-dev)
 test_packages=(parallel man-db nauty python3)
-bench_packages=(libflint-dev pari-gp nauty python3 time)
+bench_packages=(g++ libflint-dev libntl-dev pari-gp nauty python3 time)
 
 # Elsewhere than on Debian, a package is known by a program or a header that it brings.
 is_present_elsewhere() {

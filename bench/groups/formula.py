@@ -9,6 +9,9 @@ def run(bench: Bench) -> None:
         board = f"{rows}x{cols}"
         race(bench, board, "FLINT resultant", bench.peer("flint_resultant", f"{rows} {cols}"), target)
         race(bench, board, "PARI/GP resultant", gp(bench, f"count({rows}, {cols})"), "")
+    for rows, cols, prime in [(10**6, 10**6, 998244353), (10**6, 876544, 10**9 + 7)]:
+        peer = bench.peer("ntl_resultant", f"{rows} {cols} {prime}")
+        race(bench, f"{rows}x{cols} --mod {prime}", "NTL resultant", peer, ">= 2")
     beside_printing(bench, "10000x10000", "<= 15")
     # Both sides are one less than a safe prime, which leaves the formula the least to split.
     beside_printing(bench, "4078x4126", "")

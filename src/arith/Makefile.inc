@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	%D%/convolution.c %D%/convolution.h \
 	%D%/crt.c %D%/crt.h %D%/cyclic.c %D%/cyclic.h %D%/cyclic_kernel.h %D%/cyclic_steps.h \
 	%D%/decimal.c %D%/decimal.h %D%/exact_term.c %D%/fork.h %D%/growth.c %D%/growth.h \
 	%D%/lanes.h %D%/lanes_avx2.h %D%/lanes_avx512.h %D%/lanes_portable.h \

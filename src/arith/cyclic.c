@@ -5,14 +5,20 @@
 #include "arith/modular.h"
 #include "base/memory.h"
 
-/* The three largest primes below 2^50 that are 1 modulo 2^24. */
-static const tc_cyclic_prime primes[TC_CYCLIC_PRIMES] = {
-    {0x3ffffe4000001, 0x12ee7a8096cc1, {0, 0}},
-    {0x3ffffdc000001, 0x213c60dbab186, {0x1ffffed800005, 0}},
-    {0x3ffffdb000001, 0x234f63ec9d170, {0x15555488e38e8, 0x3ffffd7000026}}};
+/* The three largest primes below 2^50 that are 1 modulo 2^28. */
+const tc_cyclic_prime tc_cyclic_primes[TC_CYCLIC_PRIMES] = {
+    {0x3fff990000001, 0x3474040f6fe11, {0, 0}},
+    {0x3fff960000001, 0x2d5da90e64e00, {0x3fff95feaaacf, 0}},
+    {0x3fff6d0000001, 0x3ccdf4821b0e7, {0x2fff91bfe8ba7, 0x25764c4ad44b3}}};
+
+tc_cyclic_fn tc_cyclic_kernel(tc_simd simd)
+{
+    return TC_KERNEL_OR(simd, tc_cyclic, (tc_cyclic_fn)0);
+}
 
 static void add_up(mp_limb_t *product, size_t n, const uint64_t *digits)
 {
+    const tc_cyclic_prime *primes = tc_cyclic_primes;
     tc_uint128 carry = 0; /* below 2^87 */
     for (size_t i = 0; i < n; i++) {
         const uint64_t *digit = digits + ((n - i) & (n - 1));
@@ -28,11 +34,11 @@ static void add_up(mp_limb_t *product, size_t n, const uint64_t *digits)
 
 bool tc_cyclic_product(mp_limb_t *product, size_t n, tc_limbs a, tc_limbs b, tc_simd simd)
 {
-    void (*const kernel)(const tc_cyclic_job *) =
-        TC_KERNEL_OR(simd, tc_cyclic, (void (*)(const tc_cyclic_job *))0);
+    const tc_cyclic_fn kernel = tc_cyclic_kernel(simd);
     if (!kernel || n < TC_CYCLIC_SHORTEST || n > TC_CYCLIC_LONGEST)
         return false;
-    const tc_cyclic_job job = {n, a, b, primes, tc_alloc_aligned(4 * n + n / 2, sizeof(uint64_t))};
+    tc_cyclic_job job = {.n = n, .primes = TC_CYCLIC_PRIMES, .a = a, .b = b};
+    job.scratch = tc_alloc_aligned(tc_cyclic_scratch_words(&job), sizeof(uint64_t));
     if (!job.scratch)
         return false;
     kernel(&job);

@@ -1,4 +1,4 @@
-/* Cyclic convolution of limbs modulo three primes, in the vocabulary of lanes.h. */
+/* Cyclic convolution of words modulo a few primes, in the vocabulary of lanes.h. */
 #include <string.h>
 
 #include "arith/cyclic_steps.h"
@@ -98,17 +98,19 @@ static lanes_moduli moduli_of(const tc_cyclic_prime *prime)
     return lanes_moduli_of(words);
 }
 
-static transform transform_of(lanes *tables, size_t n, const tc_cyclic_prime *prime)
+/* Palindromes need four times the roots, and half the scale. */
+static transform transform_of(lanes *tables, size_t n, bool palindromes,
+                              const tc_cyclic_prime *prime)
 {
     const lanes_moduli m = moduli_of(prime);
     lanes of_order[TC_CYCLIC_ROOT_BITS + 1]; /* 2 to the index */
     of_order[TC_CYCLIC_ROOT_BITS] = lanes_reduce(lanes_small(prime->root, &m), &m);
     for (size_t k = TC_CYCLIC_ROOT_BITS; k > 2; k--)
         of_order[k - 1] = root_product(of_order[k], of_order[k], &m);
-    const size_t squares = n / LANES / LANES;
+    const size_t squares = (palindromes ? 4 : 1) * n / LANES / LANES;
     fill_roots(tables, squares, of_order + 1 + LANE_BITS, &m);
     fill_roots(tables + squares, squares / 2, of_order + 2, &m);
-    const uint64_t minus_inverse = (prime->prime - 1) / n;
+    const uint64_t minus_inverse = (prime->prime - 1) / (palindromes ? 2 * n : n);
     return (transform){m, lanes_spread(-(double)minus_inverse), (const double *)(tables + squares),
                        tables};
 }
@@ -143,18 +145,55 @@ static void store_digits(uint64_t *digits, size_t n, size_t level, const tc_cycl
         lanes_store(digits + level * n + i * LANES, residues[i], &m);
 }
 
+/* Adds `factor` times entry n - k to entry k, for 0 < k < n. The middle entry is in both halves of
+ * the last step. Sizes of 1 become 1/2. */
+static void add_mirror_image(lanes *vectors, size_t n, lanes factor, lanes_moduli m)
+{
+    double *entries = (double *)vectors;
+    for (size_t low = 1, high = n - LANES; low < high; low += LANES, high -= LANES) {
+        lanes x[2], sums[2];
+        memcpy(x, entries + low, sizeof *x);
+        memcpy(x + 1, entries + high, sizeof *x);
+        UNROLLED
+        for (size_t i = 0; i < 2; i++)
+            sums[i] = lanes_reduce(
+                lanes_add(x[i], lanes_mul(lanes_reverse(x[1 - i]), factor, &m), &m), &m);
+        memcpy(entries + low, sums, sizeof *x);
+        memcpy(entries + high, sums + 1, sizeof *x);
+    }
+}
+
+/* A palindrome has equal values at z and 1/z, so the roots of z^n - 1 would waste half the work.
+ * Node 2 has the roots of z^n - i instead, where z^-k is -i z^(n - k). The way back gives the
+ * product d modulo z^n + i, as g(k) = d(k) + i d(n - k), and then g(k) - i g(n - k) is 2 d(k). */
+static void multiply_palindromes(lanes *a, lanes *b, size_t n, transform t)
+{
+    const lanes minus_i = lanes_spread(-t.roots[1]);
+    add_mirror_image(a, n, minus_i, t.m);
+    if (b != a)
+        add_mirror_image(b, n, minus_i, t.m);
+    convolve(a, b, n / LANES, 2, &t);
+    add_mirror_image(a, n, minus_i, t.m);
+    *(double *)a *= 2;
+    *a = lanes_reduce(*a, &t.m);
+}
+
 void LANES_NAME(tc_cyclic)(const tc_cyclic_job *job)
 {
-    const size_t vectors = job->n / LANES;
+    const size_t n = job->n, vectors = n / LANES;
     const bool is_square = job->a.limbs == job->b.limbs && job->a.size == job->b.size;
-    lanes *scratch = job->scratch;
-    for (size_t level = 0; level < TC_CYCLIC_PRIMES; level++) {
-        const transform t = transform_of(scratch + 4 * vectors, job->n, job->primes + level);
+    lanes *scratch = job->scratch, *tables = scratch + (job->primes + 1) * vectors;
+    for (size_t level = 0; level < job->primes; level++) {
+        const tc_cyclic_prime *prime = tc_cyclic_primes + level;
+        const transform t = transform_of(tables, n, job->palindromes, prime);
         lanes *a = scratch + level * vectors, *b = is_square ? a : a + vectors;
         load_limbs(a, vectors, job->a, t.m);
         if (!is_square)
             load_limbs(b, vectors, job->b, t.m);
-        convolve(a, b, vectors, 0, &t);
-        store_digits(job->scratch, job->n, level, job->primes + level, t.m);
+        if (job->palindromes)
+            multiply_palindromes(a, b, n, t);
+        else
+            convolve(a, b, vectors, 0, &t);
+        store_digits(job->scratch, n, level, prime, t.m);
     }
 }

@@ -15,7 +15,7 @@ enum { LANE_BITS = LANES == 8 ? 3 : 2, BLOCK = 64, SQUARES = BLOCK / LANES };
 
 typedef struct transform {
     lanes_moduli m;
-    lanes scale;          /* 1 / n */
+    lanes scale;          /* of the product */
     const double *roots;  /* w(i) */
     const lanes *deepest; /* w(i LANES / 2) */
 } transform;

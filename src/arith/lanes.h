@@ -19,6 +19,7 @@
  *
  *     lanes_spread     one value in every lane
  *     lanes_load_any   takes any words, for p > 2^48, and gives size 0.51
+ *     lanes_reverse    the lanes in the opposite order
  *     lanes_transpose  of a square of LANES vectors; it may work in place
  *
  * LANES_NAME(f) is f with the instruction set's suffix. */

@@ -84,6 +84,11 @@ static inline lanes lanes_load_any(const uint64_t *words, const lanes_moduli *m)
     return _mm256_add_pd(lanes_reduce(high, m), low);
 }
 
+static inline lanes lanes_reverse(lanes x)
+{
+    return _mm256_permute4x64_pd(x, 0x1b);
+}
+
 static inline void lanes_transpose(lanes out[LANES], const lanes in[LANES])
 {
     const lanes even01 = _mm256_unpacklo_pd(in[0], in[1]), odd01 = _mm256_unpackhi_pd(in[0], in[1]);

@@ -83,6 +83,11 @@ static inline lanes lanes_load_any(const uint64_t *words, const lanes_moduli *m)
                          _mm512_cvtepu64_pd(_mm512_and_si512(mask, all)));
 }
 
+static inline lanes lanes_reverse(lanes x)
+{
+    return _mm512_permutexvar_pd(_mm512_set_epi64(0, 1, 2, 3, 4, 5, 6, 7), x);
+}
+
 static inline void lanes_transpose(lanes out[LANES], const lanes in[LANES])
 {
     lanes pairs[LANES], fours[LANES];

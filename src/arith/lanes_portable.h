@@ -33,12 +33,12 @@ static inline void lanes_store(uint64_t *words, lanes x, const lanes_moduli *m)
 
 static inline lanes lanes_sub(lanes a, lanes b, const lanes_moduli *m)
 {
-    return a - b + (m->modulus & (0 - (uint64_t)(a < b)));
+    return tc_sub_mod(a, b, m->modulus);
 }
 
 static inline lanes lanes_add(lanes a, lanes b, const lanes_moduli *m)
 {
-    return lanes_sub(a, m->modulus - b, m);
+    return tc_add_mod(a, b, m->modulus);
 }
 
 static inline lanes lanes_mul(lanes a, lanes b, const lanes_moduli *m)

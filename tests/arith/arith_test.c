@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "arith/convolution.h"
 #include "arith/crt.h"
-#include "arith/cyclic.h"
 #include "arith/decimal.h"
 #include "arith/modular.h"
 #include "arith/multiply.h"
@@ -167,6 +167,45 @@ START_TEST(the_longest_transform_is_exact)
     ck_assert(done == (simd != TC_SIMD_NONE));
     ck_assert(!done || (product[0] == 1 && mpn_zero_p(product + 1, (mp_size_t)n - 1)));
     tc_free(a);
+}
+END_TEST
+
+static uint64_t term_of(tc_limbs x, ptrdiff_t i, bool palindrome)
+{
+    const size_t place = (size_t)(palindrome && i < 0 ? -i : i);
+    return place < x.size ? x.limbs[place] : 0;
+}
+
+/* Half the rounds have the largest coefficients, which fill the primes and the slots. */
+START_TEST(convolutions_match_the_sums_that_define_them)
+{
+    enum { LONGEST = 600 };
+    tc_random random = test_random(11);
+    uint64_t x[2 * LONGEST], product[2 * LONGEST];
+    for (unsigned round = 0; round < test_rounds(126); round++) {
+        const uint64_t modulus = UINT64_MAX >> (1 + round / 2 % 63);
+        const bool palindrome = tc_random_below(&random, 2);
+        for (size_t i = 0; i < sizeof x / sizeof *x; i++)
+            x[i] = round % 2 ? modulus - 1 : tc_random_below(&random, modulus);
+        const tc_limbs a = {x, test_between(&random, 1, round % 3 ? LONGEST : 40)};
+        const tc_limbs b = {x + LONGEST, round % 5 ? test_between(&random, 1, 60) : 511};
+        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+            tc_convolver convolver = {modulus, simd};
+            ck_assert(
+                (palindrome ? tc_convolve_palindromes : tc_convolve)(product, a, b, &convolver));
+            tc_free(convolver.scratch);
+            size_t wrong = 0;
+            for (ptrdiff_t k = 0; k < (ptrdiff_t)(a.size + b.size - 1); k++) {
+                uint64_t sum = 0;
+                for (ptrdiff_t i = -(ptrdiff_t)b.size; i < (ptrdiff_t)b.size; i++)
+                    sum = (sum + tc_mul_mod(term_of(b, i, palindrome),
+                                            term_of(a, k - i, palindrome), modulus)) %
+                          modulus;
+                wrong += product[k] != sum;
+            }
+            ck_assert_msg(wrong == 0, "round %u", round);
+        }
+    }
 }
 END_TEST
 
@@ -339,6 +378,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, windows_hold_the_primes_that_the_rule_names, 0, 5);
     tcase_add_test(tests, products_equal_those_of_gmp);
     tcase_add_test(tests, the_longest_transform_is_exact);
+    tcase_add_test(tests, convolutions_match_the_sums_that_define_them);
     tcase_add_test(tests, middle_products_and_reciprocals_keep_their_bounds);
     tcase_add_test(tests, many_factors_multiply_in_any_company);
     tcase_add_loop_test(tests, the_crt_rebuilds_its_values, 0, 10);

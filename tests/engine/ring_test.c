@@ -3,7 +3,7 @@
 
 #include "arith/lanes.h"
 #include "base/memory.h"
-#include "engine/formula/chebyshev/cosine_multiply.h"
+#include "engine/formula/chebyshev/cosine.h"
 #include "engine/formula/ring/row.h"
 #include "support/support.h"
 
@@ -121,6 +121,29 @@ START_TEST(the_longest_strips_match_the_resultant_on_every_kernel)
 }
 END_TEST
 
+/* Orders of each parity, prime and composite, on both sides of the lengths where the way to
+ * multiply changes. The largest modulus is past a word, so it goes by GMP's integers. */
+START_TEST(wide_boards_match_under_moduli_of_a_word)
+{
+    static const char *const divisors[] = {"2", "998244353", "10^9+8", "2^45+1", "2^63-1"};
+    tc_random random = test_random(7);
+    mpz_t modulus, multiple, expected, found;
+    mpz_inits(modulus, multiple, expected, found, NULL);
+    for (unsigned i = 0; i < test_rounds(40); i++) {
+        const uint64_t m = test_between(&random, 120, i % 2 ? 2500 : 300);
+        const uint64_t n = test_between(&random, m, i % 4 ? 2 * m : 1000000) & ~(m & 1);
+        ck_assert_int_eq(tc_parse_integer(modulus, divisors[i % 5], NULL), TC_OK);
+        mpz_mul_2exp(multiple, modulus, 64);
+        count_by(expected, ring, m, n, multiple, tc_simd_available());
+        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+            count_by(found, ring, m, n, modulus, simd);
+            ck_assert_msg(mpz_congruent_p(found, expected, modulus), "%" PRIu64 "x%" PRIu64, m, n);
+        }
+    }
+    mpz_clears(modulus, multiple, expected, found, NULL);
+}
+END_TEST
+
 /* Every order that fits in registers and the first that do not, with both signs of the ring. */
 START_TEST(vector_ladders_match_the_portable_one_in_every_small_ring)
 {
@@ -165,7 +188,7 @@ START_TEST(doubles_hold_the_largest_convolution)
             state.slots[2].room[TC_NARROW_MARGIN + i] = (double)(right - dip);
             dips += dip * tc_cosine_weight(i, TC_NARROW_MAX_ORDER);
         }
-        ck_assert_int_eq(TC_KERNEL(simd, &tc_narrow)->advance(&state, 0, 1, 2), TC_OK);
+        ck_assert_int_eq(TC_KERNEL(simd, &tc_narrow)->advance(&state, 0, 1, 2, 1), TC_OK);
         const int64_t expected = left * right % modulus * TC_NARROW_MAX_ORDER - left * dips;
         for (size_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++)
             ck_assert_int_eq(
@@ -383,6 +406,7 @@ Suite *test_suite(void)
     tcase_add_test(all, every_width_matches_the_product_exactly_and_under_any_modulus);
     tcase_add_test(all, thin_strips_match_the_resultant);
     tcase_add_test(all, the_longest_strips_match_the_resultant_on_every_kernel);
+    tcase_add_test(all, wide_boards_match_under_moduli_of_a_word);
     tcase_add_test(all, vector_ladders_match_the_portable_one_in_every_small_ring);
     tcase_add_test(all, doubles_hold_the_largest_convolution);
     tcase_add_test(all, packed_slots_hold_the_largest_coefficients);

@@ -17,6 +17,7 @@ typedef enum tc_chebyshev_kind {
 typedef struct tc_chebyshev {
     tc_chebyshev_kind kind;
     uint64_t degree;
+    mpz_srcptr weight; /* of its roots in a product: positive, or NULL for 1 */
 } tc_chebyshev;
 
 /* The one whose roots u give 2 - u = 4 cos^2(j pi / (cells + 1)) for j = 1 .. floor(cells / 2). */
@@ -26,8 +27,9 @@ static inline tc_chebyshev tc_chebyshev_of_path(uint64_t cells)
 }
 
 /* For each i < terms, the product of centre - u - v over the roots u of `fixed` and the roots v of
- * start[i % 2] with its degree raised by (i / 2) stride. No start of the first kind has degree 0,
- * and the centre is 4 or 5. */
+ * start[i % 2] with its degree raised by (i / 2) stride. With weights s and t the factor is
+ * s (centre - 2 - u) + t (2 - v). The starts have one weight, and if of the first kind a degree
+ * above 0. The centre is 4 or 5. */
 typedef struct tc_chebyshev_row {
     tc_chebyshev fixed;
     int centre;

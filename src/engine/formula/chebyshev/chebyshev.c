@@ -1,5 +1,5 @@
 /* Evaluates one Chebyshev polynomial in the ring of the other's roots, and takes the norm. */
-#include "engine/formula/chebyshev/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine.h"
 
 #include "arith/lanes.h"
 #include "base/error.h"
@@ -18,7 +18,7 @@ static tc_status find_term(const tc_chebyshev_row *row, uint64_t i,
     if (i == 4)
         TC_TRY(
             methods->evaluate(state, STRIDE_SLOT, (tc_chebyshev){TC_CHEBYSHEV_FIRST, row->stride}));
-    return methods->advance(state, slot, slot ^ 2, STRIDE_SLOT);
+    return methods->advance(state, slot, slot ^ 2, STRIDE_SLOT, row->stride);
 }
 
 /* With no methods there are no roots, and every product is 1. */
@@ -49,14 +49,14 @@ tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_settin
     if (row->fixed.degree == 0)
         return give_terms(row, NULL, NULL, setting, receive, context);
     const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
-    if (tc_narrow_fits(&ring, setting->modulus)) {
+    if (tc_narrow_fits(row, ring.order, setting->modulus)) {
         const double modulus = mpz_get_d(setting->modulus);
         tc_narrow_state narrow = {.ring = ring, .modulus = modulus, .reciprocal = 1 / modulus};
         return give_terms(row, TC_KERNEL(setting->run->machine.simd, &tc_narrow), &narrow, setting,
                           receive, context);
     }
     tc_wide_state *wide;
-    TC_TRY(tc_wide_new(&wide, &ring, setting));
+    TC_TRY(tc_wide_new(&wide, row, setting));
     const tc_status status = give_terms(row, &tc_wide_methods, wide, setting, receive, context);
     tc_wide_free(wide);
     return status;
@@ -86,15 +86,4 @@ tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int 
 {
     const tc_chebyshev_row row = row_of_one(p, q, centre);
     return tc_chebyshev_products_cost(&row, modulus, simd);
-}
-
-tc_status tc_chebyshev_gaussian(mpz_t real, mpz_t imaginary, uint64_t roots, uint64_t degree,
-                                tc_chebyshev_setting *setting)
-{
-    const tc_cosine_ring ring = tc_cosine_ring_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4);
-    tc_wide_state *wide;
-    TC_TRY(tc_wide_new(&wide, &ring, setting));
-    const tc_status status = tc_wide_gaussian(wide, real, imaginary, degree);
-    tc_wide_free(wide);
-    return status;
 }

@@ -4,7 +4,7 @@
 
 #include "arith/multiply.h"
 #include "base/error.h"
-#include "engine/formula/chebyshev/cosine_multiply.h"
+#include "engine/formula/chebyshev/cosine.h"
 
 /* Bits that each pair of roots adds to a product, on average: 4 G / (pi ln 2), G being Catalan's
  * constant. */
@@ -13,35 +13,50 @@ static const double MEAN_BITS = 1.683;
 typedef struct cost_model {
     tc_cosine_ring ring;
     tc_simd simd;
-    double modulus_bits;  /* 0 if exact */
+    double modulus_bits; /* 0 if exact */
+    bool in_words;
     double growth;        /* bits of the largest conjugate, for each degree */
     double mean;          /* the same for each further conjugate in a product */
-    double held, passing; /* peak bytes of the elements, and of temporaries */
+    double weight;        /* what the weights add to each of those */
+    double held, passing; /* peak bytes of an element, and of temporaries */
 } cost_model;
 
-static cost_model model_of(tc_chebyshev fixed, int centre, mpz_srcptr modulus, tc_simd simd)
+static double weight_bits(tc_chebyshev polynomial)
 {
-    const tc_cosine_ring ring = tc_cosine_ring_of(fixed, centre);
-    const double y = centre + 2 * cos((ring.sign > 0 ? 2 : 1) * M_PI / ring.order);
+    return polynomial.weight ? (double)mpz_sizeinbase(polynomial.weight, 2) - 0.9 : 0;
+}
+
+static cost_model model_of(const tc_chebyshev_row *row, mpz_srcptr modulus, tc_simd simd)
+{
+    const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
+    const double y = row->centre + 2 * cos((ring.sign > 0 ? 2 : 1) * M_PI / ring.order);
     return (cost_model){.ring = ring,
                         .simd = simd,
                         .modulus_bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : 0,
-                        .growth = acosh(y / 2) / M_LN2};
+                        .in_words = tc_words_fit(modulus),
+                        .growth = acosh(y / 2) / M_LN2,
+                        .weight = fmax(weight_bits(row->fixed), weight_bits(row->start[0]))};
 }
 
 /* Of a coefficient in a product of so many conjugates. */
 static double bits_of(const cost_model *model, double degree, double conjugates)
 {
-    const double exact = 1 + degree * (model->growth + (conjugates - 1) * model->mean);
+    if (model->in_words)
+        return model->modulus_bits;
+    const double exact =
+        1 + degree * (model->growth + (conjugates - 1) * model->mean + conjugates * model->weight);
     return model->modulus_bits > 0 ? fmin(exact, model->modulus_bits) : exact;
 }
 
 /* With the linear work and the reductions that go with it. */
 static double multiply_seconds(cost_model *model, tc_cosine_shape shape)
 {
-    const tc_chebyshev_cost cost = tc_cosine_multiply_cost(&shape);
+    const tc_chebyshev_cost cost =
+        model->in_words ? tc_cosine_words_cost(&shape) : tc_cosine_multiply_cost(&shape);
     const double bits = shape.left_bits + shape.right_bits;
     model->passing = fmax(model->passing, cost.bytes);
+    if (model->in_words)
+        return 1e-7 + cost.seconds;
     model->held = fmax(model->held, shape.product_orbits * bits / 8);
     const double reduction =
         model->modulus_bits > 0 ? 2 * tc_multiply_seconds(bits, TC_SIMD_NONE) : 0;
@@ -62,6 +77,9 @@ static double evaluate_seconds(cost_model *model, double degree)
 {
     const double last = whole_seconds(model, degree / 2, degree / 2);
     const double least = whole_seconds(model, 0, 0), rungs = ilogb(degree + 1);
+    if (model->in_words) /* a product is short until the degree reaches the order */
+        return rungs * (3e-7 + 3e-9 * model->ring.order) +
+               last * (1 + 2 * log2(1 + degree / fmax(1, model->ring.order / 4.0 - 30)));
     const double full =
         fmax(0, ilogb((1 + degree / 2 * model->growth) / bits_of(model, degree / 2, 1)));
     return last * (1 + 2 * full) + 1.6 * fmax(0, last - least) + 2 * (rungs - full) * least;
@@ -105,14 +123,14 @@ static double norm_seconds(cost_model *model, double degree)
     return seconds;
 }
 
-/* Each place has an integer's header in all 13 elements, and a block in those that are in use. With
- * temporaries of 2^36 bytes, one product nears the 2^37 bits that GMP cannot hold. */
+/* Each place has an integer's header in all 13 elements, and a block or a word in those in use.
+ * With temporaries of 2^36 bytes, one product nears the 2^37 bits that GMP cannot hold. */
 static tc_chebyshev_cost total(const cost_model *model, double seconds, double in_use)
 {
     const double places = model->ring.order / 2.0 + 1;
+    const double each = model->in_words ? 12 + 8 * (in_use + 8) : 13 * 16 + 12 + 32 * (in_use + 2);
     return (tc_chebyshev_cost){.seconds = model->passing < 0x1p36 ? seconds : INFINITY,
-                               .bytes = model->passing + in_use * model->held +
-                                        places * (13 * 16 + 12 + 32 * (in_use + 2))};
+                               .bytes = model->passing + in_use * model->held + places * each};
 }
 
 static tc_chebyshev_cost narrow_cost(const tc_chebyshev_row *row, uint32_t order, tc_simd simd)
@@ -152,9 +170,9 @@ tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_sr
     if (is_hopeless((double)row->fixed.degree, first + span, modulus))
         return hopeless((double)row->fixed.degree, first + span, modulus);
     const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
-    if (tc_narrow_fits(&ring, modulus))
+    if (tc_narrow_fits(row, ring.order, modulus))
         return narrow_cost(row, ring.order, simd);
-    cost_model model = model_of(row->fixed, row->centre, modulus, simd);
+    cost_model model = model_of(row, modulus, simd);
     double seconds =
         1e-6 + fmin(terms, 4) * evaluate_seconds(&model, first + fmin(span, stride) / 2);
     const double last = norm_seconds(&model, first + span);
@@ -172,7 +190,8 @@ tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mp
 {
     if (is_hopeless((double)roots, (double)degree, modulus))
         return hopeless((double)roots, (double)degree, modulus);
-    cost_model model = model_of((tc_chebyshev){TC_CHEBYSHEV_THIRD, roots}, 4, modulus, simd);
+    const tc_chebyshev_row row = {.fixed = {TC_CHEBYSHEV_THIRD, roots}, .centre = 4};
+    cost_model model = model_of(&row, modulus, simd);
     const double seconds = 1e-6 + evaluate_seconds(&model, (double)degree) +
                            4 * norm_seconds(&model, (double)degree + 1);
     return total(&model, seconds, 8);

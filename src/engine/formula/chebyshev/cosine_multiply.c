@@ -1,6 +1,6 @@
 /* Two ways to multiply cosine sums: orbit by orbit where few coefficients differ, and otherwise by
  * one product of packed integers. */
-#include "engine/formula/chebyshev/cosine_multiply.h"
+#include "engine/formula/chebyshev/cosine.h"
 
 #include <math.h>
 #include <string.h>

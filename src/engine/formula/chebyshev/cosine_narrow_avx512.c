@@ -2,7 +2,7 @@
  * by permutations. */
 #include <immintrin.h>
 
-#include "engine/formula/chebyshev/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine.h"
 
 static void climb_by_size(tc_narrow_state *narrow, double *const u[2], uint64_t k);
 

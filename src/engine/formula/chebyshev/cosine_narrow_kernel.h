@@ -7,7 +7,7 @@
  * under 2^53. Nothing is rounded, fused or not, but the estimate of a quotient. */
 #include <string.h>
 
-#include "engine/formula/chebyshev/cosine_tower.h"
+#include "engine/formula/chebyshev/cosine.h"
 
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
 
@@ -202,8 +202,9 @@ static tc_status evaluate(void *state, unsigned slot, tc_chebyshev polynomial)
     return TC_OK;
 }
 
-static tc_status advance(void *state, unsigned slot, unsigned left, unsigned right)
+static tc_status advance(void *state, unsigned slot, unsigned left, unsigned right, uint64_t stride)
 {
+    (void)stride;
     tc_narrow_state *narrow = state;
     tc_narrow_element product = narrow->slots[left];
     double *out = coefficients(narrow->slots + slot);

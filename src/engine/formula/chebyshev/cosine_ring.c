@@ -1,5 +1,5 @@
 /* Which ring holds the roots of a Chebyshev polynomial. */
-#include "engine/formula/chebyshev/cosine_ring.h"
+#include "engine/formula/chebyshev/cosine.h"
 
 /* Where the roots are symmetric about 0 either sign would do. With +1 the largest value of y falls
  * at z = 1, which costs nothing. */

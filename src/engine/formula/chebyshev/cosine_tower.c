@@ -1,5 +1,6 @@
-/* Climbs a chain of subgroups of the units modulo an order, taken up to sign. */
-#include "engine/formula/chebyshev/cosine_tower.h"
+/* The tower of a norm: climbs a chain of subgroups of the units modulo an order, taken up to sign.
+ */
+#include "engine/formula/chebyshev/cosine.h"
 
 #include "arith/modular.h"
 
