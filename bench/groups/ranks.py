@@ -9,7 +9,9 @@ def run(bench: Bench) -> None:
     if not (bench.build / "tilecount-mpi").exists():
         print("| `tilecount-mpi` | not built: configure `--with-mpi` | | | |")
         return
-    launcher = ["mpirun", "--oversubscribe", "--mca", "btl", "self,vader", *(["--allow-run-as-root"] * (os.geteuid() == 0))]
+    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader"]
+    if os.geteuid() == 0:
+        launcher.append("--allow-run-as-root")
     line = "14x14 --tiles tetrominoes"
     two, four, one = bench.measure(*([*launcher, "-n", count, str(bench.build / "tilecount-mpi"), *bench.tilecount(line)[1:]]
                                      for count in ("2", "4")), bench.tilecount(line))

@@ -57,6 +57,8 @@ rm -rf clone "tilecount-$version"
 libdir=$(dirname installed/usr/lib/*/libtilecount.so.1)
 export LD_LIBRARY_PATH=$work/$libdir PKG_CONFIG_PATH=$work/$libdir/pkgconfig
 expect 126494 digits_of installed/usr/bin/tilecount 1000x1000
+expect 12988816 env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
+    OMPI_MCA_oob_tcp_if_include=lo mpirun --oversubscribe --bind-to none -n 2 installed/usr/bin/tilecount-mpi 8x8
 
 # The library exports what its header declares, and nothing else.
 diff <(nm -D --defined-only "$libdir/libtilecount.so.1" | awk '{print $3}' | sort) \
