@@ -7,9 +7,9 @@ _tilecount_words() {
     case $option in
     --method) echo auto transfer formula determinant backtrack recurrence puzzle ;;
     --lattice) echo square triangular hexagonal ;;
-    --graph-format) echo graph6 sparse6 dimacs matrix edges ;;
+    --graph-format) echo graph6 sparse6 dimacs matrix biadjacency edges pairs adjacency ;;
     --symmetric) echo left-right top-bottom diagonal half-turn quarter-turn ;;
-    --format) echo plain csv tsv json bfile oeis markdown latex svg ;;
+    --format) echo plain csv tsv json bfile oeis markdown latex svg lines ;;
     --wrap) echo cylinder torus mobius klein ;;
     --orient) echo all rotate fixed ;;
     --by | --total | --min | --max | --at-min | --at-max)
@@ -17,9 +17,10 @@ _tilecount_words() {
     --tiles) echo monomino domino trominoes tetrominoes pentominoes hexominoes squares \
         bars rectangles cubes soma lozenge hexiamonds \
         {I,L}3 {I,O,T,S,Z,L,J}4 {F,I,L,N,P,T,U,V,W,X,Y,Z}5 ;;
-    --region | --checkpoint | --graph | --exact-cover) return 1 ;;
+    --region | --checkpoint | --graph | --exact-cover | --output | --in) return 1 ;;
     --cells | --hole | --mod | --threads | --memory | --time-limit | --shard | --columns | \
-        --where | --weight | --layers | --board | --max-digits | --from | --start | --limit | --seed) ;;
+        --where | --weight | --layers | --board | --max-digits | --from | --start | --limit | --seed | \
+        --k | --significant | --ranks) ;;
     *)
         case $command:$current in
         *:-*) "$program" "${command:-count}" --help | sed -n 's/^  \(--[a-z-]*\) .*/\1/p' ;;

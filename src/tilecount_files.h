@@ -70,7 +70,8 @@ typedef enum tc_format {
     TC_FORMAT_OEIS,
     TC_FORMAT_MARKDOWN,
     TC_FORMAT_LATEX,
-    TC_FORMAT_SVG
+    TC_FORMAT_SVG,
+    TC_FORMAT_LINES
 } tc_format;
 
 typedef enum tc_request { TC_COUNT, TC_SEQUENCE, TC_TABLE, TC_BATCH, TC_TRIANGLE } tc_request;
@@ -82,12 +83,19 @@ typedef struct tc_layout {
     bool split;          /* "by" was given for the whole request */
     tc_range rows, cols; /* a table's sides; a sequence has its n in `rows` */
     uint64_t from;       /* the first index of a table or triangle written as a b-file */
+    bool grid;
+    uint64_t significant; /* 0 prints every digit */
+    char k[64];           /* such as "0..2n:2"; or empty */
 } tc_layout;
+
+/* Sets "format", "grid", "significant" or "k" as the command line would. */
+TC_API tc_status tc_layout_set(tc_layout *layout, const char *name, const char *value,
+                               tc_error *error);
 
 /* The m and n of a result of a table or triangle. */
 TC_API void tc_layout_place(const tc_layout *layout, uint64_t index, uint64_t *m, uint64_t *n);
 
-/* The names are "plain", "csv", "tsv", "json", "bfile", "oeis", "markdown", "latex" and "svg". */
+/* A name is that of the constant in lower case, such as "csv". */
 TC_API tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error);
 
 /* Prints a request's results in whole lines, each as soon as the layout allows. Opening refuses a
@@ -126,7 +134,7 @@ TC_API tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_
 TC_API tc_status tc_probabilities_report(const tc_probabilities *found, tc_format format,
                                          tc_write_fn write, void *context, tc_error *error);
 
-/* Draws tilings as text (TC_FORMAT_PLAIN, with ANSI colours on request), as JSON lines, or on one
+/* Draws tilings as text (plain, with ANSI colours on request; or lines), as JSON, or on one
  * SVG sheet, which needs the number of boards first and refuses too many with TC_LIMIT. */
 typedef struct tc_sheet tc_sheet;
 TC_API tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,

@@ -1,14 +1,13 @@
 bin_PROGRAMS = tilecount
 command_sources = \
-	%D%/arguments.c %D%/cli.h %D%/commands/batch_command.c %D%/commands/catalogue_command.c \
+	%D%/cli.h %D%/commands/batch_command.c %D%/commands/catalogue_command.c \
 	%D%/commands/count_command.c %D%/commands/export_command.c \
 	%D%/commands/identify_command.c %D%/commands/list_command.c %D%/commands/merge_command.c \
 	%D%/commands/placements_command.c %D%/commands/probabilities_command.c \
 	%D%/commands/recurrence_command.c %D%/commands/sample_command.c \
 	%D%/commands/selftest_command.c %D%/commands/seq_command.c %D%/commands/solve_command.c \
 	%D%/commands/table_command.c %D%/commands/verify_command.c %D%/configure.c %D%/gallery.c \
-	%D%/gallery.h %D%/help.c %D%/invoke.c %D%/options_table.c %D%/output.c %D%/output.h \
-	%D%/progress_bar.c %D%/progress_bar.h %D%/report.c %D%/report.h
+	%D%/help.c %D%/invoke.c %D%/output.c %D%/progress_bar.c %D%/report.c %D%/slips.c
 tilecount_SOURCES = $(command_sources) %D%/main.c
 tilecount_LDADD = libcore.la
 
@@ -31,5 +30,5 @@ CLEANFILES += completion/tilecount
 EXTRA_DIST += completion/tilecount.bash
 
 command_tests += tests/cli/cases.sh tests/cli/commands.sh tests/cli/examples.sh \
-	tests/cli/manuals.sh tests/cli/usage.sh tests/cli/verify.sh
+	tests/cli/layouts.sh tests/cli/manuals.sh tests/cli/usage.sh tests/cli/verify.sh
 EXTRA_DIST += tests/cli/harness.sh

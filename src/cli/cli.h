@@ -2,42 +2,37 @@
 #ifndef TC_CLI_CLI_H
 #define TC_CLI_CLI_H
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "tilecount.h"
 
-/* ---- Commands ---- */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const tc_status tried_ = (call);                                                           \
+        if (tried_ != TC_OK)                                                                       \
+            return tried_;                                                                         \
+    } while (0)
 
-/* One bit a command, so that an option can say which ones take it. */
-enum {
-    FOR_COUNT = 1 << 0,
-    FOR_LIST = 1 << 1,
-    FOR_PLACEMENTS = 1 << 2,
-    FOR_SEQ = 1 << 3,
-    FOR_TABLE = 1 << 4,
-    FOR_BATCH = 1 << 5,
-    FOR_VERIFY = 1 << 6,
-    FOR_CATALOGUE = 1 << 7,
-    FOR_RECURRENCE = 1 << 8,
-    FOR_PROBABILITIES = 1 << 9,
-    FOR_SAMPLE = 1 << 10,
-    FOR_MERGE = 1 << 11,
-    FOR_SELFTEST = 1 << 12,
-    FOR_SOLVE = 1 << 13,
-    FOR_EXPORT = 1 << 14,
-    FOR_IDENTIFY = 1 << 15,
-    FOR_ALL = (1 << 16) - 1
-};
+/* ---- One run of a command: invoke.c and configure.c ---- */
 
-#define FORMAT_BIT(format) (1u << (format))
-#define PLAIN_OR_JSON (FORMAT_BIT(TC_FORMAT_PLAIN) | FORMAT_BIT(TC_FORMAT_JSON))
-
-typedef struct tc_invocation tc_invocation;
+typedef struct tc_invocation {
+    const struct tc_command *command;
+    tc_arguments *line; /* its operands leave out the command's name */
+    tc_problem *problem;
+    tc_options *options;
+    tc_cluster cluster;
+    tc_layout layout;
+    tc_error error;
+} tc_invocation;
 
 typedef struct tc_command {
     const char *name;
-    unsigned bit;
-    unsigned formats; /* FORMAT_BITs; 0 leaves the choice to the library's writer */
     size_t least_operands, most_operands;
-    const char *operands, *summary, *description, *examples;
+    bool reads_files; /* that its operands name */
+    const char *operands, *summary, *description, *formats, *examples;
     /* Any message is left in the invocation's error; an empty one has been printed already. */
     tc_status (*run)(tc_invocation *invocation);
 } tc_command;
@@ -49,105 +44,13 @@ extern const tc_command tc_count_command, tc_list_command, tc_placements_command
 
 /* Ends with NULL. */
 extern const tc_command *const tc_commands[];
-
-/* ---- Options ---- */
-
-typedef enum tc_option_id {
-    OPTION_REGION,
-    OPTION_CELLS,
-    OPTION_SOLID,
-    OPTION_LATTICE,
-    OPTION_GRAPH,
-    OPTION_GRAPH_FORMAT,
-    OPTION_LAYERS,
-    OPTION_EXACT_COVER,
-    OPTION_HOLE,
-    OPTION_WHERE,
-    OPTION_WRAP,
-    OPTION_TILES,
-    OPTION_ORIENT,
-    OPTION_WEIGHT,
-    OPTION_MOD,
-    OPTION_TATAMI,
-    OPTION_MAXIMAL,
-    OPTION_SYMMETRIC,
-    OPTION_UP_TO_SYMMETRY,
-    OPTION_FAULT_FREE,
-    OPTION_TOTAL,
-    OPTION_MIN,
-    OPTION_MAX,
-    OPTION_AT_MIN,
-    OPTION_AT_MAX,
-    OPTION_BY,
-    OPTION_METHOD,
-    OPTION_CHECK,
-    OPTION_ALTERNATE_SWEEP,
-    OPTION_EXPLAIN,
-    OPTION_RANKS,
-    OPTION_THREADS,
-    OPTION_MEMORY,
-    OPTION_TIME_LIMIT,
-    OPTION_SHARD,
-    OPTION_CHECKPOINT,
-    OPTION_COLUMNS,
-    OPTION_BOARD,
-    OPTION_KEEP_COLUMNS,
-    OPTION_TRIANGLE,
-    OPTION_MAX_DIGITS,
-    OPTION_FORMAT,
-    OPTION_FROM,
-    OPTION_START,
-    OPTION_LIMIT,
-    OPTION_SEED,
-    OPTION_PROGRESS,
-    OPTION_NO_PROGRESS,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_COUNT
-} tc_option_id;
-
-/* The options up to this one describe the problem, and go to the library as settings. */
-#define LAST_PROBLEM_OPTION OPTION_BY
-
-typedef struct tc_cli_option {
-    const char *name;
-    const char *argument; /* NULL for a switch */
-    const char *help;
-    unsigned commands;
-    bool is_common;      /* shown on the first screen of help */
-    bool may_have_value; /* a switch that also takes =VALUE */
-} tc_cli_option;
-
-extern const tc_cli_option tc_cli_options[OPTION_COUNT];
-
-/* ---- One run of the command ---- */
-
-struct tc_invocation {
-    const tc_command *command;
-    bool command_named;
-    const char **operands; /* ends with NULL */
-    size_t operand_count;
-    const char *values[OPTION_COUNT]; /* NULL if absent, "" for a switch; the last one given */
-    tc_setting *settings;             /* with room for a board and a tile more */
-    size_t setting_count;
-    char *board;
-    tc_problem *problem;
-    tc_options *options;
-    tc_cluster cluster;
-    tc_format format;
-    tc_error error;
-};
+const tc_command *tc_cli_command_named(const char *name);
 
 /* Runs a command line, and returns the exit status. The cluster may be NULL. */
 int tc_cli_main(int argc, char **argv, const tc_cluster *cluster);
 
-/* Sorts the words into command, operands, options and settings. */
-tc_status tc_cli_parse(tc_invocation *invocation, int argc, char **argv);
-
-/* Checks the line against its command, and fills in `options` and `format`. */
+/* Checks the line against its command, fills in `options` and `layout`, and opens --output. */
 tc_status tc_cli_configure(tc_invocation *invocation);
-
-void tc_cli_release(tc_invocation *invocation);
 
 /* Sets the message; the arguments may include the present one. */
 void tc_cli_set_message(tc_invocation *invocation, const char *format, ...)
@@ -155,35 +58,113 @@ void tc_cli_set_message(tc_invocation *invocation, const char *format, ...)
 #define tc_cli_fail(invocation, status, ...)                                                       \
     (tc_cli_set_message((invocation), __VA_ARGS__), (status))
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const tc_status tried_ = (call);                                                           \
-        if (tried_ != TC_OK)                                                                       \
-            return tried_;                                                                         \
-    } while (0)
-
-/* Passes a parser's status on, naming the option in its message. */
-tc_status tc_cli_blame(tc_invocation *invocation, tc_option_id option, tc_status status);
+/* The last value given to an option; "" for a switch, and NULL if it is absent. */
+const char *tc_cli_option(const tc_invocation *invocation, const char *name);
 
 /* Leaves `value` alone when the option is absent. */
-tc_status tc_cli_number(tc_invocation *invocation, tc_option_id option, uint64_t *value);
+tc_status tc_cli_number(tc_invocation *invocation, const char *name, uint64_t *value);
 
-/* Adds the board that `count` words spell to the settings. With none, --region must give it. */
-tc_status tc_cli_add_board(tc_invocation *invocation, const char *const *words, size_t count);
+/* Whether --region, --graph or --exact-cover stands for the board. */
+bool tc_cli_has_board_file(const tc_invocation *invocation);
 
-/* Makes `problem` from the settings so far. */
+/* Makes `problem` from the settings so far, and prints its notes. */
 tc_status tc_cli_make_problem(tc_invocation *invocation);
-
-/* Prints its notes. */
 void tc_cli_tell_notes(const tc_problem *problem);
 
-/* Makes `problem` from all the operands, as one board and not a family. */
+/* Makes `problem` from all the operands, as one board; or from some of them, as a family. */
 tc_status tc_cli_read_board(tc_invocation *invocation);
+tc_status tc_cli_read_family(tc_invocation *invocation, size_t first, size_t count);
 
-/* Makes `problem` from `count` words, as a family. */
-tc_status tc_cli_read_family(tc_invocation *invocation, const char *const *words, size_t count);
+/* help.c: describes one command, or with NULL all of them. */
+void tc_cli_help(const tc_command *command);
 
-tc_status tc_cli_help(const tc_invocation *invocation);
-tc_status tc_cli_version(void);
+/* slips.c: adds the line that was meant, if it can tell, to the message about a refused line. */
+void tc_cli_suggest(tc_invocation *invocation, char **words);
+
+/* ---- report.c: prints results or a shard file, explains failures, and keeps the exit status ----
+ */
+
+enum { MAX_WITNESSES = 16 };
+
+/* Starts zeroed but for `invocation`, whose layout it prints. */
+typedef struct tc_report {
+    tc_invocation *invocation;
+    tc_batch *batch; /* names the lines of a batch's jobs; may be NULL */
+    bool keeps_rows;
+    const char *row; /* what then precedes the count in hand */
+    tc_writer *writer;
+    tc_shard *shard;
+    tc_status verdict; /* the gravest status of any job */
+    tc_status stopped; /* what the report stopped the run with */
+    tc_error failure;  /* and why; empty if that has been said */
+    bool printed;      /* the writer has had a result */
+    uint64_t results, confirmed;
+    struct {
+        char name[160];
+        uint64_t results;
+    } witnesses[MAX_WITNESSES]; /* the methods that took part in --check */
+} tc_report;
+
+tc_status tc_report_open(tc_report *report);
+
+/* A tc_result_fn. It opens the report if need be, since a merge learns its layout late. */
+tc_status tc_report_result(void *context, const tc_result *result);
+
+/* Takes the status of the run, releases the report, and returns the status of the command. */
+tc_status tc_report_close(tc_report *report, tc_status status);
+
+/* Prints one count that is already known, as the count command would. */
+tc_status tc_report_count(tc_invocation *invocation, const char *label, mpz_srcptr count);
+
+/* ---- gallery.c: draws the tilings of list, sample and solve ---- */
+
+typedef struct tc_gallery {
+    tc_invocation *invocation;
+    tc_sheet *sheet;
+    uint64_t drawn;
+    tc_error failure; /* the sheet's own, which says more than that a callback failed */
+} tc_gallery;
+
+/* Only an SVG sheet needs the number of boards. Closing takes the status of the drawing. */
+tc_status tc_gallery_open(tc_gallery *gallery, tc_invocation *invocation, uint64_t boards);
+tc_status tc_gallery_add(void *context, const tc_tiling *tiling);
+tc_status tc_gallery_close(tc_gallery *gallery, tc_status status);
+
+/* ---- output.c: standard output, which only ever holds whole lines, and standard error ---- */
+
+/* Makes SIGINT and SIGTERM wait for a write that is under way. */
+void tc_cli_guard_output(void);
+
+/* Three tc_write_fn for whole lines. The first writes at once. The others let lines share calls to
+ * write(), which cost as much as a small job: in pieces that a pipe takes whole, or in large ones.
+ * No line waits over a hundredth of a second of computing, or past a message or a fatal signal. */
+tc_status tc_cli_write(void *context, const char *bytes, size_t length);
+tc_status tc_cli_write_soon(void *context, const char *bytes, size_t length);
+tc_status tc_cli_write_bulk(void *context, const char *bytes, size_t length);
+tc_status tc_cli_flush(void);
+
+/* For short lines. A failure shows in tc_cli_output_error(): the first errno, or 0. */
+void tc_cli_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int tc_cli_output_error(void);
+
+/* Whether standard output is a terminal on which colour is welcome. */
+bool tc_cli_wants_colour(void);
+
+/* One line on standard error. */
+void tc_cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* ---- progress_bar.c ---- */
+
+/* Unless forced, it shows only on a terminal, after a second. Off a terminal it prints lines. */
+void tc_bar_attach(tc_options *options, bool forced);
+
+/* Says that fractions now measure a new stage, described by `title`. */
+void tc_bar_begin_stage(const char *title);
+
+/* Clears the bar off the terminal, if it is there. Safe in a signal handler. */
+void tc_bar_erase(void);
+
+/* A forced bar ends by showing that the work is done. */
+void tc_bar_finish(bool done);
 
 #endif

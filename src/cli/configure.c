@@ -1,28 +1,50 @@
-/* Turns a sorted command line into the library's options and problem. */
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+/* Turns a sorted command line into the library's options, layout and problem. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/output.h"
-#include "cli/progress_bar.h"
 
-enum { MAX_THREADS = 4096, MAX_RANKS = 1 << 16 };
+enum { MAX_RANKS = 1 << 16 };
 
-tc_status tc_cli_blame(tc_invocation *invocation, tc_option_id option, tc_status status)
+void tc_cli_set_message(tc_invocation *invocation, const char *format, ...)
 {
-    if (status != TC_OK)
-        tc_cli_set_message(invocation, "--%s: %s", tc_cli_options[option].name,
-                           invocation->error.message);
-    return status;
+    tc_error fresh;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    va_end(arguments);
+    invocation->error = fresh;
 }
 
-tc_status tc_cli_number(tc_invocation *invocation, tc_option_id option, uint64_t *value)
+/* The settings of the problem, and then the other options; NULL after the last. */
+static const tc_setting *given_at(const tc_arguments *line, size_t i)
 {
-    const char *text = invocation->values[option];
-    if (!text)
-        return TC_OK;
-    return tc_cli_blame(invocation, option, tc_parse_uint64(value, text, &invocation->error));
+    if (i < line->setting_count)
+        return &line->settings[i];
+    return i - line->setting_count < line->other_count ? &line->others[i - line->setting_count]
+                                                       : NULL;
+}
+
+const char *tc_cli_option(const tc_invocation *invocation, const char *name)
+{
+    const char *value = NULL;
+    const tc_setting *given;
+    for (size_t i = 0; (given = given_at(invocation->line, i)); i++)
+        if (!strcmp(given->name, name))
+            value = given->value ? given->value : "";
+    return value;
+}
+
+tc_status tc_cli_number(tc_invocation *invocation, const char *name, uint64_t *value)
+{
+    const char *text = tc_cli_option(invocation, name);
+    const tc_status status = text ? tc_parse_uint64(value, text, &invocation->error) : TC_OK;
+    return status == TC_OK
+               ? TC_OK
+               : tc_cli_fail(invocation, status, "--%s: %s", name, invocation->error.message);
 }
 
 /* ---- The line as a whole ---- */
@@ -30,90 +52,64 @@ tc_status tc_cli_number(tc_invocation *invocation, tc_option_id option, uint64_t
 static tc_status check_line(tc_invocation *invocation)
 {
     const tc_command *command = invocation->command;
-    for (size_t id = 0; id < OPTION_COUNT; id++)
-        if (invocation->values[id] && !(tc_cli_options[id].commands & command->bit))
-            return tc_cli_fail(invocation, TC_INVALID,
-                               "--%s does not apply to %s; see tilecount %s --help",
-                               tc_cli_options[id].name, command->name, command->name);
-    if (invocation->operand_count < command->least_operands)
+    const tc_arguments *line = invocation->line;
+    const char *format = tc_cli_option(invocation, "format");
+    if (line->operand_count < command->least_operands)
         return tc_cli_fail(invocation, TC_INVALID, "%s needs %s; see tilecount %s --help",
                            command->name, command->operands, command->name);
-    if (invocation->operand_count > command->most_operands)
+    if (line->operand_count > command->most_operands)
         return tc_cli_fail(invocation, TC_INVALID,
                            "\"%.60s\" is one argument too many; see tilecount %s --help",
-                           invocation->operands[command->most_operands], command->name);
-    if (invocation->values[OPTION_EXPLAIN] && invocation->values[OPTION_SHARD])
+                           line->operands[command->most_operands], command->name);
+    if (format && !strcasestr(command->formats, format))
+        return tc_cli_fail(invocation, TC_INVALID, "%s has no %s format; its formats are %s",
+                           command->name, format, command->formats);
+    if (tc_cli_option(invocation, "explain") && tc_cli_option(invocation, "shard"))
         return tc_cli_fail(invocation, TC_INVALID,
                            "--explain predicts the whole job; leave out --shard");
     return TC_OK;
 }
 
-static tc_status read_format(tc_invocation *invocation)
-{
-    const tc_command *command = invocation->command;
-    const char *name = invocation->values[OPTION_FORMAT];
-    if (!name)
-        return TC_OK;
-    TRY(tc_parse_format(&invocation->format, name, &invocation->error));
-    if (command->formats && !(command->formats & FORMAT_BIT(invocation->format)))
-        return tc_cli_fail(invocation, TC_INVALID, "%s has no %s format; see tilecount %s --help",
-                           command->name, name, command->name);
-    return TC_OK;
-}
-
-/* ---- How it is counted ---- */
-
-static tc_status read_threads(tc_invocation *invocation)
-{
-    uint64_t threads = 0;
-    TRY(tc_cli_number(invocation, OPTION_THREADS, &threads));
-    if (invocation->values[OPTION_THREADS] && (threads < 1 || threads > MAX_THREADS))
-        return tc_cli_fail(invocation, TC_INVALID, "--threads takes a number from 1 to %d",
-                           MAX_THREADS);
-    tc_options_set_threads(invocation->options, (unsigned)threads);
-    return TC_OK;
-}
-
 static tc_status read_ranks(tc_invocation *invocation)
 {
-    if (invocation->values[OPTION_RANKS]) {
-        uint64_t ranks = 0;
-        TRY(tc_cli_number(invocation, OPTION_RANKS, &ranks));
-        if (ranks < 1 || ranks > MAX_RANKS)
-            return tc_cli_fail(invocation, TC_INVALID, "--ranks takes a number from 1 to %d",
-                               MAX_RANKS);
-        if (!invocation->values[OPTION_EXPLAIN])
-            return tc_cli_fail(
-                invocation, TC_INVALID,
-                "--ranks goes with --explain; to count, use mpirun -n K tilecount-mpi");
-        invocation->cluster = (tc_cluster){.processes = (unsigned)ranks};
+    uint64_t ranks = 0;
+    TRY(tc_cli_number(invocation, "ranks", &ranks));
+    if (ranks < 1 || ranks > MAX_RANKS)
+        return tc_cli_fail(invocation, TC_INVALID, "--ranks takes a number from 1 to %d",
+                           MAX_RANKS);
+    if (!tc_cli_option(invocation, "explain"))
+        return tc_cli_fail(invocation, TC_INVALID,
+                           "--ranks goes with --explain; to count, use mpirun -n K tilecount-mpi");
+    invocation->cluster = (tc_cluster){.processes = (unsigned)ranks};
+    return TC_OK;
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+/* Opening empties the file, so it must not be one that the command is about to read. */
+static tc_status open_output(tc_invocation *invocation, const char *path)
+{
+    const tc_arguments *line = invocation->line;
+    struct stat old;
+    bool is_input = false;
+    if (stat(path, &old) == 0 && S_ISREG(old.st_mode)) {
+        const tc_setting *given;
+        for (size_t i = 0; (given = given_at(line, i)); i++)
+            is_input |= given->value && strcmp(given->name, "output") != 0 &&
+                        is_same_file(&old, given->value + (*given->value == '@'));
+        for (size_t i = 0; invocation->command->reads_files && i < line->operand_count; i++)
+            is_input |= is_same_file(&old, line->operands[i]);
     }
-    tc_options_set_cluster(invocation->options, &invocation->cluster);
-    return TC_OK;
-}
-
-static tc_status read_memory(tc_invocation *invocation)
-{
-    const char *text = invocation->values[OPTION_MEMORY];
-    if (!text)
-        return TC_OK;
-    uint64_t bytes;
-    TRY(tc_cli_blame(invocation, OPTION_MEMORY, tc_parse_bytes(&bytes, text, &invocation->error)));
-    if (bytes == 0)
-        return tc_cli_fail(invocation, TC_INVALID, "--memory needs a size above 0, such as 512M");
-    tc_options_set_memory(invocation->options, bytes);
-    return TC_OK;
-}
-
-static tc_status read_time_limit(tc_invocation *invocation)
-{
-    const char *text = invocation->values[OPTION_TIME_LIMIT];
-    if (!text)
-        return TC_OK;
-    double seconds;
-    TRY(tc_cli_blame(invocation, OPTION_TIME_LIMIT,
-                     tc_parse_seconds(&seconds, text, &invocation->error)));
-    tc_options_set_time_limit(invocation->options, seconds);
+    if (is_input)
+        return tc_cli_fail(invocation, TC_INVALID, "--output %s would overwrite an input", path);
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (file < 0 || (file != STDOUT_FILENO && (dup2(file, STDOUT_FILENO) < 0 || close(file) != 0)))
+        return tc_cli_fail(invocation, TC_IO, "cannot write to %s: %s", path, strerror(errno));
     return TC_OK;
 }
 
@@ -125,66 +121,37 @@ static void print_note(void *context, const char *message)
 
 tc_status tc_cli_configure(tc_invocation *invocation)
 {
-    const char *const *values = invocation->values;
-    TRY(check_line(invocation));
-    TRY(read_format(invocation));
     tc_options *options = invocation->options = tc_options_new();
     if (!options)
         return tc_cli_fail(invocation, TC_LIMIT, "out of memory");
-    if (values[OPTION_METHOD])
-        TRY(tc_options_set_method(options, values[OPTION_METHOD], &invocation->error));
-    TRY(read_threads(invocation));
-    TRY(read_ranks(invocation));
-    TRY(read_memory(invocation));
-    TRY(read_time_limit(invocation));
-    tc_options_set_check(options, values[OPTION_CHECK] != NULL);
-    tc_options_set_explain(options, values[OPTION_EXPLAIN] != NULL);
-    tc_options_set_alternate_sweep(options, values[OPTION_ALTERNATE_SWEEP] != NULL);
-    tc_options_set_checkpoint(options, values[OPTION_CHECKPOINT]);
+    const char *progress = "", *output = tc_cli_option(invocation, "output");
+    const tc_setting *given;
+    for (size_t i = 0; (given = given_at(invocation->line, i)); i++) {
+        const tc_option *option = tc_option_find(given->name, strlen(given->name));
+        TRY(tc_option_check(option, invocation->command->name, &invocation->error));
+        if (option->group == TC_OF_JOB || option->group == TC_OF_RUN)
+            TRY(tc_options_set(options, given->name, given->value, &invocation->error));
+        if (option->group == TC_OF_OUTPUT)
+            TRY(tc_layout_set(&invocation->layout, given->name, given->value, &invocation->error));
+        if (!strcmp(given->name, "progress") || !strcmp(given->name, "no-progress"))
+            progress = given->name;
+    }
+    TRY(check_line(invocation));
+    if (tc_cli_option(invocation, "ranks"))
+        TRY(read_ranks(invocation));
+    tc_options_set_cluster(options, &invocation->cluster);
     tc_options_set_notes(options, print_note, NULL);
-    if (!values[OPTION_NO_PROGRESS])
-        tc_bar_attach(options, values[OPTION_PROGRESS] != NULL);
-    return TC_OK;
+    if (strcmp(progress, "no-progress") != 0)
+        tc_bar_attach(options, *progress);
+    return output && strcmp(output, "-") != 0 ? open_output(invocation, output) : TC_OK;
 }
 
 /* ---- What is counted ---- */
 
-/* One size, as each word of "8 8" is, and not a board or a part of "8 x 8". */
-static bool is_size(const char *word)
+bool tc_cli_has_board_file(const tc_invocation *invocation)
 {
-    return !strpbrk(word, "xX:") && !strstr(word, "\xc3\x97");
-}
-
-tc_status tc_cli_add_board(tc_invocation *invocation, const char *const *words, size_t count)
-{
-    const char *const *values = invocation->values;
-    if (count == 0 && !values[OPTION_REGION] && !values[OPTION_GRAPH] &&
-        !values[OPTION_EXACT_COVER])
-        return tc_cli_fail(
-            invocation, TC_INVALID,
-            "a board is missing, such as 8x8 or --region FILE; see tilecount --help");
-    if (count == 0)
-        return TC_OK;
-    if (count == 2 && (*words[0] | 0x20) == 'a' && isdigit((unsigned char)words[0][1])) {
-        invocation->settings[invocation->setting_count++] = (tc_setting){"n", words[1]};
-        count = 1;
-    }
-    const bool pair = count == 2 && is_size(words[0]) && is_size(words[1]);
-    for (size_t i = 1; i < count && !pair; i += 2)
-        if (is_size(words[i]) || strlen(words[i]) > 2)
-            return tc_cli_fail(invocation, TC_INVALID,
-                               "unexpected \"%.60s\"; a board is written as 8x8, 8 8 or 2x3x4",
-                               words[count - 1]);
-    size_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += strlen(words[i]) + 1;
-    char *end = invocation->board = malloc(size);
-    if (!end)
-        return tc_cli_fail(invocation, TC_LIMIT, "out of memory");
-    for (size_t i = 0; i < count; i++)
-        end = stpcpy(stpcpy(end, i && pair ? "x" : ""), words[i]);
-    invocation->settings[invocation->setting_count++] = (tc_setting){"board", invocation->board};
-    return TC_OK;
+    return tc_cli_option(invocation, "region") || tc_cli_option(invocation, "graph") ||
+           tc_cli_option(invocation, "exact-cover");
 }
 
 void tc_cli_tell_notes(const tc_problem *problem)
@@ -195,16 +162,26 @@ void tc_cli_tell_notes(const tc_problem *problem)
 
 tc_status tc_cli_make_problem(tc_invocation *invocation)
 {
-    TRY(tc_problem_new(&invocation->problem, invocation->settings, invocation->setting_count,
-                       &invocation->error));
+    TRY(tc_problem_new(&invocation->problem, invocation->line->settings,
+                       invocation->line->setting_count, &invocation->error));
     tc_cli_tell_notes(invocation->problem);
+    invocation->layout.split = tc_problem_is_split(invocation->problem);
     return TC_OK;
+}
+
+static tc_status read_problem(tc_invocation *invocation, size_t first, size_t count)
+{
+    if (!count && !tc_cli_has_board_file(invocation) && !tc_cli_option(invocation, "board"))
+        return tc_cli_fail(
+            invocation, TC_INVALID,
+            "a board is missing, such as 8x8 or --region FILE; see tilecount --help");
+    TRY(tc_arguments_add_board(invocation->line, first, count, &invocation->error));
+    return tc_cli_make_problem(invocation);
 }
 
 tc_status tc_cli_read_board(tc_invocation *invocation)
 {
-    TRY(tc_cli_add_board(invocation, invocation->operands, invocation->operand_count));
-    TRY(tc_cli_make_problem(invocation));
+    TRY(read_problem(invocation, 0, invocation->line->operand_count));
     if (tc_problem_is_family(invocation->problem))
         return tc_cli_fail(invocation, TC_INVALID,
                            "%.60s depends on n; give sizes, or a range to tilecount seq",
@@ -212,10 +189,9 @@ tc_status tc_cli_read_board(tc_invocation *invocation)
     return TC_OK;
 }
 
-tc_status tc_cli_read_family(tc_invocation *invocation, const char *const *words, size_t count)
+tc_status tc_cli_read_family(tc_invocation *invocation, size_t first, size_t count)
 {
-    TRY(tc_cli_add_board(invocation, words, count));
-    TRY(tc_cli_make_problem(invocation));
+    TRY(read_problem(invocation, first, count));
     if (!tc_problem_is_family(invocation->problem))
         return tc_cli_fail(invocation, TC_INVALID,
                            "%s needs a family such as 3x2n or A004003, and %.60s has no n",

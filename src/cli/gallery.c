@@ -1,16 +1,13 @@
-/* Draws the tilings of list and sample on standard output. */
-#include "cli/gallery.h"
-
-#include "cli/output.h"
+/* Draws the tilings of list, sample and solve on standard output. */
+#include "cli/cli.h"
 
 tc_status tc_gallery_open(tc_gallery *gallery, tc_invocation *invocation, uint64_t boards)
 {
     *gallery = (tc_gallery){.invocation = invocation};
-    TRY(tc_sheet_open(&gallery->sheet, invocation->format, tc_cli_wants_colour(), boards,
-                      tc_cli_write_buffered, NULL, &invocation->error));
+    TRY(tc_sheet_open(&gallery->sheet, invocation->layout.format, tc_cli_wants_colour(), boards,
+                      tc_cli_write_bulk, NULL, &invocation->error));
     const tc_status status =
-        tc_sheet_set_problem(gallery->sheet, invocation->problem,
-                             invocation->command->bit == FOR_SOLVE, &invocation->error);
+        tc_sheet_set_problem(gallery->sheet, invocation->problem, true, &invocation->error);
     if (status != TC_OK)
         tc_sheet_free(gallery->sheet);
     return status;

@@ -1,14 +1,19 @@
 /* Runs one command, and turns its outcome into an exit status. */
+#include <ctype.h>
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/output.h"
-#include "cli/progress_bar.h"
+
+/* clang-format off */
+const tc_command *const tc_commands[] = {
+    &tc_count_command, &tc_list_command, &tc_sample_command, &tc_solve_command,
+    &tc_placements_command, &tc_seq_command, &tc_table_command, &tc_batch_command,
+    &tc_verify_command, &tc_identify_command, &tc_catalogue_command, &tc_recurrence_command,
+    &tc_probabilities_command, &tc_export_command, &tc_merge_command, &tc_selftest_command, NULL};
+/* clang-format on */
 
 /* GMP has no way to hear of a failed allocation, so this is the end. */
 static void *allocated(void *memory, size_t size)
@@ -45,14 +50,53 @@ static tc_status check_environment(tc_invocation *invocation)
                        "TILECOUNT_SIMD is \"%.60s\"; it may be none, avx2 or avx512", cap);
 }
 
-static tc_status run(tc_invocation *invocation, int argc, char **argv)
+const tc_command *tc_cli_command_named(const char *name)
 {
-    TRY(tc_cli_parse(invocation, argc, argv));
-    if (invocation->values[OPTION_HELP])
-        return tc_cli_help(invocation);
+    const tc_command *const *command = tc_commands;
+    while (*command && strcmp(name, (*command)->name) != 0)
+        command++;
+    return *command;
+}
+
+static bool take_word(tc_arguments *line, bool is_taken)
+{
+    line->operands += is_taken;
+    line->operand_count -= is_taken;
+    return is_taken;
+}
+
+/* The only letters that a board of letters alone can have are those of "nxn". */
+static bool is_command_like(const char *word)
+{
+    size_t letters = 0;
+    while (isalpha((unsigned char)word[letters]))
+        letters++;
+    return !word[letters] && strspn(word, "nNxXmM") < letters && strcmp(word, "aztec") != 0;
+}
+
+static tc_status run(tc_invocation *invocation, char **words, size_t count)
+{
+    TRY(tc_arguments_sort(&invocation->line, (const char *const *)words, count,
+                          &invocation->error));
+    tc_arguments *line = invocation->line;
+    const bool wants_help = take_word(line, *line->operands && !strcmp(*line->operands, "help"));
+    const char *word = *line->operands ? *line->operands : "";
+    const tc_command *named = tc_cli_command_named(word);
+    if (!take_word(line, named) && is_command_like(word))
+        return tc_cli_fail(
+            invocation, TC_INVALID,
+            "\"%.60s\" is neither a command nor a board such as 8x8; see tilecount --help", word);
+    invocation->command = named ? named : &tc_count_command;
+    if (wants_help || tc_cli_option(invocation, "help")) {
+        tc_cli_help(named);
+        return TC_OK;
+    }
     TRY(check_environment(invocation));
-    if (invocation->values[OPTION_VERSION])
-        return tc_cli_version();
+    if (tc_cli_option(invocation, "version")) {
+        tc_cli_print("tilecount %s\nGMP %s\nvector kernel: %s\n", tc_version(), gmp_version,
+                     tc_kernel());
+        return TC_OK;
+    }
     TRY(tc_cli_configure(invocation));
     return invocation->command->run(invocation);
 }
@@ -67,9 +111,11 @@ static tc_status conclude(const tc_invocation *invocation, tc_status status)
     tc_bar_finish(status == TC_OK && !output_error);
     /* The reader has seen enough. That is no fault, but a verdict unheard is not a pass. */
     if (output_error == EPIPE)
-        return invocation->command->bit == FOR_VERIFY ? TC_IO : TC_OK;
+        return invocation->command == &tc_verify_command ? TC_IO : TC_OK;
     if (output_error) {
-        tc_cli_say("cannot write to standard output: %s", strerror(output_error));
+        const char *path = invocation->line ? tc_cli_option(invocation, "output") : NULL;
+        tc_cli_say("cannot write to %s: %s", path ? path : "standard output",
+                   strerror(output_error));
         return TC_IO;
     }
     if (status != TC_OK && invocation->error.message[0])
@@ -82,7 +128,14 @@ int tc_cli_main(int argc, char **argv, const tc_cluster *cluster)
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, NULL);
     tc_cli_guard_output();
     tc_invocation invocation = {.cluster = cluster ? *cluster : (tc_cluster){0}};
-    const tc_status status = conclude(&invocation, run(&invocation, argc, argv));
-    tc_cli_release(&invocation);
+    tc_status status = run(&invocation, argv + (argc > 0), argc > 0 ? (size_t)argc - 1 : 0);
+    /* The name of a file may look like any slip. */
+    const bool has_files = invocation.command && invocation.command->reads_files;
+    if (status == TC_INVALID && argc > 0 && invocation.error.message[0] && !has_files)
+        tc_cli_suggest(&invocation, argv + 1);
+    status = conclude(&invocation, status);
+    tc_problem_free(invocation.problem);
+    tc_options_free(invocation.options);
+    tc_free(invocation.line);
     return (int)status;
 }

@@ -1,20 +1,15 @@
 /* Standard output, which only ever holds whole lines, and messages on standard error. */
-#include "cli/output.h"
-
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "cli/progress_bar.h"
+#include "cli/cli.h"
 
 /* How long a signal waits for a reader that has stopped reading. */
 #define GRACE_SECONDS 2
@@ -22,12 +17,10 @@
 /* The processor time for which gathered lines may wait. */
 #define GATHER_MICROSECONDS 10000
 
+/* Whole lines, which belong to whoever set `writing`. */
 static char held[1 << 16];
 static size_t held_length;
 static atomic_int output_error;
-
-/* While this is set, `held` has only whole lines, and belongs to whoever set `writing`. */
-static atomic_bool gathering;
 
 static void write_all(const char *bytes, size_t length);
 
@@ -47,8 +40,6 @@ static void die_of_signal(void)
 
 static void write_gathered(void)
 {
-    if (!gathering)
-        return;
     write_all(held, held_length);
     held_length = 0;
 }
@@ -141,83 +132,58 @@ static bool on_terminal(void)
     return known;
 }
 
-static tc_status emit(const char *bytes, size_t length)
+/* A timer that stays on writes the lines that have waited. */
+static bool can_gather(void)
+{
+    static int known = -1;
+    const struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART};
+    const struct timeval period = {.tv_usec = GATHER_MICROSECONDS};
+    if (known < 0)
+        known = !on_terminal() && sigaction(SIGVTALRM, &action, NULL) == 0 &&
+                setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL) == 0;
+    return known;
+}
+
+/* Holds at most `most` bytes back. */
+static tc_status emit(const char *bytes, size_t length, size_t most)
 {
     if (length && on_terminal())
         tc_bar_erase();
+    const bool waits = most && length <= most && can_gather();
     begin_writing();
-    write_gathered();
-    if (!caught)
-        write_all(bytes, length);
-    end_writing();
-    return output_error ? TC_IO : TC_OK;
-}
-
-/* A pipe takes up to PIPE_BUF bytes whole or not at all. */
-static tc_status gather(const char *bytes, size_t length)
-{
-    if (length > PIPE_BUF)
-        return emit(bytes, length);
-    begin_writing();
-    if (held_length + length > PIPE_BUF)
+    if (!waits || held_length + length > most)
         write_gathered();
-    memcpy(held + held_length, bytes, length);
-    held_length += length;
-    end_writing();
-    return output_error ? TC_IO : TC_OK;
-}
-
-static bool set_timer(suseconds_t microseconds)
-{
-    const struct timeval period = {.tv_usec = microseconds};
-    return setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL) == 0;
-}
-
-void tc_cli_begin_gathering(void)
-{
-    const struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART};
-    tc_cli_flush();
-    gathering = !on_terminal() && sigaction(SIGVTALRM, &action, NULL) == 0 &&
-                set_timer(GATHER_MICROSECONDS);
-}
-
-tc_status tc_cli_end_gathering(void)
-{
-    set_timer(0);
-    begin_writing();
-    write_gathered();
-    gathering = false;
+    if (waits) {
+        memcpy(held + held_length, bytes, length);
+        held_length += length;
+    } else if (!caught) {
+        write_all(bytes, length);
+    }
     end_writing();
     return output_error ? TC_IO : TC_OK;
 }
 
 tc_status tc_cli_flush(void)
 {
-    if (gathering)
-        return emit("", 0);
-    const size_t length = held_length;
-    held_length = 0;
-    return emit(held, length);
+    return emit("", 0, 0);
 }
 
 tc_status tc_cli_write(void *context, const char *bytes, size_t length)
 {
     (void)context;
-    if (gathering)
-        return gather(bytes, length);
-    tc_cli_flush();
-    return emit(bytes, length);
+    return emit(bytes, length, 0);
 }
 
-tc_status tc_cli_write_buffered(void *context, const char *bytes, size_t length)
+tc_status tc_cli_write_soon(void *context, const char *bytes, size_t length)
 {
-    if (length > sizeof held || on_terminal() || gathering)
-        return tc_cli_write(context, bytes, length);
-    if (length > sizeof held - held_length && tc_cli_flush() != TC_OK)
-        return TC_IO;
-    memcpy(held + held_length, bytes, length);
-    held_length += length;
-    return TC_OK;
+    (void)context;
+    return emit(bytes, length, PIPE_BUF);
+}
+
+tc_status tc_cli_write_bulk(void *context, const char *bytes, size_t length)
+{
+    (void)context;
+    return emit(bytes, length, sizeof held);
 }
 
 void tc_cli_print(const char *format, ...)
@@ -227,7 +193,7 @@ void tc_cli_print(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    tc_cli_write_buffered(NULL, text, strlen(text));
+    tc_cli_write_bulk(NULL, text, strlen(text));
 }
 
 int tc_cli_output_error(void)
@@ -254,8 +220,7 @@ void tc_cli_say(const char *format, ...)
     for (char *c = text; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = ' ';
-    if (gathering)
-        tc_cli_flush();
+    tc_cli_flush();
     tc_bar_erase();
     fprintf(stderr, "tilecount: %s\n", text);
 }

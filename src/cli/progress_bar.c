@@ -1,13 +1,10 @@
 /* The progress bar, on standard error. */
-#include "cli/progress_bar.h"
-
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "cli/cli.h"
 
 #define ERASE "\r\033[K"
 #define QUIET_SECONDS 1.0

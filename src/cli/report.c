@@ -1,12 +1,5 @@
 /* Takes the results of count, seq, table, batch and merge. */
-#include "cli/report.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "cli/output.h"
+#include "cli/cli.h"
 
 /* ---- Opening ---- */
 
@@ -22,47 +15,63 @@ static tc_status open_shard(tc_report *report, const char *text)
         tc_parse_uint64(&parts, text + length + 1, NULL) != TC_OK || part < 1 || part > parts)
         return tc_cli_fail(invocation, TC_INVALID,
                            "--shard takes K/N with K from 1 to N, as in 2/4, not \"%.60s\"", text);
-    TRY(tc_shard_open(&report->shard, part, parts, &report->layout, tc_cli_write, NULL,
+    TRY(tc_shard_open(&report->shard, part, parts, &invocation->layout, tc_cli_write, NULL,
                       &invocation->error));
     tc_options_set_shard(invocation->options, report->shard);
     return TC_OK;
+}
+
+/* Under --keep-columns, a count follows its row. */
+static tc_status write_after_row(void *context, const char *bytes, size_t length)
+{
+    const tc_report *report = context;
+    if (!report->row)
+        return tc_cli_write_soon(NULL, bytes, length);
+    char *line = malloc(strlen(report->row) + length + 1);
+    if (!line)
+        return TC_IO;
+    memcpy(stpcpy(line, report->row), bytes, length);
+    const tc_status status = tc_cli_write_soon(NULL, line, strlen(report->row) + length);
+    free(line);
+    return status;
 }
 
 /* A shard opens a writer too, so that a layout which its merge would refuse is refused now. */
 tc_status tc_report_open(tc_report *report)
 {
     tc_invocation *invocation = report->invocation;
-    TRY(tc_writer_open(&report->writer, &report->layout, invocation->problem, invocation->options,
-                       tc_cli_write, NULL, &invocation->error));
-    const char *shard = invocation->values[OPTION_SHARD];
+    TRY(tc_writer_open(&report->writer, &invocation->layout, invocation->problem,
+                       invocation->options,
+                       invocation->layout.request == TC_BATCH ? write_after_row : tc_cli_write,
+                       report, &invocation->error));
+    const char *shard = tc_cli_option(invocation, "shard");
     return shard ? open_shard(report, shard) : TC_OK;
 }
 
 /* ---- Who agreed ---- */
 
-static void count_witness(tc_report *report, const char *name, size_t length)
+static void count_witness(tc_report *report, const char *name, int length)
 {
     char wanted[sizeof report->witnesses->name];
-    snprintf(wanted, sizeof wanted, "%.*s", (int)length, name);
-    for (tc_witness *witness = report->witnesses; witness < report->witnesses + MAX_WITNESSES;
-         witness++)
-        if (!witness->results || strcmp(witness->name, wanted) == 0) {
-            memcpy(witness->name, wanted, sizeof wanted);
-            witness->results++;
+    snprintf(wanted, sizeof wanted, "%.*s", length, name);
+    for (size_t i = 0; i < MAX_WITNESSES; i++)
+        if (!report->witnesses[i].results || strcmp(report->witnesses[i].name, wanted) == 0) {
+            memcpy(report->witnesses[i].name, wanted, sizeof wanted);
+            report->witnesses[i].results++;
             return;
         }
 }
 
 static void note_agreement(tc_report *report, const tc_result *result)
 {
-    if (report->layout.request == TC_COUNT) {
+    if (report->invocation->layout.request == TC_COUNT) {
         tc_cli_say("counted by %s; agreed: %s", result->method, result->agreed);
         return;
     }
     report->confirmed++;
     for (const char *name = result->agreed; *name; name += strspn(name, ", ")) {
         const size_t length = strcspn(name, ",");
-        count_witness(report, name, length);
+        count_witness(report, name, (int)length);
         name += length;
     }
 }
@@ -96,7 +105,7 @@ static tc_status graver(tc_status a, tc_status b)
 
 static void explain_failure(const tc_report *report, const tc_result *result)
 {
-    const tc_layout *layout = &report->layout;
+    const tc_layout *layout = &report->invocation->layout;
     const uint64_t index = result->index;
     if (layout->request == TC_SEQUENCE) {
         tc_cli_say("n = %" PRIu64 ": %s", layout->rows.first + index * layout->rows.step,
@@ -117,38 +126,18 @@ static void explain_failure(const tc_report *report, const tc_result *result)
 
 /* ---- Results ---- */
 
-static tc_status print_header(const tc_report *report)
+static tc_status print_header(tc_report *report)
 {
-    const char *header = tc_batch_header(report->batch);
-    if (header) {
-        TRY(tc_cli_write_buffered(NULL, header, strlen(header)));
-        tc_cli_print("count\n");
-    }
-    return TC_OK;
-}
-
-static tc_status print_row(tc_report *report, const tc_result *result, bool failed)
-{
-    const char *row = tc_batch_row(report->batch, result->index);
-    if (report->results == 1)
-        TRY(print_header(report));
-    char *line = NULL;
-    const int length = failed || !result->length
-                           ? gmp_asprintf(&line, "%s%s\n", row, failed ? "error" : "none")
-                           : gmp_asprintf(&line, "%s%Zd\n", row, result->values);
-    if (length < 0)
-        return TC_IO;
-    tc_status status = tc_cli_flush();
-    if (status == TC_OK)
-        status = tc_cli_write(NULL, line, (size_t)length);
-    free(line);
-    return status;
+    report->row = tc_batch_header(report->batch);
+    return report->row ? write_after_row(report, "count\n", strlen("count\n")) : TC_OK;
 }
 
 static tc_status take_result(tc_report *report, const tc_result *result)
 {
-    const tc_request request = report->layout.request;
+    const tc_request request = report->invocation->layout.request;
     const bool failed = result->status != TC_OK && result->status != TC_UNCHECKED;
+    const bool is_forecast = result->status == TC_LIMIT && *result->method &&
+                             tc_cli_option(report->invocation, "explain");
     report->results++;
     report->verdict = graver(report->verdict, result->status);
     if (result->status != TC_OK)
@@ -158,13 +147,11 @@ static tc_status take_result(tc_report *report, const tc_result *result)
     if (report->shard)
         return TC_OK;
     /* A b-file with a hole in it is of no use, so a sequence ends at its first failure. */
-    if (failed && (request == TC_COUNT || request == TC_SEQUENCE))
+    if (failed && (request == TC_COUNT || request == TC_SEQUENCE) && !is_forecast)
         return result->status;
-    if (report->invocation->values[OPTION_KEEP_COLUMNS]) {
-        const tc_status status = print_row(report, result, failed);
-        report->failure = report->invocation->error;
-        return status;
-    }
+    if (report->keeps_rows && report->results == 1)
+        TRY(print_header(report));
+    report->row = report->keeps_rows ? tc_batch_row(report->batch, result->index) : NULL;
     report->printed = true;
     return tc_writer_add(report->writer, result, &report->failure);
 }
@@ -185,7 +172,7 @@ static tc_status finish_output(tc_report *report, tc_status status, tc_error *er
         return status == TC_OK ? tc_shard_finish(report->shard, error) : TC_OK;
     if (status == TC_OK && !report->writer)
         TRY(tc_report_open(report));
-    if (status == TC_OK && report->batch && !report->results)
+    if (status == TC_OK && report->keeps_rows && !report->results)
         TRY(print_header(report));
     const bool begun = report->printed || status == TC_OK;
     return begun ? tc_writer_finish(report->writer, error) : TC_OK;
@@ -209,8 +196,7 @@ tc_status tc_report_close(tc_report *report, tc_status status)
 
 tc_status tc_report_count(tc_invocation *invocation, const char *label, mpz_srcptr count)
 {
-    tc_report report = {.invocation = invocation,
-                        .layout = {.request = TC_COUNT, .format = invocation->format}};
+    tc_report report = {.invocation = invocation};
     const tc_result result = {.label = label,
                               .message = "",
                               .length = 1,

@@ -31,7 +31,7 @@ const tc_option tc_option_table[] = {
     [TC_KEY_GRAPH] = {"graph", "FILE", TC_OF_BOARD, PROBLEMS,
         "the cells are a graph's vertices", .is_common = true},
     [TC_KEY_GRAPH_FORMAT] = {"graph-format", "NAME", TC_OF_BOARD, PROBLEMS,
-        "graph6, sparse6, dimacs, matrix, biadjacency, edges, adjacency"},
+        "graph6, sparse6, dimacs, matrix, biadjacency, edges, pairs or adjacency"},
     [TC_KEY_LAYERS] = {"layers", "N", TC_OF_BOARD, PROBLEMS, "the graph times a path of N vertices"},
     [TC_KEY_EXACT_COVER] = {"exact-cover", "FILE", TC_OF_BOARD, DRAWINGS " count export",
         "a problem in the format of Knuth's DLX1"},
@@ -80,8 +80,11 @@ const tc_option tc_option_table[] = {
 
     {"format", "NAME", TC_OF_OUTPUT, WORK " placements catalogue", "how to print; see above",
         .is_common = true},
-    {"from", "N", TC_OF_OUTPUT, " seq table verify", "the index of the first term"},
+    {"significant", "D", TC_OF_OUTPUT, REQUESTS " placements", "round each count to D digits, as 5.306e16"},
+    {"grid", NULL, TC_OF_OUTPUT, " seq table", "print a table, or a --by triangle, a row to a line"},
+    {"k", "RANGE", TC_OF_OUTPUT, " seq", "with --by, the k of each row, as 0..n or 0..2n:2"},
 
+    {"from", "N", TC_OF_COMMAND, " seq table verify", "the index of the first term"},
     {"columns", "NAMES", TC_OF_COMMAND, " batch", "name the columns, as in m,n,mod"},
     {"keep-columns", NULL, TC_OF_COMMAND, " batch", "print each row as it came, with its count added"},
     {"triangle", NULL, TC_OF_COMMAND, " table verify", "keep n <= m; a b-file is read by rows"},

@@ -37,7 +37,7 @@ static tc_status configure(tc_options *options, tc_layout *layout, const tc_argu
         if (option->group == TC_OF_COMMAND)
             return tc_fail(error, TC_INVALID, "--%s is for the command alone", given->name);
         TC_TRY(option->group == TC_OF_OUTPUT
-                   ? tc_parse_format(&layout->format, given->value, error)
+                   ? tc_layout_set(layout, given->name, given->value, error)
                    : tc_options_set(options, given->name, given->value, error));
     }
     return TC_OK;

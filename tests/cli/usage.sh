@@ -31,9 +31,9 @@ test_bad_usage_gets_one_line_and_status_2() {
     refuses 2 --mod 8x8 --mod 0
     refuses 2 'needs a value' 8x8 --mod
     refuses 2 'takes no value' 8x8 --check=yes
-    refuses 2 'did you mean --tiles' 8x8 --tile L3
+    refuses 2 'did you mean: tilecount 8x8 --tiles L3' 8x8 --tile L3
     refuses 2 'unknown option' 8x8 -q
-    refuses 2 'did you mean list' lst 8x8
+    refuses 2 'did you mean: tilecount list 8x8' lst 8x8
     refuses 2 'unknown format' 8x8 --format xml
     refuses 2 --threads 8x8 --threads 0
     refuses 2 --memory 8x8 --memory lots
@@ -46,6 +46,41 @@ test_bad_usage_gets_one_line_and_status_2() {
     refuses 2 STEP seq 3xn 0..8:2 --format bfile
     refuses 2 formula 6x6 --tiles L3 --method formula
     TILECOUNT_SIMD=sse refuses 2 TILECOUNT_SIMD 8x8
+}
+
+test_a_slip_shows_the_line_that_was_meant() {
+    local slip meant
+    while IFS='|' read -r slip meant; do
+        # shellcheck disable=SC2086
+        refuses 2 "did you mean: tilecount $meant" $slip
+        # shellcheck disable=SC2086
+        run 0 tilecount $meant
+    done <<'END'
+seq 2xn 1-10|seq 2xn 1..10
+2xn 1..10|seq 2xn 1..10
+1..4x1..4|table 1..4 1..4
+table 1..4x1..4|table 1..4 1..4
+1..4 1..4 --tiles L3|table 1..4 1..4 --tiles L3
+8x8 mod 7|8x8 --mod 7
+8x8 -mod 7|8x8 --mod 7
+8x8 --hole 1,1 8,8|8x8 --hole 1,1 --hole 8,8
+--hole 1,1 8,8|--hole 1,1 8x8
+draw 2x3|list 2x3
+4x4 --tiles dominos|4x4 --tiles domino
+4x4 --tiles 1x1,tetrominos|4x4 --tiles 1x1,tetrominoes
+END
+    refuses 2 negative 4 -3
+    ! grep 'did you mean' err || fail "a guess that cannot help"
+}
+
+test_the_output_may_go_to_a_file() {
+    run 0 tilecount 8x8 --output count.txt
+    [[ ! -s out && $(<count.txt) = 12988816 ]] || fail "the count is not in the file"
+    refuses 4 absent/count.txt 8x8 --output absent/count.txt
+    [ ! -w /dev/full ] || refuses 4 /dev/full 8x8 --output /dev/full
+    echo 2 3 >jobs.txt
+    refuses 2 'overwrite an input' batch jobs.txt --output ./jobs.txt
+    prints 3 batch jobs.txt --output -
 }
 
 test_options_that_do_not_apply_are_refused() {

@@ -1,23 +1,5 @@
 /* tilecount batch: a job a line. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "cli/output.h"
-#include "cli/progress_bar.h"
-#include "cli/report.h"
-
-static tc_status solve_chunk(tc_report *report, const tc_job *jobs, size_t count)
-{
-    tc_invocation *invocation = report->invocation;
-    /* A shard's records are saved as they come. */
-    if (!report->shard)
-        tc_cli_begin_gathering();
-    const tc_status status = tc_solve_all(jobs, count, invocation->options, tc_report_result,
-                                          report, &invocation->error);
-    const tc_status written = tc_cli_end_gathering();
-    return status == TC_OK ? written : status;
-}
+#include "cli/cli.h"
 
 static tc_status solve_jobs(tc_report *report)
 {
@@ -31,7 +13,9 @@ static tc_status solve_jobs(tc_report *report)
         char stage[64];
         snprintf(stage, sizeof stage, "jobs %" PRIu64 "-%" PRIu64, done + 1, done + count);
         tc_bar_begin_stage(stage);
-        TRY(solve_chunk(report, jobs, count));
+        TRY(tc_solve_all(jobs, count, invocation->options, tc_report_result, report,
+                         &invocation->error));
+        TRY(tc_cli_flush());
         tc_bar_erase();
         done += count;
     }
@@ -41,12 +25,12 @@ static tc_status solve_jobs(tc_report *report)
  * lines, if the graphs are there. */
 static tc_status try_options(tc_invocation *invocation)
 {
-    const char *graph = invocation->values[OPTION_GRAPH];
+    const char *graph = tc_cli_option(invocation, "graph");
     if (graph && strcmp(graph, "-") == 0)
         return tc_cli_fail(invocation, TC_INVALID,
                            "each job of a batch reads the graph again; give --graph a file");
-    tc_setting *settings = invocation->settings;
-    const size_t count = invocation->setting_count;
+    tc_setting *settings = invocation->line->settings;
+    const size_t count = invocation->line->setting_count;
     size_t tried = 0;
     for (size_t i = 0; i < count; i++) {
         const tc_setting setting = settings[i];
@@ -55,53 +39,49 @@ static tc_status try_options(tc_invocation *invocation)
         settings[i] = settings[tried];
         settings[tried++] = setting;
     }
-    invocation->setting_count = tried;
+    invocation->line->setting_count = tried;
     const tc_status status = tc_cli_make_problem(invocation);
-    invocation->setting_count = count;
+    invocation->line->setting_count = count;
     return status;
 }
 
 static tc_status run(tc_invocation *invocation)
 {
-    const char *const *values = invocation->values;
-    if (values[OPTION_KEEP_COLUMNS] && (values[OPTION_FORMAT] || values[OPTION_SHARD] ||
-                                        values[OPTION_EXPLAIN] || values[OPTION_BY]))
+    const tc_arguments *line = invocation->line;
+    tc_report report = {.invocation = invocation,
+                        .keeps_rows = tc_cli_option(invocation, "keep-columns")};
+    if (report.keeps_rows &&
+        (tc_cli_option(invocation, "format") || tc_cli_option(invocation, "shard") ||
+         tc_cli_option(invocation, "explain") || tc_cli_option(invocation, "by")))
         return tc_cli_fail(invocation, TC_INVALID,
                            "--keep-columns adds one count to each row as it came, so it takes no "
                            "--format, --shard, --explain or --by");
-    if (values[OPTION_BOARD])
-        TRY(tc_cli_add_board(invocation, &values[OPTION_BOARD], 1));
     TRY(try_options(invocation));
-    tc_report report = {.invocation = invocation,
-                        .layout = {.request = TC_BATCH,
-                                   .format = invocation->format,
-                                   .split = tc_problem_is_split(invocation->problem),
-                                   .from = 1}};
-    TRY(tc_batch_open(&report.batch, invocation->operand_count ? invocation->operands[0] : "-",
-                      invocation->values[OPTION_COLUMNS], invocation->settings,
-                      invocation->setting_count, invocation->options, &invocation->error));
-    if (values[OPTION_KEEP_COLUMNS])
+    invocation->layout.request = TC_BATCH;
+    invocation->layout.from = 1;
+    TRY(tc_batch_open(&report.batch, line->operand_count ? line->operands[0] : "-",
+                      tc_cli_option(invocation, "columns"), line->settings, line->setting_count,
+                      invocation->options, &invocation->error));
+    if (report.keeps_rows)
         tc_batch_keep_rows(report.batch);
     tc_status status = tc_report_open(&report);
-    if (status == TC_OK)
-        status = solve_jobs(&report);
-    status = tc_report_close(&report, status);
+    status = tc_report_close(&report, status == TC_OK ? solve_jobs(&report) : status);
     tc_batch_free(report.batch);
     return status;
 }
 
 const tc_command tc_batch_command = {
     .name = "batch",
-    .bit = FOR_BATCH,
     .most_operands = 1,
+    .reads_files = true,
     .operands = "[FILE]",
     .summary = "count one job a line, from a file or standard input",
     .description =
         "Counts one job a line, in order: M N, M,N, M;N or any board, then its own options.\n"
         "A header such as m,n,mod names the columns, and a lone first number counts the jobs.\n"
         "--columns may name any option of a line; a switch's cell says yes or no.\n"
-        "A bad line reads \"error\", the rest still run, and the exit status is 2.\n"
-        "Formats: plain, csv, tsv, json, oeis, markdown, latex.\n",
+        "A bad line reads \"error\", the rest still run, and the exit status is 2.\n",
+    .formats = "plain, csv, tsv, json, oeis, markdown, latex",
     .examples = "  printf '2 10\\n10 4\\n' | tilecount batch\n"
                 "  echo '3,1e18,998244353' | tilecount batch --columns m,n,mod\n"
                 "  echo '4x4 --tiles tetrominoes' | tilecount batch --format csv\n",

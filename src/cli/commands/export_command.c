@@ -1,16 +1,14 @@
 /* tilecount export: a problem for other people's solvers. */
 #include "cli/cli.h"
-#include "cli/output.h"
 
 static tc_status run(tc_invocation *invocation)
 {
     TRY(tc_cli_read_board(invocation));
-    return tc_export(invocation->problem, tc_cli_write_buffered, NULL, &invocation->error);
+    return tc_export(invocation->problem, tc_cli_write_bulk, NULL, &invocation->error);
 }
 
 const tc_command tc_export_command = {
     .name = "export",
-    .bit = FOR_EXPORT,
     .most_operands = SIZE_MAX,
     .operands = "BOARD",
     .summary = "write a problem in the format of Knuth's DLX1",

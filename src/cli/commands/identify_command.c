@@ -1,10 +1,7 @@
 /* tilecount identify: the problems that give some terms. */
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/output.h"
 
 /* One word is a list if it is all digits and separators, or starts as a list and names no file. */
 static bool is_list(const char *word)
@@ -16,18 +13,20 @@ static bool is_list(const char *word)
 
 static tc_status read_terms(tc_terms **terms, tc_invocation *invocation)
 {
-    const char *first = invocation->operands[0];
-    if (invocation->operand_count == 1 && !is_list(first))
+    const char *first = invocation->line->operands[0];
+    if (invocation->line->operand_count == 1 && !is_list(first))
         return tc_terms_read(terms, first, NULL, &invocation->error);
     size_t size = 1;
-    for (size_t i = 0; i < invocation->operand_count; i++)
-        size += strlen(invocation->operands[i]) + 2;
-    char *end = invocation->board = malloc(size);
+    for (size_t i = 0; i < invocation->line->operand_count; i++)
+        size += strlen(invocation->line->operands[i]) + 2;
+    char *list = malloc(size), *end = list;
     if (!end)
         return tc_cli_fail(invocation, TC_LIMIT, "out of memory");
-    for (size_t i = 0; i < invocation->operand_count; i++)
-        end = stpcpy(stpcpy(end, i && end[-1] != ',' ? ", " : ""), invocation->operands[i]);
-    return tc_terms_parse(terms, invocation->board, &invocation->error);
+    for (size_t i = 0; i < invocation->line->operand_count; i++)
+        end = stpcpy(stpcpy(end, i && end[-1] != ',' ? ", " : ""), invocation->line->operands[i]);
+    const tc_status status = tc_terms_parse(terms, list, &invocation->error);
+    free(list);
+    return status;
 }
 
 static tc_status run(tc_invocation *invocation)
@@ -44,9 +43,9 @@ static tc_status run(tc_invocation *invocation)
 
 const tc_command tc_identify_command = {
     .name = "identify",
-    .bit = FOR_IDENTIFY,
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .reads_files = true,
     .operands = "TERMS | FILE",
     .summary = "find the OEIS ids and simple families that give some terms",
     .description =

@@ -1,7 +1,5 @@
 /* tilecount list: every tiling in order, and then their number. */
-#include "cli/gallery.h"
-#include "cli/output.h"
-#include "cli/report.h"
+#include "cli/cli.h"
 
 typedef struct listing {
     tc_invocation *invocation;
@@ -45,7 +43,7 @@ static tc_status draw(const listing *list, uint64_t boards, uint64_t *drawn)
 static tc_status list_on_sheet(listing *list)
 {
     const tc_status counted = count_tilings(list);
-    if (counted != TC_OK && !(counted == TC_LIMIT && list->invocation->values[OPTION_LIMIT]))
+    if (counted != TC_OK && !(counted == TC_LIMIT && tc_cli_option(list->invocation, "limit")))
         return counted;
     uint64_t drawn;
     return draw(list, counted == TC_OK ? boards_due(list) : list->limit, &drawn);
@@ -58,7 +56,7 @@ static tc_status list_as_text(listing *list)
     TRY(draw(list, list->limit, &drawn));
     /* The patience is for the count alone, and only to decide whether to say so. */
     tc_status status = TC_LIMIT;
-    if (!list->invocation->values[OPTION_TIME_LIMIT] && drawn == list->limit) {
+    if (!tc_cli_option(list->invocation, "time-limit") && drawn == list->limit) {
         tc_options_set_time_limit(list->invocation->options, 1);
         status = count_tilings(list);
         tc_options_set_time_limit(list->invocation->options, 0);
@@ -70,6 +68,8 @@ static tc_status list_as_text(listing *list)
     if (drawn != boards_due(list))
         return tc_cli_fail(list->invocation, TC_MISMATCH,
                            "the number of tilings listed disagrees with their count");
+    if (list->invocation->layout.format == TC_FORMAT_LINES)
+        list->invocation->layout.format = TC_FORMAT_PLAIN;
     return tc_report_count(list->invocation, tc_problem_label(list->invocation->problem),
                            list->count);
 }
@@ -77,14 +77,13 @@ static tc_status list_as_text(listing *list)
 static tc_status read_and_list(listing *list)
 {
     tc_invocation *invocation = list->invocation;
-    const char *start = invocation->values[OPTION_START];
-    TRY(tc_cli_number(invocation, OPTION_LIMIT, &list->limit));
-    TRY(tc_cli_blame(invocation, OPTION_START,
-                     tc_parse_integer(list->start, start ? start : "1", &invocation->error)));
-    if (mpz_sgn(list->start) == 0)
-        return tc_cli_fail(invocation, TC_INVALID, "--start counts from 1");
+    const char *start = tc_cli_option(invocation, "start");
+    TRY(tc_cli_number(invocation, "limit", &list->limit));
+    if (tc_parse_integer(list->start, start ? start : "1", NULL) != TC_OK || !mpz_sgn(list->start))
+        return tc_cli_fail(invocation, TC_INVALID,
+                           "--start counts from 1, and \"%.60s\" is no such number", start);
     TRY(tc_cli_read_board(invocation));
-    return invocation->format == TC_FORMAT_SVG ? list_on_sheet(list) : list_as_text(list);
+    return invocation->layout.format == TC_FORMAT_SVG ? list_on_sheet(list) : list_as_text(list);
 }
 
 static tc_status run(tc_invocation *invocation)
@@ -98,16 +97,15 @@ static tc_status run(tc_invocation *invocation)
 
 const tc_command tc_list_command = {
     .name = "list",
-    .bit = FOR_LIST,
-    .formats = GALLERY_FORMATS,
     .most_operands = SIZE_MAX,
     .operands = "BOARD",
     .summary = "draw every tiling, and then count them",
     .description =
         "Draws every tiling, and then prints how many there are in all. Dominoes are <> and\n"
-        "A over V; other tiles get letters. Cells fill down each column from the left.\n"
-        "Formats: plain, json, and svg for one sheet of boards with no count.\n",
+        "A over V; other tiles get letters. Cells fill down each column from the left.\n",
+    .formats = "plain, lines, json, and svg for one sheet of boards with no count",
     .examples = "  tilecount list 3x4\n"
+                "  tilecount list 2x5 --format lines\n"
                 "  tilecount list 8x8 --start 10^6 --limit 2\n"
                 "  tilecount list 4x4 --format svg > sheet.svg\n",
     .run = run};

@@ -1,20 +1,20 @@
 /* tilecount merge: joins the files that --shard wrote. */
-#include "cli/report.h"
+#include "cli/cli.h"
 
 static tc_status run(tc_invocation *invocation)
 {
     tc_report report = {.invocation = invocation};
     const tc_status status =
-        tc_merge(invocation->operands, invocation->operand_count, invocation->options,
-                 &report.layout, tc_report_result, &report, &invocation->error);
+        tc_merge(invocation->line->operands, invocation->line->operand_count, invocation->options,
+                 &invocation->layout, tc_report_result, &report, &invocation->error);
     return tc_report_close(&report, status);
 }
 
 const tc_command tc_merge_command = {
     .name = "merge",
-    .bit = FOR_MERGE,
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .reads_files = true,
     .operands = "FILE...",
     .summary = "join the parts that --shard wrote",
     .description =

@@ -1,12 +1,10 @@
 /* tilecount selftest: cross-checks the methods and kernels on this machine. */
 #include "cli/cli.h"
-#include "cli/output.h"
 
 static void print_line(void *context, const char *message)
 {
     (void)context;
     tc_cli_print("%s\n", message);
-    tc_cli_flush();
 }
 
 static tc_status run(tc_invocation *invocation)
@@ -19,7 +17,6 @@ static tc_status run(tc_invocation *invocation)
 
 const tc_command tc_selftest_command = {
     .name = "selftest",
-    .bit = FOR_SELFTEST,
     .operands = "",
     .summary = "cross-check every method and kernel on this machine",
     .description = "Sets every method and vector kernel against the others, in seconds.\n"

@@ -1,10 +1,5 @@
 /* tilecount seq: a family over a range of n. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "cli/output.h"
-#include "cli/report.h"
+#include "cli/cli.h"
 
 /* Where a range has no end, the terms are counted in stretches of this many, or as many as are
  * done. */
@@ -18,20 +13,19 @@ typedef struct sequence {
 
 static tc_status read_range(tc_invocation *invocation, sequence *seq)
 {
-    const char *text = invocation->operands[invocation->operand_count - 1];
+    const char *text = invocation->line->operands[invocation->line->operand_count - 1];
     const size_t length = strlen(text);
-    const bool only_id = invocation->operand_count == 1 && tc_entry_find(text);
-    tc_range *range = &seq->report.layout.rows;
+    const bool only_id = invocation->line->operand_count == 1 && tc_entry_find(text);
+    tc_range *range = &invocation->layout.rows;
     seq->open_ended = only_id || (length > 2 && strcmp(text + length - 2, "..") == 0);
-    if (invocation->operand_count == 1 && !only_id && !invocation->values[OPTION_GRAPH] &&
-        !invocation->values[OPTION_REGION])
+    if (invocation->line->operand_count == 1 && !only_id && !tc_cli_has_board_file(invocation))
         return tc_cli_fail(invocation, TC_INVALID,
                            "seq needs FAMILY RANGE; see tilecount seq --help");
-    TRY(tc_cli_read_family(invocation, invocation->operands, invocation->operand_count - !only_id));
+    TRY(tc_cli_read_family(invocation, 0, invocation->line->operand_count - !only_id));
     if (!seq->open_ended)
         return tc_parse_range(range, text, &invocation->error);
-    if (invocation->values[OPTION_SHARD] || invocation->values[OPTION_CHECKPOINT] ||
-        invocation->values[OPTION_EXPLAIN])
+    if (tc_cli_option(invocation, "shard") || tc_cli_option(invocation, "checkpoint") ||
+        tc_cli_option(invocation, "explain"))
         return tc_cli_fail(invocation, TC_INVALID,
                            "--shard, --checkpoint and --explain need a range with an end");
     char first[128];
@@ -56,7 +50,7 @@ static bool is_too_long(mpz_srcptr value, uint64_t digits)
 static tc_status take_term(void *context, const tc_result *result)
 {
     sequence *seq = context;
-    const tc_range range = seq->report.layout.rows;
+    const tc_range range = seq->report.invocation->layout.rows;
     tc_result own = *result;
     own.index = seq->open_ended ? seq->given++ : result->index;
     for (size_t k = 0; seq->most_digits && k < result->length; k++)
@@ -74,10 +68,10 @@ static tc_status take_term(void *context, const tc_result *result)
 
 static tc_status count_terms(tc_invocation *invocation, sequence *seq)
 {
-    tc_range stretch = seq->report.layout.rows;
+    tc_range stretch = invocation->layout.rows;
     do {
         if (seq->open_ended) {
-            stretch.first = seq->report.layout.rows.first + seq->given;
+            stretch.first = invocation->layout.rows.first + seq->given;
             const uint64_t more = seq->given < FIRST_STRETCH ? FIRST_STRETCH : seq->given;
             stretch.last = stretch.first > UINT64_MAX - more ? UINT64_MAX : stretch.first + more;
         }
@@ -91,25 +85,24 @@ static tc_status count_terms(tc_invocation *invocation, sequence *seq)
 
 static tc_status read_layout(tc_invocation *invocation, sequence *seq)
 {
-    tc_layout *layout = &seq->report.layout;
+    tc_layout *layout = &invocation->layout;
     TRY(read_range(invocation, seq));
-    TRY(tc_cli_number(invocation, OPTION_MAX_DIGITS, &seq->most_digits));
-    if (invocation->values[OPTION_MAX_DIGITS] &&
-        (!seq->most_digits || invocation->values[OPTION_SHARD]))
+    TRY(tc_cli_number(invocation, "max-digits", &seq->most_digits));
+    if (tc_cli_option(invocation, "max-digits") &&
+        (!seq->most_digits || tc_cli_option(invocation, "shard")))
         return tc_cli_fail(invocation, TC_INVALID, "--max-digits takes 1 or more, and no --shard");
-    layout->split = tc_problem_is_split(invocation->problem);
+    layout->request = TC_SEQUENCE;
     layout->from = layout->rows.first;
-    if (invocation->values[OPTION_FROM] && !layout->split)
+    if (tc_cli_option(invocation, "from") && !layout->split)
         return tc_cli_fail(invocation, TC_INVALID,
                            "--from numbers a triangle made with --by; to shift a sequence, shift "
                            "its family, as in 4xn-1");
-    return tc_cli_number(invocation, OPTION_FROM, &layout->from);
+    return tc_cli_number(invocation, "from", &layout->from);
 }
 
 static tc_status run(tc_invocation *invocation)
 {
-    sequence seq = {.report = {.invocation = invocation,
-                               .layout = {.request = TC_SEQUENCE, .format = invocation->format}}};
+    sequence seq = {.report.invocation = invocation};
     TRY(read_layout(invocation, &seq));
     const tc_status status = tc_report_open(&seq.report);
     return tc_report_close(&seq.report, status == TC_OK ? count_terms(invocation, &seq) : status);
@@ -117,7 +110,6 @@ static tc_status run(tc_invocation *invocation)
 
 const tc_command tc_seq_command = {
     .name = "seq",
-    .bit = FOR_SEQ,
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .operands = "FAMILY RANGE",
@@ -125,10 +117,10 @@ const tc_command tc_seq_command = {
     .description =
         "Counts a family, such as 3x2n or A004003, at each n of A..B or A..B:STEP.\n"
         "A range A.., or an id alone, goes on until a term passes --max-digits or a limit.\n"
-        "With --by it prints a triangle read by rows, numbered from --from.\n"
-        "Formats: plain, bfile, oeis, csv, tsv, json, markdown, latex.\n",
+        "With --by it prints a triangle read by rows, numbered from --from.\n",
+    .formats = "plain, bfile, oeis, csv, tsv, json, markdown, latex",
     .examples = "  tilecount seq 2nx2n 0..44\n"
                 "  tilecount seq A001835 0..20 --format oeis\n"
                 "  tilecount seq 2n+1x2n+1 0..5 --hole n+1,n+1\n"
-                "  tilecount seq 2xn 0..5 --by horizontal\n",
+                "  tilecount seq 3x2n 0..5 --by vertical --k 0..2n:2 --grid\n",
     .run = run};

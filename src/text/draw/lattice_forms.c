@@ -1,8 +1,7 @@
 /* Tilings by triangles and hexagons in SVG, and those of a graph as lists of names. */
 #include <inttypes.h>
 
-#include "text/draw/forms.h"
-#include "text/draw/svg.h"
+#include "text/draw/draw.h"
 #include "text/write/records.h"
 
 /* Corners lie on a grid of whole numbers, which the group's transform scales to true shapes. */

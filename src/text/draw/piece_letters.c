@@ -1,6 +1,6 @@
 /* A piece takes its tile's letter. Where copies touch, they go on to the letter's other case, and
  * then to spare characters. */
-#include "text/draw/piece_letters.h"
+#include "text/draw/draw.h"
 
 #include <string.h>
 

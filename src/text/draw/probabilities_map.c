@@ -1,9 +1,7 @@
 /* Draws each domino position as a lozenge from the centre of one of its cells to the centre of the
  * other, coloured by its probability. All coordinates are integers, so no locale can change them.
  */
-#include "text/draw/probabilities_map.h"
-
-#include "text/draw/svg.h"
+#include "text/draw/draw.h"
 
 enum { CELL = 100, ROW_PITCH = 87, WIDEST_LABELLED = 14, SHADES = 1000, STOPS = 5 };
 

@@ -1,5 +1,5 @@
 /* Sorts the pieces of a tiling into a few shades, for letters and colours. */
-#include "text/draw/shades.h"
+#include "text/draw/draw.h"
 
 #include <string.h>
 

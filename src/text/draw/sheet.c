@@ -1,22 +1,21 @@
-/* A sheet of tilings: chooses the form, and lays the boards of an SVG out in a grid. */
+/* A sheet of tilings: chooses the form, and lays out the boards that stand side by side. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "problem/definition.h"
-#include "text/draw/forms.h"
-#include "text/draw/piece_letters.h"
-#include "text/draw/svg.h"
+#include "text/draw/draw.h"
 
 struct tc_sheet {
     tc_format format;
     bool colour;
     uint64_t boards, drawn;
-    size_t columns, pitch_x, pitch_y; /* of the SVG's grid; the pitches are in cells */
+    size_t columns, pitch_x, pitch_y; /* of the grid of boards, in cells or characters */
     tc_write_fn write;
     void *context;
-    tc_buffer text;
+    tc_buffer text, canvas; /* the second holds a row of boards drawn with lines */
     tc_shades shades;
 
     /* Once it has been told the problem. */
@@ -31,8 +30,9 @@ tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_
                         tc_write_fn write, void *context, tc_error *error)
 {
     *sheet = NULL;
-    if (format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON && format != TC_FORMAT_SVG)
-        return tc_fail(error, TC_INVALID, "tilings are drawn with --format plain, json or svg");
+    if (format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON && format != TC_FORMAT_SVG &&
+        format != TC_FORMAT_LINES)
+        return tc_fail(error, TC_INVALID, "tilings are drawn as plain, lines, json or svg");
     if (format == TC_FORMAT_SVG && boards > TC_SVG_MAX_BOARDS)
         return tc_fail(error, TC_LIMIT,
                        "a sheet of %" PRIu64 "%s boards is too large to open, and the limit is %d; "
@@ -54,35 +54,13 @@ void tc_sheet_free(tc_sheet *sheet)
     if (!sheet)
         return;
     tc_buffer_clear(&sheet->text);
+    tc_buffer_clear(&sheet->canvas);
     tc_shades_clear(&sheet->shades);
     tc_task_clear(&sheet->task);
     tc_free(sheet->flags);
     tc_piece_letters_free(sheet->letters);
     tc_free(sheet->order);
     tc_free(sheet);
-}
-
-tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool by_name,
-                               tc_error *error)
-{
-    const tc_task *task = &sheet->task;
-    if (sheet->problem)
-        return tc_fail(error, TC_INVALID, "the sheet has its problem already");
-    sheet->problem = problem;
-    TC_TRY(tc_only_task(&sheet->task, problem, error));
-    const bool graph = task->board.lattice == TC_LATTICE_NONE;
-    if (graph && sheet->format == TC_FORMAT_SVG)
-        return tc_fail(error, TC_INVALID,
-                       "a graph or an exact cover has no picture; use --format plain or json");
-    if (task->maximal)
-        TC_TRY(tc_board_draw(&sheet->flags, &task->board, error));
-    TC_TRY(graph ? tc_board_check_drawable(&task->board, error) : TC_OK);
-    sheet->order = tc_alloc(graph ? 2 * tc_board_volume(&task->board) : 0, sizeof *sheet->order);
-    if (!sheet->order)
-        return tc_out_of_memory(error);
-    return graph || sheet->format == TC_FORMAT_SVG
-               ? TC_OK
-               : tc_piece_letters_new(&sheet->letters, &task->tiles, by_name, error);
 }
 
 static tc_status check_svg_size(const tc_sheet *sheet, size_t cells, tc_error *error)
@@ -98,6 +76,34 @@ static tc_status check_svg_size(const tc_sheet *sheet, size_t cells, tc_error *e
                        "limit is 2^20 cells; draw fewer with --limit %zu",
                        sheet->boards, cells, TC_SVG_MAX_CELLS / cells);
     return TC_OK;
+}
+
+tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool by_name,
+                               tc_error *error)
+{
+    const tc_task *task = &sheet->task;
+    if (sheet->problem)
+        return tc_fail(error, TC_INVALID, "the sheet has its problem already");
+    sheet->problem = problem;
+    TC_TRY(tc_only_task(&sheet->task, problem, error));
+    const bool graph = task->board.lattice == TC_LATTICE_NONE;
+    if (graph && sheet->format == TC_FORMAT_SVG)
+        return tc_fail(error, TC_INVALID,
+                       "a graph or an exact cover has no picture; use --format plain or json");
+    if (sheet->format == TC_FORMAT_SVG && sheet->boards)
+        TC_TRY(check_svg_size(sheet, tc_board_volume(&task->board), error));
+    if (sheet->format == TC_FORMAT_LINES &&
+        (task->board.lattice != TC_LATTICE_SQUARE || task->board.solid))
+        return tc_fail(error, TC_INVALID, "--format lines draws only flat boards of squares");
+    if (task->maximal)
+        TC_TRY(tc_board_draw(&sheet->flags, &task->board, error));
+    TC_TRY(graph ? tc_board_check_drawable(&task->board, error) : TC_OK);
+    sheet->order = tc_alloc(graph ? 2 * tc_board_volume(&task->board) : 0, sizeof *sheet->order);
+    if (!sheet->order)
+        return tc_out_of_memory(error);
+    return graph || sheet->format == TC_FORMAT_SVG
+               ? TC_OK
+               : tc_piece_letters_new(&sheet->letters, &task->tiles, by_name, error);
 }
 
 /* Makes the sheet about square, with a cell's margin. Boxes stand further apart than their layers.
@@ -137,6 +143,39 @@ static tc_status add_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *err
     return TC_OK;
 }
 
+static void flush_canvas(tc_sheet *sheet)
+{
+    const size_t width = sheet->columns * sheet->pitch_x;
+    for (size_t start = 0; start < sheet->canvas.length; start += width) {
+        size_t length = width;
+        while (length && sheet->canvas.text[start + length - 1] == ' ')
+            length--;
+        tc_buffer_add(&sheet->text, sheet->canvas.text + start, length);
+        tc_buffer_add_text(&sheet->text, "\n");
+    }
+    tc_buffer_truncate(&sheet->canvas, 0);
+}
+
+/* As many boards as fit a terminal share a canvas, whose last line stays blank. */
+static tc_status add_lines(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
+{
+    enum { PAGE = 80, GAP = 3 };
+    const bool is_empty = !tc_tiling_volume(tiling);
+    sheet->pitch_x = (is_empty ? 0 : 2 * tiling->cols + 1) + GAP;
+    sheet->columns = sheet->pitch_x > PAGE ? 1 : (PAGE + GAP) / sheet->pitch_x;
+    const size_t width = sheet->columns * sheet->pitch_x, place = sheet->drawn % sheet->columns;
+    const size_t area = width * (is_empty ? 1 : tiling->rows + 2);
+    if (!place && !tc_buffer_extend(&sheet->canvas, area))
+        return tc_out_of_memory(error);
+    if (!place)
+        memset(sheet->canvas.text, ' ', area);
+    if (!is_empty)
+        tc_draw_lines(sheet->canvas.text + place * sheet->pitch_x, width, tiling, sheet->flags);
+    if (place + 1 == sheet->columns)
+        flush_canvas(sheet);
+    return TC_OK;
+}
+
 static bool needs_shades(const tc_sheet *sheet, const tc_tiling *tiling)
 {
     if (sheet->format == TC_FORMAT_SVG)
@@ -160,6 +199,8 @@ tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error
                             sheet->order, sheet->format == TC_FORMAT_JSON);
     else if (sheet->format == TC_FORMAT_SVG)
         TC_TRY(add_svg(sheet, tiling, error));
+    else if (sheet->format == TC_FORMAT_LINES)
+        TC_TRY(add_lines(sheet, tiling, error));
     else
         (sheet->format == TC_FORMAT_JSON ? tc_draw_json
          : sheet->colour                 ? tc_draw_coloured
@@ -170,10 +211,10 @@ tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error
 
 tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error)
 {
-    if (sheet->format != TC_FORMAT_SVG)
-        return TC_OK;
-    if (!sheet->drawn)
+    flush_canvas(sheet);
+    if (sheet->format == TC_FORMAT_SVG && !sheet->drawn)
         tc_svg_begin(&sheet->text, 1, 1, "No tilings");
-    tc_svg_end(&sheet->text);
+    if (sheet->format == TC_FORMAT_SVG)
+        tc_svg_end(&sheet->text);
     return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
 }

@@ -1,5 +1,5 @@
 /* The frame and the colours that every SVG picture shares. */
-#include "text/draw/svg.h"
+#include "text/draw/draw.h"
 
 void tc_svg_begin(tc_buffer *text, size_t width, size_t height, const char *title)
 {

@@ -1,7 +1,7 @@
 /* A tiling as characters: plain, in a terminal's colours, or inside JSON. */
 #include <string.h>
 
-#include "text/draw/forms.h"
+#include "text/draw/draw.h"
 
 #define LAYER_GAP " | "
 

@@ -4,7 +4,6 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
-#include "text/write/grid.h"
 #include "text/write/records.h"
 
 static const char *const names[] = {"id", "offset", "definition", "conventions", "kind", "title"};

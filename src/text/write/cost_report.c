@@ -1,5 +1,5 @@
 /* What a request would cost: the sum of its jobs' predictions. */
-#include "text/write/cost_report.h"
+#include "text/write/records.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,13 +34,16 @@ static double combine(double so_far, double figure, double combined)
 
 void tc_cost_report_add(tc_cost_report *costs, const tc_result *result)
 {
-    if (!tc_was_counted(result->status)) {
+    const bool is_past_limit = result->status == TC_LIMIT && *result->method;
+    if (!tc_was_counted(result->status) && !is_past_limit) {
         costs->refused++;
         return;
     }
+    if (is_past_limit && !costs->limit.length)
+        tc_buffer_add_text(&costs->limit, result->message);
     if (costs->jobs++ == 0)
         tc_buffer_add_text(&costs->label, result->label);
-    if (costs->jobs == 1 || result->bytes > costs->bytes) {
+    if (!is_past_limit && (costs->jobs == 1 || result->bytes > costs->bytes)) {
         tc_buffer_truncate(&costs->ranks, 0);
         tc_buffer_add_text(&costs->ranks, result->message);
     }
@@ -79,6 +82,8 @@ static void print_json(tc_records *records, const tc_cost_report *costs, bool si
     add_json_figure(records, "digits", costs->digits, 0);
     if (costs->ranks.length)
         tc_records_text(records, "ranks", costs->ranks.text);
+    if (costs->limit.length)
+        tc_records_text(records, "limit", costs->limit.text);
     if (tiles)
         tc_records_text(records, "tiles", tiles);
     tc_records_end(records);
@@ -118,6 +123,8 @@ static void print_plain(tc_records *records, const tc_cost_report *costs, bool s
     add_figure(buffer, "digits:", costs->digits, digits, single ? "" : " in all");
     if (costs->ranks.length)
         tc_buffer_format(buffer, "ranks:  %s\n", costs->ranks.text);
+    if (costs->limit.length)
+        tc_buffer_format(buffer, "limit:  %s\n", costs->limit.text);
     if (tiles)
         tc_buffer_format(buffer, "tiles:\n%s", tiles);
 }
@@ -126,7 +133,7 @@ void tc_cost_report_print(tc_records *records, const tc_cost_report *costs, bool
                           const char *tiles)
 {
     if (costs->label.failed || costs->methods.failed || costs->kernels.failed ||
-        costs->ranks.failed)
+        costs->ranks.failed || costs->limit.failed)
         records->buffer.failed = true;
     else if (costs->jobs && records->format == TC_FORMAT_JSON)
         print_json(records, costs, single, tiles);
@@ -140,4 +147,5 @@ void tc_cost_report_clear(tc_cost_report *costs)
     tc_buffer_clear(&costs->methods);
     tc_buffer_clear(&costs->kernels);
     tc_buffer_clear(&costs->ranks);
+    tc_buffer_clear(&costs->limit);
 }

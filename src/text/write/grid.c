@@ -1,5 +1,5 @@
 /* Cells of text kept row by row, and printed in aligned columns. */
-#include "text/write/grid.h"
+#include "text/write/records.h"
 
 #include <string.h>
 
@@ -40,9 +40,10 @@ static void add_row(tc_buffer *line, const tc_grid *grid, size_t row, const size
     for (size_t column = 0; column < grid->columns; column++) {
         const char *cell = tc_grid_cell(grid, row, column);
         const size_t length = strlen(cell), slack = widths[column] - length;
-        add_spaces(line, owed + (alignment == 'r' ? slack : 0));
+        owed += alignment == 'r' ? slack : 0;
+        add_spaces(line, length ? owed : 0);
         tc_buffer_add(line, cell, length);
-        owed = GUTTER + (alignment == 'r' ? 0 : slack);
+        owed = (length ? 0 : owed) + GUTTER + (alignment == 'r' ? 0 : slack);
     }
     tc_buffer_add_text(line, "\n");
 }

@@ -4,7 +4,7 @@
 
 #include "arith/decimal.h"
 #include "base/error.h"
-#include "text/draw/probabilities_map.h"
+#include "text/draw/draw.h"
 #include "text/write/records.h"
 
 #define DECIMAL_SCALE UINT64_C(1000000000000)

@@ -21,6 +21,7 @@ static const struct {
     [TC_FORMAT_MARKDOWN] = {"markdown", "| ", " | ", " |\n"},
     [TC_FORMAT_LATEX] = {"latex", "", " & ", " \\\\\n"},
     [TC_FORMAT_SVG] = {"svg", "", "", ""},
+    [TC_FORMAT_LINES] = {"lines", "", " ", "\n"},
 };
 
 const char *tc_format_name(tc_format format)
@@ -37,7 +38,7 @@ tc_status tc_parse_format(tc_format *format, const char *text, tc_error *error)
         }
     return tc_fail(error, TC_INVALID,
                    "unknown format \"%.60s\"; the formats are plain, csv, tsv, json, bfile, oeis, "
-                   "markdown, latex and svg",
+                   "markdown, latex, svg and lines",
                    text);
 }
 
@@ -121,11 +122,42 @@ void tc_records_index(tc_records *records, const char *name, uint64_t index)
     tc_buffer_format(&records->buffer, "%s%" PRIu64 "%s", quote, index, quote);
 }
 
+/* Rounds a string of digits to its first `kept`, a half upwards. Returns its power of ten. */
+static size_t round_digits(char *digits, size_t kept)
+{
+    const size_t exponent = strlen(digits) - 1;
+    bool carry = digits[kept] >= '5';
+    for (digits[kept] = '\0'; carry && kept-- > 0;) {
+        carry = digits[kept] == '9';
+        digits[kept] = (char)(carry ? '0' : digits[kept] + 1);
+    }
+    if (carry)
+        digits[0] = '1';
+    return exponent + carry;
+}
+
+void tc_add_count(tc_buffer *buffer, const tc_records *records, mpz_srcptr value, unsigned threads)
+{
+    tc_buffer whole = {0};
+    tc_buffer_add_integer(records->significant ? &whole : buffer, value, threads);
+    const bool negative = mpz_sgn(value) < 0, latex = records->format == TC_FORMAT_LATEX;
+    buffer->failed |= whole.failed;
+    if (whole.text && !whole.failed && whole.length - negative > records->significant) {
+        char *digits = whole.text + negative;
+        const size_t exponent = round_digits(digits, records->significant);
+        tc_buffer_format(buffer, latex ? "$%s%c%s%s \\times 10^{%zu}$" : "%s%c%s%se%zu",
+                         negative ? "-" : "", *digits, digits[1] ? "." : "", digits + 1, exponent);
+    } else if (whole.text) {
+        tc_buffer_add_text(buffer, whole.text);
+    }
+    tc_buffer_clear(&whole);
+}
+
 static void add_integer(tc_records *records, mpz_srcptr value, unsigned threads)
 {
     const char *quote = records->format == TC_FORMAT_JSON ? "\"" : "";
     tc_buffer_add_text(&records->buffer, quote);
-    tc_buffer_add_integer(&records->buffer, value, threads);
+    tc_add_count(&records->buffer, records, value, threads);
     tc_buffer_add_text(&records->buffer, quote);
 }
 

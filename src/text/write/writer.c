@@ -9,20 +9,20 @@
 #include "problem/definition.h"
 #include "request/row_terms.h"
 #include "store/layout.h"
-#include "text/write/cost_report.h"
-#include "text/write/grid.h"
+#include "text/read/settings.h"
+#include "text/write/records.h"
 
 #define OEIS_MAX_DIGITS 1000
 #define MAX_GRID_SIDE ((uint64_t)1 << 20)
 #define MAX_EXPLAINED_JOBS 1e7
-#define CORNER "m\\n"
+#define NEEDS_ONE_STATISTIC "the rows that --k and --grid lay out come from exactly one --by"
 
 typedef enum shape {
     RECORDS,       /* a row a count, named by its board, n, or m and n */
     TERMS,         /* counts in order, numbered or joined, as OEIS takes them */
     ANTIDIAGONALS, /* a table, kept until it can be read as terms */
-    GRID,          /* a table, a row at a time */
-    ALIGNED_GRID,  /* a table, kept until its columns' widths are known */
+    GRID,          /* a table, a row to a line */
+    SPLIT_GRID,    /* a triangle made with --by, kept until its columns are known */
     COSTS
 } shape;
 
@@ -34,13 +34,17 @@ struct tc_writer {
     shape shape;
     unsigned threads;
     tc_records records;
-    tc_grid grid;
+    tc_grid kept, aligned; /* counts that wait; and the cells of a plain grid */
+    tc_k_range k;
+    tc_k_row *rows; /* of a SPLIT_GRID */
+    size_t row_capacity;
     tc_cost_report costs;
     char *tiles;
     size_t statistics; /* of a split */
     uint64_t results;  /* taken so far */
     uint64_t index;    /* of the next term */
     bool broken;       /* a triangle's terms have stopped before a failed one */
+    bool noted;        /* that --k leaves a count out */
     bool warned;       /* that terms are too long for OEIS */
 };
 
@@ -62,13 +66,28 @@ static shape shape_of(const tc_layout *layout)
     const tc_format format = layout->format;
     if (format == TC_FORMAT_BFILE || format == TC_FORMAT_OEIS)
         return layout->request == TC_TABLE ? ANTIDIAGONALS : TERMS;
-    if (layout->request == TC_SEQUENCE && format == TC_FORMAT_PLAIN)
-        return TERMS;
-    if (!tc_request_has_columns(layout->request) || layout->split)
-        return RECORDS;
-    if (format == TC_FORMAT_PLAIN)
-        return ALIGNED_GRID;
-    return format == TC_FORMAT_MARKDOWN || format == TC_FORMAT_LATEX ? GRID : RECORDS;
+    if (layout->request == TC_SEQUENCE)
+        return layout->grid ? SPLIT_GRID : format == TC_FORMAT_PLAIN ? TERMS : RECORDS;
+    const bool is_grid = layout->grid || format == TC_FORMAT_PLAIN ||
+                         format == TC_FORMAT_MARKDOWN || format == TC_FORMAT_LATEX;
+    return tc_request_has_columns(layout->request) && !layout->split && is_grid ? GRID : RECORDS;
+}
+
+tc_status tc_layout_set(tc_layout *layout, const char *name, const char *value, tc_error *error)
+{
+    if (!strcmp(name, "grid") && !value) {
+        layout->grid = true;
+    } else if (!strcmp(name, "format") && value) {
+        return tc_parse_format(&layout->format, value, error);
+    } else if (!strcmp(name, "significant") && value) {
+        if (tc_parse_uint64(&layout->significant, value, NULL) != TC_OK || !layout->significant)
+            return tc_fail(error, TC_INVALID, "--significant takes a number of digits, such as 4");
+    } else if (!strcmp(name, "k") && value && strlen(value) < sizeof layout->k) {
+        memcpy(layout->k, value, strlen(value) + 1);
+    } else {
+        return tc_fail(error, TC_INVALID, "a layout has no --%.20s with that value", name);
+    }
+    return TC_OK;
 }
 
 static bool is_range(tc_range range)
@@ -97,8 +116,20 @@ static tc_status check_layout(const tc_layout *layout, bool explain, tc_error *e
         return tc_fail(error, TC_LIMIT,
                        "--explain weighs at most 10^7 jobs, and this has %.3g; try a :STEP",
                        job_count(layout));
-    if (format == TC_FORMAT_SVG)
-        return tc_fail(error, TC_INVALID, "--format svg draws tilings; use it with list or sample");
+    if (format == TC_FORMAT_SVG || format == TC_FORMAT_LINES)
+        return tc_fail(error, TC_INVALID, "--format %s draws tilings; use it with list or sample",
+                       name);
+    if (explain && (layout->grid || layout->significant || *layout->k))
+        return tc_fail(error, TC_INVALID,
+                       "--explain prints no counts, so it takes no --grid, --significant or --k");
+    if (*layout->k && (layout->request != TC_SEQUENCE || !layout->split))
+        return tc_fail(error, TC_INVALID, NEEDS_ONE_STATISTIC);
+    if (layout->grid && (!ranged || layout->split == table))
+        return tc_fail(error, TC_INVALID, "--grid needs a table with no --by, or a seq with one");
+    if (layout->grid &&
+        (format == TC_FORMAT_JSON || format == TC_FORMAT_BFILE || format == TC_FORMAT_OEIS))
+        return tc_fail(error, TC_INVALID,
+                       "--grid prints plain, csv, tsv, markdown or latex, not %s", name);
     if (format == TC_FORMAT_BFILE && !ranged && (layout->request == TC_BATCH || !layout->split))
         return tc_fail(error, TC_INVALID, "a b-file needs numbered terms; use seq or table");
     if (format == TC_FORMAT_BFILE && ranged &&
@@ -119,28 +150,69 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
 {
     const bool explain = tc_options_or_default(options)->explain;
     TC_TRY(check_layout(layout, explain, error));
-    char *tiles = NULL;
-    if (explain && problem)
-        TC_TRY(tc_problem_draw_tiles(&tiles, problem, error));
     tc_writer *fresh = tc_alloc(1, sizeof *fresh);
-    if (!fresh) {
-        tc_free(tiles);
+    if (!fresh)
         return tc_out_of_memory(error);
-    }
     *fresh = (tc_writer){.layout = *layout,
                          .options = options,
                          .write = write,
                          .context = context,
                          .shape = explain ? COSTS : shape_of(layout),
                          .threads = tc_options_threads(options),
-                         .records.format = layout->format,
-                         .tiles = tiles,
+                         .records = {.format = layout->format, .significant = layout->significant},
+                         .kept.columns = 1,
                          .statistics =
                              problem && problem->rules.statistics ? problem->rules.statistics : 1,
                          .index = layout->from};
-    if (tc_request_has_columns(layout->request))
-        fresh->grid.columns = range_steps(layout->cols) + (fresh->shape == ALIGNED_GRID ? 2 : 1);
-    *writer = fresh;
+    tc_status status = *layout->k ? tc_read_k_range(&fresh->k, layout->k, error) : TC_OK;
+    if (status == TC_OK && fresh->statistics > 1 && (*layout->k || layout->grid))
+        status = tc_fail(error, TC_INVALID, NEEDS_ONE_STATISTIC);
+    if (status == TC_OK && explain && problem)
+        status = tc_problem_draw_tiles(&fresh->tiles, problem, error);
+    if (status == TC_OK)
+        *writer = fresh;
+    else
+        tc_writer_free(fresh);
+    return status;
+}
+
+/* ---- One result ---- */
+
+static void add_outcome(const tc_writer *writer, tc_buffer *cell, const tc_result *result)
+{
+    if (tc_was_counted(result->status) && result->length)
+        tc_add_count(cell, &writer->records, result->values, writer->threads);
+    else
+        tc_buffer_add_text(cell, tc_was_counted(result->status) ? "none" : "error");
+}
+
+static tc_status count_term(void *length, mpz_srcptr term)
+{
+    (void)term;
+    ++*(int64_t *)length;
+    return TC_OK;
+}
+
+/* The values of k that the row of a counted result has: those of --k, or else those of a b-file. */
+static tc_status find_row(tc_k_row *row, tc_writer *writer, const tc_result *result,
+                          tc_error *error)
+{
+    if (result->statistics > 1)
+        return tc_fail(error, TC_INVALID, NEEDS_ONE_STATISTIC);
+    if (!writer->k.first) {
+        *row = (tc_k_row){.step = 1};
+        TC_TRY(tc_row_terms(result, count_term, &row->length));
+        row->first = result->least[0] + (int64_t)result->length - row->length;
+        return TC_OK;
+    }
+    const uint64_t n = range_at(writer->layout.rows, writer->results);
+    TC_TRY(tc_k_row_at(row, &writer->k, n, error));
+    int64_t k;
+    if (!writer->noted && (writer->noted = tc_k_row_omits(&k, row, result)))
+        tc_note(writer->options,
+                "note: --k leaves out counts that are not 0, first at n = %" PRIu64
+                ", k = %" PRId64,
+                n, k);
     return TC_OK;
 }
 
@@ -208,11 +280,23 @@ static void add_sparse_counts(tc_writer *writer, const tc_result *result)
                                            : "",
                              statistics[i], i + 1 < count ? "" : ":");
         if (count)
-            tc_buffer_add_integer(&text, result->values + k, writer->threads);
+            tc_add_count(&text, &writer->records, result->values + k, writer->threads);
     }
     tc_records_text(&writer->records, "counts", text.text && !text.failed ? text.text : "0");
     writer->records.buffer.failed |= text.failed;
     tc_buffer_clear(&text);
+}
+
+static void add_split_record(tc_writer *writer, const tc_result *result, const int64_t *statistics,
+                             size_t count, mpz_srcptr value)
+{
+    add_key(writer, result);
+    for (size_t i = 0; i < count; i++) {
+        tc_records_cell(&writer->records, tc_statistic_name(i, count));
+        tc_buffer_format(&writer->records.buffer, "%" PRId64, statistics[i]);
+    }
+    tc_records_integer(&writer->records, "count", value, writer->threads);
+    tc_records_end(&writer->records);
 }
 
 static void add_records(tc_writer *writer, const tc_result *result)
@@ -220,15 +304,9 @@ static void add_records(tc_writer *writer, const tc_result *result)
     const tc_layout *layout = &writer->layout;
     tc_records *records = &writer->records;
     int64_t statistics[TC_MAX_STATISTICS];
-    const bool by_position =
-        !tc_was_counted(result->status) ||
-        (tc_result_statistics(result, 0, statistics) == 1 && statistics[0] == 0);
+    const bool by_position = result->statistics <= 1 && result->least[0] == 0;
     const bool line_a_job = layout->request == TC_BATCH && layout->format == TC_FORMAT_PLAIN;
     const bool split = layout->split && !line_a_job;
-    if (writer->results == 0 && !by_position)
-        writer->statistics = tc_result_statistics(result, 0, statistics);
-    if (writer->results == 0)
-        add_records_header(writer);
     if (!split || !tc_was_counted(result->status)) {
         add_key(writer, result);
         for (size_t i = 0; split && i < writer->statistics; i++)
@@ -240,17 +318,10 @@ static void add_records(tc_writer *writer, const tc_result *result)
         tc_records_end(records);
         return;
     }
-    for (size_t k = 0; k < result->length; k++) {
-        if (mpz_sgn(result->values + k) == 0 && (layout->request != TC_SEQUENCE || !by_position))
-            continue;
-        add_key(writer, result);
-        for (size_t i = 0, count = tc_result_statistics(result, k, statistics); i < count; i++) {
-            tc_records_cell(records, tc_statistic_name(i, count));
-            tc_buffer_format(&records->buffer, "%" PRId64, statistics[i]);
-        }
-        tc_records_integer(records, "count", result->values + k, writer->threads);
-        tc_records_end(records);
-    }
+    for (size_t k = 0; k < result->length; k++)
+        if (mpz_sgn(result->values + k) || (layout->request == TC_SEQUENCE && by_position))
+            add_split_record(writer, result, statistics,
+                             tc_result_statistics(result, k, statistics), result->values + k);
 }
 
 /* ---- Terms ---- */
@@ -282,7 +353,7 @@ static tc_status add_term(void *context, mpz_srcptr term)
 {
     tc_writer *writer = context;
     const size_t start = begin_term(writer);
-    tc_buffer_add_integer(&writer->records.buffer, term, writer->threads);
+    tc_add_count(&writer->records.buffer, &writer->records, term, writer->threads);
     end_term(writer, start);
     return TC_OK;
 }
@@ -297,82 +368,142 @@ static void add_terms(tc_writer *writer, const tc_result *result)
         return;
     if (!tc_was_counted(result->status) || !result->length) {
         const size_t start = begin_term(writer);
-        tc_buffer_add_text(&writer->records.buffer,
-                           tc_was_counted(result->status) ? "none" : "error");
+        add_outcome(writer, &writer->records.buffer, result);
         end_term(writer, start);
         return;
     }
     (void)tc_row_terms(result, add_term, writer);
 }
 
-/* ---- Tables ---- */
+/* ---- Grids ---- */
 
-static void keep_cell(tc_writer *writer, const tc_result *result)
+/* A plain grid waits for the widths of its columns, and the others are written as they come. */
+static tc_buffer *next_cell(tc_writer *writer)
 {
-    tc_buffer *cell = tc_grid_add(&writer->grid);
-    if (tc_was_counted(result->status) && result->length)
-        tc_buffer_add_integer(cell, result->values, writer->threads);
-    else
-        tc_buffer_add_text(cell, tc_was_counted(result->status) ? "none" : "error");
+    if (writer->layout.format == TC_FORMAT_PLAIN)
+        return tc_grid_add(&writer->aligned);
+    tc_records_cell(&writer->records, "");
+    return &writer->records.buffer;
 }
 
-/* The m of the result in hand, its column, and whether it ends its row. */
-static bool find_place(const tc_writer *writer, uint64_t *m, uint64_t *place)
+static void begin_grid(tc_writer *writer, const char *corner, size_t columns)
+{
+    writer->aligned.columns = columns + 1;
+    tc_records_begin_header(&writer->records, columns + 1, 'r');
+    tc_add_as_text(next_cell(writer), writer->layout.format, corner);
+}
+
+static void end_grid_row(tc_writer *writer, bool is_header)
+{
+    if (writer->records.cells && is_header)
+        tc_records_end_header(&writer->records, 'r');
+    else if (writer->records.cells)
+        tc_records_end(&writer->records);
+}
+
+static void add_to_table(tc_writer *writer, const tc_result *result)
 {
     const tc_layout *layout = &writer->layout;
+    const uint64_t columns = range_steps(layout->cols) + 1;
     const uint64_t row = tc_layout_row_of(layout, writer->results);
-    *m = range_at(layout->rows, row);
-    *place = writer->results - tc_layout_row_start(layout, row);
-    return writer->results + 1 == tc_layout_row_start(layout, row + 1);
-}
-
-static void add_to_aligned_grid(tc_writer *writer, const tc_result *result)
-{
-    const tc_layout *layout = &writer->layout;
-    tc_grid *grid = &writer->grid;
-    const uint64_t columns = grid->columns - 1;
-    uint64_t m, place;
-    const bool last = find_place(writer, &m, &place);
+    uint64_t place = writer->results - tc_layout_row_start(layout, row);
     if (writer->results == 0) {
-        tc_buffer_add_text(tc_grid_add(grid), CORNER);
+        begin_grid(writer, "m\\n", columns);
         for (uint64_t column = 0; column < columns; column++)
-            tc_buffer_format(tc_grid_add(grid), "%" PRIu64, range_at(layout->cols, column));
+            tc_buffer_format(next_cell(writer), "%" PRIu64, range_at(layout->cols, column));
+        end_grid_row(writer, true);
     }
     if (place == 0)
-        tc_buffer_format(tc_grid_add(grid), "%" PRIu64, m);
-    keep_cell(writer, result);
-    while (last && ++place < columns)
-        tc_grid_add(grid);
+        tc_buffer_format(next_cell(writer), "%" PRIu64, range_at(layout->rows, row));
+    add_outcome(writer, next_cell(writer), result);
+    if (writer->results + 1 < tc_layout_row_start(layout, row + 1))
+        return;
+    while (++place < columns)
+        next_cell(writer);
+    end_grid_row(writer, false);
 }
 
-static void add_to_grid(tc_writer *writer, const tc_result *result)
+/* The columns of a split grid are the shortest progression that holds every row. */
+static tc_k_row span_of_rows(const tc_k_row *rows, size_t count)
 {
-    const tc_layout *layout = &writer->layout;
-    tc_records *records = &writer->records;
-    const uint64_t columns = writer->grid.columns;
-    uint64_t m, place;
-    const bool last = find_place(writer, &m, &place);
-    if (writer->results == 0) {
-        tc_records_begin_header(records, columns + 1, 'r');
-        tc_records_text(records, "", CORNER);
-        for (uint64_t column = 0; column < columns; column++)
-            tc_records_index(records, "", range_at(layout->cols, column));
-        tc_records_end_header(records, 'r');
+    tc_k_row all = {.step = 1};
+    int64_t last = 0;
+    for (const tc_k_row *row = rows; row != TC_END(rows, count); row++) {
+        if (!row->length)
+            continue;
+        if (!all.length) {
+            all = *row;
+            last = row->first;
+        }
+        for (int64_t rest = imaxabs(row->first - all.first) % all.step; rest;) {
+            const int64_t next = all.step % rest;
+            all.step = rest;
+            rest = next;
+        }
+        const int64_t end = row->first + (row->length - 1) * row->step;
+        all.first = row->first < all.first ? row->first : all.first;
+        last = end > last ? end : last;
+        all.length = (last - all.first) / all.step + 1;
     }
-    if (place == 0)
-        tc_records_index(records, "", m);
-    add_count(writer, result);
-    while (last && ++place < columns)
-        tc_records_cell(records, "");
-    if (last)
-        tc_records_end(records);
+    return all;
+}
+
+static tc_status write_split_grid(tc_writer *writer, tc_error *error)
+{
+    const tc_k_row all = span_of_rows(writer->rows, writer->results);
+    if ((uint64_t)all.length > MAX_GRID_SIDE)
+        return tc_fail(error, TC_LIMIT, "a grid has at most %" PRIu64 " columns", MAX_GRID_SIDE);
+    begin_grid(writer, "n\\k", (size_t)all.length);
+    for (int64_t column = 0; column < all.length; column++)
+        tc_buffer_format(next_cell(writer), "%" PRId64, all.first + column * all.step);
+    end_grid_row(writer, true);
+    for (size_t i = 0, taken = 0; i < writer->results; i++) {
+        const tc_k_row *row = &writer->rows[i];
+        tc_buffer_format(next_cell(writer), "%" PRIu64, range_at(writer->layout.rows, i));
+        for (int64_t column = 0; column < all.length; column++) {
+            const int64_t offset = all.first + column * all.step - row->first;
+            tc_buffer *cell = next_cell(writer);
+            if (row->length && offset >= 0 && offset % row->step == 0 &&
+                offset / row->step < row->length)
+                tc_buffer_add_text(cell, tc_grid_cell(&writer->kept, taken++, 0));
+        }
+        end_grid_row(writer, false);
+    }
+    return TC_OK;
+}
+
+/* A row of a sequence under --k or --grid. That of a job that failed is empty. */
+static tc_status add_row(tc_writer *writer, const tc_result *result, tc_error *error)
+{
+    tc_k_row row = {0};
+    if (tc_was_counted(result->status))
+        TC_TRY(find_row(&row, writer, result, error));
+    if (writer->shape == SPLIT_GRID) {
+        tc_k_row *rows =
+            tc_grow(writer->rows, &writer->row_capacity, writer->results + 1, sizeof row);
+        if (!rows)
+            return tc_out_of_memory(error);
+        writer->rows = rows;
+        rows[writer->results] = row;
+    }
+    for (int64_t i = 0; i < row.length; i++) {
+        const int64_t k = row.first + i * row.step;
+        mpz_srcptr count = tc_count_at_k(result, k);
+        if (writer->shape == SPLIT_GRID)
+            tc_add_count(tc_grid_add(&writer->kept), &writer->records, count, writer->threads);
+        else if (writer->shape == TERMS)
+            add_term(writer, count);
+        else
+            add_split_record(writer, result, &k, 1, count);
+    }
+    return TC_OK;
 }
 
 /* Writes what is held, unless it ends in the middle of a line. */
 static tc_status flush_lines(tc_writer *writer, tc_error *error)
 {
     tc_buffer *buffer = &writer->records.buffer;
-    if (buffer->failed || writer->grid.text.failed)
+    if (buffer->failed || writer->kept.text.failed)
         return tc_out_of_memory(error);
     if (writer->records.cells)
         return TC_OK;
@@ -382,7 +513,8 @@ static tc_status flush_lines(tc_writer *writer, tc_error *error)
 /* Stops before a failed cell, so that what is written is a true start of the sequence. */
 static tc_status write_antidiagonals(tc_writer *writer, tc_error *error)
 {
-    const tc_grid *grid = &writer->grid;
+    tc_grid *grid = &writer->kept;
+    grid->columns = range_steps(writer->layout.cols) + 1;
     const size_t rows = grid->cells / grid->columns;
     for (size_t sum = 0; sum < rows && sum < grid->columns; sum++)
         for (size_t row = 0; row <= sum; row++) {
@@ -401,26 +533,22 @@ static tc_status write_antidiagonals(tc_writer *writer, tc_error *error)
 
 tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *error)
 {
-    switch (writer->shape) {
-    case RECORDS:
+    if (writer->results == 0 && result->statistics)
+        writer->statistics = result->statistics;
+    if (writer->results == 0 && writer->shape == RECORDS)
+        add_records_header(writer);
+    if (writer->shape == SPLIT_GRID || (writer->k.first && tc_was_counted(result->status)))
+        TC_TRY(add_row(writer, result, error));
+    else if (writer->shape == RECORDS)
         add_records(writer, result);
-        break;
-    case TERMS:
+    else if (writer->shape == TERMS)
         add_terms(writer, result);
-        break;
-    case ANTIDIAGONALS:
-        keep_cell(writer, result);
-        break;
-    case GRID:
-        add_to_grid(writer, result);
-        break;
-    case ALIGNED_GRID:
-        add_to_aligned_grid(writer, result);
-        break;
-    case COSTS:
+    else if (writer->shape == ANTIDIAGONALS)
+        add_outcome(writer, tc_grid_add(&writer->kept), result);
+    else if (writer->shape == GRID)
+        add_to_table(writer, result);
+    else
         tc_cost_report_add(&writer->costs, result);
-        break;
-    }
     writer->results++;
     return flush_lines(writer, error);
 }
@@ -428,8 +556,10 @@ tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *er
 tc_status tc_writer_finish(tc_writer *writer, tc_error *error)
 {
     tc_records *records = &writer->records;
-    if (writer->shape == ALIGNED_GRID)
-        return tc_grid_write(&writer->grid, 'r', writer->write, writer->context, error);
+    if (writer->shape == SPLIT_GRID && writer->results && !writer->kept.text.failed)
+        TC_TRY(write_split_grid(writer, error));
+    if (writer->aligned.columns && writer->layout.format == TC_FORMAT_PLAIN)
+        return tc_grid_write(&writer->aligned, 'r', writer->write, writer->context, error);
     if (writer->shape == ANTIDIAGONALS)
         TC_TRY(write_antidiagonals(writer, error));
     if (writer->shape == COSTS)
@@ -449,7 +579,10 @@ void tc_writer_free(tc_writer *writer)
     if (!writer)
         return;
     tc_buffer_clear(&writer->records.buffer);
-    tc_grid_clear(&writer->grid);
+    tc_grid_clear(&writer->kept);
+    tc_grid_clear(&writer->aligned);
+    tc_k_range_clear(&writer->k);
+    tc_free(writer->rows);
     tc_cost_report_clear(&writer->costs);
     tc_free(writer->tiles);
     tc_free(writer);

@@ -1,7 +1,7 @@
-/* A tiling in SVG: one path for each colour and one for all outlines, each made of the longest
- * straight runs, so that a large board stays a small file. */
-#include "text/draw/forms.h"
-#include "text/draw/svg.h"
+/* A tiling of squares by the outlines of its pieces. In SVG there is one path for each colour and
+ * one for all outlines, each made of the longest straight runs, so that a large board stays a small
+ * file. In text the outlines are | and _, as in the examples of OEIS. */
+#include "text/draw/draw.h"
 
 /* XML parsers refuse very long attributes. */
 enum { MAX_PATH_BYTES = 1 << 19 };
@@ -110,7 +110,8 @@ static void draw_edges(pen *p, const layer *l)
                 continue;
             move_to(p, l->across, line, start);
             tc_buffer_format(p->text, "%c%zu", l->across ? 'h' : 'v', end - start);
-            *(l->across ? &p->x : &p->y) += (long)(end - start);
+            p->x += l->across ? (long)(end - start) : 0;
+            p->y += l->across ? 0 : (long)(end - start);
         }
     }
 }
@@ -163,5 +164,33 @@ void tc_draw_svg(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades
                          y);
         draw_layer(text, (layer){tiling, shades, z * tiling->rows * tiling->cols, false});
         tc_buffer_add_text(text, "</g>\n");
+    }
+}
+
+/* A line of text has the walls of one row, and the grid line under that row. A hole between two
+ * pieces is X and a cell left empty is o, since either would look like a piece. */
+void tc_draw_lines(char *canvas, size_t pitch, const tc_tiling *tiling, const uint8_t *flags)
+{
+    const layer rows = {tiling, .across = true}, cols = {tiling, .across = false};
+    for (size_t line = 0; line <= tiling->rows; line++, canvas += pitch) {
+        bool left = false;
+        size_t gap = SIZE_MAX; /* where the cells after the last piece start */
+        for (size_t col = 0; col <= tiling->cols; col++) {
+            const bool within = col < tiling->cols, right = within && has_edge(&rows, line, col);
+            const size_t cell = line ? cell_at(&rows, line - 1, col - !within) : 0;
+            const bool filled = line && tiling->piece[cell] != TC_NO_PIECE;
+            if (line && has_edge(&cols, col, line - 1))
+                canvas[2 * col] = '|';
+            else if (filled ? left && right : left || right)
+                canvas[2 * col] = filled ? '_' : '.';
+            if (line && within && !filled && flags && flags[cell])
+                canvas[2 * col + 1] = 'o';
+            else if (right)
+                canvas[2 * col + 1] = '_';
+            for (; filled && gap < col; gap++)
+                canvas[2 * gap + 1] = canvas[2 * gap + 1] == 'o' ? 'o' : 'X';
+            gap = filled ? col + 1 : gap;
+            left = right;
+        }
     }
 }
