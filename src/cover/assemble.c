@@ -182,23 +182,6 @@ static tc_status share_lanes(tc_cover *cover, tc_budget *budget)
     return wanted && !spare ? TC_LIMIT : TC_OK;
 }
 
-static tc_status find_ends(const assembly *work)
-{
-    const tc_draft *draft = work->draft;
-    const tc_board *board = &draft->task->board;
-    tc_cover *cover = draft->cover;
-    cover->slices = board->size[draft->how.axis];
-    if (!TC_BUDGET_RESERVE(draft->budget, cover->ends, cover->slices + 1))
-        return TC_LIMIT;
-    for (size_t site = 0; site < draft->sites; site++)
-        cover->ends[1 + tc_board_point(board, draft->cell_of[site]).at[draft->how.axis]]++;
-    for (size_t k = 0, sites = 0; k <= cover->slices; k++) {
-        sites += cover->ends[k];
-        cover->ends[k] = k ? work->followers[sites] : 0;
-    }
-    return TC_OK;
-}
-
 static tc_status assemble(assembly *work)
 {
     tc_draft *draft = work->draft;
@@ -221,8 +204,9 @@ static tc_status assemble(assembly *work)
     place_rules(work);
     number_items(work);
     TC_TRY(write_placements(work));
-    TC_TRY(share_lanes(cover, budget));
-    return draft->how.course == TC_COURSE_ALONG ? find_ends(work) : TC_OK;
+    for (size_t k = 1; k <= cover->slices; k++)
+        cover->ends[k] = work->followers[cover->ends[k]];
+    return share_lanes(cover, budget);
 }
 
 tc_status tc_draft_assemble(tc_draft *draft)

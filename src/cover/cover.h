@@ -83,6 +83,10 @@ typedef struct tc_lowering {
     bool anchored;     /* a tile that occurs once may use up the board's symmetry */
     uint64_t area;     /* if not 0, the board is a model of a strip that has this many cells */
     bool any_length;   /* the counters must also serve every shorter strip */
+
+    /* If not NULL, TC_COURSE_ALONG takes the slices in this order, and the ends of the axis may
+     * meet. Then the cover's ends[k] is just the first stop of the k-th slice taken. */
+    const uint32_t *slices;
 } tc_lowering;
 
 /* Takes any task but one up to symmetry. It needs clearing even after a failure. */

@@ -68,13 +68,19 @@ static uint32_t lane_for(const tc_board *board, const candidate *way, tc_point c
     return tc_lane_of_sites(across * size[TC_LAYER] + cell.at[TC_LAYER]);
 }
 
-static void order_along(const tc_draft *draft, unsigned axis)
+/* For now, each of the cover's `ends` is a place. */
+static tc_status order_along(const tc_draft *draft, unsigned axis)
 {
     const tc_board *board = &draft->task->board;
     unsigned cross[2];
     cross_axes(cross, board, axis);
-    uint32_t place = 0;
-    for (tc_point cell = {{0}}; draft->volume && cell.at[axis] < board->size[axis]; cell.at[axis]++)
+    tc_cover *cover = draft->cover;
+    cover->slices = board->size[axis];
+    if (!TC_BUDGET_RESERVE(draft->budget, cover->ends, cover->slices + 1))
+        return TC_LIMIT;
+    for (uint32_t place = 0, k = 0; draft->volume && k < cover->slices; cover->ends[++k] = place) {
+        tc_point cell = {{0}};
+        cell.at[axis] = draft->how.slices ? draft->how.slices[k] : k;
         for (cell.at[cross[0]] = 0; cell.at[cross[0]] < board->size[cross[0]]; cell.at[cross[0]]++)
             for (cell.at[cross[1]] = 0; cell.at[cross[1]] < board->size[cross[1]];
                  cell.at[cross[1]]++) {
@@ -84,6 +90,8 @@ static void order_along(const tc_draft *draft, unsigned axis)
                 draft->place[site] = place++;
                 draft->lane[site] = lane_for(board, &(candidate){STRAIGHT, axis, false}, cell);
             }
+    }
+    return TC_OK;
 }
 
 static void keep_order(const tc_draft *draft)
@@ -382,7 +390,7 @@ tc_status tc_draft_order(tc_draft *draft)
         !TC_BUDGET_RESERVE(draft->budget, draft->lane, draft->sites))
         return TC_LIMIT;
     if (draft->how.course == TC_COURSE_ALONG)
-        order_along(draft, draft->how.axis);
+        TC_TRY(order_along(draft, draft->how.axis));
     else if (draft->how.course == TC_COURSE_LISTING)
         keep_order(draft);
     else
