@@ -32,9 +32,9 @@ job=$(printf '%q\n' "$shards" "$@")
 [[ -s $directory/job ]] || echo "$job" >"$directory/job"
 [[ $(<"$directory/job") == "$job" ]] || stop "$directory holds another job; give another directory"
 
+# A site may add lines of its own to a job's output, so that is only the log.
 array=$(
-    sbatch "${options[@]}" --parsable --array="1-$shards" --output="$directory/part%a.shard" \
-        --open-mode=truncate --error="$directory/log%a" \
+    sbatch "${options[@]}" --parsable --array="1-$shards" --output="$directory/log%a" \
         /dev/stdin "$directory" "$shards" "$tilecount" "$@" <<'JOB'
 #!/bin/sh
 directory=$1 shards=$2
@@ -44,13 +44,14 @@ cores=${SLURM_CPUS_PER_TASK:-1}
 mebibytes=$((${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * cores))} * 9 / 10))
 case "$*" in *" --threads"*) ;; *) set -- "$@" --threads "$cores" ;; esac
 case "$*" in *" --memory"*) ;; *) [ "$mebibytes" = 0 ] || set -- "$@" --memory "${mebibytes}M" ;; esac
-exec "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --checkpoint "$directory/saved$SLURM_ARRAY_TASK_ID"
+exec "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --checkpoint "$directory/saved$SLURM_ARRAY_TASK_ID" \
+    >"$directory/part$SLURM_ARRAY_TASK_ID.shard"
 JOB
 )
 
 # It runs however the shards end, so that its log names any that is missing.
-sbatch "${options[@]}" --dependency="afterany:${array%%;*}" --output="$directory/result" \
-    --open-mode=truncate --error="$directory/log" /dev/stdin "$directory" "$tilecount" <<'JOB'
+sbatch "${options[@]}" --dependency="afterany:${array%%;*}" --output="$directory/log" \
+    /dev/stdin "$directory" "$tilecount" <<'JOB'
 #!/bin/sh
-exec "$2" merge "$1"/part*.shard
+exec "$2" merge "$1"/part*.shard >"$1/result"
 JOB

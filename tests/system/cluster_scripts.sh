@@ -56,7 +56,10 @@ for (( ; ; )); do
 done
 script=$(cat)
 for task in $(seq "$tasks"); do
-    SLURM_ARRAY_TASK_ID=$task sh -c "$script" "$@" >"${output/\%a/$task}"
+    {
+        SLURM_ARRAY_TASK_ID=$task sh -c "$script" "$@"
+        echo "The site's epilog: job $task has ended."
+    } >"${output/\%a/$task}"
 done
 echo 77
 MOCK
@@ -82,6 +85,36 @@ test_slurm_passes_options_to_both_jobs() {
     has calls "8x8 --threads 1 --memory 1843M --shard 1/2"
     run 2 slurm_sh --time 1:00 S 2 8x8
     has err usage
+}
+
+# slurm_mpi_sh VARIABLE=VALUE... -- ARGUMENTS...: with a mock mpirun, which logs and runs one process.
+slurm_mpi_sh() {
+    local settings=()
+    while [[ $1 != -- ]]; do
+        settings+=("$1")
+        shift
+    done
+    mkdir -p mocks
+    printf '#!/bin/sh\necho "$*" >calls\nshift 3\nexec tilecount "$@"\n' >mocks/mpirun
+    chmod +x mocks/mpirun
+    run 0 env PATH="$PWD/mocks:$PATH" "${settings[@]}" bash "$TILECOUNT_SOURCE/examples/slurm_mpi.sh" "${@:2}"
+}
+
+test_slurm_mpi_gives_each_rank_its_share() {
+    slurm_mpi_sh SLURM_CPUS_PER_TASK=2 SLURM_MEM_PER_NODE=4000 'SLURM_TASKS_PER_NODE=2(x10),4' -- S 8x8
+    has calls "--bind-to none tilecount-mpi 8x8 --threads 2 --memory 900M"
+    output_is 12988816
+    cmp out S/result
+    slurm_mpi_sh SLURM_CPUS_PER_TASK=2 SLURM_MEM_PER_CPU=500 SLURM_TASKS_PER_NODE=4 -- S 8x8
+    has calls "--memory 900M"
+    slurm_mpi_sh SLURM_MEM_PER_NODE=0 -- S 8x8
+    ! grep -q -- --memory calls || fail "--mem=0 asks for all the memory" "$(cat calls)"
+}
+
+test_slurm_mpi_keeps_the_options_of_the_user() {
+    slurm_mpi_sh SLURM_CPUS_PER_TASK=2 SLURM_MEM_PER_NODE=4000 -- S 8x8 --memory=1G --threads 1 --output mine
+    has calls "8x8 --memory=1G --threads 1 --output mine --checkpoint S"
+    has mine 12988816
 }
 
 run_tests

@@ -10,7 +10,7 @@ export OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_bas
 
 # ranks K ARGUMENTS...
 ranks() {
-    timeout 120 mpirun -n "$1" "$TILECOUNT-mpi" "${@:2}"
+    timeout 120 mpirun --bind-to none -n "$1" "$TILECOUNT-mpi" "${@:2}"
 }
 
 test_it_prints_what_one_process_prints() {
@@ -33,6 +33,25 @@ test_four_ranks_finish_under_a_cap_that_refuses_one() {
     output_is "$(tilecount 12x12 --tiles tetrominoes)"
     run 0 ranks 4 12x12 --tiles tetrominoes --explain
     has out "ranks:  4, each"
+}
+
+test_a_failed_write_fails_the_job() {
+    run 0 ranks 2 8x8 --output count
+    has count 12988816
+    run 4 ranks 2 8x8 --output /dev/full
+}
+
+test_a_redirected_picture_has_no_colour_codes() {
+    TERM=xterm run 0 ranks 1 solve 2x3
+    tilecount solve 2x3 | cmp - out
+}
+
+test_a_rank_that_is_bound_to_one_core_says_so() {
+    (($(nproc) > 1)) || skip "there is only one core"
+    run 0 mpirun --use-hwthread-cpus --bind-to hwthread -n 1 "$TILECOUNT-mpi" 8x8
+    has err "--bind-to none"
+    run 0 ranks 1 8x8
+    ! grep -q bound err || fail "$(cat err)"
 }
 
 test_the_slurm_example() {
