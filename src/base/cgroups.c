@@ -1,7 +1,6 @@
 /* The caps that Linux control groups, of either version, put on this process. */
-#include "base/cgroups.h"
+#include "base/machine.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

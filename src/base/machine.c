@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/ascii.h"
-#include "base/cgroups.h"
 
 #define MIB ((uint64_t)1 << 20)
 

@@ -45,6 +45,14 @@ uint64_t tc_memory_available(unsigned threads, unsigned processes);
 /* What the ulimit caps leave for data once `threads` run; UINT64_MAX without a cap. */
 uint64_t tc_memory_cap(unsigned threads);
 
+/* The caps of Linux's control groups: the least over the process's group and those above it, or
+ * UINT64_MAX where there is none. `root` stands before every path: it is "" but in tests. */
+uint64_t tc_cgroup_memory_room(const char *root);
+uint64_t tc_cgroup_cores(const char *root);
+
+/* The number after `key` at the start of a line of a system file; UINT64_MAX if there is none. */
+uint64_t tc_system_figure(const char *directory, const char *name, const char *key);
+
 /* Seconds since some fixed moment. */
 double tc_clock(void);
 

@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/cgroups.h"
 #include "base/machine.h"
 #include "support/support.h"
 
