@@ -80,7 +80,11 @@ class Tester:
     def expect(self, args, expected, note=""):
         """False if tilecount prints something else. It may refuse."""
         got = self.run(args)
-        return got is None or self.same(args, without_zero_lines(expected), without_zero_lines(got), note)
+        if got is None:
+            return True
+        if "--by" in args and "--mod" in args and args[0] not in ("seq", "table"):
+            expected, got = without_zero_lines(expected), without_zero_lines(got)
+        return self.same(args, expected, got, note)
 
     def by_every_method(self, rng, args, expected):
         if not self.expect(args, expected):
@@ -96,5 +100,5 @@ class Tester:
 
 
 def without_zero_lines(text):
-    """A line of --by names its k, so one whose residue is 0 means the same whether it is there or not."""
+    """A line of one count under --by names its k, so one whose residue is 0 may be left out."""
     return re.sub(r"(?m)^(-?\d+ )+0\n", "", text)
