@@ -61,7 +61,6 @@ include src/engine/recurrence/Makefile.inc
 include src/engine/resultant/Makefile.inc
 include src/engine/hashed/Makefile.inc
 include src/engine/indexed/Makefile.inc
-include src/engine/planar/Makefile.inc
 include src/engine/puzzle/Makefile.inc
 include src/engine/sampler/Makefile.inc
 include src/store/Makefile.inc

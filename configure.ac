@@ -21,7 +21,8 @@ AS_IF([test "$ac_cv_sizeof_long" != 8],
 AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([GMP's header is missing (Debian: libgmp-dev)])])
 AC_SEARCH_LIBS([__gmpz_limbs_write], [gmp], [], [AC_MSG_ERROR([GMP 6 or later is needed])])
 AC_SEARCH_LIBS([log2], [m])
-TC_OPTIONAL_LIBRARY([planarity], [planarity/graph.h], [gp_Embed], [embeds planar graphs])
+TC_OPTIONAL_LIBRARY([planarity], [planarity/graphLib.h planarity/graph.h], [gp_Embed],
+                    [embeds planar graphs])
 
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi@<:@=MODULE@:>@],
             [also build tilecount-mpi, with the MPI that pkg-config knows by this name (mpi)])])

@@ -13,7 +13,7 @@ is_present_elsewhere() {
     gcc | libc6-dev) command -v cc ;;
     libtool) command -v libtoolize || command -v glibtoolize ;;
     libgmp-dev) echo '#include <gmp.h>' | cc -E - ;;
-    libplanarity-dev) echo '#include <planarity/graph.h>' | cc -E - ;;
+    libplanarity-dev) echo '#include <planarity/graphLib.h>' | cc -E - || echo '#include <planarity/graph.h>' | cc -E - ;;
     autoconf | automake | make | pkg-config) command -v "$1" ;;
     *) true ;; # configure, or the test that wants it, will say
     esac >/dev/null 2>&1

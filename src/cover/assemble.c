@@ -80,8 +80,8 @@ static void number_items(const assembly *work)
     }
     for (size_t site = 0; site < draft->sites; site++) {
         work->site_item[site] = work->followers[draft->place[site]];
-        cover->items[work->site_item[site]] =
-            (tc_cover_item){.least = 1, .most = 1, .lane = draft->lane[site]};
+        cover->items[work->site_item[site]] = (tc_cover_item){
+            .least = 1, .most = 1, .lane = draft->lane[site], .cell = draft->cell_of[site]};
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct tc_cover_item {
     uint32_t lane;        /* a hint: stops that lie in one line along the sweep share it, and items
                              that lie side by side have lanes close together */
     bool loose;           /* see tc_cover's `ends` */
+    uint32_t cell; /* where the item is a cell: its index, or that of the first of its orbit */
 } tc_cover_item;
 
 typedef struct tc_cover_placement {

@@ -1,7 +1,6 @@
 /* Perfect matchings by the Pfaffian and by MacMahon's product, against sweeps and each other. */
 #include "base/memory.h"
-#include "engine/planar/matrix.h"
-#include "engine/planar/twists.h"
+#include "engine/determinant/pair_graph.h"
 #include "support/support.h"
 
 START_TEST(the_product_agrees_with_the_sweep)
@@ -51,7 +50,7 @@ END_TEST
 START_TEST(the_planar_engine_agrees_with_the_sweep)
 {
     static const char *const regions[] = {
-        "8x9",           "6x8 --wrap cylinder",     "2x2x7",
+        "8x9",           "6x8 --wrap cylinder",     "2x1x17",
         "hexagon:4x3x5", "7x8 --lattice hexagonal", "hexagon:5 --lattice hexagonal"};
     tc_random random = test_random(4);
     unsigned tileable = 0;
@@ -78,7 +77,6 @@ START_TEST(the_planar_engine_agrees_with_the_sweep)
 }
 END_TEST
 
-/* Its last rows have more updates than one sum may hold. */
 START_TEST(a_large_hexagon_agrees_with_the_product)
 {
     tc_task task;
@@ -86,86 +84,6 @@ START_TEST(a_large_hexagon_agrees_with_the_product)
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
         test_engines_agree(&tc_planar_engine, &tc_formula_hexagon_engine, &(tc_query){&task},
                            test_machine(simd, 2));
-    tc_task_clear(&task);
-}
-END_TEST
-
-typedef struct weighted_region {
-    const char *line;
-    tc_task task;
-    unsigned compared;
-} weighted_region;
-
-/* The tilings that use a domino are its weight times those of the rest. */
-static tc_status compare_with_the_rest(void *context, const tc_placement *piece, mpz_ptr tilings)
-{
-    weighted_region *region = context;
-    const tc_shape *shape = &region->task.tiles.tiles[0].shapes[piece->shape];
-    unsigned at[2][2];
-    for (unsigned i = 0; i < 4; i++)
-        at[i / 2][i % 2] = (unsigned)(1 + piece->offset.at[i % 2] + shape->cells[i / 2].at[i % 2]);
-    tc_task rest;
-    test_task(&rest, "%s --hole %u,%u --hole %u,%u", region->line, at[0][0], at[0][1], at[1][0],
-              at[1][1]);
-    tc_integers count;
-    ck_assert_int_eq(test_run_engine(&count, &tc_transfer_indexed_engine, &(tc_query){&rest},
-                                     test_machine(TC_SIMD_NONE, 1)),
-                     TC_OK);
-    mpz_mul(count.values, count.values, tc_pattern_at(shape->weight, piece->offset));
-    ck_assert_int_eq(mpz_cmp(count.values, tilings), 0);
-    region->compared++;
-    tc_integers_clear(&count);
-    tc_task_clear(&rest);
-    return TC_OK;
-}
-
-START_TEST(uses_count_the_tilings_of_what_a_domino_leaves)
-{
-    static const char *const lines[] = {"5x6 --lattice hexagonal --weight '2+r*c%5'",
-                                        "hexagon:3x2x4 --weight '2+r+c'",
-                                        "7x7 --hole 4,4 --weight '1000+r*h'"};
-    weighted_region region = {lines[_i]};
-    test_task(&region.task, "%s", region.line);
-    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        mpz_t total;
-        mpz_init(total);
-        const tc_run run = {.machine = test_machine(simd, 1)};
-        ck_assert_int_eq(
-            tc_planar_engine.uses(total, &region.task, &run, compare_with_the_rest, &region),
-            TC_OK);
-        mpz_clear(total);
-    }
-    ck_assert_uint_gt(region.compared, 50);
-    tc_task_clear(&region.task);
-}
-END_TEST
-
-/* Over all the ranks, each edge turns up just as often as the tilings that use it. */
-START_TEST(every_rank_gives_a_matching_as_often_as_its_weight)
-{
-    tc_task task;
-    test_task(&task, "3x4 --lattice hexagonal --weight '1+(r+c*h)%%3'");
-    const tc_run run = {.machine = test_machine(tc_simd_available(), 1)};
-    tc_budget budget = {.run = &run};
-    tc_cover cover = {0};
-    ck_assert(tc_cover_lower(&cover, &task, (tc_lowering){TC_COURSE_LISTING, .whole_pieces = true},
-                             &budget) == TC_OK);
-    tc_integers sums;
-    ck_assert(tc_integers_init(&sums, 2 + cover.placement_count, NULL) == TC_OK);
-    ck_assert(tc_count_matchings(sums.values, &cover, true, &budget) == TC_OK);
-    ck_assert(mpz_cmp_ui(sums.values, 100) > 0);
-    mpz_ptr rank = sums.values + sums.length - 1;
-    for (unsigned long i = 0; mpz_cmp_ui(sums.values, i) > 0; i++) {
-        uint32_t laid[6];
-        mpz_set_ui(rank, i);
-        ck_assert(tc_unrank_matching(laid, &cover, rank, &budget) == TC_OK);
-        for (size_t k = 0; k < 6; k++)
-            mpz_sub_ui(sums.values + 1 + laid[k], sums.values + 1 + laid[k], 1);
-    }
-    for (size_t p = 0; p < cover.placement_count; p++)
-        ck_assert_int_eq(mpz_sgn(sums.values + 1 + p), 0);
-    tc_integers_clear(&sums);
-    tc_cover_clear(&cover, &budget);
     tc_task_clear(&task);
 }
 END_TEST
@@ -203,26 +121,25 @@ START_TEST(twists_draw_each_edge_as_often_as_the_pfaffians_say)
     tc_cover cover = {0};
     tc_pair_graph graph;
     tc_twists twists;
-    uint32_t partner[64], drawn[32], hits[64] = {0};
+    uint32_t drawn[32], hits[64] = {0};
     bool found;
     ck_assert(tc_cover_lower(&cover, &task,
                              (tc_lowering){.course = TC_COURSE_LISTING, .whole_pieces = true},
                              &budget) == TC_OK);
-    ck_assert(tc_pair_graph_init(&graph, &cover, &budget) == TC_OK);
-    ck_assert(tc_match_vertices(&found, partner, &graph, &budget) == TC_OK && found);
-    ck_assert(tc_twists_init(&twists, &graph, partner, &budget) == TC_OK);
+    ck_assert(tc_pair_graph_of_cover(&graph, &cover, &task, &budget) == TC_OK);
+    ck_assert(tc_match_vertices(&found, &graph) == TC_OK && found);
+    ck_assert(tc_twists_init(&twists, &graph) == TC_OK);
     tc_random random = test_random(7);
     for (unsigned i = 0; i < SAMPLES; i++) {
-        ck_assert(tc_twists_draw(drawn, &twists, &random, &budget) == TC_OK);
+        ck_assert(tc_twists_draw(drawn, &twists, &random) == TC_OK);
         for (size_t k = 0; k < graph.vertices / 2; k++)
             hits[drawn[k]]++;
     }
     /* Five standard deviations, at the most. */
     for (size_t p = 0; p < exact.count; p++)
         ck_assert_double_eq_tol((double)hits[p] / SAMPLES, exact.of_placement[p], 0.04);
-    tc_twists_clear(&twists, &budget);
-    tc_pair_graph_clear(&graph, &budget);
     tc_cover_clear(&cover, &budget);
+    tc_budget_clear(&budget);
     mpz_clear(total);
     tc_task_clear(&task);
 }
@@ -239,8 +156,6 @@ Suite *test_suite(void)
 #ifdef HAVE_PLANARITY
     tcase_add_test(tests, the_planar_engine_agrees_with_the_sweep);
     tcase_add_test(tests, a_large_hexagon_agrees_with_the_product);
-    tcase_add_loop_test(tests, uses_count_the_tilings_of_what_a_domino_leaves, 0, 3);
-    tcase_add_test(tests, every_rank_gives_a_matching_as_often_as_its_weight);
     tcase_add_loop_test(tests, twists_draw_each_edge_as_often_as_the_pfaffians_say, 0, 3);
 #else
     puts("SKIP: the planar engine needs the planarity library");

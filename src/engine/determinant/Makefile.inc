@@ -1,20 +1,22 @@
 libcore_la_SOURCES += \
-	%D%/determinant.c %D%/determinant_cost.c %D%/determinant_cost.h %D%/elimination.c \
-	%D%/elimination.h %D%/elimination_portable.c %D%/elimination_schedule.c \
-	%D%/exact_values.c %D%/exact_values.h %D%/field_body.h %D%/frontal_body.h \
-	%D%/interpolation.c %D%/interpolation.h %D%/kasteleyn.c %D%/kasteleyn.h \
-	%D%/kasteleyn_bound.c %D%/kernel.h %D%/positions.c %D%/positions.h %D%/propagation_body.h \
-	%D%/ranking.c %D%/ranking.h %D%/schedule.h
-libavx2_la_SOURCES += %D%/elimination_avx2.c
-libavx512_la_SOURCES += %D%/elimination_avx512.c
+	%D%/blossoms.c %D%/drawing.c %D%/embedding.c %D%/evaluation.c %D%/field_body.h \
+	%D%/fronts_body.h %D%/interpolation.c %D%/kernel_portable.c %D%/ordering.c %D%/pair_graph.c \
+	%D%/pair_graph.h %D%/pfaffian.c %D%/pfaffian.h %D%/planar.c %D%/propagation.c \
+	%D%/propagation_body.h %D%/scores.c %D%/squares.c %D%/twists.c
+libavx2_la_SOURCES += %D%/kernel_avx2.c
+libavx512_la_SOURCES += %D%/kernel_avx512.c
 
 determinant_test_regions = tests/engine/determinant/regions.c tests/engine/determinant/regions.h
 check_PROGRAMS += tests/engine/determinant/determinant_test
 tests_engine_determinant_determinant_test_SOURCES = \
 	tests/engine/determinant/determinant_test.c $(determinant_test_regions) \
 	tests/engine/determinant/banded.c tests/engine/determinant/banded.h
-check_PROGRAMS += tests/engine/determinant/sampling_test
-tests_engine_determinant_sampling_test_SOURCES = \
-	tests/engine/determinant/sampling_test.c $(determinant_test_regions)
+check_PROGRAMS += tests/engine/determinant/pfaffian_test
+tests_engine_determinant_pfaffian_test_SOURCES = \
+	tests/engine/determinant/pfaffian_test.c $(determinant_test_regions)
+check_PROGRAMS += tests/engine/determinant/probabilities_test
+tests_engine_determinant_probabilities_test_SOURCES = \
+	tests/engine/determinant/probabilities_test.c $(determinant_test_regions)
+check_PROGRAMS += tests/engine/planar_test
 
-nobase_dist_doc_DATA += doc/algorithms/determinant.md 
+nobase_dist_doc_DATA += doc/algorithms/determinant.md doc/algorithms/planar.md

@@ -1,25 +1,92 @@
-/* Newton's interpolation at the points 0, 1, 2, ... */
-#include "engine/determinant/interpolation.h"
+/* A polynomial from its values at q, q^2, q^3, ..., by two products (after Bostan and Schost).
+ *
+ * With x_i = q^i and M = (x - x_0) ... (x - x_(n-1)), Lagrange's formula is M times the sum of the
+ * w_i / (x - x_i), where w_i is the value over M'(x_i). In powers of 1/x that sum has the
+ * coefficients s_k, the sum of the w_i q^(i k); and i k = C(i + k, 2) - C(i, 2) - C(k, 2) makes
+ * those one product. M and M' have closed forms in t_k = q^C(k, 2) and
+ * u_k = (q - 1) ... (q^k - 1). */
+#include <string.h>
 
-#include "arith/montgomery.h"
+#include "arith/modular.h"
+#include "engine/determinant/pfaffian.h"
 
-void tc_interpolate(uint64_t *values, size_t length, uint64_t prime)
+/* Room for any sum of products of two words. */
+enum { SLOT = 3 };
+
+uint64_t tc_interpolation_ratio(uint64_t step, size_t length, uint64_t prime)
 {
-    uint64_t factorial = 1;
-    for (size_t order = 1; order < length; order++) {
-        for (size_t i = length - 1; i >= order; i--)
-            values[i] = tc_sub_mod(values[i], values[i - 1], prime);
-        factorial = tc_mul_mod(factorial, order, prime);
+    for (uint64_t ratio = 2;; ratio++) {
+        const uint64_t q = tc_pow_mod(ratio, step, prime);
+        size_t order = 1;
+        for (uint64_t power = q; power != 1 && order <= length; order++)
+            power = tc_mul_mod(power, q, prime);
+        if (order > length)
+            return ratio;
     }
-    /* Horner's rule: difference k, over k!, is the coefficient of z (z - 1) ... (z - k + 1). */
-    const tc_montgomery ring = tc_montgomery_of(prime);
-    uint64_t inverse = tc_inverse_mod(factorial, prime);
-    for (size_t k = length - 1; k > 0; k--) {
-        values[k] = tc_mul_mod(values[k], inverse, prime);
-        inverse = tc_mul_mod(inverse, k, prime);
-        const uint64_t point = tc_montgomery_enter(k, &ring);
-        for (size_t i = k; i + 1 < length; i++)
-            values[i] =
-                tc_sub_mod(values[i], tc_montgomery_mul(values[i + 1], point, &ring), prime);
+}
+
+/* Replaces the n coefficients of `a` by those of its product with `b`, from `first` on. That has
+ * first + n, and first is below n. */
+static void multiply(uint64_t *a, const uint64_t *b, size_t first, size_t n, uint64_t prime,
+                     mp_limb_t *room)
+{
+    mp_limb_t *left = room, *right = room + SLOT * n, *product = room + 3 * SLOT * n;
+    memset(room, 0, 3 * SLOT * n * sizeof *room);
+    for (size_t i = 0; i < n; i++)
+        left[SLOT * i] = a[i];
+    for (size_t i = 0; i < first + n; i++)
+        right[SLOT * i] = b[i];
+    mpn_mul(product, right, (mp_size_t)(SLOT * (first + n)), left, (mp_size_t)(SLOT * n));
+    for (size_t i = 0; i < n; i++)
+        a[i] = mpn_mod_1(product + SLOT * (first + i), SLOT, prime);
+}
+
+static void list_triangular_powers(uint64_t *t, size_t count, uint64_t q, uint64_t prime)
+{
+    t[0] = 1;
+    for (uint64_t k = 1, power = 1; k < count; k++, power = tc_mul_mod(power, q, prime))
+        t[k] = tc_mul_mod(t[k - 1], power, prime);
+}
+
+static uint64_t signed_product(bool negative, uint64_t a, uint64_t b, uint64_t c, uint64_t prime)
+{
+    const uint64_t product = tc_mul_mod(tc_mul_mod(a, b, prime), c, prime);
+    return negative ? tc_sub_mod(0, product, prime) : product;
+}
+
+tc_status tc_interpolate(uint64_t *values, size_t n, uint64_t q, uint64_t prime, tc_budget *budget)
+{
+    uint64_t *t = tc_budget_alloc(budget, 5 * n + 1, sizeof *t);
+    mp_limb_t *room = tc_budget_alloc(budget, 6 * SLOT * n, sizeof *room);
+    if (!t || !room)
+        return TC_LIMIT;
+    uint64_t *over_t = t + 2 * n, *sums = t + 3 * n, *over_u = t + 4 * n, u = 1, power = 1;
+    const uint64_t over_q = tc_inverse_mod(q, prime);
+    list_triangular_powers(t, 2 * n, q, prime);
+    list_triangular_powers(over_t, n, over_q, prime);
+    for (size_t k = 0; k < n; k++) {
+        power = tc_mul_mod(power, q, prime);
+        u = tc_mul_mod(u, power - 1, prime);
     }
+    over_u[n] = tc_inverse_mod(u, prime);
+    for (size_t k = n; k > 0; k--, power = tc_mul_mod(power, over_q, prime))
+        over_u[k - 1] = tc_mul_mod(over_u[k], power - 1, prime);
+    /* M'(x_i) = (-1)^m u_i u_m t_(n-1) / t_m, where m = n - 1 - i. */
+    for (size_t i = 0, m = n - 1; i < n; i++, m--)
+        sums[m] = signed_product(m % 2, signed_product(false, values[i], over_t[i], t[m], prime),
+                                 over_u[i], over_u[m], prime);
+    multiply(sums, t, n - 1, n, prime, room);
+    /* M has (-1)^k t_k u_n / (u_k u_(n-k)) at x^(n-k). */
+    for (size_t k = 0; k < n; k++) {
+        sums[k] = tc_mul_mod(sums[k], over_t[k], prime);
+        values[k] = signed_product(k % 2, t[k], over_u[k], over_u[n - k], prime);
+    }
+    multiply(sums, values, 0, n, prime, room);
+    /* The factors left out above; and the points began at q, not 1. */
+    power = tc_mul_mod(u, over_t[n - 1], prime);
+    for (size_t k = 0; k < n; k++, power = tc_mul_mod(power, over_q, prime))
+        values[k] = tc_mul_mod(sums[n - 1 - k], power, prime);
+    tc_budget_free(budget, t);
+    tc_budget_free(budget, room);
+    return tc_budget_tick(budget, 100 * n, -1);
 }

@@ -1,4 +1,4 @@
-/* Runs the steps of a propagation (see schedule.h), compiled once for each kernel. */
+/* Runs the steps of a propagation (see propagation.c), compiled once for each kernel. */
 
 /* Between two changes to the parameters their columns are independent, so the steps run on one
  * band of columns at a time, which stays in the cache. */
@@ -8,6 +8,7 @@ typedef struct propagation {
     field f;
     vector determinant;
     vector *rows;
+    const vector *inverses; /* by kind */
     bool *in_use;
     size_t stride, slots, parameters;
 } propagation;
@@ -24,15 +25,19 @@ static inline void sum_rows(const propagation *p, const tc_step *step, size_t fi
     const vector *c = row_of(p, step->source[2]);
     vector *target = row_of(p, step->target);
     if (step->kind == TC_STEP_SUM) {
-        const sign sa = sign_of(step->weight[0]), sb = sign_of(step->weight[1]);
-        const sign sc = sign_of(step->weight[2]);
+        const sign sa = sign_of(step->entry[0]), sb = sign_of(step->entry[1]);
+        const sign sc = sign_of(step->entry[2]);
         for (size_t i = first; i < end; i++)
             target[i] = sum_of_three(apply_sign(a[i], sa, m), apply_sign(b[i], sb, m),
                                      apply_sign(c[i], sc, m), m);
         return;
     }
-    const vector wa = p->f.weights[step->weight[0]], wb = p->f.weights[step->weight[1]];
-    const vector wc = p->f.weights[step->weight[2]];
+    vector wa = p->f.values[step->entry[0]], wb = p->f.values[step->entry[1]];
+    vector wc = p->f.values[step->entry[2]];
+    if (step->entry[3]) {
+        const vector inverse = p->inverses[step->entry[3] / 2];
+        wa = mul(wa, inverse, m), wb = mul(wb, inverse, m), wc = mul(wc, inverse, m);
+    }
     for (size_t i = first; i < end; i++)
         target[i] = sum_of_three(mul(a[i], wa, m), mul(b[i], wb, m), mul(c[i], wc, m), m);
 }
@@ -44,7 +49,7 @@ static inline void release_sources(bool *in_use, const tc_step *step)
 }
 
 /* Does the sums that stand first among `available` steps, and returns how many those were. */
-static size_t run_sums(const propagation *shared, const tc_step *steps, size_t available)
+static size_t run_sums(propagation *shared, const tc_step *steps, size_t available)
 {
     const propagation p = *shared;
     size_t count = 0;
@@ -52,6 +57,9 @@ static size_t run_sums(const propagation *shared, const tc_step *steps, size_t a
          count++) {
         release_sources(p.in_use, &steps[count]);
         p.in_use[steps[count].target] = true;
+        if (steps[count].entry[3])
+            shared->determinant =
+                mul(shared->determinant, p.f.values[steps[count].entry[3]], &p.f.m);
     }
     for (size_t first = 0; first < p.parameters; first += BAND) {
         const size_t end = first + BAND < p.parameters ? first + BAND : p.parameters;
@@ -68,7 +76,7 @@ static void add_parameter(propagation *p, uint32_t target)
         row_of(p, slot)[p->parameters] = zero();
     for (size_t i = 0; i < p->parameters; i++)
         row[i] = zero();
-    row[p->parameters++] = p->f.weights[0];
+    row[p->parameters++] = p->f.one;
     p->in_use[target] = true;
 }
 
@@ -100,8 +108,8 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
     vector *constraint = row_of(p, TC_SLOT_SCRATCH);
     for (size_t i = 0; i < p->parameters; i++)
         constraint[i] = zero();
-    for (unsigned k = 0; k < TC_SIDES && step->source[k] != TC_SLOT_ZERO; k++)
-        add_multiple(constraint, p->f.weights[step->weight[k]], row_of(p, step->source[k]),
+    for (unsigned k = 0; k < TC_STEP_SOURCES && step->source[k] != TC_SLOT_ZERO; k++)
+        add_multiple(constraint, p->f.values[step->entry[k]], row_of(p, step->source[k]),
                      p->parameters, m);
     release_sources(p->in_use, step);
     unsigned always_zero = ALL_LANES;
@@ -118,18 +126,41 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
     return false;
 }
 
-static tc_status propagate(tc_elimination_pass *pass)
+/* None is zero, so one inversion serves them all (Montgomery's trick). */
+static void invert_kinds(vector *inverses, size_t kinds, const field *f)
 {
-    const tc_schedule *schedule = pass->schedule;
-    propagation p = {.rows = pass->space->rows,
-                     .in_use = pass->space->in_use,
-                     .stride = schedule->width,
-                     .slots = schedule->slots};
-    field_init(&p.f, pass);
-    p.determinant = first_factor(pass, &p.f.m);
+    vector product = f->one;
+    for (size_t k = 1; k < kinds; k++) {
+        inverses[k] = product;
+        product = mul(product, f->values[2 * k], &f->m);
+    }
+    vector inverse = kinds > 1 ? invert(product, f) : product;
+    for (size_t k = kinds; k-- > 1;) {
+        inverses[k] = mul(inverses[k], inverse, &f->m);
+        inverse = mul(inverse, f->values[2 * k], &f->m);
+    }
+}
+
+static tc_status propagate(tc_pass *pass)
+{
+    const tc_propagation *plan = &pass->pfaffian->propagation;
+    const size_t kinds = pass->pfaffian->graph.kind_count;
+    struct tc_pass_room *room = pass->room;
+    if (!reserve_vectors(pass, &room->rows, plan->slots * plan->parameters) ||
+        !reserve_vectors(pass, &room->inverses, kinds) ||
+        !TC_BUDGET_RESERVE(pass->budget, room->in_use, plan->slots))
+        return TC_LIMIT;
+    propagation p = {.rows = room->rows,
+                     .inverses = room->inverses,
+                     .in_use = room->in_use,
+                     .stride = plan->parameters,
+                     .slots = plan->slots};
+    TC_TRY(field_init(&p.f, pass));
+    invert_kinds(room->inverses, kinds, &p.f);
+    p.determinant = apply_sign(enter(pass->scale, &p.f.m), sign_of(plan->negative), &p.f.m);
     memset(p.in_use, 0, p.slots * sizeof *p.in_use);
-    for (size_t done = 0; done < schedule->length;) {
-        const tc_step *step = &schedule->steps[done];
+    for (size_t done = 0; done < plan->length;) {
+        const tc_step *step = &plan->steps[done];
         size_t count = 1, work = p.slots;
         if (step->kind == TC_STEP_FREE) {
             add_parameter(&p, step->target);
@@ -138,11 +169,11 @@ static tc_status propagate(tc_elimination_pass *pass)
                 break;
             work = p.slots * p.parameters + INVERSION_WORK;
         } else {
-            count = run_sums(&p, step, schedule->length - done);
+            count = run_sums(&p, step, plan->length - done);
             work = count * (p.parameters + 1);
         }
         done += count;
-        TC_TRY(tc_elimination_tick(pass, work, done, schedule->length));
+        TC_TRY(tick(pass, work, done, plan->length));
     }
     leave(pass->value, p.determinant, &p.f.m);
     return TC_OK;

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "engine/determinant/banded.h"
-#include "engine/determinant/elimination.h"
+#include "engine/determinant/pfaffian.h"
 #include "engine/determinant/regions.h"
 
 static const tc_engine *const engine = &tc_determinant_engine;
@@ -116,87 +116,83 @@ START_TEST(wide_pierced_boards_agree_with_banded_elimination)
 }
 END_TEST
 
-static void plan(tc_elimination *elimination, const tc_task *task, unsigned axis, tc_goal goal)
+static uint64_t count_modulo(const tc_task *task, uint64_t prime, unsigned route)
 {
     const tc_run run = {.machine = best_machine()};
-    tc_domino_graph graph;
-    ck_assert_int_eq(tc_domino_graph_init(&graph, task, NULL), TC_OK);
-    ck_assert_int_eq(tc_elimination_init(elimination, &graph, axis, goal, &run), TC_OK);
-    tc_domino_graph_clear(&graph);
+    mpz_t modulus, value;
+    mpz_init_set_ui(modulus, prime);
+    mpz_init(value);
+    ck_assert_int_eq(engine->count(value, &(tc_query){task, modulus, .route = route}, &run), TC_OK);
+    const uint64_t residue = mpz_get_ui(value);
+    mpz_clears(modulus, value, NULL);
+    return residue;
 }
 
-static uint64_t *residues_of(const tc_elimination *elimination, const uint64_t *primes,
-                             size_t count, tc_simd simd)
+/* Such primes make zero pivots common. */
+START_TEST(tiny_primes_give_the_residues_of_the_count_by_both_eliminations)
 {
-    const tc_run run = {.machine = test_machine(simd, 1)};
-    uint64_t *out = tc_alloc(count * tc_elimination_values(elimination), sizeof *out);
-    ck_assert_ptr_nonnull(out);
-    ck_assert_int_eq(tc_elimination_residues(out, elimination, primes, count, &run), TC_OK);
-    return out;
-}
-
-/* Such primes make zero pivots common, and make them differ from lane to lane. */
-START_TEST(tiny_primes_give_the_same_residues_on_each_axis_and_kernel)
-{
-    static const uint64_t primes[] = {5, 13, 17, 29, 37, 41, 53, 61, 73};
-    enum { COUNT = sizeof primes / sizeof *primes };
+    static const uint64_t primes[] = {5, 13, 17, 29, 37};
     tc_random random = test_random(60 + (unsigned)_i);
     mpz_t count;
     mpz_init(count);
     for (unsigned round = 0; round < test_rounds(8); round++) {
         tc_task task;
-        const unsigned rows = (unsigned)test_between(&random, 6, 11);
+        const unsigned rows = (unsigned)test_between(&random, 6, 15);
         random_pierced_region(&task, &random, (unsigned)_i, rows,
-                              (unsigned)test_between(&random, 6, 11), 2);
+                              (unsigned)test_between(&random, 6, 15), 2);
         count_by(count, engine, &task, best_machine());
-        tc_elimination elimination;
-        plan(&elimination, &task, round % 2, round / 2 % 2 ? TC_GOAL_EDGES : TC_GOAL_COUNT);
-        const size_t width = tc_elimination_values(&elimination);
-        uint64_t *portable = residues_of(&elimination, primes, COUNT, TC_SIMD_NONE);
-        for (size_t i = 0; i < COUNT; i++)
-            ck_assert_uint_eq(portable[(i + 1) * width - 1], mpz_fdiv_ui(count, primes[i]));
-        for (tc_simd simd = TC_SIMD_AVX2; simd <= tc_simd_available(); simd++) {
-            uint64_t *vector = residues_of(&elimination, primes, COUNT, simd);
-            ck_assert(memcmp(vector, portable, COUNT * width * sizeof *vector) == 0);
-            tc_free(vector);
+        for (size_t i = 0; i < sizeof primes / sizeof *primes; i++) {
+            ck_assert_uint_eq(count_modulo(&task, primes[i], 0), mpz_fdiv_ui(count, primes[i]));
+            ck_assert_uint_eq(count_modulo(&task, primes[i], TC_ROUTE_FRONTS),
+                              mpz_fdiv_ui(count, primes[i]));
         }
-        tc_free(portable);
-        tc_elimination_clear(&elimination);
         tc_task_clear(&task);
     }
     mpz_clear(count);
 }
 END_TEST
 
-/* The front is wider than any kernel's band, and the prime is the largest that they all take. */
+/* It has more parameters than any kernel's band. */
 START_TEST(a_wide_aztec_diamond_has_a_power_of_two)
 {
-    const uint64_t order = 140, prime = ((uint64_t)1 << 50) - 27;
-    ck_assert(tc_is_prime(prime));
+    const unsigned order = 140;
     tc_task task;
-    test_task(&task, "aztec:%u", (unsigned)order);
-    tc_elimination elimination;
-    plan(&elimination, &task, TC_COL, TC_GOAL_COUNT);
-    mpz_t expected;
-    mpz_init(expected);
+    test_task(&task, "aztec:%u", order);
+    mpz_t expected, count;
+    mpz_inits(expected, count, NULL);
     mpz_setbit(expected, order * (order + 1) / 2);
+    ck_assert_uint_eq(count_modulo(&task, 1000000007, 0), mpz_fdiv_ui(expected, 1000000007));
+    tc_task_clear(&task);
+    test_task(&task, "aztec:%u", order / 3);
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        uint64_t *residue = residues_of(&elimination, &prime, 1, simd);
-        ck_assert_uint_eq(*residue, mpz_fdiv_ui(expected, prime));
-        tc_free(residue);
+        count_by(count, engine, &task, test_machine(simd, 1));
+        ck_assert(mpz_popcount(count) == 1 &&
+                  mpz_scan1(count, 0) == order / 3 * (order / 3 + 1) / 2);
     }
-    mpz_clear(expected);
-    tc_elimination_clear(&elimination);
+    mpz_clears(expected, count, NULL);
     tc_task_clear(&task);
 }
 END_TEST
 
+static tc_status note_bound(void *context, const tc_factoring *factoring, const tc_window *window,
+                            bool *found, tc_error *error)
+{
+    (void)window, (void)error;
+    *(uint64_t *)context = factoring->factors[0].bits;
+    *found = false;
+    return TC_CANCELLED;
+}
+
+/* As a checkpoint is told it. */
 static uint64_t bound_of(const tc_task *task)
 {
-    tc_elimination elimination;
-    plan(&elimination, task, TC_COL, TC_GOAL_COUNT);
-    const uint64_t bits = tc_elimination_bits(&elimination);
-    tc_elimination_clear(&elimination);
+    uint64_t bits = 0;
+    const tc_residue_store store = {.context = &bits, .load = note_bound};
+    const tc_run run = {.machine = best_machine(), .residue_store = &store};
+    mpz_t count;
+    mpz_init(count);
+    ck_assert_int_eq(engine->count(count, &(tc_query){task}, &run), TC_CANCELLED);
+    mpz_clear(count);
     return bits;
 }
 
@@ -226,11 +222,7 @@ START_TEST(an_untileable_region_needs_no_elimination)
 {
     tc_task task;
     test_task(&task, "200x200 --hole 1,2 --hole 2,1 --hole 50,50 --hole 90,90");
-    tc_elimination elimination;
-    plan(&elimination, &task, TC_COL, TC_GOAL_COUNT);
-    ck_assert(elimination.schedule.singular);
-    ck_assert_uint_eq(tc_elimination_bits(&elimination), 1);
-    tc_elimination_clear(&elimination);
+    ck_assert_uint_eq(bound_of(&task), 1);
     tc_task_clear(&task);
 }
 END_TEST
@@ -305,7 +297,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(counts, prime_moduli_agree_with_the_backtracker, 0, SURFACES);
     tcase_add_loop_test(counts, long_pierced_boards_agree_with_the_transfer_engine, 0, SURFACES);
     tcase_add_test(counts, wide_pierced_boards_agree_with_banded_elimination);
-    tcase_add_loop_test(counts, tiny_primes_give_the_same_residues_on_each_axis_and_kernel, 0,
+    tcase_add_loop_test(counts, tiny_primes_give_the_residues_of_the_count_by_both_eliminations, 0,
                         SURFACES);
     tcase_add_test(counts, a_wide_aztec_diamond_has_a_power_of_two);
     tcase_add_loop_test(counts, the_bound_holds_and_is_close, 0, SURFACES);

@@ -1,13 +1,13 @@
 /* One perfect matching of any graph, by Edmonds's method: grow a tree of alternating paths from an
  * unmatched vertex, shrink each odd cycle to its base, and flip the path to another unmatched one.
  */
-#include "engine/planar/pair_graph.h"
+#include "engine/determinant/pair_graph.h"
 
 enum { UNSEEN, OUTER, INNER };
 
 typedef struct node {
-    uint32_t base, parent;
     uint64_t visit;
+    uint32_t base, parent;
     uint8_t kind;
 } node;
 
@@ -35,12 +35,12 @@ static void make_outer(forest *f, uint32_t v)
 static uint32_t common_base(forest *f, uint32_t a, uint32_t b)
 {
     for (f->visit++;;) {
-        if (a != TC_UNMATCHED) {
+        if (a != TC_NO_VERTEX) {
             a = base_of(f, a);
             if (f->nodes[a].visit == f->visit)
                 return a;
             f->nodes[a].visit = f->visit;
-            a = f->partner[a] == TC_UNMATCHED ? TC_UNMATCHED : f->nodes[f->partner[a]].parent;
+            a = f->partner[a] == TC_NO_VERTEX ? TC_NO_VERTEX : f->nodes[f->partner[a]].parent;
         }
         const uint32_t other = a;
         a = b;
@@ -63,16 +63,16 @@ static void shrink(forest *f, uint32_t v, uint32_t across, uint32_t base)
     }
 }
 
-/* The unmatched vertex that a path from the root reaches, or TC_UNMATCHED. */
+/* The unmatched vertex that a path from the root reaches, or TC_NO_VERTEX. */
 static uint32_t grow(forest *f)
 {
     for (size_t done = 0; done < f->queued; done++) {
         const uint32_t v = f->queue[done];
-        for (uint32_t dart = f->graph->first[v]; dart < f->graph->first[v + 1]; dart++) {
-            const uint32_t w = f->graph->darts[dart].head;
+        for (uint32_t i = f->graph->first[v]; i < f->graph->first[v + 1]; i++) {
+            const uint32_t w = tc_dart_head(f->graph, f->graph->darts[i]);
             if (f->nodes[w].kind == UNSEEN) {
                 f->nodes[w].parent = v;
-                if (f->partner[w] == TC_UNMATCHED)
+                if (f->partner[w] == TC_NO_VERTEX)
                     return w;
                 f->nodes[w].kind = INNER;
                 make_outer(f, f->partner[w]);
@@ -83,7 +83,7 @@ static uint32_t grow(forest *f)
             }
         }
     }
-    return TC_UNMATCHED;
+    return TC_NO_VERTEX;
 }
 
 static bool augment(forest *f, uint32_t root)
@@ -93,37 +93,50 @@ static bool augment(forest *f, uint32_t root)
     const uint32_t end = grow(f);
     for (size_t i = 0; i < 2 * f->queued; i++) {
         const uint32_t v = i % 2 ? f->partner[f->queue[i / 2]] : f->queue[i / 2];
-        if (v != TC_UNMATCHED)
+        if (v != TC_NO_VERTEX)
             f->nodes[v] = (node){.base = v, .parent = f->nodes[v].parent};
     }
-    for (uint32_t v = end, next; v != TC_UNMATCHED; v = next) {
+    for (uint32_t v = end, next; v != TC_NO_VERTEX; v = next) {
         const uint32_t parent = f->nodes[v].parent;
         next = f->partner[parent];
         f->partner[v] = parent;
         f->partner[parent] = v;
     }
-    return end != TC_UNMATCHED;
+    return end != TC_NO_VERTEX;
 }
 
-tc_status tc_match_vertices(bool *found, uint32_t *partner, const tc_pair_graph *graph,
-                            tc_budget *budget)
+static void match_greedily(const tc_pair_graph *graph, uint32_t v)
 {
-    forest f = {.graph = graph,
-                .partner = partner,
-                .queue = tc_budget_alloc(budget, graph->vertices, sizeof *f.queue),
-                .nodes = tc_budget_alloc(budget, graph->vertices, sizeof *f.nodes)};
-    tc_status status = f.queue && f.nodes ? TC_OK : TC_LIMIT;
-    for (uint32_t v = 0; status == TC_OK && v < graph->vertices; v++) {
-        partner[v] = TC_UNMATCHED;
+    uint32_t *partner = graph->partner;
+    for (uint32_t i = graph->first[v]; i < graph->first[v + 1] && partner[v] == TC_NO_VERTEX; i++) {
+        const uint32_t w = tc_dart_head(graph, graph->darts[i]);
+        if (w != v && partner[w] == TC_NO_VERTEX)
+            partner[v] = w, partner[w] = v;
+    }
+}
+
+tc_status tc_match_vertices(bool *found, tc_pair_graph *graph)
+{
+    tc_budget *budget = graph->budget;
+    forest f = {.graph = graph};
+    if (!TC_BUDGET_RESERVE(budget, graph->partner, graph->vertices) ||
+        !TC_BUDGET_RESERVE(budget, f.queue, graph->vertices) ||
+        !TC_BUDGET_RESERVE(budget, f.nodes, graph->vertices))
+        return TC_LIMIT;
+    f.partner = graph->partner;
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        f.partner[v] = TC_NO_VERTEX;
         f.nodes[v].base = v;
     }
-    *found = true;
-    for (uint32_t v = 0; status == TC_OK && *found && v < graph->vertices; v++)
-        if (partner[v] == TC_UNMATCHED) {
+    for (uint32_t v = 0; v < graph->vertices; v++)
+        match_greedily(graph, v);
+    *found = graph->vertices % 2 == 0;
+    for (uint32_t v = 0; *found && v < graph->vertices; v++)
+        if (f.partner[v] == TC_NO_VERTEX) {
             *found = augment(&f, v);
-            status = tc_budget_tick(budget, 10 * f.queued, -1);
+            TC_TRY(tc_budget_tick(budget, 10 * f.queued, -1));
         }
     tc_budget_free(budget, f.queue);
     tc_budget_free(budget, f.nodes);
-    return status;
+    return TC_OK;
 }

@@ -3,10 +3,13 @@
  * adds the fewest new edges, by the estimate of Rothberg and Eisenstat.
  *
  * Those edges are never listed. The node stays as a clique: the list of the nodes that it joined.
- * A node's own list holds its neighbours and its cliques, and never grows. */
+ * A node's own list holds its neighbours and its cliques, and never grows.
+ *
+ * A clique is the front that the node leaves behind, and its first member to go is the node's
+ * parent. The turns follow that tree, children first, so that the fronts can be kept on a stack. */
 #include <math.h>
 
-#include "engine/planar/pair_graph.h"
+#include "engine/determinant/pfaffian.h"
 
 #define NONE UINT32_MAX
 
@@ -19,6 +22,11 @@ typedef struct node {
     uint32_t seen;    /* the last turn that met it */
     uint32_t outside; /* of a clique: its members that are not in that turn's */
     uint32_t bucket, before, after;
+
+    uint32_t rank;           /* in the greedy order */
+    uint32_t parent, eldest; /* the child with the most descendants hands its front on */
+    uint32_t family;         /* the node and its descendants */
+    uint32_t next_turn;      /* that is free for a child's family, counted in pairs */
 } node;
 
 typedef struct ordering {
@@ -107,39 +115,40 @@ static void update_member(ordering *o, uint32_t v, uint32_t pivot)
     enter_bucket(o, v, joined + beyond, joined);
 }
 
-static void list_neighbours(ordering *o, const tc_pair_graph *graph, const uint32_t *partner,
-                            uint32_t v)
+static void list_neighbours(ordering *o, const tc_pair_graph *graph, uint32_t v)
 {
+    const uint32_t *partner = graph->partner;
     node *own = &o->nodes[v];
     own->first = o->used;
     own->seen = ++o->turn;
     for (uint32_t end = v, i = 0; i < 2; end = partner[v], i++)
-        for (uint32_t dart = graph->first[end]; dart < graph->first[end + 1]; dart++) {
-            const uint32_t w = graph->darts[dart].head;
+        for (uint32_t k = graph->first[end]; k < graph->first[end + 1]; k++) {
+            const uint32_t w = tc_dart_head(graph, graph->darts[k]);
             list_once(o, w < partner[w] ? w : partner[w]);
         }
     own->length = (uint32_t)(o->used - own->first);
     enter_bucket(o, v, own->length, 0);
 }
 
-static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *graph,
-                             const uint32_t *partner, tc_budget *budget)
+static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *graph)
 {
+    tc_budget *budget = graph->budget;
     const size_t size = graph->vertices;
     if (!TC_BUDGET_RESERVE(budget, o->nodes, size) ||
         !TC_BUDGET_RESERVE(budget, o->buckets, size + 1) ||
-        !TC_BUDGET_RESERVE(budget, o->lists, graph->dart_count))
+        !TC_BUDGET_RESERVE(budget, o->lists, 2 * graph->edge_count))
         return TC_LIMIT;
     for (size_t i = 0; i <= size; i++)
         o->buckets[i] = NONE;
     for (uint32_t v = 0; v < size; v++)
-        if (v < partner[v])
-            list_neighbours(o, graph, partner, v);
-    for (size_t placed = 0; placed < size; placed += 2) {
+        if (v < graph->partner[v])
+            list_neighbours(o, graph, v);
+    for (uint32_t rank = 0; rank < size / 2; rank++) {
         while (o->buckets[o->lowest] == NONE)
             o->lowest++;
-        const uint32_t v = order[placed] = o->buckets[o->lowest];
-        order[placed + 1] = partner[v];
+        const uint32_t v = order[rank] = o->buckets[o->lowest];
+        o->nodes[v].rank = rank;
+        o->nodes[v].parent = o->nodes[v].eldest = NONE;
         leave_bucket(o, v);
         if (!TC_BUDGET_RESERVE(budget, o->lists, o->used + size / 2))
             return TC_LIMIT;
@@ -154,13 +163,68 @@ static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *
     return TC_OK;
 }
 
-tc_status tc_order_pairs(uint32_t *order, const tc_pair_graph *graph, const uint32_t *partner,
-                         tc_budget *budget)
+/* All the node's children have been here. */
+static void join_parent(const ordering *o, uint32_t v)
 {
+    node *own = &o->nodes[v];
+    own->family++;
+    for (const uint32_t *w = o->lists + own->first; w < o->lists + own->first + own->length; w++)
+        if (own->parent == NONE || o->nodes[*w].rank < o->nodes[own->parent].rank)
+            own->parent = *w;
+    if (own->parent == NONE)
+        return;
+    node *parent = &o->nodes[own->parent];
+    parent->family += own->family;
+    if (parent->eldest == NONE || o->nodes[parent->eldest].family < own->family)
+        parent->eldest = v;
+}
+
+/* The node's parent has been here. Its eldest child's family comes first, and it comes last. */
+static void give_turns(tc_front_plan *plan, const ordering *o, const tc_pair_graph *graph,
+                       uint32_t v, uint32_t *next_root)
+{
+    node *own = &o->nodes[v], *parent = own->parent == NONE ? NULL : &o->nodes[own->parent];
+    const bool is_eldest = parent && parent->eldest == v;
+    uint32_t start;
+    if (is_eldest) {
+        start = plan->turn_of[own->parent] / 2 + 1 - parent->family;
+    } else {
+        uint32_t *next = parent ? &parent->next_turn : next_root;
+        start = *next;
+        *next += own->family;
+    }
+    own->next_turn = start + (own->eldest == NONE ? 0 : o->nodes[own->eldest].family);
+    const uint32_t turn = plan->turn_of[v] = 2 * (start + own->family - 1);
+    plan->turn_of[graph->partner[v]] = turn + 1;
+    plan->turns[turn] = (tc_turn){v, .opens = own->eldest == NONE};
+    plan->turns[turn + 1] = (tc_turn){graph->partner[v], .closes = !is_eldest};
+
+    const double size = 2.0 * own->length, entries = size * size / 2;
+    plan->work.products += entries * (graph->is_bipartite ? 0.25 : 0.6) + 4 * size;
+    plan->work.sums += 8 * size + (is_eldest ? 0 : 2 * entries);
+    /* The fronts on the stack shrink quickly, but each has room to grow. */
+    plan->work.vectors = fmax(plan->work.vectors, 6 * entries + 64 * size);
+    plan->filled += 2 * size + 1;
+}
+
+tc_status tc_plan_fronts(tc_front_plan *plan, const tc_pair_graph *graph)
+{
+    tc_budget *budget = graph->budget;
+    const size_t pairs = graph->vertices / 2;
     ordering o = {.highest = (uint32_t)graph->vertices};
-    const tc_status status = order_pairs(order, &o, graph, partner, budget);
+    uint32_t *order = NULL, next_root = 0;
+    *plan = (tc_front_plan){.work = {.steps = 20.0 * (double)pairs, .inversions = (double)pairs}};
+    if (!TC_BUDGET_RESERVE(budget, order, pairs) ||
+        !TC_BUDGET_RESERVE(budget, plan->turns, 2 * pairs) ||
+        !TC_BUDGET_RESERVE(budget, plan->turn_of, 2 * pairs))
+        return TC_LIMIT;
+    TC_TRY(order_pairs(order, &o, graph));
+    for (size_t rank = 0; rank < pairs; rank++)
+        join_parent(&o, order[rank]);
+    for (size_t rank = pairs; rank-- > 0;)
+        give_turns(plan, &o, graph, order[rank], &next_root);
     tc_budget_free(budget, o.nodes);
     tc_budget_free(budget, o.buckets);
     tc_budget_free(budget, o.lists);
-    return status;
+    return TC_OK;
 }

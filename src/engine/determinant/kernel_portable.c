@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "arith/montgomery.h"
-#include "engine/determinant/kernel.h"
+#include "engine/determinant/pfaffian.h"
 
 /* Montgomery forms; modulo 2, where there are none, plain bits. */
 enum { LANES = 1 };
@@ -77,8 +77,37 @@ static inline vector choose(unsigned lanes, vector chosen, vector otherwise)
     return lanes ? chosen : otherwise;
 }
 
+/* Two words, of which the high one is kept below the modulus. */
+enum { PANEL = 16 };
+typedef tc_uint128 wide;
+
+static inline vector tighten(vector x, const moduli *m)
+{
+    (void)m;
+    return x;
+}
+
+static inline wide wide_zero(void)
+{
+    return 0;
+}
+
+static inline wide wide_mul_add(wide sum, vector a, vector b, const moduli *m)
+{
+    const wide low = (wide)a * b + (uint64_t)sum;
+    return (wide)add((uint64_t)(sum >> 64), (uint64_t)(low >> 64), m) << 64 | (uint64_t)low;
+}
+
+static inline vector wide_reduce(wide sum, vector c, const moduli *m)
+{
+    return add(m->modulus == 2 ? (uint64_t)sum & 1 : tc_montgomery_reduce(sum, m), c, m);
+}
+
 #include "engine/determinant/field_body.h"
-#include "engine/determinant/frontal_body.h"
+#include "engine/determinant/fronts_body.h"
 #include "engine/determinant/propagation_body.h"
 
-const tc_elimination_kernel tc_elimination_portable = {LANES, propagate, eliminate_front};
+tc_status tc_run_pass_portable(tc_pass *pass)
+{
+    return pass->pfaffian->propagation.steps ? propagate(pass) : eliminate_fronts(pass);
+}

@@ -3,7 +3,7 @@
 
 #include "arith/modular.h"
 #include "arith/modular_avx2.h"
-#include "engine/determinant/kernel.h"
+#include "engine/determinant/pfaffian.h"
 
 /* Every value is an integer of size under p, so a sum of three is exact, and only 0 is zero. */
 enum { LANES = 4 };
@@ -71,8 +71,45 @@ static inline vector choose(unsigned lanes, vector chosen, vector otherwise)
     return _mm256_blendv_pd(otherwise, chosen, _mm256_castsi256_pd(top_bits));
 }
 
+/* The sum is high - OFFSET + low. A tightened value is at most p / 2 + 1 <= 2^49 - 12 in size, as
+ * no prime lies within 26 of 2^50. So 8 products, each with a rounding error of at most 2^49, keep
+ * `high` between 2^102 and 2^103. There its differences are exact, and so are the errors, which
+ * `low` collects: at most 2^52. */
+enum { PANEL = 8 };
+#define OFFSET _mm256_set1_pd(0x1.8p102)
+typedef struct wide {
+    __m256d high, low;
+} wide;
+
+static inline vector tighten(vector x, const moduli *m)
+{
+    return tc_avx2_reduce(x, m);
+}
+
+static inline wide wide_zero(void)
+{
+    return (wide){OFFSET, zero()};
+}
+
+static inline wide wide_mul_add(wide sum, vector a, vector b, const moduli *m)
+{
+    (void)m;
+    const __m256d high = _mm256_fmadd_pd(a, b, sum.high);
+    return (wide){high,
+                  _mm256_add_pd(sum.low, _mm256_fmsub_pd(a, b, _mm256_sub_pd(high, sum.high)))};
+}
+
+/* high - OFFSET is within the range of tc_avx2_quotient(), and leaves less than 2^50. */
+static inline vector wide_reduce(wide sum, vector c, const moduli *m)
+{
+    return sum_of_three(tc_avx2_reduce(_mm256_sub_pd(sum.high, OFFSET), m), sum.low, c, m);
+}
+
 #include "engine/determinant/field_body.h"
-#include "engine/determinant/frontal_body.h"
+#include "engine/determinant/fronts_body.h"
 #include "engine/determinant/propagation_body.h"
 
-const tc_elimination_kernel tc_elimination_avx2 = {LANES, propagate, eliminate_front};
+tc_status tc_run_pass_avx2(tc_pass *pass)
+{
+    return pass->pfaffian->propagation.steps ? propagate(pass) : eliminate_fronts(pass);
+}

@@ -3,7 +3,7 @@
 
 #include "arith/modular.h"
 #include "arith/modular_avx512.h"
-#include "engine/determinant/kernel.h"
+#include "engine/determinant/pfaffian.h"
 
 /* Every value is a Montgomery form of at most 2p, so every product is below 2p. */
 enum { LANES = 8 };
@@ -73,8 +73,41 @@ static inline vector choose(unsigned lanes, vector chosen, vector otherwise)
     return _mm512_mask_blend_epi64((__mmask8)lanes, otherwise, chosen);
 }
 
+/* The sum is high 2^52 + low. Tightened values are at most p, so 16 products are below 4p 2^52. */
+enum { PANEL = 16 };
+typedef struct wide {
+    __m512i high, low;
+} wide;
+
+static inline vector tighten(vector x, const moduli *m)
+{
+    return tc_avx512_fold(x, m->ring.p);
+}
+
+static inline wide wide_zero(void)
+{
+    return (wide){zero(), zero()};
+}
+
+static inline wide wide_mul_add(wide sum, vector a, vector b, const moduli *m)
+{
+    (void)m;
+    return (wide){_mm512_madd52hi_epu64(sum.high, a, b), _mm512_madd52lo_epu64(sum.low, a, b)};
+}
+
+/* As in tc_avx512_mul_add(). Before the folds it is below 7p. */
+static inline vector wide_reduce(wide sum, vector c, const moduli *m)
+{
+    const __m512i excess = tc_avx512_high(tc_avx512_low(sum.low, m->ring.inverse), m->ring.p);
+    const __m512i high = _mm512_add_epi64(sum.high, _mm512_srli_epi64(sum.low, 52));
+    return sum_of_three(high, _mm512_sub_epi64(m->ring.p, excess), c, m);
+}
+
 #include "engine/determinant/field_body.h"
-#include "engine/determinant/frontal_body.h"
+#include "engine/determinant/fronts_body.h"
 #include "engine/determinant/propagation_body.h"
 
-const tc_elimination_kernel tc_elimination_avx512 = {LANES, propagate, eliminate_front};
+tc_status tc_run_pass_avx512(tc_pass *pass)
+{
+    return pass->pfaffian->propagation.steps ? propagate(pass) : eliminate_fronts(pass);
+}

@@ -1,0 +1,420 @@
+/* A Pfaffian by multifrontal elimination, and its gradient by undoing that elimination; compiled
+ * once for each kernel.
+ *
+ * A front is a dense skew matrix. A vertex in it is open until its turn brings in its last entries;
+ * it then leaves with a waiting vertex to which its entry is not zero, or waits itself. So the
+ * entries among waiting vertices are all zero, and no weights or prime can stop the elimination.
+ *
+ * With u and v the columns of such a pair, and a their own entry, the Pfaffian is a times that of
+ * the entries (i, j) + (v_i u_j - u_i v_j) / a. Those changes are put off: the last few u and v are
+ * kept in a panel, so that an entry is read, reduced and written once for them all. */
+
+typedef struct elimination {
+    field f;
+    vector pfaffian, inverses[PANEL / 2];
+    tc_pass *pass;
+    const tc_pair_graph *graph;
+    const tc_front_plan *plan;
+    struct tc_pass_room *room; /* `rows` is the panel, and `nonzero` has a bit for each of a row */
+    tc_front *front;           /* the top one, in which `place` finds each occupant */
+    size_t pending;            /* columns of the panel */
+    size_t eliminated, taped, remembered; /* the lengths of `pivots`, `tape` and `history` */
+} elimination;
+
+static inline vector *column(const tc_front *front, size_t j)
+{
+    return (vector *)front->entries + j * (j - 1) / 2;
+}
+
+/* Entry (i, j), or its negative when i > j. */
+static inline vector *stored_entry(const tc_front *front, size_t i, size_t j)
+{
+    return i < j ? column(front, j) + i : column(front, i) + j;
+}
+
+static inline vector *panel_row(const elimination *s, size_t i)
+{
+    return (vector *)s->room->rows + i * PANEL;
+}
+
+/* Room for one turn, or one merger, that brings in up to so many vertices. */
+static bool make_room(const elimination *s, tc_front *front, size_t more)
+{
+    const size_t size = front->size + more;
+    const tc_pass *pass = s->pass;
+    return reserve_vectors(pass, &front->entries, size * size / 2) &&
+           reserve_vectors(pass, &s->room->rows, size * PANEL) &&
+           TC_BUDGET_RESERVE(pass->budget, front->occupant, size) &&
+           TC_BUDGET_RESERVE(pass->budget, s->room->nonzero, size) &&
+           (!pass->uses ||
+            (reserve_vectors(pass, &s->room->tape, s->taped + 2 * size) &&
+             TC_BUDGET_RESERVE(pass->budget, s->room->history, s->remembered + size + 3)));
+}
+
+static inline void remember(elimination *s, size_t number)
+{
+    if (s->pass->uses)
+        s->room->history[s->remembered++] = (uint32_t)number;
+}
+
+static inline uint32_t recall(elimination *s)
+{
+    return s->room->history[--s->remembered];
+}
+
+/* A vertex's place in the top front, which it joins if need be. */
+static inline uint32_t place_of(const elimination *s, uint32_t turn)
+{
+    tc_front *front = s->front;
+    uint32_t *place = &s->room->place[turn];
+    if (*place >= front->size || front->occupant[*place] != turn) {
+        *place = (uint32_t)front->size++;
+        front->occupant[*place] = turn;
+        s->room->nonzero[*place] = 0;
+        memset(column(front, *place), 0, *place * sizeof(vector));
+    }
+    return *place;
+}
+
+static void return_to_front_beneath(elimination *s)
+{
+    s->front--;
+    for (uint32_t i = 0; i < s->front->size; i++)
+        s->room->place[s->front->occupant[i]] = i;
+}
+
+/* Makes the panel's changes to rows `first` up to `end` of a column. On a bipartite graph, three
+ * products in four have a factor that is zero. */
+static inline void update_column(const elimination *s, size_t j, size_t first, size_t end)
+{
+    const moduli m = s->f.m;
+    const uint32_t *nonzero = s->room->nonzero;
+    vector factors[PANEL], *entries = column(s->front, j);
+    uint32_t wanted = 0;
+    for (uint32_t rest = nonzero[j]; rest; rest &= rest - 1) {
+        const unsigned k = (unsigned)__builtin_ctz(rest);
+        const vector factor = mul(panel_row(s, j)[k], s->inverses[k / 2], &m);
+        factors[k ^ 1] = tighten(apply_sign(factor, sign_of(k % 2), &m), &m);
+        wanted |= 1U << (k ^ 1);
+    }
+    const vector *row = panel_row(s, first);
+    for (size_t i = first; wanted && i < end; i++, row += PANEL) {
+        uint32_t rest = wanted & nonzero[i];
+        if (!rest)
+            continue;
+        wide sum = wide_zero();
+        for (; rest; rest &= rest - 1)
+            sum = wide_mul_add(sum, row[__builtin_ctz(rest)], factors[__builtin_ctz(rest)], &m);
+        entries[i] = wide_reduce(sum, entries[i], &m);
+    }
+}
+
+/* It goes by bands of the panel's rows, which stay in the cache. */
+static void empty_panel(elimination *s)
+{
+    enum { ROWS = 3072 / (PANEL * LANES) };
+    const size_t size = s->pending ? s->front->size : 0;
+    for (size_t first = 0; first < size; first += ROWS)
+        for (size_t j = first + 1; j < size; j++)
+            update_column(s, j, first, first + ROWS < j ? first + ROWS : j);
+    for (size_t i = 0; i < size; i++)
+        s->room->nonzero[i] = 0;
+    s->pending = 0;
+}
+
+static inline void swap_entries(vector *a, vector *b, bool negative, const moduli *m)
+{
+    const vector old = *a;
+    *a = apply_sign(*b, sign_of(negative), m);
+    *b = apply_sign(old, sign_of(negative), m);
+}
+
+static inline void swap_numbers(uint32_t *numbers, size_t i, size_t j)
+{
+    const uint32_t old = numbers[i];
+    numbers[i] = numbers[j];
+    numbers[j] = old;
+}
+
+/* Exchanges the places i <= j. */
+static void exchange(const elimination *s, size_t i, size_t j)
+{
+    if (i == j)
+        return;
+    const moduli m = s->f.m;
+    const tc_front front = *s->front;
+    vector *left = column(&front, i), *right = column(&front, j);
+    for (size_t k = 0; k < i; k++)
+        swap_entries(left + k, right + k, false, &m);
+    right[i] = negate(right[i], &m);
+    for (size_t k = i + 1; k < j; k++)
+        swap_entries(column(&front, k) + i, right + k, true, &m);
+    for (size_t k = j + 1; k < front.size; k++)
+        swap_entries(column(&front, k) + i, column(&front, k) + j, false, &m);
+    for (size_t k = 0; k < s->pending; k++)
+        swap_entries(panel_row(s, i) + k, panel_row(s, j) + k, false, &m);
+    swap_numbers(s->room->nonzero, i, j);
+    swap_numbers(s->room->place, front.occupant[i], front.occupant[j]);
+    swap_numbers(front.occupant, i, j);
+}
+
+/* Moves a vertex to a place near the end, and brings the column above that up to date. */
+static void bring_to(elimination *s, size_t place, size_t j)
+{
+    remember(s, place);
+    exchange(s, place, j);
+    update_column(s, j, 0, j);
+    s->room->nonzero[j] = 0;
+}
+
+/* The place of a waiting vertex to leave with the last, or TC_NO_VERTEX. */
+static uint32_t find_partner(const elimination *s)
+{
+    const tc_front *front = s->front;
+    const size_t last = front->size - 1;
+    unsigned always_zero = ALL_LANES;
+    for (size_t i = last, left = front->waiting; left && i-- > 0;) {
+        if (front->occupant[i] > front->occupant[last])
+            continue;
+        const unsigned zeros = zero_lanes(column(front, last)[i], &s->f.m);
+        if (!zeros)
+            return (uint32_t)i;
+        always_zero &= zeros;
+        left--;
+    }
+    s->pass->diverged = always_zero != ALL_LANES;
+    return TC_NO_VERTEX;
+}
+
+/* The panel gains u and v, and the tape u / a, v / a and 1 / a. */
+static void eliminate_last_pair(elimination *s)
+{
+    const moduli m = s->f.m;
+    const size_t rest = s->front->size -= 2;
+    const vector pivot = column(s->front, rest + 1)[rest], inverse = invert(pivot, &s->f);
+    s->pfaffian = mul(s->pfaffian, pivot, &m);
+    s->inverses[s->pending / 2] = inverse;
+    for (size_t k = 0; k < 2; k++, s->pending++) {
+        const vector *entries = column(s->front, rest + k);
+        s->room->pivots[s->eliminated++] = s->front->occupant[rest + k];
+        for (size_t i = 0; i < rest; i++) {
+            panel_row(s, i)[s->pending] = tighten(entries[i], &m);
+            s->room->nonzero[i] |= (uint32_t)!vanishes(entries[i], &m) << s->pending;
+        }
+        for (size_t i = 0; s->pass->uses && i < rest; i++)
+            ((vector *)s->room->tape)[s->taped++] = mul(entries[i], inverse, &m);
+    }
+    if (s->pass->uses)
+        ((vector *)s->room->tape)[s->taped++] = inverse;
+    if (s->pending == PANEL)
+        empty_panel(s);
+}
+
+/* Where a dart's value is added, and that value; NULL unless it leads to a later turn. */
+static inline vector *entry_of(vector *value, const elimination *s, uint32_t turn, uint32_t dart)
+{
+    const uint32_t other = s->plan->turn_of[tc_dart_head(s->graph, dart)];
+    if (other < turn)
+        return NULL;
+    const uint32_t i = place_of(s, turn), j = place_of(s, other);
+    *value = s->f.values[tc_dart_entry(s->graph, dart) ^ (i > j)];
+    return stored_entry(s->front, i, j);
+}
+
+/* The history gains the front's size before, and then the places of none, one or both of a pair,
+ * and how many those are. */
+static tc_status take_turn(elimination *s, uint32_t turn)
+{
+    tc_front *front = s->front;
+    const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
+    if (!make_room(s, front, first[1] - first[0] + 2))
+        return TC_LIMIT;
+    remember(s, front->size);
+    const uint32_t own = place_of(s, turn);
+    for (uint32_t i = first[0]; i < first[1]; i++) {
+        vector value, *entry = entry_of(&value, s, turn, s->graph->darts[i]);
+        if (entry)
+            *entry = sum_of_three(*entry, value, zero(), &s->f.m);
+    }
+    const bool searches = front->waiting > 0;
+    if (searches)
+        bring_to(s, own, front->size - 1);
+    const uint32_t partner = find_partner(s);
+    if (partner == TC_NO_VERTEX) {
+        front->waiting++;
+    } else {
+        bring_to(s, partner, front->size - 2);
+        eliminate_last_pair(s);
+        front->waiting--;
+    }
+    remember(s, (size_t)searches + (partner != TC_NO_VERTEX));
+    return TC_OK;
+}
+
+/* Adds the top front to the one beneath. The history gains its occupants, and both sizes. */
+static tc_status merge(elimination *s)
+{
+    const moduli m = s->f.m;
+    const tc_front top = *s->front;
+    empty_panel(s);
+    return_to_front_beneath(s);
+    if (!make_room(s, s->front, top.size))
+        return TC_LIMIT;
+    const size_t before = s->front->size;
+    uint32_t *places = top.occupant; /* each takes over from its turn */
+    for (size_t j = 0; j < top.size; j++) {
+        remember(s, top.occupant[j]);
+        const uint32_t place = places[j] = place_of(s, top.occupant[j]);
+        const tc_front front = *s->front;
+        for (size_t i = 0; i < j; i++) {
+            vector *entry = stored_entry(&front, places[i], place);
+            const vector more = apply_sign(column(&top, j)[i], sign_of(places[i] > place), &m);
+            *entry = sum_of_three(*entry, more, zero(), &m);
+        }
+    }
+    remember(s, top.size);
+    remember(s, before);
+    s->front->waiting += top.waiting;
+    return TC_OK;
+}
+
+/* Going back, each entry holds the Pfaffian's derivative by that entry. */
+static void undo_merge(elimination *s)
+{
+    const size_t before = recall(s), size = recall(s);
+    const uint32_t *turns = s->room->history + (s->remembered -= size);
+    uint32_t *place = s->room->place;
+    tc_front *top = s->front + 1;
+    for (size_t j = 0; j < size; j++)
+        for (size_t i = 0; i < j; i++)
+            column(top, j)[i] =
+                apply_sign(*stored_entry(s->front, place[turns[i]], place[turns[j]]),
+                           sign_of(place[turns[i]] > place[turns[j]]), &s->f.m);
+    s->front->size = before;
+    s->front = top;
+    for (top->size = 0; top->size < size; top->size++) {
+        top->occupant[top->size] = turns[top->size];
+        place[turns[top->size]] = (uint32_t)top->size;
+    }
+}
+
+/* The chain rule through eliminate_last_pair(), which puts the derivatives by u, v and a in their
+ * places. It never divides by the Pfaffian, which may be zero. */
+static void restore_last_pair(elimination *s)
+{
+    const moduli m = s->f.m;
+    const size_t rest = s->front->size;
+    const vector *u = (vector *)s->room->tape + (s->taped -= 2 * rest + 1), *v = u + rest;
+    s->eliminated -= 2;
+    vector *by_u = column(s->front, place_of(s, s->room->pivots[s->eliminated]));
+    vector *by_v = column(s->front, place_of(s, s->room->pivots[s->eliminated + 1]));
+    for (size_t j = 0; j < rest; j++) {
+        const vector *derivatives = column(s->front, j);
+        vector times_u = zero(), times_v = zero();
+        for (size_t i = 0; i < j; i++) {
+            if (vanishes(derivatives[i], &m))
+                continue;
+            times_u = sum_of_three(mul(derivatives[i], u[i], &m), times_u, zero(), &m);
+            times_v = sum_of_three(mul(derivatives[i], v[i], &m), times_v, zero(), &m);
+        }
+        by_u[j] = times_v, by_v[j] = negate(times_u, &m);
+        add_multiple(by_u, negate(v[j], &m), derivatives, j, &m);
+        add_multiple(by_v, u[j], derivatives, j, &m);
+    }
+    vector sum = zero();
+    for (size_t i = 0; i < rest; i++)
+        sum = mul_add(u[i], by_u[i], sum, &m);
+    by_v[rest] = mul_add(s->pfaffian, v[rest], negate(sum, &m), &m);
+}
+
+static void undo_turn(elimination *s, uint32_t turn)
+{
+    size_t moved = recall(s);
+    if (moved == 2)
+        restore_last_pair(s);
+    for (; moved > 0; moved--)
+        exchange(s, recall(s), s->front->size - moved);
+    const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
+    for (uint32_t i = first[0]; i < first[1]; i++) {
+        vector value, *derivative = entry_of(&value, s, turn, s->graph->darts[i]);
+        if (!derivative)
+            continue;
+        uint64_t terms[LANES],
+            *sums = s->pass->uses + (size_t)s->graph->darts[i] / 2 * TC_MAX_LANES;
+        leave(terms, mul(*derivative, value, &s->f.m), &s->f.m);
+        for (unsigned lane = 0; lane < LANES; lane++)
+            sums[lane] = tc_add_mod(sums[lane], terms[lane], s->pass->primes[lane]);
+    }
+    s->front->size = recall(s);
+}
+
+static tc_status find_gradient(elimination *s)
+{
+    const size_t turns = s->graph->vertices;
+    for (uint32_t t = (uint32_t)turns; t-- > 0;) {
+        if (s->plan->turns[t].closes)
+            undo_merge(s);
+        undo_turn(s, t);
+        TC_TRY(
+            tick(s->pass, s->front->size * s->front->size, 3 * turns - 2 * (size_t)t, 3 * turns));
+        if (s->plan->turns[t].opens)
+            return_to_front_beneath(s);
+    }
+    return TC_OK;
+}
+
+/* The pivots' product has the sign of the order in which their vertices left. Two may remain. Their
+ * entry is then zero, and the derivative by it is the product of the other pivots. */
+static void finish(elimination *s)
+{
+    uint32_t *sequence = s->room->place;
+    for (size_t i = 0; i < s->graph->vertices; i++) {
+        const uint32_t turn =
+            i < s->eliminated ? s->room->pivots[i] : s->front->occupant[i - s->eliminated];
+        sequence[i] = s->plan->turns[turn].vertex;
+    }
+    const bool odd = tc_sort_permutation(sequence, s->graph->vertices);
+    s->pfaffian = apply_sign(s->pfaffian, sign_of(odd), &s->f.m);
+    for (uint32_t i = 0; i < s->front->size; i++)
+        s->room->place[s->front->occupant[i]] = i;
+    if (s->front->size == 2) {
+        *column(s->front, 1) = s->pfaffian;
+        s->pfaffian = zero();
+    }
+    leave(s->pass->value, s->pfaffian, &s->f.m);
+}
+
+static tc_status eliminate_fronts(tc_pass *pass)
+{
+    elimination s = {.pass = pass,
+                     .graph = &pass->pfaffian->graph,
+                     .plan = &pass->pfaffian->fronts,
+                     .room = pass->room,
+                     .front = pass->room->fronts};
+    const size_t turns = s.graph->vertices;
+    TC_TRY(field_init(&s.f, pass));
+    if (!TC_BUDGET_RESERVE(pass->budget, s.room->place, turns) ||
+        !TC_BUDGET_RESERVE(pass->budget, s.room->pivots, turns) ||
+        (pass->uses && !reserve_vectors(pass, &s.room->tape, (size_t)s.plan->filled)))
+        return TC_LIMIT;
+    s.pfaffian = enter(pass->scale, &s.f.m);
+    s.front->size = s.front->waiting = 0;
+    for (uint32_t t = 0; t < turns; t++) {
+        if (s.plan->turns[t].opens) {
+            empty_panel(&s);
+            s.front++;
+            s.front->size = s.front->waiting = 0;
+        }
+        TC_TRY(take_turn(&s, t));
+        TC_TRY(tick(pass, s.front->size * s.front->size / 2 + INVERSION_WORK, t,
+                    turns * (pass->uses ? 3 : 1)));
+        if (s.plan->turns[t].closes)
+            TC_TRY(merge(&s));
+        /* Waiting rows are zero outside the open columns. A rank that falls short by more than 2
+         * makes the Pfaffian and all its derivatives zero. */
+        if (pass->diverged || 2 * s.front->waiting > s.front->size + 2)
+            return TC_OK;
+    }
+    finish(&s);
+    return pass->uses ? find_gradient(&s) : TC_OK;
+}

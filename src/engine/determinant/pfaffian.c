@@ -1,0 +1,219 @@
+/* Plans the Pfaffian of a graph: its signs, its bound, its elimination, and what that will cost. */
+#include "engine/determinant/pfaffian.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "arith/crt.h"
+
+/* From this many points on, one prime fills the lanes, and is a window of work by itself. */
+enum { POINTS_WORTH_A_WINDOW = 64 };
+
+static bool suits_one_elimination(mpz_srcptr modulus, const tc_task *task)
+{
+    if (!mpz_fits_ulong_p(modulus) || !tc_is_prime(mpz_get_ui(modulus)))
+        return false;
+    const uint64_t prime = mpz_get_ui(modulus);
+    /* Interpolation needs enough distinct points. */
+    if (task->tally == TC_TALLY_SPLIT && (prime - 1) / 2 <= tc_task_width(task))
+        return false;
+    const tc_join *join = task->board.join;
+    if (join[TC_ROW] == TC_JOIN_TWISTED || join[TC_COL] == TC_JOIN_TWISTED)
+        return prime % 4 == 1;
+    return tc_pfaffians_needed(join[TC_ROW], join[TC_COL]) == 1 || prime > 2;
+}
+
+tc_status tc_accept_pfaffian_query(const tc_query *query, tc_error *error)
+{
+    if (query->series)
+        return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time");
+    if (query->modulus && !suits_one_elimination(query->modulus, query->task))
+        return tc_fail(error, TC_UNSUPPORTED, "it cannot eliminate under this modulus");
+    return TC_OK;
+}
+
+/* log2 of the length of a row, where repeated edges add up. `sizes` is zeros, and is left so. */
+static double row_bits(const tc_pair_graph *graph, uint32_t v, const double *bits, double *sizes)
+{
+    const uint32_t *first = graph->darts + graph->first[v],
+                   *end = graph->darts + graph->first[v + 1];
+    double most = 0, squares = 0;
+    for (const uint32_t *dart = first; dart < end; dart++)
+        most = fmax(most, bits[tc_dart_kind(graph, *dart)->weight]);
+    for (const uint32_t *dart = first; dart < end; dart++)
+        sizes[tc_dart_head(graph, *dart)] += exp2(bits[tc_dart_kind(graph, *dart)->weight] - most);
+    for (const uint32_t *dart = first; dart < end; dart++) {
+        double *size = &sizes[tc_dart_head(graph, *dart)];
+        squares += *size * *size;
+        *size = 0;
+    }
+    return most + log2(squares) / 2;
+}
+
+/* With every weight made positive, a Pfaffian's square is a determinant, which Hadamard bounds by
+ * the lengths of the rows. The coefficients of several add up to at most 2 in size. That count
+ * bounds every part of the true one. The margin is far above any rounding. */
+static tc_status find_bound(tc_pfaffian *pfaffian)
+{
+    const tc_pair_graph *graph = &pfaffian->graph;
+    double *bits = NULL, *sizes = NULL, sum = 0, score = 1;
+    if (!TC_BUDGET_RESERVE(graph->budget, bits, graph->weight_count) ||
+        !TC_BUDGET_RESERVE(graph->budget, sizes, graph->vertices))
+        return TC_LIMIT;
+    for (size_t w = 0; w < graph->weight_count; w++) {
+        long exponent;
+        const double fraction = mpz_get_d_2exp(&exponent, graph->weights + w);
+        bits[w] = log2(fabs(fraction)) + (double)exponent;
+        pfaffian->factor.is_signed |= fraction < 0;
+    }
+    for (uint32_t v = 0; v < graph->vertices; v++)
+        sum += row_bits(graph, v, bits, sizes) / 2;
+    for (size_t k = 0; k < graph->kind_count; k++) {
+        score = fmax(score, (double)llabs(graph->kinds[k].score) * (double)graph->vertices);
+        pfaffian->factor.is_signed |= graph->kinds[k].score < 0;
+    }
+    if (pfaffian->tally == TC_TALLY_TOTAL)
+        sum += log2(score);
+    if (tc_tally_is_extreme(pfaffian->tally))
+        sum = fmax(pfaffian->range.count ? sum : 0, log2(score));
+    pfaffian->factor.bits = (uint64_t)(sum * (1 + 1e-6)) + 3;
+    if (pfaffian->range.count >= POINTS_WORTH_A_WINDOW)
+        pfaffian->factor.primes.per_window = 1;
+    tc_budget_free(graph->budget, sizes);
+    return TC_OK;
+}
+
+/* Propagation divides by the weights, so none may be 0 modulo a prime. */
+static bool can_propagate(const tc_pfaffian *pfaffian)
+{
+    const tc_pair_graph *graph = &pfaffian->graph;
+    mpz_srcptr modulus = pfaffian->query->modulus;
+    for (mpz_srcptr w = graph->weights; w < graph->weights + graph->weight_count; w++)
+        if (modulus ? mpz_divisible_p(w, modulus) : mpz_sizeinbase(w, 2) >= TC_LANE_BITS)
+            return false;
+    return graph->is_bipartite && !tc_needs_gradient(pfaffian) &&
+           pfaffian->query->route != TC_ROUTE_FRONTS;
+}
+
+/* To plan the fronts costs as much as several passes, so propagation is held against a guess. */
+static tc_status choose_elimination(tc_pfaffian *pfaffian)
+{
+    const tc_pair_graph *graph = &pfaffian->graph;
+    tc_propagation *propagation = &pfaffian->propagation;
+    if (can_propagate(pfaffian))
+        TC_TRY(tc_plan_propagation(propagation, graph, pfaffian->tally == TC_TALLY_SPLIT));
+    const double vertices = (double)graph->vertices;
+    const tc_pass_work guess = tc_guess_fronts(vertices, sqrt(vertices), true);
+    if (propagation->steps && tc_pass_seconds(&propagation->work, TC_SIMD_AVX2) <=
+                                  2 * tc_pass_seconds(&guess, TC_SIMD_AVX2))
+        return TC_OK;
+    tc_budget_free(graph->budget, propagation->steps);
+    propagation->steps = NULL;
+    return tc_plan_fronts(&pfaffian->fronts, graph);
+}
+
+static tc_status find_matching(tc_pfaffian *pfaffian)
+{
+    tc_pair_graph *graph = &pfaffian->graph;
+    const bool is_extreme = tc_tally_is_extreme(pfaffian->tally);
+    bool possible = true;
+    if (is_extreme)
+        TC_TRY(tc_keep_best_edges(&possible, &pfaffian->best, graph,
+                                  tc_tally_seeks_most(pfaffian->tally)));
+    if (pfaffian->tally == TC_TALLY_SPLIT)
+        TC_TRY(tc_find_score_range(&pfaffian->range, graph, (int64_t)pfaffian->width));
+    if (!possible)
+        return TC_OK;
+    TC_TRY(tc_replace_loops(graph));
+    TC_TRY(tc_match_vertices(&pfaffian->exists, graph));
+    if (is_extreme && !pfaffian->exists)
+        return tc_fail(graph->budget->run->error, TC_UNSUPPORTED, "odd cycles hide its extreme");
+    return TC_OK;
+}
+
+tc_status tc_plan_pfaffian(tc_pfaffian *pfaffian)
+{
+    const tc_task *task = pfaffian->query->task;
+    tc_pair_graph *graph = &pfaffian->graph;
+    pfaffian->tally = task->tally;
+    pfaffian->width = pfaffian->finds_uses ? 1 + graph->edge_count : tc_task_width(task);
+    pfaffian->factor = (tc_factor){.bits = 1, .columns = 1, .primes = TC_PFAFFIAN_PRIMES};
+    pfaffian->range = (tc_score_range){.step = 1, .count = 1};
+    TC_TRY(find_matching(pfaffian));
+    if (!pfaffian->exists || task->tally == TC_TALLY_MIN || task->tally == TC_TALLY_MAX)
+        pfaffian->range.count = 0;
+    if (pfaffian->exists && !pfaffian->has_own_bound)
+        TC_TRY(find_bound(pfaffian));
+    if (!pfaffian->range.count)
+        return TC_OK;
+    if (!graph->is_drawn)
+        TC_TRY(tc_orient_edges(graph));
+    TC_TRY(tc_find_common_sign(&pfaffian->negative, graph));
+    return choose_elimination(pfaffian);
+}
+
+tc_pass_work tc_guess_fronts(double vertices, double across, bool is_bipartite)
+{
+    const double pairs = vertices / 2;
+    return (tc_pass_work){.steps = 20 * pairs,
+                          .sums = pairs * (100 + 6 * across),
+                          .products = pairs * (50 + across * (is_bipartite ? 6 : 14)),
+                          .inversions = pairs,
+                          .vectors = 20 * across * (across + 8)};
+}
+
+double tc_pass_seconds(const tc_pass_work *work, tc_simd simd)
+{
+    /* Measured, for one vector of each kernel. */
+    static const tc_pass_work nanoseconds[] = {[TC_SIMD_NONE] = {4, 2.0, 1.6, 260},
+                                               [TC_SIMD_AVX2] = {4, 1.0, 1.2, 330},
+                                               [TC_SIMD_AVX512] = {4, 1.0, 1.2, 300}};
+    const tc_pass_work *each = &nanoseconds[simd];
+    return 1e-9 * (500 + work->steps * each->steps + work->sums * each->sums +
+                   work->products * each->products + work->inversions * each->inversions);
+}
+
+tc_pfaffian_size tc_size_pfaffian(const tc_pfaffian *pfaffian)
+{
+    const tc_pair_graph *graph = &pfaffian->graph;
+    tc_pass_work work =
+        pfaffian->propagation.steps ? pfaffian->propagation.work : pfaffian->fronts.work;
+    work.products += 16 * (double)graph->kind_count;
+    work.vectors += 3 * (double)graph->kind_count + (double)graph->weight_count;
+    if (tc_needs_gradient(pfaffian)) {
+        work.products *= 6;
+        work.vectors += 1.25 * pfaffian->fronts.filled + (double)graph->edge_count;
+    }
+    return (tc_pfaffian_size){.work = work,
+                              .terms = tc_pfaffians_needed(graph->major_join, graph->minor_join),
+                              .points = (double)pfaffian->range.count,
+                              .width = (double)pfaffian->width,
+                              .bits = (double)pfaffian->factor.bits,
+                              .per_window = (double)pfaffian->factor.primes.per_window,
+                              .vertices = (double)graph->vertices,
+                              .shared_bytes = (double)graph->budget->used};
+}
+
+unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
+                           const tc_machine *machine)
+{
+    const tc_simd simd = tc_pfaffian_simd(modulus, size->points, machine);
+    const double lanes = (double)tc_lane_count(simd);
+    const double primes = modulus ? 1 : floor(size->bits / (TC_LANE_BITS - 0.1)) + 2;
+    const double windows = ceil(primes / size->per_window);
+    const double shared = size->shared_bytes + (modulus ? 0 : tc_crt_bytes(primes, size->width));
+    const double each = 8 * lanes * size->work.vectors + 16 * size->vertices + 350 * size->points;
+    const double fitting = floor(((double)machine->memory - shared) / (each + 1));
+    const double workers = fmax(1, fmin(fmin(fitting, machine->threads), windows));
+    const double passes = size->terms * ceil(primes * size->points / lanes);
+    const double seconds =
+        passes * tc_pass_seconds(&size->work, simd) + primes * (5e-6 + 1e-6 * size->points);
+    *cost = (tc_cost){.seconds = 2e-5 + 1e-7 * size->vertices +
+                                 seconds * ceil(windows / workers) / windows +
+                                 (modulus ? 0 : tc_crt_seconds(primes, size->width, machine)),
+                      .bytes = shared + workers * each,
+                      .bits = size->bits,
+                      .residues = !modulus,
+                      .vectorised = simd != TC_SIMD_NONE};
+    return (unsigned)workers;
+}

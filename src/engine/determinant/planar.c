@@ -1,0 +1,251 @@
+/* The determinant engine for any cover whose placements are pairs: dominoes and lozenges under
+ * weights, statistics and symmetries, and planar graphs.
+ *
+ * The items are the vertices of a graph, the placements its edges, and the solutions its perfect
+ * matchings. Each of those is one term of the Pfaffian of the graph's skew matrix. Kasteleyn showed
+ * that the edges of a planar graph can be directed so that all the terms have one sign. On a square
+ * with corners 1, 2, 3, 4, direct 1-2, 2-3, 3-4 and 1-4: a12 a34 - a13 a24 + a14 a23 = 1 - 0 + 1.
+ *
+ * An edge's entry is its weight. To split the count it is also multiplied by z to the power of its
+ * score, and the polynomial is interpolated. A total is a derivative, and an extreme keeps only the
+ * edges that serve it. Under a symmetry the cover is that of the quotient, which is planar too. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "cover/outlook.h"
+#include "engine/determinant/pfaffian.h"
+
+enum {
+    SWEPT_STATES = 1 << 16,
+    DRAWN = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_WEIGHTS | TC_BY_PLACE | TC_NAMES |
+            TC_STAGGERED | TC_GRAPH
+};
+
+/* A budget owns it all, but for the cover's weights. */
+typedef struct job {
+    tc_budget budget;
+    tc_cover cover;
+    tc_pfaffian pfaffian;
+} job;
+
+static tc_status lower(job *own, const tc_task *task, tc_course course)
+{
+    const tc_lowering how = {.course = course, .whole_pieces = true};
+    TC_TRY(tc_cover_lower(&own->cover, task, how, &own->budget));
+    return tc_pair_graph_of_cover(&own->pfaffian.graph, &own->cover, task, &own->budget);
+}
+
+static tc_status finish(job *own, tc_status status)
+{
+    tc_cover_clear(&own->cover, &own->budget);
+    tc_budget_clear(&own->budget);
+    return status;
+}
+
+/* Single cells must all lie on one face, which on a board takes weights that ban the others. */
+static tc_status accept_tiles(const tc_task *task, bool or_single_cells, tc_error *error)
+{
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
+        if (tile->area != 2 && (tile->area != 1 || !or_single_cells))
+            return tc_fail(error, TC_UNSUPPORTED, "it counts only dominoes");
+    return TC_OK;
+}
+
+static tc_status accept_board(const tc_task *task, tc_error *error)
+{
+    const tc_board *board = &task->board;
+    if (board->solid && board->size[0] > 1 && board->size[1] > 1 && board->size[2] > 1)
+        return tc_fail(error, TC_UNSUPPORTED, "it counts only flat boards and planar graphs");
+#ifndef HAVE_PLANARITY
+    if (!tc_can_draw_edges(task))
+        return tc_fail(error, TC_UNSUPPORTED, "this build has no planarity library");
+#endif
+    return TC_OK;
+}
+
+/* A symmetry leaves about half of the cells. */
+static tc_pfaffian_size guess_size(const tc_task *task)
+{
+    const tc_outlook outlook = tc_look_ahead(task, tc_sweep_axis(task));
+    const double cells = outlook.cells / (double)(1 + task->invariant);
+    const double width = (double)tc_task_width(task);
+    return (tc_pfaffian_size){
+        .work = tc_guess_fronts(cells, fmin(outlook.across, sqrt(cells)), true),
+        .terms = tc_pfaffians_needed(task->board.join[TC_ROW], task->board.join[TC_COL]),
+        .points = task->tally == TC_TALLY_SPLIT ? ceil(width / 4) : 1,
+        .width = width,
+        .bits = 0.4 * cells,
+        .per_window = TC_MAX_LANES,
+        .vertices = cells,
+        .shared_bytes = 400 * cells};
+}
+
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                          tc_error *error)
+{
+    const tc_task *task = query->task;
+    TC_TRY(accept_tiles(task, tc_task_features(task) & (TC_GRAPH | TC_BY_PLACE), error));
+    TC_TRY(accept_board(task, error));
+    TC_TRY(tc_accept_pfaffian_query(query, error));
+    const tc_pfaffian_size guess = guess_size(task);
+    tc_price_pfaffian(cost, &guess, query->modulus, machine);
+    cost->seconds += 2e-5 + 5e-7 * guess.vertices;
+    cost->rough = true;
+    return TC_OK;
+}
+
+/* Propagation needs the order of a good sweep. To find one on a graph costs more than it saves. */
+static tc_status plan(job *own, const tc_query *query)
+{
+    const bool is_graph = query->task->board.lattice == TC_LATTICE_NONE;
+    own->pfaffian.query = query;
+    TC_TRY(lower(own, query->task, is_graph ? TC_COURSE_LISTING : TC_COURSE_BEST));
+    return tc_plan_pfaffian(&own->pfaffian);
+}
+
+static tc_status survey(tc_cost *cost, const tc_query *query, const tc_run *run)
+{
+    job own = {.budget.run = run};
+    const tc_status status = plan(&own, query);
+    if (status == TC_OK) {
+        const tc_pfaffian_size size = tc_size_pfaffian(&own.pfaffian);
+        tc_price_pfaffian(cost, &size, query->modulus, &run->machine);
+    }
+    return finish(&own, status);
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    job own = {.budget.run = run};
+    tc_status status = plan(&own, query);
+    if (status == TC_OK)
+        status = tc_evaluate_pfaffian(values, &own.pfaffian, tc_planar_engine.name);
+    return finish(&own, status);
+}
+
+/* Gives tilings of a matched graph. */
+typedef struct giver {
+    const tc_task *task;
+    tc_placements_fn receive;
+    void *context;
+    uint32_t *placements;
+    tc_placement *pieces;
+} giver;
+
+static tc_status match(giver *out, job *own)
+{
+    bool found = false;
+    TC_TRY(lower(own, out->task, TC_COURSE_LISTING));
+    TC_TRY(tc_match_vertices(&found, &own->pfaffian.graph));
+    if (!found)
+        return tc_fail(own->budget.run->error, TC_INVALID, "it has no tiling");
+    return TC_BUDGET_RESERVE(&own->budget, out->placements, own->cover.stops / 2) &&
+                   TC_BUDGET_RESERVE(&own->budget, out->pieces, own->cover.stops / 2)
+               ? TC_OK
+               : TC_LIMIT;
+}
+
+static tc_status give(const giver *out, const tc_cover *cover)
+{
+    return out->receive(
+        out->context, out->pieces,
+        tc_cover_pieces(out->pieces, cover, &out->task->board, out->placements, cover->stops / 2));
+}
+
+static tc_status give_matching(giver *out, job *own)
+{
+    const tc_pair_graph *graph = &own->pfaffian.graph;
+    TC_TRY(match(out, own));
+    for (uint32_t v = 0, laid = 0; v < graph->vertices; v++)
+        if (v < graph->partner[v])
+            out->placements[laid++] = graph->edges[tc_matched_dart(graph, v) / 2].placement;
+    return give(out, &own->cover);
+}
+
+static tc_status find(const tc_task *task, bool briefly, const tc_run *run,
+                      tc_placements_fn receive, void *context)
+{
+    (void)briefly;
+    TC_TRY(accept_tiles(task, false, run->error));
+    job own = {.budget.run = run};
+    return finish(&own, give_matching(&(giver){task, receive, context}, &own));
+}
+
+static tc_status give_samples(giver *out, job *own, tc_random *random, uint64_t samples)
+{
+    tc_twists twists;
+    TC_TRY(match(out, own));
+    TC_TRY(tc_twists_init(&twists, &own->pfaffian.graph));
+    for (uint64_t i = 0; i < samples; i++) {
+        TC_TRY(tc_twists_draw(out->placements, &twists, random));
+        TC_TRY(give(out, &own->cover));
+    }
+    return TC_OK;
+}
+
+/* Where a sweep can sample, it is quicker, and it never waits on a large hole to twist. */
+static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples, const tc_run *run,
+                        tc_placements_fn receive, void *context)
+{
+    const tc_features features = tc_task_features(task);
+    TC_TRY(accept_tiles(task, false, run->error));
+    if (features & TC_WEIGHTS)
+        return tc_fail(run->error, TC_UNSUPPORTED, "it samples only without weights");
+    if (!(features & (TC_STAGGERED | TC_GRAPH)) ||
+        tc_look_ahead(task, tc_sweep_axis(task)).states < SWEPT_STATES)
+        return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
+    job own = {.budget.run = run};
+    return finish(&own, give_samples(&(giver){task, receive, context}, &own, random, samples));
+}
+
+static tc_status give_uses(mpz_t total, tc_integers *sums, job *own, const tc_task *task,
+                           tc_use_fn receive, void *context)
+{
+    const tc_query query = {.task = task};
+    own->pfaffian = (tc_pfaffian){.query = &query, .finds_uses = true};
+    TC_TRY(lower(own, task, TC_COURSE_LISTING));
+    TC_TRY(tc_plan_pfaffian(&own->pfaffian));
+    TC_TRY(tc_integers_init(sums, own->pfaffian.width, own->budget.run->error));
+    TC_TRY(tc_evaluate_pfaffian(sums->values, &own->pfaffian, NULL));
+    mpz_swap(total, sums->values);
+    for (uint32_t p = 0; own->pfaffian.exists && p < own->cover.placement_count; p++) {
+        tc_placement piece;
+        tc_cover_pieces(&piece, &own->cover, &task->board, &p, 1);
+        TC_TRY(receive(context, &piece, sums->values + 1 + p));
+    }
+    return TC_OK;
+}
+
+static tc_status uses(mpz_t total, const tc_task *task, const tc_run *run, tc_use_fn receive,
+                      void *context)
+{
+    TC_TRY(accept_tiles(task, false, run->error));
+    tc_pfaffian_size guess = guess_size(task);
+    tc_cost cost;
+    guess.width = 1.5 * guess.vertices;
+    tc_price_pfaffian(&cost, &guess, NULL, &run->machine);
+    if (cost.bytes > (double)run->machine.memory)
+        return tc_fail(run->error, TC_LIMIT,
+                       "the probabilities of %s need %s and the limit is %s; raise --memory, or "
+                       "estimate them with the sample command",
+                       tc_task_name(task).text, tc_show_bytes(cost.bytes).text,
+                       tc_show_bytes((double)run->machine.memory).text);
+    job own = {.budget.run = run};
+    tc_integers sums = {0};
+    const tc_status status = give_uses(total, &sums, &own, task, receive, context);
+    tc_integers_clear(&sums);
+    return finish(&own, status);
+}
+
+const tc_engine tc_planar_engine = {.method = "determinant",
+                                    .name = "determinant-planar",
+                                    .kin = "determinant",
+                                    .supports = DRAWN | TC_TALLIES | TC_INVARIANT,
+                                    .draws = DRAWN,
+                                    .estimate = estimate,
+                                    .survey = survey,
+                                    .count = count,
+                                    .sample = sample,
+                                    .find = find,
+                                    .uses = uses};

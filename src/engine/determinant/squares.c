@@ -1,0 +1,254 @@
+/* The determinant engine for plain dominoes on a flat board of squares, wrapped or not.
+ *
+ * Colour the board like a chessboard, and make a matrix with a row for each black cell, a column
+ * for each white one, and 1 where they touch. Each tiling is one term of its determinant, and
+ * Kasteleyn showed how to put in signs so that all those terms agree. For 2 x 2 the rows are (1, 1)
+ * and (-1, 1), and the determinant is 2.
+ *
+ * This is a shortcut to the Pfaffian of planar.c. It needs no cover, its cost follows from the
+ * widths of the board's lines, and it has a tighter bound. */
+#include <math.h>
+
+#include "cover/dominoes/domino_graph.h"
+#include "engine/determinant/pfaffian.h"
+
+static bool marks_axis(const tc_task *task, unsigned axis)
+{
+    return task->tally == TC_TALLY_SPLIT &&
+           task->tiles.tiles[0].shapes[tc_domino_at(task, 0, axis).shape].score[0];
+}
+
+static bool keeps_colours(const tc_board *board)
+{
+    return tc_joins_keep_colours(board->join, board->size[TC_ROW], board->size[TC_COL]);
+}
+
+/* A propagation along one axis, line by line. */
+typedef struct profile {
+    double spread; /* it has this many parameters for each cell of a line: joins double them */
+    double cells, edges, widest;
+    tc_pass_work work;
+} profile;
+
+/* A stop is a cell with no edge forward, where it must settle a parameter. */
+static void add_lines(profile *p, double lines, double cells, double stops)
+{
+    const double before = cells * p->spread, after = (cells - stops) * p->spread;
+    const double settled = lines * stops * p->spread;
+    p->cells += lines * cells;
+    p->edges += lines * (cells - stops);
+    p->widest = fmax(p->widest, before);
+    p->work.sums += lines * cells / 2 * before;
+    p->work.products += settled * 2 * (before * before + before * after + after * after) / 3;
+    p->work.inversions += settled;
+}
+
+static void read_picture(profile *p, const tc_board *board, unsigned axis)
+{
+    const size_t rows = board->size[TC_ROW], lines = board->size[axis];
+    const size_t along = axis == TC_COL ? rows : 1, across = axis == TC_COL ? 1 : rows;
+    const unsigned wall = axis == TC_COL ? TC_WALL_RIGHT : TC_WALL_DOWN;
+    for (size_t line = 0; line < lines; line++) {
+        size_t cells = 0, stops = 0;
+        for (size_t place = 0; place < board->size[!axis]; place++) {
+            const uint8_t *cell = board->picture + line * along + place * across;
+            cells += *cell != 0;
+            stops += *cell && (*cell & wall || line + 1 == lines || !cell[along]);
+        }
+        add_lines(p, 1, (double)cells, (double)stops);
+    }
+}
+
+static profile profile_of(const tc_board *board, unsigned axis)
+{
+    enum { STRATA = 8 };
+    profile p = {.spread = (board->join[axis] != TC_JOIN_NONE ? 1 : 0.5) *
+                           (board->join[!axis] == TC_JOIN_TWISTED ? 2 : 1)};
+    const double lines = (double)board->size[axis], width = (double)board->size[!axis];
+    if (board->outline == TC_OUTLINE_PICTURE) {
+        read_picture(&p, board, axis);
+    } else if (board->outline == TC_OUTLINE_AZTEC) {
+        for (unsigned i = 0; i < STRATA; i++)
+            add_lines(&p, lines / STRATA, 1 + width * (i + 0.5) / STRATA, 1);
+    } else {
+        add_lines(&p, lines - 1, width, 0);
+        add_lines(&p, 1, width, width);
+    }
+    p.work.steps = p.cells / 2;
+    p.work.inversions += (double)board->hole_count / 2;
+    p.work.products += (double)board->hole_count * p.widest * p.widest;
+    p.work.vectors = 2 * (p.widest + 2) * (p.widest + 2);
+    return p;
+}
+
+/* Instant unless the board is a picture, which is read once for each axis. Either axis gives the
+ * same residues, so stored work need not agree on it. */
+static tc_pfaffian_size guess_size(unsigned *axis, const tc_task *task)
+{
+    const tc_board *board = &task->board;
+    const profile sweeps[2] = {profile_of(board, TC_ROW), profile_of(board, TC_COL)};
+    *axis = tc_pass_seconds(&sweeps[TC_ROW].work, TC_SIMD_NONE) <
+                    tc_pass_seconds(&sweeps[TC_COL].work, TC_SIMD_NONE)
+                ? TC_ROW
+                : TC_COL;
+    const profile *p = &sweeps[*axis];
+    const bool is_split = task->tally == TC_TALLY_SPLIT, coloured = keeps_colours(board);
+    const double degree = 2 * (sweeps[TC_ROW].edges + sweeps[TC_COL].edges) / fmax(p->cells, 1);
+    tc_pfaffian_size size = {.work = p->work,
+                             .terms = tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]),
+                             .points = is_split ? floor(p->cells / 4) + 1 : 1,
+                             .width = is_split ? p->cells / 2 + 1 : 1,
+                             .bits = p->cells * log2(fmax(0.875 * degree, 1.5)) / 4,
+                             .per_window = TC_MAX_LANES,
+                             .vertices = p->cells,
+                             .shared_bytes = (coloured ? 125 : 250) * p->cells +
+                                             7 * (double)tc_board_volume(board)};
+    size.work.products += is_split ? size.work.sums : 0;
+    const tc_pass_work fronts = tc_guess_fronts(p->cells, 2 * p->widest, coloured);
+    if (!coloured ||
+        tc_pass_seconds(&fronts, TC_SIMD_NONE) < tc_pass_seconds(&size.work, TC_SIMD_NONE) / 2)
+        size.work = fronts;
+    return size;
+}
+
+static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                          tc_error *error)
+{
+    const tc_task *task = query->task;
+    if (task->tally == TC_TALLY_SPLIT && marks_axis(task, TC_ROW) == marks_axis(task, TC_COL))
+        return tc_fail(error, TC_UNSUPPORTED, "it splits a count only by direction");
+    TC_TRY(tc_accept_pfaffian_query(query, error));
+    unsigned axis;
+    const tc_pfaffian_size size = guess_size(&axis, task);
+    tc_price_pfaffian(cost, &size, query->modulus, machine);
+    cost->bits *= task->board.outline == TC_OUTLINE_AZTEC ? 0.555 : 0.93;
+    return TC_OK;
+}
+
+/* A double edge, which takes a short circumference, is one entry of size at most 2. */
+static unsigned squared_length(const tc_domino_graph *cells, size_t cell, bool is_short)
+{
+    unsigned sum = (unsigned)__builtin_popcount(cells->sides[cell] & ~(unsigned)TC_CELL_PRESENT);
+    for (unsigned side = 0; is_short && side < TC_SIDES; side++)
+        for (unsigned other = 0; other < side; other++)
+            if (tc_domino_graph_has_edge(cells, cell, side) &&
+                tc_domino_graph_has_edge(cells, cell, other) &&
+                tc_domino_graph_next(cells, cell, side) == tc_domino_graph_next(cells, cell, other))
+                sum += 2;
+    return sum;
+}
+
+/* 16 times the squared length of a row, once it is shortened by a quarter of each of the earlier
+ * rows two cells up and two cells left. Unless a circumference is short, each of those shares one
+ * column with it and none with the other, and so changes its square by d / 16 - 1 / 2, where d is
+ * that row's squared length. */
+static unsigned shortened_length(const tc_domino_graph *cells, const size_t at[2], bool is_short)
+{
+    const size_t rows = cells->size[TC_ROW], cell = at[TC_COL] * rows + at[TC_ROW];
+    unsigned sum = 16 * squared_length(cells, cell, is_short);
+    for (unsigned axis = 0; axis < 2 && !is_short; axis++) {
+        const size_t stride = axis == TC_ROW ? 1 : rows;
+        if (at[axis] >= 2 && tc_domino_graph_has_edge(cells, cell - stride, axis) &&
+            tc_domino_graph_has_edge(cells, cell - 2 * stride, axis))
+            sum -= 8 - squared_length(cells, cell - 2 * stride, false);
+    }
+    return sum;
+}
+
+/* Those row operations keep the determinant, which is the Pfaffian squared; so by Hadamard's
+ * inequality the product of the squared lengths bounds its fourth power. Stored residues are known
+ * by this number. */
+static uint64_t bound_bits(const tc_domino_graph *cells)
+{
+    bool is_short = false;
+    for (unsigned axis = 0; axis < 2; axis++)
+        is_short |= cells->join[axis] != TC_JOIN_NONE && cells->size[axis] < 5;
+    /* The product is at most mantissa * 2^exponent: every shift rounds up. */
+    uint64_t mantissa = (uint64_t)1 << 49;
+    int64_t exponent = -49;
+    for (size_t col = 0; col < cells->size[TC_COL]; col++)
+        for (size_t row = 0; row < cells->size[TC_ROW]; row++) {
+            const unsigned length = shortened_length(cells, (size_t[]){row, col}, is_short);
+            mantissa *= length > 16 ? length : 16;
+            const int excess = 14 - __builtin_clzll(mantissa);
+            mantissa = (mantissa >> excess) + 1;
+            exponent += excess - 4;
+        }
+    /* The mantissa is at most 2^50, and the coefficients of several terms sum to at most 2. */
+    const bool several = tc_pfaffians_needed(cells->join[TC_ROW], cells->join[TC_COL]) > 1;
+    return (uint64_t)(exponent + 50) / 4 + 1 + several;
+}
+
+/* In the order of a sweep along `axis`. A twist across the sweep joins each line to its mirror
+ * image, so those are taken in pairs. Returns how many they are. */
+static uint32_t number_cells(uint32_t *vertex_at, const tc_domino_graph *cells,
+                             const tc_board *board, unsigned axis)
+{
+    const size_t lines = cells->size[axis];
+    const bool folded = cells->join[!axis] == TC_JOIN_TWISTED;
+    uint32_t count = 0;
+    for (size_t i = 0; i < lines; i++) {
+        tc_point cell = {{0}};
+        cell.at[axis] = !folded ? i : i % 2 ? lines - 1 - i / 2 : i / 2;
+        for (; cell.at[!axis] < cells->size[!axis]; cell.at[!axis]++)
+            if (cells->sides[tc_board_index(board, cell)])
+                vertex_at[tc_board_index(board, cell)] = ++count;
+    }
+    return count;
+}
+
+static tc_status draw_graph(tc_pair_graph *graph, const tc_domino_graph *cells, const tc_task *task,
+                            tc_budget *budget)
+{
+    const tc_board *board = &task->board;
+    uint32_t *vertex_at = tc_budget_alloc(budget, tc_board_volume(board), sizeof *vertex_at);
+    if (!vertex_at)
+        return TC_LIMIT;
+    unsigned sweep;
+    guess_size(&sweep, task);
+    const size_t vertices = number_cells(vertex_at, cells, board, sweep);
+    TC_TRY(tc_pair_graph_init(graph, vertices, 2 * vertices, budget));
+    tc_board_drawing drawing;
+    TC_TRY(tc_board_drawing_init(&drawing, graph, board, vertex_at));
+    for (unsigned axis = 0; axis < 2; axis++) {
+        const tc_edge_kind kind = {.score = marks_axis(task, axis)};
+        for (uint64_t col = 0, cell = 0; col < cells->size[TC_COL]; col++)
+            for (uint64_t row = 0; row < cells->size[TC_ROW]; row++, cell++)
+                if (tc_domino_graph_has_edge(cells, cell, axis))
+                    TC_TRY(tc_draw_edge(&drawing, (tc_point){{row, col}},
+                                        (tc_point){{row + !axis, col + axis}}, kind, 0));
+    }
+    return tc_index_darts(graph);
+}
+
+static tc_status count_cells(mpz_ptr values, const tc_domino_graph *cells, const tc_query *query,
+                             tc_budget *budget)
+{
+    tc_pfaffian pfaffian = {.query = query, .has_own_bound = true};
+    TC_TRY(draw_graph(&pfaffian.graph, cells, query->task, budget));
+    TC_TRY(tc_plan_pfaffian(&pfaffian));
+    /* Stored residues have the full bound on an even board of no two colours, tiled or not. */
+    if (pfaffian.exists ||
+        (pfaffian.graph.vertices % 2 == 0 && !keeps_colours(&query->task->board)))
+        pfaffian.factor.bits = bound_bits(cells);
+    return tc_evaluate_pfaffian(values, &pfaffian, tc_determinant_engine.name);
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    tc_budget budget = {.run = run};
+    tc_domino_graph cells;
+    tc_status status = tc_domino_graph_init(&cells, query->task, run->error);
+    if (status == TC_OK)
+        status = count_cells(values, &cells, query, &budget);
+    tc_domino_graph_clear(&cells);
+    tc_budget_clear(&budget);
+    return status;
+}
+
+const tc_engine tc_determinant_engine = {.method = "determinant",
+                                         .name = "determinant",
+                                         .kin = "determinant",
+                                         .supports = TC_FLAT_REGIONS | TC_SPLIT,
+                                         .estimate = estimate,
+                                         .count = count};

@@ -1,0 +1,275 @@
+/* The Pfaffian on a cover, under weights, statistics and symmetries: against the sweep on small
+ * boards, and against the products for the symmetry classes of plane partitions on large ones. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/determinant/pfaffian.h"
+#include "engine/determinant/regions.h"
+
+#define PICK(random, array) ((array)[tc_random_below(random, sizeof(array) / sizeof *(array))])
+
+static const char *const statistics[] = {"",
+                                         "--by 'h==1'",
+                                         "--by 'r*h-c' --by 'w==2'",
+                                         "--by '3*(r+c)%7'",
+                                         "--total 'r*r*h-7*c'",
+                                         "--min 'r*c*h%5-2'",
+                                         "--max '(r-3)^2*w'",
+                                         "--at-min 'h==1'",
+                                         "--at-max '(r*c+h)%3'"};
+
+/* Some of them are 0 modulo the primes, small or large, and many make pivots vanish. */
+static const char *const colours[] = {"1", "h", "(r*7+c*h)%5", "1+(r+c)%3*10^20",
+                                      "1+(r*c%4==1)*(2^50-28)"};
+static const char *const signs[] = {"3-2*h", "(-1)^(r*c)", "(r+2*c*h)%5-2"};
+
+static const uint64_t primes[] = {2, 5, 13, 509, 1009, 998244353, 18446744073709551557U};
+
+typedef struct trials {
+    unsigned round, compared, tileable;
+} trials;
+
+/* Takes the kernels, the two eliminations and a modulus in turn. What the engine's survey accepts,
+ * it must count. It may decline only an extreme. */
+static void compare_with_the_sweep(trials *done, tc_task *task, tc_random *random)
+{
+    const tc_run run = {.machine = machine_for_round(done->round++)};
+    mpz_t modulus;
+    mpz_init_set_ui(modulus, PICK(random, primes));
+    tc_query query = {task, modulus, .route = tc_random_below(random, 2) ? TC_ROUTE_FRONTS : 0};
+    if (tc_random_below(random, 2) || tc_tally_is_extreme(task->tally) ||
+        tc_accept_pfaffian_query(&query, NULL) != TC_OK)
+        query.modulus = NULL;
+    tc_integers found, expected;
+    ck_assert_int_eq(tc_integers_init(&found, tc_task_width(task), NULL), TC_OK);
+    const tc_status status = tc_planar_engine.count(found.values, &query, &run);
+    if (status != TC_UNSUPPORTED || !tc_tally_is_extreme(task->tally)) {
+        ck_assert_int_eq(status, TC_OK);
+        ck_assert_int_eq(test_run_engine(&expected, &tc_transfer_indexed_engine, &(tc_query){task},
+                                         best_machine()),
+                         TC_OK);
+        bool tileable = false;
+        for (size_t k = 0; k < found.length; k++) {
+            tileable |= mpz_sgn(expected.values + k) != 0;
+            if (query.modulus)
+                mpz_mod(expected.values + k, expected.values + k, modulus);
+            ck_assert_msg(mpz_cmp(found.values + k, expected.values + k) == 0,
+                          "value %zu differs in round %u", k, done->round);
+        }
+        done->compared++;
+        done->tileable += tileable;
+        tc_integers_clear(&expected);
+    }
+    tc_integers_clear(&found);
+    mpz_clear(modulus);
+    tc_task_clear(task);
+}
+
+static void expect_enough(const trials *done)
+{
+    ck_assert_uint_gt(done->compared, done->round * 8 / 10);
+    ck_assert_uint_gt(done->tileable, done->round / 5);
+}
+
+START_TEST(damaged_boards_agree_with_the_sweep_on_every_surface)
+{
+    tc_random random = test_random(1 + (unsigned)_i);
+    trials done = {0};
+    while (done.round < test_rounds(150)) {
+        tc_task task;
+        const unsigned rows = (unsigned)test_between(&random, 1, 6);
+        const unsigned cols = (unsigned)test_between(&random, 2, 6);
+        test_task(&task, "%ux%u%s %s --weight '%s'", rows, cols + rows * cols % 2,
+                  surface_options[_i], PICK(&random, statistics),
+                  done.round % 2 ? PICK(&random, colours) : PICK(&random, signs));
+        if (done.round % 4 > 1)
+            test_damage_board(&task, &random, 4, 8);
+        compare_with_the_sweep(&done, &task, &random);
+    }
+    expect_enough(&done);
+}
+END_TEST
+
+#ifdef HAVE_PLANARITY
+START_TEST(other_lattices_and_planar_graphs_agree_with_the_sweep)
+{
+    static const char *const regions[] = {"hexagon:3x2x4", "4x6 --lattice hexagonal",
+                                          "hexagon:3 --lattice hexagonal", "4x1x6",
+                                          "5x6 --tiles domino,1x1 --weight '1x1:r==1||c==6'"};
+    tc_random random = test_random(10);
+    trials done = {0};
+    while (done.round < test_rounds(200)) {
+        tc_task task;
+        test_task(&task, "%s --where '(r*%u+c)%%%u>0' %s --weight '%s'", PICK(&random, regions),
+                  (unsigned)test_between(&random, 1, 40), (unsigned)test_between(&random, 20, 200),
+                  PICK(&random, statistics),
+                  done.round % 2 ? PICK(&random, colours) : PICK(&random, signs));
+        compare_with_the_sweep(&done, &task, &random);
+    }
+    expect_enough(&done);
+}
+END_TEST
+
+/* Asks for the tilings that any two of the board's motions fix. */
+static void fix_by(tc_task *task, size_t one, size_t other)
+{
+    tc_task bare = {.board = task->board, .tiles = task->tiles};
+    tc_symmetry group[TC_MAX_SYMMETRIES];
+    size_t order;
+    ck_assert_int_eq(tc_task_symmetries(group, &order, &bare, NULL), TC_OK);
+    task->invariant = 2;
+    task->symmetry[0] = group[one % order];
+    task->symmetry[1] = group[other % order];
+}
+
+START_TEST(symmetric_counts_agree_with_the_sweep)
+{
+    static const char *const regions[] = {
+        "8x8",           "7x8",
+        "6x9",           "9x9 --hole 5,5",
+        "aztec:4",       "8x8 --where 'abs(2*r-9)+abs(2*c-9)!=4'",
+        "hexagon:3",     "hexagon:4",
+        "hexagon:3x3x4", "hexagon:4 --lattice hexagonal --hole 4,7"};
+    tc_random random = test_random(11);
+    trials done = {0};
+    while (done.round < test_rounds(300)) {
+        tc_task task;
+        test_task(&task, "%s %s --weight %u", PICK(&random, regions), PICK(&random, statistics),
+                  1 + done.round % 2);
+        const size_t motion = tc_random_below(&random, 24);
+        fix_by(&task, motion, done.round % 4 ? motion : tc_random_below(&random, 24));
+        compare_with_the_sweep(&done, &task, &random);
+    }
+    expect_enough(&done);
+}
+END_TEST
+
+static void scale(mpq_t product, unsigned long above, unsigned long below)
+{
+    mpz_mul_ui(mpq_numref(product), mpq_numref(product), above);
+    mpz_mul_ui(mpq_denref(product), mpq_denref(product), below);
+}
+
+/* Multiplies by above! / below!. */
+static void scale_by_factorials(mpq_t product, unsigned long above, unsigned long below)
+{
+    for (unsigned long i = 1; i <= above || i <= below; i++)
+        scale(product, i <= above ? i : 1, i <= below ? i : 1);
+}
+
+/* The plane partitions in a cube of side n = 2a: all; symmetric (S), cyclically (CS) or totally
+ * symmetric (TS); self-complementary (SC), transpose-complementary (TC), and the joint classes. */
+enum { ALL, S, CS, TS, SC, TC, SSC, CSTC, CSSC, TSSC, CLASSES };
+
+static void count_plane_partitions(mpq_t counts[CLASSES], unsigned long a)
+{
+    const unsigned long n = 2 * a;
+    for (unsigned long i = 1; i <= n; i++) {
+        scale(counts[CS], 3 * i - 1, 3 * i - 2);
+        for (unsigned long j = 1; j <= n; j++) {
+            scale(counts[ALL], i + j + n - 1, i + j - 1);
+            if (i <= a && j <= a)
+                scale(counts[SSC], i + j + a - 1, i + j - 1);
+        }
+        for (unsigned long j = i; j <= n; j++) {
+            scale(counts[S], i + j + n - 1, i + j - 1);
+            scale(counts[CS], n + i + j - 1, 2 * i + j - 1);
+            scale(counts[TS], i + j + n - 1, i + 2 * j - 2);
+            if (j <= n - 2)
+                scale(counts[TC], n + i + j + 1, i + j + 1);
+        }
+    }
+    scale_by_factorials(counts[TC], a + n - 1, n - 1);
+    scale_by_factorials(counts[TC], 0, a);
+    for (unsigned long i = 0; i < a; i++) {
+        scale(counts[CSTC], 3 * i + 1, 1);
+        scale_by_factorials(counts[CSTC], 6 * i, 4 * i + 1);
+        scale_by_factorials(counts[CSTC], 2 * i, 4 * i);
+        scale_by_factorials(counts[TSSC], 3 * i + 1, a + i);
+    }
+    for (size_t k = 0; k < CLASSES; k++)
+        mpq_canonicalize(counts[k]);
+    mpq_mul(counts[SC], counts[SSC], counts[SSC]);
+    mpq_mul(counts[CSSC], counts[TSSC], counts[TSSC]);
+}
+
+/* Any two of a hexagon's twelve motions generate the group of one class. */
+START_TEST(a_large_hexagon_gives_the_ten_classes_of_plane_partitions)
+{
+    enum { HALF_SIDE = 8, MOTIONS = 12 };
+    mpq_t counts[CLASSES];
+    for (size_t k = 0; k < CLASSES; k++) {
+        mpq_init(counts[k]);
+        mpq_set_ui(counts[k], 1, 1);
+    }
+    count_plane_partitions(counts, HALF_SIDE);
+    tc_task task;
+    test_task(&task, "hexagon:%u", 2 * HALF_SIDE);
+    mpz_t count;
+    mpz_init(count);
+    unsigned seen = 0;
+    for (unsigned one = 0; one < MOTIONS; one++)
+        for (unsigned other = 0; other <= one; other++) {
+            fix_by(&task, one, other);
+            count_by(count, &tc_planar_engine, &task, machine_for_round(one + other));
+            size_t k = 0;
+            while (k < CLASSES && mpq_cmp_z(counts[k], count) != 0)
+                k++;
+            ck_assert_msg(k < CLASSES, "motions %u and %u give no class", one, other);
+            seen |= 1U << k;
+        }
+    ck_assert_uint_eq(seen, (1U << CLASSES) - 1);
+    for (size_t k = 0; k < CLASSES; k++)
+        mpq_clear(counts[k]);
+    mpz_clear(count);
+    tc_task_clear(&task);
+}
+END_TEST
+#endif
+
+/* Their fronts fill the panel many times, and are wider than its bands. */
+START_TEST(the_two_eliminations_agree_on_large_boards)
+{
+    static const char *const boards[] = {"44x46 --weight '(-1)^(r*c)*h'",
+                                         "20x22 --wrap torus --weight '(r+c*h)%3-1+h'",
+                                         "hexagon:9x10x11 --by 'h==2' --weight 'c'"};
+    tc_task task;
+    test_task(&task, "%s", boards[_i]);
+    tc_integers found, expected;
+    ck_assert_int_eq(
+        test_run_engine(&expected, &tc_planar_engine, &(tc_query){&task}, best_machine()), TC_OK);
+    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+        const tc_run run = {.machine = test_machine(simd, 2)};
+        ck_assert_int_eq(tc_integers_init(&found, expected.length, NULL), TC_OK);
+        ck_assert_int_eq(tc_planar_engine.count(found.values,
+                                                &(tc_query){&task, .route = TC_ROUTE_FRONTS}, &run),
+                         TC_OK);
+        bool tileable = false;
+        for (size_t k = 0; k < found.length; k++) {
+            ck_assert(mpz_cmp(found.values + k, expected.values + k) == 0);
+            tileable |= mpz_sgn(found.values + k) != 0;
+        }
+        ck_assert(tileable);
+        tc_integers_clear(&found);
+    }
+    tc_integers_clear(&expected);
+    tc_task_clear(&task);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("pfaffian");
+    TCase *tests = tcase_create("pfaffian");
+    tcase_add_loop_test(tests, damaged_boards_agree_with_the_sweep_on_every_surface, 0, SURFACES);
+    tcase_add_loop_test(tests, the_two_eliminations_agree_on_large_boards, 0, 3);
+#ifdef HAVE_PLANARITY
+    tcase_add_test(tests, other_lattices_and_planar_graphs_agree_with_the_sweep);
+    tcase_add_test(tests, symmetric_counts_agree_with_the_sweep);
+    tcase_add_test(tests, a_large_hexagon_gives_the_ten_classes_of_plane_partitions);
+#else
+    puts("SKIP: symmetries and graphs need the planarity library");
+#endif
+    suite_add_tcase(suite, tests);
+    return suite;
+}
