@@ -40,7 +40,7 @@ test_a_recurrence_keeps_the_conventions() {
 }
 
 test_messages_name_the_true_cause() {
-    run 3 tilecount 40x40 --up-to-symmetry
+    run 3 tilecount 40x40 --tiles monomino,domino --up-to-symmetry
     if grep -q -e --method -e --mod err; then fail "$(cat err)"; fi
     refuses 3 'of 22xn' recurrence 22xn --time-limit 0.01
     refuses 3 4294967296x4294967296 2^32x2^32 --tiles 1x1 --mod 7
