@@ -25,6 +25,11 @@ typedef struct tc_run {
     const tc_residue_store *residue_store; /* NULL without a checkpoint or shard */
 } tc_run;
 
+static inline tc_run tc_run_without_limits(tc_error *error)
+{
+    return (tc_run){.machine = {.threads = 1, .memory = UINT64_MAX}, .error = error};
+}
+
 static inline double tc_run_seconds_left(const tc_run *run)
 {
     return run->deadline > 0 ? run->deadline - tc_clock() : TC_LONGEST_SECONDS;

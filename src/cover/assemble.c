@@ -182,6 +182,22 @@ static tc_status share_lanes(tc_cover *cover, tc_budget *budget)
     return wanted && !spare ? TC_LIMIT : TC_OK;
 }
 
+/* Turns the places at which the slices end into stops. A strip with no cells has no items. */
+static void find_ends(const assembly *work)
+{
+    const tc_draft *draft = work->draft;
+    uint32_t *ends = draft->cover->ends;
+    for (size_t k = 1; k <= draft->cover->slices; k++) {
+        if (!ends[k])
+            continue;
+        ends[k] = work->followers[ends[k]];
+        /* Where the next slice has no cells, its fault line is the first item past the end. */
+        const size_t slice = k < draft->cover->slices ? tc_draft_slice(draft, k) : 0;
+        if (draft->first_line && slice && work->rule_item[draft->first_line + slice - 2] < ends[k])
+            ends[k] = work->rule_item[draft->first_line + slice - 2];
+    }
+}
+
 static tc_status assemble(assembly *work)
 {
     tc_draft *draft = work->draft;
@@ -204,8 +220,7 @@ static tc_status assemble(assembly *work)
     place_rules(work);
     number_items(work);
     TC_TRY(write_placements(work));
-    for (size_t k = 1; k <= cover->slices; k++)
-        cover->ends[k] = work->followers[cover->ends[k]];
+    find_ends(work);
     return share_lanes(cover, budget);
 }
 

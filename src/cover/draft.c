@@ -53,6 +53,12 @@ tc_status tc_draft_touch(tc_draft *draft, size_t placement, size_t rule)
     return tc_budget_tick(draft->budget, 2, 0);
 }
 
+/* What GMP and malloc take for it. */
+static uint64_t weight_bytes(mpz_srcptr weight)
+{
+    return (mpz_size(weight) + 3) * sizeof(mp_limb_t);
+}
+
 tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
 {
     /* Most problems have a few weights. One that has many may list some twice. */
@@ -63,6 +69,7 @@ tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
             return TC_OK;
     if (!TC_BUDGET_RESERVE(draft->budget, cover->weights, cover->weight_count + 1))
         return TC_LIMIT;
+    TC_TRY(tc_budget_charge(draft->budget, (double)weight_bytes(weight)));
     *index = (uint32_t)cover->weight_count++;
     mpz_init_set(cover->weights + *index, weight);
     return TC_OK;
@@ -146,7 +153,9 @@ tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, 
 {
     *cover = (tc_cover){.tally = task->tally, .width = tc_task_width(task), .multiplier = 1};
     tc_draft draft = {.task = task, .how = how, .budget = budget, .cover = cover};
+    mpz_init(draft.worth.weight);
     const tc_status status = run_stages(&draft);
+    mpz_clear(draft.worth.weight);
     void *const blocks[] = {draft.flags, draft.scratch, draft.site_of, draft.cell_of,
                             draft.place, draft.lane,    draft.first,   draft.listed,
                             draft.rules, draft.touches};
@@ -157,8 +166,10 @@ tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, 
 
 void tc_cover_clear(tc_cover *cover, tc_budget *budget)
 {
-    for (size_t i = 0; i < cover->weight_count; i++)
+    for (size_t i = 0; i < cover->weight_count; i++) {
+        tc_budget_refund(budget, weight_bytes(cover->weights + i));
         mpz_clear(cover->weights + i);
+    }
     void *const blocks[] = {cover->items,   cover->placements, cover->first, cover->covered,
                             cover->weights, cover->labels,     cover->ends};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)

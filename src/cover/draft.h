@@ -45,6 +45,7 @@ typedef struct tc_draft {
     size_t fitting; /* the first labels are all the pieces that fit, whatever the symmetry */
     int64_t shifts[TC_MAX_STATISTICS], strides[TC_MAX_STATISTICS]; /* that pack the scores */
 
+    tc_worth worth; /* of the piece in hand */
     uint8_t *flags;
     size_t *scratch; /* room for the cells of one piece */
     size_t volume, area, sites;
@@ -58,6 +59,7 @@ typedef struct tc_draft {
     tc_rule_item *rules;
     tc_touch *touches;
     size_t rule_count, touch_count;
+    size_t first_line; /* from 1: the rule of the first line between the slices of a series */
 } tc_draft;
 
 tc_status tc_draft_find_sites(tc_draft *draft);
@@ -85,11 +87,17 @@ tc_status tc_draft_touch(tc_draft *draft, size_t placement, size_t rule);
 /* The index of a weight in the cover's list, to which it is added if new. */
 tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight);
 
-/* A piece's packed score; with a NULL shape, that of `area` cells that hold no piece. */
-int64_t tc_draft_score(const tc_draft *draft, const tc_shape *shape, size_t area, tc_point offset);
+/* Packs the scores of a piece; with NULL, of `area` cells that hold no piece. */
+int64_t tc_draft_score(const tc_draft *draft, const int32_t *scores, size_t area);
 
 /* Writes a label's cells to the scratch, and returns how many. */
 size_t tc_draft_cells(const tc_draft *draft, const tc_cover_label *label);
+
+/* The slice that a series takes k-th. */
+static inline size_t tc_draft_slice(const tc_draft *draft, size_t k)
+{
+    return draft->how.slices ? draft->how.slices[k] : k;
+}
 
 /* The lane beside the sites that have this hint. Lane 0 is for items that lie across all. */
 static inline uint32_t tc_lane_of_sites(uint64_t hint)

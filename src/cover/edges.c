@@ -22,11 +22,10 @@ bool tc_draft_has_edges(const tc_draft *draft)
 static tc_status add_look(tc_draft *draft, uint32_t site, const sides *edges,
                           unsigned joined_before, unsigned joined_after, bool starts)
 {
-    const tc_shape *shape = starts ? draft->task->tiles.tiles[0].shapes : NULL;
+    const int32_t *scores = starts ? draft->task->tiles.tiles[0].shapes->score : NULL;
     const size_t number = draft->cover->placement_count;
     uint32_t *sites = tc_draft_add_placement(
-        draft,
-        (tc_cover_placement){.size = 1, .score = tc_draft_score(draft, shape, 1, (tc_point){{0}})});
+        draft, (tc_cover_placement){.size = 1, .score = tc_draft_score(draft, scores, 1)});
     if (!sites)
         return TC_LIMIT;
     *sites = site;

@@ -80,7 +80,7 @@ static tc_status order_along(const tc_draft *draft, unsigned axis)
         return TC_LIMIT;
     for (uint32_t place = 0, k = 0; draft->volume && k < cover->slices; cover->ends[++k] = place) {
         tc_point cell = {{0}};
-        cell.at[axis] = draft->how.slices ? draft->how.slices[k] : k;
+        cell.at[axis] = tc_draft_slice(draft, k);
         for (cell.at[cross[0]] = 0; cell.at[cross[0]] < board->size[cross[0]]; cell.at[cross[0]]++)
             for (cell.at[cross[1]] = 0; cell.at[cross[1]] < board->size[cross[1]];
                  cell.at[cross[1]]++) {

@@ -83,6 +83,10 @@ static double frontier_cells(const tc_task *task, unsigned axis)
     const tc_board *board = &task->board;
     double cells = board->outline == TC_OUTLINE_PICTURE ? drawn_slice(board, axis)
                                                         : tc_slice_cells(board, axis);
+    if (board->outline == TC_OUTLINE_FIGURE && board->figure == TC_FIGURE_BOX)
+        cells = fmin(cells, 2 * (double)board->sides[1]);
+    if (board->outline == TC_OUTLINE_FIGURE && board->lattice == TC_LATTICE_HEXAGONAL)
+        cells /= 2;
     if (board->lattice == TC_LATTICE_NONE && board->size[TC_COL] == 1)
         cells = fmin(cells, 3 * sqrt(cells));
     if (board->lattice == TC_LATTICE_TRIANGULAR)

@@ -19,12 +19,11 @@ static void choose_packing(tc_draft *draft)
     }
 }
 
-int64_t tc_draft_score(const tc_draft *draft, const tc_shape *shape, size_t area, tc_point offset)
+int64_t tc_draft_score(const tc_draft *draft, const int32_t *scores, size_t area)
 {
     int64_t score = 0;
     for (size_t i = 0; i < draft->task->statistics; i++)
-        score += draft->strides[i] * ((shape ? tc_shape_score(shape, i, offset) : 0) +
-                                      draft->shifts[i] * (int64_t)area);
+        score += draft->strides[i] * ((scores ? scores[i] : 0) + draft->shifts[i] * (int64_t)area);
     return score;
 }
 
@@ -80,12 +79,16 @@ static tc_status try_piece(tc_draft *draft, tc_cover_label label)
         return TC_OK;
     const tc_shape *shape =
         label.tile == TC_GAP ? NULL : &task->tiles.tiles[label.tile].shapes[label.shape];
-    if (task->statistics || (shape && shape->weight)) {
-        const tc_point offset = tc_board_point(&task->board, label.offset);
-        placement.score = tc_draft_score(draft, shape, area, offset);
-        if (shape && shape->weight)
-            TC_TRY(tc_draft_weight(&placement.weight, draft, tc_pattern_at(shape->weight, offset)));
+    const int32_t *scores = shape ? shape->score : NULL;
+    if (shape && (shape->weight || shape->by_place)) {
+        TC_TRY(tc_shape_worth(&draft->worth, shape, task->statistics,
+                              tc_board_point(&task->board, label.offset), draft->budget));
+        if (!mpz_sgn(draft->worth.weight))
+            return TC_OK;
+        TC_TRY(tc_draft_weight(&placement.weight, draft, draft->worth.weight));
+        scores = draft->worth.score;
     }
+    placement.score = tc_draft_score(draft, scores, area);
     uint32_t *sites = tc_draft_add_placement(draft, placement);
     if (!sites)
         return TC_LIMIT;

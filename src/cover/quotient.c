@@ -320,7 +320,7 @@ tc_status tc_draft_anchor_one_tile(tc_draft *draft)
         tc_symmetry group[TC_MAX_SYMMETRIES];
         symmetries work = {.draft = draft};
         turning.rotations_only = !mirrors;
-        status = tc_task_symmetries(group, &work.count, &turning, draft->budget->run->error);
+        status = tc_task_symmetries(group, &work.count, &turning, draft->budget->run);
         if (status == TC_OK && work.count > 1)
             status = find_images(&work, group);
         if (status == TC_OK && work.count > 1)

@@ -122,7 +122,24 @@ static tc_status list_secondary_cells(groups *set)
     return TC_OK;
 }
 
-/* A line belongs to the slice after it, since a strip that ends sooner does not have it. */
+/* In a series a line belongs to the slice after it, since a strip that ends sooner does not have
+ * it. So it follows that slice's first site, or if there is none, all the sites before. But a slice
+ * that a symmetry has folded away is no end, and its line may come as early as it can. */
+static void place_lines(tc_draft *draft, size_t first)
+{
+    const tc_task *task = draft->task;
+    const uint32_t *ends = draft->cover->ends;
+    bool folded = false;
+    for (size_t i = 0; i < task->invariant; i++)
+        folded |= task->symmetry[i].flip[draft->how.axis];
+    for (size_t k = 0; k < draft->cover->slices; k++) {
+        const bool has_sites = ends[k + 1] > ends[k];
+        if (tc_draft_slice(draft, k) && (has_sites || !folded))
+            draft->rules[first + tc_draft_slice(draft, k) - 1].after = ends[k] + has_sites;
+    }
+    draft->first_line = folded ? 0 : first + 1;
+}
+
 static tc_status list_lines(tc_draft *draft, unsigned axis)
 {
     const tc_board *board = &draft->task->board;
@@ -135,12 +152,11 @@ static tc_status list_lines(tc_draft *draft, unsigned axis)
     for (size_t site = 0; site < draft->sites; site++) {
         const uint64_t at = tc_board_point(board, draft->cell_of[site]).at[axis];
         tc_rule_item *before = at ? &draft->rules[first + at - 1] : NULL;
-        if (before && line.kind == TC_RULE_STOP &&
-            (!before->after || draft->place[site] < before->after))
-            before->after = draft->place[site] + 1;
         if (before && !before->item.lane && draft->lane[site] != TC_ANY_LANE)
             before->item.lane = draft->lane[site] - 1;
     }
+    if (line.kind == TC_RULE_STOP)
+        place_lines(draft, first);
     return TC_OK;
 }
 
@@ -217,7 +233,8 @@ tc_status tc_draft_add_rules(tc_draft *draft)
         TC_TRY(apply_groups(draft, list_rooms, 1));
     if (task->board.secondary)
         TC_TRY(apply_groups(draft, list_secondary_cells, 1));
-    for (unsigned axis = 0; axis < TC_AXES && draft->volume; axis++)
+    /* A board with no cells has no lines either. */
+    for (unsigned axis = 0; axis < TC_AXES && draft->sites; axis++)
         if (task->fault_free >> axis & 1)
             TC_TRY(add_lines(draft, axis));
     return tc_tiles_are_limited(&task->tiles) ? add_copies(draft) : TC_OK;

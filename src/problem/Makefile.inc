@@ -1,12 +1,14 @@
 libcore_la_SOURCES += \
-	%D%/board.c %D%/board.h %D%/board_edit.c %D%/catalogue.c %D%/catalogue.h %D%/definition.h \
-	%D%/expression.c %D%/expression.h %D%/family.c %D%/family.h %D%/family_board.c \
-	%D%/family_task.c %D%/features.c %D%/features.h %D%/first_board.c %D%/graph.c %D%/graph.h \
-	%D%/lattice.c %D%/lattice.h %D%/measure.c %D%/orient.c %D%/orient.h %D%/pattern.c \
-	%D%/pattern.h %D%/polyforms.c %D%/polyforms.h %D%/straighten.c %D%/tally.c %D%/task.c \
-	%D%/task.h %D%/task_area.c %D%/task_positions.c %D%/task_positions.h %D%/task_symmetry.c \
-	%D%/tile_expansion.c %D%/tile_list.c %D%/tile_list.h %D%/tiles.c %D%/tiles.h %D%/tiling.c \
-	%D%/tiling.h
+	%D%/board.h %D%/catalogue.c %D%/catalogue.h %D%/definition.h %D%/expression.c \
+	%D%/expression.h %D%/family.h %D%/features.h %D%/graph.h %D%/lattice.h %D%/orient.h \
+	%D%/private.h %D%/task.h %D%/tile_list.h %D%/tiles.h %D%/tiling.h \
+	%D%/board/board.c %D%/board/edit.c %D%/board/figure.c %D%/board/lattice.c \
+	%D%/family/board.c %D%/family/family.c %D%/family/first_board.c %D%/family/measures.c \
+	%D%/family/straighten.c %D%/family/task.c \
+	%D%/task/canvas.c %D%/task/features.c %D%/task/inspection.c %D%/task/positions.c \
+	%D%/task/range.c %D%/task/symmetry.c %D%/task/task.c \
+	%D%/tiles/graph.c %D%/tiles/items.c %D%/tiles/listing.c %D%/tiles/mirrors.c \
+	%D%/tiles/orient.c %D%/tiles/polyforms.c %D%/tiles/tiles.c %D%/tiles/worth.c
 
 check_PROGRAMS += tests/problem/problem_test
 tests_problem_problem_test_SOURCES = tests/problem/problem_test.c

@@ -12,7 +12,15 @@ typedef struct tc_point {
 /* What lies past the end of an axis. A twisted join also reverses the other flat axis. */
 typedef enum tc_join { TC_JOIN_NONE, TC_JOIN_PLAIN, TC_JOIN_TWISTED } tc_join;
 
-typedef enum tc_outline { TC_OUTLINE_BOX, TC_OUTLINE_AZTEC, TC_OUTLINE_PICTURE } tc_outline;
+typedef enum tc_outline {
+    TC_OUTLINE_BOX,
+    TC_OUTLINE_AZTEC,
+    TC_OUTLINE_PICTURE,
+    TC_OUTLINE_FIGURE
+} tc_outline;
+
+/* A figure of triangles or hexagons. Its box is a parallelogram. */
+typedef enum tc_figure_kind { TC_FIGURE_BOX, TC_FIGURE_TRIANGLE, TC_FIGURE_HEXAGON } tc_figure_kind;
 
 /* A wall is marked on both its cells, and no piece may hold both. The bits match TC_LINK_*. */
 enum {
@@ -32,12 +40,16 @@ typedef struct tc_board {
     size_t hole_count;      /* a picture has none: they are drawn into it */
     tc_point *holes;        /* distinct cells of the outline, in index order */
 
-    /* A staggered board is always a picture. On no lattice, the rows are the vertices of a graph or
-     * the items of an exact cover, the columns are its layers, and the shapes hold its edges. */
+    /* A staggered board is a figure or a picture. On no lattice, the rows are the vertices of a
+     * graph or the items of an exact cover, the columns are its layers, and the shapes hold its
+     * edges. */
     tc_lattice lattice;
     bool odd; /* staggered: the top left corner is an odd spot */
-    uint64_t
-        period; /* if not 0, a strip's picture repeats after this many slices, and has as many */
+    tc_figure_kind figure;
+    int64_t sides[TC_AXES]; /* of the figure, as they were written; each is below 2^30 */
+
+    /* If not 0, a strip's picture repeats after this many slices, and has as many. */
+    uint64_t period;
     uint64_t secondary; /* this many last rows need not be covered */
 } tc_board;
 
@@ -107,8 +119,8 @@ void tc_board_settle_walls(tc_board *board);
 /* Makes a picture a box, if that says the same. */
 void tc_board_undraw(tc_board *board);
 
-/* Shrinks the bounding box to the cells. `origin` starts at 0, and becomes the old place of the
- * new top left corner. */
+/* Shrinks the bounding box of a box or a picture to the cells. `origin` starts at 0, and becomes
+ * the old place of the new top left corner. */
 tc_status tc_board_crop(tc_board *board, tc_point *origin, tc_error *error);
 
 tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error);

@@ -7,9 +7,6 @@
 #include "problem/graph.h"
 #include "problem/tile_list.h"
 
-/* What the sizes of a board are the sizes of. A picture and a diamond are in its outline. */
-typedef enum tc_figure_kind { TC_FIGURE_BOX, TC_FIGURE_TRIANGLE, TC_FIGURE_HEXAGON } tc_figure_kind;
-
 /* From 1, as written. */
 typedef struct tc_moving_point {
     tc_quantity at[TC_AXES];
@@ -18,7 +15,6 @@ typedef struct tc_moving_point {
 typedef enum tc_chosen {
     TC_CHOSEN_ALL,
     TC_CHOSEN_TILES,
-    TC_CHOSEN_NAME,
     TC_CHOSEN_HORIZONTAL,
     TC_CHOSEN_VERTICAL,
     TC_CHOSEN_CROSSINGS
@@ -28,7 +24,6 @@ typedef enum tc_chosen {
 typedef struct tc_measure {
     tc_chosen chosen;
     tc_tile_list tiles;
-    char name[32];
     tc_expression *value; /* NULL for 1 */
 } tc_measure;
 
@@ -38,14 +33,14 @@ struct tc_problem {
     char *text;      /* the settings, if a few boards would not tell this family from every other */
     tc_buffer notes; /* lines that tell how its files were read */
     bool has_board;  /* without one, its sizes are m and n */
-    tc_board board;  /* outline, lattice, joins and picture */
-    tc_figure_kind figure;
+    tc_board board;  /* outline, lattice, figure, joins and picture */
     tc_quantity size[TC_AXES]; /* a diamond has its order in both flat sizes */
     mpz_t length;              /* of the one side that is past 2^64; or 0 */
     tc_moving_point *holes;
     tc_expression **conditions;
     size_t hole_count, condition_count;
     tc_graph graph; /* on no lattice */
+    bool has_layers;
 
     tc_tile_list tiles;
     tc_tiles settled; /* the tiles of every board, if `is_settled` */
@@ -62,10 +57,10 @@ struct tc_problem {
     uint64_t first_board;
 };
 
-/* The board of tc_problem_task(), without the tiles. `origin` is where its top left corner was
+/* The board of tc_make_task(), without the tiles. `origin` is where its top left corner was
  * before any cropping. */
 tc_status tc_problem_board(tc_board *board, tc_point *origin, const tc_problem *problem,
-                           const tc_bindings *at, tc_error *error);
+                           const tc_bindings *at, tc_budget *budget);
 
 /* Its sizes as they were written. */
 tc_status tc_problem_sizes(uint64_t size[TC_AXES], const tc_problem *problem, const tc_bindings *at,
@@ -73,22 +68,6 @@ tc_status tc_problem_sizes(uint64_t size[TC_AXES], const tc_problem *problem, co
 
 /* The long side of a parallelogram that may be counted as layers of a graph; otherwise TC_AXES. */
 unsigned tc_straightened_side(const tc_problem *problem);
-
-/* Gives that board to a task that has its tiles, and so far no picture. */
-tc_status tc_straighten(tc_task *task, unsigned side, const uint64_t size[TC_AXES],
-                        tc_error *error);
-
-/* Gives a board of a staggered lattice its picture. */
-tc_status tc_draw_figure(tc_board *board, tc_figure_kind figure, const uint64_t size[TC_AXES],
-                         tc_error *error);
-
-/* The tiles for a board, without weights or scores. They need clearing only on success. */
-tc_status tc_problem_tiles(tc_tiles *tiles, const tc_problem *problem, const tc_tile_room *room,
-                           tc_error *error);
-
-/* Gives a task's tiles their weights and scores. */
-tc_status tc_problem_measure(tc_task *task, const tc_problem *problem, const tc_tile_room *room,
-                             tc_point origin, tc_error *error);
 
 /* TC_INVALID if a measure is of tiles that the problem never has. */
 tc_status tc_problem_check_measure(const tc_problem *problem, const tc_measure *measure,

@@ -22,6 +22,7 @@ typedef struct evaluation {
     const tc_bindings *bindings;
     unsigned most_bits;
     tc_error *error;
+    tc_budget *budget; /* may be NULL */
 } evaluation;
 
 static tc_status refuse(const evaluation *e, const tc_operation *term, const char *cause)
@@ -33,13 +34,18 @@ static tc_status refuse(const evaluation *e, const tc_operation *term, const cha
 /* The size of a result is checked before it is computed. */
 static tc_status check_bits(const evaluation *e, double bits)
 {
-    if (bits <= e->most_bits)
+    const char *text = e->expression->quoted;
+    if (bits > e->most_bits && e->most_bits == TC_MAX_WORD_BITS)
+        return tc_fail(e->error, TC_INVALID, "%s is too large: the limit is 2^64-1", text);
+    if (bits > e->most_bits)
+        return tc_fail(e->error, TC_LIMIT, "%s is too large: the limit is 2^26 bits", text);
+    if (!e->budget || bits < 64)
         return TC_OK;
-    if (e->most_bits == TC_MAX_WORD_BITS)
-        return tc_fail(e->error, TC_INVALID, "%s is too large: the limit is 2^64-1",
-                       e->expression->quoted);
-    return tc_fail(e->error, TC_LIMIT, "%s is too large: the limit is 2^26 bits",
-                   e->expression->quoted);
+    const double memory = (double)e->budget->run->machine.memory;
+    if (bits / 8 > memory)
+        return tc_fail(e->error, TC_LIMIT, "%s needs %s and the limit is %s", text,
+                       tc_show_bytes(bits / 8).text, tc_show_bytes(memory).text);
+    return tc_budget_tick(e->budget, (uint64_t)bits, -1);
 }
 
 static double bits_of(mpz_srcptr number)
@@ -64,63 +70,91 @@ static tc_status raise_to(const evaluation *e, const tc_operation *term, mpz_t b
     return TC_OK;
 }
 
-static tc_status choose(const evaluation *e, mpz_t top, mpz_t bottom)
+static tc_status choose(const evaluation *e, mpz_t top, mpz_srcptr bottom)
 {
-    if (mpz_sgn(bottom) < 0 || (mpz_sgn(top) >= 0 && mpz_cmp(bottom, top) > 0)) {
+    const bool is_natural = mpz_sgn(top) >= 0;
+    if (mpz_sgn(bottom) < 0 || (is_natural && mpz_cmp(bottom, top) > 0)) {
         mpz_set_ui(top, 0);
         return TC_OK;
     }
     mpz_t rest;
     mpz_init(rest);
     mpz_sub(rest, top, bottom);
-    if (mpz_sgn(top) >= 0 && mpz_cmp(rest, bottom) < 0)
-        mpz_set(bottom, rest);
+    mpz_srcptr fewer = is_natural && mpz_cmp(rest, bottom) < 0 ? rest : bottom;
+    const unsigned long factors = mpz_get_ui(fewer);
     const double bits =
-        mpz_fits_uint_p(bottom) ? mpz_get_d(bottom) * fmax(bits_of(top), bits_of(rest)) : HUGE_VAL;
+        mpz_fits_uint_p(fewer) ? (double)factors * fmax(bits_of(top), bits_of(rest)) : HUGE_VAL;
     mpz_clear(rest);
-    TC_TRY(check_bits(e, mpz_sgn(top) >= 0 && mpz_fits_uint_p(top) ? fmin(bits, mpz_get_d(top))
-                                                                   : bits));
-    mpz_bin_ui(top, top, mpz_get_ui(bottom));
+    const bool is_word = mpz_fits_ulong_p(top);
+    TC_TRY(check_bits(e, is_word ? fmin(bits, mpz_get_d(top)) : bits));
+    if (is_word)
+        mpz_bin_uiui(top, mpz_get_ui(top), factors);
+    else
+        mpz_bin_ui(top, top, factors);
     return TC_OK;
 }
 
-/* Leaves the result in `a`. */
-static tc_status combine(const evaluation *e, const tc_operation *term, mpz_t a, mpz_t b)
+static bool holds(tc_operator test, int order)
 {
-    /* For each comparison, whether it holds when a is less, equal and greater, as bits. */
-    static const uint8_t outcomes[] = {2, 5, 1, 3, 4, 6};
-    const int order = mpz_cmp(a, b);
-    switch (term->op) {
-    case TC_OP_ADD:
-    case TC_OP_SUBTRACT:
-        (term->op == TC_OP_ADD ? mpz_add : mpz_sub)(a, a, b);
-        return TC_OK;
-    case TC_OP_MULTIPLY:
-        TC_TRY(check_bits(e, (double)(mpz_sizeinbase(a, 2) + mpz_sizeinbase(b, 2) - 2)));
-        mpz_mul(a, a, b);
-        return TC_OK;
-    case TC_OP_POWER:
-        return raise_to(e, term, a, b);
-    case TC_OP_MODULO:
-    case TC_OP_FLOOR:
-    case TC_OP_CEIL:
-        if (!mpz_sgn(b))
-            return refuse(e, term, "divides by zero");
-        (term->op == TC_OP_MODULO  ? mpz_mod
-         : term->op == TC_OP_FLOOR ? mpz_fdiv_q
-                                   : mpz_cdiv_q)(a, a, b);
-        return TC_OK;
-    case TC_OP_MIN:
-    case TC_OP_MAX:
-        if ((order > 0) == (term->op == TC_OP_MIN))
-            mpz_swap(a, b);
-        return TC_OK;
-    case TC_OP_BINOMIAL:
-        return choose(e, a, b);
+    switch (test) {
+    case TC_OP_EQUAL:
+        return order == 0;
+    case TC_OP_UNEQUAL:
+        return order != 0;
+    case TC_OP_LESS:
+        return order < 0;
+    case TC_OP_AT_MOST:
+        return order <= 0;
+    case TC_OP_GREATER:
+        return order > 0;
     default:
-        mpz_set_ui(a, outcomes[term->op - TC_OP_EQUAL] >> (1 + (order > 0) - (order < 0)) & 1);
-        return TC_OK;
+        return order >= 0;
     }
+}
+
+/* Leaves the result in `a`. */
+static tc_status combine(const evaluation *e, const tc_operation *term, mpz_t a, mpz_srcptr b)
+{
+    const tc_operator op = term->op;
+    if (op >= TC_OP_MODULO && op <= TC_OP_CEIL && !mpz_sgn(b))
+        return refuse(e, term, "divides by zero");
+    if (op == TC_OP_MULTIPLY)
+        TC_TRY(check_bits(e, (double)(mpz_sizeinbase(a, 2) + mpz_sizeinbase(b, 2) - 2)));
+    static void (*const arithmetic[])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {
+        [TC_OP_ADD] = mpz_add,    [TC_OP_SUBTRACT] = mpz_sub, [TC_OP_MULTIPLY] = mpz_mul,
+        [TC_OP_MODULO] = mpz_mod, [TC_OP_FLOOR] = mpz_fdiv_q, [TC_OP_CEIL] = mpz_cdiv_q};
+    if (op == TC_OP_POWER)
+        return raise_to(e, term, a, b);
+    if (op == TC_OP_BINOMIAL)
+        return choose(e, a, b);
+    if (op <= TC_OP_CEIL)
+        arithmetic[op](a, a, b);
+    else if (op >= TC_OP_EQUAL)
+        mpz_set_ui(a, holds(op, mpz_cmp(a, b)));
+    else if (op == TC_OP_MIN ? mpz_cmp(b, a) < 0 : mpz_cmp(b, a) > 0)
+        mpz_set(a, b);
+    return TC_OK;
+}
+
+static tc_status evaluate(const evaluation *e, mpz_t value, uint32_t index);
+
+/* Most right operands are a number or a variable, which need no memory. */
+static tc_status combine_with_right(const evaluation *e, const tc_operation *term, mpz_t value)
+{
+    const tc_operation *right = &e->expression->terms[term->operands[1]];
+    mpz_t other;
+    if (right->op == TC_OP_NUMBER)
+        return combine(e, term, value, right->number);
+    if (right->op == TC_OP_VARIABLE) {
+        const mp_limb_t word = e->bindings->value[__builtin_ctz(right->uses)];
+        return combine(e, term, value, mpz_roinit_n(other, &word, 1));
+    }
+    mpz_init(other);
+    tc_status status = evaluate(e, other, term->operands[1]);
+    if (status == TC_OK)
+        status = combine(e, term, value, other);
+    mpz_clear(other);
+    return status;
 }
 
 static tc_status evaluate(const evaluation *e, mpz_t value, uint32_t index)
@@ -140,15 +174,16 @@ static tc_status evaluate(const evaluation *e, mpz_t value, uint32_t index)
         mpz_set_ui(value, (mpz_sgn(value) != 0) != (term->op == TC_OP_NOT));
     if (term->op == TC_OP_NEGATE || (term->op == TC_OP_ABS && mpz_sgn(value) < 0))
         mpz_neg(value, value);
-    if (term->op < TC_OP_ADD || term->op >= TC_OP_AND)
-        return TC_OK;
-    mpz_t other;
-    mpz_init(other);
-    tc_status status = evaluate(e, other, term->operands[1]);
-    if (status == TC_OK)
-        status = combine(e, term, value, other);
-    mpz_clear(other);
-    return status;
+    return term->op < TC_OP_ADD || term->op >= TC_OP_AND ? TC_OK
+                                                         : combine_with_right(e, term, value);
+}
+
+tc_status tc_expression_value(mpz_t value, const tc_expression *expression,
+                              const tc_bindings *bindings, tc_budget *budget)
+{
+    const evaluation e = {expression, bindings, TC_MAX_INTEGER_BITS, budget->run->error, budget};
+    TC_TRY(tc_budget_tick(budget, 4 * expression->count, -1));
+    return evaluate(&e, value, (uint32_t)expression->count - 1);
 }
 
 tc_status tc_expression_evaluate(mpz_t value, const tc_expression *expression,
@@ -176,11 +211,23 @@ bool tc_expression_is_linear(const tc_expression *expression, tc_variable variab
     return is_linear(expression->terms, (uint32_t)expression->count - 1, 1U << variable);
 }
 
+uint64_t tc_joint_period(uint64_t a, uint64_t b)
+{
+    uint64_t both;
+    const bool known = a && b && !__builtin_mul_overflow(a / tc_gcd(a, b), b, &both);
+    return known && both <= UINT32_MAX ? both : 0;
+}
+
+/* Within one expression, a longer period is not worth knowing. */
 static uint64_t joint_period(uint64_t a, uint64_t b)
 {
     enum { LONGEST = 1 << 16 };
-    const uint64_t both = a && b && b <= LONGEST ? a / tc_gcd(a, b) * b : 0;
-    return both <= LONGEST ? both : 0;
+    return tc_joint_period(a, b) <= LONGEST ? tc_joint_period(a, b) : 0;
+}
+
+static unsigned arity(tc_operator op)
+{
+    return op < TC_OP_NEGATE ? 0 : op < TC_OP_ADD ? 1 : op < TC_OP_IF ? 2 : 3;
 }
 
 /* The size of a term that has no variables; 0 for any other. */
@@ -215,7 +262,7 @@ static uint64_t period_of(const tc_expression *expression, uint32_t index, unsig
                             (term->op >= TC_OP_ADD && term->op <= TC_OP_MULTIPLY) ||
                             (term->op == TC_OP_POWER && constant_size(expression, operands[1]));
     uint64_t period = 1;
-    for (unsigned i = 0; i < (term->op < TC_OP_ADD ? 1U : term->op < TC_OP_IF ? 2U : 3U); i++)
+    for (unsigned i = 0; i < arity(term->op); i++)
         period =
             joint_period(period, period_of(expression, operands[i], bit, polynomial ? modulus : 0));
     return period;
@@ -224,6 +271,33 @@ static uint64_t period_of(const tc_expression *expression, uint32_t index, unsig
 uint64_t tc_expression_period(const tc_expression *expression, tc_variable variable)
 {
     return period_of(expression, (uint32_t)expression->count - 1, 1U << variable, 0);
+}
+
+/* What the form of a term proves of its value at every place; each says more than the last. */
+typedef enum guarantee { NOTHING, AN_INTEGER, NOT_NEGATIVE } guarantee;
+
+static guarantee guarantee_of(const tc_expression *expression, uint32_t index)
+{
+    const tc_operation *term = &expression->terms[index];
+    const tc_operator op = term->op;
+    guarantee weakest = NOT_NEGATIVE, last = NOT_NEGATIVE;
+    for (unsigned i = 0; i < arity(op); i++) {
+        last = guarantee_of(expression, term->operands[i]);
+        weakest = last < weakest ? last : weakest;
+    }
+    const bool divides = op >= TC_OP_MODULO && op <= TC_OP_CEIL;
+    if (weakest == NOTHING || (op == TC_OP_POWER && last != NOT_NEGATIVE) ||
+        (divides && !constant_size(expression, term->operands[1])))
+        return NOTHING;
+    if (op == TC_OP_NEGATE || op == TC_OP_SUBTRACT)
+        return AN_INTEGER;
+    const bool is_test = op == TC_OP_NOT || (op >= TC_OP_EQUAL && op <= TC_OP_OR);
+    return is_test || op == TC_OP_ABS || op == TC_OP_MODULO ? NOT_NEGATIVE : weakest;
+}
+
+bool tc_expression_is_natural(const tc_expression *expression)
+{
+    return guarantee_of(expression, (uint32_t)expression->count - 1) == NOT_NEGATIVE;
 }
 
 tc_status tc_quantity_at(tc_signed_wide *value, const tc_quantity *quantity, const tc_bindings *at,

@@ -2,7 +2,7 @@
 #ifndef TC_PROBLEM_EXPRESSION_H
 #define TC_PROBLEM_EXPRESSION_H
 
-#include "tilecount.h"
+#include "base/budget.h"
 
 /* The three of a place, and the three of a box, are in the order of the axes. */
 typedef enum tc_variable {
@@ -86,11 +86,22 @@ static inline unsigned tc_expression_uses(const tc_expression *expression)
 tc_status tc_expression_evaluate(mpz_t value, const tc_expression *expression,
                                  const tc_bindings *bindings, unsigned most_bits, tc_error *error);
 
+/* The same with the larger limit, for an expression that is evaluated at many places. It keeps
+ * within the budget's memory and time. */
+tc_status tc_expression_value(mpz_t value, const tc_expression *expression,
+                              const tc_bindings *bindings, tc_budget *budget);
+
+/* Whether its form proves that it has a value everywhere, and never a negative one. */
+bool tc_expression_is_natural(const tc_expression *expression);
+
 /* Whether it is written as a sum of a constant and a multiple of the variable. */
 bool tc_expression_is_linear(const tc_expression *expression, tc_variable variable);
 
 /* A period in the variable that its form proves; 0 if there is none. */
 uint64_t tc_expression_period(const tc_expression *expression, tc_variable variable);
+
+/* A period of both; 0 if either is 0, or it would pass 2^32. */
+uint64_t tc_joint_period(uint64_t a, uint64_t b);
 
 __extension__ typedef __int128 tc_signed_wide;
 

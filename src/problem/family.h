@@ -19,23 +19,59 @@ uint64_t tc_problem_first_board(const tc_problem *problem);
 /* Whether n was given among its settings, and if so its value. */
 bool tc_problem_given_index(const tc_problem *problem, uint64_t *n);
 
-/* The task at n, which a fixed board ignores; for a catalogued table, its n-th entry. TC_INVALID
- * where there is none. It is for counting, so a long parallelogram may be straightened. */
-tc_status tc_problem_task(tc_task *task, const tc_problem *problem, uint64_t n, tc_error *error);
+typedef enum tc_task_form {
+    TC_AS_SUITS, /* for counting, so a long parallelogram may be straightened */
+    TC_AS_STRIP, /* in the form that the longest boards have */
+    TC_ONLY_TASK /* as it is drawn; the problem must not be a family */
+} tc_task_form;
 
-/* The task of a problem that must not be a family, as it is drawn. It needs tc_task_clear() even on
- * failure. */
-tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error);
+/* Which of a problem's tasks. A fixed board ignores n, and a catalogued table takes it as the
+ * index of an entry, unless the task is `in_table`. */
+typedef struct tc_task_choice {
+    uint64_t n, m;
+    bool in_table;
+    tc_task_form form;
+} tc_task_choice;
 
-/* Whether tc_problem_task() straightens this board. If so, it does every later one. */
+/* TC_INVALID where there is no such task. It keeps within the run's memory and time_limit. The task
+ * borrows from the problem, and is left zeroed on failure. */
+tc_status tc_make_task(tc_task *task, const tc_problem *problem, tc_task_choice choice,
+                       const tc_run *run);
+
+/* The same task with no shortcut: every shape that has no more cells than the board, and every
+ * expression left to be evaluated at each piece. It needs clearing even on failure. */
+tc_status tc_task_as_written(tc_task *written, const tc_task *task, tc_budget *budget);
+
+/* Whether TC_AS_SUITS straightens this board. If so, it does every later one. */
 bool tc_is_straightened_at(const tc_problem *problem, uint64_t n);
 
-/* The same task, but in the form that the longest boards have. */
-tc_status tc_strip_task(tc_task *task, const tc_problem *problem, uint64_t n, tc_error *error);
+/* Shorthands, with no limits. */
+static inline tc_status tc_problem_task(tc_task *task, const tc_problem *problem, uint64_t n,
+                                        tc_error *error)
+{
+    const tc_run run = tc_run_without_limits(error);
+    return tc_make_task(task, problem, (tc_task_choice){n}, &run);
+}
 
-/* The task at one entry of a table. */
-tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t m, uint64_t n,
-                             tc_error *error);
+static inline tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error)
+{
+    const tc_run run = tc_run_without_limits(error);
+    return tc_make_task(task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run);
+}
+
+static inline tc_status tc_strip_task(tc_task *task, const tc_problem *problem, uint64_t n,
+                                      tc_error *error)
+{
+    const tc_run run = tc_run_without_limits(error);
+    return tc_make_task(task, problem, (tc_task_choice){n, .form = TC_AS_STRIP}, &run);
+}
+
+static inline tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t m,
+                                           uint64_t n, tc_error *error)
+{
+    const tc_run run = tc_run_without_limits(error);
+    return tc_make_task(task, problem, (tc_task_choice){n, m, true}, &run);
+}
 
 /* Whether, at this m, exactly one side of a box grows evenly with n, and only holes move with it.
  * If so, gives that axis and how much it grows from one n to the next. */

@@ -14,7 +14,7 @@
 typedef uint32_t tc_features;
 
 enum {
-    TC_HOLES = 1 << 0, /* or a picture, which may have walls */
+    TC_HOLES = 1 << 0, /* or a figure, or a picture, which may have walls */
     TC_DIAMOND = 1 << 1,
     TC_WRAP = 1 << 2,
     TC_SOLID = 1 << 3,

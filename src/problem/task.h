@@ -52,6 +52,7 @@ typedef struct tc_task {
 
     bool up_to_symmetry; /* never wrapped, and cells touch every side of the bounding box */
     bool rotations_only; /* with that: mirror images differ */
+    bool keeps_axes;     /* with that: rows stay rows, as on a rectangle that is not square */
 
     /* Only the tilings count that each of the first `invariant` symmetries maps to themselves. */
     size_t invariant;
@@ -85,10 +86,6 @@ tc_statistic_range tc_task_range(const tc_task *task, size_t statistic);
  * statistics, of which the last runs fastest. Saturates at UINT64_MAX. */
 uint64_t tc_task_width(const tc_task *task);
 
-/* A full set of conditions as one line of ASCII, equal for equal tasks. It identifies the problem
- * in stored checkpoints and shards, so its form never changes. */
-void tc_task_describe(tc_buffer *text, const tc_task *task);
-
 /* A few words for messages, such as "44x44", "aztec:9" or "the 12x30 region". */
 typedef struct tc_name {
     char text[96];
@@ -97,6 +94,17 @@ tc_name tc_task_name(const tc_task *task);
 
 /* Whether area, copies or colouring prove at once, at any size, that there is no tiling. */
 bool tc_task_is_impossible(const tc_task *task);
+
+/* The same, and if so says why, as in "the pieces cover 28 of the 32 cells". */
+bool tc_task_explain_zero(tc_error *words, const tc_task *task);
+
+/* How many ways there are to put one piece on the board, over every tile and orientation.
+ * Rectangles, boxes and diamonds may be of any size. */
+tc_status tc_task_count_positions(mpz_t count, const tc_task *task, tc_error *error);
+
+/* Makes every weight but 0 a 1, so that each tiling counts once. Up to symmetry the weights decide
+ * the group, so there it is TC_UNSUPPORTED unless that changes nothing. */
+tc_status tc_task_level_weights(tc_task *task, const tc_run *run);
 
 /* After how many slices along an axis the board, its weights and its scores are proved to repeat,
  * however long it grows; 0 if they are not. */
@@ -124,12 +132,13 @@ tc_mover tc_board_mover(const tc_board *board, const tc_symmetry *motion);
 /* False if the cell leaves the box, or the motion does not fit the board. */
 bool tc_move_cell(const tc_mover *mover, tc_point *cell);
 
-/* The group that preserves all of an unwrapped task, the identity first. It may exchange tiles
- * that have equal limits and no names. */
+/* The group that preserves an unwrapped task, the identity first: its cells, its rules, its tiles
+ * whether or not they fit, and the worth of each real placement. It may exchange tiles that have
+ * equal limits and no names. */
 tc_status tc_task_symmetries(tc_symmetry group[TC_MAX_SYMMETRIES], size_t *order,
-                             const tc_task *task, tc_error *error);
+                             const tc_task *task, const tc_run *run);
 
-/* Whether exchanging rows and columns preserves the tiles and the rules. */
+/* Whether exchanging rows and columns preserves the tiles and the rules, on every board. */
 bool tc_task_allows_transposing(const tc_task *task);
 
 #endif

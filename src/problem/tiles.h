@@ -2,7 +2,8 @@
 #ifndef TC_PROBLEM_TILES_H
 #define TC_PROBLEM_TILES_H
 
-#include "problem/pattern.h"
+#include "problem/board.h"
+#include "problem/expression.h"
 
 /* How many statistics a table may join, and the greatest size of one piece's part of one. */
 enum { TC_MAX_STATISTICS = 4, TC_MAX_SCORE = INT32_MAX };
@@ -16,17 +17,34 @@ typedef enum tc_footing {
     TC_FOOTING_ROW
 } tc_footing;
 
+/* The parts of a shape's weight and scores that go by its place. It borrows the expressions. */
+typedef struct tc_by_place {
+    tc_bindings at;           /* at the offset 0 */
+    uint64_t period[TC_AXES]; /* of them all, on a board of any length; 0 if none is proved */
+    const tc_expression *scores[TC_MAX_STATISTICS];            /* NULL where `score` stands */
+    int32_t least[TC_MAX_STATISTICS], most[TC_MAX_STATISTICS]; /* bounds on those, and on 0 */
+    bool may_be_negative;                                      /* the whole weight */
+    bool is_levelled;                                          /* any weight but 0 is 1 */
+    size_t factor_count;
+    const tc_expression *factors[]; /* of the weight */
+} tc_by_place;
+
+static inline size_t tc_by_place_size(size_t factors)
+{
+    return sizeof(tc_by_place) + factors * sizeof(const tc_expression *);
+}
+
 /* One orientation. It touches 0 on every axis, and need not be connected. */
 typedef struct tc_shape {
     tc_point *cells; /* the tile's `area` of them, by layer, then column, then row */
     uint64_t extent[TC_AXES];
     tc_footing footing;
-    uint32_t row;       /* for TC_FOOTING_ROW */
-    tc_pattern *weight; /* NULL for 1. A piece of weight 0 does not exist */
+    uint32_t row; /* for TC_FOOTING_ROW */
 
-    /* A piece's score is its part of a statistic. A pattern, if there is one, gives it instead. */
+    /* A piece's score is its part of a statistic. Without `by_place`, these two say all. */
+    mpz_ptr weight; /* NULL for 1. A piece of weight 0 does not exist */
     int32_t score[TC_MAX_STATISTICS];
-    tc_pattern *scores[TC_MAX_STATISTICS];
+    tc_by_place *by_place;
 } tc_shape;
 
 #define TC_UNLIMITED UINT64_MAX
@@ -43,6 +61,15 @@ typedef struct tc_tile {
 /* A set that is just every bar, or every rectangle, each in every way and without limit. */
 typedef enum tc_every { TC_EVERY_NONE, TC_EVERY_BAR, TC_EVERY_RECTANGLE } tc_every;
 
+/* Where tiles came from, so that the enumerator can start again from there. It speaks only for the
+ * list as it was made, and not for a copy or a part of that. */
+typedef struct tc_tile_source {
+    const tc_problem *problem;
+    tc_bindings at; /* m, n, and the place of the board's top left corner */
+    const tc_tile *tiles;
+    size_t count;
+} tc_tile_source;
+
 /* No shape occurs twice in a set, but in named tiles. A huge block that cannot fit the board is
  * left out, or has no shapes if copies of it are required. */
 typedef struct tc_tiles {
@@ -50,6 +77,7 @@ typedef struct tc_tiles {
     tc_tile *tiles;
     tc_every every;
     bool unlisted; /* `every` has too many to list, and the single cell stands for all */
+    tc_tile_source source;
 } tc_tiles;
 
 /* The default tiles of a flat board of squares, which cost nothing to make. They must not be
@@ -65,11 +93,38 @@ typedef struct tc_placement {
 /* Receives the pieces of one tiling. */
 typedef tc_status (*tc_placements_fn)(void *context, const tc_placement *placements, size_t count);
 
-static inline int64_t tc_shape_score(const tc_shape *shape, size_t statistic, tc_point offset)
+/* What one piece is worth. */
+typedef struct tc_worth {
+    mpz_t weight;
+    int32_t score[TC_MAX_STATISTICS]; /* 0 if the weight is */
+} tc_worth;
+
+/* These evaluate the user's expressions, and fail only for a shape that has `by_place`. */
+tc_status tc_shape_weight(mpz_t weight, const tc_shape *shape, tc_point offset, tc_budget *budget);
+tc_status tc_shape_score(int32_t *score, const tc_shape *shape, size_t statistic, tc_point offset,
+                         tc_budget *budget);
+tc_status tc_shape_worth(tc_worth *worth, const tc_shape *shape, size_t statistics, tc_point offset,
+                         tc_budget *budget);
+
+static inline bool tc_shape_is_forbidden(const tc_shape *shape)
 {
-    const tc_pattern *pattern = shape->scores[statistic];
-    return pattern ? mpz_get_si(tc_pattern_at(pattern, offset)) : shape->score[statistic];
+    return shape->weight && !mpz_sgn(shape->weight) && !shape->by_place;
 }
+
+/* Multiplies its weight at every place. */
+tc_status tc_shape_scale(tc_shape *shape, mpz_srcptr factor, tc_error *error);
+
+/* The offsets at which a product of expressions takes all its values: along each axis, one period
+ * or else the board's whole side. Stored keys list the values there, so the rule never changes. */
+typedef struct tc_domain {
+    tc_board box;
+    bool repeats[TC_AXES];
+} tc_domain;
+tc_domain tc_domain_of(const tc_expression *const *factors, size_t count, const tc_board *board);
+
+/* False for an offset of that box at which the shape is sure to leave the board. */
+bool tc_domain_has(const tc_domain *domain, const tc_board *board, const tc_shape *shape,
+                   tc_point offset);
 
 static inline bool tc_shape_may_stand(const tc_shape *shape, const tc_board *board, tc_point offset)
 {
@@ -93,24 +148,30 @@ size_t tc_tiles_largest_area(const tc_tiles *tiles);
 /* Whether a tile's limits can bind within `area` cells. */
 bool tc_tile_needs_counting(const tc_tile *tile, uint64_t area);
 
+static inline bool tc_tile_is_limited(const tc_tile *tile)
+{
+    return tile->min_copies || tile->max_copies != TC_UNLIMITED;
+}
+
 /* Whether any tile has a least or a greatest number of copies. */
 bool tc_tiles_are_limited(const tc_tiles *tiles);
 
 /* Whether any shape has a weight. */
 bool tc_tiles_are_weighted(const tc_tiles *tiles);
 
+/* False only if none is. */
 bool tc_tiles_have_negative_weights(const tc_tiles *tiles);
 
 /* Whether any weight or score depends on where the piece lies. */
 bool tc_tiles_vary_by_place(const tc_tiles *tiles);
 
 /* Writes the index of each cell that a placement covers, in the shape's order. False if it leaves
- * the board, meets a missing cell, crosses a wall, overlaps itself or has weight 0. `flags` is from
- * tc_board_draw(). */
+ * the board, meets a missing cell, crosses a wall, or overlaps itself. `flags` is from
+ * tc_board_draw(), or NULL. */
 bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
               const tc_placement *placement);
 
-/* The copy starts zeroed, and needs clearing even on failure. */
+/* The copy needs clearing even on failure. */
 tc_status tc_shape_copy(tc_shape *copy, const tc_shape *shape, size_t area, tc_error *error);
 void tc_shape_clear(tc_shape *shape);
 

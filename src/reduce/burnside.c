@@ -24,11 +24,14 @@ static bool conjugate(const tc_symmetry *a, const tc_symmetry *b, const tc_symme
     return false;
 }
 
-static tc_status find_classes(classes *found, const tc_task *task, tc_error *error)
+static tc_status find_classes(classes *found, const tc_task *task, const tc_work *work)
 {
     tc_symmetry group[TC_MAX_SYMMETRIES];
     *found = (classes){0};
-    TC_TRY(tc_task_symmetries(group, &found->order, task, error));
+    tc_work timed = *work;
+    tc_work_begin(&timed);
+    const tc_run run = tc_work_run(&timed);
+    TC_TRY(tc_work_verdict(&timed, tc_task_symmetries(group, &found->order, task, &run), task));
     for (size_t i = 0; i < found->order; i++) {
         size_t c = 0;
         while (c < found->count && !conjugate(&group[i], &found->member[c], group, found->order))
@@ -45,7 +48,7 @@ static tc_task fixed_by(const tc_task *task, const classes *group, size_t c)
 {
     tc_task fixed = *task;
     fixed.up_to_symmetry = false;
-    fixed.rotations_only = false;
+    fixed.rotations_only = fixed.keeps_axes = false;
     if (c > 0)
         fixed.symmetry[fixed.invariant++] = group->member[c];
     return fixed;
@@ -67,7 +70,7 @@ static bool applies(const tc_query *query)
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     classes group;
-    TC_TRY(find_classes(&group, query->task, work->error));
+    TC_TRY(find_classes(&group, query->task, work));
     mpz_t wide;
     mpz_init(wide);
     tc_status status = TC_OK;
@@ -107,7 +110,7 @@ static tc_status add_up(mpz_ptr sums, tc_integers *term, const classes *group, c
 static tc_status count_classes(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     classes group;
-    TC_TRY(find_classes(&group, query->task, work->error));
+    TC_TRY(find_classes(&group, query->task, work));
     tc_integers term;
     TC_TRY(tc_integers_init(&term, tc_task_width(query->task), work->error));
     mpz_t wide;

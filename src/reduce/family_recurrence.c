@@ -79,8 +79,9 @@ static tc_status take_motif(subject *it, const tc_problem *family, uint64_t n, t
         return tc_fail(error, TC_UNSUPPORTED, "%s, so no recurrence is proved",
                        period ? "--where is mixed with --hole"
                               : "--where is not proved to repeat along the strip");
+    const tc_run run = tc_run_without_limits(error);
     TC_TRY(tc_problem_board(&it->motif, &(tc_point){{0}}, family, &(tc_bindings){{n + period}},
-                            error));
+                            &(tc_budget){.run = &run}));
     it->motif.period = period;
     it->strip.motif = &it->motif;
     return TC_OK;

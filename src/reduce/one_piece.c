@@ -120,10 +120,11 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
     const size_t area = tc_tiles_largest_area(&task->tiles);
+    const tc_run run = tc_work_run(work);
     summation sum = {.task = task, .rest = dominoes_of(task), .order = 1};
     TC_TRY(tc_board_is_wrapped(&task->board)
                ? TC_OK
-               : tc_task_symmetries(sum.group, &sum.order, task, work->error));
+               : tc_task_symmetries(sum.group, &sum.order, task, &run));
     TC_TRY(tc_board_draw(&sum.flags, &task->board, work->error));
     tc_board *board = &sum.rest.board;
     board->outline = TC_OUTLINE_PICTURE;

@@ -7,6 +7,7 @@
 
 #include "arith/decimal.h"
 #include "problem/family.h"
+#include "store/task_key.h"
 
 #define MAX_JOBS ((uint64_t)1 << 60)
 

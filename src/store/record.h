@@ -4,7 +4,7 @@
 #define TC_STORE_RECORD_H
 
 #include "arith/residues.h"
-#include "base/buffer.h"
+#include "store/task_key.h"
 
 /* 64-bit FNV-1a, continued from `hash`. It catches every change of one byte. */
 #define TC_HASH_START 0xcbf29ce484222325U

@@ -238,32 +238,15 @@ tc_status tc_find_tiling(const tc_problem *problem, const tc_options *options, t
     return close_viewer(&view, status == TC_OK ? find_tiling(&view) : status);
 }
 
-/* Up to symmetry the weights stay, as they decide the group; so those must be 0 or 1 already. */
-static tc_status level_weights(tc_task *task, tc_error *error)
-{
-    for (const tc_tile *tile = task->tiles.tiles;
-         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
-        for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
-             shape++)
-            for (size_t i = 0; shape->weight && i < shape->weight->values.length; i++) {
-                mpz_ptr weight = shape->weight->values.values + i;
-                if (task->up_to_symmetry && mpz_cmp_ui(weight, 1) > 0)
-                    return tc_fail(
-                        error, TC_UNSUPPORTED,
-                        "list draws no colours, so up to symmetry it takes only weights of 0 or 1");
-                mpz_set_ui(weight, mpz_sgn(weight) != 0);
-            }
-    return TC_OK;
-}
-
 tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_options *options,
                           tc_error *error)
 {
     viewer view = {0};
     tc_status status = open_viewer(&view, "list", problem, options, error);
     view.work.method = view.work.options->method;
+    const tc_run run = tc_work_run(&view.work);
     if (status == TC_OK)
-        status = level_weights(&view.task, view.work.error);
+        status = tc_task_level_weights(&view.task, &run);
     if (status == TC_OK)
         status = tc_evaluate(count, &view.task, NULL, &view.work);
     return close_viewer(&view, status);

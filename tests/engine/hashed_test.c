@@ -153,7 +153,8 @@ static void every_symmetry_agrees(tc_task *task, tc_random *random)
 {
     tc_symmetry group[TC_MAX_SYMMETRIES];
     size_t order;
-    ck_assert_int_eq(tc_task_symmetries(group, &order, task, NULL), TC_OK);
+    ck_assert_int_eq(
+        tc_task_symmetries(group, &order, task, &(tc_run){.machine.memory = UINT64_MAX}), TC_OK);
     task->invariant = 1;
     for (size_t i = 1; i < order; i++) {
         task->symmetry[0] = group[i];

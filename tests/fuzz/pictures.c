@@ -20,7 +20,7 @@ static void read_both_ways(const uint8_t *data, size_t size, const char *cells)
     require(!are_tiles || list.count > 0);
     tc_lines_free(lines);
 
-    const tc_tile_room room = {.room = {64, 64, 64}};
+    const tc_tile_room room = {.room = {64, 64, 64}, .cells = UINT64_MAX};
     if (is_region && are_tiles &&
         succeeded(tc_tile_list_expand(&task.tiles, &list, &room, &error), &error)) {
         require(cells || tc_board_volume(&task.board) > 0);

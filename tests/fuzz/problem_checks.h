@@ -38,7 +38,7 @@ static inline void check_task(const tc_task *task)
     require(tc_task_is_impossible(task) || tc_task_width(task) > 0);
     tc_symmetry group[TC_MAX_SYMMETRIES];
     size_t order;
-    if (tc_task_symmetries(group, &order, task, NULL) == TC_OK)
+    if (tc_task_symmetries(group, &order, task, &(tc_run){.machine.memory = UINT64_MAX}) == TC_OK)
         require(order && TC_MAX_SYMMETRIES % order == 0);
 }
 

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "problem/family.h"
 #include "problem/orient.h"
-#include "problem/task_positions.h"
 #include "problem/tiling.h"
+#include "store/task_key.h"
 #include "support/support.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -180,7 +180,9 @@ START_TEST(symmetries_preserve_board_tiles_copies_and_marks)
         tc_symmetry group[TC_MAX_SYMMETRIES];
         size_t order;
         test_task(&task, "%s", cases[i].line);
-        ck_assert_int_eq(tc_task_symmetries(group, &order, &task, NULL), TC_OK);
+        ck_assert_int_eq(
+            tc_task_symmetries(group, &order, &task, &(tc_run){.machine.memory = UINT64_MAX}),
+            TC_OK);
         ck_assert_msg(order == cases[i].order, "%s has %zu", cases[i].line, order);
         tc_task_clear(&task);
     }

@@ -6,7 +6,29 @@
 #include "plan/plan.h"
 #include "problem/family.h"
 #include "problem/orient.h"
+#include "store/task_key.h"
 #include "support/support.h"
+
+/* A task borrows from its problem, so those are kept to the end of the suite. */
+static tc_problem **kept_problems;
+static size_t kept_count, kept_capacity;
+
+static void free_problems(void)
+{
+    while (kept_count)
+        tc_problem_free(kept_problems[--kept_count]);
+    tc_free((void *)kept_problems);
+}
+
+static void keep_problem(tc_problem *problem)
+{
+    if (!kept_problems)
+        ck_assert_int_eq(atexit(free_problems), 0);
+    kept_problems = (tc_problem **)tc_grow((void *)kept_problems, &kept_capacity, kept_count + 1,
+                                           sizeof(tc_problem *));
+    ck_assert_ptr_nonnull(kept_problems);
+    kept_problems[kept_count++] = problem;
+}
 
 void test_task(tc_task *task, const char *format, ...)
 {
@@ -20,7 +42,7 @@ void test_task(tc_task *task, const char *format, ...)
     ck_assert_msg(tc_problem_parse(&problem, line, &error) == TC_OK, "%s: %s", line, error.message);
     ck_assert_msg(tc_problem_task(task, problem, 0, &error) == TC_OK, "%s: %s", line,
                   error.message);
-    tc_problem_free(problem);
+    keep_problem(problem);
 }
 
 void test_damage_board(tc_task *task, tc_random *random, unsigned holes, unsigned walls)

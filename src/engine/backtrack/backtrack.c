@@ -1,9 +1,12 @@
-/* The enumerator as an engine: it counts by visiting every tiling. */
+/* The enumerator counts by visiting every tiling: it fills the first empty cell in every possible
+ * way, and judges each finished tiling by the rules, straight from their definitions.
+ *
+ * It is slow, and is there to check the others. So it starts again from the problem as it was
+ * written, finds its own placements, and uses no cover. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "engine/backtrack/search.h"
+#include "problem/family.h"
 
 enum { STEPS_PER_TICK = 1 << 18 };
 
@@ -43,13 +46,17 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* Where the tiling in hand belongs among the values of a split count. */
-static size_t index_of(const tc_referee *referee, const tc_statistic_range *ranges)
+/* Where the tiling in hand belongs among the values of a split count; false if nowhere. */
+static bool find_index(size_t *index, const tc_referee *referee, const tc_statistic_range *ranges)
 {
-    size_t index = 0;
-    for (size_t i = 0; i < referee->task->statistics; i++)
-        index = index * ranges[i].count + (size_t)(referee->statistics[i] - ranges[i].least);
-    return index;
+    *index = 0;
+    for (size_t i = 0; i < referee->task->statistics; i++) {
+        const uint64_t rank = (uint64_t)(referee->statistics[i] - ranges[i].least);
+        if (rank >= ranges[i].count)
+            return false;
+        *index = *index * ranges[i].count + rank;
+    }
+    return true;
 }
 
 static void note_extreme(mpz_ptr values, const tc_referee *referee)
@@ -66,19 +73,24 @@ static void note_extreme(mpz_ptr values, const tc_referee *referee)
     }
 }
 
-static void note_tiling(mpz_ptr values, const tc_referee *referee, const tc_statistic_range *ranges)
+static tc_status note_tiling(mpz_ptr values, const tc_referee *referee,
+                             const tc_statistic_range *ranges, tc_error *error)
 {
+    size_t index;
     const tc_tally tally = referee->task->tally;
     if (tc_tally_is_extreme(tally)) {
         note_extreme(values, referee);
     } else if (tally == TC_TALLY_TOTAL) {
-        const int64_t value = referee->statistics[0];
-        (value < 0 ? mpz_submul_ui : mpz_addmul_ui)(values, referee->weight,
-                                                    (uint64_t)llabs(value));
+        mpz_t value;
+        mpz_init_set_si(value, referee->statistics[0]);
+        mpz_addmul(values, referee->weight, value);
+        mpz_clear(value);
+    } else if (find_index(&index, referee, ranges)) {
+        mpz_add(values + index, values + index, referee->weight);
     } else {
-        mpz_ptr sum = values + index_of(referee, ranges);
-        mpz_add(sum, sum, referee->weight);
+        return tc_fail(error, TC_MISMATCH, "a tiling's statistic is outside its proved range");
     }
+    return TC_OK;
 }
 
 /* How far along the walk is, if the branches at each step were of one size. */
@@ -93,11 +105,12 @@ static double fraction_walked(const tc_search *search)
     return fraction;
 }
 
-static tc_status walk(mpz_ptr values, tc_search *search, const tc_run *run)
+/* The values are laid out as those of the task that was asked. */
+static tc_status walk(mpz_ptr values, tc_search *search, const tc_task *asked, const tc_run *run)
 {
     tc_statistic_range ranges[TC_MAX_STATISTICS] = {{0}};
     for (size_t i = 0; i < search->task->statistics; i++)
-        ranges[i] = tc_task_range(search->task, i);
+        ranges[i] = tc_task_range(asked, i);
     /* The plain count cannot overflow: 2^64 steps would take centuries. */
     uint64_t budget = STEPS_PER_TICK, plain = 0;
     for (tc_outcome outcome; (outcome = tc_search_next(search, &budget)) != TC_SEARCH_DONE;)
@@ -105,7 +118,7 @@ static tc_status walk(mpz_ptr values, tc_search *search, const tc_run *run)
             budget = STEPS_PER_TICK;
             TC_TRY(tc_run_tick(run, fraction_walked(search)));
         } else if (search->referee.active) {
-            note_tiling(values, &search->referee, ranges);
+            TC_TRY(note_tiling(values, &search->referee, ranges, run->error));
         } else {
             plain++;
         }
@@ -116,13 +129,17 @@ static tc_status walk(mpz_ptr values, tc_search *search, const tc_run *run)
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     const tc_tally tally = query->task->tally;
-    tc_search search;
-    tc_status status = tc_search_init(&search, query->task, run);
+    tc_task written;
+    tc_search search = {0};
+    tc_status status = tc_task_as_written(&written, query->task, &(tc_budget){.run = run});
     if (status == TC_OK)
-        status = walk(values, &search, run);
+        status = tc_search_init(&search, &written, run);
+    if (status == TC_OK)
+        status = walk(values, &search, query->task, run);
     if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
         mpz_set_ui(values + TC_EXTREME_COUNT, 0);
     tc_search_clear(&search);
+    tc_task_clear(&written);
     return status;
 }
 

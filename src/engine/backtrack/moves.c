@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-
 bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2])
 {
     for (int pass = 0; pass < 2; pass++)
@@ -57,11 +55,9 @@ static bool crosses_wall(uint8_t flags, const bool reversed[2], const tc_shape *
 static bool may_stand(const tc_board *board, const tc_shape *shape, tc_point offset)
 {
     const bool on_odd_spot = (offset.at[TC_ROW] % 2 != offset.at[TC_COL] % 2) != board->odd;
-    if ((shape->footing == TC_FOOTING_EVEN && on_odd_spot) ||
-        (shape->footing == TC_FOOTING_ODD && !on_odd_spot) ||
-        (shape->footing == TC_FOOTING_ROW && offset.at[TC_ROW] != shape->row))
-        return false;
-    return !shape->weight || mpz_sgn(tc_pattern_at(shape->weight, offset)) != 0;
+    if (shape->footing == TC_FOOTING_ROW)
+        return offset.at[TC_ROW] == shape->row;
+    return shape->footing == TC_FOOTING_ANY || on_odd_spot == (shape->footing == TC_FOOTING_ODD);
 }
 
 /* Fills `spots` in board order, if the shape fits at `offset`. */
@@ -92,18 +88,14 @@ static bool lay(spot *spots, const tc_moves *moves, const tc_board *board, const
     return true;
 }
 
-static bool add_move(tc_moves *moves, tc_move move, const spot *spots, size_t area)
+static tc_status add_move(tc_moves *moves, tc_move move, const spot *spots, size_t area)
 {
-    tc_move *list = tc_grow(moves->moves, &moves->capacity, moves->count + 1, sizeof *list);
-    if (!list)
-        return false;
-    moves->moves = list;
-    tc_patch *patches =
-        tc_grow(moves->patches, &moves->patch_capacity, moves->patch_count + area, sizeof *patches);
-    if (!patches)
-        return false;
-    moves->patches = patches;
-
+    if (moves->count >= INT32_MAX || moves->patch_count >= INT32_MAX)
+        return tc_fail(moves->budget.run->error, TC_LIMIT, "the board has too many placements");
+    if (!TC_BUDGET_RESERVE(&moves->budget, moves->moves, moves->count + 1) ||
+        !TC_BUDGET_RESERVE(&moves->budget, moves->patches, moves->patch_count + area))
+        return TC_LIMIT;
+    tc_patch *patches = moves->patches;
     move.first = (uint32_t)spots[0].index;
     move.lead = (uint32_t)spots[0].cell;
     move.patch = (uint32_t)moves->patch_count;
@@ -117,34 +109,44 @@ static bool add_move(tc_moves *moves, tc_move move, const spot *spots, size_t ar
         *cells |= (uint64_t)1 << spots[i].index % 64;
     }
     move.patch_end = (uint32_t)moves->patch_count;
-    list[moves->count++] = move;
-    return moves->count < UINT32_MAX && moves->patch_count < UINT32_MAX;
+    moves->moves[moves->count++] = move;
+    return TC_OK;
 }
 
-static tc_status add_tile(tc_moves *moves, const tc_task *task, uint32_t number, const tc_run *run)
+static tc_worth *add_worth(tc_moves *moves)
 {
-    const tc_tile *tile = &task->tiles.tiles[number];
-    spot *spots = tc_alloc(tile->area, sizeof *spots);
-    tc_status status = spots ? TC_OK : tc_out_of_memory(run->error);
-    size_t work = 0;
-    for (uint32_t shape = 0; shape < tile->shape_count; shape++)
-        for (uint32_t offset = 0; status == TC_OK && offset < moves->volume; offset++) {
-            if (lay(spots, moves, &task->board, &tile->shapes[shape], tile->area,
-                    tc_board_point(&task->board, offset)) &&
-                !add_move(moves, (tc_move){.tile = number, .shape = shape, .offset = offset}, spots,
-                          tile->area))
-                status = tc_out_of_memory(run->error);
-            else if ((work += tile->area) >> 20)
-                status = tc_run_tick(run, 0);
-            work %= 1 << 20;
-        }
-    tc_free(spots);
-    return status;
+    if (!TC_BUDGET_RESERVE(&moves->budget, moves->worths, moves->worth_count + 1))
+        return NULL;
+    tc_worth *worth = &moves->worths[moves->worth_count++];
+    *worth = (tc_worth){0};
+    mpz_init_set_ui(worth->weight, 1);
+    return worth;
+}
+
+/* A piece of weight 0 is no move. */
+static tc_status add_piece(tc_moves *moves, const tc_task *task, tc_move move, spot *spots)
+{
+    const tc_tile *tile = &task->tiles.tiles[move.tile];
+    const tc_shape *shape = &tile->shapes[move.shape];
+    const tc_point offset = tc_board_point(&task->board, move.offset);
+    TC_TRY(tc_budget_tick(&moves->budget, tile->area, 0));
+    if (!lay(spots, moves, &task->board, shape, tile->area, offset))
+        return TC_OK;
+    if (shape->weight || shape->by_place || task->statistics) {
+        move.worth = (uint32_t)moves->worth_count;
+        tc_worth *worth = add_worth(moves);
+        TC_TRY(worth ? tc_shape_worth(worth, shape, task->statistics, offset, &moves->budget)
+                     : TC_LIMIT);
+        TC_TRY(tc_budget_charge(&moves->budget, 8 * (double)mpz_size(worth->weight)));
+        if (!mpz_sgn(worth->weight))
+            return TC_OK;
+    }
+    return add_move(moves, move, spots, tile->area);
 }
 
 /* In a packing any cell may stay empty, and in an exact cover a secondary one. Those come last, so
  * no piece starts on one unless it has nothing else, and then it is never chosen. */
-static bool add_gaps(tc_moves *moves, const tc_task *task)
+static tc_status add_gaps(tc_moves *moves, const tc_task *task)
 {
     const uint64_t rows = task->board.size[TC_ROW], required = rows - task->board.secondary;
     size_t kept = 0;
@@ -153,10 +155,10 @@ static bool add_gaps(tc_moves *moves, const tc_task *task)
             moves->moves[kept++] = moves->moves[i];
     moves->count = kept;
     for (uint32_t cell = 0; cell < moves->volume; cell++)
-        if (moves->flags[cell] && (task->maximal || cell % rows >= required) &&
-            !add_move(moves, (tc_move){.tile = TC_NO_PIECE, .offset = cell}, &(spot){cell, 0}, 1))
-            return false;
-    return true;
+        if (moves->flags[cell] && (task->maximal || cell % rows >= required))
+            TC_TRY(add_move(moves, (tc_move){.tile = TC_NO_PIECE, .offset = cell}, &(spot){cell, 0},
+                            1));
+    return TC_OK;
 }
 
 static int compare_moves(const void *left, const void *right)
@@ -187,16 +189,21 @@ double tc_moves_bytes(const tc_task *task)
 
 tc_status tc_moves_find(tc_moves *moves, const tc_task *task, const tc_run *run)
 {
-    tc_error *error = run->error;
-    *moves = (tc_moves){.volume = tc_board_volume(&task->board)};
-    TC_TRY(tc_board_draw(&moves->flags, &task->board, error));
-    for (uint32_t tile = 0; tile < task->tiles.count; tile++)
-        TC_TRY(add_tile(moves, task, tile, run));
-    if ((task->maximal || task->board.secondary) && !add_gaps(moves, task))
-        return tc_out_of_memory(error);
-    moves->start = tc_alloc_zero(moves->volume + 1, sizeof *moves->start);
-    if (!moves->start)
-        return tc_out_of_memory(error);
+    *moves = (tc_moves){.budget.run = run, .volume = tc_board_volume(&task->board)};
+    spot *spots = NULL;
+    TC_TRY(tc_board_check_drawable(&task->board, run->error));
+    if (!TC_BUDGET_RESERVE(&moves->budget, moves->flags, moves->volume) ||
+        !TC_BUDGET_RESERVE(&moves->budget, moves->start, moves->volume + 1) ||
+        !TC_BUDGET_RESERVE(&moves->budget, spots, tc_tiles_largest_area(&task->tiles)) ||
+        !add_worth(moves))
+        return TC_LIMIT;
+    tc_board_paint(moves->flags, &task->board);
+    for (tc_move move = {0}; move.tile < task->tiles.count; move.tile++)
+        for (move.shape = 0; move.shape < task->tiles.tiles[move.tile].shape_count; move.shape++)
+            for (move.offset = 0; move.offset < moves->volume; move.offset++)
+                TC_TRY(add_piece(moves, task, move, spots));
+    if (task->maximal || task->board.secondary)
+        TC_TRY(add_gaps(moves, task));
     if (moves->count)
         qsort(moves->moves, moves->count, sizeof *moves->moves, compare_moves);
     for (size_t i = 0; i < moves->count; i++)
@@ -208,10 +215,9 @@ tc_status tc_moves_find(tc_moves *moves, const tc_task *task, const tc_run *run)
 
 void tc_moves_clear(tc_moves *moves)
 {
-    tc_free(moves->flags);
-    tc_free(moves->moves);
-    tc_free(moves->start);
-    tc_free(moves->patches);
+    for (size_t i = 0; i < moves->worth_count; i++)
+        mpz_clear(moves->worths[i].weight);
+    tc_budget_clear(&moves->budget);
 }
 
 static size_t patch_cells(size_t *cells, size_t count, tc_patch patch)

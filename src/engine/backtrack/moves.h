@@ -17,15 +17,18 @@ typedef struct tc_move {
     uint32_t tile, shape;      /* the tile is TC_NO_PIECE for a cell that stays empty */
     uint32_t offset;           /* a cell index */
     uint32_t first, lead; /* its first cell on the board, and which cell of the shape that is */
+    uint32_t worth;       /* in `worths`, where the task has weights or statistics */
 } tc_move;
 
 typedef struct tc_moves {
+    tc_budget budget; /* owns the lists */
     size_t volume;
     uint8_t *flags;
     tc_move *moves;  /* in listing order */
     uint32_t *start; /* the moves whose first cell is c are start[c] .. start[c + 1] - 1 */
     tc_patch *patches;
-    size_t count, capacity, patch_count, patch_capacity;
+    tc_worth *worths; /* the first is that of a plain piece, or of an empty cell */
+    size_t count, patch_count, worth_count;
 } tc_moves;
 
 /* Brings a point back over joined edges, one board length at a time, and notes which flat axis

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-#include "base/memory.h"
-
-tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_error *error)
+tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_budget *budget)
 {
     const tc_features plain = TC_GRID_TILINGS | TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY;
     *referee = (tc_referee){.task = task, .active = !tc_task_is_within(task, plain), .order = 1};
@@ -13,17 +11,18 @@ tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_error *er
         return TC_OK;
     mpz_init(referee->weight);
     const size_t volume = tc_board_volume(&task->board);
-    referee->cells = tc_alloc_zero(volume, 5 * sizeof(size_t));
-    referee->cut = tc_alloc(volume, sizeof *referee->cut);
+    referee->weighted = tc_tiles_are_weighted(&task->tiles);
+    referee->cells = tc_budget_alloc(budget, volume, 5 * sizeof(size_t));
+    referee->cut = tc_budget_alloc(budget, volume, sizeof *referee->cut);
     if (!referee->cells || !referee->cut)
-        return tc_out_of_memory(error);
+        return TC_LIMIT;
     referee->owner = referee->cells + volume;
     referee->original = referee->owner + volume;
     referee->image = referee->original + volume;
     referee->orbit = referee->image + volume;
     tc_symmetry group[TC_MAX_SYMMETRIES];
     if (task->up_to_symmetry)
-        TC_TRY(tc_task_symmetries(group, &referee->order, task, error));
+        TC_TRY(tc_task_symmetries(group, &referee->order, task, budget->run));
     for (size_t i = 1; i < referee->order; i++)
         referee->group[i] = tc_board_mover(&task->board, &group[i]);
     for (size_t i = 0; i < task->invariant; i++)
@@ -35,8 +34,6 @@ void tc_referee_clear(tc_referee *referee)
 {
     if (referee->active)
         mpz_clear(referee->weight);
-    tc_free(referee->cells);
-    tc_free(referee->cut);
 }
 
 static const tc_move *move_at(const tc_referee *referee, size_t piece)
@@ -49,13 +46,9 @@ static size_t piece_cells(tc_referee *referee, size_t piece)
     return tc_move_cells(referee->cells, referee->moves, move_at(referee, piece));
 }
 
-/* NULL for an empty cell. */
-static const tc_shape *shape_at(const tc_referee *referee, size_t piece, tc_point *offset)
+static const tc_worth *worth_at(const tc_referee *referee, size_t piece)
 {
-    const tc_move *move = move_at(referee, piece);
-    *offset = tc_board_point(&referee->task->board, move->offset);
-    return move->tile == TC_NO_PIECE ? NULL
-                                     : &referee->task->tiles.tiles[move->tile].shapes[move->shape];
+    return &referee->moves->worths[move_at(referee, piece)->worth];
 }
 
 /* A piece cuts the lines that have some of its cells on each side. */
@@ -172,13 +165,6 @@ static void join_orbits(const tc_referee *referee, const tc_mover *mover)
     }
 }
 
-static mpz_srcptr colours_of(const tc_referee *referee, size_t piece, mpz_srcptr one)
-{
-    tc_point offset;
-    const tc_shape *shape = shape_at(referee, piece, &offset);
-    return shape && shape->weight ? tc_pattern_at(shape->weight, offset) : one;
-}
-
 /* Adds the colourings that the task's symmetries fix, and `mover` too unless it is NULL. */
 static void add_colourings(tc_referee *referee, const tc_mover *mover)
 {
@@ -188,27 +174,26 @@ static void add_colourings(tc_referee *referee, const tc_mover *mover)
         join_orbits(referee, &referee->fixed[i]);
     if (mover)
         join_orbits(referee, mover);
-    mpz_t product, one;
+    mpz_t product;
     mpz_init_set_ui(product, 1);
-    mpz_init_set_ui(one, 1);
     for (size_t piece = 0; piece < referee->depth; piece++) {
-        mpz_srcptr fewest = colours_of(referee, piece, one);
+        mpz_srcptr fewest = worth_at(referee, piece)->weight;
         for (size_t other = piece + 1; referee->task->invariant && other < referee->depth; other++)
             if (first_of_orbit(referee, other) == piece &&
-                mpz_cmp(colours_of(referee, other, one), fewest) < 0)
-                fewest = colours_of(referee, other, one);
+                mpz_cmp(worth_at(referee, other)->weight, fewest) < 0)
+                fewest = worth_at(referee, other)->weight;
         if (referee->orbit[piece] == piece)
             mpz_mul(product, product, fewest);
     }
     mpz_add(referee->weight, referee->weight, product);
-    mpz_clears(product, one, NULL);
+    mpz_clear(product);
 }
 
 /* False unless the tiling is the least of its class. */
 static bool weigh(tc_referee *referee)
 {
     const tc_task *task = referee->task;
-    const bool weighted = tc_tiles_are_weighted(&task->tiles);
+    const bool weighted = referee->weighted;
     if (task->invariant || referee->order > 1)
         label(referee->original, referee, NULL);
     for (size_t i = 0; i < task->invariant; i++)
@@ -238,7 +223,8 @@ bool tc_referee_admits(tc_referee *referee, const tc_moves *moves, const uint32_
     referee->moves = moves;
     referee->path = path;
     referee->depth = depth;
-    for (unsigned axis = 0; moves->volume && axis < TC_AXES; axis++)
+    /* A board with no cells has no lines either. */
+    for (unsigned axis = 0; depth > 0 && axis < TC_AXES; axis++)
         if ((task->fault_free >> axis & 1) && has_fault(referee, axis))
             return false;
     const bool has_points = task->tatami || tc_task_counts_crossings(task);
@@ -251,11 +237,8 @@ bool tc_referee_admits(tc_referee *referee, const tc_moves *moves, const uint32_
         return false;
     for (size_t i = 0; i < task->statistics; i++) {
         referee->statistics[i] = task->crossings[i] ? crossings : 0;
-        for (size_t piece = 0; piece < depth; piece++) {
-            tc_point offset;
-            const tc_shape *shape = shape_at(referee, piece, &offset);
-            referee->statistics[i] += shape ? tc_shape_score(shape, i, offset) : 0;
-        }
+        for (size_t piece = 0; piece < depth; piece++)
+            referee->statistics[i] += worth_at(referee, piece)->score[i];
     }
     return weigh(referee);
 }

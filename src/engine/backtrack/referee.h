@@ -7,6 +7,7 @@
 typedef struct tc_referee {
     const tc_task *task;
     bool active; /* if not, every tiling counts once */
+    bool weighted;
 
     /* Of the tiling that was last admitted. Up to symmetry, the weight is the number of its
      * colourings that differ. */
@@ -26,8 +27,8 @@ typedef struct tc_referee {
     bool *cut;                /* for each line across one axis */
 } tc_referee;
 
-/* Needs tc_referee_clear() even on failure. */
-tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_error *error);
+/* Its lists belong to the budget. It needs tc_referee_clear() even on failure. */
+tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_budget *budget);
 void tc_referee_clear(tc_referee *referee);
 
 /* Up to symmetry, it admits one tiling of each class. */

@@ -1,8 +1,6 @@
 /* The depth-first walk through every tiling: fill the first empty cell in every possible way. */
 #include "engine/backtrack/search.h"
 
-#include "base/memory.h"
-
 tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *run)
 {
     *search =
@@ -13,13 +11,13 @@ tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *r
                        tc_task_name(task).text, tc_show_bytes(bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
     TC_TRY(tc_moves_find(&search->moves, task, run));
-    TC_TRY(tc_referee_init(&search->referee, task, run->error));
+    tc_budget *budget = &search->moves.budget;
+    TC_TRY(tc_referee_init(&search->referee, task, budget));
     const size_t volume = search->moves.volume;
-    search->filled = tc_alloc_zero(volume / 64 + 1, sizeof *search->filled);
-    search->path = tc_alloc(volume, sizeof *search->path);
-    search->used = tc_alloc_zero(task->tiles.count, sizeof *search->used);
-    if (!search->filled || !search->path || !search->used)
-        return tc_out_of_memory(run->error);
+    if (!TC_BUDGET_RESERVE(budget, search->filled, volume / 64 + 1) ||
+        !TC_BUDGET_RESERVE(budget, search->path, volume) ||
+        !TC_BUDGET_RESERVE(budget, search->used, task->tiles.count))
+        return TC_LIMIT;
     for (size_t cell = 0; cell < volume; cell++)
         if (!(search->moves.flags[cell] & TC_CELL_PRESENT))
             search->filled[cell / 64] |= (uint64_t)1 << cell % 64;
@@ -30,9 +28,6 @@ void tc_search_clear(tc_search *search)
 {
     tc_moves_clear(&search->moves);
     tc_referee_clear(&search->referee);
-    tc_free(search->filled);
-    tc_free(search->path);
-    tc_free(search->used);
 }
 
 static inline bool fits(const tc_search *search, const tc_move *move)

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "problem/definition.h"
 
 enum { MAX_DEPTH = 64, MAX_HEIGHT = 4000 };
 
@@ -336,6 +337,27 @@ tc_status tc_read_expression(tc_expression **expression, tc_span text, unsigned 
     else
         tc_expression_free(p.made);
     return status;
+}
+
+/* A graph's layers are kept as the columns of a board, so there l stands for c, and d for w. */
+tc_status tc_read_placed_expression(tc_expression **expression, const tc_problem *problem,
+                                    tc_span text, unsigned allowed, tc_error *error)
+{
+    enum { OF_LAYERS = 1 << TC_VAR_L | 1 << TC_VAR_D, ANYWHERE = TC_OF_FAMILY | 1 << TC_VAR_AREA };
+    TC_TRY(tc_read_expression(expression, text, allowed, error));
+    if (problem->board.lattice != TC_LATTICE_NONE)
+        return TC_OK;
+    const unsigned meaningful = ANYWHERE | (problem->has_layers ? OF_LAYERS : 0);
+    for (tc_operation *term = (*expression)->terms;
+         term < (*expression)->terms + (*expression)->count; term++) {
+        if (term->uses & ~meaningful)
+            return tc_fail(error, TC_INVALID,
+                           "%s uses a variable that has no meaning on a graph, which has only "
+                           "area, and with --layers l and d (at character %u)",
+                           (*expression)->quoted, (unsigned)term->column);
+        term->uses = (term->uses & ANYWHERE) | (term->uses & OF_LAYERS) >> 1;
+    }
+    return TC_OK;
 }
 
 /* Frees the expression. */

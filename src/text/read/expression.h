@@ -9,6 +9,11 @@
 tc_status tc_read_expression(tc_expression **expression, tc_span text, unsigned allowed,
                              tc_error *error);
 
+/* The same for one about the cells or pieces of a problem, whose board has been read. The
+ * expression needs freeing even on failure. */
+tc_status tc_read_placed_expression(tc_expression **expression, const tc_problem *problem,
+                                    tc_span text, unsigned allowed, tc_error *error);
+
 /* A non-negative integer of any length. */
 tc_status tc_read_integer(mpz_t integer, tc_span text, tc_error *error);
 

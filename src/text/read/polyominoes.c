@@ -173,14 +173,16 @@ static tc_status add_all(tc_tile_list *list, int area, const char *singular,
                          const tc_tile_item *blank, tc_error *error)
 {
     tc_tile_list all = {list->lattice, list->solid};
+    const tc_tile_room room = {{MAX_AREA, MAX_AREA, 1}, MAX_AREA};
     tc_tiles distinct = {0};
     tc_status status = gather(&all, area, blank, error);
     if (status == TC_OK)
-        status = tc_tile_list_expand(&distinct, &all, &(tc_tile_room){{0}}, error);
+        status = tc_tile_list_expand(&distinct, &all, &room, error);
     for (size_t i = 0; i < distinct.count && status == TC_OK; i++) {
         const tc_tile *tile = &distinct.tiles[i];
         tc_tile_item item = *blank;
         tc_spot spots[MAX_AREA];
+        item.is_oriented = true; /* the set is every shape, however its members turn */
         memcpy(item.name, tile->name, sizeof item.name);
         if (!*item.name)
             snprintf(item.name, sizeof item.name, "%s %u", singular, (unsigned)i + 1);

@@ -94,7 +94,7 @@ static tc_status read_figure(tc_problem *problem, tc_span word, tc_span sides, b
     if (count != 1 && (!hexagon || count != TC_AXES))
         return tc_fail(error, TC_INVALID, "it takes one size%s", hexagon ? ", or three" : "");
     board->outline = aztec ? TC_OUTLINE_AZTEC : TC_OUTLINE_BOX;
-    problem->figure = aztec ? TC_FIGURE_BOX : hexagon ? TC_FIGURE_HEXAGON : TC_FIGURE_TRIANGLE;
+    board->figure = aztec ? TC_FIGURE_BOX : hexagon ? TC_FIGURE_HEXAGON : TC_FIGURE_TRIANGLE;
     for (size_t axis = 0; axis < (hexagon ? 3U : 2U); axis++)
         TC_TRY(tc_read_quantity(&problem->size[axis], parts[count == 1 ? 0 : axis], error));
     return TC_OK;
@@ -179,6 +179,7 @@ static tc_status read_graph(tc_problem *problem, const char *const *value, tc_gr
                                                          value[TC_KEY_EXACT_COVER], error));
     }
     const char *layers = value[TC_KEY_LAYERS] ? value[TC_KEY_LAYERS] : "1";
+    problem->has_layers = value[TC_KEY_LAYERS];
     problem->size[TC_ROW].constant = problem->graph.vertices;
     return within("--layers", layers,
                   read_side(problem, TC_COL, tc_span_of(layers), value[TC_KEY_MOD], error), error);
@@ -212,8 +213,8 @@ static tc_status read_removals(tc_problem *problem, const tc_settings *settings,
             error));
     for (size_t position = 0; (text = tc_settings_next(settings, TC_KEY_WHERE, &position));) {
         const tc_status status =
-            tc_read_expression(&problem->conditions[problem->condition_count++], tc_span_of(text),
-                               TC_OF_FAMILY | TC_OF_PLACE, error);
+            tc_read_placed_expression(&problem->conditions[problem->condition_count++], problem,
+                                      tc_span_of(text), TC_OF_FAMILY | TC_OF_PLACE, error);
         if (status != TC_OK)
             return tc_fail(error, status, "--where: %s", error ? error->message : "");
     }

@@ -114,9 +114,11 @@ static tc_status read_rules(tc_problem *problem, const char *const *value, tc_er
     rules->tatami = value[TC_KEY_TATAMI];
     rules->maximal = value[TC_KEY_MAXIMAL];
     rules->up_to_symmetry = motions;
-    rules->rotations_only = motions && *motions;
-    if (rules->rotations_only && !tc_same_word(motions, "rotations"))
-        return tc_fail(error, TC_INVALID, "--up-to-symmetry takes no value but =rotations");
+    rules->rotations_only = motions && tc_same_word(motions, "rotations");
+    rules->keeps_axes = motions && tc_same_word(motions, "rectangle");
+    if (motions && *motions && !rules->rotations_only && !rules->keeps_axes)
+        return tc_fail(error, TC_INVALID,
+                       "--up-to-symmetry takes no value but =rotations or =rectangle");
     if (lines)
         rules->fault_free = !*lines                             ? TC_ALL_AXES
                             : tc_same_word(lines, "vertical")   ? 1 << TC_COL
@@ -132,7 +134,7 @@ static tc_status read_rules(tc_problem *problem, const char *const *value, tc_er
 static bool has_copies(const tc_tile_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].most.expression || list->items[i].most.constant != TC_UNLIMITED)
+        if (tc_item_is_limited(&list->items[i]))
             return true;
     return false;
 }
@@ -155,6 +157,8 @@ static tc_status check_combination(const tc_problem *problem, const char *const 
          "--fault-free cannot be used with --wrap, since no line then parts the board"},
         {!squares && rules->fault_free, "--fault-free needs a board of squares"},
         {rules->tatami && (!squares || board->solid), "--tatami needs a flat board of squares"},
+        {rules->keeps_axes && (!squares || board->solid),
+         "--up-to-symmetry=rectangle needs a flat board of squares"},
         {rules->maximal && rules->tatami, "--maximal cannot be used with --tatami"},
         {rules->maximal && has_copies(&problem->tiles),
          "--maximal cannot be used with a number of copies"},

@@ -91,7 +91,7 @@ tc_status tc_name_tile(tc_tile_item *item, tc_span name, tc_error *error)
 typedef struct trimmings {
     tc_span whole, name, copies; /* the last two may be empty */
     tc_orient orient;
-    bool oriented, drawn; /* by its own suffix or --orient; in a file */
+    bool oriented, drawn; /* by its own suffix; in a file */
 } trimmings;
 
 bool tc_take_suffix(tc_span *suffix, tc_span *text)
@@ -164,6 +164,7 @@ static tc_status give_copies(tc_tile_item *item, const trimmings *found, tc_erro
 
 static tc_status dress(tc_tile_item *item, const trimmings *found, tc_error *error)
 {
+    item->is_oriented |= found->oriented;
     if (tc_span_length(found->copies))
         TC_TRY(give_copies(item, found, error));
     if (tc_span_length(found->name))
@@ -332,26 +333,33 @@ static tc_status read_bare_item(tc_tile_list *list, tc_span text, tc_orient orie
     return status;
 }
 
+bool tc_take_item(tc_span *item, tc_span *list)
+{
+    *list = tc_span_trim(*list);
+    /* A file's name may have brackets that do not pair. */
+    const bool is_file = tc_span_length(*list) && *list->start == '@';
+    const bool more = is_file ? tc_span_cut(item, list, ",") : tc_span_cut_outside(item, list, ',');
+    *item = tc_span_trim(*item);
+    return more;
+}
+
 tc_status tc_read_tiles(tc_tile_list *list, tc_span text, const tc_orient *orient,
                         const tc_picture_style *style, tc_error *error)
 {
     tc_span item, rest = text;
+    list->is_oriented = orient;
     for (bool more = true; more;) {
-        rest = tc_span_trim(rest);
-        more = tc_span_length(rest) && *rest.start == '@' ? tc_span_cut(&item, &rest, ",")
-                                                          : tc_span_cut_outside(&item, &rest, ',');
-        item = tc_span_trim(item);
+        more = tc_take_item(&item, &rest);
         if (!tc_span_length(item))
             return tc_fail(error, TC_INVALID,
                            "a tile is missing in %s; write a list such as monomino,domino",
                            tc_span_quote(text).text);
-        trimmings found = {
-            .whole = item, .orient = orient ? *orient : TC_ORIENT_ALL, .oriented = orient};
+        trimmings found = {.whole = item, .orient = orient ? *orient : TC_ORIENT_ALL};
         size_t first = list->count;
         TC_TRY(trim(&found, &item, error));
         if (list->lattice == TC_LATTICE_NONE && found.orient != TC_ORIENT_ALL)
             return tc_fail(error, TC_INVALID, "a tile on a graph has no orientation");
-        if (found.oriented && found.orient == TC_ORIENT_ALL && tc_span_is(item, "soma"))
+        if ((found.oriented || orient) && found.orient == TC_ORIENT_ALL && tc_span_is(item, "soma"))
             return tc_fail(error, TC_INVALID,
                            "the Soma pieces are never mirrored, so neither :all nor --orient all "
                            "can apply to them; write soma:rotate");

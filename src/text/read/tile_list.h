@@ -12,6 +12,9 @@ tc_status tc_read_orient(tc_orient *orient, const char *name, tc_error *error);
 tc_status tc_read_tiles(tc_tile_list *list, tc_span text, const tc_orient *orient,
                         const tc_picture_style *style, tc_error *error);
 
+/* Takes the first item off a list, and returns whether more follow. */
+bool tc_take_item(tc_span *item, tc_span *list);
+
 /* Takes what follows the last colon, if there is one. */
 bool tc_take_suffix(tc_span *suffix, tc_span *text);
 

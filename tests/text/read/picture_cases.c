@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "problem/family.h"
+#include "store/task_key.h"
 #include "text/read/picture.h"
 #include "text/read/readers.h"
 

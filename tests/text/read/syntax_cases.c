@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "problem/family.h"
+#include "store/task_key.h"
 #include "text/read/readers.h"
 
 START_TEST(numbers_are_exact)

@@ -1,5 +1,6 @@
 /* Lozenges on a whole hexagon, by MacMahon's product. See doc/algorithms/planar.md. */
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "engine/engine.h"
@@ -9,6 +10,11 @@
  * when they are concentric, and less otherwise. So cells with those widths and that area are it. */
 static bool find_sides(int64_t sides[3], const tc_board *board)
 {
+    if (board->outline == TC_OUTLINE_FIGURE) {
+        memcpy(sides, board->sides, sizeof board->sides);
+        sides[2] = board->figure == TC_FIGURE_BOX ? 0 : sides[2];
+        return board->figure != TC_FIGURE_TRIANGLE && !board->hole_count;
+    }
     const int64_t rows = (int64_t)board->size[TC_ROW], cols = (int64_t)board->size[TC_COL];
     int64_t least[3] = {INT64_MAX, INT64_MAX, INT64_MAX}, most[3] = {0}, area = 0, round = 0;
     for (int64_t col = 0; col < cols; col++)

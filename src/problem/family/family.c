@@ -1,6 +1,6 @@
 /* A problem as the user gave it: what kind it is. */
 #include "base/memory.h"
-#include "problem/definition.h"
+#include "problem/private.h"
 
 static void free_measures(tc_measure *measures, size_t count)
 {
@@ -113,4 +113,48 @@ size_t tc_problem_hole_count(const tc_problem *problem)
 const char *tc_problem_text(const tc_problem *problem)
 {
     return problem->text ? problem->text : "";
+}
+
+unsigned tc_problem_measures_use(const tc_problem *problem)
+{
+    unsigned uses = 0;
+    for (size_t i = 0; i < problem->weight_count; i++)
+        uses |= tc_expression_uses(problem->weights[i].value) |
+                tc_tile_list_uses(&problem->weights[i].tiles);
+    for (size_t i = 0; i < problem->rules.statistics; i++)
+        uses |= tc_expression_uses(problem->statistics[i].value) |
+                tc_tile_list_uses(&problem->statistics[i].tiles);
+    return uses;
+}
+
+unsigned tc_problem_rules_use(const tc_problem *problem)
+{
+    unsigned uses = tc_tile_list_uses(&problem->tiles) | tc_problem_measures_use(problem);
+    for (size_t i = 0; i < problem->condition_count; i++)
+        uses |= tc_expression_uses(problem->conditions[i]);
+    return uses;
+}
+
+bool tc_problem_is_strip(const tc_problem *problem, uint64_t m, unsigned *axis, uint64_t *growth)
+{
+    const tc_task *rules = &problem->rules;
+    const bool straightened = tc_straightened_side(problem) < TC_AXES;
+    /* Cropping would make one board unlike the next. */
+    if (problem->board.outline != TC_OUTLINE_BOX ||
+        (tc_lattice_is_staggered(problem->board.lattice) && !straightened) ||
+        (problem->entry && problem->entry->order != TC_ORDER_SEQUENCE) ||
+        (problem->given >> TC_VAR_N & 1) ||
+        ((rules->up_to_symmetry || rules->invariant) &&
+         (problem->hole_count || problem->condition_count)))
+        return false;
+    unsigned moving = 0;
+    for (unsigned i = 0; i < TC_AXES; i++) {
+        tc_linear side;
+        if (!tc_quantity_is_linear(&side, &problem->size[i], m) || side.slope < 0)
+            return false;
+        moving += side.slope != 0;
+        *axis = side.slope ? (straightened ? TC_COL : i) : *axis;
+        *growth = side.slope ? (uint64_t)side.slope : *growth;
+    }
+    return moving == 1 && !(tc_problem_rules_use(problem) >> TC_VAR_N & 1);
 }

@@ -1,6 +1,5 @@
 /* The last steps in defining a problem: what it depends on, and the least n that has a board. */
-#include "base/error.h"
-#include "problem/definition.h"
+#include "problem/private.h"
 
 /* The n that meet every condition so far. */
 typedef struct interval {
@@ -58,12 +57,10 @@ static tc_status try_board(const tc_problem *problem, tc_bindings at, tc_error *
 {
     if (tc_straightened_side(problem) < TC_AXES)
         return tc_problem_sizes((uint64_t[TC_AXES]){0}, problem, &at, error);
-    tc_problem bare = *problem;
-    bare.condition_count = 0;
     tc_board board;
-    TC_TRY(tc_problem_board(&board, &(tc_point){{0}}, &bare, &at, error));
+    const tc_status status = tc_problem_outline(&board, problem, &at, error);
     tc_board_clear(&board);
-    return TC_OK;
+    return status;
 }
 
 static tc_status find_first_board(tc_problem *problem, tc_error *error)
@@ -91,20 +88,12 @@ static tc_status find_first_board(tc_problem *problem, tc_error *error)
 
 static unsigned find_uses(const tc_problem *problem)
 {
-    unsigned uses = tc_tile_list_uses(&problem->tiles);
+    unsigned uses = tc_problem_rules_use(problem);
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         uses |= problem->has_board ? tc_expression_uses(problem->size[axis].expression) : 0;
         for (size_t i = 0; i < problem->hole_count; i++)
             uses |= tc_expression_uses(problem->holes[i].at[axis].expression);
     }
-    for (size_t i = 0; i < problem->condition_count; i++)
-        uses |= tc_expression_uses(problem->conditions[i]);
-    for (size_t i = 0; i < problem->weight_count; i++)
-        uses |= tc_expression_uses(problem->weights[i].value) |
-                tc_tile_list_uses(&problem->weights[i].tiles);
-    for (size_t i = 0; i < problem->rules.statistics; i++)
-        uses |= tc_expression_uses(problem->statistics[i].value) |
-                tc_tile_list_uses(&problem->statistics[i].tiles);
     return uses & TC_OF_FAMILY;
 }
 

@@ -59,12 +59,12 @@ static tc_features tile_features(const tc_task *task)
         found |= tile->named ? TC_NAMES : 0;
         for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
              shape++) {
-            found |= shape->weight ? TC_WEIGHTS : 0;
-            found |= tc_pattern_varies(shape->weight) ? TC_BY_PLACE : 0;
-            for (size_t i = 0; i < task->statistics; i++) {
-                found |= shape->scores[i] || (uint32_t)shape->score[i] > 1 ? TC_SCORES : 0;
-                found |= tc_pattern_varies(shape->scores[i]) ? TC_BY_PLACE : 0;
-            }
+            const tc_by_place *varying = shape->by_place;
+            found |= shape->weight || (varying && varying->factor_count) ? TC_WEIGHTS : 0;
+            found |= varying ? TC_BY_PLACE : 0;
+            for (size_t i = 0; i < task->statistics; i++)
+                if ((varying && varying->scores[i]) || shape->score[i] < 0 || shape->score[i] > 1)
+                    found |= TC_SCORES;
         }
     }
     return found | (tiles->unlisted ? TC_UNLISTED : 0);
@@ -75,6 +75,7 @@ tc_features tc_task_features(const tc_task *task)
     const tc_board *board = &task->board;
     tc_features found = tile_features(task);
     found |= board->hole_count || board->outline == TC_OUTLINE_PICTURE ? TC_HOLES : 0;
+    found |= board->outline == TC_OUTLINE_FIGURE ? TC_HOLES : 0;
     found |= board->outline == TC_OUTLINE_AZTEC ? TC_DIAMOND : 0;
     found |= tc_board_is_wrapped(board) ? TC_WRAP : 0;
     found |= board->solid ? TC_SOLID : 0;

@@ -1,13 +1,9 @@
 /* Redelmeier's method. A shape grows from its first cell. Each neighbour is offered once: it is
  * taken or else refused for good, so no shape is made twice. */
-#include "problem/polyforms.h"
-
 #include <string.h>
 
-#include "base/error.h"
 #include "base/memory.h"
-
-enum { LARGEST_AREA = 1024 };
+#include "problem/private.h"
 
 typedef struct grower {
     size_t area;
@@ -69,8 +65,8 @@ tc_status tc_each_polyform(size_t area, tc_lattice lattice, bool solid,
 {
     if (area > tc_box_volume(room))
         return TC_OK;
-    if (area > LARGEST_AREA)
-        return tc_fail(error, TC_LIMIT, "polyforms have at most %d cells", LARGEST_AREA);
+    if (area > TC_MAX_POLYFORM)
+        return tc_fail(error, TC_LIMIT, "polyforms have at most %d cells", TC_MAX_POLYFORM);
     grower g = {area,
                 lattice,
                 solid,

@@ -1,11 +1,9 @@
 /* A board of fixed size: which cells it has and how its edges join. */
-#include "problem/board.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "problem/private.h"
 
 int tc_point_compare(const void *first, const void *second)
 {
@@ -41,7 +39,9 @@ void tc_board_area(mpz_t area, const tc_board *board)
         return;
     }
     mpz_set_ui(area, board->size[TC_ROW]);
-    if (board->outline == TC_OUTLINE_AZTEC) {
+    if (board->outline == TC_OUTLINE_FIGURE) {
+        mpz_set_ui(area, tc_figure_area(board));
+    } else if (board->outline == TC_OUTLINE_AZTEC) {
         mpz_mul_ui(area, area, board->size[TC_ROW] / 2 + 1);
     } else {
         mpz_mul_ui(area, area, board->size[TC_COL]);
@@ -58,6 +58,11 @@ static uint64_t from_middle(uint64_t at, uint64_t order)
 
 static bool outline_has(const tc_board *board, tc_point cell)
 {
+    if (board->outline == TC_OUTLINE_FIGURE) {
+        const tc_row_span row = tc_figure_row(board, cell.at[TC_ROW]);
+        const uint64_t col = cell.at[TC_COL];
+        return col >= row.first && col <= row.last && (col - row.first) % row.step == 0;
+    }
     const uint64_t order = board->size[TC_ROW] / 2;
     return board->outline == TC_OUTLINE_BOX ||
            from_middle(cell.at[TC_ROW], order) + from_middle(cell.at[TC_COL], order) < order;
@@ -82,6 +87,16 @@ static void draw_diamond(uint8_t *flags, uint64_t order)
     }
 }
 
+static void draw_figure(uint8_t *flags, const tc_board *board)
+{
+    memset(flags, 0, tc_board_volume(board));
+    for (uint64_t row = 0; row < board->size[TC_ROW]; row++) {
+        const tc_row_span span = tc_figure_row(board, row);
+        for (uint64_t col = span.first; col <= span.last; col += span.step)
+            flags[tc_board_index(board, (tc_point){{row, col, 0}})] = TC_CELL_PRESENT;
+    }
+}
+
 tc_status tc_board_check_drawable(const tc_board *board, tc_error *error)
 {
     if (tc_board_volume(board) <= TC_MAX_DRAWN_CELLS)
@@ -98,6 +113,8 @@ void tc_board_paint(uint8_t *flags, const tc_board *board)
         memset(flags, TC_CELL_PRESENT, volume);
     else if (board->outline == TC_OUTLINE_AZTEC)
         draw_diamond(flags, board->size[TC_ROW] / 2);
+    else if (board->outline == TC_OUTLINE_FIGURE)
+        draw_figure(flags, board);
     else if (volume)
         memcpy(flags, board->picture, volume);
     for (size_t i = 0; i < board->hole_count; i++)

@@ -19,10 +19,11 @@ static score_range tile_scores(const tc_tile *tile, size_t statistic)
     score_range range = {0, 0};
     for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
          shape++) {
-        const tc_pattern *pattern = shape->scores[statistic];
-        widen(&range, pattern ? 0 : shape->score[statistic]);
-        for (size_t i = 0; pattern && i < pattern->values.length; i++)
-            widen(&range, mpz_get_si(pattern->values.values + i));
+        widen(&range, shape->score[statistic]);
+        if (shape->by_place) {
+            widen(&range, shape->by_place->least[statistic]);
+            widen(&range, shape->by_place->most[statistic]);
+        }
     }
     return range;
 }

@@ -2,31 +2,27 @@
  *
  * Its picture slants, so no slice of that is like the next. But cut the parallelogram itself into
  * slices, make each a column, and it is a strip like any other. */
-#include "base/error.h"
 #include "base/memory.h"
-#include "problem/definition.h"
+#include "base/thresholds.h"
+#include "problem/private.h"
 
-/* Any other board is better swept as a picture, in whichever direction suits it. */
-enum { WIDEST = 16, SHORTEST_ALONE = 20000, LEAST_RATIO = 4 };
+/* A wider board is better swept as a picture, in whichever direction suits it. */
+enum { WIDEST = 16 };
 
 /* Rules and measures that look at where a piece lies need the picture. */
 static bool needs_picture(const tc_problem *problem)
 {
     const tc_task *rules = &problem->rules;
-    unsigned uses = 0;
-    for (size_t i = 0; i < problem->weight_count; i++)
-        uses |= tc_expression_uses(problem->weights[i].value);
-    for (size_t i = 0; i < rules->statistics; i++)
-        uses |= tc_expression_uses(problem->statistics[i].value);
-    return (uses & TC_OF_PLACE) || problem->hole_count || problem->condition_count ||
-           rules->fault_free || rules->tatami || rules->up_to_symmetry || rules->invariant ||
-           tc_task_counts_crossings(rules) || tc_board_is_wrapped(&problem->board);
+    return (tc_problem_measures_use(problem) & TC_OF_PLACE) || problem->hole_count ||
+           problem->condition_count || rules->fault_free || rules->tatami ||
+           rules->up_to_symmetry || rules->invariant || tc_task_counts_crossings(rules) ||
+           tc_board_is_wrapped(&problem->board);
 }
 
 unsigned tc_straightened_side(const tc_problem *problem)
 {
     if (!tc_lattice_is_staggered(problem->board.lattice) || !problem->has_board ||
-        problem->board.outline != TC_OUTLINE_BOX || problem->figure != TC_FIGURE_BOX ||
+        problem->board.outline != TC_OUTLINE_BOX || problem->board.figure != TC_FIGURE_BOX ||
         problem->uses >> TC_VAR_M & 1 || needs_picture(problem))
         return TC_AXES;
     for (unsigned side = TC_ROW; side <= TC_COL; side++) {
@@ -35,7 +31,7 @@ unsigned tc_straightened_side(const tc_problem *problem)
             !tc_quantity_is_linear(&across, &problem->size[1 - side], 0) || across.slope ||
             across.constant > WIDEST)
             continue;
-        if (along.slope > 0 || (!along.slope && along.constant >= SHORTEST_ALONE))
+        if (along.slope > 0 || (!along.slope && along.constant >= tc_threshold(TC_STRAIGHT_LENGTH)))
             return side;
     }
     return TC_AXES;
@@ -46,7 +42,7 @@ bool tc_is_straightened_at(const tc_problem *problem, uint64_t n)
     const unsigned side = tc_straightened_side(problem);
     uint64_t size[TC_AXES];
     return side < TC_AXES && tc_problem_sizes(size, problem, &(tc_bindings){{n}}, NULL) == TC_OK &&
-           size[side] / LEAST_RATIO >= size[1 - side];
+           size[side] >= size[1 - side] * tc_threshold(TC_STRAIGHT_RATIO);
 }
 
 /* How many cells a rhombus of the parallelogram has. */
@@ -109,4 +105,14 @@ tc_status tc_straighten(tc_task *task, unsigned side, const uint64_t size[TC_AXE
     }
     tc_free(spots);
     return status;
+}
+
+tc_status tc_unstraighten(tc_board *board, const tc_problem *problem, tc_error *error)
+{
+    const unsigned side = tc_straightened_side(problem);
+    uint64_t size[TC_AXES] = {0, 0, 1};
+    size[side] = board->size[TC_COL];
+    size[1 - side] = board->size[TC_ROW] / cells_a_rhombus(problem->board.lattice);
+    *board = (tc_board){.lattice = problem->board.lattice, .figure = TC_FIGURE_BOX};
+    return tc_board_set_figure(board, size, error);
 }

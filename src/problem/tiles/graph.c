@@ -83,11 +83,7 @@ static tc_status add_shape(tc_tile *tile, const uint32_t *members, mpz_srcptr we
         return tc_out_of_memory(error);
     for (size_t i = 0; i < tile->area; i++)
         shape->cells[i].at[TC_ROW] = members[i] - members[0];
-    if (!weight || mpz_cmp_ui(weight, 1) == 0)
-        return TC_OK;
-    TC_TRY(tc_pattern_new(&shape->weight, (uint64_t[]){1, 1, 1}, error));
-    mpz_set(shape->weight->values.values, weight);
-    return TC_OK;
+    return weight && mpz_cmp_ui(weight, 1) != 0 ? tc_shape_scale(shape, weight, error) : TC_OK;
 }
 
 typedef struct edge {

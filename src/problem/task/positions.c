@@ -1,30 +1,44 @@
 /* Positions of a piece: counted on the outline by arithmetic, less those that meet a hole, or tried
  * one by one where the board is a picture or the shape reaches round it. */
-#include "problem/task_positions.h"
-
-#include "base/error.h"
 #include "base/memory.h"
+#include "problem/private.h"
 
-static tc_status try_each_offset(mpz_t count, const tc_task *task, tc_placement placement,
-                                 tc_error *error)
+tc_status tc_each_placement(const tc_task *task, const tc_tile *tile, const tc_shape *shape,
+                            const uint64_t period[TC_AXES], tc_budget *budget,
+                            tc_placement_fn receive, void *context)
 {
     const tc_board *board = &task->board;
-    uint8_t *flags;
-    TC_TRY(tc_board_draw(&flags, board, error));
-    size_t *cells = tc_alloc(task->tiles.tiles[placement.tile].area, sizeof *cells);
-    if (!cells) {
-        tc_free(flags);
-        return tc_out_of_memory(error);
+    tc_board offsets = {0};
+    for (unsigned axis = 0; axis < TC_AXES; axis++) {
+        const uint64_t size = board->size[axis];
+        if (shape->extent[axis] > size && board->join[axis] == TC_JOIN_NONE)
+            return TC_OK;
+        const bool repeats = period[axis] && tc_board_is_full(board) &&
+                             (axis != TC_ROW || shape->footing == TC_FOOTING_ANY);
+        offsets.size[axis] = repeats && period[axis] < size ? period[axis] : size;
     }
-    const uint64_t volume = tc_board_volume(board);
-    uint64_t found = 0;
-    for (size_t i = 0; i < volume; i++) {
-        placement.offset = tc_board_point(board, i);
-        found += tc_place(cells, board, flags, &task->tiles, &placement);
+    if (shape->by_place)
+        TC_TRY(tc_board_check_drawable(&offsets, budget->run->error));
+    size_t *cells = tc_alloc(tile->area, sizeof *cells);
+    tc_status status = cells ? TC_OK : tc_out_of_memory(budget->run->error);
+    tc_placement piece = {(uint32_t)(tile - task->tiles.tiles), (uint32_t)(shape - tile->shapes)};
+    const size_t step = shape->footing == TC_FOOTING_ROW ? board->size[TC_ROW] : 1;
+    for (size_t i = shape->row, end = tc_board_volume(&offsets); i < end && status == TC_OK;
+         i += step) {
+        piece.offset = tc_board_point(&offsets, i);
+        status = tc_budget_tick(budget, 8 + tile->area, -1);
+        if (status == TC_OK && tc_place(cells, board, NULL, &task->tiles, &piece))
+            status = receive(context, shape, piece.offset);
     }
-    mpz_add_ui(count, count, found);
     tc_free(cells);
-    tc_free(flags);
+    return status;
+}
+
+static tc_status count_one(void *context, const tc_shape *shape, tc_point offset)
+{
+    (void)shape;
+    (void)offset;
+    mpz_add_ui(context, context, 1);
     return TC_OK;
 }
 
@@ -104,7 +118,7 @@ static void add_on_outline(mpz_t count, const tc_board *board, const tc_shape *s
 
 static bool needs_trying(const tc_board *board, const tc_shape *shape)
 {
-    bool needed = board->outline == TC_OUTLINE_PICTURE;
+    bool needed = board->outline == TC_OUTLINE_PICTURE || shape->footing != TC_FOOTING_ANY;
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         needed |= board->join[axis] != TC_JOIN_NONE &&
                   (!tc_board_is_full(board) || shape->extent[axis] > board->size[axis]);
@@ -113,15 +127,19 @@ static bool needs_trying(const tc_board *board, const tc_shape *shape)
 
 tc_status tc_task_count_positions(mpz_t count, const tc_task *task, tc_error *error)
 {
+    const tc_run run = tc_run_without_limits(error);
+    tc_budget budget = {.run = &run};
     mpz_set_ui(count, 0);
-    for (uint32_t t = 0; t < task->tiles.count; t++) {
+    for (size_t t = 0; t < task->tiles.count; t++) {
         const tc_tile *tile = &task->tiles.tiles[t];
-        for (uint32_t s = 0; s < tile->shape_count; s++) {
-            if (tile->shapes[s].footing != TC_FOOTING_ANY ||
-                needs_trying(&task->board, &tile->shapes[s]))
-                TC_TRY(try_each_offset(count, task, (tc_placement){.tile = t, .shape = s}, error));
-            else
+        for (size_t s = 0; s < tile->shape_count; s++) {
+            if (!needs_trying(&task->board, &tile->shapes[s])) {
                 add_on_outline(count, &task->board, &tile->shapes[s], tile->area);
+                continue;
+            }
+            TC_TRY(tc_board_check_drawable(&task->board, error));
+            TC_TRY(tc_each_placement(task, tile, &tile->shapes[s], (uint64_t[]){0, 0, 0}, &budget,
+                                     count_one, count));
         }
     }
     return TC_OK;

@@ -1,11 +1,9 @@
 /* Tiles, and placing one on a board. */
-#include "problem/tiles.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "problem/private.h"
 
 bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell)
 {
@@ -53,41 +51,49 @@ bool tc_tile_needs_counting(const tc_tile *tile, uint64_t area)
 bool tc_tiles_are_limited(const tc_tiles *tiles)
 {
     for (size_t i = 0; i < tiles->count; i++)
-        if (tiles->tiles[i].min_copies || tiles->tiles[i].max_copies != TC_UNLIMITED)
+        if (tc_tile_is_limited(&tiles->tiles[i]))
             return true;
     return false;
 }
 
-bool tc_tiles_are_weighted(const tc_tiles *tiles)
+static bool any_shape(const tc_tiles *tiles, bool (*holds)(const tc_shape *shape))
 {
-    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
-        for (size_t s = 0; s < tile->shape_count; s++)
-            if (tile->shapes[s].weight)
+    for (size_t t = 0; t < tiles->count; t++)
+        for (size_t s = 0; s < tiles->tiles[t].shape_count; s++)
+            if (holds(&tiles->tiles[t].shapes[s]))
                 return true;
     return false;
 }
 
+static bool is_weighted(const tc_shape *shape)
+{
+    return shape->weight || (shape->by_place && shape->by_place->factor_count);
+}
+
+static bool may_be_negative(const tc_shape *shape)
+{
+    return shape->by_place ? shape->by_place->may_be_negative
+                           : shape->weight && mpz_sgn(shape->weight) < 0;
+}
+
+static bool varies_by_place(const tc_shape *shape)
+{
+    return shape->by_place != NULL;
+}
+
+bool tc_tiles_are_weighted(const tc_tiles *tiles)
+{
+    return any_shape(tiles, is_weighted);
+}
+
 bool tc_tiles_have_negative_weights(const tc_tiles *tiles)
 {
-    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
-        for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
-             shape++)
-            for (size_t i = 0; shape->weight && i < shape->weight->values.length; i++)
-                if (mpz_sgn(shape->weight->values.values + i) < 0)
-                    return true;
-    return false;
+    return any_shape(tiles, may_be_negative);
 }
 
 bool tc_tiles_vary_by_place(const tc_tiles *tiles)
 {
-    bool varies = false;
-    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
-        for (size_t s = 0; s < tile->shape_count; s++) {
-            varies |= tc_pattern_varies(tile->shapes[s].weight);
-            for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
-                varies |= tc_pattern_varies(tile->shapes[s].scores[i]);
-        }
-    return varies;
+    return any_shape(tiles, varies_by_place);
 }
 
 static int compare_indices(const void *left, const void *right)
@@ -121,7 +127,7 @@ static bool find_cells(size_t *cells, const tc_board *board, const uint8_t *flag
         if (!inside && !tc_board_locate(board, &cell))
             return false;
         cells[i] = tc_board_index(board, cell);
-        const uint8_t found = flags[cells[i]];
+        const uint8_t found = flags ? flags[cells[i]] : tc_board_cell(board, cell);
         if (!(found & TC_CELL_PRESENT))
             return false;
         if (found != TC_CELL_PRESENT &&
@@ -138,7 +144,6 @@ bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const 
     const tc_tile *tile = &tiles->tiles[placement->tile];
     const tc_shape *shape = &tile->shapes[placement->shape];
     if (!tc_shape_may_stand(shape, board, placement->offset) ||
-        (shape->weight && !mpz_sgn(tc_pattern_at(shape->weight, placement->offset))) ||
         !find_cells(cells, board, flags, tile, placement))
         return false;
     bool may_overlap = false;
@@ -148,18 +153,39 @@ bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const 
            (!has_repeat(cells, tile->area) && find_cells(cells, board, flags, tile, placement));
 }
 
+static void drop_weight(tc_shape *shape)
+{
+    if (shape->weight)
+        mpz_clear(shape->weight);
+    tc_free(shape->weight);
+    shape->weight = NULL;
+}
+
+tc_status tc_shape_scale(tc_shape *shape, mpz_srcptr factor, tc_error *error)
+{
+    if (!shape->weight) {
+        shape->weight = tc_alloc(1, sizeof *shape->weight);
+        if (!shape->weight)
+            return tc_out_of_memory(error);
+        mpz_init_set_ui(shape->weight, 1);
+    }
+    mpz_mul(shape->weight, shape->weight, factor);
+    if (mpz_cmp_ui(shape->weight, 1) == 0)
+        drop_weight(shape);
+    return TC_OK;
+}
+
 tc_status tc_shape_copy(tc_shape *copy, const tc_shape *shape, size_t area, tc_error *error)
 {
-    memcpy(copy->extent, shape->extent, sizeof shape->extent);
-    memcpy(copy->score, shape->score, sizeof shape->score);
-    copy->footing = shape->footing;
-    copy->row = shape->row;
+    const tc_by_place *varying = shape->by_place;
+    *copy = *shape;
+    copy->weight = NULL;
     copy->cells = tc_duplicate(shape->cells, area, sizeof(tc_point));
-    if (!copy->cells)
+    copy->by_place =
+        varying ? tc_duplicate(varying, 1, tc_by_place_size(varying->factor_count)) : NULL;
+    if (!copy->cells || (varying && !copy->by_place))
         return tc_out_of_memory(error);
-    for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
-        TC_TRY(tc_pattern_copy(&copy->scores[i], shape->scores[i], error));
-    return tc_pattern_copy(&copy->weight, shape->weight, error);
+    return shape->weight ? tc_shape_scale(copy, shape->weight, error) : TC_OK;
 }
 
 tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error)
@@ -181,9 +207,8 @@ tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error)
 void tc_shape_clear(tc_shape *shape)
 {
     tc_free(shape->cells);
-    tc_pattern_free(shape->weight);
-    for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
-        tc_pattern_free(shape->scores[i]);
+    tc_free(shape->by_place);
+    drop_weight(shape);
 }
 
 void tc_tile_clear(tc_tile *tile)
@@ -198,6 +223,7 @@ tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
 {
     *copy = *tiles;
     copy->count = 0;
+    copy->source = (tc_tile_source){0};
     copy->tiles = tc_alloc(tiles->count, sizeof(tc_tile));
     if (!copy->tiles)
         return tc_out_of_memory(error);

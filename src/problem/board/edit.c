@@ -121,9 +121,7 @@ static bool trim_slice(tc_board *board, unsigned axis, bool last)
 
 tc_status tc_board_crop(tc_board *board, tc_point *origin, tc_error *error)
 {
-    /* A diamond has two cells on each side of its bounding box. */
-    if (board->outline == TC_OUTLINE_AZTEC && board->hole_count >= 2)
-        TC_TRY(tc_board_redraw(board, error));
+    (void)error;
     if (board->outline == TC_OUTLINE_PICTURE)
         crop_picture(board, origin);
     for (unsigned axis = 0; axis < TC_AXES && board->outline == TC_OUTLINE_BOX; axis++)

@@ -72,6 +72,14 @@ int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area)
     return (a->footing > b->footing) - (a->footing < b->footing);
 }
 
+const tc_shape *tc_tile_find_shape(const tc_tile *tile, const tc_shape *shape)
+{
+    for (size_t s = 0; s < tile->shape_count; s++)
+        if (tc_shape_compare(&tile->shapes[s], shape, tile->area) == 0)
+            return &tile->shapes[s];
+    return NULL;
+}
+
 /* Takes the shape's cells, and keeps the list in order and free of repeats. */
 static void insert_shape(tc_tile *tile, tc_shape shape)
 {
@@ -112,8 +120,7 @@ tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc
         tc_shape shape = {.cells = tc_alloc(tile->area, sizeof(tc_point))};
         if (!shape.cells)
             return tc_out_of_memory(error);
-        for (unsigned axis = 0; axis < TC_AXES; axis++)
-            shape.extent[axis] = extent[tc_axis_orders[turn][axis]];
+        tc_turn_block(shape.extent, extent, turn);
         fill_block(&shape);
         insert_shape(tile, shape);
     }
@@ -121,10 +128,9 @@ tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc
 }
 
 tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area,
-                               tc_freedom freedom, tc_error *error)
+                               tc_lattice lattice, const tc_symmetry *motions, size_t count,
+                               tc_error *error)
 {
-    tc_symmetry motions[TC_MAX_SYMMETRIES];
-    const size_t count = tc_motions(motions, freedom.lattice, freedom.orient, freedom.solid);
     tile->area = area;
     tile->shape_count = 0;
     tile->shapes = tc_alloc(count, sizeof(tc_shape));
@@ -135,7 +141,7 @@ tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area
         moved.cells = tc_duplicate(shape->cells, area, sizeof(tc_point));
         if (!moved.cells)
             return tc_out_of_memory(error);
-        tc_shape_move(&moved, area, freedom.lattice, &motions[i]);
+        tc_shape_move(&moved, area, lattice, &motions[i]);
         insert_shape(tile, moved);
     }
     return TC_OK;

@@ -1,7 +1,8 @@
 /* What area and colouring say about a task without counting, at any size. */
-#include "problem/task.h"
+#include <inttypes.h>
 
 #include "arith/modular.h"
+#include "base/memory.h"
 #include "problem/features.h"
 
 /* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */
@@ -82,8 +83,6 @@ static bool can_fill(const tc_task *task, const mpz_t spare)
     if (mpz_cmp_ui(spare, MAX_SUMS) < 0)
         return can_sum_to(task, mpz_get_ui(spare), mpz_get_ui(spare) + 1, false);
     uint64_t divisor = 0, unlimited_divisor = 0;
-    mpz_t supply, copies;
-    mpz_inits(supply, copies, NULL);
     for (size_t i = 0; i < task->tiles.count; i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
         const uint64_t optional = optional_copies(tile, &task->board);
@@ -91,12 +90,8 @@ static bool can_fill(const tc_task *task, const mpz_t spare)
             divisor = tc_gcd(divisor, tile->area);
         if (optional == TC_UNLIMITED)
             unlimited_divisor = tc_gcd(unlimited_divisor, tile->area);
-        mpz_set_ui(copies, optional);
-        mpz_addmul_ui(supply, copies, tile->area);
     }
-    const bool enough = unlimited_divisor || mpz_cmp(supply, spare) >= 0;
-    mpz_clears(supply, copies, NULL);
-    if (!enough || !mpz_divisible_ui_p(spare, divisor))
+    if (!mpz_divisible_ui_p(spare, divisor))
         return false;
     return !unlimited_divisor || unlimited_divisor > MAX_SUMS ||
            can_sum_to(task, mpz_fdiv_ui(spare, unlimited_divisor), unlimited_divisor, true);
@@ -120,7 +115,8 @@ static bool has_checkerboard(const tc_board *board)
     return true;
 }
 
-/* A box is balanced unless every side is odd; a diamond's sides are even and it is balanced. */
+/* A box is balanced unless every side is odd, and a diamond always is. Of the figures of triangles
+ * only the triangle is not: each of its rows has one more of the kind at its apex. */
 static int64_t board_imbalance(const tc_board *board)
 {
     int64_t imbalance = 0;
@@ -131,6 +127,10 @@ static int64_t board_imbalance(const tc_board *board)
         return imbalance;
     }
     imbalance = (int64_t)(board->size[0] & board->size[1] & board->size[2] & 1);
+    if (board->outline == TC_OUTLINE_FIGURE)
+        imbalance = board->figure != TC_FIGURE_TRIANGLE ? 0
+                    : board->odd                        ? -board->sides[0]
+                                                        : board->sides[0];
     for (size_t i = 0; i < board->hole_count; i++)
         imbalance -= colour(board->holes[i]);
     return imbalance;
@@ -152,10 +152,10 @@ static bool tiles_are_balanced(const tc_task *task)
     return true;
 }
 
-/* Whether the board has lines across some axis that no shape can cut. */
+/* Whether a board that has cells has lines across some axis that no shape can cut. */
 static bool has_certain_fault(const tc_task *task)
 {
-    for (unsigned axis = 0; tc_board_volume(&task->board) && axis < TC_AXES; axis++)
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
         if ((task->fault_free >> axis & 1) && task->board.size[axis] > 1 &&
             tc_tiles_reach(&task->tiles, axis) == 1)
             return true;
@@ -164,24 +164,82 @@ static bool has_certain_fault(const tc_task *task)
 
 /* Colour a box so that every bar of length k has each of k colours once. The colours are then
  * equally common only if k divides a side (de Bruijn and Klarner). A block is made of such bars
- * for each of its own sides. */
-static bool defies_bars(const tc_task *task)
+ * for each of its own sides. Returns such a k that divides no side, or 0. */
+static uint64_t misfit_bar(const tc_task *task)
 {
     const tc_tile *tile = task->tiles.tiles;
     if (task->tiles.count != 1 || !tile->shape_count || !tc_board_is_full(&task->board) ||
         tc_board_is_wrapped(&task->board) || task->board.lattice != TC_LATTICE_SQUARE ||
         tile->area != tc_box_volume(tile->shapes->extent))
-        return false;
+        return 0;
     const uint64_t *size = task->board.size;
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         const uint64_t bar = tile->shapes->extent[axis];
         if (size[TC_ROW] % bar && size[TC_COL] % bar && size[TC_LAYER] % bar)
-            return true;
+            return bar;
     }
-    return false;
+    return 0;
 }
 
-bool tc_task_is_impossible(const tc_task *task)
+/* The most cells that the pieces can cover; false if a tile that fits has no limit. */
+static bool find_supply(mpz_t supply, const tc_task *task)
+{
+    mpz_t copies;
+    mpz_init(copies);
+    bool limited = true;
+    for (size_t i = 0; i < task->tiles.count; i++) {
+        const tc_tile *tile = &task->tiles.tiles[i];
+        const uint64_t optional = optional_copies(tile, &task->board);
+        limited &= optional != TC_UNLIMITED;
+        mpz_set_ui(copies, tile->min_copies + optional);
+        mpz_addmul_ui(supply, copies, tile->area);
+    }
+    mpz_clear(copies);
+    return limited;
+}
+
+static void explain_area(tc_error *words, mpz_srcptr area, mpz_srcptr required, mpz_srcptr supply)
+{
+    char *text = words->message;
+    const size_t room = sizeof words->message;
+    if (mpz_cmp(required, area) > 0)
+        gmp_snprintf(text, room, "the pieces cover %Zd cells, and the board has %Zd", required,
+                     area);
+    else if (!supply)
+        gmp_snprintf(text, room, "no choice of pieces adds up to the %Zd cells", area);
+    else if (mpz_sgn(supply))
+        gmp_snprintf(text, room, "the pieces cover %s%Zd of the %Zd cells",
+                     mpz_cmp(supply, required) ? "at most " : "", supply, area);
+    else
+        tc_set_message(words, "no tile fits the board");
+}
+
+static bool defies_area(tc_error *words, const tc_task *task)
+{
+    mpz_t area, spare, supply;
+    mpz_inits(area, spare, supply, NULL);
+    tc_board_area(area, &task->board);
+    tc_task_spare_area(spare, task);
+    const bool too_few = find_supply(supply, task) && mpz_cmp(supply, area) < 0;
+    const bool defied = too_few || mpz_sgn(spare) < 0 || !can_fill(task, spare);
+    mpz_sub(spare, area, spare);
+    if (defied && words)
+        explain_area(words, area, spare, too_few ? supply : NULL);
+    mpz_clears(area, spare, supply, NULL);
+    return defied;
+}
+
+static bool has_cells(const tc_board *board)
+{
+    mpz_t area;
+    mpz_init(area);
+    tc_board_area(area, board);
+    const bool any = mpz_sgn(area) > 0;
+    mpz_clear(area);
+    return any;
+}
+
+bool tc_task_explain_zero(tc_error *words, const tc_task *task)
 {
     const tc_board *board = &task->board;
     /* Each of these leaves every cell to be covered once, by the tiles as they are listed. */
@@ -190,18 +248,39 @@ bool tc_task_is_impossible(const tc_task *task)
                               TC_NAMES | TC_STAGGERED | TC_GRAPH;
     if (!tc_task_is_within(task, exact))
         return false;
-    if (tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
+    if (!words && tc_task_has_plain_dominoes(task) && tc_board_is_full(board))
         return board->size[TC_ROW] & board->size[TC_COL] & 1;
-    if ((task->fault_free && has_certain_fault(task)) || defies_bars(task))
-        return true;
-    for (size_t i = 0; i < task->tiles.count; i++)
-        if (task->tiles.tiles[i].min_copies && !may_fit(&task->tiles.tiles[i], board))
+    for (const tc_tile *tile = task->tiles.tiles;
+         tile != TC_END(task->tiles.tiles, task->tiles.count); tile++)
+        if (tile->min_copies && !may_fit(tile, board)) {
+            tc_set_message(words, "the tile %s is required, and does not fit", tile->name);
             return true;
-    mpz_t spare;
-    mpz_init(spare);
-    tc_task_spare_area(spare, task);
-    const bool fillable = mpz_sgn(spare) >= 0 && can_fill(task, spare);
-    mpz_clear(spare);
-    return !fillable || (board->lattice != TC_LATTICE_NONE && has_checkerboard(board) &&
-                         tiles_are_balanced(task) && board_imbalance(board));
+        }
+    if (defies_area(words, task))
+        return true;
+    if (task->fault_free && has_certain_fault(task) && has_cells(board)) {
+        tc_set_message(words, "no tile can cut a fault line in one of the directions");
+        return true;
+    }
+    const uint64_t bar = misfit_bar(task);
+    if (bar) {
+        tc_set_message(
+            words, "the tile has a side of %" PRIu64 ", which divides no side of the board", bar);
+        return true;
+    }
+    const int64_t imbalance =
+        board->lattice != TC_LATTICE_NONE && has_checkerboard(board) && tiles_are_balanced(task)
+            ? board_imbalance(board)
+            : 0;
+    if (imbalance)
+        tc_set_message(words,
+                       "each piece covers the two colours of a checkerboard equally, and the board "
+                       "has %" PRId64 " more of one",
+                       imbalance < 0 ? -imbalance : imbalance);
+    return imbalance != 0;
+}
+
+bool tc_task_is_impossible(const tc_task *task)
+{
+    return tc_task_explain_zero(NULL, task);
 }

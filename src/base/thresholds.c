@@ -1,0 +1,21 @@
+/* The one table of thresholds. */
+#include "base/thresholds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *setting;
+    uint64_t value;
+} thresholds[] = {[TC_LISTED_CELLS] = {"listed_cells=", 1 << 22},
+                  [TC_HUGE_BLOCK] = {"huge_block=", 4096},
+                  [TC_STRAIGHT_LENGTH] = {"straight_length=", 20000},
+                  [TC_STRAIGHT_RATIO] = {"straight_ratio=", 4},
+                  [TC_SMALL_PERIOD] = {"small_period=", 4096}};
+
+uint64_t tc_threshold(tc_threshold_name name)
+{
+    const char *forced = getenv("TILECOUNT_THRESHOLDS"), *setting = thresholds[name].setting;
+    const char *found = forced ? strstr(forced, setting) : NULL;
+    return found ? strtoull(found + strlen(setting), NULL, 10) : thresholds[name].value;
+}

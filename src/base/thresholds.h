@@ -1,0 +1,19 @@
+/* The sizes at which a count changes its route. No answer depends on them. So that small problems
+ * can test both routes, TILECOUNT_THRESHOLDS overrides them, as in "listed_cells=0,huge_block=9".
+ */
+#ifndef TC_BASE_THRESHOLDS_H
+#define TC_BASE_THRESHOLDS_H
+
+#include <stdint.h>
+
+typedef enum tc_threshold_name {
+    TC_LISTED_CELLS,    /* `bars` or `rectangles` with more cells in all are not listed */
+    TC_HUGE_BLOCK,      /* a block with more cells is listed only where it has room */
+    TC_STRAIGHT_LENGTH, /* a single parallelogram this long is counted as layers of a graph, */
+    TC_STRAIGHT_RATIO,  /* and so is one of a family, if it is this many times as long as wide */
+    TC_SMALL_PERIOD     /* a period of more places is looked at only as far as the board goes */
+} tc_threshold_name;
+
+uint64_t tc_threshold(tc_threshold_name name);
+
+#endif
