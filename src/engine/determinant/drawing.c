@@ -42,57 +42,28 @@ tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
     return TC_OK;
 }
 
-static inline tc_point located(const tc_board *board, tc_point point)
-{
-    if (point.at[TC_ROW] >= board->size[TC_ROW] || point.at[TC_COL] >= board->size[TC_COL])
-        tc_board_locate(board, &point);
-    return point;
-}
-
-/* Whether the step forward from `point` along an axis meets an odd number of rays, other than those
- * of the edge's ends. A step to the next line passes the cells that come later in this one. A step
- * over the minor seam is led back round the earlier lines. */
-static bool step_is_odd(uint32_t *seams, const tc_board_drawing *drawing, const tc_point ends[2],
-                        tc_point point, unsigned axis)
-{
-    const unsigned major = drawing->major;
-    const bool over_seam = point.at[axis] + 1 == drawing->board->size[axis];
-    if (over_seam)
-        *seams |= axis == major ? TC_MAJOR_SEAM : TC_MINOR_SEAM;
-    if (axis != major && !over_seam)
-        return false;
-    const uint64_t line = point.at[major];
-    bool odd = axis == major ? drawing->odd_after[tc_board_index(drawing->board, point)]
-                             : drawing->odd_before[line];
-    for (const tc_point *end = ends; end < ends + 2; end++)
-        odd ^= axis == major ? end->at[major] == line && end->at[!major] > point.at[!major]
-                             : end->at[major] < line;
-    return odd;
-}
-
-/* Between hexagons the steps pass a spot that holds no cell, which makes no difference. */
+/* A step to the next line passes the cells that come later in this one, and a step over the minor
+ * seam is led back round the earlier lines. An edge over a seam runs from its later end. */
 tc_status tc_draw_edge(const tc_board_drawing *drawing, tc_point from, tc_point to,
                        tc_edge_kind kind, uint32_t placement)
 {
     const tc_board *board = drawing->board;
-    const tc_point ends[2] = {located(board, from), located(board, to)};
-    const unsigned first =
-        ends[0].at[drawing->major] != ends[1].at[drawing->major] ? drawing->major : !drawing->major;
-    bool negative = ends[0].at[first] > ends[1].at[first];
-    for (unsigned axis = 0; axis < 2; axis++) {
-        for (; from.at[axis] < to.at[axis]; from.at[axis]++)
-            negative ^= step_is_odd(&kind.seams, drawing, ends, from, axis);
-        while (from.at[axis] > to.at[axis]) {
-            from.at[axis]--;
-            negative ^= step_is_odd(&kind.seams, drawing, ends, from, axis);
-        }
+    const unsigned major = drawing->major, axis = from.at[major] != to.at[major] ? major : !major;
+    const size_t cell = tc_board_index(board, from);
+    bool negative = axis == major && drawing->odd_after[cell];
+    /* Two hexagons side by side have a gap between them. */
+    if (to.at[TC_COL] == from.at[TC_COL] + 2)
+        negative ^= drawing->odd_after[cell + board->size[TC_ROW]];
+    if (to.at[axis] == board->size[axis]) {
+        tc_board_locate(board, &to);
+        negative ^= axis == major || !drawing->odd_before[from.at[major]];
+        if (tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]) > 1)
+            kind.seams = axis == major ? TC_MAJOR_SEAM : TC_MINOR_SEAM;
     }
-    if (tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]) == 1)
-        kind.seams = 0;
-    tc_pair_edge edge = {.entry = negative, .placement = placement};
-    for (unsigned i = 0; i < 2; i++)
-        edge.ends[i] = drawing->vertex_at[tc_board_index(board, ends[i])] - 1;
-    return tc_add_pair_edge(drawing->graph, edge, kind);
+    const uint32_t tail = drawing->vertex_at[cell] - 1;
+    const uint32_t head = drawing->vertex_at[tc_board_index(board, to)] - 1;
+    return tc_add_pair_edge(drawing->graph, (tc_pair_edge){{tail, head}, negative, placement},
+                            kind);
 }
 
 static uint64_t root_of_minus_one(uint64_t prime)

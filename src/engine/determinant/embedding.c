@@ -133,6 +133,8 @@ tc_status tc_replace_loops(tc_pair_graph *graph)
         }
     if (!loops)
         return TC_OK;
+    if (!TC_BUDGET_RESERVE(graph->budget, graph->edges, graph->edge_count + 4 * (size_t)loops))
+        return TC_LIMIT;
     graph->vertices++;
     TC_TRY(tc_index_darts(graph));
     TC_TRY(tc_embed(&next, graph));

@@ -103,6 +103,12 @@ static inline void update_column(const elimination *s, size_t j, size_t first, s
         if (!rest)
             continue;
         wide sum = wide_zero();
+        if (rest == (1U << PANEL) - 1) {
+#pragma GCC unroll 16
+            for (unsigned k = 0; k < PANEL; k++)
+                sum = wide_mul_add(sum, row[k], factors[k], &m);
+            rest = 0;
+        }
         for (; rest; rest &= rest - 1)
             sum = wide_mul_add(sum, row[__builtin_ctz(rest)], factors[__builtin_ctz(rest)], &m);
         entries[i] = wide_reduce(sum, entries[i], &m);

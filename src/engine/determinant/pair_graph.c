@@ -27,11 +27,9 @@ tc_status tc_add_pair_edge(tc_pair_graph *graph, tc_pair_edge edge, tc_edge_kind
         *recent = (uint32_t)graph->kind_count++;
         graph->kinds[*recent] = kind;
     }
-    if (!TC_BUDGET_RESERVE(graph->budget, graph->edges, graph->edge_count + 1))
-        return TC_LIMIT;
     edge.entry += 2 * *recent;
     graph->edges[graph->edge_count++] = edge;
-    return tc_budget_tick(graph->budget, 8, -1);
+    return TC_OK;
 }
 
 static void reach_neighbours(tc_pair_graph *graph, bool *reached, uint32_t vertex)

@@ -76,7 +76,7 @@ static inline const tc_edge_kind *tc_dart_kind(const tc_pair_graph *graph, uint3
 tc_status tc_pair_graph_init(tc_pair_graph *graph, size_t vertices, size_t edges,
                              tc_budget *budget);
 
-/* The edge's `entry` is 1 if it is negated, and otherwise 0. */
+/* There must be room for it. Its `entry` is 1 if it is negated, and otherwise 0. */
 tc_status tc_add_pair_edge(tc_pair_graph *graph, tc_pair_edge edge, tc_edge_kind kind);
 
 /* Must follow any change to the edges' ends. */
@@ -116,8 +116,8 @@ typedef struct tc_board_drawing {
 tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
                                 const tc_board *board, const uint32_t *vertex_at);
 
-/* Adds the edge between two neighbours, of which one may lie just past a joined end. Only boards
- * of squares have those. */
+/* Adds the edge from a cell to a neighbour below it, or in a later column. On a board of squares,
+ * that may lie just past a joined end. */
 tc_status tc_draw_edge(const tc_board_drawing *drawing, tc_point from, tc_point to,
                        tc_edge_kind kind, uint32_t placement);
 

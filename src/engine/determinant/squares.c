@@ -9,18 +9,22 @@
  * widths of the board's lines, and it has a tighter bound. */
 #include <math.h>
 
-#include "cover/dominoes/domino_graph.h"
 #include "engine/determinant/pfaffian.h"
 
 static bool marks_axis(const tc_task *task, unsigned axis)
 {
-    return task->tally == TC_TALLY_SPLIT &&
-           task->tiles.tiles[0].shapes[tc_domino_at(task, 0, axis).shape].score[0];
+    const tc_shape *shapes = task->tiles.tiles[0].shapes;
+    return task->tally == TC_TALLY_SPLIT && shapes[shapes[0].extent[axis] == 1].score[0];
 }
 
+/* Whether every domino covers both colours of a chessboard. */
 static bool keeps_colours(const tc_board *board)
 {
-    return tc_joins_keep_colours(board->join, board->size[TC_ROW], board->size[TC_COL]);
+    for (unsigned axis = 0; axis < 2; axis++)
+        if ((board->join[axis] == TC_JOIN_PLAIN && board->size[axis] % 2 == 1) ||
+            (board->join[axis] == TC_JOIN_TWISTED && board->size[0] % 2 == board->size[1] % 2))
+            return false;
+    return true;
 }
 
 /* A propagation along one axis, line by line. */
@@ -125,15 +129,29 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* A double edge, which takes a short circumference, is one entry of size at most 2. */
-static unsigned squared_length(const tc_domino_graph *cells, size_t cell, bool is_short)
+typedef struct grid {
+    const tc_board *board;
+    uint8_t *flags;
+    uint32_t *vertex_at; /* 1 more than each cell's vertex, or 0 */
+    tc_pfaffian pfaffian;
+} grid;
+
+/* Whether a domino fits on two cells, of which the second follows along an axis. */
+static bool are_joined(const grid *g, size_t cell, size_t next, unsigned axis)
 {
-    unsigned sum = (unsigned)__builtin_popcount(cells->sides[cell] & ~(unsigned)TC_CELL_PRESENT);
-    for (unsigned side = 0; is_short && side < TC_SIDES; side++)
-        for (unsigned other = 0; other < side; other++)
-            if (tc_domino_graph_has_edge(cells, cell, side) &&
-                tc_domino_graph_has_edge(cells, cell, other) &&
-                tc_domino_graph_next(cells, cell, side) == tc_domino_graph_next(cells, cell, other))
+    return g->flags[cell] && g->flags[next] && !(g->flags[cell] & tc_side(axis, true)) &&
+           cell != next;
+}
+
+/* A double edge, which takes a short circumference, is one entry of size at most 2. */
+static unsigned squared_length(const grid *g, size_t cell, bool is_short)
+{
+    const tc_pair_graph *graph = &g->pfaffian.graph;
+    const uint32_t *first = graph->first + g->vertex_at[cell] - 1;
+    unsigned sum = first[1] - first[0];
+    for (uint32_t i = first[0]; is_short && i < first[1]; i++)
+        for (uint32_t j = first[0]; j < i; j++)
+            if (tc_dart_head(graph, graph->darts[i]) == tc_dart_head(graph, graph->darts[j]))
                 sum += 2;
     return sum;
 }
@@ -142,15 +160,15 @@ static unsigned squared_length(const tc_domino_graph *cells, size_t cell, bool i
  * rows two cells up and two cells left. Unless a circumference is short, each of those shares one
  * column with it and none with the other, and so changes its square by d / 16 - 1 / 2, where d is
  * that row's squared length. */
-static unsigned shortened_length(const tc_domino_graph *cells, const size_t at[2], bool is_short)
+static unsigned shortened_length(const grid *g, tc_point at, bool is_short)
 {
-    const size_t rows = cells->size[TC_ROW], cell = at[TC_COL] * rows + at[TC_ROW];
-    unsigned sum = 16 * squared_length(cells, cell, is_short);
+    const size_t cell = tc_board_index(g->board, at);
+    unsigned sum = g->flags[cell] ? 16 * squared_length(g, cell, is_short) : 0;
     for (unsigned axis = 0; axis < 2 && !is_short; axis++) {
-        const size_t stride = axis == TC_ROW ? 1 : rows;
-        if (at[axis] >= 2 && tc_domino_graph_has_edge(cells, cell - stride, axis) &&
-            tc_domino_graph_has_edge(cells, cell - 2 * stride, axis))
-            sum -= 8 - squared_length(cells, cell - 2 * stride, false);
+        const size_t stride = axis == TC_ROW ? 1 : g->board->size[TC_ROW];
+        if (at.at[axis] >= 2 && are_joined(g, cell - stride, cell, axis) &&
+            are_joined(g, cell - 2 * stride, cell - stride, axis))
+            sum -= 8 - squared_length(g, cell - 2 * stride, false);
     }
     return sum;
 }
@@ -158,90 +176,96 @@ static unsigned shortened_length(const tc_domino_graph *cells, const size_t at[2
 /* Those row operations keep the determinant, which is the Pfaffian squared; so by Hadamard's
  * inequality the product of the squared lengths bounds its fourth power. Stored residues are known
  * by this number. */
-static uint64_t bound_bits(const tc_domino_graph *cells)
+static uint64_t bound_bits(const grid *g)
 {
+    const tc_board *board = g->board;
     bool is_short = false;
     for (unsigned axis = 0; axis < 2; axis++)
-        is_short |= cells->join[axis] != TC_JOIN_NONE && cells->size[axis] < 5;
+        is_short |= board->join[axis] != TC_JOIN_NONE && board->size[axis] < 5;
     /* The product is at most mantissa * 2^exponent: every shift rounds up. */
     uint64_t mantissa = (uint64_t)1 << 49;
     int64_t exponent = -49;
-    for (size_t col = 0; col < cells->size[TC_COL]; col++)
-        for (size_t row = 0; row < cells->size[TC_ROW]; row++) {
-            const unsigned length = shortened_length(cells, (size_t[]){row, col}, is_short);
+    for (uint64_t col = 0; col < board->size[TC_COL]; col++)
+        for (uint64_t row = 0; row < board->size[TC_ROW]; row++) {
+            const unsigned length = shortened_length(g, (tc_point){{row, col}}, is_short);
             mantissa *= length > 16 ? length : 16;
             const int excess = 14 - __builtin_clzll(mantissa);
             mantissa = (mantissa >> excess) + 1;
             exponent += excess - 4;
         }
     /* The mantissa is at most 2^50, and the coefficients of several terms sum to at most 2. */
-    const bool several = tc_pfaffians_needed(cells->join[TC_ROW], cells->join[TC_COL]) > 1;
+    const bool several = tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]) > 1;
     return (uint64_t)(exponent + 50) / 4 + 1 + several;
 }
 
 /* In the order of a sweep along `axis`. A twist across the sweep joins each line to its mirror
  * image, so those are taken in pairs. Returns how many they are. */
-static uint32_t number_cells(uint32_t *vertex_at, const tc_domino_graph *cells,
-                             const tc_board *board, unsigned axis)
+static uint32_t number_cells(const grid *g, unsigned axis)
 {
-    const size_t lines = cells->size[axis];
-    const bool folded = cells->join[!axis] == TC_JOIN_TWISTED;
+    const size_t lines = g->board->size[axis];
+    const bool folded = g->board->join[!axis] == TC_JOIN_TWISTED;
     uint32_t count = 0;
     for (size_t i = 0; i < lines; i++) {
         tc_point cell = {{0}};
         cell.at[axis] = !folded ? i : i % 2 ? lines - 1 - i / 2 : i / 2;
-        for (; cell.at[!axis] < cells->size[!axis]; cell.at[!axis]++)
-            if (cells->sides[tc_board_index(board, cell)])
-                vertex_at[tc_board_index(board, cell)] = ++count;
+        for (; cell.at[!axis] < g->board->size[!axis]; cell.at[!axis]++)
+            if (g->flags[tc_board_index(g->board, cell)])
+                g->vertex_at[tc_board_index(g->board, cell)] = ++count;
     }
     return count;
 }
 
-static tc_status draw_graph(tc_pair_graph *graph, const tc_domino_graph *cells, const tc_task *task,
-                            tc_budget *budget)
+static tc_status draw_edges(const grid *g, const tc_board_drawing *drawing, unsigned axis,
+                            tc_edge_kind kind)
 {
-    const tc_board *board = &task->board;
-    uint32_t *vertex_at = tc_budget_alloc(budget, tc_board_volume(board), sizeof *vertex_at);
-    if (!vertex_at)
+    const tc_board *board = g->board;
+    for (uint64_t col = 0, cell = 0; col < board->size[TC_COL]; col++)
+        for (uint64_t row = 0; row < board->size[TC_ROW]; row++, cell++) {
+            const tc_point to = {{row + !axis, col + axis}};
+            tc_point next = to;
+            if ((to.at[axis] < board->size[axis] || tc_board_locate(board, &next)) &&
+                are_joined(g, cell, tc_board_index(board, next), axis))
+                TC_TRY(tc_draw_edge(drawing, (tc_point){{row, col}}, to, kind, 0));
+        }
+    return TC_OK;
+}
+
+static tc_status draw_graph(grid *g, const tc_task *task, tc_budget *budget)
+{
+    tc_pair_graph *graph = &g->pfaffian.graph;
+    TC_TRY(tc_board_check_drawable(g->board, budget->run->error));
+    if (!TC_BUDGET_RESERVE(budget, g->flags, tc_board_volume(g->board)) ||
+        !TC_BUDGET_RESERVE(budget, g->vertex_at, tc_board_volume(g->board)))
         return TC_LIMIT;
+    tc_board_paint(g->flags, g->board);
     unsigned sweep;
     guess_size(&sweep, task);
-    const size_t vertices = number_cells(vertex_at, cells, board, sweep);
+    const size_t vertices = number_cells(g, sweep);
     TC_TRY(tc_pair_graph_init(graph, vertices, 2 * vertices, budget));
     tc_board_drawing drawing;
-    TC_TRY(tc_board_drawing_init(&drawing, graph, board, vertex_at));
-    for (unsigned axis = 0; axis < 2; axis++) {
-        const tc_edge_kind kind = {.score = marks_axis(task, axis)};
-        for (uint64_t col = 0, cell = 0; col < cells->size[TC_COL]; col++)
-            for (uint64_t row = 0; row < cells->size[TC_ROW]; row++, cell++)
-                if (tc_domino_graph_has_edge(cells, cell, axis))
-                    TC_TRY(tc_draw_edge(&drawing, (tc_point){{row, col}},
-                                        (tc_point){{row + !axis, col + axis}}, kind, 0));
-    }
+    TC_TRY(tc_board_drawing_init(&drawing, graph, g->board, g->vertex_at));
+    for (unsigned axis = 0; axis < 2; axis++)
+        TC_TRY(draw_edges(g, &drawing, axis, (tc_edge_kind){.score = marks_axis(task, axis)}));
     return tc_index_darts(graph);
 }
 
-static tc_status count_cells(mpz_ptr values, const tc_domino_graph *cells, const tc_query *query,
-                             tc_budget *budget)
+static tc_status count_within(tc_budget *budget, mpz_ptr values, const tc_query *query)
 {
-    tc_pfaffian pfaffian = {.query = query, .has_own_bound = true};
-    TC_TRY(draw_graph(&pfaffian.graph, cells, query->task, budget));
-    TC_TRY(tc_plan_pfaffian(&pfaffian));
+    grid g = {&query->task->board, .pfaffian = {.query = query, .has_own_bound = true}};
+    TC_TRY(draw_graph(&g, query->task, budget));
+    TC_TRY(tc_plan_pfaffian(&g.pfaffian));
     /* Stored residues have the full bound on an even board of no two colours, tiled or not. */
-    if (pfaffian.exists ||
-        (pfaffian.graph.vertices % 2 == 0 && !keeps_colours(&query->task->board)))
-        pfaffian.factor.bits = bound_bits(cells);
-    return tc_evaluate_pfaffian(values, &pfaffian, tc_determinant_engine.name);
+    const bool is_bounded =
+        g.pfaffian.exists || (g.pfaffian.graph.vertices % 2 == 0 && !keeps_colours(g.board));
+    if (is_bounded && !query->modulus)
+        g.pfaffian.factor.bits = bound_bits(&g);
+    return tc_evaluate_pfaffian(values, &g.pfaffian, tc_determinant_engine.name);
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     tc_budget budget = {.run = run};
-    tc_domino_graph cells;
-    tc_status status = tc_domino_graph_init(&cells, query->task, run->error);
-    if (status == TC_OK)
-        status = count_cells(values, &cells, query, &budget);
-    tc_domino_graph_clear(&cells);
+    const tc_status status = count_within(&budget, values, query);
     tc_budget_clear(&budget);
     return status;
 }
