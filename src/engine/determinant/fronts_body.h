@@ -11,13 +11,12 @@
 
 typedef struct elimination {
     field f;
-    vector pfaffian, inverses[PANEL / 2];
+    vector pfaffian;
     tc_pass *pass;
     const tc_pair_graph *graph;
     const tc_front_plan *plan;
-    struct tc_pass_room *room; /* `rows` is the panel, and `nonzero` has a bit for each of a row */
-    tc_front *front;           /* the top one, in which `place` finds each occupant */
-    size_t pending;            /* columns of the panel */
+    struct tc_pass_room *room;
+    tc_front *front;                      /* the top one, in which `place` finds each occupant */
     size_t eliminated, taped, remembered; /* the lengths of `pivots`, `tape` and `history` */
 } elimination;
 
@@ -34,7 +33,12 @@ static inline vector *stored_entry(const tc_front *front, size_t i, size_t j)
 
 static inline vector *panel_row(const elimination *s, size_t i)
 {
-    return (vector *)s->room->rows + i * PANEL;
+    return (vector *)s->front->panel + (i + 1) * PANEL;
+}
+
+static inline vector *inverses_of(const tc_front *front)
+{
+    return front->panel;
 }
 
 /* Room for one turn, or one merger, that brings in up to so many vertices. */
@@ -43,9 +47,9 @@ static bool make_room(const elimination *s, tc_front *front, size_t more)
     const size_t size = front->size + more;
     const tc_pass *pass = s->pass;
     return reserve_vectors(pass, &front->entries, size * size / 2) &&
-           reserve_vectors(pass, &s->room->rows, size * PANEL) &&
+           reserve_vectors(pass, &front->panel, (size + 1) * PANEL) &&
            TC_BUDGET_RESERVE(pass->budget, front->occupant, size) &&
-           TC_BUDGET_RESERVE(pass->budget, s->room->nonzero, size) &&
+           TC_BUDGET_RESERVE(pass->budget, front->nonzero, size) &&
            (!pass->uses ||
             (reserve_vectors(pass, &s->room->tape, s->taped + 2 * size) &&
              TC_BUDGET_RESERVE(pass->budget, s->room->history, s->remembered + size + 3)));
@@ -70,7 +74,7 @@ static inline uint32_t place_of(const elimination *s, uint32_t turn)
     if (*place >= front->size || front->occupant[*place] != turn) {
         *place = (uint32_t)front->size++;
         front->occupant[*place] = turn;
-        s->room->nonzero[*place] = 0;
+        s->front->nonzero[*place] = 0;
         memset(column(front, *place), 0, *place * sizeof(vector));
     }
     return *place;
@@ -88,12 +92,12 @@ static void return_to_front_beneath(elimination *s)
 static inline void update_column(const elimination *s, size_t j, size_t first, size_t end)
 {
     const moduli m = s->f.m;
-    const uint32_t *nonzero = s->room->nonzero;
+    const uint32_t *nonzero = s->front->nonzero;
     vector factors[PANEL], *entries = column(s->front, j);
     uint32_t wanted = 0;
     for (uint32_t rest = nonzero[j]; rest; rest &= rest - 1) {
         const unsigned k = (unsigned)__builtin_ctz(rest);
-        const vector factor = mul(panel_row(s, j)[k], s->inverses[k / 2], &m);
+        const vector factor = mul(panel_row(s, j)[k], inverses_of(s->front)[k / 2], &m);
         factors[k ^ 1] = tighten(apply_sign(factor, sign_of(k % 2), &m), &m);
         wanted |= 1U << (k ^ 1);
     }
@@ -119,13 +123,13 @@ static inline void update_column(const elimination *s, size_t j, size_t first, s
 static void empty_panel(elimination *s)
 {
     enum { ROWS = 3072 / (PANEL * LANES) };
-    const size_t size = s->pending ? s->front->size : 0;
+    const size_t size = s->front->pending ? s->front->size : 0;
     for (size_t first = 0; first < size; first += ROWS)
         for (size_t j = first + 1; j < size; j++)
             update_column(s, j, first, first + ROWS < j ? first + ROWS : j);
     for (size_t i = 0; i < size; i++)
-        s->room->nonzero[i] = 0;
-    s->pending = 0;
+        s->front->nonzero[i] = 0;
+    s->front->pending = 0;
 }
 
 static inline void swap_entries(vector *a, vector *b, bool negative, const moduli *m)
@@ -157,9 +161,9 @@ static void exchange(const elimination *s, size_t i, size_t j)
         swap_entries(column(&front, k) + i, right + k, true, &m);
     for (size_t k = j + 1; k < front.size; k++)
         swap_entries(column(&front, k) + i, column(&front, k) + j, false, &m);
-    for (size_t k = 0; k < s->pending; k++)
+    for (size_t k = 0; k < s->front->pending; k++)
         swap_entries(panel_row(s, i) + k, panel_row(s, j) + k, false, &m);
-    swap_numbers(s->room->nonzero, i, j);
+    swap_numbers(s->front->nonzero, i, j);
     swap_numbers(s->room->place, front.occupant[i], front.occupant[j]);
     swap_numbers(front.occupant, i, j);
 }
@@ -170,7 +174,7 @@ static void bring_to(elimination *s, size_t place, size_t j)
     remember(s, place);
     exchange(s, place, j);
     update_column(s, j, 0, j);
-    s->room->nonzero[j] = 0;
+    s->front->nonzero[j] = 0;
 }
 
 /* The place of a waiting vertex to leave with the last, or TC_NO_VERTEX. */
@@ -199,20 +203,20 @@ static void eliminate_last_pair(elimination *s)
     const size_t rest = s->front->size -= 2;
     const vector pivot = column(s->front, rest + 1)[rest], inverse = invert(pivot, &s->f);
     s->pfaffian = mul(s->pfaffian, pivot, &m);
-    s->inverses[s->pending / 2] = inverse;
-    for (size_t k = 0; k < 2; k++, s->pending++) {
+    inverses_of(s->front)[s->front->pending / 2] = inverse;
+    for (size_t k = 0; k < 2; k++, s->front->pending++) {
         const vector *entries = column(s->front, rest + k);
         s->room->pivots[s->eliminated++] = s->front->occupant[rest + k];
         for (size_t i = 0; i < rest; i++) {
-            panel_row(s, i)[s->pending] = tighten(entries[i], &m);
-            s->room->nonzero[i] |= (uint32_t)!vanishes(entries[i], &m) << s->pending;
+            panel_row(s, i)[s->front->pending] = tighten(entries[i], &m);
+            s->front->nonzero[i] |= (uint32_t)!vanishes(entries[i], &m) << s->front->pending;
         }
         for (size_t i = 0; s->pass->uses && i < rest; i++)
             ((vector *)s->room->tape)[s->taped++] = mul(entries[i], inverse, &m);
     }
     if (s->pass->uses)
         ((vector *)s->room->tape)[s->taped++] = inverse;
-    if (s->pending == PANEL)
+    if (s->front->pending == PANEL)
         empty_panel(s);
 }
 
@@ -407,9 +411,8 @@ static tc_status eliminate_fronts(tc_pass *pass)
     s.front->size = s.front->waiting = 0;
     for (uint32_t t = 0; t < turns; t++) {
         if (s.plan->turns[t].opens) {
-            empty_panel(&s);
             s.front++;
-            s.front->size = s.front->waiting = 0;
+            s.front->size = s.front->waiting = s.front->pending = 0;
         }
         TC_TRY(take_turn(&s, t));
         TC_TRY(tick(pass, s.front->size * s.front->size / 2 + INVERSION_WORK, t,

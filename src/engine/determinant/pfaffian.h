@@ -145,6 +145,12 @@ typedef struct tc_front {
     void *entries; /* vectors: entry (i, j) for i < j is element i of column j */
     uint32_t *occupant;
     size_t size, waiting;
+
+    /* Vectors: the columns of the latest pivots, whose changes to the entries are still to be made.
+     * A first row holds the pivots' inverses. */
+    void *panel;
+    size_t pending;    /* of those columns */
+    uint32_t *nonzero; /* for each place, a bit for each of them */
 } tc_front;
 
 /* One elimination, with a prime and a point in each lane of a vector. */
@@ -166,7 +172,7 @@ typedef struct tc_pass {
     struct tc_pass_room {
         void *values, *inverses, *rows, *tape;
         bool *in_use;
-        uint32_t *place, *pivots, *nonzero, *history;
+        uint32_t *place, *pivots, *history;
         tc_front fronts[TC_MOST_FRONTS];
     } * room;
 } tc_pass;
