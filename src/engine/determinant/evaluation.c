@@ -12,12 +12,6 @@ tc_simd tc_pfaffian_simd(mpz_srcptr modulus, double points, const tc_machine *ma
     return suits_vectors ? machine->simd : TC_SIMD_NONE;
 }
 
-typedef struct evaluation {
-    const tc_pfaffian *pfaffian;
-    tc_simd simd;
-    uint64_t memory; /* for each call of find_residues() */
-} evaluation;
-
 typedef struct prime_field {
     uint64_t prime;
     uint64_t ratio; /* point k is its power k + 1 */
@@ -25,10 +19,14 @@ typedef struct prime_field {
     tc_pfaffian_term terms[TC_MAX_PFAFFIANS];
 } prime_field;
 
-/* Sample s is the count modulo prime s / points, at point s % points. */
+/* What one thread needs. It keeps its memory from one window of primes to the next. Sample s is the
+ * count modulo prime s / points, at point s % points. */
 typedef struct worker {
     const tc_pfaffian *pfaffian;
     tc_simd simd;
+    struct worker *next; /* in a ring */
+    atomic_bool is_busy;
+    uint64_t memory;
     tc_budget budget;
     prime_field fields[TC_MAX_LANES];
     size_t points, terms, sample_count;
@@ -40,7 +38,7 @@ typedef struct worker {
 static tc_status open_field(prime_field *field, worker *w, uint64_t prime)
 {
     const tc_pair_graph *graph = &w->pfaffian->graph;
-    *field = (prime_field){.prime = prime, .ratio = 1};
+    *field = (prime_field){.prime = prime, .ratio = 1, .weights = field->weights};
     if (!TC_BUDGET_RESERVE(&w->budget, field->weights, graph->weight_count))
         return TC_LIMIT;
     for (size_t i = 0; i < graph->weight_count; i++)
@@ -158,6 +156,7 @@ static tc_status work_through(uint64_t *out, worker *w, const uint64_t *primes, 
          !TC_BUDGET_RESERVE(&w->budget, w->pass.uses,
                             w->pfaffian->graph.edge_count * TC_MAX_LANES)))
         return TC_LIMIT;
+    memset(w->samples, 0, w->sample_count * sizeof *w->samples);
     for (size_t i = 0; i < count; i++)
         TC_TRY(open_field(&w->fields[i], w, primes[i]));
     TC_TRY(find_samples(out, w));
@@ -166,38 +165,35 @@ static tc_status work_through(uint64_t *out, worker *w, const uint64_t *primes, 
     return TC_OK;
 }
 
-static tc_status find_residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
+/* There is a worker for each call that may run at once. */
+static tc_status find_residues(uint64_t *out, void *workers, size_t factor, const uint64_t *primes,
                                size_t count, const tc_run *run)
 {
     (void)factor;
-    const evaluation *asked = context;
-    const tc_pfaffian *pfaffian = asked->pfaffian;
-    memset(out, 0, count * pfaffian->width * sizeof *out);
-    if (!pfaffian->exists)
+    worker *w = workers;
+    memset(out, 0, count * w->pfaffian->width * sizeof *out);
+    if (!w->pfaffian->exists)
         return TC_OK;
+    while (atomic_exchange(&w->is_busy, true))
+        w = w->next;
     tc_run own = *run;
-    own.machine.memory = asked->memory;
-    worker w = {.pfaffian = pfaffian,
-                .simd = asked->simd,
-                .budget.run = &own,
-                .points = pfaffian->range.count,
-                .terms =
-                    tc_pfaffians_needed(pfaffian->graph.major_join, pfaffian->graph.minor_join),
-                .sample_count = count * pfaffian->range.count};
-    w.pass = (tc_pass){.pfaffian = pfaffian, .budget = &w.budget, .room = &w.room};
-    const tc_status status = work_through(out, &w, primes, count);
-    tc_budget_clear(&w.budget);
+    own.machine.memory = w->memory;
+    w->budget.run = &own;
+    w->sample_count = count * w->points;
+    const tc_status status = work_through(out, w, primes, count);
+    w->budget.run = NULL;
+    w->is_busy = false;
     return status;
 }
 
-static tc_status evaluate_modulo_prime(mpz_ptr values, evaluation *asked, uint64_t prime)
+static tc_status evaluate_modulo_prime(mpz_ptr values, worker *w, uint64_t prime)
 {
-    const tc_pfaffian *pfaffian = asked->pfaffian;
+    const tc_pfaffian *pfaffian = w->pfaffian;
     tc_budget *budget = pfaffian->graph.budget;
     uint64_t *residues = tc_budget_alloc(budget, pfaffian->width, sizeof *residues);
     if (!residues)
         return TC_LIMIT;
-    TC_TRY(find_residues(residues, asked, 0, &prime, 1, budget->run));
+    TC_TRY(find_residues(residues, w, 0, &prime, 1, budget->run));
     for (size_t i = 0; i < pfaffian->width; i++)
         mpz_set_ui(values + i, residues[i]);
     if (tc_tally_is_extreme(pfaffian->tally) && pfaffian->exists)
@@ -211,21 +207,33 @@ tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, cons
     mpz_srcptr modulus = pfaffian->query->modulus;
     const tc_pfaffian_size size = tc_size_pfaffian(pfaffian);
     tc_cost cost;
-    const unsigned workers = tc_price_pfaffian(&cost, &size, modulus, &run->machine);
+    const unsigned count = tc_price_pfaffian(&cost, &size, modulus, &run->machine);
     if (cost.bytes > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "the Pfaffian of %s needs %s and the limit is %s",
                        tc_task_name(pfaffian->query->task).text, tc_show_bytes(cost.bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    evaluation asked = {pfaffian, tc_pfaffian_simd(modulus, size.points, &run->machine),
-                        (run->machine.memory - pfaffian->graph.budget->used) / workers};
-    if (modulus)
-        return evaluate_modulo_prime(values, &asked, mpz_get_ui(modulus));
+    tc_budget *budget = pfaffian->graph.budget;
+    worker *workers = tc_budget_alloc(budget, count, sizeof *workers);
+    if (!workers)
+        return TC_LIMIT;
+    for (worker *w = workers; w < workers + count; w++)
+        *w = (worker){.pfaffian = pfaffian,
+                      .simd = tc_pfaffian_simd(modulus, size.points, &run->machine),
+                      .next = w + 1 < workers + count ? w + 1 : workers,
+                      .memory = (run->machine.memory - budget->used) / count,
+                      .points = pfaffian->range.count,
+                      .terms = (size_t)size.terms,
+                      .pass = {.pfaffian = pfaffian, .budget = &w->budget, .room = &w->room}};
     const tc_factoring factoring = {.width = pfaffian->width,
                                     .count = 1,
                                     .factors = &pfaffian->factor,
                                     .residues = find_residues,
-                                    .context = &asked,
-                                    .concurrent = workers,
+                                    .context = workers,
+                                    .concurrent = count,
                                     .name = name};
-    return tc_count_by_residues(values, &factoring, run);
+    const tc_status status = modulus ? evaluate_modulo_prime(values, workers, mpz_get_ui(modulus))
+                                     : tc_count_by_residues(values, &factoring, run);
+    for (unsigned i = 0; i < count; i++)
+        tc_budget_clear(&workers[i].budget);
+    return status;
 }

@@ -122,7 +122,7 @@ static inline void update_column(const elimination *s, size_t j, size_t first, s
 /* It goes by bands of the panel's rows, which stay in the cache. */
 static void empty_panel(elimination *s)
 {
-    enum { ROWS = 3072 / (PANEL * LANES) };
+    enum { ROWS = 12288 / (PANEL * LANES) };
     const size_t size = s->front->pending ? s->front->size : 0;
     for (size_t first = 0; first < size; first += ROWS)
         for (size_t j = first + 1; j < size; j++)
