@@ -203,7 +203,8 @@ typedef struct tc_result {
     double seconds, bytes, digits; /* predictions; negative where none can be made */
     size_t statistics;             /* of a split; the last varies fastest along `values` */
     int64_t least[4];
-    uint64_t span[4]; /* statistic i takes span[i] values, from least[i] */
+    uint64_t span[4];   /* statistic i takes span[i] values, from least[i] */
+    const char *engine; /* the engines that counted it, or would; "" if that is not known */
 } tc_result;
 
 /* Sets the statistics whose count is at a position of a split result, and returns their number. */

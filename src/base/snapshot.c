@@ -250,8 +250,11 @@ void tc_snapshot_close(tc_snapshot *snapshot, tc_status outcome)
     close_file(&snapshot->old);
     close_file(&snapshot->draft);
     const bool exists = snapshot->found || snapshot->draft_begun > 0;
-    if (exists && (outcome == TC_OK || outcome == TC_MISMATCH))
-        unlinkat(snapshot->folder->descriptor, name_of(snapshot->key, "").text, 0);
+    if (!exists || (outcome != TC_OK && outcome != TC_MISMATCH))
+        return;
+    unlinkat(snapshot->folder->descriptor, name_of(snapshot->key, "").text, 0);
+    if (snapshot->found && snapshot->folder->inherited)
+        snapshot->folder->inherited--;
 }
 
 /* TC_INVALID if the file is damaged. */
@@ -276,8 +279,9 @@ static tc_status tidy(tc_snapshot_folder *folder, const char *name, size_t *dama
     if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
         return TC_OK;
     const uint64_t key = strtoumax(name + strlen(PREFIX), NULL, 16);
-    const tc_status status =
-        strcmp(name, name_of(key, "").text) == 0 ? verify(folder, key, error) : TC_OK;
+    const bool is_finished = strcmp(name, name_of(key, "").text) == 0;
+    const tc_status status = is_finished ? verify(folder, key, error) : TC_OK;
+    folder->inherited += is_finished && status == TC_OK;
     *damaged += status == TC_INVALID;
     if (status == TC_INVALID || strcmp(name, name_of(key, DRAFT_SUFFIX).text) == 0)
         unlinkat(folder->descriptor, name, 0);

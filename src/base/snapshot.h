@@ -24,8 +24,9 @@
 /* The folder of a checkpoint, and the time that saving has taken in this run. */
 struct tc_snapshot_folder {
     int descriptor;
-    const char *directory; /* for messages; not owned */
-    double opened;         /* by tc_clock() */
+    const char *directory;   /* for messages; not owned */
+    double opened;           /* by tc_clock() */
+    atomic_size_t inherited; /* snapshots of earlier runs that are still there */
     atomic_uint_fast64_t spent_microseconds, written_bytes;
 };
 

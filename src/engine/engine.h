@@ -1,14 +1,14 @@
 /* What a counting method offers the planner.
  *
- * An engine is right on every task that has only features that it supports and that its estimate
- * accepts, tileable or not. It never sees a board without cells, except among the lengths of a
- * series. */
+ * An engine is right on every task that has only features that it supports and that its estimate,
+ * and then its survey, accepts, tileable or not. Once it has accepted a task, it must count it. It
+ * never sees a board without cells, except among the lengths of a series. */
 #ifndef TC_ENGINE_ENGINE_H
 #define TC_ENGINE_ENGINE_H
 
 #include "arith/residues.h"
 #include "base/random.h"
-#include "base/run.h"
+#include "cover/cover.h"
 #include "problem/features.h"
 
 /* The same strip at the lengths first, first + step, ... along one axis. The task is full, not
@@ -17,6 +17,37 @@ typedef struct tc_series {
     unsigned axis;
     uint64_t first, step, terms;
 } tc_series;
+
+/* The cover that the engines of one plan share. It is lowered when the first of them asks. */
+typedef struct tc_shared_cover {
+    const tc_task *task;
+    tc_lowering how; /* along the axis for a series; else in the best order, or the alternate one */
+    bool is_lowered;
+    tc_cover cover;
+    tc_budget budget;
+    double states; /* that a sweep reaches, summed over the stops; 0 until a survey finds out */
+} tc_shared_cover;
+
+/* One engine's look at the cover. It lasts until the engine has counted, or lost to another. */
+typedef struct tc_survey {
+    tc_shared_cover *shared;
+    double rival_seconds; /* the best price so far, on one thread; infinite if there is none */
+    bool rival_is_rough;
+    tc_budget budget; /* the engine's own; its run is the one that count() is given */
+    void *prepared;   /* whatever the engine keeps for count() or series() */
+} tc_survey;
+
+/* Lowers survey->shared->cover unless that has been done, and charges it to the survey. */
+static inline tc_status tc_survey_lower(tc_survey *survey)
+{
+    tc_shared_cover *shared = survey->shared;
+    if (!shared->is_lowered) {
+        tc_cover_clear(&shared->cover, &shared->budget);
+        TC_TRY(tc_cover_lower(&shared->cover, shared->task, shared->how, &shared->budget));
+    }
+    shared->is_lowered = true;
+    return tc_budget_charge(&survey->budget, (double)shared->budget.used);
+}
 
 typedef struct tc_query {
     const tc_task *task;
@@ -27,6 +58,7 @@ typedef struct tc_query {
                                 take that route where one run's share beats the usual route */
     bool alternate;          /* TC_ALTERNATE_SWEEP: sweep unlike the usual way, or refuse */
     unsigned route;          /* that the engine's own estimate chose; 0 leaves it to choose */
+    tc_survey *survey;       /* in count() and series(): the engine's own, if it made one */
 } tc_query;
 
 typedef struct tc_cost {
@@ -43,6 +75,8 @@ typedef struct tc_cost {
     /* Over a cluster: the most states that a process holds, over an even share; and the bytes that
      * it sends. Both are 0 where process 0 works alone. */
     double imbalance, traffic;
+    double parallel; /* of a survey: the fraction of the seconds that threads can share */
+    uint32_t engines, reductions; /* that it would use, as the planner notes */
 } tc_cost;
 
 /* The terms of a strip, from length `from` on, obey a linear recurrence of at most this order. */
@@ -67,7 +101,7 @@ typedef enum tc_role {
  * a phrase ("it counts only dominoes"), for what it does not do. */
 typedef struct tc_engine {
     const char *method; /* as in --method; several engines may serve one method */
-    const char *name;   /* unique, and stored in checkpoints and shards */
+    const char *name;   /* unique: --method takes it too, and it names snapshots */
     const char
         *kin; /* engines that share counting code name the same, and never check each other */
     tc_role role;
@@ -85,8 +119,17 @@ typedef struct tc_engine {
      * refuse a job past the limits before they start on it. */
     tc_status (*survey)(tc_cost *cost, const tc_query *query, const tc_run *run);
 
-    /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. If it
-     * finds out late that the task does not suit it, the planner turns to another engine. */
+    /* For an engine that works on a cover, whose estimate is only a rough guess. It replaces that
+     * by the price on one thread, from the cover itself, and stays rough only if it could not find
+     * out in about a second. It spends a small part of the rival's seconds, measured by its work
+     * and never by the clock, and is TC_UNSUPPORTED if it cannot count the cover or cannot beat
+     * them. */
+    tc_status (*survey_cover)(tc_cost *cost, tc_survey *survey, const tc_query *query);
+
+    /* Frees what a survey prepared outside its budget, even if it failed. */
+    void (*release)(void *prepared);
+
+    /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. */
     tc_status (*count)(mpz_ptr values, const tc_query *query, const tc_run *run);
 
     /* Gives the values of each term of query->series in order, from one thread at a time, as soon

@@ -1,15 +1,16 @@
 /* Recounts by the methods that did not make a count. */
-#include "plan/check.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "plan/engines.h"
+#include "plan/plan.h"
 
 enum { FRESH_PRIMES = 2 };
+
+/* A guess may be this many times too high, so the cover is surveyed all the same. */
+#define GUESS_ERROR 1e4
 
 /* Comparable time: a few times the count's own, and never less than a moment. The first witness
  * is worth waiting longer for. */
@@ -21,7 +22,7 @@ static double patience(const tc_claim *claim, bool confirmed)
 }
 
 static tc_status compare(const tc_integers *recount, const tc_claim *claim, mpz_srcptr modulus,
-                         const char *method, tc_error *error)
+                         const char *method, const tc_work *work)
 {
     for (size_t k = 0; k < recount->length; k++) {
         mpz_srcptr ours = claim->values + k, theirs = recount->values + k;
@@ -32,8 +33,9 @@ static tc_status compare(const tc_integers *recount, const tc_claim *claim, mpz_
             gmp_snprintf(figures, sizeof figures, ": %Zd against %Zd", ours, theirs);
         else if (modulus != claim->modulus)
             gmp_snprintf(figures, sizeof figures, " modulo %Zd", modulus);
-        return tc_fail(error, TC_MISMATCH, "%s and %s disagree on %s%s; trust neither",
-                       claim->method, method, tc_task_name(claim->task).text, figures);
+        return tc_fail(work->error, TC_MISMATCH, "%s and %s disagree on %s%s; trust neither",
+                       tc_method_of(claim->used, work), method, tc_task_name(claim->task).text,
+                       figures);
     }
     return TC_OK;
 }
@@ -41,9 +43,9 @@ static tc_status compare(const tc_integers *recount, const tc_claim *claim, mpz_
 /* One way to recount. */
 typedef struct witness {
     const char *method;
-    tc_means barred;
+    tc_rows barred; /* engines */
     bool alternate;
-    _Atomic tc_means used;
+    tc_ways used;
 } witness;
 
 /* TC_UNCHECKED when the witness cannot do it in `seconds`. */
@@ -53,20 +55,17 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by,
     const char *method = by->method;
     tc_work other = tc_work_part(work, 0, 1);
     other.method = method;
-    other.barred |= by->barred;
+    other.barred.engines |= by->barred;
     other.used = &by->used;
     other.alternate = by->alternate;
-    other.portable = false;
     other.checkpoint = NULL;
     /* The user's own limit holds for each recount. */
     const double allowed = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
     other.time_limit = seconds = fmin(seconds, allowed);
     const tc_query query = {.task = claim->task, .modulus = modulus};
-    /* Where a guess is least to be trusted, the recount is simply tried until time is up. */
-    const bool unsure = by->barred || claim->task->board.lattice == TC_LATTICE_NONE;
     tc_plan plan;
     if (tc_plan_by_method(&plan, &query, &other) != TC_OK || !tc_plan_is_feasible(&plan, &other) ||
-        plan.cost.seconds > (plan.cost.rough && unsure ? 1e4 : 30) * seconds)
+        plan.cost.seconds > (plan.contenders ? GUESS_ERROR : 30) * seconds)
         return TC_UNCHECKED;
     other.time_limit = fmin(allowed, plan.cost.rough ? seconds : 3 * seconds);
     tc_work_begin(&other);
@@ -76,7 +75,7 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by,
     tc_status status = tc_plan_count(values.values, &plan, &query, &other);
     status = tc_work_verdict(&other, status, claim->task);
     if (status == TC_OK)
-        status = compare(&values, claim, modulus, method, work->error);
+        status = compare(&values, claim, modulus, method, work);
     tc_integers_clear(&values);
     return status == TC_LIMIT || status == TC_UNSUPPORTED ? TC_UNCHECKED : status;
 }
@@ -102,84 +101,93 @@ static tc_status recount_modulo_primes(const tc_claim *claim, witness *by, int p
 }
 
 /* A reduction that both counts went through has been checked by neither. */
-static void add_witness(tc_witnesses *agreed, const char *name, const char *manner, tc_means shared,
-                        const tc_work *work)
+static void add_witness(tc_witnesses *agreed, const char *name, const char *manner,
+                        tc_rows shared_reductions, const tc_work *work)
 {
     size_t length = strlen(agreed->text);
     snprintf(agreed->text + length, sizeof agreed->text - length, "%s%s%s", length ? ", " : "",
              name, manner);
-    for (const tc_reduction *const *row = work->reductions; row && *row; row++) {
+    for (size_t i = 0; shared_reductions >> i; i++) {
         length = strlen(agreed->text);
-        if (shared & tc_means_of_reduction(work, *row))
+        if (shared_reductions >> i & 1)
             snprintf(agreed->text + length, sizeof agreed->text - length, " (%s not checked)",
-                     (*row)->name);
+                     work->reductions[i]->name);
     }
 }
 
-/* The engines that share counting code with any that made the count. */
-static tc_means relatives(tc_means used)
+/* The engines that share counting code with any of a set. */
+static tc_rows relatives(tc_rows engines)
 {
-    tc_means found = 0;
+    tc_rows found = 0;
     for (size_t i = 0; tc_engines[i]; i++)
-        for (size_t j = 0; tc_engines[j]; j++)
-            found |=
-                (tc_means)(used >> j & 1 && strcmp(tc_engines[i]->kin, tc_engines[j]->kin) == 0)
-                << i;
+        for (size_t j = 0; engines >> j; j++)
+            if (engines >> j & 1 && strcmp(tc_engines[i]->kin, tc_engines[j]->kin) == 0)
+                found |= 1U << i;
     return found;
 }
 
-static const char *kin_of(tc_means used)
+static bool uses_method(tc_rows engines, const char *method)
 {
-    size_t i = 0;
-    while (tc_engines[i + 1] && !(used >> i & 1))
-        i++;
-    return tc_engines[i]->kin;
+    for (size_t i = 0; engines >> i; i++)
+        if (engines >> i & 1 && strcmp(tc_engines[i]->method, method) == 0)
+            return true;
+    return false;
 }
 
-/* Another method; or, if `own`, another engine of the count's own method. */
+/* Tries each method that had no part in the count; or, if `own`, other engines of those that had.
+ */
 static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool own, bool by_primes,
                              const tc_work *work)
 {
     for (const tc_engine *const *row = tc_engines; *row; row++) {
-        witness by = {(*row)->method, own ? relatives(claim->used) : 0};
+        witness by = {.method = (*row)->method, .barred = relatives(claim->used.engines)};
         const bool confirmed = agreed->text[0] != '\0';
-        if (!tc_engine_opens_method(row) || (strcmp(by.method, claim->method) == 0) != own ||
+        if (!tc_engine_opens_method(row) || uses_method(claim->used.engines, by.method) != own ||
             ((by_primes || own) && confirmed))
             continue;
         const tc_status status =
             by_primes ? recount_modulo_primes(claim, &by, FRESH_PRIMES, work)
                       : recount(claim, claim->modulus, &by, patience(claim, confirmed), work);
-        char name[64];
-        snprintf(name, sizeof name, own ? "%s (%s)" : "%s", by.method, kin_of(by.used));
-        if (status == TC_OK)
-            add_witness(agreed, name, by_primes ? " modulo fresh primes" : "",
-                        by.used & claim->used, work);
-        else if (status != TC_UNCHECKED)
+        if (status != TC_OK && status != TC_UNCHECKED)
             return status;
+        /* A witness is an engine that really ran. */
+        if (status != TC_OK || !by.used.engines)
+            continue;
+        char name[64];
+        snprintf(name, sizeof name, own ? "%s (%s)" : "%s", by.method,
+                 tc_engines[__builtin_ctz(by.used.engines)]->kin);
+        add_witness(agreed, name, by_primes ? " modulo fresh primes" : "",
+                    by.used.reductions & claim->used.reductions, work);
     }
+    return TC_OK;
+}
+
+/* Past the reach of a second engine, the same one sweeps the cells in another order. */
+static tc_status try_another_order(tc_witnesses *agreed, const tc_claim *claim, const tc_work *work)
+{
+    witness again = {.method = tc_method_of(claim->used, work),
+                     .barred = ~relatives(claim->used.engines),
+                     .alternate = !work->alternate};
+    TC_TRY(claim->modulus ? recount(claim, claim->modulus, &again, patience(claim, false), work)
+                          : recount_modulo_primes(claim, &again, 1, work));
+    if (!again.used.engines)
+        return TC_UNCHECKED;
+    add_witness(agreed, "only the same engine in another order",
+                claim->modulus ? " (a weaker check)" : " modulo a fresh prime (a weaker check)",
+                again.used.reductions & claim->used.reductions, work);
     return TC_OK;
 }
 
 tc_status tc_check(tc_witnesses *agreed, const tc_claim *claim, const tc_work *work)
 {
     agreed->text[0] = '\0';
-    /* First in full; then, if nothing could, by remainders; and at last by the same code. */
+    /* First in full; then, if nothing could, by remainders. */
     for (int by_primes = 0; by_primes <= !claim->modulus; by_primes++)
         for (int own = 0; own < 2 && !agreed->text[0]; own++)
             TC_TRY(try_methods(agreed, claim, own, by_primes, work));
-    if (agreed->text[0])
-        return TC_OK;
-    witness again = {claim->method, ~relatives(claim->used) & ((1U << TC_FIRST_REDUCTION_BIT) - 1),
-                     !work->alternate};
-    const tc_status status =
-        claim->modulus ? recount(claim, claim->modulus, &again, patience(claim, false), work)
-                       : recount_modulo_primes(claim, &again, 1, work);
-    if (status == TC_OK)
-        add_witness(agreed, "only the same engine in another order",
-                    claim->modulus ? " (a weaker check)" : " modulo a fresh prime (a weaker check)",
-                    again.used & claim->used, work);
+    const tc_status status = agreed->text[0] ? TC_OK : try_another_order(agreed, claim, work);
     if (status != TC_UNCHECKED)
         return status;
     return tc_fail(work->error, TC_UNCHECKED, "no method but %s can count %s in comparable time",
-                   claim->method, tc_task_name(claim->task).text);
+                   tc_method_of(claim->used, work), tc_task_name(claim->task).text);
 }

@@ -1,26 +1,22 @@
 /* Carries out a plan. */
 #include "base/memory.h"
-#include "plan/plan.h"
+#include "plan/planner.h"
 
 /* Below this, waking the threads costs more than they save. */
 #define WORTH_THREADS_SECONDS 5e-4
 
-static tc_status start_run(tc_run *run, tc_storage *storage, const tc_plan *plan,
-                           const tc_query *asked, tc_work *work)
-{
-    *run = tc_work_run(work);
-    if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
-        run->machine.threads = 1;
-    return tc_storage_attach(storage, run, plan, asked, work);
-}
+/* A plan that is quicker than this draws no note that its checkpoint will stay empty. */
+#define WORTH_A_NOTE_SECONDS 5
 
 static void note_start(const tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    enum { LONG_SECONDS = 5 };
-    if (work->used)
-        atomic_fetch_or(work->used, plan->means);
+    if (work->used && plan->engine)
+        __atomic_fetch_or(&work->used->engines, tc_engine_row(plan->engine), __ATOMIC_RELAXED);
+    if (work->used && plan->reduction)
+        __atomic_fetch_or(&work->used->reductions, tc_reduction_row(work, plan->reduction),
+                          __ATOMIC_RELAXED);
     if (!work->checkpoint || plan->cost.saves || plan->cost.residues || work->silent ||
-        plan->cost.seconds < LONG_SECONDS)
+        plan->cost.seconds < WORTH_A_NOTE_SECONDS)
         return;
     if (plan->reduction)
         tc_note(work->options,
@@ -33,20 +29,33 @@ static void note_start(const tc_plan *plan, const tc_query *query, const tc_work
                 tc_task_name(query->task).text, plan->method);
 }
 
-/* The work that is left once an engine has found that the task does not suit it. */
-static tc_status turn_elsewhere(tc_plan *next, tc_work *other, const tc_plan *plan,
-                                const tc_query *query, const tc_work *work)
+/* An engine that is ready to start, and what it is asked. */
+typedef struct launch {
+    tc_settled settled;
+    tc_storage storage;
+    tc_query asked;
+} launch;
+
+/* Needs tc_settled_clear() even on failure. */
+static tc_status prepare(launch *ready, const tc_plan *given, const tc_query *query, tc_work *work)
 {
-    const tc_error reason = *work->error;
-    *other = *work;
-    other->barred |= plan->means;
-    if (tc_plan_best(next, query, other) != TC_OK)
-        return tc_fail(work->error, TC_LIMIT, "%s cannot count %s: %s", plan->method,
-                       tc_task_name(query->task).text, reason.message);
-    if (!work->silent && next->cost.seconds > 1)
-        tc_note(work->options, "%s: %s, so the cost of counting it is not known",
-                tc_task_name(query->task).text, reason.message);
-    return tc_plan_choose(next, query, other);
+    tc_settled *settled = &ready->settled;
+    const tc_plan *plan = &settled->plan;
+    const tc_status status = tc_settle(settled, given, query, work);
+    if (status == TC_UNSUPPORTED)
+        return tc_refuse_unsupported(query, work);
+    TC_TRY(status);
+    /* The time limit is for each term of a series. */
+    tc_work limits = *work;
+    limits.time_limit *= query->series ? (double)query->series->terms : 1;
+    if (given->contenders && tc_plan_check_limits(plan, query, &limits) != TC_OK)
+        return tc_refuse_with_advice(TC_LIMIT, query, work);
+    ready->asked = tc_plan_query(plan, query, work);
+    ready->asked.survey = &settled->survey[settled->best];
+    if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
+        settled->run.machine.threads = 1;
+    note_start(plan, query, work);
+    return tc_storage_attach(&ready->storage, &settled->run, plan, &ready->asked, work);
 }
 
 static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulus)
@@ -55,22 +64,27 @@ static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulu
         mpz_mod(values + k, values + k, modulus);
 }
 
-static tc_status count_by_engine(mpz_ptr values, const tc_plan *plan, const tc_query *query,
+static tc_status count_by_engine(mpz_ptr values, const tc_plan *given, const tc_query *query,
                                  tc_work *work)
 {
-    const tc_query asked = tc_plan_query(plan, query, work);
-    tc_run run;
-    tc_storage storage;
-    TC_TRY(start_run(&run, &storage, plan, &asked, work));
-    const tc_status status = plan->engine->count(values, &asked, &run);
-    if (status != TC_UNSUPPORTED)
-        return status;
-    tc_plan next;
-    tc_work other;
-    TC_TRY(turn_elsewhere(&next, &other, plan, query, work));
-    for (size_t k = tc_task_width(query->task); k-- > 0;)
-        mpz_set_ui(values + k, 0);
-    return tc_plan_count(values, &next, query, &other);
+    launch ready;
+    const tc_plan *plan = &ready.settled.plan;
+    const tc_ways before = work->used ? *work->used : (tc_ways){0};
+    tc_status status = prepare(&ready, given, query, work);
+    const bool started = status == TC_OK;
+    if (started)
+        status = plan->engine->count(values, &ready.asked, &ready.settled.run);
+    if (status == TC_OK && query->modulus && plan->exact_first)
+        reduce_values(values, query->task, query->modulus);
+    tc_settled_clear(&ready.settled);
+    if (started && status == TC_UNSUPPORTED) {
+        tc_work other = *work;
+        other.barred.engines |= tc_engine_row(plan->engine);
+        if (work->used)
+            *work->used = before;
+        return tc_evaluate(values, query->task, query->modulus, &other);
+    }
+    return status;
 }
 
 /* Any one tiling has no pieces, so every statistic is 0. */
@@ -85,17 +99,15 @@ static void set_obvious(mpz_ptr values, tc_tally tally, unsigned tilings)
 
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
-    tc_work by_one_method = *work;
-    by_one_method.method = plan->method;
     unsigned value;
+    if (plan->engine)
+        return count_by_engine(values, plan, query, work);
     note_start(plan, query, work);
     if (plan->reduction)
-        TC_TRY(plan->reduction->count(values, query, &by_one_method));
-    else if (plan->engine)
-        TC_TRY(count_by_engine(values, plan, query, work));
+        TC_TRY(plan->reduction->count(values, query, work));
     else if (tc_is_obvious(query->task, &value))
         set_obvious(values, query->task->tally, value);
-    if (query->modulus && (!plan->engine || plan->exact_first))
+    if (query->modulus)
         reduce_values(values, query->task, query->modulus);
     return TC_OK;
 }
@@ -119,17 +131,18 @@ static tc_status reduce_term(void *context, mpz_srcptr term)
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
                          tc_term_fn receive, void *context)
 {
-    const tc_query asked = tc_plan_query(plan, query, work);
-    tc_run run;
-    tc_storage storage;
-    TC_TRY(start_run(&run, &storage, plan, &asked, work));
-    note_start(plan, query, work);
-    if (!plan->exact_first)
-        return plan->engine->series(&asked, &run, receive, context);
+    launch ready;
+    const tc_plan *own = &ready.settled.plan;
+    const tc_run *run = &ready.settled.run;
     reducer state = {.query = query, .receive = receive, .context = context};
-    TC_TRY(tc_integers_init(&state.remainders, tc_task_width(query->task), work->error));
-    const tc_status status = plan->engine->series(&asked, &run, reduce_term, &state);
+    tc_status status = prepare(&ready, plan, query, work);
+    if (status == TC_OK && own->exact_first)
+        status = tc_integers_init(&state.remainders, tc_task_width(query->task), work->error);
+    if (status == TC_OK)
+        status = own->exact_first ? own->engine->series(&ready.asked, run, reduce_term, &state)
+                                  : own->engine->series(&ready.asked, run, receive, context);
     tc_integers_clear(&state.remainders);
+    tc_settled_clear(&ready.settled);
     return status;
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/memory.h"
-#include "plan/engines.h"
+#include "plan/plan.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -28,13 +28,15 @@ tc_status tc_options_set_method(tc_options *options, const char *name, tc_error 
     }
     tc_error known = {"auto"};
     for (const tc_engine *const *engine = tc_engines; *engine; engine++) {
-        if ((*engine)->role == TC_ROLE_HELPER || !tc_engine_opens_method(engine))
+        const tc_engine *own = *engine;
+        if (own->role == TC_ROLE_HELPER)
             continue;
-        if (strcmp(name, (*engine)->method) == 0) {
-            options->method = (*engine)->method;
+        if (tc_engine_serves(own, name)) {
+            options->method = strcmp(name, own->method) == 0 ? own->method : own->name;
             return TC_OK;
         }
-        tc_set_message(&known, "%s, %s", known.message, (*engine)->method);
+        if (tc_engine_opens_method(engine))
+            tc_set_message(&known, "%s, %s", known.message, own->method);
     }
     return tc_fail(error, TC_INVALID, "unknown method \"%.60s\"; the methods are %s", name,
                    known.message);

@@ -1,6 +1,6 @@
 /* Ties an engine's run to the checkpoint and the shard. They wrap a plan, and never change it. */
 #include "arith/decimal.h"
-#include "plan/plan.h"
+#include "plan/planner.h"
 #include "store/shard.h"
 
 /* Saving residues is not worth it for a count that is quicker than this. */

@@ -1,7 +1,7 @@
 /* The circumstances of one piece of counting. */
-#include "plan/work.h"
-
 #include <math.h>
+
+#include "plan/plan.h"
 
 tc_work tc_work_start(const tc_options *options, const tc_reduction *const *reductions,
                       atomic_bool *cancelled, tc_error *error)
@@ -12,7 +12,6 @@ tc_work tc_work_start(const tc_options *options, const tc_reduction *const *redu
                      .reductions = reductions,
                      .method = options->method,
                      .alternate = options->alternate,
-                     .portable = options->shard || options->checkpoint,
                      .machine = tc_options_run(options, NULL).machine,
                      .time_limit = options->time_limit,
                      .span = 1,

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "cover/cover.h"
 #include "cover/outlook.h"
-#include "plan/engines.h"
+#include "plan/plan.h"
 #include "reduce/reductions.h"
 #include "reduce/strip.h"
 
@@ -101,7 +101,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     if (!query->modulus && has_formula)
         return TC_UNSUPPORTED;
     tc_work direct = tc_work_part(work, 0, 1);
-    direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);
+    direct.barred.reductions |= tc_reduction_row(work, &tc_long_strip_reduction);
     stub cut;
     tc_plan terms;
     tc_status status = shorten(&cut, query->task, work->error);
@@ -172,7 +172,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     /* Where the recurrence is no gain, a strip shorter than this is swept after all. */
     const uint64_t sweepable = (uint64_t)1 << 28;
     tc_work direct = tc_work_part(work, 0, 1);
-    direct.barred |= tc_means_of_reduction(work, &tc_long_strip_reduction);
+    direct.barred.reductions |= tc_reduction_row(work, &tc_long_strip_reduction);
     stub cut;
     tc_order_bound bound = {0};
     tc_status status = shorten(&cut, query->task, work->error);

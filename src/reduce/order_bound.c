@@ -3,7 +3,7 @@
  * The argument is in doc/algorithms/reductions.md. */
 #include <math.h>
 
-#include "plan/engines.h"
+#include "plan/plan.h"
 #include "reduce/strip.h"
 
 /* What the count of states here is proved for. */

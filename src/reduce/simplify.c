@@ -133,7 +133,6 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
         tc_plan_best(&plan, &(tc_query){.task = &plain, .modulus = query->modulus}, work);
     if (status == TC_OK)
         tc_cost_add(cost, &plan.cost);
-    cost->seconds += 1e-5;
     tc_task_clear(&plain);
     return status;
 }
@@ -151,6 +150,7 @@ const tc_reduction tc_simplify_reduction = {
     .name = "the simpler problem",
     .supports = TC_GRID_TILINGS | TC_LOCAL_RULES | TC_WEIGHTS | TC_BY_PLACE | TC_NAMES | TC_TOTAL |
                 TC_EXTREME | TC_STAGGERED | TC_GRAPH | TC_ENDLESS,
+    .is_step = true,
     .applies = applies,
     .estimate = estimate,
     .count = count};

@@ -45,6 +45,9 @@ void tc_bundle_single(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index
         bundle->plan.method = "convention";
     else if (bundle->status == TC_OK)
         plan(bundle, work);
+    /* A job past the limits has a forecast all the same. */
+    if (work->options->explain && bundle->status == TC_LIMIT && bundle->plan.cost.seconds > 0)
+        bundle->status = TC_OK;
 }
 
 /* The mean of a few jobs up to `last`, since areas that cannot be tiled come round in turn. */

@@ -1,7 +1,7 @@
 /* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
 
 #include "base/memory.h"
-#include "plan/check.h"
+#include "plan/plan.h"
 #include "problem/catalogue.h"
 #include "request/answer.h"
 #include "request/bundle.h"
@@ -16,10 +16,10 @@ typedef struct runner {
     bool check;
     tc_result_fn emit;
     void *context;
-    tc_status stop;        /* what ends the whole request */
-    uint64_t done;         /* jobs handed on */
-    _Atomic tc_means used; /* by the count in hand */
-    double started;        /* when the job in hand began, if it is to be checked */
+    tc_status stop; /* what ends the whole request */
+    uint64_t done;  /* jobs handed on */
+    tc_ways used;   /* by the count in hand */
+    double started; /* when the job in hand began, if it is to be checked */
 } runner;
 
 static tc_result predicted_result(const runner *run)
@@ -55,17 +55,20 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
 {
     const tc_bundle *bundle = run->bundle;
     tc_result result = predicted_result(run);
+    tc_ways_name engines;
+    tc_name_ways(&engines, run->used, &run->work);
+    result.engine = engines.text;
+    result.method = tc_method_of(run->used, &run->work);
     tc_witnesses agreed;
     agreed.text[0] = '\0';
     tc_error doubt;
     if (run->check) {
-        const tc_claim claim = {task,
-                                tc_bundle_query(bundle).modulus,
-                                values,
-                                bundle->plan.method,
-                                tc_clock() - run->started,
-                                run->agenda->request != TC_COUNT,
-                                run->used};
+        const tc_claim claim = {.task = task,
+                                .modulus = tc_bundle_query(bundle).modulus,
+                                .values = values,
+                                .used = run->used,
+                                .seconds = tc_clock() - run->started,
+                                .one_of_many = run->agenda->request != TC_COUNT};
         const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;
         tc_work checking = tc_work_part(&run->work, reached, reached);
         /* The other processes are still within the sweep of a series. */
@@ -183,22 +186,36 @@ static tc_status take_term(void *context, mpz_srcptr term)
     return TC_OK;
 }
 
+static tc_status forecast(runner *run)
+{
+    tc_plan *plan = &run->bundle->plan;
+    const tc_query query = tc_bundle_query(run->bundle);
+    tc_work unhurried = run->work;
+    unhurried.time_limit *= (double)run->bundle->count;
+    TC_TRY(tc_plan_forecast(plan, &query, &unhurried));
+    tc_error limit = {""};
+    unhurried.error = &limit;
+    const tc_status status = tc_plan_check_limits(plan, &query, &unhurried);
+    tc_ways_name engines;
+    tc_name_ways(&engines, (tc_ways){plan->cost.engines, plan->cost.reductions}, &run->work);
+    const tc_error spread = tc_bundle_describe_spread(run->bundle, &run->work.machine);
+    while (run->stop == TC_OK && run->done < run->bundle->count) {
+        tc_result result = predicted_result(run);
+        result.status = status;
+        result.message = status == TC_OK ? spread.message : limit.message;
+        result.engine = engines.text;
+        hand_on(run, &result, false);
+    }
+    return TC_OK;
+}
+
 static tc_status count(runner *run)
 {
+    if (run->work.options->explain && run->bundle->status == TC_OK)
+        return forecast(run);
     TC_TRY(replan(run));
-    if (run->work.options->explain) {
-        const tc_query query = tc_bundle_query(run->bundle);
-        TC_TRY(tc_plan_survey(&run->bundle->plan, &query, &run->work));
-        const tc_error spread = tc_bundle_describe_spread(run->bundle, &run->work.machine);
-        while (run->stop == TC_OK && run->done < run->bundle->count) {
-            tc_result result = predicted_result(run);
-            result.message = spread.message;
-            hand_on(run, &result, false);
-        }
-        return TC_OK;
-    }
     run->started = run->check ? tc_clock() : 0;
-    run->work.used = run->check ? &run->used : NULL;
+    run->work.used = &run->used;
     tc_work_begin(&run->work);
     const tc_query query = tc_bundle_query(run->bundle);
     const tc_status status =

@@ -188,6 +188,7 @@ static tc_status merge_residues(merger *state)
     tc_result result = {.message = "",
                         .kernel = tc_kernel(),
                         .agreed = "",
+                        .engine = "",
                         .seconds = -1,
                         .bytes = -1,
                         .digits = -1};

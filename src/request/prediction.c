@@ -18,6 +18,7 @@ tc_result tc_bundle_predict(const tc_bundle *bundle, uint64_t job, tc_simd simd)
                         .method = bundle->plan.method ? bundle->plan.method : "",
                         .kernel = tc_simd_name(cost->vectorised ? simd : TC_SIMD_NONE),
                         .agreed = "",
+                        .engine = "",
                         .seconds = -1,
                         .bytes = -1,
                         .digits = -1};

@@ -40,42 +40,42 @@ static tc_status open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *s
     return status;
 }
 
-static tc_status count_windows(const tc_bundle *bundle, tc_work *work)
+/* Does the shard's part of one count, if that count can be split by moduli. */
+static tc_status count_windows(bool *split, const tc_query *query, tc_work *work)
 {
+    tc_plan plan;
+    const tc_status planned = tc_plan_forecast(&plan, query, work);
+    *split =
+        planned == TC_OK && plan.engine && plan.cost.residues && tc_plan_is_feasible(&plan, work);
+    /* The other shards would have planned otherwise. */
+    if (planned == TC_CANCELLED || (planned == TC_LIMIT && tc_ran_out_of_memory(work->error)))
+        return planned;
+    if (!*split)
+        return TC_OK;
     if (work->options->check)
         return tc_fail(work->error, TC_INVALID,
                        "--check cannot recount one shard of a count; merge checks a spare modulus");
-    const tc_query query = tc_bundle_query(bundle);
-    tc_plan plan;
-    TC_TRY(tc_plan_choose(&plan, &query, work));
-    if (!plan.engine || !plan.cost.residues)
-        return tc_fail(work->error, TC_LIMIT, "%s cannot be split by moduli within the memory",
-                       tc_task_name(query.task).text);
     tc_integers unset;
-    TC_TRY(tc_integers_init(&unset, tc_task_width(query.task), work->error));
+    TC_TRY(tc_integers_init(&unset, tc_task_width(query->task), work->error));
     tc_work_begin(work);
-    const tc_status status = tc_plan_count(unset.values, &plan, &query, work);
+    const tc_status status = tc_plan_count(unset.values, &plan, query, work);
     tc_integers_clear(&unset);
-    return tc_work_verdict(work, status, query.task);
+    return tc_work_verdict(work, status, query->task);
 }
 
-/* Does the shard's part of one count, if that count can be split by moduli. */
 static tc_status split_count(bool *split, const tc_agenda *agenda, const tc_work *work,
                              tc_shard *shard)
 {
     tc_work own = *work;
     own.shard = shard;
     own.label = tc_problem_label(agenda->problem);
-    own.machine = tc_reference_machine;
-    tc_bundle bundle;
-    tc_bundle_single(&bundle, agenda, 0, &own);
-    own.machine = work->machine;
-    *split = bundle.status == TC_OK && !bundle.job.modulus && !bundle.job.is_root &&
-             bundle.plan.engine && bundle.plan.cost.residues;
-    /* The other shards would have planned otherwise. */
-    const bool starved = bundle.status == TC_LIMIT && tc_ran_out_of_memory(work->error);
-    const tc_status status = *split ? count_windows(&bundle, &own) : starved ? TC_LIMIT : TC_OK;
-    tc_bundle_clear(&bundle);
+    tc_agenda_job job;
+    tc_status status = tc_agenda_job_at(&job, agenda, 0, work->error);
+    if (status == TC_OK && !job.modulus && !job.is_root && !job.convention)
+        status = count_windows(split, &(tc_query){.task = &job.task}, &own);
+    else if (status != TC_LIMIT || !tc_ran_out_of_memory(work->error))
+        status = TC_OK; /* the job's own result will say what is wrong */
+    tc_task_clear(&job.task);
     return status;
 }
 

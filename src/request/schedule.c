@@ -236,8 +236,9 @@ static tc_status run_page(scheduler *state)
 tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_outbox *outbox)
 {
     scheduler state = {.agenda = agenda, .work = work, .outbox = outbox, .planning = *work};
+    /* Every shard must deal the jobs alike, whatever its machine. */
     if (outbox->shard)
-        state.planning.machine = tc_reference_machine;
+        state.planning.machine = (tc_machine){1, UINT64_MAX, TC_SIMD_AVX2};
     else if (agenda->count > 1 && !work->options->explain)
         state.planning.machine.threads = 1;
     state.slots = tc_alloc(agenda->count < PAGE ? agenda->count : PAGE, sizeof *state.slots);

@@ -2,7 +2,7 @@
 #ifndef TC_REQUEST_SCHEDULE_H
 #define TC_REQUEST_SCHEDULE_H
 
-#include "plan/work.h"
+#include "plan/plan.h"
 #include "request/outbox.h"
 
 /* With a shard in the outbox, does only the jobs that are dealt to it. */

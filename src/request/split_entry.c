@@ -45,8 +45,12 @@ static tc_status send_term(walk *w, tc_result result)
 
 static tc_result past_limit(const char *message)
 {
-    return (tc_result){
-        .status = TC_LIMIT, .message = message, .method = "", .kernel = "", .agreed = ""};
+    return (tc_result){.status = TC_LIMIT,
+                       .message = message,
+                       .method = "",
+                       .kernel = "",
+                       .agreed = "",
+                       .engine = ""};
 }
 
 static tc_status fail_the_rest(walk *w, tc_result failure)

@@ -178,9 +178,9 @@ tc_status tc_checkpoint_close(tc_checkpoint *checkpoint, tc_error *error)
     return status;
 }
 
-bool tc_checkpoint_has_windows(const tc_checkpoint *checkpoint)
+bool tc_checkpoint_has_old_snapshots(const tc_checkpoint *checkpoint)
 {
-    return checkpoint->count && checkpoint->entries[checkpoint->count - 1].name[0] == WINDOW;
+    return checkpoint->snapshots.inherited > 0;
 }
 
 tc_snapshot_folder *tc_checkpoint_snapshots(tc_checkpoint *checkpoint)

@@ -19,8 +19,8 @@ tc_status tc_checkpoint_close(tc_checkpoint *checkpoint, tc_error *error);
 
 /* What follows may be called from several threads at once. */
 
-/* Whether an earlier run left residues in it. */
-bool tc_checkpoint_has_windows(const tc_checkpoint *checkpoint);
+/* Whether an earlier release left snapshots in it that are still there. */
+bool tc_checkpoint_has_old_snapshots(const tc_checkpoint *checkpoint);
 
 tc_snapshot_folder *tc_checkpoint_snapshots(tc_checkpoint *checkpoint);
 

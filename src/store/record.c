@@ -181,7 +181,7 @@ static void read_message(tc_fields *fields, tc_result *result)
 tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *values,
                           tc_error *error)
 {
-    *result = (tc_result){.kernel = "none", .seconds = -1, .bytes = -1, .digits = -1};
+    *result = (tc_result){.kernel = "none", .engine = "", .seconds = -1, .bytes = -1, .digits = -1};
     result->index = tc_field_number(fields);
     const uint64_t status = tc_field_number(fields);
     result->label = tc_field_text(fields);

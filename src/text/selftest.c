@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "plan/engines.h"
 #include "plan/plan.h"
 #include "problem/family.h"
 #include "reduce/reductions.h"
+#include "store/shard.h"
 
 /* An engine sits out a problem that would take it longer than this. */
 #define PATIENCE_SECONDS 0.05
@@ -42,26 +42,24 @@ typedef struct trial {
     uint64_t engines_compared; /* a bit for each row of the table */
 } trial;
 
-static tc_status try_engine(trial *test, size_t row, bool wants_residues, tc_work *work)
+/* With `shared`, by the route that shards would take, if that is another. */
+static tc_status try_engine(trial *test, size_t row, bool shared, tc_work *work)
 {
     const tc_engine *engine = tc_engines[row];
-    if (!tc_task_is_within(test->query.task, engine->supports))
-        return TC_OK;
-    tc_query asked = test->query;
-    asked.shards = wants_residues ? UINT32_MAX : 0;
-    tc_plan plan = {.method = engine->method, .engine = engine, .shards = asked.shards};
-    if (engine->estimate(&plan.cost, &asked, &work->machine, NULL) != TC_OK) {
-        plan.exact_first = true;
-        asked.modulus = NULL;
-        if (engine->estimate(&plan.cost, &asked, &work->machine, NULL) != TC_OK)
-            return TC_OK;
-    }
-    if (plan.cost.seconds > PATIENCE_SECONDS || (wants_residues && !plan.cost.residues) ||
+    tc_shard many = {.parts = UINT32_MAX};
+    tc_work planning = *work;
+    planning.method = engine->name;
+    planning.barred = (tc_ways){.engines = ~tc_engine_row(engine), .reductions = UINT32_MAX};
+    planning.shard = shared ? &many : NULL;
+    planning.forecasting = true;
+    tc_plan plan;
+    if (tc_plan_by_method(&plan, &test->query, &planning) != TC_OK ||
+        plan.cost.seconds > PATIENCE_SECONDS || (shared && !plan.cost.residues) ||
         (work->machine.simd != TC_SIMD_NONE && !plan.cost.vectorised))
         return TC_OK;
     tc_integers *values = test->witness ? &test->latest : &test->first;
     tc_integers_clear(values);
-    TC_TRY(tc_integers_init(values, tc_task_width(asked.task), work->error));
+    TC_TRY(tc_integers_init(values, tc_task_width(test->query.task), work->error));
     /* A guess may be far out, so it is held to its word. */
     work->time_limit = plan.cost.rough ? PATIENCE_SECONDS : 0;
     tc_work_begin(work);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "plan/engines.h"
 #include "plan/options.h"
+#include "plan/plan.h"
 #include "problem/definition.h"
 
 typedef struct collector {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "plan/engines.h"
 #include "plan/plan.h"
 
 /* An engine ranks from a table of every state in listing order, which a tall board makes huge. */
@@ -36,11 +35,9 @@ static tc_status take_route(void *context, const tc_placement *pieces, size_t co
 
 const tc_engine *tc_favourite_engine(const tc_task *task, const tc_work *work)
 {
-    tc_work anywhere = *work;
-    anywhere.portable = true;
     tc_plan plan;
     const bool planned = task->board.lattice == TC_LATTICE_NONE &&
-                         tc_plan_best(&plan, &(tc_query){.task = task}, &anywhere) == TC_OK;
+                         tc_plan_best(&plan, &(tc_query){.task = task}, work) == TC_OK;
     return planned && plan.engine && !plan.engine->unrank ? plan.engine : NULL;
 }
 

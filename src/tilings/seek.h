@@ -4,7 +4,7 @@
 
 #include "engine/backtrack/search.h"
 #include "engine/engine.h"
-#include "plan/work.h"
+#include "plan/plan.h"
 
 /* Afterwards the walk gives the tiling that has `rank` others before it, or ends if there is
  * none. The task is unrestricted. After a failure the walk stands anywhere. */

@@ -1,6 +1,5 @@
 /* The tilings themselves: listed in order, or drawn at random. */
 #include "base/memory.h"
-#include "plan/engines.h"
 #include "plan/plan.h"
 #include "problem/definition.h"
 #include "problem/family.h"
@@ -28,7 +27,7 @@ static tc_status open_viewer(viewer *view, const char *command, const tc_problem
     view->work =
         tc_work_start(options, tc_reductions, &view->cancelled, error ? error : &view->scratch);
     view->work.method = NULL;
-    view->work.portable = view->work.alternate = false;
+    view->work.alternate = false;
     tc_work_begin(&view->work);
     TC_TRY(tc_keys_check(problem->keys, command, error));
     TC_TRY(tc_only_task(&view->task, problem, error));

@@ -1,7 +1,7 @@
 /* A feature that nothing has declared is refused everywhere. The linker adds one to every task. */
 #include <string.h>
 
-#include "plan/engines.h"
+#include "plan/plan.h"
 #include "reduce/reductions.h"
 #include "support/requests.h"
 

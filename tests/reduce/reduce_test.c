@@ -32,7 +32,7 @@ static void compare_reduction(const tc_reduction *reduction, const char *line, c
     ck_assert_msg(tc_plan_count(found.values, &plan, &query, &work) == TC_OK, "%s: %s", line,
                   error.message);
     work.method = method;
-    work.barred = tc_means_of_reduction(&work, reduction);
+    work.barred.reductions = tc_reduction_row(&work, reduction);
     ck_assert_msg(tc_evaluate(expected.values, &task, query.modulus, &work) == TC_OK, "%s: %s",
                   line, error.message);
     for (size_t k = 0; k < found.length; k++)

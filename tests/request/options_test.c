@@ -1,7 +1,7 @@
 /* Seeded random pairs of options, on every kind of board, against the enumerator. */
 #include <string.h>
 
-#include "plan/engines.h"
+#include "plan/plan.h"
 #include "problem/family.h"
 #include "support/requests.h"
 

@@ -133,6 +133,8 @@ static tc_status run_engine(tc_integers *values, const tc_engine *engine, const 
     tc_plan plan = {.method = engine->method, .engine = engine, .shards = query->shards};
     TC_TRY(tc_require_features(query->task, engine->supports, engine->name, error));
     TC_TRY(engine->estimate(&plan.cost, query, &machine, error));
+    if (plan.cost.rough && engine->survey_cover)
+        plan.contenders = tc_engine_row(engine);
     /* So that even a small test runs its windows on several threads. */
     plan.cost.seconds = 1;
     TC_TRY(tc_integers_init(

@@ -1,0 +1,58 @@
+/* What the files of the planner share. */
+#ifndef TC_PLAN_PLANNER_H
+#define TC_PLAN_PLANNER_H
+
+#include "plan/plan.h"
+
+/* One thread of the reference processor, with the work's memory and cluster. */
+tc_machine tc_reference_machine(const tc_work *work);
+
+tc_features tc_features_asked(const tc_query *query, const tc_work *work);
+
+/* What the plan's engine is asked, both to estimate and to count. */
+tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work *work);
+
+/* The engine's own plan on the reference machine, or its reason for having none. */
+tc_status tc_plan_by_engine(tc_plan *plan, const tc_engine *engine, const tc_query *query,
+                            const tc_work *work, tc_error *error);
+
+/* Completes an engine's figures with what any count costs. */
+void tc_plan_complete_cost(tc_plan *plan, const tc_query *query);
+
+/* The way to count is chosen. Prices it for the real machine, where an engine may take another
+ * route to suit the threads or the shards. */
+tc_status tc_plan_fit_to_work(tc_plan *plan, const tc_query *query, const tc_work *work);
+
+bool tc_plan_beats(const tc_plan *plan, const tc_plan *other, const tc_work *work);
+
+/* These set the work's message, with a way out, and return the status. */
+tc_status tc_refuse_unsupported(const tc_query *query, const tc_work *work);
+tc_status tc_refuse_with_advice(tc_status status, const tc_query *query, const tc_work *work);
+
+/* A plan whose engine is certain, with what its survey prepared. It must not be moved. */
+typedef struct tc_settled {
+    tc_plan plan;
+    tc_run run;
+    tc_shared_cover cover;
+    tc_survey survey[2]; /* the best so far, and the one in hand */
+    const tc_engine *surveyor[2];
+    unsigned best;
+} tc_settled;
+
+/* Needs tc_settled_clear() even on failure. The run points to `work`. */
+tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *query, tc_work *work);
+void tc_settled_clear(tc_settled *settled);
+
+/* What an engine's run keeps its work through. */
+typedef struct tc_storage {
+    const tc_plan *plan;
+    const tc_work *work;
+    tc_count_name name;
+    tc_residue_store residues;
+} tc_storage;
+
+/* Gives the run the work's checkpoint and shard, if it has any. The storage must outlive it. */
+tc_status tc_storage_attach(tc_storage *storage, tc_run *run, const tc_plan *plan,
+                            const tc_query *asked, const tc_work *work);
+
+#endif

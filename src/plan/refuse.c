@@ -1,0 +1,128 @@
+/* The limits on a plan, and refusals that give the figure and a way out. */
+#include <math.h>
+#include <string.h>
+
+#include "plan/planner.h"
+
+/* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */
+#define MAX_BITS 6e10
+
+#define MAX_SWEPT_CELLS ((uint64_t)1 << 44)
+#define MAX_WIDTH ((uint64_t)1 << 24)
+
+typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW, TOO_MANY_CELLS } excess;
+
+static double time_allowed(const tc_work *work)
+{
+    return work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
+}
+
+static excess excess_of(const tc_plan *plan, const tc_work *work)
+{
+    const tc_cost *cost = &plan->cost;
+    if (cost->rough && cost->bits > 1e3 * MAX_BITS)
+        return TOO_LONG_A_NUMBER;
+    if (cost->rough)
+        return plan->cells > MAX_SWEPT_CELLS ? TOO_MANY_CELLS : WITHIN;
+    if (cost->bytes > (double)work->machine.memory)
+        return TOO_MUCH_MEMORY;
+    if (cost->bits > MAX_BITS)
+        return TOO_LONG_A_NUMBER;
+    /* A time is good to a factor of two, so only a clear case is refused untried. */
+    return cost->seconds > 2 * time_allowed(work) ? TOO_SLOW : WITHIN;
+}
+
+bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work)
+{
+    return excess_of(plan, work) == WITHIN;
+}
+
+tc_status tc_plan_check_limits(const tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    const tc_task *task = query->task;
+    tc_error *error = work->error;
+    if (task->tally == TC_TALLY_SPLIT && tc_task_width(task) > MAX_WIDTH)
+        return tc_fail(error, TC_LIMIT, "--by would split %s into more than 2^24 counts",
+                       tc_task_name(task).text);
+    switch (excess_of(plan, work)) {
+    case TOO_MUCH_MEMORY:
+        return tc_fail(error, TC_LIMIT, "%s by %s needs %s and the limit is %s",
+                       tc_task_name(task).text, plan->method, tc_show_bytes(plan->cost.bytes).text,
+                       tc_show_bytes((double)work->machine.memory).text);
+    case TOO_MANY_CELLS:
+        return tc_fail(error, TC_LIMIT, "%s by %s would pass over more than 2^44 cells, the limit",
+                       tc_task_name(task).text, plan->method);
+    case TOO_SLOW:
+        return tc_fail(error, TC_LIMIT, "%s by %s would take %s and the limit is %s",
+                       tc_task_name(task).text, plan->method,
+                       tc_show_seconds(plan->cost.seconds).text,
+                       tc_show_seconds(time_allowed(work)).text);
+    case TOO_LONG_A_NUMBER:
+        return tc_fail(error, TC_LIMIT, "the count of %s takes about %s and the limit is %s",
+                       tc_task_name(task).text, tc_show_bytes(plan->cost.bits / 8).text,
+                       tc_show_bytes(MAX_BITS / 8).text);
+    default:
+        return TC_OK;
+    }
+}
+
+/* Advice rests on no guess that is itself past a limit. */
+static bool can_count(tc_plan *plan, const tc_query *query, const tc_work *work)
+{
+    return tc_plan_best(plan, query, work) == TC_OK &&
+           tc_plan_check_limits(plan, query, work) == TC_OK &&
+           plan->cost.bytes <= (double)work->machine.memory &&
+           plan->cost.seconds < time_allowed(work);
+}
+
+tc_status tc_refuse_with_advice(tc_status status, const tc_query *query, const tc_work *work)
+{
+    tc_error *error = work->error, scratch;
+    tc_work freer = *work;
+    freer.method = NULL;
+    freer.alternate = false;
+    freer.shard = NULL;
+    freer.error = &scratch;
+    tc_plan plan;
+    if (work->method && can_count(&plan, query, &freer) && strcmp(plan.method, work->method) != 0)
+        return tc_fail(error, status, "%s; --method %s can count it", error->message, plan.method);
+    if (status != TC_LIMIT)
+        return status;
+
+    mpz_t prime;
+    mpz_init_set_ui(prime, 1000000007);
+    const tc_query reduced = {.task = query->task, .modulus = prime, .series = query->series};
+    const bool modular = !query->modulus && can_count(&plan, &reduced, &freer) && !plan.cost.rough;
+    mpz_clear(prime);
+    return tc_fail(error, status, "%s; %s", error->message,
+                   modular ? "--mod M gives its remainder"
+                           : "try a smaller board, or raise the limit");
+}
+
+/* Gives the reason of the engine that comes nearest. Of equals, that is the most general: the one
+ * that supports the most. */
+tc_status tc_refuse_unsupported(const tc_query *query, const tc_work *work)
+{
+    const tc_features features = tc_features_asked(query, work);
+    const tc_engine *nearest = NULL;
+    int best = 0;
+    for (const tc_engine *const *row = tc_engines; *row; row++) {
+        const int nearness = __builtin_popcount((*row)->supports) -
+                             64 * __builtin_popcount(features & ~(*row)->supports);
+        if (tc_engine_serves(*row, work->method) && (!nearest || nearness > best)) {
+            nearest = *row;
+            best = nearness;
+        }
+    }
+    const tc_features lacking = nearest ? features & ~nearest->supports : features;
+    tc_error reason = {"it takes no such board"};
+    tc_plan plan;
+    if (nearest && !lacking && tc_plan_by_engine(&plan, nearest, query, work, &reason) == TC_OK &&
+        *work->error->message)
+        reason = *work->error;
+    tc_set_message(work->error, "%s %s count %s%s%s", work->method ? work->method : "no method",
+                   work->method ? "cannot" : "can", tc_task_name(query->task).text,
+                   lacking ? " with " : ": ",
+                   lacking ? tc_name_features(lacking).text : reason.message);
+    return tc_refuse_with_advice(TC_UNSUPPORTED, query, work);
+}

@@ -1,0 +1,121 @@
+/* The last rung of the ladder: the engines that work on a cover price the cover itself. */
+#include <math.h>
+
+#include "plan/planner.h"
+
+static void drop_survey(tc_settled *settled, unsigned place)
+{
+    tc_survey *survey = &settled->survey[place];
+    if (survey->prepared && settled->surveyor[place]->release)
+        settled->surveyor[place]->release(survey->prepared);
+    tc_budget_clear(&survey->budget);
+    *survey = (tc_survey){0};
+}
+
+void tc_settled_clear(tc_settled *settled)
+{
+    drop_survey(settled, 0);
+    drop_survey(settled, 1);
+    tc_cover_clear(&settled->cover.cover, &settled->cover.budget);
+}
+
+static bool needs_survey(const tc_plan *plan)
+{
+    return plan->cost.rough && plan->engine->survey_cover;
+}
+
+/* Keeps the plan, and the survey in hand with it, if it beats the best so far. */
+static void consider(tc_settled *settled, const tc_plan *plan, const tc_work *work)
+{
+    if (!settled->plan.engine || settled->plan.engine == plan->engine ||
+        tc_plan_beats(plan, &settled->plan, work)) {
+        settled->plan = *plan;
+        settled->best = !settled->best;
+    }
+    drop_survey(settled, !settled->best);
+}
+
+static tc_status survey_by(tc_settled *settled, tc_plan *plan, const tc_query *query,
+                           const tc_work *work)
+{
+    const tc_plan *rival = &settled->plan;
+    const bool has_rival = rival->engine && rival->engine != plan->engine &&
+                           rival->cost.bytes <= (double)work->machine.memory;
+    tc_survey *survey = &settled->survey[!settled->best];
+    *survey = (tc_survey){.shared = &settled->cover,
+                          .budget.run = &settled->run,
+                          .rival_seconds = has_rival ? rival->cost.seconds : INFINITY,
+                          .rival_is_rough = has_rival && rival->cost.rough};
+    settled->surveyor[!settled->best] = plan->engine;
+    const tc_query asked = tc_plan_query(plan, query, work);
+    const tc_status status = plan->engine->survey_cover(&plan->cost, survey, &asked);
+    tc_plan_complete_cost(plan, query);
+    if (status == TC_OK)
+        consider(settled, plan, work);
+    else
+        drop_survey(settled, !settled->best);
+    return status;
+}
+
+/* An engine that runs out of memory in its survey leaves the job to the others, if there are any.
+ */
+static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_query *query,
+                            const tc_work *work)
+{
+    tc_plan plans[TC_MAX_ROWS];
+    size_t count = 0;
+    for (size_t i = 0; first->contenders >> i; i++) {
+        tc_plan *plan = &plans[count];
+        if (!(first->contenders >> i & 1) ||
+            tc_plan_by_engine(plan, tc_engines[i], query, work, NULL) != TC_OK)
+            continue;
+        plan->shards = first->shards;
+        if (needs_survey(plan))
+            count++;
+        else
+            consider(settled, plan, work);
+    }
+    tc_status failure = TC_UNSUPPORTED;
+    tc_error cause = {""};
+    for (size_t i = 0; i < count; i++) {
+        const tc_status status = survey_by(settled, &plans[i], query, work);
+        if (status != TC_OK && status != TC_UNSUPPORTED && status != TC_LIMIT)
+            return status;
+        if (status != TC_OK && failure != TC_LIMIT) {
+            failure = status;
+            cause = *work->error;
+        }
+    }
+    *work->error = cause;
+    return settled->plan.engine ? TC_OK : failure;
+}
+
+static tc_lowering lowering_for(const tc_query *query, const tc_work *work)
+{
+    if (query->series)
+        return (tc_lowering){TC_COURSE_ALONG, query->series->axis, .any_length = true};
+    return (tc_lowering){work->alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST};
+}
+
+tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *query, tc_work *work)
+{
+    *settled = (tc_settled){.run = tc_work_run(work),
+                            .cover = {.task = query->task,
+                                      .how = lowering_for(query, work),
+                                      .budget.run = &settled->run}};
+    if (!plan->contenders) {
+        settled->plan = *plan;
+        return TC_OK;
+    }
+    settled->run.machine.threads = 1;
+    const tc_status status = survey_all(settled, plan, query, work);
+    settled->run.machine.threads = work->machine.threads;
+    TC_TRY(status);
+    if (!settled->survey[settled->best].shared)
+        return tc_plan_fit_to_work(&settled->plan, query, work);
+    tc_cost *cost = &settled->plan.cost;
+    cost->seconds *= 1 - cost->parallel + cost->parallel / work->machine.threads;
+    /* Whoever counts by this plan surveys again, since what was prepared is not kept. */
+    settled->plan.contenders = cost->engines;
+    return TC_OK;
+}
