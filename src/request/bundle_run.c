@@ -1,4 +1,5 @@
 /* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
+#include <string.h>
 
 #include "base/memory.h"
 #include "plan/plan.h"
@@ -127,8 +128,9 @@ static tc_status recall(runner *run)
             result.length = old->length;
             result.values = old->values;
             result.method = old->method;
-            if (run->bundle->job.task.statistics)
-                result.message = old->message;
+            result.statistics = old->statistics;
+            memcpy(result.least, old->least, sizeof result.least);
+            memcpy(result.span, old->span, sizeof result.span);
             if (run->check) {
                 result.status = old->status;
                 result.message = old->message;
