@@ -31,6 +31,11 @@ static void lock_blocks(tc_budget *budget)
         ;
 }
 
+static tc_budget *payer(tc_budget *budget)
+{
+    return budget->parent ? budget->parent : budget;
+}
+
 static void refuse(tc_budget *budget, bool by_limit)
 {
     if (by_limit)
@@ -47,6 +52,7 @@ static void refuse(tc_budget *budget, bool by_limit)
 
 tc_status tc_budget_charge(tc_budget *budget, double bytes)
 {
+    budget = payer(budget);
     uint64_t used = budget->used;
     do {
         if ((double)used + bytes > (double)budget->run->machine.memory ||
@@ -65,7 +71,7 @@ void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
     const size_t bytes = count * size + HEADER;
     header *block = tc_pages_alloc(bytes);
     if (!block) {
-        budget->used -= bytes;
+        payer(budget)->used -= bytes;
         refuse(budget, false);
         return NULL;
     }
@@ -91,7 +97,7 @@ void tc_budget_free(tc_budget *budget, void *items)
     else
         budget->blocks = block->earlier;
     budget->blocks_locked = false;
-    budget->used -= block->bytes;
+    payer(budget)->used -= block->bytes;
     tc_pages_free(block, block->bytes);
 }
 

@@ -11,6 +11,7 @@
  * tick. */
 typedef struct tc_budget {
     const tc_run *run;
+    struct tc_budget *parent;       /* if not NULL, it pays for these blocks, which can go sooner */
     struct tc_block_header *blocks; /* the latest, which leads to the others */
     atomic_bool blocks_locked;
     _Atomic uint64_t used; /* bytes */

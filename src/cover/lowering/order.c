@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cover/draft.h"
+#include "cover/lowering/draft.h"
 
-typedef enum course { STRAIGHT, DIAGONAL, ANTIDIAGONAL, SPREADING, GREEDY } course;
+typedef enum order_kind { STRAIGHT, DIAGONAL, ANTIDIAGONAL, BREADTH_FIRST, GREEDY } order_kind;
 
 typedef struct candidate {
-    course course;
+    order_kind kind;
     unsigned slow; /* the axis that a straight sweep advances along */
     bool backwards;
 } candidate;
@@ -56,15 +56,15 @@ static uint32_t lane_for(const tc_board *board, const candidate *way, tc_point c
     const uint64_t *size = board->size, row = cell.at[TC_ROW];
     unsigned cross[2];
     cross_axes(cross, board, way->slow);
-    if (way->course == STRAIGHT && size[way->slow] > 1) {
+    if (way->kind == STRAIGHT && size[way->slow] > 1) {
         const uint64_t line = cell.at[cross[0]] * size[cross[1]] + cell.at[cross[1]];
         const bool far_side =
             tc_ends_meet(board, way->slow) && 2 * cell.at[way->slow] >= size[way->slow];
         return tc_lane_of_sites(2 * line + far_side);
     }
-    if (way->course != DIAGONAL && way->course != ANTIDIAGONAL)
+    if (way->kind != DIAGONAL && way->kind != ANTIDIAGONAL)
         return TC_ANY_LANE;
-    const uint64_t across = cell.at[TC_COL] + (way->course == DIAGONAL ? size[TC_ROW] - row : row);
+    const uint64_t across = cell.at[TC_COL] + (way->kind == DIAGONAL ? size[TC_ROW] - row : row);
     return tc_lane_of_sites(across * size[TC_LAYER] + cell.at[TC_LAYER]);
 }
 
@@ -225,14 +225,14 @@ static ranked rank_site(const chooser *work, const candidate *way, uint32_t site
     const int64_t layer = (int64_t)cell.at[TC_LAYER];
     const uint32_t part = work->tied ? 0 : work->part[site];
     ranked rank = {part, site, {work->distance[site], col, row}};
-    if (way->course == STRAIGHT) {
+    if (way->kind == STRAIGHT) {
         unsigned cross[2];
         cross_axes(cross, board, way->slow);
         rank.key[0] = progress_along(board, way->slow, cell.at[way->slow]);
         rank.key[1] = (int64_t)cell.at[cross[0]];
         rank.key[2] = (int64_t)cell.at[cross[1]];
-    } else if (way->course == DIAGONAL || way->course == ANTIDIAGONAL) {
-        rank.key[0] = col + layer + (way->course == DIAGONAL ? row : -row);
+    } else if (way->kind == DIAGONAL || way->kind == ANTIDIAGONAL) {
+        rank.key[0] = col + layer + (way->kind == DIAGONAL ? row : -row);
     }
     if (way->backwards != work->alternate)
         rank.key[0] = -rank.key[0];
@@ -253,7 +253,7 @@ static int compare_ranks(const void *left, const void *right)
 }
 
 /* Roughly the bits that a site adds to a state: most when half of its pieces have been met. */
-static double doubt(const chooser *work, uint32_t site)
+static double entropy(const chooser *work, uint32_t site)
 {
     const double all = work->holders[site + 1] - work->holders[site], met = work->begun[site];
     return met > 0 ? 2 * sqrt(met * (all - met)) / all : 0;
@@ -269,9 +269,9 @@ static double pass_place(const chooser *work, size_t place)
         const tc_cover_placement *piece = &cover->placements[draft->listed[i]];
         for (uint32_t j = 0; j < piece->size; j++) {
             const uint32_t site = cover->covered[piece->start + j];
-            change -= doubt(work, site);
+            change -= entropy(work, site);
             work->begun[site]++;
-            change += doubt(work, site);
+            change += entropy(work, site);
         }
     }
     return change;
@@ -329,13 +329,13 @@ static tc_status try_orders(const chooser *work)
     cross_axes(cross, board, longest);
     const candidate ways[] = {{STRAIGHT, longest, false},  {STRAIGHT, cross[0], false},
                               {STRAIGHT, cross[1], false}, {DIAGONAL, 0, false},
-                              {ANTIDIAGONAL, 0, false},    {SPREADING, 0, false},
+                              {ANTIDIAGONAL, 0, false},    {BREADTH_FIRST, 0, false},
                               {STRAIGHT, longest, true},   {STRAIGHT, cross[0], true},
                               {DIAGONAL, 0, true},         {ANTIDIAGONAL, 0, true}};
     list_holders(work);
     find_parts(work);
     /* The scores see neither fault lines nor edges. The first way keeps fewest of those open. */
-    const bool first_only = draft->task->fault_free || tc_draft_has_edges(draft);
+    const bool first_only = draft->task->fault_free || draft->by_edges;
     const bool diagonal = draft->how.course == TC_COURSE_DIAGONAL;
     const size_t count = first_only || diagonal ? 1 : sizeof ways / sizeof *ways;
     double total = INFINITY;
@@ -343,12 +343,12 @@ static tc_status try_orders(const chooser *work)
          i < count && total >= CHEAP * (double)(draft->cover->placement_count + draft->sites);
          i++) {
         candidate way = diagonal ? (candidate){DIAGONAL, 0, false} : ways[i];
-        if (i > 0 && board->lattice == TC_LATTICE_NONE && way.course != SPREADING) {
+        if (i > 0 && board->lattice == TC_LATTICE_NONE && way.kind != BREADTH_FIRST) {
             way = (candidate){GREEDY, 0, false};
             const bool depth_first = i % 4 == 2; /* two of the tries */
             TC_TRY(spread_greedily(work, (uint32_t)((i - 1) * draft->sites / count), depth_first));
         }
-        if (i == 0 || way.course != STRAIGHT || board->size[way.slow] > 1)
+        if (i == 0 || way.kind != STRAIGHT || board->size[way.slow] > 1)
             TC_TRY(try_order(&total, work, &way));
     }
     memcpy(draft->place, work->best_place, draft->sites * sizeof(uint32_t));
@@ -358,36 +358,28 @@ static tc_status try_orders(const chooser *work)
 static tc_status choose_order(tc_draft *draft)
 {
     const tc_task *task = draft->task;
-    tc_budget *budget = draft->budget;
+    tc_budget *budget = &draft->step;
     const size_t sites = draft->sites;
-    const chooser work = {.draft = draft,
-                          .alternate = draft->how.course == TC_COURSE_ALTERNATE,
-                          .tied = task->fault_free || task->tatami ||
-                                  tc_task_counts_crossings(task) || task->board.secondary ||
-                                  tc_draft_has_edges(draft),
-                          .ranks = tc_budget_alloc(budget, sites, sizeof(ranked)),
-                          .part = tc_budget_alloc(budget, sites, sizeof(uint32_t)),
-                          .distance = tc_budget_alloc(budget, sites, sizeof(uint32_t)),
-                          .holders = tc_budget_alloc(budget, sites + 2, sizeof(uint32_t)),
-                          .held = tc_budget_alloc(budget, draft->covered_count, sizeof(uint32_t)),
-                          .begun = tc_budget_alloc(budget, sites, sizeof(uint32_t)),
-                          .best_place = tc_budget_alloc(budget, sites, sizeof(uint32_t)),
-                          .best_score = tc_budget_alloc(budget, sites, sizeof(double))};
-    void *const blocks[] = {work.ranks, work.part,  work.distance,   work.holders,
-                            work.held,  work.begun, work.best_place, work.best_score};
-    bool allocated = true;
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        allocated = allocated && blocks[i];
-    const tc_status status = allocated ? try_orders(&work) : TC_LIMIT;
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(budget, blocks[i]);
-    return status;
+    chooser work = {.draft = draft,
+                    .alternate = draft->how.course == TC_COURSE_ALTERNATE,
+                    .tied = task->fault_free || task->tatami || tc_task_counts_crossings(task) ||
+                            task->board.secondary || draft->by_edges};
+    if (!TC_BUDGET_RESERVE(budget, work.ranks, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.part, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.distance, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.holders, sites + 2) ||
+        !TC_BUDGET_RESERVE(budget, work.held, draft->covered_count) ||
+        !TC_BUDGET_RESERVE(budget, work.begun, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.best_place, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.best_score, sites))
+        return TC_LIMIT;
+    return try_orders(&work);
 }
 
 tc_status tc_draft_order(tc_draft *draft)
 {
-    if (!TC_BUDGET_RESERVE(draft->budget, draft->place, draft->sites) ||
-        !TC_BUDGET_RESERVE(draft->budget, draft->lane, draft->sites))
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->place, draft->sites) ||
+        !TC_BUDGET_RESERVE(&draft->lists, draft->lane, draft->sites))
         return TC_LIMIT;
     if (draft->how.course == TC_COURSE_ALONG)
         TC_TRY(order_along(draft, draft->how.axis));

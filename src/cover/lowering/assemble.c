@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "cover/draft.h"
+#include "cover/lowering/draft.h"
 
 typedef struct assembly {
     tc_draft *draft;
@@ -178,7 +178,6 @@ static tc_status share_lanes(tc_cover *cover, tc_budget *budget)
         if (cover->items[stop].lane > highest_given)
             spare[spare_count++] = cover->items[stop].lane;
     }
-    tc_budget_free(budget, spare);
     return wanted && !spare ? TC_LIMIT : TC_OK;
 }
 
@@ -198,43 +197,28 @@ static void find_ends(const assembly *work)
     }
 }
 
-static tc_status assemble(assembly *work)
+tc_status tc_draft_assemble(tc_draft *draft)
 {
-    tc_draft *draft = work->draft;
     tc_cover *cover = draft->cover;
-    tc_budget *budget = draft->budget;
-    const size_t items = draft->sites + draft->rule_count, placements = work->old.placement_count;
-    if (!TC_BUDGET_RESERVE(budget, work->anchors, placements) ||
-        !TC_BUDGET_RESERVE(budget, work->touch_start, placements + 2) ||
-        !TC_BUDGET_RESERVE(budget, work->rules, draft->touch_count) ||
-        !TC_BUDGET_RESERVE(budget, work->earliest, draft->rule_count) ||
-        !TC_BUDGET_RESERVE(budget, work->followers, draft->sites + 1) ||
-        !TC_BUDGET_RESERVE(budget, work->site_item, draft->sites) ||
-        !TC_BUDGET_RESERVE(budget, work->rule_item, draft->rule_count) ||
+    tc_budget *step = &draft->step, *budget = draft->budget;
+    const size_t items = draft->sites + draft->rule_count, placements = cover->placement_count;
+    const size_t covered = draft->covered_count + draft->touch_count;
+    assembly work = {.draft = draft, .old = tc_draft_start_again(draft)};
+    if (!TC_BUDGET_RESERVE(step, work.anchors, placements) ||
+        !TC_BUDGET_RESERVE(step, work.touch_start, placements + 2) ||
+        !TC_BUDGET_RESERVE(step, work.rules, draft->touch_count) ||
+        !TC_BUDGET_RESERVE(step, work.earliest, draft->rule_count) ||
+        !TC_BUDGET_RESERVE(step, work.followers, draft->sites + 1) ||
+        !TC_BUDGET_RESERVE(step, work.site_item, draft->sites) ||
+        !TC_BUDGET_RESERVE(step, work.rule_item, draft->rule_count) ||
         !TC_BUDGET_RESERVE(budget, cover->items, items) ||
         !TC_BUDGET_RESERVE(budget, cover->first, items + 1) ||
         !TC_BUDGET_RESERVE(budget, cover->placements, placements) ||
-        !TC_BUDGET_RESERVE(budget, cover->covered, draft->covered_count + draft->touch_count))
+        !TC_BUDGET_RESERVE(budget, cover->covered, covered))
         return TC_LIMIT;
-    draft->covered_count = 0;
-    place_rules(work);
-    number_items(work);
-    TC_TRY(write_placements(work));
-    find_ends(work);
-    return share_lanes(cover, budget);
-}
-
-tc_status tc_draft_assemble(tc_draft *draft)
-{
-    assembly work = {.draft = draft, .old = *draft->cover};
-    draft->cover->placements = NULL;
-    draft->cover->covered = NULL;
-    draft->cover->placement_count = 0;
-    const tc_status status = assemble(&work);
-    void *const blocks[] = {work.old.placements, work.old.covered, work.anchors,
-                            work.touch_start,    work.rules,       work.earliest,
-                            work.followers,      work.site_item,   work.rule_item};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(draft->budget, blocks[i]);
-    return status;
+    place_rules(&work);
+    number_items(&work);
+    TC_TRY(write_placements(&work));
+    find_ends(&work);
+    return share_lanes(cover, step);
 }

@@ -1,8 +1,5 @@
 /* Lists a task's cells, and every piece that fits with its weight and score. */
-#include <string.h>
-
-#include "base/memory.h"
-#include "cover/draft.h"
+#include "cover/lowering/draft.h"
 
 /* When split, a score is an index into the table of values, and no part of it may be negative. */
 static void choose_packing(tc_draft *draft)
@@ -19,24 +16,16 @@ static void choose_packing(tc_draft *draft)
     }
 }
 
-int64_t tc_draft_score(const tc_draft *draft, const int32_t *scores, size_t area)
-{
-    int64_t score = 0;
-    for (size_t i = 0; i < draft->task->statistics; i++)
-        score += draft->strides[i] * ((scores ? scores[i] : 0) + draft->shifts[i] * (int64_t)area);
-    return score;
-}
-
 tc_status tc_draft_find_sites(tc_draft *draft)
 {
     const tc_board *board = &draft->task->board;
-    tc_budget *budget = draft->budget;
+    tc_budget *budget = &draft->lists;
     TC_TRY(tc_board_check_drawable(board, budget->run->error));
     const size_t volume = draft->volume = tc_board_volume(board);
     if (!TC_BUDGET_RESERVE(budget, draft->site_of, volume) ||
         !TC_BUDGET_RESERVE(budget, draft->cell_of, volume) ||
         !TC_BUDGET_RESERVE(budget, draft->flags, volume) ||
-        !TC_BUDGET_RESERVE(budget, draft->scratch, tc_tiles_largest_area(&draft->task->tiles)))
+        !TC_BUDGET_RESERVE(budget, draft->cells, tc_tiles_largest_area(&draft->task->tiles)))
         return TC_LIMIT;
     tc_board_paint(draft->flags, board);
     const uint64_t required_rows = board->size[TC_ROW] - board->secondary;
@@ -54,26 +43,13 @@ tc_status tc_draft_find_sites(tc_draft *draft)
     return tc_draft_weight(&index, draft, mpz_roinit_n(one, (const mp_limb_t[]){1}, 1));
 }
 
-size_t tc_draft_cells(const tc_draft *draft, const tc_cover_label *label)
-{
-    const tc_task *task = draft->task;
-    draft->scratch[0] = label->offset;
-    if (label->tile == TC_GAP)
-        return 1;
-    const tc_placement piece = {label->tile, label->shape,
-                                tc_board_point(&task->board, label->offset)};
-    return tc_place(draft->scratch, &task->board, draft->flags, &task->tiles, &piece)
-               ? task->tiles.tiles[label->tile].area
-               : 0;
-}
-
 static tc_status try_piece(tc_draft *draft, tc_cover_label label)
 {
     const tc_task *task = draft->task;
     const size_t area = tc_draft_cells(draft, &label);
     tc_cover_placement placement = {.first_piece = (uint32_t)draft->label_count, .pieces = 1};
     for (size_t i = 0; i < area; i++)
-        placement.size += draft->site_of[draft->scratch[i]] != TC_NO_SITE;
+        placement.size += draft->site_of[draft->cells[i]] != TC_NO_SITE;
     TC_TRY(tc_budget_tick(draft->budget, 8 + 2 * area, 0));
     if (!placement.size)
         return TC_OK;
@@ -93,8 +69,8 @@ static tc_status try_piece(tc_draft *draft, tc_cover_label label)
     if (!sites)
         return TC_LIMIT;
     for (size_t i = 0; i < area; i++)
-        if (draft->site_of[draft->scratch[i]] != TC_NO_SITE)
-            *sites++ = draft->site_of[draft->scratch[i]];
+        if (draft->site_of[draft->cells[i]] != TC_NO_SITE)
+            *sites++ = draft->site_of[draft->cells[i]];
     return tc_draft_add_label(draft, label);
 }
 

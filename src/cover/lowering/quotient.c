@@ -4,10 +4,9 @@
  * covers that cell's orbit. So orbits of cells become the sites, and orbits of pieces, unless they
  * overlap themselves, the placements. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/random.h"
-#include "cover/draft.h"
+#include "cover/lowering/draft.h"
 
 #define NOWHERE UINT32_MAX
 
@@ -92,13 +91,13 @@ static uint32_t find_image(symmetries *work, size_t number, const uint32_t *site
 
 static tc_status find_images(symmetries *work, const tc_symmetry *motions)
 {
-    const tc_draft *draft = work->draft;
+    tc_draft *draft = work->draft;
     const tc_board *board = &draft->task->board;
     work->placements = draft->cover->placement_count;
-    if (!TC_BUDGET_RESERVE(draft->budget, work->site_images, work->count * draft->sites) ||
-        !TC_BUDGET_RESERVE(draft->budget, work->images, work->count * work->placements) ||
-        !TC_BUDGET_RESERVE(draft->budget, work->index, work->placements) ||
-        !TC_BUDGET_RESERVE(draft->budget, work->marks, draft->sites))
+    if (!TC_BUDGET_RESERVE(&draft->step, work->site_images, work->count * draft->sites) ||
+        !TC_BUDGET_RESERVE(&draft->step, work->images, work->count * work->placements) ||
+        !TC_BUDGET_RESERVE(&draft->step, work->index, work->placements) ||
+        !TC_BUDGET_RESERVE(&draft->step, work->marks, draft->sites))
         return TC_LIMIT;
     for (uint32_t p = 0; p < work->placements; p++)
         work->index[p] = (keyed){key_of(draft->cover, p, NULL), p};
@@ -118,13 +117,6 @@ static tc_status find_images(symmetries *work, const tc_symmetry *motions)
         }
     }
     return TC_OK;
-}
-
-static void clear(symmetries *work)
-{
-    void *const blocks[] = {work->site_images, work->images, work->index, work->marks};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(work->draft->budget, blocks[i]);
 }
 
 /* Writes the orbit of `start`, and returns its size; 0 if a member has no image. */
@@ -222,39 +214,23 @@ static void renumber_sites(const symmetries *work, const uint32_t *merged, size_
     draft->sites = count;
 }
 
-static tc_status merge(symmetries *work)
+tc_status tc_draft_quotient(tc_draft *draft)
 {
-    tc_draft *draft = work->draft;
-    uint32_t *merged = tc_budget_alloc(draft->budget, draft->sites, sizeof *merged);
+    symmetries work = {.draft = draft, .count = draft->task->invariant};
+    TC_TRY(find_images(&work, draft->task->symmetry));
+    uint32_t *merged = tc_budget_alloc(&draft->step, draft->sites, sizeof *merged);
     if (!merged)
         return TC_LIMIT;
-    const size_t count = merge_sites(merged, work);
-    const tc_cover old = *draft->cover;
-    draft->cover->placements = NULL;
-    draft->cover->covered = NULL;
-    draft->cover->placement_count = draft->covered_count = 0;
-    tc_status status = TC_OK;
-    for (uint32_t p = 0; p < old.placement_count && status == TC_OK; p++) {
+    const size_t count = merge_sites(merged, &work);
+    const tc_cover old = tc_draft_start_again(draft);
+    for (uint32_t p = 0; p < old.placement_count; p++) {
         uint32_t orbit[TC_MAX_SYMMETRIES];
-        const size_t size = find_orbit(orbit, p, work->images, work->count, work->placements);
+        const size_t size = find_orbit(orbit, p, work.images, work.count, work.placements);
         if (size)
-            status = add_orbit(work, &old, merged, orbit, size);
+            TC_TRY(add_orbit(&work, &old, merged, orbit, size));
     }
-    renumber_sites(work, merged, count);
-    tc_budget_free(draft->budget, old.placements);
-    tc_budget_free(draft->budget, old.covered);
-    tc_budget_free(draft->budget, merged);
-    return status;
-}
-
-tc_status tc_draft_quotient(tc_draft *draft, const tc_symmetry *generators, size_t count)
-{
-    symmetries work = {.draft = draft, .count = count};
-    tc_status status = find_images(&work, generators);
-    if (status == TC_OK)
-        status = merge(&work);
-    clear(&work);
-    return status;
+    renumber_sites(&work, merged, count);
+    return TC_OK;
 }
 
 /* How many placements of a tile stand for all the others, or 0 unless every orbit stays within the
@@ -314,18 +290,15 @@ tc_status tc_draft_anchor_one_tile(tc_draft *draft)
         return TC_OK;
     /* A flat piece in a box may be its own mirror image everywhere, and yet turn freely. */
     tc_task turning = *task;
-    tc_status status = TC_OK;
-    for (int mirrors = 1; mirrors >= 0 && status == TC_OK && draft->cover->multiplier == 1;
-         mirrors--) {
+    for (int mirrors = 1; mirrors >= 0 && draft->cover->multiplier == 1; mirrors--) {
         tc_symmetry group[TC_MAX_SYMMETRIES];
         symmetries work = {.draft = draft};
         turning.rotations_only = !mirrors;
-        status = tc_task_symmetries(group, &work.count, &turning, draft->budget->run);
-        if (status == TC_OK && work.count > 1)
-            status = find_images(&work, group);
-        if (status == TC_OK && work.count > 1)
+        TC_TRY(tc_task_symmetries(group, &work.count, &turning, draft->budget->run));
+        if (work.count > 1) {
+            TC_TRY(find_images(&work, group));
             keep_first_of_orbits(&work);
-        clear(&work);
+        }
     }
-    return status;
+    return TC_OK;
 }

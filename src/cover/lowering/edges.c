@@ -1,10 +1,11 @@
 /* Bars and rectangles of every size, without listing them.
  *
  * Such a tiling is a choice, for each edge between two cells, of joined or cut, and whether it is
- * allowed shows locally. So a placement is one allowed look of the edges at a cell. Two looks must
- * agree on the edge that they share, which is an item: the earlier one covers it if it is joined,
- * and the later one if it is cut. A cut across w cells then has 2^w states, not about w^w. */
-#include "cover/draft.h"
+ * allowed shows locally. So a placement is one allowed pattern of the edges at a cell. Two patterns
+ * must agree on the edge that they share, which is an item: the earlier one covers it if it is
+ * joined, and the later one if it is cut. A cut across w cells then has 2^w states, not about w^w.
+ */
+#include "cover/lowering/draft.h"
 
 #define NO_EDGE UINT32_MAX
 
@@ -13,14 +14,10 @@ typedef struct sides {
     uint32_t before[TC_AXES], after[TC_AXES];
 } sides;
 
-bool tc_draft_has_edges(const tc_draft *draft)
-{
-    return !draft->how.whole_pieces && tc_task_is_local(draft->task);
-}
-
-/* The looks are sets of axes, as bits. `starts` tells that a piece has its first cell here. */
-static tc_status add_look(tc_draft *draft, uint32_t site, const sides *edges,
-                          unsigned joined_before, unsigned joined_after, bool starts)
+/* The joined edges are sets of axes, as bits. `starts` tells that a piece has its first cell here.
+ */
+static tc_status add_pattern(tc_draft *draft, uint32_t site, const sides *edges,
+                             unsigned joined_before, unsigned joined_after, bool starts)
 {
     const int32_t *scores = starts ? draft->task->tiles.tiles[0].shapes->score : NULL;
     const size_t number = draft->cover->placement_count;
@@ -39,14 +36,14 @@ static tc_status add_look(tc_draft *draft, uint32_t site, const sides *edges,
 }
 
 /* A cell of a bar is joined along one axis at most. */
-static tc_status add_bar_looks(tc_draft *draft, uint32_t site, const sides *edges)
+static tc_status add_bar_patterns(tc_draft *draft, uint32_t site, const sides *edges)
 {
-    TC_TRY(add_look(draft, site, edges, 0, 0, true));
+    TC_TRY(add_pattern(draft, site, edges, 0, 0, true));
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         for (unsigned ends = 1; ends < 4; ends++) {
             const unsigned back = ends & 1, on = ends >> 1;
             if ((!back || edges->before[axis] != NO_EDGE) && (!on || edges->after[axis] != NO_EDGE))
-                TC_TRY(add_look(draft, site, edges, back << axis, on << axis, !back));
+                TC_TRY(add_pattern(draft, site, edges, back << axis, on << axis, !back));
         }
     return TC_OK;
 }
@@ -54,7 +51,8 @@ static tc_status add_bar_looks(tc_draft *draft, uint32_t site, const sides *edge
 /* For rectangles a cell stands for the point at its top left, and its edges are the four that meet
  * there: along TC_ROW the one above the point and the one below. Pieces are rectangles just when
  * no point has one cut alone, or two at a right angle. The board's rim is all cuts. */
-static tc_status add_point_looks(tc_draft *draft, uint32_t site, const sides *edges, tc_point cell)
+static tc_status add_point_patterns(tc_draft *draft, uint32_t site, const sides *edges,
+                                    tc_point cell)
 {
     const unsigned on_rim =
         (cell.at[TC_COL] ? 0 : 1U << TC_ROW) | (cell.at[TC_ROW] ? 0 : 1U << TC_COL);
@@ -62,7 +60,7 @@ static tc_status add_point_looks(tc_draft *draft, uint32_t site, const sides *ed
         for (unsigned after = 0; after < 4; after++) {
             const int cuts = 4 - __builtin_popcount(before) - __builtin_popcount(after);
             if (on_rim ? !(after & on_rim) : cuts != 1 && (cuts != 2 || before == after))
-                TC_TRY(add_look(draft, site, edges, before, after, !after));
+                TC_TRY(add_pattern(draft, site, edges, before, after, !after));
         }
     return TC_OK;
 }
@@ -78,8 +76,11 @@ static uint32_t partner(const tc_draft *draft, tc_point cell, unsigned axis)
     return draft->site_of[tc_board_index(board, cell)];
 }
 
-static tc_status add_all(tc_draft *draft, sides *edges)
+tc_status tc_draft_add_edges(tc_draft *draft)
 {
+    sides *edges = tc_budget_alloc(&draft->step, draft->sites, sizeof *edges);
+    if (!edges)
+        return TC_LIMIT;
     const bool points = draft->task->tiles.every == TC_EVERY_RECTANGLE;
     for (size_t site = 0; site < draft->sites; site++)
         edges[site] = (sides){{NO_EDGE, NO_EDGE, NO_EDGE}, {NO_EDGE, NO_EDGE, NO_EDGE}};
@@ -96,16 +97,8 @@ static tc_status add_all(tc_draft *draft, sides *edges)
                 .least = 1, .most = 1, .lane = draft->lane[later], .loose = points};
             TC_TRY(tc_draft_add_rule(draft, (tc_rule_item){TC_RULE_STOP, edge, 0, 0}));
         }
-        TC_TRY(points ? add_point_looks(draft, site, &edges[site], cell)
-                      : add_bar_looks(draft, site, &edges[site]));
+        TC_TRY(points ? add_point_patterns(draft, site, &edges[site], cell)
+                      : add_bar_patterns(draft, site, &edges[site]));
     }
     return tc_draft_arrange(draft);
-}
-
-tc_status tc_draft_add_edges(tc_draft *draft)
-{
-    sides *edges = tc_budget_alloc(draft->budget, draft->sites, sizeof *edges);
-    const tc_status status = edges ? add_all(draft, edges) : TC_LIMIT;
-    tc_budget_free(draft->budget, edges);
-    return status;
 }

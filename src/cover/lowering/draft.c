@@ -1,9 +1,7 @@
-/* Lowers a task to a cover, stage by stage, and keeps the draft's lists. */
-#include "cover/draft.h"
+/* The lists of a draft, which every step shares. */
+#include "cover/lowering/draft.h"
 
 #include <string.h>
-
-#include "base/memory.h"
 
 static tc_status too_many(const tc_draft *draft)
 {
@@ -27,6 +25,18 @@ uint32_t *tc_draft_add_placement(tc_draft *draft, tc_cover_placement placement)
     return cover->covered + placement.start;
 }
 
+tc_cover tc_draft_start_again(tc_draft *draft)
+{
+    tc_cover *cover = draft->cover;
+    const tc_cover old = *cover;
+    draft->old_blocks[0] = cover->placements;
+    draft->old_blocks[1] = cover->covered;
+    cover->placements = NULL;
+    cover->covered = NULL;
+    cover->placement_count = draft->covered_count = 0;
+    return old;
+}
+
 tc_status tc_draft_add_label(tc_draft *draft, tc_cover_label label)
 {
     if (!TC_BUDGET_RESERVE(draft->budget, draft->cover->labels, draft->label_count + 1))
@@ -37,7 +47,7 @@ tc_status tc_draft_add_label(tc_draft *draft, tc_cover_label label)
 
 tc_status tc_draft_add_rule(tc_draft *draft, tc_rule_item rule)
 {
-    if (!TC_BUDGET_RESERVE(draft->budget, draft->rules, draft->rule_count + 1))
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->rules, draft->rule_count + 1))
         return TC_LIMIT;
     draft->rules[draft->rule_count++] = rule;
     return TC_OK;
@@ -47,16 +57,10 @@ tc_status tc_draft_touch(tc_draft *draft, size_t placement, size_t rule)
 {
     if (draft->touch_count >= UINT32_MAX / 4)
         return too_many(draft);
-    if (!TC_BUDGET_RESERVE(draft->budget, draft->touches, draft->touch_count + 1))
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->touches, draft->touch_count + 1))
         return TC_LIMIT;
     draft->touches[draft->touch_count++] = (tc_touch){(uint32_t)placement, (uint32_t)rule};
     return tc_budget_tick(draft->budget, 2, 0);
-}
-
-/* What GMP and malloc take for it. */
-static uint64_t weight_bytes(mpz_srcptr weight)
-{
-    return (mpz_size(weight) + 3) * sizeof(mp_limb_t);
 }
 
 tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
@@ -69,7 +73,7 @@ tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
             return TC_OK;
     if (!TC_BUDGET_RESERVE(draft->budget, cover->weights, cover->weight_count + 1))
         return TC_LIMIT;
-    TC_TRY(tc_budget_charge(draft->budget, (double)weight_bytes(weight)));
+    TC_TRY(tc_budget_charge(draft->budget, (double)tc_weight_bytes(weight)));
     *index = (uint32_t)cover->weight_count++;
     mpz_init_set(cover->weights + *index, weight);
     return TC_OK;
@@ -108,8 +112,8 @@ static bool is_listed_before(const tc_draft *draft, uint32_t a, uint32_t b)
 tc_status tc_draft_arrange(tc_draft *draft)
 {
     const size_t count = draft->cover->placement_count;
-    if (!TC_BUDGET_RESERVE(draft->budget, draft->first, draft->sites + 2) ||
-        !TC_BUDGET_RESERVE(draft->budget, draft->listed, count))
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->first, draft->sites + 2) ||
+        !TC_BUDGET_RESERVE(&draft->lists, draft->listed, count))
         return TC_LIMIT;
     uint32_t *first = draft->first, *listed = draft->listed;
     memset(first, 0, (draft->sites + 2) * sizeof *first);
@@ -130,49 +134,23 @@ tc_status tc_draft_arrange(tc_draft *draft)
     return tc_budget_tick(draft->budget, 4 * draft->covered_count, 0);
 }
 
-static tc_status run_stages(tc_draft *draft)
+int64_t tc_draft_score(const tc_draft *draft, const int32_t *scores, size_t area)
+{
+    int64_t score = 0;
+    for (size_t i = 0; i < draft->task->statistics; i++)
+        score += draft->strides[i] * ((scores ? scores[i] : 0) + draft->shifts[i] * (int64_t)area);
+    return score;
+}
+
+size_t tc_draft_cells(const tc_draft *draft, const tc_cover_label *label)
 {
     const tc_task *task = draft->task;
-    const bool edges = tc_draft_has_edges(draft);
-    if (task->tiles.unlisted && !edges)
-        return tc_fail(draft->budget->run->error, TC_LIMIT,
-                       "the tiles of %s are too many to list one by one", tc_task_name(task).text);
-    TC_TRY(tc_draft_find_sites(draft));
-    if (!edges)
-        TC_TRY(tc_draft_find_pieces(draft));
-    if (task->invariant)
-        TC_TRY(tc_draft_quotient(draft, task->symmetry, task->invariant));
-    else if (draft->how.anchored && !edges)
-        TC_TRY(tc_draft_anchor_one_tile(draft));
-    TC_TRY(tc_draft_order(draft));
-    TC_TRY(edges ? tc_draft_add_edges(draft) : tc_draft_add_rules(draft));
-    return tc_draft_assemble(draft);
-}
-
-tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, tc_budget *budget)
-{
-    *cover = (tc_cover){.tally = task->tally, .width = tc_task_width(task), .multiplier = 1};
-    tc_draft draft = {.task = task, .how = how, .budget = budget, .cover = cover};
-    mpz_init(draft.worth.weight);
-    const tc_status status = run_stages(&draft);
-    mpz_clear(draft.worth.weight);
-    void *const blocks[] = {draft.flags, draft.scratch, draft.site_of, draft.cell_of,
-                            draft.place, draft.lane,    draft.first,   draft.listed,
-                            draft.rules, draft.touches};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(budget, blocks[i]);
-    return status;
-}
-
-void tc_cover_clear(tc_cover *cover, tc_budget *budget)
-{
-    for (size_t i = 0; i < cover->weight_count; i++) {
-        tc_budget_refund(budget, weight_bytes(cover->weights + i));
-        mpz_clear(cover->weights + i);
-    }
-    void *const blocks[] = {cover->items,   cover->placements, cover->first, cover->covered,
-                            cover->weights, cover->labels,     cover->ends};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(budget, blocks[i]);
-    *cover = (tc_cover){0};
+    draft->cells[0] = label->offset;
+    if (label->tile == TC_GAP)
+        return 1;
+    const tc_placement piece = {label->tile, label->shape,
+                                tc_board_point(&task->board, label->offset)};
+    return tc_place(draft->cells, &task->board, draft->flags, &task->tiles, &piece)
+               ? task->tiles.tiles[label->tile].area
+               : 0;
 }

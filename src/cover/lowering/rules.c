@@ -1,6 +1,6 @@
 /* Each rule of a task as items of the cover. A new rule is a function here. */
 #include "arith/modular.h"
-#include "cover/draft.h"
+#include "cover/lowering/draft.h"
 
 /* Groups of cells, each a rule's item, that a piece covers by holding enough of their cells. */
 typedef struct membership {
@@ -17,8 +17,8 @@ typedef struct groups {
 static tc_status add_group(groups *set, tc_rule_item rule, const size_t *cells, size_t count)
 {
     tc_draft *draft = set->draft;
-    if (!TC_BUDGET_RESERVE(draft->budget, set->latest, draft->volume) ||
-        !TC_BUDGET_RESERVE(draft->budget, set->members, set->member_count + count))
+    if (!TC_BUDGET_RESERVE(&draft->step, set->latest, draft->volume) ||
+        !TC_BUDGET_RESERVE(&draft->step, set->members, set->member_count + count))
         return TC_LIMIT;
     rule.item.lane = TC_ANY_LANE;
     for (size_t i = 0; i < count; i++) {
@@ -46,7 +46,7 @@ static tc_status touch_groups(const groups *set, hold *holds, uint32_t p, uint32
     for (uint32_t l = placement->first_piece; l < placement->first_piece + placement->pieces; l++) {
         const tc_cover_label *label = &draft->cover->labels[l];
         for (size_t i = label->tile == TC_GAP ? 0 : tc_draft_cells(draft, label); i-- > 0;)
-            for (uint32_t m = set->latest[draft->scratch[i]]; m; m = set->members[m - 1].next) {
+            for (uint32_t m = set->latest[draft->cells[i]]; m; m = set->members[m - 1].next) {
                 hold *held = &holds[set->members[m - 1].rule];
                 held->cells = held->label == l ? held->cells + 1 : 1;
                 held->label = l;
@@ -62,17 +62,13 @@ static tc_status touch_groups(const groups *set, hold *holds, uint32_t p, uint32
 static tc_status apply_groups(tc_draft *draft, tc_status (*list)(groups *set), uint32_t needed)
 {
     groups set = {.draft = draft};
-    tc_status status = list(&set);
-    hold *holds =
-        status == TC_OK ? tc_budget_alloc(draft->budget, draft->rule_count, sizeof *holds) : NULL;
-    status = status == TC_OK && !holds ? TC_LIMIT : status;
-    for (uint32_t p = 0; status == TC_OK && set.member_count && p < draft->cover->placement_count;
-         p++)
-        status = touch_groups(&set, holds, p, needed);
-    tc_budget_free(draft->budget, holds);
-    tc_budget_free(draft->budget, set.latest);
-    tc_budget_free(draft->budget, set.members);
-    return status;
+    TC_TRY(list(&set));
+    hold *holds = tc_budget_alloc(&draft->step, draft->rule_count, sizeof *holds);
+    if (!holds)
+        return TC_LIMIT;
+    for (uint32_t p = 0; set.member_count && p < draft->cover->placement_count; p++)
+        TC_TRY(touch_groups(&set, holds, p, needed));
+    return TC_OK;
 }
 
 static const tc_rule_item at_least_once = {
@@ -104,11 +100,11 @@ static tc_status list_points(groups *set)
 }
 
 /* A packing is maximal if every piece that could be laid meets one that is. */
-static tc_status list_rooms(groups *set)
+static tc_status list_vacancies(groups *set)
 {
     const tc_draft *draft = set->draft;
     for (size_t l = 0; l < draft->fitting; l++)
-        TC_TRY(add_group(set, at_least_once, draft->scratch,
+        TC_TRY(add_group(set, at_least_once, draft->cells,
                          tc_draft_cells(draft, &draft->cover->labels[l])));
     return TC_OK;
 }
@@ -200,28 +196,28 @@ static tc_status add_copies(tc_draft *draft)
     const tc_tiles *tiles = &draft->task->tiles;
     const tc_cover *cover = draft->cover;
     const uint64_t area = draft->how.area ? draft->how.area : draft->area;
-    uint32_t *counter_of =
-        tc_budget_alloc(draft->budget, tiles->count, sizeof *counter_of); /* from 1 */
-    tc_status status = counter_of ? TC_OK : TC_LIMIT;
-    for (size_t t = 0; t < tiles->count && status == TC_OK; t++) {
+    /* Each tile's rule, from 1. */
+    uint32_t *counter_of = tc_budget_alloc(&draft->step, tiles->count, sizeof *counter_of);
+    if (!counter_of)
+        return TC_LIMIT;
+    for (size_t t = 0; t < tiles->count; t++) {
         if (!tc_tile_needs_counting(&tiles->tiles[t], area))
             continue;
         const tc_cover_item copies = {.least = tiles->tiles[t].min_copies,
                                       .most = most_copies(tiles, t, area, !draft->how.any_length)};
-        counter_of[t] = (uint32_t)draft->rule_count + 1;
-        status = copies.most >> 62
-                     ? tc_fail(draft->budget->run->error, TC_LIMIT,
-                               "%s has too many copies to count", tiles->tiles[t].name)
-                     : tc_draft_add_rule(draft, (tc_rule_item){TC_RULE_COUNTER, copies, 0, 0});
+        if (copies.most >> 62)
+            return tc_fail(draft->budget->run->error, TC_LIMIT, "%s has too many copies to count",
+                           tiles->tiles[t].name);
+        TC_TRY(tc_draft_add_rule(draft, (tc_rule_item){TC_RULE_COUNTER, copies, 0, 0}));
+        counter_of[t] = (uint32_t)draft->rule_count;
     }
-    for (size_t p = 0; p < cover->placement_count && status == TC_OK; p++)
-        for (uint32_t i = 0; i < cover->placements[p].pieces && status == TC_OK; i++) {
+    for (size_t p = 0; p < cover->placement_count; p++)
+        for (uint32_t i = 0; i < cover->placements[p].pieces; i++) {
             const uint32_t tile = cover->labels[cover->placements[p].first_piece + i].tile;
             if (tile != TC_GAP && counter_of[tile])
-                status = tc_draft_touch(draft, p, counter_of[tile] - 1);
+                TC_TRY(tc_draft_touch(draft, p, counter_of[tile] - 1));
         }
-    tc_budget_free(draft->budget, counter_of);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_draft_add_rules(tc_draft *draft)
@@ -230,7 +226,7 @@ tc_status tc_draft_add_rules(tc_draft *draft)
     if (task->tatami || tc_task_counts_crossings(task))
         TC_TRY(apply_groups(draft, list_points, 2));
     if (task->maximal)
-        TC_TRY(apply_groups(draft, list_rooms, 1));
+        TC_TRY(apply_groups(draft, list_vacancies, 1));
     if (task->board.secondary)
         TC_TRY(apply_groups(draft, list_secondary_cells, 1));
     /* A board with no cells has no lines either. */
