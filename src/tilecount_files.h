@@ -209,6 +209,9 @@ TC_API tc_status tc_terms_parse(tc_terms **terms, const char *text, tc_error *er
  * by the rows of its triangle. Both m and n start at the first index. */
 TC_API void tc_terms_set_triangle(tc_terms *terms, bool triangle);
 
+/* The values of k in each row of a triangle, as --k gives them: "0..2n:2". */
+TC_API tc_status tc_terms_set_k(tc_terms *terms, const char *range, tc_error *error);
+
 /* The OEIS id in the file's name or text, or NULL. */
 TC_API const char *tc_terms_id(const tc_terms *terms);
 TC_API void tc_terms_free(tc_terms *terms);

@@ -1,9 +1,9 @@
-/* The one reader of text files. Bytes are decoded as they arrive into a queue of UTF-8 in which
- * every line ends in LF. */
+/* The one reader of text files. iconv turns the bytes, as they arrive, into a queue of UTF-8. */
 #include "base/lines.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
@@ -14,73 +14,53 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 
-enum { CHUNK = 1 << 15, REPLACEMENT = 0xfffd };
-
-typedef enum encoding { UNKNOWN, BYTES, UTF16_LITTLE, UTF16_BIG } encoding;
+enum { CHUNK = 1 << 13, MAX_LINE_BYTES = 1 << 30 };
 
 struct tc_lines {
-    char *name;
-    int file; /* -1 when reading from memory */
-    bool owns_file, ended;
-    const unsigned char *memory;
-    size_t memory_left;
-    encoding encoding;
-    uint32_t high_surrogate;
-    size_t returns; /* CRs in a row just seen; the first has ended its line */
-    tc_buffer queue, widened, trimmings;
-    size_t start, scanned; /* in the queue: the next line, and how far it has no LF */
+    int file;           /* -1 when reading from memory */
+    const char *memory; /* with `left` bytes to come */
+    iconv_t decoder;    /* NULL until the first bytes show the encoding */
+    bool ended, is_utf16, after_return;
+    int failure; /* an errno */
+    tc_buffer queue;
+    size_t left, held;     /* `held` bytes of `chunk` are not decoded yet */
+    size_t start, scanned; /* in the queue: the next line, and how far it has not ended */
     uint64_t number;
-    int read_error;
-    size_t held; /* bytes of `chunk` that could not be decoded yet */
-    unsigned char chunk[CHUNK];
+    char chunk[CHUNK], name[];
 };
 
-static tc_status create(tc_lines **lines, const char *name, tc_error *error)
+tc_status tc_lines_from_bytes(tc_lines **lines, const char *name, const void *bytes, size_t length,
+                              tc_error *error)
 {
-    char *copy = tc_duplicate_text(name);
-    *lines = copy ? tc_alloc_zero(1, sizeof **lines) : NULL;
-    if (!*lines) {
-        tc_free(copy);
+    if (!(*lines = tc_alloc(1, sizeof **lines + strlen(name) + 1)))
         return tc_out_of_memory(error);
-    }
-    (*lines)->name = copy;
-    (*lines)->file = -1;
+    **lines = (tc_lines){.file = -1, .memory = length ? bytes : "", .left = length};
+    memcpy((*lines)->name, name, strlen(name) + 1);
     return TC_OK;
 }
 
 tc_status tc_lines_open(tc_lines **lines, const char *path, tc_error *error)
 {
     const bool standard = !strcmp(path, "-");
-    TC_TRY(create(lines, standard ? "standard input" : path, error));
-    (*lines)->file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    (*lines)->owns_file = !standard && (*lines)->file >= 0;
+    TC_TRY(tc_lines_from_bytes(lines, standard ? "standard input" : path, NULL, 0, error));
+    (*lines)->file =
+        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if ((*lines)->file >= 0)
         return TC_OK;
-    tc_set_message(error, "cannot open %s: %s", path, strerror(errno));
+    tc_set_message(error, "cannot open %s: %s", (*lines)->name, strerror(errno));
     tc_lines_free(*lines);
     *lines = NULL;
     return TC_IO;
 }
 
-tc_status tc_lines_from_bytes(tc_lines **lines, const char *name, const void *bytes, size_t length,
-                              tc_error *error)
-{
-    TC_TRY(create(lines, name, error));
-    (*lines)->memory = bytes;
-    (*lines)->memory_left = length;
-    return TC_OK;
-}
-
 void tc_lines_free(tc_lines *lines)
 {
-    if (!lines)
-        return;
-    if (lines->owns_file)
+    if (lines && lines->file >= 0)
         close(lines->file);
-    tc_buffer_clear(&lines->queue);
-    tc_buffer_clear(&lines->widened);
-    tc_buffer_clear(&lines->trimmings);
-    tc_free(lines->name);
+    if (lines && lines->decoder)
+        iconv_close(lines->decoder);
+    if (lines)
+        tc_buffer_clear(&lines->queue);
     tc_free(lines);
 }
 
@@ -94,230 +74,131 @@ uint64_t tc_lines_number(const tc_lines *lines)
     return lines->number;
 }
 
-/* CR, CRLF and the CR CR LF of a twice-converted file each end one line. */
-static void put_text(tc_lines *lines, const char *text, size_t length)
-{
-    while (length) {
-        size_t taken = 1;
-        if (*text == '\r') {
-            if (!lines->returns++)
-                tc_buffer_add(&lines->queue, "\n", 1);
-        } else if (*text == '\n' && lines->returns) {
-            lines->returns = 0;
-        } else {
-            for (; lines->returns > 1; lines->returns--)
-                tc_buffer_add(&lines->queue, "\n", 1);
-            lines->returns = 0;
-            const char *next = memchr(text, '\r', length);
-            taken = next ? (size_t)(next - text) : length;
-            tc_buffer_add(&lines->queue, text, taken);
-        }
-        text += taken;
-        length -= taken;
-    }
-}
-
-static void put_character(tc_lines *lines, uint32_t character)
-{
-    const tc_utf8 encoded = tc_utf8_of(character);
-    put_text(lines, encoded.text, character ? strlen(encoded.text) : 1);
-}
-
-static void put_utf16(tc_lines *lines, uint32_t unit)
-{
-    const uint32_t high = lines->high_surrogate;
-    const bool is_low = (unit & 0xfc00) == 0xdc00;
-    lines->high_surrogate = (unit & 0xfc00) == 0xd800 ? unit : 0;
-    if (high && is_low) {
-        put_character(lines, 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)));
-        return;
-    }
-    if (high)
-        put_character(lines, REPLACEMENT);
-    if (!lines->high_surrogate)
-        put_character(lines, is_low ? REPLACEMENT : unit);
-}
-
-/* UTF-16 shows by its byte-order mark, or by the zero half of its first character. */
-static encoding detect(const unsigned char *bytes, size_t length, bool ended)
-{
-    if (length < 2)
-        return ended || bytes[0] == '\n' || bytes[0] == '\r' ? BYTES : UNKNOWN;
-    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]))
-        return UTF16_LITTLE;
-    return (bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]) ? UTF16_BIG : BYTES;
-}
-
+/* Moves the held bytes to the queue, but for a character that has not all arrived. */
 static void decode(tc_lines *lines)
 {
-    const unsigned char *bytes = lines->chunk;
-    if (lines->encoding == UNKNOWN)
-        lines->encoding = detect(bytes, lines->held, lines->ended);
-    if (lines->encoding == BYTES) {
-        put_text(lines, (const char *)bytes, lines->held);
-        lines->held = 0;
-    } else if (lines->encoding != UNKNOWN) {
-        const unsigned high = lines->encoding == UTF16_LITTLE;
-        for (; lines->held >= 2; lines->held -= 2, bytes += 2)
-            put_utf16(lines, (uint32_t)bytes[high] << 8 | bytes[1 - high]);
-        if (lines->held)
-            lines->chunk[0] = *bytes;
-        if (lines->ended && (lines->held || lines->high_surrogate))
-            put_character(lines, REPLACEMENT);
+    char *in = lines->chunk, decoded[CHUNK];
+    if (!lines->decoder && lines->held == 1 && (unsigned char)*in >= 0xfe && !lines->ended)
+        return;
+    if (!lines->decoder) {
+        lines->is_utf16 =
+            lines->held > 1 && (!memcmp(in, "\xff\xfe", 2) || !memcmp(in, "\xfe\xff", 2));
+        iconv_t decoder = iconv_open("UTF-8", lines->is_utf16 ? "UTF-16" : "UTF-8");
+        lines->failure = (intptr_t)decoder == -1 ? errno : lines->failure;
+        lines->decoder = (intptr_t)decoder == -1 ? NULL : decoder;
     }
+    while (lines->held && !lines->failure) {
+        char *out = decoded;
+        const size_t result = iconv(lines->decoder, &in, &lines->held, &out, &(size_t){CHUNK});
+        const int cause = result == (size_t)-1 ? errno : 0;
+        tc_buffer_add(&lines->queue, decoded, (size_t)(out - decoded));
+        if (cause == EINVAL && !lines->ended)
+            break;
+        if (cause && cause != E2BIG && lines->is_utf16) {
+            lines->failure = EILSEQ;
+        } else if (cause && cause != E2BIG) {
+            tc_buffer_add_text(&lines->queue, tc_utf8_of((unsigned char)*in++).text);
+            lines->held--;
+        }
+    }
+    memmove(lines->chunk, in, lines->held);
 }
 
-static bool wait_for_input(const tc_lines *lines, int milliseconds)
+/* False if no input came within that time, of which -1 is no limit. */
+static bool fill(tc_lines *lines, int milliseconds)
 {
-    struct pollfd input = {.fd = lines->file, .events = POLLIN};
-    return lines->file < 0 || poll(&input, 1, milliseconds) > 0;
-}
-
-static size_t read_some(tc_lines *lines, unsigned char *bytes, size_t room)
-{
+    const size_t room = CHUNK - lines->held;
+    ssize_t length = (ssize_t)(lines->left < room ? lines->left : room);
     if (lines->file < 0) {
-        const size_t length = lines->memory_left < room ? lines->memory_left : room;
-        if (length) {
-            memcpy(bytes, lines->memory, length);
-            lines->memory += length;
-            lines->memory_left -= length;
-        }
-        return length;
+        memcpy(lines->chunk + lines->held, lines->memory, (size_t)length);
+        lines->memory += length;
+        lines->left -= (size_t)length;
+    } else if (poll(&(struct pollfd){.fd = lines->file, .events = POLLIN}, 1, milliseconds) <= 0) {
+        return false;
+    } else if ((length = read(lines->file, lines->chunk + lines->held, room)) < 0) {
+        lines->failure = errno == EINTR || errno == EAGAIN ? 0 : errno;
+        return true;
     }
-    for (;;) {
-        const ssize_t length = read(lines->file, bytes, room);
-        if (length >= 0)
-            return (size_t)length;
-        if (errno == EAGAIN) {
-            wait_for_input(lines, -1);
-        } else if (errno != EINTR) {
-            lines->read_error = errno;
-            return 0;
-        }
-    }
-}
-
-static void fill(tc_lines *lines)
-{
-    tc_buffer *queue = &lines->queue;
     if (lines->start) {
+        tc_buffer *queue = &lines->queue;
         memmove(queue->text, queue->text + lines->start, queue->length - lines->start);
         tc_buffer_truncate(queue, queue->length - lines->start);
         lines->scanned -= lines->start;
         lines->start = 0;
     }
-    const size_t length = read_some(lines, lines->chunk + lines->held, CHUNK - lines->held);
-    lines->held += length;
+    lines->held += (size_t)length;
     lines->ended = !length;
     decode(lines);
+    return true;
 }
 
-/* Whether the queue settles the next call: it holds a line, or nothing more can be added. Leaves
- * `scanned` on the line's LF, on a NUL or at the queue's end. */
+/* Whether the queue holds a line, or can get no more of one. Leaves `scanned` on the line's end, on
+ * a NUL or at the queue's end. CR, LF, CR LF and the CR CR LF of a file converted twice end one. */
 static bool is_settled(tc_lines *lines)
 {
-    const tc_buffer *queue = &lines->queue;
-    if (queue->text)
-        lines->scanned += strcspn(queue->text + lines->scanned, "\n");
-    return lines->scanned < queue->length || lines->ended || queue->failed ||
-           lines->scanned - lines->start > TC_MAX_LINE_BYTES;
+    const bool stopped = lines->ended || lines->failure || lines->queue.failed;
+    const size_t unread = lines->queue.length - lines->start;
+    if (!unread)
+        return stopped;
+    const char *next = lines->queue.text + lines->start;
+    if (lines->after_return && unread == 1 && *next == '\r' && !stopped)
+        return false;
+    if (lines->after_return && next[*next == '\r'] == '\n')
+        lines->scanned = lines->start += 1 + (size_t)(*next == '\r');
+    lines->after_return = false;
+    lines->scanned += strcspn(lines->queue.text + lines->scanned, "\r\n");
+    return stopped || lines->scanned < lines->queue.length || unread > MAX_LINE_BYTES;
 }
 
 bool tc_lines_ready(tc_lines *lines)
 {
-    while (!is_settled(lines)) {
-        if (!wait_for_input(lines, 0))
+    while (!is_settled(lines))
+        if (!fill(lines, 0))
             return false;
-        fill(lines);
-    }
     return true;
 }
 
-static bool is_utf8(const char *text)
+tc_status tc_lines_next_whole(tc_lines *lines, char **line, tc_error *error)
 {
-    while (*text) {
-        if ((unsigned char)*text < 0x80)
-            text++;
-        else if (tc_utf8_next(&text) == TC_NOT_UTF8)
-            return false;
-    }
-    return true;
-}
-
-/* NULL if memory ran out. */
-static char *widen_latin1(tc_buffer *widened, const char *text)
-{
-    tc_buffer_truncate(widened, 0);
-    for (; *text; text++)
-        tc_buffer_add_text(widened, tc_utf8_of((unsigned char)*text).text);
-    return widened->failed ? NULL : widened->text;
-}
-
-/* Drops a byte-order mark, and trailing blanks, no-break spaces and end-of-file marks. */
-static char *trim(char *line, tc_buffer *trimmings)
-{
-    while (!strncmp(line, "\xef\xbb\xbf", 3))
-        line += 3;
-    size_t length = strlen(line);
-    for (;;) {
-        if (length && strchr(" \t\x1a", line[length - 1]))
-            length--;
-        else if (length >= 2 && !memcmp(line + length - 2, "\xc2\xa0", 2))
-            length -= 2;
-        else
-            break;
-    }
-    if (trimmings->length || line[length]) {
-        tc_buffer_truncate(trimmings, 0);
-        tc_buffer_add_text(trimmings, line + length);
-    }
-    line[length] = '\0';
-    return line;
-}
-
-tc_status tc_lines_next(tc_lines *lines, char **line, tc_error *error)
-{
-    tc_buffer *queue = &lines->queue;
     *line = NULL;
     while (!is_settled(lines))
-        fill(lines);
-    if (queue->failed)
+        fill(lines, -1);
+    const bool complete = lines->scanned < lines->queue.length;
+    if (lines->queue.failed || lines->failure == ENOMEM)
         return tc_out_of_memory(error);
-    const bool complete = lines->scanned < queue->length;
-    if (!complete && lines->read_error)
-        return tc_fail(error, TC_IO, "cannot read %s: %s", lines->name,
-                       strerror(lines->read_error));
+    if (!complete && lines->failure)
+        return tc_fail(error, lines->failure == EILSEQ ? TC_INVALID : TC_IO, "cannot read %s: %s",
+                       lines->name, strerror(lines->failure));
     if (!complete && lines->scanned == lines->start)
         return TC_OK;
-    if (lines->number == 0 && lines->scanned - lines->start >= 2 &&
-        !memcmp(queue->text + lines->start, "\x1f\x8b", 2))
-        return tc_fail(error, TC_INVALID,
-                       "%s is compressed by gzip; unpack it with zcat, and give - for the file",
-                       lines->name);
-    if (complete && !queue->text[lines->scanned])
-        return tc_fail(error, TC_INVALID,
-                       "%s:%" PRIu64 ": a NUL byte shows that this is not text; save it as plain "
-                       "text or CSV",
-                       lines->name, lines->number + 1);
-    if (lines->scanned - lines->start > TC_MAX_LINE_BYTES)
-        return tc_fail(error, TC_LIMIT, "%s:%" PRIu64 ": the line is past the limit of 1 GiB",
-                       lines->name, lines->number + 1);
-    char *text = queue->text + lines->start;
-    queue->text[lines->scanned] = '\0';
+    char *text = lines->queue.text + lines->start, *end = lines->queue.text + lines->scanned;
+    const char *fault =
+        !strncmp(text, "\x1f\xc2\x8b", 3)     ? "this is gzip; unpack it with zcat, and give -"
+        : !strncmp(text, ">>planar_code", 13) ? "planar_code is not read; run plantri with -g"
+        : complete && !*end ? "a NUL byte shows that this is not text; save it as UTF-8 text or CSV"
+                            : NULL;
+    if (fault || end - text > MAX_LINE_BYTES)
+        return tc_fail(error, fault ? TC_INVALID : TC_LIMIT, "%s:%" PRIu64 ": %s", lines->name,
+                       lines->number + 1, fault ? fault : "the line is past the limit of 1 GiB");
+    lines->after_return = *end == '\r';
     lines->start = lines->scanned += complete;
     lines->number++;
-    if (!is_utf8(text))
-        text = widen_latin1(&lines->widened, text);
-    if (!text)
-        return tc_out_of_memory(error);
-    text = trim(text, &lines->trimmings);
-    if (lines->trimmings.failed)
-        return tc_out_of_memory(error);
+    *(end > text && end[-1] == '\x1a' ? end - 1 : end) = '\0'; /* DOS marks a file's end so */
+    while (!strncmp(text, "\xef\xbb\xbf", 3))
+        text += 3;
     *line = text;
     return TC_OK;
 }
 
-const char *tc_lines_trimmings(const tc_lines *lines)
+tc_status tc_lines_next(tc_lines *lines, char **line, tc_error *error)
 {
-    return lines->trimmings.text ? lines->trimmings.text : "";
+    TC_TRY(tc_lines_next_whole(lines, line, error));
+    for (char *end = *line ? strchr(*line, '\0') : NULL; end != *line; *end = '\0')
+        if (end[-1] == ' ' || end[-1] == '\t')
+            end--;
+        else if (end - *line > 1 && !memcmp(end - 2, "\xc2\xa0", 2))
+            end -= 2;
+        else
+            break;
+    return TC_OK;
 }

@@ -1,11 +1,9 @@
-/* The one reader of text files. It hides how a file was saved: byte-order marks, UTF-16, CRLF or
- * CR, Latin-1, a missing last newline, and trailing spaces and tabs. */
+/* The one reader of text files. A file is UTF-16 if it has that byte-order mark, and otherwise
+ * UTF-8, in which a stray byte stands for the character of that number, as it does in Latin-1. */
 #ifndef TC_BASE_LINES_H
 #define TC_BASE_LINES_H
 
 #include "tilecount.h"
-
-#define TC_MAX_LINE_BYTES ((size_t)1 << 30)
 
 typedef struct tc_lines tc_lines;
 
@@ -17,13 +15,11 @@ tc_status tc_lines_from_bytes(tc_lines **lines, const char *name, const void *by
                               tc_error *error);
 
 /* Gives the next line in UTF-8, writable and valid until the next call, or NULL at the end. It
- * never waits for input past that line. A NUL byte is TC_INVALID, an overlong line TC_LIMIT. */
+ * never waits for input past that line. The second form drops the blanks at the line's end. */
+tc_status tc_lines_next_whole(tc_lines *lines, char **line, tc_error *error);
 tc_status tc_lines_next(tc_lines *lines, char **line, tc_error *error);
 
-/* The blanks that were dropped from the end of that line; valid as long as it is. */
-const char *tc_lines_trimmings(const tc_lines *lines);
-
-/* Whether tc_lines_next() would return without waiting on a pipe or terminal. */
+/* Whether those would return without waiting on a pipe or terminal. */
 bool tc_lines_ready(tc_lines *lines);
 
 /* The place of the line last given, for messages: "jobs.txt" or "standard input", and from 1. */

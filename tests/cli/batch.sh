@@ -13,13 +13,14 @@ gives() {
     output_is "${lines[@]}"
 }
 
-test_a_hash_in_a_column_of_text_is_text() {
-    gives 0 '5 5 5 5' 'm,n,note,mod\n2,10,see #4,7\n2,10,see # 4,7\n2,10,C #,7\n2,10,a #1,7 # b, c'
-    gives 0 5 'm\tn\tnote\tmod\n2\t10\t#4\t7'
+test_a_hash_in_a_cell_is_text_or_is_refused() {
+    gives 0 '5 5' 'm,n,note,mod\n2,10,see #4,7\n2,10,a #1,7 # b, c'
+    gives 2 error 'm,n,note,mod\n2,10,see # 4,7'
+    has err 'work:2: the # could start a comment'
     gives 0 5 '2,10,see #4,7' --columns m,n,,mod
     gives 2 error 'm,n,note,mod\n2,10,see #4,seven'
     gives 0 '2 3' 'name,m,n\nRoom #3,2,2\n"#b",2,3'
-    gives 0 '2 3' 'id,m,n\n#1,2,2\n#2,2,3'
+    gives 2 'error 3' 'id,m,n\n#1,2,2\n2,2,3'
     gives 0 2 'Item #,m,n\n1,2,2'
     gives 0 2 '#,m,n\n1,2,2'
     printf 'm,n,note,mod\n2,10,see #4,7\n2,10,12" wide,7\n' >work
@@ -27,16 +28,11 @@ test_a_hash_in_a_column_of_text_is_text() {
 }
 
 test_comments_stay_comments() {
-    gives 0 '89 89 5' "m,n,note,mod\n2,10 # none, 7\n2,10,a # b, c\n2,10,Bob's,7 # d, e"
-    gives 0 2 'm,n,note\n2,2,a #1, b, c\n#2,3,d\n"# saved, by a sheet",,'
-    gives 0 3 'id,m,n\n# id, rows, columns\n#1 first, then the rest\nb,2,3'
-    ! grep comment err || fail "a plain comment has a note"
-    gives 0 '2 3' 'm,n,note\n2,2 # a,"b\n2,3,c"'
-}
-
-test_a_row_that_is_commented_out_gets_a_note() {
-    gives 0 3 'id,m,n\n#1,2,2\n2,2,3\n#3,2,4\n# 4,2,5\n#five,2,6'
-    [ "$(grep -c 'skipping the comment' err)" = 4 ] || fail "a row was lost in silence" "$(cat err)"
+    gives 0 '89 5' "m,n,note,mod\n2,10 # none\n2,10,Bob's,7 # d, e"
+    gives 0 2 'm,n,note\n2,2,a\n#2,3,d\n"# saved, by a sheet",,'
+    gives 0 3 'id,m,n\n# id, rows, columns\n# 4,2,5\nb,2,3'
+    gives 0 '2 3' 'm,n\n2,2 # a,"b\n2,3'
+    gives 0 2 "2 2 --cells # --tiles 'domino' # the last"
 }
 
 test_a_comment_after_a_header_adds_no_column() {
@@ -59,12 +55,11 @@ test_columns_may_name_any_option() {
 
 test_a_header_gives_no_option_that_may_be_data() {
     gives 2 '1 error' 'm,n,lattice\n2,2,triangular\n2,2,hex'
-    gives 0 '2 2 2' 'm,n,lattice\n2,2,square\n2,2,\n2,2,Z2'
-    has err 'work:4: ignoring the lattice "Z2"'
-    gives 0 2 'm,n,weight\n2,2,3'
-    has err 'for one to give --weight, name it in --columns'
-    gives 0 'm,n,weight,count 2,2,3,2' 'm,n,weight\n2,2,3' --keep-columns
-    has err 'ignoring the column "weight"'
+    refuses 2 --columns batch <(printf 'm,n,weight\n2,2,3\n')
+    refuses 2 --columns batch <(printf 'm,n,Total\n2,2,3\n') --keep-columns
+    gives 0 2 'm,n,weight\n2,2,3' --columns m,n,
+    gives 0 18 'm,n,weight\n2,2,3' --columns m,n,weight
+    refuses 2 'names m and n, or board' batch <(printf 'size,mod\n8,1000\n')
 }
 
 test_a_size_that_the_board_cannot_use_is_refused() {
@@ -134,29 +129,30 @@ test_kept_rows_outlast_a_line_that_is_split() {
 
 test_titles_are_skipped() {
     gives 0 20 'Hexagon: notes\nTriangle: 3 results\nA004003\nA004003 20 terms\nA4 210\nhexagon:2'
-    run 0 tilecount batch <<<'Results'
+    gives 2 'error 2' 'Results for 8x8\nO8x8\n2 2'
+    run 2 tilecount batch <<<'Results'
     has err 'has no jobs'
 }
 
-test_a_quote_that_is_never_closed_loses_no_row() {
-    gives 0 '2 3' 'm,n,note\n2,2,"a\n2,3,b'
-    has err 'work:2: a quote is never closed'
-    gives 0 '2 3 5 8' 'm,n,note\n2,2,"a\n2,3,"b"\n2,4,"c\n\n2,9,""d"""\n2,5'
-    gives 2 'error 3' 'm,n\n"2,2\n2,3'
+test_quotes_follow_rfc_4180() {
+    gives 2 '2 error' 'm,n,note\n2,2,a\n2,3,"b\n2,4,c'
+    has err 'work:3: a quote is never closed'
+    gives 2 'error 3' 'm,n,note\n2,2,"a"b\n2,3'
+    gives 0 '3 5 8' 'm,n,note\n2,3,"b"\n2,4,"c\n\n2,9,""d"""\n2,5'
     gives 2 'error error' 'm,n,note\n2,x,"a\nb"\n2,y'
     has err work:2:
     has err work:4:
 }
 
-test_a_lone_number_under_a_header_counts_the_jobs_if_it_can() {
+test_a_lone_number_under_a_header_counts_the_jobs() {
     gives 0 '2 3' 'm\tn\n2\n2\t2\n2\t3'
-    gives 0 '2 3' 'm,n,note\n2,,\n2,2,"a\nb"\n# c\n2,3'
+    gives 0 '2 3' 'm,n,note\n2\n2,2,"a\nb"\n# c\n2,3'
     gives 2 'error 2 3' 'm,n\n1,\n2,2\n2,3'
     gives 2 'error 2 3' 'm,n\n3,\n2,2\n2,3'
 }
 
 test_a_row_may_have_another_separator_than_its_header() {
-    gives 0 '3 5 8' 'm,n\n2;3,0\n2\t4\n2 5'
+    gives 0 '3 5 8' 'm,n\n2;3\n2\t4\n2 5'
     gives 0 '5 2' 'board\n2 x 4\t# a\n2 x 4 --mod 3'
     gives 0 '2 3' 'name,m,n\na; b,2,2\na --b,2,3'
 }

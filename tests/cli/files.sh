@@ -4,6 +4,34 @@
 . "$TILECOUNT_SOURCE/tests/cli/harness.sh"
 inputs=$TILECOUNT_SOURCE/tests/cli/inputs
 
+# Each row of the table gives its right output, or a refusal that has one of the row's words.
+test_files_that_users_bring() {
+    local line right cause words status
+    cp "$inputs"/brought/* .
+    while IFS=$'\t' read -r line right cause; do
+        read -ra words <<<"$line"
+        status=0
+        tilecount "${words[@]}" >out 2>err || status=$?
+        [[ $cause == *:* ]] || sed -Ei 's/[a-z-]+\.[a-z][a-z0-9]{1,2}\b//g' err
+        case $status in
+        0) [[ $(xargs <out) == "$right" || ($line == verify* && $(<out) == *": $right") ]] ;;
+        2) [ "$cause" != - ] && grep -qiE -- "$cause" err ;;
+        *) false ;;
+        esac || fail "$line: exit status $status" "$(cat out err)"
+    done < <(grep -v '^#\|tetracubes' "$inputs/brought.tsv")
+}
+
+test_cells_for_the_board_leaves_tiles_their_names() {
+    printf 'ooo\nooo\n' >board
+    printf 'P: 1\noo\no.\n\nR: 1\noo\n\nS: 1\no\n' >headed
+    prints 24 --region board --cells o --tiles @headed --weight P:2
+    printf 'PP  oo  R\nP\n' >labelled
+    prints 24 --region board --cells o --tiles @labelled:1 --weight P:2
+    printf 'PP\nP\n\noo\n\nR\n' >apart
+    prints 12 --region board --cells o --tiles @apart:1
+    refuses 2 ambiguous 2x3 --tiles @<(printf '110\n011\n')
+}
+
 test_batches_follow_their_header() {
     prints $'2\n3\n5\n8' batch "$inputs/names.csv"
     run 2 tilecount batch "$inputs/empty-cell.tsv"
@@ -27,7 +55,9 @@ test_batches_of_a_family_keep_their_columns() {
 test_pictures() {
     prints 89 --region "$inputs/size-line.txt" --cells 1
     has err 'gives the size'
-    prints 5 --region "$inputs/quoted-rows.txt" --cells .
+    refuses 2 ':1: text follows a closing quote' --region <(echo '{"....", "...."}') --cells .
+    prints 1 --region <(printf '1,1\n,\n1,1\n') --cells 1
+    prints 1 --region <(printf 'x\tx\n\t\nx\tx\n')
     prints 1 --region "$inputs/all-blocked.txt" --cells .
     prints 20 --region "$inputs/comment.vax"
     prints 5 --region "$inputs/fenced.txt"

@@ -26,7 +26,7 @@ test_each_format() {
     prints 6 --graph - <<<':I`ES@obGkqegW~'
     run 2 tilecount --graph <(printf 'C~\nE~\nCr\n')
     output_is 3 error 2
-    prints 6 --graph <(printf 'atom,bonded,order\nC1,C2,2\nC2,C3,1\nC3,C4,3\n')
+    refuses 2 'atom, bonded, order' --graph <(printf 'atom,bonded,order\nC1,C2,2\nC2,C3,1\nC3,C4,3\n')
     refuses 2 "could be a header" --graph <(printf 'left,right\nC1,C2\nC2,C3\nC3,C4\n')
     prints 1 --graph <(printf 'left,right\nC1,C2\nC2,C3\nC3,C4\n') --graph-format edges
     refuses 2 symmetric --graph <(printf '0 1 0 0\n0 0 1 0\n0 1 0 1\n0 0 1 0\n')
@@ -36,7 +36,7 @@ test_each_format() {
 
 test_columns_go_by_their_titles() {
     counts 2 ',source,target\n0,0,1\n1,0,3\n2,1,2\n3,2,3'
-    counts 2 ',0,1\n0,0,1\n1,0,3\n2,1,2\n3,2,3'
+    rejects 1 'field 1 is empty' ',0,1\n0,0,1\n1,0,3\n2,1,2\n3,2,3'
     counts 2 'id,source,target\n7,0,1\n8,0,3\n9,1,2\n10,2,3'
     counts 2 'id,u,v\n7,0,1\n8,0,3\n9,1,2\n10,2,3'
     counts 2 'source,target,id\n0,1,7\n0,3,8\n1,2,9\n2,3,10'
@@ -48,9 +48,9 @@ test_columns_go_by_their_titles() {
     counts 2 "u v\n$square"
     counts 7 'u,v\na,b\nb,c\nc,d\nd,a' --tiles monomino,domino
     counts 7 'u v\nv w\nw x\nx u' --tiles monomino,domino
-    counts 7 'atom1,atom2\nC1,C2\nC2,C3\nC3,C4\nC4,C1' --tiles monomino,domino
+    rejects 1 'source and target' 'atom1,atom2\nC1,C2\nC2,C3\nC3,C4\nC4,C1' --tiles monomino,domino
     counts 7 'atom1 atom2\natom2 atom3\natom3 atom4\natom4 atom1' --tiles monomino,domino
-    counts 2 'bond,atom1,atom2,weight\n1,C1,C2,1\n2,C2,C3,1\n3,C3,C4,1\n4,C4,C1,1'
+    rejects 1 'source and target' 'bond,atom1,atom2,weight\n1,C1,C2,1\n2,C2,C3,1\n3,C3,C4,1\n4,C4,C1,1'
     counts 2 '#,source,target\n1,1,2\n2,2,3\n3,3,4\n4,4,1'
     rejects 1 'source and target' 'label,p,q,weight\ne1,1,2,1\ne2,2,3,1\ne3,3,4,1\ne4,4,1,1'
     rejects 1 '"year" has numbers' 'source,target,year\na,b,1999'
@@ -62,7 +62,10 @@ test_columns_go_by_their_titles() {
     rejects 3 'one header' 'source,target\na,b\nsource,target\nc,d'
     rejects 3 'weight is empty' 'source,target,weight\na,b,2\nc,d,'
     rejects 2 'the header has 2' '"from" "to"\n"1" 5 6\n"2" 6 7'
-    counts 1 'start end\nend a\na b' --graph-format edges
+    rejects 1 header "worker job\n$square" --graph-format edges
+    counts 2 'Pairings, by year\n\nfrom;to\na;b\nb;c\nc;d\nd;a'
+    rejects 2 header 'a,b\nsource,target\nb,c'
+    rejects 2 'quote the cell' 'id,source,target\n#1,a,b\n2,c,d'
 }
 
 test_names_stay_whole() {
@@ -92,9 +95,10 @@ test_names_stay_whole() {
 test_edges_as_they_are_typed_and_printed() {
     counts 2 '1-2\n2-3\n3-4\n4-1'
     counts 2 '1 - 2\n2 - 3\n3 -- 4;\n4 <-> 1'
-    counts 2 '1 2\n2\t3\n  3   4 #note\n4,1,'
+    counts 2 '1 2\n2\t3\n  3   4 #note\n4 1;'
+    rejects 2 'one name' '1 2\n3,4'
     counts 2 ',,\n,1,2\n,2,3\n,3,4\n,4,1\n,,'
-    counts 2 "[('a', 'b'),\n ('b', 'c'),\n ('c', 'd'),\n ('d', 'a')]"
+    rejects 1 'never closed' "[('a', 'b'),\n ('b', 'c'),\n ('c', 'd'),\n ('d', 'a')]"
     counts 6 "a b {'weight': 2, 'to': (1, 2)}\nb c {}\nc d {'name': 'weight', 'weight': 3.0}"
     counts 2 '4\n0 1\n1 2\n2 3\n3 0'
     counts 2 "4\n$square"
@@ -109,11 +113,11 @@ test_edges_as_they_are_typed_and_printed() {
     rejects 5 'one name' "${square}5"
     counts 0 "${square}5" --graph-format edges
     rejects 1 punctuation '1 -> 2\n2 -> 3\n3 -> 4'
-    rejects 1 'which two' 'e 1 2\ne 3 4'
-    rejects 1 'one edge a line' '1-2 5\n3-4 5'
-    rejects 2 'one edge a line' '1-2, 2-3\n3-4, 4-1'
+    rejects 1 'marks them' 'e 1 2\ne 3 4'
+    rejects 1 punctuation '1-2 5\n3-4 5'
+    rejects 1 punctuation '1-2, 2-3\n3-4, 4-1'
     rejects 1 'p edge 4 5' 'p edge 4\ne 1 2\ne 2 3\ne 3 4\ne 4 1'
-    rejects 1 'two edges' '[(0, 1), (1, 2)]'
+    rejects 1 'one name' '[(0, 1), (1, 2)]'
 }
 
 test_lists_of_neighbours() {
@@ -125,10 +129,10 @@ test_lists_of_neighbours() {
     counts 3 'a b c d\nb a c d\nc a b d\nd a b c'
     counts 2 '1: 2 4\n2: 1 3\n3: 2 4\n4: 1 3'
     counts 2 '1:2,4\n3:2,4'
-    counts 2 "{'a': ['b', 'd'],\n 'c': ['b', 'd']}"
+    rejects 1 'never closed' "{'a': ['b', 'd'],\n 'c': ['b', 'd']}"
     rejects 1 'two ways' '1 2 4\n2 1 3\n3 2 4\n4 1 3'
     counts 2 '1 2 4\n2 1 3\n3 2 4\n4 1 3' --graph-format adjacency
-    rejects 1 'a weight or a neighbour' '1 2 3\n2 4\n3 4'
+    rejects 1 'two ways' '1 2 3\n2 4\n3 4'
     rejects 1 'or a vertex' '2\n0 1\n1'
     rejects 1 'not symmetric' '1: 2 4\n2: 1 3\n3: 2 4\n4: 3'
     rejects 1 'not another vertex' '1: 1 2\n2: 1 2'
@@ -146,7 +150,7 @@ test_matrices() {
     counts 2 ',0,1,2,3\n0,0,1,0,1\n1,1,0,1,0\n2,0,1,0,1\n3,1,0,1,0'
     counts 2 '0,1,2,3\n0,1,0,1\n1,0,1,0\n0,1,0,1\n1,0,1,0'
     counts 2 '  [,1] [,2] [,3] [,4]\n[1,] 0 1 0 1\n[2,] 1 0 1 0\n[3,] 0 1 0 1\n[4,] 1 0 1 0'
-    counts 2 '[[0. 1. 0. 1.]\n [1. 0. 1. 0.]\n [0. 1. 0. 1.]\n [1. 0. 1. 0.]]'
+    rejects 1 'never closed' '[[0. 1. 0. 1.]\n [1. 0. 1. 0.]\n [0. 1. 0. 1.]\n [1. 0. 1. 0.]]'
     counts 2 '4\n0101\n1010\n0101\n1010'
     counts 1 '11\n11'
     counts 0 0
@@ -154,13 +158,90 @@ test_matrices() {
         --graph-format matrix
     rejects 1 '"1.25e+01" is not' 'a b 1.25e+01'
     rejects 1 '"1.23E+11" is not' 'a b 1.23E+11'
-    rejects 2 'not symmetric' '0 1 1\n0 0 1\n0 0 0'
-    rejects 1 'two ways' '0 1\n1 0'
+    rejects 1 'not symmetric' '0 1 1\n0 0 1\n0 0 0'
+    counts 1 '0 1\n1 0'
+    rejects 1 'two ways' '0 2\n2 0'
     rejects 1 'two ways' '0,1,2\n0,1,1\n1,0,1\n1,1,0'
-    rejects 2 bipartite ',x,y\na,1,1\nb,1,1'
+    rejects 2 biadjacency ',x,y\na,1,1\nb,1,1'
     rejects 1 'titles or weights' ',1,2,3\n1,,1,1\n2,1,,1\n3,1,1,'
     rejects 1 empty ',1,\n1,,\n,,'
     rejects 3 '3 entries' '0 1 0 1\n1 0 1 0\n0 1 0\n1 0 1 0'
+}
+
+test_edges_from_both_ends_count_once() {
+    counts 2 "${square}2 1\n3 2\n4 3\n1 4\n3 3"
+    printf '1 2\n2 1\n3 4\n4 3\n' >twice
+    prints 1 --graph twice
+    has err 'both ends'
+    counts 6 'a b 2\nb a 2\nc d 3\nd c 3' --graph-format edges
+    counts 1 'p edge 2 1\ne 1 2\ne 2 1'
+    counts 30 'a b 2\nb a 3\nc d 3\nd c 3' --graph-format edges
+    counts 3 "${square}2 1"
+    counts 4 'a b\nb a\na b\nb a'
+}
+
+test_the_numbers_of_vertices_and_edges() {
+    counts 2 "4 4\n$square" --graph-format pairs
+    counts 0 "6 4\n$square" --graph-format pairs
+    counts 7 '4 4\n0 1 2\n1 2\n2 3 3\n3 0' --graph-format pairs
+    rejects 1 METIS '5 10\n2 3 4 5\n1 3 4 5\n1 2 4 5\n1 2 3 5\n1 2 3 4'
+    rejects 1 'claims 3' "4 3\n$square" --graph-format pairs
+}
+
+test_a_biadjacency_matrix_gives_its_permanent() {
+    local by=(--graph-format biadjacency)
+    counts 450 '1 2 3\n4 5 6\n7 8 9' "${by[@]}"
+    counts -2 '2\n1,-2\n3,4' "${by[@]}"
+    counts 3 '110\n111\n011' "${by[@]}"
+    counts 3 ',x,y,z\nAnn,1,1,\nBob,1,1,1\nCy,,1,1' "${by[@]}"
+    counts 10 'worker,1,2\n1,1,2\n2,3,4' "${by[@]}"
+    counts 10 'x y\n1 2\n3 4' "${by[@]}"
+    counts 13 '1 1 1\n1 1 1' "${by[@]}" --tiles monomino,domino
+    counts 10 '%%MatrixMarket matrix coordinate real general\n2 2 4\n1 1 1\n1 2 2\n2 1 3\n2 2 4' "${by[@]}"
+    counts 13 '%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 1\n2 1 3\n2 2 4' "${by[@]}"
+    rejects 1 'labels or weights' 'id,x,y\n1,1,1\n2,1,1' "${by[@]}"
+    rejects 1 'labels or weights' '0,1,2\n1,1,1\n1,1,1\n1,1,1' "${by[@]}"
+    rejects 2 '1 entries' '1 1\n1' "${by[@]}"
+}
+
+# The counts are of all matchings, so that an edge too many shows.
+test_what_nauty_writes() {
+    command -v nauty-genrang >/dev/null || skip "no nauty"
+    local code form
+    while read -r code; do
+        echo "$code" >code
+        for form in '' -a -A -e -q -eq -aq -Aq -t -o1 -eo1 -l12 -el12; do
+            nauty-listg ${form:+"$form"} code >listed
+            (prints "$(tilecount --graph code --tiles monomino,domino)" --graph listed --tiles monomino,domino) ||
+                fail "listg $form of $code"
+        done
+    done < <(nauty-genrang -q -g -S1 -P1/2 7 3 && nauty-genrang -q -S2 -r3 -l1 8 3)
+}
+
+test_what_networkx_writes() {
+    /usr/bin/python3 -c 'import networkx' 2>/dev/null || skip "no networkx"
+    /usr/bin/python3 - <<'PYTHON'
+import random
+import networkx as nx
+
+def matchings(edges):
+    return 1 if not edges else matchings(edges[1:]) + matchings([e for e in edges[1:] if not set(e) & set(edges[0])])
+
+random.seed(1)
+for i in range(8):
+    graph = nx.MultiGraph(nx.path_graph(7))
+    graph.add_edges_from((random.randrange(7), random.randrange(7)) for _ in range(2 * i))
+    count = matchings([(a, b) for a, b in graph.edges() if a != b])
+    nx.write_sparse6(graph, f"{count}-{i}-sparse6")
+    graph = nx.relabel_nodes(graph, [int, "v{}".format, lambda v: (v, 0)][i % 3])
+    nx.write_adjlist(graph, f"{count}-{i}-adjlist")
+    nx.write_edgelist(graph, f"{count}-{i}-edgelist")
+    nx.write_edgelist(graph, f"{count}-{i}-commas", delimiter=",", data=False)
+PYTHON
+    local file
+    for file in [0-9]*; do
+        prints "${file%%-*}" --graph "$file" --tiles monomino,domino
+    done
 }
 
 test_matrix_market() {
@@ -200,7 +281,7 @@ test_a_damaged_graph6_line_costs_only_itself() {
     run 2 tilecount --graph <(printf 'C!\nCl\nC~\n')
     output_is error 2 3
     has err ':1: the line has a character'
-    run 2 tilecount --graph <(printf 'E~\nE~\nC~\n')
+    run 2 tilecount --graph <(printf 'E~\nE~\nC~\n') --graph-format graph6
     output_is error error 3
     counts $'2\n3' '"Cl"\n"C~"\n'
 }

@@ -103,7 +103,6 @@ test_a_spreadsheet_error_is_no_comment() {
     refuses 2 ':3: "#N/A"' verify <(printf 'm,n,count\n2,2,2\n#N/A,4,999\n') mxn
     refuses 2 ':1: "#NUM!"' verify <(echo '1,2,#NUM!,999') A004003
     prints 'A004003, n = 0..1: 2 right' verify <(printf '0 1\n#N/A for odd sides\n1 2\n') A004003
-    prints 'A004003, n = 0..1: 2 right' verify <(printf '{\n"offset": 0,\n"values": [\n1,\n2\n]\n}\n') A004003
 }
 
 test_a_term_of_a_triangle_keeps_to_the_time_limit() {
@@ -164,11 +163,11 @@ test_a_pairing_with_no_meaning_is_refused() {
 
 test_json_may_be_laid_out_in_any_way() {
     says 1 'T(2,2) is wrong' '[{"m":1,"n":1,"count":"0"},{"m":2,"n":2,"count":"7"}]' mxn
-    says 1 'a(2) is wrong' '[\n{\n"count": 7,\n"by": {"n": 1, "count": 1},\n"n": 2\n}\n]' 2xn
+    says 1 'a(2) is wrong' '[\n{\n"count": 7,\n"by": ["a", "b"],\n"n": 2\n}\n]' 2xn
     says 0 'A004003, n = 1..2: 2 right' '{\n"offset": "1,2",\n"number": 4003,\n"data": "2,36"\n}'
     says 0 '2 right' '{"count": 1, "results": [{"number": 4003, "data": "1,2"}]}'
     says 0 '2 right' '# "data": x\n1 1\n2 2\n' 2xn
-    says 0 'n = 2..3: 2 right' '{"data": [\n[2, 2],\n[3, 3],\n]}' 2xn
+    says 0 'n = 2..3: 2 right' '[\n[2, 2],\n[3, 3],\n]' 2xn
     says 2 'needs both' '{"n":1,"count":"1"}\n{"count":"2"}\n' 2xn
     says 2 'terms:2: "2" has no key' '{"n":1,"count":"1"}\n2 5\n' 2xn
     says 2 'second entry' '[{"data": "1,1"}, {"data": "2"}]' 2xn

@@ -1,6 +1,6 @@
 /* Fuzzes files of terms. One that is accepted has terms, in order. */
+#include "text/read/terms/terms.h"
 #include "fuzz/problem_checks.h"
-#include "text/read/terms/term_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

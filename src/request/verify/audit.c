@@ -107,6 +107,11 @@ tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_prob
         return audit_cells(&judge, terms);
     if (is_table && is_split)
         return audit_lines(&judge, terms);
+    if (is_table && terms->may_be_array && !terms->is_triangle)
+        return tc_fail(error, TC_INVALID,
+                       "the lines could be the rows of a table, or a list by antidiagonals; head "
+                       "a table with a line such as m\\n 1 2 3 and start each row with its m, or "
+                       "put a list on one line");
     judge.family = family;
     return tc_judge_sequence(&judge, terms);
 }

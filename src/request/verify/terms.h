@@ -4,6 +4,7 @@
 
 #include "base/lines.h"
 #include "problem/task.h"
+#include "request/k_range.h"
 
 /* Leaves room to add a shift or a position to any index. */
 #define TC_MAX_INDEX ((int64_t)9000000000000000000)
@@ -24,6 +25,8 @@ struct tc_terms {
     bool relative;  /* a list with no first index: its indices are positions from 0 */
     tc_term *items; /* by index, and then by line */
     size_t length, capacity;
+    bool may_be_array; /* a list whose lines could be the rows of a table */
+    tc_k_range k;      /* --k; its ends are NULL without that */
     bool has_rows;     /* the file has a column m */
     size_t statistics; /* its columns k */
     bool is_triangle;  /* n <= m; with no column m, it is read by rows and not by antidiagonals */

@@ -1,38 +1,65 @@
-/* A text picture as rows of characters, however it was saved: typed, or as a spreadsheet's grid. */
+/* A text picture as rows of characters, and which of those are cells. */
 #ifndef TC_TEXT_READ_DRAWING_H
 #define TC_TEXT_READ_DRAWING_H
 
-#include "base/buffer.h"
-#include "base/lines.h"
+#include "text/read/record_reader.h"
+
+#define TC_VAX_CELLS "XVA<>"
 
 /* Every kind of blank is a space, and no row ends in one. */
 typedef struct tc_drawn_row {
     size_t start, length; /* in the drawing's characters */
     uint64_t line;
+    bool is_record; /* it has a grid's separators, even if no field is filled */
 } tc_drawn_row;
 
+/* Starts zeroed but for the first group. A copy may have some of the rows. */
 typedef struct tc_drawing {
-    const char *name; /* the reader's */
+    const char *cells; /* --cells, or NULL for all but blanks */
+    tc_lattice lattice;
+    bool solid;       /* --solid */
+    tc_buffer *notes; /* may be NULL */
+
+    const char *name;
     uint32_t *characters;
     tc_drawn_row *rows;
     size_t row_count;
-    tc_buffer *notes; /* may be NULL */
-    bool is_grid;     /* it had separators, so its spaces are empty cells */
-    bool is_vax;      /* by its name or its comments */
+    bool is_grid; /* it had separators, so its spaces are empty cells */
+    bool is_vax;  /* by its name or its comments */
+
+    bool walls;
+    bool layered, padded; /* bars or slashes part layers; and each owns a blank on both sides */
+    size_t stride;        /* characters from one column to the next */
 } tc_drawing;
 
-/* `cells` is --cells, or NULL. Clear the drawing on failure too. */
-tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, const char *cells, tc_buffer *notes,
-                          tc_error *error);
-void tc_drawing_clear(tc_drawing *drawing);
-
-/* Tells the user how a line was read. */
-void tc_drawing_note(const tc_drawing *drawing, uint64_t line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+/* The characters and the rows are for tc_free(), on failure too. */
+tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, tc_error *error);
 
 /* Whether a UTF-8 string has a character. */
 bool tc_text_has(const char *text, uint32_t character);
 
-#define TC_VAX_CELLS "XVA<>"
+static inline const uint32_t *tc_drawing_row(const tc_drawing *d, size_t row)
+{
+    return d->characters + d->rows[row].start;
+}
+
+static inline bool tc_is_layer_mark(uint32_t c)
+{
+    return c == '|' || c == '/';
+}
+
+static inline bool tc_drawing_is_cell(const tc_drawing *d, uint32_t c)
+{
+    return c != ' ' && !(d->layered && tc_is_layer_mark(c)) &&
+           (!d->cells || tc_text_has(d->cells, c));
+}
+
+size_t tc_drawing_count_cells(const tc_drawing *d, size_t row);
+
+/* Sets `layered` and `padded`. */
+void tc_drawing_find_layers(tc_drawing *d);
+
+/* Sets those, `walls` and `stride`, or says why the rows have no one meaning. */
+tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region, tc_error *error);
 
 #endif

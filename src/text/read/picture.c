@@ -3,12 +3,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "text/read/drawing.h"
 #include "text/read/polyominoes.h"
-#include "text/read/reading.h"
 #include "text/read/tile_list.h"
 
 static uint8_t walls_of(uint32_t c)
@@ -21,7 +20,7 @@ static uint8_t walls_of(uint32_t c)
 }
 
 /* On a staggered lattice the first cell fixes which spots are even, and the rest must agree. */
-static tc_status check_stagger(tc_board *board, bool *begun, const tc_reading *r, tc_point cell,
+static tc_status check_stagger(tc_board *board, bool *begun, const tc_drawing *d, tc_point cell,
                                uint32_t c, tc_error *error)
 {
     const bool triangles = board->lattice == TC_LATTICE_TRIANGULAR;
@@ -34,31 +33,30 @@ static tc_status check_stagger(tc_board *board, bool *begun, const tc_reading *r
             : "hexagons need a space between them, and each row is shifted by one from the last";
     *begun = true;
     board->odd = odd;
-    return cause ? tc_fail(error, TC_INVALID, "%s:%" PRIu64 ": at character %" PRIu64 ", %s",
-                           r->drawing->name, r->rows[cell.at[TC_ROW]].line, cell.at[TC_COL] + 1,
-                           cause)
+    return cause ? tc_refuse_line(d->name, d->rows[cell.at[TC_ROW]].line, error,
+                                  "at character %" PRIu64 ", %s", cell.at[TC_COL] + 1, cause)
                  : TC_OK;
 }
 
 /* Without a picture, it only finds the board's size. */
-static tc_status paint_rows(tc_board *board, const tc_reading *r, tc_error *error)
+static tc_status paint_rows(tc_board *board, const tc_drawing *d, tc_error *error)
 {
     bool begun = false;
-    for (size_t row = 0; row < r->row_count; row++) {
+    for (size_t row = 0; row < d->row_count; row++) {
         tc_point cell = {{row, 0, 0}};
-        for (size_t i = 0, start = 0; i < r->rows[row].length; i++) {
-            const uint32_t c = tc_reading_row(r, row)[i];
-            cell.at[TC_COL] = (i - start) / r->stride;
-            if (r->layered && tc_is_layer_mark(c)) {
+        for (size_t i = 0, start = 0; i < d->rows[row].length; i++) {
+            const uint32_t c = tc_drawing_row(d, row)[i];
+            cell.at[TC_COL] = (i - start) / d->stride;
+            if (d->layered && tc_is_layer_mark(c)) {
                 cell.at[TC_LAYER]++;
-                start = i + 1 + r->padded;
-            } else if (tc_reading_is_cell(r, c) && board->picture) {
+                start = i + 1 + d->padded;
+            } else if (tc_drawing_is_cell(d, c) && board->picture) {
                 board->picture[tc_board_index(board, cell)] =
-                    TC_CELL_PRESENT | (r->walls ? walls_of(c) : 0);
+                    TC_CELL_PRESENT | (d->walls ? walls_of(c) : 0);
                 TC_TRY(tc_lattice_is_staggered(board->lattice)
-                           ? check_stagger(board, &begun, r, cell, c, error)
+                           ? check_stagger(board, &begun, d, cell, c, error)
                            : TC_OK);
-            } else if (tc_reading_is_cell(r, c)) {
+            } else if (tc_drawing_is_cell(d, c)) {
                 for (unsigned axis = 0; axis < TC_AXES; axis++)
                     board->size[axis] =
                         cell.at[axis] < board->size[axis] ? board->size[axis] : cell.at[axis] + 1;
@@ -68,50 +66,46 @@ static tc_status paint_rows(tc_board *board, const tc_reading *r, tc_error *erro
     return TC_OK;
 }
 
-static tc_status paint(tc_board *board, const tc_reading *r, tc_error *error)
+static tc_status paint(tc_board *board, const tc_drawing *d, tc_error *error)
 {
     board->outline = TC_OUTLINE_BOX;
     board->size[TC_LAYER] = 1;
-    board->solid = r->layered;
-    TC_TRY(paint_rows(board, r, error));
+    board->solid = d->layered;
+    TC_TRY(paint_rows(board, d, error));
     TC_TRY(tc_board_redraw(board, error));
     memset(board->picture, 0, tc_board_volume(board));
-    TC_TRY(paint_rows(board, r, error));
+    TC_TRY(paint_rows(board, d, error));
     return tc_board_crop(board, &(tc_point){{0}}, error);
 }
 
-static tc_status begin(tc_drawing *drawing, tc_reading *whole, tc_lines *lines, tc_lattice lattice,
+static tc_status begin(tc_drawing *drawing, tc_lines *lines, tc_lattice lattice,
                        const tc_picture_style *style, tc_error *error)
 {
-    *drawing = (tc_drawing){0};
+    *drawing = (tc_drawing){style->cells, lattice, style->solid, style->notes};
     if (style->used)
         *style->used = true;
     if (style->cells && (!*style->cells || strpbrk(style->cells, " \t")))
         return tc_fail(
             error, TC_INVALID,
             "--cells needs the characters that are cells, with no blanks, as in --cells '#'");
-    TC_TRY(tc_drawing_read(drawing, lines, style->cells, style->notes, error));
-    *whole = (tc_reading){drawing,      drawing->rows,      drawing->row_count,
-                          style->cells, .lattice = lattice, .solid = style->solid,
-                          .stride = 1};
-    return TC_OK;
+    return tc_drawing_read(drawing, lines, error);
 }
 
 tc_status tc_read_region(tc_board *board, tc_lines *lines, const tc_picture_style *style,
                          tc_error *error)
 {
-    tc_drawing drawing;
-    tc_reading whole;
-    tc_status status = begin(&drawing, &whole, lines, board->lattice, style, error);
+    tc_drawing whole;
+    tc_status status = begin(&whole, lines, board->lattice, style, error);
     if (status == TC_OK)
-        status = tc_reading_choose(&whole, true, error);
+        status = tc_drawing_find_cells(&whole, true, error);
     if (status == TC_OK)
         status = paint(board, &whole, error);
     if (status == TC_OK) {
         tc_board_settle_walls(board);
         tc_board_undraw(board);
     }
-    tc_drawing_clear(&drawing);
+    tc_free(whole.characters);
+    tc_free(whole.rows);
     return status;
 }
 
@@ -138,11 +132,11 @@ static tc_status add_board(tc_tile_list *list, const tc_board *board, const tc_t
     return status;
 }
 
-static tc_status add_reading(tc_tile_list *list, const tc_reading *r, const tc_tile_item *blank,
+static tc_status add_reading(tc_tile_list *list, const tc_drawing *d, const tc_tile_item *blank,
                              tc_error *error)
 {
     tc_board board = {.lattice = list->lattice};
-    tc_status status = paint(&board, r, error);
+    tc_status status = paint(&board, d, error);
     if (status == TC_OK)
         status = add_board(list, &board, blank, error);
     tc_board_clear(&board);
@@ -155,11 +149,11 @@ typedef struct heading {
 } heading;
 
 /* A heading is NAME: or NAME: COPIES. */
-static bool read_heading(heading *found, const tc_reading *r, size_t row)
+static bool read_heading(heading *found, const tc_drawing *d, size_t row)
 {
-    const size_t length = r->rows[row].length;
+    const size_t length = d->rows[row].length;
     for (size_t i = 0; i < length && i < sizeof found->text; i++)
-        found->text[i] = (char)(tc_reading_row(r, row)[i] < 0x80 ? tc_reading_row(r, row)[i] : '?');
+        found->text[i] = (char)(tc_drawing_row(d, row)[i] < 0x80 ? tc_drawing_row(d, row)[i] : '?');
     if (length >= sizeof found->text)
         return false;
     const tc_span line = tc_span_trim((tc_span){found->text, found->text + length});
@@ -168,31 +162,78 @@ static bool read_heading(heading *found, const tc_reading *r, size_t row)
         return false;
     found->copies = tc_span_trim((tc_span){found->name.end + 1, line.end});
     /* Under --cells, a row such as X:X:X is cells and gaps. */
-    return !r->cells || !tc_span_length(found->copies) ||
+    return !d->cells || !tc_span_length(found->copies) ||
            (found->name.end[1] == ' ' && tc_is_digit(*found->copies.start));
 }
 
-static tc_status add_block_of_rows(tc_tile_list *list, tc_reading r, const tc_tile_item *blank,
-                                   const heading *title, tc_error *error)
+enum { MOST_LABELS = 62 };
+
+/* If the cells are all letters or digits, lists the different ones and returns their number. 0 may
+ * mark gaps, so it is a label only among ten or more. */
+static size_t find_labels(char labels[MOST_LABELS + 1], const tc_drawing *d)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < d->row_count && d->lattice != TC_LATTICE_TRIANGULAR; row++)
+        for (size_t i = 0; i < d->rows[row].length; i++) {
+            const uint32_t c = tc_drawing_row(d, row)[i];
+            if (!tc_drawing_is_cell(d, c) || tc_is_layer_mark(c))
+                continue;
+            if (!tc_is_letter(c) && (c < '0' || c > '9'))
+                return 0;
+            if (!memchr(labels, (int)c, count))
+                labels[count++] = (char)c;
+        }
+    labels[count] = '\0';
+    return count < 10 && strchr(labels, '0') ? 0 : count;
+}
+
+/* Whether a column of blanks parts the cells of one label, as if it stood between two layers. */
+static bool is_parted(const tc_drawing *one)
+{
+    size_t first = SIZE_MAX, last = 0;
+    for (size_t row = 0; row < one->row_count; row++)
+        for (size_t i = 0; i < one->rows[row].length; i++)
+            if (tc_drawing_is_cell(one, tc_drawing_row(one, row)[i])) {
+                first = i < first ? i : first;
+                last = i > last ? i : last;
+            }
+    for (size_t i = first; i < last; i++) {
+        size_t row = 0;
+        while (row < one->row_count &&
+               (i >= one->rows[row].length || tc_drawing_row(one, row)[i] == ' '))
+            row++;
+        if (row == one->row_count)
+            return true;
+    }
+    return false;
+}
+
+static tc_status add_block(tc_tile_list *list, tc_drawing d, const tc_tile_item *blank,
+                           const heading *title, tc_error *error)
 {
     tc_tile_item item = *blank;
-    char letters[TC_MOST_LETTERS + 1];
-    const size_t first = list->count, kinds = tc_reading_letters(&r, letters);
-    snprintf(item.name, sizeof item.name, "the tile at line %" PRIu64, r.rows[0].line);
-    if (r.cells && kinds > 1)
-        tc_drawing_note(
-            r.drawing, r.rows[0].line,
-            "--cells joins the letters %s into one tile; without it, each letter is a tile",
-            letters);
-    if (r.cells || kinds < 2 || title) {
-        TC_TRY(tc_reading_choose(&r, false, error));
-        TC_TRY(add_reading(list, &r, &item, error));
+    char labels[MOST_LABELS + 1];
+    const size_t first = list->count, kinds = find_labels(labels, &d);
+    const bool is_one_tile = d.cells || kinds < 2 || title;
+    snprintf(item.name, sizeof item.name, "the tile at line %" PRIu64, d.rows->line);
+    if (d.cells && kinds > 1)
+        tc_note_line(d.notes, d.name, d.rows->line,
+                     "--cells joins the labels %s into one tile; without it, each is a tile",
+                     labels);
+    if (is_one_tile) {
+        TC_TRY(tc_drawing_find_cells(&d, false, error));
+        TC_TRY(add_reading(list, &d, &item, error));
     }
-    for (size_t i = 0; !r.cells && !title && kinds > 1 && i < kinds; i++) {
-        tc_reading one = r;
-        tc_reading_find_layers(&one);
-        one.cells = (char[]){letters[i], '\0'};
-        tc_copy_tile_name(item.name, one.cells, strlen(one.cells));
+    for (size_t i = 0; !is_one_tile && i < kinds; i++) {
+        tc_drawing one = d;
+        tc_drawing_find_layers(&one);
+        one.cells = (char[]){labels[i], '\0'};
+        if (!one.layered && one.lattice == TC_LATTICE_SQUARE && is_parted(&one))
+            return tc_refuse_line(d.name, d.rows->line, error,
+                                  "the tile %s lies on both sides of a blank column; put | between "
+                                  "layers, or draw a tile that has a gap by itself",
+                                  one.cells);
+        tc_copy_tile_name(item.name, one.cells, 1);
         item.named = true;
         TC_TRY(add_reading(list, &one, &item, error));
     }
@@ -200,56 +241,71 @@ static tc_status add_block_of_rows(tc_tile_list *list, tc_reading r, const tc_ti
     if (status == TC_OK && title && tc_span_length(title->copies))
         status = tc_read_copies(&list->items[first], title->copies, error);
     if (status != TC_OK && error)
-        tc_set_message(error, "%s:%" PRIu64 ": %s", r.drawing->name, r.rows[0].line - 1,
-                       error->message);
+        tc_set_line_message(d.name, d.rows->line - 1, error, "%s", error->message);
     return status;
 }
 
-static tc_status add_drawn_tiles(tc_tile_list *list, tc_reading whole, const tc_tile_item *blank,
+/* The rows from `start` to the next empty row or heading. */
+static tc_drawing block_at(const tc_drawing *whole, size_t start)
+{
+    tc_drawing block = *whole;
+    block.rows += start;
+    for (block.row_count = 0; start < whole->row_count && whole->rows[start].length &&
+                              !read_heading(&(heading){0}, whole, start);
+         start++)
+        block.row_count++;
+    return block;
+}
+
+/* --cells is meant for the board alone if it would leave a drawing no cell, or make gaps of two of
+ * its labels. */
+static bool takes_cells(const tc_drawing *whole)
+{
+    for (size_t start = 0; start < whole->row_count; start++) {
+        tc_drawing block = block_at(whole, start);
+        char labels[MOST_LABELS + 1];
+        size_t cells = 0, lost = 0;
+        for (size_t row = 0; row < block.row_count; row++)
+            cells += tc_drawing_count_cells(&block, row);
+        block.cells = NULL;
+        for (size_t i = find_labels(labels, &block); i-- > 0;)
+            lost += !strchr(whole->cells, labels[i]);
+        if (block.row_count && (!cells || lost > 1))
+            return false;
+        start += block.row_count - (block.row_count > 0);
+    }
+    return true;
+}
+
+static tc_status add_drawn_tiles(tc_tile_list *list, tc_drawing whole, const tc_tile_item *blank,
                                  tc_error *error)
 {
-    /* --cells may be meant for the region alone. */
-    size_t cells = 0, characters = 0;
-    heading title, next;
-    for (size_t row = 0; row < whole.row_count; row++) {
-        cells += read_heading(&title, &whole, row) ? 0 : tc_reading_count_cells(&whole, row);
-        characters += whole.rows[row].length;
-    }
-    whole.cells = cells ? whole.cells : NULL;
-    if (!characters)
-        return tc_reading_choose(&whole, false, error);
-    for (size_t start = 0, end; start < whole.row_count; start = end) {
-        const bool titled = read_heading(&title, &whole, start);
+    const size_t before = list->count;
+    whole.cells = whole.cells && takes_cells(&whole) ? whole.cells : NULL;
+    for (size_t start = 0; start < whole.row_count;) {
+        heading title;
         const uint64_t line = whole.rows[start].line;
+        const bool titled = read_heading(&title, &whole, start);
         for (start += titled; titled && start < whole.row_count && !whole.rows[start].length;)
             start++;
-        for (end = start;
-             end < whole.row_count && whole.rows[end].length && !read_heading(&next, &whole, end);)
-            end++;
-        if (titled && end == start)
-            return tc_fail(error, TC_INVALID, "%s:%" PRIu64 ": no drawing follows this heading",
-                           whole.drawing->name, line);
-        if (titled && whole.cells)
-            tc_drawing_note(whole.drawing, line, "under --cells, this heading is ignored");
-        tc_reading one = whole;
-        one.rows += start;
-        one.row_count = end - start;
-        if (one.row_count)
-            TC_TRY(
-                add_block_of_rows(list, one, blank, titled && !whole.cells ? &title : NULL, error));
-        end += !one.row_count;
+        const tc_drawing block = block_at(&whole, start);
+        if (titled && !block.row_count)
+            return tc_refuse_line(whole.name, line, error, "no drawing follows this heading");
+        TC_TRY(block.row_count ? add_block(list, block, blank, titled ? &title : NULL, error)
+                               : TC_OK);
+        start += block.row_count ? block.row_count : 1;
     }
-    return TC_OK;
+    return list->count > before ? TC_OK : tc_drawing_find_cells(&whole, false, error);
 }
 
 tc_status tc_read_drawn_tiles(tc_tile_list *list, tc_lines *lines, const tc_tile_item *blank,
                               const tc_picture_style *style, tc_error *error)
 {
-    tc_drawing drawing;
-    tc_reading whole;
-    tc_status status = begin(&drawing, &whole, lines, list->lattice, style, error);
+    tc_drawing whole;
+    tc_status status = begin(&whole, lines, list->lattice, style, error);
     if (status == TC_OK)
         status = add_drawn_tiles(list, whole, blank, error);
-    tc_drawing_clear(&drawing);
+    tc_free(whole.characters);
+    tc_free(whole.rows);
     return status;
 }

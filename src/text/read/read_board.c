@@ -137,26 +137,8 @@ static tc_status read_picture(tc_problem *problem, const char *const *value,
     return status;
 }
 
-static tc_status read_one_graph(tc_graph *graph, const char *const *value, tc_error *error)
-{
-    tc_graph_file file;
-    tc_status status =
-        tc_graph_file_open(&file, value[TC_KEY_GRAPH], value[TC_KEY_GRAPH_FORMAT], error);
-    if (status == TC_OK)
-        status = file.line.text
-                     ? tc_graph_file_read(&file, graph, error)
-                     : tc_fail(error, TC_INVALID, "%s holds no graph", tc_lines_name(file.lines));
-    if (status == TC_OK && file.line.text)
-        status = tc_graph_file_advance(&file, error);
-    if (status == TC_OK && file.line.text)
-        status = tc_fail(error, TC_INVALID, "%s holds more than one graph, which only count takes",
-                         tc_lines_name(file.lines));
-    tc_graph_file_close(&file);
-    return status;
-}
-
 static tc_status read_graph(tc_problem *problem, const char *const *value, tc_graph *given,
-                            tc_error *error)
+                            tc_buffer *notes, tc_error *error)
 {
     static const tc_key of_tiles[] = {TC_KEY_TILES, TC_KEY_ORIENT, TC_KEY_HOLE, TC_KEY_WHERE};
     tc_board *board = &problem->board;
@@ -174,7 +156,8 @@ static tc_status read_graph(tc_problem *problem, const char *const *value, tc_gr
         problem->graph = *given;
         *given = (tc_graph){0};
     } else {
-        TC_TRY(value[TC_KEY_GRAPH] ? read_one_graph(&problem->graph, value, error)
+        TC_TRY(value[TC_KEY_GRAPH] ? tc_read_graph(&problem->graph, value[TC_KEY_GRAPH],
+                                                   value[TC_KEY_GRAPH_FORMAT], notes, error)
                                    : tc_read_exact_cover(&problem->graph, &board->secondary,
                                                          value[TC_KEY_EXACT_COVER], error));
     }
@@ -240,7 +223,7 @@ tc_status tc_read_board(tc_problem *problem, const tc_settings *settings, tc_gra
         TC_TRY(read_lattice(&problem->board, value, error));
     if (value[TC_KEY_WRAP])
         TC_TRY(read_wrap(&problem->board, value[TC_KEY_WRAP], error));
-    TC_TRY(listed  ? read_graph(problem, value, graph, error)
+    TC_TRY(listed  ? read_graph(problem, value, graph, style->notes, error)
            : drawn ? read_picture(problem, value, style, error)
                    : read_sizes(problem, value[TC_KEY_BOARD] ? value[TC_KEY_BOARD] : "mxn", value,
                                 error));

@@ -36,7 +36,7 @@ START_TEST(every_way_of_saving_gives_the_same_lines)
                                   BYTES("\xff\xfe"
                                         "a\0\r\0\n\0\n\0\xd7\0"),
                                   BYTES("\xfe\xff\0a\0\n\0\n\0\xd7\0\n"),
-                                  BYTES("a\0\n\0\n\0\xd7\0")};
+                                  BYTES("a\n\n\xd7")};
     for (size_t i = 0; i < COUNT(files); i++) {
         tc_lines *lines;
         ck_assert_int_eq(tc_lines_from_bytes(&lines, "f", files[i].data, files[i].length, NULL),

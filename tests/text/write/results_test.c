@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "support/support.h"
-#include "text/read/terms/term_file.h"
+#include "text/read/terms/terms.h"
 
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
 
@@ -274,8 +274,8 @@ static const struct {
     {"3x2n", "", TC_INVALID, "has no terms"},
     {"3x2n", "version https://git-lfs.github.com/spec/v1\nsize 12\n", TC_INVALID, "Git LFS"},
     {"3x2n", "<!DOCTYPE html>\n404\n", TC_INVALID, "HTML"},
-    {"3x2n", "0 1\n1\n", TC_INVALID, "file:2: \"1\" stands alone"},
-    {"3x2n", "0 1\n6 2 131\n", TC_INVALID, "file:2: \"131\" is a third field"},
+    {"3x2n", "0 1\n1\n", TC_INVALID, "file:2: a number stands alone"},
+    {"3x2n", "0 1\n6 2 131\n", TC_INVALID, "file:2: there is a third field"},
     {"3x2n", "0 1\n1 3.5\n", TC_INVALID, "file:2: \"3.5\" is not a term"},
     {"3x2n", "n,count\nNaN,1\n1,3\n", TC_INVALID, "file:2: \"NaN\" is not an index"},
 };

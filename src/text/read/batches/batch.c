@@ -1,12 +1,8 @@
 /* Turns the lines of a batch into jobs, a bounded number at a time. */
 #include <inttypes.h>
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "text/read/batches/job_file.h"
-#include "text/read/batches/job_options.h"
-#include "text/read/batches/job_problem.h"
-#include "text/read/fields.h"
+#include "text/read/batches/batches.h"
 
 #define CHUNK_JOBS 1024
 /* With no threads or shards to balance, fewer jobs stay in the cache. */
@@ -14,25 +10,16 @@
 #define CHUNK_BYTES ((size_t)16 << 20)
 #define LABEL_BYTES 80
 
-/* What one job owns. */
-typedef struct entry {
-    tc_problem *problem;
-    tc_options options;
-    char *label, *message, *row;
-    uint64_t line;
-} entry;
-
 struct tc_batch {
     tc_job_file file;
-    bool ended, keeps_rows, has_title, looks_like_graph;
-    tc_buffer header;
-    tc_job_defaults defaults;
-    const tc_options *options;
+    const tc_setting *defaults;
+    size_t default_count, count;
+    char *header;
+    bool ended;
     tc_status held; /* a failure that waits until the jobs before it are done */
     tc_error failure, place;
-    size_t count;
     tc_job jobs[CHUNK_JOBS];
-    entry entries[CHUNK_JOBS];
+    tc_job_entry entries[CHUNK_JOBS];
 };
 
 tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
@@ -42,13 +29,16 @@ tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
     tc_batch *fresh = tc_alloc_zero(1, sizeof *fresh);
     if (!fresh)
         return tc_out_of_memory(error);
-    tc_columns *named = &fresh->file.reader.state.columns;
-    fresh->defaults = (tc_job_defaults){settings, length, strcmp(path, "-") == 0};
-    fresh->options = tc_options_or_default(options);
-    named->of_family = tc_job_defaults_have_board(&fresh->defaults);
-    tc_status status = columns ? tc_columns_fix(named, columns, error) : TC_OK;
+    fresh->defaults = settings;
+    fresh->default_count = length;
+    fresh->file.options = tc_options_or_default(options);
+    fresh->file.is_standard_input = !strcmp(path, "-");
+    for (size_t i = 0; i < length; i++)
+        fresh->file.of_family |=
+            !strcmp(settings[i].name, "board") || tc_names_board_file(settings[i].name);
+    tc_status status = columns ? tc_job_file_fix(&fresh->file, columns, error) : TC_OK;
     if (status == TC_OK)
-        status = tc_lines_open(&fresh->file.lines, path, error);
+        status = tc_lines_open(&fresh->file.reader.lines, path, error);
     if (status == TC_OK)
         *batch = fresh;
     else
@@ -56,152 +46,100 @@ tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
     return status;
 }
 
-/* ---- One job ---- */
-
-static tc_status define_job(const tc_batch *batch, tc_job *job, entry *owned, tc_error *error)
+static void release(tc_job_entry *job)
 {
-    const tc_job_lines *reader = &batch->file.reader;
-    bool changed = false;
-    owned->options = *batch->options;
-    if (reader->switched_off) {
-        owned->options.check &= !tc_job_lines_turn_off(reader, "check");
-        owned->options.alternate &= !tc_job_lines_turn_off(reader, "alternate-sweep");
-        changed = true;
+    tc_problem_free(job->problem);
+    tc_free(job->label);
+    tc_free(job->message);
+    tc_free(job->row);
+}
+
+/* The last record as it was written, with the separators that lead to one more column. */
+static tc_status open_row(char **text, const tc_job_file *file, tc_error *error)
+{
+    const tc_record_reader *r = &file->reader;
+    const char separator = (char)(file->separator ? file->separator : r->separator);
+    size_t length = r->text.length, cells = r->written;
+    tc_buffer row = {0};
+    while (length && tc_is_blank(r->text.text[length - 1]) &&
+           (separator != '\t' || r->text.text[length - 1] != '\t'))
+        length--;
+    tc_buffer_add(&row, r->text.text, length);
+    do
+        tc_buffer_add(&row, &separator, 1);
+    while (separator != ' ' && cells++ < file->width);
+    return tc_buffer_take(&row, text, error);
+}
+
+/* A bad line keeps its place among the results. Running out of memory is no fault of the line. */
+static tc_status add_job(tc_batch *batch, tc_status status, tc_error *error)
+{
+    const tc_job_file *file = &batch->file;
+    const char *line = file->reader.text.text;
+    tc_job_entry *job = &batch->entries[batch->count];
+    *job = (tc_job_entry){.line = file->reader.line};
+    TC_TRY(file->keeps_rows ? open_row(&job->row, file, error) : TC_OK);
+    if (status == TC_OK)
+        status = tc_define_job(job, file, batch->defaults, batch->default_count, error);
+    if (status == TC_OK && file->keeps_rows && tc_problem_is_split(job->problem))
+        status = tc_fail(error, TC_INVALID,
+                         "--keep-columns has one column for the count, and --by gives several");
+    if (status == TC_OK) {
+        const char *notes = file->of_family ? "" : tc_problem_notes(job->problem);
+        if (*notes)
+            tc_note(file->options, "%.*s", (int)strlen(notes) - 1, notes);
+        batch->jobs[batch->count++] =
+            (tc_job){job->problem, job->has_options ? &job->options : NULL,
+                     job->label ? job->label : tc_problem_label(job->problem), ""};
+        return TC_OK;
     }
-    TC_TRY(tc_take_job_options(&owned->options, &changed, reader->options.text, error));
-    TC_TRY(tc_job_problem(&owned->problem, &batch->defaults, reader, error));
-    if (batch->keeps_rows && tc_problem_is_split(owned->problem))
-        return tc_fail(error, TC_INVALID,
-                       "--keep-columns has one column for the count, and --by gives several");
-    /* A member of a family goes by the line's own words. */
-    const char *label = tc_problem_label(owned->problem), *words = reader->board.text;
-    if (*words && strcmp(label, words) != 0 && !(label = owned->label = tc_duplicate_text(words)))
+    if (status != TC_LIMIT || !tc_ran_out_of_memory(error)) {
+        tc_set_line_message(tc_lines_name(file->reader.lines), job->line, error, "%s",
+                            error->message);
+        tc_free(job->label);
+        job->label =
+            tc_span_duplicate(tc_span_trim((tc_span){line, line + strnlen(line, LABEL_BYTES)}));
+        job->message = tc_duplicate_text(error->message);
+    }
+    if (!job->message || !job->label) {
+        release(job);
         return tc_out_of_memory(error);
-    *job = (tc_job){owned->problem, changed ? &owned->options : NULL, label, ""};
+    }
+    batch->jobs[batch->count++] = (tc_job){.label = job->label, .message = job->message};
     return TC_OK;
 }
 
-static void release(entry *owned)
+static tc_status check_end(const tc_job_file *file, tc_error *error)
 {
-    tc_problem_free(owned->problem);
-    tc_free(owned->label);
-    tc_free(owned->message);
-    tc_free(owned->row);
-}
-
-/* Running out of memory is no fault of the line. */
-static tc_status drop_last_job(tc_batch *batch, tc_error *error)
-{
-    release(&batch->entries[--batch->count]);
-    return tc_out_of_memory(error);
-}
-
-/* The line, with the separators that lead to one more column. Reading dropped any last tabs. */
-static char *open_row(const tc_job_lines *reader, const char *line)
-{
-    const tc_columns *columns = &reader->state.columns;
-    const char separator = (char)(columns->separator ? columns->separator : reader->separator);
-    size_t cells = 1;
-    for (const char *at = line; *(at = tc_field_end(at, separator)); at++)
-        cells++;
-    tc_buffer row = {0};
-    tc_buffer_add_text(&row, line);
-    do
-        tc_buffer_add(&row, &separator, 1);
-    while (separator != ' ' && cells++ < columns->count);
-    if (row.failed)
-        tc_buffer_clear(&row);
-    return row.text;
-}
-
-/* A line that is no job keeps its place among the results. */
-static tc_status add_job(tc_batch *batch, const tc_job_record *record, tc_error *error)
-{
-    const char *line = record->text;
-    tc_status status = record->status;
-    const size_t position = batch->count++;
-    entry *owned = &batch->entries[position];
-    *owned = (entry){.line = record->line};
-    if (batch->keeps_rows && !(owned->row = open_row(&batch->file.reader, line)))
-        return drop_last_job(batch, error);
-    if (status == TC_OK)
-        status = define_job(batch, &batch->jobs[position], owned, error);
-    if (status == TC_OK)
-        return TC_OK;
-    if (status == TC_LIMIT && tc_ran_out_of_memory(error))
-        return drop_last_job(batch, error);
-    tc_set_message(error, "%s: %s", tc_batch_place(batch, position), error->message);
-    owned->message = tc_duplicate_text(error->message);
-    owned->label = tc_span_duplicate((tc_span){line, line + strnlen(line, LABEL_BYTES)});
-    batch->jobs[position] = (tc_job){.label = owned->label, .message = owned->message};
-    return owned->message && owned->label ? TC_OK : drop_last_job(batch, error);
-}
-
-/* ---- Lines ---- */
-
-static void tell_of(const tc_batch *batch, const tc_job_record *record)
-{
-    const char *name = tc_lines_name(batch->file.lines);
-    const tc_buffer *note = &batch->file.reader.note;
-    if (record->kind == TC_LINE_TITLE)
-        tc_note(batch->options, "%s:%" PRIu64 ": skipping the title %s", name, record->line,
-                tc_span_quote(tc_span_of(record->text)).text);
-    if (record->has_open_quote && record->status == TC_OK)
-        tc_note(batch->options, "%s:%" PRIu64 ": a quote is never closed; reading the line alone",
-                name, record->line);
-    /* Rows that are kept lose no column, so only one that might be an option is worth a note. */
-    if (note->length && (record->kind != TC_LINE_HEADER || !batch->keeps_rows ||
-                         batch->file.reader.state.columns.omits_option))
-        tc_note(batch->options, "%s:%" PRIu64 ": %.600s", name, record->line, note->text);
-}
-
-static tc_status take_record(tc_batch *batch, const tc_job_record *record, tc_error *error)
-{
-    if (record->kind == TC_LINE_TITLE || record->has_open_quote || batch->file.reader.note.length)
-        tell_of(batch, record);
-    if (record->kind == TC_LINE_TITLE) {
-        batch->has_title = true;
-        batch->looks_like_graph |= strncmp(record->text, "p edge ", 7) == 0;
-    }
-    if (record->kind == TC_LINE_HEADER && batch->keeps_rows) {
-        tc_buffer_truncate(&batch->header, 0);
-        tc_buffer_format(&batch->header, "%s%c", record->text,
-                         batch->file.reader.state.columns.separator);
-        return batch->header.failed ? tc_out_of_memory(error) : TC_OK;
-    }
-    return record->kind == TC_LINE_JOB ? add_job(batch, record, error) : TC_OK;
-}
-
-static tc_status check_end(const tc_batch *batch, tc_error *error)
-{
-    const tc_job_state *state = &batch->file.reader.state;
-    const char *name = tc_lines_name(batch->file.lines);
-    if (batch->looks_like_graph && !state->jobs)
-        return tc_fail(error, TC_INVALID, "%s holds a graph, and no jobs; use --graph", name);
-    if (batch->has_title && !state->jobs)
-        tc_note(batch->options, "%s has no jobs", name);
-    if (!state->has_case_count || state->case_count == state->jobs)
+    const char *name = tc_lines_name(file->reader.lines);
+    if (file->has_title && !file->jobs && !file->separator && !file->has_count)
+        return tc_fail(error, TC_INVALID, "%s has no jobs, such as 8x8; a graph needs --graph",
+                       name);
+    if (!file->has_count || file->count == file->jobs)
         return TC_OK;
     return tc_fail(error, TC_INVALID, "%s: the case count is %" PRIu64 ", but %" PRIu64 " %s", name,
-                   state->case_count, state->jobs,
-                   state->jobs == 1 ? "job follows" : "jobs follow");
+                   file->count, file->jobs, file->jobs == 1 ? "job follows" : "jobs follow");
 }
 
 static tc_status gather(tc_batch *batch, tc_error *error)
 {
-    const bool lone = batch->options->threads == 1 && !batch->options->shard;
+    tc_job_file *file = &batch->file;
+    const bool lone = file->options->threads == 1 && !file->options->shard;
     const size_t most = lone ? LONE_CHUNK_JOBS : CHUNK_JOBS;
     for (size_t bytes = 0; batch->count < most && bytes < CHUNK_BYTES;) {
-        if (batch->count && !batch->options->shard && !tc_job_file_ready(&batch->file))
+        if (batch->count && !file->options->shard && !tc_lines_ready(file->reader.lines))
             break;
-        tc_job_record record;
-        TC_TRY(tc_job_file_next(&batch->file, &record, error));
-        if (!record.text) {
-            batch->ended = true;
-            return check_end(batch, error);
-        }
-        TC_TRY(take_record(batch, &record, error));
-        bytes += batch->count ? strlen(record.text) : 0;
+        char *line;
+        tc_line_kind kind;
+        TC_TRY(tc_lines_next_whole(file->reader.lines, &line, error));
+        if ((batch->ended = !line))
+            return check_end(file, error);
+        const tc_status status = tc_job_file_read(file, line, &kind, error);
+        TC_TRY(kind == TC_LINE_JOB ? add_job(batch, status, error) : status);
+        if (kind == TC_LINE_HEADER && file->keeps_rows)
+            TC_TRY(open_row(&batch->header, file, error));
+        bytes +=
+            batch->count ? tc_span_length(tc_span_trim(tc_span_of(file->reader.text.text))) : 0;
     }
     return TC_OK;
 }
@@ -227,19 +165,19 @@ tc_status tc_batch_read(tc_batch *batch, const tc_job **jobs, size_t *count, tc_
 
 const char *tc_batch_place(tc_batch *batch, size_t job)
 {
-    tc_set_message(&batch->place, "%.400s:%" PRIu64, tc_lines_name(batch->file.lines),
+    tc_set_message(&batch->place, "%.400s:%" PRIu64, tc_lines_name(batch->file.reader.lines),
                    job < batch->count ? batch->entries[job].line : 0);
     return batch->place.message;
 }
 
 void tc_batch_keep_rows(tc_batch *batch)
 {
-    batch->keeps_rows = true;
+    batch->file.keeps_rows = true;
 }
 
 const char *tc_batch_header(const tc_batch *batch)
 {
-    return batch->header.text;
+    return batch->header;
 }
 
 const char *tc_batch_row(const tc_batch *batch, size_t job)
@@ -252,7 +190,9 @@ void tc_batch_free(tc_batch *batch)
     if (!batch)
         return;
     release_jobs(batch);
-    tc_job_file_close(&batch->file);
-    tc_buffer_clear(&batch->header);
+    tc_lines_free(batch->file.reader.lines);
+    tc_record_reader_clear(&batch->file.reader);
+    tc_buffer_clear(&batch->file.command);
+    tc_free(batch->header);
     tc_free(batch);
 }

@@ -1,210 +1,282 @@
-/* Reads a file of jobs, and looks ahead where only later lines can tell what one line is. */
-#include "text/read/batches/job_file.h"
+/* Reads the lines of a batch as text: titles, a header, the number of jobs, and then the jobs, of
+ * which it makes command lines. */
+#include <inttypes.h>
 
-#include "base/error.h"
-#include "text/read/batches/job_comments.h"
-#include "text/read/fields.h"
+#include "problem/catalogue.h"
+#include "text/read/batches/batches.h"
 
-#define FIELD_LINES 1000
-#define AHEAD_BYTES ((size_t)16 << 20)
+#define COLUMN(key) (&tc_option_table[TC_KEY_##key])
 
-/* ---- Lines that can be read again ---- */
+/* The column that holds a job's options as they would be typed. */
+static const tc_option typed_options = {.name = "options", .argument = "OPTIONS"};
 
-static tc_status next_line(tc_job_file *file, const char **line, tc_error *error)
+/* ---- Columns ---- */
+
+bool tc_names_board_file(const char *option)
 {
-    tc_buffer *tape = &file->tape;
-    if (file->place.offset == tape->length) {
-        char *fresh;
-        TC_TRY(tc_lines_next(file->lines, &fresh, error));
-        *line = fresh;
-        file->trimmings = NULL;
-        if (!fresh || !file->keeps_lines) {
-            file->place.lines += fresh != NULL;
-            return TC_OK;
-        }
-        const char *trimmings = tc_lines_trimmings(file->lines);
-        tc_buffer_add(tape, fresh, strlen(fresh) + 1);
-        tc_buffer_add(tape, trimmings, strlen(trimmings) + 1);
-        if (tape->failed)
-            return tc_out_of_memory(error);
+    return !strcmp(option, "region") || !strcmp(option, "graph") || !strcmp(option, "exact-cover");
+}
+
+/* A remark in brackets, as in "rows (m)", is no part of the title, which is cut short there. */
+static const tc_option *column_titled(char *title)
+{
+    title[strcspn(title, "([")] = '\0';
+    if (tc_is_title(title, "m rows height"))
+        return COLUMN(M);
+    if (tc_is_title(title, "n cols columns width"))
+        return COLUMN(N);
+    for (const tc_option *option = tc_option_table; option->group <= TC_OF_JOB; option++)
+        if (option->help && tc_is_title(title, option->name))
+            return option;
+    return tc_is_title(title, "options") ? &typed_options : NULL;
+}
+
+static size_t times_named(const tc_job_file *file, const tc_option *column)
+{
+    size_t times = 0;
+    for (size_t i = 0; i < file->width; i++)
+        times += file->columns[i] == column;
+    return times;
+}
+
+/* Takes the last record's fields as the columns. False unless they name one board. */
+static bool take_columns(tc_job_file *file)
+{
+    bool has_file = false;
+    file->width = file->reader.written < TC_MAX_COLUMNS ? file->reader.written : TC_MAX_COLUMNS;
+    for (size_t i = 0; i < file->width; i++) {
+        file->columns[i] = column_titled(file->reader.fields[i].text);
+        has_file |= file->columns[i] && tc_names_board_file(file->columns[i]->name);
     }
-    *line = tape->text + file->place.offset;
-    file->trimmings = *line + strlen(*line) + 1;
-    file->place.offset += strlen(*line) + strlen(file->trimmings) + 2;
-    file->place.lines++;
+    const size_t m = times_named(file, COLUMN(M)), n = times_named(file, COLUMN(N)),
+                 boards = times_named(file, COLUMN(BOARD));
+    if (!boards && (file->of_family || has_file))
+        return m <= n && (n == 1 || (!n && file->fixed && times_named(file, NULL) < file->width));
+    return !file->of_family && m == n && m + boards == 1;
+}
+
+tc_status tc_job_file_fix(tc_job_file *file, const char *names, tc_error *error)
+{
+    file->fixed = true;
+    tc_buffer_add_text(&file->reader.text, names);
+    TC_TRY(strchr(names, '"') ? TC_OK : tc_record_cut_again(&file->reader, error));
+    bool sound = file->reader.count && take_columns(file) && file->width == file->reader.written;
+    for (size_t i = 0; i < file->width; i++)
+        sound &= file->columns[i] || !*file->reader.fields[i].text;
+    return sound ? TC_OK
+                 : tc_fail(error, TC_INVALID,
+                           "--columns %s must name %s; it may add options, or any option of a line "
+                           "such as mod or tiles, and an empty name skips a column",
+                           tc_span_quote(tc_span_of(names)).text,
+                           file->of_family ? "n, or m and n"
+                                           : "m and n, or board, region, graph or exact-cover");
+}
+
+/* A column such as "weight" or "total" is as likely to hold data as to give an option. */
+static tc_status read_header(tc_job_file *file, tc_error *error)
+{
+    const tc_record_reader *r = &file->reader;
+    const char *name = tc_lines_name(r->lines);
+    if (!take_columns(file) || r->count > file->width)
+        return tc_refuse_line(name, r->line, error,
+                              "a header has up to 64 columns, and names %s; or give --columns",
+                              file->of_family ? "n, or m and n" : "m and n, or board");
+    for (size_t i = 0; i < r->count; i++) {
+        const tc_option *column = file->columns[i];
+        if (column && !tc_is_title(column->name, "m n board mod tiles orient wrap hole by method "
+                                                 "lattice options"))
+            return tc_refuse_line(name, r->line, error,
+                                  "the column \"%s\" could be data or the option --%s; list the "
+                                  "columns in --columns, with an empty name for each to be skipped",
+                                  column->name, column->name);
+    }
+    for (size_t i = 0; i < r->count && !file->keeps_rows; i++)
+        if (!file->columns[i] && *r->fields[i].text)
+            tc_note(file->options, "%s:%" PRIu64 ": ignoring the column %s", name, r->line,
+                    tc_span_quote(tc_span_of(r->fields[i].text)).text);
     return TC_OK;
 }
 
-static const char *last_trimmings(const tc_job_file *file)
+/* ---- Jobs ---- */
+
+/* Adds text that the shell's rules leave as it is; but for its blanks, unless it is `one_word`. */
+static void add_escaped(tc_buffer *command, const char *text, bool one_word)
 {
-    return file->trimmings ? file->trimmings : tc_lines_trimmings(file->lines);
+    for (;;) {
+        const size_t plain = strcspn(text, one_word ? "\\'\" \t\n" : "\\'\"");
+        tc_buffer_add(command, text, plain);
+        if (!*(text += plain))
+            return;
+        tc_buffer_add(command, (const char[]){'\\', *text++}, 2);
+    }
 }
 
-/* Drops what has been read, once that is the greater part of the tape. */
-static void shorten_tape(tc_job_file *file)
+/* 8.0 is 8. */
+static tc_status add_value(tc_buffer *command, const char *text, bool one_word, tc_error *error)
 {
-    const size_t left = file->tape.length - file->place.offset;
-    if (file->place.offset <= left)
+    const tc_number number = strpbrk(text, ".,") ? tc_read_number(text) : (tc_number){0};
+    if (number.kind == TC_AMBIGUOUS)
+        return tc_fail(error, TC_INVALID, "%s is ambiguous; write it with no point or comma",
+                       tc_span_quote(tc_span_of(text)).text);
+    const bool whole = number.kind == TC_WHOLE && !number.negative && !number.zeros;
+    for (unsigned i = 0; i < 2 && whole; i++)
+        tc_buffer_add(command, number.digits[i].start, tc_span_length(number.digits[i]));
+    add_escaped(command, whole ? "" : text, one_word);
+    tc_buffer_add(command, " ", 1);
+    return TC_OK;
+}
+
+static tc_status add_cell(tc_job_file *file, size_t i, const char *cell, tc_error *error)
+{
+    const tc_option *column = i < file->width ? file->columns[i] : &typed_options;
+    if (column == &typed_options)
+        return tc_fail(error, TC_INVALID, "unexpected %s; the named columns have no place for it",
+                       tc_span_quote(tc_span_of(cell)).text);
+    if (column == COLUMN(BOARD))
+        return add_value(&file->command, cell, false, error);
+    if (!column->argument && tc_is_title(cell, "no false 0")) {
+        file->switched_off |= UINT64_C(1) << i;
+        return TC_OK;
+    }
+    const bool is_on = !column->argument && tc_is_title(cell, "yes true 1");
+    tc_buffer_add(&file->command, "--", 2);
+    tc_buffer_add_text(&file->command, column->name);
+    tc_buffer_add(&file->command, is_on ? " " : "=", 1);
+    if (column == COLUMN(HOLE))
+        add_escaped(&file->command, cell, true);
+    return is_on ? TC_OK
+                 : add_value(&file->command, column == COLUMN(HOLE) ? "" : cell, true, error);
+}
+
+/* Moves any options at the end of a cell to the command. */
+static void take_options(tc_job_file *file, char *cell)
+{
+    char *options = cell;
+    while ((options = strchr(options, '-')) &&
+           !(tc_starts_option(options) && (options == cell || tc_is_blank(options[-1]))))
+        options++;
+    if (!options)
         return;
-    memmove(file->tape.text, file->tape.text + file->place.offset, left);
-    tc_buffer_truncate(&file->tape, left);
-    file->place.offset = 0;
+    tc_buffer_add_text(&file->command, options);
+    tc_buffer_add(&file->command, " ", 1);
+    while (options > cell && tc_is_blank(options[-1]))
+        options--;
+    *options = '\0';
 }
 
-/* A fault in a later line comes up again in its turn, after the jobs before it. */
-static tc_status put_off(tc_status status)
+static tc_status write_command(tc_job_file *file, tc_error *error)
 {
-    return status == TC_LIMIT ? status : TC_OK;
-}
-
-/* ---- Quoted fields of several lines ---- */
-
-static tc_status join_lines(tc_job_file *file, tc_quotes *quotes, tc_error *error)
-{
-    const char separator = file->reader.state.columns.separator;
-    for (size_t i = 0; *quotes == TC_QUOTES_OPEN && i < FIELD_LINES; i++) {
-        const char *line;
-        tc_buffer_add_text(&file->joined, last_trimmings(file));
-        TC_TRY(next_line(file, &line, error));
-        if (!line)
-            break;
-        tc_buffer_add_text(&file->joined, "\n");
-        tc_buffer_add_text(&file->joined, line);
-        *quotes = tc_quotes_after(line, separator, true);
+    const char *m = "", *n = "";
+    for (size_t i = 0; i < file->reader.count; i++) {
+        char *cell = file->reader.fields[i].text;
+        if (i < file->width && !file->columns[i] && !tc_starts_option(cell))
+            continue;
+        take_options(file, cell);
+        if (i < file->width && file->columns[i] == COLUMN(M))
+            m = cell;
+        else if (i < file->width && file->columns[i] == COLUMN(N))
+            n = cell;
+        else if (*cell)
+            TC_TRY(file->width ? add_cell(file, i, cell, error)
+                               : add_value(&file->command, cell, false, error));
     }
-    return TC_OK;
+    if (!*m != !*n && times_named(file, COLUMN(M)) && !strpbrk(m, "xX:"))
+        return tc_fail(error, TC_INVALID,
+                       "the cell of column %s is empty; the columns m and n each need one size",
+                       *m ? "n" : "m");
+    TC_TRY(*m ? add_value(&file->command, m, true, error) : TC_OK);
+    return *n ? add_value(&file->command, n, true, error) : TC_OK;
 }
 
-/* A quote that no later line closes, or that lies in a comment, joins nothing. */
-static tc_status close_quote(tc_job_file *file, tc_job_record *record, tc_error *error)
+/* ---- What comes before the first job ---- */
+
+/* As a size, a figure or an option does, even if it is mistyped: 8, (8), aztek:3 or O8x8. */
+static bool starts_like_job(const char *text)
 {
-    const tc_job_state *state = &file->reader.state;
-    const size_t length = strlen(record->text);
-    const tc_tape_place second = file->place;
-    const bool kept_lines = file->keeps_lines;
-    tc_buffer *joined = &file->joined;
-    tc_quotes quotes = TC_QUOTES_OPEN;
-    tc_buffer_truncate(joined, 0);
-    tc_buffer_add_text(joined, record->text);
-    file->keeps_lines = true;
-    const tc_status status = put_off(join_lines(file, &quotes, error));
-    file->keeps_lines = kept_lines;
-    if (joined->failed)
-        return tc_out_of_memory(error);
-    record->text = joined->text;
-    const char *comment =
-        tc_find_comment(&state->columns, joined->text, state->numbering == TC_NUMBERS_BARE).start;
-    const bool in_comment = comment && comment < joined->text + length;
-    if (quotes != TC_QUOTES_CLOSED || in_comment) {
-        record->has_open_quote = !in_comment;
-        tc_buffer_truncate(joined, length);
-        file->place = second;
+    const size_t word = strcspn(text += strspn(text, "(+-."), " \t");
+    for (size_t i = 1; i + 1 < word; i++)
+        if (tc_is_digit(text[i + 1]) &&
+            (text[i] == ':' || (text[i] == 'x' && tc_is_digit(text[i - 1]))))
+            return true;
+    return tc_is_digit(*text) || tc_is_error_value(text) || !strncmp(text, "\xef\xbc", 2);
+}
+
+static bool looks_like_job(const tc_job_file *file)
+{
+    const tc_record_reader *r = &file->reader;
+    const char *first = r->fields->text, *last = r->fields[r->count - 1].text;
+    for (size_t i = 0; i < r->count; i++) {
+        const char *cell = r->fields[i].text, *options = strstr(cell, "--");
+        const bool is_size = file->width ? i < file->width && file->columns[i] &&
+                                               file->columns[i] <= COLUMN(N) &&
+                                               file->columns[i] != &typed_options
+                                         : !*first;
+        if ((options && tc_starts_option(options)) || ((!i || is_size) && starts_like_job(cell)))
+            return true;
     }
-    return status;
+    return (r->count == 2 && tc_is_oeis_id(first) && strlen(first) == 7 && tc_is_digit(*last)) ||
+           (file->separator && strpbrk(r->text.text, TC_DIGITS));
 }
 
-static tc_status read_record(tc_job_file *file, tc_job_record *record, tc_error *error)
+/* Words with only blanks between them must all be titles, or "board sizes" would be a header. */
+static bool looks_like_header(const tc_record_reader *r)
 {
-    record->status = tc_job_lines_read(&file->reader, record->text, &record->kind, error);
-    return put_off(record->status);
+    size_t known = 0;
+    for (size_t i = 0; i < r->count; i++)
+        known += column_titled(r->fields[i].text) != NULL;
+    return r->separator == ' ' ? known == r->count : known > 0;
 }
 
-static tc_status next_record(tc_job_file *file, tc_job_record *record, tc_error *error)
+static tc_status read_heading(tc_job_file *file, tc_line_kind *kind, tc_error *error)
 {
-    const char separator = file->reader.state.columns.separator;
-    *record = (tc_job_record){.line = file->place.lines + 1};
-    TC_TRY(next_line(file, &record->text, error));
-    if (!record->text)
+    tc_record_reader *r = &file->reader;
+    int64_t count;
+    if (r->count == 1 && !file->has_count && !file->of_family &&
+        (r->written == 1 || !file->separator || r->separator == ' ') &&
+        tc_read_whole(&count, r->fields->text) && count >= 0) {
+        file->has_count = true;
+        file->count = (uint64_t)count;
+        *kind = TC_LINE_SKIPPED;
+    } else if (looks_like_job(file)) {
         return TC_OK;
-    if (separator && separator != ' ' &&
-        tc_quotes_after(record->text, separator, false) == TC_QUOTES_OPEN)
-        TC_TRY(close_quote(file, record, error));
-    return read_record(file, record, error);
+    } else if (!file->separator && looks_like_header(r)) {
+        *kind = TC_LINE_HEADER;
+        file->separator = r->separator;
+        return file->fixed ? TC_OK : read_header(file, error);
+    } else if (!file->width || times_named(file, COLUMN(N)) || times_named(file, COLUMN(BOARD))) {
+        tc_note(file->options, "%s:%" PRIu64 ": skipping the title %s", tc_lines_name(r->lines),
+                r->line, tc_span_quote(tc_span_of(r->text.text)).text);
+        file->has_title = true;
+        *kind = TC_LINE_SKIPPED;
+    }
+    return tc_record_cut_again(r, error);
 }
 
-/* ---- Lines that read two ways ---- */
-
-/* "2," is the number of jobs if just that many follow, and otherwise a row with an empty cell.
- * "#2,4,4" is commented out if the next row that has no '#' is numbered too. */
-static bool is_settled(const tc_job_lines *reader, tc_doubt doubt, const tc_job_record *record)
+tc_status tc_job_file_read(tc_job_file *file, const char *line, tc_line_kind *kind, tc_error *error)
 {
-    if (doubt == TC_DOUBT_COUNT_OR_ROW)
-        return reader->state.jobs > reader->state.case_count;
-    return record->kind == TC_LINE_JOB && reader->doubt != TC_DOUBT_ROW_OR_COMMENT;
-}
-
-static tc_status settle(tc_job_file *file, tc_job_state *before, tc_error *error)
-{
-    const tc_job_state *state = &file->reader.state;
-    const tc_doubt doubt = file->reader.doubt;
-    const tc_tape_place start = file->place;
-    tc_job_record later;
-    tc_status status;
-    file->keeps_lines = true;
-    do
-        status = next_record(file, &later, error);
-    while (status == TC_OK && later.text && !is_settled(&file->reader, doubt, &later) &&
-           file->place.offset - start.offset < AHEAD_BYTES);
-    file->keeps_lines = false;
-    file->place = start;
-    if (doubt == TC_DOUBT_COUNT_OR_ROW)
-        before->takes_no_count =
-            state->jobs > state->case_count ||
-            (status == TC_OK && !later.text && state->jobs < state->case_count);
-    else
-        before->numbering =
-            state->numbering == TC_NUMBERS_BARE ? TC_NUMBERS_BARE : TC_NUMBERS_HASHED;
-    return put_off(status);
-}
-
-/* Reads on as far as it must, and then reads the record again. */
-static tc_status reconsider(tc_job_file *file, tc_job_record *record, tc_error *error)
-{
-    tc_job_state before = file->reader.state;
-    const bool was_job = record->kind == TC_LINE_JOB;
-    if (was_job)
-        before.jobs--;
-    else
-        before.has_case_count = false;
-    tc_buffer_truncate(&file->undecided, 0);
-    tc_buffer_add_text(&file->undecided, record->text);
-    if (file->undecided.failed)
-        return tc_out_of_memory(error);
-    record->text = file->undecided.text;
-    TC_TRY(settle(file, &before, error));
-    file->reader.state = before;
-    TC_TRY(read_record(file, record, error));
-    if (was_job && record->kind == TC_LINE_JOB && !file->reader.note.length)
-        tc_buffer_add_text(&file->reader.note,
-                           "reading lines that start with # and a number as rows; to make a "
-                           "comment of one, put a blank after the #");
-    return file->reader.note.failed ? tc_out_of_memory(error) : TC_OK;
-}
-
-tc_status tc_job_file_next(tc_job_file *file, tc_job_record *record, tc_error *error)
-{
-    shorten_tape(file);
-    TC_TRY(next_record(file, record, error));
-    if (!record->text || !file->reader.doubt)
+    tc_record_reader *r = &file->reader;
+    r->separator = (char)(file->separator == ' ' ? 0 : file->separator);
+    r->options_field = file->width ? file->width : 1;
+    r->header_width = file->width;
+    r->starts_with_label = file->width && !file->columns[0];
+    *kind = TC_LINE_SKIPPED;
+    TC_TRY(tc_record_cut(r, line, error));
+    if (!r->count && !r->fault)
         return TC_OK;
-    /* A number with no separator after it is no row, and its writer may be waiting for answers. */
-    const char separator = file->reader.state.columns.separator;
-    const bool is_count = file->reader.doubt == TC_DOUBT_COUNT_OR_ROW &&
-                          !strchr(record->text, separator) &&
-                          !strchr(last_trimmings(file), separator);
-    return is_count ? TC_OK : reconsider(file, record, error);
-}
-
-bool tc_job_file_ready(tc_job_file *file)
-{
-    return file->place.offset < file->tape.length || tc_lines_ready(file->lines);
-}
-
-void tc_job_file_close(tc_job_file *file)
-{
-    tc_job_lines_clear(&file->reader);
-    tc_buffer_clear(&file->tape);
-    tc_buffer_clear(&file->joined);
-    tc_buffer_clear(&file->undecided);
-    tc_lines_free(file->lines);
+    /* A row may lack the header's separator, and the cell of a lone column may be "2 x 4". */
+    if (file->width > 1 ? r->written == 1 && !r->fault : file->width && r->separator == ' ') {
+        r->separator = file->width > 1 ? '\0' : '\t';
+        TC_TRY(tc_record_cut_again(r, error));
+    }
+    *kind = TC_LINE_JOB;
+    if (!file->jobs && r->count && !(r->fault && (file->width || strchr(r->text.text, '\n'))))
+        TC_TRY(read_heading(file, kind, error));
+    if (*kind != TC_LINE_JOB)
+        return TC_OK;
+    file->jobs++;
+    file->switched_off = 0;
+    tc_buffer_truncate(&file->command, 0);
+    TC_TRY(r->fault ? tc_fail(error, TC_INVALID, "%s", r->fault) : write_command(file, error));
+    tc_buffer_add(&file->command, "", 0);
+    return file->command.failed ? tc_out_of_memory(error) : TC_OK;
 }

@@ -1,8 +1,7 @@
 /* nauty's graph6 and sparse6: six bits to a character, after the number of vertices. */
 #include <inttypes.h>
 
-#include "base/error.h"
-#include "text/read/graphs/graph_formats.h"
+#include "text/read/graphs/graphs.h"
 
 enum { BIAS = 63, LONGER = 126 };
 
@@ -81,17 +80,13 @@ static bool is_coded(tc_span text)
     return true;
 }
 
-tc_graph6_fit tc_fit_graph6(tc_span line)
+bool tc_is_graph6(tc_span line)
 {
-    const char mark = *line.start;
+    const bool sparse = *line.start == ':';
     uint64_t order;
-    line.start += mark == ':' || mark == '&' || mark == ';';
-    if (!is_coded(line))
-        return TC_GRAPH6_FOREIGN;
-    return mark != '&' && mark != ';' && read_order(&order, &line, NULL) == TC_OK &&
-                   (mark == ':' || tc_span_length(line) == dense_length(order))
-               ? TC_GRAPH6_SOUND
-               : TC_GRAPH6_DAMAGED;
+    line.start += sparse;
+    return is_coded(line) && read_order(&order, &line, NULL) == TC_OK &&
+           (sparse || tc_span_length(line) == dense_length(order));
 }
 
 tc_status tc_read_graph6(tc_graph *graph, tc_span line, tc_error *error)

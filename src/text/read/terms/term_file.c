@@ -1,122 +1,82 @@
 /* Reads a file of terms, and tells its forms apart: a b-file, a list, an OEIS entry in internal
  * format, a table under a heading, or JSON. */
-#include "text/read/terms/term_file.h"
-
-#include "base/error.h"
 #include "base/memory.h"
-#include "text/read/fields.h"
-#include "text/read/terms/term_scan.h"
-#include "text/span.h"
+#include "text/read/settings.h"
+#include "text/read/terms/terms.h"
+
+enum { ID_LENGTH = 7 };
 
 static bool is_id(const char *text, const char *letters)
 {
-    return *text && strchr(letters, *text) && strspn(text + 1, TC_DIGITS) == TC_ID_LENGTH - 1;
+    return *text && strchr(letters, *text) && strspn(text + 1, TC_DIGITS) == ID_LENGTH - 1;
 }
 
 static void find_id(tc_terms *terms, const char *text, const char *letters)
 {
     for (; !terms->id[0] && (text = strpbrk(text, letters)); text++)
-        if (is_id(text, letters)) {
-            memcpy(terms->id, text, TC_ID_LENGTH);
-            terms->id[0] = 'A';
-        }
+        if (is_id(text, letters))
+            tc_format_text(terms->id, sizeof terms->id, "A%.6s", text + 1);
 }
 
 /* "%S A004003 1,2,36," holds terms, as %T and %U do; "%O A004003 0,2" starts with the offset. */
 static tc_status read_internal_line(tc_term_scan *s, char *line)
 {
     char *body = line + 2 + strspn(line + 2, " ");
-    if (!s->is_entry) {
-        s->is_entry = true;
-        s->length = 0;
-    }
+    s->is_entry = true;
     if (is_id(body, "A")) {
-        find_id(s->terms, body, "A");
-        body += TC_ID_LENGTH + strspn(body + TC_ID_LENGTH, " ");
+        memcpy(s->terms->id, body, ID_LENGTH);
+        body += ID_LENGTH + strspn(body + ID_LENGTH, " ");
     }
-    if (line[1] == 'S' && s->length)
+    if (line[1] == 'S' && s->words)
         return tc_scan_refuse(s, line, "starts a second entry; verify one at a time");
-    if (line[1] == 'O') {
-        body[strcspn(body, ",")] = '\0';
-        s->has_offset = true;
-        return tc_scan_index(s, &s->offset, body);
-    }
-    return strchr("STU", line[1]) ? tc_scan_words(s, body) : TC_OK;
-}
-
-static tc_status check_opening(const tc_term_scan *s, const char *text)
-{
-    const char *name = tc_lines_name(s->lines);
-    if (strncmp(text, "version https://git-lfs", 23) == 0)
-        return tc_fail(s->error, TC_INVALID,
-                       "%s is a Git LFS pointer and has no terms; fetch it with git lfs pull",
-                       name);
-    if (*text == '<')
-        return tc_fail(s->error, TC_INVALID,
-                       "%s is an HTML page and has no terms; download the b-file again", name);
-    return TC_OK;
+    return line[1] == 'O'           ? tc_scan_offset(s, body)
+           : strchr("STU", line[1]) ? tc_scan_words(s, body)
+                                    : TC_OK;
 }
 
 static bool starts_with_term(const char *text)
 {
-    return tc_is_digit(text[*text == '-']) || *text == '?' ||
+    return tc_is_digit(text[*text == '-']) || *text == '?' || tc_is_error_value(text) ||
            (strncmp(text, "none", 4) == 0 && strchr(",", text[4]));
-}
-
-/* A spreadsheet's error value starts like a comment, but the cells after it must not be lost. In
- * prose at the start of a line it is only a word. */
-static tc_status drop_comment(const tc_term_scan *s, char *line)
-{
-    char *hash = line + strcspn(line, "#");
-    const size_t length = tc_error_value_length(hash);
-    if (length && (s->rows || s->heading.kind || starts_with_term(line)) &&
-        !(hash == line && hash[length] == ' ' && tc_is_letter((unsigned char)hash[length + 1]))) {
-        hash[length] = '\0';
-        return tc_scan_refuse(s, hash, "is a spreadsheet's error; mend the cell, or write ?");
-    }
-    *hash = '\0';
-    return TC_OK;
 }
 
 static tc_status read_line(tc_term_scan *s, char *line)
 {
+    const char *name = tc_lines_name(s->reader.lines), *key = line + strspn(line, " \t[{");
     char *text = line + strspn(line, " \t,;\"[]{}(");
-    if (strncmp(text, "```", 3) == 0)
+    if (tc_is_wrapping(line))
         return TC_OK;
-    if (s->is_json || (!s->is_entry && !s->rows && tc_opens_json_terms(line)))
+    if (s->is_json || (!s->terms->length && *key == '"' && (key = strchr(key + 1, '"')) &&
+                       key[1 + strspn(key + 1, " ")] == ':'))
         return tc_scan_json(s, line);
     if (line[0] == '%' && line[1] >= 'A' && (line[2] == ' ' || !line[2]))
         return read_internal_line(s, line);
-    if (s->is_entry)
-        return TC_OK;
-    if (!s->rows && !s->terms->length) {
-        TC_TRY(check_opening(s, text));
+    if (!s->terms->length && !s->is_entry) {
+        if (*text == '<' || !strncmp(text, "version https://git-lfs", 23))
+            return tc_fail(s->error, TC_INVALID, "%s has no terms, as it is %s", name,
+                           *text == '<' ? "an HTML page; download the b-file again"
+                                        : "a Git LFS pointer; fetch it with git lfs pull");
         find_id(s->terms, text, "A");
         if (is_id(text, "A")) {
-            line = text + TC_ID_LENGTH + strspn(text + TC_ID_LENGTH, ":= ");
+            line = text + ID_LENGTH + strspn(text + ID_LENGTH, ":= ");
             text = line + strspn(line, " \t,;\"[{");
         }
     }
-    TC_TRY(drop_comment(s, line));
-    if (!*text)
+    if (s->is_entry || (*text == '#' && !tc_is_error_value(text) && !strchr(",;", text[1])))
         return TC_OK;
-    if (s->rows || (!s->heading.kind && starts_with_term(text)))
-        return tc_scan_words(s, line);
-    bool is_heading = false;
-    if (!starts_with_term(text))
-        TC_TRY(tc_scan_heading(s, line, &is_heading));
-    return is_heading || !s->heading.kind ? TC_OK : tc_scan_under_heading(s, line);
+    return s->rows || (!s->heading.count && starts_with_term(text)) ? tc_scan_words(s, line)
+                                                                    : tc_scan_table(s, line);
 }
 
 static tc_status read_file(tc_term_scan *s, const uint64_t *from)
 {
-    const char *name = tc_lines_name(s->lines), *slash = strrchr(name, '/');
+    const char *name = tc_lines_name(s->reader.lines), *slash = strrchr(name, '/');
     find_id(s->terms, slash ? slash : name, "AaBb");
     for (char *line;;) {
-        TC_TRY(tc_lines_next(s->lines, &line, s->error));
+        TC_TRY(tc_lines_next(s->reader.lines, &line, s->error));
         if (!line)
             break;
-        if (is_id(line, "A") && strncmp(line + TC_ID_LENGTH, " ,", 2) == 0) {
+        if (is_id(line, "A") && strncmp(line + ID_LENGTH, " ,", 2) == 0) {
             char **entry = &s->terms->entries[s->terms->entries[0] != NULL];
             if (!(*entry = tc_duplicate_text(line)))
                 return tc_out_of_memory(s->error);
@@ -125,19 +85,18 @@ static tc_status read_file(tc_term_scan *s, const uint64_t *from)
         }
         TC_TRY(read_line(s, line));
     }
-    TC_TRY(tc_scan_json_end(s));
+    TC_TRY(s->is_json ? tc_scan_json(s, (char[]){"}"}) : TC_OK);
     return tc_scan_finish(s, from);
 }
 
 tc_status tc_terms_scan(tc_terms **terms, tc_lines *lines, const uint64_t *from, tc_error *error)
 {
-    tc_term_scan s = {.lines = lines, .terms = tc_alloc_zero(1, sizeof(tc_terms)), .error = error};
+    tc_term_scan s = {{lines}, {lines}, tc_alloc_zero(1, sizeof(tc_terms)), error};
     const tc_status status = s.terms ? read_file(&s, from) : tc_out_of_memory(error);
-    tc_buffer_clear(&s.text);
-    tc_buffer_clear(&s.heading.text);
-    tc_buffer_clear(&s.copy);
-    tc_buffer_clear(&s.values);
-    tc_free(s.words);
+    tc_record_reader_clear(&s.reader);
+    tc_record_reader_clear(&s.heading);
+    for (size_t i = 0; i < TC_PARTS; i++)
+        tc_buffer_clear(&s.parts[i]);
     if (status == TC_OK)
         *terms = s.terms;
     else
@@ -171,6 +130,15 @@ void tc_terms_set_triangle(tc_terms *terms, bool triangle)
     terms->is_triangle = triangle;
 }
 
+tc_status tc_terms_set_k(tc_terms *terms, const char *range, tc_error *error)
+{
+    tc_k_range_clear(&terms->k);
+    const tc_status status = tc_read_k_range(&terms->k, range, error);
+    if (status != TC_OK)
+        tc_k_range_clear(&terms->k);
+    return status;
+}
+
 const char *tc_terms_id(const tc_terms *terms)
 {
     return terms->id[0] ? terms->id : NULL;
@@ -188,6 +156,7 @@ void tc_terms_free(tc_terms *terms)
     for (size_t i = 0; i < terms->length; i++)
         mpz_clear(terms->items[i].value);
     tc_free(terms->items);
+    tc_k_range_clear(&terms->k);
     tc_free(terms->entries[0]);
     tc_free(terms->entries[1]);
     tc_lines_free(terms->rest);

@@ -1,0 +1,173 @@
+/* What the readers of graphs share. A file of graph6 is read a line at a time. Any other is cut
+ * into a table of fields, from which the grammar of a format makes a draft of the graph. */
+#ifndef TC_TEXT_READ_GRAPHS_H
+#define TC_TEXT_READ_GRAPHS_H
+
+#include "base/error.h"
+#include "text/read/graphs/graph_file.h"
+#include "text/read/record_reader.h"
+
+/* Those up to TC_BIADJACENCY have a name for --graph-format. */
+typedef enum tc_graph_format {
+    TC_GRAPH_ANY,
+    TC_GRAPH6,
+    TC_SPARSE6,
+    TC_DIMACS,
+    TC_EDGES,
+    TC_PAIRS,
+    TC_ADJACENCY,
+    TC_MATRIX,
+    TC_BIADJACENCY
+} tc_graph_format;
+
+const char *tc_graph_format_name(tc_graph_format format);
+
+/* ---- graph_file.c ---- */
+
+typedef struct tc_graph_file {
+    tc_lines *lines;
+    tc_graph_format named, format; /* on the command line; and by that, an extension or a mark */
+    bool from_networkx;
+    const char *line; /* the next that holds something, or NULL at the end */
+    uint64_t number;
+    char *first;        /* a copy of the first line, if the second was read to tell the format */
+    const char *second; /* and that line, until it is the next */
+} tc_graph_file;
+
+/* The source must outlive the file, which needs closing even after a failure. */
+tc_status tc_graph_file_open(tc_graph_file *file, const char *source, const char *format,
+                             tc_error *error);
+void tc_graph_file_close(tc_graph_file *file);
+
+/* Reads the graph that starts at `line` into one that is zeroed, or emptied of its edges. */
+tc_status tc_graph_file_read(tc_graph_file *file, tc_graph *graph, tc_buffer *notes,
+                             tc_error *error);
+
+/* Moves on from a graph, good or bad. */
+tc_status tc_graph_file_advance(tc_graph_file *file, tc_error *error);
+
+/* ---- graph6.c ---- */
+
+/* One line of graph6 or sparse6, which is not empty. The message has no place. */
+tc_status tc_read_graph6(tc_graph *graph, tc_span line, tc_error *error);
+bool tc_is_graph6(tc_span line);
+
+/* ---- table.c ---- */
+
+typedef struct tc_graph_row {
+    uint64_t line;
+    size_t first, width; /* its fields, up to the last that is not empty */
+} tc_graph_row;
+
+typedef struct tc_graph_table {
+    const char *name;
+    tc_graph_format named, format; /* as in the file, but the format may come from the text too */
+    bool from_networkx, from_listg, has_colons, had_empty_rows;
+    int64_t order; /* the number of vertices, if line `order_line` gives it */
+    uint64_t order_line;
+    tc_graph_row *rows;
+    size_t count;
+    size_t *fields; /* where each starts in the text, after a byte that is '"' if it was quoted */
+    tc_buffer text;
+    size_t row_capacity, field_count, field_capacity;
+} tc_graph_table;
+
+/* Takes the rest of a file. The table then has a row. Free its arrays on failure too. */
+tc_status tc_graph_table_read(tc_graph_table *table, tc_graph_file *file, tc_buffer *notes,
+                              tc_error *error);
+
+/* Empty past the row's width. */
+static inline const char *tc_graph_field(const tc_graph_table *table, size_t row, size_t column)
+{
+    static const char empty[] = " ";
+    return column < table->rows[row].width
+               ? table->text.text + table->fields[table->rows[row].first + column]
+               : empty + 1;
+}
+
+static inline bool tc_is_whole(const char *field)
+{
+    return tc_read_whole(&(int64_t){0}, field);
+}
+
+/* Neither empty nor a number. */
+static inline bool tc_is_word(const char *field)
+{
+    return *field && tc_read_number(field).kind == TC_NOT_A_NUMBER;
+}
+
+/* ---- draft.c ---- */
+
+#define TC_NO_VERTEX UINT32_MAX
+
+/* An edge as it was written, from one end. */
+typedef struct tc_arc {
+    uint32_t from, to;
+    int64_t weight;
+    size_t row;
+} tc_arc;
+
+/* A graph as one format reads a table. Starts zeroed but for the table. */
+typedef struct tc_draft {
+    const tc_graph_table *table;
+    tc_graph graph;
+    tc_buffer notes;
+    tc_error error;
+    bool fits; /* the file has this format's shape, even if it is refused */
+    tc_arc *arcs;
+    uint32_t *slots; /* a hash table of the vertices' names */
+    size_t arc_count, arc_capacity, slot_count, name_capacity;
+} tc_draft;
+
+void tc_draft_clear(tc_draft *draft);
+
+#define tc_draft_refuse(draft, row, ...)                                                           \
+    tc_refuse_line((draft)->table->name, (draft)->table->rows[row].line, &(draft)->error,          \
+                   __VA_ARGS__)
+
+/* TC_NO_VERTEX for a new name, which the second makes the next vertex. */
+uint32_t tc_draft_look_up(const tc_draft *draft, tc_span name);
+tc_status tc_draft_vertex(tc_draft *draft, uint32_t *vertex, tc_span name);
+
+/* An empty weight is 1. */
+tc_status tc_draft_add_arc(tc_draft *draft, size_t row, uint32_t from, uint32_t to,
+                           const char *weight);
+
+/* What it means that an edge is given from both ends. */
+typedef enum tc_ends {
+    TC_REPEATS_ADD, /* two edges, unless every edge is given just once in each direction */
+    TC_ONE_OR_BOTH, /* one edge, and then all must be given so */
+    TC_ALWAYS_BOTH
+} tc_ends;
+
+/* Makes the arcs the graph's edges, in rising order. Loops are left out. */
+tc_status tc_draft_finish(tc_draft *draft, tc_ends ends);
+
+/* ---- The grammars ---- */
+
+#define TC_MULTILINE                                                                               \
+    "this looks like a multiline adjacency list, which is not read; export a list of edges, as "   \
+    "networkx's write_edgelist does"
+
+tc_status tc_read_edges(tc_draft *draft);
+tc_status tc_read_adjacency(tc_draft *draft);
+tc_status tc_read_matrix(tc_draft *draft);
+tc_status tc_read_biadjacency(tc_draft *draft);
+tc_status tc_read_dimacs(tc_draft *draft);
+tc_status tc_read_pairs(tc_draft *draft);
+tc_status tc_read_matrix_market(tc_draft *draft);
+
+/* The end of an edge that a column of this title holds: twice the number of its pair of titles, and
+ * 1 more for the second; or -1. Pair 0 is u and v. */
+int tc_end_titled(const char *title);
+
+bool tc_has_edge_header(const tc_graph_table *table);
+
+/* Names the rows r1, r2, ... and then the columns c1, c2, ... */
+tc_status tc_name_sides(tc_draft *draft, size_t rows, size_t columns);
+
+/* choice.c: reads a table in its format, or in the only one that accepts it. */
+tc_status tc_read_graph_table(tc_graph *graph, const tc_graph_table *table, tc_buffer *notes,
+                              tc_error *error);
+
+#endif
