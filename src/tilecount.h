@@ -139,6 +139,14 @@ TC_API const tc_entry *tc_entry_find(const char *id);
 
 /* ---- How it is counted ---- */
 
+/* One set of options may serve many calls, each of which heeds the fields that it can use:
+ *   threads, memory, progress, notes   every call
+ *   time limit                         all but tc_merge() and tc_selftest()
+ *   method                             the counts, tc_verify(), tc_recurrence_find()
+ *   alternate sweep, cluster           the counts, tc_verify()
+ *   check, checkpoint, explain, shard  the counts; but tc_count() refuses the last two
+ * The counts are tc_count(), tc_solve(), tc_sequence(), tc_table(), tc_triangle(), tc_solve_all().
+ * A problem is stricter: a call refuses any setting in it that the like command would. */
 typedef struct tc_options tc_options;
 
 /* Told the fraction done, by one thread at a time. Returning false cancels the call. */
@@ -155,30 +163,18 @@ TC_API void tc_options_free(tc_options *options);
 TC_API tc_status tc_options_set(tc_options *options, const char *name, const char *value,
                                 tc_error *error);
 
-/* "auto", "transfer", "formula", "determinant", "backtrack" or "recurrence". */
+/* The same, typed. 0 restores a default: the cores and most of the memory, and no time limit. */
 TC_API tc_status tc_options_set_method(tc_options *options, const char *name, tc_error *error);
-
-/* 0 restores the default: the cores and most of the memory that this process may use. */
 TC_API void tc_options_set_threads(tc_options *options, unsigned threads);
 TC_API void tc_options_set_memory(tc_options *options, uint64_t bytes);
-
-/* Refuses, with TC_LIMIT, a count that is predicted or found to take longer. 0: no limit. */
 TC_API void tc_options_set_time_limit(tc_options *options, double seconds);
-
-/* Recounts by the other methods. */
 TC_API void tc_options_set_check(tc_options *options, bool check);
-
-/* Predicts and counts nothing: results carry no values. */
-TC_API void tc_options_set_explain(tc_options *options, bool explain);
-
-/* Makes the transfer method sweep another way, to confirm a count that only it can reach. */
+TC_API void tc_options_set_explain(tc_options *options, bool explain); /* results have no values */
 TC_API void tc_options_set_alternate_sweep(tc_options *options, bool alternate);
+TC_API void tc_options_set_checkpoint(tc_options *options, const char *directory);
 
 /* A table counts only its whole antidiagonals, and its other results have no values. */
 TC_API void tc_options_set_antidiagonals(tc_options *options, bool antidiagonals);
-
-/* Saves finished work in `directory` and resumes from it. The string is not copied. */
-TC_API void tc_options_set_checkpoint(tc_options *options, const char *directory);
 
 TC_API void tc_options_set_progress(tc_options *options, tc_progress_fn progress, void *context);
 TC_API void tc_options_set_notes(tc_options *options, tc_note_fn note, void *context);

@@ -20,10 +20,11 @@ typedef enum tc_shading {
 typedef struct tc_shades {
     bool within_tiles; /* only copies of one tile count as neighbours */
     uint8_t *of_piece;
-    uint32_t *chain; /* the last cell of each piece, then the cell before each cell in its piece */
-    size_t piece_capacity, chain_capacity;
+    uint32_t *first, *next; /* of each piece, and after each cell in its piece; or UINT32_MAX */
+    size_t piece_capacity, link_capacity;
 } tc_shades;
 
+tc_status tc_shades_link(tc_shades *shades, const tc_tiling *tiling, tc_error *error);
 tc_status tc_shades_find(tc_shades *shades, const tc_tiling *tiling, tc_shading shading,
                          tc_error *error);
 void tc_shades_clear(tc_shades *shades);
@@ -64,9 +65,6 @@ void tc_draw_coloured(tc_buffer *text, const tc_tiling *tiling, const tc_letteri
 
 void tc_draw_json(tc_buffer *text, const tc_tiling *tiling, const tc_lettering *style);
 
-/* The cells that a tiling spans in SVG, with its layers side by side. */
-size_t tc_svg_board_width(const tc_tiling *tiling);
-
 /* With its top left corner at (x, y). Dominoes need shades by direction. */
 void tc_draw_svg(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades, size_t x,
                  size_t y);
@@ -74,9 +72,9 @@ void tc_draw_svg(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades
 void tc_draw_staggered_svg(tc_buffer *text, const tc_tiling *tiling, const tc_task *task, size_t x,
                            size_t y);
 
-/* A line for each piece of a graph or exact cover. `order` has room for twice the cells. */
+/* A line for each piece of a graph or exact cover. The shades must be linked. */
 void tc_draw_named_cells(tc_buffer *text, const tc_tiling *tiling, const tc_graph *graph,
-                         const tc_tiles *tiles, uint32_t *order, bool json);
+                         const tc_tiles *tiles, const tc_shades *links, bool json);
 
 /* Walls of | and _ over a canvas of blanks, whose rows + 1 lines lie `pitch` apart. */
 void tc_draw_lines(char *canvas, size_t pitch, const tc_tiling *tiling, const uint8_t *flags);
@@ -91,7 +89,7 @@ enum { TC_SVG_MAX_CELLS = 1 << 20, TC_SVG_MAX_BOARDS = 10000 };
 /* Opens a picture on white, `width` by `height` cells, with a cell as its unit. The title is the
  * product's own text: it is not escaped. */
 void tc_svg_begin(tc_buffer *text, size_t width, size_t height, const char *title);
-void tc_svg_end(tc_buffer *text);
+#define TC_SVG_END "</svg>\n"
 
 /* Colours that colour-blind readers can tell apart; the first four are for dominoes. */
 enum { TC_SVG_COLOURS = 12 };

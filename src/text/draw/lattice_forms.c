@@ -104,25 +104,16 @@ void tc_draw_staggered_svg(tc_buffer *text, const tc_tiling *tiling, const tc_ta
     tc_buffer_add_text(text, "</g>\n");
 }
 
-/* `order` links each piece's cells: the next after each cell, then the first of each piece. */
 void tc_draw_named_cells(tc_buffer *text, const tc_tiling *tiling, const tc_graph *graph,
-                         const tc_tiles *tiles, uint32_t *order, bool json)
+                         const tc_tiles *tiles, const tc_shades *links, bool json)
 {
-    const size_t volume = tc_tiling_volume(tiling);
-    uint32_t *first = order + volume;
-    for (size_t piece = 0; piece < tiling->pieces; piece++)
-        first[piece] = TC_NO_PIECE;
-    for (uint32_t cell = (uint32_t)volume; cell-- > 0;)
-        if (tiling->piece[cell] != TC_NO_PIECE) {
-            order[cell] = first[tiling->piece[cell]];
-            first[tiling->piece[cell]] = cell;
-        }
+    const uint32_t *first = links->first;
     tc_buffer name = {0};
     tc_buffer_add_text(text, json ? "{\"pieces\":[" : "");
     for (size_t piece = 0; piece < tiling->pieces; piece++) {
         if (!json && tiles->tiles[tiling->tile[piece]].named)
             tc_buffer_format(text, "%s: ", tiles->tiles[tiling->tile[piece]].name);
-        for (uint32_t cell = first[piece]; cell != TC_NO_PIECE; cell = order[cell]) {
+        for (uint32_t cell = first[piece]; cell != UINT32_MAX; cell = links->next[cell]) {
             tc_buffer_add_text(text, cell != first[piece] ? (json ? "," : " ")
                                      : !json              ? ""
                                      : piece              ? ",["

@@ -151,11 +151,6 @@ static void draw_layer(tc_buffer *text, layer l)
         draw_layer_links(text, &l);
 }
 
-size_t tc_svg_board_width(const tc_tiling *tiling)
-{
-    return tiling->layers * (tiling->cols + 1) - 1;
-}
-
 void tc_draw_svg(tc_buffer *text, const tc_tiling *tiling, const uint8_t *shades, size_t x,
                  size_t y)
 {

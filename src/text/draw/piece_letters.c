@@ -25,21 +25,16 @@ static char own_letter(const tc_tile *tile)
     return '\0';
 }
 
-static bool share_a_shape(const tc_tile *a, const tc_tile *b)
-{
-    for (size_t i = 0; a->area == b->area && i < a->shape_count; i++)
-        for (size_t j = 0; j < b->shape_count; j++)
-            if (tc_shape_compare(&a->shapes[i], &b->shapes[j], a->area) == 0)
-                return true;
-    return false;
-}
-
+/* Whether a named tile has a shape of another. */
 static bool has_twins(const tc_tiles *tiles)
 {
-    for (size_t t = 0; t < tiles->count; t++)
-        for (size_t other = 0; tiles->tiles[t].named && other < tiles->count; other++)
-            if (other != t && share_a_shape(&tiles->tiles[t], &tiles->tiles[other]))
-                return true;
+    const tc_tile *end = TC_END(tiles->tiles, tiles->count);
+    for (const tc_tile *a = tiles->tiles; a != end; a++)
+        for (const tc_tile *b = tiles->tiles; a->named && b != end; b++)
+            for (size_t i = 0; a != b && a->area == b->area && i < a->shape_count; i++)
+                for (size_t j = 0; j < b->shape_count; j++)
+                    if (tc_shape_compare(&a->shapes[i], &b->shapes[j], a->area) == 0)
+                        return true;
     return false;
 }
 

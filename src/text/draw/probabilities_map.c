@@ -150,6 +150,5 @@ void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities
             draw_staggered(svg, probabilities, i, up_parity);
     tc_buffer_add_text(svg, "</g>\n");
     draw_legend(svg, (width - legend) * half / 2, (rows + 2 * margin) * half, legend * half);
-    tc_buffer_add_text(svg, "</g>\n");
-    tc_svg_end(svg);
+    tc_buffer_add_text(svg, "</g>\n" TC_SVG_END);
 }

@@ -62,23 +62,22 @@ static uint64_t shades_around_hexagon(const tc_shades *shades, const tc_tiling *
     return taken;
 }
 
-static void shade_by_neighbours(tc_shades *shades, const tc_tiling *tiling, bool hexagons)
+tc_status tc_shades_link(tc_shades *shades, const tc_tiling *tiling, tc_error *error)
 {
     const size_t volume = tc_tiling_volume(tiling);
-    uint32_t *last = shades->chain, *before = last + tiling->pieces;
-    memset(last, 0xff, tiling->pieces * sizeof *last);
-    for (uint32_t cell = 0; cell < volume; cell++) {
-        if (tiling->piece[cell] == TC_NO_PIECE)
-            continue;
-        before[cell] = last[tiling->piece[cell]];
-        last[tiling->piece[cell]] = cell;
-    }
-    for (size_t piece = 0; piece < tiling->pieces; piece++) {
-        uint64_t taken = 0;
-        for (uint32_t cell = last[piece]; cell != UINT32_MAX; cell = before[cell])
-            taken |= (hexagons ? shades_around_hexagon : shades_around)(shades, tiling, cell);
-        shades->of_piece[piece] = (uint8_t)(__builtin_ctzll(~taken) % TC_SHADES);
-    }
+    uint32_t *first =
+        tc_grow(shades->first, &shades->link_capacity, tiling->pieces + volume, sizeof *first);
+    if (!first)
+        return tc_out_of_memory(error);
+    shades->first = first;
+    shades->next = first + tiling->pieces;
+    memset(first, 0xff, tiling->pieces * sizeof *first);
+    for (uint32_t cell = (uint32_t)volume; cell-- > 0;)
+        if (tiling->piece[cell] != TC_NO_PIECE) {
+            shades->next[cell] = first[tiling->piece[cell]];
+            first[tiling->piece[cell]] = cell;
+        }
+    return TC_OK;
 }
 
 tc_status tc_shades_find(tc_shades *shades, const tc_tiling *tiling, tc_shading shading,
@@ -88,24 +87,24 @@ tc_status tc_shades_find(tc_shades *shades, const tc_tiling *tiling, tc_shading 
     if (!of_piece)
         return tc_out_of_memory(error);
     shades->of_piece = of_piece;
-    if (!tiling->pieces)
-        return TC_OK;
-    if (shading == TC_SHADE_BY_DIRECTION) {
+    if (tiling->pieces && shading == TC_SHADE_BY_DIRECTION)
         shade_by_direction(shades, tiling);
+    if (!tiling->pieces || shading == TC_SHADE_BY_DIRECTION)
         return TC_OK;
+    TC_TRY(tc_shades_link(shades, tiling, error));
+    for (size_t piece = 0; piece < tiling->pieces; piece++) {
+        uint64_t taken = 0;
+        for (uint32_t cell = shades->first[piece]; cell != UINT32_MAX; cell = shades->next[cell])
+            taken |= shading == TC_SHADE_BY_HEXAGONS ? shades_around_hexagon(shades, tiling, cell)
+                                                     : shades_around(shades, tiling, cell);
+        of_piece[piece] = (uint8_t)(__builtin_ctzll(~taken) % TC_SHADES);
     }
-    uint32_t *chain = tc_grow(shades->chain, &shades->chain_capacity,
-                              tiling->pieces + tc_tiling_volume(tiling), sizeof *chain);
-    if (!chain)
-        return tc_out_of_memory(error);
-    shades->chain = chain;
-    shade_by_neighbours(shades, tiling, shading == TC_SHADE_BY_HEXAGONS);
     return TC_OK;
 }
 
 void tc_shades_clear(tc_shades *shades)
 {
     tc_free(shades->of_piece);
-    tc_free(shades->chain);
+    tc_free(shades->first);
     *shades = (tc_shades){0};
 }

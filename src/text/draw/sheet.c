@@ -23,7 +23,6 @@ struct tc_sheet {
     tc_task task;
     uint8_t *flags; /* for a packing */
     tc_piece_letters *letters;
-    uint32_t *order; /* for a graph */
 };
 
 tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
@@ -59,7 +58,6 @@ void tc_sheet_free(tc_sheet *sheet)
     tc_task_clear(&sheet->task);
     tc_free(sheet->flags);
     tc_piece_letters_free(sheet->letters);
-    tc_free(sheet->order);
     tc_free(sheet);
 }
 
@@ -98,9 +96,6 @@ tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool 
     if (task->maximal)
         TC_TRY(tc_board_draw(&sheet->flags, &task->board, error));
     TC_TRY(graph ? tc_board_check_drawable(&task->board, error) : TC_OK);
-    sheet->order = tc_alloc(graph ? 2 * tc_board_volume(&task->board) : 0, sizeof *sheet->order);
-    if (!sheet->order)
-        return tc_out_of_memory(error);
     return graph || sheet->format == TC_FORMAT_SVG
                ? TC_OK
                : tc_piece_letters_new(&sheet->letters, &task->tiles, by_name, error);
@@ -112,7 +107,7 @@ static tc_status begin_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *e
 {
     const size_t cells = tc_tiling_volume(tiling), gap = tiling->layers > 1 ? 3 : 1;
     TC_TRY(check_svg_size(sheet, cells, error));
-    sheet->pitch_x = gap + (cells ? tc_svg_board_width(tiling) : 0);
+    sheet->pitch_x = gap + (cells ? tiling->layers * (tiling->cols + 1) - 1 : 0);
     sheet->pitch_y = gap + (cells ? tiling->rows : 0);
     if (cells && tc_lattice_is_staggered(sheet->task.board.lattice)) {
         sheet->pitch_x = gap + tiling->cols / 2 + 1;
@@ -176,19 +171,15 @@ static tc_status add_lines(tc_sheet *sheet, const tc_tiling *tiling, tc_error *e
     return TC_OK;
 }
 
-static bool needs_shades(const tc_sheet *sheet, const tc_tiling *tiling)
-{
-    if (sheet->format == TC_FORMAT_SVG)
-        return tiling->dominoes;
-    return sheet->colour || tc_letters_need_shades(tiling);
-}
-
 tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
 {
     const tc_lattice lattice = sheet->task.board.lattice;
     const tc_shading touching =
         lattice == TC_LATTICE_HEXAGONAL ? TC_SHADE_BY_HEXAGONS : TC_SHADE_BY_NEIGHBOURS;
-    if (lattice != TC_LATTICE_NONE && needs_shades(sheet, tiling))
+    if (lattice == TC_LATTICE_NONE)
+        TC_TRY(tc_shades_link(&sheet->shades, tiling, error));
+    else if (sheet->format == TC_FORMAT_SVG ? tiling->dominoes
+                                            : sheet->colour || tc_letters_need_shades(tiling))
         TC_TRY(tc_shades_find(&sheet->shades, tiling,
                               tiling->dominoes ? TC_SHADE_BY_DIRECTION : touching, error));
     tc_lettering style = {.shades = sheet->shades.of_piece, .flags = sheet->flags};
@@ -196,15 +187,17 @@ tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error
         TC_TRY(tc_letter_pieces(&style.of_piece, sheet->letters, tiling, touching, error));
     if (lattice == TC_LATTICE_NONE)
         tc_draw_named_cells(&sheet->text, tiling, &sheet->problem->graph, &sheet->task.tiles,
-                            sheet->order, sheet->format == TC_FORMAT_JSON);
+                            &sheet->shades, sheet->format == TC_FORMAT_JSON);
     else if (sheet->format == TC_FORMAT_SVG)
         TC_TRY(add_svg(sheet, tiling, error));
     else if (sheet->format == TC_FORMAT_LINES)
         TC_TRY(add_lines(sheet, tiling, error));
+    else if (sheet->format == TC_FORMAT_JSON)
+        tc_draw_json(&sheet->text, tiling, &style);
+    else if (sheet->colour)
+        tc_draw_coloured(&sheet->text, tiling, &style);
     else
-        (sheet->format == TC_FORMAT_JSON ? tc_draw_json
-         : sheet->colour                 ? tc_draw_coloured
-                                         : tc_draw_plain)(&sheet->text, tiling, &style);
+        tc_draw_plain(&sheet->text, tiling, &style);
     sheet->drawn++;
     return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
 }
@@ -215,6 +208,6 @@ tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error)
     if (sheet->format == TC_FORMAT_SVG && !sheet->drawn)
         tc_svg_begin(&sheet->text, 1, 1, "No tilings");
     if (sheet->format == TC_FORMAT_SVG)
-        tc_svg_end(&sheet->text);
+        tc_buffer_add_text(&sheet->text, TC_SVG_END);
     return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
 }

@@ -17,11 +17,6 @@ void tc_svg_begin(tc_buffer *text, size_t width, size_t height, const char *titl
                      width * scale, height * scale, width, height, title, width, height);
 }
 
-void tc_svg_end(tc_buffer *text)
-{
-    tc_buffer_add_text(text, "</svg>\n");
-}
-
 const char *tc_svg_colour(unsigned index)
 {
     /* Seven of Okabe and Ito's colours, then five of Paul Tol's. */

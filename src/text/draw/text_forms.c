@@ -84,14 +84,11 @@ void tc_draw_plain(tc_buffer *text, const tc_tiling *tiling, const tc_lettering 
 /* Black on the nearest of a terminal's 256 colours to the SVG palette, or a reset for -1. */
 static void switch_colour(tc_buffer *text, int *current, int shade)
 {
-    static const char *const colours[] = {"\033[38;5;16;48;5;117m", "\033[38;5;16;48;5;227m",
-                                          "\033[38;5;16;48;5;166m", "\033[38;5;16;48;5;32m",
-                                          "\033[38;5;16;48;5;36m",  "\033[38;5;16;48;5;214m",
-                                          "\033[38;5;16;48;5;175m", "\033[38;5;16;48;5;253m"};
-    if (shade != *current)
-        tc_buffer_add_text(text, shade < 0
-                                     ? "\033[0m"
-                                     : colours[(size_t)shade % (sizeof colours / sizeof *colours)]);
+    static const int colours[8] = {117, 227, 166, 32, 36, 214, 175, 253};
+    if (shade != *current && shade < 0)
+        tc_buffer_add_text(text, "\033[0m");
+    else if (shade != *current)
+        tc_buffer_format(text, "\033[38;5;16;48;5;%dm", colours[shade % 8]);
     *current = shade;
 }
 

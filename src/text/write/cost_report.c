@@ -39,14 +39,12 @@ void tc_cost_report_add(tc_cost_report *costs, const tc_result *result)
         costs->refused++;
         return;
     }
-    if (is_past_limit && !costs->limit.length)
-        tc_buffer_add_text(&costs->limit, result->message);
+    if (is_past_limit && !*costs->limit.message)
+        tc_set_message(&costs->limit, "%s", result->message);
     if (costs->jobs++ == 0)
-        tc_buffer_add_text(&costs->label, result->label);
-    if (!is_past_limit && (costs->jobs == 1 || result->bytes > costs->bytes)) {
-        tc_buffer_truncate(&costs->ranks, 0);
-        tc_buffer_add_text(&costs->ranks, result->message);
-    }
+        tc_set_message(&costs->label, "%s", result->label);
+    if (!is_past_limit && (costs->jobs == 1 || result->bytes > costs->bytes))
+        tc_set_message(&costs->ranks, "%s", result->message);
     add_name(&costs->methods, result->method);
     add_name(&costs->kernels, result->kernel);
     const double seconds = costs->seconds, bytes = costs->bytes, digits = costs->digits;
@@ -55,97 +53,81 @@ void tc_cost_report_add(tc_cost_report *costs, const tc_result *result)
     costs->digits = combine(digits, result->digits, digits + ceil(result->digits));
 }
 
-static void add_json_figure(tc_records *records, const char *name, double figure, int decimals)
+/* In plain text each field has a line, with its name aligned. */
+static void add_field(tc_records *records, const char *name, const char *text)
+{
+    if (records->format == TC_FORMAT_JSON) {
+        tc_records_text(records, name, text);
+        return;
+    }
+    tc_buffer_format(&records->buffer, "%s:%*s", name, 7 - (int)strlen(name), "");
+    tc_records_text(records, name, text);
+    tc_records_end(records);
+}
+
+static void add_json_figure(tc_records *records, const char *name, double figure, bool is_whole)
 {
     tc_records_cell(records, name);
     if (figure < 0)
         tc_buffer_add_text(&records->buffer, "null");
-    else if (decimals && figure < 1e6)
-        tc_buffer_format(&records->buffer, "%.*f", decimals, figure);
     else
-        tc_buffer_format(&records->buffer, "%.0f", ceil(figure));
+        tc_buffer_format(&records->buffer, "%.*f", is_whole || figure >= 1e6 ? 0 : 6,
+                         is_whole ? ceil(figure) : figure);
 }
 
-static void print_json(tc_records *records, const tc_cost_report *costs, bool single,
-                       const char *tiles)
+static void add_plain_figure(tc_records *records, const char *name, double figure,
+                             const char *shown, const char *scope)
 {
-    if (single) {
-        tc_records_text(records, "board", text_of(&costs->label));
-    } else {
-        tc_records_index(records, "jobs", costs->jobs);
-        tc_records_index(records, "refused", costs->refused);
-    }
-    tc_records_text(records, "method", text_of(&costs->methods));
-    tc_records_text(records, "kernel", text_of(&costs->kernels));
-    add_json_figure(records, "seconds", costs->seconds, 6);
-    add_json_figure(records, "bytes", costs->bytes, 0);
-    add_json_figure(records, "digits", costs->digits, 0);
-    if (costs->ranks.length)
-        tc_records_text(records, "ranks", costs->ranks.text);
-    if (costs->limit.length)
-        tc_records_text(records, "limit", costs->limit.text);
-    if (tiles)
-        tc_records_text(records, "tiles", tiles);
-    tc_records_end(records);
-}
-
-static void add_figure(tc_buffer *buffer, const char *name, double figure, const char *shown,
-                       const char *qualifier)
-{
-    if (figure < 0)
-        tc_buffer_format(buffer, "%s cannot predict\n", name);
-    else
-        tc_buffer_format(buffer, "%s about %s%s\n", name, shown, qualifier);
-}
-
-static void print_plain(tc_records *records, const tc_cost_report *costs, bool single,
-                        const char *tiles)
-{
-    tc_buffer *buffer = &records->buffer;
-    if (single) {
-        tc_buffer_add_text(buffer, "board:  ");
-        tc_records_text(records, "", text_of(&costs->label));
-        tc_records_end(records);
-    } else {
-        tc_buffer_format(buffer, "jobs:   %" PRIu64, costs->jobs);
-        if (costs->refused)
-            tc_buffer_format(buffer, ", leaving out %" PRIu64 " refused", costs->refused);
-        tc_buffer_add_text(buffer, "\n");
-    }
-    tc_buffer_format(buffer, "method: %s\nkernel: %s\n", text_of(&costs->methods),
-                     text_of(&costs->kernels));
-    char digits[32];
-    tc_format_text(digits, sizeof digits, "%.15g", costs->digits);
-    add_figure(buffer, "time:  ", costs->seconds, tc_show_seconds(costs->seconds).text,
-               single ? "" : " in all");
-    add_figure(buffer, "memory:", costs->bytes, tc_show_bytes(costs->bytes).text,
-               single ? "" : " at the peak");
-    add_figure(buffer, "digits:", costs->digits, digits, single ? "" : " in all");
-    if (costs->ranks.length)
-        tc_buffer_format(buffer, "ranks:  %s\n", costs->ranks.text);
-    if (costs->limit.length)
-        tc_buffer_format(buffer, "limit:  %s\n", costs->limit.text);
-    if (tiles)
-        tc_buffer_format(buffer, "tiles:\n%s", tiles);
+    char text[96];
+    tc_format_text(text, sizeof text, "about %s%s", shown, scope);
+    add_field(records, name, figure < 0 ? "cannot predict" : text);
 }
 
 void tc_cost_report_print(tc_records *records, const tc_cost_report *costs, bool single,
                           const char *tiles)
 {
-    if (costs->label.failed || costs->methods.failed || costs->kernels.failed ||
-        costs->ranks.failed || costs->limit.failed)
-        records->buffer.failed = true;
-    else if (costs->jobs && records->format == TC_FORMAT_JSON)
-        print_json(records, costs, single, tiles);
-    else if (costs->jobs)
-        print_plain(records, costs, single, tiles);
+    const bool json = records->format == TC_FORMAT_JSON;
+    char text[64];
+    records->buffer.failed |= costs->methods.failed || costs->kernels.failed;
+    if (!costs->jobs)
+        return;
+    if (single) {
+        add_field(records, "board", costs->label.message);
+    } else if (json) {
+        tc_records_index(records, "jobs", costs->jobs);
+        tc_records_index(records, "refused", costs->refused);
+    } else {
+        tc_format_text(text, sizeof text,
+                       costs->refused ? "%" PRIu64 ", leaving out %" PRIu64 " refused" : "%" PRIu64,
+                       costs->jobs, costs->refused);
+        add_field(records, "jobs", text);
+    }
+    add_field(records, "method", text_of(&costs->methods));
+    add_field(records, "kernel", text_of(&costs->kernels));
+    if (json) {
+        add_json_figure(records, "seconds", costs->seconds, false);
+        add_json_figure(records, "bytes", costs->bytes, true);
+        add_json_figure(records, "digits", costs->digits, true);
+    } else {
+        const char *sum = single ? "" : " in all", *peak = single ? "" : " at the peak";
+        tc_format_text(text, sizeof text, "%.15g", costs->digits);
+        add_plain_figure(records, "time", costs->seconds, tc_show_seconds(costs->seconds).text,
+                         sum);
+        add_plain_figure(records, "memory", costs->bytes, tc_show_bytes(costs->bytes).text, peak);
+        add_plain_figure(records, "digits", costs->digits, text, sum);
+    }
+    if (*costs->ranks.message)
+        add_field(records, "ranks", costs->ranks.message);
+    if (*costs->limit.message)
+        add_field(records, "limit", costs->limit.message);
+    if (tiles && json)
+        tc_records_text(records, "tiles", tiles);
+    else if (tiles)
+        tc_buffer_format(&records->buffer, "tiles:\n%s", tiles);
 }
 
 void tc_cost_report_clear(tc_cost_report *costs)
 {
-    tc_buffer_clear(&costs->label);
     tc_buffer_clear(&costs->methods);
     tc_buffer_clear(&costs->kernels);
-    tc_buffer_clear(&costs->ranks);
-    tc_buffer_clear(&costs->limit);
 }

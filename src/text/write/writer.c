@@ -423,29 +423,19 @@ static void add_to_table(tc_writer *writer, const tc_result *result)
     end_grid_row(writer, false);
 }
 
-/* The columns of a split grid are the shortest progression that holds every row. */
+/* The columns of a split grid hold every row, and keep the rows' step if they all share it. */
 static tc_k_row span_of_rows(const tc_k_row *rows, size_t count)
 {
-    tc_k_row all = {.step = 1};
-    int64_t last = 0;
+    int64_t first = INT64_MAX, last = INT64_MIN, step = 0;
     for (const tc_k_row *row = rows; row != TC_END(rows, count); row++) {
         if (!row->length)
             continue;
-        if (!all.length) {
-            all = *row;
-            last = row->first;
-        }
-        for (int64_t rest = imaxabs(row->first - all.first) % all.step; rest;) {
-            const int64_t next = all.step % rest;
-            all.step = rest;
-            rest = next;
-        }
         const int64_t end = row->first + (row->length - 1) * row->step;
-        all.first = row->first < all.first ? row->first : all.first;
+        step = !step ? row->step : (row->first - first) % step ? 1 : step;
+        first = row->first < first ? row->first : first;
         last = end > last ? end : last;
-        all.length = (last - all.first) / all.step + 1;
     }
-    return all;
+    return step ? (tc_k_row){first, step, (last - first) / step + 1} : (tc_k_row){0};
 }
 
 static tc_status write_split_grid(tc_writer *writer, tc_error *error)
