@@ -1,15 +1,20 @@
-"""The C library through ctypes: its types, its integers, and calls that Ctrl-C can stop."""
+"""The C library through ctypes: how it is found, its types, and its errors."""
 
 import ctypes
 import os
-import queue
-import threading
-from collections.abc import Callable, Generator
-from ctypes import CFUNCTYPE, POINTER, Structure, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+import sys
+from collections.abc import Callable
+from ctypes import CFUNCTYPE, POINTER, Structure
+from ctypes import c_bool, c_char, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
-OK, UNCHECKED, CANCELLED = 0, 5, 7
+SONAME = "libtilecount.so.1"
+OK, MISMATCH, LIMIT, UNCHECKED, CANCELLED = 0, 1, 3, 5, 7
+PLAIN, JSON, SVG, LINES = 0, 3, 8, 9
+COUNT, SEQUENCE, TABLE, TRIANGLE = 0, 1, 2, 4
+OF_ANSWER, OF_RUN, OF_OUTPUT = 2, 4, 5
+NO_LATTICE = 3
 
 
 class Error(Exception):
@@ -37,14 +42,25 @@ def failure(status: int, message: bytes) -> Error:
     return kinds.get(status, Error)(message.decode(errors="replace"))
 
 
-def load() -> ctypes.CDLL:
-    """TILECOUNT_LIBRARY, or the library installed beside this package, or the system's."""
-    name = "libtilecount.so.1"
-    beside = [str(folder / name) for folder in Path(__file__).resolve().parents if (folder / name).exists()]
-    return ctypes.CDLL(os.environ.get("TILECOUNT_LIBRARY") or (beside + [name])[0])
+def _load() -> ctypes.CDLL:
+    """TILECOUNT_LIBRARY; or the library inside this package or in a folder above it; or the system's."""
+    beside = (str(folder / SONAME) for folder in Path(__file__).resolve().parents if (folder / SONAME).exists())
+    name = os.environ.get("TILECOUNT_LIBRARY") or next(beside, SONAME)
+    advice = "install libtilecount 2 (pip builds it with this package), or set TILECOUNT_LIBRARY to its path"
+    try:
+        found = ctypes.CDLL(name)
+    except OSError as error:
+        raise ImportError(f"cannot load the tilecount library ({error}); {advice}") from None
+    if not hasattr(found, "tc_version"):
+        raise ImportError(f"{name} is not the tilecount library; {advice}")
+    found.tc_version.restype = c_char_p
+    if not hasattr(found, "tc_option_at"):
+        raise ImportError(f"the library {name} is version {found.tc_version().decode()}, older than this package; {advice}")
+    return found
 
 
-library = load()
+library = _load()
+version: str = library.tc_version().decode()
 
 
 class Integer(Structure):
@@ -53,27 +69,33 @@ class Integer(Structure):
     _fields_ = [("room", c_int), ("size", c_int), ("limbs", POINTER(c_uint64))]
 
     def __int__(self) -> int:
-        limbs = b"".join(limb.to_bytes(8, "little") for limb in self.limbs[: abs(self.size)])
-        return int.from_bytes(limbs, "little") * (-1 if self.size < 0 else 1)
+        size: int = self.size
+        if sys.byteorder == "little":
+            limbs = ctypes.string_at(self.limbs, 8 * abs(size))
+        else:
+            limbs = b"".join(limb.to_bytes(8, "little") for limb in self.limbs[: abs(size)])
+        return int.from_bytes(limbs, "little") * (-1 if size < 0 else 1)
 
 
-class Integers(Structure):
-    _fields_ = [("length", c_size_t), ("values", POINTER(Integer))]
-
-    def to_list(self) -> list[int]:
-        return [int(self.values[k]) for k in range(self.length)]
-
-
-class Setting(Structure):
-    _fields_ = [("name", c_char_p), ("value", c_char_p)]
+class Option(Structure):
+    _fields_ = [("name", c_char_p), ("argument", c_char_p), ("group", c_int), ("commands", c_char_p), ("help", c_char_p),
+                ("is_common", c_bool), ("repeats", c_bool), ("may_have_value", c_bool)]
 
 
 class Range(Structure):
     _fields_ = [("first", c_uint64), ("last", c_uint64), ("step", c_uint64)]
 
 
+class Layout(Structure):
+    _fields_ = [("request", c_int), ("format", c_int), ("split", c_bool), ("rows", Range), ("cols", Range), ("start", c_uint64),
+                ("grid", c_bool), ("significant", c_uint64), ("k", c_char * 64)]
+
+
 class Result(Structure):
-    _fields_ = [("index", c_uint64), ("status", c_int), ("label", c_char_p), ("message", c_char_p), ("counts", Integers)]
+    """The first fields of a tc_result."""
+
+    _fields_ = [("index", c_uint64), ("status", c_int), ("label", c_char_p), ("message", c_char_p), ("length", c_size_t),
+                ("values", POINTER(Integer)), ("method", c_char_p)]
 
 
 class RawTiling(Structure):
@@ -81,83 +103,74 @@ class RawTiling(Structure):
                 ("piece", POINTER(c_uint32)), ("links", c_void_p), ("tile", POINTER(c_uint32))]
 
 
-class RawRecurrence(Structure):
-    _fields_ = [("start", c_uint64), ("offset", c_uint64), ("bound", c_uint64), ("signature", Integers),
-                ("initial", Integers), ("numerator", Integers), ("denominator", Integers)]
+class Position(Structure):
+    _fields_ = [("row", c_size_t), ("col", c_size_t), ("horizontal", c_bool), ("tilings", Integer),
+                ("end_row", c_size_t), ("end_col", c_size_t)]
 
 
+class Probabilities(Structure):
+    _fields_ = [("rows", c_size_t), ("cols", c_size_t), ("tilings", Integer), ("length", c_size_t),
+                ("positions", POINTER(Position)), ("lattice", c_int), ("names", c_char_p)]
+
+
+Message = c_char * 1024
 RESULT_FN = CFUNCTYPE(c_int, c_void_p, POINTER(Result))
 TILING_FN = CFUNCTYPE(c_int, c_void_p, POINTER(RawTiling))
 WRITE_FN = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
 PROGRESS_FN = CFUNCTYPE(c_bool, c_void_p, c_double)
+NOTE_FN = CFUNCTYPE(None, c_void_p, c_char_p)
+
+library.tc_option_at.restype = POINTER(Option)
 library.tc_options_new.restype = c_void_p
 library.tc_result_statistics.restype = c_size_t
 library.tc_problem_is_split.restype = c_bool
 library.tc_problem_is_family.restype = c_bool
 library.tc_problem_first_index.restype = c_uint64
+library.tc_problem_notes.restype = c_char_p
+library.tc_terms_id.restype = c_char_p
+mpz_init, mpz_clear = library["__gmpz_init"], library["__gmpz_clear"]
 
 
-def call(name: str, *arguments: Any) -> None:
-    """Calls a function whose last parameter is a tc_error, and raises its failure."""
-    error = ctypes.create_string_buffer(1024)
-    status = getattr(library, name)(*arguments, error)
-    if status != OK:
+def call(name: str, *arguments: Any, allowed: tuple[int, ...] = ()) -> int:
+    """Calls a function whose last parameter is a tc_error, and raises any failure that is not allowed."""
+    error = Message()
+    status: int = getattr(library, name)(*arguments, error)
+    if status != OK and status not in allowed:
         raise failure(status, error.value)
+    return status
+
+
+def written(write_to: Callable[[Any], object]) -> str:
+    """What is written to the tc_write_fn that `write_to` is given, less the last newlines."""
+    parts: list[bytes] = []
+
+    def keep(context: int, start: int, length: int) -> int:
+        parts.append(ctypes.string_at(start, length))
+        return OK
+
+    write_to(WRITE_FN(keep))
+    return b"".join(parts).decode(errors="replace").rstrip("\n")
+
+
+# str() and int() refuse long numbers, but never one of this many digits.
+_SHORT = 600
+_LONG = 10**_SHORT
 
 
 def decimal(value: int) -> str:
-    """As str(), which refuses more than 4300 digits."""
-    if abs(value) < 10**600:
+    """As str(), for any length."""
+    if abs(value) < _LONG:
         return str(value)
     half = value.bit_length() * 3 // 20
     high, low = divmod(abs(value), 10**half)
     return "-" * (value < 0) + decimal(high) + decimal(low).zfill(half)
 
 
-class Channel:
-    """Carries results from the thread that counts to the one that waits."""
-
-    def __init__(self) -> None:
-        self.items: queue.Queue[tuple[bool, Any]] = queue.Queue(1)
-        self.closed = threading.Event()
-
-    def send(self, item: Any, last: bool = False) -> int:
-        while not self.closed.is_set():
-            try:
-                self.items.put((last, item), timeout=0.05)
-                return OK
-            except queue.Full:
-                pass
-        return CANCELLED
-
-    def forward(self, make: Callable[[], Any]) -> int:
-        """For a callback, through which no exception may pass."""
-        try:
-            return self.send(make())
-        except Exception as error:
-            self.send(error, last=True)
-            return CANCELLED
-
-
-def stream(work: Callable[[Channel], None]) -> Generator[Any, None, None]:
-    """Python hears of Ctrl-C only between its own steps, so the library runs on another thread."""
-    channel = Channel()
-
-    def run() -> None:
-        try:
-            work(channel)
-            channel.send(None, last=True)
-        except Exception as error:
-            channel.send(error, last=True)
-
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        while True:
-            last, item = channel.items.get()
-            if last and item is not None:
-                raise item
-            if last:
-                return
-            yield item
-    finally:
-        channel.closed.set()
+def integer(digits: str) -> int:
+    """As int(), for any length."""
+    if len(digits) <= _SHORT:
+        return int(digits)
+    if digits[0] == "-":
+        return -integer(digits[1:])
+    half = len(digits) // 2
+    return int(integer(digits[:-half]) * 10**half + integer(digits[-half:]))

@@ -19,7 +19,7 @@ tilecount_mpi_CFLAGS = $(AM_CFLAGS) $(MPI_CFLAGS)
 tilecount_mpi_LDADD = libcore.la $(MPI_LIBS)
 
 dist_man_MANS = doc/tilecount.1
-nobase_dist_doc_DATA += doc/commands.md doc/recipes.md
+nobase_dist_doc_DATA += doc/commands.md doc/python.md doc/recipes.md
 
 # Bash looks a completion up by the command's bare name.
 completiondir = $(datadir)/bash-completion/completions

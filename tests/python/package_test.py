@@ -1,17 +1,47 @@
 """The package as a user meets it."""
 
+import doctest
+import importlib.util
 import itertools
 import os
 import re
 import signal
 import subprocess
+import sys
+import tempfile
 import threading
-import time
 import unittest
 from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import tilecount
+
+SOURCE = Path(__file__).resolve().parents[2]
+
+
+class Matrix:
+    """All that a matrix needs."""
+
+    def __init__(self, *rows):
+        self.rows, self.shape = rows, (len(rows), len(rows[0]))
+
+    def __getitem__(self, place):
+        return self.rows[place[0]][place[1]]
+
+
+def python(*arguments, **environment):
+    return subprocess.run([sys.executable, "-B", *arguments], capture_output=True, text=True, env={**os.environ, **environment})
+
+
+def load_tests(loader, tests, pattern):
+    for name in ("", "._counts", "._terms", "._tilings"):
+        tests.addTests(doctest.DocTestSuite(f"tilecount{name}", extraglobs=vars(tilecount)))
+    for page in ("python.md", "recipes.md"):
+        if page == "python.md" or importlib.util.find_spec("networkx"):
+            tests.addTests(doctest.DocFileSuite(str(SOURCE / "doc" / page), module_relative=False))
+    return tests
 
 
 class Package(unittest.TestCase):
@@ -72,7 +102,7 @@ class Package(unittest.TestCase):
             "solve": lambda **options: tilecount.solve("2x3", **options),
             "sample": lambda **options: tilecount.sample("2x3", **options),
             "recurrence": lambda **options: tilecount.recurrence("2xn", **options)}
-        only_of_the_command = {"explain", "ranks", "shard", "format"}
+        only_of_the_command = {"explain", "ranks", "shard", "format", "output"}
         for command, function in calls.items():
             refused = options_of("count") - options_of(command) - only_of_the_command
             self.assertTrue(refused, command)
@@ -107,13 +137,114 @@ class Package(unittest.TestCase):
     def test_an_interrupt_stops_the_count(self) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         before = threading.active_count()
-        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        interrupt = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
+        interrupt.start()
         with self.assertRaises(KeyboardInterrupt):
             tilecount.count("10x10", method="backtrack", threads=1)
-        deadline = time.monotonic() + 30
-        while threading.active_count() > before and time.monotonic() < deadline:
-            time.sleep(0.01)
-        self.assertLessEqual(threading.active_count(), before)
+        interrupt.join()
+        self.assertEqual(threading.active_count(), before)
+
+    def test_a_checkpoint_is_free_as_soon_as_its_count_is_left(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            for _ in range(10):
+                terms = tilecount.seq("2nx2n", range(400), checkpoint=folder, threads=1)
+                self.assertEqual(list(itertools.islice(terms, 4)), [1, 2, 36, 6728])
+                del terms
+
+    def test_an_iterator_left_at_exit_does_not_hold_python_up(self) -> None:
+        script = "import tilecount; t = tilecount.tilings(10, 10); print(len(next(t).tiles))"
+        self.assertEqual(python("-c", script).stdout, "50\n")
+
+    def test_a_board_may_be_its_sizes(self) -> None:
+        self.assertEqual([tilecount.count(2, 3, 4), tilecount.count([2, 4]), tilecount.count(board="2x2")], [1845, 5, 2])
+        self.assertEqual(tilecount.sample("6x6", 5), tilecount.sample(6, 6, seed=5))
+        self.assertRaises(TypeError, tilecount.count, 8)
+        self.assertRaises(TypeError, tilecount.count, 2.5, 2)
+        self.assertRaisesRegex(ValueError, "negative", tilecount.count, -2, 2)
+        self.assertRaisesRegex(ValueError, "has no n", tilecount.count, "8x8", 2)
+
+    def test_a_graph_may_be_its_edges_or_a_matrix(self) -> None:
+        self.assertEqual(tilecount.count(graph=itertools.combinations(range(6), 2)), 15)
+        self.assertEqual(tilecount.count(graph=[[0, 1, 10**17], [1, 2], [2, 3, {"weight": 2.0}], [3, 0]]), 2 * 10**17 + 1)
+        self.assertEqual(tilecount.count(graph=[("a b", 1), ("a b", 1)]), 2)
+        self.assertEqual(tilecount.count(graph=[]), 1)
+        self.assertEqual(tilecount.count(graph=Matrix([0, 3], [3, 0])), 3)
+        self.assertEqual(tilecount.count(graph=Matrix([1, 2], [3, 4]), graph_format="biadjacency"), 10)
+        self.assertEqual(list(tilecount.seq(graph=[(0, 1)], layers="n", indices=range(1, 5))), [1, 2, 3, 5])
+        self.assertEqual(tilecount.solve(graph=[("x", (1, 2))]).cells, [["x", (1, 2)]])
+        self.assertRaisesRegex(ValueError, "biadjacency", tilecount.count, graph=Matrix([1, 2], [3, 4]))
+        self.assertRaisesRegex(ValueError, "whole", tilecount.count, graph=[(0, 1, 0.5)])
+        self.assertRaisesRegex(ValueError, "an edge is", tilecount.count, graph=[[0, 1, 1, 0]])
+
+    def test_an_edge_given_from_both_ends_is_one_edge(self) -> None:
+        with self.assertWarns(UserWarning):
+            self.assertEqual(tilecount.count(graph=[(0, 1), (1, 0), (2, 3), (3, 2)]), 1)
+
+    @unittest.skipUnless(importlib.util.find_spec("networkx"), "networkx is absent")
+    def test_a_graph_may_come_from_networkx(self) -> None:
+        import networkx as nx
+
+        self.assertEqual(tilecount.count(graph=nx.petersen_graph()), 6)
+        self.assertEqual(tilecount.count(graph=nx.grid_2d_graph(8, 8)), 12988816)
+        self.assertEqual(tilecount.count(graph=nx.MultiGraph([(0, 1, {"weight": 3}), (1, 0, {"weight": 3})])), 6)
+        self.assertEqual(tilecount.count(graph=nx.empty_graph(2)), 0)
+        self.assertEqual(tilecount.count(graph=nx.empty_graph(3), tiles="monomino,domino"), 1)
+        self.assertRaisesRegex(ValueError, "undirected", tilecount.count, graph=nx.DiGraph([(0, 1)]))
+
+    def test_a_region_may_be_cells_rows_or_truth_values(self) -> None:
+        ring = {(row, col) for row in range(-1, 2) for col in range(4, 7)} - {(0, 5)}
+        bits = [[1, 1, 1], [1, 0, 1], [1, 1, 1]]
+        for region in (ring, sorted(ring), ["###", "# #", "###"], bits, Matrix(*bits)):
+            self.assertEqual(tilecount.count(region=region, cells="#" if region == ["###", "# #", "###"] else None), 2)
+        self.assertEqual({cell for piece in tilecount.solve(region=ring).cells for cell in piece}, ring)
+        self.assertEqual(tilecount.count(region=set(itertools.product(range(2), repeat=3))), 9)
+        self.assertEqual(tilecount.count(region={(0, 0), (0, 1), (2, 0), (2, 1)}), 1)
+        self.assertEqual(tilecount.count(region=set()), 1)
+        self.assertRaisesRegex(ValueError, "set of tuples", tilecount.count, region=[(0, 1), (1, 1)])
+
+    def test_a_path_may_be_any_that_the_system_allows(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            name = os.fsencode(folder) + b"/caf\xe9 'x'.txt"
+            Path(os.fsdecode(name)).write_text("####\n####\n")
+            for path in (name, os.fsdecode(name), Path(os.fsdecode(name))):
+                self.assertEqual(tilecount.count(region=path), 5)
+
+    def test_every_tiling_is_listed(self) -> None:
+        self.assertEqual(len({tiling.text for tiling in tilecount.tilings(4, 4)}), 36)
+        self.assertEqual(len(list(tilecount.tilings(4, 4, start=35, limit=5))), 2)
+        self.assertEqual(len(list(tilecount.tilings(2, 100, start=tilecount.count(2, 100)))), 1)
+
+    def test_probabilities_are_fractions(self) -> None:
+        self.assertEqual(sum(tilecount.probabilities(4, 6).values()), 12)
+        square = tilecount.probabilities(graph=[("a", "b", 2), ("b", "c"), ("c", "d"), ("d", "a")])
+        self.assertEqual((square["a", "b"], square["a", "d"]), (Fraction(2, 3), Fraction(1, 3)))
+
+    def test_terms_are_verified_and_identified(self) -> None:
+        self.assertTrue(tilecount.verify([3, 11], "3x2n", start=1))
+        found = tilecount.verify([1, 3, None, 42], "3x2n")
+        self.assertEqual((bool(found), found.right, found.wrong, found.unchecked), (False, 2, 1, 1))
+        self.assertEqual(tilecount.identify([2, 1000003, 5, 77777, 9]), [])
+
+    def test_a_brief_count_agrees_with_one_on_a_thread(self) -> None:
+        for options in ({}, {"by": "-1"}, {"by": ["horizontal", "r - 2"]}, {"by": "horizontal", "mod": 2}, {"min": "pieces"}):
+            for board in ("4x4", "3x3", "0x2"):
+                self.assertEqual(tilecount.count(board, **options), tilecount.count(board, time_limit=0, **options))
+
+    def test_layouts(self) -> None:
+        self.assertEqual(tilecount.count(12, 12, significant=4), "5.306e16")
+        self.assertEqual(list(tilecount.seq("2xn", [2], by="horizontal", k="0..n+1")), [{0: 1, 1: 0, 2: 1, 3: 0}])
+        self.assertEqual(tilecount.table(range(8, 9), range(8, 9), significant=2), [["1.3e7"]])
+
+    def test_a_forecast_counts_nothing(self) -> None:
+        self.assertAlmostEqual(tilecount.explain(1000, 1000)["digits"], 126494, delta=2000)
+        self.assertRaises(tilecount.InvalidError, tilecount.explain, 6, 6, tiles="L3", method="formula")
+
+    def test_a_missing_library_is_named(self) -> None:
+        self.assertRegex(python("-c", "import tilecount", TILECOUNT_LIBRARY="/absent.so").stderr, "ImportError.*/absent.so")
+
+    def test_the_example_prints_a_long_count(self) -> None:
+        self.assertEqual(python(SOURCE / "examples" / "count.py", "200x200").stdout.strip(),
+                         subprocess.check_output([os.environ["TILECOUNT"], "200x200"], text=True).strip())
 
 
 if __name__ == "__main__":
