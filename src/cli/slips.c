@@ -1,4 +1,6 @@
 /* Mends the usual slips in a line that was refused, to show the line that was meant. */
+#include <ctype.h>
+
 #include "cli/cli.h"
 
 enum { MAX_WORDS = 64, MAX_LENGTH = 200 };
@@ -101,9 +103,9 @@ static void mend_operand(mended_line *line, const char *word, const char *comman
         line->mark[line->count] = "--hole ";
     else if (is_pair(word, ',') && after_hole)
         *strchr(mended, ',') = 'x';
-    else if (takes_ranges && (is_pair(word, '-') || is_pair(word, ':')))
-        snprintf(mended, MAX_LENGTH, "%.*s..%s", (int)strcspn(word, "-:"), word,
-                 strpbrk(word, "-:") + 1);
+    else if (takes_ranges && (is_pair(word, '-') || is_pair(word, ':') || is_pair(word, ',')))
+        snprintf(mended, MAX_LENGTH, "%.*s..%s", (int)strcspn(word, "-:,"), word,
+                 strpbrk(word, "-:,") + 1);
     if (!dots || *word == '.' || strchr(word, '/'))
         return;
     if (times && times - word < MAX_LENGTH - 1 && line->count + 1 < MAX_WORDS) {
@@ -124,8 +126,12 @@ static void mend(mended_line *line, char **words)
         snprintf(mended, MAX_LENGTH, "%s", *words);
         const bool is_command =
             !operands && !*command && tc_cli_command_named(command_like(*words));
-        const tc_option *option = is_command ? NULL : mend_option(mended, *words);
-        if (is_command) {
+        const bool is_times = !strcmp(*words, "by") && words[1] &&
+                              isdigit((unsigned char)*words[1]) && !strchr(words[1], 'x');
+        const tc_option *option = is_command || is_times ? NULL : mend_option(mended, *words);
+        if (is_times) {
+            snprintf(mended, MAX_LENGTH, "x");
+        } else if (is_command) {
             snprintf(mended, MAX_LENGTH, "%s", command = command_like(*words));
         } else if (option && option->argument && words[1] && line->count + 1 < MAX_WORDS) {
             snprintf(line->words[++line->count], MAX_LENGTH, "%s", *++words);

@@ -65,6 +65,7 @@ table 1..4x1..4|table 1..4 1..4
 8x8 -mod 7|8x8 --mod 7
 8x8 --hole 1,1 8,8|8x8 --hole 1,1 --hole 8,8
 --hole 1,1 8,8|--hole 1,1 8x8
+8 by 8|8 x 8
 draw 2x3|list 2x3
 4x4 --tiles dominos|4x4 --tiles domino
 4x4 --tiles 1x1,tetrominos|4x4 --tiles 1x1,tetrominoes
