@@ -124,12 +124,17 @@ tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_probl
     if (!result)
         return tc_out_of_memory(error);
     mpz_init(result->tilings);
-    const tc_run run = tc_options_run(options, error);
+    atomic_bool cancelled = false;
+    tc_error scratch;
+    tc_work work = tc_work_start(options, NULL, &cancelled, error ? error : &scratch);
+    tc_work_begin(&work);
+    const tc_run run = tc_work_run(&work);
     tc_task task = {0};
     collector found = {&task, error};
     tc_status status = tc_only_task(&task, problem, error);
     if (status == TC_OK)
         status = ask_engines(result->tilings, &found, options->method, &run);
+    status = tc_work_verdict(&work, status, &task);
     result->positions = found.uses;
     result->length = found.count;
     if (status == TC_OK)

@@ -140,8 +140,11 @@ static tc_status read_samples(uint64_t *values, worker *w, size_t i)
         TC_TRY(tc_interpolate(samples, w->points,
                               tc_pow_mod(field->ratio, pfaffian->range.step, field->prime),
                               field->prime, &w->budget));
-    for (size_t k = 0; pfaffian->tally != TC_TALLY_TOTAL && k < w->points; k++)
-        values[(uint64_t)pfaffian->range.least + k * pfaffian->range.step] = samples[k];
+    if (pfaffian->tally == TC_TALLY_SPLIT)
+        for (size_t k = 0; k < w->points; k++)
+            values[(uint64_t)pfaffian->range.least + k * pfaffian->range.step] = samples[k];
+    else if (pfaffian->tally != TC_TALLY_TOTAL && w->points)
+        values[0] = samples[0];
     if (tc_tally_is_extreme(pfaffian->tally)) {
         values[TC_EXTREME_BEST] = residue_of(pfaffian->best, field->prime);
         values[TC_EXTREME_EXISTS] = 1;
@@ -196,21 +199,19 @@ static tc_status evaluate_modulo_prime(mpz_ptr values, worker *w, uint64_t prime
     TC_TRY(find_residues(residues, w, 0, &prime, 1, budget->run));
     for (size_t i = 0; i < pfaffian->width; i++)
         mpz_set_ui(values + i, residues[i]);
-    if (tc_tally_is_extreme(pfaffian->tally) && pfaffian->exists)
-        mpz_set_si(values + TC_EXTREME_BEST, pfaffian->best);
     return TC_OK;
 }
 
 tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, const char *name)
 {
     const tc_run *run = pfaffian->graph.budget->run;
-    mpz_srcptr modulus = pfaffian->query->modulus;
+    mpz_srcptr modulus = pfaffian->query.modulus;
     const tc_pfaffian_size size = tc_size_pfaffian(pfaffian);
     tc_cost cost;
     const unsigned count = tc_price_pfaffian(&cost, &size, modulus, &run->machine);
     if (cost.bytes > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "the Pfaffian of %s needs %s and the limit is %s",
-                       tc_task_name(pfaffian->query->task).text, tc_show_bytes(cost.bytes).text,
+                       tc_task_name(pfaffian->query.task).text, tc_show_bytes(cost.bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
     tc_budget *budget = pfaffian->graph.budget;
     worker *workers = tc_budget_alloc(budget, count, sizeof *workers);

@@ -42,7 +42,7 @@ static vector value_of(const tc_edge_kind *kind, const tc_pass *pass, const modu
         value = mul(value, enter(pass->x, m), m);
     if (kind->seams & TC_MINOR_SEAM)
         value = mul(value, enter(pass->y, m), m);
-    if (pass->pfaffian->tally == TC_TALLY_SPLIT)
+    if (pass->pfaffian->range.count > 1)
         for (int64_t rest = kind->score; rest; rest /= 2, power = mul(power, power, m))
             value = rest % 2 ? mul(value, power, m) : value;
     return value;

@@ -7,13 +7,19 @@
 tc_status tc_pair_graph_init(tc_pair_graph *graph, size_t vertices, size_t edges, tc_budget *budget)
 {
     static const mp_limb_t limb = 1;
-    *graph =
-        (tc_pair_graph){.budget = budget, .vertices = vertices, .kind_count = 1, .weight_count = 1};
+    *graph = (tc_pair_graph){.budget = budget, .vertices = vertices, .weight_count = 1};
     graph->weights = mpz_roinit_n(graph->one, &limb, 1);
-    return TC_BUDGET_RESERVE(budget, graph->kinds, 1) &&
-                   TC_BUDGET_RESERVE(budget, graph->edges, edges)
-               ? TC_OK
-               : TC_LIMIT;
+    return tc_remove_pair_edges(graph, edges);
+}
+
+tc_status tc_remove_pair_edges(tc_pair_graph *graph, size_t room)
+{
+    graph->edge_count = 0;
+    graph->kind_count = 1;
+    memset(graph->recent_kinds, 0, sizeof graph->recent_kinds);
+    graph->kinds = tc_budget_alloc(graph->budget, 1, sizeof *graph->kinds);
+    graph->edges = tc_budget_alloc(graph->budget, room, sizeof *graph->edges);
+    return graph->kinds && graph->edges ? TC_OK : TC_LIMIT;
 }
 
 /* A kind that has been forgotten is listed again, which costs only time. */

@@ -76,6 +76,9 @@ static inline const tc_edge_kind *tc_dart_kind(const tc_pair_graph *graph, uint3
 tc_status tc_pair_graph_init(tc_pair_graph *graph, size_t vertices, size_t edges,
                              tc_budget *budget);
 
+/* Leaves room for so many new edges. A copy of the graph keeps the old ones. */
+tc_status tc_remove_pair_edges(tc_pair_graph *graph, size_t room);
+
 /* There must be room for it. Its `entry` is 1 if it is negated, and otherwise 0. */
 tc_status tc_add_pair_edge(tc_pair_graph *graph, tc_pair_edge edge, tc_edge_kind kind);
 
@@ -157,13 +160,12 @@ typedef struct tc_score_range {
     uint64_t step, count;
 } tc_score_range;
 
-/* No score is negative, and no matching scores as much as `limit`. */
-tc_status tc_find_score_range(tc_score_range *range, const tc_pair_graph *graph, int64_t limit);
+tc_status tc_find_score_range(tc_score_range *range, const tc_pair_graph *graph);
 
-/* Removes edges until every perfect matching has the least score, or the greatest, and sets that.
- * All such matchings stay, or else none does, which takes an odd cycle. If the graph is found to
- * have no matching at all, `possible` is false. */
-tc_status tc_keep_best_edges(bool *possible, int64_t *best, tc_pair_graph *graph, bool greatest);
+/* Sets the least score of a perfect matching, or the greatest, if one exists. It then removes edges
+ * and gives the others new scores, none negative, so that just those matchings have the least new
+ * score. Without odd cycles the new scores are all 0. */
+tc_status tc_keep_best_edges(bool *exists, int64_t *best, tc_pair_graph *graph, bool greatest);
 
 /* ---- twists.c ---- */
 

@@ -11,7 +11,8 @@ enum { POINTS_WORTH_A_WINDOW = 64 };
 
 static bool suits_one_elimination(mpz_srcptr modulus, const tc_task *task)
 {
-    if (!mpz_fits_ulong_p(modulus) || !tc_is_prime(mpz_get_ui(modulus)))
+    if (tc_tally_is_extreme(task->tally) || !mpz_fits_ulong_p(modulus) ||
+        !tc_is_prime(mpz_get_ui(modulus)))
         return false;
     const uint64_t prime = mpz_get_ui(modulus);
     /* Interpolation needs enough distinct points. */
@@ -74,8 +75,8 @@ static tc_status find_bound(tc_pfaffian *pfaffian)
     }
     if (pfaffian->tally == TC_TALLY_TOTAL)
         sum += log2(score);
-    if (tc_tally_is_extreme(pfaffian->tally))
-        sum = fmax(pfaffian->range.count ? sum : 0, log2(score));
+    pfaffian->factor.is_signed |= pfaffian->best < 0;
+    sum = fmax(pfaffian->range.count ? sum : 0, log2(fabs((double)pfaffian->best) + 1));
     pfaffian->factor.bits = (uint64_t)(sum * (1 + 1e-6)) + 3;
     if (pfaffian->range.count >= POINTS_WORTH_A_WINDOW)
         pfaffian->factor.primes.per_window = 1;
@@ -87,12 +88,12 @@ static tc_status find_bound(tc_pfaffian *pfaffian)
 static bool can_propagate(const tc_pfaffian *pfaffian)
 {
     const tc_pair_graph *graph = &pfaffian->graph;
-    mpz_srcptr modulus = pfaffian->query->modulus;
+    mpz_srcptr modulus = pfaffian->query.modulus;
     for (mpz_srcptr w = graph->weights; w < graph->weights + graph->weight_count; w++)
         if (modulus ? mpz_divisible_p(w, modulus) : mpz_sizeinbase(w, 2) >= TC_LANE_BITS)
             return false;
     return graph->is_bipartite && !tc_needs_gradient(pfaffian) &&
-           pfaffian->query->route != TC_ROUTE_FRONTS;
+           pfaffian->query.route != TC_ROUTE_FRONTS;
 }
 
 /* To plan the fronts costs as much as several passes, so propagation is held against a guess. */
@@ -101,7 +102,7 @@ static tc_status choose_elimination(tc_pfaffian *pfaffian)
     const tc_pair_graph *graph = &pfaffian->graph;
     tc_propagation *propagation = &pfaffian->propagation;
     if (can_propagate(pfaffian))
-        TC_TRY(tc_plan_propagation(propagation, graph, pfaffian->tally == TC_TALLY_SPLIT));
+        TC_TRY(tc_plan_propagation(propagation, graph));
     const double vertices = (double)graph->vertices;
     const tc_pass_work guess = tc_guess_fronts(vertices, sqrt(vertices), true);
     if (propagation->steps && tc_pass_seconds(&propagation->work, TC_SIMD_AVX2) <=
@@ -112,35 +113,35 @@ static tc_status choose_elimination(tc_pfaffian *pfaffian)
     return tc_plan_fronts(&pfaffian->fronts, graph);
 }
 
-static tc_status find_matching(tc_pfaffian *pfaffian)
+/* Finds the scores to evaluate. The count at an extreme is that of the least new score. */
+static tc_status weigh_scores(tc_pfaffian *pfaffian)
 {
     tc_pair_graph *graph = &pfaffian->graph;
-    const bool is_extreme = tc_tally_is_extreme(pfaffian->tally);
-    bool possible = true;
-    if (is_extreme)
-        TC_TRY(tc_keep_best_edges(&possible, &pfaffian->best, graph,
-                                  tc_tally_seeks_most(pfaffian->tally)));
-    if (pfaffian->tally == TC_TALLY_SPLIT)
-        TC_TRY(tc_find_score_range(&pfaffian->range, graph, (int64_t)pfaffian->width));
-    if (!possible)
+    const tc_tally tally = pfaffian->tally;
+    pfaffian->range = (tc_score_range){.step = 1, .count = 1};
+    if (tc_tally_is_extreme(tally)) {
+        TC_TRY(tc_keep_best_edges(&pfaffian->exists, &pfaffian->best, graph,
+                                  tc_tally_seeks_most(tally)));
+        pfaffian->range.count = pfaffian->exists && tally >= TC_TALLY_AT_MIN;
+    }
+    if (tally == TC_TALLY_COUNT || tally == TC_TALLY_TOTAL || !pfaffian->range.count)
         return TC_OK;
-    TC_TRY(tc_replace_loops(graph));
-    TC_TRY(tc_match_vertices(&pfaffian->exists, graph));
-    if (is_extreme && !pfaffian->exists)
-        return tc_fail(graph->budget->run->error, TC_UNSUPPORTED, "odd cycles hide its extreme");
-    return TC_OK;
+    return tc_find_score_range(&pfaffian->range, graph);
 }
 
 tc_status tc_plan_pfaffian(tc_pfaffian *pfaffian)
 {
-    const tc_task *task = pfaffian->query->task;
+    const tc_task *task = pfaffian->query.task;
     tc_pair_graph *graph = &pfaffian->graph;
     pfaffian->tally = task->tally;
     pfaffian->width = pfaffian->finds_uses ? 1 + graph->edge_count : tc_task_width(task);
     pfaffian->factor = (tc_factor){.bits = 1, .columns = 1, .primes = TC_PFAFFIAN_PRIMES};
-    pfaffian->range = (tc_score_range){.step = 1, .count = 1};
-    TC_TRY(find_matching(pfaffian));
-    if (!pfaffian->exists || task->tally == TC_TALLY_MIN || task->tally == TC_TALLY_MAX)
+    TC_TRY(weigh_scores(pfaffian));
+    if (pfaffian->range.count) {
+        TC_TRY(tc_replace_loops(graph));
+        TC_TRY(tc_match_vertices(&pfaffian->exists, graph));
+    }
+    if (!pfaffian->exists)
         pfaffian->range.count = 0;
     if (pfaffian->exists && !pfaffian->has_own_bound)
         TC_TRY(find_bound(pfaffian));
@@ -214,6 +215,7 @@ unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcp
                       .bytes = shared + workers * each,
                       .bits = size->bits,
                       .residues = !modulus,
+                      .parallel = 1 - 1 / windows,
                       .vectorised = simd != TC_SIMD_NONE};
     return (unsigned)workers;
 }

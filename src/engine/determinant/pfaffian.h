@@ -42,7 +42,7 @@ typedef struct tc_propagation {
 
 /* Takes the vertices in the order of their numbers. The graph is bipartite, with a perfect
  * matching. There are no steps if a black vertex has too many edges. */
-tc_status tc_plan_propagation(tc_propagation *plan, const tc_pair_graph *graph, bool with_scores);
+tc_status tc_plan_propagation(tc_propagation *plan, const tc_pair_graph *graph);
 
 /* ---- ordering.c ---- */
 
@@ -77,18 +77,17 @@ enum { TC_ROUTE_FRONTS = 1 };
 typedef struct tc_pfaffian {
     /* Set by the caller. */
     tc_pair_graph graph;
-    const tc_query *query;
+    tc_query query;
     bool finds_uses;    /* after the count come the parts of it that use each placement */
     bool has_own_bound; /* the caller will set factor.bits, if there is a matching */
 
     /* Set by tc_plan_pfaffian(). */
     tc_tally tally;
-    size_t width;  /* the number of values */
-    bool exists;   /* there is a perfect matching */
-    bool negative; /* each has a minus sign in the sum of Pfaffians */
-    tc_score_range
-        range;    /* a point to evaluate for each score, when split; otherwise one or none */
-    int64_t best; /* of an extreme */
+    size_t width;         /* the number of values */
+    bool exists;          /* there is a perfect matching */
+    bool negative;        /* each has a minus sign in the sum of Pfaffians */
+    tc_score_range range; /* the points to evaluate */
+    int64_t best;         /* of an extreme */
     tc_factor factor;
     tc_propagation propagation; /* if it has steps, there are no fronts */
     tc_front_plan fronts;
@@ -102,7 +101,7 @@ static inline bool tc_needs_gradient(const tc_pfaffian *pfaffian)
 /* TC_UNSUPPORTED unless the query's modulus is none, or a prime that one elimination can serve. */
 tc_status tc_accept_pfaffian_query(const tc_query *query, tc_error *error);
 
-/* TC_UNSUPPORTED if the graph has no signs, or an extreme is not found by tc_keep_best_edges(). */
+/* TC_UNSUPPORTED if no signs can be found for the graph. */
 tc_status tc_plan_pfaffian(tc_pfaffian *pfaffian);
 
 /* The size of a job, as planned or as guessed. */
@@ -159,7 +158,7 @@ typedef struct tc_pass {
     tc_budget *budget;
     uint64_t primes[TC_MAX_LANES];
     const uint64_t *weights[TC_MAX_LANES];                      /* the graph's, reduced */
-    uint64_t x[TC_MAX_LANES], y[TC_MAX_LANES], z[TC_MAX_LANES]; /* a score s, if split, gives z^s */
+    uint64_t x[TC_MAX_LANES], y[TC_MAX_LANES], z[TC_MAX_LANES]; /* a score s gives z^s */
     uint64_t scale[TC_MAX_LANES];                               /* multiplies every result */
 
     uint64_t value[TC_MAX_LANES]; /* the Pfaffian */

@@ -28,9 +28,9 @@ typedef struct job {
     tc_pfaffian pfaffian;
 } job;
 
-static tc_status lower(job *own, const tc_task *task, tc_course course)
+static tc_status lower(job *own, const tc_task *task)
 {
-    const tc_lowering how = {.course = course, .whole_pieces = true};
+    const tc_lowering how = {.course = TC_COURSE_LISTING, .whole_pieces = true};
     TC_TRY(tc_cover_lower(&own->cover, task, how, &own->budget));
     return tc_pair_graph_of_cover(&own->pfaffian.graph, &own->cover, task, &own->budget);
 }
@@ -95,33 +95,26 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* Propagation needs the order of a good sweep. To find one on a graph costs more than it saves. */
-static tc_status plan(job *own, const tc_query *query)
+static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    const bool is_graph = query->task->board.lattice == TC_LATTICE_NONE;
-    own->pfaffian.query = query;
-    TC_TRY(lower(own, query->task, is_graph ? TC_COURSE_LISTING : TC_COURSE_BEST));
-    return tc_plan_pfaffian(&own->pfaffian);
-}
-
-static tc_status survey(tc_cost *cost, const tc_query *query, const tc_run *run)
-{
-    job own = {.budget.run = run};
-    const tc_status status = plan(&own, query);
-    if (status == TC_OK) {
-        const tc_pfaffian_size size = tc_size_pfaffian(&own.pfaffian);
-        tc_price_pfaffian(cost, &size, query->modulus, &run->machine);
-    }
-    return finish(&own, status);
+    TC_TRY(tc_survey_lower(survey));
+    tc_pfaffian *pfaffian = tc_budget_alloc(&survey->budget, 1, sizeof *pfaffian);
+    if (!pfaffian)
+        return TC_LIMIT;
+    survey->prepared = pfaffian;
+    pfaffian->query = *query;
+    TC_TRY(tc_pair_graph_of_cover(&pfaffian->graph, &survey->shared->cover, query->task,
+                                  &survey->budget));
+    TC_TRY(tc_plan_pfaffian(pfaffian));
+    const tc_pfaffian_size size = tc_size_pfaffian(pfaffian);
+    tc_price_pfaffian(cost, &size, query->modulus, &survey->budget.run->machine);
+    return TC_OK;
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    job own = {.budget.run = run};
-    tc_status status = plan(&own, query);
-    if (status == TC_OK)
-        status = tc_evaluate_pfaffian(values, &own.pfaffian, tc_planar_engine.name);
-    return finish(&own, status);
+    (void)run;
+    return tc_evaluate_pfaffian(values, query->survey->prepared, tc_planar_engine.name);
 }
 
 /* Gives tilings of a matched graph. */
@@ -136,7 +129,7 @@ typedef struct giver {
 static tc_status match(giver *out, job *own)
 {
     bool found = false;
-    TC_TRY(lower(own, out->task, TC_COURSE_LISTING));
+    TC_TRY(lower(own, out->task));
     TC_TRY(tc_match_vertices(&found, &own->pfaffian.graph));
     if (!found)
         return tc_fail(own->budget.run->error, TC_INVALID, "it has no tiling");
@@ -202,9 +195,8 @@ static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples
 static tc_status give_uses(mpz_t total, tc_integers *sums, job *own, const tc_task *task,
                            tc_use_fn receive, void *context)
 {
-    const tc_query query = {.task = task};
-    own->pfaffian = (tc_pfaffian){.query = &query, .finds_uses = true};
-    TC_TRY(lower(own, task, TC_COURSE_LISTING));
+    own->pfaffian = (tc_pfaffian){.query.task = task, .finds_uses = true};
+    TC_TRY(lower(own, task));
     TC_TRY(tc_plan_pfaffian(&own->pfaffian));
     TC_TRY(tc_integers_init(sums, own->pfaffian.width, own->budget.run->error));
     TC_TRY(tc_evaluate_pfaffian(sums->values, &own->pfaffian, NULL));
@@ -244,7 +236,7 @@ const tc_engine tc_planar_engine = {.method = "determinant",
                                     .supports = DRAWN | TC_TALLIES | TC_INVARIANT,
                                     .draws = DRAWN,
                                     .estimate = estimate,
-                                    .survey = survey,
+                                    .survey_cover = survey_cover,
                                     .count = count,
                                     .sample = sample,
                                     .find = find,

@@ -17,7 +17,6 @@ typedef struct unknown {
 typedef struct planner {
     tc_propagation *plan;
     const tc_pair_graph *graph;
-    bool with_scores;
     unknown *unknowns;
     uint32_t *place; /* of each vertex in that order */
     uint32_t *spare; /* a stack of released slots */
@@ -54,7 +53,7 @@ static void take_equation(planner *p, uint32_t vertex)
     for (uint32_t i = 0; i < p->degree; i++) {
         const uint32_t dart = graph->darts[graph->first[vertex] + i];
         const tc_edge_kind *kind = tc_dart_kind(graph, dart);
-        const bool is_unit = !kind->weight && !kind->seams && !(p->with_scores && kind->score);
+        const bool is_unit = !kind->weight && !kind->seams && !kind->score;
         p->heads[i] = tc_dart_head(graph, dart);
         p->entries[i] = is_unit ? tc_dart_entry(graph, dart) % 2 : tc_dart_entry(graph, dart);
     }
@@ -132,13 +131,13 @@ static void plan_definition(planner *p, uint32_t pivot)
     plan->work.products += step.kind == TC_STEP_WEIGHTED ? (double)p->parameters + 4 : 0;
 }
 
-tc_status tc_plan_propagation(tc_propagation *plan, const tc_pair_graph *graph, bool with_scores)
+tc_status tc_plan_propagation(tc_propagation *plan, const tc_pair_graph *graph)
 {
     *plan = (tc_propagation){.slots = TC_SLOTS_RESERVED};
     for (size_t v = 0; v < graph->vertices; v++)
         if (!graph->is_white[v] && graph->first[v + 1] - graph->first[v] > TC_STEP_SOURCES)
             return TC_OK;
-    planner p = {plan, graph, with_scores};
+    planner p = {plan, graph};
     /* No vertex makes more than one step. */
     if (!TC_BUDGET_RESERVE(graph->budget, plan->steps, graph->vertices) ||
         !TC_BUDGET_RESERVE(graph->budget, p.unknowns, graph->vertices) ||

@@ -1,197 +1,400 @@
 /* Which scores the perfect matchings can have, and which edges serve the best of them.
  *
- * A perfect matching assigns each vertex to its partner, at twice its own score. The Hungarian
- * method finds the cheapest of all assignments, by shortest augmenting paths, and with it a price
- * for each vertex as a tail and as a head. No dart costs less than its two prices, so their sum
- * bounds every matching, and just those reach the bound whose darts all cost exactly their prices.
- * Some matching does, unless every cheapest assignment goes round an odd cycle. */
+ * Edmonds's weighted method finds the least score, with a proof. It puts a price on each vertex,
+ * and a positive one on some odd sets of vertices, the blossoms, so that no edge costs less than
+ * the prices of the vertices and blossoms that it leaves. A matching leaves every one of them, so
+ * it costs at least all the prices. It costs just that if its edges are tight, and it leaves each
+ * blossom once. An edge costs twice its score, which keeps the prices whole.
+ *
+ * The method grows a tree of tight alternating paths from an unmatched vertex. As time passes, the
+ * prices of its outer nodes rise and those of its inner ones fall, so more edges become tight. An
+ * edge between two outer nodes closes an odd cycle, which becomes a blossom. */
 #include <stdlib.h>
 
 #include "arith/modular.h"
 #include "engine/determinant/pair_graph.h"
 
-/* Prices and distances are a few sums of one cost for each vertex, so then they fit a word. */
-#define LARGEST_SUM 0x1p58
+#define NONE UINT32_MAX
 
-typedef struct head {
-    int64_t price, distance;
-    uint32_t tail, reached_from; /* the vertex assigned to it; and on the path in hand */
-    uint32_t search;             /* the last that reached it, from 1 */
-} head;
+enum { INNER = -1, UNREACHED, OUTER }; /* each is also the rate at which the price changes */
 
-typedef struct tail {
-    int64_t price;
-    uint32_t head;
-} tail;
+/* A vertex, or a blossom, which has a greater number than all that it holds. */
+typedef struct node {
+    int64_t price, total; /* at time 0; a vertex's total has the prices of its blossoms too */
+    int8_t label, total_rate;
+    uint32_t mate, entry;         /* the darts by which it leaves for its partner, and if inner for
+                                     the root */
+    uint32_t first, last, next;   /* its vertices, as a list */
+    uint32_t blossom, child;      /* the least that holds it; and one that it holds */
+    uint32_t sibling, link;       /* the next round its blossom, and the dart to that */
+    uint32_t shortcut, valid_for; /* a greater blossom, until there are more expansions than this */
+    uint32_t visit;
+} node;
 
-/* Of equal distances the earlier leaves first, which keeps a search near its start. */
-typedef struct queued {
-    int64_t distance;
-    uint32_t arrival, head;
-} queued;
+/* A dart becomes tight, or an inner blossom's price 0. The latter must be last at any one time. */
+typedef struct event {
+    int64_t time;
+    uint32_t order, subject;
+} event;
 
-typedef struct assignment {
+typedef struct search {
     const tc_pair_graph *graph;
-    int64_t sign;
-    head *heads;
-    tail *tails;
-    queued *heap;
-    uint32_t *settled;
-    uint32_t length, arrivals;
-} assignment;
+    int64_t sign, now;
+    int64_t bound, ceiling; /* all the prices; and what no matching costs */
+    node *nodes;
+    event *heap;
+    uint32_t *reached;
+    uint32_t node_count, events, arrivals, reached_count, expansions;
+} search;
 
-/* What a dart costs beyond its prices. */
-static int64_t excess(const assignment *a, uint32_t dart)
+static bool precedes(const event *one, const event *other)
 {
-    const uint32_t from = tc_dart_tail(a->graph, dart), to = tc_dart_head(a->graph, dart);
-    return a->sign * tc_dart_kind(a->graph, dart)->score * (from == to ? 2 : 1) -
-           a->tails[from].price - a->heads[to].price;
+    return one->time != other->time ? one->time < other->time : one->order < other->order;
 }
 
-static bool precedes(const queued *one, const queued *other)
+static void push(search *s, event item)
 {
-    return one->distance != other->distance ? one->distance < other->distance
-                                            : one->arrival < other->arrival;
+    size_t at = s->events++;
+    for (; at && precedes(&item, &s->heap[(at - 1) / 2]); at = (at - 1) / 2)
+        s->heap[at] = s->heap[(at - 1) / 2];
+    s->heap[at] = item;
 }
 
-static void push(assignment *a, queued item)
+static event pop(search *s)
 {
-    size_t at = a->length++;
-    for (; at && precedes(&item, &a->heap[(at - 1) / 2]); at = (at - 1) / 2)
-        a->heap[at] = a->heap[(at - 1) / 2];
-    a->heap[at] = item;
-}
-
-static queued pop(assignment *a)
-{
-    const queued top = a->heap[0], last = a->heap[--a->length];
+    const event first = s->heap[0], last = s->heap[--s->events];
     size_t at = 0;
-    for (size_t child = 1; child < a->length; at = child, child = 2 * at + 1) {
-        child += child + 1 < a->length && precedes(&a->heap[child + 1], &a->heap[child]);
-        if (!precedes(&a->heap[child], &last))
+    for (size_t child = 1; child < s->events; at = child, child = 2 * at + 1) {
+        child += child + 1 < s->events && precedes(&s->heap[child + 1], &s->heap[child]);
+        if (!precedes(&s->heap[child], &last))
             break;
-        a->heap[at] = a->heap[child];
+        s->heap[at] = s->heap[child];
     }
-    a->heap[at] = last;
+    s->heap[at] = last;
+    return first;
+}
+
+static uint32_t above(const search *s, uint32_t x)
+{
+    return s->nodes[x].valid_for == s->expansions ? s->nodes[x].shortcut : s->nodes[x].blossom;
+}
+
+/* The greatest node that holds a dart's tail. */
+static uint32_t node_at(const search *s, uint32_t dart)
+{
+    uint32_t top = tc_dart_tail(s->graph, dart);
+    while (s->nodes[top].blossom != NONE)
+        top = above(s, top);
+    for (uint32_t x = tc_dart_tail(s->graph, dart), next; x != top; x = next) {
+        next = above(s, x);
+        s->nodes[x].shortcut = top;
+        s->nodes[x].valid_for = s->expansions;
+    }
     return top;
 }
 
-static void reach_heads(assignment *a, uint32_t from, int64_t distance, uint32_t search)
+static bool is_loop(const search *s, uint32_t dart)
 {
-    for (uint32_t i = a->graph->first[from]; i < a->graph->first[from + 1]; i++) {
-        const uint32_t dart = a->graph->darts[i], to = tc_dart_head(a->graph, dart);
-        const int64_t further = distance + excess(a, dart);
-        head *own = &a->heads[to];
-        if (own->search == search && own->distance <= further)
-            continue;
-        *own = (head){own->price, further, own->tail, from, search};
-        push(a, (queued){further, own->tail == TC_NO_VERTEX ? 0 : ++a->arrivals, to});
+    return tc_dart_tail(s->graph, dart) == tc_dart_head(s->graph, dart);
+}
+
+/* What a loop, or a dart between two greatest nodes, costs beyond their prices. */
+static int64_t slack(const search *s, uint32_t dart)
+{
+    int64_t rest = 2 * s->sign * tc_dart_kind(s->graph, dart)->score;
+    for (uint32_t side = is_loop(s, dart); side < 2; side++) {
+        const node *end = &s->nodes[tc_dart_tail(s->graph, dart ^ side)];
+        rest -= end->total + end->total_rate * s->now;
+    }
+    return rest;
+}
+
+/* Tight edges join the tree's vertices, so their totals have one parity, and the halving is exact.
+ */
+static void schedule_darts(search *s, uint32_t vertex)
+{
+    for (uint32_t i = s->graph->first[vertex]; i < s->graph->first[vertex + 1]; i++) {
+        const uint32_t dart = s->graph->darts[i], far = node_at(s, dart ^ 1);
+        const node *other = &s->nodes[far];
+        if (is_loop(s, dart) || (other->label == UNREACHED && other->mate == NONE))
+            push(s, (event){s->now + slack(s, dart), 0, dart});
+        else if (other->label != INNER && far != node_at(s, dart))
+            push(s, (event){s->now + slack(s, dart) / (1 + other->label), ++s->arrivals, dart});
     }
 }
 
-/* Assigns one more vertex, by Dijkstra's search. Only its own darts may cost less than their
- * prices. False if no assignment has room for it. */
-static bool augment(assignment *a, uint32_t root)
+static void set_label(search *s, node *x, int8_t label)
 {
-    size_t settled = 0;
-    queued end;
-    a->length = a->arrivals = 0;
-    reach_heads(a, root, 0, root + 1);
+    x->price += (x->label - label) * s->now;
+    x->label = label;
+}
+
+static void set_total_rates(search *s, const node *x, int8_t rate)
+{
+    for (uint32_t v = x->first, previous = NONE; previous != x->last;
+         previous = v, v = s->nodes[v].next) {
+        s->nodes[v].total += (s->nodes[v].total_rate - rate) * s->now;
+        s->nodes[v].total_rate = rate;
+        if (rate == OUTER)
+            schedule_darts(s, v);
+    }
+}
+
+static void reach(search *s, uint32_t x, int8_t label)
+{
+    s->reached[s->reached_count++] = x;
+    set_label(s, &s->nodes[x], label);
+    set_total_rates(s, &s->nodes[x], label);
+    if (label == INNER && x >= s->graph->vertices)
+        push(s, (event){s->nodes[x].price, NONE, x});
+}
+
+/* The dart by which a node of the tree leaves for the root. */
+static uint32_t rootward(const node *x)
+{
+    return x->label == INNER ? x->entry : x->mate;
+}
+
+static uint32_t common_ancestor(search *s, uint32_t one, uint32_t other)
+{
     for (;;) {
-        if (!a->length)
-            return false;
-        end = pop(a);
-        const head *own = &a->heads[end.head];
-        if (own->tail == TC_NO_VERTEX)
-            break;
-        if (own->distance == end.distance) {
-            a->settled[settled++] = end.head;
-            reach_heads(a, own->tail, end.distance, root + 1);
+        if (one != NONE) {
+            node *x = &s->nodes[one];
+            if (x->visit == s->node_count)
+                return one;
+            x->visit = s->node_count;
+            one = rootward(x) == NONE ? NONE : node_at(s, rootward(x) ^ 1);
         }
+        const uint32_t swapped = one;
+        one = other;
+        other = swapped;
     }
-    a->tails[root].price += end.distance;
-    for (size_t i = 0; i < settled; i++) {
-        head *own = &a->heads[a->settled[i]];
-        own->price -= end.distance - own->distance;
-        a->tails[own->tail].price += end.distance - own->distance;
+}
+
+static void link_siblings(const search *s, uint32_t dart)
+{
+    node *from = &s->nodes[node_at(s, dart)];
+    from->sibling = node_at(s, dart ^ 1);
+    from->link = dart;
+}
+
+/* Makes a blossom of the cycle that a dart closes. */
+static void shrink(search *s, uint32_t dart)
+{
+    node *nodes = s->nodes;
+    const uint32_t base = common_ancestor(s, node_at(s, dart), node_at(s, dart ^ 1));
+    link_siblings(s, dart);
+    for (uint32_t side = 0; side < 2; side++)
+        for (uint32_t x = node_at(s, dart ^ side); x != base;
+             x = node_at(s, rootward(&nodes[x]) ^ 1))
+            link_siblings(s, rootward(&nodes[x]) ^ !side);
+    const uint32_t blossom = s->reached[s->reached_count++] = s->node_count++;
+    nodes[blossom] = (node){
+        .mate = nodes[base].mate, .first = nodes[base].first, .blossom = NONE, .child = base};
+    set_label(s, &nodes[blossom], OUTER);
+    for (node *x = &nodes[base]; x->blossom == NONE; x = &nodes[x->sibling]) {
+        x->blossom = x->shortcut = blossom;
+        nodes[x->last].next = nodes[x->sibling].first;
+        nodes[blossom].last = x->last;
     }
-    for (uint32_t to = end.head, freed; to != TC_NO_VERTEX; to = freed) {
-        a->heads[to].tail = a->heads[to].reached_from;
-        freed = a->tails[a->heads[to].tail].head;
-        a->tails[a->heads[to].tail].head = to;
+    for (node *x = &nodes[base]; x->label != UNREACHED; x = &nodes[x->sibling]) {
+        if (x->label == INNER)
+            set_total_rates(s, x, OUTER);
+        set_label(s, x, UNREACHED);
     }
+}
+
+/* Frees the nodes of a blossom, and matches them in pairs from the one that leaves it. */
+static void expand(search *s, const node *blossom)
+{
+    node *nodes = s->nodes;
+    s->expansions++;
+    for (node *x = &nodes[blossom->child]; x->blossom != NONE; x = &nodes[x->sibling])
+        x->blossom = NONE;
+    node *base = &nodes[node_at(s, blossom->mate)];
+    base->mate = blossom->mate;
+    for (node *x = &nodes[base->sibling]; x != base; x = &nodes[nodes[x->sibling].sibling]) {
+        x->mate = x->link;
+        nodes[x->sibling].mate = x->link ^ 1;
+    }
+}
+
+/* Flips the path from the root through a dart. */
+static void augment(const search *s, uint32_t dart)
+{
+    for (;;) {
+        node *near = &s->nodes[node_at(s, dart)];
+        const uint32_t old = near->mate;
+        s->nodes[node_at(s, dart ^ 1)].mate = dart ^ 1;
+        near->mate = dart;
+        if (old == NONE)
+            return;
+        dart = s->nodes[node_at(s, old ^ 1)].entry ^ 1;
+    }
+}
+
+/* True if that has matched the root. */
+static bool follow(search *s, uint32_t dart)
+{
+    const uint32_t far = node_at(s, dart ^ 1);
+    node *other = &s->nodes[far];
+    if (slack(s, dart) != 0 || other->label == INNER)
+        return false;
+    if (is_loop(s, dart) ||
+        (other->label == UNREACHED && (other->mate == NONE || is_loop(s, other->mate)))) {
+        augment(s, dart);
+        return true;
+    }
+    if (other->label == UNREACHED) {
+        other->entry = dart ^ 1;
+        reach(s, far, INNER);
+        reach(s, node_at(s, other->mate ^ 1), OUTER);
+    } else if (far != node_at(s, dart)) {
+        shrink(s, dart);
+    }
+    return false;
+}
+
+/* Grows one tree from the vertex that a dart leaves. After an expansion, which ends a blossom of an
+ * earlier search, the tree is simply grown again. False if there is no perfect matching. */
+static bool grow_tree(search *s, uint32_t dart)
+{
+    const node *spent = NULL;
+    bool matched = false;
+    s->now = s->events = s->arrivals = s->reached_count = 0;
+    reach(s, node_at(s, dart), OUTER);
+    while (!matched && !spent) {
+        if (!s->events || s->bound + s->heap[0].time > s->ceiling)
+            return false;
+        const event next = pop(s);
+        s->now = next.time;
+        if (next.order != NONE)
+            matched = follow(s, next.subject);
+        else if (s->nodes[next.subject].label == INNER)
+            spent = &s->nodes[next.subject];
+    }
+    s->bound += s->now;
+    for (uint32_t i = 0; i < s->reached_count; i++) {
+        node *x = &s->nodes[s->reached[i]];
+        if (x->label != UNREACHED)
+            set_total_rates(s, x, UNREACHED);
+        set_label(s, x, UNREACHED);
+    }
+    if (spent)
+        expand(s, spent);
     return true;
 }
 
-/* No matching's score, times the sign, is below half of `cost`. */
-static tc_status assign(bool *possible, int64_t *cost, assignment *a)
+/* Each vertex starts at the price that its cheapest edge allows. No price moves by more than the
+ * bound does, and that stays between the ceiling and its negative; so all fit a word. */
+static tc_status start_search(search *s)
 {
-    const tc_pair_graph *graph = a->graph;
-    tc_budget *budget = graph->budget;
+    const tc_pair_graph *graph = s->graph;
+    int64_t most = 0;
     for (size_t k = 0; k < graph->kind_count; k++)
-        if ((double)llabs(graph->kinds[k].score) * (double)graph->vertices > LARGEST_SUM)
-            return tc_fail(budget->run->error, TC_UNSUPPORTED, "its statistic is too large");
-    if (!TC_BUDGET_RESERVE(budget, a->heads, graph->vertices) ||
-        !TC_BUDGET_RESERVE(budget, a->tails, graph->vertices) ||
-        !TC_BUDGET_RESERVE(budget, a->settled, graph->vertices) ||
-        !TC_BUDGET_RESERVE(budget, a->heap, 2 * graph->edge_count))
+        most = llabs(graph->kinds[k].score) > most ? llabs(graph->kinds[k].score) : most;
+    if ((double)most * (double)graph->vertices > 0x1p58)
+        return tc_fail(graph->budget->run->error, TC_UNSUPPORTED, "its statistic is too large");
+    s->ceiling = 2 * most * (int64_t)graph->vertices;
+    if (!TC_BUDGET_RESERVE(graph->budget, s->nodes, 2 * graph->vertices) ||
+        !TC_BUDGET_RESERVE(graph->budget, s->reached, 2 * graph->vertices) ||
+        !TC_BUDGET_RESERVE(graph->budget, s->heap, 2 * graph->edge_count + graph->vertices))
         return TC_LIMIT;
-    for (size_t v = 0; v < graph->vertices; v++) {
-        a->heads[v] = (head){.tail = TC_NO_VERTEX};
-        a->tails[v] = (tail){.head = TC_NO_VERTEX};
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        int64_t price = most;
+        for (uint32_t i = graph->first[v]; i < graph->first[v + 1]; i++) {
+            const int64_t allowed = s->sign * tc_dart_kind(graph, graph->darts[i])->score *
+                                    (is_loop(s, graph->darts[i]) ? 2 : 1);
+            price = allowed < price ? allowed : price;
+        }
+        s->nodes[s->node_count++] =
+            (node){price, price, .mate = NONE, .first = v, .last = v, .blossom = NONE};
+        s->bound += price;
     }
-    *possible = true;
-    for (uint32_t v = 0; *possible && v < graph->vertices; v++) {
-        *possible = augment(a, v);
-        TC_TRY(tc_budget_tick(budget, 16 + 16 * (uint64_t)a->arrivals, -1));
-    }
-    *cost = 0;
-    for (size_t v = 0; *possible && v < graph->vertices; v++)
-        *cost += a->tails[v].price + a->heads[a->tails[v].head].price;
     return TC_OK;
 }
 
-tc_status tc_keep_best_edges(bool *possible, int64_t *best, tc_pair_graph *graph, bool greatest)
+/* Sets the least score, or with the sign -1 the greatest. */
+static tc_status find_best(bool *exists, int64_t *best, search *s)
 {
-    assignment a = {.graph = graph, .sign = greatest ? -1 : 1};
-    TC_TRY(assign(possible, best, &a));
-    *best = *best / 2 * a.sign;
-    size_t kept = 0;
-    for (uint32_t e = 0; e < graph->edge_count; e++)
-        if (excess(&a, 2 * e) == 0 && excess(&a, 2 * e + 1) == 0)
-            graph->edges[kept++] = graph->edges[e];
-    graph->edge_count = kept;
+    const tc_pair_graph *graph = s->graph;
+    TC_TRY(start_search(s));
+    *exists = true;
+    for (uint32_t v = 0; *exists && v < graph->vertices; v++) {
+        *exists = graph->first[v] < graph->first[v + 1];
+        while (*exists && s->nodes[node_at(s, graph->darts[graph->first[v]])].mate == NONE) {
+            if (!TC_BUDGET_RESERVE(graph->budget, s->nodes, s->node_count + graph->vertices / 2))
+                return TC_LIMIT;
+            *exists = grow_tree(s, graph->darts[graph->first[v]]);
+            TC_TRY(tc_budget_tick(graph->budget, 16 + 32 * (uint64_t)s->arrivals, -1));
+        }
+    }
+    *best = s->sign * s->bound / 2;
+    return TC_OK;
+}
+
+/* The number of blossoms that an edge leaves, or -1 if it is not tight. */
+static int64_t blossoms_left(const search *s, uint32_t dart)
+{
+    int64_t rest = 2 * s->sign * tc_dart_kind(s->graph, dart)->score, count = 0;
+    uint32_t ends[2] = {tc_dart_tail(s->graph, dart),
+                        is_loop(s, dart) ? NONE : tc_dart_head(s->graph, dart)};
+    while (ends[0] != ends[1]) {
+        const unsigned lesser = ends[1] < ends[0];
+        rest -= s->nodes[ends[lesser]].price;
+        count += ends[lesser] >= s->graph->vertices;
+        ends[lesser] = s->nodes[ends[lesser]].blossom;
+    }
+    return rest == 0 ? count : -1;
+}
+
+tc_status tc_keep_best_edges(bool *exists, int64_t *best, tc_pair_graph *graph, bool greatest)
+{
+    const tc_pair_graph whole = *graph;
+    search s = {.graph = &whole, .sign = greatest ? -1 : 1};
+    TC_TRY(find_best(exists, best, &s));
+    if (!*exists)
+        return TC_OK;
+    /* A blossom without a price binds no matching. */
+    for (node *x = s.nodes + s.node_count; x-- > s.nodes;)
+        if (x->blossom != NONE && s.nodes[x->blossom].price == 0)
+            x->blossom = s.nodes[x->blossom].blossom;
+    TC_TRY(tc_remove_pair_edges(graph, whole.edge_count));
+    for (uint32_t e = 0; e < whole.edge_count; e++) {
+        tc_pair_edge edge = whole.edges[e];
+        tc_edge_kind kind = whole.kinds[edge.entry / 2];
+        kind.score = blossoms_left(&s, 2 * e);
+        edge.entry %= 2;
+        if (kind.score >= 0)
+            TC_TRY(tc_add_pair_edge(graph, edge, kind));
+    }
     return tc_index_darts(graph);
 }
 
 /* Give each vertex a share, so that an edge of the forest scores the shares of its ends. A matching
  * then scores all the shares, and what its edges have beyond them. */
-tc_status tc_find_score_range(tc_score_range *range, const tc_pair_graph *graph, int64_t limit)
+tc_status tc_find_score_range(tc_score_range *range, const tc_pair_graph *graph)
 {
-    bool possible = false;
-    int64_t low = 0, minus_high = 0, all = 0, *shares = NULL;
-    assignment a = {.graph = graph, .sign = 1};
-    TC_TRY(assign(&possible, &low, &a));
-    a.sign = -1;
-    TC_TRY(assign(&possible, &minus_high, &a));
+    bool exists = false;
+    int64_t least = 0, greatest = 0, *shares = NULL;
+    search s = {.graph = graph, .sign = 1};
+    TC_TRY(find_best(&exists, &least, &s));
+    s = (search){graph, .sign = -1, .nodes = s.nodes, .heap = s.heap, .reached = s.reached};
+    TC_TRY(find_best(&exists, &greatest, &s));
+    *range = (tc_score_range){least, 1, exists};
+    if (!exists || least == greatest)
+        return TC_OK;
     if (!TC_BUDGET_RESERVE(graph->budget, shares, graph->vertices))
         return TC_LIMIT;
     for (const uint32_t *dart = graph->forest; dart < graph->forest + graph->forest_size; dart++)
         shares[tc_dart_head(graph, *dart)] =
             tc_dart_kind(graph, *dart)->score - shares[tc_dart_tail(graph, *dart)];
-    uint64_t divisor = 0;
+    range->step = (uint64_t)(greatest - least);
     for (uint32_t e = 0; e < graph->edge_count; e++) {
         const uint32_t *ends = graph->edges[e].ends;
         const int64_t own = shares[ends[0]] + (ends[0] == ends[1] ? 0 : shares[ends[1]]);
-        divisor = tc_gcd(divisor, (uint64_t)llabs(tc_dart_kind(graph, 2 * e)->score - own));
+        range->step = tc_gcd(range->step, (uint64_t)llabs(tc_dart_kind(graph, 2 * e)->score - own));
     }
-    const int64_t step = divisor ? (int64_t)divisor : 1;
-    const int64_t most = -minus_high / 2 < limit ? -minus_high / 2 : limit - 1;
-    for (size_t v = 0; v < graph->vertices; v++)
-        all = (all + shares[v]) % step;
-    int64_t least = (low + 1) / 2;
-    least += ((all - least) % step + step) % step;
-    const uint64_t count = possible && least <= most ? (uint64_t)((most - least) / step) + 1 : 0;
-    *range = (tc_score_range){least, count > 1 ? (uint64_t)step : 1, count};
+    range->count = (uint64_t)(greatest - least) / range->step + 1;
     return TC_OK;
 }

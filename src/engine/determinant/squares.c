@@ -251,7 +251,7 @@ static tc_status draw_graph(grid *g, const tc_task *task, tc_budget *budget)
 
 static tc_status count_within(tc_budget *budget, mpz_ptr values, const tc_query *query)
 {
-    grid g = {&query->task->board, .pfaffian = {.query = query, .has_own_bound = true}};
+    grid g = {&query->task->board, .pfaffian = {.query = *query, .has_own_bound = true}};
     TC_TRY(draw_graph(&g, query->task, budget));
     TC_TRY(tc_plan_pfaffian(&g.pfaffian));
     /* Stored residues have the full bound on an even board of no two colours, tiled or not. */

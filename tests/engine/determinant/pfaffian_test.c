@@ -1,6 +1,6 @@
 /* The Pfaffian on a cover, under weights, statistics and symmetries: against the sweep on small
  * boards, and against the products for the symmetry classes of plane partitions on large ones. */
-#include <string.h>
+#include <math.h>
 
 #include "base/memory.h"
 #include "engine/determinant/pfaffian.h"
@@ -26,40 +26,48 @@ static const char *const signs[] = {"3-2*h", "(-1)^(r*c)", "(r+2*c*h)%5-2"};
 static const uint64_t primes[] = {2, 5, 13, 509, 1009, 998244353, 18446744073709551557U};
 
 typedef struct trials {
-    unsigned round, compared, tileable;
+    unsigned round, tileable;
 } trials;
 
-/* Takes the kernels, the two eliminations and a modulus in turn. What the engine's survey accepts,
- * it must count. It may decline only an extreme. */
+/* As the planner would, but by the query's route. */
+static void count_by_route(tc_integers *values, tc_query query, tc_machine machine)
+{
+    tc_error error = {""};
+    const tc_run run = {.machine = machine, .error = &error};
+    tc_shared_cover shared = {query.task, .budget.run = &run};
+    tc_survey survey = {&shared, INFINITY, .budget.run = &run};
+    query.survey = &survey;
+    ck_assert_int_eq(tc_integers_init(values, tc_task_width(query.task), NULL), TC_OK);
+    ck_assert_msg(tc_planar_engine.survey_cover(&(tc_cost){0}, &survey, &query) == TC_OK &&
+                      tc_planar_engine.count(values->values, &query, &run) == TC_OK,
+                  "%s", error.message);
+    tc_budget_clear(&survey.budget);
+    tc_cover_clear(&shared.cover, &shared.budget);
+}
+
+/* Takes the kernels, the two eliminations and a modulus in turn. */
 static void compare_with_the_sweep(trials *done, tc_task *task, tc_random *random)
 {
-    const tc_run run = {.machine = machine_for_round(done->round++)};
     mpz_t modulus;
     mpz_init_set_ui(modulus, PICK(random, primes));
     tc_query query = {task, modulus, .route = tc_random_below(random, 2) ? TC_ROUTE_FRONTS : 0};
-    if (tc_random_below(random, 2) || tc_tally_is_extreme(task->tally) ||
-        tc_accept_pfaffian_query(&query, NULL) != TC_OK)
+    if (tc_random_below(random, 2) || tc_accept_pfaffian_query(&query, NULL) != TC_OK)
         query.modulus = NULL;
     tc_integers found, expected;
-    ck_assert_int_eq(tc_integers_init(&found, tc_task_width(task), NULL), TC_OK);
-    const tc_status status = tc_planar_engine.count(found.values, &query, &run);
-    if (status != TC_UNSUPPORTED || !tc_tally_is_extreme(task->tally)) {
-        ck_assert_int_eq(status, TC_OK);
-        ck_assert_int_eq(test_run_engine(&expected, &tc_transfer_indexed_engine, &(tc_query){task},
-                                         best_machine()),
-                         TC_OK);
-        bool tileable = false;
-        for (size_t k = 0; k < found.length; k++) {
-            tileable |= mpz_sgn(expected.values + k) != 0;
-            if (query.modulus)
-                mpz_mod(expected.values + k, expected.values + k, modulus);
-            ck_assert_msg(mpz_cmp(found.values + k, expected.values + k) == 0,
-                          "value %zu differs in round %u", k, done->round);
-        }
-        done->compared++;
-        done->tileable += tileable;
-        tc_integers_clear(&expected);
+    count_by_route(&found, query, machine_for_round(done->round++));
+    ck_assert_int_eq(
+        test_run_engine(&expected, &tc_transfer_indexed_engine, &(tc_query){task}, best_machine()),
+        TC_OK);
+    bool tileable = false;
+    for (size_t k = 0; k < found.length; k++) {
+        tileable |= mpz_sgn(expected.values + k) != 0;
+        if (query.modulus)
+            mpz_mod(expected.values + k, expected.values + k, modulus);
+        ck_assert_msg(mpz_cmp(found.values + k, expected.values + k) == 0,
+                      "value %zu differs in round %u", k, done->round);
     }
+    done->tileable += tileable;
+    tc_integers_clear(&expected);
     tc_integers_clear(&found);
     mpz_clear(modulus);
     tc_task_clear(task);
@@ -67,9 +75,27 @@ static void compare_with_the_sweep(trials *done, tc_task *task, tc_random *rando
 
 static void expect_enough(const trials *done)
 {
-    ck_assert_uint_gt(done->compared, done->round * 8 / 10);
     ck_assert_uint_gt(done->tileable, done->round / 5);
 }
+
+/* Random scores on triangles make blossoms within blossoms, and make some of them expand. */
+START_TEST(extremes_among_odd_cycles_agree_with_the_sweep)
+{
+    static const char *const boards[] = {"7x10 --lattice hexagonal", "6x6 --lattice hexagonal",
+                                         "5x6 --wrap torus", "4x8 --wrap mobius"};
+    tc_random random = test_random(9);
+    trials done = {0};
+    while (done.round < test_rounds(200)) {
+        tc_task task;
+        test_task(&task, "%s --at-%s '(r*%u+c*%u+h*w)^3%%1009%%%u'", PICK(&random, boards),
+                  done.round % 2 ? "min" : "max", (unsigned)test_between(&random, 1, 1000),
+                  (unsigned)test_between(&random, 1, 1000),
+                  (unsigned)test_between(&random, 2, done.round % 3 ? 6 : 200));
+        compare_with_the_sweep(&done, &task, &random);
+    }
+    expect_enough(&done);
+}
+END_TEST
 
 START_TEST(damaged_boards_agree_with_the_sweep_on_every_surface)
 {
@@ -116,7 +142,8 @@ static void fix_by(tc_task *task, size_t one, size_t other)
     tc_task bare = {.board = task->board, .tiles = task->tiles};
     tc_symmetry group[TC_MAX_SYMMETRIES];
     size_t order;
-    ck_assert_int_eq(tc_task_symmetries(group, &order, &bare, NULL), TC_OK);
+    const tc_run run = {.machine = best_machine()};
+    ck_assert_int_eq(tc_task_symmetries(group, &order, &bare, &run), TC_OK);
     task->invariant = 2;
     task->symmetry[0] = group[one % order];
     task->symmetry[1] = group[other % order];
@@ -239,11 +266,7 @@ START_TEST(the_two_eliminations_agree_on_large_boards)
     ck_assert_int_eq(
         test_run_engine(&expected, &tc_planar_engine, &(tc_query){&task}, best_machine()), TC_OK);
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        const tc_run run = {.machine = test_machine(simd, 2)};
-        ck_assert_int_eq(tc_integers_init(&found, expected.length, NULL), TC_OK);
-        ck_assert_int_eq(tc_planar_engine.count(found.values,
-                                                &(tc_query){&task, .route = TC_ROUTE_FRONTS}, &run),
-                         TC_OK);
+        count_by_route(&found, (tc_query){&task, .route = TC_ROUTE_FRONTS}, test_machine(simd, 2));
         bool tileable = false;
         for (size_t k = 0; k < found.length; k++) {
             ck_assert(mpz_cmp(found.values + k, expected.values + k) == 0);
@@ -263,6 +286,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("pfaffian");
     tcase_add_loop_test(tests, damaged_boards_agree_with_the_sweep_on_every_surface, 0, SURFACES);
     tcase_add_loop_test(tests, the_two_eliminations_agree_on_large_boards, 0, 3);
+    tcase_add_test(tests, extremes_among_odd_cycles_agree_with_the_sweep);
 #ifdef HAVE_PLANARITY
     tcase_add_test(tests, other_lattices_and_planar_graphs_agree_with_the_sweep);
     tcase_add_test(tests, symmetric_counts_agree_with_the_sweep);

@@ -152,6 +152,20 @@ START_TEST(probabilities_are_written_as_reduced_fractions)
 }
 END_TEST
 
+START_TEST(probabilities_heed_the_time_limit)
+{
+    tc_problem *problem = problem_of("200x200");
+    tc_options *options = tc_options_new();
+    tc_options_set_time_limit(options, 1e-3);
+    tc_probabilities *found;
+    tc_error error;
+    ck_assert_int_eq(tc_probabilities_find(&found, problem, options, &error), TC_LIMIT);
+    ck_assert_ptr_nonnull(strstr(error.message, "limit"));
+    tc_options_free(options);
+    tc_problem_free(problem);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("probabilities");
@@ -161,6 +175,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_position_counts_the_tilings_of_what_it_leaves);
     tcase_add_test(tests, probabilities_are_refused_with_the_cause);
     tcase_add_test(tests, probabilities_are_written_as_reduced_fractions);
+    tcase_add_test(tests, probabilities_heed_the_time_limit);
     suite_add_tcase(suite, tests);
     return suite;
 }
