@@ -48,6 +48,19 @@ void tc_records_end(tc_records *records);
 /* Closes what the header opened. */
 void tc_records_footer(tc_records *records);
 
+/* ---- Layouts ---- */
+
+enum { TC_MAX_GRID_COLUMNS = 1 << 20 };
+#define TC_NEEDS_ONE_STATISTIC "the rows that --k and --grid lay out come from exactly one --by"
+
+/* One less than the number of values, so that it cannot overflow. */
+static inline uint64_t tc_range_steps(tc_range range)
+{
+    return (range.last - range.first) / range.step;
+}
+
+tc_status tc_layout_check(const tc_layout *layout, bool explain, tc_error *error);
+
 /* ---- Cells kept row by row, for layouts that need them all before the first is printed ---- */
 
 /* Starts zeroed but for `columns`. A failed allocation sticks in `text`. */

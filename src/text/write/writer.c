@@ -13,9 +13,6 @@
 #include "text/write/records.h"
 
 #define OEIS_MAX_DIGITS 1000
-#define MAX_GRID_SIDE ((uint64_t)1 << 20)
-#define MAX_EXPLAINED_JOBS 1e7
-#define NEEDS_ONE_STATISTIC "the rows that --k and --grid lay out come from exactly one --by"
 
 typedef enum shape {
     RECORDS,       /* a row a count, named by its board, n, or m and n */
@@ -48,18 +45,10 @@ struct tc_writer {
     bool warned;       /* that terms are too long for OEIS */
 };
 
-/* One less than the number of values, so that it cannot overflow. */
-static uint64_t range_steps(tc_range range)
-{
-    return (range.last - range.first) / range.step;
-}
-
 static uint64_t range_at(tc_range range, uint64_t position)
 {
     return range.first + position * range.step;
 }
-
-/* ---- Choosing a shape ---- */
 
 static shape shape_of(const tc_layout *layout)
 {
@@ -73,83 +62,12 @@ static shape shape_of(const tc_layout *layout)
     return tc_request_has_columns(layout->request) && !layout->split && is_grid ? GRID : RECORDS;
 }
 
-tc_status tc_layout_set(tc_layout *layout, const char *name, const char *value, tc_error *error)
-{
-    if (!strcmp(name, "grid") && !value) {
-        layout->grid = true;
-    } else if (!strcmp(name, "format") && value) {
-        return tc_parse_format(&layout->format, value, error);
-    } else if (!strcmp(name, "significant") && value) {
-        if (tc_parse_uint64(&layout->significant, value, NULL) != TC_OK || !layout->significant)
-            return tc_fail(error, TC_INVALID, "--significant takes a number of digits, such as 4");
-    } else if (!strcmp(name, "k") && value && strlen(value) < sizeof layout->k) {
-        memcpy(layout->k, value, strlen(value) + 1);
-    } else {
-        return tc_fail(error, TC_INVALID, "a layout has no --%.20s with that value", name);
-    }
-    return TC_OK;
-}
-
-static bool is_range(tc_range range)
-{
-    return range.step >= 1 && range.first <= range.last;
-}
-
-static double job_count(const tc_layout *layout)
-{
-    const double columns =
-        tc_request_has_columns(layout->request) ? (double)range_steps(layout->cols) + 1 : 1;
-    return ((double)range_steps(layout->rows) + 1) * columns;
-}
-
-static tc_status check_layout(const tc_layout *layout, bool explain, tc_error *error)
-{
-    const tc_format format = layout->format;
-    const bool table = tc_request_has_columns(layout->request);
-    const bool ranged = table || layout->request == TC_SEQUENCE;
-    const char *name = tc_format_name(format);
-    if ((ranged && !is_range(layout->rows)) || (table && !is_range(layout->cols)))
-        return tc_fail(error, TC_INVALID, "a range is empty");
-    if (explain && format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON)
-        return tc_fail(error, TC_INVALID, "--explain prints plain or json, not %s", name);
-    if (explain && ranged && job_count(layout) > MAX_EXPLAINED_JOBS)
-        return tc_fail(error, TC_LIMIT,
-                       "--explain weighs at most 10^7 jobs, and this has %.3g; try a :STEP",
-                       job_count(layout));
-    if (format == TC_FORMAT_SVG || format == TC_FORMAT_LINES)
-        return tc_fail(error, TC_INVALID, "--format %s draws tilings; use it with list or sample",
-                       name);
-    if (explain && (layout->grid || layout->significant || *layout->k))
-        return tc_fail(error, TC_INVALID,
-                       "--explain prints no counts, so it takes no --grid, --significant or --k");
-    if (*layout->k && (layout->request != TC_SEQUENCE || !layout->split))
-        return tc_fail(error, TC_INVALID, NEEDS_ONE_STATISTIC);
-    if (layout->grid && (!ranged || layout->split == table))
-        return tc_fail(error, TC_INVALID, "--grid needs a table with no --by, or a seq with one");
-    if (layout->grid &&
-        (format == TC_FORMAT_JSON || format == TC_FORMAT_BFILE || format == TC_FORMAT_OEIS))
-        return tc_fail(error, TC_INVALID,
-                       "--grid prints plain, csv, tsv, markdown or latex, not %s", name);
-    if (format == TC_FORMAT_BFILE && !ranged && (layout->request == TC_BATCH || !layout->split))
-        return tc_fail(error, TC_INVALID, "a b-file needs numbered terms; use seq or table");
-    if (format == TC_FORMAT_BFILE && ranged &&
-        (layout->rows.step > 1 || (table && layout->cols.step > 1)))
-        return tc_fail(error, TC_INVALID,
-                       "a b-file allows no :STEP; put the step in the family, as in 3x2n");
-    if (layout->split && shape_of(layout) == ANTIDIAGONALS)
-        return tc_fail(error, TC_INVALID, "a table split with --by has no %s form; use csv", name);
-    if (table && range_steps(layout->cols) >= MAX_GRID_SIDE)
-        return tc_fail(error, TC_LIMIT, "a table has at most %" PRIu64 " columns; use seq",
-                       MAX_GRID_SIDE);
-    return TC_OK;
-}
-
 tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_problem *problem,
                          const tc_options *options, tc_write_fn write, void *context,
                          tc_error *error)
 {
     const bool explain = tc_options_or_default(options)->explain;
-    TC_TRY(check_layout(layout, explain, error));
+    TC_TRY(tc_layout_check(layout, explain, error));
     tc_writer *fresh = tc_alloc(1, sizeof *fresh);
     if (!fresh)
         return tc_out_of_memory(error);
@@ -166,7 +84,7 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
                          .index = layout->from};
     tc_status status = *layout->k ? tc_read_k_range(&fresh->k, layout->k, error) : TC_OK;
     if (status == TC_OK && fresh->statistics > 1 && (*layout->k || layout->grid))
-        status = tc_fail(error, TC_INVALID, NEEDS_ONE_STATISTIC);
+        status = tc_fail(error, TC_INVALID, TC_NEEDS_ONE_STATISTIC);
     if (status == TC_OK && explain && problem)
         status = tc_problem_draw_tiles(&fresh->tiles, problem, error);
     if (status == TC_OK)
@@ -198,7 +116,7 @@ static tc_status find_row(tc_k_row *row, tc_writer *writer, const tc_result *res
                           tc_error *error)
 {
     if (result->statistics > 1)
-        return tc_fail(error, TC_INVALID, NEEDS_ONE_STATISTIC);
+        return tc_fail(error, TC_INVALID, TC_NEEDS_ONE_STATISTIC);
     if (!writer->k.first) {
         *row = (tc_k_row){.step = 1};
         TC_TRY(tc_row_terms(result, count_term, &row->length));
@@ -404,7 +322,7 @@ static void end_grid_row(tc_writer *writer, bool is_header)
 static void add_to_table(tc_writer *writer, const tc_result *result)
 {
     const tc_layout *layout = &writer->layout;
-    const uint64_t columns = range_steps(layout->cols) + 1;
+    const uint64_t columns = tc_range_steps(layout->cols) + 1;
     const uint64_t row = tc_layout_row_of(layout, writer->results);
     uint64_t place = writer->results - tc_layout_row_start(layout, row);
     if (writer->results == 0) {
@@ -441,8 +359,8 @@ static tc_k_row span_of_rows(const tc_k_row *rows, size_t count)
 static tc_status write_split_grid(tc_writer *writer, tc_error *error)
 {
     const tc_k_row all = span_of_rows(writer->rows, writer->results);
-    if ((uint64_t)all.length > MAX_GRID_SIDE)
-        return tc_fail(error, TC_LIMIT, "a grid has at most %" PRIu64 " columns", MAX_GRID_SIDE);
+    if (all.length > TC_MAX_GRID_COLUMNS)
+        return tc_fail(error, TC_LIMIT, "a grid has at most 2^20 columns");
     begin_grid(writer, "n\\k", (size_t)all.length);
     for (int64_t column = 0; column < all.length; column++)
         tc_buffer_format(next_cell(writer), "%" PRId64, all.first + column * all.step);
@@ -504,7 +422,7 @@ static tc_status flush_lines(tc_writer *writer, tc_error *error)
 static tc_status write_antidiagonals(tc_writer *writer, tc_error *error)
 {
     tc_grid *grid = &writer->kept;
-    grid->columns = range_steps(writer->layout.cols) + 1;
+    grid->columns = tc_range_steps(writer->layout.cols) + 1;
     const size_t rows = grid->cells / grid->columns;
     for (size_t sum = 0; sum < rows && sum < grid->columns; sum++)
         for (size_t row = 0; row <= sum; row++) {
