@@ -273,23 +273,24 @@ static tc_status verify(tc_snapshot_folder *folder, uint64_t key, tc_error *erro
 }
 
 /* Files of any other name are the user's own. */
-static tc_status tidy(tc_snapshot_folder *folder, const char *name, size_t *damaged,
+static tc_status tidy(tc_snapshot_folder *folder, const char *name, bool discard, size_t *damaged,
                       tc_error *error)
 {
     if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
         return TC_OK;
     const uint64_t key = strtoumax(name + strlen(PREFIX), NULL, 16);
     const bool is_finished = strcmp(name, name_of(key, "").text) == 0;
-    const tc_status status = is_finished ? verify(folder, key, error) : TC_OK;
-    folder->inherited += is_finished && status == TC_OK;
+    const tc_status status = is_finished && !discard ? verify(folder, key, error) : TC_OK;
+    folder->inherited += is_finished && !discard && status == TC_OK;
     *damaged += status == TC_INVALID;
-    if (status == TC_INVALID || strcmp(name, name_of(key, DRAFT_SUFFIX).text) == 0)
+    if (status == TC_INVALID || (is_finished && discard) ||
+        strcmp(name, name_of(key, DRAFT_SUFFIX).text) == 0)
         unlinkat(folder->descriptor, name, 0);
     return status == TC_INVALID ? TC_OK : status;
 }
 
 tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, const char *directory,
-                                  size_t *damaged, tc_error *error)
+                                  bool discard, size_t *damaged, tc_error *error)
 {
     *folder = (tc_snapshot_folder){.descriptor = descriptor, .directory = directory};
     DIR *listing = opendir(directory);
@@ -298,7 +299,7 @@ tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, co
                        strerror(errno));
     tc_status status = TC_OK;
     for (const struct dirent *entry; status == TC_OK && (entry = readdir(listing));)
-        status = tidy(folder, entry->d_name, damaged, error);
+        status = tidy(folder, entry->d_name, discard, damaged, error);
     closedir(listing);
     folder->opened = tc_clock();
     return status;

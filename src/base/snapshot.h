@@ -31,9 +31,9 @@ struct tc_snapshot_folder {
 };
 
 /* Checks each snapshot in a locked folder, and removes those that are unfinished or damaged. It
- * adds the number of the last to `damaged`. */
+ * adds the number of the last to `damaged`. With `discard` it removes them all. */
 tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, const char *directory,
-                                  size_t *damaged, tc_error *error);
+                                  bool discard, size_t *damaged, tc_error *error);
 
 /* An open file, and the checksum of the words that have passed. */
 typedef struct tc_snapshot_file {

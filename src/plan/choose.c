@@ -152,7 +152,15 @@ static bool is_decided(const shortlist *list)
     return list->priced.method && is_quick_enough(&list->priced, list->work);
 }
 
-static void consider_engines(shortlist *list, bool only_with_snapshots)
+/* Whether an earlier release may have left this plan's work in the checkpoint. */
+static bool may_resume(const tc_plan *plan, const tc_old_work *old)
+{
+    return (old->has_snapshots && plan->cost.saves) ||
+           (old->has_windows && plan->cost.residues && !plan->cost.rough);
+}
+
+/* All of them; or, with `old`, those that may resume it. */
+static void consider_engines(shortlist *list, const tc_old_work *old)
 {
     const tc_query *query = list->query;
     const tc_work *work = list->work;
@@ -167,7 +175,7 @@ static void consider_engines(shortlist *list, bool only_with_snapshots)
             !tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
             (empty && engine->role != TC_ROLE_ENUMERATOR) ||
             tc_plan_by_engine(&plan, engine, query, work, NULL) != TC_OK ||
-            (only_with_snapshots && !plan.cost.saves))
+            (old && !may_resume(&plan, old)))
             continue;
         list->contenders |= 1U << i;
         keep_better(plan.cost.rough && engine->survey_cover ? &list->guessed : &list->priced, &plan,
@@ -224,20 +232,32 @@ static bool is_worth_a_survey(const shortlist *list)
     return tc_plan_beats(&hoped, &list->priced, list->work);
 }
 
+/* Stored work resumes on the engine that wrote it, which an earlier release chose otherwise. */
+static tc_status consider_old_work(shortlist *list)
+{
+    const tc_old_work old = tc_checkpoint_old_work(list->work->checkpoint);
+    tc_plan plan = {.reduction = &tc_old_residues_reduction};
+    const tc_status status =
+        old.has_windows ? price_reduction(&plan, list->query, list->work) : TC_UNSUPPORTED;
+    if (status == TC_OK)
+        list->priced = plan;
+    else if (status == TC_UNSUPPORTED && (old.has_windows || old.has_snapshots))
+        consider_engines(list, &old);
+    return status == TC_UNSUPPORTED ? TC_OK : status;
+}
+
 static tc_status draw_up(shortlist *list)
 {
     const tc_work *work = list->work;
-    /* A snapshot resumes on the engine that wrote it, which an earlier release chose otherwise. */
-    if (work->checkpoint && tc_checkpoint_has_old_snapshots(work->checkpoint))
-        consider_engines(list, true);
-    if (list->contenders)
+    TC_TRY(consider_old_work(list));
+    if (list->priced.method || list->guessed.method)
         return TC_OK;
     const bool reducible = allows_reductions(list->query, work);
     if (reducible)
         TC_TRY(consider_reductions(list, true));
     if (list->priced.method)
         return TC_OK;
-    consider_engines(list, false);
+    consider_engines(list, NULL);
     return reducible && !is_decided(list) ? consider_reductions(list, false) : TC_OK;
 }
 

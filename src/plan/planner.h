@@ -55,4 +55,8 @@ typedef struct tc_storage {
 tc_status tc_storage_attach(tc_storage *storage, tc_run *run, const tc_plan *plan,
                             const tc_query *asked, const tc_work *work);
 
+/* Finishes a count whose residues a sweep of an earlier release began, by counting modulo each of
+ * the other primes in whatever way is quickest. */
+extern const tc_reduction tc_old_residues_reduction;
+
 #endif

@@ -47,8 +47,8 @@ static tc_status name_work(tc_storage *storage, tc_run *run, const tc_query *ask
     tc_task_describe(&name, asked->task);
     storage->name =
         (tc_count_name){tc_hash(TC_HASH_START, name.text, name.length), asked->alternate};
-    tc_buffer_format(&name, " %s %d %d ", storage->plan->engine->name, asked->alternate,
-                     asked->series ? (int)asked->series->axis : -1);
+    tc_buffer_format(&name, " %s %d %d ", storage->plan->engine ? storage->plan->engine->name : "",
+                     asked->alternate, asked->series ? (int)asked->series->axis : -1);
     if (asked->modulus)
         tc_buffer_add_integer(&name, asked->modulus, 1);
     run->snapshot_key = tc_hash(TC_HASH_START, name.text, name.length);

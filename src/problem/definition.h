@@ -31,6 +31,7 @@ struct tc_problem {
     char *label;
     uint64_t keys;   /* the settings that were given, for tc_keys_check() */
     char *text;      /* the settings, if a few boards would not tell this family from every other */
+    tc_buffer words; /* the settings as on a command line, each after a blank; may be empty */
     tc_buffer notes; /* lines that tell how its files were read */
     bool has_board;  /* without one, its sizes are m and n */
     tc_board board;  /* outline, lattice, figure, joins and picture */

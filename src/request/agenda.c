@@ -241,8 +241,7 @@ static void describe_range(tc_buffer *text, tc_range range)
 
 void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
 {
-    static const char *const requests[] = {"count", "seq", "table", "batch", "triangle"};
-    tc_buffer_add_text(text, requests[agenda->request]);
+    tc_buffer_add_text(text, tc_request_name(agenda->request));
     if (agenda->request == TC_BATCH)
         return;
     if (agenda->request != TC_COUNT)

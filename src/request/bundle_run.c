@@ -52,6 +52,34 @@ static tc_status hand_on_failure(runner *run, tc_status status)
     return hand_on(run, &result, false);
 }
 
+/* Hands on the next job if an earlier run finished it. */
+static bool recall(runner *run)
+{
+    tc_result result = predicted_result(run);
+    tc_saved_result saved;
+    bool found;
+    run->stop = tc_checkpoint_load_result(run->work.checkpoint, result.index, &saved, &found,
+                                          run->work.error);
+    const tc_result *old = &saved.result;
+    found = found && (!run->check || old->status == TC_UNCHECKED || *old->agreed);
+    if (found) {
+        result.length = old->length;
+        result.values = old->values;
+        result.method = old->method;
+        result.statistics = old->statistics;
+        memcpy(result.least, old->least, sizeof result.least);
+        memcpy(result.span, old->span, sizeof result.span);
+        if (run->check) {
+            result.status = old->status;
+            result.message = old->message;
+            result.agreed = old->agreed;
+        }
+        hand_on(run, &result, false);
+    }
+    tc_saved_result_clear(&saved);
+    return found;
+}
+
 static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr values)
 {
     const tc_bundle *bundle = run->bundle;
@@ -114,36 +142,6 @@ static tc_status hand_on_convention(runner *run)
     return run->stop;
 }
 
-/* Hands on the jobs that an earlier run finished, up to the first that it did not. */
-static tc_status recall(runner *run)
-{
-    for (bool found = true; found && run->done < run->bundle->count;) {
-        tc_result result = predicted_result(run);
-        tc_saved_result saved;
-        run->stop = tc_checkpoint_load_result(run->work.checkpoint, result.index, &saved, &found,
-                                              run->work.error);
-        const tc_result *old = &saved.result;
-        found = found && (!run->check || old->status == TC_UNCHECKED || *old->agreed);
-        if (found) {
-            result.length = old->length;
-            result.values = old->values;
-            result.method = old->method;
-            result.statistics = old->statistics;
-            memcpy(result.least, old->least, sizeof result.least);
-            memcpy(result.span, old->span, sizeof result.span);
-            if (run->check) {
-                result.status = old->status;
-                result.message = old->message;
-                result.agreed = old->agreed;
-            }
-            hand_on(run, &result, false);
-        }
-        tc_saved_result_clear(&saved);
-        TC_TRY(run->stop);
-    }
-    return TC_OK;
-}
-
 static tc_status replan(runner *run)
 {
     tc_bundle *bundle = run->bundle;
@@ -183,7 +181,9 @@ static tc_status take_term(void *context, mpz_srcptr term)
     const tc_series *series = &run->bundle->series;
     tc_task task = run->bundle->job.task;
     task.board.size[series->axis] = series->first + run->done * series->step;
-    TC_TRY(hand_on_count(run, &task, term));
+    if (!run->work.checkpoint || (!recall(run) && run->stop == TC_OK))
+        hand_on_count(run, &task, term);
+    TC_TRY(run->stop);
     tc_work_begin(&run->work);
     return TC_OK;
 }
@@ -232,8 +232,9 @@ static tc_status attempt(runner *run)
     tc_bundle *bundle = run->bundle;
     if (bundle->job.convention || bundle->job.is_left_out)
         return hand_on_convention(run);
-    if (run->work.checkpoint)
-        TC_TRY(recall(run));
+    while (run->work.checkpoint && run->stop == TC_OK && run->done < bundle->count && recall(run))
+        ;
+    TC_TRY(run->stop);
     if (run->done == bundle->count)
         return TC_OK;
     if (run->done > 0)

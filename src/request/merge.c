@@ -39,7 +39,8 @@ static tc_status malformed(const merger *state, const record *culprit)
 static tc_status incomplete(const merger *state)
 {
     return tc_fail(state->error, TC_INVALID,
-                   "the shards leave some of the work out; run them all with one release");
+                   "the shards leave some of the work out, as they were not all divided alike; run "
+                   "them all with this release and one --memory");
 }
 
 static int compare_records(const void *left, const void *right)
@@ -106,25 +107,56 @@ static bool fits_layout(const tc_result *result, const tc_layout *layout)
     return result->length || !layout->split || !tc_was_counted(result->status);
 }
 
+static bool are_equal(const tc_result *a, const tc_result *b)
+{
+    bool equal = a->length == b->length;
+    for (size_t k = 0; equal && k < a->length; k++)
+        equal = mpz_cmp(a->values + k, b->values + k) == 0;
+    return equal;
+}
+
+/* Shards of two releases may both have a job. A count is then preferred to a failure, and two
+ * counts must agree. */
+static tc_status merge_job(merger *state, const tc_layout *layout, uint64_t index)
+{
+    tc_result best = {.status = TC_LIMIT}, other;
+    tc_integers values = {0}, other_values = {0};
+    tc_status status = TC_OK;
+    for (; status == TC_OK && state->next != state->end && state->next->major == index;
+         state->next++) {
+        record *job = state->next;
+        const bool is_second = tc_was_counted(best.status);
+        tc_result *result = is_second ? &other : &best;
+        tc_integers *own = is_second ? &other_values : &values;
+        tc_integers_clear(own);
+        status = tc_field_result(&job->fields, result, own, state->error);
+        if (status == TC_OK && !(tc_fields_are_done(&job->fields) && fits_layout(result, layout)))
+            status = malformed(state, job);
+        if (status == TC_OK && is_second && tc_was_counted(other.status) &&
+            !are_equal(&best, &other))
+            status = tc_fail(state->error, TC_MISMATCH,
+                             "%s and another shard disagree on %s, so one was computed wrongly",
+                             job->file, best.label);
+    }
+    if (status == TC_OK)
+        status = pass_on(state, &best);
+    tc_integers_clear(&values);
+    tc_integers_clear(&other_values);
+    return status;
+}
+
 static tc_status merge_results(merger *state, const tc_layout *layout, uint64_t jobs)
 {
-    uint64_t index = 0;
-    for (const record *job = state->next; job != state->end; job++, index++)
-        if (job->kind != RESULT || job->major != index)
-            return incomplete(state);
-    if (index != jobs)
+    while (state->next != state->end && state->next->kind != RESULT)
+        state->next++;
+    uint64_t covered = 0;
+    for (const record *job = state->next; job != state->end; job++)
+        covered += job->major == covered;
+    if (covered != jobs || (jobs && state->end[-1].major >= jobs))
         return incomplete(state);
-    tc_status status = TC_OK;
-    for (record *job = state->next; status == TC_OK && job != state->end; job++) {
-        tc_result result;
-        tc_integers values;
-        TC_TRY(tc_field_result(&job->fields, &result, &values, state->error));
-        status = tc_fields_are_done(&job->fields) && fits_layout(&result, layout)
-                     ? pass_on(state, &result)
-                     : malformed(state, job);
-        tc_integers_clear(&values);
-    }
-    return status;
+    for (uint64_t index = 0; index < jobs; index++)
+        TC_TRY(merge_job(state, layout, index));
+    return TC_OK;
 }
 
 static tc_status fill_table(merger *state, const tc_residues *table, uint64_t factor)
@@ -134,7 +166,9 @@ static tc_status fill_table(merger *state, const tc_residues *table, uint64_t fa
         if (found == state->end || found->kind != WINDOW || found->major != factor ||
             found->minor != number)
             return incomplete(state);
-        state->next++;
+        /* Shards of two releases may both have it. */
+        while (state->next != state->end && compare_records(state->next, found) == 0)
+            state->next++;
         const tc_window window = tc_residues_window(table, factor, number);
         tc_field_residues(&found->fields, &window);
         if (!tc_fields_are_done(&found->fields))
@@ -179,12 +213,19 @@ static tc_status merge_factor(tc_assembly *assembly, merger *state, record *fact
     return status;
 }
 
+/* One board may have been written in two ways. */
+static const char *after_label(const record *factors)
+{
+    return factors->fields.next + strcspn(factors->fields.next, " ");
+}
+
 static tc_status merge_residues(merger *state)
 {
-    /* Every shard repeats this record, and their fingerprints show that the copies agree. */
+    /* Every shard repeats this record. */
     record *factors = state->next;
-    while (state->next != state->end && state->next->kind == FACTORS)
-        state->next++;
+    for (; state->next != state->end && state->next->kind == FACTORS; state->next++)
+        if (strcmp(after_label(state->next), after_label(factors)) != 0)
+            return incomplete(state);
     tc_result result = {.message = "",
                         .kernel = tc_kernel(),
                         .agreed = "",
@@ -230,11 +271,13 @@ tc_status tc_merge_files(tc_shard_files *set, const tc_options *options, tc_layo
                     .context = context,
                     .error = error};
     tc_status status = gather(&state, set);
+    /* One shard may have a count whole that others have split. */
+    const bool is_split = status == TC_OK && layout->request == TC_COUNT &&
+                          state.next != state.end && state.next->kind == FACTORS &&
+                          state.end[-1].kind != RESULT;
     if (status == TC_OK)
         status =
-            layout->request == TC_COUNT && state.next != state.end && state.next->kind == FACTORS
-                ? merge_residues(&state)
-                : merge_results(&state, layout, set->files[0].jobs);
+            is_split ? merge_residues(&state) : merge_results(&state, layout, set->files[0].jobs);
     tc_free(state.records);
     return status;
 }

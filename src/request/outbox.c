@@ -15,8 +15,9 @@ static const char *place_text(char **room, const char *text)
 
 tc_kept *tc_keep(const tc_result *result)
 {
-    const size_t text = strlen(result->message) + strlen(result->method) + strlen(result->agreed);
-    tc_kept *kept = tc_alloc(1, sizeof *kept + text + 3);
+    const size_t text = strlen(result->message) + strlen(result->method) + strlen(result->agreed) +
+                        strlen(result->engine);
+    tc_kept *kept = tc_alloc(1, sizeof *kept + text + 4);
     if (!kept || tc_integers_init(&kept->values, result->length, NULL) != TC_OK) {
         tc_free(kept);
         return NULL;
@@ -30,6 +31,7 @@ tc_kept *tc_keep(const tc_result *result)
     kept->result.message = place_text(&room, result->message);
     kept->result.method = place_text(&room, result->method);
     kept->result.agreed = place_text(&room, result->agreed);
+    kept->result.engine = place_text(&room, result->engine);
     return kept;
 }
 

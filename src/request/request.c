@@ -1,83 +1,10 @@
 /* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
-#include <inttypes.h>
-
-#include "base/memory.h"
 #include "problem/definition.h"
 #include "reduce/reductions.h"
-#include "request/bundle.h"
 #include "request/schedule.h"
 #include "request/split_entry.h"
+#include "request/stores.h"
 #include "store/shard.h"
-
-/* Starts the shard's file or the checkpoint on the request's description. */
-static tc_status open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard)
-{
-    const char *directory = work->options->explain ? NULL : work->options->checkpoint;
-    if (directory && agenda->request == TC_BATCH)
-        return tc_fail(work->error, TC_INVALID, "a batch cannot keep a checkpoint");
-    if (!directory && (!shard || agenda->request == TC_BATCH))
-        return TC_OK;
-    tc_buffer problem = {0};
-    tc_agenda_describe(&problem, agenda);
-    tc_buffer_format(&problem, "; by %s%s", work->method ? work->method : "auto",
-                     work->alternate ? ", alternate" : "");
-    const size_t shared_length = problem.length;
-    if (shard)
-        tc_buffer_format(&problem, "; shard %" PRIu64 "/%" PRIu64, shard->part + 1, shard->parts);
-
-    tc_status status = problem.failed ? tc_out_of_memory(work->error) : TC_OK;
-    size_t damaged = 0;
-    if (status == TC_OK && directory)
-        status =
-            tc_checkpoint_open(&work->checkpoint, directory, problem.text, &damaged, work->error);
-    if (status == TC_OK && damaged)
-        tc_note(work->options, "%s/%s: %zu damaged record%s will be recomputed", directory,
-                TC_CHECKPOINT_FILE, damaged, damaged == 1 ? "" : "s");
-    tc_buffer_truncate(&problem, shared_length);
-    if (status == TC_OK && shard)
-        status = tc_shard_add_problem(shard, problem.text, work->error);
-    tc_buffer_clear(&problem);
-    return status;
-}
-
-/* Does the shard's part of one count, if that count can be split by moduli. */
-static tc_status count_windows(bool *split, const tc_query *query, tc_work *work)
-{
-    tc_plan plan;
-    const tc_status planned = tc_plan_forecast(&plan, query, work);
-    *split =
-        planned == TC_OK && plan.engine && plan.cost.residues && tc_plan_is_feasible(&plan, work);
-    /* The other shards would have planned otherwise. */
-    if (planned == TC_CANCELLED || (planned == TC_LIMIT && tc_ran_out_of_memory(work->error)))
-        return planned;
-    if (!*split)
-        return TC_OK;
-    if (work->options->check)
-        return tc_fail(work->error, TC_INVALID,
-                       "--check cannot recount one shard of a count; merge checks a spare modulus");
-    tc_integers unset;
-    TC_TRY(tc_integers_init(&unset, tc_task_width(query->task), work->error));
-    tc_work_begin(work);
-    const tc_status status = tc_plan_count(unset.values, &plan, query, work);
-    tc_integers_clear(&unset);
-    return tc_work_verdict(work, status, query->task);
-}
-
-static tc_status split_count(bool *split, const tc_agenda *agenda, const tc_work *work,
-                             tc_shard *shard)
-{
-    tc_work own = *work;
-    own.shard = shard;
-    own.label = tc_problem_label(agenda->problem);
-    tc_agenda_job job;
-    tc_status status = tc_agenda_job_at(&job, agenda, 0, work->error);
-    if (status == TC_OK && !job.modulus && !job.is_root && !job.convention)
-        status = count_windows(split, &(tc_query){.task = &job.task}, &own);
-    else if (status != TC_LIMIT || !tc_ran_out_of_memory(work->error))
-        status = TC_OK; /* the job's own result will say what is wrong */
-    tc_task_clear(&job.task);
-    return status;
-}
 
 /* If so, the agenda's rows are the indices. */
 static bool asks_for_split_entry(tc_agenda *agenda)
@@ -114,9 +41,9 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
     tc_outbox outbox = {agenda, shard, receive, context, error, NULL};
 
     bool split = false;
-    tc_status status = open_stores(agenda, &work, shard);
+    tc_status status = tc_open_stores(agenda, &work, shard);
     if (status == TC_OK && shard && agenda->request == TC_COUNT)
-        status = split_count(&split, agenda, &work, shard);
+        status = tc_split_count(&split, agenda, &work, shard);
     if (status == TC_OK && !split)
         status = tc_schedule(agenda, &work, &outbox);
     if (shard)

@@ -8,7 +8,7 @@
 #include "request/bundle.h"
 #include "store/shard.h"
 
-/* Shards are balanced page by page, so every release deals alike only while this stays. */
+/* Shards are balanced page by page. */
 enum { PAGE = 1024, MAX_HELD_TERMS = 4096 };
 
 /* A wave is the small bundles that run side by side before their results go out. */
@@ -73,6 +73,7 @@ static int heaviest_first(const void *left, const void *right)
     return (a->place > b->place) - (a->place < b->place);
 }
 
+/* A batch has no description but its jobs. */
 static tc_status observe(tc_shard *shard, const tc_bundle *bundle, tc_error *error)
 {
     tc_buffer text = {0};
@@ -93,7 +94,8 @@ static tc_status deal(scheduler *state, tc_shard *shard)
     size_t count = 0;
     for (slot *place = state->slots; place < state->slots + state->count; place++) {
         tc_bundle *bundle = &place->bundle;
-        TC_TRY(observe(shard, bundle, state->work->error));
+        if (state->agenda->request == TC_BATCH)
+            TC_TRY(observe(shard, bundle, state->work->error));
         bundle->planned_threads = 0;
         if (bundle->is_series && state->agenda->request == TC_SEQUENCE)
             place->skipped = !tc_bundle_thin(bundle, shard->part, shard->parts);
@@ -104,6 +106,20 @@ static tc_status deal(scheduler *state, tc_shard *shard)
     for (size_t i = 0; i < count; i++)
         lots[i].place->skipped = !tc_shard_deal(shard, lots[i].microseconds);
     return TC_OK;
+}
+
+/* An earlier release dealt the jobs otherwise, and its other shards may have finished. So a shard
+ * that it began takes every job that may have been its own: those that it saved, and all later. */
+static void keep_old_share(scheduler *state)
+{
+    const tc_checkpoint *checkpoint = state->work->checkpoint;
+    const uint64_t passed = tc_checkpoint_old_work(checkpoint).jobs_passed;
+    for (slot *place = state->slots; place < state->slots + state->count; place++) {
+        tc_bundle *bundle = &place->bundle;
+        bundle->planned_threads = 0;
+        place->skipped = !place->is_twin && bundle->count == 1 && bundle->first < passed &&
+                         !tc_checkpoint_has_result(checkpoint, bundle->first);
+    }
 }
 
 static tc_work slot_work(const scheduler *state, const slot *place)
@@ -220,7 +236,10 @@ static tc_status run_page(scheduler *state)
             return TC_LIMIT;
     }
     state->page = tc_work_part(state->work, from, (double)state->next / jobs);
-    if (state->outbox->shard)
+    if (state->outbox->shard && state->agenda->request != TC_COUNT &&
+        tc_checkpoint_old_work(state->work->checkpoint).exists)
+        keep_old_share(state);
+    else if (state->outbox->shard)
         TC_TRY(deal(state, state->outbox->shard));
     state->seconds = 1e-9;
     for (slot *place = state->slots; place < state->slots + state->count; place++) {

@@ -9,6 +9,13 @@ static inline bool tc_request_has_columns(tc_request request)
     return request == TC_TABLE || request == TC_TRIANGLE;
 }
 
+/* As stored descriptions of a request start. */
+static inline const char *tc_request_name(tc_request request)
+{
+    static const char *const names[] = {"count", "seq", "table", "batch", "triangle"};
+    return names[request];
+}
+
 /* The most rows of a triangle. */
 enum { TC_MAX_TRIANGLE_ROWS = 1 << 20 };
 

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/random.h"
 
 /* Parts past this many are dealt no whole jobs. */
 enum { MAX_LOADS = 1 << 16 };
@@ -37,10 +36,11 @@ static tc_status put_heading(tc_shard *shard, const tc_layout *layout, tc_error 
     const uint64_t numbers[] = {layout->request,    layout->format,    layout->split,
                                 layout->rows.first, layout->rows.last, layout->rows.step,
                                 layout->cols.first, layout->cols.last, layout->cols.step,
-                                layout->from};
+                                layout->from,       layout->grid,      layout->significant};
     record = start_record("layout");
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         tc_record_add_number(&record, numbers[i]);
+    tc_record_add_text(&record, layout->k);
     if (!record.failed)
         tc_shard_observe(shard, record.text);
     return put(shard, &record, error);
@@ -108,7 +108,6 @@ bool tc_shard_deal(tc_shard *shard, uint64_t weight)
         place = child;
     }
     heap[place] = taker;
-    shard->fingerprint = tc_mix(shard->fingerprint + taker.part);
     return taker.part == shard->part;
 }
 
@@ -142,7 +141,6 @@ tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char 
     tc_buffer record = start_record("factors");
     tc_record_add_text(&record, label);
     tc_record_add_text(&record, method);
-    const size_t named = record.length;
     tc_record_add_number(&record, factoring->width);
     tc_record_add_number(&record, factoring->count);
     for (size_t i = 0; i < factoring->count; i++) {
@@ -154,9 +152,6 @@ tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char 
         tc_record_add_number(&record, tc_factor_primes(factor));
         tc_record_add_number(&record, factor->primes.per_window);
     }
-    tc_shard_observe(shard, method);
-    if (!record.failed)
-        tc_shard_observe(shard, record.text + named);
     return put(shard, &record, error);
 }
 

@@ -5,7 +5,7 @@
 #include "store/record.h"
 
 #define TC_SHARD_MAGIC "tilecount-shard"
-enum { TC_SHARD_VERSION = 1 };
+enum { TC_OLD_SHARD_VERSION = 1, TC_SHARD_VERSION = 2 };
 
 /* In place of a conductor, which is never 1, this marks a factor that may be negative. */
 enum { TC_STORED_SIGNED = 1 };
@@ -19,7 +19,7 @@ struct tc_shard {
     tc_write_fn write;
     void *context;
     uint64_t jobs;        /* in the calls so far */
-    uint64_t fingerprint; /* of every job and of how they were dealt: the same in all parts */
+    uint64_t fingerprint; /* of the layout and the jobs: the same in all parts */
     uint64_t checksum;    /* of the lines so far */
     tc_load *loads;       /* a heap, lightest first */
     size_t load_count;

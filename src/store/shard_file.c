@@ -47,7 +47,8 @@ static tc_status take_heading(reader *state, tc_fields *fields)
 {
     tc_shard_file *file = state->file;
     const uint64_t version = tc_field_number(fields);
-    if (version != TC_SHARD_VERSION)
+    file->is_old = version == TC_OLD_SHARD_VERSION;
+    if (version != TC_SHARD_VERSION && !file->is_old)
         return tc_fail(state->error, TC_INVALID,
                        "%s has shard format %" PRIu64 "; it needs a later tilecount", file->name,
                        version);
@@ -66,7 +67,7 @@ static tc_range take_range(tc_fields *fields)
     return range;
 }
 
-static void take_layout(tc_layout *layout, tc_fields *fields)
+static void take_layout(tc_layout *layout, tc_fields *fields, bool is_old)
 {
     const uint64_t request = tc_field_number(fields);
     const uint64_t format = tc_field_number(fields);
@@ -77,6 +78,12 @@ static void take_layout(tc_layout *layout, tc_fields *fields)
     layout->rows = take_range(fields);
     layout->cols = take_range(fields);
     layout->from = tc_field_number(fields);
+    if (is_old)
+        return;
+    layout->grid = tc_field_number(fields) != 0;
+    layout->significant = tc_field_number(fields);
+    if (!memccpy(layout->k, tc_field_text(fields), '\0', sizeof layout->k))
+        fields->bad = true;
 }
 
 /* 0 for a range that is none. */
@@ -138,7 +145,7 @@ static tc_status take_line(reader *state, char *line)
         TC_TRY(take_heading(state, &fields));
     } else if (position == 1) {
         fields.bad = strcmp(keyword, "layout") != 0;
-        take_layout(&file->layout, &fields);
+        take_layout(&file->layout, &fields, file->is_old);
     } else if (is_end) {
         TC_TRY(take_end(state, &fields, checksum));
     } else {
@@ -181,7 +188,12 @@ static void clear_file(tc_shard_file *file)
 
 static bool same_run(const tc_shard_file *a, const tc_shard_file *b)
 {
-    return a->parts == b->parts && a->fingerprint == b->fingerprint && a->jobs == b->jobs;
+    if (a->parts != b->parts || a->jobs != b->jobs)
+        return false;
+    if (a->is_old == b->is_old)
+        return a->fingerprint == b->fingerprint;
+    /* An old fingerprint also tells how the jobs were dealt. The problem's text has the ranges. */
+    return a->problem && b->problem && strcmp(a->problem, b->problem) == 0;
 }
 
 /* Blames a file that differs from most, found by a majority vote. */
@@ -210,17 +222,17 @@ static tc_status refuse_foreign(const tc_shard_files *set, tc_error *error)
 static int compare_parts(const void *left, const void *right)
 {
     const tc_shard_file *a = left, *b = right;
-    return (a->part > b->part) - (a->part < b->part);
+    return a->part != b->part ? (a->part > b->part) - (a->part < b->part) : a->is_old - b->is_old;
 }
 
-static tc_status refuse_missing(const tc_shard_files *set, tc_error *error)
+static tc_status refuse_missing(const tc_shard_files *set, uint64_t missing, tc_error *error)
 {
-    const uint64_t parts = set->files[0].parts, missing = parts - set->count;
+    const uint64_t parts = set->files[0].parts;
     tc_error list = {""};
     uint64_t part = 1, named = 0;
     for (size_t i = 0; named < missing && named < 12; part++)
         if (i < set->count && set->files[i].part == part)
-            i++;
+            i += i + 1 < set->count && set->files[i + 1].part == part ? 2 : 1;
         else
             tc_set_message(&list, "%s%s%" PRIu64 "/%" PRIu64, list.message, named++ ? ", " : "",
                            part, parts);
@@ -238,18 +250,22 @@ tc_status tc_shard_files_complete(tc_shard_files *set, tc_error *error)
     tc_shard_file *files = set->files;
     qsort(files, set->count, sizeof *files, compare_parts);
     for (size_t i = 1; i < set->count; i++)
-        if (files[i].part == files[i - 1].part && files[i].checksum != files[i - 1].checksum)
+        if (compare_parts(files + i, files + i - 1) == 0 &&
+            files[i].checksum != files[i - 1].checksum)
             return tc_fail(error, TC_INVALID,
                            "%s and %s are both shard %" PRIu64 "/%" PRIu64 ", but they differ",
                            files[i - 1].name, files[i].name, files[i].part, files[i].parts);
     size_t kept = 1;
-    for (size_t i = 1; i < set->count; i++)
-        if (files[i].part == files[kept - 1].part)
+    uint64_t missing = files[0].parts - 1;
+    for (size_t i = 1; i < set->count; i++) {
+        missing -= files[i].part != files[kept - 1].part;
+        if (compare_parts(files + i, files + kept - 1) == 0)
             clear_file(&files[i]);
         else
             files[kept++] = files[i];
+    }
     set->count = kept;
-    return kept == files[0].parts ? TC_OK : refuse_missing(set, error);
+    return missing ? refuse_missing(set, missing, error) : TC_OK;
 }
 
 void tc_shard_files_clear(tc_shard_files *set)

@@ -8,6 +8,7 @@
 typedef struct tc_shard_file {
     char *name;
     uint64_t part, parts; /* from 1 */
+    bool is_old;          /* from release 1.0.0 or 1.1.0 */
     tc_layout layout;
     uint64_t jobs, fingerprint, checksum;
     char *problem;  /* NULL for a batch */
@@ -22,7 +23,8 @@ typedef struct tc_shard_files {
 /* Adds the shards in one input, which may hold several end to end. */
 tc_status tc_shard_files_read(tc_shard_files *set, tc_lines *lines, tc_error *error);
 
-/* Leaves one copy of each part, in order, or names what is missing, foreign or in conflict. */
+/* Leaves one copy of each part from each release, in order, or names what is missing, foreign or in
+ * conflict. */
 tc_status tc_shard_files_complete(tc_shard_files *set, tc_error *error);
 
 void tc_shard_files_clear(tc_shard_files *set);

@@ -59,6 +59,25 @@ refuses() {
     fi
 }
 
+# Prints a record with its checksum, the 64-bit FNV-1a hash.
+seal() {
+    local hash=$((0xcbf29ce484222325)) byte
+    for byte in $(printf %s "$1" | od -An -v -tu1); do
+        hash=$(((hash ^ byte) * 0x100000001b3))
+    done
+    printf '%s %016x\n' "$1" "$hash"
+}
+
+# forge FILE: prints a checkpoint in which the last number of the last record is another.
+forge() {
+    local record number=7
+    record=$(tail -n 1 "$1")
+    record=${record% *}
+    [[ ${record##* } != 7 ]] || number=8
+    sed '$d' "$1"
+    seal "${record% *} $number"
+}
+
 # Returns 1 if any test failed, and 77 if all were skipped.
 run_tests() {
     local name status verdict=77

@@ -44,6 +44,14 @@ static void read_back(const tc_checkpoint *checkpoint)
     }
 }
 
+static tc_status judge(void *context, const tc_heading *heading, tc_verdict *verdict)
+{
+    (void)context;
+    const bool ours = strcmp(heading->problem, "p") == 0;
+    *verdict = ours ? TC_SOUND : strcmp(heading->problem, "spoiled") == 0 ? TC_SPOILED : TC_FOREIGN;
+    return TC_OK;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char directory[] = "fuzzed-checkpoint-XXXXXX", path[64];
@@ -55,7 +63,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (int opening = 0; opening < 2; opening++) {
         tc_checkpoint *checkpoint;
         size_t damaged;
-        if (tc_checkpoint_open(&checkpoint, directory, "p", &damaged, NULL) != TC_OK)
+        if (tc_checkpoint_open(&checkpoint, directory, (tc_heading){"p", "count p"}, judge, NULL,
+                               &damaged, NULL) != TC_OK)
             break;
         if (opening && damaged)
             abort();

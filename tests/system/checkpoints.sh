@@ -41,7 +41,7 @@ test_a_transfer_count_survives_kills() {
 
 test_a_sweep_leaves_a_snapshot_until_it_ends() {
     local line words
-    for line in '18x19000 --method transfer --mod 10^9+7' '12x4000 --tiles domino,L3 --mod 10^9+7'; do
+    for line in '18x19000 --method transfer --mod 10^9+7' '12x4000 --tiles domino,L3 --method transfer-indexed --mod 10^9+7'; do
         read -ra words <<<"$line"
         rm -rf saved
         tilecount "${words[@]}" --checkpoint saved >/dev/null &
@@ -157,6 +157,42 @@ test_format_1_is_read_whole() {
     prints "$(tilecount 22x40)" 22x40 --method transfer --checkpoint saved
     [[ ! -s err ]] || fail "$(cat err)"
     [[ -z $(cut -d' ' -f1,4,5 $journal | sort | uniq -d) ]] || fail "saved work was done again"
+}
+
+# Forging a saved term shows that it is used, and not counted again.
+test_a_checkpoint_serves_any_other_range() {
+    local family
+    for family in nxn+1 4xn; do
+        rm -rf saved
+        tilecount seq $family 4..6 --checkpoint saved >part
+        sed -i '$d' saved/tilecount.checkpoint
+        tilecount seq $family 6..6 --checkpoint saved >/dev/null
+        forge saved/tilecount.checkpoint >forged
+        mv forged saved/tilecount.checkpoint
+        tilecount seq $family 2..9 | sed 's/^6 .*/6 7/' >expected
+        run 0 tilecount seq $family 2..9 --checkpoint saved
+        cmp out expected
+        run 0 tilecount seq $family 2.. --max-digits 30 --checkpoint saved
+        head -n 8 out | cmp - expected
+    done
+    rm -r saved
+    tilecount table 2..3 4..5 --checkpoint saved >/dev/null
+    forge saved/tilecount.checkpoint >forged
+    mv forged saved/tilecount.checkpoint
+    run 0 tilecount table 3..4 1..6 --format csv --checkpoint saved
+    has out "3,5,7"
+    has out "4,5,95"
+}
+
+test_a_split_count_is_recalled_with_its_ranges() {
+    tilecount 2x2 --tiles 1x1,domino --by h-w --checkpoint saved >expected
+    run 0 tilecount 2x2 --tiles 1x1,domino --by h-w --checkpoint saved
+    cmp out expected
+}
+
+test_another_problem_is_refused_in_the_words_of_its_user() {
+    tilecount seq 3xn 1..4 --tiles L3,1x1 --checkpoint saved >/dev/null
+    refuses 2 '"seq 3xn --tiles L3,1x1"' seq 4xn 1..4 --tiles L3,1x1 --checkpoint saved
 }
 
 run_tests

@@ -24,10 +24,9 @@ static tc_status read_range(tc_invocation *invocation, sequence *seq)
     TRY(tc_cli_read_family(invocation, 0, invocation->line->operand_count - !only_id));
     if (!seq->open_ended)
         return tc_parse_range(range, text, &invocation->error);
-    if (tc_cli_option(invocation, "shard") || tc_cli_option(invocation, "checkpoint") ||
-        tc_cli_option(invocation, "explain"))
+    if (tc_cli_option(invocation, "shard") || tc_cli_option(invocation, "explain"))
         return tc_cli_fail(invocation, TC_INVALID,
-                           "--shard, --checkpoint and --explain need a range with an end");
+                           "--shard and --explain need a range with an end");
     char first[128];
     snprintf(first, sizeof first, "%.*s", (int)length - 2, text);
     *range = (tc_range){tc_problem_first_index(invocation->problem), UINT64_MAX, 1};

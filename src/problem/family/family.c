@@ -17,6 +17,7 @@ void tc_problem_free(tc_problem *problem)
         return;
     tc_free(problem->label);
     tc_free(problem->text);
+    tc_buffer_clear(&problem->words);
     tc_buffer_clear(&problem->notes);
     tc_board_clear(&problem->board);
     for (unsigned axis = 0; axis < TC_AXES; axis++) {

@@ -296,13 +296,33 @@ tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, t
     return tc_settings_build_on(problem, settings, NULL, error);
 }
 
+/* The board comes first, and a picture's text is left out. */
+static void keep_words(tc_buffer *words, const tc_setting *settings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(settings[i].name, tc_key_name(TC_KEY_BOARD)) == 0)
+            tc_buffer_format(words, " %s", settings[i].value);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = settings[i].name, *value = settings[i].value;
+        if (strcmp(name, tc_key_name(TC_KEY_BOARD)) != 0 &&
+            strcmp(name, tc_key_name(TC_KEY_PICTURE)) != 0)
+            tc_buffer_format(words, " --%s%s%s", name, value ? " " : "", value ? value : "");
+    }
+}
+
 tc_status tc_problem_new(tc_problem **problem, const tc_setting *settings, size_t count,
                          tc_error *error)
 {
     tc_settings sorted;
     *problem = NULL;
     TC_TRY(tc_settings_sort(&sorted, settings, count, error));
-    return tc_settings_build(problem, &sorted, error);
+    TC_TRY(tc_settings_build(problem, &sorted, error));
+    keep_words(&(*problem)->words, settings, count);
+    if (!(*problem)->words.failed)
+        return TC_OK;
+    tc_problem_free(*problem);
+    *problem = NULL;
+    return tc_out_of_memory(error);
 }
 
 tc_status tc_problem_parse(tc_problem **problem, const char *text, tc_error *error)
