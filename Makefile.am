@@ -52,8 +52,9 @@ include src/cover/Makefile.inc
 include src/engine/arrays/Makefile.inc
 include src/engine/backtrack/Makefile.inc
 include src/engine/determinant/Makefile.inc
+include src/engine/formula/Makefile.inc
 include src/engine/formula/chebyshev/Makefile.inc
-include src/engine/formula/hexagon/Makefile.inc
+include src/engine/formula/directions/Makefile.inc
 include src/engine/formula/product/Makefile.inc
 include src/engine/formula/ring/Makefile.inc
 include src/engine/formula/surface/Makefile.inc

@@ -89,12 +89,25 @@ typedef tc_status (*tc_term_fn)(void *context, mpz_srcptr term);
 /* It may keep the integer, by a swap. */
 typedef tc_status (*tc_use_fn)(void *context, const tc_placement *piece, mpz_ptr tilings);
 
+/* The tilings that are wanted, each by how many come before it. A weight is a number of colours,
+ * and so gives a tiling several ranks. */
+typedef struct tc_ranks {
+    uint64_t count;
+    /* The tilings and their pieces are in listing order: at the first empty cell try each tile,
+     * each of its shapes, and each cell of that shape. Otherwise any order that the task fixes will
+     * do. */
+    bool listed;
+    /* Sets the next rank, which is below the number of tilings, or fails with TC_INVALID. */
+    tc_status (*next)(void *context, mpz_t rank, mpz_srcptr tilings);
+    void *context;
+} tc_ranks;
+
 typedef enum tc_role {
     TC_ROLE_COUNTER,
     /* Applies every rule by its own code, takes a board without cells, and fits any memory. It
      * would run for ever where others refuse, so it serves only --method and --check. */
     TC_ROLE_ENUMERATOR,
-    TC_ROLE_HELPER /* no --method names it: it serves --check, or draws */
+    TC_ROLE_HELPER /* no --method names it: it serves --check */
 } tc_role;
 
 /* Every function but estimate() may be NULL, and each returns TC_UNSUPPORTED, with the reason as
@@ -141,15 +154,13 @@ typedef struct tc_engine {
     tc_status (*order_bound)(tc_order_bound *bound, const tc_task *task, unsigned axis,
                              const tc_run *run);
 
-    /* Gives `count` exactly uniform tilings of a tileable task, or TC_INVALID if it has none.
+    /* Gives `count` exactly uniform tilings without counting them, or TC_INVALID if there are none.
      * Which tilings, and whether it is TC_UNSUPPORTED, depend on the task and the stream alone. */
     tc_status (*sample)(const tc_task *task, tc_random *random, uint64_t count, const tc_run *run,
                         tc_placements_fn receive, void *context);
 
-    /* Gives the tiling that has `rank` others before it, with its pieces in listing order: at the
-     * first empty cell try each tile, each of its shapes, and each cell of that shape, in turn.
-     * TC_INVALID if there are too few tilings. */
-    tc_status (*unrank)(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+    /* Counts the tilings, and gives the one of each rank. TC_INVALID if there are none. */
+    tc_status (*unrank)(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                         tc_placements_fn receive, void *context);
 
     /* Gives any one tiling, or TC_INVALID if there is none. Every engine is first asked to try
@@ -165,7 +176,7 @@ typedef struct tc_engine {
 
 extern const tc_engine tc_backtrack_engine;
 extern const tc_engine tc_determinant_engine;
-extern const tc_engine tc_formula_hexagon_engine;
+extern const tc_engine tc_formula_directions_engine;
 extern const tc_engine tc_formula_product_engine;
 extern const tc_engine tc_formula_ring_engine;
 extern const tc_engine tc_formula_surface_engine;
@@ -173,7 +184,6 @@ extern const tc_engine tc_planar_engine;
 extern const tc_engine tc_puzzle_engine;
 extern const tc_engine tc_recurrence_engine;
 extern const tc_engine tc_resultant_engine;
-extern const tc_engine tc_sampler_engine;
 extern const tc_engine tc_transfer_arrays_engine;
 extern const tc_engine tc_transfer_hashed_engine;
 extern const tc_engine tc_transfer_indexed_engine;

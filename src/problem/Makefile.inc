@@ -5,7 +5,8 @@ libcore_la_SOURCES += \
 	%D%/board/board.c %D%/board/edit.c %D%/board/figure.c %D%/board/lattice.c \
 	%D%/family/board.c %D%/family/family.c %D%/family/first_board.c %D%/family/measures.c \
 	%D%/family/straighten.c %D%/family/task.c \
-	%D%/task/canvas.c %D%/task/features.c %D%/task/inspection.c %D%/task/positions.c \
+	%D%/directions.h %D%/task/canvas.c %D%/task/directions.c \
+	%D%/task/features.c %D%/task/inspection.c %D%/task/positions.c \
 	%D%/task/range.c %D%/task/symmetry.c %D%/task/task.c \
 	%D%/tiles/graph.c %D%/tiles/items.c %D%/tiles/listing.c %D%/tiles/mirrors.c \
 	%D%/tiles/orient.c %D%/tiles/polyforms.c %D%/tiles/tiles.c %D%/tiles/worth.c

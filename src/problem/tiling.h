@@ -17,4 +17,8 @@ void tc_canvas_free(tc_canvas *canvas);
 const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count,
                                  const tc_run *run);
 
+/* The same for pieces of two cells that cross no join, all of the first tile, from the TC_LINK_*
+ * side of each cell. The tiling borrows the links. */
+const tc_tiling *tc_canvas_paint_pairs(tc_canvas *canvas, const uint8_t *links);
+
 #endif

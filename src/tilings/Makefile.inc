@@ -1,4 +1,4 @@
 libcore_la_SOURCES += \
-	%D%/probabilities.c %D%/seek.c %D%/seek.h %D%/tilings.c
+	%D%/probabilities.c %D%/ranks.c %D%/ranks.h %D%/tilings.c
 
-check_PROGRAMS += tests/tilings/listing_test
+check_PROGRAMS += tests/tilings/listing_test tests/tilings/sampling_test

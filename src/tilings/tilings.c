@@ -1,11 +1,11 @@
 /* The tilings themselves: listed in order, or drawn at random. */
 #include "base/memory.h"
-#include "plan/plan.h"
+#include "engine/sampler/sampler.h"
 #include "problem/definition.h"
 #include "problem/family.h"
 #include "problem/tiling.h"
 #include "reduce/reductions.h"
-#include "tilings/seek.h"
+#include "tilings/ranks.h"
 
 /* A walk that finds nothing for this long is lost among dead ends, and counting is quicker. */
 enum { STEPS_PER_TICK = 1 << 18, PATIENCE_TICKS = 64, MAX_WALKED_START = 1000 };
@@ -47,19 +47,31 @@ static tc_status close_viewer(viewer *view, tc_status status)
     return status;
 }
 
+/* The canvas paints nothing that is not a tiling, so a slip in any way of drawing is caught. */
+static tc_status hand_over(viewer *view, const tc_tiling *tiling)
+{
+    if (tiling)
+        return view->receive(view->context, tiling);
+    TC_TRY(tc_work_tick(&view->work, 1));
+    return tc_fail(view->work.error, TC_MISMATCH, "the pieces found do not tile %s",
+                   tc_task_name(&view->task).text);
+}
+
 static tc_status show(void *context, const tc_placement *pieces, size_t count)
 {
     viewer *view = context;
     if (!view->canvas)
         TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
     const tc_run run = tc_work_run(&view->work);
-    const tc_tiling *tiling = tc_canvas_paint(view->canvas, pieces, count, &run);
-    if (!tiling)
-        TC_TRY(tc_run_tick(&run, 1));
-    if (!tiling)
-        return tc_fail(view->work.error, TC_MISMATCH, "the pieces found do not tile %s",
-                       tc_task_name(&view->task).text);
-    return view->receive(view->context, tiling);
+    return hand_over(view, tc_canvas_paint(view->canvas, pieces, count, &run));
+}
+
+static tc_status show_links(void *context, const uint8_t *links)
+{
+    viewer *view = context;
+    if (!view->canvas)
+        TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
+    return hand_over(view, tc_canvas_paint_pairs(view->canvas, links));
 }
 
 typedef struct lister {
@@ -122,9 +134,8 @@ static tc_status walk(lister *list, mpz_srcptr skipped, uint64_t limit)
     list->shown = tc_alloc_zero(volume, sizeof *list->shown);
     if (!list->pieces || !list->shown)
         return tc_out_of_memory(run.error);
-    list->can_seek =
-        tc_task_is_within(task, TC_GRID_TILINGS | TC_NAMES | TC_STAGGERED | TC_GRAPH) &&
-        list->search.moves.count > 0;
+    list->can_seek = tc_task_is_within(task, TC_RECOUNTABLE & ~(TC_WEIGHTS | TC_BY_PLACE)) &&
+                     list->search.moves.count > 0;
     if (list->can_seek && mpz_cmp_ui(skipped, MAX_WALKED_START) > 0)
         TC_TRY(seek(list, skipped));
     for (bool found = true; limit > 0;) {
@@ -161,15 +172,29 @@ tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t limit,
     return close_viewer(&list.view, status);
 }
 
-static tc_status ask_for_samples(const tc_engine *engine, viewer *view, uint64_t seed,
-                                 uint64_t count)
+static tc_status draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
 {
-    if (!engine->sample)
-        return TC_UNSUPPORTED;
-    TC_TRY(tc_require_features(&view->task, engine->draws, "sample", view->work.error));
+    if (mpz_sgn(tilings) == 0)
+        return TC_INVALID;
+    tc_random_integer_below(random, rank, tilings);
+    return TC_OK;
+}
+
+/* Without counting where that can be done, and otherwise by a uniform rank. */
+static tc_status draw_by_any_method(viewer *view, tc_random *random, uint64_t count)
+{
+    const tc_task *task = &view->task;
     const tc_run run = tc_work_run(&view->work);
-    tc_random random = tc_random_seeded(seed);
-    return engine->sample(&view->task, &random, count, &run, show, view);
+    tc_status status = tc_sample_pairs(task, random, count, &run, show_links, view);
+    for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
+        if ((*row)->sample && tc_task_is_within(task, (*row)->draws))
+            status = (*row)->sample(task, random, count, &run, show, view);
+    if (status != TC_UNSUPPORTED)
+        return status;
+    tc_ranking_plan plan;
+    const tc_ranks ranks = {count, false, draw_rank, random};
+    TC_TRY(tc_plan_ranking(&plan, task, &view->work));
+    return tc_unrank(&plan, task, &ranks, &view->work, show, view);
 }
 
 static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
@@ -190,12 +215,9 @@ static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
         for (uint64_t i = 0; status == TC_OK && i < count; i++)
             status = show(view, NULL, 0);
     }
-    const tc_engine *favourite =
-        status == TC_UNSUPPORTED ? tc_favourite_engine(task, &view->work) : NULL;
-    if (favourite)
-        status = ask_for_samples(favourite, view, seed, count);
-    for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
-        status = *row == favourite ? status : ask_for_samples(*row, view, seed, count);
+    tc_random random = tc_random_seeded(seed);
+    if (status == TC_UNSUPPORTED)
+        status = draw_by_any_method(view, &random, count);
     if (status == TC_INVALID && !view->canvas)
         return tc_fail(error, status, "%s has no tilings", tc_task_name(task).text);
     return status;

@@ -368,17 +368,25 @@ static tc_status keep_tiling(void *context, const tc_placement *placements, size
     return TC_OK;
 }
 
+static tc_status next_rank(void *context, mpz_t rank, mpz_srcptr tilings)
+{
+    mpz_set_ui(rank, (*(uint64_t *)context)++);
+    return mpz_cmp(rank, tilings) < 0 ? TC_OK : TC_INVALID;
+}
+
+static tc_status random_rank(void *random, mpz_t rank, mpz_srcptr tilings)
+{
+    tc_random_integer_below(random, rank, tilings);
+    return TC_OK;
+}
+
 static void unrank_all(const tc_task *task, tc_placements_fn receive, void *context)
 {
     const tc_run run = {.machine = best_machine()};
-    mpz_t rank;
-    mpz_init(rank);
-    tc_status status;
-    while ((status = frontier->unrank(task, rank, &run, receive, context)) == TC_OK)
-        mpz_add_ui(rank, rank, 1);
-    ck_assert_int_eq(status, TC_INVALID);
-    ck_assert_int_gt(mpz_cmp_ui(rank, 1), 0);
-    mpz_clear(rank);
+    uint64_t asked = 0;
+    const tc_ranks ranks = {UINT64_MAX, true, next_rank, &asked};
+    ck_assert_int_eq(frontier->unrank(task, &ranks, &run, receive, context), TC_INVALID);
+    ck_assert_uint_gt(asked, 2);
 }
 
 static const char *const few_tilings[] = {"4x4", "3x4 --tiles trominoes", "2x4 --wrap torus",
@@ -401,8 +409,8 @@ START_TEST(samples_are_uniform_over_the_ranked_tilings)
 
     tc_random random = test_random(7);
     const tc_run run = {.machine = best_machine()};
-    ck_assert_int_eq(
-        frontier->sample(&task, &random, COUNT_OF(drawn.hashes), &run, keep_tiling, &drawn), TC_OK);
+    const tc_ranks ranks = {COUNT_OF(drawn.hashes), false, random_rank, &random};
+    ck_assert_int_eq(frontier->unrank(&task, &ranks, &run, keep_tiling, &drawn), TC_OK);
     const double expected = (double)drawn.count / (double)ranked.count;
     double chi_square = 0;
     size_t matched = 0;

@@ -3,49 +3,6 @@
 #include "engine/determinant/pair_graph.h"
 #include "support/support.h"
 
-START_TEST(the_product_agrees_with_the_sweep)
-{
-    tc_random random = test_random(1);
-    for (unsigned round = 0; round < test_rounds(30); round++) {
-        tc_task task;
-        test_task(&task, "hexagon:%ux%ux%u", (unsigned)test_between(&random, 0, 7),
-                  (unsigned)test_between(&random, 1, 7), (unsigned)test_between(&random, 1, 7));
-        mpz_t modulus;
-        mpz_init_set_ui(modulus, test_between(&random, 1, 1000));
-        test_engines_agree(&tc_formula_hexagon_engine, &tc_transfer_indexed_engine,
-                           &(tc_query){&task, round % 2 ? modulus : NULL},
-                           test_machine(TC_SIMD_NONE, 1));
-        mpz_clear(modulus);
-        tc_task_clear(&task);
-    }
-}
-END_TEST
-
-/* Cutting cells off a hexagon sometimes leaves another, and the product must tell which. */
-START_TEST(the_product_takes_only_hexagons)
-{
-    tc_random random = test_random(2);
-    const tc_machine machine = test_machine(TC_SIMD_NONE, 1);
-    unsigned taken = 0, refused = 0;
-    for (unsigned round = 0; round < test_rounds(600); round++) {
-        tc_task task;
-        test_task(&task, "hexagon:3x4x3 --where 'r>%u && r+c>%u && c-r<%u'",
-                  (unsigned)test_between(&random, 0, 2), (unsigned)test_between(&random, 3, 7),
-                  (unsigned)test_between(&random, 6, 10));
-        const tc_query query = {&task};
-        const bool takes =
-            tc_formula_hexagon_engine.estimate(&(tc_cost){0}, &query, &machine, NULL) == TC_OK;
-        if (takes)
-            test_engines_agree(&tc_formula_hexagon_engine, &tc_transfer_indexed_engine, &query,
-                               machine);
-        taken += takes;
-        refused += !takes;
-        tc_task_clear(&task);
-    }
-    ck_assert(taken > 20 && refused > 100);
-}
-END_TEST
-
 #ifdef HAVE_PLANARITY
 START_TEST(the_planar_engine_agrees_with_the_sweep)
 {
@@ -82,7 +39,7 @@ START_TEST(a_large_hexagon_agrees_with_the_product)
     tc_task task;
     test_task(&task, "hexagon:36x30x33");
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
-        test_engines_agree(&tc_planar_engine, &tc_formula_hexagon_engine, &(tc_query){&task},
+        test_engines_agree(&tc_planar_engine, &tc_formula_directions_engine, &(tc_query){&task},
                            test_machine(simd, 2));
     tc_task_clear(&task);
 }
@@ -151,8 +108,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("planar");
     TCase *tests = tcase_create("planar");
-    tcase_add_test(tests, the_product_agrees_with_the_sweep);
-    tcase_add_test(tests, the_product_takes_only_hexagons);
 #ifdef HAVE_PLANARITY
     tcase_add_test(tests, the_planar_engine_agrees_with_the_sweep);
     tcase_add_test(tests, a_large_hexagon_agrees_with_the_product);

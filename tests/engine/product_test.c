@@ -6,7 +6,7 @@
 #include "arith/lanes.h"
 #include "arith/modular.h"
 #include "base/memory.h"
-#include "engine/formula/product/norms.h"
+#include "engine/formula/product/product.h"
 #include "support/support.h"
 
 #define ENGINE (&tc_formula_product_engine)
@@ -119,7 +119,7 @@ END_TEST
 static void check_ladder(uint64_t p, uint64_t t, uint64_t h, tc_simd simd)
 {
     uint32_t unit = 1;
-    const tc_part part = {
+    const tc_product_part part = {
         .length = 2 * h + 1, .order = 3, .degree = 1, .is_zero_class = true, .units = &unit};
     const uint64_t inverse = tc_inverse_mod(t, p);
     uint64_t primes[TC_MAX_LANES], cosines[TC_MAX_LANES], found = 0;
@@ -137,7 +137,7 @@ static void check_ladder(uint64_t p, uint64_t t, uint64_t h, tc_simd simd)
 /* When t has a small order the rungs repeat, and unreduced terms drift steadily in size. */
 START_TEST(terms_that_grow_fastest_stay_exact)
 {
-    const tc_prime_family family = {TC_PRODUCT_PRIME_BITS, 630, 60};
+    const tc_prime_family family = {TC_COSINE_PRIME_BITS, 630, 60};
     uint64_t primes[60];
     tc_prime_source *source = NULL;
     ck_assert_int_eq(tc_prime_source_new(&source, &family, tc_simd_available(), NULL), TC_OK);
@@ -167,7 +167,7 @@ START_TEST(towers_of_each_shape_give_the_norm)
         uint32_t cosets;
     } boards[] = {{268, 1201, 2}, {498, 2001, 3},  {576, 2400, 8},
                   {420, 1800, 6}, {1030, 4201, 5}, {578, 2500, 8}};
-    tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
+    tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS];
     const uint64_t rows = boards[_i].rows, columns = boards[_i].columns;
     ck_assert_uint_gt(tc_parts_outline(items, (tc_rectangle){rows, columns}), 0);
     ck_assert_uint_eq(items[0].cosets, boards[_i].cosets);

@@ -308,7 +308,7 @@ START_TEST(rows_by_primes_match_rows_in_the_ring_on_every_kernel)
             for (unsigned threads = 1; threads <= 3; threads += 2) {
                 mpz_set_ui(found, 0);
                 const tc_run run = {.machine = test_machine(simd, threads)};
-                ck_assert_int_eq(tc_row_count(row, &run, digest, found), TC_OK);
+                ck_assert_int_eq(tc_row_count(row, false, NULL, &run, digest, found), TC_OK);
                 ck_assert_int_eq(mpz_cmp(found, expected), 0);
             }
     }

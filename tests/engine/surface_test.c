@@ -1,4 +1,4 @@
-/* Dominoes on wrapped boards and Aztec diamonds, by their product formulas. */
+/* Dominoes on wrapped boards, by their product formulas. */
 #include <inttypes.h>
 
 #include "base/memory.h"
@@ -91,23 +91,6 @@ START_TEST(published_counts_are_reproduced)
 }
 END_TEST
 
-START_TEST(aztec_diamonds_are_powers_of_two)
-{
-    for (unsigned order = 1; order <= 4; order++) {
-        tc_task task;
-        test_task(&task, "aztec:%u", order);
-        test_engines_agree(surface, &tc_backtrack_engine, &(tc_query){.task = &task},
-                           test_machine(TC_SIMD_NONE, 1));
-        tc_task_clear(&task);
-    }
-    /* 2 has order 3 modulo 7, and the exponent, which overflows a word, is 1 modulo 3. */
-    mpz_t seven;
-    mpz_init_set_ui(seven, 7);
-    expect_count("aztec:10^18", seven, "2");
-    mpz_clear(seven);
-}
-END_TEST
-
 START_TEST(other_boards_are_declined)
 {
     static const char *const boards[] = {"4x4", "aztec:3 --hole 3,3", "4x4 --wrap torus --hole 1,1",
@@ -134,7 +117,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(all, larger_surfaces_match_the_pfaffians, 0, 4);
     tcase_add_loop_test(all, residues_are_those_of_the_exact_count, 0, 4);
     tcase_add_test(all, published_counts_are_reproduced);
-    tcase_add_test(all, aztec_diamonds_are_powers_of_two);
     tcase_add_test(all, other_boards_are_declined);
     suite_add_tcase(suite, all);
     return suite;

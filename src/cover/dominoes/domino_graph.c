@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-tc_placement tc_domino_at(const tc_task *task, size_t cell, unsigned axis)
+static tc_placement domino_at(const tc_task *task, size_t cell, unsigned axis)
 {
     const bool first_fits = task->tiles.tiles[0].shapes[0].extent[axis] == 2;
     return (tc_placement){0, first_fits ? 0 : 1, tc_board_point(&task->board, cell)};
@@ -14,7 +14,7 @@ static void add_edges(tc_domino_graph *graph, const tc_task *task, const uint8_t
 {
     graph->sides[cell] |= TC_CELL_PRESENT;
     for (unsigned axis = 0; axis < 2; axis++) {
-        const tc_placement domino = tc_domino_at(task, cell, axis);
+        const tc_placement domino = domino_at(task, cell, axis);
         size_t covered[2];
         if (!tc_place(covered, &task->board, flags, &task->tiles, &domino))
             continue;
@@ -59,14 +59,6 @@ size_t tc_domino_graph_next(const tc_domino_graph *graph, size_t cell, unsigned 
     if (graph->join[axis] == TC_JOIN_TWISTED)
         at[!axis] = graph->size[!axis] - 1 - at[!axis];
     return at[TC_COL] * rows + at[TC_ROW];
-}
-
-void tc_domino_graph_remove(tc_domino_graph *graph, size_t cell)
-{
-    for (unsigned side = 0; side < TC_SIDES; side++)
-        if (tc_domino_graph_has_edge(graph, cell, side))
-            graph->sides[tc_domino_graph_next(graph, cell, side)] &= (uint8_t) ~(1U << (side ^ 2));
-    graph->sides[cell] = 0;
 }
 
 bool tc_joins_keep_colours(const tc_join join[2], uint64_t rows, uint64_t cols)

@@ -39,9 +39,6 @@ static inline bool tc_domino_graph_has_edge(const tc_domino_graph *graph, size_t
 /* The cell past a side, over a joined edge too. */
 size_t tc_domino_graph_next(const tc_domino_graph *graph, size_t cell, unsigned side);
 
-/* Takes a cell away, with its edges. */
-void tc_domino_graph_remove(tc_domino_graph *graph, size_t cell);
-
 /* 0 or 1, as on a chessboard. */
 static inline unsigned tc_domino_graph_colour(const tc_domino_graph *graph, size_t cell)
 {
@@ -50,9 +47,6 @@ static inline unsigned tc_domino_graph_colour(const tc_domino_graph *graph, size
 
 /* Whether the joins keep the colouring, so that every domino covers both colours. */
 bool tc_joins_keep_colours(const tc_join join[2], uint64_t rows, uint64_t cols);
-
-/* The domino that covers a cell and the next one along an axis. */
-tc_placement tc_domino_at(const tc_task *task, size_t cell, unsigned axis);
 
 /* Finds one tiling of a graph whose joins keep the colours: for each cell, the side on which its
  * partner lies, or TC_SIDES where there is no cell. */

@@ -259,5 +259,4 @@ const tc_engine tc_transfer_hashed_engine = {.method = "transfer",
                                              .count = count,
                                              .series = series,
                                              .order_bound = order_bound,
-                                             .sample = tc_hashed_sample,
                                              .unrank = tc_hashed_unrank};

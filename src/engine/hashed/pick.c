@@ -180,39 +180,21 @@ static size_t walk(picker *work, mpz_t rank)
     return tc_cover_pieces(work->tiling, &work->cover, work->board, work->laid, placed);
 }
 
-tc_status tc_hashed_sample(const tc_task *task, tc_random *random, uint64_t count,
-                           const tc_run *run, tc_placements_fn receive, void *context)
+tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
+                           tc_placements_fn receive, void *context)
 {
     picker work = {.budget.run = run};
-    tc_status status = prepare(&work, task, false);
-    if (status == TC_OK && mpz_sgn(all_tilings(&work)) == 0)
-        status = tc_fail(run->error, TC_INVALID, "%s has no tilings", tc_task_name(task).text);
+    tc_status status = prepare(&work, task, ranks->listed);
     mpz_t rank;
     mpz_init(rank);
-    for (uint64_t i = 0; i < count && status == TC_OK; i++) {
-        tc_random_integer_below(random, rank, all_tilings(&work));
-        status = receive(context, work.tiling, walk(&work, rank));
+    for (uint64_t i = 0; i < ranks->count && status == TC_OK; i++) {
+        status = ranks->next(ranks->context, rank, all_tilings(&work));
+        if (status == TC_OK)
+            status = receive(context, work.tiling, walk(&work, rank));
         if (status == TC_OK)
             status = tc_budget_tick(&work.budget, 64 * work.keys.stops, 1);
     }
     mpz_clear(rank);
-    clear(&work);
-    return status;
-}
-
-tc_status tc_hashed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
-                           tc_placements_fn receive, void *context)
-{
-    picker work = {.budget.run = run};
-    tc_status status = prepare(&work, task, true);
-    if (status == TC_OK && mpz_cmp(rank, all_tilings(&work)) >= 0)
-        status = tc_fail(run->error, TC_INVALID, "%s has too few tilings", tc_task_name(task).text);
-    if (status == TC_OK) {
-        mpz_t left;
-        mpz_init_set(left, rank);
-        status = receive(context, work.tiling, walk(&work, left));
-        mpz_clear(left);
-    }
     clear(&work);
     return status;
 }

@@ -4,10 +4,8 @@
 
 #include "engine/engine.h"
 
-/* As tc_engine's sample() and unrank(). */
-tc_status tc_hashed_sample(const tc_task *task, tc_random *random, uint64_t count,
-                           const tc_run *run, tc_placements_fn receive, void *context);
-tc_status tc_hashed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+/* As tc_engine's unrank(). */
+tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                            tc_placements_fn receive, void *context);
 
 #endif

@@ -285,6 +285,5 @@ const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
                                               .count = count,
                                               .series = series,
                                               .order_bound = order_bound,
-                                              .sample = tc_indexed_sample,
                                               .unrank = tc_indexed_unrank,
                                               .find = tc_indexed_find};

@@ -178,38 +178,27 @@ static tc_status check_worthwhile(const tc_task *task, tc_error *error)
                : TC_OK;
 }
 
-tc_status tc_indexed_sample(const tc_task *task, tc_random *random, uint64_t count,
-                            const tc_run *run, tc_placements_fn receive, void *context)
+static tc_status walk_all(picker *work, const tc_ranks *ranks, tc_placements_fn receive,
+                          void *context)
 {
-    TC_TRY(check_worthwhile(task, run->error));
-    picker work = {.task = task, .budget.run = run};
-    tc_status status = plan(&work, TC_COURSE_BEST, count, PLANNING_WORK);
-    if (status == TC_OK)
-        status = count_all(&work);
-    for (uint64_t done = 0; done < count && status == TC_OK; done += work.batch) {
-        const size_t walks = count - done < work.batch ? count - done : work.batch;
+    TC_TRY(plan(work, ranks->listed ? TC_COURSE_LISTING : TC_COURSE_BEST, ranks->count,
+                PLANNING_WORK));
+    TC_TRY(count_all(work));
+    for (uint64_t done = 0; done < ranks->count; done += work->batch) {
+        const size_t walks = ranks->count - done < work->batch ? ranks->count - done : work->batch;
         for (size_t i = 0; i < walks; i++)
-            tc_random_integer_below(random, work.ranks.values + i, work.total);
-        status = walk_batch(&work, walks, receive, context);
+            TC_TRY(ranks->next(ranks->context, work->ranks.values + i, work->total));
+        TC_TRY(walk_batch(work, walks, receive, context));
     }
-    clear(&work);
-    return status;
+    return TC_OK;
 }
 
-tc_status tc_indexed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+tc_status tc_indexed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                             tc_placements_fn receive, void *context)
 {
     TC_TRY(check_worthwhile(task, run->error));
     picker work = {.task = task, .budget.run = run};
-    tc_status status = plan(&work, TC_COURSE_LISTING, 1, PLANNING_WORK);
-    if (status == TC_OK)
-        status = count_all(&work);
-    if (status == TC_OK && mpz_cmp(rank, work.total) >= 0)
-        status = tc_fail(run->error, TC_INVALID, "%s has too few tilings", tc_task_name(task).text);
-    if (status == TC_OK) {
-        mpz_set(work.ranks.values, rank);
-        status = walk_batch(&work, 1, receive, context);
-    }
+    const tc_status status = walk_all(&work, ranks, receive, context);
     clear(&work);
     return status;
 }

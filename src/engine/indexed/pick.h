@@ -4,9 +4,7 @@
 
 #include "engine/engine.h"
 
-tc_status tc_indexed_sample(const tc_task *task, tc_random *random, uint64_t count,
-                            const tc_run *run, tc_placements_fn receive, void *context);
-tc_status tc_indexed_unrank(const tc_task *task, mpz_srcptr rank, const tc_run *run,
+tc_status tc_indexed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                             tc_placements_fn receive, void *context);
 tc_status tc_indexed_find(const tc_task *task, bool briefly, const tc_run *run,
                           tc_placements_fn receive, void *context);

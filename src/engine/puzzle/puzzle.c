@@ -131,22 +131,20 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* Each sample takes a search. */
-static tc_status draw_by_rank(tc_puzzle *z, const tc_task *task, tc_random *random, uint64_t count,
-                              tc_placements_fn receive, void *context)
+/* Each rank takes a search. */
+static tc_status search_to_ranks(tc_puzzle *z, const tc_task *task, const tc_ranks *ranks,
+                                 tc_placements_fn receive, void *context)
 {
     mpz_t sum, total, rank;
     mpz_inits(sum, total, rank, NULL);
     z->sum = total;
     tc_status status = tc_puzzle_search(z);
-    if (status == TC_OK && !mpz_sgn(total))
-        status = tc_fail(z->budget.run->error, TC_INVALID, "it has no tiling");
     z->sum = sum;
     z->rank = rank;
-    for (; count && status == TC_OK; count--) {
-        tc_random_integer_below(random, rank, total);
+    for (uint64_t i = 0; i < ranks->count && status == TC_OK; i++) {
         mpz_set_ui(sum, 0);
-        status = tc_puzzle_search(z);
+        status = ranks->next(ranks->context, rank, total);
+        status = status == TC_OK ? tc_puzzle_search(z) : status;
         status = status == TC_OK ? show(z, task, receive, context) : status;
     }
     z->sum = NULL;
@@ -155,16 +153,16 @@ static tc_status draw_by_rank(tc_puzzle *z, const tc_task *task, tc_random *rand
     return status;
 }
 
-static tc_status sample(const tc_task *task, tc_random *random, uint64_t count, const tc_run *run,
+static tc_status unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                         tc_placements_fn receive, void *context)
 {
     /* On a board, a sweep's reason for declining stands: a search would only take longer. */
-    if (!is_exact_cover(task))
+    if (!is_exact_cover(task) || ranks->listed)
         return TC_UNSUPPORTED;
     tc_puzzle z = {.budget.run = run};
     const tc_status status = prepare(&z, task, (tc_lowering){TC_COURSE_BEST, .whole_pieces = true});
-    return finish(&z, status == TC_OK ? draw_by_rank(&z, task, random, count, receive, context)
-                                      : status);
+    return finish(&z,
+                  status == TC_OK ? search_to_ranks(&z, task, ranks, receive, context) : status);
 }
 
 const tc_engine tc_puzzle_engine = {.method = "puzzle",
@@ -174,5 +172,5 @@ const tc_engine tc_puzzle_engine = {.method = "puzzle",
                                     .draws = TC_COVERED | TC_WEIGHTS,
                                     .estimate = estimate,
                                     .count = count,
-                                    .sample = sample,
+                                    .unrank = unrank,
                                     .find = find};

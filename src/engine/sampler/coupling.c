@@ -6,8 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/sampler/faces.h"
-#include "engine/sampler/samplers.h"
+#include "engine/sampler/sampler.h"
 
 enum { FIRST_SWEEPS = 4, MOST_EPOCHS = 60, WORDS_PER_TICK = 1 << 22 };
 

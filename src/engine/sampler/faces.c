@@ -1,5 +1,5 @@
 /* Drops the edges that no tiling uses, and traces the faces that remain. */
-#include "engine/sampler/faces.h"
+#include "engine/sampler/sampler.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
  * and a spanning tree of one lattice leaves exactly the edges of a spanning tree of the other. */
 #include <string.h>
 
-#include "engine/sampler/samplers.h"
+#include "engine/sampler/sampler.h"
 
 enum { STEPS_PER_TICK = 1 << 21 };
 

@@ -51,7 +51,7 @@ static bool allocate(tc_canvas *canvas)
     }
     canvas->links = tc_alloc_zero(canvas->volume, 1);
     canvas->piece = tc_alloc(canvas->volume, sizeof(uint32_t));
-    canvas->tile = tc_alloc(canvas->area, sizeof(uint32_t));
+    canvas->tile = tc_alloc_zero(canvas->area, sizeof(uint32_t));
     canvas->number = tc_alloc(canvas->area, sizeof(uint32_t));
     canvas->first_stroke = tc_alloc(tiles->count, sizeof(size_t));
     canvas->strokes = tc_alloc(strokes, sizeof(stroke));
@@ -194,5 +194,36 @@ const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placemen
         return NULL;
     number_by_first_cell(canvas, placements, count);
     canvas->tiling.pieces = count;
+    canvas->tiling.links = canvas->links;
     return &canvas->tiling;
+}
+
+/* A link up or left must meet its opposite, and then the other links are all met if the two kinds
+ * are equally many. Which way a random piece lies is no matter for a branch. */
+const tc_tiling *tc_canvas_paint_pairs(tc_canvas *canvas, const uint8_t *links)
+{
+    const size_t rows = canvas->tiling.rows, volume = canvas->volume;
+    const size_t back[16] = {[TC_LINK_UP] = 1, [TC_LINK_LEFT] = rows};
+    static const uint8_t met_by[16] = {[TC_LINK_UP] = TC_LINK_DOWN,
+                                       [TC_LINK_LEFT] = TC_LINK_RIGHT,
+                                       [TC_LINK_DOWN] = TC_LINK_DOWN,
+                                       [TC_LINK_RIGHT] = TC_LINK_RIGHT};
+    const uint8_t *flags = canvas->flags;
+    uint32_t *piece = canvas->piece, pieces = 0;
+    for (size_t top = 0; top < volume; top += rows)
+        for (size_t cell = top; cell < top + rows; cell++) {
+            const unsigned link = links[cell] % 16;
+            piece[cell] = link ? pieces : TC_NO_PIECE;
+            if (!link && !flags[cell])
+                continue;
+            const size_t first = cell - back[link];
+            if (!link || (flags[cell] & (link | TC_CELL_PRESENT)) != TC_CELL_PRESENT ||
+                first > cell || (cell == top && link == TC_LINK_UP) || links[first] != met_by[link])
+                return NULL;
+            piece[cell] = piece[first];
+            pieces += first == cell;
+        }
+    canvas->tiling.pieces = pieces;
+    canvas->tiling.links = links;
+    return 2 * (size_t)pieces == canvas->area ? &canvas->tiling : NULL;
 }

@@ -23,7 +23,7 @@ static tc_status find_term(const tc_chebyshev_row *row, uint64_t i,
 
 /* With no methods there are no roots, and every product is 1. */
 static tc_status give_terms(const tc_chebyshev_row *row, const tc_cosine_methods *methods,
-                            void *state, tc_chebyshev_setting *setting, tc_chebyshev_fn receive,
+                            void *state, tc_chebyshev_setting *setting, tc_term_fn receive,
                             void *context)
 {
     const double untold =
@@ -44,7 +44,7 @@ static tc_status give_terms(const tc_chebyshev_row *row, const tc_cosine_methods
 }
 
 tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_setting *setting,
-                                tc_chebyshev_fn receive, void *context)
+                                tc_term_fn receive, void *context)
 {
     if (row->fixed.degree == 0)
         return give_terms(row, NULL, NULL, setting, receive, context);
@@ -68,9 +68,9 @@ static tc_chebyshev_row row_of_one(tc_chebyshev p, tc_chebyshev q, int centre)
     return (tc_chebyshev_row){lower, centre, {higher, higher}, 0, 1};
 }
 
-static tc_status keep(void *context, mpz_srcptr value)
+tc_status tc_keep_term(void *context, mpz_srcptr term)
 {
-    mpz_set(context, value);
+    mpz_set(context, term);
     return TC_OK;
 }
 
@@ -78,7 +78,7 @@ tc_status tc_chebyshev_product(mpz_t value, tc_chebyshev p, tc_chebyshev q, int 
                                tc_chebyshev_setting *setting)
 {
     const tc_chebyshev_row row = row_of_one(p, q, centre);
-    return tc_chebyshev_products(&row, setting, keep, value);
+    return tc_chebyshev_products(&row, setting, tc_keep_term, value);
 }
 
 tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int centre,

@@ -1,5 +1,4 @@
-/* Predicts the time and memory of engine/formula/chebyshev.h by going through its multiplications.
- */
+/* Predicts the time and memory of Chebyshev products by going through their multiplications. */
 #include <math.h>
 
 #include "arith/multiply.h"
@@ -21,11 +20,6 @@ typedef struct cost_model {
     double held, passing; /* peak bytes of an element, and of temporaries */
 } cost_model;
 
-static double weight_bits(tc_chebyshev polynomial)
-{
-    return polynomial.weight ? (double)mpz_sizeinbase(polynomial.weight, 2) - 0.9 : 0;
-}
-
 static cost_model model_of(const tc_chebyshev_row *row, mpz_srcptr modulus, tc_simd simd)
 {
     const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
@@ -35,7 +29,8 @@ static cost_model model_of(const tc_chebyshev_row *row, mpz_srcptr modulus, tc_s
                         .modulus_bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : 0,
                         .in_words = tc_words_fit(modulus),
                         .growth = acosh(y / 2) / M_LN2,
-                        .weight = fmax(weight_bits(row->fixed), weight_bits(row->start[0]))};
+                        .weight = 2 * fmax(tc_weight_bits(row->fixed.weight),
+                                           tc_weight_bits(row->start[0].weight))};
 }
 
 /* Of a coefficient in a product of so many conjugates. */

@@ -1,4 +1,4 @@
-/* The ring behind engine/formula/chebyshev.h, and the three ways to hold its elements.
+/* The ring behind tc_chebyshev_products(), and the three ways to hold its elements.
  *
  * An element is a sum of c(i) z^i with z^order = 1 and c(i) = c(-i), held as c(0) .. c(order / 2).
  * Only its values at z != 1 matter, so a constant may be added to all the c(i) at once. */
@@ -6,7 +6,7 @@
 #define TC_FORMULA_CHEBYSHEV_COSINE_H
 
 #include "arith/convolution.h"
-#include "engine/formula/chebyshev.h"
+#include "engine/formula/formula.h"
 
 /* The roots of a Chebyshev polynomial are -sign (z + 1/z), where the order of z divides `order`
  * but not `excluded`. The other polynomial is evaluated at y = centre + sign (z + 1/z). */

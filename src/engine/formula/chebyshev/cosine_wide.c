@@ -1,7 +1,8 @@
 /* The ladder and the norm, for any order, weights and modulus.
  *
- * With weights s and t, the other polynomial is evaluated at y = s (centre - 2 + sign (z + 1/z)) +
- * 2 t, with its roots scaled by t. So it obeys P(k + 1) = y P(k) - t^2 P(k - 1). */
+ * With s and t the squares of the weights, the other polynomial is evaluated at y = s (centre - 2 +
+ * sign (z + 1/z)) + 2 t, with its roots scaled by t. So it obeys P(k + 1) = y P(k) - t^2 P(k - 1).
+ */
 #include "engine/formula/chebyshev/cosine.h"
 
 #include "arith/multiply.h"
@@ -50,9 +51,9 @@ tc_status tc_wide_new(tc_wide_state **state, const tc_chebyshev_row *row,
         return tc_out_of_memory(setting->run->error);
     }
     if (row->fixed.weight)
-        mpz_set(wide->y[1], row->fixed.weight);
+        mpz_pow_ui(wide->y[1], row->fixed.weight, 2);
     if (row->start[0].weight)
-        mpz_set(wide->t, row->start[0].weight);
+        mpz_pow_ui(wide->t, row->start[0].weight, 2);
     mpz_mul_si(wide->y[0], wide->y[1], ring.centre - 2);
     mpz_addmul_ui(wide->y[0], wide->t, 2);
     mpz_mul_si(wide->y[1], wide->y[1], ring.sign);

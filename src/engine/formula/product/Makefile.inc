@@ -1,6 +1,5 @@
-libcore_la_SOURCES += %D%/bounds.c %D%/bounds.h %D%/norms.c %D%/norms.h %D%/norms_kernel.h \
-	%D%/parts.c %D%/parts.h %D%/product.c %D%/product_cost.c %D%/product_cost.h \
-	%D%/tower.c %D%/tower.h
+libcore_la_SOURCES += %D%/bounds.c %D%/norms.c %D%/norms_kernel.h %D%/parts.c %D%/product.c \
+	%D%/product.h %D%/product_cost.c %D%/tower.c
 libavx2_la_SOURCES += %D%/norms_avx2.c
 libavx512_la_SOURCES += %D%/norms_avx512.c
 

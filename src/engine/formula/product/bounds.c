@@ -1,51 +1,23 @@
 /* Upper bounds on the norms. Shards must agree on them, so they use only operations that IEEE 754
  * rounds in one way: sums, products, quotients and square roots. */
-#include "engine/formula/product/bounds.h"
+#include "engine/formula/product/product.h"
 
 #include <math.h>
-
-/* For 0 <= x <= pi / 2; the first term left out is below 2^-44. */
-static double sine(double x)
-{
-    static const double ratios[] = {1.0 / 272, 1.0 / 210, 1.0 / 156, 1.0 / 110,
-                                    1.0 / 72,  1.0 / 42,  1.0 / 20,  1.0 / 6};
-    double sum = 1;
-    for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++)
-        sum = 1 - x * x * ratios[i] * sum;
-    return x * sum;
-}
-
-/* For 1 <= x < 2^64, within 2^-39, a bit for each squaring. */
-static double binary_logarithm(double x)
-{
-    int exponent = 0;
-    x = 2 * frexp(x, &exponent);
-    double logarithm = exponent - 1, bit = 1;
-    for (int i = 0; i < 40; i++) {
-        static const double scales[] = {1, 0.5};
-        x *= x, bit /= 2;
-        const bool carries = x >= 2;
-        logarithm += carries * bit;
-        x *= scales[carries];
-    }
-    return logarithm;
-}
 
 /* At least the sum of log2 t over some angles a, where t + 1/t = 4 + 2 cos a and t > 1. With c =
  * cos(a / 2), t = (c + sqrt(c^2 + 1))^2. Each computed t is off by under 2^-42 of itself, and the
  * margin covers that, the logarithm, and the rounding of whatever the sum is multiplied by. */
-static double growth(const tc_part *part, size_t first, size_t count)
+static double growth(const tc_product_part *part, size_t first, size_t count)
 {
-    const double half_pi = 0x1.921fb54442d18p0;
     double product = 1, shifted = 0;
     for (size_t i = first; i < first + count; i++) {
-        const double c = sine(half_pi * (part->order - 2 * part->units[i]) / part->order);
+        const double c = tc_portable_cosine(part->units[i], part->order);
         const double root = c + sqrt(c * c + 1);
         product *= root * root;
         if (product >= 0x1p60)
             product *= 0x1p-60, shifted += 60;
     }
-    return shifted + binary_logarithm(product) + 0x1p-37 * (double)count;
+    return shifted + tc_portable_log2(product) + 0x1p-37 * (double)count;
 }
 
 static uint64_t bit_length(uint64_t x)
@@ -55,7 +27,7 @@ static uint64_t bit_length(uint64_t x)
 
 /* F(y) is at most t^h for q = 2h + 1, and h t^(h - 1) for q = 2h. A column is the sum over the f
  * cosets of such a product times a number of size at most 2 (l - 1) / f. */
-static uint64_t coordinate_bound(const tc_part *part)
+static uint64_t coordinate_bound(const tc_product_part *part)
 {
     const size_t size = part->degree / part->cosets;
     double most = 0;
@@ -67,7 +39,7 @@ static uint64_t coordinate_bound(const tc_part *part)
 }
 
 /* log2(4 + x) <= 2 + 0.361 x, and the 2 cos a sum to the Moebius function of d, at most 1. */
-uint64_t tc_part_bound(const tc_part *part)
+uint64_t tc_part_bound(const tc_product_part *part)
 {
     if (part->cosets)
         return coordinate_bound(part);

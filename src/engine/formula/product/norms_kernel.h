@@ -2,8 +2,7 @@
  * sizes in units of the prime. */
 #include <string.h>
 
-#include "engine/formula/product/norms.h"
-#include "engine/formula/product/tower.h"
+#include "engine/formula/product/product.h"
 
 /* A ladder runs on a block of angles, and a product in strands, to hide latency. */
 enum { BLOCK = 32, STRANDS = 8 };
@@ -64,8 +63,8 @@ static void run_ladder(lanes *restrict terms, rung *restrict rungs, size_t count
 
 /* For each angle, F(y) in the zero class, and otherwise V_q(y). As sequences in h, F starts with
  * s(-1) = s(0) = 1 for q = 2h + 1, and with s(-1) = -1 and s(0) = 0 for q = 2h. */
-static void fill_terms(lanes *restrict terms, const lanes *restrict cosines, const tc_part *part,
-                       const lanes_moduli *restrict m)
+static void fill_terms(lanes *restrict terms, const lanes *restrict cosines,
+                       const tc_product_part *part, const lanes_moduli *restrict m)
 {
     const lanes zero = lanes_small(0, m), one = lanes_small(1, m), four = lanes_small(4, m);
     const bool is_odd = part->length % 2;
@@ -162,7 +161,7 @@ static void store_column(const tc_norms_job *job, size_t column, lanes value, co
  * (e(i + k) - c) is l times coordinate k. Sums reach size 7.1. */
 static void store_coordinates(const tc_norms_job *job, norm_input in, const lanes_moduli *m)
 {
-    const tc_part *part = job->part;
+    const tc_product_part *part = job->part;
     const size_t cosets = part->cosets, summands = part->conductor / 2 / cosets;
     lanes products[TC_MAX_COSETS], periods[TC_MAX_COSETS];
     in.degree /= cosets;
@@ -187,7 +186,7 @@ static void store_coordinates(const tc_norms_job *job, norm_input in, const lane
 
 void LANES_NAME(tc_norms)(const tc_norms_job *job)
 {
-    const tc_part *part = job->part;
+    const tc_product_part *part = job->part;
     const lanes_moduli m = lanes_moduli_of(job->primes);
     lanes *terms = job->scratch, *cosines = terms + part->degree;
     int32_t *places = (int32_t *)(cosines + part->order / 2 + 2);

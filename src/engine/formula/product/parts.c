@@ -1,5 +1,5 @@
 /* Splitting the Kasteleyn product into norms. */
-#include "engine/formula/product/parts.h"
+#include "engine/formula/product/product.h"
 
 #include <string.h>
 
@@ -7,31 +7,15 @@
 #include "arith/modular.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "engine/formula/product/bounds.h"
-#include "engine/formula/product/tower.h"
-
-size_t tc_prime_divisors(uint32_t primes[TC_PRODUCT_MAX_PRIME_DIVISORS], uint32_t order)
-{
-    size_t count = 0;
-    for (uint32_t prime = 2; prime * prime <= order; prime++) {
-        if (order % prime == 0)
-            primes[count++] = prime;
-        while (order % prime == 0)
-            order /= prime;
-    }
-    if (order > 1)
-        primes[count++] = order;
-    return count;
-}
 
 /* Whether the two angles have the same order and may be exchanged, which makes the norms of r and
  * 1/r equal. */
-static bool is_symmetric(const tc_part *part)
+static bool is_symmetric(const tc_product_part *part)
 {
     return part->length == 1 && part->classes == part->order;
 }
 
-double tc_part_likely_columns(const tc_part *part)
+double tc_part_likely_columns(const tc_product_part *part)
 {
     if (part->is_zero_class)
         return part->cosets ? part->cosets : 1;
@@ -39,7 +23,7 @@ double tc_part_likely_columns(const tc_part *part)
     return norms;
 }
 
-double tc_part_likely_bits(const tc_part *part)
+double tc_part_likely_bits(const tc_product_part *part)
 {
     const double per_step = 1.683, length = (double)part->length; /* 4 Catalan / (pi ln 2) */
     if (!part->is_zero_class)
@@ -48,7 +32,7 @@ double tc_part_likely_bits(const tc_part *part)
     return part->cosets ? 1.1 * bits / part->cosets + 20 : bits;
 }
 
-double tc_part_products(const tc_part *part, double columns)
+double tc_part_products(const tc_product_part *part, double columns)
 {
     const int steps = 64 - __builtin_clzll(part->length) - part->is_zero_class;
     const double ladders = 0.5 * part->order + part->degree * (2.0 * steps - 1);
@@ -59,10 +43,10 @@ double tc_part_products(const tc_part *part, double columns)
 
 /* In modular products. A prime and its weight in the CRT cost some thousands, and a long product
  * about three for each of its bits. */
-static double work_of(const tc_part *part)
+static double work_of(const tc_product_part *part)
 {
     const double columns = tc_part_likely_columns(part), bits = tc_part_likely_bits(part);
-    const double residues = (bits / TC_PRODUCT_PRIME_BITS + 2) *
+    const double residues = (bits / TC_COSINE_PRIME_BITS + 2) *
                             (tc_part_products(part, columns) + 6000 + 1000 * columns);
     if (!part->cosets)
         return residues;
@@ -70,9 +54,9 @@ static double work_of(const tc_part *part)
            200.0 * part->conductor + 20000;
 }
 
-static void choose_tower(tc_part *part, uint32_t prime)
+static void choose_tower(tc_product_part *part, uint32_t prime)
 {
-    tc_part tried = *part;
+    tc_product_part tried = *part;
     tried.conductor = prime;
     for (tried.cosets = 2; tried.cosets <= TC_MAX_COSETS; tried.cosets++)
         if (prime / 2 % tried.cosets == 0 && work_of(&tried) < work_of(part))
@@ -80,15 +64,15 @@ static void choose_tower(tc_part *part, uint32_t prime)
 }
 
 /* The angles come from the rows. */
-static size_t outline_order(tc_part *items, uint32_t order, tc_rectangle board)
+static size_t outline_order(tc_product_part *items, uint32_t order, tc_rectangle board)
 {
     if (order < 3)
         return 0;
-    uint32_t primes[TC_PRODUCT_MAX_PRIME_DIVISORS], totient = order;
+    uint32_t primes[TC_MAX_PRIME_DIVISORS], totient = order;
     const size_t prime_count = tc_prime_divisors(primes, order);
     for (size_t i = 0; i < prime_count; i++)
         totient -= totient / primes[i];
-    tc_part part = {.order = order, .degree = totient / 2};
+    tc_product_part part = {.order = order, .degree = totient / 2};
     part.classes = (uint32_t)tc_gcd(board.columns + 1, order);
     part.length = (board.columns + 1) / part.classes;
     size_t count = 0;
@@ -103,7 +87,7 @@ static size_t outline_order(tc_part *items, uint32_t order, tc_rectangle board)
     return count + 1;
 }
 
-static size_t outline(tc_part *items, tc_rectangle board)
+static size_t outline(tc_product_part *items, tc_rectangle board)
 {
     const uint32_t order = (uint32_t)board.rows + 1;
     size_t count = 0;
@@ -117,7 +101,7 @@ static size_t outline(tc_part *items, tc_rectangle board)
     return count;
 }
 
-static double work_by_rows(tc_part *scratch, tc_rectangle board)
+static double work_by_rows(tc_product_part *scratch, tc_rectangle board)
 {
     double work = 0;
     for (size_t i = outline(scratch, board); i-- > 0;)
@@ -125,37 +109,22 @@ static double work_by_rows(tc_part *scratch, tc_rectangle board)
     return work;
 }
 
-size_t tc_parts_outline(tc_part items[2 * TC_PRODUCT_MAX_DIVISORS], tc_rectangle board)
+size_t tc_parts_outline(tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS], tc_rectangle board)
 {
     const uint64_t shorter = board.rows < board.columns ? board.rows : board.columns;
     const uint64_t longer = board.rows + board.columns - shorter;
     const tc_rectangle wide = {shorter, longer};
     const tc_rectangle tall = {longer, shorter};
-    const bool may_turn =
-        shorter < longer && longer < TC_PRODUCT_MAX_ORDER && longer / 4 <= shorter;
+    const bool may_turn = shorter < longer && longer < TC_MAX_ORDER && longer / 4 <= shorter;
     const bool turns = may_turn && work_by_rows(items, tall) < work_by_rows(items, wide);
     return outline(items, turns ? tall : wide);
 }
 
-tc_prime_family tc_product_family(uint32_t order, uint64_t bits, double products)
-{
-    tc_prime_family family = {TC_PRODUCT_PRIME_BITS, order % 2 ? 2 * order : order, 1};
-    const uint64_t needed = tc_primes_for_bits(&family, bits) + 1; /* with the spare */
-    /* With many primes, the margins of small windows would use up the progression. */
-    const uint64_t least = needed > 1 << 14 ? 128 : TC_MAX_LANES;
-    const uint64_t timely = least + (uint64_t)(1.6e7 / (products + 3000));
-    const uint64_t windows = (needed + timely - 1) / timely;
-    const uint64_t even = (needed + windows - 1) / windows;
-    family.per_window =
-        windows == 1 ? needed : (even + TC_MAX_LANES - 1) / TC_MAX_LANES * TC_MAX_LANES;
-    return family;
-}
-
 /* Lists the units, and the multipliers with the squared ones first. */
-static void list_angles(tc_part *part)
+static void list_angles(tc_product_part *part)
 {
     const uint32_t order = part->order, classes = part->classes;
-    uint32_t primes[TC_PRODUCT_MAX_PRIME_DIVISORS];
+    uint32_t primes[TC_MAX_PRIME_DIVISORS];
     const size_t prime_count = tc_prime_divisors(primes, order);
     for (uint32_t j = 1, listed = 0; listed < part->degree; j++) {
         bool is_unit = true;
@@ -183,7 +152,7 @@ static void list_angles(tc_part *part)
     }
 }
 
-static tc_status complete(tc_part *part, tc_error *error)
+static tc_status complete(tc_product_part *part, tc_error *error)
 {
     const size_t multipliers = part->classes / 2 + 1;
     part->units = tc_alloc(part->degree + multipliers + part->conductor / 2, sizeof *part->units);
@@ -200,7 +169,7 @@ static tc_status complete(tc_part *part, tc_error *error)
 
 tc_status tc_parts_new(tc_parts **parts, tc_rectangle board, tc_error *error)
 {
-    tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
+    tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS];
     const size_t count = tc_parts_outline(items, board);
     tc_parts *made = tc_alloc(1, sizeof *made + count * sizeof *items);
     *parts = NULL;
@@ -208,7 +177,7 @@ tc_status tc_parts_new(tc_parts **parts, tc_rectangle board, tc_error *error)
         return tc_out_of_memory(error);
     *made = (tc_parts){.order = 1, .count = count};
     memcpy(made->items, items, count * sizeof *items);
-    for (tc_part *part = made->items; part != TC_END(made->items, count); part++) {
+    for (tc_product_part *part = made->items; part != TC_END(made->items, count); part++) {
         const tc_status status = complete(part, error);
         if (status != TC_OK) {
             tc_parts_free(made);

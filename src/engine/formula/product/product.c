@@ -1,7 +1,10 @@
-/* The engine for dominoes on a rectangle by the Kasteleyn product. */
+/* Dominoes on a rectangle, exactly, by Kasteleyn's product of 4 cos^2(j pi / (m + 1)) +
+ * 4 cos^2(k pi / (n + 1)). For 2x4 that is (1 + 2.618...) (1 + 0.381...) = 5. The factors fall into
+ * groups whose products are integers, each far shorter than the count. Modulo a suitable prime the
+ * cosines are whole numbers, so each of those integers comes from residues, and nothing is rounded.
+ */
+#include "engine/formula/product/product.h"
 #include "base/memory.h"
-#include "engine/formula/product/norms.h"
-#include "engine/formula/product/product_cost.h"
 
 /* Beyond this no integer holds the count, and the board is not examined. */
 #define MOST_CELLS 0x1p39
@@ -60,15 +63,15 @@ static tc_status multiply_parts(mpz_t count, tc_parts *parts, const tc_run *run)
     if (!factors)
         return tc_out_of_memory(run->error);
     for (size_t i = 0; i < parts->count; i++) {
-        const tc_part *part = &parts->items[i];
+        const tc_product_part *part = &parts->items[i];
         const size_t columns = tc_part_columns(part);
         factors[i] =
             (tc_factor){.bits = part->bits,
                         .columns = columns,
                         .squared = part->squared,
                         .conductor = part->cosets ? part->conductor : 0,
-                        .primes = tc_product_family(part->order, part->bits,
-                                                    tc_part_products(part, (double)columns))};
+                        .primes = tc_cosine_family(part->order, part->bits,
+                                                   tc_part_products(part, (double)columns))};
     }
     const tc_factoring factoring = {.width = 1,
                                     .count = parts->count,

@@ -1,5 +1,5 @@
 /* The predicted time and memory of the product formula. */
-#include "engine/formula/product/product_cost.h"
+#include "engine/formula/product/product.h"
 
 #include <math.h>
 
@@ -7,14 +7,6 @@
 #include "arith/lanes.h"
 #include "arith/multiply.h"
 #include "base/memory.h"
-#include "engine/formula/product/norms.h"
-#include "engine/formula/product/tower.h"
-
-/* Measured seconds at each SIMD level: a modular product, finding a prime, and its root of unity.
- */
-static const double product_seconds[] = {2.2e-9, 0.36e-9, 0.2e-9};
-static const double prime_seconds[] = {2e-6, 0.45e-6, 0.38e-6};
-static const double root_seconds[] = {0.4e-6, 0.1e-6, 0.08e-6};
 
 /* Catalan / (pi ln 2) bits a cell, less what the edges lose. */
 static double count_bits(tc_rectangle board)
@@ -29,23 +21,22 @@ static double on_threads(double seconds, const tc_machine *machine)
 }
 
 /* One pass over a part's primes, from finding them to the integers of some columns. */
-static double pass_seconds(const tc_part *part, double primes, double columns,
+static double pass_seconds(const tc_product_part *part, double primes, double columns,
                            const tc_machine *machine)
 {
     const tc_simd simd = machine->simd;
     const double lanes = (double)tc_lane_count(simd);
     const double products = ceil(primes / lanes) * lanes * tc_part_products(part, columns);
-    const double seconds =
-        primes * (prime_seconds[simd] + root_seconds[simd]) + products * product_seconds[simd];
+    const double seconds = primes * tc_cosine_prime_seconds(products / primes, simd);
     return 5e-6 + on_threads(seconds, machine) + tc_crt_seconds(primes, columns, machine);
 }
 
 /* False if the part's progression has too few primes. */
-static bool add_part_cost(tc_cost *cost, const tc_part *part, const tc_machine *machine)
+static bool add_part_cost(tc_cost *cost, const tc_product_part *part, const tc_machine *machine)
 {
     const double columns = tc_part_likely_columns(part), bits = tc_part_likely_bits(part);
     const tc_prime_family family =
-        tc_product_family(part->order, (uint64_t)bits, tc_part_products(part, columns));
+        tc_cosine_family(part->order, (uint64_t)bits, tc_part_products(part, columns));
     const double primes = (double)tc_primes_for_bits(&family, (uint64_t)bits) + 1;
     cost->seconds += pass_seconds(part, primes, columns, machine);
     if (part->cosets)
@@ -60,13 +51,13 @@ static bool add_part_cost(tc_cost *cost, const tc_part *part, const tc_machine *
 
 bool tc_product_cost(tc_cost *cost, tc_rectangle board, const tc_machine *machine)
 {
-    tc_part items[2 * TC_PRODUCT_MAX_DIVISORS];
+    tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS];
     const size_t count = tc_parts_outline(items, board);
     bool has_primes = true;
     cost->seconds = cost->bytes = 0;
     cost->bits = count_bits(board);
     double norms = 0;
-    for (const tc_part *part = items; part != TC_END(items, count); part++) {
+    for (const tc_product_part *part = items; part != TC_END(items, count); part++) {
         norms += part->cosets ? 1 : tc_part_likely_columns(part);
         has_primes &= add_part_cost(cost, part, machine);
     }
@@ -78,9 +69,9 @@ void tc_product_rough_cost(tc_cost *cost, tc_rectangle board, const tc_machine *
 {
     const double rows = (double)board.rows, columns = (double)board.columns;
     cost->bits = count_bits(board);
-    const double primes = cost->bits / TC_PRODUCT_PRIME_BITS;
-    const double products = primes * fmin(rows, columns) * log2(rows + columns);
-    cost->seconds = on_threads(products * product_seconds[machine->simd], machine) +
+    const double primes = cost->bits / TC_COSINE_PRIME_BITS;
+    const double products = fmin(rows, columns) * log2(rows + columns);
+    cost->seconds = on_threads(primes * tc_cosine_prime_seconds(products, machine->simd), machine) +
                     tc_crt_seconds(primes, 1, machine);
     cost->bytes = tc_crt_bytes(primes, 1);
 }

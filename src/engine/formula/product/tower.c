@@ -1,10 +1,16 @@
-/* Sorts a part's angles for a tower. */
-#include "engine/formula/product/tower.h"
+/* A zero class's norm by way of a tower of subfields, after Bernstein's "Fast norm computation in
+ * smooth-degree Abelian number fields".
+ *
+ * If a prime l divides the order and f divides (l - 1) / 2, the units modulo l fall into f cosets,
+ * and the sums of the l-th roots of unity over them, the Gauss periods, are an integral basis of a
+ * real field of degree f. The product over one coset of the angles lies in that field. Its f
+ * coordinates are f times shorter than the norm, and so need f times fewer primes. */
+#include "engine/formula/product/product.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 
-tc_status tc_tower_arrange(tc_part *part, tc_error *error)
+tc_status tc_tower_arrange(tc_product_part *part, tc_error *error)
 {
     uint8_t *coset = tc_period_cosets(part->conductor, part->cosets);
     uint32_t *units = coset ? tc_duplicate(part->units, part->degree, sizeof *units) : NULL;

@@ -1,4 +1,4 @@
-libcore_la_SOURCES += %D%/ring.c %D%/row.c %D%/row.h %D%/row_kernel.h %D%/row_portable.c
+libcore_la_SOURCES += %D%/ring.c %D%/row.c %D%/row.h %D%/row_kernel.h
 libavx2_la_SOURCES += %D%/row_avx2.c
 libavx512_la_SOURCES += %D%/row_avx512.c
 

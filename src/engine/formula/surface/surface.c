@@ -1,12 +1,17 @@
-/* Dominoes on whole cylinders, tori, Moebius strips and Klein bottles, and on Aztec diamonds, by
- * their product formulas. See doc/algorithms/surfaces.md. */
+/* Dominoes on whole cylinders, tori, Moebius strips and Klein bottles.
+ *
+ * Round a joined side the angles of Kasteleyn's product become multiples of 2 pi / n, shifted by
+ * half a step or not, as the signs on the joining edges decide. A cylinder needs one choice of
+ * signs, and a torus half the sum of several. So each count is a short sum of products over two
+ * sets of angles, which are the roots of two Chebyshev polynomials. See doc/algorithms/surfaces.md.
+ */
 #include <math.h>
 
 #include "arith/multiply.h"
 #include "engine/engine.h"
 #include "engine/formula/surface/surface_formula.h"
 
-typedef enum surface_route { ROUTE_AZTEC, ROUTE_REAL, ROUTE_COMPLEX } surface_route;
+typedef enum surface_route { ROUTE_REAL, ROUTE_COMPLEX } surface_route;
 
 typedef struct surface_plan {
     surface_route route;
@@ -17,10 +22,8 @@ typedef struct surface_plan {
 static tc_status make_plan(surface_plan *plan, const tc_query *query, tc_error *error)
 {
     const tc_board *board = &query->task->board;
-    const bool wrapped = tc_board_is_wrapped(board);
-    const bool aztec = board->outline == TC_OUTLINE_AZTEC && board->hole_count == 0 && !wrapped;
     if (!tc_task_has_plain_dominoes(query->task) || !tc_task_is_unrestricted(query->task) ||
-        !(aztec || (wrapped && tc_board_is_full(board))))
+        !tc_board_is_wrapped(board) || !tc_board_is_full(board))
         return tc_fail(error, TC_UNSUPPORTED, "it counts only plain dominoes on a whole board");
     if (query->series)
         return tc_fail(error, TC_UNSUPPORTED, "it counts wrapped boards one at a time");
@@ -33,27 +36,11 @@ static tc_status make_plan(surface_plan *plan, const tc_query *query, tc_error *
                                    : (closed ? TC_TORUS : TC_CYLINDER);
     *plan = (surface_plan){
         .route = ROUTE_REAL, .across = board->size[other], .around = board->size[axis]};
-    if (aztec)
-        plan->route = ROUTE_AZTEC;
-    else if (surface == TC_MOBIUS && plan->across % 2 == 0 && plan->around % 2 == 1)
+    if (surface == TC_MOBIUS && plan->across % 2 == 0 && plan->around % 2 == 1)
         plan->route = ROUTE_COMPLEX;
     else
         plan->formula = tc_surface_formula_of(surface, plan->across, plan->around);
     return TC_OK;
-}
-
-static tc_cost aztec_cost(const surface_plan *plan, mpz_srcptr modulus)
-{
-    const double order = (double)plan->across / 2, bits = order * (order + 1) / 2 + 1;
-    if (modulus) {
-        const double limbs = (double)mpz_size(modulus);
-        return (tc_cost){.seconds = 3e-7 + log2(bits) * 1e-8 * pow(limbs, 1.5),
-                         .bytes = 256 * limbs,
-                         .bits = bits};
-    }
-    /* GMP holds no integer of 2^37 bits. */
-    return (tc_cost){
-        .seconds = bits < 0x1p36 ? 1e-7 + bits * 5e-11 : INFINITY, .bytes = bits / 8, .bits = bits};
 }
 
 static void add_cost(tc_cost *cost, tc_chebyshev_cost part)
@@ -77,8 +64,6 @@ static double term_bits(const tc_surface_term *term)
 
 static tc_cost plan_cost(const surface_plan *plan, mpz_srcptr modulus, tc_simd simd)
 {
-    if (plan->route == ROUTE_AZTEC)
-        return aztec_cost(plan, modulus);
     tc_cost cost = {.seconds = 1e-6, .bits = 1};
     if (plan->route == ROUTE_COMPLEX) {
         add_cost(&cost,
@@ -105,21 +90,6 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     TC_TRY(make_plan(&plan, query, error));
     *cost = plan_cost(&plan, query->modulus, machine->simd);
     return TC_OK;
-}
-
-/* 2^(n (n + 1) / 2), by Elkies, Kuperberg, Larsen and Propp. */
-static void count_aztec(mpz_t value, uint64_t order, mpz_srcptr modulus)
-{
-    mpz_t exponent;
-    mpz_init_set_ui(exponent, order);
-    mpz_addmul_ui(exponent, exponent, order);
-    mpz_tdiv_q_2exp(exponent, exponent, 1);
-    mpz_set_ui(value, modulus ? 2 : 0);
-    if (modulus)
-        mpz_powm(value, value, exponent, modulus);
-    else
-        mpz_setbit(value, mpz_get_ui(exponent));
-    mpz_clear(exponent);
 }
 
 static tc_status count_odd_mobius(mpz_t value, const surface_plan *plan,
@@ -180,9 +150,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     const tc_cost cost = plan_cost(&plan, query->modulus, run->machine.simd);
     TC_TRY(tc_chebyshev_admit(cost.seconds, cost.bytes, &run->machine, run->error));
     tc_chebyshev_setting inner = {query->modulus, run, {.expected = cost.seconds}};
-    if (plan.route == ROUTE_AZTEC)
-        count_aztec(values, plan.across / 2, query->modulus);
-    else if (plan.route == ROUTE_COMPLEX)
+    if (plan.route == ROUTE_COMPLEX)
         TC_TRY(count_odd_mobius(values, &plan, &inner));
     else
         TC_TRY(add_terms(values, &plan.formula, inner));
@@ -194,6 +162,6 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 const tc_engine tc_formula_surface_engine = {.method = "formula",
                                              .name = "formula-surface",
                                              .kin = "formula",
-                                             .supports = TC_DIAMOND | TC_WRAP,
+                                             .supports = TC_WRAP,
                                              .estimate = estimate,
                                              .count = count};

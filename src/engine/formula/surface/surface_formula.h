@@ -3,7 +3,7 @@
 #ifndef TC_ENGINE_FORMULA_SURFACE_FORMULA_H
 #define TC_ENGINE_FORMULA_SURFACE_FORMULA_H
 
-#include "engine/formula/chebyshev.h"
+#include "engine/formula/formula.h"
 #include "problem/board.h"
 
 /* A power of tc_chebyshev_product(). */

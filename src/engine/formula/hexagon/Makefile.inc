@@ -1,1 +1,0 @@
-libcore_la_SOURCES += %D%/hexagon.c
