@@ -11,6 +11,11 @@ static const struct {
                   [TC_HUGE_BLOCK] = {"huge_block=", 4096},
                   [TC_STRAIGHT_LENGTH] = {"straight_length=", 20000},
                   [TC_STRAIGHT_RATIO] = {"straight_ratio=", 4},
+                  [TC_PAGED_STATES] = {"paged_states=", 1 << 15},
+                  [TC_PAGE_BITS] = {"page_bits=", 12},
+                  [TC_BLOCK_BYTES] = {"block_bytes=", 1 << 21},
+                  [TC_LEAF_STATES] = {"leaf_states=", 2048},
+                  [TC_ONE_SWEEP_BYTES] = {"one_sweep_bytes=", UINT64_MAX},
                   [TC_SMALL_PERIOD] = {"small_period=", 4096}};
 
 uint64_t tc_threshold(tc_threshold_name name)

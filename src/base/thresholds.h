@@ -11,6 +11,11 @@ typedef enum tc_threshold_name {
     TC_HUGE_BLOCK,      /* a block with more cells is listed only where it has room */
     TC_STRAIGHT_LENGTH, /* a single parallelogram this long is counted as layers of a graph, */
     TC_STRAIGHT_RATIO,  /* and so is one of a family, if it is this many times as long as wide */
+    TC_PAGED_STATES,    /* the indexed sweep keeps a vector of so many states in pages, */
+    TC_PAGE_BITS,       /* each of at least 2^this many; */
+    TC_BLOCK_BYTES,     /* takes a block of at most this size through several steps at once; */
+    TC_LEAF_STATES,     /* writes out the links into nodes of at most so many states; */
+    TC_ONE_SWEEP_BYTES, /* and goes by primes where one sweep would need more memory */
     TC_SMALL_PERIOD     /* a period of more places is looked at only as far as the board goes */
 } tc_threshold_name;
 

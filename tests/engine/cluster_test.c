@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "plan/plan.h"
 #include "support/support.h"
 
 enum { MOST_PROCESSES = 7 };
@@ -156,12 +157,18 @@ START_TEST(test_a_failure_leaves_the_cluster_ready)
     network net;
     tc_task task;
     tc_error error;
+    atomic_bool cancelled = false;
     test_task(&task, "14x20 --tiles domino,L3");
-    const tc_run run = {open_network(&net, 3), &error};
+    tc_work work = {.options = tc_options_or_default(NULL),
+                    .method = tc_transfer_indexed_engine.name,
+                    .machine = open_network(&net, 3),
+                    .cancelled = &cancelled,
+                    .error = &error};
     const tc_query query = {&task, NULL, &(tc_series){TC_COL, 5, 5, 4}};
+    tc_plan plan;
+    ck_assert_int_eq(tc_plan_choose(&plan, &query, &work), TC_OK);
     for (int i = 0; i < 2; i++)
-        ck_assert_int_eq(tc_transfer_indexed_engine.series(&query, &run, refuse_term, NULL),
-                         TC_CANCELLED);
+        ck_assert_int_eq(tc_plan_series(&plan, &query, &work, refuse_term, NULL), TC_CANCELLED);
     close_network(&net);
     tc_task_clear(&task);
 }

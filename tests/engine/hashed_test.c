@@ -60,9 +60,7 @@ static void random_rectangle(tc_task *task, tc_random *random, const char *optio
 
 static void agrees_with_enumeration(const tc_task *task, tc_random *random)
 {
-    const tc_query query = {.task = task,
-                            .shards = tc_random_below(random, 4) == 0,
-                            .alternate = tc_random_below(random, 4) == 0};
+    const tc_query query = {.task = task, .alternate = tc_random_below(random, 4) == 0};
     test_engines_agree(frontier, &tc_backtrack_engine, &query, any_machine(random));
 }
 
@@ -212,9 +210,8 @@ START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
     test_task(&task, "%s", problems[_i]);
     run_query(&exact, &(tc_query){.task = &task, .alternate = true}, best_machine());
     ck_assert_uint_gt(mpz_sizeinbase(exact.values, 2), 128);
-    for (unsigned way = 0; way < 2 * ((unsigned)tc_simd_available() + 1); way++) {
-        run_query(&other, &(tc_query){.task = &task, .shards = way % 2},
-                  test_machine((tc_simd)(way / 2), 1));
+    for (unsigned simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+        run_query(&other, &(tc_query){.task = &task}, test_machine((tc_simd)simd, 1));
         ck_assert_int_eq(mpz_cmp(other.values, exact.values), 0);
         tc_integers_clear(&other);
     }
@@ -467,49 +464,25 @@ START_TEST(ranks_follow_the_listing_order)
 }
 END_TEST
 
-START_TEST(ceilings_never_round_down_and_stay_tight)
-{
-    const tc_numbers ceiling = {TC_NUMBER_CEILING, 1, NULL};
-    tc_random random = test_random(8);
-    uint64_t rounded[4] = {1, 1, 0, 1};
-    mpz_t exact[4], bound;
-    mpz_init(bound);
-    for (size_t i = 0; i < 4; i++)
-        mpz_init_set_ui(exact[i], rounded[i]);
-    for (unsigned round = 0; round < 2000; round++) {
-        const size_t to = tc_random_below(&random, 3), from = tc_random_below(&random, 4);
-        rounded[to] = tc_ceiling_sum(rounded[to], rounded[from]);
-        mpz_add(exact[to], exact[to], exact[from]);
-        mpz_set_ui(bound, 0);
-        tc_numbers_total(&ceiling, bound, 1, &rounded[to]);
-        mpz_sub(bound, bound, exact[to]);
-        mpz_mul_2exp(bound, bound, 16);
-        ck_assert(mpz_sgn(bound) >= 0 && mpz_cmp(bound, exact[to]) <= 0);
-    }
-    mpz_clears(exact[0], exact[1], exact[2], exact[3], bound, NULL);
-}
-END_TEST
-
 START_TEST(kernels_add_the_largest_lanes_that_they_allow)
 {
     enum { LANES = 16, DEGREE = 7, RADIX = 60 };
     const uint64_t largest = ((uint64_t)1 << RADIX) + 15, modulus = INT64_MAX;
     const uint32_t edges[DEGREE + TC_GATHER_AHEAD] = {0};
-    uint64_t row[LANES], row_moduli[LANES], out[LANES];
+    uint64_t row[LANES], out[LANES];
     for (unsigned simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
         const tc_gather_fn gather = tc_hashed_gather_for((tc_simd)simd, LANES);
         for (size_t i = 0; i < LANES; i++)
             row[i] = i + 1 < LANES ? largest : 1;
-        const tc_rows exact = {row, LANES, LANES, RADIX, NULL};
+        const tc_node_numbers exact = {row, LANES, LANES, RADIX, NULL};
         ck_assert_uint_eq(gather(out, &exact, edges, 1, DEGREE), 2 * DEGREE);
         for (size_t i = 0; i + 1 < LANES; i++)
             ck_assert_uint_eq(out[i], 15 * DEGREE + (i ? DEGREE : 0));
 
-        for (size_t i = 0; i < LANES; i++)
-            row[i] = (row_moduli[i] = modulus - i) - 1;
-        gather(out, &(tc_rows){row, LANES, LANES, RADIX, row_moduli}, edges, 1, DEGREE);
-        for (size_t i = 0; i < LANES; i++)
-            ck_assert_uint_eq(out[i], row_moduli[i] - DEGREE);
+        row[0] = modulus - 1;
+        tc_hashed_gather_for((tc_simd)simd, 1)(out, &(tc_node_numbers){row, 1, 1, RADIX, &modulus},
+                                               edges, 1, DEGREE);
+        ck_assert_uint_eq(out[0], modulus - DEGREE);
     }
 }
 END_TEST
@@ -555,7 +528,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, samples_are_uniform_over_the_ranked_tilings, 0,
                         COUNT_OF(few_tilings));
     tcase_add_loop_test(tests, ranks_follow_the_listing_order, 0, COUNT_OF(few_tilings));
-    tcase_add_test(tests, ceilings_never_round_down_and_stay_tight);
     tcase_add_test(tests, kernels_add_the_largest_lanes_that_they_allow);
     suite_add_tcase(suite, tests);
     return suite;

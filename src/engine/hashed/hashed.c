@@ -15,7 +15,6 @@ typedef struct route {
     tc_state_graph graph; /* when compiled */
     tc_cover cover;       /* when not */
     tc_keys keys;
-    tc_factor factor;
 } route;
 
 static tc_status prepare_strip(route *way)
@@ -80,14 +79,8 @@ static tc_status sweep_weighted(mpz_ptr values, route *way)
     return status;
 }
 
-static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const tc_run *run);
-
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    tc_cost cost;
-    if (query->shards && tc_hashed_estimate(&cost, query, &run->machine, NULL) == TC_OK &&
-        cost.residues)
-        return count_by_residues(values, query, run);
     TC_TRY(tc_hashed_accept(query->task, run->error));
     const tc_numbers numbers = tc_numbers_modulo(query->modulus);
     route way = {.task = query->task, .budget.run = run};
@@ -151,84 +144,6 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
     return status;
 }
 
-/* One sweep that only rounds up bounds every value. Its additions come in an order that depends
- * on the query alone, so the bound does too. */
-static tc_status find_factor(route *way, const tc_run *run)
-{
-    enum { PRIME_BITS = 62, WIDE_WINDOW = 8, BITS_FOR_WIDE_WINDOWS = 2000 };
-    const uint64_t width = tc_task_width(way->task);
-    tc_integers bounds;
-    TC_TRY(tc_integers_init(&bounds, width, run->error));
-    const tc_status status =
-        sweep(bounds.values, way, (tc_numbers){TC_NUMBER_CEILING, 1, NULL}, &way->budget);
-    uint64_t bits = 1;
-    for (size_t i = 0; i < width; i++)
-        if (mpz_sizeinbase(bounds.values + i, 2) > bits)
-            bits = mpz_sizeinbase(bounds.values + i, 2);
-    tc_integers_clear(&bounds);
-    const size_t per_window = bits > BITS_FOR_WIDE_WINDOWS ? WIDE_WINDOW : way->compiled ? 1 : 2;
-    way->factor = (tc_factor){.bits = bits, .columns = 1, .primes = {PRIME_BITS, 2, per_window}};
-    return status;
-}
-
-static void close_route(void *state)
-{
-    clear_route(state);
-    tc_free(state);
-}
-
-static tc_status open_route(void **state, tc_factoring *factoring, const tc_query *query,
-                            const tc_run *run)
-{
-    TC_TRY(tc_hashed_accept(query->task, run->error));
-    route *way = tc_alloc(1, sizeof *way);
-    if (!way)
-        return tc_out_of_memory(run->error);
-    *way = (route){.task = query->task, .budget.run = run};
-    tc_status status = tc_hashed_choose_strip(&way->strip, query)
-                           ? prepare_strip(way)
-                           : prepare_stream(way, query->alternate, false);
-    if (status == TC_OK)
-        status = find_factor(way, run);
-    if (status != TC_OK) {
-        close_route(way);
-        return status;
-    }
-    *factoring = (tc_factoring){.count = 1, .factors = &way->factor};
-    *state = way;
-    return TC_OK;
-}
-
-static tc_status residues(uint64_t *out, void *state, size_t factor, const uint64_t *primes,
-                          size_t prime_count, const tc_run *run)
-{
-    (void)factor;
-    const route *way = state;
-    tc_budget budget = {.run = run, .used = way->budget.used};
-    tc_integers totals;
-    TC_TRY(tc_integers_init(&totals, prime_count * tc_task_width(way->task), run->error));
-    const tc_status status =
-        sweep(totals.values, way, (tc_numbers){TC_NUMBER_RESIDUES, prime_count, primes}, &budget);
-    for (size_t i = 0; i < totals.length; i++)
-        out[i] = mpz_get_ui(totals.values + i);
-    tc_integers_clear(&totals);
-    return status;
-}
-
-static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const tc_run *run)
-{
-    void *way;
-    tc_factoring factoring;
-    TC_TRY(open_route(&way, &factoring, query, run));
-    factoring.width = tc_task_width(query->task);
-    factoring.residues = residues;
-    factoring.context = way;
-    factoring.name = tc_transfer_hashed_engine.name;
-    const tc_status status = tc_count_by_residues(values, &factoring, run);
-    close_route(way);
-    return status;
-}
-
 /* One turn of the ring is a linear map on the carried nodes, so by the Cayley-Hamilton theorem
  * every period-th term obeys a recurrence of that order. The terms between them are 0. */
 static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
@@ -250,12 +165,13 @@ static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigne
 }
 
 const tc_engine tc_transfer_hashed_engine = {.method = "transfer",
-                                             .name = "transfer-frontier",
+                                             .name = "transfer-hashed",
                                              .kin = "hashed",
                                              .supports = TC_COVERED | TC_WEIGHTS | TC_SPLIT |
                                                          TC_SCORES | TC_ALTERNATE_SWEEP,
                                              .draws = TC_COVERED | TC_WEIGHTS,
                                              .estimate = tc_hashed_estimate,
+                                             .survey_cover = tc_hashed_survey,
                                              .count = count,
                                              .series = series,
                                              .order_bound = order_bound,

@@ -3,7 +3,6 @@
  *
  *   top_lane(v)            its last lane
  *   shift_in(below, v)     v moved up one lane, with the last lane of `below` first
- *   reduce(v, moduli)      v modulo each modulus, for v < 2 * moduli < 2^64
  *   shift_up, shift_down   each lane by the same number of bits */
 #include <string.h>
 
@@ -90,8 +89,9 @@ ALWAYS_INLINE vector load_child(const uint64_t *lane, const uint32_t *edge, size
     return load(lane + *edge * stride);
 }
 
-ALWAYS_INLINE uint64_t gather_exact(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
-                                    size_t count, size_t degree, size_t lanes, size_t stride)
+ALWAYS_INLINE uint64_t gather_exact(uint64_t *out, const tc_node_numbers *rows,
+                                    const uint32_t *edges, size_t count, size_t degree,
+                                    size_t lanes, size_t stride)
 {
     const uint64_t *words = rows->words;
     const unsigned radix = rows->radix;
@@ -113,32 +113,34 @@ ALWAYS_INLINE uint64_t gather_exact(uint64_t *out, const tc_rows *rows, const ui
     return top_lane(tops);
 }
 
-ALWAYS_INLINE void gather_residues(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
-                                   size_t count, size_t degree, size_t lanes, size_t stride)
+ALWAYS_INLINE void gather_residues(uint64_t *out, const tc_node_numbers *rows,
+                                   const uint32_t *edges, size_t count, size_t degree)
 {
-    const uint64_t *words = rows->words, *moduli = rows->moduli;
-    for (size_t row = 0; row < count; row++, edges += degree, out += stride)
-        for (size_t lane = 0; lane < lanes; lane += LANES) {
-            const vector modulus = load(moduli + lane);
-            vector sum = {0};
-            for (size_t i = 0; i < degree; i++)
-                sum = reduce(sum + load_child(words + lane, edges + i, stride), modulus);
-            store(out + lane, sum);
+    const uint64_t *words = rows->words, modulus = *rows->modulus;
+    for (size_t row = 0; row < count; row++) {
+        uint64_t sum = 0;
+        for (size_t i = 0; i < degree; i++, edges++) {
+            __builtin_prefetch(words + edges[TC_GATHER_AHEAD]);
+            sum += words[*edges];
+            sum = sum - modulus < sum ? sum - modulus : sum;
         }
+        out[row] = sum;
+    }
 }
 
-ALWAYS_INLINE uint64_t gather(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+ALWAYS_INLINE uint64_t gather(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
                               size_t count, size_t degree, size_t lanes, size_t stride)
 {
-    if (!rows->moduli)
+    if (LANES > 1 || !rows->modulus)
         return gather_exact(out, rows, edges, count, degree, lanes, stride);
-    gather_residues(out, rows, edges, count, degree, lanes, stride);
+    gather_residues(out, rows, edges, count, degree);
     return 0;
 }
 
 /* The commonest sizes become constants, so that their loops unroll. */
-ALWAYS_INLINE uint64_t gather_by_degree(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
-                                        size_t count, size_t degree, size_t lanes, size_t stride)
+ALWAYS_INLINE uint64_t gather_by_degree(uint64_t *out, const tc_node_numbers *rows,
+                                        const uint32_t *edges, size_t count, size_t degree,
+                                        size_t lanes, size_t stride)
 {
     switch (degree) {
     case 2:
@@ -150,8 +152,8 @@ ALWAYS_INLINE uint64_t gather_by_degree(uint64_t *out, const tc_rows *rows, cons
     }
 }
 
-uint64_t KERNEL(gather)(uint64_t *out, const tc_rows *rows, const uint32_t *edges, size_t count,
-                        size_t degree)
+uint64_t KERNEL(gather)(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
+                        size_t count, size_t degree)
 {
     const size_t one = LANES, two = 2 * one;
     if (rows->stride == one)

@@ -16,11 +16,6 @@ static inline vector shift_in(vector below, vector v)
     return below;
 }
 
-static inline vector reduce(vector v, vector moduli)
-{
-    return v - moduli < v ? v - moduli : v;
-}
-
 static inline vector shift_up(vector v, unsigned bits)
 {
     return v << bits;

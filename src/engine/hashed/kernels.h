@@ -28,17 +28,17 @@ typedef void (*tc_sieve_fn)(uint64_t *stranded, const uint64_t *keys, size_t cou
                             const tc_sieve *sieve);
 
 /* One number for each node, `stride` words apart, of which `lanes` are in use. */
-typedef struct tc_rows {
+typedef struct tc_node_numbers {
     uint64_t *words;
     size_t stride, lanes;
-    unsigned radix;         /* for exact sums: lane i weighs 2^(radix * i) */
-    const uint64_t *moduli; /* or else one for each lane, below 2^63 */
-} tc_rows;
+    unsigned radix;          /* for exact sums: lane i weighs 2^(radix * i) */
+    const uint64_t *modulus; /* or else, of one lane: below 2^63 */
+} tc_node_numbers;
 
 /* Writes `count` rows at `out`, each the sum of the `degree` rows that `edges` names next. An exact
  * sum passes each lane's excess on to the next lane, once. Returns the OR of their top lanes.
  * It prefetches the rows of TC_GATHER_AHEAD more edges, which must be there. */
-typedef uint64_t (*tc_gather_fn)(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+typedef uint64_t (*tc_gather_fn)(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
                                  size_t count, size_t degree);
 
 void tc_hashed_sieve_portable(uint64_t *stranded, const uint64_t *keys, size_t count,
@@ -49,11 +49,11 @@ void tc_hashed_sieve_avx512(uint64_t *stranded, const uint64_t *keys, size_t cou
                             const tc_sieve *sieve);
 
 /* These need a multiple of 1, 4 and 8 lanes. */
-uint64_t tc_hashed_gather_portable(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
-                                   size_t count, size_t degree);
-uint64_t tc_hashed_gather_avx2(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+uint64_t tc_hashed_gather_portable(uint64_t *out, const tc_node_numbers *rows,
+                                   const uint32_t *edges, size_t count, size_t degree);
+uint64_t tc_hashed_gather_avx2(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
                                size_t count, size_t degree);
-uint64_t tc_hashed_gather_avx512(uint64_t *out, const tc_rows *rows, const uint32_t *edges,
+uint64_t tc_hashed_gather_avx512(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
                                  size_t count, size_t degree);
 
 tc_sieve_fn tc_hashed_sieve_for(tc_simd simd);

@@ -17,13 +17,6 @@ static inline vector shift_in(vector below, vector v)
     return (vector)_mm256_alignr_epi8((__m256i)v, middle, 8);
 }
 
-/* The difference has its top bit set just when it wrapped, as a modulus is below 2^63. */
-static inline vector reduce(vector v, vector moduli)
-{
-    const __m256d less = (__m256d)(v - moduli);
-    return (vector)_mm256_blendv_pd(less, (__m256d)v, less);
-}
-
 static inline vector shift_up(vector v, unsigned bits)
 {
     return (vector)_mm256_sllv_epi64((__m256i)v, _mm256_set1_epi64x(bits));

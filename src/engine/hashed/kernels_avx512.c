@@ -16,11 +16,6 @@ static inline vector shift_in(vector below, vector v)
     return (vector)_mm512_alignr_epi64((__m512i)v, (__m512i)below, LANES - 1);
 }
 
-static inline vector reduce(vector v, vector moduli)
-{
-    return (vector)_mm512_min_epu64((__m512i)v, (__m512i)(v - moduli));
-}
-
 static inline vector shift_up(vector v, unsigned bits)
 {
     return (vector)_mm512_sllv_epi64((__m512i)v, _mm512_set1_epi64(bits));

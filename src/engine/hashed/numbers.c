@@ -5,15 +5,13 @@ tc_numbers tc_numbers_modulo(mpz_srcptr modulus)
 {
     if (!modulus)
         return (tc_numbers){TC_NUMBER_EXACT, 1, NULL};
-    return (tc_numbers){mpz_sizeinbase(modulus, 2) < 64 ? TC_NUMBER_RESIDUES : TC_NUMBER_MODULAR,
+    return (tc_numbers){mpz_sizeinbase(modulus, 2) < 64 ? TC_NUMBER_RESIDUE : TC_NUMBER_MODULAR,
                         mpz_size(modulus), (const uint64_t *)mpz_limbs_read(modulus)};
 }
 
 void tc_numbers_set_one(const tc_numbers *numbers, uint64_t *number)
 {
-    number[0] = 1;
-    for (size_t i = 0; numbers->kind == TC_NUMBER_RESIDUES && i < numbers->lanes; i++)
-        number[i] = 1 % numbers->moduli[i];
+    number[0] = numbers->kind == TC_NUMBER_RESIDUE ? 1 % *numbers->modulus : 1;
 }
 
 void tc_numbers_add_product(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term,
@@ -23,36 +21,17 @@ void tc_numbers_add_product(const tc_numbers *numbers, uint64_t *sum, const uint
     mpz_t value, view;
     mpz_init_set(value, mpz_roinit_n(view, (mp_srcptr)sum, limbs));
     mpz_addmul(value, weight, mpz_roinit_n(view, (mp_srcptr)term, limbs));
-    mpz_mod(value, value, mpz_roinit_n(view, (mp_srcptr)numbers->moduli, limbs));
+    mpz_mod(value, value, mpz_roinit_n(view, (mp_srcptr)numbers->modulus, limbs));
     for (mp_size_t i = 0; i < limbs; i++)
         sum[i] = mpz_getlimbn(value, i);
     mpz_clear(value);
 }
 
-static void total_ceiling(mpz_t total, uint64_t number)
-{
-    mpz_t value;
-    mpz_init_set_ui(value, number & UINT32_MAX);
-    mpz_mul_2exp(value, value, number >> 32);
-    mpz_add(total, total, value);
-    mpz_clear(value);
-}
-
-void tc_numbers_total(const tc_numbers *numbers, mpz_ptr totals, size_t spacing,
-                      const uint64_t *number)
+void tc_numbers_total(const tc_numbers *numbers, mpz_t total, const uint64_t *number)
 {
     const mp_size_t limbs = (mp_size_t)numbers->lanes;
     mpz_t view;
-    if (numbers->kind == TC_NUMBER_CEILING) {
-        total_ceiling(totals, *number);
-    } else if (numbers->kind == TC_NUMBER_RESIDUES) {
-        for (size_t i = 0; i < numbers->lanes; i++) {
-            mpz_ptr total = totals + i * spacing;
-            mpz_set_ui(total, tc_add_mod(mpz_get_ui(total), number[i], numbers->moduli[i]));
-        }
-    } else {
-        mpz_add(totals, totals, mpz_roinit_n(view, (mp_srcptr)number, limbs));
-        if (numbers->kind == TC_NUMBER_MODULAR)
-            mpz_mod(totals, totals, mpz_roinit_n(view, (mp_srcptr)numbers->moduli, limbs));
-    }
+    mpz_add(total, total, mpz_roinit_n(view, (mp_srcptr)number, limbs));
+    if (numbers->modulus)
+        mpz_mod(total, total, mpz_roinit_n(view, (mp_srcptr)numbers->modulus, limbs));
 }

@@ -7,16 +7,15 @@
 _Static_assert(sizeof(mp_limb_t) == sizeof(uint64_t), "a lane serves as one of GMP's limbs");
 
 typedef enum tc_number_kind {
-    TC_NUMBER_EXACT,    /* limbs, more of them as the sweep needs */
-    TC_NUMBER_RESIDUES, /* each lane modulo its own modulus, below 2^63 */
-    TC_NUMBER_MODULAR,  /* limbs, modulo one modulus of as many limbs */
-    TC_NUMBER_CEILING   /* one lane, low half * 2^(high half), never rounded down */
+    TC_NUMBER_EXACT,   /* limbs, more of them as the sweep needs */
+    TC_NUMBER_RESIDUE, /* one lane, modulo a modulus below 2^63 */
+    TC_NUMBER_MODULAR  /* limbs, modulo one modulus of as many limbs */
 } tc_number_kind;
 
 typedef struct tc_numbers {
     tc_number_kind kind;
     size_t lanes;
-    const uint64_t *moduli;
+    const uint64_t *modulus;
 } tc_numbers;
 
 /* Exact if `modulus` is NULL. The modulus must outlive the result. */
@@ -29,20 +28,8 @@ void tc_numbers_set_one(const tc_numbers *numbers, uint64_t *number);
 void tc_numbers_add_product(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term,
                             mpz_srcptr weight);
 
-/* Adds a number to an integer; for residues, lane i to totals[i * spacing]. */
-void tc_numbers_total(const tc_numbers *numbers, mpz_ptr totals, size_t spacing,
-                      const uint64_t *number);
-
-/* The larger exponent has a mantissa of at least 2^31 unless it is 0, so each sum is too large by
- * less than a factor of 1 + 2^-30. */
-static inline uint64_t tc_ceiling_sum(uint64_t a, uint64_t b)
-{
-    const uint64_t large = a > b ? a : b, small = a > b ? b : a, exponent = large >> 32;
-    const uint64_t gap = exponent - (small >> 32), drop = gap < 32 ? gap : 32;
-    const uint64_t sum =
-        (large & UINT32_MAX) + (((small & UINT32_MAX) + ((uint64_t)1 << drop) - 1) >> drop);
-    return sum > UINT32_MAX ? (exponent + 1) << 32 | (sum + 1) >> 1 : exponent << 32 | sum;
-}
+/* Adds a number to an integer. */
+void tc_numbers_total(const tc_numbers *numbers, mpz_t total, const uint64_t *number);
 
 static inline bool tc_add_limbs(uint64_t *sum, const uint64_t *term, size_t lanes)
 {
@@ -65,19 +52,15 @@ tc_numbers_add(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term)
     switch (numbers->kind) {
     case TC_NUMBER_EXACT:
         return tc_add_limbs(sum, term, lanes);
-    case TC_NUMBER_RESIDUES:
-        for (size_t i = 0; i < lanes; i++) {
-            const uint64_t whole = sum[i] + term[i], less = whole - numbers->moduli[i];
-            sum[i] = less < whole ? less : whole;
-        }
+    case TC_NUMBER_RESIDUE: {
+        const uint64_t whole = *sum + *term, less = whole - *numbers->modulus;
+        *sum = less < whole ? less : whole;
         break;
+    }
     case TC_NUMBER_MODULAR:
         if (tc_add_limbs(sum, term, lanes) ||
-            mpn_cmp((mp_srcptr)sum, (mp_srcptr)numbers->moduli, (mp_size_t)lanes) >= 0)
-            mpn_sub_n((mp_ptr)sum, (mp_srcptr)sum, (mp_srcptr)numbers->moduli, (mp_size_t)lanes);
-        break;
-    case TC_NUMBER_CEILING:
-        *sum = tc_ceiling_sum(*sum, *term);
+            mpn_cmp((mp_srcptr)sum, (mp_srcptr)numbers->modulus, (mp_size_t)lanes) >= 0)
+            mpn_sub_n((mp_ptr)sum, (mp_srcptr)sum, (mp_srcptr)numbers->modulus, (mp_size_t)lanes);
         break;
     }
     return false;

@@ -7,9 +7,6 @@
 #include "base/memory.h"
 #include "cover/outlook.h"
 
-/* A ceiling's exponent has 32 bits, and a cell adds less than 32 to it. */
-#define MOST_CELLS_FOR_RESIDUES 0x1p27
-
 tc_status tc_hashed_accept(const tc_task *task, tc_error *error)
 {
     if ((task->invariant || task->fault_free) && tc_board_is_wrapped(&task->board))
@@ -108,8 +105,10 @@ static void price_strip(tc_cost *cost, const tc_outlook *view, double layers, do
     cost->vectorised = machine->simd != TC_SIMD_NONE;
 }
 
-tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
-                             tc_error *error)
+/* `reached` is the states of a sweep, summed over the stops, or 0 if that is not known. About one
+ * in `degree` of them leaves its stop open, and so has children to find. */
+static tc_status price(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                       double reached, tc_error *error)
 {
     const tc_task *task = query->task;
     TC_TRY(tc_hashed_accept(task, error));
@@ -120,27 +119,38 @@ tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_mach
         TC_TRY(tc_hashed_any_length(&strip, task, query->series->axis,
                                     task->board.size[query->series->axis], error));
     const bool compiled = query->series || tc_hashed_choose_strip(&strip, query);
-    const tc_outlook view = tc_look_ahead(task, compiled ? strip.axis : tc_sweep_axis(task));
+    tc_outlook view = tc_look_ahead(task, compiled ? strip.axis : tc_sweep_axis(task));
+    if (reached > 0)
+        view.states = 1 + reached / (view.cells * view.degree);
     const double lanes = lanes_for(query, &view);
 
     *cost = (tc_cost){.bits = view.bits, .rough = true};
-    cost->residues = query->shards && !query->modulus && !query->series &&
-                     !(tc_task_features(task) & (TC_WEIGHTS | TC_SCORES)) &&
-                     view.cells < MOST_CELLS_FOR_RESIDUES;
     price_stream(cost, &view, lanes);
     if (compiled) {
         tc_cost graph = *cost;
         const double layers = tc_slice_cells(&task->board, strip.axis) * (double)strip.period;
         price_strip(&graph, &view, layers, lanes, machine);
-        const bool may_stream = !query->series && !cost->residues;
-        if (!may_stream || graph.bytes <= fmax((double)machine->memory, cost->bytes))
+        if (query->series || graph.bytes <= fmax((double)machine->memory, cost->bytes))
             *cost = graph;
     }
     cost->seconds += 10e-6;
     /* The outlook sees no rules, and each adds states. */
-    if (!compiled &&
+    if (!compiled && reached == 0 &&
         !tc_task_is_within(task, TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE | TC_INVARIANT |
                                      TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY))
         cost->seconds *= 8;
     return TC_OK;
+}
+
+tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                             tc_error *error)
+{
+    return price(cost, query, machine, 0, error);
+}
+
+/* It cannot count its states without finding them, but the indexed sweep's survey has. */
+tc_status tc_hashed_survey(tc_cost *cost, tc_survey *survey, const tc_query *query)
+{
+    const tc_run *run = survey->budget.run;
+    return price(cost, query, &run->machine, survey->shared->states, run->error);
 }

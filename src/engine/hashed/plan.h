@@ -15,8 +15,9 @@ tc_status tc_hashed_any_length(tc_ring *strip, const tc_task *task, unsigned axi
 /* Whether to count one board through a compiled strip; that depends on the query alone. */
 bool tc_hashed_choose_strip(tc_ring *strip, const tc_query *query);
 
-/* As tc_engine's estimate(). */
+/* As tc_engine's estimate() and survey_cover(). */
 tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                              tc_error *error);
+tc_status tc_hashed_survey(tc_cost *cost, tc_survey *survey, const tc_query *query);
 
 #endif

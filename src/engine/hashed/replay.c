@@ -33,7 +33,7 @@ tc_status tc_replay_init(tc_replay *replay, const tc_state_graph *graph, uint64_
         (tc_replay){.graph = graph,
                     .numbers = numbers,
                     .budget = budget,
-                    .rows = {NULL, numbers.lanes, numbers.lanes, 63 - degree_bits, numbers.moduli},
+                    .rows = {NULL, numbers.lanes, numbers.lanes, 63 - degree_bits, numbers.modulus},
                     .layer = graph->end_layer,
                     .total = total};
     if (degree_bits > MOST_DEGREE_BITS)
@@ -56,7 +56,7 @@ void tc_replay_clear(tc_replay *replay)
 
 static tc_status widen(tc_replay *replay)
 {
-    tc_rows *rows = &replay->rows;
+    tc_node_numbers *rows = &replay->rows;
     const size_t lanes = rows->lanes + (rows->lanes < WIDEST_VECTOR ? rows->lanes : WIDEST_VECTOR);
     if (lanes > rows->stride) {
         const size_t stride = lanes + lanes / WIDEST_VECTOR / 8 * WIDEST_VECTOR;
@@ -75,7 +75,7 @@ static tc_status widen(tc_replay *replay)
     return TC_OK;
 }
 
-/* For the kinds of number that have no kernel. */
+/* A modulus of several limbs has no kernel. */
 static void gather_plainly(uint64_t *out, const tc_replay *replay, const uint32_t *edge,
                            const tc_group *group)
 {
@@ -97,13 +97,13 @@ static tc_status gather_group(void *context, size_t which)
 {
     layer_in_hand *work = context;
     const tc_replay *replay = work->replay;
-    const tc_rows *rows = &replay->rows;
+    const tc_node_numbers *rows = &replay->rows;
     const tc_group *group = &work->layer->groups[which];
     const size_t row = group->node + (replay->graph->layer_count == 1 ? replay->graph->nodes : 0);
     uint64_t *out = rows->words + row * rows->stride;
     const uint32_t *edges = work->layer->edges + group->edge;
     const unsigned degree_bits = 63 - rows->radix;
-    if (replay->numbers.kind != TC_NUMBER_EXACT && replay->numbers.kind != TC_NUMBER_RESIDUES)
+    if (replay->numbers.kind == TC_NUMBER_MODULAR)
         gather_plainly(out, replay, edges, group);
     else if (work->gather(out, rows, edges, group->count, group->degree) >>
              (rows->radix - degree_bits - 1))
@@ -114,7 +114,7 @@ static tc_status gather_group(void *context, size_t which)
 static tc_status find_layer(tc_replay *replay)
 {
     const tc_state_graph *graph = replay->graph;
-    const tc_rows *rows = &replay->rows;
+    const tc_node_numbers *rows = &replay->rows;
     replay->layer = (replay->layer ? replay->layer : graph->layer_count) - 1;
     layer_in_hand work = {replay, &graph->layers[replay->layer],
                           tc_hashed_gather_for(replay->budget->run->machine.simd, rows->lanes),
@@ -131,7 +131,7 @@ static tc_status find_layer(tc_replay *replay)
 
 static void total_exact(const tc_replay *replay, mpz_t total, const uint64_t *number)
 {
-    const tc_rows *rows = &replay->rows;
+    const tc_node_numbers *rows = &replay->rows;
     uint64_t *digits = rows->words + (row_count(replay->graph) - 1) * rows->stride, carry = 0;
     for (size_t i = 0; i < rows->lanes; i++, carry >>= rows->radix) {
         carry += number[i];
@@ -144,7 +144,7 @@ static void total_exact(const tc_replay *replay, mpz_t total, const uint64_t *nu
     mpz_clear(value);
 }
 
-tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr totals)
+tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr total)
 {
     const tc_state_graph *graph = replay->graph;
     for (; replay->done < length; replay->done++)
@@ -153,8 +153,8 @@ tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr totals)
                                   replay->total * graph->slice));
     const uint64_t *number = replay->rows.words + graph->start * replay->rows.stride;
     if (replay->numbers.kind == TC_NUMBER_EXACT)
-        total_exact(replay, totals, number);
+        total_exact(replay, total, number);
     else
-        tc_numbers_total(&replay->numbers, totals, 1, number);
+        tc_numbers_total(&replay->numbers, total, number);
     return TC_OK;
 }

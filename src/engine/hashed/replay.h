@@ -10,7 +10,7 @@ typedef struct tc_replay {
     const tc_state_graph *graph;
     tc_numbers numbers;
     tc_budget *budget;
-    tc_rows rows;
+    tc_node_numbers rows;
     size_t layer;         /* the last that it has found */
     uint64_t done, total; /* slices */
 } tc_replay;
@@ -21,7 +21,7 @@ tc_status tc_replay_init(tc_replay *replay, const tc_state_graph *graph, uint64_
 void tc_replay_clear(tc_replay *replay);
 
 /* Goes on until `length` slices are tiled, which must bring it to the start's layer. Then adds
- * their count to `totals`; for residues, lane i to totals[i]. */
-tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr totals);
+ * their count to `total`. */
+tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr total);
 
 #endif

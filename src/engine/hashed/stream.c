@@ -93,7 +93,7 @@ static tc_status hand_on(void *context, size_t share)
             TC_TRY(hand_on_weighted(sweep, batch, share));
         else if (words == 1 && numbers.lanes == 1)
             TC_TRY(hand_on_batch(sweep, batch, share, 1,
-                                 (tc_numbers){numbers.kind, 1, numbers.moduli}));
+                                 (tc_numbers){numbers.kind, 1, numbers.modulus}));
         else if (words == 1)
             TC_TRY(hand_on_batch(sweep, batch, share, 1, numbers));
         else
@@ -164,13 +164,12 @@ static tc_status run_sweep(stream *sweep, mpz_ptr totals)
     for (; sweep->stop < keys->stops; sweep->stop++)
         TC_TRY(pass_stop(sweep));
 
-    const size_t width = keys->cover->width;
     tc_states *ends = states_at(sweep, 0);
     tc_states_pack(ends, keys->words, stride_of(sweep));
     for (size_t i = 0; i < ends->count; i++) {
         const uint64_t *entry = ends->entries + i * stride_of(sweep);
         if (tc_keys_accept(keys, entry))
-            tc_numbers_total(&sweep->numbers, totals + tc_keys_score(keys, entry), width,
+            tc_numbers_total(&sweep->numbers, totals + tc_keys_score(keys, entry),
                              entry + keys->words);
     }
     return TC_OK;

@@ -1,12 +1,13 @@
 libcore_la_SOURCES += \
-	%D%/cost.c %D%/cost.h %D%/count.c %D%/diagram.c %D%/diagram.h %D%/division.c \
-	%D%/division.h %D%/exchange.c %D%/exchange.h %D%/index.c %D%/index.h %D%/indexed.c \
-	%D%/kernel.c %D%/kernel.h %D%/kernel_body.h %D%/links.c %D%/links.h %D%/memo.c %D%/memo.h \
-	%D%/pass.c %D%/pass.h %D%/pick.c %D%/pick.h %D%/piles.c %D%/piles.h %D%/relay.c \
-	%D%/relay.h %D%/spread.c %D%/spread.h %D%/steps.c %D%/sweep.c %D%/sweep.h %D%/vector.c \
-	%D%/vector.h
-libavx2_la_SOURCES += %D%/kernel_avx2.c
+	%D%/cost.c %D%/count.c %D%/indexed.c %D%/indexed.h %D%/pick.c %D%/primes.c \
+	%D%/cluster/cluster.h %D%/cluster/division.c %D%/cluster/exchange.c %D%/cluster/relay.c \
+	%D%/cluster/spread.c \
+	%D%/index/diagram.c %D%/index/index.c %D%/index/index.h %D%/index/memo.c %D%/index/steps.c \
+	%D%/sweep/blocks.c %D%/sweep/kernel.c %D%/sweep/kernel_body.h %D%/sweep/links.c \
+	%D%/sweep/numbers.c %D%/sweep/pass.c %D%/sweep/sweep.h %D%/sweep/vector.c
+libavx2_la_SOURCES += %D%/sweep/kernel_avx2.c
+libavx512_la_SOURCES += %D%/sweep/kernel_avx512.c
 nobase_dist_doc_DATA += doc/algorithms/indexed.md
 
-check_PROGRAMS += tests/engine/cluster_test
+check_PROGRAMS += tests/engine/cluster_test tests/engine/indexed_test
 tests_engine_cluster_test_LDFLAGS = -pthread

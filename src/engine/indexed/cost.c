@@ -1,23 +1,23 @@
 /* The index gives the number of states at every step. Only the numbers' length is left to guess,
  * and that steers no more than the choice of strategy. */
-#include "engine/indexed/cost.h"
-
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { WALKERS = 48, GUARD_BITS = 8, PRIME_HEADROOM = 9 };
+#include "engine/indexed/indexed.h"
 
-typedef struct crowd {
+enum { WALKERS = 48 };
+
+typedef struct random_walks {
     tc_index *index;
     tc_random random;
     double rate;                     /* a guess at the bits that the count gains for each stop */
     uint64_t *states, *next, *trial; /* `levels` symbols each */
-} crowd;
+} random_walks;
 
 /* A large piece leaves fewer choices later. So a move is marked down by the guessed worth of the
  * stops that it covers, which every solution loses alike. */
-static double worth_of(const crowd *walkers, const tc_indexed_move *move)
+static double worth_of(const random_walks *walkers, const tc_indexed_move *move)
 {
     const tc_cover *cover = walkers->index->cover;
     if (move->placement == TC_NO_PLACEMENT)
@@ -26,12 +26,13 @@ static double worth_of(const crowd *walkers, const tc_indexed_move *move)
     unsigned stops = 0;
     for (uint32_t i = 0; i < placement->size; i++)
         stops += tc_cover_is_exclusive(cover, tc_cover_items_of(cover, placement)[i]);
-    return fabs(mpz_get_d(cover->weights + placement->weight)) *
+    mpz_srcptr weight = cover->weights + placement->weight;
+    return (mpz_sizeinbase(weight, 2) < 500 ? fabs(mpz_get_d(weight)) : 0x1p500) *
            exp2(fmax(-500, -walkers->rate * stops));
 }
 
 /* Replaces the walkers by children drawn by weight, and returns their mean number of children. */
-static double walk_on(crowd *walkers, size_t step)
+static double walk_on(random_walks *walkers, size_t step)
 {
     const tc_index *index = walkers->index;
     const size_t levels = index->levels;
@@ -60,14 +61,15 @@ static double walk_on(crowd *walkers, size_t step)
     return total / WALKERS;
 }
 
-/* Knuth's estimate of the size of a tree, by a crowd of walkers that keep to the live states. A
+/* Knuth's estimate of the size of a tree, by walkers that keep to the live states. A
  * long sweep is judged by its start. */
-static tc_status guess_bits(double *bits, tc_index *index)
+static tc_status walk_for_bits(double *bits, tc_index *index)
 {
     enum { MOST_STEPS = 4000, MOST_ROUNDS = 4 };
     tc_budget *budget = index->store.budget;
-    crowd walkers = {index, tc_random_seeded(1), 0,
-                     tc_budget_alloc(budget, (2 * WALKERS + 1) * index->levels, sizeof(uint64_t))};
+    random_walks walkers = {
+        index, tc_random_seeded(1), 0,
+        tc_budget_alloc(budget, (2 * WALKERS + 1) * index->levels, sizeof(uint64_t))};
     if (!walkers.states)
         return TC_LIMIT;
     walkers.next = walkers.states + WALKERS * index->levels;
@@ -96,81 +98,136 @@ static tc_status guess_bits(double *bits, tc_index *index)
     return status;
 }
 
-/* One sweep whose numbers grow to `bits`, or else keep the limbs that they start with. */
-static tc_cost price(const tc_index *index, tc_number_format format, double bits, bool meet)
+/* One sweep whose numbers grow to `bits`, or else keep the words that they start with. */
+static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number_format format,
+                     double bits, bool meet)
 {
-    const tc_budget *budget = index->store.budget;
-    const tc_machine *machine = &budget->run->machine;
     const double steps = (double)index->step_count + 1, peak = (double)index->most_held;
+    const double guard_bits = log2(meet ? TC_SHORT_GUARD : TC_GUARD);
     const size_t least = format.limbs;
-    double work = 0, most = 0, dealt = 0; /* the last in words */
+    double work = 0, most = 0, dealt = 0; /* all in bytes */
     for (size_t i = 0; i < index->step_count; i++) {
         const double reached = meet ? fmin((double)i, steps - (double)i) : (double)i;
-        const double limbs =
-            least ? fmax((double)least,
-                         ceil((bits * reached / steps + GUARD_BITS) / (format.radix + 1)))
-                  : 0;
-        const double planes = limbs * (1 + format.total) + format.best;
+        if (format.kind == TC_LIMBS && least)
+            format.limbs = (size_t)fmax(
+                (double)least, ceil((bits * reached / steps + guard_bits - 3) / format.radix));
+        const double bytes = (double)tc_format_bytes(&format);
         const double moves = index->steps[i + 1].first_move - index->steps[i].first_move;
         if (i && index->steps[i].division != index->steps[i - 1].division)
-            dealt += (double)index->steps[i].fullest * planes;
-        work += (double)index->steps[i + 1].fullest * (0.2 + planes) *
-                (0.55e-9 + 0.22e-9 * sqrt(moves));
-        most = fmax(most, planes);
+            dealt += (double)index->steps[i].fullest * bytes;
+        work += (double)index->steps[i + 1].fullest * (1.5 + bytes) * (0.6 + 0.09 * sqrt(moves));
+        most = fmax(most, bytes);
     }
-    const double threads = peak > 1e5 ? 0.2 + 0.8 * machine->threads : 1;
-    return (tc_cost){.seconds = work * (machine->simd == TC_SIMD_NONE ? 1.5 : 1) / threads +
-                                2e-6 * steps * (double)index->levels + 4e-9 * dealt,
-                     .bytes = (meet ? 3 : 2) * 8 * most * peak + (double)budget->used +
-                              tc_sweep_overhead(index, machine->threads),
+    const double pace = machine->simd == TC_SIMD_AVX512 ? 0.035e-9
+                        : machine->simd == TC_SIMD_AVX2 ? 0.06e-9
+                                                        : 0.15e-9;
+    return (tc_cost){.seconds = work * pace + 2e-6 * steps * (double)index->levels + 0.3e-9 * dealt,
+                     .bytes = tc_sweep_bytes(index, most, machine->threads) + meet * most * peak +
+                              (double)index->store.budget->used,
                      .vectorised = machine->simd != TC_SIMD_NONE,
                      .saves = true,
+                     .parallel = most * peak > 1e5 ? 0.92 : 0,
                      .imbalance = peak * index->processes / fmax(1, (double)index->peak),
-                     .traffic = 8 * dealt * (1 - 1 / fmax(1, index->processes))};
+                     .traffic = dealt * (1 - 1 / fmax(1, index->processes))};
 }
 
-static void choose(tc_strategy *best, const tc_index *index, const tc_query *query, double bits,
-                   uint64_t bound)
+static bool fits(const tc_strategy *strategy, const tc_machine *machine)
 {
-    const tc_number_format format = tc_sweep_format(index, query->modulus);
-    const double memory = (double)index->store.budget->run->machine.memory;
-    const double growing = query->modulus ? 0 : bits;
-    *best = (tc_strategy){.cost = price(index, format, growing, false)};
+    return strategy->cost.bytes <= (double)machine->memory;
+}
+
+/* Takes a strategy if it is the quickest so far that fits or, while none does, the leanest. */
+static void consider(tc_strategy *best, tc_strategy other, const tc_machine *machine)
+{
+    if (fits(best, machine) ? fits(&other, machine) && other.cost.seconds < best->cost.seconds
+                            : other.cost.bytes < best->cost.bytes)
+        *best = other;
+}
+
+static const tc_strategy impossible = {.cost = {INFINITY, INFINITY}};
+
+static tc_strategy in_one_sweep(const tc_index *index, const tc_query *query,
+                                const tc_machine *machine, double bits)
+{
+    const tc_number_format format = tc_format_for(index, query->modulus);
+    if (format.kind == TC_LIMBS && format.limbs && !tc_index_suits_limbs(index))
+        return impossible;
+    tc_strategy best = {.cost = price(index, machine, format, query->modulus ? 0 : bits, false)};
     /* From both ends the numbers are half as long. Split scores would need a convolution. */
-    const tc_cost meeting = price(index, format, growing, true);
-    if (!query->series && index->score_level == index->levels &&
-        growing + GUARD_BITS > format.radix && format.limbs &&
-        (meeting.bytes <= memory || meeting.bytes < best->cost.bytes))
-        *best = (tc_strategy){.meet = true, .cost = meeting};
-    const tc_cost each = price(index, tc_sweep_format(index, NULL), 0, false);
-    if (best->cost.bytes > memory && !query->series && !query->modulus &&
-        each.bytes < best->cost.bytes) {
-        /* A total is at most 2^62 times the count, and either may be negative. */
-        *best =
-            (tc_strategy){.prime_bits = format.radix - GUARD_BITS - PRIME_HEADROOM, .cost = each};
-        best->primes = (bound + (format.total ? 62 : 0) + 1) / (best->prime_bits - 1) + 1;
-        best->cost.seconds *= 1.1 * (double)best->primes;
-        best->cost.traffic *= (double)best->primes;
-    }
-    best->cost.seconds += 4e-9 * (double)index->store.work;
-    best->cost.bits = bits;
+    if (!query->series && !query->modulus && index->score_level == index->levels && format.limbs)
+        consider(&best,
+                 (tc_strategy){.meet = true, .cost = price(index, machine, format, bits, true)},
+                 machine);
+    return best;
 }
 
-tc_status tc_strategy_choose(tc_strategy *strategy, tc_index *index, const tc_query *query,
-                             bool exactly)
+/* The price is that of the shard with the most windows. */
+static tc_strategy by_primes(const tc_index *index, const tc_factor *factor,
+                             const tc_machine *machine, uint64_t shards)
 {
-    tc_budget *budget = index->store.budget;
+    const uint64_t windows = (tc_factor_primes(factor) - 1) / factor->primes.per_window + 1;
+    tc_strategy best = impossible;
+    for (tc_word_kind kind = TC_RESIDUES_16; kind < TC_LIMBS; kind++) {
+        if (8 * tc_word_bytes(kind) <= factor->primes.bits)
+            continue;
+        tc_number_format format = tc_format_of_limbs(index, NULL);
+        format.kind = format.best ? TC_RESIDUES_64 : kind;
+        tc_strategy each = {false, true, *factor, kind, price(index, machine, format, 0, false)};
+        const uint64_t sweeps = ((windows - 1) / shards + 1) * tc_sweeps_in_window(factor, kind);
+        each.cost.seconds *= (double)sweeps;
+        each.cost.traffic *= (double)sweeps;
+        consider(&best, each, machine);
+    }
+    return best;
+}
+
+/* Whether shards divide the primes among them. All must agree, so it is judged on a fixed machine:
+ * they do unless one whole sweep is both clearly quicker than a share, and small. */
+static bool is_shared(const tc_index *index, const tc_query *query, const tc_factor *factor,
+                      double bits)
+{
+    const tc_machine standard = {1, (uint64_t)1 << 30, TC_SIMD_AVX2};
+    if (!query->shards || query->modulus || !index->peak)
+        return false;
+    const tc_strategy whole = in_one_sweep(index, query, &standard, bits);
+    return !fits(&whole, &standard) ||
+           by_primes(index, factor, &standard, query->shards).cost.seconds <
+               1.2 * whole.cost.seconds;
+}
+
+tc_status tc_strategy_choose(tc_strategy *strategy, const tc_index *index, const tc_query *query,
+                             double bits)
+{
+    const tc_run *run = index->store.budget->run;
+    const tc_machine *machine = &run->machine;
+    tc_factor factor;
+    TC_TRY(tc_index_factor(&factor, index));
+    *strategy = in_one_sweep(index, query, machine, bits);
+    if (!query->series && tc_format_of_limbs(index, NULL).limbs) {
+        const bool shared = is_shared(index, query, &factor, bits);
+        if (shared || strategy->cost.bytes > (double)tc_threshold(TC_ONE_SWEEP_BYTES))
+            *strategy = by_primes(index, &factor, machine, shared ? query->shards : 1);
+        else if (!query->modulus && tc_take_up_old_primes(&factor, index))
+            *strategy = (tc_strategy){false, true, factor, TC_RESIDUES_16};
+        else if (!fits(strategy, machine))
+            consider(strategy, by_primes(index, &factor, machine, 1), machine);
+        strategy->cost.residues =
+            shared || (strategy->by_primes && !query->modulus && !query->shards && index->peak);
+    }
+    strategy->cost.bits = bits;
+    return isinf(strategy->cost.bytes)
+               ? tc_fail(run->error, TC_UNSUPPORTED, "its weights are too large for an array")
+               : TC_OK;
+}
+
+/* A quick sweep is not worth the walks, so it is priced by the proved bound. */
+tc_status tc_guess_bits(double *bits, tc_index *index, const tc_query *query)
+{
+    const tc_machine *machine = &index->store.budget->run->machine;
     uint64_t bound;
-    TC_TRY(tc_cover_bound(&bound, index->cover, budget));
-    choose(strategy, index, query, (double)bound, bound);
-    const bool comfortable = !strategy->primes &&
-                             strategy->cost.bytes <= (double)budget->run->machine.memory &&
-                             strategy->cost.seconds < fmin(0.2, tc_run_seconds_left(budget->run));
-    double bits = 0;
-    if (comfortable && !exactly)
-        return TC_OK;
-    if (index->steps[0].live != TC_EMPTY)
-        TC_TRY(guess_bits(&bits, index));
-    choose(strategy, index, query, bits, bound);
-    return TC_OK;
+    TC_TRY(tc_cover_bound(&bound, index->cover, index->store.budget));
+    *bits = index->steps[0].live == TC_EMPTY ? 0 : (double)bound;
+    const tc_strategy bounded = in_one_sweep(index, query, machine, *bits);
+    const bool is_quick = fits(&bounded, machine) && bounded.cost.seconds < 0.02;
+    return is_quick || index->steps[0].live == TC_EMPTY ? TC_OK : walk_for_bits(bits, index);
 }

@@ -1,20 +1,44 @@
-/* The transfer method on arrays that decision diagrams index. See doc/algorithms/indexed.md. */
+/* The transfer method on arrays that decision diagrams index.
+ *
+ * A sweep passes the cells in turn. A state says which cells ahead are covered already, and its
+ * number says in how many ways that can come about. A hash table of states would spend its time
+ * finding them. This engine first works out which states are live at each step, as a decision
+ * diagram, where millions of states take thousands of nodes. The diagram numbers its states in
+ * order, so the numbers can lie in a plain array; and a piece changes only a few symbols of a
+ * state, so it maps long runs of that array to runs. The sweep itself then does nothing but add
+ * vectors.
+ *
+ * Take L-trominoes on 2 x 3. The first piece has three positions, but one can never be finished. So
+ * two states are live, and the step is "add entry 0 to entries 0 and 1". Each has one way to end,
+ * and the count is 2. See doc/algorithms/indexed.md. */
 #include <math.h>
 
-#include "arith/crt.h"
 #include "base/memory.h"
 #include "cover/outlook.h"
-#include "engine/indexed/cost.h"
-#include "engine/indexed/division.h"
-#include "engine/indexed/pick.h"
-#include "engine/indexed/spread.h"
+#include "engine/indexed/cluster/cluster.h"
 
+/* A unit of work on diagrams takes about this long. A survey does about a second of it at most. */
+#define WORK_SECONDS 5e-9
+enum { MOST_SURVEY_WORK = 300000000 };
+
+/* What a survey leaves for the count. */
 typedef struct prepared {
+    bool is_planned; /* or else the survey only guessed */
+    tc_index index;
+    double bits;
+    bool by_residues; /* as the survey told the planner */
+
+    /* Of an index in the diagonal order; the usual one is the survey's. */
     tc_budget budget;
     tc_cover cover;
-    tc_index index;
-    tc_strategy strategy;
 } prepared;
+
+static void release(void *state)
+{
+    prepared *work = state;
+    tc_cover_clear(&work->cover, &work->budget);
+    tc_budget_clear(&work->budget);
+}
 
 static tc_status accept(const tc_task *task, const tc_series *series, tc_error *error)
 {
@@ -31,6 +55,14 @@ static tc_outlook outlook_of(const tc_query *query)
                          query->series ? query->series->axis : tc_sweep_axis(query->task));
 }
 
+/* With a counter, no two slices have the same plan. */
+static double planning_seconds(const tc_query *query, const tc_outlook *view)
+{
+    const bool counts = tc_task_features(query->task) & (TC_COPIES | TC_SPLIT);
+    return 1e-4 +
+           (counts ? 8 : 1) * view->cells * (2 + view->shapes) * (1e-6 + 1e-7 * view->across);
+}
+
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
@@ -41,14 +73,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     view.states /= tc_machine_processes(machine);
     const double planes = query->modulus ? (double)mpz_size(query->modulus)
                                          : 1 + floor(view.bits / (query->series ? 110 : 220));
-    /* With a counter, no two slices have the same plan. */
-    const bool counts = tc_task_features(query->task) & (TC_COPIES | TC_SPLIT);
-    const double planning =
-        (counts ? 8 : 1) * view.cells * (2 + view.shapes) * (1e-6 + 0.1e-6 * view.across);
     *cost =
-        (tc_cost){.seconds = 1e-4 + planning +
-                             view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),
-                  .bytes = 32 * view.states * planes + view.cells * (300 + 120 * view.shapes),
+        (tc_cost){.seconds = planning_seconds(query, &view) +
+                             view.cells * view.states * view.degree * (0.2e-9 + 0.2e-9 * planes),
+                  .bytes = 16 * view.states * planes + view.cells * (300 + 120 * view.shapes),
                   .bits = view.bits,
                   .rough = true,
                   .saves = true,
@@ -56,28 +84,6 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     cost->seconds *= view.irregular ? 100 : 1;
     cost->bytes *= view.irregular ? 100 : 1;
     return TC_OK;
-}
-
-/* Planning may take a fair part of the time that finding the states one by one would. */
-static uint64_t planning_work(const tc_query *query)
-{
-    const tc_outlook view = outlook_of(query);
-    return (uint64_t)fmax(1e8, fmin(view.cells * view.states * view.degree, 1.5e9));
-}
-
-static tc_status plan_course(prepared *work, const tc_query *query, tc_course course,
-                             uint64_t most_work)
-{
-    const tc_lowering how = {course, query->series ? query->series->axis : 0,
-                             .any_length = query->series != NULL};
-    TC_TRY(tc_cover_lower(&work->cover, query->task, how, &work->budget));
-    return tc_index_plan(&work->index, &work->cover, most_work, &work->budget);
-}
-
-static void clear(prepared *work)
-{
-    tc_index_clear(&work->index);
-    tc_cover_clear(&work->cover, &work->budget);
 }
 
 static double count_states(const tc_index *index)
@@ -89,136 +95,136 @@ static double count_states(const tc_index *index)
 }
 
 /* Where planning is cheap beside the sweep, a second order is worth planning too. */
-static tc_status try_diagonal(prepared *work, const tc_query *query)
+static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query *query)
 {
     const double states = count_states(&work->index),
-                 spent = (double)work->index.store.work + 1e3 * (double)work->cover.stops;
-    if (states < 40 * spent || query->task->board.lattice == TC_LATTICE_NONE)
+                 spent = (double)work->index.store.work + 1e3 * (double)work->index.cover->stops;
+    if (states < 40 * spent || query->series || query->alternate ||
+        query->task->board.lattice == TC_LATTICE_NONE)
         return TC_OK;
-    prepared other = {.budget = {.run = work->budget.run, .used = work->budget.used}};
-    const uint64_t most_work = (uint64_t)(4 * spent);
-    const tc_status status = plan_course(&other, query, TC_COURSE_DIAGONAL, most_work);
-    const bool better = status == TC_OK && count_states(&other.index) < 0.8 * states &&
-                        other.index.peak / 2 <= work->index.peak;
-    clear(&other);
-    if (!better)
-        return status == TC_CANCELLED ? status : TC_OK;
-    clear(work);
-    return plan_course(work, query, TC_COURSE_DIAGONAL, most_work);
-}
-
-static tc_status prepare(prepared *work, const tc_query *query, bool exactly)
-{
-    const tc_course course = query->series      ? TC_COURSE_ALONG
-                             : query->alternate ? TC_COURSE_ALTERNATE
-                                                : TC_COURSE_BEST;
-    TC_TRY(plan_course(work, query, course, planning_work(query)));
-    if (course == TC_COURSE_BEST)
-        TC_TRY(try_diagonal(work, query));
-    TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&work->budget.run->machine)));
-    return tc_strategy_choose(&work->strategy, &work->index, query, exactly);
-}
-
-static tc_status survey(tc_cost *cost, const tc_query *query, const tc_run *run)
-{
-    prepared work = {.budget.run = run};
-    const tc_status status = prepare(&work, query, true);
+    tc_index other;
+    work->budget = (tc_budget){.run = budget->run, .used = budget->used};
+    tc_status status =
+        tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_COURSE_DIAGONAL}, &work->budget);
     if (status == TC_OK)
-        *cost = work.strategy.cost;
-    clear(&work);
-    return status;
+        status = tc_index_plan(&other, &work->cover, (uint64_t)(4 * spent), &work->budget);
+    if (status == TC_OK && count_states(&other) < 0.8 * states &&
+        other.peak / 2 <= work->index.peak)
+        work->index = other;
+    else
+        release(work);
+    return status == TC_CANCELLED ? status : TC_OK;
 }
 
-static tc_status check_limits(const prepared *work, const tc_query *query)
+static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, uint64_t free_work,
+                      uint64_t most_work)
 {
-    const tc_run *run = work->budget.run;
-    const tc_cost *cost = &work->strategy.cost;
-    const double allowed =
-        tc_run_seconds_left(run) * (query->series ? (double)query->series->terms : 1);
-    if (cost->bytes > (double)run->machine.memory)
-        return tc_fail(
-            run->error, TC_LIMIT, "%s by transfer needs %s%s and the limit is %s",
-            tc_task_name(query->task).text, work->index.peak == TC_COUNTLESS ? "over " : "",
-            tc_show_bytes(cost->bytes).text, tc_show_bytes((double)run->machine.memory).text);
-    /* The time is good to a factor of two, so only a clear case is refused untried. */
-    if (cost->seconds > 2 * allowed)
-        return tc_fail(run->error, TC_LIMIT, "%s by transfer would take %s%s and the limit is %s",
-                       tc_task_name(query->task).text, tc_show_seconds(cost->seconds).text,
-                       cost->seconds < run->time_limit ? " more," : "",
-                       tc_show_seconds(run->time_limit).text);
+    tc_budget *budget = &survey->budget;
+    TC_TRY(tc_survey_lower(survey));
+    const tc_status status =
+        tc_index_try_plan(&work->index, &survey->shared->cover, free_work, most_work, budget);
+    survey->shared->states = work->index.reached;
+    TC_TRY(status);
+    TC_TRY(try_diagonal(work, budget, query));
+    TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&budget->run->machine)));
+    TC_TRY(tc_guess_bits(&work->bits, &work->index, query));
+    work->is_planned = true;
     return TC_OK;
 }
 
-/* `primes` has room for them and, after them, for their residues. An extreme's other values are
- * the same under every prime. */
-static tc_status sweep_primes(mpz_ptr values, prepared *work, uint64_t *primes, size_t counts,
-                              mpz_t prime)
+/* The price where planning gave up: the rest of the planning, and a sweep of the states reached. */
+static void extrapolate(tc_cost *cost, const tc_index *index)
 {
-    const size_t total = work->strategy.primes;
-    uint64_t *residues = primes + total, next = (uint64_t)1 << work->strategy.prime_bits;
-    for (size_t i = 0; i < total; i++) {
-        while (!tc_is_prime(--next))
-            ;
-        mpz_set_ui(prime, primes[i] = next);
-        tc_meter_enter(&work->budget.meter, i, total);
-        TC_TRY(
-            tc_spread_run(values, &work->index, &(tc_errand){prime, .to_keep = true}, NULL, NULL));
-        for (size_t k = 0; k < counts; k++) {
-            residues[i * counts + k] = mpz_get_ui(values + k);
-            mpz_set_ui(values + k, 0);
-        }
-    }
-    for (size_t i = 0; i < total; i++) {
-        mpz_set_ui(prime, primes[i]);
-        tc_sweep_discard(&work->index, prime);
-    }
-    const tc_run *run = work->budget.run;
-    return tc_crt_signed(values, counts, primes, residues, total, &run->machine, run->error);
+    const double planning = 3 * (double)index->store.work / fmax(index->planned, 1e-3);
+    cost->seconds = planning * WORK_SECONDS + index->reached * 0.3e-9;
+    cost->bytes = (double)index->store.budget->used + 10 * index->most_reached;
 }
 
-static tc_status count_by_primes(mpz_ptr values, prepared *work)
+static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    const size_t counts = tc_tally_is_extreme(work->cover.tally) ? 1 : work->cover.width;
-    uint64_t *primes =
-        tc_budget_alloc(&work->budget, work->strategy.primes, (1 + counts) * sizeof *primes);
-    mpz_t prime;
-    mpz_init(prime);
-    const tc_status status = primes ? sweep_primes(values, work, primes, counts, prime) : TC_LIMIT;
-    mpz_clear(prime);
-    tc_budget_free(&work->budget, primes);
-    return status;
+    prepared *work = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
+    if (!work)
+        return TC_LIMIT;
+    /* Where a hash table would finish long before the plan, the guess stands. */
+    const tc_outlook view = outlook_of(query);
+    const double hashing = 15e-9 * view.cells * view.states * view.degree;
+    if (!query->shards && 4 * hashing < planning_seconds(query, &view) &&
+        tc_task_is_within(query->task, TC_GRID_TILINGS | TC_NAMES))
+        return TC_OK;
+    const double free_work = 2e5 + (view.irregular ? 0 : fmin(1e7, 0.1 * hashing / WORK_SECONDS));
+    const double affordable = survey->rival_is_rough ? INFINITY : survey->rival_seconds / 3;
+    const tc_status status = plan(work, survey, query, (uint64_t)free_work,
+                                  (uint64_t)fmin(MOST_SURVEY_WORK, affordable / WORK_SECONDS));
+    if (status == TC_UNSUPPORTED && work->index.store.status == TC_UNSUPPORTED) {
+        extrapolate(cost, &work->index);
+        return TC_OK;
+    }
+    TC_TRY(status);
+    tc_strategy strategy;
+    TC_TRY(tc_strategy_choose(&strategy, &work->index, query, work->bits));
+    *cost = strategy.cost;
+    work->by_residues = cost->residues;
+    return TC_OK;
+}
+
+/* A survey that only guessed has left the planning, and the refusal, to be done now. */
+static tc_status settle(prepared **settled, tc_strategy *strategy, const tc_query *query)
+{
+    tc_survey *survey = query->survey;
+    const tc_run *run = survey->budget.run;
+    prepared *work = *settled = survey->prepared;
+    const bool was_guess = !work->is_planned;
+    if (was_guess) {
+        survey->prepared = NULL;
+        tc_budget_clear(&survey->budget);
+        survey->budget.used = 0;
+        work = *settled = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
+        TC_TRY(work ? plan(work, survey, query, UINT64_MAX, UINT64_MAX) : TC_LIMIT);
+    }
+    TC_TRY(tc_strategy_choose(strategy, &work->index, query, work->bits));
+    if (!was_guess || strategy->cost.bytes <= (double)run->machine.memory)
+        return TC_OK;
+    return tc_fail(run->error, TC_LIMIT, "%s by transfer needs %s and the limit is %s",
+                   tc_task_name(query->task).text, tc_show_bytes(strategy->cost.bytes).text,
+                   tc_show_bytes((double)run->machine.memory).text);
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    prepared work = {.budget.run = run};
-    tc_status status = prepare(&work, query, false);
-    if (status == TC_OK)
-        status = check_limits(&work, query);
-    if (status == TC_OK && work.index.peak)
-        status = work.strategy.primes
-                     ? count_by_primes(values, &work)
-                     : tc_spread_run(values, &work.index,
-                                     &(tc_errand){query->modulus, .meet = work.strategy.meet}, NULL,
-                                     NULL);
-    clear(&work);
-    return status;
+    (void)run;
+    prepared *work;
+    tc_strategy strategy;
+    TC_TRY(settle(&work, &strategy, query));
+    tc_index *index = &work->index;
+    if (!index->peak)
+        return TC_OK;
+    if (!strategy.by_primes) {
+        const tc_sweep_goal goal = {query->modulus, .meet = strategy.meet};
+        const tc_status status = tc_spread_run(values, index, &goal, NULL, NULL);
+        if (status != TC_UNSUPPORTED)
+            return status;
+        /* More states merge than limbs have room for. Residues need none. */
+        TC_TRY(tc_index_factor(&strategy.factor, index));
+        strategy.kind = TC_RESIDUES_32;
+    }
+    TC_TRY(tc_count_by_sweeps(values, index, &strategy.factor, strategy.kind,
+                              work->by_residues && strategy.cost.residues));
+    const size_t counts = tc_tally_is_extreme(index->cover->tally) ? 1 : index->cover->width;
+    for (size_t k = 0; query->modulus && k < counts; k++)
+        mpz_mod(values + k, values + k, query->modulus);
+    return TC_OK;
 }
 
 static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn receive, void *context)
 {
-    prepared work = {.budget.run = run};
-    tc_status status = prepare(&work, query, false);
-    if (status == TC_OK)
-        status = check_limits(&work, query);
-    tc_integers values = {0};
-    if (status == TC_OK)
-        status = tc_integers_init(&values, work.cover.width, run->error);
-    if (status == TC_OK)
-        status = tc_spread_run(values.values, &work.index,
-                               &(tc_errand){query->modulus, *query->series}, receive, context);
+    prepared *work;
+    tc_strategy strategy;
+    tc_integers values;
+    TC_TRY(settle(&work, &strategy, query));
+    TC_TRY(tc_integers_init(&values, work->index.cover->width, run->error));
+    const tc_sweep_goal goal = {query->modulus, *query->series};
+    const tc_status status = tc_spread_run(values.values, &work->index, &goal, receive, context);
     tc_integers_clear(&values);
-    clear(&work);
     return status;
 }
 
@@ -266,7 +272,7 @@ static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigne
         if (status == TC_OK)
             status = tc_index_plan(&work.index, &work.cover, PLANNING_WORK, &work.budget);
         found = status == TC_OK && find_repeat(bound, &work.index, margin, period);
-        clear(&work);
+        release(&work);
         tc_board_clear(&model.board);
     }
     return found || status != TC_OK
@@ -281,7 +287,8 @@ const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
                                                           TC_ALTERNATE_SWEEP | TC_DRAWN_SERIES,
                                               .draws = TC_COVERED | TC_WEIGHTS,
                                               .estimate = estimate,
-                                              .survey = survey,
+                                              .survey_cover = survey_cover,
+                                              .release = release,
                                               .count = count,
                                               .series = series,
                                               .order_bound = order_bound,

@@ -1,14 +1,12 @@
 /* The tiling of a given rank is one walk from the start, if each state's number of completions is
  * known. A backward sweep gives those. Only every stride-th array of it is kept, and the ones
  * between are made again as a whole batch of walks comes by. */
-#include "engine/indexed/pick.h"
-
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "cover/outlook.h"
-#include "engine/indexed/sweep.h"
+#include "engine/indexed/indexed.h"
 
 /* With fewer states, a table of all of them is quicker, and gives the same tilings. */
 enum { FEWEST_STATES = 20000, BATCH_WORDS = 1 << 24 };
@@ -37,6 +35,9 @@ static tc_status plan(picker *work, tc_course course, size_t walks, uint64_t mos
     TC_TRY(tc_cover_lower(&work->cover, work->task, (tc_lowering){course, .whole_pieces = true},
                           budget));
     TC_TRY(tc_index_plan(&work->index, &work->cover, most_work, budget));
+    if (!tc_index_suits_limbs(&work->index))
+        return tc_fail(budget->run->error, TC_UNSUPPORTED,
+                       "its weights are too large for an array");
     if (work->index.steps[0].live == TC_EMPTY)
         return tc_fail(budget->run->error, TC_INVALID, "%s has no tilings",
                        tc_task_name(work->task).text);
@@ -54,37 +55,28 @@ static tc_status plan(picker *work, tc_course course, size_t walks, uint64_t mos
 
 static void clear(picker *work)
 {
-    for (size_t i = 0; work->kept && i <= work->index.step_count; i++)
-        tc_vector_clear(&work->kept[i], &work->budget);
-    void *const blocks[] = {work->kept, work->states, work->laid, work->pieces};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(&work->budget, blocks[i]);
     tc_integers_clear(&work->ranks);
     mpz_clears(work->completions, work->total, NULL);
     tc_sweep_clear(&work->sweep);
-    tc_index_clear(&work->index);
     tc_cover_clear(&work->cover, &work->budget);
+    tc_budget_clear(&work->budget);
 }
 
-static tc_status copy_vector(tc_vector *copy, const tc_vector *vector, tc_budget *budget)
+static tc_status copy_vector(tc_vector *copy, const tc_vector *vector)
 {
-    copy->format = vector->format;
-    copy->size = vector->size;
+    copy->pool = vector->pool;
     copy->top_bits = vector->top_bits;
-    copy->capacity = copy->plane_count ? copy->capacity : vector->size;
-    TC_TRY(tc_vector_reserve(copy, budget));
-    for (size_t plane = 0; plane < tc_format_planes(&vector->format); plane++)
-        memcpy(copy->planes[plane], vector->planes[plane], vector->size * sizeof(uint64_t));
-    return TC_OK;
+    TC_TRY(tc_vector_reset(copy, &vector->format, vector->size));
+    return tc_vector_copy(copy, 0, vector, 0, vector->size);
 }
 
 /* Sweeps back to a boundary, keeping the arrays at the multiples of `stride`. */
 static tc_status sweep_back(picker *work, size_t goal, size_t stride)
 {
-    for (tc_sweep *sweep = &work->sweep; sweep->position > goal;) {
-        TC_TRY(tc_sweep_pass(sweep, (sweep->position - 1) / stride * stride));
-        if (sweep->position % stride == 0)
-            TC_TRY(copy_vector(&work->kept[sweep->position], &sweep->vector, &work->budget));
+    for (tc_sweep *sweep = &work->sweep; sweep->station.boundary > goal;) {
+        TC_TRY(tc_sweep_pass(sweep, (sweep->station.boundary - 1) / stride * stride));
+        if (sweep->station.boundary % stride == 0)
+            TC_TRY(copy_vector(&work->kept[sweep->station.boundary], &sweep->vector));
     }
     return TC_OK;
 }
@@ -93,8 +85,7 @@ static tc_status read_completions(mpz_t completions, const picker *work, size_t 
                                   uint64_t rank)
 {
     mpz_set_ui(completions, 0);
-    return tc_sum_add_state(&(tc_sum){completions, 0}, &work->kept[boundary], rank,
-                            work->budget.run->error);
+    return tc_sum_add_state(&(tc_sum){completions, 0}, &work->kept[boundary], rank);
 }
 
 static tc_status count_all(picker *work)
@@ -106,9 +97,11 @@ static tc_status count_all(picker *work)
                        "drawing a tiling of %s needs at least %s and the limit is %s",
                        tc_task_name(work->task).text, tc_show_bytes(bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    TC_TRY(tc_sweep_start(&work->sweep, &work->index, NULL, true));
+    const tc_number_format format = tc_format_for(&work->index, NULL);
+    TC_TRY(tc_sweep_init(&work->sweep, &work->index, &format, NULL));
+    TC_TRY(tc_sweep_start(&work->sweep, &format, true));
     work->sweep.total *= 2;
-    TC_TRY(copy_vector(&work->kept[work->index.step_count], &work->sweep.vector, &work->budget));
+    TC_TRY(copy_vector(&work->kept[work->index.step_count], &work->sweep.vector));
     TC_TRY(sweep_back(work, 0, work->stride));
     return read_completions(work->total, work, 0, 0);
 }
@@ -155,14 +148,14 @@ static tc_status walk_batch(picker *work, size_t walks, tc_placements_fn receive
     memset(work->states, 0, walks * work->index.levels * sizeof *work->states);
     for (size_t from = 0, to; from < steps; from = to) {
         to = from + work->stride < steps ? from + work->stride : steps;
-        work->sweep.position = to;
-        TC_TRY(copy_vector(&work->sweep.vector, &work->kept[to], &work->budget));
+        work->sweep.station.boundary = to;
+        TC_TRY(copy_vector(&work->sweep.vector, &work->kept[to]));
         TC_TRY(sweep_back(work, from + 1, 1));
         for (size_t step = from; step < to; step++) {
             for (size_t walk = 0; walk < walks; walk++)
                 TC_TRY(take_step(work, walk, step, work->ranks.values + walk));
             if (step + 1 < to)
-                tc_vector_clear(&work->kept[step + 1], &work->budget);
+                tc_vector_drop_planes(&work->kept[step + 1], 0);
         }
     }
     for (size_t walk = 0; walk < walks; walk++)

@@ -92,7 +92,58 @@ static inline void emulated_mask_storeu_epi64(void *memory, __mmask8 k, __m512i 
             memcpy((char *)memory + 8 * i, &(uint64_t){LANE(a)}, 8);
 }
 
+/* Lanes of `bytes` each. Every lane of the result is made by copying its bytes. */
+static inline __m512i emulated_permute(uint64_t k, __m512i a, __m512i places, __m512i b,
+                                       size_t bytes)
+{
+    const __m512i both[] = {a, b};
+    __m512i lanes = {0};
+    for (size_t i = 0; i < 64 / bytes; i++) {
+        const size_t place = ((const uint8_t *)&places)[i * bytes] % (128 / bytes);
+        if (CHOSEN)
+            memcpy((char *)&lanes + i * bytes, (const char *)both + place * bytes, bytes);
+    }
+    return lanes;
+}
+
+static inline __m512i emulated_widen(__m256i narrow, size_t bytes)
+{
+    __m512i lanes = {0};
+    for (size_t i = 0; i < 64 / bytes; i++)
+        ((uint8_t *)&lanes)[i * bytes] = ((const uint8_t *)&narrow)[i];
+    return lanes;
+}
+
+static inline __m512i emulated_min(__m512i a, __m512i b, size_t bytes)
+{
+    for (size_t at = 0; at < 64; at += bytes) {
+        uint64_t x = 0, y = 0;
+        memcpy(&x, (char *)&a + at, bytes);
+        memcpy(&y, (char *)&b + at, bytes);
+        memcpy((char *)&a + at, x < y ? &x : &y, bytes);
+    }
+    return a;
+}
+
+static inline void emulated_mask_storeu_epi8(void *memory, uint64_t k, __m512i a)
+{
+    for (unsigned i = 0; i < 64; i++)
+        if (CHOSEN)
+            ((char *)memory)[i] = ((const char *)&a)[i];
+}
+
 /* clang-format off */
+#define _mm512_maskz_permutex2var_epi16(k, a, places, b) emulated_permute(k, a, places, b, 2)
+#define _mm512_maskz_permutex2var_epi32(k, a, places, b) emulated_permute(k, a, places, b, 4)
+#define _mm512_maskz_permutex2var_epi64(k, a, places, b) emulated_permute(k, a, places, b, 8)
+#define _mm512_cvtepu8_epi16(a) emulated_widen(a, 2)
+#define _mm512_cvtepu8_epi32(a) emulated_widen(_mm256_castsi128_si256(a), 4)
+#define _mm512_cvtepu8_epi64(a) emulated_widen(_mm256_castsi128_si256(a), 8)
+#define _mm512_min_epu16(a, b) emulated_min(a, b, 2)
+#define _mm512_min_epu32(a, b) emulated_min(a, b, 4)
+#define _mm256_movepi8_mask(a) ((__mmask32)_mm256_movemask_epi8(a))
+#define _mm_movepi8_mask(a) ((__mmask16)_mm_movemask_epi8(a))
+#define _mm512_mask_storeu_epi8 emulated_mask_storeu_epi8
 #define _mm512_mask_storeu_epi64 emulated_mask_storeu_epi64
 #define _mm512_storeu_si512(memory, a) emulated_mask_storeu_epi64(memory, 0xff, a)
 #define _mm512_storeu_pd(memory, a) _mm512_storeu_si512(memory, (__m512i)(a))

@@ -1,12 +1,15 @@
 /* Chooses the stretches and the borders between the processes' keys. Border j is the least key of
  * process j + 1, and keys compare level by level. */
-#include "engine/indexed/division.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/indexed/cluster/cluster.h"
+
 /* A stretch's states are added up, so these keep that sum within a word. */
-enum { LEAST_SHARE = 1024, MOST_STATE_BITS = 50, LONGEST_STRETCH = 4096 };
+enum { MOST_STATE_BITS = 50, LONGEST_STRETCH = 4096 };
+
+/* In states: of a process, and of a run. */
+enum { LEAST_SHARE = 1024, LEAST_RUN = 256 };
 
 static bool *keys_of(const tc_index *index, size_t division)
 {
@@ -172,7 +175,23 @@ static tc_status choose_key(uint64_t *counts, tc_index *index, size_t division, 
     return take_census(counts, index, division, sets, set_count, true);
 }
 
-/* A stretch goes on while its shrinking key can still divide the states evenly. */
+/* About how many states in a row share their symbols down to the key's first level. */
+static uint64_t run_length(const tc_index *index, size_t division, uint32_t set)
+{
+    const tc_diagrams *store = &index->store;
+    for (size_t level = 0; level < index->levels && !keys_of(index, division)[level]; level++) {
+        const tc_node node = store->nodes[set];
+        uint64_t rank = 0;
+        for (uint32_t i = 0; i < node.count && rank <= node.size / 2; i++) {
+            set = store->edges[node.first + i].child;
+            rank += tc_diagram_size(store, set);
+        }
+    }
+    return tc_diagram_size(store, set) / index->processes;
+}
+
+/* A stretch goes on while its shrinking key can still divide the states evenly, and in runs that
+ * are quick to copy. */
 static tc_status add_division(tc_index *index, size_t from, uint64_t *counts)
 {
     tc_budget *budget = index->store.budget;
@@ -191,6 +210,9 @@ static tc_status add_division(tc_index *index, size_t from, uint64_t *counts)
         const uint64_t size = tc_index_size(index, next);
         if ((double)greatest(counts, index->processes) * index->processes >
             (double)size + (double)(size + index->peak) / 32)
+            break;
+        if (size > index->peak / 8 &&
+            run_length(index, number, index->steps[next].live) < LEAST_RUN)
             break;
     }
     uint32_t sets[LONGEST_STRETCH];
@@ -277,7 +299,8 @@ typedef struct walker {
     const bool *is_key;
     const uint64_t *borders;
     size_t levels, end;
-    const tc_walk_visitor *visitor;
+    tc_state_run_fn visit;
+    void *context;
     unsigned process; /* of the run so far */
     uint64_t length;
 } walker;
@@ -285,7 +308,7 @@ typedef struct walker {
 static inline void end_run(walker *walk)
 {
     if (walk->length)
-        walk->visitor->run(walk->visitor->context, walk->process, walk->length);
+        walk->visit(walk->context, walk->process, walk->length);
     walk->length = 0;
 }
 
@@ -300,11 +323,6 @@ static inline void extend_run(walker *walk, unsigned process, uint32_t node)
 static void walk_node(walker *walk, uint32_t number, size_t level, unsigned low, unsigned high)
 {
     const tc_node node = walk->store->nodes[number];
-    if (walk->visitor->bough && node.size <= TC_SMALL_BOUGH && node.size) {
-        end_run(walk);
-        if (walk->visitor->bough(walk->visitor->context, (tc_bough){number, level, low, high}))
-            return;
-    }
     const uint64_t *symbols = walk->borders + level;
     const bool is_key = walk->is_key[level];
     for (const tc_edge *edge = walk->store->edges + node.first, *end = edge + node.count;
@@ -321,14 +339,15 @@ static void walk_node(walker *walk, uint32_t number, size_t level, unsigned low,
     }
 }
 
-void tc_division_walk(const tc_index *index, size_t division, tc_bough from,
-                      const tc_walk_visitor *visitor)
+void tc_division_walk(const tc_index *index, size_t division, uint32_t set, tc_state_run_fn visit,
+                      void *context)
 {
     walker walk = {&index->store, keys_of(index, division), borders_of(index, division),
-                   index->levels, key_end(index, division), visitor};
+                   index->levels, key_end(index, division), visit,
+                   context};
     if (walk.end)
-        walk_node(&walk, from.node, from.level, from.low, from.high);
+        walk_node(&walk, set, 0, 0, index->processes - 1);
     else
-        extend_run(&walk, from.high, from.node);
+        extend_run(&walk, index->processes - 1, set);
     end_run(&walk);
 }

@@ -1,6 +1,7 @@
 /* Finds the live states of every step, without listing one. */
-#include "engine/indexed/index.h"
+#include "engine/indexed/index/index.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -8,13 +9,16 @@
 /* A larger memo falls out of the cache, and is mostly about steps long past. */
 enum { MOST_REMEMBERED = 1 << 17 };
 
+/* Hashing a state takes about as long as this much work on diagrams. */
+enum { WORK_FOR_A_STATE = 2 };
+
 static void tidy(tc_diagrams *store)
 {
     if (store->known.count > MOST_REMEMBERED)
         tc_diagrams_forget(store);
 }
 
-static void find_states(tc_index *index)
+static void find_reached(tc_index *index, uint64_t free_work, uint64_t most_work)
 {
     tc_diagrams *store = &index->store;
     tc_indexed_step *steps = index->steps;
@@ -23,10 +27,27 @@ static void find_states(tc_index *index)
         tc_diagram_push(store, 0, steps[0].reached);
         steps[0].reached = tc_diagram_pop(store, 0);
     }
+    double size = 1;
     for (size_t i = 0; i < index->step_count; i++) {
+        const double allowed = (double)free_work + WORK_FOR_A_STATE * index->reached;
+        store->most_work = allowed < (double)most_work ? (uint64_t)allowed : most_work;
         steps[i + 1].reached = tc_diagram_image(store, steps[i].action, steps[i].reached);
         tidy(store);
+        if (store->status == TC_OK) {
+            size = (double)tc_diagram_size(store, steps[i + 1].reached);
+            index->planned = (double)(i + 1) / (double)index->step_count;
+        }
+        index->reached += size * (store->status == TC_OK ? 1 : (double)(index->step_count - i));
+        index->most_reached = fmax(index->most_reached, size);
+        if (store->status != TC_OK)
+            return;
     }
+}
+
+static void find_live(tc_index *index)
+{
+    tc_diagrams *store = &index->store;
+    tc_indexed_step *steps = index->steps;
     for (size_t i = index->step_count + 1; i-- > 0;) {
         const uint32_t going_on =
             i < index->step_count
@@ -57,17 +78,34 @@ static tc_status find_bare_stop(bool *found, const tc_cover *cover, tc_budget *b
     return TC_OK;
 }
 
-tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_work,
-                        tc_budget *budget)
+/* A forward number counts the ways to cover the stops behind, and those that pieces reach beyond;
+ * a backward one covers that much less. So they are about as long a little before halfway. */
+static size_t find_middle(const tc_index *index)
+{
+    const tc_cover *cover = index->cover;
+    double reach = 0;
+    for (size_t i = 0; i < cover->placement_count; i++)
+        reach += tc_cover_last_stop(cover, &cover->placements[i]) -
+                 *tc_cover_items_of(cover, &cover->placements[i]);
+    const double ahead = reach / fmax(1, (double)cover->placement_count * (double)cover->stops);
+    return (size_t)((double)index->step_count * (0.5 - fmin(ahead / 3, 0.1)));
+}
+
+tc_status tc_index_try_plan(tc_index *index, const tc_cover *cover, uint64_t free_work,
+                            uint64_t most_work, tc_budget *budget)
 {
     *index = (tc_index){.cover = cover};
     TC_TRY(tc_diagrams_init(&index->store, budget));
     TC_TRY(tc_index_find_steps(index));
+    tc_index_weigh(index, 0);
+    index->middle = find_middle(index);
     bool hopeless;
     TC_TRY(find_bare_stop(&hopeless, cover, budget));
-    index->store.most_work = most_work;
-    if (!hopeless)
-        find_states(index);
+    if (!hopeless) {
+        find_reached(index, free_work, most_work);
+        index->store.most_work = most_work;
+        find_live(index);
+    }
     index->store.most_work = UINT64_MAX;
     if (index->store.status == TC_UNSUPPORTED)
         return tc_fail(budget->run->error, TC_UNSUPPORTED,
@@ -75,14 +113,19 @@ tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_wo
     return index->store.status;
 }
 
-void tc_index_clear(tc_index *index)
+tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_work,
+                        tc_budget *budget)
 {
-    void *const blocks[] = {index->steps,   index->step_of_end, index->moves, index->changes,
-                            index->effects, index->divisions,   index->keys,  index->borders};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(index->store.budget, blocks[i]);
-    tc_diagrams_clear(&index->store);
-    *index = (tc_index){0};
+    return tc_index_try_plan(index, cover, most_work, most_work, budget);
+}
+
+void tc_index_weigh(tc_index *index, uint64_t modulus)
+{
+    for (size_t i = 0; i < index->steps[index->step_count].first_effect; i++) {
+        mpz_srcptr weight = index->cover->weights + index->effects[i].weight_number;
+        index->effects[i].weight =
+            modulus ? (int64_t)mpz_fdiv_ui(weight, modulus) : mpz_get_si(weight);
+    }
 }
 
 bool tc_index_try(const tc_index *index, size_t step, const tc_indexed_move *move,

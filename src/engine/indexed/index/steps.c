@@ -3,16 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/indexed/index.h"
+#include "engine/indexed/index/index.h"
 
 /* Recursion goes one frame a level. A symbol is a word. */
-enum {
-    MOST_LEVELS = 4000,
-    DEEPEST = 62,
-    LONG_POLYNOMIAL = 24,
-    MOST_GROWTH_BITS = 30,
-    LIKELY_MERGE_BITS = 12
-};
+enum { MOST_LEVELS = 4000, DEEPEST = 62, LONG_POLYNOMIAL = 24, LIKELY_MERGE_BITS = 12 };
 
 #define NO_STOP UINT32_MAX
 
@@ -171,10 +165,16 @@ static uint32_t make_action(builder *work, tc_indexed_move *moves, size_t count,
 static tc_effect effect_of(const tc_cover *cover, const tc_indexed_move *move)
 {
     if (move->placement == TC_NO_PLACEMENT)
-        return (tc_effect){.weight = 1};
+        return (tc_effect){0};
     const tc_cover_placement *placement = &cover->placements[move->placement];
-    return (tc_effect){.weight = mpz_get_si(cover->weights + placement->weight),
+    return (tc_effect){.weight_number = placement->weight,
                        .score = cover->tally == TC_TALLY_SPLIT ? 0 : placement->score};
+}
+
+static bool are_alike(const tc_cover *cover, tc_effect a, tc_effect b)
+{
+    return a.score == b.score &&
+           mpz_cmp(cover->weights + a.weight_number, cover->weights + b.weight_number) == 0;
 }
 
 static tc_status find_actions(builder *work, tc_indexed_step *step)
@@ -194,13 +194,11 @@ static tc_status find_actions(builder *work, tc_indexed_step *step)
         bool known = false;
         for (const tc_effect *old = index->effects + step->first_effect;
              old < index->effects + work->effect_count; old++)
-            known |= old->weight == effect.weight && old->score == effect.score;
+            known |= are_alike(work->cover, *old, effect);
         size_t alike = 0;
-        for (size_t j = i; j < count && !known; j++) {
-            const tc_effect other = effect_of(work->cover, &moves[j]);
-            if (other.weight == effect.weight && other.score == effect.score)
+        for (size_t j = i; j < count && !known; j++)
+            if (are_alike(work->cover, effect_of(work->cover, &moves[j]), effect))
                 work->chosen[alike++] = moves[j];
-        }
         effect.action = alike == count ? step->action : make_action(work, work->chosen, alike, 0);
         if (!known)
             index->effects[work->effect_count++] = effect;
@@ -227,7 +225,8 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
         work->index->moves[work->move_count++] = move;
         const tc_effect effect = effect_of(cover, &move);
         work->scores += fabs((double)effect.score);
-        growth += ldexp(fabs((double)effect.weight),
+        mpz_srcptr weight = cover->weights + effect.weight_number;
+        growth += ldexp(mpz_fits_slong_p(weight) ? fabs(mpz_get_d(weight)) : 0x1p63,
                         merging < LIKELY_MERGE_BITS ? merging : LIKELY_MERGE_BITS) *
                   (1 + (cover->tally == TC_TALLY_TOTAL ? fabs((double)effect.score) : 0));
     }
@@ -284,9 +283,8 @@ static tc_status build(builder *work)
         index->step_count++;
     }
     index->growth_bits = (unsigned)ilogb(work->growth + 1) + 1;
-    return index->growth_bits > MOST_GROWTH_BITS || work->scores > 0x1p51
-               ? unsuited(work, "its weights or scores are too large for an array")
-               : TC_OK;
+    const bool scores_fit = work->scores <= 0x1p51 || !tc_tally_is_extreme(cover->tally);
+    return scores_fit ? TC_OK : unsuited(work, "its scores are too large for an array");
 }
 
 tc_status tc_index_find_steps(tc_index *index)
@@ -294,9 +292,6 @@ tc_status tc_index_find_steps(tc_index *index)
     const tc_cover *cover = index->cover;
     tc_budget *budget = index->store.budget;
     builder work = {.index = index, .cover = cover, .budget = budget};
-    for (size_t i = 0; i < cover->weight_count; i++)
-        if (mpz_sizeinbase(cover->weights + i, 2) > MOST_GROWTH_BITS)
-            return unsuited(&work, "its weights are too large for an array");
     const size_t items = cover->item_count + 1;
     const bool allocated = TC_BUDGET_RESERVE(budget, work.level_of, items) &&
                            TC_BUDGET_RESERVE(budget, work.turn, items) &&
@@ -304,10 +299,5 @@ tc_status tc_index_find_steps(tc_index *index)
                            TC_BUDGET_RESERVE(budget, work.head, items) &&
                            TC_BUDGET_RESERVE(budget, index->steps, items) &&
                            TC_BUDGET_RESERVE(budget, index->step_of_end, cover->slices + 1);
-    const tc_status status = allocated ? build(&work) : TC_LIMIT;
-    void *const blocks[] = {work.level_of, work.turn,    work.next,  work.head,
-                            work.drafts,   work.touched, work.chosen};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(budget, blocks[i]);
-    return status;
+    return allocated ? build(&work) : TC_LIMIT;
 }

@@ -1,5 +1,5 @@
 /* Growing and emptying a memo. */
-#include "engine/indexed/memo.h"
+#include "engine/indexed/index/index.h"
 
 tc_status tc_memo_put(tc_memo *memo, tc_memo_entry entry, tc_budget *budget)
 {

@@ -1,6 +1,6 @@
 /* Operations on decision diagrams. Each recurses level by level, and remembers its results, so its
  * cost follows the number of nodes and not the number of states. */
-#include "engine/indexed/diagram.h"
+#include "engine/indexed/index/index.h"
 
 #include <string.h>
 
@@ -26,18 +26,6 @@ tc_status tc_diagrams_init(tc_diagrams *store, tc_budget *budget)
 void tc_diagrams_forget(tc_diagrams *store)
 {
     tc_memo_clear(&store->known, store->budget);
-}
-
-void tc_diagrams_clear(tc_diagrams *store)
-{
-    if (!store->budget)
-        return;
-    tc_diagrams_forget(store);
-    tc_memo_clear(&store->unique, store->budget);
-    void *const blocks[] = {store->nodes, store->edges, store->stack, store->changes};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(store->budget, blocks[i]);
-    *store = (tc_diagrams){0};
 }
 
 static uint32_t fail(tc_diagrams *store, tc_status status)

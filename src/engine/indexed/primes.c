@@ -1,0 +1,150 @@
+/* An exact count from sweeps modulo primes. Each sweep needs less memory than an exact one, takes
+ * weights of any size, and can go to a shard of its own.
+ *
+ * The primes come in pairs of 15 bits. A pair is one sweep modulo their product in words of 32 bits
+ * or, where memory is short, two sweeps in words of 16. Either gives the same residues, so the
+ * shards and checkpoints of any machines agree. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "engine/indexed/indexed.h"
+
+/* A total is at most 2^62 times the count, and a best score is below 2^62 in size. */
+enum { SCORE_BITS = 62 };
+
+static bool has_enough_primes(const tc_factor *factor)
+{
+    return tc_factor_primes(factor) <=
+           tc_prime_windows(&factor->primes) * factor->primes.per_window;
+}
+
+tc_status tc_index_factor(tc_factor *factor, const tc_index *index)
+{
+    const tc_cover *cover = index->cover;
+    *factor = (tc_factor){.columns = 1, .primes = {15, 2, 2}, .is_signed = true};
+    TC_TRY(tc_cover_bound(&factor->bits, cover, index->store.budget));
+    if (cover->tally == TC_TALLY_TOTAL)
+        factor->bits += SCORE_BITS;
+    else if (tc_tally_is_extreme(cover->tally) && factor->bits < SCORE_BITS)
+        factor->bits = SCORE_BITS;
+    if (tc_tally_is_extreme(cover->tally) || !has_enough_primes(factor))
+        factor->primes = (tc_prime_family){tc_tally_is_extreme(cover->tally) ? 63 : 31, 2, 1};
+    if (!has_enough_primes(factor))
+        factor->primes.bits = 63;
+    return TC_OK;
+}
+
+static size_t primes_in_sweep(const tc_factor *factor, tc_word_kind kind)
+{
+    const size_t fit = (8 * tc_word_bytes(kind) - 1) / factor->primes.bits;
+    return fit ? fit : 1;
+}
+
+size_t tc_sweeps_in_window(const tc_factor *factor, tc_word_kind kind)
+{
+    return (factor->primes.per_window - 1) / primes_in_sweep(factor, kind) + 1;
+}
+
+/* That release took the largest primes that left a limb room for the guard and 9 bits more, and
+ * kept each one's result as a snapshot. One window has the same primes. */
+bool tc_take_up_old_primes(tc_factor *factor, const tc_index *index)
+{
+    const unsigned bits = tc_format_of_limbs(index, NULL).radix - 8 - 9;
+    uint64_t first = ((uint64_t)1 << bits) - 1;
+    if (!index->store.budget->run->snapshots)
+        return false;
+    while (!tc_is_prime(first))
+        first--;
+    mpz_t prime;
+    mpz_init_set_ui(prime, first);
+    const bool found = tc_sweep_has_old_snapshot(index, prime);
+    mpz_clear(prime);
+    if (found) {
+        factor->primes.bits = bits;
+        factor->primes.per_window = tc_factor_primes(factor);
+    }
+    return found;
+}
+
+typedef struct prime_sweeps {
+    tc_index *index;
+    size_t together; /* primes in a sweep */
+    tc_integers values;
+    mpz_t modulus;
+
+    /* For the progress through a window. */
+    const tc_run *run;
+    size_t done, count;
+} prime_sweeps;
+
+static bool tick_sweep(void *context, double fraction)
+{
+    const prime_sweeps *work = context;
+    const double primes = (double)work->done + fraction * (double)work->together;
+    return tc_run_tick(work->run, fmin(1, primes / (double)work->count)) == TC_OK;
+}
+
+/* Sets the modulus for the sweep that starts at a prime, and returns the prime after its last. */
+static size_t set_modulus(prime_sweeps *work, const uint64_t *primes, size_t first)
+{
+    size_t end = first;
+    for (mpz_set_ui(work->modulus, 1); end < work->count && end < first + work->together; end++)
+        mpz_mul_ui(work->modulus, work->modulus, primes[end]);
+    return end;
+}
+
+/* The checkpoint gets a window only when it is whole, so until then its sweeps keep their results.
+ */
+static tc_status sweep_window(uint64_t *out, prime_sweeps *work, const uint64_t *primes)
+{
+    const size_t width = work->values.length;
+    const tc_sweep_goal goal = {work->modulus, .to_keep = work->count > work->together};
+    for (work->done = 0; work->done < work->count;) {
+        const size_t end = set_modulus(work, primes, work->done);
+        for (size_t k = 0; k < width; k++)
+            mpz_set_ui(work->values.values + k, 0);
+        TC_TRY(tc_spread_run(work->values.values, work->index, &goal, NULL, NULL));
+        for (; work->done < end; work->done++)
+            for (size_t k = 0; k < width; k++)
+                *out++ = mpz_fdiv_ui(work->values.values + k, primes[work->done]);
+    }
+    for (size_t first = 0; goal.to_keep && first < work->count;) {
+        first = set_modulus(work, primes, first);
+        tc_sweep_discard(work->index, work->modulus);
+    }
+    return TC_OK;
+}
+
+static tc_status find_residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
+                               size_t count, const tc_run *run)
+{
+    (void)factor;
+    prime_sweeps *work = context;
+    tc_budget *budget = work->index->store.budget;
+    const tc_run *whole = budget->run;
+    tc_run own = *run;
+    own.tick = tick_sweep;
+    own.context = work;
+    work->run = run;
+    work->count = count;
+    budget->run = &own;
+    const tc_status status = sweep_window(out, work, primes);
+    budget->run = whole;
+    return status;
+}
+
+tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_factor *factor,
+                             tc_word_kind kind, bool stored)
+{
+    const tc_run *run = index->store.budget->run;
+    const size_t width = index->cover->width;
+    prime_sweeps work = {index, primes_in_sweep(factor, kind)};
+    TC_TRY(tc_integers_init(&work.values, width, run->error));
+    mpz_init(work.modulus);
+    const tc_factoring factoring = {width,         1,     factor,
+                                    find_residues, &work, .name = stored ? "sweeps" : NULL};
+    const tc_status status = tc_count_by_residues(values, &factoring, run);
+    mpz_clear(work.modulus);
+    tc_integers_clear(&work.values);
+    return status;
+}

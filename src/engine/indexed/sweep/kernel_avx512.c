@@ -1,0 +1,38 @@
+/* The leaf kernel on AVX-512. A gather is a permutation of two vectors. */
+#include <immintrin.h>
+
+#define KERNEL tc_indexed_kernel_avx512
+enum { VECTOR_BYTES = 64, WINDOW_BYTES = 128 };
+#include "engine/indexed/sweep/kernel_body.h"
+
+EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
+{
+    const __m512i low = (__m512i)load(window), high = (__m512i)load(window + VECTOR_BYTES);
+    if (kind == TC_RESIDUES_16) {
+        const __m256i bytes = _mm256_loadu_si256((const void *)picks);
+        return (vector)_mm512_maskz_permutex2var_epi16(_mm256_movepi8_mask(bytes), low,
+                                                       _mm512_cvtepu8_epi16(bytes), high);
+    }
+    if (kind == TC_RESIDUES_32) {
+        const __m128i bytes = _mm_loadu_si128((const void *)picks);
+        return (vector)_mm512_maskz_permutex2var_epi32(_mm_movepi8_mask(bytes), low,
+                                                       _mm512_cvtepu8_epi32(bytes), high);
+    }
+    const __m128i bytes = _mm_loadl_epi64((const void *)picks);
+    return (vector)_mm512_maskz_permutex2var_epi64((__mmask8)_mm_movepi8_mask(bytes), low,
+                                                   _mm512_cvtepu8_epi64(bytes), high);
+}
+
+EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
+{
+    if (kind == TC_RESIDUES_16)
+        return (vector)_mm512_min_epu16((__m512i)sum, (__m512i)((vector16)sum - (vector16)modulus));
+    if (kind == TC_RESIDUES_32)
+        return (vector)_mm512_min_epu32((__m512i)sum, (__m512i)((vector32)sum - (vector32)modulus));
+    return (vector)_mm512_min_epu64((__m512i)sum, (__m512i)(sum - modulus));
+}
+
+EXPANDED void store_part(char *bytes, vector v, size_t count)
+{
+    _mm512_mask_storeu_epi8(bytes, ((uint64_t)1 << count) - 1, (__m512i)v);
+}

@@ -1,0 +1,368 @@
+/* Carries a vector, one number for each live state, through the steps of an index. */
+#ifndef TC_INDEXED_SWEEP_H
+#define TC_INDEXED_SWEEP_H
+
+#include <pthread.h>
+
+#include "base/thresholds.h"
+#include "engine/indexed/index/index.h"
+
+/* ---- The format of a number ----
+ *
+ * A number is one residue, or a few signed limbs of which limb i weighs 2^(radix * i). A state has
+ * a count, then for a total that total, and for an extreme its best score. Each of these words has
+ * its own array, a plane, so that one instruction serves neighbouring states.
+ *
+ * A sweep starts from its guard instead of 1, so every count and total is the guard times its true
+ * value. A flipped bit spoils that in every number that it reaches. */
+
+/* A residue leaves the top bit of its word clear. Limbs have 64 bits. */
+typedef enum tc_word_kind {
+    TC_RESIDUES_16,
+    TC_RESIDUES_32,
+    TC_RESIDUES_64,
+    TC_LIMBS,
+    TC_WORD_KINDS
+} tc_word_kind;
+
+/* Two sweeps that meet are checked at every state, so a short guard is enough for them. */
+enum { TC_GUARD = 251, TC_SHORT_GUARD = 7 };
+
+/* Scores are stored times TC_GUARD, from this. They stay below 2^52 in size, so none falls to 0. */
+#define TC_ZERO_SCORE ((int64_t)TC_GUARD << 53)
+
+typedef struct tc_number_format {
+    tc_word_kind kind;
+    unsigned radix;
+    size_t limbs;     /* 1 for a residue; 0 if only the best score is wanted */
+    bool total, best; /* the greatest score is the best */
+    uint64_t guard;   /* 1 where a residue has no room for more */
+    uint64_t modulus; /* of residues, times the guard */
+} tc_number_format;
+
+static inline size_t tc_word_bytes(tc_word_kind kind)
+{
+    return kind == TC_RESIDUES_16 ? 2 : kind == TC_RESIDUES_32 ? 4 : 8;
+}
+
+static inline size_t tc_format_planes(const tc_number_format *format)
+{
+    return format->limbs * (1 + format->total) + format->best;
+}
+
+static inline size_t tc_format_bytes(const tc_number_format *format)
+{
+    return tc_format_planes(format) * tc_word_bytes(format->kind);
+}
+
+/* Planes go limb by limb, after the best score's, so that a new limb is added at the end. */
+static inline size_t tc_format_plane(const tc_number_format *format, size_t limb, bool of_total)
+{
+    return format->best + limb * (1 + format->total) + of_total;
+}
+
+/* The formats in which a sweep starts: limbs, and the narrowest. The modulus may be NULL. */
+tc_number_format tc_format_of_limbs(const tc_index *index, mpz_srcptr modulus);
+tc_number_format tc_format_for(const tc_index *index, mpz_srcptr modulus);
+
+/* ---- vector.c: planes in pages ----
+ *
+ * A page is given back as soon as it has been read for the last time, and is the next to be
+ * written. So a step needs little more than one vector's memory, and writes where the cache is
+ * warm. */
+
+/* A page can be read this many bytes past its end. */
+enum { TC_PAGE_MARGIN = 192 };
+
+typedef struct tc_page_pool {
+    tc_budget *budget;
+    unsigned page_bits; /* a page holds the ranks that differ only in so many low bits */
+    size_t page_bytes, least_slab;
+    char **free, **slabs;
+    size_t free_count, slab_count, page_count;
+    pthread_mutex_t lock;
+} tc_page_pool;
+
+/* For vectors of up to `capacity` states. Unless `paged`, a plane is one page. */
+void tc_pool_init(tc_page_pool *pool, tc_budget *budget, tc_word_kind kind, uint64_t capacity,
+                  bool paged);
+void tc_pool_clear(tc_page_pool *pool);
+
+/* Starts zeroed but for its pool. Every limb but the top one is at most 2^(radix + 1) in size. */
+typedef struct tc_vector {
+    tc_page_pool *pool;
+    tc_number_format format;
+    uint64_t size;
+    unsigned top_bits; /* the length of its longest top limb */
+    size_t page_count, plane_room;
+    char **pages;     /* plane by plane; NULL where there is none */
+    uint64_t *unread; /* for each page of ranks: how many words of a plane are still to be read */
+} tc_vector;
+
+static inline uint64_t tc_page_states(const tc_vector *vector)
+{
+    return (uint64_t)1 << vector->pool->page_bits;
+}
+
+/* How many of `count` ranks from `rank` on lie in its page. */
+static inline uint64_t tc_within_page(const tc_vector *vector, uint64_t rank, uint64_t count)
+{
+    const uint64_t left = tc_page_states(vector) - (rank & (tc_page_states(vector) - 1));
+    return count < left ? count : left;
+}
+
+static inline void *tc_vector_at(const tc_vector *vector, size_t plane, uint64_t rank)
+{
+    return vector->pages[plane * vector->page_count + (rank >> vector->pool->page_bits)] +
+           (rank & (tc_page_states(vector) - 1)) * tc_word_bytes(vector->format.kind);
+}
+
+/* Gives back all its pages, and makes it a vector of `size` states that has none yet. */
+tc_status tc_vector_reset(tc_vector *vector, const tc_number_format *format, uint64_t size);
+
+/* Lets it take pages for so many planes. */
+tc_status tc_vector_allow_planes(tc_vector *vector, size_t planes);
+
+/* Gives back the pages of the planes from `first` on. */
+void tc_vector_drop_planes(tc_vector *vector, size_t first);
+
+/* Takes the pages that some ranks lack in the first `planes` planes. Those beyond the vector's own
+ * format are zeroed. Threads may call it at once. */
+tc_status tc_vector_claim(tc_vector *vector, uint64_t rank, uint64_t count, size_t planes);
+
+/* Announces one reading of some ranks, and reports it done. Threads may do the latter at once. */
+void tc_vector_will_read(tc_vector *vector, uint64_t rank, uint64_t count);
+void tc_vector_has_read(tc_vector *vector, uint64_t rank, uint64_t count);
+
+/* Copy words out of and into pages that it has. */
+void tc_vector_read(void *words, const tc_vector *vector, size_t plane, uint64_t rank,
+                    uint64_t count);
+void tc_vector_write(const tc_vector *vector, size_t plane, uint64_t rank, const void *words,
+                     uint64_t count);
+
+/* Copies some numbers between vectors of one format, and claims the pages for them. */
+tc_status tc_vector_copy(tc_vector *to, uint64_t target, const tc_vector *from, uint64_t source,
+                         uint64_t count);
+
+/* ---- numbers.c: arithmetic outside the kernels ---- */
+
+/* Makes it `size` states, each with a count of 1 and a score of 0. */
+tc_status tc_vector_start(tc_vector *vector, const tc_number_format *format, uint64_t size);
+
+/* Gives every number so many limbs, and carries into them. A new limb starts as 0, unless its page
+ * is there already. */
+tc_status tc_vector_widen(tc_vector *vector, size_t limbs);
+
+/* Makes every number its remainder, in so many limbs, which the modulus must fit. */
+tc_status tc_vector_reduce(tc_vector *vector, mpz_srcptr modulus, size_t limbs);
+
+/* What a sweep has added up so far. */
+typedef struct tc_sum {
+    mpz_ptr value; /* the count, or the total */
+    int64_t best;  /* 0 if there is none; otherwise as stored */
+} tc_sum;
+
+/* These add one state, or each pair of states of one rank in two vectors of limbs. Both check the
+ * guards and take them off the value, or else give TC_MISMATCH. */
+tc_status tc_sum_add_state(tc_sum *sum, const tc_vector *vector, uint64_t rank);
+tc_status tc_sum_add_products(tc_sum *sum, const tc_vector *left, const tc_vector *right);
+
+/* ---- links.c: which ranks an action adds to which ----
+ *
+ * A link joins a node of the states before a step to a node of those after it, through what is left
+ * of the action. Its branches are the links between their children. Where the target node is small,
+ * a leaf, the link is written out as gathers, and every prefix that leads there replays them. */
+
+enum { TC_MOST_LEAF = 2048, TC_MOST_LANES = 32, TC_PICKED = 0x80 };
+
+/* Adds to each lane of one machine vector at most one word from a short window of the source. */
+typedef struct tc_gather {
+    uint32_t source; /* where the window starts */
+    uint16_t target; /* a multiple of the lanes */
+    uint8_t picks[]; /* for each lane: TC_PICKED plus a place in the window, or else 0 */
+} tc_gather;
+
+static inline size_t tc_gather_bytes(size_t lanes)
+{
+    return (offsetof(tc_gather, picks) + lanes + 3) / 4 * 4;
+}
+
+typedef struct tc_branch {
+    uint64_t source, target; /* where the two children start within their nodes */
+    uint32_t link;
+} tc_branch;
+
+typedef struct tc_link {
+    uint64_t source_size;
+    uint32_t target;       /* node */
+    uint32_t fan;          /* no target state has more sources */
+    uint32_t first, count; /* its branches, in the order of their targets */
+    uint32_t gather_count;
+    bool whole; /* the nodes are one, and each state is its own source: it needs no gathers */
+    bool ready;
+    const char *gathers;
+} tc_link;
+
+/* Link 0 joins nothing. Starts zeroed but for the first group of fields. */
+typedef struct tc_links {
+    const tc_diagrams *store;
+    tc_budget *budget;
+    bool backward;        /* the targets are the states before the step */
+    uint64_t leaf_size;   /* at most TC_MOST_LEAF */
+    size_t lanes, window; /* of a gather, in words */
+
+    tc_link *links;
+    tc_branch *branches, *stack;
+    size_t link_count, branch_count, stack_top;
+    tc_memo known;
+    struct tc_gather_draft *drafts;
+    char **shelves; /* blocks of gathers; the last has room from `shelf_used` to `shelf_bytes` */
+    size_t shelf_count, shelf_used, shelf_bytes, gather_bytes;
+} tc_links;
+
+/* Finds a link, and writes out the leaves under it. */
+tc_status tc_links_prepare(uint32_t *link, tc_links *links, uint32_t action, uint32_t before,
+                           uint32_t after);
+
+double tc_links_bytes(const tc_links *links);
+void tc_links_forget(tc_links *links);
+
+/* A link into the node in hand. */
+typedef struct tc_inflow {
+    uint64_t rank; /* where its source starts */
+    uint32_t link, effect;
+    uint32_t followed; /* how many of its branches */
+    bool is_direct;    /* the kernel's own note */
+} tc_inflow;
+
+/* Lists, just after some inflows, their branches into the child that starts at `within`, and
+ * returns how many. Each child of the node must have its turn, in order. */
+static inline size_t tc_links_follow(const tc_links *links, tc_inflow *inflows, size_t count,
+                                     uint64_t within)
+{
+    size_t found = 0;
+    for (tc_inflow *in = inflows; in < inflows + count; in++) {
+        const tc_link *link = &links->links[in->link];
+        const tc_branch *branch = links->branches + link->first + in->followed;
+        for (; in->followed < link->count && branch->target == within; in->followed++, branch++)
+            inflows[count + found++] =
+                (tc_inflow){in->rank + branch->source, branch->link, in->effect};
+    }
+    return found;
+}
+
+/* ---- kernel*.c: the inner loop, which makes the numbers of one leaf ---- */
+
+/* Starts zeroed. */
+typedef struct tc_leaf_room {
+    _Alignas(64) char sums[2][8 * TC_MOST_LEAF], carries[2][8 * TC_MOST_LEAF],
+        part[8 * TC_MOST_LEAF], best[8 * TC_MOST_LEAF], astride[8 * TC_MOST_LEAF];
+} tc_leaf_room;
+
+typedef struct tc_leaf {
+    const tc_links *links;
+    const tc_effect *effects;
+    int64_t score_scale;             /* makes an effect's score a stored one */
+    const tc_vector *read, *written; /* both have pages for the format of the first */
+    tc_leaf_room *room;
+    uint64_t rank;
+    size_t size;
+    tc_inflow *inflows; /* in the order of their effects */
+    size_t count;
+} tc_leaf;
+
+typedef struct tc_leaf_kernel {
+    size_t vector_bytes, window_bytes;
+    /* Passes each limb's excess on once, and returns a word as long as the longest top limb. */
+    uint64_t (*write_leaf[TC_WORD_KINDS])(const tc_leaf *leaf);
+} tc_leaf_kernel;
+
+extern const tc_leaf_kernel tc_indexed_kernel_portable, tc_indexed_kernel_avx2,
+    tc_indexed_kernel_avx512;
+const tc_leaf_kernel *tc_indexed_kernel_for(tc_simd simd);
+
+/* ---- blocks.c: the plan of a pass ----
+ *
+ * The states that share their first symbols are a block of ranks. Steps that do not change those
+ * symbols keep each block to itself. So a pass makes a block by one step of any kind, and then
+ * takes it through all such steps that follow, while it is in the cache. */
+
+enum { TC_LONGEST_PASS = 32 };
+
+typedef struct tc_block {
+    uint64_t rank;                     /* where the last step writes it */
+    size_t first_inflow, inflow_count; /* of the first step */
+} tc_block;
+
+/* Starts zeroed but for the index, the links' first fields and the size of a block. */
+typedef struct tc_pass {
+    const tc_index *index;
+    tc_links links;
+    uint64_t block_bytes; /* the most that one has between two steps */
+    tc_station from;
+    size_t length; /* in steps */
+
+    tc_block *blocks;
+    tc_inflow *inflows, *stack;
+    uint32_t *routes; /* see tc_pass_route() */
+    size_t block_count, inflow_count;
+    uint64_t largest_block; /* between two steps */
+    size_t fan;             /* the most inflows that a node has */
+    double growth;          /* the most that a step multiplies the size of a limb by */
+} tc_pass;
+
+/* Chooses how many steps to take from one boundary towards another, and finds their blocks. */
+tc_status tc_pass_plan(tc_pass *pass, tc_station from, size_t limit,
+                       const tc_number_format *format);
+
+static inline size_t tc_pass_boundary(const tc_pass *pass, size_t taken)
+{
+    return pass->links.backward ? pass->from.boundary - taken : pass->from.boundary + taken;
+}
+
+static inline const tc_indexed_step *tc_pass_step(const tc_pass *pass, size_t taken)
+{
+    return &pass->index->steps[tc_pass_boundary(pass, taken) - pass->links.backward];
+}
+
+/* The node that a step makes of a block. Unless the step is the first, a link for each of its
+ * effects follows. */
+static inline uint32_t *tc_pass_route(const tc_pass *pass, size_t block, size_t taken)
+{
+    return pass->routes + (block * pass->length + taken) * (1 + pass->index->most_effects);
+}
+
+/* ---- pass.c: the sweep ---- */
+
+typedef struct tc_sweep {
+    tc_index *index;
+    tc_budget budget; /* goes on from the index's, and owns all that the sweep holds */
+    const tc_leaf_kernel *kernel;
+    tc_page_pool pool;
+    tc_vector vector, spare;
+    tc_station station; /* where the vector belongs */
+    tc_pass pass;
+    struct tc_sweep_worker *workers;
+    mpz_t modulus;      /* of limbs, times the guard; or 0 */
+    size_t least_limbs; /* that hold its remainders */
+    double done, total; /* states, for the progress */
+} tc_sweep;
+
+/* The modulus may be NULL. The sweep must not be moved, and needs clearing even after a failure. */
+tc_status tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *format,
+                        mpz_srcptr modulus);
+void tc_sweep_clear(tc_sweep *sweep);
+
+/* Stands at the first boundary or, to go backward, at the last. */
+tc_status tc_sweep_start(tc_sweep *sweep, const tc_number_format *format, bool backward);
+
+/* Makes one pass towards a boundary of its division. */
+tc_status tc_sweep_pass(tc_sweep *sweep, size_t limit);
+
+/* Makes the spare vector the sweep's own, and gives back what is left of that. */
+void tc_sweep_take_spare(tc_sweep *sweep);
+
+/* About the most memory that a sweep holds, with so many bytes in a state's numbers. */
+double tc_sweep_bytes(const tc_index *index, double number_bytes, unsigned threads);
+
+#endif
