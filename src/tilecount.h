@@ -201,6 +201,7 @@ typedef struct tc_result {
     int64_t least[4];
     uint64_t span[4];   /* statistic i takes span[i] values, from least[i] */
     const char *engine; /* the engines that counted it, or would; "" if that is not known */
+    bool is_whole_row;  /* under a modulus: the ranges are just those of the exact counts */
 } tc_result;
 
 /* Sets the statistics whose count is at a position of a split result, and returns their number. */

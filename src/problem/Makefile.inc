@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
 	%D%/tiles/graph.c %D%/tiles/items.c %D%/tiles/listing.c %D%/tiles/mirrors.c \
 	%D%/tiles/orient.c %D%/tiles/polyforms.c %D%/tiles/tiles.c %D%/tiles/worth.c
 
+command_tests += tests/cli/as_written.sh
 check_PROGRAMS += tests/problem/problem_test
 tests_problem_problem_test_SOURCES = tests/problem/problem_test.c
 

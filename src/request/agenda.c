@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "arith/decimal.h"
+#include "plan/options.h"
 #include "problem/family.h"
 #include "store/task_key.h"
 
@@ -46,6 +47,19 @@ static uint64_t rest_of_row(const tc_agenda *agenda, uint64_t index)
     const uint64_t end = !agenda->antidiagonals ? tc_layout_row_start(&layout, row + 1)
                                                 : start + (row < side ? side - row : 0);
     return end > index ? end - index : 0;
+}
+
+static tc_status make_task(tc_agenda_job *job, const tc_agenda *agenda, const tc_problem *problem,
+                           tc_task_choice choice, tc_error *error)
+{
+    tc_run run = agenda->limits;
+    run.error = error;
+    if (job->options) {
+        run.time_limit = job->options->time_limit;
+        if (job->options->memory && job->options->memory < run.machine.memory)
+            run.machine.memory = job->options->memory;
+    }
+    return tc_make_task(&job->task, problem, choice, &run);
 }
 
 static tc_status check_range(tc_range range, tc_error *error)
@@ -94,9 +108,10 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
         !tc_problem_entry(agenda->problem))
         return TC_OK;
     tc_agenda_job last = {0};
-    const tc_status status = tc_problem_task_on(
-        &last.task, agenda->problem, value_at(agenda->rows, length_of(agenda->rows) - 1),
-        value_at(agenda->cols, length_of(agenda->cols) - 1), error);
+    const tc_task_choice corner = {.m = value_at(agenda->rows, length_of(agenda->rows) - 1),
+                                   .n = value_at(agenda->cols, length_of(agenda->cols) - 1),
+                                   .in_table = true};
+    const tc_status status = make_task(&last, agenda, agenda->problem, corner, error);
     const tc_board *board = &last.task.board;
     const tc_features transposable = TC_WRAP | TC_OTHER_TILES | TC_COPIES | TC_TALLIES |
                                      TC_LOCAL_RULES | TC_UP_TO_SYMMETRY | TC_CROSSINGS | TC_NAMES;
@@ -118,12 +133,14 @@ tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error)
     return tc_request_has_columns(agenda->request) ? prepare_table(agenda, error) : TC_OK;
 }
 
-static tc_status sequence_job(tc_agenda_job *job, const tc_problem *family, tc_error *error)
+static tc_status sequence_job(tc_agenda_job *job, const tc_agenda *agenda, const tc_problem *family,
+                              tc_error *error)
 {
     const tc_entry *entry = tc_problem_entry(family);
     job->is_root = entry && entry->is_root;
     job->convention = entry && job->n >= entry->offset ? tc_entry_convention(entry, job->n) : NULL;
-    return job->convention ? TC_OK : tc_problem_task(&job->task, family, job->n, error);
+    return job->convention ? TC_OK
+                           : make_task(job, agenda, family, (tc_task_choice){job->n}, error);
 }
 
 tc_status tc_agenda_job_at(tc_agenda_job *job, const tc_agenda *agenda, uint64_t index,
@@ -141,19 +158,21 @@ tc_status tc_agenda_job_at(tc_agenda_job *job, const tc_agenda *agenda, uint64_t
     job->modulus = tc_problem_modulus(problem);
     if (agenda->request == TC_SEQUENCE) {
         job->n = value_at(agenda->rows, index);
-        return sequence_job(job, problem, error);
+        return sequence_job(job, agenda, problem, error);
     }
     if (tc_request_has_columns(agenda->request)) {
         const tc_layout layout = layout_of(agenda);
         uint64_t m;
         tc_layout_place(&layout, index, &m, &job->n);
         job->is_left_out = agenda->antidiagonals && !rest_of_row(agenda, index);
-        return job->is_left_out ? TC_OK : tc_problem_task_on(&job->task, problem, m, job->n, error);
+        return job->is_left_out
+                   ? TC_OK
+                   : make_task(job, agenda, problem, (tc_task_choice){job->n, m, true}, error);
     }
     if (tc_problem_entry(problem) && tc_problem_given_index(problem, &job->n))
-        return sequence_job(job, problem, error);
-    return tc_problem_is_family(problem) ? tc_only_task(&job->task, problem, error)
-                                         : tc_problem_task(&job->task, problem, 0, error);
+        return sequence_job(job, agenda, problem, error);
+    const tc_task_form form = tc_problem_is_family(problem) ? TC_ONLY_TASK : TC_AS_SUITS;
+    return make_task(job, agenda, problem, (tc_task_choice){.form = form}, error);
 }
 
 const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t index)

@@ -13,6 +13,7 @@ typedef struct tc_agenda {
     bool antidiagonals; /* of a table: the jobs past the last whole one are left out */
     const tc_job *jobs; /* for a batch */
     bool symmetric;     /* a table in which m x n and n x m are one problem */
+    tc_run limits;      /* the memory and time_limit for making one task */
 } tc_agenda;
 
 typedef struct tc_agenda_job {

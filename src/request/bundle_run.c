@@ -67,6 +67,7 @@ static bool recall(runner *run)
         result.values = old->values;
         result.method = old->method;
         result.statistics = old->statistics;
+        result.is_whole_row = old->is_whole_row;
         memcpy(result.least, old->least, sizeof result.least);
         memcpy(result.span, old->span, sizeof result.span);
         if (run->check) {
@@ -78,6 +79,16 @@ static bool recall(runner *run)
     }
     tc_saved_result_clear(&saved);
     return found;
+}
+
+static tc_status hand_on_row(runner *run, tc_result *result, const tc_task *task)
+{
+    tc_integers row = {0};
+    tc_status status = tc_complete_row(result, &row, task, run->bundle->job.modulus, &run->work);
+    status = status == TC_OK ? hand_on(run, result, true)
+                             : hand_on_failure(run, tc_work_verdict(&run->work, status, task));
+    tc_integers_clear(&row);
+    return status;
 }
 
 static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr values)
@@ -114,6 +125,11 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
     }
     result.agreed = agreed.text;
     tc_answer(&result, task, values);
+    tc_error reason;
+    if (run->agenda->request == TC_COUNT && tc_task_explain_zero(&reason, task))
+        tc_note(run->work.options, "there is no tiling: %s", reason.message);
+    if (task->tally == TC_TALLY_SPLIT && bundle->job.modulus)
+        return hand_on_row(run, &result, task);
     if (!bundle->job.is_root)
         return hand_on(run, &result, true);
 

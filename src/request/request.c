@@ -31,12 +31,13 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
 {
     tc_error scratch;
     error = error ? error : &scratch;
+    atomic_bool cancelled;
+    tc_work work = tc_work_start(options, tc_reductions, &cancelled, error);
+    agenda->limits = (tc_run){.machine = work.machine, .time_limit = work.time_limit};
     TC_TRY(tc_agenda_prepare(agenda, error));
     if (asks_for_split_entry(agenda))
         return tc_split_entry_terms(agenda->problem, agenda->rows, options, receive, context,
                                     error);
-    atomic_bool cancelled;
-    tc_work work = tc_work_start(options, tc_reductions, &cancelled, error);
     tc_shard *shard = work.options->explain ? NULL : work.options->shard;
     tc_outbox outbox = {agenda, shard, receive, context, error, NULL};
 

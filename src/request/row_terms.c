@@ -2,12 +2,13 @@
 #include "request/row_terms.h"
 
 #include "base/error.h"
-#include "problem/tiles.h"
 
-/* Each statistic runs from 0, or from its least value if that is negative, to its greatest. */
-tc_status tc_row_terms(const tc_result *result, tc_row_term_fn take, void *context)
+void tc_row_ranges(int64_t least[TC_MAX_STATISTICS], int64_t most[TC_MAX_STATISTICS],
+                   const tc_result *result)
 {
-    int64_t least[TC_MAX_STATISTICS] = {0}, most[TC_MAX_STATISTICS] = {0}, own[TC_MAX_STATISTICS];
+    int64_t own[TC_MAX_STATISTICS];
+    for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
+        least[i] = most[i] = 0;
     for (size_t k = 0; k < result->length; k++) {
         const size_t count = mpz_sgn(result->values + k) ? tc_result_statistics(result, k, own) : 0;
         for (size_t i = 0; i < count; i++) {
@@ -15,11 +16,19 @@ tc_status tc_row_terms(const tc_result *result, tc_row_term_fn take, void *conte
             most[i] = own[i] > most[i] ? own[i] : most[i];
         }
     }
+}
+
+tc_status tc_row_terms(const tc_result *result, tc_row_term_fn take, void *context)
+{
+    int64_t least[TC_MAX_STATISTICS], most[TC_MAX_STATISTICS], own[TC_MAX_STATISTICS];
+    const bool all = result->is_whole_row || result->length == 1 ||
+                     (result->statistics <= 1 && result->least[0] == 0);
+    tc_row_ranges(least, most, result);
     for (size_t k = 0; k < result->length; k++) {
         bool inside = true;
         for (size_t i = tc_result_statistics(result, k, own); i-- > 0;)
             inside &= own[i] >= least[i] && own[i] <= most[i];
-        if (inside || result->length == 1)
+        if (all || inside)
             TC_TRY(take(context, result->values + k));
     }
     return TC_OK;

@@ -2,7 +2,7 @@
 #ifndef TC_REQUEST_ROW_TERMS_H
 #define TC_REQUEST_ROW_TERMS_H
 
-#include "tilecount.h"
+#include "problem/tiles.h"
 
 typedef tc_status (*tc_row_term_fn)(void *context, mpz_srcptr term);
 
@@ -11,5 +11,9 @@ tc_status tc_row_terms(const tc_result *result, tc_row_term_fn take, void *conte
 
 /* "k" for a lone statistic, and otherwise "k1", "k2" and so on. */
 const char *tc_statistic_name(size_t which, size_t count);
+
+/* Each statistic runs from 0, or from its least value if that is negative, to its greatest. */
+void tc_row_ranges(int64_t least[TC_MAX_STATISTICS], int64_t most[TC_MAX_STATISTICS],
+                   const tc_result *result);
 
 #endif

@@ -54,7 +54,8 @@ static void add_integer(tc_buffer *record, mpz_srcptr value)
 /* Unless the one statistic is the position, the ranges lead the message: "ranges 0..4 -2..2; ". */
 static void add_message(tc_buffer *record, const tc_result *result)
 {
-    tc_error text = {"ranges"};
+    tc_error text;
+    tc_set_message(&text, "%sranges", result->is_whole_row ? "whole " : "");
     for (size_t i = 0; i < result->statistics; i++)
         tc_set_message(&text, "%s %" PRId64 "..%" PRId64, text.message, result->least[i],
                        (int64_t)((uint64_t)result->least[i] + result->span[i] - 1));
@@ -164,6 +165,8 @@ const char *tc_field_text(tc_fields *fields)
 static void read_message(tc_fields *fields, tc_result *result)
 {
     const char *at = result->message = tc_field_text(fields);
+    result->is_whole_row = strncmp(at, "whole ranges ", strlen("whole ranges ")) == 0;
+    at += result->is_whole_row ? strlen("whole ") : 0;
     if (strncmp(at, "ranges ", strlen("ranges ")) != 0)
         return;
     const size_t most = sizeof result->span / sizeof *result->span;

@@ -19,6 +19,8 @@ ROUTES = [
     {},
     {"TILECOUNT_SIMD": "none"},
     {"TILECOUNT_SIMD": "avx2"},
+    {"TILECOUNT_THRESHOLDS": "huge_block=1,straight_length=1,straight_ratio=0,small_period=0"},
+    {"TILECOUNT_THRESHOLDS": "listed_cells=0,straight_length=1000000000,straight_ratio=1000000,small_period=1000000"},
 ]
 
 
