@@ -62,18 +62,55 @@ test_when_gmp_runs_out_the_command_exits_3() {
     FRAIL_GMP=1 copes 60x62
 }
 
-test_the_checks_catch_a_wrong_engine() {
-    local faulty=$programs/faulty_tilecount
-    run 1 "$faulty" 3x8 --method recurrence --check
-    has err "42 against 153"
-    [[ ! -s out ]] || fail "a wrong count was printed"
-    run 1 "$faulty" 3x8 --method transfer --check
-    run 1 "$faulty" seq 3x2n 1..3 --method recurrence --check
-    run 1 "$faulty" selftest
+# faulty ENGINE STATUS ARGUMENTS...: a run in which that engine is wrong.
+faulty() {
+    FAULTY_ENGINE=$1 run "$2" "$programs/faulty_tilecount" "${@:3}"
+}
+
+# Each engine is caught as the counter, and makes a right count doubtful as a witness.
+test_the_check_catches_a_fault_in_each_engine() {
+    local -A problems=(
+        [formula-ring]='4x6' [formula-product]='6x6' [formula-surface]='4x4 --wrap torus'
+        [formula-directions]='hexagon:2' [recurrence]='3x8' [resultant]='60x62 --mod 10^9+7'
+        [determinant]='5x5 --hole 3,3' [determinant-planar]='4x4 --weight r+c' [dense]='--graph graph6:E~~w'
+        [transfer-arrays]='4x4 --tiles 1x1,domino' [transfer-indexed]='4x4 --tiles tetrominoes'
+        [transfer-hashed]='4x4 --tiles tetrominoes' [puzzle]='5x4 --tiles P5:1,L5:1,U5:1,F5:1,1x1:0..1'
+        [backtrack]='4x4'
+    )
+    local engine engines words
+    faulty list 0 --version
+    mapfile -t engines <err
+    ((${#engines[@]} == ${#problems[@]})) || fail "the engines are now: ${engines[*]}"
+    for engine in "${engines[@]}"; do
+        read -ra words <<<"${problems[$engine]:?has no problem here}"
+        # The resultant serves only as a witness.
+        [[ $engine == resultant ]] || words+=(--method "$engine")
+        faulty none 0 "${words[@]}" --check
+        faulty "$engine" 1 "${words[@]}" --check
+        has err "trust neither"
+        [[ ! -s out ]] || fail "$engine: a wrong count was printed"
+    done
+}
+
+test_the_other_checks_catch_a_wrong_engine() {
+    faulty recurrence 1 3x8 --method recurrence --check
+    has err "154 against 153"
+    faulty recurrence 1 3x8 --method transfer --check
+    faulty recurrence 1 seq 3x2n 1..3 --method recurrence --check
+    faulty recurrence 1 selftest
     has err "recurrence"
     # No other method can count this in full in the time.
-    run 1 "$faulty" 20000x20000 --method recurrence --check
+    faulty formula-product 1 3000x3002 --check
     has err "modulo"
+}
+
+# The graph of this box is not planar, so only the sweeps can count it, and one must check another.
+test_a_claim_comes_from_the_engine_that_ran() {
+    run 0 tilecount 4x4x4 --weight 2 --check
+    has err "counted by transfer"
+    ! grep -q determinant err || fail "$(cat err)"
+    faulty transfer-indexed 1 4x4x4 --weight 2 --check
+    faulty transfer-hashed 1 4x4x4 --weight 2 --check
 }
 
 run_tests

@@ -1,25 +1,48 @@
-/* Linked into a copy of the command in place of the real recurrence engine, to show that the checks
- * can fail: it says that every board has 42 tilings. */
-#include "engine/engine.h"
+/* Linked into a copy of the command, to show that the checks can fail: the engine that
+ * FAULTY_ENGINE names finds one tiling too many. With the name "list", it prints the engines. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
-                          tc_error *error)
+#include "plan/plan.h"
+
+static tc_engine sound;
+
+static tc_status count_wrongly(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    (void)query, (void)machine, (void)error;
-    *cost = (tc_cost){.seconds = 0.04, .bits = 6};
+    TC_TRY(sound.count(values, query, run));
+    mpz_add_ui(values, values, 1);
+    if (query->modulus)
+        mpz_mod(values, values, query->modulus);
     return TC_OK;
 }
 
-static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+/* The table is constant, so its page is made writable first. Without series(), the terms of a
+ * sequence come from the faulty count() too. */
+static void plant_fault(const tc_engine *engine)
 {
-    (void)query, (void)run;
-    mpz_set_ui(values, 42);
-    return TC_OK;
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE),
+                    start = (uintptr_t)engine / page * page;
+    tc_engine *writable, faulty = *engine;
+    char *first;
+    memcpy((void *)&writable, (const void *)&engine, sizeof(void *));
+    memcpy((void *)&first, &start, sizeof first);
+    if (mprotect(first, (uintptr_t)(engine + 1) - start, PROT_READ | PROT_WRITE) != 0)
+        abort();
+    sound = *engine;
+    faulty.count = count_wrongly;
+    faulty.series = NULL;
+    *writable = faulty;
 }
 
-const tc_engine tc_recurrence_engine = {.method = "recurrence",
-                                        .name = "recurrence",
-                                        .kin = "recurrence",
-                                        .supports = TC_GRID_TILINGS,
-                                        .estimate = estimate,
-                                        .count = count};
+__attribute__((constructor)) static void choose_engine(void)
+{
+    const char *name = getenv("FAULTY_ENGINE");
+    for (const tc_engine *const *row = tc_engines; name && *row; row++)
+        if (strcmp(name, "list") == 0 && (*row)->count)
+            fprintf(stderr, "%s\n", (*row)->name);
+        else if (strcmp(name, (*row)->name) == 0)
+            plant_fault(*row);
+}
