@@ -203,6 +203,7 @@ tc_status tc_report_count(tc_invocation *invocation, const char *label, mpz_srcp
                               .values = count,
                               .method = "",
                               .kernel = "",
-                              .agreed = ""};
+                              .agreed = "",
+                              .engine = ""};
     return tc_report_close(&report, tc_report_result(&report, &result));
 }

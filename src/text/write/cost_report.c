@@ -13,18 +13,23 @@ static const char *text_of(const tc_buffer *buffer)
     return buffer->text ? buffer->text : "";
 }
 
-/* Adds a name to a list joined by ", ", once. */
-static void add_name(tc_buffer *list, const char *name)
+static const char *after_item(const char *list)
 {
-    const size_t length = strlen(name);
-    for (const char *item = text_of(list); *item; item += strspn(item, ", ")) {
-        const size_t item_length = strcspn(item, ",");
-        if (item_length == length && memcmp(item, name, length) == 0)
-            return;
-        item += item_length;
+    list += strcspn(list, ",");
+    return list + strspn(list, ", ");
+}
+
+/* Adds to a list joined by ", " those items of another that it lacks. */
+static void add_names(tc_buffer *list, const char *names)
+{
+    for (const char *name = names; *name; name = after_item(name)) {
+        const size_t length = strcspn(name, ",");
+        const char *item = text_of(list);
+        while (*item && (strcspn(item, ",") != length || memcmp(item, name, length) != 0))
+            item = after_item(item);
+        if (!*item)
+            tc_buffer_format(list, "%s%.*s", list->length ? ", " : "", (int)length, name);
     }
-    if (length)
-        tc_buffer_format(list, "%s%s", list->length ? ", " : "", name);
 }
 
 static double combine(double so_far, double figure, double combined)
@@ -45,8 +50,9 @@ void tc_cost_report_add(tc_cost_report *costs, const tc_result *result)
         tc_set_message(&costs->label, "%s", result->label);
     if (!is_past_limit && (costs->jobs == 1 || result->bytes > costs->bytes))
         tc_set_message(&costs->ranks, "%s", result->message);
-    add_name(&costs->methods, result->method);
-    add_name(&costs->kernels, result->kernel);
+    add_names(&costs->methods, result->method);
+    add_names(&costs->engines, result->engine);
+    add_names(&costs->kernels, result->kernel);
     const double seconds = costs->seconds, bytes = costs->bytes, digits = costs->digits;
     costs->seconds = combine(seconds, result->seconds, seconds + result->seconds);
     costs->bytes = combine(bytes, result->bytes, fmax(bytes, result->bytes));
@@ -88,7 +94,8 @@ void tc_cost_report_print(tc_records *records, const tc_cost_report *costs, bool
 {
     const bool json = records->format == TC_FORMAT_JSON;
     char text[64];
-    records->buffer.failed |= costs->methods.failed || costs->kernels.failed;
+    records->buffer.failed |=
+        costs->methods.failed || costs->engines.failed || costs->kernels.failed;
     if (!costs->jobs)
         return;
     if (single) {
@@ -103,6 +110,7 @@ void tc_cost_report_print(tc_records *records, const tc_cost_report *costs, bool
         add_field(records, "jobs", text);
     }
     add_field(records, "method", text_of(&costs->methods));
+    add_field(records, "engine", costs->engines.length ? costs->engines.text : "none");
     add_field(records, "kernel", text_of(&costs->kernels));
     if (json) {
         add_json_figure(records, "seconds", costs->seconds, false);
@@ -129,5 +137,6 @@ void tc_cost_report_print(tc_records *records, const tc_cost_report *costs, bool
 void tc_cost_report_clear(tc_cost_report *costs)
 {
     tc_buffer_clear(&costs->methods);
+    tc_buffer_clear(&costs->engines);
     tc_buffer_clear(&costs->kernels);
 }

@@ -87,7 +87,7 @@ void tc_grid_clear(tc_grid *grid);
 /* Starts zeroed. A figure is negative once any job cannot predict it. */
 typedef struct tc_cost_report {
     uint64_t jobs, refused;
-    tc_buffer methods, kernels;
+    tc_buffer methods, engines, kernels;
     tc_error label, limit;         /* of the first job; and the first limit that one passes */
     tc_error ranks;                /* how a cluster would share the largest job */
     double seconds, bytes, digits; /* the sum, the peak and the sum */

@@ -134,7 +134,8 @@ static tc_status solve_one(tc_graphs *graphs, const tc_options *options, relay *
                               .message = graphs->cause.message,
                               .method = "",
                               .kernel = "",
-                              .agreed = ""};
+                              .agreed = "",
+                              .engine = ""};
     const tc_status status = problem ? tc_solve(problem, options, pass_on, to, error)
                                      : tc_deliver(pass_on, to, &failed, error);
     tc_problem_free(problem);
@@ -161,7 +162,7 @@ tc_status tc_graphs_solve(tc_graphs *graphs, const tc_options *options, tc_resul
             TC_TRY(tc_deliver(receive, context,
                               &(tc_result){to.index, TC_OK, to.label, "", 1,
                                            mpz_roinit_n(view, &count, 1), "backtrack", "none", "",
-                                           -1, -1, -1},
+                                           -1, -1, -1, .engine = "backtrack"},
                               error));
         else
             TC_TRY(solve_one(graphs, &own, &to, error));
