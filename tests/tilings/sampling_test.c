@@ -84,8 +84,9 @@ static const char *const small_boards[] = {
     "1x6", "2x1", "2x7", "4x4", "4x5", "5x4", "3x8",
     /* By shuffles. The thin hexagons have paths past the first word, and long blocks. */
     "aztec:1", "aztec:2", "aztec:3", "aztec:4", "hexagon:1", "hexagon:2", "hexagon:3",
-    "hexagon:2x3x4", "hexagon:4x3x2", "hexagon:1x5x4", "hexagon:5x2x2", "hexagon:70x1x1",
-    "hexagon:1x1x70", "hexagon:1x66x1", "hexagon:25x2x1", "hexagon:0x2x3", "hexagon:2x3x0",
+    "hexagon:2x3x4", "hexagon:4x3x2", "hexagon:1x5x4", "hexagon:6x2x2", "hexagon:5x3x2",
+    "hexagon:70x1x1", "hexagon:1x1x70", "hexagon:1x66x1", "hexagon:25x2x1", "hexagon:0x2x3",
+    "hexagon:2x3x0",
     /* By coupling: notches, a wall from the edge, two parts, and forced dominoes. */
     "5x5 --hole 1,1", "4x6 --hole 1,3 --hole 1,4", "aztec:3 --hole 1,3 --hole 1,4",
     "VVXX\nAAXX\nXXXX\nXXXX\n", "XXXX XX\nXXXX XX\nXXXX XX\n", "XX\n XXXX\n XXXX\n XXXXXX\n",

@@ -23,22 +23,56 @@ static inline uint64_t draw_below(tc_random *random, uint64_t bound)
     return (uint64_t)(wide >> 64);
 }
 
-/* A j from 0 to `length`, where j + 1 is likelier than j by (a + j) / (b + j). A uniform j is kept
- * by its chance over that of the likeliest end, which is a product of such ratios. */
-static inline size_t split_block(uint64_t a, uint64_t b, size_t length, tc_random *random)
+/* The three ways below draw a j from 0 to `length`, where j + 1 is likelier than j by
+ * (a + j) / (b + j). Most blocks are short, and then the weights are integers that fit a word. */
+enum { SHORT_BLOCK = 4, SMALL_NUMBER = 1 << 15 };
+
+static inline size_t split_by_weights(uint64_t a, uint64_t b, size_t length, tc_random *random)
 {
-    if (length == 1)
-        return draw_below(random, a + b) < a;
-    const bool rises = a > b;
-    const uint64_t less = rises ? b : a, more = rises ? a : b;
+    const uint64_t a2 = a * (a + 1), b2 = (b + 2) * (b + 3), a3 = a2 * (a + 2), b3 = (b + 1) * b2;
+    uint64_t below[SHORT_BLOCK + 1];
+    below[0] = b * b3;
+    below[1] = below[0] + a * b3;
+    below[2] = below[1] + a2 * b2;
+    below[3] = below[2] + a3 * (b + 3);
+    below[4] = below[3] + a3 * (a + 3);
+    const uint64_t drawn = draw_below(random, below[length]);
+    return (size_t)(drawn >= below[0]) + (drawn >= below[1]) + (drawn >= below[2]) +
+           (drawn >= below[3]);
+}
+
+/* Where the weights are steep, walk from the likeliest end, and start again past the other. The
+ * chances of stopping telescope to the weights. */
+static size_t split_by_walking(uint64_t a, uint64_t b, size_t length, tc_random *random)
+{
+    for (size_t steps = 0;; steps = steps == length ? 0 : steps + 1) {
+        const size_t j = a > b ? length - steps : steps;
+        if (a > b ? draw_below(random, a + j) <= a - b : draw_below(random, b + j - 1) < b - a - 1)
+            return j;
+    }
+}
+
+/* Where they are level, keep a uniform j by its weight over that of the likeliest end. */
+static size_t split_by_rejection(uint64_t a, uint64_t b, size_t length, tc_random *random)
+{
+    const uint64_t less = a > b ? b : a, more = a > b ? a : b;
     for (;;) {
-        const size_t j = draw_below(random, length + 1), end = rises ? length : j;
-        size_t i = rises ? j : 0;
+        const size_t j = draw_below(random, length + 1), end = a > b ? length : j;
+        size_t i = a > b ? j : 0;
         while (i < end && draw_below(random, more + i) < less + i)
             i++;
         if (i == end)
             return j;
     }
+}
+
+static inline size_t split_block(uint64_t a, uint64_t b, size_t length, tc_random *random)
+{
+    if (length <= SHORT_BLOCK && a + b < SMALL_NUMBER)
+        return split_by_weights(a, b, length, random);
+    const uint64_t gap = a > b ? a - b : b - a;
+    return gap > 1 && 2 * gap * length > a + b ? split_by_walking(a, b, length, random)
+                                               : split_by_rejection(a, b, length, random);
 }
 
 /* Each bit becomes the parity of those up to it. */
