@@ -80,10 +80,10 @@ static bool by_integers(uint64_t *product, const tc_cyclic_job *job, size_t slot
     return true;
 }
 
-static bool suits_transforms(double length, double primes, tc_simd simd)
+static bool suits_transforms(double length, double bits, double primes, tc_simd simd)
 {
-    return tc_cyclic_kernel(simd) && primes <= TC_CYCLIC_PRIMES && length >= SHORTEST_TRANSFORMED &&
-           length <= LONGEST_TRANSFORMED;
+    return tc_cyclic_kernel(simd) && bits <= TC_CONVOLUTION_BITS && primes <= TC_CYCLIC_PRIMES &&
+           length >= SHORTEST_TRANSFORMED && length <= LONGEST_TRANSFORMED;
 }
 
 static bool multiply(uint64_t *product, tc_limbs a, tc_limbs b, bool palindromes,
@@ -94,7 +94,8 @@ static bool multiply(uint64_t *product, tc_limbs a, tc_limbs b, bool palindromes
     /* A coefficient sums a product for each term of the shorter factor, and so is below 2^bits. */
     const size_t bits = 2 * bit_length(convolver->modulus) + bit_length(job.b.size) + palindromes;
     job.primes = bits / 50 + 1;
-    return suits_transforms((double)(a.size + b.size), (double)job.primes, convolver->simd)
+    return suits_transforms((double)(a.size + b.size), (double)bit_length(convolver->modulus),
+                            (double)job.primes, convolver->simd)
                ? by_transforms(product, job, convolver)
                : by_integers(product, &job, (bits + 63) / 64, convolver);
 }
@@ -132,7 +133,7 @@ static double transform_length(double length)
 double tc_convolve_seconds(double length, double bits, tc_simd simd)
 {
     const double primes = primes_for(length, bits), n = transform_length(length);
-    if (suits_transforms(length, primes, simd))
+    if (suits_transforms(length, bits, primes, simd))
         return 1e-6 + primes * n * log2(n) * (simd == TC_SIMD_AVX512 ? 6e-10 : 9e-10);
     return 2e-8 * length + tc_multiply_seconds(2 * length * (2 * bits + 64), TC_SIMD_NONE);
 }
@@ -140,6 +141,7 @@ double tc_convolve_seconds(double length, double bits, tc_simd simd)
 double tc_convolve_bytes(double length, double bits, tc_simd simd)
 {
     const double primes = primes_for(length, bits);
-    return suits_transforms(length, primes, simd) ? 8 * (primes + 2.5) * transform_length(length)
-                                                  : 80 * primes * length;
+    return suits_transforms(length, bits, primes, simd)
+               ? 8 * (primes + 2.5) * transform_length(length)
+               : 80 * primes * length;
 }

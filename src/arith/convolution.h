@@ -1,9 +1,10 @@
-/* Products of polynomials modulo any number below 2^63. Coefficients are reduced, lowest first. */
+/* Products of polynomials modulo any word. Coefficients are reduced, lowest first. */
 #ifndef TC_ARITH_CONVOLUTION_H
 #define TC_ARITH_CONVOLUTION_H
 
 #include "arith/cyclic.h"
 
+/* Only a modulus of up to so many bits goes by transforms. */
 enum { TC_CONVOLUTION_BITS = 63 };
 
 /* Starts zeroed but for the first two fields. It keeps its scratch from one product to the next,

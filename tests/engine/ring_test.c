@@ -121,6 +121,29 @@ START_TEST(the_longest_strips_match_the_resultant_on_every_kernel)
 }
 END_TEST
 
+/* Under a small prime, Euclid's remainders skip degrees, and often end in a common factor. */
+START_TEST(wide_boards_match_the_resultant)
+{
+    static const uint64_t primes[] = {
+        2, 3, 5, 101, 998244353, ((uint64_t)1 << 61) - 1, UINT64_MAX - 58};
+    tc_random random = test_random(8);
+    mpz_t prime, expected, found;
+    mpz_inits(prime, expected, found, NULL);
+    unsigned units = 0;
+    for (unsigned i = 0; i < test_rounds(140); i++) {
+        const uint64_t m = test_between(&random, 80, i % 5 ? 600 : 4000);
+        const uint64_t n = test_between(&random, m, i % 4 ? 2 * m : 100000) & ~(m & 1);
+        mpz_set_ui(prime, primes[i % 7]);
+        count_by(expected, ring, m, n, prime, tc_simd_available());
+        count_by(found, &tc_resultant_engine, m, n, prime, any_machine(&random).simd);
+        ck_assert_msg(mpz_cmp(found, expected) == 0, "%" PRIu64 "x%" PRIu64, m, n);
+        units += i % 7 < 3 && mpz_sgn(found);
+    }
+    ck_assert_uint_gt(units, 10);
+    mpz_clears(prime, expected, found, NULL);
+}
+END_TEST
+
 /* Orders of each parity, prime and composite, on both sides of the lengths where the way to
  * multiply changes. The largest modulus is past a word, so it goes by GMP's integers. */
 START_TEST(wide_boards_match_under_moduli_of_a_word)
@@ -378,7 +401,7 @@ START_TEST(jobs_are_refused_or_cancelled_cleanly)
         tc_task holed, huge, slow;
         test_task(&holed, "3x9 --hole 1,1");
         test_task(&huge, "3x10^18");
-        test_task(&slow, i == 2 ? "4000x4000" : "3x10^7");
+        test_task(&slow, i == 2 ? "40000x40000" : "3x10^7");
         ck_assert_int_eq(engines[i]->count(value, &(tc_query){.task = &huge}, &run),
                          i == 2 ? TC_UNSUPPORTED : TC_LIMIT);
         ck_assert_int_eq(
@@ -406,6 +429,7 @@ Suite *test_suite(void)
     tcase_add_test(all, every_width_matches_the_product_exactly_and_under_any_modulus);
     tcase_add_test(all, thin_strips_match_the_resultant);
     tcase_add_test(all, the_longest_strips_match_the_resultant_on_every_kernel);
+    tcase_add_test(all, wide_boards_match_the_resultant);
     tcase_add_test(all, wide_boards_match_under_moduli_of_a_word);
     tcase_add_test(all, vector_ladders_match_the_portable_one_in_every_small_ring);
     tcase_add_test(all, doubles_hold_the_largest_convolution);
