@@ -32,10 +32,10 @@ tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
     graph->minor_join = board->join[!major];
     for (size_t line = 0; line < board->size[major]; line++) {
         bool odd = false;
-        tc_point cell = {{line, line}};
-        for (cell.at[!major] = board->size[!major]; cell.at[!major]-- > 0;) {
-            drawing->odd_after[tc_board_index(board, cell)] = odd;
-            odd ^= vertex_at[tc_board_index(board, cell)] != 0;
+        for (size_t place = board->size[!major]; place-- > 0;) {
+            const size_t cell = tc_cell_in_line(board, major, line, place);
+            drawing->odd_after[cell] = odd;
+            odd ^= vertex_at[cell] != 0;
         }
         drawing->odd_before[line + 1] = drawing->odd_before[line] ^ odd;
     }
@@ -44,24 +44,22 @@ tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
 
 /* A step to the next line passes the cells that come later in this one, and a step over the minor
  * seam is led back round the earlier lines. An edge over a seam runs from its later end. */
-tc_status tc_draw_edge(const tc_board_drawing *drawing, tc_point from, tc_point to,
-                       tc_edge_kind kind, uint32_t placement)
+tc_status tc_draw_edge(const tc_board_drawing *drawing, size_t from, size_t to, unsigned axis,
+                       bool over_seam, tc_edge_kind kind, uint32_t placement)
 {
     const tc_board *board = drawing->board;
-    const unsigned major = drawing->major, axis = from.at[major] != to.at[major] ? major : !major;
-    const size_t cell = tc_board_index(board, from);
-    bool negative = axis == major && drawing->odd_after[cell];
+    const size_t rows = board->size[TC_ROW];
+    const bool is_major = axis == drawing->major;
+    bool negative = is_major && drawing->odd_after[from];
     /* Two hexagons side by side have a gap between them. */
-    if (to.at[TC_COL] == from.at[TC_COL] + 2)
-        negative ^= drawing->odd_after[cell + board->size[TC_ROW]];
-    if (to.at[axis] == board->size[axis]) {
-        tc_board_locate(board, &to);
-        negative ^= axis == major || !drawing->odd_before[from.at[major]];
+    if (board->lattice == TC_LATTICE_HEXAGONAL && to == from + 2 * rows)
+        negative ^= drawing->odd_after[from + rows];
+    if (over_seam) {
+        negative ^= is_major || !drawing->odd_before[tc_board_point(board, from).at[!axis]];
         if (tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]) > 1)
-            kind.seams = axis == major ? TC_MAJOR_SEAM : TC_MINOR_SEAM;
+            kind.seams = is_major ? TC_MAJOR_SEAM : TC_MINOR_SEAM;
     }
-    const uint32_t tail = drawing->vertex_at[cell] - 1;
-    const uint32_t head = drawing->vertex_at[tc_board_index(board, to)] - 1;
+    const uint32_t tail = drawing->vertex_at[from] - 1, head = drawing->vertex_at[to] - 1;
     return tc_add_pair_edge(drawing->graph, (tc_pair_edge){{tail, head}, negative, placement},
                             kind);
 }

@@ -4,11 +4,11 @@
 #include "arith/montgomery.h"
 #include "engine/determinant/pfaffian.h"
 
-/* Montgomery forms; modulo 2, where there are none, plain bits. */
+/* Montgomery forms from 0 to p, both included; modulo 2, where there are none, plain numbers. */
 enum { LANES = 1 };
 typedef uint64_t vector;
 typedef tc_montgomery moduli;
-typedef bool sign;
+typedef uint64_t sign; /* a mask */
 
 static inline moduli moduli_of(const uint64_t *primes)
 {
@@ -37,7 +37,7 @@ static inline vector zero(void)
 
 static inline sign sign_of(bool negative)
 {
-    return negative;
+    return 0 - (uint64_t)negative;
 }
 
 /* Masks take the place of branches, which random residues would defeat. */
@@ -53,7 +53,7 @@ static inline vector add(vector a, vector b, const moduli *m)
 
 static inline vector apply_sign(vector x, sign negative, const moduli *m)
 {
-    return negative ? subtract(0, x, m) : x;
+    return (x ^ negative) + ((m->modulus + 1) & negative);
 }
 
 static inline vector sum_of_three(vector a, vector b, vector c, const moduli *m)
@@ -68,8 +68,7 @@ static inline vector mul_add(vector a, vector b, vector c, const moduli *m)
 
 static inline unsigned zero_lanes(vector x, const moduli *m)
 {
-    (void)m;
-    return x == 0;
+    return x == 0 || x == m->modulus;
 }
 
 static inline vector choose(unsigned lanes, vector chosen, vector otherwise)
@@ -77,7 +76,7 @@ static inline vector choose(unsigned lanes, vector chosen, vector otherwise)
     return lanes ? chosen : otherwise;
 }
 
-/* Two words, of which the high one is kept below the modulus. */
+/* Two words, of which the high one is kept at most the modulus. */
 enum { PANEL = 16 };
 typedef tc_uint128 wide;
 

@@ -121,24 +121,28 @@ static tc_edge_kind kind_of(const tc_cover_placement *placement)
 
 static tc_status draw_placements(tc_pair_graph *graph, const tc_cover *cover, const tc_task *task)
 {
-    uint32_t *vertex_at =
-        tc_budget_alloc(graph->budget, tc_board_volume(&task->board), sizeof *vertex_at);
+    const tc_board *board = &task->board;
+    uint32_t *vertex_at = tc_budget_alloc(graph->budget, tc_board_volume(board), sizeof *vertex_at);
     if (!vertex_at)
         return TC_LIMIT;
     for (uint32_t stop = 0; stop < cover->stops; stop++)
         vertex_at[cover->items[stop].cell] = stop + 1;
     tc_board_drawing drawing;
-    TC_TRY(tc_board_drawing_init(&drawing, graph, &task->board, vertex_at));
+    TC_TRY(tc_board_drawing_init(&drawing, graph, board, vertex_at));
     for (uint32_t p = 0; p < cover->placement_count; p++) {
         tc_placement piece;
-        tc_cover_pieces(&piece, cover, &task->board, &p, 1);
+        tc_cover_pieces(&piece, cover, board, &p, 1);
         const tc_point *cells = task->tiles.tiles[piece.tile].shapes[piece.shape].cells;
         tc_point from = piece.offset, to = piece.offset;
         for (unsigned axis = 0; axis < 2; axis++) {
             from.at[axis] += cells[0].at[axis];
             to.at[axis] += cells[1].at[axis];
         }
-        TC_TRY(tc_draw_edge(&drawing, from, to, kind_of(&cover->placements[p]), p));
+        const unsigned axis = from.at[TC_COL] != to.at[TC_COL] ? TC_COL : TC_ROW;
+        const bool over_seam = to.at[axis] == board->size[axis];
+        tc_board_locate(board, &to);
+        TC_TRY(tc_draw_edge(&drawing, tc_board_index(board, from), tc_board_index(board, to), axis,
+                            over_seam, kind_of(&cover->placements[p]), p));
     }
     return TC_OK;
 }

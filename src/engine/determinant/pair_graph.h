@@ -116,13 +116,20 @@ typedef struct tc_board_drawing {
     bool *odd_before; /* for each line: that of the vertices in earlier lines is */
 } tc_board_drawing;
 
+/* The cell at `place` in the line that is `line` steps along `axis`. */
+static inline size_t tc_cell_in_line(const tc_board *board, unsigned axis, size_t line,
+                                     size_t place)
+{
+    return axis == TC_COL ? line * board->size[TC_ROW] + place : place * board->size[TC_ROW] + line;
+}
+
 tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
                                 const tc_board *board, const uint32_t *vertex_at);
 
-/* Adds the edge from a cell to a neighbour below it, or in a later column. On a board of squares,
- * that may lie just past a joined end. */
-tc_status tc_draw_edge(const tc_board_drawing *drawing, tc_point from, tc_point to,
-                       tc_edge_kind kind, uint32_t placement);
+/* Adds the edge from a cell to a neighbour that lies ahead along an axis. Only a board of squares
+ * has seams. */
+tc_status tc_draw_edge(const tc_board_drawing *drawing, size_t from, size_t to, unsigned axis,
+                       bool over_seam, tc_edge_kind kind, uint32_t placement);
 
 /* The count is the sum, over some terms, of the coefficient times the Pfaffian in which the edges
  * over the two seams are multiplied by x and y. */

@@ -25,11 +25,14 @@ static inline void sum_rows(const propagation *p, const tc_step *step, size_t fi
     const vector *c = row_of(p, step->source[2]);
     vector *target = row_of(p, step->target);
     if (step->kind == TC_STEP_SUM) {
-        const sign sa = sign_of(step->entry[0]), sb = sign_of(step->entry[1]);
-        const sign sc = sign_of(step->entry[2]);
-        for (size_t i = first; i < end; i++)
-            target[i] = sum_of_three(apply_sign(a[i], sa, m), apply_sign(b[i], sb, m),
-                                     apply_sign(c[i], sc, m), m);
+        /* Unrolling gives each choice of signs a loop of its own, in which they cost nothing. */
+        const unsigned own = step->entry[0] + 2 * step->entry[1] + 4 * step->entry[2];
+#pragma GCC unroll 8
+        for (unsigned signs = 0; signs < 8; signs++)
+            for (size_t i = first; signs == own && i < end; i++)
+                target[i] = sum_of_three(apply_sign(a[i], sign_of(signs & 1), m),
+                                         apply_sign(b[i], sign_of(signs & 2), m),
+                                         apply_sign(c[i], sign_of(signs & 4), m), m);
         return;
     }
     vector wa = p->f.values[step->entry[0]], wb = p->f.values[step->entry[1]];

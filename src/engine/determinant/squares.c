@@ -49,15 +49,13 @@ static void add_lines(profile *p, double lines, double cells, double stops)
 
 static void read_picture(profile *p, const tc_board *board, unsigned axis)
 {
-    const size_t rows = board->size[TC_ROW], lines = board->size[axis];
-    const size_t along = axis == TC_COL ? rows : 1, across = axis == TC_COL ? 1 : rows;
-    const unsigned wall = axis == TC_COL ? TC_WALL_RIGHT : TC_WALL_DOWN;
+    const size_t lines = board->size[axis], along = tc_cell_in_line(board, axis, 1, 0);
     for (size_t line = 0; line < lines; line++) {
         size_t cells = 0, stops = 0;
         for (size_t place = 0; place < board->size[!axis]; place++) {
-            const uint8_t *cell = board->picture + line * along + place * across;
+            const uint8_t *cell = board->picture + tc_cell_in_line(board, axis, line, place);
             cells += *cell != 0;
-            stops += *cell && (*cell & wall || line + 1 == lines || !cell[along]);
+            stops += *cell && (*cell & tc_side(axis, true) || line + 1 == lines || !cell[along]);
         }
         add_lines(p, 1, (double)cells, (double)stops);
     }
@@ -137,14 +135,14 @@ typedef struct grid {
 } grid;
 
 /* Whether a domino fits on two cells, of which the second follows along an axis. */
-static bool are_joined(const grid *g, size_t cell, size_t next, unsigned axis)
+static inline bool are_joined(const grid *g, size_t cell, size_t next, unsigned axis)
 {
     return g->flags[cell] && g->flags[next] && !(g->flags[cell] & tc_side(axis, true)) &&
            cell != next;
 }
 
 /* A double edge, which takes a short circumference, is one entry of size at most 2. */
-static unsigned squared_length(const grid *g, size_t cell, bool is_short)
+static inline unsigned squared_length(const grid *g, size_t cell, bool is_short)
 {
     const tc_pair_graph *graph = &g->pfaffian.graph;
     const uint32_t *first = graph->first + g->vertex_at[cell] - 1;
@@ -156,21 +154,15 @@ static unsigned squared_length(const grid *g, size_t cell, bool is_short)
     return sum;
 }
 
-/* 16 times the squared length of a row, once it is shortened by a quarter of each of the earlier
- * rows two cells up and two cells left. Unless a circumference is short, each of those shares one
- * column with it and none with the other, and so changes its square by d / 16 - 1 / 2, where d is
- * that row's squared length. */
-static unsigned shortened_length(const grid *g, tc_point at, bool is_short)
+/* A row is shortened by a quarter of each of the earlier rows two cells up and two cells left.
+ * Unless a circumference is short, each of those shares one column with it and none with the other.
+ * So each takes 8 - d sixteenths from its squared length, where d is that row's own. */
+static inline unsigned shortening(const grid *g, size_t cell, unsigned axis)
 {
-    const size_t cell = tc_board_index(g->board, at);
-    unsigned sum = g->flags[cell] ? 16 * squared_length(g, cell, is_short) : 0;
-    for (unsigned axis = 0; axis < 2 && !is_short; axis++) {
-        const size_t stride = axis == TC_ROW ? 1 : g->board->size[TC_ROW];
-        if (at.at[axis] >= 2 && are_joined(g, cell - stride, cell, axis) &&
-            are_joined(g, cell - 2 * stride, cell - stride, axis))
-            sum -= 8 - squared_length(g, cell - 2 * stride, false);
-    }
-    return sum;
+    const size_t stride = tc_cell_in_line(g->board, axis, 1, 0);
+    const bool shares = are_joined(g, cell - stride, cell, axis) &&
+                        are_joined(g, cell - 2 * stride, cell - stride, axis);
+    return shares ? 8 - squared_length(g, cell - 2 * stride, false) : 0;
 }
 
 /* Those row operations keep the determinant, which is the Pfaffian squared; so by Hadamard's
@@ -185,9 +177,11 @@ static uint64_t bound_bits(const grid *g)
     /* The product is at most mantissa * 2^exponent: every shift rounds up. */
     uint64_t mantissa = (uint64_t)1 << 49;
     int64_t exponent = -49;
-    for (uint64_t col = 0; col < board->size[TC_COL]; col++)
-        for (uint64_t row = 0; row < board->size[TC_ROW]; row++) {
-            const unsigned length = shortened_length(g, (tc_point){{row, col}}, is_short);
+    for (uint64_t col = 0, cell = 0; col < board->size[TC_COL]; col++)
+        for (uint64_t row = 0; row < board->size[TC_ROW]; row++, cell++) {
+            unsigned length = g->flags[cell] ? 16 * squared_length(g, cell, is_short) : 0;
+            length -= row >= 2 && !is_short ? shortening(g, cell, TC_ROW) : 0;
+            length -= col >= 2 && !is_short ? shortening(g, cell, TC_COL) : 0;
             mantissa *= length > 16 ? length : 16;
             const int excess = 14 - __builtin_clzll(mantissa);
             mantissa = (mantissa >> excess) + 1;
@@ -206,11 +200,11 @@ static uint32_t number_cells(const grid *g, unsigned axis)
     const bool folded = g->board->join[!axis] == TC_JOIN_TWISTED;
     uint32_t count = 0;
     for (size_t i = 0; i < lines; i++) {
-        tc_point cell = {{0}};
-        cell.at[axis] = !folded ? i : i % 2 ? lines - 1 - i / 2 : i / 2;
-        for (; cell.at[!axis] < g->board->size[!axis]; cell.at[!axis]++)
-            if (g->flags[tc_board_index(g->board, cell)])
-                g->vertex_at[tc_board_index(g->board, cell)] = ++count;
+        const size_t line = !folded ? i : i % 2 ? lines - 1 - i / 2 : i / 2;
+        for (size_t place = 0; place < g->board->size[!axis]; place++) {
+            const size_t cell = tc_cell_in_line(g->board, axis, line, place);
+            g->vertex_at[cell] = g->flags[cell] ? ++count : 0;
+        }
     }
     return count;
 }
@@ -219,13 +213,17 @@ static tc_status draw_edges(const grid *g, const tc_board_drawing *drawing, unsi
                             tc_edge_kind kind)
 {
     const tc_board *board = g->board;
+    const size_t stride = tc_cell_in_line(board, axis, 1, 0);
     for (uint64_t col = 0, cell = 0; col < board->size[TC_COL]; col++)
         for (uint64_t row = 0; row < board->size[TC_ROW]; row++, cell++) {
-            const tc_point to = {{row + !axis, col + axis}};
-            tc_point next = to;
-            if ((to.at[axis] < board->size[axis] || tc_board_locate(board, &next)) &&
-                are_joined(g, cell, tc_board_index(board, next), axis))
-                TC_TRY(tc_draw_edge(drawing, (tc_point){{row, col}}, to, kind, 0));
+            const bool over_seam = (axis == TC_ROW ? row : col) + 1 == board->size[axis];
+            size_t next = cell + stride;
+            if (over_seam) {
+                tc_point beyond = {{row + !axis, col + axis}};
+                next = tc_board_locate(board, &beyond) ? tc_board_index(board, beyond) : cell;
+            }
+            if (are_joined(g, cell, next, axis))
+                TC_TRY(tc_draw_edge(drawing, cell, next, axis, over_seam, kind, 0));
         }
     return TC_OK;
 }
