@@ -1,6 +1,7 @@
 /* The Pfaffian on a cover, under weights, statistics and symmetries: against the sweep on small
  * boards, and against the products for the symmetry classes of plane partitions on large ones. */
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "engine/determinant/pfaffian.h"
@@ -117,7 +118,7 @@ START_TEST(damaged_boards_agree_with_the_sweep_on_every_surface)
 END_TEST
 
 #ifdef HAVE_PLANARITY
-START_TEST(other_lattices_and_planar_graphs_agree_with_the_sweep)
+START_TEST(other_lattices_and_loops_agree_with_the_sweep)
 {
     static const char *const regions[] = {"hexagon:3x2x4", "4x6 --lattice hexagonal",
                                           "hexagon:3 --lattice hexagonal", "4x1x6",
@@ -133,6 +134,65 @@ START_TEST(other_lattices_and_planar_graphs_agree_with_the_sweep)
         compare_with_the_sweep(&done, &task, &random);
     }
     expect_enough(&done);
+}
+END_TEST
+
+/* Each new vertex goes into a random triangle, which keeps the graph planar and makes hubs. Some
+ * edges are left out, and some are there twice. */
+static void write_planar_graph(tc_buffer *edges, unsigned vertices, tc_random *random)
+{
+    unsigned triangles[32][3] = {{0, 1, 2}}, count = 1;
+    for (unsigned v = 3; v < vertices; v++) {
+        unsigned *split = triangles[tc_random_below(random, count)];
+        for (unsigned i = 0; i < 3; i++) {
+            for (uint64_t copies = (tc_random_below(random, 8) + 3) / 5 + (i == 0); copies--;) {
+                char edge[32];
+                snprintf(edge, sizeof edge, "v%u v%u %u\n", split[i], v,
+                         (unsigned)test_between(random, 1, 9));
+                tc_buffer_add_text(edges, edge);
+            }
+            if (i < 2)
+                memcpy(triangles[count++], (unsigned[]){split[i], split[i + 1], v},
+                       sizeof *triangles);
+        }
+        split[1] = v;
+    }
+}
+
+START_TEST(planar_graphs_with_repeated_edges_agree_with_the_sweep)
+{
+    tc_random random = test_random(12);
+    trials done = {0};
+    while (done.round < test_rounds(100)) {
+        tc_buffer edges = {0};
+        write_planar_graph(&edges, 2 * (unsigned)test_between(&random, 2, 8), &random);
+        tc_task task;
+        test_task(&task, "--graph 'text:%s'", edges.text);
+        compare_with_the_sweep(&done, &task, &random);
+        tc_buffer_clear(&edges);
+    }
+    expect_enough(&done);
+}
+END_TEST
+
+/* A box, the complete graph on six vertices, and monominoes on no one face. */
+START_TEST(what_is_not_planar_is_declined_before_the_count)
+{
+    static const char *const lines[] = {"4x4x4 --weight 2", "--graph 'graph6:E~~w'",
+                                        "4x4 --tiles domino,1x1 --weight r"};
+    tc_task task;
+    test_task(&task, "%s", lines[_i]);
+    const tc_run run = {.machine = best_machine()};
+    tc_shared_cover shared = {&task, .budget.run = &run};
+    tc_survey survey = {&shared, INFINITY, .budget.run = &run};
+    tc_cost cost;
+    tc_status status = tc_planar_engine.estimate(&cost, &(tc_query){&task}, &run.machine, NULL);
+    if (status == TC_OK)
+        status = tc_planar_engine.survey_cover(&cost, &survey, &(tc_query){&task});
+    ck_assert_int_eq(status, TC_UNSUPPORTED);
+    tc_budget_clear(&survey.budget);
+    tc_cover_clear(&shared.cover, &shared.budget);
+    tc_task_clear(&task);
 }
 END_TEST
 
@@ -288,7 +348,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_two_eliminations_agree_on_large_boards, 0, 3);
     tcase_add_test(tests, extremes_among_odd_cycles_agree_with_the_sweep);
 #ifdef HAVE_PLANARITY
-    tcase_add_test(tests, other_lattices_and_planar_graphs_agree_with_the_sweep);
+    tcase_add_test(tests, other_lattices_and_loops_agree_with_the_sweep);
+    tcase_add_test(tests, planar_graphs_with_repeated_edges_agree_with_the_sweep);
+    tcase_add_loop_test(tests, what_is_not_planar_is_declined_before_the_count, 0, 3);
     tcase_add_test(tests, symmetric_counts_agree_with_the_sweep);
     tcase_add_test(tests, a_large_hexagon_gives_the_ten_classes_of_plane_partitions);
 #else
