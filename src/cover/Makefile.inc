@@ -1,7 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/cover.c %D%/cover.h %D%/outlook.c %D%/outlook.h \
-	%D%/dominoes/domino_graph.c %D%/dominoes/domino_graph.h \
-	%D%/dominoes/matching.c
+	%D%/cover.c %D%/cover.h %D%/outlook.c %D%/outlook.h
 libcore_la_SOURCES += \
 	%D%/lowering/assemble.c %D%/lowering/draft.c %D%/lowering/draft.h %D%/lowering/edges.c \
 	%D%/lowering/lower.c %D%/lowering/order.c %D%/lowering/pieces.c %D%/lowering/quotient.c \

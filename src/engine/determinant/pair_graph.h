@@ -183,7 +183,7 @@ typedef struct tc_twists {
     uint8_t *extremes, *state; /* by edge: bit 0 for the upper matching, bit 1 for the lower */
 } tc_twists;
 
-/* The graph is matched. TC_UNSUPPORTED unless it is planar and bipartite. */
+/* The graph is matched. TC_UNSUPPORTED unless it is planar and bipartite, with small faces. */
 tc_status tc_twists_init(tc_twists *twists, const tc_pair_graph *graph);
 
 /* Lists the placements of an exactly uniform perfect matching. */

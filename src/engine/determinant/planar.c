@@ -16,7 +16,7 @@
 #include "engine/determinant/pfaffian.h"
 
 enum {
-    SWEPT_STATES = 1 << 16,
+    WIDEST_LEFT_TO_A_SWEEP = 16,
     DRAWN = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_WEIGHTS | TC_BY_PLACE | TC_NAMES |
             TC_STAGGERED | TC_GRAPH
 };
@@ -177,7 +177,7 @@ static tc_status give_samples(giver *out, job *own, tc_random *random, uint64_t 
     return TC_OK;
 }
 
-/* Where a sweep can sample, it is quicker, and it never waits on a large hole to twist. */
+/* On a narrow board a sweep is quicker. */
 static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples, const tc_run *run,
                         tc_placements_fn receive, void *context)
 {
@@ -186,7 +186,7 @@ static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples
     if (features & TC_WEIGHTS)
         return tc_fail(run->error, TC_UNSUPPORTED, "it samples only without weights");
     if (!(features & (TC_STAGGERED | TC_GRAPH)) ||
-        tc_look_ahead(task, tc_sweep_axis(task)).states < SWEPT_STATES)
+        tc_look_ahead(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP)
         return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
     job own = {.budget.run = run};
     return finish(&own, give_samples(&(giver){task, receive, context}, &own, random, samples));

@@ -10,6 +10,9 @@
 
 enum { UPPER = 1, LOWER = 2, MOST_EPOCHS = 56 };
 
+/* The wait for a face to be twisted grows exponentially with its edges. */
+enum { LONGEST_FACE = 24 };
+
 typedef struct survey {
     const tc_pair_graph *graph;
     uint32_t *part, *stack, *cursor, *finished; /* for each vertex */
@@ -137,6 +140,9 @@ tc_status tc_twists_init(tc_twists *twists, const tc_pair_graph *graph)
         return TC_LIMIT;
     find_parts(&s);
     list_faces(twists, &s);
+    for (size_t face = 0; face < twists->faces; face++)
+        if (twists->first[face + 1] - twists->first[face] > LONGEST_FACE)
+            return tc_fail(budget->run->error, TC_UNSUPPORTED, "it has a large hole");
     return find_extremes(twists);
 }
 

@@ -87,7 +87,7 @@ static tc_status prepare(sampler *s)
         return tc_out_of_memory(s->run->error);
     bool tileable = s->way != SPANNING_TREE || s->volume % 2 == 0;
     if (s->way == COUPLING) {
-        TC_TRY(tc_domino_graph_init(&s->graph, s->task, s->run->error));
+        TC_TRY(tc_domino_graph_init(&s->graph, &s->task->board, s->run->error));
         TC_TRY(tc_find_matching(&tileable, s->cells, &s->graph, s->run));
     }
     if (!tileable)
@@ -132,7 +132,7 @@ tc_status tc_sample_pairs(const tc_task *task, tc_random *random, uint64_t count
             status = tc_meter_add(&meter, run, 8 * s.volume + 64, (double)i / (double)count);
     }
     tc_coupling_free(s.coupling);
-    tc_domino_graph_clear(&s.graph);
+    tc_free(s.graph.sides);
     tc_free(s.cells);
     return status;
 }

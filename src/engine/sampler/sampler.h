@@ -3,7 +3,6 @@
 #ifndef TC_ENGINE_SAMPLER_SAMPLER_H
 #define TC_ENGINE_SAMPLER_SAMPLER_H
 
-#include "cover/dominoes/domino_graph.h"
 #include "engine/engine.h"
 
 /* Receives a tiling as the TC_LINK_* side of each cell, or 0 where there is no cell. */
@@ -23,6 +22,45 @@ tc_status tc_shuffle_aztec(uint8_t *links, size_t order, tc_random *random, cons
 /* The sides go clockwise from the top. */
 tc_status tc_shuffle_hexagon(uint8_t *links, const int64_t sides[3], tc_random *random,
                              const tc_run *run);
+
+/* ---- An unwrapped board of squares as a graph ---- */
+
+/* The first two are the steps forward along TC_ROW and TC_COL, and side ^ 2 is the opposite. */
+enum { TC_SIDE_DOWN, TC_SIDE_RIGHT, TC_SIDE_UP, TC_SIDE_LEFT, TC_SIDES };
+
+typedef struct tc_domino_graph {
+    size_t size[2];
+    uint8_t *sides; /* for tc_free(): each cell's TC_CELL_PRESENT, and 1 << side for each edge */
+} tc_domino_graph;
+
+tc_status tc_domino_graph_init(tc_domino_graph *graph, const tc_board *board, tc_error *error);
+
+static inline size_t tc_domino_graph_volume(const tc_domino_graph *graph)
+{
+    return graph->size[TC_ROW] * graph->size[TC_COL];
+}
+
+static inline bool tc_domino_graph_has_edge(const tc_domino_graph *graph, size_t cell,
+                                            unsigned side)
+{
+    return graph->sides[cell] >> side & 1;
+}
+
+static inline size_t tc_domino_graph_next(const tc_domino_graph *graph, size_t cell, unsigned side)
+{
+    const size_t stride = side % 2 == TC_ROW ? 1 : graph->size[TC_ROW];
+    return side < TC_SIDE_UP ? cell + stride : cell - stride;
+}
+
+/* 0 or 1, as on a chessboard. */
+static inline unsigned tc_domino_graph_colour(const tc_domino_graph *graph, size_t cell)
+{
+    return (cell % graph->size[TC_ROW] + cell / graph->size[TC_ROW]) & 1;
+}
+
+/* Finds one tiling: for each cell, the side on which its partner lies, or else TC_SIDES. */
+tc_status tc_find_matching(bool *found, uint8_t *partner, const tc_domino_graph *graph,
+                           const tc_run *run);
 
 /* ---- Ways that write a tiling as tc_find_matching() does ---- */
 

@@ -1,10 +1,31 @@
-/* One tiling of a two-coloured graph: a greedy start, mended by shortest augmenting paths. */
+/* A board as a graph, and one tiling of it: a greedy start, mended by shortest augmenting paths. */
 #include <string.h>
 
 #include "base/memory.h"
-#include "cover/dominoes/domino_graph.h"
+#include "engine/sampler/sampler.h"
 
 enum { UNREACHED = TC_SIDES, CELLS_PER_TICK = 1 << 20 };
+
+/* Going back, each cell's walls are read before its edges take their place. */
+tc_status tc_domino_graph_init(tc_domino_graph *graph, const tc_board *board, tc_error *error)
+{
+    *graph = (tc_domino_graph){{board->size[TC_ROW], board->size[TC_COL]}};
+    TC_TRY(tc_board_draw(&graph->sides, board, error));
+    for (size_t cell = tc_domino_graph_volume(graph); cell-- > 0;) {
+        const tc_point at = tc_board_point(board, cell);
+        const uint8_t flags = graph->sides[cell];
+        graph->sides[cell] &= TC_CELL_PRESENT;
+        for (unsigned axis = 0; flags && axis < 2; axis++) {
+            const size_t next = tc_domino_graph_next(graph, cell, axis);
+            if (at.at[axis] + 1 < board->size[axis] && graph->sides[next] &&
+                !(flags & tc_side(axis, true))) {
+                graph->sides[cell] |= (uint8_t)(1U << axis);
+                graph->sides[next] |= (uint8_t)(1U << (axis ^ 2));
+            }
+        }
+    }
+    return TC_OK;
+}
 
 typedef struct search {
     const tc_domino_graph *graph;
