@@ -16,7 +16,7 @@
 #include "engine/determinant/pfaffian.h"
 
 enum {
-    WIDEST_LEFT_TO_A_SWEEP = 16,
+    WIDEST_LEFT_TO_A_SWEEP = 8,
     DRAWN = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_WEIGHTS | TC_BY_PLACE | TC_NAMES |
             TC_STAGGERED | TC_GRAPH
 };
@@ -64,12 +64,10 @@ static tc_status accept_board(const tc_task *task, tc_error *error)
     return TC_OK;
 }
 
-/* A symmetry leaves about half of the cells. */
 static tc_pfaffian_size guess_size(const tc_task *task)
 {
     const tc_outlook outlook = tc_look_ahead(task, tc_sweep_axis(task));
-    const double cells = outlook.cells / (double)(1 + task->invariant);
-    const double width = (double)tc_task_width(task);
+    const double cells = outlook.cells, width = (double)tc_task_width(task);
     return (tc_pfaffian_size){
         .work = tc_guess_fronts(cells, fmin(outlook.across, sqrt(cells)), true),
         .terms = tc_pfaffians_needed(task->board.join[TC_ROW], task->board.join[TC_COL]),
