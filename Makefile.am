@@ -51,6 +51,7 @@ include src/problem/Makefile.inc
 include src/cover/Makefile.inc
 include src/engine/arrays/Makefile.inc
 include src/engine/backtrack/Makefile.inc
+include src/engine/dense/Makefile.inc
 include src/engine/determinant/Makefile.inc
 include src/engine/formula/Makefile.inc
 include src/engine/formula/chebyshev/Makefile.inc

@@ -175,6 +175,7 @@ typedef struct tc_engine {
 } tc_engine;
 
 extern const tc_engine tc_backtrack_engine;
+extern const tc_engine tc_dense_engine;
 extern const tc_engine tc_determinant_engine;
 extern const tc_engine tc_formula_directions_engine;
 extern const tc_engine tc_formula_product_engine;

@@ -6,13 +6,21 @@
 /* From the most special to the most general. The engines of one method stand together, and those
  * that work on a cover survey it in this order. */
 const tc_engine *const tc_engines[] = {
-    &tc_formula_ring_engine,    &tc_formula_product_engine,
-    &tc_formula_surface_engine, &tc_formula_directions_engine,
-    &tc_recurrence_engine,      &tc_resultant_engine,
-    &tc_determinant_engine,     &tc_planar_engine,
-    &tc_transfer_arrays_engine, &tc_transfer_indexed_engine,
-    &tc_transfer_hashed_engine, &tc_puzzle_engine,
-    &tc_backtrack_engine,       NULL,
+    &tc_formula_ring_engine,
+    &tc_formula_product_engine,
+    &tc_formula_surface_engine,
+    &tc_formula_directions_engine,
+    &tc_recurrence_engine,
+    &tc_resultant_engine,
+    &tc_determinant_engine,
+    &tc_planar_engine,
+    &tc_dense_engine,
+    &tc_transfer_arrays_engine,
+    &tc_transfer_indexed_engine,
+    &tc_transfer_hashed_engine,
+    &tc_puzzle_engine,
+    &tc_backtrack_engine,
+    NULL,
 };
 
 bool tc_engine_opens_method(const tc_engine *const *row)
