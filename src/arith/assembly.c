@@ -96,7 +96,7 @@ static tc_status combine(tc_assembly *assembly, const tc_factor *factor, mpz_ptr
                          tc_error *error)
 {
     const tc_machine *machine = &assembly->machine;
-    mpz_ptr once = assembly->once.values + assembly->count;
+    mpz_ptr once = assembly->once.values + assembly->count * assembly->width;
     expect_factors(assembly, columns, factor->squared);
     if (!factor->conductor)
         expect_factors(assembly, columns, factor->columns);
@@ -127,12 +127,15 @@ tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const 
     return status;
 }
 
-tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, tc_error *error)
+tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, bool is_sum, tc_error *error)
 {
     const tc_machine *machine = &assembly->machine;
-    if (assembly->width > 1) {
-        for (size_t k = 0; k < assembly->width; k++)
+    if (is_sum || assembly->width > 1) {
+        for (size_t k = 0; k < assembly->width; k++) {
             mpz_swap(values + k, assembly->once.values + k);
+            for (size_t i = 1; i < assembly->count; i++)
+                mpz_add(values + k, values + k, assembly->once.values + i * assembly->width + k);
+        }
         return TC_OK;
     }
     mpz_t root;

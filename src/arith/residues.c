@@ -198,7 +198,7 @@ tc_status tc_count_by_residues(mpz_ptr values, const tc_factoring *factoring, co
     if (status == TC_OK)
         status = do_factors(&state);
     if (status == TC_OK && !is_shared(&state))
-        status = tc_assembly_finish(values, &state.assembly, run->error);
+        status = tc_assembly_finish(values, &state.assembly, factoring->is_sum, run->error);
     tc_assembly_clear(&state.assembly);
     return status;
 }

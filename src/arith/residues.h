@@ -43,6 +43,10 @@ typedef struct tc_factoring {
     /* NULL, or the name that checkpoints and shards keep these residues under, beside the task. The
      * factors must then depend on the query alone, never on the machine. */
     const char *name;
+
+    /* The values are the sums of the factors instead, which have one column each. They are the
+     * parts of a search, and the name tells how it was divided. */
+    bool is_sum;
 } tc_factoring;
 
 /* Sets the values. A shard that has only some of the windows leaves them as they are. */
@@ -116,6 +120,6 @@ tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const 
                           tc_error *error);
 
 /* Sets the count's values, using the factors up. TC_MISMATCH if a product is wrong. */
-tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, tc_error *error);
+tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, bool is_sum, tc_error *error);
 
 #endif

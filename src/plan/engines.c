@@ -3,8 +3,8 @@
 
 #include "plan/plan.h"
 
-/* From the most special to the most general. The engines of one method stand together, and those
- * that work on a cover survey it in this order. */
+/* From the most special to the most general. The engines of one method stand together, and survey
+ * a cover in this order. */
 const tc_engine *const tc_engines[] = {
     &tc_formula_ring_engine,
     &tc_formula_product_engine,

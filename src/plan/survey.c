@@ -1,5 +1,6 @@
 /* The last rung of the ladder: the engines that work on a cover price the cover itself. */
 #include <math.h>
+#include <string.h>
 
 #include "plan/planner.h"
 
@@ -57,6 +58,19 @@ static tc_status survey_by(tc_settled *settled, tc_plan *plan, const tc_query *q
     return status;
 }
 
+/* The method with the least guess goes first, since its price is what the others have to beat. None
+ * passes the Pfaffian, and the engines of one method keep their order. */
+static void move_ahead(tc_plan *plans, size_t last)
+{
+    const tc_plan plan = plans[last];
+    for (; last && plans[last - 1].engine != &tc_planar_engine &&
+           strcmp(plans[last - 1].method, plan.method) != 0 &&
+           plans[last - 1].cost.seconds > plan.cost.seconds;
+         last--)
+        plans[last] = plans[last - 1];
+    plans[last] = plan;
+}
+
 /* An engine that runs out of memory in its survey leaves the job to the others, if there are any.
  */
 static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_query *query,
@@ -71,7 +85,7 @@ static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_
             continue;
         plan->shards = first->shards;
         if (needs_survey(plan))
-            count++;
+            move_ahead(plans, count++);
         else
             consider(settled, plan, work);
     }

@@ -237,7 +237,7 @@ static tc_status merge_residues(merger *state)
     result.method = tc_field_text(&factors->fields);
     const uint64_t width = tc_field_number(&factors->fields);
     const uint64_t count = tc_field_number(&factors->fields);
-    if (width == 0 || width > state->bytes || count > state->bytes || (width > 1 && count != 1))
+    if (width == 0 || width > state->bytes || count == 0 || count > state->bytes / width)
         return malformed(state, factors);
 
     tc_assembly assembly;
@@ -247,10 +247,13 @@ static tc_status merge_residues(merger *state)
         status = tc_integers_init(&values, width, state->error);
     while (status == TC_OK && assembly.count < count)
         status = merge_factor(&assembly, state, factors);
-    if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields)))
+    /* The parts of a sum end with the name of their division. */
+    const bool is_sum = !tc_fields_are_done(&factors->fields) && *tc_field_text(&factors->fields);
+    if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields) ||
+                            (width > 1 && count > 1 && !is_sum)))
         status = malformed(state, factors);
     if (status == TC_OK)
-        status = tc_assembly_finish(values.values, &assembly, state->error);
+        status = tc_assembly_finish(values.values, &assembly, is_sum, state->error);
     if (status == TC_OK) {
         result.values = values.values;
         result.length = tc_trimmed_length(values.values, width);

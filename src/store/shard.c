@@ -152,6 +152,8 @@ tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char 
         tc_record_add_number(&record, tc_factor_primes(factor));
         tc_record_add_number(&record, factor->primes.per_window);
     }
+    if (factoring->is_sum)
+        tc_record_add_text(&record, factoring->name);
     return put(shard, &record, error);
 }
 
