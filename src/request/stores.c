@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "problem/definition.h"
+#include "store/old_faults.h"
 #include "store/shard.h"
 
 /* A checkpoint serves one shard, and names it; the shards of one job have one description. */
@@ -42,12 +43,29 @@ typedef struct request {
     const tc_agenda *agenda;
     const tc_work *work;
     const tc_shard *shard;
+    tc_old_fault fault; /* that has spoiled some of the checkpoint */
 } request;
+
+/* Work of an earlier release that is described as ours is of our problem, so it was not misread. */
+static tc_status judge_old(tc_verdict *verdict, request *ours, const char *theirs, const char *text)
+{
+    tc_old_fault fault = {TC_MISREAD};
+    if (*verdict == TC_SOUND)
+        TC_TRY(tc_find_old_fault(&fault, theirs, ours->work->error));
+    else
+        TC_TRY(tc_find_misreading(&fault.cause, theirs, text, ours->agenda->problem,
+                                  ours->work->error));
+    if (!fault.cause || (*verdict == TC_SOUND && fault.kind == TC_MISREAD))
+        return TC_OK;
+    *verdict = fault.kind == TC_SHORT_ROWS ? TC_RESULTS_SPOILED : TC_SPOILED;
+    ours->fault = fault;
+    return TC_OK;
+}
 
 /* A heading is ours if our problem, over its ranges, is described in the same way. */
 static tc_status judge(void *context, const tc_heading *heading, tc_verdict *verdict)
 {
-    const request *ours = context;
+    request *ours = context;
     tc_agenda moved = *ours->agenda;
     moved.rows = heading->layout.rows;
     moved.cols = heading->layout.cols;
@@ -56,9 +74,11 @@ static tc_status judge(void *context, const tc_heading *heading, tc_verdict *ver
         return TC_OK;
     tc_buffer text = {0};
     describe(&text, &moved, ours->work, ours->shard);
-    const tc_status status = text.failed ? tc_out_of_memory(ours->work->error) : TC_OK;
+    tc_status status = text.failed ? tc_out_of_memory(ours->work->error) : TC_OK;
     if (status == TC_OK && strcmp(text.text, heading->problem) == 0)
         *verdict = TC_SOUND;
+    if (status == TC_OK && heading->is_old)
+        status = judge_old(verdict, ours, heading->problem, text.text);
     tc_buffer_clear(&text);
     return status;
 }
@@ -72,15 +92,19 @@ static tc_status open_checkpoint(const tc_agenda *agenda, tc_work *work, const t
     describe(&problem, agenda, work, shard);
     recite(&words, agenda, work, shard);
     size_t damaged = 0;
-    const tc_status status =
-        problem.failed || words.failed
-            ? tc_out_of_memory(work->error)
-            : tc_checkpoint_open(&work->checkpoint, directory,
-                                 (tc_heading){problem.text, words.text}, judge,
-                                 &(request){agenda, work, shard}, &damaged, work->error);
+    request ours = {agenda, work, shard};
+    const tc_status status = problem.failed || words.failed
+                                 ? tc_out_of_memory(work->error)
+                                 : tc_checkpoint_open(&work->checkpoint, directory,
+                                                      (tc_heading){problem.text, words.text}, judge,
+                                                      &ours, &damaged, work->error);
     if (status == TC_OK && damaged)
         tc_note(work->options, "%s/%s: %zu damaged record%s will be recomputed", directory,
                 TC_CHECKPOINT_FILE, damaged, damaged == 1 ? "" : "s");
+    if (status == TC_OK && ours.fault.cause &&
+        (ours.fault.kind != TC_SHORT_ROWS || tc_checkpoint_old_work(work->checkpoint).lost_results))
+        tc_note(work->options, "%s: its work will be recounted, since the release that saved it %s",
+                directory, ours.fault.cause);
     tc_buffer_clear(&problem);
     tc_buffer_clear(&words);
     return status;

@@ -26,7 +26,8 @@ typedef struct entry {
 typedef struct section {
     uint64_t owner; /* a hash of the heading, which each of them repeats */
     tc_layout layout;
-    bool is_old, is_spoiled;
+    bool is_old;
+    tc_verdict verdict;
 } section;
 
 struct tc_checkpoint {
@@ -153,7 +154,7 @@ static tc_status add_section(reader *state, tc_heading heading, tc_verdict verdi
         return tc_out_of_memory(state->error);
     state->sections = sections;
     sections[state->count] = section_of(&heading);
-    sections[state->count++].is_spoiled = verdict == TC_SPOILED;
+    sections[state->count++].verdict = verdict;
     state->is_spoiled |= verdict == TC_SPOILED;
     if (verdict == TC_SPOILED)
         return TC_OK;
@@ -233,7 +234,13 @@ static tc_status take_fields(reader *state, tc_fields *fields, const char *line)
         TC_TRY(restore_heading(state, owner));
     const section *under = is_sound ? find_section(state, owner) : NULL;
     state->damaged += !under;
-    return under && !under->is_spoiled ? add_entry(state, record, under) : TC_OK;
+    if (!under || under->verdict == TC_SPOILED)
+        return TC_OK;
+    if (under->verdict == TC_RESULTS_SPOILED && !is_window) {
+        state->checkpoint->old.lost_results = true;
+        return TC_OK;
+    }
+    return add_entry(state, record, under);
 }
 
 /* Splits the journal by hand, since a crash can leave NUL bytes in it. */

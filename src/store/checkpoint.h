@@ -22,8 +22,9 @@ typedef struct tc_heading {
 
 typedef enum tc_verdict {
     TC_FOREIGN,
-    TC_SOUND,  /* our problem, over any range */
-    TC_SPOILED /* ours, but the release that saved it may have counted it wrongly */
+    TC_SOUND,           /* our problem, over any range */
+    TC_RESULTS_SPOILED, /* ours, but only its unfinished work can be trusted */
+    TC_SPOILED          /* ours, but the release that saved it may have counted it wrongly */
 } tc_verdict;
 
 typedef tc_status (*tc_judge_fn)(void *context, const tc_heading *heading, tc_verdict *verdict);
@@ -81,6 +82,7 @@ tc_status tc_checkpoint_load_window(const tc_checkpoint *checkpoint, uint64_t ke
 
 typedef struct tc_old_work {
     bool exists, has_windows, has_snapshots; /* the last, until those have been finished */
+    bool lost_results;                       /* they were spoiled, and have been dropped */
     uint64_t jobs_passed; /* one more than the index of the last saved result; or 0 */
 } tc_old_work;
 

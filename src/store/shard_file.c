@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "store/layout.h"
+#include "store/old_faults.h"
 #include "store/shard.h"
 
 typedef struct reader {
@@ -242,6 +243,54 @@ static tc_status refuse_missing(const tc_shard_files *set, uint64_t missing, tc_
                    missing == 1 ? "shard %s is missing" : "shards %s are missing", list.message);
 }
 
+/* Drops the files of one release, if the other's are a full set. */
+static bool keep_release(tc_shard_files *set, bool old)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++)
+        kept += set->files[i].is_old == old;
+    if (kept < set->files[0].parts)
+        return false;
+    kept = 0;
+    for (size_t i = 0; i < set->count; i++)
+        if (set->files[i].is_old == old)
+            set->files[kept++] = set->files[i];
+        else
+            clear_file(&set->files[i]);
+    set->count = kept;
+    return true;
+}
+
+/* A new shard with the same text shows that the old ones did not misread the command. */
+static tc_status refuse_spoiled(tc_shard_files *set, tc_error *error)
+{
+    const tc_shard_file *old = NULL;
+    bool has_new = false;
+    for (size_t i = set->count; i-- > 0;) {
+        old = set->files[i].is_old ? &set->files[i] : old;
+        has_new |= !set->files[i].is_old;
+    }
+    tc_old_fault fault = {TC_NO_FAULT};
+    if (old && old->problem)
+        TC_TRY(tc_find_old_fault(&fault, old->problem, error));
+    /* One count in lines of "k count" never shows its zeros. */
+    if (!fault.cause || (fault.kind == TC_SHORT_ROWS && old->layout.request == TC_COUNT &&
+                         old->layout.format == TC_FORMAT_PLAIN))
+        return TC_OK;
+    if (keep_release(set, false))
+        return TC_OK;
+    if (fault.kind == TC_MISREAD && has_new) {
+        keep_release(set, true);
+        return TC_OK;
+    }
+    return tc_fail(
+        error, TC_INVALID, "%s may be wrong, since the release that made it %s; %s", old->name,
+        fault.cause,
+        fault.kind == TC_MISREAD
+            ? "run any one shard again and merge it with these, which shows whether it is"
+            : "run the shards again");
+}
+
 tc_status tc_shard_files_complete(tc_shard_files *set, tc_error *error)
 {
     if (set->count == 0)
@@ -265,7 +314,7 @@ tc_status tc_shard_files_complete(tc_shard_files *set, tc_error *error)
             files[kept++] = files[i];
     }
     set->count = kept;
-    return missing ? refuse_missing(set, missing, error) : TC_OK;
+    return missing ? refuse_missing(set, missing, error) : refuse_spoiled(set, error);
 }
 
 void tc_shard_files_clear(tc_shard_files *set)

@@ -150,7 +150,28 @@ check_snapshot() {
 }
 
 check_spoiled() {
-    skip "the faults that spoiled $1 are not mended"
+    local sample=$samples/$1 right=${2//,/$'\n'}
+    shift 2
+    restore <"$sample.checkpoint"
+    prints "$right" "$@" --checkpoint saved
+    has err "will be recounted, since the release that saved it"
+    prints "$right" "$@" --checkpoint saved
+    [[ ! -s err ]] || fail "$(cat err)"
+    refuses 2 "may be wrong, since the release that made it" merge "$sample.shards"
+}
+
+# A shard does not tell its command, and these are just what a spoiled one could look like.
+check_doubtful() {
+    local sample=$samples/$1 status=0
+    shift
+    tilecount "$@" >expected
+    forge "$sample.checkpoint" | restore
+    tilecount "$@" --checkpoint saved >out 2>err || status=$?
+    met_the_forgery $status
+    refuses 2 "run any one shard again" merge "$sample.shards"
+    tilecount "$@" --shard 1/1 >again
+    run 0 tilecount merge "$sample.shards" again
+    cmp out expected
 }
 
 action=check
