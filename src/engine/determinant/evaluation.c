@@ -143,12 +143,8 @@ static tc_status read_samples(uint64_t *values, worker *w, size_t i)
     if (pfaffian->tally == TC_TALLY_SPLIT)
         for (size_t k = 0; k < w->points; k++)
             values[(uint64_t)pfaffian->range.least + k * pfaffian->range.step] = samples[k];
-    else if (pfaffian->tally != TC_TALLY_TOTAL && w->points)
+    else if (pfaffian->tally != TC_TALLY_TOTAL)
         values[0] = samples[0];
-    if (tc_tally_is_extreme(pfaffian->tally)) {
-        values[TC_EXTREME_BEST] = residue_of(pfaffian->best, field->prime);
-        values[TC_EXTREME_EXISTS] = 1;
-    }
     return TC_OK;
 }
 
@@ -206,6 +202,12 @@ tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, cons
 {
     const tc_run *run = pfaffian->graph.budget->run;
     mpz_srcptr modulus = pfaffian->query.modulus;
+    if (tc_tally_is_extreme(pfaffian->tally) && pfaffian->exists) {
+        mpz_set_si(values + TC_EXTREME_BEST, pfaffian->best);
+        mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
+    }
+    if (!pfaffian->width)
+        return TC_OK;
     const tc_pfaffian_size size = tc_size_pfaffian(pfaffian);
     tc_cost cost;
     const unsigned count = tc_price_pfaffian(&cost, &size, modulus, &run->machine);

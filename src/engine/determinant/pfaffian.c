@@ -75,8 +75,6 @@ static tc_status find_bound(tc_pfaffian *pfaffian)
     }
     if (pfaffian->tally == TC_TALLY_TOTAL)
         sum += log2(score);
-    pfaffian->factor.is_signed |= pfaffian->best < 0;
-    sum = fmax(pfaffian->range.count ? sum : 0, log2(fabs((double)pfaffian->best) + 1));
     pfaffian->factor.bits = (uint64_t)(sum * (1 + 1e-6)) + 3;
     if (pfaffian->range.count >= POINTS_WORTH_A_WINDOW)
         pfaffian->factor.primes.per_window = 1;
@@ -122,7 +120,8 @@ static tc_status weigh_scores(tc_pfaffian *pfaffian)
     if (tc_tally_is_extreme(tally)) {
         TC_TRY(tc_keep_best_edges(&pfaffian->exists, &pfaffian->best, graph,
                                   tc_tally_seeks_most(tally)));
-        pfaffian->range.count = pfaffian->exists && tally >= TC_TALLY_AT_MIN;
+        pfaffian->width = tally == TC_TALLY_AT_MIN || tally == TC_TALLY_AT_MAX;
+        pfaffian->range.count = pfaffian->exists && pfaffian->width;
     }
     if (tally == TC_TALLY_COUNT || tally == TC_TALLY_TOTAL || !pfaffian->range.count)
         return TC_OK;
@@ -137,16 +136,14 @@ tc_status tc_plan_pfaffian(tc_pfaffian *pfaffian)
     pfaffian->width = pfaffian->finds_uses ? 1 + graph->edge_count : tc_task_width(task);
     pfaffian->factor = (tc_factor){.bits = 1, .columns = 1, .primes = TC_PFAFFIAN_PRIMES};
     TC_TRY(weigh_scores(pfaffian));
-    if (pfaffian->range.count) {
-        TC_TRY(tc_replace_loops(graph));
-        TC_TRY(tc_match_vertices(&pfaffian->exists, graph));
-    }
-    if (!pfaffian->exists)
-        pfaffian->range.count = 0;
-    if (pfaffian->exists && !pfaffian->has_own_bound)
-        TC_TRY(find_bound(pfaffian));
     if (!pfaffian->range.count)
         return TC_OK;
+    TC_TRY(tc_replace_loops(graph));
+    TC_TRY(tc_match_vertices(&pfaffian->exists, graph));
+    if (!pfaffian->exists)
+        return TC_OK;
+    if (!pfaffian->has_own_bound)
+        TC_TRY(find_bound(pfaffian));
     if (!graph->is_drawn)
         TC_TRY(tc_orient_edges(graph));
     TC_TRY(tc_find_common_sign(&pfaffian->negative, graph));
@@ -214,7 +211,7 @@ unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcp
                                  (modulus ? 0 : tc_crt_seconds(primes, size->width, machine)),
                       .bytes = shared + workers * each,
                       .bits = size->bits,
-                      .residues = !modulus,
+                      .residues = !modulus && size->width > 0,
                       .parallel = 1 - 1 / windows,
                       .vectorised = simd != TC_SIMD_NONE};
     return (unsigned)workers;

@@ -83,7 +83,7 @@ typedef struct tc_pfaffian {
 
     /* Set by tc_plan_pfaffian(). */
     tc_tally tally;
-    size_t width;         /* the number of values */
+    size_t width;         /* the values that come from residues: of an extreme, at most its count */
     bool exists;          /* there is a perfect matching */
     bool negative;        /* each has a minus sign in the sum of Pfaffians */
     tc_score_range range; /* the points to evaluate */

@@ -86,6 +86,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     TC_TRY(accept_tiles(task, tc_task_features(task) & (TC_GRAPH | TC_BY_PLACE), error));
     TC_TRY(accept_board(task, error));
     TC_TRY(tc_accept_pfaffian_query(query, error));
+    /* Stored residues of such a task are known by the shortcut's name and bound. */
+    if (tc_task_is_within(task, tc_determinant_engine.supports) &&
+        tc_determinant_engine.estimate(cost, query, machine, NULL) == TC_OK)
+        return tc_fail(error, TC_UNSUPPORTED, "it leaves plain dominoes to its shortcut");
     const tc_pfaffian_size guess = guess_size(task);
     tc_price_pfaffian(cost, &guess, query->modulus, machine);
     cost->seconds += 2e-5 + 5e-7 * guess.vertices;
