@@ -131,7 +131,7 @@ tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_probl
     const tc_run run = tc_work_run(&work);
     tc_task task = {0};
     collector found = {&task, error};
-    tc_status status = tc_only_task(&task, problem, error);
+    tc_status status = tc_make_task(&task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run);
     if (status == TC_OK)
         status = ask_engines(result->tilings, &found, options->method, &run);
     status = tc_work_verdict(&work, status, &task);

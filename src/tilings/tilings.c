@@ -30,7 +30,8 @@ static tc_status open_viewer(viewer *view, const char *command, const tc_problem
     view->work.alternate = false;
     tc_work_begin(&view->work);
     TC_TRY(tc_keys_check(problem->keys, command, error));
-    TC_TRY(tc_only_task(&view->task, problem, error));
+    const tc_run run = tc_work_run(&view->work);
+    TC_TRY(tc_make_task(&view->task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run));
     if (view->task.tally != TC_TALLY_COUNT && view->task.tally != TC_TALLY_SPLIT)
         return tc_fail(error, TC_UNSUPPORTED,
                        "tilings are drawn without a statistic; leave it out");

@@ -69,6 +69,10 @@ record_spoiled() {
     cp $journal "$samples/$name.checkpoint"
 }
 
+record_doubtful() {
+    record_spoiled "$1" '' "${@:2}"
+}
+
 # forge_snapshot FILE: clears the second half of its words, and mends the checksum.
 forge_snapshot() {
     python3 - "$1" <<'END'
