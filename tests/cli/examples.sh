@@ -5,7 +5,7 @@
 # shellcheck source=tests/cli/harness.sh
 . "$TILECOUNT_SOURCE/tests/cli/harness.sh"
 
-pages=("$TILECOUNT_SOURCE"/{README,doc/commands,doc/recipes}.md)
+pages=("$TILECOUNT_SOURCE"/{README,doc/commands,doc/problems,doc/recipes}.md)
 [ $# = 0 ] || mapfile -t pages < <(realpath "$@")
 
 check_example() {
