@@ -69,21 +69,12 @@ static tc_status count_by_engine(mpz_ptr values, const tc_plan *given, const tc_
 {
     launch ready;
     const tc_plan *plan = &ready.settled.plan;
-    const tc_ways before = work->used ? *work->used : (tc_ways){0};
     tc_status status = prepare(&ready, given, query, work);
-    const bool started = status == TC_OK;
-    if (started)
+    if (status == TC_OK)
         status = plan->engine->count(values, &ready.asked, &ready.settled.run);
     if (status == TC_OK && query->modulus && plan->exact_first)
         reduce_values(values, query->task, query->modulus);
     tc_settled_clear(&ready.settled);
-    if (started && status == TC_UNSUPPORTED) {
-        tc_work other = *work;
-        other.barred.engines |= tc_engine_row(plan->engine);
-        if (work->used)
-            *work->used = before;
-        return tc_evaluate(values, query->task, query->modulus, &other);
-    }
     return status;
 }
 
