@@ -47,6 +47,7 @@ void tc_settled_clear(tc_settled *settled);
 typedef struct tc_storage {
     const tc_plan *plan;
     const tc_work *work;
+    const tc_task *task;
     tc_count_name name;
     tc_residue_store residues;
 } tc_storage;

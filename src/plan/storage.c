@@ -30,8 +30,10 @@ static tc_status save_window(void *context, const tc_factoring *factoring, const
 static tc_status announce(void *context, const tc_factoring *factoring, tc_error *error)
 {
     const tc_storage *storage = context;
-    return tc_shard_add_factoring(storage->work->shard, storage->work->label, storage->plan->method,
-                                  factoring, error);
+    tc_result result = {
+        .label = storage->work->label, .method = storage->plan->method, .message = ""};
+    tc_task_set_ranges(&result, storage->task);
+    return tc_shard_add_factoring(storage->work->shard, &result, factoring, error);
 }
 
 static tc_status hand_over(void *context, const tc_window *window, tc_error *error)
@@ -64,6 +66,7 @@ tc_status tc_storage_attach(tc_storage *storage, tc_run *run, const tc_plan *pla
         return TC_OK;
     *storage = (tc_storage){.plan = plan,
                             .work = work,
+                            .task = asked->task,
                             .residues = {.context = storage,
                                          .load = load_window,
                                          .save = save_window,

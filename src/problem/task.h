@@ -86,6 +86,9 @@ tc_statistic_range tc_task_range(const tc_task *task, size_t statistic);
  * statistics, of which the last runs fastest. Saturates at UINT64_MAX. */
 uint64_t tc_task_width(const tc_task *task);
 
+/* Tells a result the ranges of a split task's statistics. */
+void tc_task_set_ranges(tc_result *result, const tc_task *task);
+
 /* A few words for messages, such as "44x44", "aztec:9" or "the 12x30 region". */
 typedef struct tc_name {
     char text[96];

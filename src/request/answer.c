@@ -19,12 +19,7 @@ void tc_answer(tc_result *result, const tc_task *task, mpz_srcptr values)
     if (task->tally != TC_TALLY_SPLIT)
         return;
     result->length = tc_trimmed_length(values, tc_task_width(task));
-    result->statistics = task->statistics;
-    for (size_t i = 0; i < task->statistics; i++) {
-        const tc_statistic_range range = tc_task_range(task, i);
-        result->least[i] = range.least;
-        result->span[i] = range.count;
-    }
+    tc_task_set_ranges(result, task);
 }
 
 /* Where no counts can cancel, the row ends at the statistic's greatest value. */

@@ -249,6 +249,8 @@ static tc_status merge_residues(merger *state)
         status = merge_factor(&assembly, state, factors);
     /* The parts of a sum end with the name of their division. */
     const bool is_sum = !tc_fields_are_done(&factors->fields) && *tc_field_text(&factors->fields);
+    if (!tc_fields_are_done(&factors->fields))
+        tc_field_message(&factors->fields, &result);
     if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields) ||
                             (width > 1 && count > 1 && !is_sum)))
         status = malformed(state, factors);

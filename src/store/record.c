@@ -52,7 +52,7 @@ static void add_integer(tc_buffer *record, mpz_srcptr value)
 }
 
 /* Unless the one statistic is the position, the ranges lead the message: "ranges 0..4 -2..2; ". */
-static void add_message(tc_buffer *record, const tc_result *result)
+void tc_record_add_message(tc_buffer *record, const tc_result *result)
 {
     tc_error text;
     tc_set_message(&text, "%sranges", result->is_whole_row ? "whole " : "");
@@ -72,7 +72,7 @@ void tc_record_add_result(tc_buffer *record, const tc_result *result)
     tc_record_add_text(record, result->label);
     tc_record_add_text(record, result->method);
     tc_record_add_text(record, result->agreed);
-    add_message(record, result);
+    tc_record_add_message(record, result);
     tc_record_add_number(record, result->length);
     for (size_t k = 0; k < result->length; k++)
         add_integer(record, result->values + k);
@@ -162,7 +162,7 @@ const char *tc_field_text(tc_fields *fields)
     return field;
 }
 
-static void read_message(tc_fields *fields, tc_result *result)
+void tc_field_message(tc_fields *fields, tc_result *result)
 {
     const char *at = result->message = tc_field_text(fields);
     result->is_whole_row = strncmp(at, "whole ranges ", strlen("whole ranges ")) == 0;
@@ -190,7 +190,7 @@ tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *val
     result->label = tc_field_text(fields);
     result->method = tc_field_text(fields);
     result->agreed = tc_field_text(fields);
-    read_message(fields, result);
+    tc_field_message(fields, result);
     const uint64_t length = tc_field_number(fields);
     if (status > TC_CANCELLED || length > strlen(fields->next) ||
         (length > 0 && !tc_was_counted((tc_status)status)))

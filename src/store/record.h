@@ -13,6 +13,7 @@ uint64_t tc_hash(uint64_t hash, const char *bytes, size_t length);
 /* A record starts with tc_buffer_add_text() of its keyword into an empty buffer. */
 void tc_record_add_number(tc_buffer *record, uint64_t number);
 void tc_record_add_text(tc_buffer *record, const char *text);
+void tc_record_add_message(tc_buffer *record, const tc_result *result); /* with its ranges */
 void tc_record_add_result(tc_buffer *record, const tc_result *result);
 void tc_record_add_window(tc_buffer *record, const tc_window *window);
 void tc_record_seal(tc_buffer *record);
@@ -31,6 +32,7 @@ tc_fields tc_record_open(char *line);
 
 uint64_t tc_field_number(tc_fields *fields);
 const char *tc_field_text(tc_fields *fields);
+void tc_field_message(tc_fields *fields, tc_result *result);
 
 /* The result points into the line and into `values`, which need tc_integers_clear(). */
 tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *values,

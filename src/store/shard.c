@@ -135,12 +135,12 @@ tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error
     return put(shard, &record, error);
 }
 
-tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char *method,
+tc_status tc_shard_add_factoring(tc_shard *shard, const tc_result *result,
                                  const tc_factoring *factoring, tc_error *error)
 {
     tc_buffer record = start_record("factors");
-    tc_record_add_text(&record, label);
-    tc_record_add_text(&record, method);
+    tc_record_add_text(&record, result->label);
+    tc_record_add_text(&record, result->method);
     tc_record_add_number(&record, factoring->width);
     tc_record_add_number(&record, factoring->count);
     for (size_t i = 0; i < factoring->count; i++) {
@@ -152,8 +152,11 @@ tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char 
         tc_record_add_number(&record, tc_factor_primes(factor));
         tc_record_add_number(&record, factor->primes.per_window);
     }
-    if (factoring->is_sum)
-        tc_record_add_text(&record, factoring->name);
+    const bool has_ranges = result->statistics > 1 || result->least[0];
+    if (factoring->is_sum || has_ranges)
+        tc_record_add_text(&record, factoring->is_sum ? factoring->name : "");
+    if (has_ranges)
+        tc_record_add_message(&record, result);
     return put(shard, &record, error);
 }
 

@@ -36,8 +36,9 @@ tc_status tc_shard_add_problem(tc_shard *shard, const char *problem, tc_error *e
 tc_status tc_shard_add_result(tc_shard *shard, const tc_result *result, tc_error *error);
 tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error *error);
 
-/* Says how the windows of all parts make up the request's one count. */
-tc_status tc_shard_add_factoring(tc_shard *shard, const char *label, const char *method,
+/* Says how the windows of all parts make up the request's one count, whose result is given but
+ * for its values. */
+tc_status tc_shard_add_factoring(tc_shard *shard, const tc_result *result,
                                  const tc_factoring *factoring, tc_error *error);
 
 #endif

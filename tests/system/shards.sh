@@ -26,6 +26,11 @@ test_every_request_and_format_merges() {
     merges_to_the_whole 600x602
     merges_to_the_whole 16x40 --method transfer --format csv
     merges_to_the_whole 8x8 --by horizontal
+    merges_to_the_whole 12x12 --by 'w-2*h' --method determinant
+    merges_to_the_whole 12x12 --by horizontal --by 'r%2*h' --method determinant --format csv
+    merges_to_the_whole 20x20 --total 'r-30' --weight '3-2*h'
+    merges_to_the_whole 20x20 --wrap klein --at-min 'h-5'
+    merges_to_the_whole 20x20 --min 'r*h-50'
     merges_to_the_whole 4x10^18 --mod 10^9+7 --format json
     merges_to_the_whole seq A004003 0..30 --format oeis
     merges_to_the_whole seq 4xn 0..6 --by horizontal

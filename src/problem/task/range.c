@@ -108,6 +108,16 @@ tc_statistic_range tc_task_range(const tc_task *task, size_t statistic)
     return range;
 }
 
+void tc_task_set_ranges(tc_result *result, const tc_task *task)
+{
+    result->statistics = task->tally == TC_TALLY_SPLIT ? task->statistics : 0;
+    for (size_t i = 0; i < result->statistics; i++) {
+        const tc_statistic_range range = tc_task_range(task, i);
+        result->least[i] = range.least;
+        result->span[i] = range.count;
+    }
+}
+
 uint64_t tc_task_width(const tc_task *task)
 {
     if (task->tally != TC_TALLY_SPLIT)
