@@ -98,19 +98,25 @@ static tc_status walk_for_bits(double *bits, tc_index *index)
     return status;
 }
 
+/* The top limb holds a few bits more than the others. */
+static double limbs_for(const tc_number_format *format, double bits)
+{
+    return fmax(1, ceil((bits - 3) / format->radix));
+}
+
 /* One sweep whose numbers grow to `bits`, or else keep the words that they start with. */
 static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number_format format,
                      double bits, bool meet)
 {
     const double steps = (double)index->step_count + 1, peak = (double)index->most_held;
-    const double guard_bits = log2(meet ? TC_SHORT_GUARD : TC_GUARD);
+    const double guard_bits = log2((double)format.guard);
     const size_t least = format.limbs;
     double work = 0, most = 0, dealt = 0; /* all in bytes */
     for (size_t i = 0; i < index->step_count; i++) {
         const double reached = meet ? fmin((double)i, steps - (double)i) : (double)i;
         if (format.kind == TC_LIMBS && least)
-            format.limbs = (size_t)fmax(
-                (double)least, ceil((bits * reached / steps + guard_bits - 3) / format.radix));
+            format.limbs = (size_t)fmax((double)least,
+                                        limbs_for(&format, bits * reached / steps + guard_bits));
         const double bytes = (double)tc_format_bytes(&format);
         const double moves = index->steps[i + 1].first_move - index->steps[i].first_move;
         if (i && index->steps[i].division != index->steps[i - 1].division)
@@ -118,8 +124,8 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
         work += (double)index->steps[i + 1].fullest * (1.5 + bytes) * (0.6 + 0.09 * sqrt(moves));
         most = fmax(most, bytes);
     }
-    const double pace = machine->simd == TC_SIMD_AVX512 ? 0.035e-9
-                        : machine->simd == TC_SIMD_AVX2 ? 0.06e-9
+    const double pace = machine->simd == TC_SIMD_AVX512 ? 0.05e-9
+                        : machine->simd == TC_SIMD_AVX2 ? 0.055e-9
                                                         : 0.15e-9;
     return (tc_cost){.seconds = work * pace + 2e-6 * steps * (double)index->levels + 0.3e-9 * dealt,
                      .bytes = tc_sweep_bytes(index, most, machine->threads) + meet * most * peak +
@@ -149,31 +155,40 @@ static const tc_strategy impossible = {.cost = {INFINITY, INFINITY}};
 static tc_strategy in_one_sweep(const tc_index *index, const tc_query *query,
                                 const tc_machine *machine, double bits)
 {
-    const tc_number_format format = tc_format_for(index, query->modulus);
+    tc_number_format format = tc_format_for(index, query->modulus);
     if (format.kind == TC_LIMBS && format.limbs && !tc_index_suits_limbs(index))
         return impossible;
     tc_strategy best = {.cost = price(index, machine, format, query->modulus ? 0 : bits, false)};
     /* From both ends the numbers are half as long. Split scores would need a convolution. */
-    if (!query->series && !query->modulus && index->score_level == index->levels && format.limbs)
-        consider(&best,
-                 (tc_strategy){.meet = true, .cost = price(index, machine, format, bits, true)},
-                 machine);
+    if (query->series || query->modulus || index->score_level != index->levels || !format.limbs)
+        return best;
+    /* The guard is given up where it is likely to be all that a further limb would hold. */
+    const bool unguarded = limbs_for(&format, bits / 2 + 12) > limbs_for(&format, bits / 2);
+    format.guard = unguarded ? 1 : TC_GUARD;
+    const tc_cost meeting = price(index, machine, format, bits, true);
+    consider(&best, (tc_strategy){.meet = true, .unguarded = unguarded, .cost = meeting}, machine);
     return best;
 }
 
 /* The price is that of the shard with the most windows. */
 static tc_strategy by_primes(const tc_index *index, const tc_factor *factor,
-                             const tc_machine *machine, uint64_t shards)
+                             const tc_machine *machine, uint64_t shards, double bits)
 {
-    const uint64_t windows = (tc_factor_primes(factor) - 1) / factor->primes.per_window + 1;
+    /* Ceilings depend on the order of the additions, and so on the machine: shards cannot use them.
+     */
+    tc_factor likely = *factor;
+    const bool bounds_first = !shards && tc_expect_tighter_bound(&likely, index, bits);
+    const uint64_t windows = (tc_factor_primes(&likely) - 1) / factor->primes.per_window + 1;
     tc_strategy best = impossible;
     for (tc_word_kind kind = TC_RESIDUES_16; kind < TC_LIMBS; kind++) {
         if (8 * tc_word_bytes(kind) <= factor->primes.bits)
             continue;
         tc_number_format format = tc_format_of_limbs(index, NULL);
         format.kind = format.best ? TC_RESIDUES_64 : kind;
-        tc_strategy each = {false, true, *factor, kind, price(index, machine, format, 0, false)};
-        const uint64_t sweeps = ((windows - 1) / shards + 1) * tc_sweeps_in_window(factor, kind);
+        tc_strategy each = {false, true,         *factor,
+                            kind,  bounds_first, .cost = price(index, machine, format, 0, false)};
+        const uint64_t sweeps = bounds_first + ((windows - 1) / (shards ? shards : 1) + 1) *
+                                                   tc_sweeps_in_window(factor, kind);
         each.cost.seconds *= (double)sweeps;
         each.cost.traffic *= (double)sweeps;
         consider(&best, each, machine);
@@ -191,7 +206,7 @@ static bool is_shared(const tc_index *index, const tc_query *query, const tc_fac
         return false;
     const tc_strategy whole = in_one_sweep(index, query, &standard, bits);
     return !fits(&whole, &standard) ||
-           by_primes(index, factor, &standard, query->shards).cost.seconds <
+           by_primes(index, factor, &standard, query->shards, bits).cost.seconds <
                1.2 * whole.cost.seconds;
 }
 
@@ -206,11 +221,11 @@ tc_status tc_strategy_choose(tc_strategy *strategy, const tc_index *index, const
     if (!query->series && tc_format_of_limbs(index, NULL).limbs) {
         const bool shared = is_shared(index, query, &factor, bits);
         if (shared || strategy->cost.bytes > (double)tc_threshold(TC_ONE_SWEEP_BYTES))
-            *strategy = by_primes(index, &factor, machine, shared ? query->shards : 1);
+            *strategy = by_primes(index, &factor, machine, shared ? query->shards : 0, bits);
         else if (!query->modulus && tc_take_up_old_primes(&factor, index))
             *strategy = (tc_strategy){false, true, factor, TC_RESIDUES_16};
         else if (!fits(strategy, machine))
-            consider(strategy, by_primes(index, &factor, machine, 1), machine);
+            consider(strategy, by_primes(index, &factor, machine, 0, bits), machine);
         strategy->cost.residues =
             shared || (strategy->by_primes && !query->modulus && !query->shards && index->peak);
     }

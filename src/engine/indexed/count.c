@@ -4,7 +4,7 @@
 /* A snapshot is a stage, a position and the guard; and then the vectors, or at last the values.
  * The old layout, of release 1.1.0, has limbs under any modulus, always TC_GUARD and so no word for
  * it, and sweeps that meet halfway. A sweep that takes one up goes on in that layout. */
-enum { OLD_LAYOUT = 1, LAYOUT = 2 };
+enum { OLD_LAYOUT = 1, LAYOUT = 2, CEILINGS_LAYOUT = 3 };
 typedef enum stage { FORWARD, BACKWARD, FINISHED } stage;
 
 typedef struct whole_sweep {
@@ -39,12 +39,18 @@ bool tc_sweep_has_old_snapshot(const tc_index *index, mpz_srcptr prime)
     return snapshot.found;
 }
 
-void tc_sweep_discard(const tc_index *index, mpz_srcptr modulus)
+static uint64_t layout_for(const tc_index *index, const tc_sweep_goal *goal)
+{
+    if (goal->ceilings)
+        return CEILINGS_LAYOUT;
+    return tc_sweep_has_old_snapshot(index, goal->modulus) ? OLD_LAYOUT : LAYOUT;
+}
+
+void tc_sweep_discard(const tc_index *index, const tc_sweep_goal *goal)
 {
     tc_snapshot snapshot;
-    for (uint64_t layout = OLD_LAYOUT; layout <= LAYOUT; layout++)
-        if (open_snapshot(&snapshot, index, modulus, layout) == TC_OK)
-            tc_snapshot_close(&snapshot, TC_OK);
+    if (open_snapshot(&snapshot, index, goal->modulus, layout_for(index, goal)) == TC_OK)
+        tc_snapshot_close(&snapshot, TC_OK);
 }
 
 static bool leads(const whole_sweep *work)
@@ -111,9 +117,9 @@ static tc_status advance(whole_sweep *work, size_t goal)
 static tc_status find_snapshot(uint64_t header[3], whole_sweep *work)
 {
     tc_index *index = work->index;
-    mpz_srcptr modulus = work->goal->modulus;
-    uint64_t is_old = work->is_old = tc_sweep_has_old_snapshot(index, modulus);
-    TC_TRY(open_snapshot(&work->snapshot, index, modulus, is_old ? OLD_LAYOUT : LAYOUT));
+    const uint64_t layout = layout_for(index, work->goal);
+    uint64_t is_old = work->is_old = layout == OLD_LAYOUT;
+    TC_TRY(open_snapshot(&work->snapshot, index, work->goal->modulus, layout));
     if (work->snapshot.found) {
         header[2] = TC_GUARD;
         TC_TRY(tc_snapshot_read(&work->snapshot, header, header_bytes(work)));
@@ -155,8 +161,10 @@ static tc_status begin(whole_sweep *work, size_t latest)
         work->is_old ? tc_format_of_limbs(index, modulus) : tc_format_for(index, modulus);
     if (!modulus && header[2])
         work->format.guard = header[2];
-    else if (work->goal->meet)
-        work->format.guard = TC_SHORT_GUARD;
+    else if (work->goal->unguarded)
+        work->format.guard = 1;
+    if (work->goal->ceilings)
+        work->format = (tc_number_format){TC_CEILINGS, .limbs = 1, .guard = 1};
     const size_t middle = work->is_old ? index->step_count / 2 : index->middle;
     work->middle = (tc_station){middle, index->steps[middle ? middle - 1 : 0].division};
     if (leads(work))

@@ -199,7 +199,8 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     if (!index->peak)
         return TC_OK;
     if (!strategy.by_primes) {
-        const tc_sweep_goal goal = {query->modulus, .meet = strategy.meet};
+        const tc_sweep_goal goal = {query->modulus, .meet = strategy.meet,
+                                    .unguarded = strategy.unguarded};
         const tc_status status = tc_spread_run(values, index, &goal, NULL, NULL);
         if (status != TC_UNSUPPORTED)
             return status;
@@ -207,8 +208,8 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
         TC_TRY(tc_index_factor(&strategy.factor, index));
         strategy.kind = TC_RESIDUES_32;
     }
-    TC_TRY(tc_count_by_sweeps(values, index, &strategy.factor, strategy.kind,
-                              work->by_residues && strategy.cost.residues));
+    strategy.cost.residues &= work->by_residues;
+    TC_TRY(tc_count_by_sweeps(values, index, &strategy));
     const size_t counts = tc_tally_is_extreme(index->cover->tally) ? 1 : index->cover->width;
     for (size_t k = 0; query->modulus && k < counts; k++)
         mpz_mod(values + k, values + k, query->modulus);

@@ -14,6 +14,9 @@ enum { SCORE_BITS = 62 };
 
 static bool has_enough_primes(const tc_factor *factor)
 {
+    enum { SHORT_PRIMES = 160 };
+    if (factor->primes.bits < TC_LONG_PRIME_BITS)
+        return tc_factor_primes(factor) <= SHORT_PRIMES;
     return tc_factor_primes(factor) <=
            tc_prime_windows(&factor->primes) * factor->primes.per_window;
 }
@@ -43,6 +46,19 @@ static size_t primes_in_sweep(const tc_factor *factor, tc_word_kind kind)
 size_t tc_sweeps_in_window(const tc_factor *factor, tc_word_kind kind)
 {
     return (factor->primes.per_window - 1) / primes_in_sweep(factor, kind) + 1;
+}
+
+/* The cover's bound is about twice too long. Ceilings err by a few bits, but take no weights. */
+bool tc_expect_tighter_bound(tc_factor *factor, const tc_index *index, double bits)
+{
+    const tc_cover *cover = index->cover;
+    const double likely = 1.05 * bits + 6;
+    const bool pays = cover->weight_count == 1 && likely < TC_CEILING_BITS &&
+                      (cover->tally == TC_TALLY_COUNT || cover->tally == TC_TALLY_SPLIT) &&
+                      likely + 3 * factor->primes.bits < (double)factor->bits;
+    if (pays)
+        factor->bits = (uint64_t)likely;
+    return pays;
 }
 
 /* That release took the largest primes that left a limb room for the guard and 9 bits more, and
@@ -110,7 +126,7 @@ static tc_status sweep_window(uint64_t *out, prime_sweeps *work, const uint64_t 
     }
     for (size_t first = 0; goal.to_keep && first < work->count;) {
         first = set_modulus(work, primes, first);
-        tc_sweep_discard(work->index, work->modulus);
+        tc_sweep_discard(work->index, &goal);
     }
     return TC_OK;
 }
@@ -133,17 +149,35 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
     return status;
 }
 
-tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_factor *factor,
-                             tc_word_kind kind, bool stored)
+static tc_status tighten_bound(tc_factor *factor, prime_sweeps *work, const tc_sweep_goal *goal)
+{
+    TC_TRY(tc_spread_run(work->values.values, work->index, goal, NULL, NULL));
+    uint64_t bits = 0;
+    for (size_t k = 0; k < work->values.length; k++)
+        if (mpz_sizeinbase(work->values.values + k, 2) > bits)
+            bits = mpz_sizeinbase(work->values.values + k, 2);
+    if (bits <= TC_CEILING_BITS && bits < factor->bits)
+        factor->bits = bits;
+    return TC_OK;
+}
+
+/* A checkpoint keeps the ceilings to the end, as the saved windows are named by the bound. */
+tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_strategy *strategy)
 {
     const tc_run *run = index->store.budget->run;
     const size_t width = index->cover->width;
-    prime_sweeps work = {index, primes_in_sweep(factor, kind)};
+    const tc_sweep_goal bounding = {.ceilings = true, .to_keep = true};
+    tc_factor factor = strategy->factor;
+    prime_sweeps work = {index, primes_in_sweep(&factor, strategy->kind)};
     TC_TRY(tc_integers_init(&work.values, width, run->error));
     mpz_init(work.modulus);
-    const tc_factoring factoring = {width,         1,     factor,
-                                    find_residues, &work, .name = stored ? "sweeps" : NULL};
-    const tc_status status = tc_count_by_residues(values, &factoring, run);
+    const tc_factoring factoring = {
+        width, 1, &factor, find_residues, &work, .name = strategy->cost.residues ? "sweeps" : NULL};
+    tc_status status = strategy->bounds_first ? tighten_bound(&factor, &work, &bounding) : TC_OK;
+    if (status == TC_OK)
+        status = tc_count_by_residues(values, &factoring, run);
+    if (status == TC_OK)
+        tc_sweep_discard(index, &bounding);
     mpz_clear(work.modulus);
     tc_integers_clear(&work.values);
     return status;

@@ -93,15 +93,13 @@ static inline void emulated_mask_storeu_epi64(void *memory, __mmask8 k, __m512i 
 }
 
 /* Lanes of `bytes` each. Every lane of the result is made by copying its bytes. */
-static inline __m512i emulated_permute(uint64_t k, __m512i a, __m512i places, __m512i b,
-                                       size_t bytes)
+static inline __m512i emulated_permute(uint64_t k, __m512i places, __m512i a, size_t bytes)
 {
-    const __m512i both[] = {a, b};
     __m512i lanes = {0};
     for (size_t i = 0; i < 64 / bytes; i++) {
-        const size_t place = ((const uint8_t *)&places)[i * bytes] % (128 / bytes);
+        const size_t place = ((const uint8_t *)&places)[i * bytes] % (64 / bytes);
         if (CHOSEN)
-            memcpy((char *)&lanes + i * bytes, (const char *)both + place * bytes, bytes);
+            memcpy((char *)&lanes + i * bytes, (const char *)&a + place * bytes, bytes);
     }
     return lanes;
 }
@@ -133,9 +131,9 @@ static inline void emulated_mask_storeu_epi8(void *memory, uint64_t k, __m512i a
 }
 
 /* clang-format off */
-#define _mm512_maskz_permutex2var_epi16(k, a, places, b) emulated_permute(k, a, places, b, 2)
-#define _mm512_maskz_permutex2var_epi32(k, a, places, b) emulated_permute(k, a, places, b, 4)
-#define _mm512_maskz_permutex2var_epi64(k, a, places, b) emulated_permute(k, a, places, b, 8)
+#define _mm512_maskz_permutexvar_epi16(k, places, a) emulated_permute(k, places, a, 2)
+#define _mm512_maskz_permutexvar_epi32(k, places, a) emulated_permute(k, places, a, 4)
+#define _mm512_maskz_permutexvar_epi64(k, places, a) emulated_permute(k, places, a, 8)
 #define _mm512_cvtepu8_epi16(a) emulated_widen(a, 2)
 #define _mm512_cvtepu8_epi32(a) emulated_widen(_mm256_castsi128_si256(a), 4)
 #define _mm512_cvtepu8_epi64(a) emulated_widen(_mm256_castsi128_si256(a), 8)

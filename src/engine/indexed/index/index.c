@@ -88,7 +88,7 @@ static size_t find_middle(const tc_index *index)
         reach += tc_cover_last_stop(cover, &cover->placements[i]) -
                  *tc_cover_items_of(cover, &cover->placements[i]);
     const double ahead = reach / fmax(1, (double)cover->placement_count * (double)cover->stops);
-    return (size_t)((double)index->step_count * (0.5 - fmin(ahead / 3, 0.1)));
+    return (size_t)((double)index->step_count * (0.5 - fmin(ahead / 6, 0.1)));
 }
 
 tc_status tc_index_try_plan(tc_index *index, const tc_cover *cover, uint64_t free_work,

@@ -6,7 +6,7 @@
 
 /* Blocks are cut down to the first size where they can be, to fit a nearer cache. A vector is worth
  * cutting up for threads from the second. */
-enum { SMALL_BLOCK_BYTES = 1 << 18, SHARED_BYTES = 1 << 15, BLOCKS_FOR_A_THREAD = 4 };
+enum { SMALL_BLOCK_BYTES = 1 << 19, SHARED_BYTES = 1 << 15, BLOCKS_FOR_A_THREAD = 4 };
 
 /* The size of the largest block at some depth, or at least one above `limit` if there is one. */
 static uint64_t largest_block(const tc_diagrams *store, uint32_t node, uint32_t depth,

@@ -1,6 +1,7 @@
 /* The leaf kernel, written once for every kind of word and every instruction set. The file that
  * includes it has defined KERNEL, VECTOR_BYTES and WINDOW_BYTES, and goes on to define the three
  * functions that are declared here. Offsets and sizes are in bytes. */
+#include <math.h>
 #include <string.h>
 
 #include "arith/modular.h"
@@ -24,7 +25,7 @@ EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind);
 /* Stores fewer bytes than a vector has. */
 EXPANDED void store_part(char *bytes, vector v, size_t count);
 
-enum { MOST_DIRECT = 3 };
+enum { MOST_DIRECT = 3, PREFETCH_BYTES = 3072 };
 
 EXPANDED vector load(const char *bytes)
 {
@@ -47,8 +48,21 @@ EXPANDED vector spread(uint64_t value, tc_word_kind kind)
     return (vector){0} + value * ones;
 }
 
+/* Adds the floats in the high halves of the lanes, and rounds up to that length. The sum of floats
+ * is off by less than a unit in its last place, and is exact if a term is 0. */
+EXPANDED vector32 add_ceilings(vector32 a, vector32 b)
+{
+    typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+    const floats x = (floats)(a & 0xffff0000U), y = (floats)(b & 0xffff0000U), sum = x + y;
+    const vector32 inexact = (vector32)((x != 0) & (y != 0) & (sum < INFINITY));
+    return (vector32)sum + (inexact & 0x10000);
+}
+
 EXPANDED vector add(vector a, vector b, vector modulus, tc_word_kind kind)
 {
+    if (kind == TC_CEILINGS)
+        return (vector)((add_ceilings((vector32)a, (vector32)b) & 0xffff0000U) |
+                        add_ceilings((vector32)a << 16, (vector32)b << 16) >> 16);
     const vector sum = kind == TC_RESIDUES_16   ? (vector)((vector16)a + (vector16)b)
                        : kind == TC_RESIDUES_32 ? (vector)((vector32)a + (vector32)b)
                                                 : a + b;
@@ -129,24 +143,36 @@ EXPANDED vector read_term(size_t *offset, const source *from, size_t term, tc_wo
     }
     const tc_gather *gather = (const void *)(from->gathers + term * tc_gather_bytes(lanes));
     *offset = gather->target * word;
-    return pick(window_at(from, gather->source, copy, kind), gather->picks, kind);
+    return pick(window_at(from, gather->source, copy, kind), gather->picks,
+                kind == TC_CEILINGS ? TC_RESIDUES_16 : kind);
 }
 
-EXPANDED void add_terms(char *sums, source from, vector modulus, tc_word_kind kind)
+/* Where a processor does not speculate past stores, a load waits for the addresses of all before
+ * it. So several gathers are read before any is added. */
+EXPANDED void add_gathers(char *sums, source from, vector modulus, tc_word_kind kind)
 {
+    for (size_t term = 0; term < from.terms; term += TC_GATHERS_ABREAST) {
+        size_t at[TC_GATHERS_ABREAST];
+        vector words[TC_GATHERS_ABREAST];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < TC_GATHERS_ABREAST; i++)
+            words[i] = read_term(&at[i], &from, term + i, kind);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < TC_GATHERS_ABREAST; i++)
+            store(sums + at[i], add(load(sums + at[i]), words[i], modulus, kind));
+    }
+}
+
+EXPANDED void add_source(char *sums, source from, vector modulus, tc_word_kind kind)
+{
+    if (from.words && from.gathers) {
+        add_gathers(sums, from, modulus, kind);
+        return;
+    }
     for (size_t term = 0, at; term < from.terms; term++) {
         const vector words = read_term(&at, &from, term, kind);
         store(sums + at, add(load(sums + at), words, modulus, kind));
     }
-}
-
-/* The usual case gets a loop of its own, with no tests in it. */
-EXPANDED void add_source(char *sums, source from, vector modulus, tc_word_kind kind)
-{
-    if (from.words && from.gathers)
-        add_terms(sums, from, modulus, kind); // NOLINT(bugprone-branch-clone)
-    else
-        add_terms(sums, from, modulus, kind);
 }
 
 /* ---- Extremes. A stored score is positive, so a lane that picks nothing has none. ---- */
@@ -221,7 +247,7 @@ EXPANDED void add_limb(const tc_leaf *leaf, size_t limb, bool of_total, tc_word_
             continue;
         const tc_effect *effect = &leaf->effects[in->effect];
         const bool scored = format->total && !of_total && effect->score,
-                   apart = scored || effect->weight != 1;
+                   apart = kind != TC_CEILINGS && (scored || effect->weight != 1);
         char *sums = apart ? room->part : room->sums[of_total];
         const source from = open_source(leaf, in, tc_format_plane(format, limb, of_total), kind);
         if (tc_word_bytes(kind) == 8 && format->best)
@@ -265,6 +291,10 @@ EXPANDED vector write_limb(const tc_leaf *leaf, direct_sources direct, size_t li
         terms[k] = tc_vector_at(leaf->read, plane, direct.ranks[k]);
     vector length = {0};
     for (size_t at = 0; at < bytes; at += VECTOR_BYTES) {
+#pragma GCC unroll 3
+        for (size_t k = 0; k < direct.count; k++)
+            __builtin_prefetch(terms[k] + at + PREFETCH_BYTES);
+        __builtin_prefetch(target + at + PREFETCH_BYTES, 1);
         vector sum = load(direct.is_all ? terms[0] + at : sums + at);
         if (!direct.is_all)
             store(sums + at, (vector){0});
@@ -370,7 +400,12 @@ static uint64_t write_limbs(const tc_leaf *leaf)
     return write_leaf(leaf, TC_LIMBS);
 }
 
+static uint64_t write_ceilings(const tc_leaf *leaf)
+{
+    return write_leaf(leaf, TC_CEILINGS);
+}
+
 const tc_leaf_kernel KERNEL = {
     VECTOR_BYTES,
     WINDOW_BYTES,
-    {write_residues_16, write_residues_32, write_residues_64, write_limbs}};
+    {write_residues_16, write_residues_32, write_residues_64, write_limbs, write_ceilings}};

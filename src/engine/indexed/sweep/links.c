@@ -156,6 +156,16 @@ static char *room_for_gathers(tc_links *links, size_t bytes)
     return shelf ? shelf + links->shelf_used - bytes : NULL;
 }
 
+static void write_gather(tc_gather *gather, const draft *made, size_t target)
+{
+    gather->source = made->lowest;
+    gather->target = (uint16_t)target;
+    for (uint32_t left = made->lanes; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        gather->picks[lane] = (uint8_t)(made->sources[lane] - made->lowest + TC_PICKED);
+    }
+}
+
 static tc_status write_leaf(tc_links *links, uint32_t number)
 {
     tc_link *link = &links->links[number];
@@ -169,21 +179,22 @@ static tc_status write_leaf(tc_links *links, uint32_t number)
     writer.count = 0;
     memset(writer.first, 0, vectors * sizeof *writer.first);
     TC_TRY(add_runs(&writer, number, 0, 0));
-    char *next = room_for_gathers(links, writer.count * bytes);
+    link->gather_count =
+        (writer.count + TC_GATHERS_ABREAST - 1) / TC_GATHERS_ABREAST * TC_GATHERS_ABREAST;
+    char *next = room_for_gathers(links, link->gather_count * bytes);
     if (!next)
         return TC_LIMIT;
     link->gathers = next;
-    link->gather_count = writer.count;
-    for (size_t vector = 0; vector < vectors; vector++)
-        for (uint32_t i = writer.first[vector]; i; i = links->drafts[i].next, next += bytes) {
-            const draft *made = &links->drafts[i];
-            tc_gather *gather = (void *)next;
-            gather->source = made->lowest;
-            gather->target = (uint16_t)(vector * lanes);
-            for (uint32_t left = made->lanes; left; left &= left - 1) {
-                const int lane = __builtin_ctz(left);
-                gather->picks[lane] = (uint8_t)(made->sources[lane] - made->lowest + TC_PICKED);
-            }
+    /* Two gathers in a row with one target would wait on each other, so the targets take turns. */
+    for (uint32_t left = writer.count; left;)
+        for (size_t vector = 0; vector < vectors; vector++) {
+            if (!writer.first[vector])
+                continue;
+            const draft *made = &links->drafts[writer.first[vector]];
+            write_gather((void *)next, made, vector * lanes);
+            writer.first[vector] = made->next;
+            next += bytes;
+            left--;
         }
     return tc_budget_tick(links->budget, writer.count * lanes, -1);
 }

@@ -48,10 +48,10 @@ tc_number_format tc_format_for(const tc_index *index, mpz_srcptr modulus)
 static int64_t word_at(const tc_vector *vector, size_t plane, uint64_t rank)
 {
     const void *word = tc_vector_at(vector, plane, rank);
-    switch (vector->format.kind) {
-    case TC_RESIDUES_16:
+    switch (tc_word_bytes(vector->format.kind)) {
+    case 2:
         return *(const int16_t *)word;
-    case TC_RESIDUES_32:
+    case 4:
         return *(const int32_t *)word;
     default:
         return *(const int64_t *)word;
@@ -61,11 +61,11 @@ static int64_t word_at(const tc_vector *vector, size_t plane, uint64_t rank)
 static void set_word(const tc_vector *vector, size_t plane, uint64_t rank, int64_t value)
 {
     void *word = tc_vector_at(vector, plane, rank);
-    switch (vector->format.kind) {
-    case TC_RESIDUES_16:
+    switch (tc_word_bytes(vector->format.kind)) {
+    case 2:
         *(int16_t *)word = (int16_t)value;
         break;
-    case TC_RESIDUES_32:
+    case 4:
         *(int32_t *)word = (int32_t)value;
         break;
     default:
@@ -79,7 +79,9 @@ tc_status tc_vector_start(tc_vector *vector, const tc_number_format *format, uin
     TC_TRY(tc_vector_reset(vector, format, size));
     TC_TRY(tc_vector_claim(vector, 0, size, planes));
     vector->top_bits = 8;
-    const uint64_t one = format->modulus ? format->guard % format->modulus : format->guard;
+    uint64_t one = format->kind == TC_CEILINGS ? TC_CEILING_ONE : format->guard;
+    if (format->modulus)
+        one %= format->modulus;
     for (uint64_t rank = 0; rank < size; rank++) {
         for (size_t plane = 0; plane < planes; plane++)
             set_word(vector, plane, rank, 0);
@@ -210,6 +212,15 @@ static bool competes(tc_sum *sum, int64_t score)
     return score == sum->best;
 }
 
+/* Infinity comes out as a number of over TC_CEILING_BITS. */
+static void expand_ceiling(mpz_t value)
+{
+    const uint64_t word = mpz_get_ui(value);
+    mpz_set_ui(value, TC_CEILING_ONE + word % TC_CEILING_ONE);
+    mpz_mul_2exp(value, value, word / TC_CEILING_ONE);
+    mpz_cdiv_q_ui(value, value, 2 * TC_CEILING_ONE);
+}
+
 tc_status tc_sum_add_state(tc_sum *sum, const tc_vector *vector, uint64_t rank)
 {
     const tc_number_format *format = &vector->format;
@@ -220,6 +231,8 @@ tc_status tc_sum_add_state(tc_sum *sum, const tc_vector *vector, uint64_t rank)
     mpz_t value;
     mpz_init(value);
     get_limbs(value, vector, rank, format->total, 0, format->limbs);
+    if (format->kind == TC_CEILINGS)
+        expand_ceiling(value);
     const bool sound = mpz_fdiv_q_ui(value, value, format->guard) == 0;
     mpz_add(sum->value, sum->value, value);
     mpz_clear(value);

@@ -16,17 +16,18 @@
  * A sweep starts from its guard instead of 1, so every count and total is the guard times its true
  * value. A flipped bit spoils that in every number that it reaches. */
 
-/* A residue leaves the top bit of its word clear. Limbs have 64 bits. */
+/* A residue leaves the top bit of its word clear. Limbs have 64 bits. A ceiling only bounds a
+ * count: it is the high 16 bits of a float, rounded up, in which TC_CEILING_ONE stands for 1. */
 typedef enum tc_word_kind {
     TC_RESIDUES_16,
     TC_RESIDUES_32,
     TC_RESIDUES_64,
     TC_LIMBS,
+    TC_CEILINGS,
     TC_WORD_KINDS
 } tc_word_kind;
 
-/* Two sweeps that meet are checked at every state, so a short guard is enough for them. */
-enum { TC_GUARD = 251, TC_SHORT_GUARD = 7 };
+enum { TC_GUARD = 251, TC_CEILING_ONE = 1 << 7, TC_CEILING_BITS = 253 };
 
 /* Scores are stored times TC_GUARD, from this. They stay below 2^52 in size, so none falls to 0. */
 #define TC_ZERO_SCORE ((int64_t)TC_GUARD << 53)
@@ -36,13 +37,13 @@ typedef struct tc_number_format {
     unsigned radix;
     size_t limbs;     /* 1 for a residue; 0 if only the best score is wanted */
     bool total, best; /* the greatest score is the best */
-    uint64_t guard;   /* 1 where a residue has no room for more */
+    uint64_t guard;   /* 1 where there is no room for more */
     uint64_t modulus; /* of residues, times the guard */
 } tc_number_format;
 
 static inline size_t tc_word_bytes(tc_word_kind kind)
 {
-    return kind == TC_RESIDUES_16 ? 2 : kind == TC_RESIDUES_32 ? 4 : 8;
+    return kind == TC_RESIDUES_16 || kind == TC_CEILINGS ? 2 : kind == TC_RESIDUES_32 ? 4 : 8;
 }
 
 static inline size_t tc_format_planes(const tc_number_format *format)
@@ -173,7 +174,7 @@ tc_status tc_sum_add_products(tc_sum *sum, const tc_vector *left, const tc_vecto
  * of the action. Its branches are the links between their children. Where the target node is small,
  * a leaf, the link is written out as gathers, and every prefix that leads there replays them. */
 
-enum { TC_MOST_LEAF = 2048, TC_MOST_LANES = 32, TC_PICKED = 0x80 };
+enum { TC_MOST_LEAF = 2048, TC_MOST_LANES = 32, TC_PICKED = 0x80, TC_GATHERS_ABREAST = 4 };
 
 /* Adds to each lane of one machine vector at most one word from a short window of the source. */
 typedef struct tc_gather {
@@ -197,7 +198,7 @@ typedef struct tc_link {
     uint32_t target;       /* node */
     uint32_t fan;          /* no target state has more sources */
     uint32_t first, count; /* its branches, in the order of their targets */
-    uint32_t gather_count;
+    uint32_t gather_count; /* a multiple of TC_GATHERS_ABREAST; the last few may pick nothing */
     bool whole; /* the nodes are one, and each state is its own source: it needs no gathers */
     bool ready;
     const char *gathers;
