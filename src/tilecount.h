@@ -290,11 +290,24 @@ typedef struct tc_recurrence {
     tc_integers signature;              /* c1 .. cd */
     tc_integers initial;                /* a(offset) .. a(from - 1) */
     tc_integers numerator, denominator; /* of the sum of a(n) x^n, in ascending powers */
+
+    /* With a statistic, each entry of the four lists is a polynomial in y, which marks it: `width`
+     * values in a row, the coefficients of y^least and up. Otherwise these are 1 and 0. */
+    size_t width;
+    int64_t least;
+
+    /* The forecast. Under tc_options_set_explain() the lists are empty, and `width` is 0. */
+    double seconds, bytes;
 } tc_recurrence;
 
 /* For a family in which one side grows. */
 TC_API tc_status tc_recurrence_find(tc_recurrence **recurrence, const tc_problem *family,
                                     const tc_options *options, tc_error *error);
+
+/* The same for the series that starts at n = `offset`. */
+TC_API tc_status tc_recurrence_find_from(tc_recurrence **recurrence, const tc_problem *family,
+                                         uint64_t offset, const tc_options *options,
+                                         tc_error *error);
 TC_API void tc_recurrence_free(tc_recurrence *recurrence);
 
 /* ---- Tilings ---- */

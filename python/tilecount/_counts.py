@@ -6,7 +6,7 @@ import os
 import shlex
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
-from ctypes import byref, c_bool, c_char_p, c_int64, c_size_t, c_void_p
+from ctypes import byref, c_bool, c_char_p, c_int64, c_size_t, c_uint64, c_void_p
 from typing import Any, Optional, SupportsIndex, TypedDict, Union
 
 from . import _library as c
@@ -249,7 +249,7 @@ def table(*arguments: Union[str, range], triangle: bool = False, **options: Any)
 class Recurrence(TypedDict):
     """a(n) = signature[0] a(n-1) + signature[1] a(n-2) + ... for n >= start.
 
-    Under `by`, each coefficient and term is itself a list: a polynomial in y, in ascending powers.
+    Under `by`, each coefficient and term is itself a list: a polynomial in y, in ascending powers from y^least.
     """
 
     signature: list[Any]
@@ -258,6 +258,7 @@ class Recurrence(TypedDict):
     initial: list[Any]  # a(offset) to a(start - 1)
     numerator: list[Any]  # of the generating function, in ascending powers of x
     denominator: list[Any]
+    least: int  # 0 unless a statistic can be negative
     growth: Optional[str]  # the growth constant, cut off after 15 decimals, where it is proved
     factored: Optional[str]  # the generating function, where its denominator splits by parity
 
@@ -266,18 +267,23 @@ def _integers(value: Any) -> Any:
     return [_integers(item) for item in value] if isinstance(value, list) else c.integer(value)
 
 
-def recurrence(family: str = "", **options: Any) -> Recurrence:
+def recurrence(family: str = "", *, start: Optional[int] = None, **options: Any) -> Recurrence:
     """The proved minimal recurrence of a family in which one side grows, and its generating function.
+
+    The series begins at n = `start`, or else where the family does.
 
     >>> found = recurrence("2xn")
     >>> found["signature"], found["denominator"], found["growth"]
     ([1, 1], [1, -1, -1], '1.618033988749894')
     """
     request = Request("recurrence", (family,), options)
+    offset = library.tc_problem_first_index(request.problem) if start is None else start
+    if not 0 <= offset < 2**63:
+        raise InvalidError("start lies from 0 to 2^63 - 1")
 
     def prove(how: c_void_p) -> str:
         found = c_void_p()
-        call("tc_recurrence_find", byref(found), request.problem, how)
+        call("tc_recurrence_find_from", byref(found), request.problem, c_uint64(offset), how)
         try:
             return c.written(lambda write: call("tc_recurrence_report", found, request.problem, c.JSON, write, None))
         finally:
@@ -286,7 +292,8 @@ def recurrence(family: str = "", **options: Any) -> Recurrence:
     report = json.loads(outcome(request, prove), parse_int=str)
     return Recurrence(signature=_integers(report["signature"]), start=int(report["from"]), offset=int(report["offset"]),
                       initial=_integers(report["initial"]), numerator=_integers(report["numerator"]),
-                      denominator=_integers(report["denominator"]), growth=report.get("growth"), factored=report.get("factored"))
+                      denominator=_integers(report["denominator"]), least=int(report.get("least", 0)),
+                      growth=report.get("growth"), factored=report.get("factored"))
 
 
 def explain(board: Any = "", *sizes: SupportsIndex, **options: Any) -> dict[str, Any]:

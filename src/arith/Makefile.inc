@@ -1,7 +1,7 @@
 libcore_la_SOURCES += \
 	%D%/convolution.c %D%/convolution.h \
 	%D%/crt.c %D%/crt.h %D%/cyclic.c %D%/cyclic.h %D%/cyclic_kernel.h %D%/cyclic_steps.h \
-	%D%/decimal.c %D%/decimal.h %D%/exact_term.c %D%/fork.h %D%/growth.c %D%/growth.h \
+	%D%/decimal.c %D%/decimal.h %D%/far_term.c %D%/fork.h %D%/growth.c %D%/growth.h \
 	%D%/lanes.h %D%/lanes_avx2.h %D%/lanes_avx512.h %D%/lanes_portable.h \
 	%D%/linear_recurrence.c %D%/linear_recurrence.h %D%/modular.c %D%/modular.h \
 	%D%/modular_avx2.h %D%/modular_avx512.h %D%/montgomery.h %D%/multiply.c %D%/multiply.h \

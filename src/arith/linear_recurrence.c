@@ -1,33 +1,46 @@
-/* Sequences with a(n) = c1 a(n-1) + ... + cd a(n-d): finding the c, and jumping far ahead. */
+/* The shortest recurrence of a sequence: guessed modulo primes, and proved from a bound B on its
+ * order. What a candidate leaves over obeys the unknown recurrence too, so if it is 0 on B terms in
+ * a row it is 0 for ever. The true recurrence has integer coefficients and a leading 1, so no prime
+ * can show an order above the true one. Nor can a value of y. */
 #include "arith/linear_recurrence.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "arith/modular.h"
 #include "arith/multiply.h"
-#include "base/error.h"
+#include "arith/packing.h"
+#include "arith/primes.h"
 #include "base/memory.h"
 
-tc_status tc_massey_init(tc_massey *state, uint64_t prime, size_t capacity, tc_error *error)
+tc_status tc_polynomials_init(tc_polynomials *list, size_t count, size_t width, tc_error *error)
 {
-    const size_t stride = capacity + 1;
-    uint64_t *words = tc_alloc_zero(stride, 4 * sizeof *words);
-    *state = (tc_massey){.prime = prime, .terms = words, .gap = 1, .previous_inverse = 1};
-    if (!words)
+    *list = (tc_polynomials){.width = width};
+    if (count > SIZE_MAX / width)
         return tc_out_of_memory(error);
-    state->current = words + stride;
-    state->previous = words + 2 * stride;
-    state->spare = words + 3 * stride;
-    state->current[0] = state->previous[0] = 1;
+    TC_TRY(tc_integers_init(&list->all, count * width, error));
+    list->count = count;
     return TC_OK;
 }
 
-void tc_massey_clear(tc_massey *state)
+void tc_polynomials_clear(tc_polynomials *list)
 {
-    tc_free(state->terms);
+    tc_integers_clear(&list->all);
+    list->count = 0;
 }
 
-static uint64_t discrepancy(const tc_massey *state, size_t n)
+/* Berlekamp-Massey modulo a prime below 2^62, fed a term at a time. */
+typedef struct massey {
+    uint64_t prime;
+    size_t count, order;
+    uint64_t *terms;
+    uint64_t *current; /* 1, -c1, ..., -cd */
+    uint64_t *previous, *spare;
+    size_t previous_order, gap;
+    uint64_t previous_inverse; /* of the discrepancy when the order last rose */
+} massey;
+
+static uint64_t discrepancy(const massey *state, size_t n)
 {
     /* The halves of the products are added apart, so neither sum can overflow. */
     tc_uint128 low = 0, high = 0;
@@ -39,7 +52,7 @@ static uint64_t discrepancy(const tc_massey *state, size_t n)
     return (uint64_t)((((high + (low >> 64)) % state->prime) << 64 | (uint64_t)low) % state->prime);
 }
 
-void tc_massey_add(tc_massey *state, uint64_t term)
+static void add_term(massey *state, uint64_t term)
 {
     const uint64_t prime = state->prime;
     const size_t n = state->count++;
@@ -72,96 +85,190 @@ void tc_massey_add(tc_massey *state, uint64_t term)
     state->gap = 1;
 }
 
-uint64_t tc_massey_coefficient(const tc_massey *state, size_t i)
-{
-    return tc_sub_mod(0, state->current[i], state->prime);
-}
+/* A signature of integers, known modulo `product`, and the least in size that is. */
+typedef struct guess {
+    tc_integers signature;
+    mpz_t product;
+    bool settled; /* the last prime changed nothing */
+} guess;
 
-void tc_recurrence_residual(mpz_t residual, const tc_integers *signature, mpz_srcptr terms,
-                            size_t n)
+static void lift(guess *known, const massey *found)
 {
-    mpz_set(residual, terms + n);
-    for (size_t i = 1; i <= signature->length && i <= n; i++)
-        mpz_submul(residual, signature->values + i - 1, terms + n - i);
-}
-
-/* Polynomials modulo M, multiplied as integers with `slot` limbs to a coefficient. */
-typedef struct packer {
-    mpz_srcptr modulus;
-    size_t length, slot;
-    mpz_t left, right;
-    tc_simd simd;
-} packer;
-
-/* With `mirrored`, of the polynomial at -x. */
-static void pack(mpz_t packed, const packer *ring, mpz_srcptr coefficients, bool mirrored)
-{
-    const size_t size = ring->length * ring->slot;
-    mp_limb_t *limbs = mpz_limbs_write(packed, (mp_size_t)size);
-    memset(limbs, 0, size * sizeof *limbs);
-    mpz_t value;
-    mpz_init(value);
-    for (size_t i = 0; i < ring->length; i++) {
-        mpz_mul_si(value, coefficients + i, mirrored && i % 2 ? -1 : 1);
-        mpz_mod(value, value, ring->modulus);
-        memcpy(limbs + i * ring->slot, mpz_limbs_read(value), mpz_size(value) * sizeof *limbs);
+    const uint64_t prime = found->prime;
+    const uint64_t inverse = tc_inverse_mod(mpz_fdiv_ui(known->product, prime), prime);
+    known->settled = true;
+    for (size_t i = 0; i < found->order; i++) {
+        mpz_ptr c = known->signature.values + i;
+        const uint64_t miss =
+            tc_sub_mod(tc_sub_mod(0, found->current[i + 1], prime), mpz_fdiv_ui(c, prime), prime);
+        const uint64_t steps = tc_mul_mod(miss, inverse, prime);
+        if (steps > prime / 2)
+            mpz_submul_ui(c, known->product, prime - steps);
+        else
+            mpz_addmul_ui(c, known->product, steps);
+        known->settled = known->settled && steps == 0;
     }
-    mpz_clear(value);
-    mpz_limbs_finish(packed, (mp_size_t)size);
+    mpz_mul_ui(known->product, known->product, prime);
 }
 
-/* Replaces a polynomial by every `stride`-th coefficient of its product with ring->right. */
-static void multiply(mpz_ptr coefficients, packer *ring, size_t first, size_t stride)
+/* Takes in the recurrence, modulo one prime, of the first `count` terms at y = 2^bits. */
+static tc_status add_prime(guess *known, uint64_t prime, const tc_polynomials *terms, size_t count,
+                           size_t bits, const tc_run *run)
 {
-    pack(ring->left, ring, coefficients, false);
-    tc_multiply(ring->left, ring->left, ring->right, ring->simd);
-    const size_t size = mpz_size(ring->left);
-    for (size_t i = 0; i < ring->length; i++) {
-        const size_t start = (first + i * stride) * ring->slot;
-        mpz_set_ui(coefficients + i, 0);
-        if (start >= size)
-            continue;
-        const size_t limbs = size - start < ring->slot ? size - start : ring->slot;
-        mpz_t view;
-        mpz_mod(coefficients + i,
-                mpz_roinit_n(view, mpz_limbs_read(ring->left) + start, (mp_size_t)limbs),
-                ring->modulus);
-    }
-}
-
-/* Bostan and Mori: P(x)/Q(x) = P(x)Q(-x) / Q(x)Q(-x), whose denominator is even, so half the
- * terms can be dropped. Q(0) stays 1, so nothing is divided. */
-tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
-                             mpz_srcptr n, mpz_srcptr modulus, const tc_run *run)
-{
-    const size_t order = signature->length;
-    /* A coefficient of a product is a sum of order + 1 products, each below M^2. */
-    const size_t bits = 2 * mpz_sizeinbase(modulus, 2) + 64 - (size_t)__builtin_clzll(order + 1);
-    packer ring = {.modulus = modulus,
-                   .length = order + 1,
-                   .slot = (bits + 63) / 64,
-                   .simd = run->machine.simd};
-    tc_integers both;
-    TC_TRY(tc_integers_init(&both, 2 * ring.length, run->error));
-    mpz_ptr numerator = both.values, denominator = both.values + ring.length;
-    mpz_set_ui(denominator, 1);
-    for (size_t i = 0; i < order; i++) {
-        mpz_neg(denominator + i + 1, signature->values + i);
-        mpz_set(numerator + i, initial + i);
-    }
-    mpz_inits(ring.left, ring.right, NULL);
-    pack(ring.right, &ring, denominator, false);
-    multiply(numerator, &ring, 0, 1);
-    mpz_set_ui(numerator + order, 0);
+    uint64_t *words = tc_alloc_zero(count + 1, 4 * sizeof *words);
+    if (!words)
+        return tc_out_of_memory(run->error);
+    massey found = {.prime = prime,
+                    .terms = words,
+                    .current = words + (count + 1),
+                    .previous = words + 2 * (count + 1),
+                    .spare = words + 3 * (count + 1),
+                    .gap = 1,
+                    .previous_inverse = 1};
+    found.current[0] = found.previous[0] = 1;
+    const uint64_t y = tc_pow_mod(2 % prime, bits, prime);
     tc_status status = TC_OK;
-    for (size_t bit = 0, length = mpz_sizeinbase(n, 2); bit < length && status == TC_OK; bit++) {
-        pack(ring.right, &ring, denominator, true);
-        multiply(numerator, &ring, (size_t)mpz_tstbit(n, bit), 2);
-        multiply(denominator, &ring, 0, 2);
-        status = tc_run_tick(run, (double)bit / (double)length);
+    for (size_t n = 0; status == TC_OK && n < count; n++) {
+        uint64_t term = 0;
+        for (size_t j = terms->width; j-- > 0;)
+            term = tc_add_mod(tc_mul_mod(term, y, prime),
+                              mpz_fdiv_ui(tc_coefficient(terms, n, j), prime), prime);
+        add_term(&found, term);
+        if (n % 256 == 0)
+            status = tc_run_tick(run, 0);
     }
-    mpz_mod(term, numerator, modulus);
-    mpz_clears(ring.left, ring.right, NULL);
-    tc_integers_clear(&both);
+    if (status == TC_OK && found.order > known->signature.length) {
+        /* The earlier primes divided something that they should not. */
+        tc_integers_clear(&known->signature);
+        status = tc_integers_init(&known->signature, found.order, run->error);
+        mpz_set_ui(known->product, 1);
+    }
+    if (status == TC_OK && found.order == known->signature.length)
+        lift(known, &found);
+    tc_free(words);
     return status;
+}
+
+static size_t most_bits(const tc_integers *integers)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < integers->length; i++)
+        most = mpz_sizeinbase(integers->values + i, 2) > most
+                   ? mpz_sizeinbase(integers->values + i, 2)
+                   : most;
+    return most;
+}
+
+/* The list as one integer, with y = 2^bits and x = y^stride. */
+static void pack(mpz_t packed, const tc_polynomials *list, size_t first, size_t count,
+                 size_t stride, size_t bits)
+{
+    if (count == 1) {
+        tc_pack_polynomial(packed, tc_coefficient(list, first, 0), list->width, bits);
+        return;
+    }
+    mpz_t low;
+    mpz_init(low);
+    pack(low, list, first, count / 2, stride, bits);
+    pack(packed, list, first + count / 2, count - count / 2, stride, bits);
+    mpz_mul_2exp(packed, packed, count / 2 * stride * bits);
+    mpz_add(packed, packed, low);
+    mpz_clear(low);
+}
+
+tc_status tc_recurrence_residuals(tc_polynomials *residuals, const tc_polynomials *signature,
+                                  const tc_polynomials *terms, const tc_run *run)
+{
+    const size_t width = signature->width + terms->width - 1;
+    TC_TRY(tc_polynomials_init(residuals, terms->count, width, run->error));
+    if (!terms->count)
+        return TC_OK;
+    /* A coefficient is a sum of fewer than 2^60 products. */
+    const size_t bits = (most_bits(&signature->all) + most_bits(&terms->all)) / 64 * 64 + 128;
+    mpz_t series, product;
+    mpz_inits(series, product, NULL);
+    pack(series, terms, 0, terms->count, width, bits);
+    if (signature->count)
+        pack(product, signature, 0, signature->count, width, bits);
+    tc_multiply(product, product, series, run->machine.simd);
+    mpz_mul_2exp(product, product, width * bits);
+    mpz_sub(series, series, product);
+    const size_t kept = residuals->all.length * bits;
+    (mpz_tstbit(series, kept - 1) ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(series, series, kept);
+    tc_unpack_polynomial(residuals->all.values, series, residuals->all.length, bits);
+    mpz_clears(series, product, NULL);
+    return tc_run_tick(run, 1);
+}
+
+/* Finds the signature at y = 2^bits, and reads its digits as coefficients. They are wrong if the
+ * true ones are longer, or if a prime was unlucky. `prime` goes on from one attempt to the next. */
+static tc_status guess_signature(tc_polynomials *signature, const tc_polynomials *terms,
+                                 size_t bits, uint64_t *prime, mpz_srcptr only_prime,
+                                 const tc_run *run)
+{
+    guess known = {0};
+    mpz_init_set_ui(known.product, 1);
+    /* By Cramer's rule and Hadamard's bound, no true signature is longer than this. */
+    const size_t longest = terms->count * (most_bits(&terms->all) + terms->width * bits + 64);
+    tc_status status = TC_OK;
+    /* The first prime finds the order; the rest need only twice that many terms. */
+    for (size_t count = terms->count; status == TC_OK && !known.settled;
+         count = 2 * known.signature.length < count ? 2 * known.signature.length : count) {
+        while (!only_prime && !tc_is_prime(*prime -= 2))
+            continue;
+        status = add_prime(&known, only_prime ? mpz_get_ui(only_prime) : *prime, terms, count, bits,
+                           run);
+        known.settled |= only_prime || mpz_sizeinbase(known.product, 2) > longest;
+    }
+    const size_t width = terms->width > 1 ? (most_bits(&known.signature) + 1) / bits + 1 : 1;
+    tc_polynomials_clear(signature);
+    if (status == TC_OK)
+        status = tc_polynomials_init(signature, known.signature.length, width, run->error);
+    for (size_t i = 0; i < signature->count; i++)
+        tc_unpack_polynomial(tc_coefficient(signature, i, 0), known.signature.values + i, width,
+                             bits);
+    tc_integers_clear(&known.signature);
+    mpz_clear(known.product);
+    return status;
+}
+
+/* There are two terms more than the proof needs, so that a wrong bound is likely to show. */
+static tc_status prove(bool *proved, const tc_polynomials *signature, const tc_polynomials *terms,
+                       const tc_run *run)
+{
+    tc_polynomials residuals;
+    const tc_status status = tc_recurrence_residuals(&residuals, signature, terms, run);
+    *proved = status == TC_OK;
+    for (size_t i = signature->count * residuals.width; i < residuals.all.length; i++)
+        *proved = *proved && mpz_sgn(residuals.all.values + i) == 0;
+    tc_polynomials_clear(&residuals);
+    return status;
+}
+
+tc_status tc_recurrence_fit(tc_polynomials *signature, const tc_polynomials *terms, size_t bound,
+                            mpz_srcptr prime, const tc_run *run)
+{
+    enum { FIRST_BITS = 32, FEWEST_ATTEMPTS = 3 };
+    uint64_t next_prime = ((uint64_t)1 << 62) + 1;
+    const size_t last_bits = (terms->width > 1 ? most_bits(&terms->all) + FIRST_BITS : FIRST_BITS)
+                             << FEWEST_ATTEMPTS;
+    for (size_t bits = FIRST_BITS; bits < last_bits; bits *= 2) {
+        TC_TRY(guess_signature(signature, terms, bits, &next_prime, prime, run));
+        /* Under one prime there is nothing to guess: the recurrence fits every term given. */
+        bool proved = signature->count <= bound;
+        if (proved && !prime)
+            TC_TRY(prove(&proved, signature, terms, run));
+        if (proved)
+            return TC_OK;
+    }
+    return tc_fail(run->error, TC_MISMATCH,
+                   "the terms obey no recurrence of the proved order %zu, so one was computed "
+                   "wrongly",
+                   bound);
+}
+
+/* The signature is taken to be an eighth as long as the last term. */
+double tc_recurrence_fit_seconds(double bound, double bits)
+{
+    return (1 + bits / 500) * (1e-5 + bound * (4e-9 * bound + 1e-11 * bits + 1e-7));
 }

@@ -1,27 +1,35 @@
-/* Sequences with a(n) = c1 a(n-1) + ... + cd a(n-d): finding the c, and jumping far ahead. */
+/* Sequences with a(n) = c1 a(n-1) + ... + cd a(n-d): finding the c, and jumping far ahead. The list
+ * of the c is the signature. */
 #ifndef TC_ARITH_LINEAR_RECURRENCE_H
 #define TC_ARITH_LINEAR_RECURRENCE_H
 
 #include "base/run.h"
 
-/* Berlekamp-Massey modulo a prime below 2^62, fed a term at a time. */
-typedef struct tc_massey {
-    uint64_t prime;
-    size_t count, order;
-    uint64_t *terms;
-    uint64_t *current; /* 1, -c1, ..., -cd */
-    uint64_t *previous, *spare;
-    size_t previous_order, gap;
-    uint64_t previous_inverse; /* of the discrepancy when the order last rose */
-} tc_massey;
+/* `count` polynomials in y, of `width` coefficients each. With a width of 1 they are integers. */
+typedef struct tc_polynomials {
+    tc_integers all;
+    size_t count, width;
+} tc_polynomials;
 
-/* For up to `capacity` terms. Needs tc_massey_clear() even on failure. */
-tc_status tc_massey_init(tc_massey *state, uint64_t prime, size_t capacity, tc_error *error);
-void tc_massey_add(tc_massey *state, uint64_t term);
-void tc_massey_clear(tc_massey *state);
+/* All 0. Clearing is safe on a zeroed or already cleared list. */
+tc_status tc_polynomials_init(tc_polynomials *list, size_t count, size_t width, tc_error *error);
+void tc_polynomials_clear(tc_polynomials *list);
 
-/* c_i, for 1 <= i <= order. */
-uint64_t tc_massey_coefficient(const tc_massey *state, size_t i);
+static inline mpz_ptr tc_coefficient(const tc_polynomials *list, size_t index, size_t power)
+{
+    return list->all.values + index * list->width + power;
+}
+
+/* The shortest signature of a sequence that is known to have one of at most `bound` entries, from
+ * its first 2 * bound + 2 terms. The last c may be 0. With a prime, below 2^62, all is modulo that.
+ * The signature starts zeroed, and needs clearing even on failure. */
+tc_status tc_recurrence_fit(tc_polynomials *signature, const tc_polynomials *terms, size_t bound,
+                            mpz_srcptr prime, const tc_run *run);
+
+/* For each term, a(n) - c1 a(n-1) - ... over the c that have a term: the coefficient of x^n in the
+ * numerator of the generating function. */
+tc_status tc_recurrence_residuals(tc_polynomials *residuals, const tc_polynomials *signature,
+                                  const tc_polynomials *terms, const tc_run *run);
 
 /* Term n, modulo anything, of the sequence that starts with signature->length values of
  * `initial`. */
@@ -32,8 +40,9 @@ tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcpt
 tc_status tc_recurrence_exact_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
                                    uint64_t n, const tc_run *run);
 
-/* a(n) - c1 a(n-1) - ... over the c that have a term, that is, i <= n. */
-void tc_recurrence_residual(mpz_t residual, const tc_integers *signature, mpz_srcptr terms,
-                            size_t n);
+/* Predictions. `bits` is the size of the last term; for a fit modulo a prime it is 0. */
+double tc_recurrence_fit_seconds(double bound, double bits);
+double tc_recurrence_term_seconds(double order, double n, double bits, bool is_modular,
+                                  tc_simd simd);
 
 #endif

@@ -16,6 +16,8 @@ static const struct {
                   [TC_BLOCK_BYTES] = {"block_bytes=", 1 << 21},
                   [TC_LEAF_STATES] = {"leaf_states=", 2048},
                   [TC_ONE_SWEEP_BYTES] = {"one_sweep_bytes=", UINT64_MAX},
+                  [TC_SHORTEST_STRIP] = {"shortest_strip=", 32},
+                  [TC_DENSE_ARCS] = {"dense_arcs=", 1 << 23},
                   [TC_SMALL_PERIOD] = {"small_period=", 4096}};
 
 uint64_t tc_threshold(tc_threshold_name name)

@@ -74,7 +74,7 @@ const tc_option tc_option_table[] = {
     {"time-limit", "SECONDS", TC_OF_JOB, WORK, "refuse a count that takes longer; 0: no limit"},
     {"threads", "N", TC_OF_RUN, WORK " identify merge selftest",
         "default: the cores this process may use"},
-    {"explain", NULL, TC_OF_RUN, REQUESTS, "predict the method and cost; count nothing",
+    {"explain", NULL, TC_OF_RUN, REQUESTS " recurrence", "predict the method and cost; count nothing",
         .is_common = true},
     {"checkpoint", "DIR", TC_OF_RUN, " count seq table", "save finished work in DIR, and resume from it"},
 
@@ -84,7 +84,7 @@ const tc_option tc_option_table[] = {
     {"grid", NULL, TC_OF_OUTPUT, " seq table", "print a table, or a --by triangle, a row to a line"},
     {"k", "RANGE", TC_OF_OUTPUT, " seq", "with --by, the k of each row, as 0..n or 0..2n:2"},
 
-    {"from", "N", TC_OF_COMMAND, " seq table verify", "the index of the first term"},
+    {"from", "N", TC_OF_COMMAND, " seq table verify recurrence", "the index of the first term"},
     {"columns", "NAMES", TC_OF_COMMAND, " batch", "name the columns, as in m,n,mod"},
     {"keep-columns", NULL, TC_OF_COMMAND, " batch", "print each row as it came, with its count added"},
     {"triangle", NULL, TC_OF_COMMAND, " table verify", "keep n <= m; a b-file is read by rows"},

@@ -39,6 +39,7 @@ tc_rows tc_engine_row(const tc_engine *engine);
 /* ---- Work ---- */
 
 typedef struct tc_reduction tc_reduction;
+typedef struct tc_cache_entry tc_cache_entry;
 
 /* What has run, or may not. */
 typedef struct tc_ways {
@@ -52,6 +53,7 @@ typedef struct tc_work {
     const char *method; /* as for tc_engine_serves() */
     bool alternate;
     const tc_reduction *const *reductions; /* that may be used: a list that ends in NULL */
+    tc_cache_entry **cache;                /* what they remember between jobs; may be NULL */
     tc_ways barred;
     tc_ways *used;    /* if not NULL, gathers what has really counted */
     bool forecasting; /* every plan surveys its cover at once, for true figures */

@@ -1,8 +1,11 @@
 libcore_la_SOURCES += \
-	%D%/burnside.c %D%/family_recurrence.c %D%/fault_free.c %D%/from_split.c %D%/long_strip.c \
-	%D%/one_piece.c %D%/order_bound.c %D%/reductions.c %D%/reductions.h %D%/simplify.c \
-	%D%/strip.c %D%/strip.h %D%/strip_recurrence.c
+	%D%/burnside.c %D%/cache.c %D%/fault_free.c %D%/few_pieces.c %D%/from_split.c \
+	%D%/one_piece.c %D%/reductions.c %D%/reductions.h %D%/simplify.c \
+	%D%/strip/boards.c %D%/strip/by_engines.c %D%/strip/counter.c \
+	%D%/strip/generating_function.c %D%/strip/long_strip.c %D%/strip/model.c \
+	%D%/strip/powers.c %D%/strip/states.c %D%/strip/strip.h %D%/strip/transfer_matrix.c \
+	%D%/strip/transfer_matrix.h
 
-check_PROGRAMS += tests/reduce/reduce_test
+check_PROGRAMS += tests/reduce/reduce_test tests/reduce/strip_test
 
 nobase_dist_doc_DATA += doc/algorithms/reductions.md

@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "reduce/reductions.h"
-#include "reduce/strip.h"
+#include "reduce/strip/strip.h"
 
 /* The partitions of this many would never be summed. */
 enum { MAX_HEIGHT = 200 };
@@ -39,15 +39,14 @@ static double partitions_of(double n)
     return 1 + exp(2.565 * sqrt(n)) / (7.5 * n);
 }
 
-/* `base` borrows the task's memory. */
-static tc_strip strip_of(tc_task *base, const tc_task *task, uint64_t height)
+/* The plain rectangles of a height, with n for their length. It borrows the task's memory. */
+static tc_strip strip_of(const tc_task *task, uint64_t height)
 {
-    const unsigned axis = tc_board_longest_axis(&task->board);
-    *base = *task;
-    base->fault_free = 0;
-    base->board.size[axis] = 0;
-    base->board.size[1 - axis] = height;
-    return (tc_strip){.base = base, .axis = axis, .growth = 1};
+    tc_strip strip = {.task = *task, .axis = tc_board_longest_axis(&task->board), .growth = 1};
+    strip.task.fault_free = 0;
+    strip.task.board.size[strip.axis] = 0;
+    strip.task.board.size[1 - strip.axis] = height;
+    return strip;
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
@@ -56,10 +55,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     const uint64_t length = task->board.size[tc_board_longest_axis(&task->board)];
     const uint64_t height = task->board.size[1 - tc_board_longest_axis(&task->board)];
     for (uint64_t h = 1; h <= height; h++) {
-        tc_task base;
-        const tc_strip strip = strip_of(&base, task, h);
+        const tc_strip strip = strip_of(task, h);
         tc_plan part;
-        TC_TRY(tc_strip_plan(&part, &strip, length + 1, query->modulus, work));
+        TC_TRY(tc_strip_plan_by_engines(&part, &strip, (tc_range){.last = length, .step = 1},
+                                        query->modulus, work));
         tc_cost_add(cost, &part.cost);
     }
     const double limbs = 1 + cost->bits / 128, n = (double)length;
@@ -121,11 +120,11 @@ static tc_status add_up(summation *sum, const tc_task *task, const tc_work *work
     TC_TRY(tc_integers_init(&sum->orders, sum->height + 1, work->error));
     const double share = 0.2 / (double)sum->height;
     for (size_t h = 1; h <= sum->height; h++) {
-        tc_task base;
-        const tc_strip strip = strip_of(&base, task, h);
-        tc_integers terms = {row, sum->strips.values + (h - 1) * row};
+        const tc_strip strip = strip_of(task, h);
         const tc_work part = tc_work_part(work, (double)(h - 1) * share, (double)h * share);
-        TC_TRY(tc_strip_terms(&terms, &strip, sum->modulus, &part));
+        TC_TRY(tc_strip_count_by_engines(sum->strips.values + (h - 1) * row, &strip,
+                                         (tc_range){.last = sum->length, .step = 1}, sum->modulus,
+                                         &part));
     }
     for (size_t w = 0; w < row; w++)
         mpz_set_ui(sum->products.values + w, 1);

@@ -203,34 +203,36 @@ uint64_t tc_agenda_twin(const tc_agenda *agenda, uint64_t index)
     return present ? row * width + col : index;
 }
 
-/* On a staggered lattice the short boards are pictures, which no sweep of a strip gives. */
-static bool is_strip_from(const tc_problem *problem, uint64_t m, uint64_t n, unsigned *axis,
-                          uint64_t *growth)
+/* The short boards of a parallelogram are not straightened, so they start no run. */
+static bool may_start_run(const tc_problem *problem, uint64_t m, uint64_t n)
 {
-    return tc_problem_is_strip(problem, m, axis, growth) &&
-           (!tc_lattice_is_staggered(tc_problem_lattice(problem)) ||
-            tc_is_straightened_at(problem, n));
+    unsigned axis;
+    return !tc_lattice_is_staggered(tc_problem_lattice(problem)) ||
+           !tc_problem_is_strip(problem, m, &axis, &(uint64_t){0}) ||
+           tc_is_straightened_at(problem, n);
 }
 
-uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, unsigned *axis, uint64_t *growth)
+uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, tc_task_choice *first,
+                       uint64_t *step)
 {
     const tc_problem *problem = agenda->problem;
-    if (!problem || agenda->request == TC_COUNT || tc_problem_hole_count(problem) > 0)
+    if (!problem || agenda->request == TC_COUNT)
         return 1;
     if (agenda->request == TC_SEQUENCE) {
         const tc_entry *entry = tc_problem_entry(problem);
-        const bool runs = is_strip_from(problem, 0, value_at(agenda->rows, index), axis, growth) &&
-                          !(entry && tc_entry_convention(entry, value_at(agenda->rows, index))) &&
-                          value_at(agenda->rows, index) >= tc_problem_first_board(problem) &&
-                          !__builtin_mul_overflow(*growth, agenda->rows.step, growth);
+        *first = (tc_task_choice){.n = value_at(agenda->rows, index)};
+        *step = agenda->rows.step;
+        const bool runs = first->n >= tc_problem_first_board(problem) &&
+                          !(entry && (entry->is_root || tc_entry_convention(entry, first->n))) &&
+                          may_start_run(problem, 0, first->n);
         return runs ? agenda->count - index : 1;
     }
     const tc_layout layout = layout_of(agenda);
     const uint64_t left = rest_of_row(agenda, index);
-    uint64_t m, n;
-    tc_layout_place(&layout, index, &m, &n);
-    if (!left || !is_strip_from(problem, m, n, axis, growth) ||
-        __builtin_mul_overflow(*growth, agenda->cols.step, growth))
+    *first = (tc_task_choice){.in_table = true};
+    *step = agenda->cols.step;
+    tc_layout_place(&layout, index, &first->m, &first->n);
+    if (!left || !may_start_run(problem, first->m, first->n))
         return 1;
     uint64_t length = agenda->symmetric ? 1 : left;
     while (length < left && tc_agenda_twin(agenda, index + length) >= index + length)

@@ -3,6 +3,7 @@
 #define TC_REQUEST_AGENDA_H
 
 #include "engine/engine.h"
+#include "problem/family.h"
 #include "store/layout.h"
 
 typedef struct tc_agenda {
@@ -39,8 +40,9 @@ const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t ind
 /* The other job of a symmetric table that has the same count, or `index` itself. */
 uint64_t tc_agenda_twin(const tc_agenda *agenda, uint64_t index);
 
-/* How many jobs from `index` on have boards that grow evenly along one axis and in no other way. */
-uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, unsigned *axis, uint64_t *growth);
+/* How many jobs from `index` on differ only in their n, which rises by `step`. */
+uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, tc_task_choice *first,
+                       uint64_t *step);
 
 /* Text that differs between requests that have different results. */
 void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda);

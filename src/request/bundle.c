@@ -3,8 +3,19 @@
 
 #include <math.h>
 
+#include "base/memory.h"
+#include "reduce/reductions.h"
+
 /* Making, planning and reporting a job, apart from counting it. */
 #define JOB_SECONDS 3e-6
+
+/* Every bundle of a page is planned before the first runs. A matrix that takes longer than this to
+ * make waits until its bundle does, so that it holds back no cheap term. */
+#define PROBE_SECONDS 0.05
+#define FORECAST_SECONDS 1.0
+
+/* Jobs that are quicker than this lose by being bundled, as they could run side by side. */
+#define SMALL_JOB_SECONDS 0.1
 
 tc_work tc_bundle_work(const tc_bundle *bundle, const tc_work *work)
 {
@@ -65,41 +76,132 @@ static double mean_seconds(const tc_agenda *agenda, uint64_t first, uint64_t las
     return sum / (double)samples;
 }
 
-bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first, uint64_t count,
-                      const tc_work *work)
+/* Plans one sweep of an engine over the longest board, if that gives the shorter ones too. */
+static bool plan_sweep(tc_bundle *bundle, const tc_agenda *agenda, uint64_t m, const tc_work *work)
 {
-    const uint64_t last = first + count - 1;
-    *bundle = (tc_bundle){.first = first, .stride = 1, .count = count, .is_series = true};
     tc_series *series = &bundle->series;
-    tc_agenda_run(agenda, first, &series->axis, &series->step);
     const tc_task *task = &bundle->job.task;
-    bundle->status = tc_agenda_job_at(&bundle->job, agenda, last, work->error);
+    const uint64_t count = bundle->count;
+    if (tc_problem_hole_count(agenda->problem) ||
+        !tc_problem_is_strip(agenda->problem, m, &series->axis, &series->step) ||
+        __builtin_mul_overflow(series->step, bundle->step, &series->step) ||
+        tc_agenda_job_at(&bundle->job, agenda, bundle->first + count - 1, work->error) != TC_OK)
+        return false;
     /* A picture can be cut short, in place, only along its slowest axis. A row of a table may start
      * before its sizes do. */
     const tc_features drawn =
-        series->axis == (task->board.solid ? TC_LAYER : TC_COL) && !task->board.hole_count
-            ? TC_HOLES
-            : 0;
-    bool worthwhile = bundle->status == TC_OK &&
-                      tc_task_is_within(task, TC_SERIES_FEATURES | drawn) &&
-                      task->board.size[series->axis] / (count - 1) >= series->step &&
-                      !bundle->job.is_root && tc_board_volume(&task->board) > 0;
-    if (worthwhile) {
-        series->terms = count;
-        series->first = task->board.size[series->axis] - (count - 1) * series->step;
-        /* The time limit is for each term, and is kept as they arrive. */
-        tc_work unhurried = *work;
-        unhurried.time_limit = work->time_limit * (double)count;
-        plan(bundle, &unhurried);
-        /* Simpson's rule, taking the first job as free. */
-        const double each = (4 * mean_seconds(agenda, first, first + count / 2, work) +
-                             mean_seconds(agenda, first, last, work)) /
-                            6;
-        worthwhile = bundle->status == TC_OK && bundle->plan.cost.seconds < each * (double)count;
-    }
-    if (!worthwhile)
+        series->axis == (task->board.solid ? TC_LAYER : TC_COL) ? TC_HOLES : 0;
+    if (!tc_task_is_within(task, TC_SERIES_FEATURES | drawn) || !tc_board_volume(&task->board) ||
+        task->board.size[series->axis] / (count - 1) < series->step)
+        return false;
+    series->terms = count;
+    series->first = task->board.size[series->axis] - (count - 1) * series->step;
+    /* The time limit is for each term, and is kept as they arrive. */
+    tc_work unhurried = *work;
+    unhurried.time_limit = work->time_limit * (double)count;
+    plan(bundle, &unhurried);
+    return bundle->status == TC_OK;
+}
+
+/* Gives the bundle a counter if its strip repeats, and most of its jobs are past the short boards.
+ */
+static void find_strip(tc_bundle *bundle, const tc_problem *problem, tc_task_choice choice,
+                       const tc_work *work)
+{
+    tc_work own = *work;
+    const tc_run run = tc_work_run(&own);
+    bundle->counter = tc_alloc_zero(1, sizeof *bundle->counter);
+    if (!bundle->counter)
+        return;
+    bundle->counter->modulus = tc_problem_modulus(problem);
+    tc_strip *strip = &bundle->counter->strip;
+    if ((work->barred.reductions & tc_reduction_row(work, &tc_strip_reduction)) ||
+        !tc_matrix_may_count(work) || tc_strip_of_family(strip, problem, choice, &run) != TC_OK ||
+        bundle->n + bundle->count / 2 * bundle->step < strip->from)
+        tc_bundle_drop_matrix(bundle);
+}
+
+void tc_bundle_drop_matrix(tc_bundle *bundle)
+{
+    if (bundle->counter)
+        tc_strip_counter_clear(bundle->counter);
+    tc_free(bundle->counter);
+    bundle->counter = NULL;
+}
+
+tc_status tc_bundle_try_matrix(tc_bundle *bundle, double seconds, const tc_work *work)
+{
+    const uint64_t from = bundle->counter->strip.from;
+    const uint64_t early = bundle->n < from ? (from - bundle->n - 1) / bundle->step + 1 : 0;
+    tc_plan plan = {.method = tc_strip_reduction.method, .reduction = &tc_strip_reduction};
+    mpz_t first;
+    mpz_init_set_ui(first, bundle->n + early * bundle->step);
+    const tc_status status = tc_strip_prepare(
+        &plan.cost, bundle->counter, (tc_strip_terms){first, bundle->step, bundle->count - early},
+        seconds, work);
+    mpz_clear(first);
+    TC_TRY(status);
+    plan.cost.reductions |= tc_reduction_row(work, &tc_strip_reduction);
+    if (bundle->plan.reduction || (plan.cost.seconds < bundle->plan.cost.seconds &&
+                                   plan.cost.bytes <= (double)work->machine.memory))
+        bundle->plan = plan;
+    else
+        tc_bundle_drop_matrix(bundle);
+    return TC_OK;
+}
+
+/* Without a sweep, the bundle's job is a short board that stands for all. */
+static tc_status stand_in(tc_bundle *bundle, const tc_work *work)
+{
+    const tc_strip *strip = &bundle->counter->strip;
+    tc_work own = *work;
+    const tc_run run = tc_work_run(&own);
+    tc_task_clear(&bundle->job.task);
+    bundle->job = (tc_agenda_job){.modulus = bundle->counter->modulus};
+    bundle->series = (tc_series){strip->axis, bundle->n, bundle->step, bundle->count};
+    return bundle->status = tc_strip_board(&bundle->job.task, strip, strip->from, &run);
+}
+
+bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first, uint64_t count,
+                      const tc_work *work)
+{
+    *bundle = (tc_bundle){.first = first, .stride = 1, .count = count, .is_series = true};
+    tc_task_choice choice;
+    tc_agenda_run(agenda, first, &choice, &bundle->step);
+    bundle->n = choice.n;
+    find_strip(bundle, agenda->problem, choice, work);
+    bool swept = plan_sweep(bundle, agenda, choice.m, work);
+    if (!swept && !bundle->counter) {
         tc_bundle_clear(bundle);
-    return worthwhile;
+        return false;
+    }
+    /* Simpson's rule, taking the first job as free. */
+    tc_work singly = *work;
+    singly.barred.reductions |= bundle->counter ? tc_reduction_row(work, &tc_strip_reduction) : 0;
+    const double each = (4 * mean_seconds(agenda, first, first + count / 2, &singly) +
+                         mean_seconds(agenda, first, first + count - 1, &singly)) /
+                        6;
+    const double sweep = swept ? bundle->plan.cost.seconds : HUGE_VAL;
+    swept = sweep < each * (double)count;
+    if (!swept)
+        bundle->plan = (tc_plan){.method = tc_strip_reduction.method,
+                                 .cost = {.seconds = each * (double)count, .rough = true}};
+    if (bundle->counter) {
+        const tc_strip *strip = &bundle->counter->strip;
+        const double cells = (double)(bundle->n + (count - 1) * bundle->step) *
+                             (double)strip->growth * (double)strip->slice;
+        const double risked = bundle->allowance =
+            tc_matrix_allowance((double)count, cells, sweep, each * (double)count);
+        const double probe = work->options->explain ? FORECAST_SECONDS : PROBE_SECONDS;
+        const bool may_wait =
+            risked > probe && !work->options->explain && (swept || each > SMALL_JOB_SECONDS);
+        if (tc_bundle_try_matrix(bundle, fmin(risked, probe), work) != TC_OK && !may_wait)
+            tc_bundle_drop_matrix(bundle);
+    }
+    if (bundle->plan.engine || (bundle->counter && stand_in(bundle, work) == TC_OK))
+        return true;
+    tc_bundle_clear(bundle);
+    return false;
 }
 
 bool tc_bundle_thin(tc_bundle *bundle, uint64_t skipped, uint64_t stride)
@@ -108,13 +210,17 @@ bool tc_bundle_thin(tc_bundle *bundle, uint64_t skipped, uint64_t stride)
         return false;
     tc_series *series = &bundle->series;
     bundle->first += skipped * bundle->stride;
+    bundle->n += skipped * bundle->step;
     series->first += skipped * series->step;
     series->terms = bundle->count = (bundle->count - skipped - 1) / stride + 1;
     if (bundle->count > 1) {
         bundle->stride *= stride;
+        bundle->step *= stride;
         series->step *= stride;
     }
-    bundle->job.task.board.size[series->axis] = series->first + (series->terms - 1) * series->step;
+    if (bundle->plan.engine)
+        bundle->job.task.board.size[series->axis] =
+            series->first + (series->terms - 1) * series->step;
     bundle->planned_threads = 0;
     return true;
 }
@@ -122,4 +228,5 @@ bool tc_bundle_thin(tc_bundle *bundle, uint64_t skipped, uint64_t stride)
 void tc_bundle_clear(tc_bundle *bundle)
 {
     tc_task_clear(&bundle->job.task);
+    tc_bundle_drop_matrix(bundle);
 }

@@ -1,20 +1,29 @@
 /* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
 #include <string.h>
 
+#include <math.h>
+
 #include "base/memory.h"
-#include "plan/plan.h"
 #include "problem/catalogue.h"
+#include "reduce/reductions.h"
 #include "request/answer.h"
 #include "request/bundle.h"
 
 /* A plan this quick is not worth making again for more threads. */
 #define REPLAN_SECONDS 2e-4
 
+/* A slow series gives its first few terms one by one, while they take a small share of its time. */
+#define SLOW_SERIES_SECONDS 0.2
+#define EARLY_SHARE 0.05
+#define MOST_EARLY_SECONDS 2.0
+enum { MOST_EARLY_TERMS = 32 };
+
 typedef struct runner {
     tc_bundle *bundle;
     const tc_agenda *agenda;
     tc_work work;
     bool check;
+    double time_limit; /* the user's, where the work's is shorter */
     tc_result_fn emit;
     void *context;
     tc_status stop; /* what ends the whole request */
@@ -111,6 +120,7 @@ static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr valu
                                 .one_of_many = run->agenda->request != TC_COUNT};
         const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;
         tc_work checking = tc_work_part(&run->work, reached, reached);
+        checking.time_limit = run->time_limit;
         /* The other processes are still within the sweep of a series. */
         if (bundle->is_series)
             checking.machine.cluster = NULL;
@@ -204,13 +214,59 @@ static tc_status take_term(void *context, mpz_srcptr term)
     return TC_OK;
 }
 
+/* Only a split count or a check needs the job's own task. */
+static tc_status count_by_matrix(runner *run)
+{
+    tc_bundle *bundle = run->bundle;
+    const bool needs_task = run->check || bundle->job.task.tally == TC_TALLY_SPLIT;
+    const double done = (double)run->done, count = (double)bundle->count;
+    tc_work part = tc_work_part(&run->work, done / count, (done + 1) / count);
+    tc_agenda_job own = {0};
+    tc_integers values = {0};
+    const tc_task *task = needs_task ? &own.task : &bundle->job.task;
+    mpz_t n;
+    mpz_init_set_ui(n, bundle->n + run->done * bundle->step);
+    tc_status status = tc_work_tick(&part, 0);
+    if (status == TC_OK && needs_task)
+        status = tc_agenda_job_at(&own, run->agenda, bundle->first + run->done * bundle->stride,
+                                  part.error);
+    if (status == TC_OK)
+        status = tc_integers_init(&values, tc_task_width(task), part.error);
+    if (status == TC_OK)
+        status = tc_strip_count(values.values, bundle->counter, n, task, &part);
+    if (status == TC_OK)
+        status = hand_on_count(run, task, values.values);
+    mpz_clear(n);
+    tc_integers_clear(&values);
+    tc_task_clear(&own.task);
+    tc_work_begin(&run->work);
+    return status;
+}
+
+/* Leaves the bundle without a counter if the matrix turns out to be no gain. */
+static tc_status follow_matrix(runner *run)
+{
+    tc_bundle *bundle = run->bundle;
+    const bool was_swept = bundle->plan.engine != NULL;
+    tc_status status = tc_bundle_try_matrix(bundle, bundle->allowance, &run->work);
+    if (status != TC_OK || !bundle->counter) {
+        tc_bundle_drop_matrix(bundle);
+        return status == TC_CANCELLED ? status : was_swept ? TC_OK : TC_UNSUPPORTED;
+    }
+    run->used.reductions |= bundle->plan.cost.reductions;
+    while (status == TC_OK && run->done < bundle->count)
+        status = count_by_matrix(run);
+    return status;
+}
+
 static tc_status forecast(runner *run)
 {
     tc_plan *plan = &run->bundle->plan;
     const tc_query query = tc_bundle_query(run->bundle);
     tc_work unhurried = run->work;
     unhurried.time_limit *= (double)run->bundle->count;
-    TC_TRY(tc_plan_forecast(plan, &query, &unhurried));
+    if (!run->bundle->counter)
+        TC_TRY(tc_plan_forecast(plan, &query, &unhurried));
     tc_error limit = {""};
     unhurried.error = &limit;
     const tc_status status = tc_plan_check_limits(plan, &query, &unhurried);
@@ -231,9 +287,15 @@ static tc_status count(runner *run)
 {
     if (run->work.options->explain && run->bundle->status == TC_OK)
         return forecast(run);
-    TC_TRY(replan(run));
     run->started = run->check ? tc_clock() : 0;
     run->work.used = &run->used;
+    if (run->bundle->counter) {
+        tc_work_begin(&run->work);
+        TC_TRY(tc_work_verdict(&run->work, follow_matrix(run), &run->bundle->job.task));
+        if (run->bundle->counter)
+            return TC_OK;
+    }
+    TC_TRY(replan(run));
     tc_work_begin(&run->work);
     const tc_query query = tc_bundle_query(run->bundle);
     const tc_status status =
@@ -257,7 +319,7 @@ static tc_status attempt(runner *run)
         tc_bundle_thin(bundle, run->done, 1);
     run->done = 0;
     /* An engine takes a board without cells only among the lengths of a longer one. */
-    if (bundle->is_series && tc_board_volume(&bundle->job.task.board) == 0)
+    if (bundle->is_series && bundle->plan.engine && tc_board_volume(&bundle->job.task.board) == 0)
         bundle->is_series = false;
     return count(run);
 }
@@ -270,39 +332,78 @@ static runner start(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *w
                     .agenda = agenda,
                     .work = tc_bundle_work(bundle, work),
                     .check = own->check,
+                    .time_limit = tc_bundle_work(bundle, work).time_limit,
                     .emit = emit,
                     .context = context};
 }
 
-/* Where a sweep could not finish, each board may still be counted its own way. Once one of those
- * has run into a limit, the longer ones that can only be guessed at would too. */
+/* Counts the first job of a series by itself. With some `patience`, in seconds, a job that passes a
+ * limit is left to the series. After one that has, a board that can only be guessed at would too.
+ */
+static tc_status count_first_alone(bool *is_past_limit, const runner *series, double patience,
+                                   const tc_work *work)
+{
+    tc_bundle one;
+    tc_bundle_single(&one, series->agenda, series->bundle->first, work);
+    runner run = start(&one, series->agenda, work, series->emit, series->context);
+    const bool is_hurried = patience > 0 && (run.time_limit == 0 || patience < run.time_limit);
+    run.work.time_limit = is_hurried ? patience : run.time_limit;
+    tc_status status = TC_LIMIT;
+    if (*is_past_limit && one.plan.cost.rough)
+        tc_set_message(work->error, "%s was not tried: a shorter board was past the limit",
+                       tc_task_name(&one.job.task).text);
+    else if (!is_hurried || one.plan.cost.rough || one.plan.cost.seconds < patience)
+        status = attempt(&run);
+    const bool failed = run.stop == TC_OK && status != TC_OK;
+    *is_past_limit |= status == TC_LIMIT || (failed && patience > 0 && status != TC_CANCELLED);
+    status = failed && !(patience > 0 && *is_past_limit) ? hand_on_failure(&run, status) : run.stop;
+    tc_bundle_clear(&one);
+    return status;
+}
+
+/* The boards that are too short for the matrix come first, and so do those that are quick. */
+static tc_status count_early_terms(bool *any_left, const runner *series, const tc_work *work)
+{
+    tc_bundle *bundle = series->bundle;
+    const double seconds = bundle->plan.reduction ? 0 : bundle->plan.cost.seconds;
+    const double deadline = tc_clock() + fmin(EARLY_SHARE * seconds, MOST_EARLY_SECONDS);
+    bool is_past_limit = false;
+    for (unsigned i = 0; *any_left && seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS; i++) {
+        const double patience = deadline - tc_clock();
+        if (patience > 0)
+            TC_TRY(count_first_alone(&is_past_limit, series, patience, work));
+        if (patience <= 0 || is_past_limit)
+            break;
+        *any_left = tc_bundle_thin(bundle, 1, 1);
+    }
+    /* A sweep gives the short boards too, and is the likelier way while there is no matrix. */
+    if (bundle->counter && bundle->plan.engine && bundle->n < bundle->counter->strip.from &&
+        tc_bundle_try_matrix(bundle, bundle->allowance, work) != TC_OK)
+        tc_bundle_drop_matrix(bundle);
+    for (is_past_limit = false;
+         *any_left && bundle->counter && bundle->n < bundle->counter->strip.from;
+         *any_left = tc_bundle_thin(bundle, 1, 1))
+        TC_TRY(count_first_alone(&is_past_limit, series, 0, work));
+    return TC_OK;
+}
+
+/* Where a series could not finish, each board may still be counted its own way. */
 static tc_status finish_one_by_one(const runner *series, const tc_work *work)
 {
-    const tc_bundle *bundle = series->bundle;
-    tc_status stop = TC_OK;
-    bool given_up = false;
-    for (uint64_t i = series->done; stop == TC_OK && i < bundle->count; i++) {
-        tc_bundle one;
-        tc_bundle_single(&one, series->agenda, bundle->first + i * bundle->stride, work);
-        runner run = start(&one, series->agenda, work, series->emit, series->context);
-        const tc_status status =
-            given_up && one.plan.cost.rough
-                ? tc_fail(work->error, TC_LIMIT,
-                          "%s was not tried: a shorter board was past the limit",
-                          tc_task_name(&one.job.task).text)
-                : attempt(&run);
-        given_up = given_up || status == TC_LIMIT;
-        stop = run.stop == TC_OK && status != TC_OK ? hand_on_failure(&run, status) : run.stop;
-        tc_bundle_clear(&one);
-    }
-    return stop;
+    bool is_past_limit = false;
+    for (uint64_t done = series->done; tc_bundle_thin(series->bundle, done, 1); done = 1)
+        TC_TRY(count_first_alone(&is_past_limit, series, 0, work));
+    return TC_OK;
 }
 
 tc_status tc_bundle_run(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
                         tc_result_fn emit, void *context)
 {
     runner run = start(bundle, agenda, work, emit, context);
-    const tc_status status = attempt(&run);
+    bool any_left = true;
+    if (bundle->is_series && !work->options->explain)
+        TC_TRY(count_early_terms(&any_left, &run, work));
+    const tc_status status = any_left ? attempt(&run) : TC_OK;
     if (run.stop != TC_OK || status == TC_OK)
         return run.stop;
     if (bundle->is_series && (status == TC_LIMIT || status == TC_UNSUPPORTED))

@@ -30,7 +30,7 @@ tc_result tc_bundle_predict(const tc_bundle *bundle, uint64_t job, tc_simd simd)
         bits = fmin(bits, (double)mpz_sizeinbase(bundle->job.modulus, 2));
     else if (bundle->is_series)
         bits *= (double)(series->first + job * series->step + 1) /
-                ((double)bundle->job.task.board.size[series->axis] + 1);
+                ((double)(series->first + (series->terms - 1) * series->step) + 1);
     else if (bundle->job.is_root)
         bits /= 2;
     result.seconds = cost->seconds / (double)bundle->count + printing_seconds(bits);

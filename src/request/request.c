@@ -41,6 +41,9 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
     tc_shard *shard = work.options->explain ? NULL : work.options->shard;
     tc_outbox outbox = {agenda, shard, receive, context, error, NULL};
 
+    tc_cache_entry *cache = NULL;
+    work.cache = &cache;
+
     bool split = false;
     tc_status status = tc_open_stores(agenda, &work, shard);
     if (status == TC_OK && shard && agenda->request == TC_COUNT)
@@ -50,6 +53,7 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
     if (shard)
         shard->jobs += agenda->count;
     tc_outbox_clear(&outbox);
+    tc_cache_clear(&work);
     const tc_status closed = tc_checkpoint_close(work.checkpoint, status == TC_OK ? error : NULL);
     return status == TC_OK ? closed : status;
 }

@@ -47,9 +47,7 @@ static void fill_slot(scheduler *state, slot *place)
                     .is_twin = tc_agenda_twin(agenda, index) < index};
     bool bundled = place->is_twin;
     if (!bundled && index >= state->singles_until) {
-        unsigned axis;
-        uint64_t growth;
-        const uint64_t run = tc_agenda_run(agenda, index, &axis, &growth);
+        const uint64_t run = tc_agenda_run(agenda, index, &(tc_task_choice){0}, &(uint64_t){0});
         state->singles_until = index + run;
         bundled = run > 1 && tc_bundle_series(&place->bundle, agenda, index, run, &state->planning);
     }

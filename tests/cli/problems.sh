@@ -43,7 +43,7 @@ test_messages_name_the_true_cause() {
     run 3 tilecount 40x40 --tiles monomino,domino --up-to-symmetry
     if grep -q -e --method -e --mod err; then fail "$(cat err)"; fi
     refuses 3 'of 22xn' recurrence 22xn --time-limit 0.01
-    refuses 3 4294967296x4294967296 2^32x2^32 --tiles 1x1 --mod 7
+    refuses 3 4294967296x4294967296 2^32x2^32 --tiles 1x1,2x2 --mod 7
     refuses 2 twice 100x100 --tiles 99x100,100x99:1
     refuses 2 --tiles probabilities 6x6 --tiles L3
     run 0 tilecount 12x12 --fault-free --check
@@ -95,7 +95,7 @@ test_a_straightened_strip_counts_as_its_picture() {
     run 0 tilecount recurrence 2xn --lattice hexagonal
     has out 'a(n) = a(n-1) + a(n-2)'
     prints 501 10^20x2 --lattice hexagonal --mod 1000
-    refuses 2 'whole parallelogram' recurrence hexagon:nx2x2
+    refuses 2 'parallelogram' recurrence hexagon:nx2x2
 }
 
 test_a_long_period_is_tabulated_only_on_the_board() {

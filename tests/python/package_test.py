@@ -85,6 +85,10 @@ class Package(unittest.TestCase):
     def test_a_triangle_keeps_n_up_to_m(self) -> None:
         self.assertEqual(tilecount.table(range(1, 5), range(2, 5), triangle=True), [[], [2], [3, 0], [5, 11, 36]])
 
+    def test_a_recurrence_takes_a_statistic_and_a_start(self) -> None:
+        self.assertEqual(tilecount.recurrence("2xn", by="horizontal")["denominator"], [[1], [-1], [0, 0, -1]])
+        self.assertEqual(tilecount.recurrence("2xn", start=3)["numerator"], [0, 0, 0, 3, 2])
+
     def test_a_recurrence_has_its_growth_and_factors(self) -> None:
         self.assertEqual(tilecount.recurrence("2xn")["growth"], "1.618033988749894")
         self.assertIsNone(tilecount.recurrence("2xn")["factored"])

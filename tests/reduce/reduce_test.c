@@ -1,7 +1,7 @@
 /* Counts that are built from other counts, against direct ones. */
 #include <inttypes.h>
+#include <string.h>
 
-#include "arith/linear_recurrence.h"
 #include "problem/family.h"
 #include "reduce/reductions.h"
 #include "support/requests.h"
@@ -12,7 +12,7 @@ static const char *pick(tc_random *random, const char *const *choices, size_t co
 }
 #define PICK(random, choices) pick(random, choices, sizeof(choices) / sizeof *(choices))
 
-static const char *const moduli[] = {"", "", "--mod 8", "--mod 10^9+7", "--mod 6^40"};
+static const char *const moduli[] = {"", "", "--mod 8", "--mod 10^9+7", "--mod 6^40", "--mod 35"};
 
 /* Uses the reduction even where the planner would not. */
 static void compare_reduction(const tc_reduction *reduction, const char *line, const char *method)
@@ -27,7 +27,7 @@ static void compare_reduction(const tc_reduction *reduction, const char *line, c
     tc_integers found, expected;
     ck_assert_int_eq(tc_integers_init(&found, tc_task_width(&task), NULL), TC_OK);
     ck_assert_int_eq(tc_integers_init(&expected, found.length, NULL), TC_OK);
-    ck_assert(reduction->applies(&query));
+    ck_assert(reduction->applies(&query) || reduction == &tc_few_pieces_reduction);
     const tc_plan plan = {.reduction = reduction};
     ck_assert_msg(tc_plan_count(found.values, &plan, &query, &work) == TC_OK, "%s: %s", line,
                   error.message);
@@ -49,6 +49,8 @@ START_TEST(burnside_counts_the_classes_that_the_enumerator_finds)
                                            "--by horizontal",
                                            "--tiles trominoes,1x1:0..2 --by L3",
                                            "--tiles squares",
+                                           "--tiles squares --at-min pieces",
+                                           "--tiles domino,L3 --max L3",
                                            "--tiles L4,J4,domino:0..2 --orient rotate",
                                            "--tiles L4:1,J4:1,1x1 --orient rotate",
                                            "--tiles L3,1x1 --orient fixed",
@@ -60,7 +62,7 @@ START_TEST(burnside_counts_the_classes_that_the_enumerator_finds)
         const uint64_t rows = test_between(&random, 2, 4), cols = test_between(&random, 2, 5);
         const char *variant = PICK(&random, variants);
         snprintf(line, sizeof line, "%" PRIu64 "x%" PRIu64 " --up-to-symmetry %s %s", rows, cols,
-                 variant, PICK(&random, moduli));
+                 variant, strstr(variant, "--max") ? "" : PICK(&random, moduli));
         compare_reduction(&tc_burnside_reduction, line, "backtrack");
     }
     compare_reduction(&tc_burnside_reduction, "2x2x2 --tiles 1x1,domino --up-to-symmetry",
@@ -88,6 +90,35 @@ START_TEST(inclusion_exclusion_counts_the_fault_free_tilings)
 }
 END_TEST
 
+START_TEST(clusters_give_the_count_of_a_few_pieces)
+{
+    static const char *const tiles[] = {"2x2:2",
+                                        "domino:3",
+                                        "2x2:0..2",
+                                        "L3:2 --orient fixed",
+                                        "domino:1,L3:1..1",
+                                        "white=2x2:1,black=2x2:1",
+                                        "dot=1x1:2,domino:1",
+                                        "1x3:fixed:2 --weight 1x3:-3",
+                                        "@{#./.#}:fixed:1..2",
+                                        "S4:fixed:1"};
+    static const char *const wraps[] = {
+        "", "", "--wrap cylinder", "--wrap torus", "--wrap mobius", "--wrap klein"};
+    tc_random random = test_random(5);
+    char line[200];
+    for (unsigned round = 0; round < test_rounds(60); round++) {
+        const uint64_t sides[2] = {test_between(&random, 1, 6), test_between(&random, 7, 9)};
+        const size_t first = tc_random_below(&random, 2);
+        const char *set = PICK(&random, tiles), *wrap = PICK(&random, wraps);
+        snprintf(line, sizeof line, "%" PRIu64 "x%" PRIu64 " --tiles 1x1,%s %s %s", sides[first],
+                 sides[1 - first], set, wrap, PICK(&random, moduli));
+        compare_reduction(&tc_few_pieces_reduction, line, "backtrack");
+    }
+    compare_reduction(&tc_few_pieces_reduction, "4x5x6 --tiles 1x1x1,2x2x2:2", "backtrack");
+    compare_reduction(&tc_few_pieces_reduction, "8x9 --tiles 1x1,2x2:5", "transfer");
+}
+END_TEST
+
 START_TEST(a_jump_along_a_strip_lands_on_the_swept_count)
 {
     static const char *const strips[] = {
@@ -104,7 +135,7 @@ START_TEST(a_jump_along_a_strip_lands_on_the_swept_count)
         "3x20000 --tiles domino,L3 --fault-free --mod 10007",
     };
     for (size_t i = 0; i < sizeof strips / sizeof *strips; i++)
-        compare_reduction(&tc_long_strip_reduction, strips[i], "transfer");
+        compare_reduction(&tc_strip_reduction, strips[i], "transfer");
 }
 END_TEST
 
@@ -124,7 +155,9 @@ static void assert_describes(const tc_recurrence *found, const char *family, siz
         ck_assert_int_eq(tc_problem_task(&task, problem, n, NULL), TC_OK);
         ck_assert_int_eq(tc_evaluate(counts.values + n, &task, NULL, &work), TC_OK);
         tc_task_clear(&task);
-        tc_recurrence_residual(residual, &found->signature, counts.values, n);
+        mpz_set(residual, counts.values + n);
+        for (size_t i = 1; i <= found->signature.length && i <= n; i++)
+            mpz_submul(residual, found->signature.values + i - 1, counts.values + n - i);
         if (n < found->numerator.length)
             mpz_sub(residual, residual, found->numerator.values + n);
         ck_assert_msg(mpz_sgn(residual) == 0, "%s at %zu", family, n);
@@ -181,6 +214,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("reduction");
     tcase_add_test(tests, burnside_counts_the_classes_that_the_enumerator_finds);
     tcase_add_test(tests, inclusion_exclusion_counts_the_fault_free_tilings);
+    tcase_add_test(tests, clusters_give_the_count_of_a_few_pieces);
     tcase_add_test(tests, a_jump_along_a_strip_lands_on_the_swept_count);
     tcase_add_test(tests, recurrences_are_minimal_and_hold);
     suite_add_tcase(suite, tests);

@@ -1,0 +1,155 @@
+/* Strips: boards that grow along one axis with n, and repeat along it.
+ *
+ * From some n on, every `period`-th count is u T^k v for one transfer matrix. That gives a b-file
+ * by steps, a bound on the order of a recurrence, and so any far term and the generating function.
+ * See doc/algorithms/transfer-matrix.md. */
+#ifndef TC_REDUCE_STRIP_STRIP_H
+#define TC_REDUCE_STRIP_STRIP_H
+
+#include "arith/linear_recurrence.h"
+#include "plan/plan.h"
+#include "problem/family.h"
+#include "reduce/strip/transfer_matrix.h"
+
+enum {
+    TC_STRIP_FEATURES =
+        (TC_COVERED & ~TC_DIAMOND) | TC_UP_TO_SYMMETRY | TC_WEIGHTS | TC_TALLIES | TC_ENDLESS,
+
+    /* Berlekamp-Massey is quadratic. */
+    TC_MAX_ORDER = 1 << 17
+};
+
+/* ---- boards.c ---- */
+
+/* Slices that are unlike the rest: an end, or some holes. All is in half slices, so that the middle
+ * of the strip has a place too. At n the zone runs from `from` + n * speed to `to` + n * speed. */
+typedef struct tc_zone {
+    int64_t from, to, speed;
+} tc_zone;
+
+/* By rising speed, so the stretches between them grow. */
+enum { TC_MAX_ZONES = 16 };
+typedef struct tc_zones {
+    tc_zone zone[TC_MAX_ZONES + 1];
+    size_t count;
+} tc_zones;
+
+typedef struct tc_strip {
+    /* Its boards are a family's; or else a task's, whose sizes and holes are as at n = 0. */
+    const tc_problem *family;
+    tc_task_choice choice;
+    tc_task task;
+    uint8_t *speeds; /* of the task's holes */
+
+    tc_tally tally;
+    unsigned axis;
+    int64_t length, growth; /* it has length + n * growth slices */
+    int64_t slice;          /* the cells in the box of each, roughly */
+    tc_zones zones;
+    uint64_t repeat; /* between the zones, after this many slices */
+    uint64_t crop;   /* the most slices that a symmetry's cropping takes away */
+    bool has_gaps;   /* a slice may have no cell */
+    bool is_twisted; /* a join links each slice to its mirror image */
+
+    /* The slices of a stretch that a model needs before its two periods, after them, and before
+     * the next zone if that has been swept. */
+    uint64_t lead_in, lead_out, seam;
+    uint64_t from, period; /* in n */
+} tc_strip;
+
+/* Each is TC_UNSUPPORTED, with the reason, unless the strip is proved to repeat. It needs clearing
+ * even then. A task's strip gives that task at the n that is set. */
+tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_choice choice,
+                             const tc_run *run);
+tc_status tc_strip_of_task(tc_strip *strip, mpz_t n, const tc_task *task, tc_error *error);
+void tc_strip_clear(tc_strip *strip);
+
+/* The task needs clearing only on success. */
+tc_status tc_strip_board(tc_task *task, const tc_strip *strip, uint64_t n, const tc_run *run);
+
+/* ---- model.c ---- */
+
+/* Sets the margins, `from` and `period`, given the rest. `sample` is a board on which every tile
+ * has room, `first` the least n, and `across` the longest other side. */
+tc_status tc_strip_settle(tc_strip *strip, const tc_task *sample, uint64_t first, uint64_t across,
+                          tc_error *error);
+
+/* Joins the zone to any of its speed. */
+void tc_zones_add(tc_zones *zones, tc_zone zone);
+
+/* The matrix whose k-th count is `divisor` times that at n + k * period, for an n from `from` on.
+ * It is as for tc_transfer_matrix_add(), and `strides` as in a model. */
+tc_status tc_strip_matrix(tc_transfer_matrix *matrix, unsigned *divisor, const tc_strip *strip,
+                          uint64_t n, const uint64_t strides[TC_MAX_STATISTICS], double *seconds,
+                          const tc_run *run);
+
+/* Of the values of a split count. */
+void tc_split_strides(uint64_t strides[TC_MAX_STATISTICS], const tc_task *task);
+
+/* ---- by_engines.c ---- */
+
+/* The counts at a range of n, by one sweep of an engine or else one by one. They are not split. The
+ * strip needs only its boards and its axis. */
+tc_status tc_strip_plan_by_engines(tc_plan *plan, const tc_strip *strip, tc_range range,
+                                   mpz_srcptr modulus, const tc_work *work);
+tc_status tc_strip_count_by_engines(mpz_ptr terms, const tc_strip *strip, tc_range range,
+                                    mpz_srcptr modulus, const tc_work *work);
+
+/* ---- counter.c ---- */
+
+/* The counts at n = from + phase + k * period. */
+typedef struct tc_phase {
+    tc_transfer_matrix matrix;
+    unsigned divisor; /* 0 until there is a matrix */
+    double bits;      /* that a count gains in a step, roughly */
+    mpz_t modulus;    /* of the powers */
+    tc_matrix_powers powers;
+
+    bool by_recurrence;
+    tc_polynomials terms, signature; /* `terms` is empty until the recurrence has been found */
+    tc_integers latest;              /* term k, for the last few k below `next`, at k % length */
+    uint64_t next;
+} tc_phase;
+
+/* A strip with all that has been found out about it. It starts zeroed but for the strip. */
+typedef struct tc_strip_counter {
+    tc_strip strip;
+    mpz_srcptr modulus;
+    uint64_t strides[TC_MAX_STATISTICS]; /* when split, of the longest board */
+    tc_phase *phases;
+} tc_strip_counter;
+
+/* The counts at n = first + i * step for i < count, where `first` is at least the strip's `from`.
+ */
+typedef struct tc_strip_terms {
+    mpz_srcptr first;
+    uint64_t step, count;
+} tc_strip_terms;
+
+/* Makes the matrices that the terms need, chooses between steps and the recurrence, and prices the
+ * rest. TC_LIMIT if making them would take more than `seconds`. With several statistics, no
+ * later call may ask for a longer board. */
+tc_status tc_strip_prepare(tc_cost *cost, tc_strip_counter *counter, tc_strip_terms terms,
+                           double seconds, const tc_work *work);
+
+/* The same for the recurrence of every phase, and then the finding of one. */
+tc_status tc_strip_prepare_recurrences(tc_cost *cost, tc_strip_counter *counter,
+                                       const tc_work *work);
+tc_status tc_strip_find_recurrence(tc_strip_counter *counter, uint64_t phase, const tc_work *work);
+
+/* Sets the values of a term that has been prepared for; it is quickest if n rises. The task is that
+ * at n if it is split, and otherwise any of the strip's. */
+tc_status tc_strip_count(mpz_ptr values, tc_strip_counter *counter, mpz_srcptr n,
+                         const tc_task *task, const tc_work *work);
+
+void tc_strip_counter_clear(tc_strip_counter *counter);
+
+/* How long a matrix may take to make, for so many boards, where one sweep of `cells` cells takes
+ * `sweep` seconds or counting them all takes `each`. The time is lost if it proves to be no gain.
+ */
+double tc_matrix_allowance(double boards, double cells, double sweep, double each);
+
+/* Whether the work's method lets the matrix count. If not, it only bounds the order. */
+bool tc_matrix_may_count(const tc_work *work);
+
+#endif
