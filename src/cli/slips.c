@@ -1,9 +1,14 @@
 /* Mends the usual slips in a line that was refused, to show the line that was meant. */
-#include <ctype.h>
-
 #include "cli/cli.h"
 
-enum { MAX_WORDS = 64, MAX_LENGTH = 200 };
+#define DIGITS "0123456789"
+
+typedef struct mender {
+    char line[512];
+    const char *command, *missing; /* the one that the line names; or one that it needs */
+    const tc_option *option;       /* the last */
+    bool wants_value, has_board, has_unknown_tile;
+} mender;
 
 /* The number of single-letter edits that turn `length` letters of `word` into `name`. */
 static size_t edit_distance(const char *word, size_t length, const char *name)
@@ -41,131 +46,94 @@ static const char *command_like(const char *word)
     return word;
 }
 
-/* Mends "--tile" and "-tiles", and returns the option that the word now names, if any. */
-static const tc_option *mend_option(char *mended, const char *word)
+static const tc_option *option_like(const char *word)
 {
     const char *name = word + strspn(word, "-");
     const size_t length = strcspn(name, "=");
     const tc_option *option = tc_option_find(name, length);
     for (size_t i = 0; !option && name > word && tc_option_at(i); i++)
         option = resembles(name, length, tc_option_at(i)->name) ? tc_option_at(i) : NULL;
-    if (!option || !option->help)
-        return NULL;
-    snprintf(mended, MAX_LENGTH, "--%s%s", option->name, name + length);
-    return name[length] ? NULL : option;
+    return option && option->help ? option : NULL;
 }
 
-static bool names_tiles(const char *list)
+/* Adds a word, with `cut` characters at `at` replaced by `patch`. */
+static void add_word(mender *m, const char *word, const char *at, size_t cut, const char *patch)
 {
-    tc_problem *problem;
-    const tc_status status = tc_problem_new(&problem, &(tc_setting){"tiles", list}, 1, NULL);
-    tc_problem_free(problem);
-    return status == TC_OK;
+    const char *quote = strpbrk(word, " \"#$&()*;<>?[\\`{|~") ? "'" : "";
+    const size_t length = strlen(m->line);
+    snprintf(m->line + length, sizeof m->line - length, " %s%.*s%s%s%s", quote, (int)(at - word),
+             word, patch, at + cut, quote);
 }
 
-/* Tries each plural as a singular, and as one in -oes. */
-static void mend_tiles(char *mended, const char *list)
+/* A domino or a monomino is one tile, and larger polyominoes come as a set, which ends in -oes. */
+static void mend_tiles(mender *m, const char *list)
 {
-    static const char *const endings[][2] = {
-        {"os", "o"}, {"os", "oes"}, {"oes", "o"}, {"o", "oes"}};
-    char trial[MAX_LENGTH];
-    for (size_t i = 0; i < sizeof endings / sizeof *endings && !strchr(list, '@'); i++)
-        for (const char *at = list; (at = strstr(at, endings[i][0])) && !names_tiles(mended);
-             at++) {
-            snprintf(trial, sizeof trial, "%.*s%s%s", (int)(at - list), list, endings[i][1],
-                     at + strlen(endings[i][0]));
-            if (names_tiles(trial))
-                memcpy(mended, trial, sizeof trial);
+    for (const char *at = list; (at = strstr(at, "omino")); at++) {
+        const bool is_one = at > list && (at[-1] == 'd' || at[-1] == 'n');
+        if (at[5] == 's' || (!is_one && at[5] != 'e')) {
+            add_word(m, list, at + 5, at[5] == 's', is_one ? "" : "es");
+            return;
         }
-}
-
-/* Whether the word is two numbers with this mark between them. */
-static bool is_pair(const char *word, char mark)
-{
-    const size_t first = strspn(word, "0123456789");
-    return first && word[first] == mark && word[first + 1] &&
-           !word[first + 1 + strspn(word + first + 1, "0123456789")];
-}
-
-typedef struct mended_line {
-    char words[MAX_WORDS][MAX_LENGTH];
-    const char *command, *mark[MAX_WORDS]; /* a command that is missing; what goes before a word */
-    size_t count;
-} mended_line;
-
-static void mend_operand(mended_line *line, const char *word, const char *command, bool after_hole,
-                         bool has_board)
-{
-    char *mended = line->words[line->count];
-    const bool takes_ranges = !strcmp(command, "seq") || !strcmp(command, "table");
-    const char *dots = strstr(word, ".."), *times = dots ? strchr(dots, 'x') : NULL;
-    if (is_pair(word, ',') && after_hole && has_board)
-        line->mark[line->count] = "--hole ";
-    else if (is_pair(word, ',') && after_hole)
-        *strchr(mended, ',') = 'x';
-    else if (takes_ranges && (is_pair(word, '-') || is_pair(word, ':') || is_pair(word, ',')))
-        snprintf(mended, MAX_LENGTH, "%.*s..%s", (int)strcspn(word, "-:,"), word,
-                 strpbrk(word, "-:,") + 1);
-    if (!dots || *word == '.' || strchr(word, '/'))
-        return;
-    if (times && times - word < MAX_LENGTH - 1 && line->count + 1 < MAX_WORDS) {
-        mended[times - word] = '\0';
-        snprintf(line->words[++line->count], MAX_LENGTH, "%s", times + 1);
     }
-    if (!*command)
-        line->command = times || line->command ? "table" : "seq";
+    add_word(m, list, list, 0, "");
 }
 
-static void mend(mended_line *line, char **words)
+static void mend_operand(mender *m, const char *word, const char *next)
 {
-    const char *command = "";
-    const tc_option *last = NULL;
-    size_t operands = 0;
-    for (; *words && line->count < MAX_WORDS; words++, line->count++) {
-        char *mended = line->words[line->count];
-        snprintf(mended, MAX_LENGTH, "%s", *words);
-        const bool is_command =
-            !operands && !*command && tc_cli_command_named(command_like(*words));
-        const bool is_times = !strcmp(*words, "by") && words[1] &&
-                              isdigit((unsigned char)*words[1]) && !strchr(words[1], 'x');
-        const tc_option *option = is_command || is_times ? NULL : mend_option(mended, *words);
-        if (is_times) {
-            snprintf(mended, MAX_LENGTH, "x");
-        } else if (is_command) {
-            snprintf(mended, MAX_LENGTH, "%s", command = command_like(*words));
-        } else if (option && option->argument && words[1] && line->count + 1 < MAX_WORDS) {
-            snprintf(line->words[++line->count], MAX_LENGTH, "%s", *++words);
-            if (!strcmp(option->name, "tiles"))
-                mend_tiles(line->words[line->count], *words);
-        } else if (!option && **words != '-') {
-            mend_operand(line, *words, command, last && !strcmp(last->name, "hole"),
-                         operands++ || (words[1] && *words[1] != '-'));
-        }
-        last = option ? option : last;
+    const char *mark = word + strspn(word, DIGITS), *dots = strstr(word, "..");
+    const bool is_pair = mark > word && *mark && mark[1] && !mark[1 + strspn(mark + 1, DIGITS)];
+    const bool is_range = dots && dots > word && !strchr(word, '/');
+    const char *times = is_range ? strchr(dots, 'x') : NULL;
+    m->has_board |= next && *next != '-';
+    if (is_pair && *mark == ',' && m->option && !strcmp(m->option->name, "hole"))
+        add_word(m, word, m->has_board ? word : mark, !m->has_board,
+                 m->has_board ? "--hole " : "x");
+    else if (is_pair && strchr("-:,", *mark) &&
+             (!strcmp(m->command, "seq") || !strcmp(m->command, "table")))
+        add_word(m, word, mark, 1, "..");
+    else
+        add_word(m, word, times ? times : word, times != NULL, times ? " " : "");
+    if (is_range && !*m->command)
+        m->missing = times || *m->missing ? " table" : " seq";
+    m->has_board = true;
+}
+
+static void mend_word(mender *m, const char *word, const char *next)
+{
+    const tc_option *option = option_like(word);
+    const bool is_value = m->wants_value;
+    m->wants_value = false;
+    if (is_value && m->has_unknown_tile && !strcmp(m->option->name, "tiles")) {
+        mend_tiles(m, word);
+    } else if (is_value || (!option && *word == '-')) {
+        add_word(m, word, word, 0, "");
+    } else if (!m->has_board && !*m->command && tc_cli_command_named(command_like(word))) {
+        m->command = command_like(word);
+        add_word(m, word, word, strlen(word), m->command);
+    } else if (!strcmp(word, "by") && next && !next[strspn(next, DIGITS)]) {
+        add_word(m, word, word, strlen(word), "x");
+    } else if (option) {
+        char name[32];
+        snprintf(name, sizeof name, "--%s", option->name);
+        add_word(m, word, word, strcspn(word, "="), name);
+        m->option = option;
+        m->wants_value = option->argument && !strchr(word, '=');
+    } else {
+        mend_operand(m, word, next);
     }
 }
 
 void tc_cli_suggest(tc_invocation *invocation, char **words)
 {
-    size_t count = 0;
-    for (; words[count]; count++)
-        if (count + 1 == MAX_WORDS || strlen(words[count]) + 20 > MAX_LENGTH)
-            return;
-    mended_line line = {0};
-    mend(&line, words);
-    bool changed = line.command || line.count != count;
-    for (size_t i = 0; i < count && !changed; i++)
-        changed = line.mark[i] || strcmp(line.words[i], words[i]) != 0;
-    if (!changed)
-        return;
-    char *advice = strstr(invocation->error.message, "; see tilecount");
-    if (advice)
-        *advice = '\0';
-    tc_cli_set_message(invocation, "%s; did you mean: tilecount%s%s", invocation->error.message,
-                       line.command ? " " : "", line.command ? line.command : "");
-    for (size_t i = 0; i < line.count; i++) {
-        const char *quote = strpbrk(line.words[i], " \"#$&()*;<>?[\\`{|~") ? "'" : "";
-        tc_cli_set_message(invocation, "%s %s%s%s%s", invocation->error.message,
-                           line.mark[i] ? line.mark[i] : "", quote, line.words[i], quote);
+    char *message = invocation->error.message, *advice = strstr(message, "; see tilecount");
+    mender typed = {""}, meant = {"", "", "", .has_unknown_tile = strstr(message, "unknown tile")};
+    for (; *words; words++) {
+        add_word(&typed, *words, *words, 0, "");
+        mend_word(&meant, *words, words[1]);
     }
+    const bool is_cut_short = strlen(meant.line) + 1 == sizeof meant.line;
+    if (!is_cut_short && (*meant.missing || strcmp(typed.line, meant.line) != 0))
+        tc_cli_set_message(invocation, "%.*s; did you mean: tilecount%s%s",
+                           (int)(advice ? (size_t)(advice - message) : strlen(message)), message,
+                           meant.missing, meant.line);
 }
