@@ -119,9 +119,9 @@ void tc_board_settle_walls(tc_board *board);
 /* Makes a picture a box, if that says the same. */
 void tc_board_undraw(tc_board *board);
 
-/* Shrinks the bounding box of a box or a picture to the cells. `origin` starts at 0, and becomes
- * the old place of the new top left corner. */
-tc_status tc_board_crop(tc_board *board, tc_point *origin, tc_error *error);
+/* Shrinks the bounding box of a box or a picture to the cells, but not along an axis whose bit is
+ * in `kept`. Returns the old place of the new top left corner. */
+tc_point tc_board_crop(tc_board *board, unsigned kept);
 
 tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error);
 void tc_board_clear(tc_board *board);

@@ -73,6 +73,7 @@ typedef struct tc_tile_room {
     tc_bindings at;
     bool joined[TC_AXES];
     bool for_symmetry, may_leave_unlisted;
+    uint64_t memory;           /* bytes for the cells of the tiles; 0 for no limit */
     const tc_tile_list *apart; /* squares among these are listed before the rest; may be NULL */
 } tc_tile_room;
 

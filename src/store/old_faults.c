@@ -168,10 +168,23 @@ static bool lost_a_statistic(const stored *work, const sample *job)
            find_block(&job->task.tiles, 1);
 }
 
+static bool lost_a_shift(const stored *work, const sample *job)
+{
+    return job->task.board.lattice == TC_LATTICE_NONE && !says(work, " lattice=3,0,0") &&
+           says(work, " split") && says(work, "=-");
+}
+
 static bool lost_zeros(const stored *work, const sample *job)
 {
     (void)job;
     return says(work, " split") && says(work, " mod ");
+}
+
+/* With fault lines one way, empty slices the other way stayed, and put the cells off centre. */
+static bool lost_the_centre(const stored *work, const sample *job)
+{
+    return says(work, " fault-free=") && (job->task.up_to_symmetry || says(work, " invariant=")) &&
+           (job->cells || says(work, " hole="));
 }
 
 /* How many polyforms there are of some area, or SIZE_MAX if too many to list. */
@@ -334,6 +347,8 @@ static const struct fault {
      lost_a_fault_line},
     {{TC_MISCOUNTED, "dropped a statistic by place from bars or rectangles on a narrow board"},
      lost_a_statistic},
+    {{TC_MISCOUNTED, "misplaced a negative statistic where there are secondary items"},
+     lost_a_shift},
     {{TC_SHORT_ROWS, "left the last zeros off a row of --by under --mod"}, lost_zeros},
     {{TC_MISREAD, "left out polyforms that did not fit the bounding box"},
      lost_polyforms,
@@ -347,6 +362,8 @@ static const struct fault {
      turned_a_tile,
      measures_tiles,
      MEASURES},
+    {{TC_MISREAD, "took a symmetry about the centre of the bounding box, and not of the cells"},
+     lost_the_centre},
     {{TC_MISREAD, "took l to be 1 in every layer of a graph"},
      lost_the_layer,
      uses_layers,

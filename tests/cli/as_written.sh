@@ -33,6 +33,12 @@ test_a_shape_without_room_stays_in_the_group() {
     always "$(tilecount 3x3 --tiles 1x1,1x2 --up-to-symmetry)" 3x3 --tiles 1x1,1x2,1x5 --weight 'w<5' --up-to-symmetry
 }
 
+test_a_symmetry_is_about_the_centre_of_the_cells() {
+    always 3 3x2 --tiles a=domino,b=domino --where 'r>1' --fault-free=vertical --up-to-symmetry
+    always 1 3x2 --hole 1,1 --hole 1,2 --fault-free=vertical --symmetric top-bottom
+    always 0 3x2 --where 'r>1' --fault-free=horizontal --up-to-symmetry
+}
+
 test_a_statistic_asks_the_items_as_they_were_written() {
     always 4 1x2 --tiles bars --total 'r*w'
     prints 512 1x2048 --tiles 1x1,1x2,1x3,1x4 --min bars
@@ -67,6 +73,11 @@ test_an_expression_is_evaluated_only_where_a_piece_can_lie() {
     refuses 2 "none may be negative" 1x3 --tiles 1x1 --weight '2-c%4' --up-to-symmetry
 }
 
+test_a_secondary_item_that_stays_bare_adds_nothing_to_a_statistic() {
+    printf 'a b | x y\na x\nb\na\nb y\na b x y\n' >options.dlx
+    always $'-2 1\n-1 2\n0 1\n2 1' --exact-cover options.dlx --by area-2
+}
+
 test_a_graph_has_layers_but_no_rows() {
     always 9 --graph graph6:Cl --layers 3 --where 'l<3'
     always $'0 4\n2 4\n4 1' --graph graph6:Cl --layers 2 --by 'd==2'
@@ -92,6 +103,7 @@ test_expressions_heed_the_limits() {
     refuses 3 "limit is 1 MiB" 6000x6000 --where 'r+c>3' --memory 1M
     refuses 3 "longer than the limit" 16000x16000 --where 'r+c>3' --time-limit 0.05
     refuses 3 "longer than the limit" 200x200 --where 'binomial(10^6,5*10^5+r)' --time-limit 0.05
+    refuses 3 "memory limit" 1x2000 --tiles bars --weight area --memory 10M
     refuses 3 "limit" hexagon:3000 --tiles 'bar(3)' --memory 20M
 }
 
@@ -101,6 +113,8 @@ test_a_solid_tile_is_not_mirrored_by_default() {
     refuses 2 "--orient all" 2x2x2 --tiles "$screw"
     prints "$(tilecount 2x2x2 --tiles tetracubes --orient rotate)" 2x2x2 --tiles tetracubes
     prints "$(tilecount 2x2x2 --tiles "$screw:all")" 2x2x2 --tiles "$screw,@{##/#|/#}"
+    refuses 2 "mirror image" 2x2x2 --tiles tetracubes --by "$screw"
+    prints $'0 10\n2 6' 2x2x2 --tiles tetracubes:rotate --by "$screw" --weight 'h*w*d>4'
     prints 1 4x1x1 --tiles tetracubes:0..1
 }
 

@@ -111,7 +111,9 @@ static tc_status list_vacancies(groups *set)
 
 static tc_status list_secondary_cells(groups *set)
 {
-    const tc_rule_item at_most_once = {TC_RULE_OPTIONAL, {.least = 1, .most = 1}, 0, 0};
+    const tc_rule_item at_most_once = {TC_RULE_OPTIONAL,
+                                       {.least = 1, .most = 1},
+                                       .bare_score = tc_draft_score(set->draft, NULL, 1)};
     for (size_t cell = 0; cell < set->draft->volume; cell++)
         if (set->draft->flags[cell] && set->draft->site_of[cell] == TC_NO_SITE)
             TC_TRY(add_group(set, at_most_once, &cell, 1));

@@ -67,11 +67,11 @@ void tc_board_settle_walls(tc_board *board)
     }
 }
 
-static void crop_picture(tc_board *board, tc_point *origin)
+static void crop_picture(tc_board *board, tc_point *origin, unsigned kept)
 {
     const tc_board old = *board;
     const uint64_t volume = tc_board_volume(board);
-    tc_point low = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}}, end = {{0, 0, 1}};
+    tc_point low = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}}, end = {{0}};
     for (size_t i = 0; i < volume; i++) {
         if (!old.picture[i])
             continue;
@@ -81,15 +81,20 @@ static void crop_picture(tc_board *board, tc_point *origin)
             end.at[axis] = cell.at[axis] >= end.at[axis] ? cell.at[axis] + 1 : end.at[axis];
         }
     }
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        board->size[axis] = end.at[axis] - (end.at[TC_ROW] ? low.at[axis] : 0);
-    if (!end.at[TC_ROW])
+    if (!end.at[TC_ROW]) {
+        board->size[TC_ROW] = board->size[TC_COL] = 0;
+        board->size[TC_LAYER] = 1;
         return;
+    }
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        if (kept >> axis & 1)
+            low.at[axis] = 0;
+        else
+            board->size[axis] = end.at[axis] - low.at[axis];
     *origin = low;
     board->odd ^= tc_lattice_is_staggered(board->lattice) && (low.at[TC_ROW] + low.at[TC_COL]) % 2;
     /* No cell's index grows, so they can move in place. */
-    const uint64_t kept = tc_board_volume(board);
-    for (size_t i = 0; i < kept; i++) {
+    for (size_t i = 0, left = tc_board_volume(board); i < left; i++) {
         tc_point cell = tc_board_point(board, i);
         for (unsigned axis = 0; axis < TC_AXES; axis++)
             cell.at[axis] += low.at[axis];
@@ -119,13 +124,18 @@ static bool trim_slice(tc_board *board, unsigned axis, bool last)
     return true;
 }
 
-tc_status tc_board_crop(tc_board *board, tc_point *origin, tc_error *error)
+tc_point tc_board_crop(tc_board *board, unsigned kept)
 {
-    (void)error;
+    tc_point origin = {{0}};
     if (board->outline == TC_OUTLINE_PICTURE)
-        crop_picture(board, origin);
-    for (unsigned axis = 0; axis < TC_AXES && board->outline == TC_OUTLINE_BOX; axis++)
-        for (bool first; (first = trim_slice(board, axis, false)) || trim_slice(board, axis, true);)
-            origin->at[axis] += first;
-    return TC_OK;
+        crop_picture(board, &origin, kept);
+    for (unsigned axis = 0; axis < TC_AXES; axis++) {
+        if (board->outline != TC_OUTLINE_BOX || kept >> axis & 1)
+            continue;
+        while (trim_slice(board, axis, false))
+            origin.at[axis]++;
+        while (trim_slice(board, axis, true))
+            continue;
+    }
+    return origin;
 }

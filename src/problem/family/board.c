@@ -113,10 +113,11 @@ static tc_status build_board(tc_board *board, tc_point *origin, const tc_problem
                              const tc_bindings *at, tc_budget *budget)
 {
     const tc_run *run = budget->run;
-    /* Symmetry is about the cells' own centre. But a slice that would be cropped has a fault line,
-     * which must stay. */
+    /* Symmetry is about the cells' own centre. But a slice that would be cropped may have a fault
+     * line, which must stay. */
     const tc_task *rules = &problem->rules;
-    const bool cropped = (rules->up_to_symmetry || rules->invariant) && !rules->fault_free;
+    const bool cropped =
+        (rules->up_to_symmetry || rules->invariant) && rules->fault_free != TC_ALL_AXES;
     TC_TRY(tc_problem_outline(board, problem, at, run->error));
     if (needs_drawing(board, problem, cropped)) {
         TC_TRY(tc_board_check_drawable(board, run->error));
@@ -130,7 +131,9 @@ static tc_status build_board(tc_board *board, tc_point *origin, const tc_problem
         if (problem->condition_count)
             tc_board_undraw(board);
     }
-    return cropped ? tc_board_crop(board, origin, run->error) : TC_OK;
+    if (cropped)
+        *origin = tc_board_crop(board, rules->fault_free);
+    return TC_OK;
 }
 
 tc_status tc_problem_board(tc_board *board, tc_point *origin, const tc_problem *problem,

@@ -73,7 +73,8 @@ static tc_status build_task(tc_task *task, const tc_problem *problem, const tc_b
     if (problem->settled.tiles == tc_plain_dominoes().tiles) {
         task->tiles = problem->settled;
     } else {
-        const tc_tile_room room = room_on(task, problem, at);
+        tc_tile_room room = room_on(task, problem, at);
+        room.memory = budget->run->machine.memory;
         TC_TRY(give_tiles(task, problem, &room, origin, budget));
         TC_TRY(tc_problem_check_mirrors(task, budget->run->error));
     }
@@ -195,9 +196,11 @@ tc_status tc_task_as_written(tc_task *written, const tc_task *task, tc_budget *b
     *written = *task;
     written->tiles = (tc_tiles){0};
     TC_TRY(tc_board_copy(&written->board, &task->board, error));
-    if (!problem || source.tiles != task->tiles.tiles || source.count != task->tiles.count)
+    const bool is_straightened = problem && task->board.lattice != problem->board.lattice;
+    if (!problem || source.tiles != task->tiles.tiles || source.count != task->tiles.count ||
+        (is_straightened && !tc_board_is_full(&task->board)))
         return tc_tiles_copy(&written->tiles, &task->tiles, error);
-    if (task->board.lattice != problem->board.lattice)
+    if (is_straightened)
         TC_TRY(tc_unstraighten(&written->board, problem, error));
 
     /* No piece has more cells than the board. Only where even that leaves too many to list are
@@ -206,7 +209,8 @@ tc_status tc_task_as_written(tc_task *written, const tc_task *task, tc_budget *b
     tc_tile_room room = {{cells, cells, task->board.solid ? cells : 1},
                          cells,
                          source.at,
-                         .for_symmetry = task->up_to_symmetry};
+                         .for_symmetry = task->up_to_symmetry,
+                         .memory = budget->run->machine.memory};
     if (tc_problem_tiles(&written->tiles, problem, &room, error) != TC_OK) {
         room = room_on(written, problem, &source.at);
         room.may_leave_unlisted = false;

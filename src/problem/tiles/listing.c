@@ -104,6 +104,9 @@ static tc_status append(listing *work, tc_tile *tile)
                        TC_MAX_TILES);
     if ((work->cells += tile->area * tile->shape_count) > TC_MAX_TILE_CELLS)
         return tc_too_many_cells(work->model->item, work->error);
+    if (work->room->memory && work->cells * sizeof(tc_point) > work->room->memory)
+        return tc_fail(work->error, TC_LIMIT, "with %s the tiles pass the memory limit of %s",
+                       work->model->item->name, tc_show_bytes((double)work->room->memory).text);
     tc_tile *tiles =
         tc_grow(work->tiles.tiles, &work->capacity, work->tiles.count + 1, sizeof *tiles);
     if (!tiles)

@@ -75,7 +75,8 @@ static tc_status paint(tc_board *board, const tc_drawing *d, tc_error *error)
     TC_TRY(tc_board_redraw(board, error));
     memset(board->picture, 0, tc_board_volume(board));
     TC_TRY(paint_rows(board, d, error));
-    return tc_board_crop(board, &(tc_point){{0}}, error);
+    tc_board_crop(board, 0);
+    return TC_OK;
 }
 
 static tc_status begin(tc_drawing *drawing, tc_lines *lines, tc_lattice lattice,
