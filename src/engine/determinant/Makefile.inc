@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/blossoms.c %D%/drawing.c %D%/embedding.c %D%/evaluation.c %D%/field_body.h \
+	%D%/blossoms.c %D%/drawing.c %D%/embedding.c %D%/evaluation.c %D%/kernel_body.h \
 	%D%/fronts_body.h %D%/interpolation.c %D%/kernel_portable.c %D%/ordering.c %D%/pair_graph.c \
 	%D%/pair_graph.h %D%/pfaffian.c %D%/pfaffian.h %D%/planar.c %D%/propagation.c \
 	%D%/propagation_body.h %D%/scores.c %D%/squares.c %D%/twists.c

@@ -11,7 +11,7 @@
 
 typedef struct elimination {
     field f;
-    vector pfaffian;
+    lanes pfaffian;
     tc_pass *pass;
     const tc_pair_graph *graph;
     const tc_front_plan *plan;
@@ -20,23 +20,23 @@ typedef struct elimination {
     size_t eliminated, taped, remembered; /* the lengths of `pivots`, `tape` and `history` */
 } elimination;
 
-static inline vector *column(const tc_front *front, size_t j)
+static inline lanes *column(const tc_front *front, size_t j)
 {
-    return (vector *)front->entries + j * (j - 1) / 2;
+    return (lanes *)front->entries + j * (j - 1) / 2;
 }
 
 /* Entry (i, j), or its negative when i > j. */
-static inline vector *stored_entry(const tc_front *front, size_t i, size_t j)
+static inline lanes *stored_entry(const tc_front *front, size_t i, size_t j)
 {
     return i < j ? column(front, j) + i : column(front, i) + j;
 }
 
-static inline vector *panel_row(const elimination *s, size_t i)
+static inline lanes *panel_row(const elimination *s, size_t i)
 {
-    return (vector *)s->front->panel + (i + 1) * PANEL;
+    return (lanes *)s->front->panel + (i + 1) * PANEL;
 }
 
-static inline vector *inverses_of(const tc_front *front)
+static inline lanes *inverses_of(const tc_front *front)
 {
     return front->panel;
 }
@@ -75,7 +75,7 @@ static inline uint32_t place_of(const elimination *s, uint32_t turn)
         *place = (uint32_t)front->size++;
         front->occupant[*place] = turn;
         s->front->nonzero[*place] = 0;
-        memset(column(front, *place), 0, *place * sizeof(vector));
+        memset(column(front, *place), 0, *place * sizeof(lanes));
     }
     return *place;
 }
@@ -91,17 +91,17 @@ static void return_to_front_beneath(elimination *s)
  * products in four have a factor that is zero. */
 static inline void update_column(const elimination *s, size_t j, size_t first, size_t end)
 {
-    const moduli m = s->f.m;
+    const lanes_moduli m = s->f.m;
     const uint32_t *nonzero = s->front->nonzero;
-    vector factors[PANEL], *entries = column(s->front, j);
+    lanes factors[PANEL], *entries = column(s->front, j);
     uint32_t wanted = 0;
     for (uint32_t rest = nonzero[j]; rest; rest &= rest - 1) {
         const unsigned k = (unsigned)__builtin_ctz(rest);
-        const vector factor = mul(panel_row(s, j)[k], inverses_of(s->front)[k / 2], &m);
-        factors[k ^ 1] = tighten(apply_sign(factor, sign_of(k % 2), &m), &m);
+        const lanes factor = lanes_mul(panel_row(s, j)[k], inverses_of(s->front)[k / 2], &m);
+        factors[k ^ 1] = lanes_reduce(with_sign(factor, k % 2, &m), &m);
         wanted |= 1U << (k ^ 1);
     }
-    const vector *row = panel_row(s, first);
+    const lanes *row = panel_row(s, first);
     for (size_t i = first; wanted && i < end; i++, row += PANEL) {
         uint32_t rest = wanted & nonzero[i];
         if (!rest)
@@ -115,7 +115,7 @@ static inline void update_column(const elimination *s, size_t j, size_t first, s
         }
         for (; rest; rest &= rest - 1)
             sum = wide_mul_add(sum, row[__builtin_ctz(rest)], factors[__builtin_ctz(rest)], &m);
-        entries[i] = wide_reduce(sum, entries[i], &m);
+        entries[i] = sum_of(wide_value(sum, &m), entries[i], &m);
     }
 }
 
@@ -132,11 +132,11 @@ static void empty_panel(elimination *s)
     s->front->pending = 0;
 }
 
-static inline void swap_entries(vector *a, vector *b, bool negative, const moduli *m)
+static inline void swap_entries(lanes *a, lanes *b, bool negative, const lanes_moduli *m)
 {
-    const vector old = *a;
-    *a = apply_sign(*b, sign_of(negative), m);
-    *b = apply_sign(old, sign_of(negative), m);
+    const lanes old = *a;
+    *a = with_sign(*b, negative, m);
+    *b = with_sign(old, negative, m);
 }
 
 static inline void swap_numbers(uint32_t *numbers, size_t i, size_t j)
@@ -151,12 +151,12 @@ static void exchange(const elimination *s, size_t i, size_t j)
 {
     if (i == j)
         return;
-    const moduli m = s->f.m;
+    const lanes_moduli m = s->f.m;
     const tc_front front = *s->front;
-    vector *left = column(&front, i), *right = column(&front, j);
+    lanes *left = column(&front, i), *right = column(&front, j);
     for (size_t k = 0; k < i; k++)
         swap_entries(left + k, right + k, false, &m);
-    right[i] = negate(right[i], &m);
+    right[i] = with_sign(right[i], true, &m);
     for (size_t k = i + 1; k < j; k++)
         swap_entries(column(&front, k) + i, right + k, true, &m);
     for (size_t k = j + 1; k < front.size; k++)
@@ -186,7 +186,7 @@ static uint32_t find_partner(const elimination *s)
     for (size_t i = last, left = front->waiting; left && i-- > 0;) {
         if (front->occupant[i] > front->occupant[last])
             continue;
-        const unsigned zeros = zero_lanes(column(front, last)[i], &s->f.m);
+        const unsigned zeros = zero_lanes(column(front, last)[i]);
         if (!zeros)
             return (uint32_t)i;
         always_zero &= zeros;
@@ -199,29 +199,29 @@ static uint32_t find_partner(const elimination *s)
 /* The panel gains u and v, and the tape u / a, v / a and 1 / a. */
 static void eliminate_last_pair(elimination *s)
 {
-    const moduli m = s->f.m;
+    const lanes_moduli m = s->f.m;
     const size_t rest = s->front->size -= 2;
-    const vector pivot = column(s->front, rest + 1)[rest], inverse = invert(pivot, &s->f);
-    s->pfaffian = mul(s->pfaffian, pivot, &m);
+    const lanes pivot = column(s->front, rest + 1)[rest], inverse = invert(pivot, &s->f);
+    s->pfaffian = lanes_mul(s->pfaffian, pivot, &m);
     inverses_of(s->front)[s->front->pending / 2] = inverse;
     for (size_t k = 0; k < 2; k++, s->front->pending++) {
-        const vector *entries = column(s->front, rest + k);
+        const lanes *entries = column(s->front, rest + k);
         s->room->pivots[s->eliminated++] = s->front->occupant[rest + k];
         for (size_t i = 0; i < rest; i++) {
-            panel_row(s, i)[s->front->pending] = tighten(entries[i], &m);
-            s->front->nonzero[i] |= (uint32_t)!vanishes(entries[i], &m) << s->front->pending;
+            panel_row(s, i)[s->front->pending] = lanes_reduce(entries[i], &m);
+            s->front->nonzero[i] |= (uint32_t)!vanishes(entries[i]) << s->front->pending;
         }
         for (size_t i = 0; s->pass->uses && i < rest; i++)
-            ((vector *)s->room->tape)[s->taped++] = mul(entries[i], inverse, &m);
+            ((lanes *)s->room->tape)[s->taped++] = lanes_mul(entries[i], inverse, &m);
     }
     if (s->pass->uses)
-        ((vector *)s->room->tape)[s->taped++] = inverse;
+        ((lanes *)s->room->tape)[s->taped++] = inverse;
     if (s->front->pending == PANEL)
         empty_panel(s);
 }
 
 /* Where a dart's value is added, and that value; NULL unless it leads to a later turn. */
-static inline vector *entry_of(vector *value, const elimination *s, uint32_t turn, uint32_t dart)
+static inline lanes *entry_of(lanes *value, const elimination *s, uint32_t turn, uint32_t dart)
 {
     const uint32_t other = s->plan->turn_of[tc_dart_head(s->graph, dart)];
     if (other < turn)
@@ -242,9 +242,9 @@ static tc_status take_turn(elimination *s, uint32_t turn)
     remember(s, front->size);
     const uint32_t own = place_of(s, turn);
     for (uint32_t i = first[0]; i < first[1]; i++) {
-        vector value, *entry = entry_of(&value, s, turn, s->graph->darts[i]);
+        lanes value, *entry = entry_of(&value, s, turn, s->graph->darts[i]);
         if (entry)
-            *entry = sum_of_three(*entry, value, zero(), &s->f.m);
+            *entry = sum_of(*entry, value, &s->f.m);
     }
     const bool searches = front->waiting > 0;
     if (searches)
@@ -264,7 +264,7 @@ static tc_status take_turn(elimination *s, uint32_t turn)
 /* Adds the top front to the one beneath. The history gains its occupants, and both sizes. */
 static tc_status merge(elimination *s)
 {
-    const moduli m = s->f.m;
+    const lanes_moduli m = s->f.m;
     const tc_front top = *s->front;
     empty_panel(s);
     return_to_front_beneath(s);
@@ -277,9 +277,9 @@ static tc_status merge(elimination *s)
         const uint32_t place = places[j] = place_of(s, top.occupant[j]);
         const tc_front front = *s->front;
         for (size_t i = 0; i < j; i++) {
-            vector *entry = stored_entry(&front, places[i], place);
-            const vector more = apply_sign(column(&top, j)[i], sign_of(places[i] > place), &m);
-            *entry = sum_of_three(*entry, more, zero(), &m);
+            lanes *entry = stored_entry(&front, places[i], place);
+            const lanes more = with_sign(column(&top, j)[i], places[i] > place, &m);
+            *entry = sum_of(*entry, more, &m);
         }
     }
     remember(s, top.size);
@@ -297,9 +297,8 @@ static void undo_merge(elimination *s)
     tc_front *top = s->front + 1;
     for (size_t j = 0; j < size; j++)
         for (size_t i = 0; i < j; i++)
-            column(top, j)[i] =
-                apply_sign(*stored_entry(s->front, place[turns[i]], place[turns[j]]),
-                           sign_of(place[turns[i]] > place[turns[j]]), &s->f.m);
+            column(top, j)[i] = with_sign(*stored_entry(s->front, place[turns[i]], place[turns[j]]),
+                                          place[turns[i]] > place[turns[j]], &s->f.m);
     s->front->size = before;
     s->front = top;
     for (top->size = 0; top->size < size; top->size++) {
@@ -312,29 +311,29 @@ static void undo_merge(elimination *s)
  * places. It never divides by the Pfaffian, which may be zero. */
 static void restore_last_pair(elimination *s)
 {
-    const moduli m = s->f.m;
+    const lanes_moduli m = s->f.m;
     const size_t rest = s->front->size;
-    const vector *u = (vector *)s->room->tape + (s->taped -= 2 * rest + 1), *v = u + rest;
+    const lanes *u = (lanes *)s->room->tape + (s->taped -= 2 * rest + 1), *v = u + rest;
     s->eliminated -= 2;
-    vector *by_u = column(s->front, place_of(s, s->room->pivots[s->eliminated]));
-    vector *by_v = column(s->front, place_of(s, s->room->pivots[s->eliminated + 1]));
+    lanes *by_u = column(s->front, place_of(s, s->room->pivots[s->eliminated]));
+    lanes *by_v = column(s->front, place_of(s, s->room->pivots[s->eliminated + 1]));
     for (size_t j = 0; j < rest; j++) {
-        const vector *derivatives = column(s->front, j);
-        vector times_u = zero(), times_v = zero();
+        const lanes *derivatives = column(s->front, j);
+        lanes times_u = ZERO, times_v = ZERO;
         for (size_t i = 0; i < j; i++) {
-            if (vanishes(derivatives[i], &m))
+            if (vanishes(derivatives[i]))
                 continue;
-            times_u = sum_of_three(mul(derivatives[i], u[i], &m), times_u, zero(), &m);
-            times_v = sum_of_three(mul(derivatives[i], v[i], &m), times_v, zero(), &m);
+            times_u = mul_add(derivatives[i], u[i], times_u, &m);
+            times_v = mul_add(derivatives[i], v[i], times_v, &m);
         }
-        by_u[j] = times_v, by_v[j] = negate(times_u, &m);
-        add_multiple(by_u, negate(v[j], &m), derivatives, j, &m);
+        by_u[j] = times_v, by_v[j] = with_sign(times_u, true, &m);
+        add_multiple(by_u, with_sign(v[j], true, &m), derivatives, j, &m);
         add_multiple(by_v, u[j], derivatives, j, &m);
     }
-    vector sum = zero();
+    lanes sum = ZERO;
     for (size_t i = 0; i < rest; i++)
         sum = mul_add(u[i], by_u[i], sum, &m);
-    by_v[rest] = mul_add(s->pfaffian, v[rest], negate(sum, &m), &m);
+    by_v[rest] = mul_add(s->pfaffian, v[rest], with_sign(sum, true, &m), &m);
 }
 
 static void undo_turn(elimination *s, uint32_t turn)
@@ -346,12 +345,12 @@ static void undo_turn(elimination *s, uint32_t turn)
         exchange(s, recall(s), s->front->size - moved);
     const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
     for (uint32_t i = first[0]; i < first[1]; i++) {
-        vector value, *derivative = entry_of(&value, s, turn, s->graph->darts[i]);
+        lanes value, *derivative = entry_of(&value, s, turn, s->graph->darts[i]);
         if (!derivative)
             continue;
         uint64_t terms[LANES],
             *sums = s->pass->uses + (size_t)s->graph->darts[i] / 2 * TC_MAX_LANES;
-        leave(terms, mul(*derivative, value, &s->f.m), &s->f.m);
+        lanes_store(terms, lanes_mul(*derivative, value, &s->f.m), &s->f.m);
         for (unsigned lane = 0; lane < LANES; lane++)
             sums[lane] = tc_add_mod(sums[lane], terms[lane], s->pass->primes[lane]);
     }
@@ -384,30 +383,30 @@ static void finish(elimination *s)
         sequence[i] = s->plan->turns[turn].vertex;
     }
     const bool odd = tc_sort_permutation(sequence, s->graph->vertices);
-    s->pfaffian = apply_sign(s->pfaffian, sign_of(odd), &s->f.m);
+    s->pfaffian = with_sign(s->pfaffian, odd, &s->f.m);
     for (uint32_t i = 0; i < s->front->size; i++)
         s->room->place[s->front->occupant[i]] = i;
     if (s->front->size == 2) {
         *column(s->front, 1) = s->pfaffian;
-        s->pfaffian = zero();
+        s->pfaffian = ZERO;
     }
-    leave(s->pass->value, s->pfaffian, &s->f.m);
+    lanes_store(s->pass->value, s->pfaffian, &s->f.m);
 }
 
-static tc_status eliminate_fronts(tc_pass *pass)
+static tc_status eliminate_fronts(tc_pass *pass, const field *f)
 {
-    elimination s = {.pass = pass,
+    elimination s = {.f = *f,
+                     .pass = pass,
                      .graph = &pass->pfaffian->graph,
                      .plan = &pass->pfaffian->fronts,
                      .room = pass->room,
                      .front = pass->room->fronts};
     const size_t turns = s.graph->vertices;
-    TC_TRY(field_init(&s.f, pass));
     if (!TC_BUDGET_RESERVE(pass->budget, s.room->place, turns) ||
         !TC_BUDGET_RESERVE(pass->budget, s.room->pivots, turns) ||
         (pass->uses && !reserve_vectors(pass, &s.room->tape, (size_t)s.plan->filled)))
         return TC_LIMIT;
-    s.pfaffian = enter(pass->scale, &s.f.m);
+    s.pfaffian = lanes_load(pass->scale, &s.f.m);
     s.front->size = s.front->waiting = 0;
     for (uint32_t t = 0; t < turns; t++) {
         if (s.plan->turns[t].opens) {

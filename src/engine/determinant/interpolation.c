@@ -5,13 +5,10 @@
  * coefficients s_k, the sum of the w_i q^(i k); and i k = C(i + k, 2) - C(i, 2) - C(k, 2) makes
  * those one product. M and M' have closed forms in t_k = q^C(k, 2) and
  * u_k = (q - 1) ... (q^k - 1). */
-#include <string.h>
-
+#include "arith/convolution.h"
 #include "arith/modular.h"
+#include "base/memory.h"
 #include "engine/determinant/pfaffian.h"
-
-/* Room for any sum of products of two words. */
-enum { SLOT = 3 };
 
 uint64_t tc_interpolation_ratio(uint64_t step, size_t length, uint64_t prime)
 {
@@ -23,22 +20,6 @@ uint64_t tc_interpolation_ratio(uint64_t step, size_t length, uint64_t prime)
         if (order > length)
             return ratio;
     }
-}
-
-/* Replaces the n coefficients of `a` by those of its product with `b`, from `first` on. That has
- * first + n, and first is below n. */
-static void multiply(uint64_t *a, const uint64_t *b, size_t first, size_t n, uint64_t prime,
-                     mp_limb_t *room)
-{
-    mp_limb_t *left = room, *right = room + SLOT * n, *product = room + 3 * SLOT * n;
-    memset(room, 0, 3 * SLOT * n * sizeof *room);
-    for (size_t i = 0; i < n; i++)
-        left[SLOT * i] = a[i];
-    for (size_t i = 0; i < first + n; i++)
-        right[SLOT * i] = b[i];
-    mpn_mul(product, right, (mp_size_t)(SLOT * (first + n)), left, (mp_size_t)(SLOT * n));
-    for (size_t i = 0; i < n; i++)
-        a[i] = mpn_mod_1(product + SLOT * (first + i), SLOT, prime);
 }
 
 static void list_triangular_powers(uint64_t *t, size_t count, uint64_t q, uint64_t prime)
@@ -56,11 +37,11 @@ static uint64_t signed_product(bool negative, uint64_t a, uint64_t b, uint64_t c
 
 tc_status tc_interpolate(uint64_t *values, size_t n, uint64_t q, uint64_t prime, tc_budget *budget)
 {
-    uint64_t *t = tc_budget_alloc(budget, 5 * n + 1, sizeof *t);
-    mp_limb_t *room = tc_budget_alloc(budget, 6 * SLOT * n, sizeof *room);
-    if (!t || !room)
+    uint64_t *t = tc_budget_alloc(budget, 7 * n + 1, sizeof *t);
+    if (!t)
         return TC_LIMIT;
-    uint64_t *over_t = t + 2 * n, *sums = t + 3 * n, *over_u = t + 4 * n, u = 1, power = 1;
+    uint64_t *over_t = t + 2 * n, *sums = t + 3 * n, *over_u = t + 6 * n, u = 1, power = 1;
+    tc_convolver convolver = {prime, budget->run->machine.simd};
     const uint64_t over_q = tc_inverse_mod(q, prime);
     list_triangular_powers(t, 2 * n, q, prime);
     list_triangular_powers(over_t, n, over_q, prime);
@@ -75,18 +56,18 @@ tc_status tc_interpolate(uint64_t *values, size_t n, uint64_t q, uint64_t prime,
     for (size_t i = 0, m = n - 1; i < n; i++, m--)
         sums[m] = signed_product(m % 2, signed_product(false, values[i], over_t[i], t[m], prime),
                                  over_u[i], over_u[m], prime);
-    multiply(sums, t, n - 1, n, prime, room);
+    bool done = tc_convolve(sums, (tc_limbs){sums, n}, (tc_limbs){t, 2 * n - 1}, &convolver);
     /* M has (-1)^k t_k u_n / (u_k u_(n-k)) at x^(n-k). */
     for (size_t k = 0; k < n; k++) {
-        sums[k] = tc_mul_mod(sums[k], over_t[k], prime);
+        sums[k] = tc_mul_mod(sums[n - 1 + k], over_t[k], prime);
         values[k] = signed_product(k % 2, t[k], over_u[k], over_u[n - k], prime);
     }
-    multiply(sums, values, 0, n, prime, room);
+    done = done && tc_convolve(sums, (tc_limbs){sums, n}, (tc_limbs){values, n}, &convolver);
     /* The factors left out above; and the points began at q, not 1. */
     power = tc_mul_mod(u, over_t[n - 1], prime);
     for (size_t k = 0; k < n; k++, power = tc_mul_mod(power, over_q, prime))
         values[k] = tc_mul_mod(sums[n - 1 - k], power, prime);
     tc_budget_free(budget, t);
-    tc_budget_free(budget, room);
-    return tc_budget_tick(budget, 100 * n, -1);
+    tc_free(convolver.scratch);
+    return done ? tc_budget_tick(budget, 100 * n, -1) : tc_out_of_memory(budget->run->error);
 }

@@ -6,43 +6,46 @@ enum { BAND = 128 / LANES, MOST_STEPS_IN_RUN = 1 << 14 };
 
 typedef struct propagation {
     field f;
-    vector determinant;
-    vector *rows;
-    const vector *inverses; /* by kind */
+    lanes determinant;
+    lanes *rows;
+    const lanes *inverses; /* by kind */
     bool *in_use;
     size_t stride, slots, parameters;
 } propagation;
 
-static inline vector *row_of(const propagation *p, size_t slot)
+static inline lanes *row_of(const propagation *p, size_t slot)
 {
     return p->rows + slot * p->stride;
 }
 
 static inline void sum_rows(const propagation *p, const tc_step *step, size_t first, size_t end,
-                            const moduli *m)
+                            const lanes_moduli *m)
 {
-    const vector *a = row_of(p, step->source[0]), *b = row_of(p, step->source[1]);
-    const vector *c = row_of(p, step->source[2]);
-    vector *target = row_of(p, step->target);
+    const lanes *a = row_of(p, step->source[0]), *b = row_of(p, step->source[1]);
+    const lanes *c = row_of(p, step->source[2]);
+    lanes *target = row_of(p, step->target);
     if (step->kind == TC_STEP_SUM) {
         /* Unrolling gives each choice of signs a loop of its own, in which they cost nothing. */
         const unsigned own = step->entry[0] + 2 * step->entry[1] + 4 * step->entry[2];
 #pragma GCC unroll 8
         for (unsigned signs = 0; signs < 8; signs++)
             for (size_t i = first; signs == own && i < end; i++)
-                target[i] = sum_of_three(apply_sign(a[i], sign_of(signs & 1), m),
-                                         apply_sign(b[i], sign_of(signs & 2), m),
-                                         apply_sign(c[i], sign_of(signs & 4), m), m);
+                target[i] = lanes_reduce(
+                    add_signed(add_signed(with_sign(a[i], signs & 1, m), b[i], signs & 2, m), c[i],
+                               signs & 4, m),
+                    m);
         return;
     }
-    vector wa = p->f.values[step->entry[0]], wb = p->f.values[step->entry[1]];
-    vector wc = p->f.values[step->entry[2]];
+    lanes wa = p->f.values[step->entry[0]], wb = p->f.values[step->entry[1]];
+    lanes wc = p->f.values[step->entry[2]];
     if (step->entry[3]) {
-        const vector inverse = p->inverses[step->entry[3] / 2];
-        wa = mul(wa, inverse, m), wb = mul(wb, inverse, m), wc = mul(wc, inverse, m);
+        const lanes inverse = p->inverses[step->entry[3] / 2];
+        wa = lanes_mul(wa, inverse, m), wb = lanes_mul(wb, inverse, m),
+        wc = lanes_mul(wc, inverse, m);
     }
     for (size_t i = first; i < end; i++)
-        target[i] = sum_of_three(mul(a[i], wa, m), mul(b[i], wb, m), mul(c[i], wc, m), m);
+        target[i] =
+            mul_add(a[i], wa, lanes_add(lanes_mul(b[i], wb, m), lanes_mul(c[i], wc, m), m), m);
 }
 
 static inline void release_sources(bool *in_use, const tc_step *step)
@@ -62,7 +65,7 @@ static size_t run_sums(propagation *shared, const tc_step *steps, size_t availab
         p.in_use[steps[count].target] = true;
         if (steps[count].entry[3])
             shared->determinant =
-                mul(shared->determinant, p.f.values[steps[count].entry[3]], &p.f.m);
+                lanes_mul(shared->determinant, p.f.values[steps[count].entry[3]], &p.f.m);
     }
     for (size_t first = 0; first < p.parameters; first += BAND) {
         const size_t end = first + BAND < p.parameters ? first + BAND : p.parameters;
@@ -74,31 +77,30 @@ static size_t run_sums(propagation *shared, const tc_step *steps, size_t availab
 
 static void add_parameter(propagation *p, uint32_t target)
 {
-    vector *row = row_of(p, target);
+    lanes *row = row_of(p, target);
     for (size_t slot = 0; slot < p->slots; slot++)
-        row_of(p, slot)[p->parameters] = zero();
+        row_of(p, slot)[p->parameters] = ZERO;
     for (size_t i = 0; i < p->parameters; i++)
-        row[i] = zero();
-    row[p->parameters++] = p->f.one;
+        row[i] = ZERO;
+    row[p->parameters++] = p->f.values[0];
     p->in_use[target] = true;
 }
 
 /* Solves the constraint for parameter `pivot`, whose place the last parameter takes. */
-static void substitute(propagation *p, vector *constraint, size_t pivot)
+static void substitute(propagation *p, lanes *constraint, size_t pivot)
 {
-    const moduli *m = &p->f.m;
+    const lanes_moduli *m = &p->f.m;
     const size_t last = --p->parameters;
-    p->determinant =
-        mul(p->determinant, apply_sign(constraint[pivot], sign_of(pivot != last), m), m);
-    const vector factor = last ? negate(invert(constraint[pivot], &p->f), m) : zero();
+    p->determinant = lanes_mul(p->determinant, with_sign(constraint[pivot], pivot != last, m), m);
+    const lanes factor = last ? with_sign(invert(constraint[pivot], &p->f), true, m) : ZERO;
     constraint[pivot] = constraint[last];
     for (size_t i = 0; i < last; i++)
-        constraint[i] = mul(constraint[i], factor, m);
+        constraint[i] = lanes_mul(constraint[i], factor, m);
     for (size_t slot = TC_SLOTS_RESERVED; slot < p->slots; slot++) {
         if (!p->in_use[slot])
             continue;
-        vector *row = row_of(p, slot);
-        const vector coefficient = row[pivot];
+        lanes *row = row_of(p, slot);
+        const lanes coefficient = row[pivot];
         row[pivot] = row[last];
         add_multiple(row, coefficient, constraint, last, m);
     }
@@ -107,17 +109,17 @@ static void substitute(propagation *p, vector *constraint, size_t pivot)
 /* False if the elimination cannot go on: the determinant is zero, or the lanes have diverged. */
 static bool constrain(propagation *p, const tc_step *step, bool *diverged)
 {
-    const moduli *m = &p->f.m;
-    vector *constraint = row_of(p, TC_SLOT_SCRATCH);
+    const lanes_moduli *m = &p->f.m;
+    lanes *constraint = row_of(p, TC_SLOT_SCRATCH);
     for (size_t i = 0; i < p->parameters; i++)
-        constraint[i] = zero();
+        constraint[i] = ZERO;
     for (unsigned k = 0; k < TC_STEP_SOURCES && step->source[k] != TC_SLOT_ZERO; k++)
         add_multiple(constraint, p->f.values[step->entry[k]], row_of(p, step->source[k]),
                      p->parameters, m);
     release_sources(p->in_use, step);
     unsigned always_zero = ALL_LANES;
     for (size_t pivot = p->parameters; pivot-- > 0;) {
-        const unsigned zeros = zero_lanes(constraint[pivot], m);
+        const unsigned zeros = zero_lanes(constraint[pivot]);
         if (!zeros) {
             substitute(p, constraint, pivot);
             return true;
@@ -125,26 +127,26 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
         always_zero &= zeros;
     }
     *diverged = always_zero != ALL_LANES;
-    p->determinant = zero();
+    p->determinant = ZERO;
     return false;
 }
 
 /* None is zero, so one inversion serves them all (Montgomery's trick). */
-static void invert_kinds(vector *inverses, size_t kinds, const field *f)
+static void invert_kinds(lanes *inverses, size_t kinds, const field *f)
 {
-    vector product = f->one;
+    lanes product = f->values[0];
     for (size_t k = 1; k < kinds; k++) {
         inverses[k] = product;
-        product = mul(product, f->values[2 * k], &f->m);
+        product = lanes_mul(product, f->values[2 * k], &f->m);
     }
-    vector inverse = kinds > 1 ? invert(product, f) : product;
+    lanes inverse = kinds > 1 ? invert(product, f) : product;
     for (size_t k = kinds; k-- > 1;) {
-        inverses[k] = mul(inverses[k], inverse, &f->m);
-        inverse = mul(inverse, f->values[2 * k], &f->m);
+        inverses[k] = lanes_mul(inverses[k], inverse, &f->m);
+        inverse = lanes_mul(inverse, f->values[2 * k], &f->m);
     }
 }
 
-static tc_status propagate(tc_pass *pass)
+static tc_status propagate(tc_pass *pass, const field *f)
 {
     const tc_propagation *plan = &pass->pfaffian->propagation;
     const size_t kinds = pass->pfaffian->graph.kind_count;
@@ -153,14 +155,14 @@ static tc_status propagate(tc_pass *pass)
         !reserve_vectors(pass, &room->inverses, kinds) ||
         !TC_BUDGET_RESERVE(pass->budget, room->in_use, plan->slots))
         return TC_LIMIT;
-    propagation p = {.rows = room->rows,
+    propagation p = {.f = *f,
+                     .rows = room->rows,
                      .inverses = room->inverses,
                      .in_use = room->in_use,
                      .stride = plan->parameters,
                      .slots = plan->slots};
-    TC_TRY(field_init(&p.f, pass));
     invert_kinds(room->inverses, kinds, &p.f);
-    p.determinant = apply_sign(enter(pass->scale, &p.f.m), sign_of(plan->negative), &p.f.m);
+    p.determinant = with_sign(lanes_load(pass->scale, &p.f.m), plan->negative, &p.f.m);
     memset(p.in_use, 0, p.slots * sizeof *p.in_use);
     for (size_t done = 0; done < plan->length;) {
         const tc_step *step = &plan->steps[done];
@@ -178,6 +180,6 @@ static tc_status propagate(tc_pass *pass)
         done += count;
         TC_TRY(tick(pass, work, done, plan->length));
     }
-    leave(pass->value, p.determinant, &p.f.m);
+    lanes_store(pass->value, p.determinant, &p.f.m);
     return TC_OK;
 }
