@@ -71,6 +71,15 @@ static void move_ahead(tc_plan *plans, size_t last)
     plans[last] = plan;
 }
 
+/* Beside a Pfaffian that fits, a sweep is surveyed only if its guess is anywhere near. */
+static bool is_hopeless(const tc_plan *plan, const tc_settled *settled, const tc_work *work)
+{
+    enum { MARGIN = 64 };
+    const tc_plan *best = &settled->plan;
+    return best->engine == &tc_planar_engine && best->cost.bytes <= (double)work->machine.memory &&
+           plan->cost.seconds > MARGIN * best->cost.seconds;
+}
+
 /* An engine that runs out of memory in its survey leaves the job to the others, if there are any.
  */
 static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_query *query,
@@ -92,6 +101,8 @@ static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_
     tc_status failure = TC_UNSUPPORTED;
     tc_error cause = {""};
     for (size_t i = 0; i < count; i++) {
+        if (is_hopeless(&plans[i], settled, work))
+            continue;
         const tc_status status = survey_by(settled, &plans[i], query, work);
         if (status != TC_OK && status != TC_UNSUPPORTED && status != TC_LIMIT)
             return status;
