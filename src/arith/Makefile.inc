@@ -4,7 +4,7 @@ libcore_la_SOURCES += \
 	%D%/decimal.c %D%/decimal.h %D%/far_term.c %D%/fork.h %D%/growth.c %D%/growth.h \
 	%D%/lanes.h %D%/lanes_avx2.h %D%/lanes_avx512.h %D%/lanes_portable.h \
 	%D%/linear_recurrence.c %D%/linear_recurrence.h %D%/modular.c %D%/modular.h \
-	%D%/modular_avx2.h %D%/modular_avx512.h %D%/montgomery.h %D%/multiply.c %D%/multiply.h \
+	%D%/modular_avx2.h %D%/montgomery.h %D%/multiply.c %D%/multiply.h \
 	%D%/packing.c %D%/packing.h %D%/parity_factors.c %D%/parity_factors.h %D%/periods.c \
 	%D%/periods.h %D%/powers.c %D%/powers.h %D%/powers_kernel.h %D%/primality.c \
 	%D%/primality.h %D%/primes.c %D%/primes.h

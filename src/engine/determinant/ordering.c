@@ -52,7 +52,10 @@ static void enter_bucket(ordering *o, uint32_t v, double degree, double joined)
 static void leave_bucket(ordering *o, uint32_t v)
 {
     const node *own = &o->nodes[v];
-    *(own->before == NONE ? &o->buckets[own->bucket] : &o->nodes[own->before].after) = own->after;
+    if (own->before == NONE)
+        o->buckets[own->bucket] = own->after;
+    else
+        o->nodes[own->before].after = own->after;
     if (own->after != NONE)
         o->nodes[own->after].before = own->before;
 }
@@ -101,9 +104,9 @@ static void update_member(ordering *o, uint32_t v, uint32_t pivot)
     double beyond = 0;
     for (uint32_t i = 0; i < own->length; i++) {
         const node *other = &o->nodes[list[i]];
-        const uint32_t more = other->kind == WAITING                      ? other->seen != o->turn
-                              : other->kind == CLIQUE && list[i] != pivot ? other->outside
-                                                                          : 0;
+        uint32_t more = other->kind == WAITING && other->seen != o->turn;
+        if (other->kind == CLIQUE && list[i] != pivot)
+            more = other->outside;
         beyond += more;
         if (more)
             list[kept++] = list[i];
