@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "arith/cyclic_steps.h"
+#include "arith/fork.h"
 
 typedef enum direction { FORWARD, BACKWARD } direction;
 
@@ -58,6 +59,32 @@ static void convolve_two_blocks(lanes *a, lanes *b, size_t node, const transform
         backward2(a + i, BLOCK, w, &m);
 }
 
+static void convolve(lanes *a, lanes *b, size_t vectors, size_t node, const transform *t);
+
+/* Some consecutive nodes, each of so many vectors. */
+typedef struct siblings {
+    lanes *a, *b;
+    size_t vectors, first, count;
+    const transform *t;
+} siblings;
+
+/* Idle threads of a team take halves. That shares out the lone products at the top of a CRT or of a
+ * conversion to decimal, which would otherwise be the serial part of a count. */
+static void convolve_siblings(void *job)
+{
+    enum { SHORTEST_FORKED = 1 << 13 };
+    const siblings *all = job;
+    if (all->count == 1) {
+        convolve(all->a, all->b, all->vectors, all->first, all->t);
+        return;
+    }
+    const size_t half = all->count / 2, offset = half * all->vectors;
+    siblings low = {all->a, all->b, all->vectors, all->first, half, all->t};
+    siblings high = {all->a + offset, all->b + offset, all->vectors, all->first + half, half,
+                     all->t};
+    tc_fork(convolve_siblings, &low, &high, offset * LANES >= SHORTEST_FORKED);
+}
+
 /* Replaces a node of `a` by its product with that of `b`, which may be the same. Going depth first
  * keeps each node within the smallest cache that holds it. */
 static void convolve(lanes *a, lanes *b, size_t vectors, size_t node, const transform *t)
@@ -71,8 +98,7 @@ static void convolve(lanes *a, lanes *b, size_t vectors, size_t node, const tran
         forward_pass(a, gap, node, 1, t);
         if (b != a)
             forward_pass(b, gap, node, 1, t);
-        for (size_t i = 0; i < 4; i++)
-            convolve(a + i * gap, b + i * gap, gap, 4 * node + i, t);
+        convolve_siblings(&(siblings){a, b, gap, 4 * node, 4, t});
         backward_pass(a, gap, node, 1, t);
     }
 }

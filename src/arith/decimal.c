@@ -28,7 +28,7 @@ typedef struct converter {
 
 /* A number to write as exactly `length` digits, using the levels below `depth`. It is spoiled. */
 typedef struct piece {
-    const converter *converter;
+    converter *converter;
     mpz_ptr value;
     char *text;
     size_t length, depth;
@@ -121,16 +121,24 @@ static void find_levels(converter *c, size_t length)
         find_reciprocals(c);
 }
 
+/* The first piece is the whole number. */
+static void write_whole(void *job)
+{
+    piece *whole = job;
+    find_levels(whole->converter, whole->length);
+    whole->depth = whole->converter->depth;
+    write_piece(whole);
+}
+
 /* Writes the size of the value as exactly `length` digits. */
 static void write_by_halving(char *text, size_t length, mpz_srcptr value, unsigned threads,
                              tc_simd simd)
 {
     converter c = {.simd = simd, .threads = threads};
-    find_levels(&c, length);
     mpz_t size;
     mpz_init(size);
     mpz_abs(size, value);
-    tc_run_with_team(write_piece, &(piece){&c, size, text, length, c.depth}, threads);
+    tc_run_with_team(write_whole, &(piece){&c, size, text, length}, threads);
     mpz_clear(size);
     for (size_t i = 0; i < c.depth; i++)
         mpz_clears(c.levels[i].power, c.levels[i].reciprocal, NULL);
