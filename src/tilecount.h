@@ -341,6 +341,12 @@ TC_API tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t l
                          const tc_options *options, tc_tiling_fn receive, void *context,
                          tc_error *error);
 
+/* Forecasts tc_sample() in one result, which has no values. Past a limit, its status is TC_LIMIT.
+ */
+TC_API tc_status tc_explain_sample(const tc_problem *problem, uint64_t count,
+                                   const tc_options *options, tc_result_fn receive, void *context,
+                                   tc_error *error);
+
 /* `count` independent, exactly uniform tilings that depend on the problem and seed alone. */
 TC_API tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
                            const tc_options *options, tc_tiling_fn receive, void *context,

@@ -272,19 +272,3 @@ double tc_crt_bytes(double count, double width)
 {
     return count * (16 * width + 7 * log2(count + 1) + 100) + 48 * width;
 }
-
-tc_status tc_crt_signed(mpz_ptr values, size_t width, const uint64_t *moduli,
-                        const uint64_t *residues, size_t count, const tc_machine *machine,
-                        tc_error *error)
-{
-    mpz_t product, half;
-    mpz_inits(product, half, NULL);
-    const tc_status status =
-        tc_crt(values, product, width, moduli, residues, count, machine, error);
-    mpz_tdiv_q_2exp(half, product, 1);
-    for (size_t j = 0; status == TC_OK && j < width; j++)
-        if (mpz_cmp(values + j, half) > 0)
-            mpz_sub(values + j, values + j, product);
-    mpz_clears(product, half, NULL);
-    return status;
-}

@@ -12,11 +12,6 @@ tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *mo
                  const uint64_t *residues, size_t count, const tc_machine *machine,
                  tc_error *error);
 
-/* The same, but each value is the least in size. */
-tc_status tc_crt_signed(mpz_ptr values, size_t width, const uint64_t *moduli,
-                        const uint64_t *residues, size_t count, const tc_machine *machine,
-                        tc_error *error);
-
 /* Predictions for tc_crt(), with the moduli and residues themselves among the bytes. */
 double tc_crt_seconds(double count, double width, const tc_machine *machine);
 double tc_crt_bytes(double count, double width);

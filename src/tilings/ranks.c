@@ -4,16 +4,20 @@
  * but a count is quick, the rest of the board is recounted after each piece. */
 #include "tilings/ranks.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 
 /* A table of every state in listing order is huge on a tall board, however narrow. */
 #define LISTED_TABLE_BYTES ((uint64_t)1 << 30)
-enum { MOST_LISTED_DOMINO_ROWS = 14 };
+enum { MOST_LISTED_DOMINO_ROWS = 12 };
 
 /* A sweep that keeps its states for a walk costs about so many plain ones. */
 enum { SWEEPS_PER_WALK = 10 };
+
+/* One table serves any number of samples, so a sweep this quick is taken whatever recounts cost. */
+#define QUICK_WALK_SECONDS 0.2
 
 /* The same task on a picture, from which cells can be taken. It needs clearing even on failure. */
 static tc_status copy_as_picture(tc_task *rest, const tc_task *task, tc_error *error)
@@ -22,7 +26,19 @@ static tc_status copy_as_picture(tc_task *rest, const tc_task *task, tc_error *e
     return tc_board_redraw(&rest->board, error);
 }
 
-tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, const tc_work *work)
+/* False unless the Pfaffian takes the task. Most pieces take one count, and the boards shrink. */
+static bool price_recounts(tc_plan *plan, const tc_query *query, tc_work work)
+{
+    work.method = "determinant";
+    if (!tc_task_is_within(query->task, TC_RECOUNTABLE) ||
+        tc_plan_forecast(plan, query, &work) != TC_OK)
+        return false;
+    plan->cost.seconds *= (double)tc_board_volume(&query->task->board) / 8;
+    return true;
+}
+
+tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surveys,
+                          const tc_work *work)
 {
     tc_work anywhere = *work;
     anywhere.machine.threads = 1;
@@ -30,26 +46,23 @@ tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, const tc_w
     anywhere.reductions = NULL;
     tc_task rest = {0};
     const tc_query query = {.task = &rest};
-    tc_plan quick;
-    *plan = (tc_ranking_plan){0};
+    tc_plan walks = {0}, recounts;
     tc_status status = copy_as_picture(&rest, task, work->error);
-    anywhere.method = "determinant";
-    plan->recounts = status == TC_OK && tc_task_is_within(task, TC_RECOUNTABLE) &&
-                     tc_plan_forecast(&quick, &query, &anywhere) == TC_OK;
-    anywhere.method = plan->recounts ? "transfer" : NULL;
+    const bool can_recount = status == TC_OK && price_recounts(&recounts, &query, anywhere);
+    anywhere.method = can_recount ? "transfer" : NULL;
     if (status == TC_OK)
-        status = tc_plan_by_method(&plan->count, &query, &anywhere);
+        status = tc_plan_by_method(&walks, &query, &anywhere);
+    plan->recounts =
+        can_recount && (status != TC_OK || SWEEPS_PER_WALK * walks.cost.seconds >
+                                               fmax(QUICK_WALK_SECONDS, recounts.cost.seconds));
+    if (surveys && status == TC_OK && !plan->recounts)
+        status = tc_plan_forecast(&walks, &query, &anywhere);
     tc_task_clear(&rest);
-    plan->count.cost.seconds *= SWEEPS_PER_WALK;
-    plan->count.cost.rough = true;
-    if (!plan->recounts) /* with no engine to go first, each is asked in turn */
-        return status == TC_UNSUPPORTED ? TC_OK : status;
-    /* Most pieces take one count, and the boards shrink. */
-    quick.cost.seconds *= (double)tc_board_volume(&task->board) / 6;
-    plan->recounts = status != TC_OK || quick.cost.seconds < plan->count.cost.seconds;
-    if (plan->recounts)
-        plan->count = quick;
-    return TC_OK;
+    walks.cost.seconds *= SWEEPS_PER_WALK;
+    walks.cost.rough |= !surveys; /* the engine that walks finds out for itself */
+    plan->count = plan->recounts ? recounts : walks;
+    /* Without an engine to go first, each is asked in turn. */
+    return status == TC_UNSUPPORTED ? TC_OK : status;
 }
 
 /* ---- By recounting ---- */
@@ -214,7 +227,7 @@ tc_status tc_seek(tc_search *search, mpz_srcptr rank, const tc_work *work)
     if (lean.machine.memory > LISTED_TABLE_BYTES)
         lean.machine.memory = LISTED_TABLE_BYTES;
     tc_ranking_plan plan;
-    tc_status status = tc_plan_ranking(&plan, task, work);
+    tc_status status = tc_plan_ranking(&plan, task, false, work);
     const bool tall =
         tc_task_has_plain_dominoes(task) && task->board.size[TC_ROW] > MOST_LISTED_DOMINO_ROWS;
     if (status == TC_OK)

@@ -17,7 +17,9 @@ typedef struct tc_ranking_plan {
     tc_plan count; /* whose cost is that of one tiling */
 } tc_ranking_plan;
 
-tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, const tc_work *work);
+/* The cost of a walk is only rough, unless it `surveys`. */
+tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surveys,
+                          const tc_work *work);
 
 /* As an engine's unrank(), by such a plan. */
 tc_status tc_unrank(const tc_ranking_plan *plan, const tc_task *task, const tc_ranks *ranks,

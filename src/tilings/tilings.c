@@ -18,6 +18,7 @@ typedef struct viewer {
     atomic_bool cancelled;
     tc_error scratch;
     tc_work work;
+    tc_result *forecast; /* if not NULL, samples are not drawn, but named and priced here */
 } viewer;
 
 /* Needs close_viewer() even on failure. */
@@ -181,21 +182,48 @@ static tc_status draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
     return TC_OK;
 }
 
-/* Without counting where that can be done, and otherwise by a uniform rank. */
+static void note_method(const viewer *view, const char *method, const char *engine,
+                        const tc_cost *cost, uint64_t count)
+{
+    if (!view->forecast)
+        return;
+    view->forecast->method = method;
+    view->forecast->engine = engine;
+    view->forecast->seconds = cost ? cost->seconds * (double)count : -1;
+    view->forecast->bytes = cost ? cost->bytes : -1;
+}
+
+static tc_status draw_by_rank(viewer *view, tc_random *random, uint64_t count)
+{
+    tc_ranking_plan plan;
+    TC_TRY(tc_plan_ranking(&plan, &view->task, view->forecast, &view->work));
+    const tc_plan *counts = &plan.count;
+    note_method(view, plan.recounts ? "rank, by recounting" : "rank",
+                counts->engine ? counts->engine->name : "",
+                counts->cost.rough ? NULL : &counts->cost, plan.recounts ? count : 1);
+    if (counts->engine)
+        TC_TRY(tc_plan_check_limits(counts, &(tc_query){.task = &view->task}, &view->work));
+    const tc_ranks ranks = {count, false, draw_rank, random};
+    return view->forecast ? TC_OK : tc_unrank(&plan, &view->task, &ranks, &view->work, show, view);
+}
+
+/* Without counting where that can be done, and otherwise by a uniform rank. A forecast asks each
+ * method for no tilings, and so learns which would draw them. */
 static tc_status draw_by_any_method(viewer *view, tc_random *random, uint64_t count)
 {
     const tc_task *task = &view->task;
     const tc_run run = tc_work_run(&view->work);
-    tc_status status = tc_sample_pairs(task, random, count, &run, show_links, view);
+    const uint64_t drawn = view->forecast ? 0 : count;
+    tc_cost cost;
+    const char *way = tc_sampler_cost(&cost, task);
+    note_method(view, way, "sampler", &cost, count);
+    tc_status status = tc_sample_pairs(task, random, drawn, &run, show_links, view);
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
-        if ((*row)->sample && tc_task_is_within(task, (*row)->draws))
-            status = (*row)->sample(task, random, count, &run, show, view);
-    if (status != TC_UNSUPPORTED)
-        return status;
-    tc_ranking_plan plan;
-    const tc_ranks ranks = {count, false, draw_rank, random};
-    TC_TRY(tc_plan_ranking(&plan, task, &view->work));
-    return tc_unrank(&plan, task, &ranks, &view->work, show, view);
+        if ((*row)->sample && tc_task_is_within(task, (*row)->draws)) {
+            note_method(view, "coupling from the past", (*row)->name, NULL, count);
+            status = (*row)->sample(task, random, drawn, &run, show, view);
+        }
+    return status == TC_UNSUPPORTED ? draw_by_rank(view, random, count) : status;
 }
 
 static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
@@ -213,7 +241,7 @@ static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
     if (tc_is_obvious(task, &tilings) && (tilings == 0 || !tc_task_is_domino_rectangle(task) ||
                                           tc_board_volume(&task->board) == 0)) {
         status = tilings ? TC_OK : TC_INVALID;
-        for (uint64_t i = 0; status == TC_OK && i < count; i++)
+        for (uint64_t i = 0; status == TC_OK && i < count && !view->forecast; i++)
             status = show(view, NULL, 0);
     }
     tc_random random = tc_random_seeded(seed);
@@ -232,6 +260,29 @@ tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
     if (status == TC_OK)
         status = draw_samples(&view, seed, count);
     return close_viewer(&view, status);
+}
+
+tc_status tc_explain_sample(const tc_problem *problem, uint64_t count, const tc_options *options,
+                            tc_result_fn receive, void *context, tc_error *error)
+{
+    tc_result result = {.label = tc_problem_label(problem),
+                        .message = "",
+                        .method = "inspection",
+                        .kernel = tc_simd_name(TC_SIMD_NONE),
+                        .agreed = "",
+                        .digits = -1,
+                        .engine = ""};
+    viewer view = {.forecast = &result};
+    tc_status status = open_viewer(&view, "sample", problem, options, error);
+    if (status == TC_OK)
+        status = draw_samples(&view, 0, count);
+    status = close_viewer(&view, status);
+    if (status != TC_OK && (status != TC_LIMIT || !*result.engine))
+        return status;
+    const tc_error limit = status == TC_OK ? (tc_error){""} : *view.work.error;
+    result.status = status;
+    result.message = limit.message;
+    return receive(context, &result);
 }
 
 static tc_status find_tiling(viewer *view)

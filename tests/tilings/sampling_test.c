@@ -282,6 +282,31 @@ START_TEST(boards_without_tilings_or_past_the_limits_are_refused)
 }
 END_TEST
 
+static tc_status note_forecast(void *context, const tc_result *result)
+{
+    snprintf(context, 80, "%s%s", result->method,
+             result->status == TC_LIMIT ? ", past a limit" : "");
+    return result->seconds == 0 ? TC_MISMATCH : TC_OK;
+}
+
+START_TEST(a_forecast_names_the_method_that_would_draw)
+{
+    static const char *const cases[][2] = {{"100x100", "spanning tree"},
+                                           {"hexagon:900", "shuffle"},
+                                           {"aztec:10^6", "shuffle, past a limit"},
+                                           {"21x21 --hole 1,1", "coupling from the past"},
+                                           {"30x30 --wrap torus", "rank, by recounting"},
+                                           {"6x9 --tiles L3", "rank"}};
+    for (int i = 0; i < LENGTH(cases); i++) {
+        char told[80];
+        tc_problem *problem = problem_of(cases[i][0]);
+        ck_assert_int_eq(tc_explain_sample(problem, 2, NULL, note_forecast, told, NULL), TC_OK);
+        ck_assert_str_eq(told, cases[i][1]);
+        tc_problem_free(problem);
+    }
+}
+END_TEST
+
 /* The board without its weights, and then the weights. */
 static const char *const ranked_boards[][2] = {{"4x5", ""},
                                                {"5x5 --hole 3,3", ""},
@@ -349,6 +374,7 @@ Suite *test_suite(void)
     tcase_add_test(all, a_diamond_of_several_words_has_a_binomial_number_of_flat_dominoes);
     tcase_add_loop_test(all, a_sample_depends_on_the_seed_alone, 0, LENGTH(large_boards));
     tcase_add_test(all, boards_without_tilings_or_past_the_limits_are_refused);
+    tcase_add_test(all, a_forecast_names_the_method_that_would_draw);
     tcase_add_loop_test(all, walks_and_recounts_both_follow_the_listing, 0, LENGTH(ranked_boards));
     suite_add_tcase(suite, all);
     return suite;
