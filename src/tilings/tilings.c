@@ -1,4 +1,6 @@
 /* The tilings themselves: listed in order, or drawn at random. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "engine/sampler/sampler.h"
 #include "problem/definition.h"
@@ -13,6 +15,7 @@ enum { STEPS_PER_TICK = 1 << 18, PATIENCE_TICKS = 64, MAX_WALKED_START = 1000 };
 typedef struct viewer {
     tc_task task;
     tc_canvas *canvas;
+    uint8_t *links; /* of a sampler's tiling */
     tc_tiling_fn receive;
     void *context;
     atomic_bool cancelled;
@@ -45,6 +48,7 @@ static tc_status close_viewer(viewer *view, tc_status status)
 {
     status = tc_work_verdict(&view->work, status, &view->task);
     tc_canvas_free(view->canvas);
+    tc_free(view->links);
     tc_task_clear(&view->task);
     return status;
 }
@@ -66,14 +70,6 @@ static tc_status show(void *context, const tc_placement *pieces, size_t count)
         TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
     const tc_run run = tc_work_run(&view->work);
     return hand_over(view, tc_canvas_paint(view->canvas, pieces, count, &run));
-}
-
-static tc_status show_links(void *context, const uint8_t *links)
-{
-    viewer *view = context;
-    if (!view->canvas)
-        TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
-    return hand_over(view, tc_canvas_paint_pairs(view->canvas, links));
 }
 
 typedef struct lister {
@@ -193,6 +189,31 @@ static void note_method(const viewer *view, const char *method, const char *engi
     view->forecast->bytes = cost ? cost->bytes : -1;
 }
 
+static tc_status draw_whole_boards(viewer *view, const tc_sampler *way, tc_random *random,
+                                   uint64_t count)
+{
+    const tc_task *task = &view->task;
+    const tc_run run = tc_work_run(&view->work);
+    const tc_plan plan = {.method = way->name, .cost = way->cost};
+    note_method(view, way->name, "sampler", &way->cost, count);
+    TC_TRY(tc_plan_check_limits(&plan, &(tc_query){.task = task}, &view->work));
+    TC_TRY(tc_board_check_drawable(&task->board, run.error));
+    if (view->forecast)
+        return TC_OK;
+    TC_TRY(tc_canvas_new(&view->canvas, task, run.error));
+    const size_t volume = tc_board_volume(&task->board);
+    if (!(view->links = tc_alloc(volume, 1)))
+        return tc_out_of_memory(run.error);
+    tc_meter meter = {0};
+    for (uint64_t i = 0; i < count; i++) {
+        memset(view->links, 0, volume);
+        TC_TRY(way->draw(view->links, &task->board, random, &run));
+        TC_TRY(hand_over(view, tc_canvas_paint_pairs(view->canvas, view->links)));
+        TC_TRY(tc_meter_add(&meter, &run, 8 * volume + 64, (double)i / (double)count));
+    }
+    return TC_OK;
+}
+
 static tc_status draw_by_rank(viewer *view, tc_random *random, uint64_t count)
 {
     tc_ranking_plan plan;
@@ -208,20 +229,19 @@ static tc_status draw_by_rank(viewer *view, tc_random *random, uint64_t count)
 }
 
 /* Without counting where that can be done, and otherwise by a uniform rank. A forecast asks each
- * method for no tilings, and so learns which would draw them. */
+ * engine for no tilings, and so learns which would draw them. */
 static tc_status draw_by_any_method(viewer *view, tc_random *random, uint64_t count)
 {
     const tc_task *task = &view->task;
     const tc_run run = tc_work_run(&view->work);
-    const uint64_t drawn = view->forecast ? 0 : count;
-    tc_cost cost;
-    const char *way = tc_sampler_cost(&cost, task);
-    note_method(view, way, "sampler", &cost, count);
-    tc_status status = tc_sample_pairs(task, random, drawn, &run, show_links, view);
+    const tc_sampler way = tc_choose_sampler(task);
+    if (way.draw)
+        return draw_whole_boards(view, &way, random, count);
+    tc_status status = TC_UNSUPPORTED;
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
         if ((*row)->sample && tc_task_is_within(task, (*row)->draws)) {
             note_method(view, "coupling from the past", (*row)->name, NULL, count);
-            status = (*row)->sample(task, random, drawn, &run, show, view);
+            status = (*row)->sample(task, random, view->forecast ? 0 : count, &run, show, view);
         }
     return status == TC_UNSUPPORTED ? draw_by_rank(view, random, count) : status;
 }

@@ -85,7 +85,7 @@ START_TEST(twists_draw_each_edge_as_often_as_the_pfaffians_say)
                              &budget) == TC_OK);
     ck_assert(tc_pair_graph_of_cover(&graph, &cover, &task, &budget) == TC_OK);
     ck_assert(tc_match_vertices(&found, &graph) == TC_OK && found);
-    ck_assert(tc_twists_init(&twists, &graph) == TC_OK);
+    ck_assert(tc_twists_init(&twists, &graph, NULL, NULL) == TC_OK);
     tc_random random = test_random(7);
     for (unsigned i = 0; i < SAMPLES; i++) {
         ck_assert(tc_twists_draw(drawn, &twists, &random) == TC_OK);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/sampler/sampler.h"
 #include "problem/tiling.h"
 #include "reduce/reductions.h"
 #include "support/support.h"
@@ -124,9 +123,9 @@ static bool stop_at_first_tick(void *context, double fraction)
     return false;
 }
 
-static tc_status paint_links(void *canvas, const uint8_t *links)
+static tc_status paint(void *canvas, const tc_placement *pieces, size_t count)
 {
-    return tc_canvas_paint_pairs(canvas, links) ? TC_OK : TC_MISMATCH;
+    return tc_canvas_paint(canvas, pieces, count, &(tc_run){0}) ? TC_OK : TC_MISMATCH;
 }
 
 START_TEST(coupling_ends_on_damaged_boards)
@@ -141,32 +140,13 @@ START_TEST(coupling_ends_on_damaged_boards)
                   (int)test_between(&random, 1, 9));
         test_damage_board(&task, &random, round % 4 * 3, round % 3 * 4);
         ck_assert_int_eq(tc_canvas_new(&canvas, &task, NULL), TC_OK);
-        const tc_status status = tc_sample_pairs(&task, &random, 1, &run, paint_links, canvas);
+        const tc_status status = tc_planar_engine.sample(&task, &random, 1, &run, paint, canvas);
         ck_assert(status == TC_OK || status == TC_INVALID || status == TC_UNSUPPORTED);
         drawn += status == TC_OK;
         tc_canvas_free(canvas);
         tc_task_clear(&task);
     }
     ck_assert_uint_gt(drawn, test_rounds(300));
-}
-END_TEST
-
-/* So the tests of uniformity on small boards speak for large ones. */
-START_TEST(small_and_large_boards_take_the_same_shuffle)
-{
-    static const char *const boards[] = {"aztec:1", "aztec:300", "hexagon:1", "hexagon:90x80x70"};
-    tc_random random = test_random(91);
-    const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1)};
-    for (int i = 0; i < LENGTH(boards); i++) {
-        tc_task task;
-        tc_canvas *canvas;
-        test_task(&task, "%s", boards[i]);
-        ck_assert_int_eq(tc_canvas_new(&canvas, &task, NULL), TC_OK);
-        ck_assert_str_eq(tc_sampler_cost(&(tc_cost){0}, &task), "shuffle");
-        ck_assert_int_eq(tc_sample_pairs(&task, &random, 1, &run, paint_links, canvas), TC_OK);
-        tc_canvas_free(canvas);
-        tc_task_clear(&task);
-    }
 }
 END_TEST
 
@@ -180,7 +160,7 @@ START_TEST(the_canvas_refuses_links_that_are_no_tiling)
     test_task(&task, "2x2");
     ck_assert_int_eq(tc_canvas_new(&canvas, &task, NULL), TC_OK);
     for (int i = 0; i < LENGTH(links); i++)
-        ck_assert_int_eq(paint_links(canvas, links[i]), i < 2 ? TC_OK : TC_MISMATCH);
+        ck_assert((tc_canvas_paint_pairs(canvas, links[i]) != NULL) == (i < 2));
     tc_canvas_free(canvas);
     tc_task_clear(&task);
 }
@@ -289,9 +269,13 @@ static tc_status note_forecast(void *context, const tc_result *result)
     return result->seconds == 0 ? TC_MISMATCH : TC_OK;
 }
 
+/* Small boards take the same methods as large ones, so the tests of uniformity speak for both. */
 START_TEST(a_forecast_names_the_method_that_would_draw)
 {
     static const char *const cases[][2] = {{"100x100", "spanning tree"},
+                                           {"hexagon:1", "shuffle"},
+                                           {"aztec:1", "shuffle"},
+                                           {"3x3 --hole 2,2", "coupling from the past"},
                                            {"hexagon:900", "shuffle"},
                                            {"aztec:10^6", "shuffle, past a limit"},
                                            {"21x21 --hole 1,1", "coupling from the past"},
@@ -367,7 +351,6 @@ Suite *test_suite(void)
     TCase *all = tcase_create("all");
     tcase_add_loop_test(all, samples_are_uniform, 0, LENGTH(small_boards));
     tcase_add_test(all, coupling_ends_on_damaged_boards);
-    tcase_add_test(all, small_and_large_boards_take_the_same_shuffle);
     tcase_add_test(all, the_canvas_refuses_links_that_are_no_tiling);
     tcase_add_loop_test(all, samples_use_each_piece_as_often_as_they_should, 0,
                         LENGTH(larger_boards));

@@ -178,13 +178,19 @@ tc_status tc_keep_best_edges(bool *exists, int64_t *best, tc_pair_graph *graph, 
 
 typedef struct tc_twists {
     const tc_pair_graph *graph;
-    uint32_t *first, *edges; /* of each face that can be twisted, in order round it */
-    size_t faces;
-    uint8_t *extremes, *state; /* by edge: bit 0 for the upper matching, bit 1 for the lower */
+    uint64_t *bit_of; /* for each edge, the first of its two in a state */
+    size_t faces;     /* that can be twisted, but for those in `squares` */
+    uint32_t *first;  /* for each, its place in `bits` */
+    uint64_t *bits;   /* of their edges, in order round them */
+    size_t words, plane,
+        depth; /* in a state; and, on a board of squares, in a plane and a column */
+    uint64_t *extremes, *state, *squares;
 } tc_twists;
 
-/* The graph is matched. TC_UNSUPPORTED unless it is planar and bipartite, with small faces. */
-tc_status tc_twists_init(tc_twists *twists, const tc_pair_graph *graph);
+/* The graph is matched. `grid` is its task if that is plain dominoes on an unwrapped board of
+ * squares, or else NULL. TC_UNSUPPORTED unless it is planar and bipartite, with small faces. */
+tc_status tc_twists_init(tc_twists *twists, const tc_pair_graph *graph, const tc_cover *cover,
+                         const tc_task *grid);
 
 /* Lists the placements of an exactly uniform perfect matching. */
 tc_status tc_twists_draw(uint32_t *placements, const tc_twists *twists, tc_random *random);

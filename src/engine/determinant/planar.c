@@ -167,11 +167,17 @@ static tc_status find(const tc_task *task, bool briefly, const tc_run *run,
     return finish(&own, give_matching(&(giver){task, receive, context}, &own));
 }
 
+static bool is_grid(const tc_task *task)
+{
+    return tc_task_is_within(task, TC_HOLES | TC_DIAMOND);
+}
+
 static tc_status give_samples(giver *out, job *own, tc_random *random, uint64_t samples)
 {
     tc_twists twists;
     TC_TRY(match(out, own));
-    TC_TRY(tc_twists_init(&twists, &own->pfaffian.graph));
+    TC_TRY(tc_twists_init(&twists, &own->pfaffian.graph, &own->cover,
+                          is_grid(out->task) ? out->task : NULL));
     for (uint64_t i = 0; i < samples; i++) {
         TC_TRY(tc_twists_draw(out->placements, &twists, random));
         TC_TRY(give(out, &own->cover));
@@ -179,7 +185,7 @@ static tc_status give_samples(giver *out, job *own, tc_random *random, uint64_t 
     return TC_OK;
 }
 
-/* On a narrow board a sweep is quicker. */
+/* On a narrow board a sweep is quicker, unless many squares can be twisted at once. */
 static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples, const tc_run *run,
                         tc_placements_fn receive, void *context)
 {
@@ -187,8 +193,9 @@ static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples
     TC_TRY(accept_tiles(task, false, run->error));
     if (features & TC_WEIGHTS)
         return tc_fail(run->error, TC_UNSUPPORTED, "it samples only without weights");
-    if (!(features & (TC_STAGGERED | TC_GRAPH)) ||
-        tc_look_ahead(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP)
+    if (!is_grid(task) &&
+        (!(features & (TC_STAGGERED | TC_GRAPH)) ||
+         tc_look_ahead(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP))
         return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
     job own = {.budget.run = run};
     return finish(&own, give_samples(&(giver){task, receive, context}, &own, random, samples));

@@ -59,9 +59,10 @@ static void write_links(uint8_t *links, const planes *all, size_t order)
         }
 }
 
-tc_status tc_shuffle_aztec(uint8_t *links, size_t order, tc_random *random, const tc_run *run)
+tc_status tc_shuffle_aztec(uint8_t *links, const tc_board *board, tc_random *random,
+                           const tc_run *run)
 {
-    const size_t words = order / 64 + 1, plane = order * words;
+    const size_t order = board->size[TC_ROW] / 2, words = order / 64 + 1, plane = order * words;
     uint64_t *bits = tc_alloc_zero(4 * plane, sizeof *bits);
     if (!bits)
         return tc_out_of_memory(run->error);

@@ -165,9 +165,10 @@ static void write_links(uint8_t *links, const paths *p, bool mirrored)
 }
 
 /* There is a round for each step to the right, so a mirror makes those the fewer. */
-tc_status tc_shuffle_hexagon(uint8_t *links, const int64_t sides[3], tc_random *random,
+tc_status tc_shuffle_hexagon(uint8_t *links, const tc_board *board, tc_random *random,
                              const tc_run *run)
 {
+    const int64_t *sides = board->sides;
     const bool mirrored = sides[2] < sides[1];
     paths p = {(size_t)sides[0], (size_t)(sides[1] + sides[2]), (size_t)sides[1 + mirrored]};
     p.words = (p.count + p.moves) / 64 + 1;
