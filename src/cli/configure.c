@@ -139,8 +139,8 @@ tc_status tc_cli_configure(tc_invocation *invocation)
     TRY(check_line(invocation));
     if (tc_cli_option(invocation, "ranks"))
         TRY(read_ranks(invocation));
-    tc_options_set_cluster(options, &invocation->cluster);
     tc_options_set_notes(options, print_note, NULL);
+    tc_options_set_cluster(options, &invocation->cluster);
     if (strcmp(progress, "no-progress") != 0)
         tc_bar_attach(options, *progress);
     return output && strcmp(output, "-") != 0 ? open_output(invocation, output) : TC_OK;

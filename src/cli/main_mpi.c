@@ -1,12 +1,9 @@
 /* The tilecount-mpi command: rank 0 runs tilecount, and the others hold parts of its sweeps. By
  * default MPI ends the whole job on any error, so no call's result needs a check. */
 #include <mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "base/machine.h"
 #include "cli/cli.h"
 
 /* MPI counts in an int. */
@@ -69,10 +66,6 @@ int main(int argc, char **argv)
     if (cluster.process == 0) {
         /* mpirun gives this rank a terminal, wherever the output goes from there. */
         setenv("NO_COLOR", "1", 1);
-        if (tc_cores_allowed(getpid()) < tc_cores_allowed(getppid()) / cluster.neighbours)
-            fputs("tilecount: the ranks are bound to fewer cores than they could have; "
-                  "mpirun --bind-to none frees them\n",
-                  stderr);
         status = tc_cli_main(argc, argv, &cluster);
         tc_cluster_dismiss(&cluster);
     } else {

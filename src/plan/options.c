@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/ascii.h"
 #include "base/memory.h"
@@ -90,6 +91,10 @@ void tc_options_set_shard(tc_options *options, tc_shard *shard)
 void tc_options_set_cluster(tc_options *options, const tc_cluster *cluster)
 {
     options->cluster = cluster && cluster->processes > 1 ? cluster : NULL;
+    if (cluster && cluster->swap && cluster->neighbours &&
+        tc_cores_allowed(getpid()) < tc_cores_allowed(getppid()) / cluster->neighbours)
+        tc_note(options, "the ranks are bound to fewer cores than they could have; "
+                         "mpirun --bind-to none frees them");
 }
 
 void tc_options_set_progress(tc_options *options, tc_progress_fn progress, void *context)
