@@ -41,10 +41,10 @@ static inline lanes *inverses_of(const tc_front *front)
     return front->panel;
 }
 
-/* Room for one turn, or one merger, that brings in up to so many vertices. */
-static bool make_room(const elimination *s, tc_front *front, size_t more)
+/* Room for one turn, or one merger, after which the top front has at most so many vertices. */
+static bool make_room(const elimination *s, size_t size)
 {
-    const size_t size = front->size + more;
+    tc_front *front = s->front;
     const tc_pass *pass = s->pass;
     return reserve_vectors(pass, &front->entries, size * size / 2) &&
            reserve_vectors(pass, &front->panel, (size + 1) * PANEL) &&
@@ -237,7 +237,7 @@ static tc_status take_turn(elimination *s, uint32_t turn)
 {
     tc_front *front = s->front;
     const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
-    if (!make_room(s, front, first[1] - first[0] + 2))
+    if (!make_room(s, s->plan->turns[turn].size + front->waiting))
         return TC_LIMIT;
     remember(s, front->size);
     const uint32_t own = place_of(s, turn);
@@ -268,7 +268,7 @@ static tc_status merge(elimination *s)
     const tc_front top = *s->front;
     empty_panel(s);
     return_to_front_beneath(s);
-    if (!make_room(s, s->front, top.size))
+    if (!make_room(s, s->front->size + top.size))
         return TC_LIMIT;
     const size_t before = s->front->size;
     uint32_t *places = top.occupant; /* each takes over from its turn */

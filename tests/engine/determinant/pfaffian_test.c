@@ -1,6 +1,7 @@
 /* The Pfaffian on a cover, under weights, statistics and symmetries: against the sweep on small
  * boards, and against the products for the symmetry classes of plane partitions on large ones. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -172,6 +173,24 @@ START_TEST(planar_graphs_with_repeated_edges_agree_with_the_sweep)
         tc_buffer_clear(&edges);
     }
     expect_enough(&done);
+}
+END_TEST
+
+/* Any spoke leaves a path, which has one matching. The hub's row is long, but its front is not. */
+START_TEST(a_wheel_has_a_matching_for_each_spoke)
+{
+    enum { SPOKES = 2999 };
+    tc_buffer line = {0};
+    tc_buffer_add_text(&line, "--method determinant --memory 32M --graph 'text:");
+    for (unsigned v = 0; v < SPOKES; v++)
+        tc_buffer_format(&line, "hub v%u\nv%u v%u\n", v, v, (v + 1) % SPOKES);
+    tc_buffer_add_text(&line, "'");
+    char *digits;
+    tc_error error = {""};
+    ck_assert_msg(tc_count_text(&digits, line.text, &error) == TC_OK, "%s", error.message);
+    ck_assert_str_eq(digits, "2999");
+    free(digits);
+    tc_buffer_clear(&line);
 }
 END_TEST
 
@@ -350,6 +369,7 @@ Suite *test_suite(void)
 #ifdef HAVE_PLANARITY
     tcase_add_test(tests, other_lattices_and_loops_agree_with_the_sweep);
     tcase_add_test(tests, planar_graphs_with_repeated_edges_agree_with_the_sweep);
+    tcase_add_test(tests, a_wheel_has_a_matching_for_each_spoke);
     tcase_add_loop_test(tests, what_is_not_planar_is_declined_before_the_count, 0, 3);
     tcase_add_test(tests, symmetric_counts_agree_with_the_sweep);
     tcase_add_test(tests, a_large_hexagon_gives_the_ten_classes_of_plane_partitions);
