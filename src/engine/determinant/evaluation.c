@@ -208,9 +208,8 @@ tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, cons
     }
     if (!pfaffian->width)
         return TC_OK;
-    const tc_pfaffian_size size = tc_size_pfaffian(pfaffian);
     tc_cost cost;
-    const unsigned count = tc_price_pfaffian(&cost, &size, modulus, &run->machine);
+    const unsigned count = tc_price_pfaffian(&cost, pfaffian);
     if (cost.bytes > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "the Pfaffian of %s needs %s and the limit is %s",
                        tc_task_name(pfaffian->query.task).text, tc_show_bytes(cost.bytes).text,
@@ -220,13 +219,14 @@ tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, cons
     if (!workers)
         return TC_LIMIT;
     for (worker *w = workers; w < workers + count; w++)
-        *w = (worker){.pfaffian = pfaffian,
-                      .simd = tc_pfaffian_simd(modulus, size.points, &run->machine),
-                      .next = w + 1 < workers + count ? w + 1 : workers,
-                      .memory = (run->machine.memory - budget->used) / count,
-                      .points = pfaffian->range.count,
-                      .terms = (size_t)size.terms,
-                      .pass = {.pfaffian = pfaffian, .budget = &w->budget, .room = &w->room}};
+        *w = (worker){
+            .pfaffian = pfaffian,
+            .simd = tc_pfaffian_simd(modulus, (double)pfaffian->range.count, &run->machine),
+            .next = w + 1 < workers + count ? w + 1 : workers,
+            .memory = (run->machine.memory - budget->used) / count,
+            .points = pfaffian->range.count,
+            .terms = tc_pfaffians_needed(pfaffian->graph.major_join, pfaffian->graph.minor_join),
+            .pass = {.pfaffian = pfaffian, .budget = &w->budget, .room = &w->room}};
     const tc_factoring factoring = {.width = pfaffian->width,
                                     .count = 1,
                                     .factors = &pfaffian->factor,

@@ -171,29 +171,8 @@ double tc_pass_seconds(const tc_pass_work *work, tc_simd simd)
                    work->products * each->products + work->inversions * each->inversions);
 }
 
-tc_pfaffian_size tc_size_pfaffian(const tc_pfaffian *pfaffian)
-{
-    const tc_pair_graph *graph = &pfaffian->graph;
-    tc_pass_work work =
-        pfaffian->propagation.steps ? pfaffian->propagation.work : pfaffian->fronts.work;
-    work.products += 16 * (double)graph->kind_count;
-    work.vectors += 3 * (double)graph->kind_count + (double)graph->weight_count;
-    if (tc_needs_gradient(pfaffian)) {
-        work.products *= 6;
-        work.vectors += 1.25 * pfaffian->fronts.filled + (double)graph->edge_count;
-    }
-    return (tc_pfaffian_size){.work = work,
-                              .terms = tc_pfaffians_needed(graph->major_join, graph->minor_join),
-                              .points = (double)pfaffian->range.count,
-                              .width = (double)pfaffian->width,
-                              .bits = (double)pfaffian->factor.bits,
-                              .per_window = (double)pfaffian->factor.primes.per_window,
-                              .vertices = (double)graph->vertices,
-                              .shared_bytes = (double)graph->budget->used};
-}
-
-unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
-                           const tc_machine *machine)
+unsigned tc_price_size(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
+                       const tc_machine *machine)
 {
     const tc_simd simd = tc_pfaffian_simd(modulus, size->points, machine);
     const double lanes = (double)tc_lane_count(simd);
@@ -215,4 +194,27 @@ unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcp
                       .parallel = 1 - 1 / windows,
                       .vectorised = simd != TC_SIMD_NONE};
     return (unsigned)workers;
+}
+
+unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian *pfaffian)
+{
+    const tc_pair_graph *graph = &pfaffian->graph;
+    tc_pass_work work =
+        pfaffian->propagation.steps ? pfaffian->propagation.work : pfaffian->fronts.work;
+    work.products += 16 * (double)graph->kind_count;
+    work.vectors += 3 * (double)graph->kind_count + (double)graph->weight_count;
+    if (tc_needs_gradient(pfaffian)) {
+        work.products *= 6;
+        work.vectors += 1.25 * pfaffian->fronts.filled + (double)graph->edge_count;
+    }
+    const tc_pfaffian_size size = {.work = work,
+                                   .terms =
+                                       tc_pfaffians_needed(graph->major_join, graph->minor_join),
+                                   .points = (double)pfaffian->range.count,
+                                   .width = (double)pfaffian->width,
+                                   .bits = (double)pfaffian->factor.bits,
+                                   .per_window = (double)pfaffian->factor.primes.per_window,
+                                   .vertices = (double)graph->vertices,
+                                   .shared_bytes = (double)graph->budget->used};
+    return tc_price_size(cost, &size, pfaffian->query.modulus, &graph->budget->run->machine);
 }

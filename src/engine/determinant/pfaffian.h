@@ -111,16 +111,15 @@ typedef struct tc_pfaffian_size {
     double terms, points, width, bits, per_window, vertices, shared_bytes;
 } tc_pfaffian_size;
 
-tc_pfaffian_size tc_size_pfaffian(const tc_pfaffian *pfaffian);
-
 /* The likely work of the fronts, on a graph that a cut through `across` vertices halves. */
 tc_pass_work tc_guess_fronts(double vertices, double across, bool is_bipartite);
 
 double tc_pass_seconds(const tc_pass_work *work, tc_simd simd);
 
-/* Returns how many passes may run at once. */
-unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
-                           const tc_machine *machine);
+/* Both return how many passes may run at once. */
+unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian *pfaffian);
+unsigned tc_price_size(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
+                       const tc_machine *machine);
 
 /* ---- evaluation.c ---- */
 

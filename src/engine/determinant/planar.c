@@ -21,24 +21,37 @@ enum {
             TC_STAGGERED | TC_GRAPH
 };
 
-/* A budget owns it all, but for the cover's weights. */
+/* A task's graph, from a cover of its own. */
 typedef struct job {
     tc_budget budget;
     tc_cover cover;
     tc_pfaffian pfaffian;
+
+    /* To give tilings. */
+    tc_placements_fn receive;
+    void *context;
+    uint32_t *placements;
+    tc_placement *pieces;
 } job;
 
-static tc_status lower(job *own, const tc_task *task)
+static tc_status lower(job *own)
 {
+    const tc_task *task = own->pfaffian.query.task;
     const tc_lowering how = {.course = TC_COURSE_LISTING, .whole_pieces = true};
     TC_TRY(tc_cover_lower(&own->cover, task, how, &own->budget));
     return tc_pair_graph_of_cover(&own->pfaffian.graph, &own->cover, task, &own->budget);
 }
 
-static tc_status finish(job *own, tc_status status)
+static void release(void *prepared)
 {
+    job *own = prepared;
     tc_cover_clear(&own->cover, &own->budget);
     tc_budget_clear(&own->budget);
+}
+
+static tc_status finish(job *own, tc_status status)
+{
+    release(own);
     return status;
 }
 
@@ -91,96 +104,81 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
         tc_determinant_engine.estimate(cost, query, machine, NULL) == TC_OK)
         return tc_fail(error, TC_UNSUPPORTED, "it leaves plain dominoes to its shortcut");
     const tc_pfaffian_size guess = guess_size(task);
-    tc_price_pfaffian(cost, &guess, query->modulus, machine);
+    tc_price_size(cost, &guess, query->modulus, machine);
     cost->seconds += 2e-5 + 5e-7 * guess.vertices;
     cost->rough = true;
     return TC_OK;
 }
 
+/* Propagation needs the order of a good sweep. To find one for a graph costs more than it saves. */
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    TC_TRY(tc_survey_lower(survey));
-    tc_pfaffian *pfaffian = tc_budget_alloc(&survey->budget, 1, sizeof *pfaffian);
-    if (!pfaffian)
+    job *own = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *own);
+    if (!own)
         return TC_LIMIT;
-    survey->prepared = pfaffian;
-    pfaffian->query = *query;
-    TC_TRY(tc_pair_graph_of_cover(&pfaffian->graph, &survey->shared->cover, query->task,
-                                  &survey->budget));
-    TC_TRY(tc_plan_pfaffian(pfaffian));
-    const tc_pfaffian_size size = tc_size_pfaffian(pfaffian);
-    tc_price_pfaffian(cost, &size, query->modulus, &survey->budget.run->machine);
+    *own = (job){.budget.run = survey->budget.run, .pfaffian.query = *query};
+    if (query->task->board.lattice == TC_LATTICE_NONE) {
+        TC_TRY(lower(own));
+    } else {
+        TC_TRY(tc_survey_lower(survey));
+        TC_TRY(tc_pair_graph_of_cover(&own->pfaffian.graph, &survey->shared->cover, query->task,
+                                      &survey->budget));
+    }
+    TC_TRY(tc_plan_pfaffian(&own->pfaffian));
+    tc_price_pfaffian(cost, &own->pfaffian);
     return TC_OK;
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     (void)run;
-    return tc_evaluate_pfaffian(values, query->survey->prepared, tc_planar_engine.name);
+    const job *own = query->survey->prepared;
+    return tc_evaluate_pfaffian(values, &own->pfaffian, tc_planar_engine.name);
 }
 
-/* Gives tilings of a matched graph. */
-typedef struct giver {
-    const tc_task *task;
-    tc_placements_fn receive;
-    void *context;
-    uint32_t *placements;
-    tc_placement *pieces;
-} giver;
-
-static tc_status match(giver *out, job *own)
+static tc_status match(job *own)
 {
     bool found = false;
-    TC_TRY(lower(own, out->task));
+    TC_TRY(accept_tiles(own->pfaffian.query.task, false, own->budget.run->error));
+    TC_TRY(lower(own));
     TC_TRY(tc_match_vertices(&found, &own->pfaffian.graph));
     if (!found)
         return tc_fail(own->budget.run->error, TC_INVALID, "it has no tiling");
-    return TC_BUDGET_RESERVE(&own->budget, out->placements, own->cover.stops / 2) &&
-                   TC_BUDGET_RESERVE(&own->budget, out->pieces, own->cover.stops / 2)
+    return TC_BUDGET_RESERVE(&own->budget, own->placements, own->cover.stops / 2) &&
+                   TC_BUDGET_RESERVE(&own->budget, own->pieces, own->cover.stops / 2)
                ? TC_OK
                : TC_LIMIT;
 }
 
-static tc_status give(const giver *out, const tc_cover *cover)
+static tc_status give_tiling(const job *own)
 {
-    return out->receive(
-        out->context, out->pieces,
-        tc_cover_pieces(out->pieces, cover, &out->task->board, out->placements, cover->stops / 2));
-}
-
-static tc_status give_matching(giver *out, job *own)
-{
-    const tc_pair_graph *graph = &own->pfaffian.graph;
-    TC_TRY(match(out, own));
-    for (uint32_t v = 0, laid = 0; v < graph->vertices; v++)
-        if (v < graph->partner[v])
-            out->placements[laid++] = graph->edges[tc_matched_dart(graph, v) / 2].placement;
-    return give(out, &own->cover);
+    const size_t count = tc_cover_pieces(own->pieces, &own->cover, &own->pfaffian.query.task->board,
+                                         own->placements, own->cover.stops / 2);
+    return own->receive(own->context, own->pieces, count);
 }
 
 static tc_status find(const tc_task *task, bool briefly, const tc_run *run,
                       tc_placements_fn receive, void *context)
 {
     (void)briefly;
-    TC_TRY(accept_tiles(task, false, run->error));
-    job own = {.budget.run = run};
-    return finish(&own, give_matching(&(giver){task, receive, context}, &own));
+    job own = {
+        .budget.run = run, .pfaffian.query.task = task, .receive = receive, .context = context};
+    const tc_pair_graph *graph = &own.pfaffian.graph;
+    const tc_status status = match(&own);
+    for (uint32_t v = 0, laid = 0; status == TC_OK && v < graph->vertices; v++)
+        if (v < graph->partner[v])
+            own.placements[laid++] = graph->edges[tc_matched_dart(graph, v) / 2].placement;
+    return finish(&own, status == TC_OK ? give_tiling(&own) : status);
 }
 
-static bool is_grid(const tc_task *task)
-{
-    return tc_task_is_within(task, TC_HOLES | TC_DIAMOND);
-}
-
-static tc_status give_samples(giver *out, job *own, tc_random *random, uint64_t samples)
+static tc_status give_samples(job *own, const tc_task *grid, tc_random *random, uint64_t samples)
 {
     tc_twists twists;
-    TC_TRY(match(out, own));
-    TC_TRY(tc_twists_init(&twists, &own->pfaffian.graph, &own->cover,
-                          is_grid(out->task) ? out->task : NULL));
+    TC_TRY(match(own));
+    TC_TRY(tc_twists_init(&twists, &own->pfaffian.graph, &own->cover, grid));
     for (uint64_t i = 0; i < samples; i++) {
-        TC_TRY(tc_twists_draw(out->placements, &twists, random));
-        TC_TRY(give(out, &own->cover));
+        TC_TRY(tc_twists_draw(own->placements, &twists, random));
+        TC_TRY(give_tiling(own));
     }
     return TC_OK;
 }
@@ -190,29 +188,28 @@ static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples
                         tc_placements_fn receive, void *context)
 {
     const tc_features features = tc_task_features(task);
-    TC_TRY(accept_tiles(task, false, run->error));
+    const bool is_grid = tc_task_is_within(task, TC_HOLES | TC_DIAMOND);
     if (features & TC_WEIGHTS)
         return tc_fail(run->error, TC_UNSUPPORTED, "it samples only without weights");
-    if (!is_grid(task) &&
-        (!(features & (TC_STAGGERED | TC_GRAPH)) ||
-         tc_look_ahead(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP))
+    if (!is_grid && (!(features & (TC_STAGGERED | TC_GRAPH)) ||
+                     tc_look_ahead(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP))
         return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
-    job own = {.budget.run = run};
-    return finish(&own, give_samples(&(giver){task, receive, context}, &own, random, samples));
+    job own = {
+        .budget.run = run, .pfaffian.query.task = task, .receive = receive, .context = context};
+    return finish(&own, give_samples(&own, is_grid ? task : NULL, random, samples));
 }
 
-static tc_status give_uses(mpz_t total, tc_integers *sums, job *own, const tc_task *task,
-                           tc_use_fn receive, void *context)
+static tc_status give_uses(mpz_t total, tc_integers *sums, job *own, tc_use_fn receive,
+                           void *context)
 {
-    own->pfaffian = (tc_pfaffian){.query.task = task, .finds_uses = true};
-    TC_TRY(lower(own, task));
+    TC_TRY(lower(own));
     TC_TRY(tc_plan_pfaffian(&own->pfaffian));
     TC_TRY(tc_integers_init(sums, own->pfaffian.width, own->budget.run->error));
     TC_TRY(tc_evaluate_pfaffian(sums->values, &own->pfaffian, NULL));
     mpz_swap(total, sums->values);
     for (uint32_t p = 0; own->pfaffian.exists && p < own->cover.placement_count; p++) {
         tc_placement piece;
-        tc_cover_pieces(&piece, &own->cover, &task->board, &p, 1);
+        tc_cover_pieces(&piece, &own->cover, &own->pfaffian.query.task->board, &p, 1);
         TC_TRY(receive(context, &piece, sums->values + 1 + p));
     }
     return TC_OK;
@@ -225,16 +222,16 @@ static tc_status uses(mpz_t total, const tc_task *task, const tc_run *run, tc_us
     tc_pfaffian_size guess = guess_size(task);
     tc_cost cost;
     guess.width = 1.5 * guess.vertices;
-    tc_price_pfaffian(&cost, &guess, NULL, &run->machine);
+    tc_price_size(&cost, &guess, NULL, &run->machine);
     if (cost.bytes > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT,
                        "the probabilities of %s need %s and the limit is %s; raise --memory, or "
                        "estimate them with the sample command",
                        tc_task_name(task).text, tc_show_bytes(cost.bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    job own = {.budget.run = run};
+    job own = {.budget.run = run, .pfaffian = {.query.task = task, .finds_uses = true}};
     tc_integers sums = {0};
-    const tc_status status = give_uses(total, &sums, &own, task, receive, context);
+    const tc_status status = give_uses(total, &sums, &own, receive, context);
     tc_integers_clear(&sums);
     return finish(&own, status);
 }
@@ -246,6 +243,7 @@ const tc_engine tc_planar_engine = {.method = "determinant",
                                     .draws = DRAWN,
                                     .estimate = estimate,
                                     .survey_cover = survey_cover,
+                                    .release = release,
                                     .count = count,
                                     .sample = sample,
                                     .find = find,

@@ -122,7 +122,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     TC_TRY(tc_accept_pfaffian_query(query, error));
     unsigned axis;
     const tc_pfaffian_size size = guess_size(&axis, task);
-    tc_price_pfaffian(cost, &size, query->modulus, machine);
+    tc_price_size(cost, &size, query->modulus, machine);
     cost->bits *= task->board.outline == TC_OUTLINE_AZTEC ? 0.555 : 0.93;
     return TC_OK;
 }
