@@ -7,6 +7,9 @@
 #include "arith/packing.h"
 #include "base/memory.h"
 
+/* Up to here, products term by term are quicker than packed ones. */
+enum { MOST_WORD_ORDER = 255 };
+
 /* Polynomials modulo M, multiplied as integers with `slot` limbs to a coefficient. */
 typedef struct packer {
     mpz_srcptr modulus;
@@ -51,6 +54,48 @@ static void multiply(mpz_ptr coefficients, packer *ring, size_t first, size_t st
     }
 }
 
+/* The coefficient of x^power in a(x) b(-x), given b(-x) backwards, for residues below 2^32. The
+ * halves of the products are added apart, so neither sum can overflow. */
+static uint32_t word_coefficient(const uint32_t *a, const uint32_t *backwards, size_t length,
+                                 size_t power, uint64_t modulus)
+{
+    const size_t first = power < length ? 0 : power - length + 1;
+    const size_t count = (power < length ? power + 1 : length) - first;
+    const uint32_t *b = backwards + (length - 1 + first - power);
+    uint64_t low = 0, high = 0;
+    a += first;
+    TC_OMP(simd reduction(+ : low, high))
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t product = (uint64_t)a[i] * b[i];
+        low += (uint32_t)product;
+        high += product >> 32;
+    }
+    return (uint32_t)((((high + (low >> 32)) % modulus) << 32 | (uint32_t)low) % modulus);
+}
+
+/* The halvings of tc_recurrence_term(), for a small order and modulus. */
+static uint32_t halve_in_words(const tc_integers *both, mpz_srcptr n, uint64_t modulus)
+{
+    uint32_t fraction[2][MOST_WORD_ORDER + 1], backwards[MOST_WORD_ORDER + 1];
+    const size_t length = both->length / 2;
+    for (size_t i = 0; i < both->length; i++)
+        fraction[i / length][i % length] = (uint32_t)mpz_fdiv_ui(both->values + i, modulus);
+    for (size_t bit = 0, bits = mpz_sizeinbase(n, 2); bit < bits; bit++) {
+        for (size_t i = 0; i < length; i++)
+            backwards[length - 1 - i] =
+                i % 2 && fraction[1][i] ? (uint32_t)modulus - fraction[1][i] : fraction[1][i];
+        for (size_t part = 0; part < 2; part++) {
+            uint32_t half[MOST_WORD_ORDER + 1];
+            const size_t parity = part ? 0 : (size_t)mpz_tstbit(n, bit);
+            for (size_t i = 0; i < length; i++)
+                half[i] =
+                    word_coefficient(fraction[part], backwards, length, 2 * i + parity, modulus);
+            memcpy(fraction[part], half, length * sizeof *half);
+        }
+    }
+    return fraction[0][0];
+}
+
 /* Bostan and Mori: P(x)/Q(x) = P(x)Q(-x) / Q(x)Q(-x), whose denominator is even, so half the
  * terms can be dropped. Q(0) stays 1, so nothing is divided. */
 tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
@@ -76,7 +121,11 @@ tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcpt
     multiply(numerator, &ring, 0, 1);
     mpz_set_ui(numerator + order, 0);
     tc_status status = TC_OK;
-    for (size_t bit = 0, length = mpz_sizeinbase(n, 2); bit < length && status == TC_OK; bit++) {
+    const bool in_words = order <= MOST_WORD_ORDER && mpz_sizeinbase(modulus, 2) <= 32;
+    if (in_words)
+        mpz_set_ui(numerator, halve_in_words(&both, n, mpz_get_ui(modulus)));
+    for (size_t bit = 0, length = mpz_sizeinbase(n, 2);
+         !in_words && bit < length && status == TC_OK; bit++) {
         pack(ring.right, &ring, denominator, true);
         multiply(numerator, &ring, (size_t)mpz_tstbit(n, bit), 2);
         multiply(denominator, &ring, 0, 2);

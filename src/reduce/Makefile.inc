@@ -2,9 +2,12 @@ libcore_la_SOURCES += \
 	%D%/burnside.c %D%/cache.c %D%/fault_free.c %D%/few_pieces.c %D%/from_split.c \
 	%D%/one_piece.c %D%/reductions.c %D%/reductions.h %D%/simplify.c \
 	%D%/strip/boards.c %D%/strip/by_engines.c %D%/strip/counter.c \
+	%D%/strip/digits.c %D%/strip/digits_body.h \
 	%D%/strip/generating_function.c %D%/strip/long_strip.c %D%/strip/model.c \
 	%D%/strip/powers.c %D%/strip/states.c %D%/strip/strip.h %D%/strip/transfer_matrix.c \
 	%D%/strip/transfer_matrix.h
+libavx2_la_SOURCES += %D%/strip/digits_avx2.c
+libavx512_la_SOURCES += %D%/strip/digits_avx512.c
 
 check_PROGRAMS += tests/reduce/reduce_test tests/reduce/strip_test
 

@@ -142,7 +142,7 @@ tc_status tc_bundle_try_matrix(tc_bundle *bundle, double seconds, const tc_work 
     mpz_clear(first);
     TC_TRY(status);
     plan.cost.reductions |= tc_reduction_row(work, &tc_strip_reduction);
-    if (bundle->plan.reduction || (plan.cost.seconds < bundle->plan.cost.seconds &&
+    if (bundle->plan.reduction || (tc_matrix_beats(&plan.cost, &bundle->plan.cost) &&
                                    plan.cost.bytes <= (double)work->machine.memory))
         bundle->plan = plan;
     else
@@ -181,8 +181,7 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     const double each = (4 * mean_seconds(agenda, first, first + count / 2, &singly) +
                          mean_seconds(agenda, first, first + count - 1, &singly)) /
                         6;
-    const double sweep = swept ? bundle->plan.cost.seconds : HUGE_VAL;
-    swept = sweep < each * (double)count;
+    swept = swept && bundle->plan.cost.seconds < each * (double)count;
     if (!swept)
         bundle->plan = (tc_plan){.method = tc_strip_reduction.method,
                                  .cost = {.seconds = each * (double)count, .rough = true}};
@@ -191,7 +190,7 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
         const double cells = (double)(bundle->n + (count - 1) * bundle->step) *
                              (double)strip->growth * (double)strip->slice;
         const double risked = bundle->allowance =
-            tc_matrix_allowance((double)count, cells, sweep, each * (double)count);
+            tc_matrix_allowance((double)count, cells, &bundle->plan.cost);
         const double probe = work->options->explain ? FORECAST_SECONDS : PROBE_SECONDS;
         const bool may_wait =
             risked > probe && !work->options->explain && (swept || each > SMALL_JOB_SECONDS);

@@ -174,8 +174,7 @@ START_TEST(the_matrix_gives_the_count_of_each_board)
     char line[300];
     fixture it;
     set_up(&it);
-    if (_i)
-        setenv("TILECOUNT_THRESHOLDS", "dense_arcs=0", 1);
+    setenv("TILECOUNT_THRESHOLDS", (const char *[]){"", "dense_arcs=0", "digit_steps=0"}[_i], 1);
     for (unsigned round = 0; round < test_rounds(200); round++) {
         tc_problem *family = random_family(line, &random, false);
         tc_strip_counter counter = {.modulus = family ? tc_problem_modulus(family) : NULL};
@@ -200,6 +199,36 @@ START_TEST(the_matrix_gives_the_count_of_each_board)
     }
     unsetenv("TILECOUNT_THRESHOLDS");
     ck_assert_uint_ge(compared, test_rounds(200) / 3);
+}
+END_TEST
+
+/* These pass several blocks of digits, and some are negative. */
+START_TEST(every_kernel_takes_the_same_steps)
+{
+    static const char *const lines[] = {"5xn --tiles 1x1,domino,L3",
+                                        "3xn --tiles 1x1,2x2 --weight -7",
+                                        "4xn --tiles 1x1,L3 --total h-2 --mod 3^500",
+                                        "3xn --tiles squares --up-to-symmetry --mod 2^64"};
+    fixture it;
+    set_up(&it);
+    tc_problem *family = make_problem("%s", lines[_i]);
+    for (int simd = it.work.machine.simd; simd >= TC_SIMD_NONE; simd--) {
+        tc_strip_counter counter = {.modulus = tc_problem_modulus(family)};
+        tc_task task;
+        it.work.machine.simd = (tc_simd)simd;
+        ck_assert_int_eq(tc_strip_of_family(&counter.strip, family, (tc_task_choice){0}, &it.run),
+                         TC_OK);
+        ck_assert(is_prepared(&counter, 1000, 2, &it, lines[_i]));
+        for (uint64_t i = 0; i < counter.strip.period; i++) {
+            ck_assert(counter.phases[i].matrix.radix);
+            counter.phases[i].by_recurrence = false;
+        }
+        ck_assert_int_eq(tc_make_task(&task, family, (tc_task_choice){1001}, &it.run), TC_OK);
+        compare_term(&counter, 1001, &task, &it, lines[_i]);
+        tc_task_clear(&task);
+        tc_strip_counter_clear(&counter);
+    }
+    tc_problem_free(family);
 }
 END_TEST
 
@@ -291,7 +320,8 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("strip");
     TCase *tests = tcase_create("strip");
-    tcase_add_loop_test(tests, the_matrix_gives_the_count_of_each_board, 0, 2);
+    tcase_add_loop_test(tests, the_matrix_gives_the_count_of_each_board, 0, 3);
+    tcase_add_loop_test(tests, every_kernel_takes_the_same_steps, 0, 4);
     tcase_add_test(tests, the_generating_function_gives_the_count_of_each_board);
     suite_add_tcase(suite, tests);
     return suite;

@@ -9,9 +9,13 @@
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
-/* One product and sum of GMP's integers, and each limb of that. */
+/* One product and sum of GMP's integers, and each limb of that; and one of a block of digits. */
 #define ARC_SECONDS 1e-8
 #define LIMB_SECONDS 4e-10
+#define BLOCK_SECONDS 1.5e-9
+
+/* An engine's guess must be this many times quicker than the matrix to be believed. */
+#define GUESS_MARGIN 4
 
 /* The engines are not asked to price terms that the matrix gives sooner than this. */
 #define WORTH_ASKING_SECONDS 5e-3
@@ -19,22 +23,29 @@
 /* The most of a count's time that may go on a matrix which then proves to be no gain. */
 #define RISKED 0.25
 
-/* The growth of the counts is judged from a few steps. Scores stay below 2^62 on 2^30 cells. */
-enum { SAMPLE_STEPS = 8, MOST_SCORED_CELLS = 1 << 30 };
+/* Scores stay below 2^62 on 2^30 cells. */
+enum { MOST_SCORED_CELLS = 1 << 30 };
 
 bool tc_matrix_may_count(const tc_work *work)
 {
     return !work->method || (strcmp(work->method, "transfer") == 0 && !work->options->check);
 }
 
-/* An engine's step is far quicker than the matrix's. So the matrix beats a sweep only through its
- * recurrence, which needs fewer states than the board has slices; and it beats counting each board
- * only if all its steps, of which about 30 take as long as making it, do. */
-double tc_matrix_allowance(double boards, double cells, double sweep, double each)
+bool tc_matrix_beats(const tc_cost *matrix, const tc_cost *engines)
+{
+    return matrix->seconds < engines->seconds * (engines->rough ? GUESS_MARGIN : 1);
+}
+
+/* On one board, or against a calibrated sweep, the matrix wins only through its recurrence, which
+ * needs fewer states than the board has slices. Otherwise it wins if all its steps do, and about
+ * 200 of those take as long as making it. */
+double tc_matrix_allowance(double boards, double cells, const tc_cost *rival)
 {
     const double few_states = 2e-3 + 3e-6 * cells;
-    return fmin(RISKED * fmin(sweep, each),
-                sweep < each || boards == 1 ? few_states : fmax(few_states, 30 * each / boards));
+    if (boards == 1 || !rival->rough)
+        return fmin(RISKED * rival->seconds, few_states);
+    return fmin(RISKED * GUESS_MARGIN * rival->seconds,
+                fmax(few_states, 200 * GUESS_MARGIN * rival->seconds / boards));
 }
 
 /* Modulo a prime the recurrence is found directly; otherwise it is found over the integers. The
@@ -65,19 +76,6 @@ static tc_work direct_work(const tc_work *work, double from, double to)
     return direct;
 }
 
-static tc_status sample_growth(tc_phase *phase, const tc_run *run)
-{
-    tc_matrix_powers powers = {.matrix = &phase->matrix, .tally = TC_TALLY_COUNT};
-    const tc_score_counts *value;
-    const tc_status status = tc_matrix_power(&value, &powers, SAMPLE_STEPS, run);
-    for (size_t i = 0; status == TC_OK && i + 1 < powers.count; i++)
-        if (powers.values[i].length)
-            phase->bits = fmax(phase->bits, (double)mpz_sizeinbase(powers.values[i].counts, 2) /
-                                                (SAMPLE_STEPS + 1));
-    tc_matrix_powers_clear(&powers);
-    return status;
-}
-
 static tc_status make_phases(tc_strip_counter *counter, tc_error *error)
 {
     if (!counter->phases)
@@ -96,12 +94,12 @@ static tc_status make_matrix(tc_strip_counter *counter, uint64_t number, double 
     TC_TRY(tc_strip_matrix(&phase->matrix, &phase->divisor, &counter->strip,
                            counter->strip.from + number, counter->strides, seconds, &run));
     mpz_init(phase->modulus);
-    phase->powers = (tc_matrix_powers){.matrix = &phase->matrix, .tally = phase->matrix.tally};
+    phase->powers = (tc_matrix_powers){.matrix = &phase->matrix};
     if (counter->modulus) {
         mpz_mul_ui(phase->modulus, counter->modulus, phase->divisor);
         phase->powers.modulus = phase->modulus;
     }
-    return sample_growth(phase, &run);
+    return TC_OK;
 }
 
 /* `width` is that of the last count. */
@@ -110,12 +108,14 @@ static tc_cost price_steps(const tc_phase *phase, double steps, double width, mp
     const tc_tally tally = phase->matrix.tally;
     const double bits = tally == TC_TALLY_MIN || tally == TC_TALLY_MAX ? 64
                         : modulus ? (double)mpz_sizeinbase(modulus, 2)
-                                  : phase->bits * (steps + SAMPLE_STEPS);
-    const double limbs = modulus ? 8 + bits / 64 : bits / 128;
-    const double nodes = (double)phase->matrix.node_count;
-    return (tc_cost){.seconds = steps * ((double)phase->matrix.arcs + nodes) * (1 + width) / 2 *
-                                (ARC_SECONDS + LIMB_SECONDS * limbs),
-                     .bytes = (double)phase->matrix.budget.used + nodes * width * (64 + bits / 7),
+                                  : phase->matrix.bits * (steps + 8);
+    const double held = modulus ? bits : bits / 2, nodes = (double)phase->matrix.node_count;
+    const double arcs = (double)phase->matrix.arcs + nodes, radix = phase->matrix.radix;
+    const double step = radix > 0
+                            ? (arcs + 16) * BLOCK_SECONDS * (1 + held / radix / TC_BLOCK_DIGITS)
+                            : arcs * (1 + width) / 2 * (ARC_SECONDS + LIMB_SECONDS * held / 64);
+    return (tc_cost){.seconds = steps * step,
+                     .bytes = (double)phase->matrix.budget.used + nodes * width * (160 + bits / 7),
                      .bits = bits};
 }
 
@@ -135,7 +135,7 @@ static tc_status price_terms(tc_cost *cost, bool *by_engines, const tc_strip_cou
     tc_plan plan;
     const tc_status status = tc_strip_plan_by_engines(
         &plan, &counter->strip, proving_range(counter, number), prime, &direct);
-    *by_engines = status == TC_OK && (!may_step || plan.cost.seconds < cost->seconds);
+    *by_engines = status == TC_OK && (!may_step || !tc_matrix_beats(cost, &plan.cost));
     if (*by_engines)
         *cost = plan.cost;
     return may_step && status != TC_CANCELLED ? TC_OK : status;
@@ -315,9 +315,7 @@ static tc_status divide(mpz_t count, mpz_srcptr sum, const tc_phase *phase, mpz_
 
 static tc_status step_through(tc_phase *phase, mpz_srcptr prime, const tc_run *run)
 {
-    tc_matrix_powers powers = {.matrix = &phase->matrix,
-                               .tally = phase->matrix.tally,
-                               .modulus = prime ? phase->modulus : NULL};
+    tc_matrix_powers powers = {.matrix = &phase->matrix, .modulus = prime ? phase->modulus : NULL};
     tc_status status = TC_OK;
     for (size_t k = 0; status == TC_OK && k < phase->terms.count; k++) {
         const tc_score_counts *value;

@@ -24,10 +24,13 @@ static bool applies(const tc_query *query)
 {
     const tc_board *board = &query->task->board;
     const unsigned axis = tc_board_longest_axis(board);
-    const uint64_t across = board->size[(axis + 1) % TC_AXES] | board->size[(axis + 2) % TC_AXES];
-    return board->size[axis] >= tc_threshold(TC_SHORTEST_STRIP) &&
-           board->outline != TC_OUTLINE_PICTURE &&
-           (board->outline == TC_OUTLINE_FIGURE || board->size[axis] / LEAST_RATIO >= across);
+    const uint64_t rows = (uint64_t)board->sides[TC_ROW], cols = (uint64_t)board->sides[TC_COL];
+    const uint64_t across =
+        board->outline == TC_OUTLINE_FIGURE
+            ? 2 * (rows < cols ? rows : cols)
+            : board->size[(axis + 1) % TC_AXES] | board->size[(axis + 2) % TC_AXES];
+    return board->outline != TC_OUTLINE_PICTURE && board->size[axis] / LEAST_RATIO >= across &&
+           board->size[axis] >= tc_threshold(TC_SHORTEST_STRIP);
 }
 
 static void free_known(tc_cache_entry *entry)
@@ -45,7 +48,7 @@ static tc_status name_strip(known_strip *known, const tc_query *query, const tc_
     const tc_strip *strip = &known->counter.strip;
     tc_buffer *key = &known->entry.key;
     tc_task task;
-    TC_TRY(tc_strip_board(&task, strip, strip->from + 2 * strip->period,
+    TC_TRY(tc_strip_board(&task, strip, strip->from + 2 * strip->period + strip->lead_out,
                           &(tc_run){.error = work->error}));
     tc_cache_key(key, "strip", task.statistics > 1 ? query->task : &task, query->modulus, work);
     tc_buffer_format(key, " %u %u %u %u", strip->axis, (unsigned)strip->growth,
@@ -100,16 +103,16 @@ static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc
         return TC_OK;
     tc_work direct = tc_work_part(work, 0, 1);
     direct.barred.reductions |= tc_reduction_row(work, &tc_strip_reduction);
-    tc_plan plan;
+    tc_plan plan = {0};
     const bool has_rival = tc_plan_best(&plan, query, &direct) == TC_OK;
-    const double sweep =
-        has_rival && tc_plan_is_feasible(&plan, work) ? plan.cost.seconds : TC_LONGEST_SECONDS;
+    if (!has_rival || !tc_plan_is_feasible(&plan, work))
+        plan.cost.seconds = TC_LONGEST_SECONDS;
     /* The formulas for dominoes jump by themselves. */
     if (has_rival && plan.engine && tc_task_is_domino_rectangle(query->task) &&
         strcmp(plan.method, "transfer") != 0 && strcmp(plan.method, "determinant") != 0)
         return TC_UNSUPPORTED;
     known->allowed +=
-        tc_matrix_allowance(1, (double)tc_board_volume(&query->task->board), sweep, sweep);
+        tc_matrix_allowance(1, (double)tc_board_volume(&query->task->board), &plan.cost);
     if (known->allowed < 2 * known->in_vain)
         return TC_UNSUPPORTED;
     const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;

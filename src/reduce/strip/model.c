@@ -10,6 +10,7 @@
 
 #include "arith/modular.h"
 #include "base/memory.h"
+#include "base/thresholds.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
@@ -103,7 +104,11 @@ static void set_margins(tc_strip *strip, const tc_task *sample)
     const bool global = sample->up_to_symmetry || sample->invariant || sample->fault_free ||
                         sample->tally == TC_TALLY_SPLIT;
     strip->seam = past + (sample->maximal || sample->fault_free ? past : 0) + points;
-    strip->lead_in = (past ? past : 1) + (strip->has_gaps ? strip->repeat : 0);
+    /* With nothing in its way, every piece that starts past a zone is like any other. */
+    const bool is_plain = strip->seam == past && !tc_board_is_wrapped(&sample->board) &&
+                          strip->zones.count == 2 && !tc_tiles_vary_by_place(&sample->tiles) &&
+                          !strip->has_gaps;
+    strip->lead_in = (past && !is_plain ? past : 1) + (strip->has_gaps ? strip->repeat : 0);
     strip->lead_out = strip->seam + (!strip->seam || points || sample->maximal) +
                       (global && strip->repeat > 1 ? 2 * strip->repeat : 0);
 }
@@ -142,7 +147,16 @@ tc_status tc_strip_settle(tc_strip *strip, const tc_task *sample, uint64_t first
         strip->zones.count > TC_MAX_ZONES / 2)
         return tc_fail(error, TC_UNSUPPORTED, "it repeats only after too many slices");
     strip->from = first;
-    make_room(strip, &whole, board->join[axis] != TC_JOIN_NONE);
+    const tc_zone *end = &whole.zone[whole.count - 1];
+    strip->stops_short = !may_fold && !sample->invariant && !sample->fault_free &&
+                         !sample->tatami && !sample->maximal && !tc_task_counts_crossings(sample) &&
+                         strip->tally != TC_TALLY_SPLIT && board->join[axis] == TC_JOIN_NONE &&
+                         whole.count == 2 && end->from == end->to && !staggered;
+    if (strip->stops_short)
+        postpone(strip, whole.zone->to / 2 + (int64_t)strip->lead_in - strip->length,
+                 strip->growth);
+    else
+        make_room(strip, &whole, board->join[axis] != TC_JOIN_NONE);
     if (may_fold)
         make_room(strip, &half, false);
     /* A board that is about as long as it is wide may have more symmetries. */
@@ -227,6 +241,13 @@ void tc_split_strides(uint64_t strides[TC_MAX_STATISTICS], const tc_task *task)
         strides[i] = stride;
 }
 
+/* How many more periods a model has than the shortest board that it stands for. */
+static uint64_t periods_of(const tc_strip *strip)
+{
+    const uint64_t slices = strip->period * (uint64_t)strip->growth;
+    return 2 + (strip->stops_short ? (strip->lead_out + slices - 1) / slices : 0);
+}
+
 static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *strip, uint64_t n,
                        tc_budget *budget)
 {
@@ -241,6 +262,9 @@ static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *str
         order.folded |= exchanges_ends(task, &task->symmetry[i], strip->axis);
     int64_t before[2];
     list_slices(before, &order, strip, n);
+    for (uint64_t i = 0; strip->stops_short && i < 2; i++)
+        before[i] =
+            strip->length + strip->growth * (int64_t)(n - (periods_of(strip) - i) * strip->period);
     /* The copies of a tile must be counted as on a board of any length. */
     const tc_lowering how = {.course = TC_COURSE_ALONG,
                              .axis = strip->axis,
@@ -290,16 +314,18 @@ tc_status tc_strip_matrix(tc_transfer_matrix *matrix, unsigned *divisor, const t
                           const tc_run *run)
 {
     tc_task task;
-    TC_TRY(tc_strip_board(&task, strip, n + 2 * strip->period, run));
-    tc_model model = {.statistics = task.statistics};
+    n += periods_of(strip) * strip->period;
+    TC_TRY(tc_strip_board(&task, strip, n, run));
+    tc_model model = {.stops_short = strip->stops_short, .statistics = task.statistics};
     memcpy(model.strides, strides, sizeof model.strides);
     if (task.tally == TC_TALLY_SPLIT)
         tc_split_strides(model.own_strides, &task);
     *matrix = (tc_transfer_matrix){.tally = task.tally};
-    const tc_status status =
-        add_classes(matrix, divisor, &model, &task, strip, n + 2 * strip->period, seconds, run);
+    const tc_status status = add_classes(matrix, divisor, &model, &task, strip, n, seconds, run);
     if (status != TC_OK)
         tc_budget_clear(&matrix->budget);
+    else if (task.tally == TC_TALLY_COUNT || task.tally == TC_TALLY_TOTAL)
+        matrix->radix = tc_threshold(TC_DIGIT_STEPS) ? tc_digit_radix(matrix) : 0;
     tc_task_clear(&task);
     return status;
 }

@@ -29,7 +29,7 @@ static bool lengthen(tc_score_counts *value, size_t length)
 static bool evaluate(tc_score_counts *sum, const tc_linear_form *form,
                      const tc_matrix_powers *powers)
 {
-    const tc_tally tally = powers->tally;
+    const tc_tally tally = powers->matrix->tally;
     const bool is_counted = tally != TC_TALLY_MIN && tally != TC_TALLY_MAX;
     sum->length = 0;
     for (const tc_arc *arc = form->arcs; arc != TC_END(form->arcs, form->count); arc++) {
@@ -73,24 +73,27 @@ static bool evaluate_all(const tc_matrix_powers *powers, bool states)
     return true;
 }
 
-static bool begin(tc_matrix_powers *powers)
+static bool begin(tc_matrix_powers *powers, size_t nodes)
 {
-    powers->values = tc_alloc_zero(powers->matrix->node_count + 1, sizeof *powers->values);
+    powers->values = tc_alloc_zero(nodes + 1, sizeof *powers->values);
     if (!powers->values)
         return false;
-    powers->count = powers->matrix->node_count + 1;
+    powers->count = nodes + 1;
     if (!lengthen(powers->values, 1))
         return false;
     mpz_set_ui(powers->values->counts, 1);
-    return evaluate_all(powers, true);
+    return !nodes || evaluate_all(powers, true);
 }
 
 tc_status tc_matrix_power(const tc_score_counts **value, tc_matrix_powers *powers, uint64_t k,
                           const tc_run *run)
 {
     const tc_transfer_matrix *matrix = powers->matrix;
-    if (!powers->values && !begin(powers))
+    if (!powers->values && !begin(powers, matrix->radix ? 0 : matrix->node_count))
         return tc_out_of_memory(run->error);
+    *value = &powers->values[powers->count - 1];
+    if (matrix->radix)
+        return tc_digits_power(powers->values->counts, powers, k, run);
     tc_meter meter = {0};
     while (powers->k < k) {
         if (!evaluate_all(powers, false))
@@ -108,7 +111,6 @@ tc_status tc_matrix_power(const tc_score_counts **value, tc_matrix_powers *power
         TC_TRY(tc_meter_add(&meter, run, (1 + matrix->arcs) * size, (double)powers->k / (double)k));
     }
     tc_score_counts *sum = &powers->values[matrix->node_count];
-    *value = sum;
     return evaluate(sum, &(tc_linear_form){matrix->start, matrix->start_count}, powers)
                ? TC_OK
                : tc_out_of_memory(run->error);
@@ -122,7 +124,6 @@ void tc_matrix_powers_clear(tc_matrix_powers *powers)
         tc_free(powers->values[i].counts);
     }
     tc_free(powers->values);
-    powers->values = NULL;
-    powers->count = 0;
-    powers->k = 0;
+    tc_budget_clear(&powers->digits.budget);
+    *powers = (tc_matrix_powers){.matrix = powers->matrix, .modulus = powers->modulus};
 }

@@ -200,6 +200,16 @@ static tc_status add_edges(explorer *sweep, uint32_t node)
     return TC_OK;
 }
 
+/* Whether the board may end at the start of a period. */
+static bool is_clear(const explorer *sweep)
+{
+    const uint32_t start = sweep->model->start;
+    for (uint32_t stop = start; stop < start + sweep->ring && stop < sweep->far; stop++)
+        if (is_covered(sweep, sweep->key, stop) && !sweep->cover->items[stop].loose)
+            return false;
+    return true;
+}
+
 static tc_status add_state(explorer *sweep, uint32_t arrival)
 {
     tc_state_graph *graph = sweep->graph;
@@ -209,6 +219,10 @@ static tc_status add_state(explorer *sweep, uint32_t arrival)
     state->arrival = arrival;
     load_key(sweep, arrival);
     TC_TRY(find_node(&state->into_period, sweep, sweep->model->start));
+    if (sweep->model->stops_short) {
+        state->into_tail = is_clear(sweep) && is_solution(sweep) ? TC_SINK_NODE : TC_NO_NODE;
+        return TC_OK;
+    }
     translate(sweep, sweep->model->start, sweep->tail);
     return find_node(&state->into_tail, sweep, sweep->tail);
 }
@@ -347,9 +361,10 @@ tc_status tc_state_graph_find(tc_state_graph *graph, const tc_model *model, doub
         !TC_BUDGET_RESERVE(budget, sweep.key, sweep.words) ||
         !TC_BUDGET_RESERVE(budget, sweep.moved, sweep.words))
         return TC_LIMIT;
-    graph->nodes[TC_SINK_NODE].stop = sweep.keys[sweep.words] = (uint32_t)model->cover.stops + 1;
+    for (uint32_t node = TC_NO_NODE; node <= TC_SINK_NODE; node++)
+        graph->nodes[node].stop = sweep.keys[node * sweep.words] = (uint32_t)model->cover.stops + 1;
     for (uint32_t node = 0; node < graph->node_count; node++) {
-        if (node != TC_SINK_NODE)
+        if (node != TC_NO_NODE && node != TC_SINK_NODE)
             TC_TRY(graph->nodes[node].stop == sweep.arrival ? add_state(&sweep, node)
                                                             : add_edges(&sweep, node));
         if ((double)graph->edge_count > most_edges)

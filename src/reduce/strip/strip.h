@@ -46,10 +46,11 @@ typedef struct tc_strip {
     int64_t length, growth; /* it has length + n * growth slices */
     int64_t slice;          /* the cells in the box of each, roughly */
     tc_zones zones;
-    uint64_t repeat; /* between the zones, after this many slices */
-    uint64_t crop;   /* the most slices that a symmetry's cropping takes away */
-    bool has_gaps;   /* a slice may have no cell */
-    bool is_twisted; /* a join links each slice to its mirror image */
+    uint64_t repeat;  /* between the zones, after this many slices */
+    uint64_t crop;    /* the most slices that a symmetry's cropping takes away */
+    bool has_gaps;    /* a slice may have no cell */
+    bool stops_short; /* each board is just the first slices of the next, with no rule at its end */
+    bool is_twisted;  /* a join links each slice to its mirror image */
 
     /* The slices of a stretch that a model needs before its two periods, after them, and before
      * the next zone if that has been swept. */
@@ -101,7 +102,6 @@ tc_status tc_strip_count_by_engines(mpz_ptr terms, const tc_strip *strip, tc_ran
 typedef struct tc_phase {
     tc_transfer_matrix matrix;
     unsigned divisor; /* 0 until there is a matrix */
-    double bits;      /* that a count gains in a step, roughly */
     mpz_t modulus;    /* of the powers */
     tc_matrix_powers powers;
 
@@ -144,10 +144,10 @@ tc_status tc_strip_count(mpz_ptr values, tc_strip_counter *counter, mpz_srcptr n
 
 void tc_strip_counter_clear(tc_strip_counter *counter);
 
-/* How long a matrix may take to make, for so many boards, where one sweep of `cells` cells takes
- * `sweep` seconds or counting them all takes `each`. The time is lost if it proves to be no gain.
- */
-double tc_matrix_allowance(double boards, double cells, double sweep, double each);
+/* How long a matrix may take to make, for so many boards of at most `cells` cells, which the rival
+ * would count without it. The time is lost if it proves to be no gain. */
+double tc_matrix_allowance(double boards, double cells, const tc_cost *rival);
+bool tc_matrix_beats(const tc_cost *matrix, const tc_cost *engines);
 
 /* Whether the work's method lets the matrix count. If not, it only bounds the order. */
 bool tc_matrix_may_count(const tc_work *work);

@@ -19,7 +19,7 @@
 #define PRODUCT_SECONDS 5e-8
 
 /* Multiplying out is given up at this many arcs for each edge, and as many more. */
-enum { ARCS_AN_EDGE = 24, SPARE_ARCS = 200000 };
+enum { ARCS_AN_EDGE = 24, SPARE_ARCS = 100000 };
 enum { MOST_EDGES = 1 << 25, MOST_REFINEMENTS = 64, CHUNK_BYTES = 1 << 14 };
 
 /* Hands out memory that is freed all at once. */
@@ -156,7 +156,7 @@ static tc_status sum_ends(tc_linear_form *start, builder *work)
     work->forms[TC_SINK_NODE] = work->forms[TC_SOURCE_NODE];
     for (size_t i = 1; graph->nodes[graph->order[i]].stop < model->start; i++)
         TC_TRY(gather(work, graph->order[i]));
-    for (size_t i = graph->node_count - 2;
+    for (size_t i = graph->node_count - 3;
          graph->nodes[graph->order[i]].stop > model->start + model->period; i--)
         TC_TRY(gather(work, graph->order[i]));
     for (size_t s = 0; s < graph->state_count; s++)
@@ -354,6 +354,51 @@ static tc_status append(tc_transfer_matrix *matrix, const candidate *part)
     return TC_OK;
 }
 
+static double size_of(mpz_srcptr weight)
+{
+    return mpz_size(weight) > 1 ? ldexp(1, (int)fmin(100, (double)mpz_sizeinbase(weight, 2)))
+                                : (double)mpz_getlimbn(weight, 0);
+}
+
+/* One step of a vector of sizes, in doubles. With `ignore_weights` it counts paths. No node
+ * passes `most`. Gives the sum over the nodes. */
+static double step_sizes(double *sizes, const candidate *matrix, bool ignore_weights, double most)
+{
+    double total = 0;
+    for (size_t i = 1 + matrix->states; i < matrix->node_count; i++) {
+        const tc_linear_form *form = &matrix->nodes[i].form;
+        sizes[i] = 0;
+        for (const tc_arc *arc = form->arcs; arc < form->arcs + form->count; arc++)
+            sizes[i] += sizes[arc->node] * (ignore_weights ? 1 : size_of(arc->weight));
+        total += sizes[i] = fmin(sizes[i], most);
+    }
+    return total;
+}
+
+/* Sets about how many arcs multiplying out would make, and how many bits a step adds. */
+static tc_status foresee(double *arcs, double *bits, const candidate *matrix, tc_budget *budget)
+{
+    enum { STEPS = 4 };
+    double *sizes = tc_budget_alloc(budget, matrix->node_count, sizeof *sizes), largest = 1;
+    if (!sizes)
+        return TC_LIMIT;
+    for (size_t s = 1; s <= matrix->states; s++)
+        sizes[s] = 1;
+    *arcs = step_sizes(sizes, matrix, true, (double)matrix->states);
+    double sum = 0;
+    for (unsigned step = 0; step < STEPS; step++) {
+        step_sizes(sizes, matrix, false, 0x1p900);
+        largest = 1;
+        for (size_t s = 1; s <= matrix->states; s++)
+            largest = fmax(largest, sizes[s] = sizes[matrix->nodes[s].next]);
+        for (size_t s = 1; s <= matrix->states; s++)
+            sizes[s] /= largest;
+        sum += step ? log2(largest) : 0;
+    }
+    *bits = fmax(*bits, sum / (STEPS - 1));
+    return TC_OK;
+}
+
 /* By the Cayley-Hamilton theorem, the order is at most the size of any matrix that has the counts.
  */
 static tc_status build(tc_transfer_matrix *matrix, builder *work, double seconds)
@@ -371,7 +416,10 @@ static tc_status build(tc_transfer_matrix *matrix, builder *work, double seconds
                              (double)tc_threshold(TC_DENSE_ARCS));
     const double most_arcs = fmin(ARCS_AN_EDGE * (double)sparse.arcs + SPARE_ARCS,
                                   fmin(seconds / PRODUCT_SECONDS, room));
-    tc_status status = sum_period(&dense, work, fmax(1, most_arcs));
+    double likely;
+    TC_TRY(foresee(&likely, &matrix->bits, &sparse, &work->budget));
+    tc_status status =
+        likely < 2 * most_arcs ? sum_period(&dense, work, most_arcs) : TC_UNSUPPORTED;
     if (status == TC_OK)
         status = lump(&dense, work);
     if (status == TC_CANCELLED)

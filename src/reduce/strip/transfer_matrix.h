@@ -10,6 +10,7 @@
 typedef struct tc_model {
     tc_cover cover;
     uint32_t start, period;
+    bool stops_short;      /* the tail is no part of the board, which ends where a period does */
     unsigned multiplicity; /* each solution counts this many times */
 
     /* A split score has a digit for each statistic: in the cover, and as it is wanted. */
@@ -42,7 +43,8 @@ typedef struct tc_state {
     uint32_t arrival, into_period, into_tail;
 } tc_state;
 
-enum { TC_SOURCE_NODE, TC_SINK_NODE };
+/* The start; a dead end; and every solution. */
+enum { TC_SOURCE_NODE, TC_NO_NODE, TC_SINK_NODE };
 
 /* A total marks one piece of each tiling, so that it is a plain count of twice as many states. */
 typedef struct tc_state_graph {
@@ -89,6 +91,8 @@ typedef struct tc_transfer_matrix {
     size_t node_count, start_count;
     uint64_t arcs;  /* that a step follows */
     uint64_t order; /* proved: the counts obey a recurrence of at most this order from k = 0 */
+    unsigned radix; /* from tc_digit_radix(), or 0 */
+    double bits;    /* that a count gains in a step, roughly */
 } tc_transfer_matrix;
 
 /* Adds a model's counts to the matrix's. TC_LIMIT if that would pass `seconds`, from which it
@@ -96,7 +100,35 @@ typedef struct tc_transfer_matrix {
 tc_status tc_transfer_matrix_add(tc_transfer_matrix *matrix, const tc_model *model, double *seconds,
                                  const tc_run *run);
 
-/* ---- powers.c ---- */
+/* ---- powers.c, for any matrix, and digits.c, for a plain count with small weights ---- */
+
+enum { TC_BLOCK_DIGITS = 16 };
+typedef struct tc_digit_block {
+    _Alignas(64) double digit[TC_BLOCK_DIGITS];
+} tc_digit_block;
+
+typedef struct tc_small_arc {
+    uint32_t node;
+    float weight;
+} tc_small_arc;
+
+typedef struct tc_digits {
+    tc_budget budget;
+    unsigned radix; /* 0 until the rest is set */
+    size_t states, step_arcs;
+    uint32_t count_node, *sizes, *next;
+    tc_small_arc *arcs;
+    tc_digit_block **blocks; /* [b][s] is block b of state s */
+    size_t length, room;     /* in blocks */
+    tc_digit_block *values;  /* one block of every node */
+    double *carries;         /* of each state */
+    uint64_t *words;         /* room for the digits of one number */
+} tc_digits;
+
+/* Takes one block of every state through a step, with their carries in and out; or else writes that
+ * block of the count after them. */
+typedef void tc_step_digits_fn(tc_digits *work, tc_digit_block *block, bool steps);
+tc_step_digits_fn tc_step_digits_portable, tc_step_digits_avx2, tc_step_digits_avx512;
 
 /* The counts by score, from 0. Only a split count has more than one. An extreme has one, for its
  * best score, or none if there is no tiling. */
@@ -109,17 +141,21 @@ typedef struct tc_score_counts {
 /* T^k v, for one k after another. Clearing is safe when it is zeroed. */
 typedef struct tc_matrix_powers {
     const tc_transfer_matrix *matrix;
-    tc_tally tally; /* the matrix's, or TC_TALLY_COUNT to ignore the scores */
     mpz_srcptr modulus;
     uint64_t k;
     tc_score_counts *values; /* of each node, and then of u T^k v */
     size_t count;
+    tc_digits digits; /* in place of the nodes' values */
 } tc_matrix_powers;
 
 /* Goes on to a k that is no less than the last, and gives u T^k v, which is not fully reduced. The
- * first three fields must be set. */
+ * first two fields must be set. */
 tc_status tc_matrix_power(const tc_score_counts **value, tc_matrix_powers *powers, uint64_t k,
                           const tc_run *run);
 void tc_matrix_powers_clear(tc_matrix_powers *powers);
+
+/* The bits of a digit, or 0 if the weights are too large. */
+unsigned tc_digit_radix(const tc_transfer_matrix *matrix);
+tc_status tc_digits_power(mpz_t count, tc_matrix_powers *powers, uint64_t k, const tc_run *run);
 
 #endif
