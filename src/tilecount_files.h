@@ -235,6 +235,11 @@ TC_API tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options
 TC_API tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write_fn write,
                              void *context, tc_error *error);
 
+/* The same, but it also searches OEIS's stripped file at this path, unless that is NULL. */
+TC_API tc_status tc_identify_in(const tc_terms *terms, const char *stripped,
+                                const tc_options *options, tc_write_fn write, void *context,
+                                tc_error *error);
+
 /* ---- Shards ---- */
 
 typedef struct tc_shard tc_shard;

@@ -49,15 +49,31 @@ mpz_srcptr tc_count_at_k(const tc_result *result, int64_t k)
     return k >= result->least[0] && position < result->length ? result->values + position : zero;
 }
 
+bool tc_k_row_has(const tc_k_row *row, int64_t k)
+{
+    const uint64_t offset = (uint64_t)k - (uint64_t)row->first, step = (uint64_t)row->step;
+    return k >= row->first && offset % step == 0 && offset / step < (uint64_t)row->length;
+}
+
 bool tc_k_row_omits(int64_t *k, const tc_k_row *row, const tc_result *result)
 {
     for (size_t position = 0; position < result->length; position++) {
         *k = result->least[0] + (int64_t)position;
-        const uint64_t offset = (uint64_t)*k - (uint64_t)row->first, step = (uint64_t)row->step;
-        const bool inside =
-            *k >= row->first && offset % step == 0 && offset / step < (uint64_t)row->length;
-        if (!inside && mpz_sgn(result->values + position))
+        if (!tc_k_row_has(row, *k) && mpz_sgn(result->values + position))
             return true;
     }
     return false;
+}
+
+tc_status tc_k_row_of(tc_k_row *row, const tc_k_range *range, uint64_t n, const tc_result *result,
+                      bool *noted, const tc_options *options, tc_error *error)
+{
+    int64_t k;
+    TC_TRY(tc_k_row_at(row, range, n, error));
+    if (!*noted && (*noted = tc_k_row_omits(&k, row, result)))
+        tc_note(options,
+                "note: --k leaves out counts that are not 0, first at n = %" PRIu64
+                ", k = %" PRId64,
+                n, k);
+    return TC_OK;
 }

@@ -18,7 +18,7 @@ test_files_that_users_bring() {
         2) [ "$cause" != - ] && grep -qiE -- "$cause" err ;;
         *) false ;;
         esac || fail "$line: exit status $status" "$(cat out err)"
-    done < <(grep -v '^#\|tetracubes' "$inputs/brought.tsv")
+    done < <(grep -v '^#' "$inputs/brought.tsv")
 }
 
 test_cells_for_the_board_leaves_tiles_their_names() {

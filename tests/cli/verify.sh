@@ -186,6 +186,77 @@ test_a_triangle_that_starts_late_is_an_excerpt_or_whole_rows() {
     says 1 'a(3) is wrong' '3 1\n' 2xn --by horizontal
 }
 
+test_a_split_file_may_lack_only_zeros() {
+    local format
+    for format in csv json markdown; do
+        tilecount seq 2xn 2..5 --by horizontal --format $format >whole
+        grep -v '^[^0-9]*4[^0-9]*2[^0-9]*3[^0-9]*$' whole >terms
+        run 1 tilecount verify terms 2xn --by horizontal
+        has out 'T(4,2) is missing: expected 3'
+        grep -v '^[^0-9]*4[^0-9]' whole >terms
+        run 1 tilecount verify terms 2xn --by horizontal
+        has out 'T(4,4) is missing: expected 1'
+    done
+    tilecount seq 2xn 0..6:3 --by horizontal --format csv >terms
+    run 0 tilecount verify terms 2xn --by horizontal
+    says 1 'T(2,2,2) is missing' '2 2 0 1\n' mxn --by horizontal
+    says 1 'a(4) is missing: expected 1' '0 1\n1 1\n2 1\n5 1\n' 2xn --by horizontal
+    says 0 '4 right' '0 1\n1 1\n2 1\n4 1\n' 2xn --by horizontal
+    says 5 '1 right, 1 unchecked' 'n,k,count\n2,0,?\n2,2,1\n' 2xn --by horizontal
+    says 0 'gap: ' 'n,k,count\n0,0,1\n1,0,1\n500,0,1\n' 1x2n --by vertical
+}
+
+test_rows_of_chosen_k() {
+    local format rows=(3x2n --by vertical --k 0..2n:2)
+    says 0 'n = 0..5: 6 right' '1; 1, 2; 1, 6, 4' "${rows[@]}"
+    says 1 'a(4) is wrong' '1\n1, 2\n1, 7, 4' "${rows[@]}"
+    for format in bfile oeis csv json; do
+        tilecount seq "${rows[@]}" 0..3 --format $format >terms
+        all_are_checked 10 "${rows[@]}"
+    done
+    says 0 '--k leaves out' '1, 1, 1' 3x2n --by vertical --k 0..0
+    says 0 '--k leaves out' 'n,k,count\n1,0,1\n' 3x2n --by vertical --k 0..0
+    says 5 unchecked '1, 1, 1' 1x1+0n --by vertical --k n+1..n
+    says 2 'one --by' '1, 3' 3x2n --k 0..n
+}
+
+test_every_grid() {
+    local format
+    for format in plain csv tsv markdown latex; do
+        tilecount table 1..3 2..5 --grid --format $format >terms
+        all_are_checked 12 mxn
+        tilecount seq 3x2n 0..3 --by vertical --k 0..2n:2 --grid --format $format >terms
+        all_are_checked 10 3x2n --by vertical
+        tilecount seq 2xn 1..3 --by w-h --grid --format $format >terms
+        run 0 tilecount verify terms 2xn --by w-h
+    done
+}
+
+test_the_report_explains_a_mismatch() {
+    local tiles=(--tiles '1x1,1x2:fixed')
+    tilecount table 1..4 1..4 --tiles 1x1,2x1:fixed --format bfile >terms
+    run 1 tilecount verify terms mxn "${tiles[@]}"
+    has out 'antidiagonals run the other way'
+    tilecount table 2mx2n 0..3 0..3 --wrap mobius --format oeis >rising
+    tilecount table 2nx2m 0..3 0..3 --wrap mobius --format oeis >falling
+    cat <(tilecount verify rising A103997) <(tilecount verify falling A103997) >out
+    has out 'antidiagonals run the other way'
+    has out ': 10 right'
+    says 1 'first differ at digit 6' '4 12988916' 2nx2n
+    says 1 '"digit":8' '4 1298881' 2nx2n --format json
+}
+
+test_identify_searches_the_stripped_file_and_says_what_it_searched() {
+    printf '# OEIS\nA000040 ,2,3,5,7,11,13,\nA000045 ,0,1,1,2,3,5,8,13,\nA999999 ,15,7,11,13,17,\n' >stripped
+    prints $'A000040\t4 of 5 terms, from term 2 of its data' identify '3,5,?,11,13,17' --in stripped
+    run 0 tilecount identify 2,3,5,8,13 --in stripped
+    [ "$(grep -c ^A000045 out)" = 1 ]
+    refuses 1 'simple families. The terms' identify 5,7,11,13,17
+    refuses 1 "the file's 3 entries" identify '5,7,?,13,18,4' --in <(sed 1,2s/13/12/ stripped)
+    has err 'https://oeis.org/search?q=5,7,_,13,18,4'
+    refuses 2 'has no line' identify 2,3,5,8 --in /dev/null
+}
+
 test_a_graph_in_layers_is_a_family() {
     echo Cl >c4.g6
     tilecount seq 1..4 --graph c4.g6 --layers n >terms

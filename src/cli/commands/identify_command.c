@@ -34,10 +34,9 @@ static tc_status run(tc_invocation *invocation)
     tc_terms *terms;
     TRY(read_terms(&terms, invocation));
     const tc_status status =
-        tc_identify(terms, invocation->options, tc_cli_write, NULL, &invocation->error);
+        tc_identify_in(terms, tc_cli_option(invocation, "in"), invocation->options, tc_cli_write,
+                       NULL, &invocation->error);
     tc_terms_free(terms);
-    if (status == TC_MISMATCH)
-        invocation->error.message[0] = '\0';
     return status;
 }
 
@@ -50,7 +49,8 @@ const tc_command tc_identify_command = {
     .summary = "find the OEIS ids and simple families that give some terms",
     .description =
         "Prints a line for each catalogued id, strip or square that gives the terms, allowing\n"
-        "for a shift, a stride or dropped zeros. With no match it prints nothing, and exits 1.\n"
+        "for a shift, a stride or dropped zeros. With no match it says what it searched,\n"
+        "and exits 1. --in searches every entry of OEIS too, in a copy of its stripped file.\n"
         "A family is searched as far as it can be counted in a moment. A term may be ?.\n",
     .examples = "  tilecount identify 1,3,11,41,153\n",
     .run = run};

@@ -24,11 +24,14 @@ static tc_status verify(tc_invocation *invocation, tc_terms *terms)
     if (!tc_terms_are_many(terms)) {
         TRY(choose_family(invocation, terms));
         tc_terms_set_triangle(terms, tc_cli_option(invocation, "triangle") != NULL);
+        if (tc_cli_option(invocation, "k"))
+            TRY(tc_terms_set_k(terms, tc_cli_option(invocation, "k"), &invocation->error));
         return tc_verify(terms, invocation->problem, invocation->options, invocation->layout.format,
                          tc_cli_write, NULL, &invocation->error);
     }
     if (invocation->line->operand_count > 2 || invocation->line->setting_count ||
-        tc_cli_option(invocation, "from") || tc_cli_option(invocation, "triangle"))
+        tc_cli_option(invocation, "from") || tc_cli_option(invocation, "triangle") ||
+        tc_cli_option(invocation, "k"))
         return tc_cli_fail(invocation, TC_INVALID,
                            "%s holds many sequences, so it takes only an OEIS id",
                            invocation->line->operands[0]);

@@ -1,3 +1,3 @@
 libcore_la_SOURCES += \
-	%D%/audit.c %D%/audit.h %D%/cells.c %D%/diagnose.c %D%/diagnose.h %D%/identify.c \
-	%D%/identify.h %D%/judge.c %D%/judge.h %D%/recount.c %D%/recount.h %D%/sequence.c %D%/terms.h
+	%D%/audit.c %D%/cells.c %D%/diagnose.c %D%/identify.c %D%/recount.c %D%/sequence.c \
+	%D%/terms.h %D%/verify.h

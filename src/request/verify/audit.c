@@ -1,22 +1,34 @@
-/* Pairs the places that a file gives its terms with those that a family has, or refuses to. */
-#include "request/verify/audit.h"
+/* Pairs the places that a file gives its terms with those that a family has, or refuses to; and
+ * gives the verdict on one term. */
 
 #include <inttypes.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "problem/definition.h"
-#include "request/verify/judge.h"
+#include "problem/family.h"
+#include "request/verify/verify.h"
 
-static tc_status check_triangle(const tc_terms *terms, tc_error *error)
+tc_status tc_judge_term(const tc_judge *judge, tc_finding finding)
 {
-    for (const tc_term *term = terms->items; term < terms->items + terms->length; term++)
-        if (term->index > term->row)
-            return tc_fail(error, TC_INVALID,
-                           "--triangle keeps n <= m, and line %" PRIu64 " has m = %" PRId64
-                           ", n = %" PRId64,
-                           term->line, term->row, term->index);
-    return TC_OK;
+    const tc_term *term = finding.term;
+    if (!term->known)
+        finding.cause = term->failed ? "it is written as error" : "it is written as ?";
+    if (finding.kind == TC_FOUND_MISSING) {
+        judge->totals->wrong++;
+    } else if (!term->known || !finding.expected) {
+        judge->totals->unchecked++;
+        finding.kind = TC_FOUND_UNCHECKED;
+    } else if (tc_term_agrees(term, finding.expected, tc_problem_modulus(judge->family))) {
+        judge->totals->right++;
+        return TC_OK;
+    } else {
+        judge->totals->wrong++;
+        finding.kind = TC_FOUND_WRONG;
+        finding.cause = tc_is_rounded(term, finding.expected->value)
+                            ? "rounded by a double, as a spreadsheet does"
+                            : NULL;
+    }
+    return judge->take(judge->context, &finding);
 }
 
 /* `judge` has a family in its own m and n, and no id. */
@@ -38,30 +50,28 @@ static tc_status audit_cells(const tc_judge *judge, const tc_terms *terms)
     for (size_t i = 0; i < statistics; i++)
         if (terms->statistic_faults[i].message[0])
             return tc_fail(judge->error, TC_INVALID, "%s", terms->statistic_faults[i].message);
-    if (terms->is_triangle)
-        TC_TRY(check_triangle(terms, judge->error));
+    for (const tc_term *term = terms->items; term < terms->items + terms->length; term++)
+        if (terms->is_triangle && term->index > term->row)
+            return tc_fail(judge->error, TC_INVALID,
+                           "--triangle keeps n <= m, and line %" PRIu64 " has m = %" PRId64
+                           ", n = %" PRId64,
+                           term->line, term->row, term->index);
     return tc_judge_cells(judge, terms, is_table, statistics);
 }
 
 /* ---- A split table in plain text, whose lines have no heading and so were read as a list ---- */
 
-static bool take_index(int64_t *index, const tc_term *word)
-{
-    if (!word->known || word->none || mpz_cmpabs_ui(word->value, TC_MAX_INDEX) > 0)
-        return false;
-    *index = mpz_get_si(word->value);
-    return true;
-}
-
-/* The cell borrows the value of the line's last word. */
+/* The cell borrows the value of the line's last word. One that reads error has no k. */
 static bool take_line(tc_term *cell, const tc_term *words, size_t length, size_t statistics)
 {
-    if (length != statistics + 3)
-        return false;
+    bool whole = length == statistics + 3;
     *cell = words[length - 1];
-    bool whole = take_index(&cell->row, words) && take_index(&cell->index, words + 1);
-    for (size_t i = 0; i < statistics && !cell->failed; i++)
-        whole &= take_index(&cell->k[i], words + 2 + i);
+    for (size_t i = 0; whole && i < (cell->failed ? 2 : length - 1); i++) {
+        int64_t *place = i == 0 ? &cell->row : i == 1 ? &cell->index : &cell->k[i - 2];
+        whole =
+            words[i].known && !words[i].none && mpz_cmpabs_ui(words[i].value, TC_MAX_INDEX) <= 0;
+        *place = mpz_get_si(words[i].value);
+    }
     return whole;
 }
 
@@ -103,6 +113,8 @@ tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_prob
         return tc_fail(
             error, TC_INVALID,
             "--triangle is for a family in m and n, such as mxn; an id has its own order");
+    if (terms->k.first && (is_table || !is_split || family->entry || defined.rules.statistics != 1))
+        return tc_fail(error, TC_INVALID, "--k needs a family in n with one --by");
     if ((is_table && terms->has_rows) || (is_split && terms->statistics))
         return audit_cells(&judge, terms);
     if (is_table && is_split)

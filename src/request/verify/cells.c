@@ -1,12 +1,16 @@
-/* Recounts terms that each give their own place: n, and m or k or both. */
+/* Recounts terms that each give their own place: n, and m or k or both. A file of a split count
+ * may leave out zeros, so each other count of its boards, and of the boards between them, must be
+ * there. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "arith/modular.h"
 #include "base/machine.h"
 #include "base/memory.h"
-#include "request/verify/judge.h"
-#include "request/verify/recount.h"
+#include "request/verify/verify.h"
+
+/* A longer gap between two boards is named, and not counted. */
+enum { MOST_LOST_BOARDS = 64 };
 
 /* A term, with those parts of its place that the family has; the others are 0. */
 typedef struct cell {
@@ -20,27 +24,29 @@ typedef struct audit {
     bool has_rows;
     size_t statistics;
     const cell *first, *next, *end;
+    const tc_k_range *k;
+    cell board;    /* of the next result */
+    int64_t step;  /* from one n to the next */
     double latest; /* when the last result came */
-    bool paused;
+    bool paused, has_noted;
 } audit;
 
-static int compare_numbers(const int64_t *a, const int64_t *b, size_t count)
+static int compare(int64_t a, int64_t b)
 {
-    for (size_t i = 0; i < count; i++)
-        if (a[i] != b[i])
-            return a[i] < b[i] ? -1 : 1;
-    return 0;
+    return (a > b) - (a < b);
 }
 
 static int compare_boards(const cell *a, const cell *b)
 {
-    return compare_numbers((int64_t[]){a->m, a->n}, (int64_t[]){b->m, b->n}, 2);
+    return a->m != b->m ? compare(a->m, b->m) : compare(a->n, b->n);
 }
 
 static int compare_places(const cell *a, const cell *b)
 {
-    const int order = compare_boards(a, b);
-    return order ? order : compare_numbers(a->k, b->k, TC_MAX_STATISTICS);
+    int order = compare_boards(a, b);
+    for (size_t i = 0; !order && i < TC_MAX_STATISTICS; i++)
+        order = compare(a->k[i], b->k[i]);
+    return order;
 }
 
 static int compare_cells(const void *left, const void *right)
@@ -67,57 +73,89 @@ static tc_status judge_next(audit *a, const tc_term *expected, const char *excus
     return tc_judge_term(a->judge, finding);
 }
 
-/* The value of a split count at these statistics, or NULL where it has none, and so no tiling. Its
- * values run in the order of the cells, so `position` only moves on. */
-static mpz_srcptr value_at(const tc_result *result, size_t *position, const int64_t *wanted)
+/* Judges the cells before `place`, and with `at` those there too; with no place, the board's. */
+static tc_status judge_up_to(audit *a, const cell *place, bool at, const tc_term *expected,
+                             const char *excuse)
 {
-    for (int64_t k[TC_MAX_STATISTICS]; *position < result->length; ++*position) {
-        const int order = compare_numbers(k, wanted, tc_result_statistics(result, *position, k));
-        if (order >= 0)
-            return order ? NULL : result->values + *position;
+    while (a->next < a->end &&
+           (place ? compare_places(a->next, place) < at : compare_boards(a->next, &a->board) == 0))
+        TC_TRY(judge_next(a, expected, excuse));
+    return TC_OK;
+}
+
+/* The values run in the order of the cells. `truth` is 0 at first and at the end. */
+static tc_status judge_values(audit *a, const tc_result *result, tc_term *truth)
+{
+    tc_k_row row = {0};
+    cell place = a->board;
+    if (a->k->first)
+        TC_TRY(tc_k_row_of(&row, a->k, (uint64_t)place.n, result, &a->has_noted, &a->options,
+                           a->judge->error));
+    for (size_t position = 0; position < result->length; position++) {
+        tc_result_statistics(result, position, place.k);
+        TC_TRY(judge_up_to(a, &place, false, truth, NULL));
+        const bool is_due = !a->k->first || tc_k_row_has(&row, place.k[0]);
+        mpz_set(truth->value, result->values + position);
+        memcpy(truth->k, place.k, sizeof place.k);
+        if (is_due && mpz_sgn(truth->value) &&
+            (a->next == a->end || compare_places(a->next, &place)))
+            TC_TRY(tc_judge_term(a->judge, (tc_finding){TC_FOUND_MISSING, place.n, .term = truth,
+                                                        .has_row = a->has_rows,
+                                                        .statistics = a->statistics}));
+        TC_TRY(judge_up_to(a, &place, true, truth, NULL));
+        mpz_set_ui(truth->value, 0);
     }
-    return NULL;
+    return TC_OK;
 }
 
 static tc_status judge_board(void *context, const tc_result *result)
 {
     audit *a = context;
     const bool counted = tc_was_counted(result->status);
-    tc_term expected = {.known = true, .none = !result->length};
-    mpz_init(expected.value);
-    tc_status status = TC_OK;
-    size_t position = 0;
-    for (const cell *board = a->next;
-         status == TC_OK && a->next < a->end && compare_boards(board, a->next) == 0;) {
-        mpz_srcptr value = counted ? value_at(result, &position, a->next->k) : NULL;
-        if (value)
-            mpz_set(expected.value, value);
-        else
-            mpz_set_ui(expected.value, 0);
-        status = judge_next(a, counted ? &expected : NULL, result->message);
-    }
-    mpz_clear(expected.value);
+    tc_term truth = {.row = a->board.m, .known = true, .none = !result->length};
+    mpz_init(truth.value);
+    tc_status status = counted ? judge_values(a, result, &truth) : TC_OK;
+    if (status == TC_OK)
+        status = judge_up_to(a, NULL, true, counted ? &truth : NULL, result->message);
+    mpz_clear(truth.value);
     TC_TRY(status);
+    a->board.n += a->next < a->end ? a->step : 0;
     a->paused = tc_recount_times_out(&a->options, result, &a->latest);
     return a->paused ? TC_CANCELLED : TC_OK;
 }
 
-/* Counts the next boards of one row together, as far as their n are consecutive. */
+/* Whether any cell of the board that starts here has a value. */
+static bool is_claimed(const audit *a, const cell *board)
+{
+    const cell *own = board;
+    while (own < a->end && compare_boards(own, board) == 0 && !own->term->known)
+        own++;
+    return own < a->end && compare_boards(own, board) == 0;
+}
+
+/* Counts the next boards of one row together. */
 static tc_status judge_run(audit *a)
 {
-    const cell *start = a->next, *last = start;
-    if (!start->term->known || start->m < 0 || start->n < 0)
-        return judge_next(a, NULL, "the table has no board there");
-    while (last + 1 < a->end && last[1].term->known && last[1].m == start->m &&
-           last[1].n <= last->n + 1)
+    const cell *last = a->next;
+    a->board = (cell){last->m, last->n};
+    if (!is_claimed(a, last) || last->m < 0 || last->n < 0)
+        return judge_up_to(a, NULL, true, NULL, "the table has no board there");
+    while (last + 1 < a->end && last[1].m == last->m &&
+           (last[1].n == last->n ||
+            (is_claimed(a, last + 1) &&
+             (last[1].n - last->n) / a->step <= (a->statistics ? MOST_LOST_BOARDS : 1))))
         last++;
     a->latest = tc_clock();
     a->paused = false;
-    const tc_range row = {(uint64_t)start->m, (uint64_t)start->m, 1},
-                   columns = {(uint64_t)start->n, (uint64_t)last->n, 1};
+    const tc_range row = {(uint64_t)last->m, (uint64_t)last->m, 1},
+                   columns = {(uint64_t)a->board.n, (uint64_t)last->n, (uint64_t)a->step};
     const tc_status status =
         tc_table(a->judge->family, row, columns, &a->options, judge_board, a, a->judge->error);
-    return a->paused ? TC_OK : status;
+    if (status != TC_OK || !a->statistics || a->next == a->end || a->next->m != last->m ||
+        a->next->n - last->n == a->step)
+        return a->paused ? TC_OK : status;
+    return a->judge->take(a->judge->context,
+                          &(tc_finding){TC_FOUND_GAP, last->n + 1, a->next->n - 1});
 }
 
 tc_status tc_judge_cells(const tc_judge *judge, const tc_terms *terms, bool has_rows,
@@ -136,13 +174,19 @@ tc_status tc_judge_cells(const tc_judge *judge, const tc_terms *terms, bool has_
         totals->last = term->index > totals->last ? term->index : totals->last;
     }
     qsort(cells, terms->length, sizeof *cells, compare_cells);
+    /* The boards of a range with a step leave no gaps. */
+    uint64_t step = 0;
+    for (size_t i = 0; i < terms->length; i++)
+        step = tc_gcd(step, (uint64_t)cells[i].n - (uint64_t)totals->first);
     audit a = {judge,
                tc_recount_options(judge->options),
                has_rows,
                statistics,
                cells,
                cells,
-               cells + terms->length};
+               cells + terms->length,
+               &terms->k,
+               .step = step && step <= INT64_MAX ? (int64_t)step : 1};
     tc_status status = TC_OK;
     while (status == TC_OK && a.next < a.end)
         status = judge_run(&a);

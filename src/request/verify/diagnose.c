@@ -1,64 +1,37 @@
 /* Innocent causes of wrong terms. */
-#include "request/verify/diagnose.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "base/error.h"
+#include "problem/catalogue.h"
 #include "problem/family.h"
+#include "request/verify/verify.h"
 
 #define DOUBLE_BITS 53
+#define DOUBLE_RANGE 1024
 #define MAX_SHIFT 8
 #define MAX_ZEROS_IN_A_ROW 64
 
 /* ---- Rounding ---- */
 
-/* Whether `found` is a multiple of `unit` that is no further than `unit` from `expected`. */
-static bool is_rounded_to(mpz_srcptr found, mpz_srcptr expected, unsigned long radix, size_t places)
-{
-    mpz_t unit, distance;
-    mpz_inits(unit, distance, NULL);
-    mpz_ui_pow_ui(unit, radix, places);
-    mpz_sub(distance, found, expected);
-    const bool rounded = places && mpz_divisible_p(found, unit) && mpz_cmpabs(distance, unit) <= 0;
-    mpz_clears(unit, distance, NULL);
-    return rounded;
-}
-
-static size_t decimal_digits(mpz_srcptr value)
-{
-    mpz_t power;
-    const size_t most = mpz_sizeinbase(value, 10);
-    mpz_init(power);
-    mpz_ui_pow_ui(power, 10, most - 1);
-    const size_t digits = most - (mpz_cmpabs(value, power) < 0);
-    mpz_clear(power);
-    return digits;
-}
-
-/* A double is printed in full, or to 15, 16 or 17 digits and then zeros. */
+/* A double is printed in full, or to at most 17 digits and then zeros, and its first 15 digits are
+ * right. A term such as 5.3061E+16 is right but for the zeros that its exponent stands for. */
 bool tc_is_rounded(const tc_term *found, mpz_srcptr expected)
 {
-    const size_t bits = mpz_sizeinbase(expected, 2);
-    if (is_rounded_to(found->value, expected, 10, found->padded))
-        return true;
-    if (bits > 1024)
-        return false;
-    if (bits > DOUBLE_BITS && is_rounded_to(found->value, expected, 2, bits - DOUBLE_BITS))
-        return true;
-    const size_t digits = decimal_digits(expected);
-    if (digits > 15 && is_rounded_to(found->value, expected, 10, digits - 15))
-        return true;
-    /* Two digits more may be off in their last places, by the double's own error. */
-    mpz_t unit, distance;
-    mpz_inits(unit, distance, NULL);
-    mpz_ui_pow_ui(unit, 10, digits > 17 ? digits - 17 : 0);
+    mpz_t distance, unit, digits;
+    mpz_inits(distance, unit, digits, NULL);
     mpz_sub(distance, found->value, expected);
-    mpz_mul_2exp(distance, distance, DOUBLE_BITS - 2);
-    const bool rounded =
-        digits > 17 && mpz_divisible_p(found->value, unit) && mpz_cmpabs(distance, expected) <= 0;
-    mpz_clears(unit, distance, NULL);
-    return rounded;
+    mpz_ui_pow_ui(unit, 10, found->padded);
+    const bool is_cut = found->padded && mpz_cmpabs(distance, unit) <= 0;
+    mpz_set_ui(unit, 10);
+    const size_t bits = mpz_sizeinbase(found->value, 2),
+                 zeros = bits > DOUBLE_RANGE ? 0 : mpz_remove(digits, found->value, unit);
+    const bool is_double = (zeros && mpz_cmpabs_d(digits, 1e17) < 0) ||
+                           (bits > DOUBLE_BITS && bits <= DOUBLE_RANGE &&
+                            mpz_scan1(found->value, 0) >= bits - DOUBLE_BITS);
+    mpz_mul_ui(distance, distance, 100000000000000);
+    const bool is_near = mpz_cmpabs(distance, expected) <= 0;
+    mpz_clears(distance, unit, digits, NULL);
+    return is_cut || (is_double && is_near);
 }
 
 /* ---- Terms in the wrong places ---- */
@@ -68,6 +41,7 @@ typedef struct inquiry {
     int64_t base;
     size_t first_wrong;
     tc_recount *recount;
+    const tc_entry *order;
     tc_error *error;
 } inquiry;
 
@@ -76,8 +50,17 @@ static int64_t index_at(const inquiry *q, size_t position)
     return q->base + q->terms->items[position].index;
 }
 
-/* Whether each term from `start` on is a(n + shift), as far as those can be counted. It takes a
- * few terms, one of them above 1, to rule out chance. */
+/* The index across from this one on its antidiagonal. */
+static int64_t mirror(const inquiry *q, int64_t index)
+{
+    uint64_t m, n;
+    tc_entry_place(q->order, (uint64_t)index, &m, &n);
+    const int64_t across = (int64_t)(n - q->order->first_n) - (int64_t)(m - q->order->first_m);
+    return q->order->order == TC_ORDER_RISING ? index + across : index - across;
+}
+
+/* Whether each term from `start` on is a(n + shift), or for a shift of 0 its mirror image, as far
+ * as those can be counted. It takes a few terms, one of them above 1, to rule out chance. */
 static tc_status fits_shift(const inquiry *q, size_t start, int64_t shift, bool *fits)
 {
     size_t matches = 0;
@@ -88,7 +71,9 @@ static tc_status fits_shift(const inquiry *q, size_t start, int64_t shift, bool 
         if (!term->known || index_at(q, i) + shift < q->recount->first)
             continue;
         const tc_term *truth;
-        TC_TRY(tc_recount_term(q->recount, index_at(q, i) + shift, &truth, q->error));
+        TC_TRY(tc_recount_term(q->recount,
+                               shift ? index_at(q, i) + shift : mirror(q, index_at(q, i)), &truth,
+                               q->error));
         if (!truth)
             break;
         if (!tc_term_agrees(term, truth, tc_problem_modulus(q->recount->family)))
@@ -173,9 +158,18 @@ static tc_status find_lost_zeros(tc_error *cause, const inquiry *q)
 tc_status tc_diagnose(tc_error *cause, const tc_terms *terms, int64_t base, size_t first_wrong,
                       tc_recount *recount, tc_error *error)
 {
-    const inquiry q = {terms, base, first_wrong, recount, error};
+    const tc_entry *entry = tc_problem_entry(recount->family);
+    const inquiry q = {terms, base, first_wrong, recount, entry ? entry : &recount->reading, error};
+    const tc_order order = q.order->order;
     cause->message[0] = '\0';
-    TC_TRY(find_shift(cause, &q, 0));
+    bool mirrored = false;
+    if (order == TC_ORDER_RISING || order == TC_ORDER_FALLING)
+        TC_TRY(fits_shift(&q, 0, 0, &mirrored));
+    if (mirrored)
+        tc_set_message(
+            cause, "the antidiagonals run the other way: the file's T(m,n) is the family's T(n,m)");
+    else
+        TC_TRY(find_shift(cause, &q, 0));
     if (!cause->message[0])
         TC_TRY(find_lost_zeros(cause, &q));
     if (!cause->message[0] && first_wrong && first_wrong + 1 < terms->length)

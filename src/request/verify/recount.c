@@ -1,16 +1,19 @@
 /* The true terms of a family, counted when they are first asked for and then kept. */
-#include "request/verify/recount.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "problem/definition.h"
 #include "request/row_terms.h"
+#include "request/verify/verify.h"
 
 /* Terms grow dearer, so once one has used up the time limit, the rest get this share of it. */
 #define SHARE_AFTER_TIMEOUT 0.02
+
+#define SECONDS_TO_PLAN 3e-5
+#define MOST_EMPTY_ROWS 1000
 
 typedef struct run {
     tc_recount *recount;
@@ -97,9 +100,16 @@ static tc_status keep(tc_recount *recount, int64_t index, mpz_srcptr value, cons
     return TC_OK;
 }
 
+static void add_cost(tc_recount *recount, const tc_result *result)
+{
+    recount->spent += SECONDS_TO_PLAN + fmax(0, result->seconds);
+    recount->dearest = fmax(recount->dearest, result->seconds);
+}
+
 static tc_status take_term(void *context, const tc_result *result)
 {
     run *r = context;
+    add_cost(r->recount, result);
     TC_TRY(keep(r->recount, r->next++, result->length ? result->values : NULL,
                 tc_was_counted(result->status) ? NULL : result->message));
     r->paused = tc_recount_times_out(&r->recount->options, result, &r->latest);
@@ -115,8 +125,19 @@ static tc_status keep_next(void *context, mpz_srcptr term)
 static tc_status take_row(void *context, const tc_result *result)
 {
     tc_recount *recount = context;
-    recount->rows_ended = !tc_was_counted(result->status);
-    return recount->rows_ended ? TC_OK : tc_row_terms(result, keep_next, recount);
+    tc_k_row row;
+    add_cost(recount, result);
+    if ((recount->rows_ended = !tc_was_counted(result->status)))
+        return TC_OK;
+    if (!recount->k || !recount->k->first)
+        return tc_row_terms(result, keep_next, recount);
+    TC_TRY(tc_k_row_of(&row, recount->k, recount->next_row - 1, result, &recount->has_noted,
+                       &recount->options, recount->error));
+    for (int64_t i = 0; i < row.length; i++)
+        TC_TRY(keep_next(recount, tc_count_at_k(result, row.first + i * row.step)));
+    recount->rows_ended =
+        recount->next_row > (uint64_t)recount->first + recount->length + MOST_EMPTY_ROWS;
+    return TC_OK;
 }
 
 /* A term of a triangle costs every row before it, so the time limit is on them all. */

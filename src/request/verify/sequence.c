@@ -1,10 +1,8 @@
 /* Recounts terms that have one index each, and names the gaps, the repeats and a common cause. */
 #include <inttypes.h>
 
-#include "base/error.h"
 #include "problem/family.h"
-#include "request/verify/diagnose.h"
-#include "request/verify/judge.h"
+#include "request/verify/verify.h"
 
 typedef struct audit {
     const tc_judge *judge;
@@ -34,6 +32,14 @@ static tc_status judge_one(audit *a, size_t position)
             a, (tc_finding){TC_FOUND_REPEAT, index, .term = term, .earlier_line = term[-1].line}));
     if (before < index - 1)
         TC_TRY(report(a, (tc_finding){TC_FOUND_GAP, before + 1, .last = index - 1}));
+    /* A triangle is counted from its first row on, so what a gap hides is known. */
+    for (int64_t lost = before + 1; lost < index && tc_problem_is_split(a->judge->family); lost++) {
+        const tc_term *truth = tc_recount_find(&a->recount, lost, &(const char *){NULL});
+        if (!truth)
+            break;
+        if (mpz_sgn(truth->value))
+            TC_TRY(tc_judge_term(a->judge, (tc_finding){TC_FOUND_MISSING, lost, .term = truth}));
+    }
     if (!a->judge->totals->wrong)
         a->first_wrong = position;
     tc_finding finding = {.index = index, .term = term};
@@ -95,6 +101,7 @@ static tc_status choose_first_row(audit *a)
         return TC_OK;
     tc_recount rows;
     tc_recount_init(&rows, a->judge->family, a->judge->options);
+    rows.k = &a->terms->k;
     tc_recount_start_at(&rows, totals->first, TC_ORDER_SEQUENCE);
     const tc_status status = count_agreement(&as_rows, a, &rows);
     if (status != TC_OK || as_rows <= as_excerpt || rows.length != a->terms->length) {
@@ -115,6 +122,7 @@ tc_status tc_judge_sequence(const tc_judge *judge, const tc_terms *terms)
     const bool is_id = tc_problem_entry(family);
     audit a = {.judge = judge, .terms = terms};
     tc_recount_init(&a.recount, family, judge->options);
+    a.recount.k = &terms->k;
     a.base = terms->relative ? a.recount.first : 0;
     const int64_t first = judge->totals->first = index_at(&a, 0);
     judge->totals->last = index_at(&a, terms->length - 1);

@@ -3,10 +3,9 @@
 #include <stdio.h>
 
 #include "arith/decimal.h"
-#include "base/error.h"
 #include "problem/family.h"
 #include "request/row_terms.h"
-#include "request/verify/audit.h"
+#include "request/verify/verify.h"
 #include "text/write/records.h"
 
 typedef struct report {
@@ -14,6 +13,7 @@ typedef struct report {
     tc_write_fn write;
     void *context;
     tc_error *error;
+    bool has_modulus;
 } report;
 
 static void add_index(tc_records *records, const char *name, int64_t index)
@@ -42,9 +42,25 @@ static void add_term(tc_buffer *text, const tc_term *term)
         tc_buffer_add_integer(text, term->value, 1);
 }
 
-static void add_json(tc_records *records, const tc_finding *f)
+/* From 1, the first digit in which a wrong term differs; or 0 if that shows at a glance. */
+static size_t first_difference(const tc_finding *f)
 {
-    static const char *const kinds[] = {"wrong",  "unchecked", "gap",
+    tc_buffer a = {0}, b = {0};
+    size_t same = 0;
+    add_term(&a, f->term);
+    add_term(&b, f->expected);
+    const bool is_long = !a.failed && !b.failed && a.length > 4 && b.length > 4 &&
+                         (*a.text == '-') == (*b.text == '-');
+    while (is_long && a.text[same] && a.text[same] == b.text[same])
+        same++;
+    tc_buffer_clear(&a);
+    tc_buffer_clear(&b);
+    return is_long ? same + (mpz_sgn(f->term->value) > 0) : 0;
+}
+
+static void add_json(tc_records *records, const tc_finding *f, size_t digit)
+{
+    static const char *const kinds[] = {"wrong",  "missing",   "unchecked", "gap",
                                         "repeat", "diagnosis", "reading"};
     tc_records_text(records, "kind", kinds[f->kind]);
     if (f->has_row)
@@ -61,6 +77,10 @@ static void add_json(tc_records *records, const tc_finding *f)
         add_term_field(records, "expected", f->expected);
         add_term_field(records, "found", f->term);
     }
+    if (f->kind == TC_FOUND_MISSING)
+        add_term_field(records, "expected", f->term);
+    if (digit)
+        tc_records_index(records, "digit", digit);
     if (f->cause)
         tc_records_text(records, "cause", f->cause);
 }
@@ -77,7 +97,7 @@ static void add_place(tc_buffer *text, const tc_finding *f)
     tc_buffer_add_text(text, ")");
 }
 
-static void add_sentence(tc_records *records, const tc_finding *f)
+static void add_sentence(tc_records *records, const tc_finding *f, size_t digit)
 {
     tc_buffer *text = &records->buffer;
     switch (f->kind) {
@@ -89,6 +109,13 @@ static void add_sentence(tc_records *records, const tc_finding *f)
         add_term(text, f->term);
         if (f->cause)
             tc_buffer_format(text, " (%s)", f->cause);
+        if (digit)
+            tc_buffer_format(text, "; they first differ at digit %zu", digit);
+        break;
+    case TC_FOUND_MISSING:
+        add_place(text, f);
+        tc_buffer_add_text(text, " is missing: expected ");
+        add_term(text, f->term);
         break;
     case TC_FOUND_UNCHECKED:
         add_place(text, f);
@@ -124,7 +151,9 @@ static tc_status end_record(report *r)
 static tc_status write_finding(void *context, const tc_finding *finding)
 {
     report *r = context;
-    (r->records.format == TC_FORMAT_JSON ? add_json : add_sentence)(&r->records, finding);
+    const size_t digit =
+        finding->kind == TC_FOUND_WRONG && !r->has_modulus ? first_difference(finding) : 0;
+    (r->records.format == TC_FORMAT_JSON ? add_json : add_sentence)(&r->records, finding, digit);
     return end_record(r);
 }
 
@@ -163,6 +192,7 @@ static tc_status check_format(tc_format format, tc_error *error)
 static tc_status audit(report *r, tc_audit_totals *totals, const tc_terms *terms,
                        const tc_problem *family, const tc_options *options, tc_finding_fn take)
 {
+    r->has_modulus = tc_problem_modulus(family);
     TC_TRY(tc_audit(totals, terms, family, options, take, r, r->error));
     return write_tally(r, totals, family);
 }

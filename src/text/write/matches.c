@@ -3,14 +3,16 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "arith/decimal.h"
 #include "base/memory.h"
-#include "plan/options.h"
-#include "request/verify/identify.h"
+#include "request/verify/verify.h"
 
 #define LEAST_TERMS 4
+#define QUERY_BYTES 200
 #define WIDEST_STRIP 8
 #define DEFAULT_SECONDS_A_TERM 0.05
+/* This stops a count whose time is hard to predict, as a clock would, but alike on any machine. */
+#define BYTES_A_TERM (2 << 20)
 
 static const char *const tile_sets[] = {"domino",
                                         "monomino,domino",
@@ -32,12 +34,13 @@ static const char *const tile_sets[] = {"domino",
                                         "tetrominoes",
                                         "squares"};
 
-typedef struct search {
+typedef struct candidate {
     const tc_terms *terms;
     tc_options options;
+    double seconds;
     tc_buffer *line; /* of the candidate in hand */
     tc_error *error;
-} search;
+} candidate;
 
 static size_t known_among(const tc_terms *terms, size_t leading)
 {
@@ -47,18 +50,19 @@ static size_t known_among(const tc_terms *terms, size_t leading)
     return known;
 }
 
-static tc_status try_family(tc_match *match, const search *s, const char *text)
+static tc_status try_family(tc_match *match, const candidate *s, const char *text)
 {
     tc_problem *family;
     TC_TRY(tc_problem_parse(&family, text, s->error));
-    const tc_status status = tc_match_terms(match, s->terms, family, &s->options, s->error);
+    const tc_status status =
+        tc_match_terms(match, s->terms, family, &s->options, s->seconds, s->error);
     tc_problem_free(family);
     if (known_among(s->terms, match->matched) < LEAST_TERMS)
         match->matched = 0;
     return status;
 }
 
-static tc_status write_match(search *s, const char *name, tc_match match, const char *title)
+static tc_status write_match(candidate *s, const char *name, tc_match match, const char *title)
 {
     const size_t matched = known_among(s->terms, match.matched),
                  known = known_among(s->terms, s->terms->length);
@@ -75,7 +79,7 @@ static tc_status write_match(search *s, const char *name, tc_match match, const 
 }
 
 /* A width of 0 stands for the square. A stride is written into the family, as in 3x2n. */
-static tc_status try_simple(search *s, unsigned width, const char *tiles)
+static tc_status try_simple(candidate *s, unsigned width, const char *tiles)
 {
     char across[16] = "n", along[32] = "n", text[128];
     if (width)
@@ -98,7 +102,7 @@ static tc_status try_simple(search *s, unsigned width, const char *tiles)
 }
 
 /* The catalogue's entries come first. */
-static tc_status try_candidate(search *s, size_t number, size_t entries)
+static tc_status try_candidate(candidate *s, size_t number, size_t entries)
 {
     if (number >= entries)
         return try_simple(s, (unsigned)((number - entries) % (WIDEST_STRIP + 1)),
@@ -114,15 +118,14 @@ static tc_status try_all(tc_buffer *lines, size_t count, size_t entries, const t
                          const tc_options *options, tc_error *error)
 {
     const tc_machine machine = tc_options_run(options, NULL).machine;
-    tc_options each = {.threads = 1, .memory = machine.memory / machine.threads};
-    each.time_limit = options->time_limit > 0 ? options->time_limit : DEFAULT_SECONDS_A_TERM;
-    each.method = options->method;
+    const tc_options each = {.method = options->method, .threads = 1, .memory = BYTES_A_TERM};
+    const double seconds = options->time_limit > 0 ? options->time_limit : DEFAULT_SECONDS_A_TERM;
     tc_status status = TC_OK;
     TC_OMP(parallel for num_threads(machine.threads) schedule(dynamic))
     for (size_t number = 0; number < count; number++) {
         tc_error cause;
-        const tc_status own =
-            try_candidate(&(search){terms, each, lines + number, &cause}, number, entries);
+        const tc_status own = try_candidate(
+            &(candidate){terms, each, seconds, lines + number, &cause}, number, entries);
         if (own != TC_OK) {
             TC_OMP(critical)
             status = tc_fail(error, own, "%s", cause.message);
@@ -131,8 +134,72 @@ static tc_status try_all(tc_buffer *lines, size_t count, size_t entries, const t
     return status;
 }
 
+/* ---- OEIS's stripped file ---- */
+
+/* The leading terms as OEIS's search takes them, with _ for one that is not known. */
+static void add_query(tc_buffer *text, const tc_terms *terms, size_t most_bytes)
+{
+    for (size_t i = 0;
+         i < terms->length &&
+         (!i || text->length + mpz_sizeinbase(terms->items[i].value, 10) < most_bytes);
+         i++) {
+        tc_buffer_add_text(text, i ? "," : "");
+        if (terms->items[i].known)
+            tc_buffer_add_integer(text, terms->items[i].value, 1);
+        else
+            tc_buffer_add_text(text, "_");
+    }
+}
+
+/* How many terms of a query the data starts with, or 0 if one differs before either ends. */
+static size_t count_matching(const char *query, const char *data)
+{
+    size_t matched = 0;
+    for (; *query && *data; matched++) {
+        const size_t wanted = strcspn(query, ","), found = strcspn(data, ",");
+        if (*query != '_' && (wanted != found || memcmp(query, data, found) != 0))
+            return 0;
+        query += wanted + (query[wanted] == ',');
+        data += found + (data[found] == ',');
+    }
+    return matched;
+}
+
+/* A line is "A000045 ,0,1,1,2,". An id that has a line among `found` gets no other. */
+static tc_status search_lines(uint64_t *searched, tc_buffer *found, tc_lines *lines,
+                              const char *query, const tc_terms *terms, tc_error *error)
+{
+    const size_t counted = found->length, known = known_among(terms, terms->length);
+    for (char *line;;) {
+        TC_TRY(tc_lines_next(lines, &line, error));
+        if (!line)
+            return *searched ? TC_OK
+                             : tc_fail(error, TC_INVALID,
+                                       "%s has no line such as \"A000045 ,0,1,1,\", as OEIS's "
+                                       "stripped file does",
+                                       tc_lines_name(lines));
+        if (*line != 'A' || strspn(line + 1, "0123456789") != 6 || strncmp(line + 7, " ,", 2) != 0)
+            continue;
+        ++*searched;
+        line[7] = '\0';
+        size_t place = 1, matched = 0;
+        for (const char *comma = line + 8; comma && matched < LEAST_TERMS;
+             comma = strchr(comma + 1, ','), place++)
+            matched = known_among(terms, count_matching(query, comma + 1));
+        if (matched >= LEAST_TERMS && !(counted && memmem(found->text, counted, line, 7)))
+            tc_buffer_format(found, "%s\t%zu of %zu terms, from term %zu of its data\n", line,
+                             matched, known, place - 1);
+    }
+}
+
 tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write_fn write,
                       void *context, tc_error *error)
+{
+    return tc_identify_in(terms, NULL, options, write, context, error);
+}
+
+tc_status tc_identify_in(const tc_terms *terms, const char *stripped, const tc_options *options,
+                         tc_write_fn write, void *context, tc_error *error)
 {
     if (tc_terms_are_many(terms))
         return tc_fail(error, TC_INVALID, "the file holds many sequences; identify one at a time");
@@ -151,15 +218,37 @@ tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write
     tc_buffer *lines = tc_alloc_zero(count, sizeof *lines);
     if (!lines)
         return tc_out_of_memory(error);
-    tc_status status = try_all(lines, count, entries, terms, tc_options_or_default(options), error);
-    bool found = false;
+    tc_lines *file = NULL;
+    tc_buffer found = {0}, query = {0};
+    uint64_t searched = 0;
+    tc_status status = stripped ? tc_lines_open(&file, stripped, error) : TC_OK;
+    if (status == TC_OK)
+        status = try_all(lines, count, entries, terms, tc_options_or_default(options), error);
     for (tc_buffer *line = lines; line < lines + count; line++) {
-        found |= line->length > 0;
-        if (status == TC_OK && line->length)
-            status = tc_buffer_flush(line, write, context, error);
+        tc_buffer_add_text(&found, line->length ? line->text : "");
         tc_buffer_clear(line);
     }
+    add_query(&query, terms, SIZE_MAX);
+    if (status == TC_OK && file && !query.failed)
+        status = search_lines(&searched, &found, file, query.text, terms, error);
+    tc_buffer_truncate(&query, 0);
+    add_query(&query, terms, QUERY_BYTES);
+    if (status == TC_OK && (found.failed || query.failed))
+        status = tc_out_of_memory(error);
+    if (status == TC_OK && !found.length) {
+        char more[64] = "";
+        snprintf(more, file ? sizeof more : 0, ", nor in the file's %" PRIu64 " entries", searched);
+        status =
+            tc_fail(error, TC_MISMATCH,
+                    "no match in the first terms of %zu catalogued ids and %zu simple families%s. "
+                    "The terms may still be known: search https://oeis.org/search?q=%s",
+                    entries, count - entries, more, query.text);
+    }
+    if (status == TC_OK)
+        status = tc_buffer_flush(&found, write, context, error);
+    tc_buffer_clear(&found);
+    tc_buffer_clear(&query);
+    tc_lines_free(file);
     tc_free(lines);
-    TC_TRY(status);
-    return found ? TC_OK : tc_fail(error, TC_MISMATCH, "no known family gives these terms");
+    return status;
 }

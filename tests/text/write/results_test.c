@@ -270,7 +270,7 @@ static const struct {
     {"2nx2n", "7 112202208776036180000000", TC_MISMATCH, "rounded by a double"},
     {"2nx2n", "7 112202208776036000000000", TC_MISMATCH, "rounded by a double"},
     {"2nx2n", "5 2.58584E+11", TC_MISMATCH, "rounded by a double"},
-    {"2nx2n", "7 112202208776036178000001", TC_MISMATCH, "found 112202208776036178000001\n"},
+    {"2nx2n", "7 112202208776036178000001", TC_MISMATCH, "000001; they first differ at digit 24\n"},
     {"3x2n", "", TC_INVALID, "has no terms"},
     {"3x2n", "version https://git-lfs.github.com/spec/v1\nsize 12\n", TC_INVALID, "Git LFS"},
     {"3x2n", "<!DOCTYPE html>\n404\n", TC_INVALID, "HTML"},
