@@ -111,8 +111,8 @@ static tc_status add_fields(tc_drawing *d, tc_drawn_row *row, const tc_record_re
 {
     for (size_t i = 0; i < r->count; i++) {
         char *field = r->fields[i].text;
-        if (tc_is_digit(*field) && field[1] == '.' && field[2] &&
-            !field[2 + strspn(field + 2, "0")])
+        int64_t digit;
+        if (*field && field[1] == '.' && tc_read_whole(&digit, field) && digit < 10)
             field[1] = '\0';
         add_characters(d, row, *field ? field : " ");
         if (row->length != i + 1)

@@ -321,10 +321,10 @@ tc_number tc_read_number(const char *text)
     number.digits[0] = whole;
     number.digits[1] = (tc_span){fraction.start, fraction.start + kept};
     number.zeros = (unsigned)(exponent - kept);
-    if (!before || shrunk || (after && kept + strspn(fraction.start + kept, "0") < after))
-        number.kind = TC_FRACTION;
-    else if (!scaled && after == 3 && before <= 3 && *whole.start != '0')
+    if (!scaled && after == 3 && before && before <= 3 && *whole.start != '0')
         number.kind = TC_AMBIGUOUS;
+    else if (!before || shrunk || (after && kept + strspn(fraction.start + kept, "0") < after))
+        number.kind = TC_FRACTION;
     else
         number.kind = after && number.zeros ? TC_ROUNDED : TC_WHOLE;
     return number;

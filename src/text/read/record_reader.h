@@ -83,7 +83,7 @@ void tc_note_line(tc_buffer *notes, const char *file, uint64_t line, const char 
 typedef enum tc_number_kind {
     TC_NOT_A_NUMBER,
     TC_FRACTION,
-    TC_AMBIGUOUS, /* 1.000 or 1,000, whose mark may as well part thousands */
+    TC_AMBIGUOUS, /* 1.000 or 1,500, whose mark may as well part thousands */
     TC_ROUNDED,   /* 1.23E+11, which has lost its last digits */
     TC_WHOLE
 } tc_number_kind;

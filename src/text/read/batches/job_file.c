@@ -114,14 +114,15 @@ static void add_escaped(tc_buffer *command, const char *text, bool one_word)
 /* 8.0 is 8. */
 static tc_status add_value(tc_buffer *command, const char *text, bool one_word, tc_error *error)
 {
-    const tc_number number = strpbrk(text, ".,") ? tc_read_number(text) : (tc_number){0};
+    const tc_number number = tc_read_number(text);
     if (number.kind == TC_AMBIGUOUS)
         return tc_fail(error, TC_INVALID, "%s is ambiguous; write it with no point or comma",
                        tc_span_quote(tc_span_of(text)).text);
     const bool whole = number.kind == TC_WHOLE && !number.negative && !number.zeros;
     for (unsigned i = 0; i < 2 && whole; i++)
         tc_buffer_add(command, number.digits[i].start, tc_span_length(number.digits[i]));
-    add_escaped(command, whole ? "" : text, one_word);
+    if (!whole)
+        add_escaped(command, text, one_word);
     tc_buffer_add(command, " ", 1);
     return TC_OK;
 }

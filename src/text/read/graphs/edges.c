@@ -352,10 +352,10 @@ tc_status tc_read_edges(tc_draft *draft)
     else if (has_other_header(table))
         return refuse_header(draft, "");
     bool as_written = false;
-    for (size_t row = at.titled; row < table->count; row++)
-        for (unsigned i = 0; i < 2; i++)
-            as_written |=
-                tc_read_number(tc_graph_field(table, row, at.ends[i])).kind == TC_FRACTION;
+    for (size_t i = at.titled ? 2 : 0; i < 2 * table->count; i++) {
+        const char *name = tc_graph_field(table, i / 2, at.ends[i % 2]);
+        as_written |= strpbrk(name, ".,") && !tc_is_word(name) && !tc_is_whole(name);
+    }
     for (size_t row = at.titled; row < table->count; row++)
         TC_TRY(read_row(draft, row, at, as_written));
     draft->fits = true;

@@ -34,9 +34,10 @@ static matrix lay_out(const tc_graph_table *table, bool square)
     if (m.packed)
         return m;
     if (count > 1) {
-        const bool has_corner = (!square || width == count) &&
-                                (*corner ? tc_is_word(corner) && (square || rises(table, false, 1))
-                                         : !square || *tc_graph_field(table, 1, 1));
+        const bool has_corner =
+            (!square || width == count) &&
+            (*corner ? tc_is_word(corner) && (square || (width > 1 && rises(table, false, 1)))
+                     : !square || *tc_graph_field(table, 1, 1));
         m.titled = tc_is_word(tc_graph_field(table, 0, width - 1)) ||
                    (has_corner && (square || width > 2)) ||
                    (square && width + 1 == count && rises(table, false, 0));
@@ -45,8 +46,9 @@ static matrix lay_out(const tc_graph_table *table, bool square)
                      (m.titled && table->rows[1].width == width + 1);
     }
     m.rows -= m.titled;
-    m.columns =
-        square ? m.rows : (table->rows[m.titled].width > width ? width + 1 : width) - m.labelled;
+    m.columns = square ? m.rows
+                       : (m.titled && table->rows[1].width > width ? width + m.labelled : width) -
+                             m.labelled;
     return m;
 }
 

@@ -14,23 +14,25 @@ static void drop_markup(char *line)
         *--end = '\0';
 }
 
-/* The column of a grid's corner, m\n or n\k as each format escapes that; or else the width. */
-static size_t find_corner(const tc_record_reader *heading)
+/* Puts the last record in force if it is a heading. A grid's has the corner m\n or n\k, as each
+ * format escapes that. */
+static bool take_heading(tc_term_scan *s)
 {
-    size_t column = 0;
-    while (column < heading->count &&
-           !tc_is_title(heading->fields[column].text, "m\\n m\\\\n m\\textbackslash{}n "
-                                                      "n\\k n\\\\k n\\textbackslash{}k"))
-        column++;
-    return column;
-}
-
-/* Puts each of a row's fields at the part that its column holds. */
-static void sort_fields(const char *part[TC_PARTS + 1], const tc_record_reader *heading,
-                        const tc_record_reader *row)
-{
-    for (size_t column = 0; column < heading->count; column++)
-        part[tc_part_named(heading->fields[column].text)] = tc_field_text(row, column);
+    const tc_record_reader heading = s->reader;
+    size_t corner = 0, column_of[TC_PARTS + 1] = {0};
+    for (size_t i = 0; i < heading.count; i++) {
+        column_of[tc_part_named(heading.fields[i].text)] = i + 1;
+        if (tc_is_title(heading.fields[i].text, "m\\n m\\\\n m\\textbackslash{}n "
+                                                "n\\k n\\\\k n\\textbackslash{}k"))
+            corner = i + 1;
+    }
+    if (!corner && (!column_of[TC_PART_N] || !column_of[TC_PART_TERM]))
+        return false;
+    s->corner = corner;
+    memcpy(s->column_of, column_of, sizeof column_of);
+    s->reader = s->heading;
+    s->heading = heading;
+    return true;
 }
 
 /* The column whose title ends where a field does, from `column` on; or else the width. */
@@ -69,29 +71,24 @@ static tc_status read_grid_row(tc_term_scan *s, size_t corner)
 tc_status tc_scan_table(tc_term_scan *s, char *line)
 {
     tc_record_reader *row = &s->reader;
-    const char *part[TC_PARTS + 1] = {0}, *mark = strpbrk(line, "|&");
+    const char *part[TC_PARTS], *mark = strpbrk(line, "|&");
     const char own = (char)(mark && !strpbrk(line, ",;\t") ? *mark : 0),
                fixed = s->heading.separator;
     row->separator = (char)(fixed && fixed != ' ' && strchr(line, fixed) ? fixed : own);
     if (own)
         drop_markup(line);
     TC_TRY(tc_record_cut(row, line, s->error));
-    sort_fields(part, row, row);
-    if (find_corner(row) < row->count || (part[TC_PART_N] && part[TC_PART_TERM])) {
-        const tc_record_reader heading = *row;
-        *row = s->heading;
-        s->heading = heading;
+    if (strpbrk(line, "nN") && take_heading(s))
         return TC_OK;
-    }
     /* Rules and prose have no digits, but for LaTeX's commands. */
     if (!s->heading.count || !row->count || (!own && strchr("\\%", *line)) ||
         (!strpbrk(line, TC_DIGITS) && !tc_is_error_value(row->fields->text)))
         return TC_OK;
     if (row->fault)
         return tc_scan_refuse(s, line, "has a quote out of place");
-    if (find_corner(&s->heading) < s->heading.count)
-        return read_grid_row(s, find_corner(&s->heading));
-    memset(part, 0, sizeof part);
-    sort_fields(part, &s->heading, row);
+    if (s->corner)
+        return read_grid_row(s, s->corner - 1);
+    for (size_t i = 0; i < TC_PARTS; i++)
+        part[i] = s->column_of[i] ? tc_field_text(row, s->column_of[i] - 1) : NULL;
     return tc_scan_record(s, part);
 }

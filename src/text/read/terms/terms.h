@@ -24,7 +24,8 @@ typedef struct tc_term_scan {
     bool is_entry, is_json, has_offset;
     int64_t offset;
 
-    int key; /* in JSON, of the next value */
+    size_t corner, column_of[TC_PARTS + 1]; /* in the heading, from 1; 0 where there is none */
+    int key;                                /* in JSON, of the next value */
     tc_buffer parts[TC_PARTS];
 } tc_term_scan;
 
