@@ -21,6 +21,8 @@ test_a_hash_in_a_cell_is_text_or_is_refused() {
     gives 2 error 'm,n,note,mod\n2,10,see #4,seven'
     gives 0 '2 3' 'name,m,n\nRoom #3,2,2\n"#b",2,3'
     gives 2 'error 3' 'id,m,n\n#1,2,2\n2,2,3'
+    gives 0 5 '2\t10\t#4\t7' --columns m,n,,mod
+    gives 2 error '#1,2,2' --columns ,m,n
     gives 0 2 'Item #,m,n\n1,2,2'
     gives 0 2 '#,m,n\n1,2,2'
     printf 'm,n,note,mod\n2,10,see #4,7\n2,10,12" wide,7\n' >work
@@ -137,6 +139,7 @@ test_titles_are_skipped() {
 test_quotes_follow_rfc_4180() {
     gives 2 '2 error' 'm,n,note\n2,2,a\n2,3,"b\n2,4,c'
     has err 'work:3: a quote is never closed'
+    gives 0 2 'm,n,tiles\n2,2,"1x1,domino" --mod 5'
     gives 2 'error 3' 'm,n,note\n2,2,"a"b\n2,3'
     gives 0 '3 5 8' 'm,n,note\n2,3,"b"\n2,4,"c\n\n2,9,""d"""\n2,5'
     gives 2 'error error' 'm,n,note\n2,x,"a\nb"\n2,y'

@@ -96,7 +96,9 @@ test_edges_as_they_are_typed_and_printed() {
     counts 2 '1-2\n2-3\n3-4\n4-1'
     counts 2 '1 - 2\n2 - 3\n3 -- 4;\n4 <-> 1'
     counts 2 '1 2\n2\t3\n  3   4 #note\n4 1;'
-    rejects 2 'one name' '1 2\n3,4'
+    rejects 2 'another separator' '1 2\n3,4'
+    rejects 2 'another separator' 'a b\nb, c' --graph-format edges
+    rejects 1 header 'a,b\n1,3\n3,1'
     counts 2 ',,\n,1,2\n,2,3\n,3,4\n,4,1\n,,'
     rejects 1 'never closed' "[('a', 'b'),\n ('b', 'c'),\n ('c', 'd'),\n ('d', 'a')]"
     counts 6 "a b {'weight': 2, 'to': (1, 2)}\nb c {}\nc d {'name': 'weight', 'weight': 3.0}"
@@ -106,6 +108,8 @@ test_edges_as_they_are_typed_and_printed() {
     rejects 1 'numbers of vertices and edges' "6 4\n$square"
     rejects 1 'numbers of vertices and edges' "4 4 4\n$square"
     rejects 1 'numbers of vertices and edges' '4 6\n2 3 4\n1 3 4\n1 2 4\n1 2 3'
+    rejects 1 'numbers of vertices and edges' '6 2\na b\nb c'
+    rejects 1 'two edges' '(0, 1), (2, 3)'
     rejects 1 title "Graph 1\n$square"
     rejects 1 header 'Graph 1\na b\nb c\nc d'
     rejects 1 'one name' "Square\n$square"
@@ -133,6 +137,7 @@ test_lists_of_neighbours() {
     rejects 1 'two ways' '1 2 4\n2 1 3\n3 2 4\n4 1 3'
     counts 2 '1 2 4\n2 1 3\n3 2 4\n4 1 3' --graph-format adjacency
     rejects 1 'two ways' '1 2 3\n2 4\n3 4'
+    rejects 2 colon 'My graph\n1: 2\n2: 1' --graph-format adjacency
     rejects 1 'or a vertex' '2\n0 1\n1'
     rejects 1 'not symmetric' '1: 2 4\n2: 1 3\n3: 2 4\n4: 3'
     rejects 1 'not another vertex' '1: 1 2\n2: 1 2'

@@ -70,9 +70,9 @@ static bool starts_comment(const tc_record_reader *r, size_t at)
     if (*hash != '#' || r->keeps_hashes || (at && !tc_is_blank(hash[-1])) ||
         tc_is_error_value(hash))
         return false;
-    return r->separator == ' ' ||
-           !(is_among(hash[1], ",;") || (at > 1 && hash[-1] == ' ' && tc_is_digit(hash[1]) &&
-                                         tc_is_letter((unsigned char)hash[-2])));
+    const bool is_label = at > 1 && tc_is_digit(hash[1]) &&
+                          (hash[-1] == '\t' || tc_is_letter((unsigned char)hash[-2]));
+    return r->separator == ' ' || !(is_label || is_among(hash[1], ",;"));
 }
 
 /* Options are quoted as in a shell, and # may be the value of --cells. */
@@ -140,9 +140,11 @@ static size_t find_field(tc_record_reader *r, tc_field *field, size_t at)
     const char own[] = {r->separator, spaced ? '\t' : '\0', '\0'};
     const size_t start = at + strspn(r->cells.text + at, r->separator == '\t' ? " " : BLANKS);
     const size_t closed = skip_quotation(r, start);
-    at = end_of_text(r, closed, is_head ? ":" : own,
-                     r->options_field && (spaced || r->written + 1 >= r->options_field));
+    const bool takes_options = r->options_field && (spaced || r->written + 1 >= r->options_field);
     const char *text = r->cells.text;
+    const bool options_follow =
+        takes_options && closed > start && !strncmp(text + closed, " --", 3);
+    at = options_follow ? closed : end_of_text(r, closed, is_head ? ":" : own, takes_options);
     size_t end = at;
     const bool is_last = spaced && strchr("#", text[at + strspn(text + at, BLANKS)]);
     while (end > closed && (tc_is_blank(text[end - 1]) || text[end - 1] == r->separator ||
@@ -176,10 +178,12 @@ static bool may_hide_cells(const tc_record_reader *r, const char *comment)
     if (r->has_brackets && r->separator != ' ' && comment > r->cells.text + 1 &&
         tc_is_letter((unsigned char)comment[-2]) && tc_is_letter((unsigned char)comment[1]))
         return true;
-    if (r->written >= r->header_width || r->separator == ' ' || !strchr(comment, r->separator))
+    if (r->written >= r->header_width)
         return false;
-    return comment > r->cells.text + strspn(r->cells.text, BLANKS) ||
-           (r->starts_with_label && !tc_is_blank(comment[1]) && strpbrk(comment, TC_DIGITS));
+    if (comment > r->cells.text + strspn(r->cells.text, BLANKS))
+        return r->separator != ' ' && strchr(comment, r->separator);
+    return r->starts_with_label && !tc_is_blank(comment[1]) && strpbrk(comment, TC_DIGITS) &&
+           strpbrk(comment, ",;\t");
 }
 
 tc_status tc_record_cut_again(tc_record_reader *r, tc_error *error)

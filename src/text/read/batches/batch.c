@@ -59,12 +59,10 @@ static tc_status open_row(char **text, const tc_job_file *file, tc_error *error)
 {
     const tc_record_reader *r = &file->reader;
     const char separator = (char)(file->separator ? file->separator : r->separator);
-    size_t length = r->text.length, cells = r->written;
+    size_t cells = separator == '\t' ? r->count : r->written;
     tc_buffer row = {0};
-    while (length && tc_is_blank(r->text.text[length - 1]) &&
-           (separator != '\t' || r->text.text[length - 1] != '\t'))
-        length--;
-    tc_buffer_add(&row, r->text.text, length);
+    tc_buffer_add(&row, r->text.text,
+                  (size_t)(tc_span_trim(tc_span_of(r->text.text)).end - r->text.text));
     do
         tc_buffer_add(&row, &separator, 1);
     while (separator != ' ' && cells++ < file->width);
@@ -138,8 +136,7 @@ static tc_status gather(tc_batch *batch, tc_error *error)
         TC_TRY(kind == TC_LINE_JOB ? add_job(batch, status, error) : status);
         if (kind == TC_LINE_HEADER && file->keeps_rows)
             TC_TRY(open_row(&batch->header, file, error));
-        bytes +=
-            batch->count ? tc_span_length(tc_span_trim(tc_span_of(file->reader.text.text))) : 0;
+        bytes += batch->count ? file->reader.text.length : 0;
     }
     return TC_OK;
 }

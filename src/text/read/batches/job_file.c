@@ -43,7 +43,8 @@ static size_t times_named(const tc_job_file *file, const tc_option *column)
 static bool take_columns(tc_job_file *file)
 {
     bool has_file = false;
-    file->width = file->reader.written < TC_MAX_COLUMNS ? file->reader.written : TC_MAX_COLUMNS;
+    const size_t width = file->reader.separator == '\t' ? file->reader.count : file->reader.written;
+    file->width = width < TC_MAX_COLUMNS ? width : TC_MAX_COLUMNS;
     for (size_t i = 0; i < file->width; i++) {
         file->columns[i] = column_titled(file->reader.fields[i].text);
         has_file |= file->columns[i] && tc_names_board_file(file->columns[i]->name);
@@ -170,7 +171,8 @@ static tc_status write_command(tc_job_file *file, tc_error *error)
     const char *m = "", *n = "";
     for (size_t i = 0; i < file->reader.count; i++) {
         char *cell = file->reader.fields[i].text;
-        if (i < file->width && !file->columns[i] && !tc_starts_option(cell))
+        if (i < file->width && !file->columns[i] &&
+            (file->reader.separator != ' ' || !tc_starts_option(cell)))
             continue;
         take_options(file, cell);
         if (i < file->width && file->columns[i] == COLUMN(M))

@@ -8,6 +8,9 @@ static tc_status enter_heads(tc_draft *draft)
         uint32_t vertex;
         if (!tc_span_length(name))
             return tc_draft_refuse(draft, row, "field 1 is empty, and must name a vertex");
+        if (name.start[-1] != '"' &&
+            (name.end[-1] == ':' || *tc_graph_field(draft->table, row, 1) == ':'))
+            return tc_draft_refuse(draft, row, "this line has a colon, and the first has none");
         TC_TRY(tc_draft_vertex(draft, &vertex, name));
         if (vertex != row)
             return tc_draft_refuse(draft, row, "%s has a list of neighbours already",

@@ -210,7 +210,7 @@ static tc_status read_row(tc_draft *draft, size_t row, columns at, bool as_writt
     /* Among rows of two names, Anne-Marie is one name. */
     const bool all_lone = table->rows->width == 1 && table->rows[table->count - 1].width == 1;
     if (width == 1 && !at.ends[0] && !(all_lone && split_at_dash(ends))) {
-        if (!table->named || all_lone || (ends->start[-1] != '"' && strpbrk(ends->start, " \t,;")))
+        if (!table->named || all_lone || (ends->start[-1] != '"' && strchr(ends->start, ' ')))
             return tc_draft_refuse(draft, row,
                                    "%s is one name, and an edge has two, parted as in the first "
                                    "line; write a vertex that has no edges as a loop, such as 5 5",
@@ -323,7 +323,9 @@ static tc_status doubt_rows(tc_draft *draft, columns at)
         last_worded = tc_is_word(names[0]) || tc_is_word(names[1]) ? row : last_worded;
     }
     if (table->count == 1U + at.titled)
-        return TC_OK;
+        return table->count == 1 && *first[0] == '(' && !*tc_graph_field(table, 0, 2)
+                   ? doubt(draft, 0, "two edges")
+                   : TC_OK;
     if (worded == 1)
         return doubt(draft, last_worded, "a title, units or a total, as the others are numbers");
     if (marked == table->count)
@@ -335,11 +337,12 @@ static tc_status doubt_rows(tc_draft *draft, columns at)
     if (meeting == 2 && !at.titled && table->rows->width == 2 &&
         (tc_is_word(first[0]) || tc_is_word(first[1])))
         return refuse_header(draft, ". If the line is an edge, give --graph-format edges");
-    int64_t entries;
-    return table->rows->width == 3 && tc_read_whole(&entries, tc_graph_field(table, 0, 2)) &&
-                   entries == (int64_t)table->count - 1 && !worded &&
-                   (table->rows[1].width == 2 || !strcmp(first[0], first[1]))
-               ? doubt(draft, 0, "the numbers of vertices and edges of a sparse matrix")
+    const size_t width = table->rows->width;
+    int64_t edges;
+    return tc_is_whole(first[0]) && tc_read_whole(&edges, tc_graph_field(table, 0, width - 1)) &&
+                   edges == (int64_t)table->count - 1 && !at.titled &&
+                   (width == 2 ? worded : table->rows[1].width == 2 || !strcmp(first[0], first[1]))
+               ? doubt(draft, 0, "the numbers of vertices and edges")
                : TC_OK;
 }
 

@@ -150,8 +150,11 @@ tc_status tc_read_matrix(tc_draft *draft)
         for (size_t j = 0; j < m.rows && j < m.table->rows[i].width && binary; j++)
             binary = !strpbrk(entry_at(digit, &m, i, j), "23456789");
     }
-    /* Unless it is announced, "a 1" under titles is an edge, and "a b c" over "b" a list. */
-    if (m.titled && !m.table->format && (m.rows == 1 || m.table->field_count < 2 * m.rows + 3))
+    /* Unless it is announced, "a 1" under titles is an edge, "a b c" over "b" a list, and a few
+     * numbers with a diagonal are edges under a header. */
+    if (m.titled && !m.table->format &&
+        (m.rows == 1 || m.table->field_count < 2 * m.rows + 2 ||
+         (m.rows < 4 && !m.labelled && !loopless)))
         return tc_draft_refuse(draft, 0, "this is no matrix");
     draft->fits = loopless || binary;
     draft->graph = (tc_graph){.vertices = m.rows, .first_number = 1};

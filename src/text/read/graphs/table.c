@@ -59,9 +59,9 @@ static bool ends_titles(const loader *l)
     bool ends = of_edges || (r->count > 2 && !*r->fields->text);
     for (size_t row = 0; row < l->table->count && ends; row++) {
         const size_t width = l->table->rows[row].width;
-        ends = width == 1 ? !tc_is_whole(tc_graph_field(l->table, row, 0))
-                          : l->separator != r->separator || (of_edges && width != r->count &&
-                                                             (r->separator != ' ' || width > 3));
+        ends = !tc_is_whole(tc_graph_field(l->table, row, 0)) &&
+               (width == 1 || l->separator != r->separator ||
+                (of_edges && width != r->count && (r->separator != ' ' || width > 3)));
     }
     return ends;
 }
@@ -142,6 +142,11 @@ static tc_status take_record(loader *l, const char *line, uint64_t number, tc_bu
         r->separator = l->separator;
         TC_TRY(tc_record_cut_again(r, error));
     }
+    const char *first = r->fields->text;
+    if (l->separator && *first && !r->fields->quoted &&
+        (r->count == 1 ? *first != '(' && strpbrk(first, ",;\t")
+                       : strchr(",;", strchr(first, '\0')[-1]) != NULL))
+        r->fault = "this line has another separator than the first";
     if (r->fault && !l->fault.message[0])
         tc_set_line_message(table->name, number, &l->fault, "%s", r->fault);
     l->separator = (char)(r->count > 1 ? r->separator : l->separator);
