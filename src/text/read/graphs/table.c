@@ -143,7 +143,7 @@ static tc_status take_record(loader *l, const char *line, uint64_t number, tc_bu
         TC_TRY(tc_record_cut_again(r, error));
     }
     const char *first = r->fields->text;
-    if (l->separator && *first && !r->fields->quoted &&
+    if (!r->fault && l->separator && *first && !r->fields->quoted &&
         (r->count == 1 ? *first != '(' && strpbrk(first, ",;\t")
                        : strchr(",;", strchr(first, '\0')[-1]) != NULL))
         r->fault = "this line has another separator than the first";
