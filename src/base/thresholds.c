@@ -11,6 +11,7 @@ static const struct {
                   [TC_HUGE_BLOCK] = {"huge_block=", 4096},
                   [TC_STRAIGHT_LENGTH] = {"straight_length=", 20000},
                   [TC_STRAIGHT_RATIO] = {"straight_ratio=", 4},
+                  [TC_SIEVED_STATES] = {"sieved_states=", 64},
                   [TC_PAGED_STATES] = {"paged_states=", 1 << 15},
                   [TC_PAGE_BITS] = {"page_bits=", 12},
                   [TC_BLOCK_BYTES] = {"block_bytes=", 1 << 21},

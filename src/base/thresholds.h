@@ -11,6 +11,7 @@ typedef enum tc_threshold_name {
     TC_HUGE_BLOCK,      /* a block with more cells is listed only where it has room */
     TC_STRAIGHT_LENGTH, /* a single parallelogram this long is counted as layers of a graph, */
     TC_STRAIGHT_RATIO,  /* and so is one of a family, if it is this many times as long as wide */
+    TC_SIEVED_STATES,   /* the hashed sweep drops stranded children where it has so many states */
     TC_PAGED_STATES,    /* the indexed sweep keeps a vector of so many states in pages, */
     TC_PAGE_BITS,       /* each of at least 2^this many; */
     TC_BLOCK_BYTES,     /* takes a block of at most this size through several steps at once; */

@@ -79,11 +79,6 @@ typedef struct tc_cost {
     uint32_t engines, reductions; /* that it would use, as the planner notes */
 } tc_cost;
 
-/* The terms of a strip, from length `from` on, obey a linear recurrence of at most this order. */
-typedef struct tc_order_bound {
-    uint64_t order, from;
-} tc_order_bound;
-
 typedef tc_status (*tc_term_fn)(void *context, mpz_srcptr term);
 
 /* It may keep the integer, by a swap. */
@@ -118,7 +113,7 @@ typedef struct tc_engine {
     const char
         *kin; /* engines that share counting code name the same, and never check each other */
     tc_role role;
-    tc_features supports; /* in estimate() and every call that follows it, and order_bound() */
+    tc_features supports; /* in estimate() and every call that follows it */
     tc_features draws;    /* in sample(), unrank(), find() and uses() */
 
     /* A pure function of its arguments that takes microseconds on a full board of any size, as
@@ -126,11 +121,6 @@ typedef struct tc_engine {
      * reports its leanest, for the planner to refuse. Figures may be infinite, never NaN. */
     tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error);
-
-    /* Replaces a rough estimate by true figures, at a price of milliseconds to seconds. It is
-     * asked only for a forecast: count() and series() find the same figures for themselves, and
-     * refuse a job past the limits before they start on it. */
-    tc_status (*survey)(tc_cost *cost, const tc_query *query, const tc_run *run);
 
     /* For an engine that works on a cover, whose estimate is only a rough guess. It replaces that
      * by the price on one thread, from the cover itself, and stays rough only if it could not find
@@ -149,10 +139,6 @@ typedef struct tc_engine {
      * as it can. */
     tc_status (*series)(const tc_query *query, const tc_run *run, tc_term_fn receive,
                         void *context);
-
-    /* A proved bound for a strip that has no holes; the task's size along `axis` is ignored. */
-    tc_status (*order_bound)(tc_order_bound *bound, const tc_task *task, unsigned axis,
-                             const tc_run *run);
 
     /* Gives `count` exactly uniform tilings without counting them, or TC_INVALID if there are none.
      * Which tilings, and whether it is TC_UNSUPPORTED, depend on the task and the stream alone. */

@@ -367,23 +367,6 @@ START_TEST(published_residues_are_reproduced)
 }
 END_TEST
 
-/* The known least orders, which a bound must not undercut. */
-START_TEST(order_bounds_cover_the_known_orders)
-{
-    static const uint64_t orders[] = {1, 2, 2, 4, 4, 8, 8, 16};
-    for (uint64_t width = 0; width < 8; width++) {
-        tc_task task;
-        tc_order_bound bound;
-        test_task(&task, "40x%" PRIu64, width);
-        const tc_engine *engine = width == 3 ? &tc_recurrence_engine : ring;
-        ck_assert_int_eq(engine->order_bound(&bound, &task, TC_ROW, &(tc_run){0}), TC_OK);
-        ck_assert_uint_eq(bound.order, orders[width]);
-        ck_assert_uint_eq(bound.from, 0);
-        tc_task_clear(&task);
-    }
-}
-END_TEST
-
 static bool cancel(void *context, double fraction)
 {
     (void)context, (void)fraction;
@@ -438,7 +421,6 @@ Suite *test_suite(void)
     tcase_add_test(all, series_reach_the_last_length_and_the_last_width);
     tcase_add_test(all, rows_by_primes_match_rows_in_the_ring_on_every_kernel);
     tcase_add_test(all, published_residues_are_reproduced);
-    tcase_add_test(all, order_bounds_cover_the_known_orders);
     tcase_add_test(all, jobs_are_refused_or_cancelled_cleanly);
     suite_add_tcase(suite, all);
     return suite;

@@ -1,10 +1,8 @@
 libcore_la_SOURCES += \
-	%D%/array_route.c %D%/array_route.h %D%/arrays.c %D%/cell_sweep.c %D%/cell_sweep.h \
-	%D%/column_sweep.c %D%/column_sweep.h %D%/columns.c %D%/columns.h %D%/masks/band.h \
-	%D%/masks/band_body.h %D%/masks/band_portable.c %D%/masks/layout.h %D%/masks/mask_dot.c \
+	%D%/array_route.c %D%/arrays.c %D%/arrays.h %D%/column_sweep.c %D%/columns.c \
+	%D%/saved_sweeps.c %D%/masks/band_body.h %D%/masks/band_portable.c %D%/masks/mask_dot.c \
 	%D%/masks/mask_layout.c %D%/masks/mask_map.c %D%/masks/mask_pass.c \
-	%D%/masks/mask_program.c %D%/masks/mask_vector.c %D%/masks/program.h %D%/masks/vector.h \
-	%D%/saved_sweeps.c %D%/saved_sweeps.h
+	%D%/masks/mask_program.c %D%/masks/mask_vector.c %D%/masks/masks.h
 libavx2_la_SOURCES += %D%/masks/band_avx2.c
 libavx512_la_SOURCES += %D%/masks/band_avx512.c
 nobase_dist_doc_DATA += doc/algorithms/transfer.md

@@ -1,10 +1,7 @@
 /* Bounds the count, prices each route of the array engine, and picks one. */
-#include "engine/arrays/array_route.h"
-
 #include <math.h>
 
-#include "engine/arrays/column_sweep.h"
-#include "engine/arrays/masks/vector.h"
+#include "engine/arrays/arrays.h"
 
 enum {
     PRIME_BITS = 63,
@@ -23,7 +20,7 @@ static const double BAND_NS = 25, PASS_NS = 400, COMPILE_NS = 8, START_NS = 1000
 static const double CACHE_BYTES = 32e6, SLOW_BAND_BYTES = 2e6, THREAD_YIELD = 0.85;
 
 /* Bits for each cell; doc/algorithms/transfer.md proves them. */
-static double proved_entropy(const tc_columns *columns)
+static double proved_entropy(const tc_board_columns *columns)
 {
     if (columns->width > 1)
         return columns->monomers ? 1.404 : 0.792;
@@ -31,7 +28,7 @@ static double proved_entropy(const tc_columns *columns)
 }
 
 /* The entropy of the lattice, less a fitted share for each cell on a face of the box. */
-static double likely_bits(const tc_columns *columns)
+static double likely_bits(const tc_board_columns *columns)
 {
     static const double entropy[2][2] = {{0.4207, 0.9563}, {0.645, 1.135}};
     const bool solid = columns->width > 1;
@@ -41,23 +38,17 @@ static double likely_bits(const tc_columns *columns)
     return fmax(entropy[solid][columns->monomers] * columns->cells - lost, 1);
 }
 
-tc_factor tc_array_factor(const tc_columns *columns)
+tc_factor tc_array_factor(const tc_board_columns *columns)
 {
     /* The constants are rounded up by far more than a double's error. */
     const double bits = fmin(proved_entropy(columns) * columns->cells, 0x1p60);
     return (tc_factor){.bits = (uint64_t)bits + 1, .columns = 1, .primes = {PRIME_BITS, 2, 1}};
 }
 
-double tc_array_prime_count(const tc_columns *columns)
-{
-    const tc_factor factor = tc_array_factor(columns);
-    return (double)tc_factor_primes(&factor);
-}
-
 /* The alternate sweep cuts the masks elsewhere. */
 static void cut_masks(tc_array_route *route, bool alternate)
 {
-    const tc_columns *columns = &route->columns;
+    const tc_board_columns *columns = &route->columns;
     const unsigned sites = (unsigned)fmin(columns->sites, MOST_SITES);
     const unsigned shared = (unsigned)fmin((double)columns->width, TC_MAX_SHARED_BITS);
     const unsigned rest = sites - shared, low = rest / 2 + (alternate && rest);
@@ -107,10 +98,10 @@ typedef struct workload {
 
 static workload measure(const tc_array_route *route, const tc_query *query)
 {
-    const tc_columns *columns = &route->columns;
+    const tc_board_columns *columns = &route->columns;
     const double length = (double)columns->length;
-    const bool whole = route->course == TC_ARRAY_WHOLE;
-    const bool mirrored = route->course == TC_ARRAY_MIRRORED;
+    const bool whole = route->scheme == TC_ARRAY_WHOLE;
+    const bool mirrored = route->scheme == TC_ARRAY_MIRRORED;
     const bool copied = mirrored && columns->length % 2;
     const double bits = whole ? route->cost.bits : route->cost.bits / 2 - columns->sites / 8;
     const double limbs = fmax(bits, 1) / route->limb_bits;
@@ -120,14 +111,14 @@ static workload measure(const tc_array_route *route, const tc_query *query)
                      .limbs = route->modular ? 1 : floor(limbs) + 1,
                      .mean_limbs =
                          route->modular ? 1 : (floor(limbs) + 1) * (1 - floor(limbs) / limbs / 2),
-                     .vectors = route->course == TC_ARRAY_MEETING || copied ? 2 : 1};
+                     .vectors = route->scheme == TC_ARRAY_MEETING || copied ? 2 : 1};
     load.passes = load.columns + (route->depth == 1 ? load.columns : load.maps + stops);
     if (!whole)
         load.products = load.limbs * (load.vectors > 1 ? load.limbs : (load.limbs + 1) / 2);
     return load;
 }
 
-static double additions_per_word(const tc_columns *columns)
+static double additions_per_word(const tc_board_columns *columns)
 {
     const double pairs =
         2 * columns->sites - (double)columns->width - columns->sites / (double)columns->width;
@@ -174,10 +165,12 @@ static double price(tc_array_route *route, const tc_query *query, const tc_machi
         2 * exp2(pass_bits(route)) * additions_per_word(&route->columns) * sizeof(tc_band_addition);
     const double planes = load.vectors * load.limbs + (load.maps > 0);
     route->words = plane_words(route) * (load.passes * load.mean_limbs + 1);
-    route->cost.bytes = plane * planes + load.vectors * (2 * threads * band + programs) + 4096;
+    route->cost.bytes = plane * planes + load.vectors * (2 * threads * band + programs) +
+                        24 * exp2(pass_bits(route)) + 16384;
     route->cost.seconds = sweep_seconds(route, &load, machine);
+    const tc_factor factor = tc_array_factor(&route->columns);
     if (route->cost.residues)
-        route->cost.seconds *= tc_array_prime_count(&route->columns);
+        route->cost.seconds *= (double)tc_factor_primes(&factor);
     /* Entries may also need a limb more than is likely. */
     return route->cost.bytes + (route->modular ? 0 : plane * load.vectors * (2 + load.limbs / 8));
 }
@@ -222,17 +215,17 @@ tc_status tc_array_route_choose(tc_array_route *route, const tc_query *query,
 {
     *route = (tc_array_route){0};
     TC_TRY(tc_columns_init(&route->columns, query, error));
-    const tc_columns *columns = &route->columns;
+    const tc_board_columns *columns = &route->columns;
     cut_masks(route, query->alternate);
     route->cost.bits = likely_bits(columns);
     route->cost.vectorised = machine->simd != TC_SIMD_NONE;
 
     const bool may_meet = !query->series && !query->alternate && columns->length > 1;
-    const tc_array_course halves =
+    const tc_array_scheme halves =
         may_meet && tc_columns_are_mirrored(columns) ? TC_ARRAY_MIRRORED : TC_ARRAY_MEETING;
     choice best = {.made = false};
     for (int option = may_meet ? 0 : 2; option < 4; option++) {
-        route->course = option < 2 ? halves : TC_ARRAY_WHOLE;
+        route->scheme = option < 2 ? halves : TC_ARRAY_WHOLE;
         route->modular = option % 2 == 0;
         route->cost.route = 1 + (unsigned)option;
         if (!query->route || query->route == route->cost.route)

@@ -1,11 +1,12 @@
-/* The transfer method for dominoes, with or without monomers, on an array of every state. See
- * doc/algorithms/transfer.md. */
-#include <math.h>
-
-#include "base/memory.h"
-#include "engine/arrays/array_route.h"
-#include "engine/arrays/cell_sweep.h"
-#include "engine/arrays/saved_sweeps.h"
+/* The transfer method for dominoes, with or without monomers, on an array of every state.
+ *
+ * Cut the board between two columns. A state is the set of dominoes that cross the cut, a bit mask,
+ * and its entry is the number of ways to fill the part behind. On 2 x n the masks are 00 and 11,
+ * and their entries are Fibonacci numbers. Each piece within a column is one move: for every mask
+ * in which its cells are free, add that entry to the one in which they are taken. Moves commute and
+ * work in place, so a column is a fixed list of additions over one array, with no search for any
+ * state. See doc/algorithms/transfer.md. */
+#include "engine/arrays/arrays.h"
 
 typedef struct counter {
     tc_array_route route;
@@ -32,8 +33,7 @@ static tc_status prepare(counter *work, const tc_query *query, const tc_run *run
 
     work->space = (tc_mask_space){.shape = work->route.shape,
                                   .limb_bits = work->route.limb_bits,
-                                  .run = run,
-                                  .meter.expected = work->route.words};
+                                  .budget = {.run = run, .meter.expected = work->route.words}};
     if (work->route.modular && query->modulus)
         work->space.modulus = mpz_get_ui(query->modulus);
     return TC_OK;
@@ -45,7 +45,7 @@ static tc_status open_snapshot(counter *work)
     const tc_array_route *route = &work->route;
     const uint64_t name[] = {LAYOUT_VERSION,      route->shape.side[0], route->shape.side[1],
                              route->shape.shared, route->limb_bits,     route->modular,
-                             route->course,       route->depth};
+                             route->scheme,       route->depth};
     return tc_snapshot_open(&work->snapshot, work->run, name, sizeof name / sizeof *name);
 }
 
@@ -69,8 +69,7 @@ static tc_status sweep_from_end(counter *work, tc_column_sweep *sweep, bool back
 
 static void clear_sweeps(counter *work)
 {
-    tc_column_sweep_clear(work->sweeps);
-    tc_column_sweep_clear(work->sweeps + 1);
+    tc_budget_clear(&work->space.budget);
     work->sweeps[0] = work->sweeps[1] = (tc_column_sweep){0};
 }
 
@@ -84,7 +83,7 @@ static tc_status count_whole(mpz_t count, counter *work)
 /* The right half is the left one again. Past a middle column its masks are complemented. */
 static tc_status count_mirrored(mpz_t count, counter *work)
 {
-    const tc_columns *columns = &work->route.columns;
+    const tc_board_columns *columns = &work->route.columns;
     tc_column_sweep *left = work->sweeps;
     tc_mask_vector *right = &left->vector;
     TC_TRY(sweep_from_end(work, left, false, columns->length / 2));
@@ -111,9 +110,9 @@ static tc_status count_meeting(mpz_t count, counter *work)
 /* Leaves the count unreduced. */
 static tc_status count_once(mpz_t count, counter *work)
 {
-    const tc_array_course course = work->route.course;
-    const tc_status status = course == TC_ARRAY_WHOLE      ? count_whole(count, work)
-                             : course == TC_ARRAY_MIRRORED ? count_mirrored(count, work)
+    const tc_array_scheme scheme = work->route.scheme;
+    const tc_status status = scheme == TC_ARRAY_WHOLE      ? count_whole(count, work)
+                             : scheme == TC_ARRAY_MIRRORED ? count_mirrored(count, work)
                                                            : count_meeting(count, work);
     clear_sweeps(work);
     return status;
@@ -124,14 +123,9 @@ static tc_status residues(uint64_t *out, void *context, size_t factor, const uin
 {
     (void)factor;
     const tc_query *query = context;
-    if (tc_cell_sweep_suits(query)) {
-        for (size_t i = 0; i < count; i++)
-            TC_TRY(tc_cell_sweep_count(out + i, query, primes[i], run));
-        return TC_OK;
-    }
     counter work;
     TC_TRY(prepare(&work, query, run));
-    work.space.meter.expected *= (double)count;
+    work.space.budget.meter.expected *= (double)count;
     mpz_t value;
     mpz_init(value);
     tc_status status = TC_OK;
@@ -146,7 +140,7 @@ static tc_status residues(uint64_t *out, void *context, size_t factor, const uin
 
 static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    tc_columns columns;
+    tc_board_columns columns;
     TC_TRY(tc_columns_init(&columns, query, run->error));
     tc_query modular = *query;
     modular.shards = UINT32_MAX;
@@ -163,15 +157,6 @@ static tc_status count_by_residues(mpz_ptr values, const tc_query *query, const 
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    if (tc_cell_sweep_suits(query)) {
-        if (!query->modulus)
-            return count_by_residues(values, query, run);
-        uint64_t residue = 0;
-        const tc_status status =
-            tc_cell_sweep_count(&residue, query, mpz_get_ui(query->modulus), run);
-        mpz_set_ui(values, residue);
-        return status;
-    }
     counter work;
     TC_TRY(prepare(&work, query, run));
     if (work.route.cost.residues)
@@ -219,15 +204,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     tc_array_route route;
     TC_TRY(tc_array_route_choose(&route, query, machine, error));
     *cost = route.cost;
-    cost->saves = !cost->residues && !tc_cell_sweep_suits(query);
-    if (!tc_cell_sweep_suits(query))
-        return TC_OK;
-    if (query->modulus && !mpz_fits_ulong_p(query->modulus))
-        return tc_fail(error, TC_UNSUPPORTED, "its alternate sweep takes no modulus past 64 bits");
-    tc_cell_sweep_price(cost, query, machine);
-    cost->residues = !query->modulus;
-    if (cost->residues)
-        cost->seconds *= tc_array_prime_count(&route.columns);
+    cost->saves = !cost->residues;
     return TC_OK;
 }
 

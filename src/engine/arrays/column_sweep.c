@@ -4,15 +4,15 @@
  * empty set, which is a chessboard pattern for dominoes alone, and is complemented from each cut to
  * the next. So a cell that nothing enters, and that sticks out in turn, keeps its bit: horizontal
  * dominoes cost nothing. Any other piece flips the bits of its cells from "nothing enters". */
-#include "engine/arrays/column_sweep.h"
-
 #include <string.h>
+
+#include "engine/arrays/arrays.h"
 
 enum { MOST_MOVES = 3 * TC_MAX_PASS_BITS };
 
 /* The moves that reach a mask cover disjoint sites, and determine the mask that they came from. The
  * last site is in no move, in a monomer, paired with the site before it, or paired further back. */
-double tc_column_sweep_growth(const tc_columns *columns, const tc_mask_shape *shape)
+double tc_column_sweep_growth(const tc_board_columns *columns, const tc_mask_shape *shape)
 {
     const unsigned sites = shape->side[shape->side[1] > shape->side[0]] + shape->shared;
     const double choices = 1 + columns->monomers + (columns->width > 1);
@@ -41,7 +41,7 @@ static tc_column column_after(const tc_column_sweep *sweep, uint64_t columns_don
     return tc_column_at(sweep->columns, sweep->backward ? last - columns_done : columns_done);
 }
 
-tc_status tc_column_sweep_init(tc_column_sweep *sweep, const tc_columns *columns,
+tc_status tc_column_sweep_init(tc_column_sweep *sweep, const tc_board_columns *columns,
                                tc_mask_space *space, bool backward, unsigned depth)
 {
     *sweep = (tc_column_sweep){.columns = columns, .backward = backward, .depth = depth};
@@ -53,19 +53,11 @@ tc_status tc_column_sweep_init(tc_column_sweep *sweep, const tc_columns *columns
     return tc_mask_vector_init_unit(&sweep->vector, space, sweep->first_cut);
 }
 
-void tc_column_sweep_clear(tc_column_sweep *sweep)
-{
-    tc_mask_vector_clear(&sweep->vector);
-    for (unsigned side = 0; side < 2; side++)
-        for (unsigned parity = 0; parity < 2; parity++)
-            tc_mask_program_clear(&sweep->compiled[side][parity].program);
-}
-
 /* A piece goes to side 1 if it touches it. No piece is longer than the shared bits allow. */
 static size_t list_moves(tc_mask_move *moves, const tc_column_sweep *sweep, const tc_column *column,
                          uint64_t empty)
 {
-    const tc_columns *columns = sweep->columns;
+    const tc_board_columns *columns = sweep->columns;
     const tc_mask_vector *vector = &sweep->vector;
     const uint64_t starts[] = {columns->monomers ? column->present : 0, column->joins_next,
                                column->joins_across};
@@ -93,7 +85,7 @@ static tc_status find_program(const tc_mask_program **program, tc_column_sweep *
     const size_t count = list_moves(moves, sweep, column, empty_cut(sweep, columns_done));
     compiled->column = *column;
     return tc_mask_program_compile(&compiled->program, &vector->layout, vector->side, moves, count,
-                                   vector->space->run->error);
+                                   &vector->space->budget);
 }
 
 /* Nothing may enter a `closed` site. A missing cell is a monomer that must be placed. */

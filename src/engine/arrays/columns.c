@@ -1,7 +1,7 @@
 /* Reads a task as a line of columns. */
-#include "engine/arrays/columns.h"
-
 #include <math.h>
+
+#include "engine/arrays/arrays.h"
 
 enum { MOST_EXAMINED_COLUMNS = 1024, MOST_SITES = 63 };
 
@@ -45,7 +45,7 @@ static double count_cells(const tc_board *board)
     return cells;
 }
 
-tc_status tc_columns_init(tc_columns *columns, const tc_query *query, tc_error *error)
+tc_status tc_columns_init(tc_board_columns *columns, const tc_query *query, tc_error *error)
 {
     const tc_board *board = &query->task->board;
     const bool monomers = query->task->tiles.count > 1;
@@ -55,22 +55,22 @@ tc_status tc_columns_init(tc_columns *columns, const tc_query *query, tc_error *
     const unsigned along = query->series ? query->series->axis : tc_board_longest_axis(board);
     const unsigned first = (along + 1) % TC_AXES, second = (along + 2) % TC_AXES;
     const bool first_is_narrow = board->size[first] <= board->size[second];
-    *columns = (tc_columns){.board = board,
-                            .along = along,
-                            .narrow = first_is_narrow ? first : second,
-                            .wide = first_is_narrow ? second : first,
-                            .length = board->size[along],
-                            .width = board->size[first_is_narrow ? first : second],
-                            .sites = (double)board->size[first] * (double)board->size[second],
-                            .cells = count_cells(board),
-                            .monomers = monomers,
-                            .full = tc_board_is_full(board)};
+    *columns = (tc_board_columns){.board = board,
+                                  .along = along,
+                                  .narrow = first_is_narrow ? first : second,
+                                  .wide = first_is_narrow ? second : first,
+                                  .length = board->size[along],
+                                  .width = board->size[first_is_narrow ? first : second],
+                                  .sites = (double)board->size[first] * (double)board->size[second],
+                                  .cells = count_cells(board),
+                                  .monomers = monomers,
+                                  .full = tc_board_is_full(board)};
     if (!columns->width)
         return tc_fail(error, TC_UNSUPPORTED, "it counts no strip without width");
     return TC_OK;
 }
 
-static uint8_t flags_at(const tc_columns *columns, uint64_t index, uint64_t site)
+static uint8_t flags_at(const tc_board_columns *columns, uint64_t index, uint64_t site)
 {
     if (columns->full)
         return TC_CELL_PRESENT;
@@ -81,7 +81,7 @@ static uint8_t flags_at(const tc_columns *columns, uint64_t index, uint64_t site
     return tc_board_cell(columns->board, cell);
 }
 
-tc_column tc_column_at(const tc_columns *columns, uint64_t index)
+tc_column tc_column_at(const tc_board_columns *columns, uint64_t index)
 {
     static const uint8_t wall_before[TC_AXES] = {TC_WALL_UP, TC_WALL_LEFT, 0};
     static const uint8_t wall_after[TC_AXES] = {TC_WALL_DOWN, TC_WALL_RIGHT, 0};
@@ -102,7 +102,7 @@ tc_column tc_column_at(const tc_columns *columns, uint64_t index)
     return column;
 }
 
-bool tc_columns_are_mirrored(const tc_columns *columns)
+bool tc_columns_are_mirrored(const tc_board_columns *columns)
 {
     if (columns->full)
         return true;
@@ -119,7 +119,7 @@ bool tc_columns_are_mirrored(const tc_columns *columns)
     return true;
 }
 
-double tc_columns_irregular(const tc_columns *columns)
+double tc_columns_irregular(const tc_board_columns *columns)
 {
     if (columns->board->outline != TC_OUTLINE_BOX)
         return (double)columns->length;

@@ -1,5 +1,5 @@
 /* The two sweeps of a count, in a snapshot: for each, where it stands, and then its planes. */
-#include "engine/arrays/saved_sweeps.h"
+#include "engine/arrays/arrays.h"
 
 enum { STARTED, DONE, ENTERED = DONE + 2, SIDE, GRADE, LIMBS, HEADER_WORDS };
 

@@ -1,5 +1,5 @@
 /* Carries numbers into a sweep and out of it. */
-#include "engine/hashed/numbers.h"
+#include "engine/hashed/hashed.h"
 
 tc_numbers tc_numbers_modulo(mpz_srcptr modulus)
 {

@@ -229,58 +229,6 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
     return status;
 }
 
-/* Away from its ends, a strip makes the same moves in every period. So if the states reached, and
- * the live ones, are the same after `from` slices as q periods later, those q periods are one
- * linear map on the live states for ever. By the Cayley-Hamilton theorem, the terms then obey a
- * recurrence whose order is their number times the slices between. A total has two numbers for
- * each state. */
-static bool find_repeat(tc_order_bound *bound, const tc_index *index, uint64_t margin,
-                        uint64_t period)
-{
-    for (uint64_t later = margin + period; later + margin <= index->cover->slices; later++)
-        for (uint64_t gap = period; gap + margin <= later; gap += period) {
-            const tc_indexed_step *a = &index->steps[index->step_of_end[later - gap]],
-                                  *b = &index->steps[index->step_of_end[later]];
-            if (a->reached != b->reached || a->live != b->live)
-                continue;
-            const double order = (double)gap * (double)tc_diagram_size(&index->store, a->live) *
-                                 (1 + (index->cover->tally == TC_TALLY_TOTAL));
-            *bound = (tc_order_bound){(uint64_t)fmin(fmax(order, 1), 0x1p62), later - gap};
-            return true;
-        }
-    return false;
-}
-
-static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
-                             const tc_run *run)
-{
-    enum { LONGEST_MODEL = 4096, PLANNING_WORK = 500000000 };
-    TC_TRY(accept(task, &(tc_series){axis}, run->error));
-    const uint64_t period = tc_task_period(task, axis);
-    const uint64_t margin = tc_task_is_local(task) ? 2 : 2 * tc_tiles_reach(&task->tiles, axis) + 1;
-    tc_status status = TC_OK;
-    bool found = false;
-    for (uint64_t length = 4 * (margin + period);
-         period && length <= LONGEST_MODEL && status == TC_OK && !found; length *= 2) {
-        prepared work = {.budget.run = run};
-        tc_task model;
-        status = tc_task_stretch(&model, task, axis, length, run->error);
-        if (status == TC_OK)
-            status = tc_cover_lower(
-                &work.cover, &model,
-                (tc_lowering){TC_COURSE_ALONG, axis, .area = (uint64_t)1 << 61, .any_length = true},
-                &work.budget);
-        if (status == TC_OK)
-            status = tc_index_plan(&work.index, &work.cover, PLANNING_WORK, &work.budget);
-        found = status == TC_OK && find_repeat(bound, &work.index, margin, period);
-        release(&work);
-        tc_board_clear(&model.board);
-    }
-    return found || status != TC_OK
-               ? status
-               : tc_fail(run->error, TC_UNSUPPORTED, "its states do not repeat along the strip");
-}
-
 const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
                                               .name = "transfer-indexed",
                                               .kin = "indexed",
@@ -292,6 +240,5 @@ const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
                                               .release = release,
                                               .count = count,
                                               .series = series,
-                                              .order_bound = order_bound,
                                               .unrank = tc_indexed_unrank,
                                               .find = tc_indexed_find};

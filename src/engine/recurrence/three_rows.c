@@ -171,21 +171,9 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     return series(&board, run, keep, values);
 }
 
-/* Two states, and two columns a step. */
-static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
-                             const tc_run *run)
-{
-    const tc_series along = {.axis = axis};
-    tc_series lengths;
-    TC_TRY(find_lengths(&lengths, &(tc_query){.task = task, .series = &along}, run->error));
-    *bound = (tc_order_bound){4, 0};
-    return TC_OK;
-}
-
 const tc_engine tc_recurrence_engine = {.method = "recurrence",
                                         .name = "recurrence",
                                         .kin = "recurrence",
                                         .estimate = estimate,
                                         .count = count,
-                                        .series = series,
-                                        .order_bound = order_bound};
+                                        .series = series};

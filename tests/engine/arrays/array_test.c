@@ -2,9 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "engine/arrays/array_route.h"
-#include "engine/arrays/column_sweep.h"
-#include "engine/arrays/masks/vector.h"
+#include "engine/arrays/arrays.h"
 #include "engine/arrays/plain_sweep.h"
 #include "support/support.h"
 
@@ -127,7 +125,7 @@ START_TEST(half_a_sweep_counts_a_mirrored_picture)
         test_task(&task, "6x%u --tiles %s", 7 + round % 2, TILES[_i]);
         test_damage_board(&task, &random, round % 3 * 3, 8);
         mirror_picture(&task.board);
-        tc_columns columns;
+        tc_board_columns columns;
         ck_assert_int_eq(tc_columns_init(&columns, &(tc_query){.task = &task}, NULL), TC_OK);
         ck_assert(tc_columns_are_mirrored(&columns));
         tileable += expect_every_route(&task, &plain_engine, &random);
@@ -248,7 +246,7 @@ START_TEST(each_route_keeps_within_the_memory_that_made_it_the_choice)
         const tc_array_route route = route_for(&task, &machine);
         if (route.cost.bytes > (double)machine.memory)
             break;
-        seen[route.modular][route.course] = true;
+        seen[route.modular][route.scheme] = true;
         expect(exact, ENGINE, (tc_query){.task = &task}, machine);
     }
     ck_assert(seen[false][TC_ARRAY_MIRRORED] && seen[true][TC_ARRAY_MIRRORED]);
@@ -265,7 +263,7 @@ END_TEST
 
 static tc_mask_space exact_space(const tc_array_route *route, const tc_run *run)
 {
-    return (tc_mask_space){.shape = route->shape, .limb_bits = route->limb_bits, .run = run};
+    return (tc_mask_space){.shape = route->shape, .limb_bits = route->limb_bits, .budget.run = run};
 }
 
 /* Gives every entry these two limbs, and sweeps four columns. */
@@ -310,9 +308,7 @@ START_TEST(full_limbs_do_not_overflow)
             if (mpz_cmp(once, many))
                 ck_abort_msg("an entry overflowed on %s", boards[_i]);
         }
-        tc_column_sweep_clear(&ones);
-        tc_column_sweep_clear(&full);
-        ck_assert_uint_eq(space.bytes, 0);
+        tc_budget_clear(&space.budget);
     }
     mpz_clears(once, many, NULL);
     tc_task_clear(&task);
@@ -341,7 +337,7 @@ START_TEST(a_carry_in_one_strip_adds_a_limb)
     mpz_mul_2exp(wanted, wanted, route.limb_bits - 1);
     ck_assert(!mpz_cmp(found, wanted));
     mpz_clears(found, wanted, NULL);
-    tc_column_sweep_clear(&sweep);
+    tc_budget_clear(&space.budget);
     tc_task_clear(&task);
 }
 END_TEST

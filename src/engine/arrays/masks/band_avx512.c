@@ -1,5 +1,5 @@
 /* The band kernel for AVX-512. */
-#include "engine/arrays/masks/band.h"
+#include "engine/arrays/masks/masks.h"
 
 #include <immintrin.h>
 

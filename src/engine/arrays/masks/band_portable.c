@@ -1,5 +1,5 @@
 /* The band kernel on pairs of words, which the compiler maps to any processor. */
-#include "engine/arrays/masks/band.h"
+#include "engine/arrays/masks/masks.h"
 
 enum { WIDTH = 2 };
 typedef uint64_t vector __attribute__((vector_size(16)));

@@ -1,8 +1,6 @@
 /* The dot product of two mask vectors, as sums of products of their planes. */
-#include "engine/arrays/masks/vector.h"
-
 #include "arith/modular.h"
-#include "base/memory.h"
+#include "engine/arrays/masks/masks.h"
 
 /* A chunk of every plane stays in cache while all pairs of them are multiplied. */
 enum { CHUNK_WORDS = 1024, SUMS_APART = 4 };
@@ -79,17 +77,16 @@ tc_status tc_mask_vector_dot(mpz_t product, tc_mask_vector *left, const tc_mask_
     const size_t length = left->limbs + right->limbs + SUMS_APART;
     const unsigned threads = tc_mask_threads(space, words * pairs);
     const size_t batch = (TC_MASK_TICK_WORDS / CHUNK_WORDS / pairs + 1) * CHUNK_WORDS * threads;
-    wide_sum *sums = tc_alloc_zero(length * threads, sizeof(wide_sum));
-    tc_status status = sums ? TC_OK : tc_out_of_memory(space->run->error);
-    for (size_t first = 0; status == TC_OK && first < words; first += batch) {
+    wide_sum *sums = tc_budget_alloc(&space->budget, length * threads, sizeof(wide_sum));
+    if (!sums)
+        return TC_LIMIT;
+    for (size_t first = 0; first < words; first += batch) {
         const size_t end = words - first < batch ? words : first + batch;
         TC_OMP(parallel for num_threads(threads))
         for (size_t start = first; start < end; start += CHUNK_WORDS)
             dot_chunk(sums + tc_thread_number() * length, left, right, start);
-        status = tc_mask_tick(space, 0);
+        TC_TRY(tc_mask_tick(space, 0));
     }
-    if (status == TC_OK)
-        join_sums(product, sums, length, threads, space->limb_bits);
-    tc_free(sums);
-    return status;
+    join_sums(product, sums, length, threads, space->limb_bits);
+    return TC_OK;
 }

@@ -1,7 +1,5 @@
 /* Ranks the parts of masks, and places the blocks of a vector. */
-#include "engine/arrays/masks/layout.h"
-
-#include "base/memory.h"
+#include "engine/arrays/masks/masks.h"
 
 /* Rows of patches this long get an odd stride, so that a column of patches uses every cache set. */
 enum { LONG_ROW = 32 };
@@ -33,30 +31,22 @@ static void place_blocks(tc_mask_layout *layout)
 }
 
 tc_status tc_mask_layout_init(tc_mask_layout *layout, const tc_mask_shape *shape, int grade,
-                              tc_error *error)
+                              tc_budget *budget)
 {
     const unsigned widest = shape->side[shape->side[1] > shape->side[0]];
-    *layout = (tc_mask_layout){
-        .shape = *shape,
-        .grade = grade,
-        .rank = tc_alloc((size_t)1 << widest, sizeof(uint32_t)),
-        .blocks = tc_alloc((size_t)TC_GRADES << shape->shared, sizeof(tc_mask_block))};
-    if (!layout->rank || !layout->blocks) {
-        tc_mask_layout_clear(layout);
-        return tc_out_of_memory(error);
-    }
+    *layout =
+        (tc_mask_layout){.shape = *shape,
+                         .grade = grade,
+                         .rank = tc_budget_alloc(budget, (size_t)1 << widest, sizeof(uint32_t)),
+                         .blocks = tc_budget_alloc(budget, (size_t)TC_GRADES << shape->shared,
+                                                   sizeof(tc_mask_block))};
+    if (!layout->rank || !layout->blocks)
+        return TC_LIMIT;
     /* A rank counts only smaller parts, so the two sides agree on it. */
     rank_parts(layout, 0);
     rank_parts(layout, 1);
     place_blocks(layout);
     return TC_OK;
-}
-
-void tc_mask_layout_clear(tc_mask_layout *layout)
-{
-    tc_free(layout->rank);
-    tc_free(layout->blocks);
-    *layout = (tc_mask_layout){0};
 }
 
 const tc_mask_block *tc_mask_block_of(const tc_mask_layout *layout, uint64_t shared, unsigned side,

@@ -1,7 +1,5 @@
 /* Filters and relabels the masks of a vector, which may change its grade and so its layout. */
-#include "engine/arrays/masks/vector.h"
-
-#include "base/memory.h"
+#include "engine/arrays/masks/masks.h"
 
 typedef struct transfer {
     size_t to, from;
@@ -96,18 +94,20 @@ static tc_status map_vector(tc_mask_vector *image, const tc_mask_vector *source,
     image->side = source->side;
     mapping m = {source, map, image, {NULL, NULL}, {0, 0}};
     for (unsigned side = 0; side < 2; side++)
-        m.lists[side] = tc_alloc((size_t)1 << shape->side[side], sizeof(transfer));
-    tc_status status = m.lists[0] && m.lists[1] ? TC_OK : tc_out_of_memory(space->run->error);
-    for (size_t limb = 0; status == TC_OK && limb < source->limbs; limb++) {
-        status = map_limb(&m, limb);
+        m.lists[side] =
+            tc_budget_alloc(&space->budget, (size_t)1 << shape->side[side], sizeof(transfer));
+    if (!m.lists[0] || !m.lists[1])
+        return TC_LIMIT;
+    for (size_t limb = 0; limb < source->limbs; limb++) {
+        TC_TRY(map_limb(&m, limb));
         if (spent) {
-            tc_mask_return_words(spent->planes[limb], spent->layout.words, space);
+            tc_budget_free(&space->budget, spent->planes[limb]);
             spent->planes[limb] = NULL;
         }
     }
-    tc_free(m.lists[0]);
-    tc_free(m.lists[1]);
-    return status;
+    tc_budget_free(&space->budget, m.lists[0]);
+    tc_budget_free(&space->budget, m.lists[1]);
+    return TC_OK;
 }
 
 tc_status tc_mask_vector_init_image(tc_mask_vector *image, const tc_mask_vector *vector,
@@ -119,8 +119,7 @@ tc_status tc_mask_vector_init_image(tc_mask_vector *image, const tc_mask_vector 
 tc_status tc_mask_vector_map(tc_mask_vector *vector, const tc_mask_map *map)
 {
     if (vector->plane_count > vector->limbs)
-        tc_mask_return_words(vector->planes[--vector->plane_count], vector->layout.words,
-                             vector->space);
+        tc_budget_free(&vector->space->budget, vector->planes[--vector->plane_count]);
     tc_mask_vector image;
     const tc_status status = map_vector(&image, vector, map, vector);
     tc_mask_vector_clear(vector);

@@ -1,5 +1,5 @@
 /* A pass over a mask vector: cuts it into bands, and shares them among the threads. */
-#include "engine/arrays/masks/vector.h"
+#include "engine/arrays/masks/masks.h"
 
 typedef bool (*band_kernel)(const tc_band *band);
 
@@ -95,16 +95,6 @@ static bool run_bands(const pass *p, size_t first, size_t end, unsigned threads)
     return carried;
 }
 
-static tc_status reserve_scratch(tc_mask_vector *vector, size_t words)
-{
-    if (vector->scratch_words >= words)
-        return TC_OK;
-    tc_mask_return_words(vector->scratch, vector->scratch_words, vector->space);
-    vector->scratch = NULL;
-    vector->scratch_words = words;
-    return tc_mask_take_words(&vector->scratch, words, vector->space);
-}
-
 tc_status tc_mask_vector_pass(tc_mask_vector *vector, const tc_mask_program *const *programs,
                               size_t count)
 {
@@ -114,13 +104,14 @@ tc_status tc_mask_vector_pass(tc_mask_vector *vector, const tc_mask_program *con
     pass p = {vector,
               programs,
               count,
-              choose_kernel(space->run->machine.simd),
+              choose_kernel(space->budget.run->machine.simd),
               buffer_words(&vector->layout),
               {0}};
     for (int grade = 0; grade < TC_GRADES; grade++)
         p.first_band[grade + 1] =
             p.first_band[grade] + vector->layout.patches[!vector->side][grade];
-    TC_TRY(reserve_scratch(vector, 2 * p.buffer_words * threads));
+    if (!TC_BUDGET_RESERVE(&space->budget, vector->scratch, 2 * p.buffer_words * threads))
+        return TC_LIMIT;
     if (!space->modulus)
         TC_TRY(tc_mask_vector_reserve_limb(vector));
 

@@ -1,9 +1,7 @@
 /* Compiles moves to row additions, in an order that stays within the first-level cache. */
-#include "engine/arrays/masks/program.h"
-
 #include <string.h>
 
-#include "base/memory.h"
+#include "engine/arrays/masks/masks.h"
 
 /* This many bits span at most 256 rows of one grade, which is 16 KiB. */
 enum { PLAIN_WINDOW_BITS = 8, GRADED_WINDOW_BITS = 10 };
@@ -93,33 +91,28 @@ static void emit_moves(compiler *c, const tc_mask_move *moves, size_t count)
 
 tc_status tc_mask_program_compile(tc_mask_program *program, const tc_mask_layout *layout,
                                   unsigned side, const tc_mask_move *moves, size_t count,
-                                  tc_error *error)
+                                  tc_budget *budget)
 {
     const uint64_t all = tc_low_bits(layout->shape.side[side] + layout->shape.shared);
     compiler c = {.shape = &layout->shape,
                   .side = side,
                   .all = all,
-                  .place = tc_alloc(all + 1, sizeof(uint32_t)),
-                  .grade = tc_alloc(all + 1, sizeof(uint8_t))};
-    tc_mask_program_clear(program);
-    if (c.place && c.grade) {
-        place_rows(&c, layout);
-        emit_moves(&c, moves, count);
-        for (int grade = 0; grade < TC_GRADES; grade++)
-            program->start[grade + 1] = program->start[grade] + c.next[grade];
-        memcpy(c.next, program->start, sizeof c.next);
-        c.additions = tc_alloc(program->start[TC_GRADES], sizeof(tc_band_addition));
-    }
-    if (c.additions)
-        emit_moves(&c, moves, count);
-    program->additions = c.additions;
-    tc_free(c.place);
-    tc_free(c.grade);
-    return program->additions ? TC_OK : tc_out_of_memory(error);
-}
-
-void tc_mask_program_clear(tc_mask_program *program)
-{
-    tc_free(program->additions);
-    *program = (tc_mask_program){0};
+                  .place = tc_budget_alloc(budget, all + 1, sizeof(uint32_t)),
+                  .grade = tc_budget_alloc(budget, all + 1, sizeof(uint8_t))};
+    if (!c.place || !c.grade)
+        return TC_LIMIT;
+    place_rows(&c, layout);
+    emit_moves(&c, moves, count);
+    for (int grade = 0; grade < TC_GRADES; grade++)
+        program->start[grade + 1] = program->start[grade] + c.next[grade];
+    memcpy(c.next, program->start, sizeof c.next);
+    tc_budget_free(budget, program->additions);
+    program->additions = c.additions =
+        tc_budget_alloc(budget, program->start[TC_GRADES], sizeof *c.additions);
+    if (!c.additions)
+        return TC_LIMIT;
+    emit_moves(&c, moves, count);
+    tc_budget_free(budget, c.place);
+    tc_budget_free(budget, c.grade);
+    return TC_OK;
 }

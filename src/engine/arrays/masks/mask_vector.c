@@ -1,46 +1,23 @@
 /* The planes of a mask vector: their memory, and single entries. */
-#include "engine/arrays/masks/vector.h"
-
-#include "base/memory.h"
+#include "engine/arrays/masks/masks.h"
 
 enum { PAGE_WORDS = 512 };
-
-tc_status tc_mask_take_words(uint64_t **words, size_t count, tc_mask_space *space)
-{
-    const size_t bytes = count * sizeof(uint64_t);
-    if (bytes > space->run->machine.memory - space->bytes)
-        return tc_fail(space->run->error, TC_LIMIT,
-                       "the sweep needs at least %s and the limit is %s",
-                       tc_show_bytes((double)space->bytes + (double)bytes).text,
-                       tc_show_bytes((double)space->run->machine.memory).text);
-    *words = tc_pages_alloc(bytes);
-    if (!*words)
-        return tc_out_of_memory(space->run->error);
-    space->bytes += bytes;
-    return TC_OK;
-}
-
-void tc_mask_return_words(uint64_t *words, size_t count, tc_mask_space *space)
-{
-    if (!words)
-        return;
-    tc_pages_free(words, count * sizeof(uint64_t));
-    space->bytes -= count * sizeof(uint64_t);
-}
 
 tc_status tc_mask_vector_init(tc_mask_vector *vector, tc_mask_space *space, int grade)
 {
     *vector = (tc_mask_vector){.space = space};
-    return tc_mask_layout_init(&vector->layout, &space->shape, grade, space->run->error);
+    return tc_mask_layout_init(&vector->layout, &space->shape, grade, &space->budget);
 }
 
 void tc_mask_vector_clear(tc_mask_vector *vector)
 {
+    tc_budget *budget = &vector->space->budget;
     for (size_t i = 0; i < vector->plane_count; i++)
-        tc_mask_return_words(vector->planes[i], vector->layout.words, vector->space);
-    tc_mask_return_words(vector->scratch, vector->scratch_words, vector->space);
-    tc_free(vector->planes);
-    tc_mask_layout_clear(&vector->layout);
+        tc_budget_free(budget, vector->planes[i]);
+    tc_budget_free(budget, vector->planes);
+    tc_budget_free(budget, vector->scratch);
+    tc_budget_free(budget, vector->layout.rank);
+    tc_budget_free(budget, vector->layout.blocks);
     *vector = (tc_mask_vector){0};
 }
 
@@ -48,13 +25,11 @@ tc_status tc_mask_vector_reserve_limb(tc_mask_vector *vector)
 {
     if (vector->plane_count > vector->limbs)
         return TC_OK;
-    uint64_t **planes =
-        tc_grow(vector->planes, &vector->plane_capacity, vector->limbs + 1, sizeof(uint64_t *));
-    if (!planes)
-        return tc_out_of_memory(vector->space->run->error);
-    vector->planes = planes;
-    TC_TRY(tc_mask_take_words(planes + vector->limbs, vector->layout.words, vector->space));
-    vector->plane_count++;
+    tc_budget *budget = &vector->space->budget;
+    uint64_t *plane = tc_budget_alloc(budget, vector->layout.words, sizeof *plane);
+    if (!plane || !TC_BUDGET_RESERVE(budget, vector->planes, vector->limbs + 1))
+        return TC_LIMIT;
+    vector->planes[vector->plane_count++] = plane;
     return TC_OK;
 }
 

@@ -301,25 +301,10 @@ tc_cost tc_rectangle_cost(const tc_row *board, bool moment, mpz_srcptr modulus,
     return plan.cost;
 }
 
-/* The count is a product of ceil(width / 2) Fibonacci polynomials F(n + 1), an odd width having
- * one at 0. Each is a sum of two exponentials in n, from n = 0. */
-static tc_status order_bound(tc_order_bound *bound, const tc_task *task, unsigned axis,
-                             const tc_run *run)
-{
-    tc_row strip;
-    TC_TRY(accept(&strip, task, axis, run->error));
-    const uint64_t width = strip.width;
-    if (width > 126)
-        return tc_fail(run->error, TC_UNSUPPORTED, "its bound on the order is 2^64 or more");
-    *bound = (tc_order_bound){(uint64_t)1 << (width + 1) / 2, 0};
-    return TC_OK;
-}
-
 const tc_engine tc_formula_ring_engine = {.method = "formula",
                                           .name = "formula-ring",
                                           .kin = "formula",
                                           .supports = TC_WEIGHTS | TC_OTHER_TILES | TC_NAMES,
                                           .estimate = estimate,
                                           .count = count,
-                                          .series = series,
-                                          .order_bound = order_bound};
+                                          .series = series};
