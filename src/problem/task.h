@@ -109,15 +109,6 @@ tc_status tc_task_count_positions(mpz_t count, const tc_task *task, tc_error *er
  * the group, so there it is TC_UNSUPPORTED unless that changes nothing. */
 tc_status tc_task_level_weights(tc_task *task, const tc_run *run);
 
-/* After how many slices along an axis the board, its weights and its scores are proved to repeat,
- * however long it grows; 0 if they are not. */
-uint64_t tc_task_period(const tc_task *task, unsigned axis);
-
-/* The same task at another length along an axis: no longer than it is, unless it has a period.
- * It borrows the tiles, and its board needs tc_board_clear() even on failure. */
-tc_status tc_task_stretch(tc_task *stretched, const tc_task *task, unsigned axis, uint64_t length,
-                          tc_error *error);
-
 /* Whether a statistic is the number of points where four pieces meet. */
 bool tc_task_counts_crossings(const tc_task *task);
 

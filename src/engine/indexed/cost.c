@@ -6,11 +6,10 @@
 
 #include "engine/indexed/indexed.h"
 
-enum { WALKERS = 48 };
-
 typedef struct random_walks {
     tc_index *index;
     tc_random random;
+    size_t count;
     double rate;                     /* a guess at the bits that the count gains for each stop */
     uint64_t *states, *next, *trial; /* `levels` symbols each */
 } random_walks;
@@ -38,43 +37,45 @@ static double walk_on(random_walks *walkers, size_t step)
     const size_t levels = index->levels;
     const tc_indexed_move *first = index->moves + index->steps[step].first_move,
                           *end = index->moves + index->steps[step + 1].first_move;
+    const double count = (double)walkers->count;
     double total = 0, mark = 0;
     size_t made = 0;
     for (int pass = 0; pass < 2; pass++) {
         double sum = 0;
-        for (size_t i = 0; i < WALKERS; i++)
+        for (size_t i = 0; i < walkers->count; i++)
             for (const tc_indexed_move *move = first; move < end; move++) {
                 uint64_t rank;
                 if (!tc_index_try(index, step, move, walkers->states + i * levels, walkers->trial,
                                   &rank))
                     continue;
                 sum += worth_of(walkers, move);
-                for (; pass && made < WALKERS && mark + (double)made * total / WALKERS < sum;
+                for (; pass && made < walkers->count && mark + (double)made * total / count < sum;
                      made++)
                     memcpy(walkers->next + made * levels, walkers->trial,
                            levels * sizeof(uint64_t));
             }
         total = sum;
-        mark = total / WALKERS * (double)tc_random_below(&walkers->random, 1024) / 1025;
+        mark = total / count * (double)tc_random_below(&walkers->random, 1024) / 1025;
     }
     memcpy(walkers->states, walkers->next, made * levels * sizeof(uint64_t));
-    return total / WALKERS;
+    return total / count;
 }
 
 /* Knuth's estimate of the size of a tree, by walkers that keep to the live states. A
  * long sweep is judged by its start. */
-static tc_status walk_for_bits(double *bits, tc_index *index)
+static tc_status walk_for_bits(double *bits, tc_index *index, size_t count)
 {
-    enum { MOST_STEPS = 4000, MOST_ROUNDS = 4 };
+    enum { MOST_SLICES = 24, MOST_ROUNDS = 4 };
     tc_budget *budget = index->store.budget;
     random_walks walkers = {
-        index, tc_random_seeded(1), 0,
-        tc_budget_alloc(budget, (2 * WALKERS + 1) * index->levels, sizeof(uint64_t))};
+        index, tc_random_seeded(1), count, 0,
+        tc_budget_alloc(budget, (2 * count + 1) * index->levels, sizeof(uint64_t))};
     if (!walkers.states)
         return TC_LIMIT;
-    walkers.next = walkers.states + WALKERS * index->levels;
-    walkers.trial = walkers.next + WALKERS * index->levels;
-    const size_t steps = index->step_count < MOST_STEPS ? index->step_count : MOST_STEPS;
+    walkers.next = walkers.states + count * index->levels;
+    walkers.trial = walkers.next + count * index->levels;
+    const size_t most = MOST_SLICES * (index->levels + count / 4);
+    const size_t steps = index->step_count < most ? index->step_count : most;
     double stops = 0;
     for (size_t stop = 0; stop < index->cover->stops; stop++)
         stops += tc_cover_is_exclusive(index->cover, stop);
@@ -82,12 +83,12 @@ static tc_status walk_for_bits(double *bits, tc_index *index)
     /* Each round's answer is the next one's guess. The method errs low, so the highest stands. */
     for (unsigned round = 0; round < MOST_ROUNDS && status == TC_OK; round++) {
         const double guess = walkers.rate * stops;
-        memset(walkers.states, 0, WALKERS * index->levels * sizeof *walkers.states);
+        memset(walkers.states, 0, count * index->levels * sizeof *walkers.states);
         *bits = guess;
         for (size_t step = 0; step < steps && status == TC_OK; step++) {
             *bits += log2(fmax(DBL_MIN, walk_on(&walkers, step))) * (double)index->step_count /
                      (double)steps;
-            status = tc_budget_tick(budget, 64 * WALKERS * index->levels, 0);
+            status = tc_budget_tick(budget, 64 * count * index->levels, 0);
         }
         *bits = fmax(*bits, guess);
         walkers.rate = *bits / fmax(1, stops);
@@ -124,15 +125,15 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
         work += (double)index->steps[i + 1].fullest * (1.5 + bytes) * (0.6 + 0.09 * sqrt(moves));
         most = fmax(most, bytes);
     }
-    const double pace = machine->simd == TC_SIMD_AVX512 ? 0.05e-9
-                        : machine->simd == TC_SIMD_AVX2 ? 0.055e-9
-                                                        : 0.15e-9;
-    return (tc_cost){.seconds = work * pace + 2e-6 * steps * (double)index->levels + 0.3e-9 * dealt,
-                     .bytes = tc_sweep_bytes(index, most, machine->threads) + meet * most * peak +
-                              (double)index->store.budget->used,
+    const double memory = tc_sweep_bytes(index, most, machine->threads) + meet * most * peak;
+    /* Writing the links out takes about as long as finding the states did. */
+    const double serial = 5e-9 * (double)index->store.work + 1e-6 * steps + 0.3e-9 * dealt;
+    const double shared = 0.075e-9 * work + 0.5e-9 * memory + meet * peak * most * most / 32e9;
+    return (tc_cost){.seconds = serial + shared,
+                     .bytes = memory + (double)index->store.budget->used,
                      .vectorised = machine->simd != TC_SIMD_NONE,
                      .saves = true,
-                     .parallel = most * peak > 1e5 ? 0.92 : 0,
+                     .parallel = most * peak > 1e5 ? 0.95 * shared / (serial + shared) : 0,
                      .imbalance = peak * index->processes / fmax(1, (double)index->peak),
                      .traffic = dealt * (1 - 1 / fmax(1, index->processes))};
 }
@@ -235,7 +236,7 @@ tc_status tc_strategy_choose(tc_strategy *strategy, const tc_index *index, const
                : TC_OK;
 }
 
-/* A quick sweep is not worth the walks, so it is priced by the proved bound. */
+/* Where the length hardly matters, the proved bound stands for it. */
 tc_status tc_guess_bits(double *bits, tc_index *index, const tc_query *query)
 {
     const tc_machine *machine = &index->store.budget->run->machine;
@@ -243,6 +244,8 @@ tc_status tc_guess_bits(double *bits, tc_index *index, const tc_query *query)
     TC_TRY(tc_cover_bound(&bound, index->cover, index->store.budget));
     *bits = index->steps[0].live == TC_EMPTY ? 0 : (double)bound;
     const tc_strategy bounded = in_one_sweep(index, query, machine, *bits);
-    const bool is_quick = fits(&bounded, machine) && bounded.cost.seconds < 0.02;
-    return is_quick || index->steps[0].live == TC_EMPTY ? TC_OK : walk_for_bits(bits, index);
+    const bool is_quick = query->modulus || bounded.cost.seconds < 2e-3;
+    if (index->steps[0].live == TC_EMPTY || (is_quick && fits(&bounded, machine)))
+        return TC_OK;
+    return walk_for_bits(bits, index, bounded.cost.seconds < 2 ? 8 : 48);
 }

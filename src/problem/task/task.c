@@ -33,42 +33,6 @@ bool tc_task_is_unrestricted(const tc_task *task)
     return tc_task_is_within(task, TC_GRID_TILINGS);
 }
 
-uint64_t tc_task_period(const tc_task *task, unsigned axis)
-{
-    const tc_tiles *tiles = &task->tiles;
-    uint64_t period = tc_board_is_full(&task->board) ? 1 : task->board.period;
-    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
-        for (size_t s = 0; s < tile->shape_count; s++)
-            if (tile->shapes[s].by_place)
-                period = tc_joint_period(period, tile->shapes[s].by_place->period[axis]);
-    return period;
-}
-
-tc_status tc_task_stretch(tc_task *stretched, const tc_task *task, unsigned axis, uint64_t length,
-                          tc_error *error)
-{
-    const tc_board *old = &task->board;
-    tc_board *board = &stretched->board;
-    *stretched = *task;
-    board->size[axis] = length;
-    board->picture = NULL;
-    board->holes =
-        old->hole_count ? tc_duplicate(old->holes, old->hole_count, sizeof(tc_point)) : NULL;
-    if (old->outline != TC_OUTLINE_PICTURE)
-        return old->hole_count && !board->holes ? tc_out_of_memory(error) : TC_OK;
-    TC_TRY(tc_board_check_drawable(board, error));
-    board->picture = tc_alloc(tc_board_volume(board), 1);
-    if (!board->picture)
-        return tc_out_of_memory(error);
-    for (size_t i = 0, volume = tc_board_volume(board); i < volume; i++) {
-        tc_point cell = tc_board_point(board, i);
-        cell.at[axis] %= old->period ? old->period : length;
-        board->picture[i] = tc_board_cell(old, cell);
-    }
-    board->period = length < old->period ? 0 : old->period;
-    return TC_OK;
-}
-
 bool tc_task_counts_crossings(const tc_task *task)
 {
     return memchr(task->crossings, true, task->statistics) != NULL;

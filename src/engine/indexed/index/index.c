@@ -94,7 +94,7 @@ static size_t find_middle(const tc_index *index)
 tc_status tc_index_try_plan(tc_index *index, const tc_cover *cover, uint64_t free_work,
                             uint64_t most_work, tc_budget *budget)
 {
-    *index = (tc_index){.cover = cover};
+    *index = (tc_index){.cover = cover, .counters = cover->item_count - cover->stops};
     TC_TRY(tc_diagrams_init(&index->store, budget));
     TC_TRY(tc_index_find_steps(index));
     tc_index_weigh(index, 0);

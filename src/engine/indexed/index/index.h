@@ -174,6 +174,7 @@ typedef struct tc_index {
     const tc_cover *cover;
     tc_diagrams store;
     size_t levels, score_level; /* the latter is `levels` if there is none */
+    size_t counters;
     size_t step_count;
     size_t middle;          /* the boundary at which sweeps from both ends meet */
     tc_indexed_step *steps; /* and one more, for the end */

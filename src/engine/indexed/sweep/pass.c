@@ -22,9 +22,19 @@ typedef struct tc_sweep_worker {
     unsigned top_bits; /* and their longest top limb */
 } worker;
 
-static double link_allowance(const tc_index *index)
+/* With a counter, no two slices have the same links. */
+static bool links_repeat(const tc_index *index)
 {
-    return fmin(3e6 + 0.15 * (double)index->most_held, 1e8);
+    return index->counters == 0;
+}
+
+/* Past this many bytes, the links are forgotten. Those that repeat may have more, if memory is
+ * ample.
+ */
+static double link_allowance(const tc_index *index, double memory)
+{
+    const double least = fmin(3e6 + 0.15 * (double)index->most_held, 1e8);
+    return links_repeat(index) ? fmax(least, fmin(memory / 32, 4e7)) : least;
 }
 
 static bool is_paged(const tc_index *index)
@@ -44,18 +54,20 @@ double tc_sweep_bytes(const tc_index *index, double number_bytes, unsigned threa
 {
     const double peak = (double)index->most_held, vector = peak * number_bytes;
     return (is_paged(index) ? 1.25 : 2) * vector +
-           fmin(1.5 * link_allowance(index), 2e5 + 100 * peak) +
+           fmin(1.5 * link_allowance(index, 0), 2e5 + 100 * peak) +
            threads * (sizeof(worker) +
                       2.5 * fmin(vector / threads, (double)block_bytes_for(vector, threads)));
 }
 
-/* Larger leaves cost less to reach and more to write out. With a counter, no two slices have the
- * same links, so each is replayed less. */
-static uint64_t leaf_size_for(const tc_index *index)
+/* Larger leaves cost less to reach and more to write out, so their size follows how often links are
+ * replayed: for each slice, and for each limb. */
+static uint64_t leaf_size_for(const tc_index *index, const tc_number_format *format)
 {
-    const double thrift = index->cover->item_count > index->cover->stops ? 3 : 1.5;
+    const double slices =
+        links_repeat(index) ? (double)index->step_count / (double)(index->levels + 1) : 1;
+    const double limbs = format->kind == TC_LIMBS ? 1 + (double)index->step_count / 200 : 1;
     const double most = fmin(TC_MOST_LEAF, (double)tc_threshold(TC_LEAF_STATES));
-    return (uint64_t)fmin(most, fmax(64, sqrt((double)index->most_held) / thrift));
+    return (uint64_t)fmin(most, fmax(64, sqrt((double)index->most_held * slices * limbs) / 6));
 }
 
 tc_status tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *format,
@@ -65,15 +77,16 @@ tc_status tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format
     const tc_machine *machine = &planning->run->machine;
     const tc_leaf_kernel *kernel = tc_indexed_kernel_for(machine->simd);
     const size_t word = tc_word_bytes(format->kind);
-    *sweep = (tc_sweep){.index = index,
-                        .budget = {.run = planning->run, .used = planning->used},
-                        .kernel = kernel,
-                        .vector.pool = &sweep->pool,
-                        .spare.pool = &sweep->pool,
-                        .pass = {index,
-                                 {&index->store, &sweep->budget, false, leaf_size_for(index),
-                                  kernel->vector_bytes / word, kernel->window_bytes / word}},
-                        .least_limbs = format->limbs};
+    *sweep =
+        (tc_sweep){.index = index,
+                   .budget = {.run = planning->run, .used = planning->used},
+                   .kernel = kernel,
+                   .vector.pool = &sweep->pool,
+                   .spare.pool = &sweep->pool,
+                   .pass = {index,
+                            {&index->store, &sweep->budget, false, leaf_size_for(index, format),
+                             kernel->vector_bytes / word, kernel->window_bytes / word}},
+                   .least_limbs = format->limbs};
     mpz_init(sweep->modulus);
     if (modulus && format->kind == TC_LIMBS)
         mpz_mul_ui(sweep->modulus, modulus, format->guard);
@@ -312,7 +325,8 @@ tc_status tc_sweep_pass(tc_sweep *sweep, size_t limit)
 {
     tc_pass *pass = &sweep->pass;
     tc_vector *vector = &sweep->vector;
-    if (tc_links_bytes(&pass->links) > link_allowance(sweep->index))
+    if (tc_links_bytes(&pass->links) >
+        link_allowance(sweep->index, (double)sweep->budget.run->machine.memory))
         tc_links_forget(&pass->links);
     pass->block_bytes =
         block_bytes_for((double)sweep->index->most_held * (double)tc_format_bytes(&vector->format),
