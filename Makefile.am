@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/tests
 # Exact kernels and machine-independent plans need each floating-point operation as written.
-AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS) $(OPENMP_CFLAGS)
+AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS) $(TUNING_CFLAGS) $(OPENMP_CFLAGS)
 
 include_HEADERS = src/tilecount.h src/tilecount_files.h
 pkgconfigdir = $(libdir)/pkgconfig

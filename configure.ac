@@ -56,5 +56,14 @@ WARNING_CFLAGS="$WARNING_CFLAGS -Wmissing-prototypes -Wcast-qual -Wwrite-strings
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+# On x86, GCC clears and copies small structs by string instructions, which are slow to start. That
+# tells on a batch of quick jobs.
+AC_CACHE_CHECK([whether $CC can avoid string instructions], [tc_cv_stringop], [
+    tc_saved_cflags=$CFLAGS
+    CFLAGS="$CFLAGS -Werror -mstringop-strategy=libcall"
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [tc_cv_stringop=yes], [tc_cv_stringop=no])
+    CFLAGS=$tc_saved_cflags])
+AS_IF([test "$tc_cv_stringop" = yes], [AC_SUBST([TUNING_CFLAGS], [-mstringop-strategy=libcall])])
+
 AC_CONFIG_FILES([Makefile tilecount.pc])
 AC_OUTPUT

@@ -4,7 +4,7 @@
  * A `lanes` holds LANES residues, each with its own odd modulus p >= 5. Portable code keeps them
  * fully reduced, and takes any word as modulus. Vector code needs p < 2^50 and holds signed
  * integers in doubles, whose sizes, in units of p, the kernel must keep within these rules (proved
- * in modular_avx2.h, and good to one part in 2^20 for moduli above 2^20):
+ * in lanes_vector.h, and good to one part in 2^20 for moduli above 2^20):
  *
  *     lanes_load     takes reduced words, and gives size 1
  *     lanes_small    takes a word below p

@@ -1,10 +1,9 @@
 /* Proving words prime by the strong test, with bases known to admit no composite. */
-#include "arith/primality.h"
+#include "arith/primes.h"
 
 #include <string.h>
 
 #include "arith/modular.h"
-#include "arith/primes.h"
 
 /* Both sets were found by search against Feitsma and Galway's complete list of the pseudoprimes to
  * base 2 below 2^64. The second, Sinclair's, holds for every word. In both, a number passes for a

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "arith/modular.h"
-#include "arith/primality.h"
 #include "base/error.h"
 #include "base/memory.h"
 

@@ -49,4 +49,36 @@ void tc_prime_source_free(tc_prime_source *source);
 tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, size_t count,
                               uint64_t *primes, tc_error *error);
 
+/* ---- Many modular powers at once, each with its own modulus ---- */
+
+enum { TC_POWERS_BATCH = 64 };
+
+/* Entries from `count` on are scratch. */
+typedef struct tc_powers {
+    size_t count;
+    uint64_t values[TC_POWERS_BATCH]; /* reduced */
+    uint64_t exponents[TC_POWERS_BATCH];
+    uint64_t moduli[TC_POWERS_BATCH]; /* odd, and at least 5 */
+} tc_powers;
+
+static inline void tc_powers_add(tc_powers *batch, uint64_t base, uint64_t exponent,
+                                 uint64_t modulus)
+{
+    batch->values[batch->count] = base;
+    batch->exponents[batch->count] = exponent;
+    batch->moduli[batch->count++] = modulus;
+}
+
+/* Raises each value to its exponent. */
+void tc_powers_raise(tc_powers *batch, tc_simd simd);
+
+/* Its kernels, for a batch padded to whole vectors, and exponents whose union is `bits`. */
+void tc_powers_portable(tc_powers *batch, uint64_t bits);
+void tc_powers_avx2(tc_powers *batch, uint64_t bits);
+void tc_powers_avx512(tc_powers *batch, uint64_t bits);
+
+/* Moves the primes among at most TC_POWERS_BATCH odd numbers >= 5 to the front, in order, and
+ * returns how many they are. It proves only the first `wanted`, and may drop those after them. */
+size_t tc_keep_primes(uint64_t *numbers, size_t count, size_t wanted, tc_simd simd);
+
 #endif

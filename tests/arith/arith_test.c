@@ -7,7 +7,7 @@
 #include "arith/decimal.h"
 #include "arith/modular.h"
 #include "arith/multiply.h"
-#include "arith/primality.h"
+#include "arith/primes.h"
 #include "base/memory.h"
 #include "support/support.h"
 

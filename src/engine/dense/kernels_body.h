@@ -3,7 +3,7 @@
  * is right while its result is at most 2^53 in size.
  *
  * Beyond the rules of lanes.h, lanes_mul() is given factors of sizes up to p and 2^50. The proof in
- * modular_avx2.h needs only |a b| <= 2^50 p to give a result below 3p/4. */
+ * lanes_vector.h needs only |a b| <= 2^50 p to give a result below 3p/4. */
 #include <stdlib.h>
 #include <string.h>
 

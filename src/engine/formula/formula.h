@@ -2,7 +2,6 @@
 #ifndef TC_ENGINE_FORMULA_FORMULA_H
 #define TC_ENGINE_FORMULA_FORMULA_H
 
-#include "arith/powers.h"
 #include "base/meter.h"
 #include "engine/engine.h"
 

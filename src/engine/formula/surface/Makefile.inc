@@ -1,4 +1,4 @@
-libcore_la_SOURCES += %D%/surface.c %D%/surface_formula.c %D%/surface_formula.h
+libcore_la_SOURCES += %D%/surface.c
 
 check_PROGRAMS += tests/engine/surface_test
 tests_engine_surface_test_SOURCES = tests/engine/surface_test.c
