@@ -8,6 +8,9 @@ static const struct {
     const char *setting;
     uint64_t value;
 } thresholds[] = {[TC_LISTED_CELLS] = {"listed_cells=", 1 << 22},
+                  [TC_LEAF_DEPTH] = {"leaf_depth=", UINT64_MAX},
+                  [TC_FEWEST_SUBTREES] = {"fewest_subtrees=", 1},
+                  [TC_SMALL_COMPONENT] = {"small_component=", 16},
                   [TC_HUGE_BLOCK] = {"huge_block=", 4096},
                   [TC_STRAIGHT_LENGTH] = {"straight_length=", 20000},
                   [TC_STRAIGHT_RATIO] = {"straight_ratio=", 4},

@@ -7,6 +7,9 @@
 #include <stdint.h>
 
 typedef enum tc_threshold_name {
+    TC_LEAF_DEPTH,      /* a search takes the first open item from this depth, if it is set; */
+    TC_FEWEST_SUBTREES, /* and is divided into at least so many subtrees */
+    TC_SMALL_COMPONENT, /* the components of a graph that are no larger share one plan */
     TC_LISTED_CELLS,    /* `bars` or `rectangles` with more cells in all are not listed */
     TC_HUGE_BLOCK,      /* a block with more cells is listed only where it has room */
     TC_STRAIGHT_LENGTH, /* a single parallelogram this long is counted as layers of a graph, */

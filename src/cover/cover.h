@@ -81,7 +81,7 @@ typedef struct tc_lowering {
     unsigned axis;     /* for TC_COURSE_ALONG */
     bool whole_pieces; /* every placement must stand for its pieces, as drawing needs. Otherwise
                           bars and rectangles become edges that are joined or cut */
-    bool anchored;     /* a tile that occurs once may use up the board's symmetry */
+    bool anchored;     /* one placement may stand for its images under the board's symmetry */
     uint64_t area;     /* if not 0, the board is a model of a strip that has this many cells */
     bool any_length;   /* the counters must also serve every shorter strip */
 

@@ -37,6 +37,7 @@ typedef struct tc_settled {
     tc_survey survey[2]; /* the best so far, and the one in hand */
     const tc_engine *surveyor[2];
     unsigned best;
+    double likely_seconds; /* what another method has to beat */
 } tc_settled;
 
 /* Needs tc_settled_clear() even on failure. The run points to `work`. */

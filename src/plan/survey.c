@@ -4,6 +4,13 @@
 
 #include "plan/planner.h"
 
+/* A first guess may be this many times too low. But beside a plan that takes longer than the second
+ * figure, any rough one is worth a try. */
+#define ROUGH_MARGIN 8
+#define WORTH_A_TRY_SECONDS 86400
+
+#define LONG_SECONDS 0.25
+
 static void drop_survey(tc_settled *settled, unsigned place)
 {
     tc_survey *survey = &settled->survey[place];
@@ -25,11 +32,28 @@ static bool needs_survey(const tc_plan *plan)
     return plan->cost.rough && plan->engine->survey_cover;
 }
 
-/* Keeps the plan, and the survey in hand with it, if it beats the best so far. */
-static void consider(tc_settled *settled, const tc_plan *plan, const tc_work *work)
+/* Keeps the plan, and the survey in hand with it, if it beats the best so far. A survey that gave
+ * up has found only a floor under its price. So against another method it counts for no less than
+ * its first guess, with a margin. */
+static void consider(tc_settled *settled, const tc_plan *plan, double guess, const tc_work *work)
 {
-    if (!settled->plan.engine || settled->plan.engine == plan->engine ||
-        tc_plan_beats(plan, &settled->plan, work)) {
+    tc_plan own = *plan, other = settled->plan;
+    const double likely =
+        own.cost.rough ? fmax(own.cost.seconds, fmin(ROUGH_MARGIN * guess, WORTH_A_TRY_SECONDS))
+                       : own.cost.seconds;
+    const bool is_akin = other.engine && strcmp(own.method, other.method) == 0;
+    if (!is_akin) {
+        own.cost.seconds = likely;
+        other.cost.seconds = settled->likely_seconds;
+    }
+    const bool wins =
+        !other.engine || other.engine == own.engine || tc_plan_beats(&own, &other, work);
+    if (is_akin && other.cost.bytes <= (double)work->machine.memory &&
+        own.cost.bytes <= (double)work->machine.memory)
+        settled->likely_seconds = fmin(settled->likely_seconds, likely);
+    else if (wins)
+        settled->likely_seconds = likely;
+    if (wins) {
         settled->plan = *plan;
         settled->best = !settled->best;
     }
@@ -45,27 +69,33 @@ static tc_status survey_by(tc_settled *settled, tc_plan *plan, const tc_query *q
     tc_survey *survey = &settled->survey[!settled->best];
     *survey = (tc_survey){.shared = &settled->cover,
                           .budget.run = &settled->run,
-                          .rival_seconds = has_rival ? rival->cost.seconds : INFINITY,
+                          .rival_seconds = has_rival ? settled->likely_seconds : INFINITY,
                           .rival_is_rough = has_rival && rival->cost.rough};
     settled->surveyor[!settled->best] = plan->engine;
     const tc_query asked = tc_plan_query(plan, query, work);
+    const double guess = plan->cost.seconds;
     const tc_status status = plan->engine->survey_cover(&plan->cost, survey, &asked);
     tc_plan_complete_cost(plan, query);
     if (status == TC_OK)
-        consider(settled, plan, work);
+        consider(settled, plan, guess, work);
     else
         drop_survey(settled, !settled->best);
     return status;
 }
 
-/* The method with the least guess goes first, since its price is what the others have to beat. None
- * passes the Pfaffian, and the engines of one method keep their order. */
+/* The method with the least guess goes first, since its price is what the others have to beat. A
+ * long sweep is slow to survey, so every other method goes before it. None passes the Pfaffian, and
+ * the engines of one method keep their order. */
 static void move_ahead(tc_plan *plans, size_t last)
 {
     const tc_plan plan = plans[last];
-    for (; last && plans[last - 1].engine != &tc_planar_engine &&
-           strcmp(plans[last - 1].method, plan.method) != 0 &&
-           plans[last - 1].cost.seconds > plan.cost.seconds;
+    const double seconds =
+        strcmp(plan.method, tc_transfer_indexed_engine.method) == 0 || isinf(plan.cost.seconds)
+            ? plan.cost.seconds
+            : fmin(plan.cost.seconds, LONG_SECONDS);
+    for (;
+         last && plans[last - 1].engine != &tc_planar_engine &&
+         strcmp(plans[last - 1].method, plan.method) != 0 && plans[last - 1].cost.seconds > seconds;
          last--)
         plans[last] = plans[last - 1];
     plans[last] = plan;
@@ -96,7 +126,7 @@ static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_
         if (needs_survey(plan))
             move_ahead(plans, count++);
         else
-            consider(settled, plan, work);
+            consider(settled, plan, 0, work);
     }
     tc_status failure = TC_UNSUPPORTED;
     tc_error cause = {""};

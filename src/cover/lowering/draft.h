@@ -72,7 +72,7 @@ typedef struct tc_draft {
 tc_status tc_draft_find_sites(tc_draft *draft);
 tc_status tc_draft_find_pieces(tc_draft *draft);
 tc_status tc_draft_quotient(tc_draft *draft);
-tc_status tc_draft_anchor_one_tile(tc_draft *draft);
+tc_status tc_draft_break_symmetry(tc_draft *draft);
 tc_status tc_draft_order(tc_draft *draft);
 tc_status tc_draft_add_edges(tc_draft *draft);
 tc_status tc_draft_add_rules(tc_draft *draft);

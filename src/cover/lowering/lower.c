@@ -23,9 +23,9 @@ static tc_status take_steps(tc_draft *draft)
         TC_TRY(take_step(draft, tc_draft_find_pieces));
     if (task->invariant)
         TC_TRY(take_step(draft, tc_draft_quotient));
-    else if (draft->how.anchored && !draft->by_edges)
-        TC_TRY(take_step(draft, tc_draft_anchor_one_tile));
     TC_TRY(take_step(draft, tc_draft_order));
+    if (draft->how.anchored && !task->invariant && !draft->by_edges)
+        TC_TRY(take_step(draft, tc_draft_break_symmetry));
     TC_TRY(take_step(draft, draft->by_edges ? tc_draft_add_edges : tc_draft_add_rules));
     return take_step(draft, tc_draft_assemble);
 }

@@ -5,6 +5,7 @@
  * overlap themselves, the placements. */
 #include <stdlib.h>
 
+#include "arith/modular.h"
 #include "base/random.h"
 #include "cover/lowering/draft.h"
 
@@ -233,72 +234,132 @@ tc_status tc_draft_quotient(tc_draft *draft)
     return TC_OK;
 }
 
-/* How many placements of a tile stand for all the others, or 0 unless every orbit stays within the
- * tile and has the size of the group. */
-static size_t count_free_orbits(const symmetries *work, uint32_t tile)
+/* Some placements of which a tiling has at most one: those of a tile that occurs once, or those on
+ * one site. The motions that keep the set match the tilings that have one of its placements with
+ * those that have any other of the same orbit. So one of each orbit may stand for the rest. */
+typedef struct pivot {
+    bool is_tile;
+    uint32_t number;
+    uint64_t motions; /* that keep the set, as bits */
+    double size, orbits;
+} pivot;
+
+static bool is_on_pivot(const tc_cover *cover, const pivot *set, uint32_t p)
 {
-    size_t placements = 0;
-    for (uint32_t p = 0; p < work->placements; p++) {
-        if (tile_of(work->draft->cover, p) != tile)
-            continue;
-        placements++;
-        for (size_t g = 1; g < work->count; g++) {
-            const uint32_t image = work->images[g * work->placements + p];
-            if (image == p || image == NOWHERE || tile_of(work->draft->cover, image) != tile)
-                return 0;
-        }
-    }
-    return placements / work->count;
+    if (p == NOWHERE || set->is_tile)
+        return p != NOWHERE && tile_of(cover, p) == set->number;
+    bool found = false;
+    for (uint32_t i = 0; i < cover->placements[p].size; i++)
+        found |= tc_cover_items_of(cover, &cover->placements[p])[i] == set->number;
+    return found;
 }
 
-/* If the group moves every placement of a tile that occurs once, each tiling has just one image in
- * which that piece is the first of its orbit. */
-static void keep_first_of_orbits(const symmetries *work)
+static uint64_t sum_of_places(const tc_draft *draft, uint32_t p)
 {
-    tc_cover *cover = work->draft->cover;
-    const tc_tiles *tiles = &work->draft->task->tiles;
-    uint32_t chosen = NOWHERE;
-    size_t fewest = SIZE_MAX, kept = 0;
-    for (uint32_t t = 0; t < tiles->count; t++) {
-        const bool once = tiles->tiles[t].min_copies == 1 && tiles->tiles[t].max_copies == 1;
-        const size_t orbits = once ? count_free_orbits(work, t) : 0;
-        if (orbits && orbits < fewest) {
-            fewest = orbits;
-            chosen = t;
-        }
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < draft->cover->placements[p].size; i++)
+        sum += draft->place[tc_cover_items_of(draft->cover, &draft->cover->placements[p])[i]];
+    return sum;
+}
+
+/* The size of a placement's orbit if it comes first of that in the sweep, and so prunes soonest;
+ * or else 0. */
+static unsigned stands_for(const symmetries *work, const pivot *set, uint32_t p)
+{
+    const uint64_t own = sum_of_places(work->draft, p);
+    unsigned fixing = 1;
+    for (uint64_t left = set->motions & ~(uint64_t)1; left; left &= left - 1) {
+        const uint32_t image = work->images[(size_t)__builtin_ctzll(left) * work->placements + p];
+        const uint64_t other = sum_of_places(work->draft, image);
+        if (other < own || (other == own && image < p))
+            return 0;
+        fixing += image == p;
     }
-    if (chosen == NOWHERE)
-        return;
+    return (unsigned)__builtin_popcountll(set->motions) / fixing;
+}
+
+/* A pivot is better the more it spares, and the fewer its orbits, since a search then takes it
+ * sooner. The powers were fitted to pentominoes in boxes. */
+static double merit(const pivot *set)
+{
+    const double spared = set->size / set->orbits;
+    return spared * spared * spared / set->orbits;
+}
+
+static void try_pivot(pivot *best, const symmetries *work, pivot set)
+{
+    const tc_cover *cover = work->draft->cover;
     for (uint32_t p = 0; p < work->placements; p++) {
-        bool first = true;
-        for (size_t g = 1; g < work->count && tile_of(cover, p) == chosen; g++)
-            first &= p < work->images[g * work->placements + p];
-        if (first)
-            cover->placements[kept++] = cover->placements[p];
+        if (!is_on_pivot(cover, &set, p))
+            continue;
+        set.size++;
+        for (size_t g = 0; g < work->count; g++)
+            if (set.motions >> g & 1 &&
+                !is_on_pivot(cover, &set, work->images[g * work->placements + p]))
+                set.motions ^= (uint64_t)1 << g;
+    }
+    for (uint32_t p = 0; p < work->placements; p++)
+        set.orbits += is_on_pivot(cover, &set, p) && stands_for(work, &set, p);
+    if (set.orbits < set.size && (!best->size || merit(&set) > merit(best)))
+        *best = set;
+}
+
+static void choose_pivot(pivot *best, const symmetries *work)
+{
+    const tc_draft *draft = work->draft;
+    const tc_tiles *tiles = &draft->task->tiles;
+    for (uint32_t t = 0; t < tiles->count; t++)
+        if (tiles->tiles[t].min_copies == 1 && tiles->tiles[t].max_copies == 1)
+            try_pivot(best, work, (pivot){true, t, ((uint64_t)1 << work->count) - 1});
+    pivot centre = {0};
+    for (uint32_t site = 0; site < draft->sites; site++) {
+        uint64_t motions = 0;
+        for (size_t g = 0; g < work->count; g++)
+            motions |= (uint64_t)(work->site_images[g * draft->sites + site] == site) << g;
+        if (__builtin_popcountll(motions) > __builtin_popcountll(centre.motions))
+            centre = (pivot){false, site, motions};
+    }
+    if (centre.motions > 1)
+        try_pivot(best, work, centre);
+}
+
+/* A size that all the orbits share goes into the multiplier, and any other into the weights. */
+static tc_status keep_first_of_orbits(const symmetries *work, const pivot *set)
+{
+    tc_draft *draft = work->draft;
+    tc_cover *cover = draft->cover;
+    unsigned *sizes = tc_budget_alloc(&draft->step, work->placements, sizeof *sizes), shared = 0;
+    if (!sizes)
+        return TC_LIMIT;
+    for (uint32_t p = 0; p < work->placements; p++)
+        if (is_on_pivot(cover, set, p))
+            shared = (unsigned)tc_gcd(shared, sizes[p] = stands_for(work, set, p));
+    size_t kept = 0;
+    for (uint32_t p = 0; p < work->placements; p++) {
+        tc_cover_placement placement = cover->placements[p];
+        if (sizes[p] > shared) {
+            mpz_mul_ui(draft->worth.weight, cover->weights + placement.weight, sizes[p] / shared);
+            TC_TRY(tc_draft_weight(&placement.weight, draft, draft->worth.weight));
+        }
+        if (sizes[p] || !is_on_pivot(cover, set, p))
+            cover->placements[kept++] = placement;
     }
     cover->placement_count = kept;
-    cover->multiplier = (unsigned)work->count;
+    cover->multiplier = shared;
+    return tc_draft_arrange(draft);
 }
 
-tc_status tc_draft_anchor_one_tile(tc_draft *draft)
+tc_status tc_draft_break_symmetry(tc_draft *draft)
 {
-    const tc_task *task = draft->task;
-    bool any_once = false;
-    for (size_t t = 0; t < task->tiles.count; t++)
-        any_once |= task->tiles.tiles[t].min_copies == 1 && task->tiles.tiles[t].max_copies == 1;
-    if (!any_once || tc_board_is_wrapped(&task->board))
+    tc_symmetry group[TC_MAX_SYMMETRIES];
+    symmetries work = {.draft = draft};
+    pivot best = {0};
+    if (tc_board_is_wrapped(&draft->task->board))
         return TC_OK;
-    /* A flat piece in a box may be its own mirror image everywhere, and yet turn freely. */
-    tc_task turning = *task;
-    for (int mirrors = 1; mirrors >= 0 && draft->cover->multiplier == 1; mirrors--) {
-        tc_symmetry group[TC_MAX_SYMMETRIES];
-        symmetries work = {.draft = draft};
-        turning.rotations_only = !mirrors;
-        TC_TRY(tc_task_symmetries(group, &work.count, &turning, draft->budget->run));
-        if (work.count > 1) {
-            TC_TRY(find_images(&work, group));
-            keep_first_of_orbits(&work);
-        }
-    }
-    return TC_OK;
+    TC_TRY(tc_task_symmetries(group, &work.count, draft->task, draft->budget->run));
+    if (work.count == 1)
+        return TC_OK;
+    TC_TRY(find_images(&work, group));
+    choose_pivot(&best, &work);
+    return best.size ? keep_first_of_orbits(&work, &best) : TC_OK;
 }

@@ -96,11 +96,12 @@ static tc_status sweep(mpz_ptr values, const tc_cover *cover, mpz_srcptr modulus
     return TC_OK;
 }
 
-/* It lowers a cover of its own, in which a tile that occurs once uses up the board's symmetry. */
+/* It lowers a cover of its own, in which a limited tile may use up the board's symmetry. */
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     const tc_lowering how = {query->alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
-                             .anchored = !query->alternate};
+                             .anchored =
+                                 !query->alternate && tc_tiles_are_limited(&query->task->tiles)};
     tc_budget budget = {.run = run};
     tc_cover cover;
     tc_status status = tc_cover_lower(&cover, query->task, how, &budget);

@@ -1,70 +1,28 @@
-/* The puzzle engine: a search that always fills the item with the fewest placements left. It suits
- * covers with few solutions and too many states to sweep, such as pentominoes in a box. */
+/* The puzzle engine: a search that visits every solution of a cover. It suits covers with few
+ * solutions and too many states to sweep, such as pentominoes in a box.
+ *
+ * Near the root it branches on the item with the fewest placements left, as Knuth's Algorithm X
+ * does, which keeps the tree small. Near the leaves it just fills the first open item, which makes
+ * a node a hundred times cheaper. A random sample of the tree tells where to change over, and what
+ * the whole will cost. */
 #include <math.h>
-#include <string.h>
 
 #include "cover/outlook.h"
 #include "engine/engine.h"
-#include "engine/puzzle/search.h"
+#include "engine/puzzle/puzzle.h"
 
-enum { BRIEF_WORK = 1 << 26 };
+/* To lower a placement and make its sets; and for a node, in the first guess. */
+#define PLACEMENT_SECONDS 4e-7
+#define NODE_SECONDS 4e-9
 
-/* The times that put the search before every sweep, and after. */
-#define FIRST_SECONDS 1e-3
-#define LAST_SECONDS 1e9
+/* A survey takes this part of the rival's time, or without a rival these seconds. A count probes
+ * again if it can afford much more, but no longer than the last figure. */
+#define SURVEY_SHARE 0.04
+#define SURVEY_SECONDS 5e-3
+#define LONGEST_PROBE_SECONDS 1.0
 
-/* Past this, even a sweep that seems too large is the better hope. */
-#define HOPELESS_SECONDS 3600
-
-static tc_status prepare(tc_puzzle *z, const tc_task *task, tc_lowering how)
-{
-    TC_TRY(tc_cover_lower(&z->cover, task, how, &z->budget));
-    return tc_puzzle_prepare(z);
-}
-
-static tc_status solve(tc_puzzle *z, const tc_task *task)
-{
-    TC_TRY(prepare(z, task,
-                   z->sum ? (tc_lowering){TC_COURSE_BEST, .anchored = true}
-                          : (tc_lowering){TC_COURSE_LISTING, .whole_pieces = true}));
-    return tc_puzzle_search(z);
-}
-
-static tc_status finish(tc_puzzle *z, tc_status status)
-{
-    tc_puzzle_clear(z);
-    return status;
-}
-
-static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
-{
-    tc_puzzle z = {.budget.run = run, .sum = values};
-    return finish(&z, solve(&z, query->task));
-}
-
-static tc_status show(tc_puzzle *z, const tc_task *task, tc_placements_fn receive, void *context)
-{
-    if (!z->found)
-        return tc_fail(z->budget.run->error, TC_INVALID, "it has no tiling");
-    tc_placement *pieces =
-        tc_budget_alloc(&z->budget, tc_board_volume(&task->board), sizeof *pieces);
-    const tc_status status =
-        pieces ? receive(context, pieces,
-                         tc_cover_pieces(pieces, &z->cover, &task->board, z->path, z->depth))
-               : TC_LIMIT;
-    tc_budget_free(&z->budget, pieces);
-    return status;
-}
-
-static tc_status find(const tc_task *task, bool briefly, const tc_run *run,
-                      tc_placements_fn receive, void *context)
-{
-    tc_puzzle z = {.budget.run = run, .most_work = briefly ? BRIEF_WORK : 0};
-    const tc_status status = solve(&z, task);
-    if (briefly && status == TC_LIMIT)
-        return finish(&z, TC_UNSUPPORTED);
-    return finish(&z, status == TC_OK ? show(&z, task, receive, context) : status);
-}
+#define BRIEF_SECONDS 0.15
+enum { MOST_BRIEF_STOPS = 10000 };
 
 static bool is_exact_cover(const tc_task *task)
 {
@@ -72,105 +30,191 @@ static bool is_exact_cover(const tc_task *task)
            (task->board.secondary || tc_tiles_largest_area(&task->tiles) > 2);
 }
 
-/* The most stops ahead that the placements behind can have covered. */
-static size_t widest_frontier(const tc_puzzle *z)
-{
-    const tc_cover *cover = &z->cover;
-    uint64_t *reached = memset(z->times, 0, cover->item_count * sizeof *z->times);
-    size_t frontier = 0, widest = 0;
-    for (size_t stop = 0; stop < cover->stops; stop++) {
-        for (size_t p = cover->first[stop]; p < cover->first[stop + 1]; p++)
-            for (size_t k = 1; k < cover->placements[p].size; k++)
-                frontier += !reached[tc_cover_items_of(cover, cover->placements + p)[k]]++;
-        frontier -= reached[stop] > 0;
-        widest = frontier > widest ? frontier : widest;
-    }
-    return widest;
-}
-
-/* An exact cover has no geometry from which to guess a sweep's cost. So the search is probed, and
- * goes first if it is short for the width of the frontier: a second at 28 items, doubling with each
- * up to half a minute. */
-static double time_exact_cover(const tc_task *task, const tc_machine *machine)
-{
-    const tc_run run = {.machine = *machine};
-    tc_puzzle z = {.budget.run = &run};
-    const size_t frontier =
-        prepare(&z, task, (tc_lowering){TC_COURSE_BEST}) == TC_OK ? widest_frontier(&z) : 0;
-    const double seconds = frontier > 20 ? tc_puzzle_probe(&z) : INFINITY;
-    tc_puzzle_clear(&z);
-    if (seconds < ldexp(1, (frontier < 33 ? (int)frontier : 33) - 28))
-        return FIRST_SECONDS;
-    return seconds < HOPELESS_SECONDS ? seconds : INFINITY;
-}
-
-/* On a board it goes first only where a sweep has little to share: in a thick box, when every
- * piece is unique. */
+/* The nodes are guessed to be as many as the tilings, but at most four for each node before where
+ * the pieces are counted out. Of an exact cover nothing is known but what it takes to look. */
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
+    (void)machine;
     const tc_task *task = query->task;
     if (query->series || query->modulus)
-        return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time, exactly");
-    /* Every part of a count up to symmetry goes by one method, so the whole board decides. */
-    tc_task whole = *task;
-    whole.invariant = 0;
-    const tc_outlook view = tc_look_ahead(&whole, tc_sweep_axis(&whole));
-    bool unique = true;
-    for (size_t i = 0; i < task->tiles.count; i++)
-        unique &= task->tiles.tiles[i].max_copies == 1;
-    if (!is_exact_cover(task) && !(view.irregular && unique))
-        return tc_fail(error, TC_UNSUPPORTED,
-                       "it counts only with five or more unique pieces, or an exact cover");
-    const bool thick = task->board.solid && view.across > 9;
-    const double on_board = thick ? FIRST_SECONDS : LAST_SECONDS;
-    *cost = (tc_cost){.seconds = is_exact_cover(task) ? time_exact_cover(task, machine) : on_board,
+        return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time");
+    const tc_outlook view = tc_look_ahead(task, tc_sweep_axis(task));
+    const double pieces = view.cells / (double)tc_tiles_largest_area(&task->tiles);
+    const double bits = is_exact_cover(task) ? 0
+                        : view.irregular     ? fmin(view.bits, 2 * pieces)
+                                             : view.bits;
+    *cost = (tc_cost){.seconds = 1e-4 + PLACEMENT_SECONDS * view.cells * view.shapes +
+                                 NODE_SECONDS * exp2(bits),
                       .bytes = 100 * view.cells * view.shapes,
-                      .bits = 32,
+                      .bits = view.bits,
                       .rough = true};
     return TC_OK;
 }
 
-/* Each rank takes a search. */
-static tc_status search_to_ranks(tc_puzzle *z, const tc_task *task, const tc_ranks *ranks,
-                                 tc_placements_fn receive, void *context)
+typedef struct search {
+    tc_cover cover; /* unless the shared one serves */
+    tc_puzzle puzzle;
+    tc_budget *budget;
+    double seconds, patience; /* the price, and what its probe was allowed */
+} search;
+
+/* A board's symmetry can spare most of a search, but then the cover is no use to the others. */
+static tc_status prepare(search *own, tc_survey *survey, const tc_task *task)
 {
-    mpz_t sum, total, rank;
-    mpz_inits(sum, total, rank, NULL);
-    z->sum = total;
-    tc_status status = tc_puzzle_search(z);
-    z->sum = sum;
-    z->rank = rank;
-    for (uint64_t i = 0; i < ranks->count && status == TC_OK; i++) {
-        mpz_set_ui(sum, 0);
-        status = ranks->next(ranks->context, rank, total);
-        status = status == TC_OK ? tc_puzzle_search(z) : status;
-        status = status == TC_OK ? show(z, task, receive, context) : status;
+    const tc_cover *cover = &own->cover;
+    if (task->board.lattice == TC_LATTICE_NONE || task->invariant ||
+        tc_board_is_wrapped(&task->board)) {
+        TC_TRY(tc_survey_lower(survey));
+        cover = &survey->shared->cover;
+    } else {
+        TC_TRY(tc_cover_lower(&own->cover, task, (tc_lowering){TC_COURSE_BEST, .anchored = true},
+                              own->budget));
     }
-    z->sum = NULL;
-    z->rank = NULL;
-    mpz_clears(sum, total, rank, NULL);
+    return tc_puzzle_init(&own->puzzle, cover, own->budget);
+}
+
+static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
+{
+    tc_error *error = survey->budget.run->error;
+    const double lowered = (double)survey->shared->cover.placement_count;
+    const double patience =
+        isinf(survey->rival_seconds) ? SURVEY_SECONDS : SURVEY_SHARE * survey->rival_seconds;
+    if (isinf(cost->seconds) && !isinf(survey->rival_seconds))
+        return tc_fail(error, TC_UNSUPPORTED, "there are too many tilings to visit");
+    if (!isinf(survey->rival_seconds) && 2 * patience < 1e-4 + PLACEMENT_SECONDS * lowered)
+        return tc_fail(error, TC_UNSUPPORTED, "another method is as quick as a look at the search");
+    search *own = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *own);
+    if (!own)
+        return TC_LIMIT;
+    own->budget = &survey->budget;
+    own->patience = fmin(patience, LONGEST_PROBE_SECONDS);
+    TC_TRY(prepare(own, survey, query->task));
+    TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, own->patience));
+    const double seconds = own->seconds;
+    if (seconds > TC_LONGEST_SECONDS)
+        return tc_fail(error, TC_UNSUPPORTED, "its search would take centuries");
+    const tc_puzzle *puzzle = &own->puzzle;
+    *cost = (tc_cost){.seconds = seconds,
+                      .bytes = (double)own->budget->used + tc_searcher_bytes(puzzle) +
+                               tc_subtrees_bytes(seconds) +
+                               (puzzle->tables.fitting ? tc_leaves_bytes(puzzle) : 0),
+                      .bits = log2(2 + seconds / NODE_SECONDS),
+                      .residues = !tc_tally_is_extreme(query->task->tally),
+                      .parallel = 1};
+    return TC_OK;
+}
+
+static void release(void *prepared)
+{
+    search *own = prepared;
+    tc_cover_clear(&own->cover, own->budget);
+}
+
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
+{
+    search *own = query->survey->prepared;
+    if (SURVEY_SHARE * own->seconds > 4 * own->patience)
+        TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, LONGEST_PROBE_SECONDS));
+    return tc_puzzle_count(values, &own->puzzle, own->seconds, run);
+}
+
+/* ---- Single solutions, by the top of the search alone ---- */
+
+/* Searches from the root for the solution of the searcher's rank, and gives it. */
+static tc_status give_solution(tc_searcher *searcher, const tc_task *task, tc_placements_fn receive,
+                               void *context)
+{
+    mpz_set_ui(searcher->values.values, 0);
+    searcher->found = false;
+    TC_TRY(tc_searcher_go(searcher, NULL, 0));
+    TC_TRY(tc_searcher_explore(searcher));
+    if (!searcher->found)
+        return tc_fail(searcher->budget.run->error, TC_INVALID, "it has no tiling");
+    tc_placement *pieces =
+        tc_budget_alloc(&searcher->budget, tc_board_volume(&task->board), sizeof *pieces);
+    if (!pieces)
+        return TC_LIMIT;
+    const size_t count = tc_cover_pieces(pieces, searcher->puzzle->cover, &task->board,
+                                         searcher->path, searcher->depth);
+    const tc_status status = receive(context, pieces, count);
+    tc_budget_free(&searcher->budget, pieces);
     return status;
 }
 
+/* Each rank takes a search. Without ranks, weights are no matter and the first solution is wanted.
+ */
+static tc_status give_solutions(tc_searcher *searcher, const tc_task *task, const tc_ranks *ranks,
+                                tc_placements_fn receive, void *context)
+{
+    mpz_t total, rank;
+    mpz_inits(total, rank, NULL);
+    searcher->puzzle->is_plain |= !ranks;
+    tc_status status = ranks ? tc_searcher_explore(searcher) : TC_OK;
+    mpz_set(total, searcher->values.values);
+    searcher->rank = rank;
+    for (uint64_t i = 0; i < (ranks ? ranks->count : 1) && status == TC_OK; i++) {
+        if (ranks)
+            status = ranks->next(ranks->context, rank, total);
+        if (status == TC_OK)
+            status = give_solution(searcher, task, receive, context);
+    }
+    searcher->rank = NULL;
+    mpz_clears(total, rank, NULL);
+    return status;
+}
+
+static tc_status draw(const tc_task *task, const tc_ranks *ranks, bool briefly, const tc_run *run,
+                      tc_placements_fn receive, void *context)
+{
+    tc_budget budget = {.run = run};
+    tc_cover cover;
+    tc_puzzle puzzle = {0};
+    const tc_lowering how = {ranks ? TC_COURSE_BEST : TC_COURSE_LISTING, .whole_pieces = true};
+    tc_status status = tc_cover_lower(&cover, task, how, &budget);
+    if (status == TC_OK)
+        status = tc_puzzle_init(&puzzle, &cover, &budget);
+    /* A brief search has time for one straight descent, if that is not long. */
+    const double descent =
+        (double)cover.stops * (double)tc_node_work(cover.stops, puzzle.all.length);
+    if (status == TC_OK && briefly && cover.stops > MOST_BRIEF_STOPS)
+        status = TC_LIMIT;
+    if (status == TC_OK) {
+        tc_searcher searcher;
+        status = tc_searcher_init(&searcher, &puzzle, 1);
+        searcher.most_work = briefly ? (uint64_t)(BRIEF_SECONDS / TC_SEARCH_SECONDS + descent) : 0;
+        if (status == TC_OK)
+            status = give_solutions(&searcher, task, ranks, receive, context);
+        tc_searcher_clear(&searcher);
+    }
+    tc_cover_clear(&cover, &budget);
+    tc_budget_clear(&budget);
+    return briefly && status == TC_LIMIT ? TC_UNSUPPORTED : status;
+}
+
+static tc_status find(const tc_task *task, bool briefly, const tc_run *run,
+                      tc_placements_fn receive, void *context)
+{
+    return draw(task, NULL, briefly, run, receive, context);
+}
+
+/* On a board, a sweep's reason for declining stands: a search would only take longer. */
 static tc_status unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                         tc_placements_fn receive, void *context)
 {
-    /* On a board, a sweep's reason for declining stands: a search would only take longer. */
     if (!is_exact_cover(task) || ranks->listed)
         return TC_UNSUPPORTED;
-    tc_puzzle z = {.budget.run = run};
-    const tc_status status = prepare(&z, task, (tc_lowering){TC_COURSE_BEST, .whole_pieces = true});
-    return finish(&z,
-                  status == TC_OK ? search_to_ranks(&z, task, ranks, receive, context) : status);
+    return draw(task, ranks, false, run, receive, context);
 }
 
 const tc_engine tc_puzzle_engine = {.method = "puzzle",
                                     .name = "puzzle",
                                     .kin = "puzzle",
-                                    .supports = TC_COVERED | TC_WEIGHTS,
+                                    .supports = TC_COVERED | TC_WEIGHTS | TC_TALLIES,
                                     .draws = TC_COVERED | TC_WEIGHTS,
                                     .estimate = estimate,
+                                    .survey_cover = survey_cover,
+                                    .release = release,
                                     .count = count,
                                     .unrank = unrank,
                                     .find = find};

@@ -1,16 +1,20 @@
-/* The search's memory and numberings, its portable form, and the guess at its size. */
-#define SEARCH tc_puzzle_search_portable
-#include "engine/puzzle/search_body.h"
+/* The top of the search, which branches on the item with the fewest placements left.
+ *
+ * Sets of placements are bits, so laying a piece takes a few words for each of its items. Deep in
+ * the search few placements are left. They are then numbered afresh, and the sets shrink. */
+#define KERNELS tc_search_kernels_portable
+#include "engine/puzzle/kernels_body.h"
 
-#include "base/random.h"
+#include <stdlib.h>
 
-#define SECONDS_PER_WORK 1.2e-9
+#include "base/memory.h"
 
-enum { MOST_STOPS = 10000, LONGEST_WHOLE_SET = 16 };
+/* Placements are numbered afresh once only one in RENUMBER is left. */
+enum { RENUMBER = 4, LONGEST_WHOLE_SET = 16, WORK_PER_TICK = 1 << 25 };
 
 /* Placements are in the order of their anchors, so an item's lie close together. Short sets are
  * kept whole, since loops of one length run quicker. */
-static size_t place_sets(const tc_cover *cover, const tc_numbering *next, size_t count)
+static size_t place_sets(const tc_cover *cover, const tc_live_numbering *next, size_t count)
 {
     const bool whole = next->length <= LONGEST_WHOLE_SET;
     for (size_t item = 0; item < cover->item_count; item++)
@@ -29,22 +33,15 @@ static size_t place_sets(const tc_cover *cover, const tc_numbering *next, size_t
     return words;
 }
 
-tc_status tc_puzzle_renumber(tc_puzzle *z, tc_numbering *next, const uint64_t *set, size_t count)
+/* Makes the sets of the `count` placements that a numbering lists. */
+static tc_status make_sets(tc_live_numbering *next, const tc_cover *cover, size_t count,
+                           tc_budget *budget)
 {
-    const tc_cover *cover = &z->cover;
-    next->length = (count / (64 * SHORTEST_SET) + 1) * SHORTEST_SET;
-    if (!TC_BUDGET_RESERVE(&z->budget, next->placements, count) ||
-        !TC_BUDGET_RESERVE(&z->budget, next->items, cover->item_count))
+    next->length = (count / ((size_t)64 * TC_SHORTEST_SET) + 1) * TC_SHORTEST_SET;
+    if (!TC_BUDGET_RESERVE(budget, next->items, cover->item_count))
         return TC_LIMIT;
-    const bool is_first = next == z->numberings;
-    for (uint32_t i = 0; is_first && i < count; i++)
-        next->placements[i] = i;
-    for (size_t word = 0, made = 0; !is_first && made < count; word++)
-        for (uint64_t left = set[word]; left; left &= left - 1)
-            next->placements[made++] =
-                next[-1].placements[64 * word + (size_t)__builtin_ctzll(left)];
     const size_t words = place_sets(cover, next, count);
-    if (!TC_BUDGET_RESERVE(&z->budget, next->words, words))
+    if (!TC_BUDGET_RESERVE(budget, next->words, words))
         return TC_LIMIT;
     memset(next->words, 0, words * sizeof *next->words);
     for (size_t i = 0; i < count; i++) {
@@ -57,102 +54,264 @@ tc_status tc_puzzle_renumber(tc_puzzle *z, tc_numbering *next, const uint64_t *s
     return TC_OK;
 }
 
+static void fill_set(uint64_t *set, size_t length, size_t count)
+{
+    memset(set, 0, length * sizeof *set);
+    memset(set, 0xff, count / 64 * sizeof *set);
+    set[count / 64] = ((uint64_t)1 << count % 64) - 1;
+}
+
+size_t tc_node_live_count(const tc_search_node *node)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < node->numbering->length; i++)
+        count += (size_t)__builtin_popcountll(node->live[i]);
+    return count;
+}
+
+/* For a node whose choices are all untried. */
+static tc_status renumber_if_sparse(tc_searcher *searcher, tc_search_node *node)
+{
+    const tc_live_numbering *old = node->numbering;
+    const size_t count = tc_node_live_count(node);
+    if (count > 64 * old->length / RENUMBER)
+        return TC_OK;
+    tc_live_numbering *next = node->numbering + 1;
+    if (!TC_BUDGET_RESERVE(&searcher->budget, next->placements, count))
+        return TC_LIMIT;
+    for (size_t word = 0, made = 0; made < count; word++)
+        for (uint64_t left = node->live[word]; left; left &= left - 1)
+            next->placements[made++] = old->placements[64 * word + (size_t)__builtin_ctzll(left)];
+    TC_TRY(make_sets(next, searcher->puzzle->cover, count, &searcher->budget));
+    node->numbering = next;
+    fill_set(node->live, next->length, count);
+    return TC_OK;
+}
+
 /* A stop whose own placement only leaves it bare, as a secondary item's does, needs no search. */
 static bool is_optional(const tc_cover *cover, size_t item)
 {
     if (!tc_cover_is_exclusive(cover, item) || cover->first[item + 1] != cover->first[item] + 1)
         return false;
     const tc_cover_placement *own = &cover->placements[cover->first[item]];
-    return own->size == 1 && !own->pieces && !own->weight;
+    return own->size == 1 && !own->pieces && !own->weight && !own->score;
 }
 
-tc_status tc_puzzle_prepare(tc_puzzle *z)
+tc_status tc_puzzle_init(tc_puzzle *puzzle, const tc_cover *cover, tc_budget *budget)
 {
-    const tc_cover *cover = &z->cover;
-    if (cover->stops > MOST_STOPS)
-        return tc_fail(z->budget.run->error, TC_LIMIT,
-                       "a search takes at most %d cells, and this has %zu", MOST_STOPS,
-                       cover->stops);
-    TC_TRY(tc_puzzle_renumber(z, z->numberings, NULL, cover->placement_count));
-    /* Each piece covers at least this many stops that were bare. */
-    size_t smallest = SIZE_MAX;
-    for (size_t p = 0; p < cover->placement_count; p++) {
-        size_t size = 1;
-        for (uint32_t k = 1; k < cover->placements[p].size; k++)
-            size +=
-                tc_cover_is_exclusive(cover, tc_cover_items_of(cover, cover->placements + p)[k]);
-        smallest = size < smallest ? size : smallest;
-    }
-    const size_t deepest = cover->stops / smallest + 3;
-    if (!TC_BUDGET_RESERVE(&z->budget, z->times, cover->item_count) ||
-        !TC_BUDGET_RESERVE(&z->budget, z->path, deepest) ||
-        !TC_BUDGET_RESERVE(&z->budget, z->live, (deepest + 2) * z->numberings->length) ||
-        !TC_BUDGET_RESERVE(&z->budget, z->open, deepest * cover->item_count))
+    puzzle->cover = cover;
+    puzzle->budget = budget;
+    puzzle->run = budget->run;
+    puzzle->leaf_depth = SIZE_MAX;
+    puzzle->is_plain = cover->tally == TC_TALLY_COUNT && cover->weight_count <= 1;
+    puzzle->kernels = &tc_search_kernels_portable;
+#ifdef TC_HAVE_AVX2
+    if (budget->run->machine.simd >= TC_SIMD_AVX2)
+        puzzle->kernels = &tc_search_kernels_avx2;
+#endif
+    if (!TC_BUDGET_RESERVE(budget, puzzle->all.placements, cover->placement_count) ||
+        !TC_BUDGET_RESERVE(budget, puzzle->required, cover->item_count))
         return TC_LIMIT;
-    for (size_t stop = 0; stop < cover->stops; stop++)
-        z->in_order |= !tc_cover_is_exclusive(cover, stop);
-    for (uint32_t item = 0; item < cover->item_count; item++)
-        if (!is_optional(cover, item))
-            z->open[z->required++] = item;
+    for (uint32_t p = 0; p < cover->placement_count; p++)
+        puzzle->all.placements[p] = p;
+    for (uint32_t item = 0; item < cover->item_count; item++) {
+        puzzle->in_order |= item < cover->stops && !tc_cover_is_exclusive(cover, item);
+        if (cover->items[item].least && !is_optional(cover, item))
+            puzzle->required[puzzle->required_count++] = item;
+    }
+    return make_sets(&puzzle->all, cover, cover->placement_count, budget);
+}
+
+/* Each depth closes an item. The later numberings together are no larger than about the first, and
+ * their blocks may have twice the room that they need. */
+double tc_searcher_bytes(const tc_puzzle *puzzle)
+{
+    const tc_cover *cover = puzzle->cover;
+    const double items = (double)cover->item_count, length = (double)puzzle->all.length;
+    const double words =
+        items ? (double)puzzle->all.items[cover->item_count - 1].start + length : 0;
+    return (double)(puzzle->required_count + 2) * (512 + 8 * length + 2 * items) +
+           16 * (words + 32 * length + 48 * items) + 64 * (double)cover->width +
+           sizeof(tc_searcher);
+}
+
+static bool make_room(tc_searcher *searcher, tc_search_node *node, size_t open)
+{
+    return TC_BUDGET_RESERVE(&searcher->budget, node->live, searcher->puzzle->all.length) &&
+           TC_BUDGET_RESERVE(&searcher->budget, node->open, open + 1);
+}
+
+/* The root is made like any node, from one before it at which every required item is open. */
+tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle, size_t values)
+{
+    *searcher = (tc_searcher){.puzzle = puzzle,
+                              .budget = {.run = puzzle->budget->run, .parent = puzzle->budget},
+                              .numberings = {puzzle->all}};
+    mpz_init(searcher->weight);
+    TC_TRY(tc_integers_init(&searcher->values, values, puzzle->run->error));
+    const size_t open = puzzle->required_count;
+    tc_search_node *before = tc_budget_alloc(&searcher->budget, open + 3, sizeof *before);
+    if (!before ||
+        !TC_BUDGET_RESERVE(&searcher->budget, searcher->times, puzzle->cover->item_count) ||
+        !TC_BUDGET_RESERVE(&searcher->budget, searcher->path, open + 1) ||
+        !make_room(searcher, before, 0) || !make_room(searcher, before + 1, open))
+        return TC_LIMIT;
+    before->open = puzzle->required;
+    before->open_count = open;
+    fill_set(before->live, puzzle->all.length, puzzle->cover->placement_count);
+    searcher->nodes = before + 1;
+    searcher->nodes->numbering = searcher->numberings;
+    puzzle->kernels->lay(searcher, NULL, 0);
     return TC_OK;
 }
 
-tc_status tc_puzzle_search(tc_puzzle *z)
+void tc_searcher_clear(tc_searcher *searcher)
 {
-#ifdef TC_HAVE_AVX2
-    if (z->budget.run->machine.simd >= TC_SIMD_AVX2)
-        return tc_puzzle_search_avx2(z);
-#endif
-    return tc_puzzle_search_portable(z);
+    mpz_clear(searcher->weight);
+    tc_integers_clear(&searcher->values);
+    tc_budget_clear(&searcher->budget);
 }
 
-/* The live placement on an item that has `position` others before it. */
-static const tc_cover_placement *pick(const tc_puzzle *z, const node *at, uint32_t item,
-                                      uint64_t position)
+bool tc_searcher_choose(uint32_t *placement, tc_searcher *searcher)
 {
-    const tc_item_set set = at->numbering->items[item];
-    for (size_t i = 0;; i++)
-        for (uint64_t left = at->live[set.first + i] & at->numbering->words[set.start + i]; left;
-             left &= left - 1)
-            if (position-- == 0)
-                return &z->cover.placements[64 * (set.first + i) + (size_t)__builtin_ctzll(left)];
+    tc_search_node *node = searcher->nodes + searcher->depth;
+    const tc_cover *cover = searcher->puzzle->cover;
+    const tc_item_set *set = &node->numbering->items[node->item];
+    do {
+        for (; !node->untried; node->word++) {
+            if (node->word >= set->count)
+                return false;
+            node->untried = node->live[set->first + node->word] &
+                            node->numbering->words[set->start + node->word];
+        }
+        *placement = node->numbering->placements[64 * (set->first + node->word - 1) +
+                                                 (size_t)__builtin_ctzll(node->untried)];
+        node->untried &= node->untried - 1;
+    } while (searcher->puzzle->in_order && *placement < cover->first[node->item]);
+    return true;
 }
 
-double tc_puzzle_probe(tc_puzzle *z)
+tc_status tc_searcher_enter(tc_searcher *searcher, uint32_t placement)
 {
-    enum { PROBES = 200 };
-    const double hopeless = 1e24;
-    tc_random random = tc_random_seeded(0);
-    double work = 0;
-    for (unsigned probe = 0; probe < PROBES && work < hopeless; probe++) {
-        node at;
-        uint32_t item = 0;
-        double alike = 1;
-        for (size_t choices = start(&at, &item, z); choices && at.open_count && work < hopeless;) {
-            /* The search would have numbered the live placements afresh. */
-            const size_t live = count_shared(at.live, at.live, at.numbering->length);
-            work += alike * (double)work_of(&at, choices, SHORTEST_SET + live / 32);
-            alike *= (double)choices;
-            const tc_cover_placement *placement =
-                pick(z, &at, item, tc_random_below(&random, choices));
-            const node parent = at;
-            choices = lay(z, &at, tc_cover_items_of(&z->cover, placement), placement->size, 0)
-                          ? choose_item(&item, z, &at, &parent, 0)
-                          : 0;
+    const tc_puzzle *puzzle = searcher->puzzle;
+    tc_search_node *node = searcher->nodes + searcher->depth + 1;
+    if (!node->open && !make_room(searcher, node, puzzle->required_count - searcher->depth))
+        return TC_LIMIT;
+    searcher->path[searcher->depth++] = placement;
+    node->numbering = node[-1].numbering;
+    node->word = node->untried = 0;
+    const tc_cover_placement *laid = &puzzle->cover->placements[placement];
+    puzzle->kernels->lay(searcher, tc_cover_items_of(puzzle->cover, laid), laid->size);
+    searcher->work += tc_node_work(node[-1].open_count, node->numbering->length);
+    return TC_OK;
+}
+
+void tc_searcher_leave(tc_searcher *searcher)
+{
+    const tc_cover *cover = searcher->puzzle->cover;
+    const tc_cover_placement *laid = &cover->placements[searcher->path[--searcher->depth]];
+    for (uint32_t k = 0; k < laid->size; k++)
+        searcher->times[tc_cover_items_of(cover, laid)[k]]--;
+}
+
+tc_status tc_searcher_go(tc_searcher *searcher, const uint32_t *path, size_t depth)
+{
+    size_t common = 0;
+    while (common < depth && common < searcher->depth && path[common] == searcher->path[common])
+        common++;
+    while (searcher->depth > common)
+        tc_searcher_leave(searcher);
+    while (searcher->depth < depth)
+        TC_TRY(tc_searcher_enter(searcher, path[searcher->depth]));
+    searcher->nodes[depth].word = searcher->nodes[depth].untried = 0;
+    return tc_searcher_tick(searcher);
+}
+
+tc_status tc_searcher_tick(tc_searcher *searcher)
+{
+    tc_puzzle *puzzle = searcher->puzzle;
+    if (searcher->work < searcher->next_tick)
+        return TC_OK;
+    searcher->next_tick = searcher->work + WORK_PER_TICK;
+    if (searcher->most_work && searcher->work > searcher->most_work)
+        return tc_fail(puzzle->run->error, TC_LIMIT, "a brief search found nothing");
+    if (puzzle->failure == TC_OK && !atomic_exchange(&puzzle->ticking, true)) {
+        if (tc_run_tick(puzzle->run, puzzle->progress) != TC_OK)
+            puzzle->failure = TC_CANCELLED;
+        puzzle->ticking = false;
+    }
+    return (tc_status)puzzle->failure;
+}
+
+void tc_tally_solutions(mpz_ptr values, const tc_cover *cover, mpz_srcptr weight, int64_t score)
+{
+    if (tc_tally_is_extreme(cover->tally)) {
+        const int order = mpz_cmp_si(values + TC_EXTREME_BEST, score);
+        if (!mpz_sgn(values + TC_EXTREME_EXISTS) ||
+            (tc_tally_seeks_most(cover->tally) ? order < 0 : order > 0)) {
+            mpz_set_ui(values + TC_EXTREME_COUNT, 0);
+            mpz_set_si(values + TC_EXTREME_BEST, score);
+            mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
+        }
+        if (cover->tally >= TC_TALLY_AT_MIN && mpz_cmp_si(values + TC_EXTREME_BEST, score) == 0)
+            mpz_add(values + TC_EXTREME_COUNT, values + TC_EXTREME_COUNT, weight);
+    } else if (cover->tally == TC_TALLY_TOTAL) {
+        (score < 0 ? mpz_submul_ui : mpz_addmul_ui)(values, weight, (uint64_t)llabs(score));
+    } else if ((uint64_t)score < cover->width) {
+        mpz_add(values + score, values + score, weight);
+    }
+}
+
+void tc_searcher_add_solution(tc_searcher *searcher, const uint32_t *path, size_t length)
+{
+    const tc_cover *cover = searcher->puzzle->cover;
+    int64_t score = 0;
+    mpz_set_ui(searcher->weight, cover->multiplier);
+    for (size_t i = 0; i < length && !searcher->puzzle->is_plain; i++) {
+        const tc_cover_placement *laid = &cover->placements[path[i]];
+        score += laid->score;
+        if (laid->weight)
+            mpz_mul(searcher->weight, searcher->weight, cover->weights + laid->weight);
+    }
+    tc_tally_solutions(searcher->values.values, cover, searcher->weight, score);
+    searcher->found = searcher->rank && mpz_cmp(searcher->values.values, searcher->rank) > 0;
+}
+
+/* Does what a new node needs, and says whether the top of the search goes on below it. */
+static tc_status arrive(bool *branches, tc_searcher *searcher)
+{
+    tc_search_node *node = searcher->nodes + searcher->depth;
+    *branches = node->choices && node->open_count && searcher->depth < searcher->puzzle->leaf_depth;
+    if (!node->choices)
+        return TC_OK;
+    if (!node->open_count)
+        tc_searcher_add_solution(searcher, searcher->path, searcher->depth);
+    else if (!*branches)
+        TC_TRY(tc_leaves_seed(searcher));
+    else if (node->choices > 1 && node->numbering->length > TC_SHORTEST_SET &&
+             searcher->depth + 1 < searcher->puzzle->leaf_depth)
+        TC_TRY(renumber_if_sparse(searcher, node));
+    if (searcher->batches->leaf_count >= TC_LEAF_BATCH)
+        TC_TRY(tc_leaves_finish(searcher));
+    return tc_searcher_tick(searcher);
+}
+
+tc_status tc_searcher_explore(tc_searcher *searcher)
+{
+    const size_t top = searcher->depth;
+    bool branches;
+    TC_TRY(arrive(&branches, searcher));
+    while (!searcher->found) {
+        uint32_t placement;
+        if (branches && tc_searcher_choose(&placement, searcher)) {
+            TC_TRY(tc_searcher_enter(searcher, placement));
+            TC_TRY(arrive(&branches, searcher));
+        } else if (searcher->depth > top) {
+            tc_searcher_leave(searcher);
+            branches = true;
+        } else {
+            break;
         }
     }
-    return SECONDS_PER_WORK * work / PROBES;
-}
-
-void tc_puzzle_clear(tc_puzzle *z)
-{
-    for (size_t i = 0; i < TC_MOST_NUMBERINGS; i++) {
-        tc_budget_free(&z->budget, z->numberings[i].placements);
-        tc_budget_free(&z->budget, z->numberings[i].items);
-        tc_budget_free(&z->budget, z->numberings[i].words);
-    }
-    void *const owned[] = {z->times, z->path, z->live, z->open};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
-        tc_budget_free(&z->budget, owned[i]);
-    tc_cover_clear(&z->cover, &z->budget);
+    return TC_OK;
 }

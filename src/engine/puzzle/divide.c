@@ -1,0 +1,331 @@
+/* The search taken a depth at a time. All the nodes of one depth are the subtrees that threads and
+ * shards divide, and a sample of those of each depth prices the search. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "arith/residues.h"
+#include "base/memory.h"
+#include "base/thresholds.h"
+#include "engine/puzzle/puzzle.h"
+
+/* A probe takes at most this part of the search's own time. */
+#define PROBE_SHARE 0.04
+
+/* To make a byte of the leaves' tables. */
+#define TABLE_SECONDS 5e-10
+
+#define SUBTREES_PER_SECOND 400
+enum { MOST_SUBTREES = 1 << 16, WORDS_PER_SUBTREE = 64, MOST_PARTS = 256 };
+enum { FIRST_POPULATION = 8, LARGEST_POPULATION = 1 << 14 };
+
+/* Nodes of one depth that are neither dead ends nor solutions. */
+typedef struct generation {
+    size_t depth, count;
+    uint64_t choices; /* at all of them together */
+    uint32_t *paths;
+} generation;
+
+static generation root_of(const tc_searcher *searcher)
+{
+    const tc_search_node *root = searcher->nodes;
+    return (generation){.count = root->choices && root->open_count, .choices = root->choices};
+}
+
+static tc_status go_to(tc_searcher *searcher, const generation *nodes, size_t i)
+{
+    return tc_searcher_go(searcher, nodes->depth ? nodes->paths + i * nodes->depth : NULL,
+                          nodes->depth);
+}
+
+/* Replaces the nodes by every `stride`-th of their children, from number `skip`. The solutions
+ * among those go to the searcher's values. Adds what a search would spend on all the children to
+ * `work`: it would have numbered the live placements afresh. */
+static tc_status descend(generation *nodes, double *work, tc_searcher *searcher, uint64_t stride,
+                         uint64_t skip)
+{
+    generation next = {.depth = nodes->depth + 1};
+    for (size_t i = 0; i < nodes->count; i++) {
+        TC_TRY(go_to(searcher, nodes, i));
+        const tc_search_node *node = searcher->nodes + nodes->depth, *child = node + 1;
+        const size_t length = TC_SHORTEST_SET + tc_node_live_count(node) / 32;
+        *work += (double)node->choices * (double)tc_node_work(node->open_count, length);
+        for (uint32_t placement; tc_searcher_choose(&placement, searcher);
+             skip = (skip ? skip : stride) - 1) {
+            if (skip)
+                continue;
+            TC_TRY(tc_searcher_enter(searcher, placement));
+            if (child->choices && child->open_count) {
+                if (!TC_BUDGET_RESERVE(&searcher->budget, next.paths,
+                                       (next.count + 1) * next.depth))
+                    return TC_LIMIT;
+                memcpy(next.paths + next.count++ * next.depth, searcher->path,
+                       next.depth * sizeof *next.paths);
+                next.choices += child->choices;
+            } else if (child->choices && searcher->values.length) {
+                tc_searcher_add_solution(searcher, searcher->path, next.depth);
+            }
+            tc_searcher_leave(searcher);
+        }
+    }
+    tc_budget_free(&searcher->budget, nodes->paths);
+    *nodes = next;
+    return TC_OK;
+}
+
+/* ---- The probe ---- */
+
+/* Where the nodes are fewer than the population, each is probed several times. */
+static tc_status probe_leaves(double *work, tc_searcher *searcher, const generation *nodes,
+                              size_t population, tc_random *random)
+{
+    enum { SEEDS_AT_ONCE = 16 };
+    const size_t repeats = (population - 1) / nodes->count + 1, seeds = repeats * nodes->count;
+    *work = 0;
+    for (size_t i = 0; i < seeds; i++) {
+        TC_TRY(go_to(searcher, nodes, i / repeats));
+        TC_TRY(tc_leaves_seed(searcher));
+        double own = 0;
+        if ((i + 1) % SEEDS_AT_ONCE == 0 || i + 1 == seeds)
+            TC_TRY(tc_leaves_probe(&own, searcher, random));
+        *work += own / (double)repeats;
+    }
+    return TC_OK;
+}
+
+/* Keeps about `population` nodes of each depth, and lets each stand for those that were dropped.
+ * Finds the least work over the depths at which the leaves could start. A sample that dies out
+ * before half the items are covered may have missed the living branches, so its growth is then
+ * taken to go on. */
+static tc_status probe_once(double *least, bool *is_whole, size_t *leaf_depth,
+                            tc_searcher *searcher, size_t population)
+{
+    const tc_puzzle *puzzle = searcher->puzzle;
+    tc_random random = tc_random_seeded(population);
+    generation nodes = root_of(searcher);
+    double top = 0, alike = 1;
+    *least = INFINITY;
+    while (nodes.count && top * TC_SEARCH_SECONDS <= TC_LONGEST_SECONDS) {
+        double work = INFINITY;
+        if (puzzle->tables.fitting && top < *least)
+            TC_TRY(probe_leaves(&work, searcher, &nodes, population, &random));
+        if (top + alike * work < *least) {
+            *least = top + alike * work;
+            *leaf_depth = nodes.depth;
+        }
+        const uint64_t stride = (nodes.choices - 1) / population + 1;
+        work = 0;
+        TC_TRY(descend(&nodes, &work, searcher, stride, tc_random_below(&random, stride)));
+        top += alike * work;
+        alike *= (double)stride;
+    }
+    tc_budget_free(&searcher->budget, nodes.paths);
+    if (top < *least) {
+        *least = top;
+        *leaf_depth = SIZE_MAX;
+    }
+    const double covered =
+        (double)(puzzle->required_count - searcher->nodes[searcher->depth].open_count);
+    *least *= pow(fmax(1, alike / (double)population),
+                  fmax(0, (double)puzzle->required_count / (2 * covered + 2) - 1));
+    *is_whole = alike == 1;
+    return TC_OK;
+}
+
+static tc_status probe_by(double *seconds, size_t *leaf_depth, tc_searcher *searcher,
+                          double patience)
+{
+    tc_puzzle *puzzle = searcher->puzzle;
+    const double bytes = tc_leaves_bytes(puzzle), table_seconds = bytes * TABLE_SECONDS;
+    const bool has_room = bytes > 0 && 4 * bytes < (double)puzzle->run->machine.memory;
+    const uint64_t forced_depth = has_room ? tc_threshold(TC_LEAF_DEPTH) : UINT64_MAX;
+    for (size_t population = FIRST_POPULATION; population <= LARGEST_POPULATION; population *= 4) {
+        const uint64_t before = searcher->work;
+        bool is_whole;
+        TC_TRY(probe_once(seconds, &is_whole, leaf_depth, searcher, population));
+        *seconds *= TC_SEARCH_SECONDS;
+        const double next = 4 * (double)(searcher->work - before) * TC_SEARCH_SECONDS;
+        const bool wants_tables =
+            table_seconds < fmin(*seconds / 2, 8 * patience) && *seconds < TC_LONGEST_SECONDS;
+        if (has_room && !puzzle->tables.fitting && (wants_tables || forced_depth != UINT64_MAX))
+            TC_TRY(tc_leaves_make_tables(puzzle));
+        else if (is_whole ||
+                 (population > FIRST_POPULATION && next > fmin(PROBE_SHARE * *seconds, patience)))
+            break;
+    }
+    *leaf_depth = forced_depth != UINT64_MAX ? forced_depth : *leaf_depth;
+    return TC_OK;
+}
+
+tc_status tc_puzzle_probe(double *seconds, tc_puzzle *puzzle, double patience)
+{
+    tc_searcher searcher;
+    size_t leaf_depth = puzzle->leaf_depth = SIZE_MAX;
+    tc_status status = tc_searcher_init(&searcher, puzzle, 0);
+    if (status == TC_OK)
+        status = probe_by(seconds, &leaf_depth, &searcher, patience);
+    tc_searcher_clear(&searcher);
+    puzzle->leaf_depth = leaf_depth;
+    return status;
+}
+
+/* ---- Threads and shards ---- */
+
+/* A part has every `parts`-th subtree. The first also has the solutions above them. */
+typedef struct division {
+    tc_puzzle *puzzle;
+    tc_searcher *searchers;
+    size_t threads, parts;
+    generation subtrees;
+    tc_integers above, sum;
+} division;
+
+static size_t subtrees_wanted(double seconds)
+{
+    return (size_t)fmin(MOST_SUBTREES,
+                        SUBTREES_PER_SECOND * seconds + (double)tc_threshold(TC_FEWEST_SUBTREES));
+}
+
+double tc_subtrees_bytes(double seconds)
+{
+    return 4.0 * WORDS_PER_SUBTREE * sizeof(uint32_t) * (double)subtrees_wanted(seconds);
+}
+
+/* Adds a searcher's values to others, and leaves them 0. */
+static void collect(mpz_ptr values, tc_integers *own, const tc_cover *cover)
+{
+    if (tc_tally_is_extreme(cover->tally) && mpz_sgn(own->values + TC_EXTREME_EXISTS))
+        tc_tally_solutions(values, cover, own->values + TC_EXTREME_COUNT,
+                           mpz_get_si(own->values + TC_EXTREME_BEST));
+    for (size_t k = 0; k < own->length; k++) {
+        if (!tc_tally_is_extreme(cover->tally))
+            mpz_add(values + k, values + k, own->values + k);
+        mpz_set_ui(own->values + k, 0);
+    }
+}
+
+/* It depends on the cover and its price, and never on the threads. */
+static tc_status divide(division *work, double seconds)
+{
+    tc_searcher *searcher = work->searchers;
+    generation *nodes = &work->subtrees;
+    const size_t wanted = subtrees_wanted(seconds);
+    *nodes = root_of(searcher);
+    if (!nodes->count)
+        TC_TRY(tc_searcher_explore(searcher));
+    for (double unused = 0; nodes->count && nodes->count < wanted &&
+                            nodes->choices * (nodes->depth + 1) <= WORDS_PER_SUBTREE * wanted;)
+        TC_TRY(descend(nodes, &unused, searcher, 1, 0));
+    collect(work->above.values, &searcher->values, work->puzzle->cover);
+    return TC_OK;
+}
+
+static tc_status search_subtrees(const division *work, tc_searcher *searcher, atomic_size_t *next)
+{
+    for (size_t i; (i = atomic_fetch_add(next, work->parts)) < work->subtrees.count;) {
+        work->puzzle->progress = (double)i / (double)work->subtrees.count;
+        TC_TRY(go_to(searcher, &work->subtrees, i));
+        TC_TRY(tc_searcher_explore(searcher));
+    }
+    return tc_leaves_finish(searcher);
+}
+
+static tc_status count_part(mpz_ptr values, division *work, size_t part, const tc_run *run)
+{
+    tc_puzzle *puzzle = work->puzzle;
+    atomic_size_t next = part;
+    puzzle->run = run;
+    TC_OMP(parallel num_threads((int)work->threads))
+    {
+        const tc_status status = search_subtrees(work, work->searchers + tc_thread_number(), &next);
+        int none = TC_OK;
+        atomic_compare_exchange_strong(&puzzle->failure, &none, (int)status);
+    }
+    if (puzzle->failure == TC_LIMIT && run->error != puzzle->budget->run->error)
+        *run->error = *puzzle->budget->run->error;
+    for (size_t i = 0; i < work->threads; i++)
+        collect(values, &work->searchers[i].values, puzzle->cover);
+    if (part == 0)
+        collect(values, &work->above, puzzle->cover);
+    return (tc_status)puzzle->failure;
+}
+
+static tc_status part_residues(uint64_t *out, void *context, size_t part, const uint64_t *primes,
+                               size_t count, const tc_run *run)
+{
+    division *work = context;
+    TC_TRY(count_part(work->sum.values, work, part, run));
+    for (size_t k = 0; k < work->sum.length; k++) {
+        for (size_t i = 0; i < count; i++)
+            out[i * work->sum.length + k] = mpz_fdiv_ui(work->sum.values + k, primes[i]);
+        mpz_set_ui(work->sum.values + k, 0);
+    }
+    return TC_OK;
+}
+
+/* Parts that were saved under another division must not be added to these, so its name is a hash of
+ * the pieces on every path, and of their weights. */
+static uint64_t hash_division(const division *work)
+{
+    const tc_cover *cover = work->puzzle->cover;
+    uint64_t hash = work->subtrees.count;
+    for (size_t i = 0; i < work->subtrees.count * work->subtrees.depth; i++)
+        hash = tc_mix(hash + work->subtrees.paths[i]);
+    for (const tc_cover_placement *p = cover->placements;
+         p != TC_END(cover->placements, cover->placement_count); p++) {
+        hash = tc_mix(hash + mpz_get_ui(cover->weights + p->weight));
+        for (uint32_t k = 0; k < p->size; k++)
+            hash = tc_mix(hash + cover->items[tc_cover_items_of(cover, p)[k]].cell);
+    }
+    return hash;
+}
+
+/* Each part is a term of a sum, with one window of all its primes. A score is below 2^62. */
+static tc_status count_stored_parts(mpz_ptr values, division *work, const tc_run *run)
+{
+    const tc_cover *cover = work->puzzle->cover;
+    tc_factor factors[MOST_PARTS] = {{.columns = 1, .primes = {62, 2, 1}, .is_signed = true}};
+    TC_TRY(tc_cover_bound(&factors->bits, cover, work->puzzle->budget));
+    factors->bits +=
+        (uint64_t)log2(cover->multiplier) + 1 + (cover->tally == TC_TALLY_TOTAL ? 62 : 0);
+    factors->primes.per_window = tc_factor_primes(factors);
+    work->parts = (size_t)fmin(MOST_PARTS, 16 + (double)work->subtrees.count / 256);
+    for (size_t i = 1; i < work->parts; i++)
+        factors[i] = factors[0];
+    char name[32];
+    snprintf(name, sizeof name, "puzzle-%016" PRIx64, hash_division(work));
+    TC_TRY(tc_integers_init(&work->sum, cover->width, run->error));
+    const tc_factoring sum = {cover->width, work->parts,  factors,       part_residues,
+                              work,         .name = name, .is_sum = true};
+    return tc_count_by_residues(values, &sum, run);
+}
+
+/* Memory that is short costs threads, and not the count. */
+tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, double seconds, const tc_run *run)
+{
+    const tc_cover *cover = puzzle->cover;
+    const double each =
+        tc_searcher_bytes(puzzle) + (puzzle->tables.fitting ? tc_leaves_bytes(puzzle) : 0);
+    const double room =
+        (double)(run->machine.memory - puzzle->budget->used) - tc_subtrees_bytes(seconds);
+    const size_t threads = (size_t)fmax(
+        1, fmin(fmin(run->machine.threads, room / each), (double)subtrees_wanted(seconds)));
+    division work = {puzzle, tc_budget_alloc(puzzle->budget, threads, sizeof(tc_searcher)),
+                     .parts = 1};
+    tc_status status =
+        work.searchers ? tc_integers_init(&work.above, cover->width, run->error) : TC_LIMIT;
+    while (status == TC_OK && work.threads < threads)
+        status = tc_searcher_init(work.searchers + work.threads++, puzzle, cover->width);
+    if (status == TC_OK)
+        status = divide(&work, seconds);
+    if (status == TC_OK)
+        status = run->residue_store && !tc_tally_is_extreme(cover->tally)
+                     ? count_stored_parts(values, &work, run)
+                     : count_part(values, &work, 0, run);
+    while (work.threads)
+        tc_searcher_clear(work.searchers + --work.threads);
+    tc_integers_clear(&work.above);
+    tc_integers_clear(&work.sum);
+    return status;
+}

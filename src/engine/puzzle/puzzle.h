@@ -1,0 +1,239 @@
+/* What the files of the puzzle engine share. search.c has the top of the search, leaves.c its lower
+ * levels, and divide.c what works on lists of subtrees: the probe, threads and shards. */
+#ifndef TC_ENGINE_PUZZLE_PUZZLE_H
+#define TC_ENGINE_PUZZLE_PUZZLE_H
+
+#include "base/random.h"
+#include "cover/cover.h"
+
+/* Work is counted in these, and never by the clock. */
+#define TC_SEARCH_SECONDS 1.6e-10
+
+/* ---- The top: sets of placements ---- */
+
+/* The placements on one item: `count` words, which stand for those of a set from `first` on. */
+typedef struct tc_item_set {
+    size_t start; /* in the numbering's words */
+    uint32_t first, count;
+} tc_item_set;
+
+/* The placements that were live at some node, numbered from 0. */
+typedef struct tc_live_numbering {
+    size_t length; /* of a set, in words: a multiple of TC_SHORTEST_SET */
+    uint32_t *placements;
+    tc_item_set *items;
+    uint64_t *words;
+} tc_live_numbering;
+
+/* Each numbering has at most a quarter of the placements that the one before has room for. */
+enum { TC_SHORTEST_SET = 4, TC_MOST_NUMBERINGS = 32 };
+
+typedef struct tc_search_node {
+    tc_live_numbering *numbering;
+    uint64_t *live; /* the placements that still fit */
+    uint32_t *open; /* the items that need more, in order; none at a solution */
+    size_t open_count;
+    uint32_t item;  /* to branch on */
+    size_t choices; /* its live placements: 0 at a dead end, and 1 at a solution */
+    size_t word;    /* of its set: the next to be tried after those in `untried` */
+    uint64_t untried;
+} tc_search_node;
+
+size_t tc_node_live_count(const tc_search_node *node);
+
+/* To make one child of a node that has so many open items, and sets of this length. */
+static inline uint64_t tc_node_work(size_t open, size_t length)
+{
+    return 400 + 2 * (open + 8) * (length + 4);
+}
+
+/* ---- The leaves: sets of items ---- */
+
+enum { TC_STATE_WORDS = 4, TC_STATE_BYTES = 8 * TC_STATE_WORDS, TC_LEAF_BATCH = 512 };
+
+/* Tables take at least so many lookups, since a loop of one length runs quicker. */
+enum { TC_FEWEST_LOOKUPS = 6 };
+
+/* A bit for each stop, and then a bit or a byte for each counter. A byte starts at 128 less the
+ * counter's least, so its top bit tells that it has enough. Laying a piece is an addition. */
+typedef struct tc_item_state {
+    uint64_t words[TC_STATE_WORDS];
+} tc_item_state;
+
+/* Up to 64 placements with one anchor, and the bytes of a state that they depend on. */
+typedef struct tc_leaf_group {
+    uint32_t first;
+    uint8_t bytes[TC_STATE_BYTES];
+} tc_leaf_group;
+
+typedef struct tc_leaf_tables {
+    size_t words, lookups; /* that a state has, and that each group takes */
+    size_t most_groups;    /* at one anchor */
+    tc_item_state start, required;
+    uint32_t first_group[64 * TC_STATE_WORDS + 2]; /* by anchor */
+    tc_leaf_group *groups;
+    tc_item_state *covers;    /* by placement */
+    uint64_t (*fitting)[256]; /* by group, lookup and the byte's value: the placements it allows */
+} tc_leaf_tables;
+
+typedef struct tc_leaf {
+    tc_item_state state;
+    uint32_t parent, placement;
+} tc_leaf;
+
+/* The placements of a group that fit a leaf, and are yet to be tried. */
+typedef struct tc_leaf_choices {
+    uint64_t untried;
+    uint32_t leaf, first;
+} tc_leaf_choices;
+
+/* Nodes of one depth. A batch is full at TC_LEAF_BATCH leaves, and has room for twice as many. */
+typedef struct tc_leaf_batch {
+    tc_leaf *leaves;
+    tc_leaf_choices *choices;
+    size_t leaf_count, choice_count;
+} tc_leaf_batch;
+
+/* ---- The search ---- */
+
+typedef struct tc_searcher tc_searcher;
+
+typedef struct tc_search_kernels {
+    /* Makes the node after the searcher's own, by laying some items. */
+    void (*lay)(tc_searcher *searcher, const uint32_t *items, size_t size);
+
+    /* Moves choices of one batch into the next, which is empty, as children, until that is full or
+     * none is left. */
+    void (*expand)(tc_searcher *searcher, size_t level);
+} tc_search_kernels;
+extern const tc_search_kernels tc_search_kernels_portable, tc_search_kernels_avx2;
+
+/* What all the threads share. */
+typedef struct tc_puzzle {
+    const tc_cover *cover;
+    tc_budget *budget;
+    const tc_search_kernels *kernels;
+    tc_live_numbering all;
+    uint32_t *required; /* the items that are open at the root */
+    size_t required_count;
+    bool in_order; /* a stop may be covered twice, so only the cover's own walk is right */
+    bool is_plain; /* every solution counts as 1 */
+
+    /* From this depth on it takes the first open item, by the tables; SIZE_MAX for never. */
+    size_t leaf_depth;
+    tc_leaf_tables tables;
+
+    const tc_run *run; /* for ticks */
+    _Atomic double progress;
+    atomic_bool ticking;
+    atomic_int failure;
+} tc_puzzle;
+
+/* One thread's place in the search. */
+struct tc_searcher {
+    tc_puzzle *puzzle;
+    tc_budget budget;
+    tc_live_numbering numberings[TC_MOST_NUMBERINGS];
+    uint64_t *times; /* that each item is covered */
+    tc_search_node *nodes;
+    uint32_t *path; /* path[k] leads from nodes[k] to the next */
+    size_t depth;
+
+    /* The first batch holds nodes of the top, whose paths have `seed_depth` placements each. */
+    tc_leaf_batch batches[64 * TC_STATE_WORDS + 2];
+    uint32_t *seed_paths;
+    size_t seed_depth;
+
+    tc_integers values; /* of the solutions so far; none in a probe */
+    mpz_t weight;
+    uint64_t work, next_tick;
+
+    mpz_srcptr rank;    /* if not NULL, it stops at the solution that takes the count past this */
+    uint64_t most_work; /* if not 0, it gives TC_LIMIT past that */
+    bool found;
+};
+
+/* The puzzle starts zeroed, and its memory is the budget's. */
+tc_status tc_puzzle_init(tc_puzzle *puzzle, const tc_cover *cover, tc_budget *budget);
+
+/* The most that one searcher takes. */
+double tc_searcher_bytes(const tc_puzzle *puzzle);
+
+/* Starts at the root. It may not be moved, and needs clearing even after a failure. */
+tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle, size_t values);
+void tc_searcher_clear(tc_searcher *searcher);
+
+/* Goes to the node at the end of a path. */
+tc_status tc_searcher_go(tc_searcher *searcher, const uint32_t *path, size_t depth);
+
+/* Takes the next choice at the searcher's node; false if there is none. */
+bool tc_searcher_choose(uint32_t *placement, tc_searcher *searcher);
+tc_status tc_searcher_enter(tc_searcher *searcher, uint32_t placement);
+void tc_searcher_leave(tc_searcher *searcher);
+
+/* Adds the solutions below the searcher's node to its values, but for those that tc_leaves_finish()
+ * will add. It ends at that node, unless it has found what it sought. */
+tc_status tc_searcher_explore(tc_searcher *searcher);
+
+/* Reports progress now and then, and learns of any thread's failure. */
+tc_status tc_searcher_tick(tc_searcher *searcher);
+
+void tc_searcher_add_solution(tc_searcher *searcher, const uint32_t *path, size_t length);
+
+/* Adds some solutions that have one score to the values of a cover. */
+void tc_tally_solutions(mpz_ptr values, const tc_cover *cover, mpz_srcptr weight, int64_t score);
+
+/* The memory of the tables and of one searcher's batches; 0 if the cover does not suit them. */
+double tc_leaves_bytes(const tc_puzzle *puzzle);
+tc_status tc_leaves_make_tables(tc_puzzle *puzzle);
+
+/* Adds the searcher's node, which is no solution, to its first batch. */
+tc_status tc_leaves_seed(tc_searcher *searcher);
+
+/* Searches below the seeds that wait. */
+tc_status tc_leaves_finish(tc_searcher *searcher);
+
+/* Instead, guesses that work by keeping one batch at each depth. */
+tc_status tc_leaves_probe(double *work, tc_searcher *searcher, tc_random *random);
+
+/* Counts a leaf of this batch as a solution. */
+void tc_leaves_add_solution(tc_searcher *searcher, size_t level, const tc_leaf *leaf);
+
+/* Lists the choices at the first open item of a batch's leaf. No branch depends on whether it has
+ * any. False if the leaf is a solution. */
+static inline __attribute__((always_inline)) bool tc_leaf_list_choices(tc_leaf_batch *batch,
+                                                                       size_t leaf,
+                                                                       const tc_leaf_tables *tables,
+                                                                       size_t words, size_t lookups)
+{
+    const tc_item_state *state = &batch->leaves[leaf].state;
+    size_t anchor = 0;
+    uint64_t all_full = UINT64_MAX; /* a mask: whether the words so far have no open item */
+    for (size_t i = 0; i < words; i++) {
+        const uint64_t open = tables->required.words[i] & ~state->words[i];
+        anchor += all_full & (open ? (size_t)__builtin_ctzll(open) : 64);
+        all_full &= 0 - (uint64_t)!open;
+    }
+    for (size_t g = tables->first_group[anchor]; g < tables->first_group[anchor + 1]; g++) {
+        const tc_leaf_group *group = &tables->groups[g];
+        uint64_t fitting = UINT64_MAX;
+        _Pragma("GCC unroll 8") for (size_t k = 0; k < lookups; k++) fitting &=
+            tables->fitting[g * lookups + k][((const uint8_t *)state)[group->bytes[k]]];
+        batch->choices[batch->choice_count] =
+            (tc_leaf_choices){fitting, (uint32_t)leaf, group->first};
+        batch->choice_count += fitting != 0;
+    }
+    return !all_full;
+}
+
+/* Sets the leaf depth, and guesses the seconds of the whole search by Knuth's method. It spends a
+ * small part of those, and about `patience` seconds at most. */
+tc_status tc_puzzle_probe(double *seconds, tc_puzzle *puzzle, double patience);
+
+/* What the subtrees of a search that takes so long may need. */
+double tc_subtrees_bytes(double seconds);
+
+/* Counts on the run's threads; or does a shard's part. */
+tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, double seconds, const tc_run *run);
+
+#endif
