@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
 	%D%/board.h %D%/catalogue.c %D%/catalogue.h %D%/definition.h %D%/expression.c \
-	%D%/expression.h %D%/family.h %D%/features.h %D%/graph.h %D%/lattice.h %D%/orient.h \
+	%D%/expression.h %D%/family.h %D%/features.h %D%/graph.h \
 	%D%/private.h %D%/task.h %D%/tile_list.h %D%/tiles.h %D%/tiling.h \
 	%D%/board/board.c %D%/board/edit.c %D%/board/figure.c %D%/board/lattice.c \
 	%D%/family/board.c %D%/family/family.c %D%/family/first_board.c %D%/family/measures.c \

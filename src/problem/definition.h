@@ -50,22 +50,13 @@ struct tc_problem {
     size_t weight_count;
     tc_task rules; /* the tally, the rules and the symmetries; it has no board or tiles */
 
-    mpz_t modulus; /* 0 for an exact count */
-    const tc_entry *entry;
-    unsigned uses;  /* the variables of a family */
-    unsigned given; /* those that have been given a value, */
-    tc_bindings at; /* here */
-    uint64_t first_board;
+    mpz_t modulus;         /* 0 for an exact count */
+    const tc_entry *entry; /* of the catalogue, if the board was an OEIS id */
+    unsigned uses;         /* the variables of a family */
+    unsigned given;        /* those that have been given a value, */
+    tc_bindings at;        /* here */
+    uint64_t first_board;  /* the least n at which no size is negative and every hole is a cell */
 };
-
-/* The board of tc_make_task(), without the tiles. `origin` is where its top left corner was
- * before any cropping. */
-tc_status tc_problem_board(tc_board *board, tc_point *origin, const tc_problem *problem,
-                           const tc_bindings *at, tc_budget *budget);
-
-/* Its sizes as they were written. */
-tc_status tc_problem_sizes(uint64_t size[TC_AXES], const tc_problem *problem, const tc_bindings *at,
-                           tc_error *error);
 
 /* The long side of a parallelogram that may be counted as layers of a graph; otherwise TC_AXES. */
 unsigned tc_straightened_side(const tc_problem *problem);

@@ -1,4 +1,4 @@
-/* Exact integer expressions, as trees. The reader is text/read/expression.h. */
+/* Exact integer expressions, as trees. The reader is text/read/expression.c. */
 #ifndef TC_PROBLEM_EXPRESSION_H
 #define TC_PROBLEM_EXPRESSION_H
 

@@ -5,16 +5,11 @@
 #include "problem/catalogue.h"
 #include "problem/task.h"
 
-bool tc_problem_has_board(const tc_problem *problem);
-
 /* NULL for an exact count. */
 mpz_srcptr tc_problem_modulus(const tc_problem *problem);
 
 /* The catalogue's entry if the board was an OEIS id, or NULL. */
 const tc_entry *tc_problem_entry(const tc_problem *problem);
-
-/* The least n at which every size is non-negative and every hole is on the board. */
-uint64_t tc_problem_first_board(const tc_problem *problem);
 
 /* Whether n was given among its settings, and if so its value. */
 bool tc_problem_given_index(const tc_problem *problem, uint64_t *n);
@@ -45,47 +40,18 @@ tc_status tc_task_as_written(tc_task *written, const tc_task *task, tc_budget *b
 /* Whether TC_AS_SUITS straightens this board. If so, it does every later one. */
 bool tc_is_straightened_at(const tc_problem *problem, uint64_t n);
 
-/* Shorthands, with no limits. */
-static inline tc_status tc_problem_task(tc_task *task, const tc_problem *problem, uint64_t n,
-                                        tc_error *error)
-{
-    const tc_run run = tc_run_without_limits(error);
-    return tc_make_task(task, problem, (tc_task_choice){n}, &run);
-}
-
+/* A shorthand, for a call that has no limits. */
 static inline tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error)
 {
     const tc_run run = tc_run_without_limits(error);
     return tc_make_task(task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run);
 }
 
-static inline tc_status tc_strip_task(tc_task *task, const tc_problem *problem, uint64_t n,
-                                      tc_error *error)
-{
-    const tc_run run = tc_run_without_limits(error);
-    return tc_make_task(task, problem, (tc_task_choice){n, .form = TC_AS_STRIP}, &run);
-}
-
-static inline tc_status tc_problem_task_on(tc_task *task, const tc_problem *problem, uint64_t m,
-                                           uint64_t n, tc_error *error)
-{
-    const tc_run run = tc_run_without_limits(error);
-    return tc_make_task(task, problem, (tc_task_choice){n, m, true}, &run);
-}
-
 /* Whether, at this m, exactly one side of a box grows evenly with n, and only holes move with it.
  * If so, gives that axis and how much it grows from one n to the next. */
 bool tc_problem_is_strip(const tc_problem *problem, uint64_t m, unsigned *axis, uint64_t *growth);
 
-/* Whether the entries of its table are just its options on the m x n rectangles. */
-bool tc_problem_is_plain_table(const tc_problem *problem);
-
 /* Whether it depends on m as well as n. */
 bool tc_problem_is_table(const tc_problem *problem);
-
-size_t tc_problem_hole_count(const tc_problem *problem);
-
-/* Text that tells it from other families, if a few of its tasks would not; or "". */
-const char *tc_problem_text(const tc_problem *problem);
 
 #endif

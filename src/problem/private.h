@@ -65,6 +65,15 @@ tc_status tc_shape_survey(tc_shape *shape, const tc_tile *tile, const tc_task *t
 tc_status tc_problem_outline(tc_board *board, const tc_problem *problem, const tc_bindings *at,
                              tc_error *error);
 
+/* The board of tc_make_task(), without the tiles. `origin` is where its top left corner was
+ * before any cropping. */
+tc_status tc_problem_board(tc_board *board, tc_point *origin, const tc_problem *problem,
+                           const tc_bindings *at, tc_budget *budget);
+
+/* Its sizes as they were written. */
+tc_status tc_problem_sizes(uint64_t size[TC_AXES], const tc_problem *problem, const tc_bindings *at,
+                           tc_error *error);
+
 /* The tiles for a board, without weights or scores. They need clearing only on success. */
 tc_status tc_problem_tiles(tc_tiles *tiles, const tc_problem *problem, const tc_tile_room *room,
                            tc_error *error);

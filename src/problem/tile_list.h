@@ -2,8 +2,7 @@
 #ifndef TC_PROBLEM_TILE_LIST_H
 #define TC_PROBLEM_TILE_LIST_H
 
-#include "problem/expression.h"
-#include "problem/orient.h"
+#include "problem/task.h"
 
 enum {
     TC_MAX_TILES = 100000,

@@ -126,14 +126,6 @@ tc_domain tc_domain_of(const tc_expression *const *factors, size_t count, const 
 bool tc_domain_has(const tc_domain *domain, const tc_board *board, const tc_shape *shape,
                    tc_point offset);
 
-static inline bool tc_shape_may_stand(const tc_shape *shape, const tc_board *board, tc_point offset)
-{
-    if (shape->footing == TC_FOOTING_ANY || shape->footing == TC_FOOTING_ROW)
-        return shape->footing == TC_FOOTING_ANY || offset.at[TC_ROW] == shape->row;
-    return (offset.at[TC_ROW] + offset.at[TC_COL] + board->odd) % 2 ==
-           (shape->footing == TC_FOOTING_ODD);
-}
-
 bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell);
 
 /* The TC_LINK_* sides of one of its cells across which a shape goes on. */
@@ -175,10 +167,48 @@ bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const 
 tc_status tc_shape_copy(tc_shape *copy, const tc_shape *shape, size_t area, tc_error *error);
 void tc_shape_clear(tc_shape *shape);
 
-tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error);
 void tc_tile_clear(tc_tile *tile);
 
 tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error);
 void tc_tiles_clear(tc_tiles *tiles);
+
+/* Where a tile lives, and how it may move there. */
+typedef struct tc_freedom {
+    tc_lattice lattice;
+    bool solid;
+    tc_orient orient;
+} tc_freedom;
+
+/* How many of tc_axis_orders, from the first, a block may take. */
+size_t tc_block_turns(tc_orient orient, bool solid);
+
+static inline void tc_turn_block(uint64_t turned[TC_AXES], const uint64_t extent[TC_AXES],
+                                 size_t turn)
+{
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        turned[axis] = extent[tc_axis_orders[turn][axis]];
+}
+
+/* Gives a shape, which has room for them, the cells at these spots. */
+void tc_shape_settle(tc_shape *shape, const tc_spot *spots, size_t area, tc_lattice lattice);
+
+/* One of a shape's cells as a spot of its lattice. */
+tc_spot tc_shape_spot(const tc_shape *shape, size_t cell);
+
+/* Moves a shape's cells in place. */
+void tc_shape_move(tc_shape *shape, size_t area, tc_lattice lattice, const tc_symmetry *motion);
+
+/* Orders shapes of one area as tilings are listed; 0 if they are the same. */
+int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area);
+
+/* The tile's own shape that is the same as one of its area, or NULL. */
+const tc_shape *tc_tile_find_shape(const tc_tile *tile, const tc_shape *shape);
+
+/* These give a tile its area and shapes. Equal tiles get equal lists. Clear it on failure too. */
+tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc_freedom freedom,
+                               tc_error *error);
+tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area,
+                               tc_lattice lattice, const tc_symmetry *motions, size_t count,
+                               tc_error *error);
 
 #endif

@@ -2,7 +2,7 @@
  * be placed go, and so do limits that cannot bind, names that part nothing, and a side of 1. */
 
 #include "base/memory.h"
-#include "problem/orient.h"
+#include "problem/task.h"
 #include "reduce/reductions.h"
 
 static bool can_be_placed(const tc_shape *shape, const tc_board *board)

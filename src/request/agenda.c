@@ -7,7 +7,7 @@
 
 #include "arith/decimal.h"
 #include "plan/options.h"
-#include "problem/family.h"
+#include "problem/definition.h"
 #include "store/task_key.h"
 
 #define MAX_JOBS ((uint64_t)1 << 60)
@@ -101,11 +101,9 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
                        "--triangle keeps n <= m, and these ranges have no such entry");
     /* The last rectangle has every hole and every tile that any other has. In a family, each entry
      * answers for itself. */
-    const bool rectangles =
-        !tc_problem_has_board(agenda->problem) && !*tc_problem_text(agenda->problem);
-    if (!rectangles &&
-        (!tc_problem_has_board(agenda->problem) || tc_problem_is_family(agenda->problem)) &&
-        !tc_problem_entry(agenda->problem))
+    const bool rectangles = !agenda->problem->has_board && !agenda->problem->text;
+    if (!rectangles && (!agenda->problem->has_board || tc_problem_is_family(agenda->problem)) &&
+        !agenda->problem->entry)
         return TC_OK;
     tc_agenda_job last = {0};
     const tc_task_choice corner = {.m = value_at(agenda->rows, length_of(agenda->rows) - 1),
@@ -117,8 +115,8 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
                                      TC_LOCAL_RULES | TC_UP_TO_SYMMETRY | TC_CROSSINGS | TC_NAMES;
     agenda->symmetric =
         status == TC_OK && tc_task_is_within(&last.task, transposable) &&
-        agenda->count <= MAX_SYMMETRIC_JOBS && agenda->request == TC_TABLE &&
-        tc_problem_is_plain_table(agenda->problem) &&
+        agenda->count <= MAX_SYMMETRIC_JOBS && agenda->request == TC_TABLE && rectangles &&
+        !agenda->problem->uses && !agenda->problem->hole_count &&
         (!agenda->antidiagonals ||
          (agenda->rows.first == agenda->cols.first && agenda->rows.step == agenda->cols.step)) &&
         board->join[TC_ROW] == board->join[TC_COL] && tc_task_allows_transposing(&last.task);
@@ -136,7 +134,7 @@ tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error)
 static tc_status sequence_job(tc_agenda_job *job, const tc_agenda *agenda, const tc_problem *family,
                               tc_error *error)
 {
-    const tc_entry *entry = tc_problem_entry(family);
+    const tc_entry *entry = family->entry;
     job->is_root = entry && entry->is_root;
     job->convention = entry && job->n >= entry->offset ? tc_entry_convention(entry, job->n) : NULL;
     return job->convention ? TC_OK
@@ -169,7 +167,7 @@ tc_status tc_agenda_job_at(tc_agenda_job *job, const tc_agenda *agenda, uint64_t
                    ? TC_OK
                    : make_task(job, agenda, problem, (tc_task_choice){job->n, m, true}, error);
     }
-    if (tc_problem_entry(problem) && tc_problem_given_index(problem, &job->n))
+    if (problem->entry && tc_problem_given_index(problem, &job->n))
         return sequence_job(job, agenda, problem, error);
     const tc_task_form form = tc_problem_is_family(problem) ? TC_ONLY_TASK : TC_AS_SUITS;
     return make_task(job, agenda, problem, (tc_task_choice){.form = form}, error);
@@ -183,7 +181,7 @@ const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t ind
             return given->label;
         return given->problem ? tc_problem_label(given->problem) : "";
     }
-    if (!tc_request_has_columns(agenda->request) || tc_problem_has_board(agenda->problem))
+    if (!tc_request_has_columns(agenda->request) || agenda->problem->has_board)
         return tc_problem_label(agenda->problem);
     const tc_layout layout = layout_of(agenda);
     uint64_t m, n;
@@ -219,10 +217,10 @@ uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, tc_task_choice *
     if (!problem || agenda->request == TC_COUNT)
         return 1;
     if (agenda->request == TC_SEQUENCE) {
-        const tc_entry *entry = tc_problem_entry(problem);
+        const tc_entry *entry = problem->entry;
         *first = (tc_task_choice){.n = value_at(agenda->rows, index)};
         *step = agenda->rows.step;
-        const bool runs = first->n >= tc_problem_first_board(problem) &&
+        const bool runs = first->n >= problem->first_board &&
                           !(entry && (entry->is_root || tc_entry_convention(entry, first->n))) &&
                           may_start_run(problem, 0, first->n);
         return runs ? agenda->count - index : 1;
@@ -269,7 +267,8 @@ void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
         describe_range(text, agenda->rows);
     if (tc_request_has_columns(agenda->request))
         describe_range(text, agenda->cols);
-    tc_buffer_add_text(text, agenda->request == TC_COUNT ? "" : tc_problem_text(agenda->problem));
+    if (agenda->request != TC_COUNT && agenda->problem->text)
+        tc_buffer_add_text(text, agenda->problem->text);
     /* Unless that text says more, sizes and holes are linear in n, and two boards fix them all. */
     const uint64_t samples[] = {0, 1, agenda->count - 1};
     for (size_t i = 0; i < 3 && i < agenda->count; i++) {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "problem/definition.h"
 #include "reduce/reductions.h"
 
 /* Making, planning and reporting a job, apart from counting it. */
@@ -82,7 +83,7 @@ static bool plan_sweep(tc_bundle *bundle, const tc_agenda *agenda, uint64_t m, c
     tc_series *series = &bundle->series;
     const tc_task *task = &bundle->job.task;
     const uint64_t count = bundle->count;
-    if (tc_problem_hole_count(agenda->problem) ||
+    if (agenda->problem->hole_count ||
         !tc_problem_is_strip(agenda->problem, m, &series->axis, &series->step) ||
         __builtin_mul_overflow(series->step, bundle->step, &series->step) ||
         tc_agenda_job_at(&bundle->job, agenda, bundle->first + count - 1, work->error) != TC_OK)

@@ -9,7 +9,7 @@
 /* If so, the agenda's rows are the indices. */
 static bool asks_for_split_entry(tc_agenda *agenda)
 {
-    const tc_entry *entry = agenda->problem ? tc_problem_entry(agenda->problem) : NULL;
+    const tc_entry *entry = agenda->problem ? agenda->problem->entry : NULL;
     uint64_t n;
     if (!entry || entry->order != TC_ORDER_SPLIT)
         return false;

@@ -117,7 +117,7 @@ tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_probl
 {
     *probabilities = NULL;
     options = tc_options_or_default(options);
-    if (!tc_problem_has_board(problem) || tc_problem_is_family(problem))
+    if (!problem->has_board || tc_problem_is_family(problem))
         return tc_fail(error, TC_INVALID, "probabilities need one board of fixed size, as in 8x8");
     TC_TRY(tc_keys_check(problem->keys, "probabilities", error));
     tc_probabilities *result = tc_alloc_zero(1, sizeof *result);

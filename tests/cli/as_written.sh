@@ -55,6 +55,11 @@ test_a_tile_in_a_measure_keeps_its_own_orientation() {
     always "$(tilecount 4x4 --tiles tetrominoes --total pieces)" 4x4 --tiles tetrominoes:fixed --total tetrominoes
 }
 
+test_a_member_of_a_set_takes_no_copies_of_its_own() {
+    refuses 2 "2x2 and one of the squares name one shape twice" 8x8 --tiles 2x2:1,squares
+    always "$(tilecount 4x4 --tiles 1x1:0..4,2x2:0..4,3x3,4x4 --by 2x2)" 4x4 --tiles squares:0..4 --by 2x2
+}
+
 test_unlisted_bars_and_rectangles_count_as_listed_ones() {
     local tiles
     for tiles in bars rectangles; do

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "problem/family.h"
+#include "problem/definition.h"
 #include "text/span.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -52,11 +52,11 @@ static inline void check_settings(const tc_setting *settings, size_t count)
     char *gallery;
     require(tc_problem_draw_tiles(&gallery, problem, NULL) == TC_OK);
     tc_free(gallery);
-    const uint64_t first = tc_problem_first_board(problem),
-                   indices[] = {first, first + 3, UINT64_MAX};
+    const uint64_t first = problem->first_board, indices[] = {first, first + 3, UINT64_MAX};
     for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {
         tc_task task;
-        if (!succeeded(tc_problem_task(&task, problem, indices[i], &error), &error))
+        const tc_run run = tc_run_without_limits(&error);
+        if (!succeeded(tc_make_task(&task, problem, (tc_task_choice){indices[i]}, &run), &error))
             continue;
         if (task.board.outline != TC_OUTLINE_PICTURE || tc_board_volume(&task.board) < SMALL)
             check_task(&task);

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/family.h"
-#include "problem/orient.h"
+#include "problem/definition.h"
+#include "problem/task.h"
 #include "problem/tiling.h"
 #include "store/task_key.h"
 #include "support/support.h"
@@ -250,11 +250,11 @@ START_TEST(a_family_starts_at_its_first_board)
         tc_problem *problem = parse(cases[i].line);
         const uint64_t first = cases[i].first;
         tc_task task;
-        ck_assert_msg(tc_problem_first_board(problem) == first, "%s", cases[i].line);
-        ck_assert_int_eq(tc_problem_task(&task, problem, first, NULL), TC_OK);
+        ck_assert_msg(problem->first_board == first, "%s", cases[i].line);
+        ck_assert_int_eq(test_make_task(&task, problem, first, NULL), TC_OK);
         tc_task_clear(&task);
         /* Before 0 comes 2^64 - 1, where the sides overflow. */
-        ck_assert_int_eq(tc_problem_task(&task, problem, first - 1, NULL), TC_INVALID);
+        ck_assert_int_eq(test_make_task(&task, problem, first - 1, NULL), TC_INVALID);
         tc_problem_free(problem);
     }
 }
@@ -269,7 +269,7 @@ START_TEST(a_strip_has_the_same_tiles_at_every_n)
     ck_assert(tc_problem_is_strip(strip, 0, &axis, &growth));
     ck_assert(axis == TC_COL && growth == 3);
 
-    ck_assert_int_eq(tc_problem_task(&task, strip, 0, NULL), TC_OK);
+    ck_assert_int_eq(test_make_task(&task, strip, 0, NULL), TC_OK);
     ck_assert_uint_eq(task.tiles.count, 4);
     tc_task_clear(&task);
     tc_problem_free(strip);

@@ -19,7 +19,7 @@ static void compare_reduction(const tc_reduction *reduction, const char *line, c
 {
     tc_problem *problem = make_problem("%s", line);
     tc_task task;
-    ck_assert_int_eq(tc_problem_task(&task, problem, 0, NULL), TC_OK);
+    ck_assert_int_eq(test_make_task(&task, problem, 0, NULL), TC_OK);
     const tc_query query = {.task = &task, .modulus = tc_problem_modulus(problem)};
     tc_error error;
     atomic_bool cancelled;
@@ -152,7 +152,7 @@ static void assert_describes(const tc_recurrence *found, const char *family, siz
     mpz_init(residual);
     for (size_t n = found->offset; n < counts.length; n++) {
         tc_task task;
-        ck_assert_int_eq(tc_problem_task(&task, problem, n, NULL), TC_OK);
+        ck_assert_int_eq(test_make_task(&task, problem, n, NULL), TC_OK);
         ck_assert_int_eq(tc_evaluate(counts.values + n, &task, NULL, &work), TC_OK);
         tc_task_clear(&task);
         mpz_set(residual, counts.values + n);

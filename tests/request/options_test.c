@@ -132,7 +132,7 @@ static bool agrees_on_every_kernel(const tc_engine *engine, const tc_problem *pr
 {
     tc_task task = {0};
     const tc_query query = {.task = &task, .modulus = tc_problem_modulus(problem)};
-    const bool taken = tc_problem_task(&task, problem, 0, NULL) == TC_OK && takes(engine, &query) &&
+    const bool taken = test_make_task(&task, problem, 0, NULL) == TC_OK && takes(engine, &query) &&
                        takes(&tc_backtrack_engine, &(tc_query){.task = &task});
     for (tc_simd simd = TC_SIMD_NONE; taken && simd <= tc_simd_available(); simd++)
         test_engines_agree(engine, &tc_backtrack_engine, &query, test_machine(simd, 2));

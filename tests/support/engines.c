@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "plan/plan.h"
-#include "problem/family.h"
-#include "problem/orient.h"
+#include "problem/definition.h"
+#include "problem/task.h"
 #include "store/task_key.h"
 #include "support/support.h"
 
@@ -30,6 +30,12 @@ static void keep_problem(tc_problem *problem)
     kept_problems[kept_count++] = problem;
 }
 
+tc_status test_make_task(tc_task *task, const tc_problem *problem, uint64_t n, tc_error *error)
+{
+    const tc_run run = tc_run_without_limits(error);
+    return tc_make_task(task, problem, (tc_task_choice){n}, &run);
+}
+
 void test_task(tc_task *task, const char *format, ...)
 {
     char line[1024];
@@ -40,8 +46,7 @@ void test_task(tc_task *task, const char *format, ...)
     tc_problem *problem;
     tc_error error;
     ck_assert_msg(tc_problem_parse(&problem, line, &error) == TC_OK, "%s: %s", line, error.message);
-    ck_assert_msg(tc_problem_task(task, problem, 0, &error) == TC_OK, "%s: %s", line,
-                  error.message);
+    ck_assert_msg(test_make_task(task, problem, 0, &error) == TC_OK, "%s: %s", line, error.message);
     keep_problem(problem);
 }
 

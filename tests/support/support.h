@@ -48,4 +48,7 @@ void test_assert_integer(mpz_srcptr value, const char *decimal);
  * as skipped too, unless another test fails. */
 FILE *test_open_cases(const char *name);
 
+/* The task at n, with no limits. */
+tc_status test_make_task(tc_task *task, const tc_problem *problem, uint64_t n, tc_error *error);
+
 #endif

@@ -1,5 +1,6 @@
-/* Every way to put a tile on a board. */
-#include "engine/backtrack/moves.h"
+/* Every way to put a tile on a board. The enumerator works these out for itself, so that a slip
+ * in the geometry that the other methods share cannot hide from it. */
+#include "engine/backtrack/search.h"
 
 #include <stdlib.h>
 #include <string.h>

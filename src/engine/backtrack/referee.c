@@ -1,5 +1,5 @@
-/* Judges one whole tiling by a task's rules. */
-#include "engine/backtrack/referee.h"
+/* Judges one whole tiling by a task's rules, straight from their definitions. */
+#include "engine/backtrack/search.h"
 
 #include <string.h>
 

@@ -1,9 +1,79 @@
-/* The depth-first walk through every tiling, in listing order. */
+/* The enumerator: its moves, its referee, and its walk through every tiling in listing order. */
 #ifndef TC_ENGINE_BACKTRACK_SEARCH_H
 #define TC_ENGINE_BACKTRACK_SEARCH_H
 
-#include "engine/backtrack/moves.h"
-#include "engine/backtrack/referee.h"
+#include "engine/engine.h"
+
+/* Some cells within one 64-cell word of the board. */
+typedef struct tc_patch {
+    uint64_t cells;
+    size_t word;
+} tc_patch;
+
+typedef struct tc_move {
+    uint64_t cells;            /* those in the word of its first cell */
+    uint32_t patch, patch_end; /* the rest, in `patches` */
+    uint32_t tile, shape;      /* the tile is TC_NO_PIECE for a cell that stays empty */
+    uint32_t offset;           /* a cell index */
+    uint32_t first, lead; /* its first cell on the board, and which cell of the shape that is */
+    uint32_t worth;       /* in `worths`, where the task has weights or statistics */
+} tc_move;
+
+typedef struct tc_moves {
+    tc_budget budget; /* owns the lists */
+    size_t volume;
+    uint8_t *flags;
+    tc_move *moves;  /* in listing order */
+    uint32_t *start; /* the moves whose first cell is c are start[c] .. start[c + 1] - 1 */
+    tc_patch *patches;
+    tc_worth *worths; /* the first is that of a plain piece, or of an empty cell */
+    size_t count, patch_count, worth_count;
+} tc_moves;
+
+/* Brings a point back over joined edges, one board length at a time, and notes which flat axis
+ * has come out reversed. */
+bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2]);
+
+/* An upper bound on the memory of the moves. */
+double tc_moves_bytes(const tc_task *task);
+
+/* Needs tc_moves_clear() even on failure. */
+tc_status tc_moves_find(tc_moves *moves, const tc_task *task, const tc_run *run);
+void tc_moves_clear(tc_moves *moves);
+
+/* Writes the move's cells in ascending order, and returns how many. */
+size_t tc_move_cells(size_t *cells, const tc_moves *moves, const tc_move *move);
+
+typedef struct tc_referee {
+    const tc_task *task;
+    bool active; /* if not, every tiling counts once */
+    bool weighted;
+
+    /* Of the tiling that was last admitted. Up to symmetry, the weight is the number of its
+     * colourings that differ. */
+    mpz_t weight;
+    int64_t statistics[TC_MAX_STATISTICS];
+
+    const tc_moves *moves;
+    const uint32_t *path;
+    size_t depth;
+
+    tc_mover group[TC_MAX_SYMMETRIES], fixed[TC_MAX_GENERATORS];
+    size_t order;
+    size_t *cells;            /* of one piece */
+    size_t *owner;            /* each cell's piece, as a depth on the path */
+    size_t *original, *image; /* for each cell, what tells its piece from any other */
+    size_t *orbit;            /* for each piece, an earlier one that must have its colour */
+    bool *cut;                /* for each line across one axis */
+} tc_referee;
+
+/* Its lists belong to the budget. It needs tc_referee_clear() even on failure. */
+tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_budget *budget);
+void tc_referee_clear(tc_referee *referee);
+
+/* Up to symmetry, it admits one tiling of each class. */
+bool tc_referee_admits(tc_referee *referee, const tc_moves *moves, const uint32_t *path,
+                       size_t depth);
 
 typedef struct tc_search {
     const tc_task *task;

@@ -1,5 +1,5 @@
 /* The lattices: which cells touch, and how they turn. */
-#include "problem/lattice.h"
+#include "problem/board.h"
 
 /* Even and odd permutations alternate. */
 const uint8_t tc_axis_orders[TC_AXIS_ORDERS][TC_AXES] = {{0, 1, 2}, {1, 0, 2}, {1, 2, 0},

@@ -68,11 +68,6 @@ tc_lattice tc_problem_lattice(const tc_problem *problem)
     return problem->board.lattice;
 }
 
-bool tc_problem_has_board(const tc_problem *problem)
-{
-    return problem->has_board;
-}
-
 mpz_srcptr tc_problem_modulus(const tc_problem *problem)
 {
     return mpz_sgn(problem->modulus) ? problem->modulus : NULL;
@@ -83,37 +78,16 @@ const tc_entry *tc_problem_entry(const tc_problem *problem)
     return problem->entry;
 }
 
-uint64_t tc_problem_first_board(const tc_problem *problem)
-{
-    return problem->first_board;
-}
-
 bool tc_problem_given_index(const tc_problem *problem, uint64_t *n)
 {
     *n = problem->at.value[TC_VAR_N];
     return problem->given >> TC_VAR_N & 1;
 }
 
-bool tc_problem_is_plain_table(const tc_problem *problem)
-{
-    return !problem->has_board && !problem->uses && !problem->hole_count &&
-           !problem->condition_count;
-}
-
 bool tc_problem_is_table(const tc_problem *problem)
 {
     return problem->entry ? problem->entry->order != TC_ORDER_SEQUENCE
                           : (problem->uses & ~problem->given) >> TC_VAR_M & 1;
-}
-
-size_t tc_problem_hole_count(const tc_problem *problem)
-{
-    return problem->hole_count;
-}
-
-const char *tc_problem_text(const tc_problem *problem)
-{
-    return problem->text ? problem->text : "";
 }
 
 unsigned tc_problem_measures_use(const tc_problem *problem)

@@ -1,57 +1,6 @@
 /* The last steps in defining a problem: what it depends on, and the least n that has a board. */
 #include "problem/private.h"
 
-/* The n that meet every condition so far. */
-typedef struct interval {
-    tc_signed_wide low, high;
-} interval;
-
-/* Requires a * row + b * col + c * size + d >= 0. */
-static void require(interval *range, const int weight[4], tc_linear row, tc_linear col,
-                    tc_linear size)
-{
-    const tc_signed_wide constant =
-        weight[0] * row.constant + weight[1] * col.constant + weight[2] * size.constant + weight[3];
-    const tc_signed_wide slope = weight[0] * (tc_signed_wide)row.slope +
-                                 weight[1] * (tc_signed_wide)col.slope +
-                                 weight[2] * (tc_signed_wide)size.slope;
-    if (constant < 0 && slope <= 0) {
-        range->high = -1;
-    } else if (constant < 0) {
-        const tc_signed_wide least = (slope - 1 - constant) / slope;
-        range->low = least > range->low ? least : range->low;
-    } else if (slope < 0) {
-        const tc_signed_wide most = constant / -slope;
-        range->high = most < range->high ? most : range->high;
-    }
-}
-
-/* False unless every size and hole is linear in n. */
-static bool narrow(interval *range, const tc_problem *problem)
-{
-    static const int non_negative[4] = {0, 0, 1, 0}, between[2][4] = {{1, 0, 0, -1}, {-1, 0, 1, 0}};
-    static const int diamond[4][4] = {{1, 1, -1, -1}, {-1, -1, 3, 1}, {-1, 1, 1, 0}, {1, -1, 1, 0}};
-    const bool aztec = problem->board.outline == TC_OUTLINE_AZTEC,
-               boxed = !aztec && !tc_lattice_is_staggered(problem->board.lattice);
-    tc_linear size[TC_AXES], at[TC_AXES];
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        if (!tc_quantity_is_linear(&size[axis], &problem->size[axis], 0))
-            return false;
-        require(range, non_negative, size[axis], size[axis], size[axis]);
-    }
-    for (size_t i = 0; i < problem->hole_count; i++) {
-        for (unsigned axis = 0; axis < TC_AXES; axis++) {
-            if (!tc_quantity_is_linear(&at[axis], &problem->holes[i].at[axis], 0))
-                return false;
-            for (unsigned side = 0; side < 2 && boxed; side++)
-                require(range, between[side], at[axis], at[axis], size[axis]);
-        }
-        for (unsigned side = 0; side < 4 && aztec; side++)
-            require(range, diamond[side], at[TC_ROW], at[TC_COL], size[TC_ROW]);
-    }
-    return true;
-}
-
 /* Only the sizes and holes decide whether there is a board. */
 static tc_status try_board(const tc_problem *problem, tc_bindings at, tc_error *error)
 {
@@ -63,27 +12,29 @@ static tc_status try_board(const tc_problem *problem, tc_bindings at, tc_error *
     return status;
 }
 
+/* Tries the first n one by one. Past those, a family that has begun is taken to go on, so its start
+ * is found by doubling and halving. */
 static tc_status find_first_board(tc_problem *problem, tc_error *error)
 {
-    enum { TRIED = 2000 };
-    interval range = {tc_problem_first_index(problem), UINT64_MAX};
-    const bool linear = narrow(&range, problem);
-    /* In a picture, a hole may be within the bounds and yet on no cell. */
-    const bool certain =
-        linear && (!problem->hole_count || (problem->board.outline != TC_OUTLINE_PICTURE &&
-                                            !tc_lattice_is_staggered(problem->board.lattice)));
-    if (!certain && problem->board.outline != TC_OUTLINE_PICTURE && range.high > range.low + TRIED)
-        range.high = range.low + TRIED;
-    for (; range.low <= range.high; range.low++) {
-        problem->first_board = (uint64_t)range.low;
-        const tc_status status =
-            certain ? TC_OK : try_board(problem, (tc_bindings){{problem->first_board}}, error);
+    enum { TRIED = 2048 };
+    uint64_t n = tc_problem_first_index(problem);
+    for (; n < TRIED; n++) {
+        problem->first_board = n;
+        const tc_status status = try_board(problem, (tc_bindings){{n}}, error);
         if (status != TC_INVALID)
             return status;
     }
-    return tc_fail(error, TC_INVALID,
-                   "%s has no board at any n %s: a size is negative or a hole is off the board",
-                   problem->label, linear ? ">= 0" : "up to 2000");
+    while (n && try_board(problem, (tc_bindings){{n}}, NULL) != TC_OK)
+        n = n >> 63 ? 0 : 2 * n;
+    if (!n)
+        return tc_fail(error, TC_INVALID,
+                       "%s has no board at any n that was tried: a size is negative or a hole is "
+                       "off the board",
+                       problem->label);
+    for (uint64_t step = n / 4; step > 0; step /= 2)
+        n -= try_board(problem, (tc_bindings){{n - step}}, NULL) == TC_OK ? step : 0;
+    problem->first_board = n;
+    return TC_OK;
 }
 
 static unsigned find_uses(const tc_problem *problem)

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 
 /* One cell of a shape, ready for a placement that crosses no join. */
@@ -14,6 +13,7 @@ typedef struct stroke {
 
 struct tc_canvas {
     const tc_task *task;
+    tc_budget budget; /* owns the lists */
     size_t volume, area;
     uint8_t *flags, *links;
     uint32_t *piece, *tile;
@@ -41,23 +41,26 @@ static void plan_strokes(tc_canvas *canvas)
     }
 }
 
-static bool allocate(tc_canvas *canvas)
+static tc_status allocate(tc_canvas *canvas)
 {
     const tc_tiles *tiles = &canvas->task->tiles;
-    size_t strokes = 0, largest = 0;
-    for (size_t t = 0; t < tiles->count; t++) {
+    tc_budget *budget = &canvas->budget;
+    size_t strokes = 0;
+    for (size_t t = 0; t < tiles->count; t++)
         strokes += tiles->tiles[t].area * tiles->tiles[t].shape_count;
-        largest = tiles->tiles[t].area > largest ? tiles->tiles[t].area : largest;
-    }
-    canvas->links = tc_alloc_zero(canvas->volume, 1);
-    canvas->piece = tc_alloc(canvas->volume, sizeof(uint32_t));
-    canvas->tile = tc_alloc_zero(canvas->area, sizeof(uint32_t));
-    canvas->number = tc_alloc(canvas->area, sizeof(uint32_t));
-    canvas->first_stroke = tc_alloc(tiles->count, sizeof(size_t));
-    canvas->strokes = tc_alloc(strokes, sizeof(stroke));
-    canvas->cells = tc_alloc(largest, sizeof(size_t));
-    return canvas->links && canvas->piece && canvas->tile && canvas->number &&
-           canvas->first_stroke && canvas->strokes && canvas->cells;
+    if (!TC_BUDGET_RESERVE(budget, canvas->flags, canvas->volume))
+        return TC_LIMIT;
+    tc_board_paint(canvas->flags, &canvas->task->board);
+    for (size_t i = 0; i < canvas->volume; i++)
+        canvas->area += canvas->flags[i] != 0;
+    const bool allocated = TC_BUDGET_RESERVE(budget, canvas->links, canvas->volume) &&
+                           TC_BUDGET_RESERVE(budget, canvas->piece, canvas->volume) &&
+                           TC_BUDGET_RESERVE(budget, canvas->tile, canvas->area) &&
+                           TC_BUDGET_RESERVE(budget, canvas->number, canvas->area) &&
+                           TC_BUDGET_RESERVE(budget, canvas->first_stroke, tiles->count) &&
+                           TC_BUDGET_RESERVE(budget, canvas->strokes, strokes) &&
+                           TC_BUDGET_RESERVE(budget, canvas->cells, tc_tiles_largest_area(tiles));
+    return allocated ? TC_OK : TC_LIMIT;
 }
 
 static bool has_only_dominoes(const tc_task *task)
@@ -72,20 +75,18 @@ static bool has_only_dominoes(const tc_task *task)
 
 tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error)
 {
-    uint8_t *flags;
+    const tc_run run = tc_run_without_limits(error);
     *canvas = NULL;
-    TC_TRY(tc_board_draw(&flags, &task->board, error));
+    TC_TRY(tc_board_check_drawable(&task->board, error));
     tc_canvas *fresh = tc_alloc(1, sizeof *fresh);
-    if (!fresh) {
-        tc_free(flags);
+    if (!fresh)
         return tc_out_of_memory(error);
-    }
-    *fresh = (tc_canvas){.task = task, .volume = tc_board_volume(&task->board), .flags = flags};
-    for (size_t i = 0; i < fresh->volume; i++)
-        fresh->area += flags[i] != 0;
-    if (!allocate(fresh)) {
+    *fresh = (tc_canvas){task, {.run = &run}, tc_board_volume(&task->board)};
+    const tc_status status = allocate(fresh);
+    fresh->budget.run = NULL;
+    if (status != TC_OK) {
         tc_canvas_free(fresh);
-        return tc_out_of_memory(error);
+        return status;
     }
     plan_strokes(fresh);
     fresh->tiling = (tc_tiling){.rows = task->board.size[TC_ROW],
@@ -101,16 +102,8 @@ tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error
 
 void tc_canvas_free(tc_canvas *canvas)
 {
-    if (!canvas)
-        return;
-    tc_free(canvas->flags);
-    tc_free(canvas->links);
-    tc_free(canvas->piece);
-    tc_free(canvas->tile);
-    tc_free(canvas->number);
-    tc_free(canvas->first_stroke);
-    tc_free(canvas->strokes);
-    tc_free(canvas->cells);
+    if (canvas)
+        tc_budget_clear(&canvas->budget);
     tc_free(canvas);
 }
 

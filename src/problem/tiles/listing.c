@@ -31,6 +31,7 @@ typedef struct listing {
     tc_model *model;
     tc_tile blank;    /* its name and copies */
     size_t first_own; /* a shape that a tile from here on has is the item's own, and no repeat */
+    size_t apart[2];  /* nor is one that the tiles between these have */
     uint64_t counted; /* cells, before any is listed */
 } listing;
 
@@ -46,8 +47,9 @@ static tc_status allow_repeat(const listing *work, const tc_tile *old, const tc_
     if (!tc_tile_is_limited(old) && !tc_tile_is_limited(again))
         return TC_OK;
     return tc_fail(work->error, TC_INVALID,
-                   "%s and %s name one shape twice, with a number of copies; name it once",
-                   old->name, again->name);
+                   "%s and %s%s name one shape twice, with a number of copies; name it once",
+                   old->name, work->model->kind >= TC_TILES_POLYFORMS ? "one of the " : "",
+                   work->model->item->name);
 }
 
 /* The slot of the tile without a name that has this shape, or else a free one. */
@@ -91,7 +93,7 @@ static tc_status append(listing *work, tc_tile *tile)
         const uint32_t holder = *find_slot(work, &tile->shapes[s], tile->area);
         if (!holder)
             continue;
-        if (holder <= work->first_own)
+        if (holder <= work->first_own && (holder <= work->apart[0] || holder > work->apart[1]))
             TC_TRY(allow_repeat(work, &work->tiles.tiles[holder - 1], tile));
         tc_free(tile->shapes[s].cells);
         memmove(tile->shapes + s, tile->shapes + s + 1,
@@ -173,28 +175,11 @@ static tc_status add_block(listing *work, const uint64_t extent[TC_AXES])
                     tc_tile_orient_block(&tile, extent, work->model->freedom, work->error));
 }
 
-/* The item `squares`, if it has this block and orients it alike; or NULL. */
-static tc_model *squares_with(const listing *work, const tc_model *block)
+static tc_status add_huge_block(listing *work)
 {
-    for (tc_model *model = work->models; model < work->models + work->list->count; model++)
-        if (model->kind == TC_TILES_SQUARES && !model->item->named && !block->item->named &&
-            model->freedom.orient == block->freedom.orient &&
-            tc_model_has(model, &block->shape, block->area))
-            return model;
-    return NULL;
-}
-
-static tc_status add_written_block(listing *work, bool is_huge)
-{
-    const tc_model *block = work->model, *squares = squares_with(work, block);
-    if (squares) {
-        const tc_tile each = {"squares", .max_copies = (uint64_t)squares->item->most.constant};
-        TC_TRY(allow_repeat(work, &each, &work->blank));
-    }
-    if (squares && squares < block)
-        return TC_OK;
+    const tc_model *block = work->model;
     /* A block that may not turn narrows the group, whether or not it fits. */
-    if (!is_huge || has_room(work, block->shape.extent) ||
+    if (has_room(work, block->shape.extent) ||
         (work->room->for_symmetry && block->freedom.orient == TC_ORIENT_FIXED))
         return add_block(work, block->shape.extent);
     return work->blank.min_copies ? add_tile(work, &(tc_tile){.area = 1}, TC_OK) : TC_OK;
@@ -360,39 +345,32 @@ static stage stage_of(const tc_model *model)
     return is_huge ? HUGE_BLOCKS : WRITTEN_TILES;
 }
 
-static tc_status add_item(listing *work, tc_model *model, size_t written)
+static tc_status add_item(listing *work, tc_model *model)
 {
     TC_TRY(take_item(work, model));
     if (!model->area)
         return TC_OK;
     if (model->kind == TC_TILES_BLOCK)
-        return add_written_block(work, stage_of(model) == HUGE_BLOCKS);
+        return stage_of(model) == HUGE_BLOCKS ? add_huge_block(work)
+                                              : add_block(work, model->shape.extent);
     if (model->kind == TC_TILES_DRAWN)
         return add_tile(work, &model->tile, TC_OK);
     if (model->item->named)
         return add_named_set(work);
-    if (model->kind == TC_TILES_POLYFORMS)
-        return add_polyforms(work);
-    /* Squares that were written out have been checked against `squares` already. */
-    if (model->kind == TC_TILES_SQUARES && work->tiles.count == written)
-        work->first_own = 0;
-    return add_every_block(work);
+    return model->kind == TC_TILES_POLYFORMS ? add_polyforms(work) : add_every_block(work);
 }
 
 /* One of `squares` that --by names is listed as if it were written out. */
-static tc_status add_square_apart(listing *work, const tc_tile_item *item)
+static tc_status add_square_apart(listing *work, tc_model *squares, const tc_tile_item *item)
 {
     tc_model block;
-    tc_status status = tc_model_init(&block, item, tc_item_freedom(work->list, item),
-                                     &work->room->at, work->error);
-    tc_model *squares = block.kind == TC_TILES_BLOCK && stage_of(&block) == WRITTEN_TILES
-                            ? squares_with(work, &block)
-                            : NULL;
-    if (status == TC_OK && squares && block.area)
+    tc_status status = tc_model_init(&block, item, squares->freedom, &work->room->at, work->error);
+    if (status == TC_OK && block.kind == TC_TILES_BLOCK && block.area &&
+        stage_of(&block) == WRITTEN_TILES && tc_model_has(squares, &block.shape, block.area)) {
+        work->apart[0] = work->apart[1] ? work->apart[0] : work->tiles.count;
         status = take_item(work, squares);
-    if (status == TC_OK && squares && block.area) {
-        work->first_own = 0;
-        status = add_sized_block(work, block.shape.extent);
+        status = status == TC_OK ? add_sized_block(work, block.shape.extent) : status;
+        work->apart[1] = work->tiles.count;
     }
     tc_model_clear(&block);
     return status;
@@ -405,14 +383,14 @@ static tc_status list_all(listing *work)
     for (size_t i = 0; i < list->count; i++)
         TC_TRY(tc_model_init(&work->models[i], &list->items[i],
                              tc_item_freedom(list, &list->items[i]), &work->room->at, work->error));
-    for (stage now = WRITTEN_TILES; now < STAGES; now++) {
-        const size_t written = work->tiles.count;
-        for (size_t i = 0; i < list->count; i++)
-            if (stage_of(&work->models[i]) == now)
-                TC_TRY(add_item(work, &work->models[i], written));
-        for (size_t i = 0; apart && now == WRITTEN_TILES && i < apart->count; i++)
-            TC_TRY(add_square_apart(work, &apart->items[i]));
-    }
+    for (stage now = WRITTEN_TILES; now < STAGES; now++)
+        for (tc_model *model = work->models; model < work->models + list->count; model++) {
+            const bool has_squares = model->kind == TC_TILES_SQUARES && !model->item->named;
+            for (size_t i = 0; apart && now == HUGE_BLOCKS && has_squares && i < apart->count; i++)
+                TC_TRY(add_square_apart(work, model, &apart->items[i]));
+            if (stage_of(model) == now)
+                TC_TRY(add_item(work, model));
+        }
     return TC_OK;
 }
 

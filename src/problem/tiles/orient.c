@@ -1,11 +1,9 @@
 /* The orientations of a tile. */
-#include "problem/orient.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "problem/tiles.h"
 
 size_t tc_block_turns(tc_orient orient, bool solid)
 {

@@ -138,12 +138,20 @@ static bool find_cells(size_t *cells, const tc_board *board, const uint8_t *flag
     return true;
 }
 
+static bool may_stand(const tc_shape *shape, const tc_board *board, tc_point offset)
+{
+    if (shape->footing == TC_FOOTING_ANY || shape->footing == TC_FOOTING_ROW)
+        return shape->footing == TC_FOOTING_ANY || offset.at[TC_ROW] == shape->row;
+    return (offset.at[TC_ROW] + offset.at[TC_COL] + board->odd) % 2 ==
+           (shape->footing == TC_FOOTING_ODD);
+}
+
 bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
               const tc_placement *placement)
 {
     const tc_tile *tile = &tiles->tiles[placement->tile];
     const tc_shape *shape = &tile->shapes[placement->shape];
-    if (!tc_shape_may_stand(shape, board, placement->offset) ||
+    if (!may_stand(shape, board, placement->offset) ||
         !find_cells(cells, board, flags, tile, placement))
         return false;
     bool may_overlap = false;
@@ -188,22 +196,6 @@ tc_status tc_shape_copy(tc_shape *copy, const tc_shape *shape, size_t area, tc_e
     return shape->weight ? tc_shape_scale(copy, shape->weight, error) : TC_OK;
 }
 
-tc_status tc_tile_copy(tc_tile *copy, const tc_tile *tile, tc_error *error)
-{
-    *copy = *tile;
-    copy->shapes = tc_alloc_zero(tile->shape_count, sizeof(tc_shape));
-    if (!copy->shapes) {
-        copy->shape_count = 0;
-        return tc_out_of_memory(error);
-    }
-    tc_status status = TC_OK;
-    for (size_t s = 0; s < tile->shape_count && status == TC_OK; s++)
-        status = tc_shape_copy(&copy->shapes[s], &tile->shapes[s], tile->area, error);
-    if (status != TC_OK)
-        tc_tile_clear(copy);
-    return status;
-}
-
 void tc_shape_clear(tc_shape *shape)
 {
     tc_free(shape->cells);
@@ -219,23 +211,28 @@ void tc_tile_clear(tc_tile *tile)
     *tile = (tc_tile){0};
 }
 
-tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
+static tc_status copy_tiles(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
 {
-    *copy = *tiles;
-    copy->count = 0;
-    copy->source = (tc_tile_source){0};
-    copy->tiles = tc_alloc(tiles->count, sizeof(tc_tile));
-    if (!copy->tiles)
-        return tc_out_of_memory(error);
-    for (; copy->count < tiles->count; copy->count++) {
-        const tc_status status =
-            tc_tile_copy(&copy->tiles[copy->count], &tiles->tiles[copy->count], error);
-        if (status != TC_OK) {
-            tc_tiles_clear(copy);
-            return status;
-        }
+    for (size_t t = 0; t < tiles->count; t++) {
+        const tc_tile *tile = &tiles->tiles[t];
+        tc_shape *shapes = tc_alloc_zero(tile->shape_count, sizeof *shapes);
+        if (!shapes)
+            return tc_out_of_memory(error);
+        copy->tiles[copy->count++] = *tile;
+        copy->tiles[t].shapes = shapes;
+        for (size_t s = 0; s < tile->shape_count; s++)
+            TC_TRY(tc_shape_copy(&shapes[s], &tile->shapes[s], tile->area, error));
     }
     return TC_OK;
+}
+
+tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
+{
+    *copy = (tc_tiles){0, tc_alloc(tiles->count, sizeof(tc_tile)), tiles->every, tiles->unlisted};
+    const tc_status status = copy->tiles ? copy_tiles(copy, tiles, error) : tc_out_of_memory(error);
+    if (status != TC_OK)
+        tc_tiles_clear(copy);
+    return status;
 }
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr): it only drops the const. */

@@ -214,7 +214,7 @@ tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_
     bool is_endless;
     const int64_t lacking = (int64_t)roomy_length(&is_endless, &family->tiles, across) -
                             strip->length + (int64_t)strip->crop;
-    const uint64_t first = choice.in_table ? choice.n : tc_problem_first_board(family);
+    const uint64_t first = choice.in_table ? choice.n : family->first_board;
     uint64_t n = lacking > 0 ? (uint64_t)(lacking / strip->growth) + 1 : 0;
     n = n > first ? n : first;
     tc_task sample;

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "problem/orient.h"
+#include "problem/task.h"
 
 enum { CASE_BIT = 0x20 };
 

@@ -6,11 +6,9 @@
  *   product = signed {("*" | "%" | nothing) signed}            | function "(" arguments ")"
  *
  * A product's "*" may be left out only before a name or a bracket. */
-#include "text/read/expression.h"
+#include "text/read/problem_reader.h"
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "problem/definition.h"
 
 enum { MAX_DEPTH = 64, MAX_HEIGHT = 4000 };
 

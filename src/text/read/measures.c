@@ -1,10 +1,7 @@
 /* Reads weights and statistics: which pieces each is about, and its value for them. */
-#include "text/read/measures.h"
+#include "text/read/problem_reader.h"
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "text/read/expression.h"
-#include "text/read/tile_list.h"
 
 static bool is_tile_name(const tc_problem *problem, tc_span text)
 {

@@ -1,7 +1,5 @@
 /* The public readers of numbers, ranges and sizes in bytes. */
-#include "base/error.h"
-#include "text/read/expression.h"
-#include "text/read/settings.h"
+#include "text/read/problem_reader.h"
 
 tc_status tc_parse_integer(mpz_t value, const char *text, tc_error *error)
 {

@@ -7,8 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/read/drawing.h"
-#include "text/read/polyominoes.h"
-#include "text/read/tile_list.h"
+#include "text/read/problem_reader.h"
 
 static uint8_t walls_of(uint32_t c)
 {

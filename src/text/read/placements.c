@@ -1,9 +1,6 @@
 /* tc_count_placements(): a block on a plain board by arithmetic on sizes of any length, and all
  * else through the problem that the settings describe. */
-#include "base/error.h"
-#include "text/read/expression.h"
-#include "text/read/settings.h"
-#include "text/read/tile_list.h"
+#include "text/read/problem_reader.h"
 
 typedef struct sizes {
     mpz_t along[TC_AXES];

@@ -1,9 +1,8 @@
 /* The polyominoes that have names, and the sets of all those of one size. */
-#include "text/read/polyominoes.h"
+#include "text/read/problem_reader.h"
 
 #include <stdio.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 
 /* A shape within 8x8, touching the top and left: cell (row, col) is bit 8 * col + row. */

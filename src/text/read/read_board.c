@@ -1,9 +1,7 @@
 /* Reads the settings that say which cells a problem has. */
-#include "text/read/read_board.h"
+#include "text/read/problem_reader.h"
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "text/read/expression.h"
 #include "text/read/graphs/graph_file.h"
 
 /* Opens a message with the option or text that it is about. */

@@ -1,10 +1,6 @@
 /* Builds a problem from its settings. */
-#include "base/error.h"
 #include "base/memory.h"
-#include "text/read/expression.h"
-#include "text/read/measures.h"
-#include "text/read/read_board.h"
-#include "text/read/tile_list.h"
+#include "text/read/problem_reader.h"
 
 static tc_status name_option(tc_key key, tc_status status, tc_error *error)
 {

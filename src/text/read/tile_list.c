@@ -1,14 +1,11 @@
 /* An item of --tiles is [NAME=]TILES[:ORIENT][:COPIES]. Where one word stands for many tiles, its
  * orientation and copies are read again for each. */
-#include "text/read/tile_list.h"
+#include "text/read/problem_reader.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "text/read/expression.h"
-#include "text/read/polyominoes.h"
 
 static const char *const orients[] = {"all", "rotate", "fixed"};
 

@@ -220,7 +220,8 @@ static tc_status rule_out_negative_terms(bool *none, const tc_problem *family, u
                                          tc_error *error)
 {
     tc_task task = {0};
-    const tc_status status = tc_problem_task(&task, family, n, error);
+    const tc_run run = tc_run_without_limits(error);
+    const tc_status status = tc_make_task(&task, family, (tc_task_choice){n}, &run);
     *none = status == TC_OK && !(tc_task_features(&task) & (TC_BY_PLACE | TC_TOTAL | TC_EXTREME)) &&
             !tc_tiles_have_negative_weights(&task.tiles);
     tc_task_clear(&task);

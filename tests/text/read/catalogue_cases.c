@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "problem/family.h"
+#include "problem/definition.h"
 #include "text/read/readers.h"
 
 static tc_status add_term(void *context, const tc_result *result)
@@ -24,10 +24,10 @@ START_TEST(conventions_fill_the_indices_before_the_first_board)
         uint64_t conventions = entry->conventions != NULL;
         for (const char *at = entry->conventions; at && *at; at++)
             conventions += *at == ',';
-        ck_assert_ptr_eq(tc_problem_entry(problem), tc_entry_find(entry->id));
+        ck_assert_ptr_eq(problem->entry, tc_entry_find(entry->id));
         ck_assert(tc_problem_is_family(problem));
         ck_assert_uint_eq(tc_problem_first_index(problem), entry->offset);
-        ck_assert_uint_le(tc_problem_first_board(problem), entry->offset + conventions);
+        ck_assert_uint_le(problem->first_board, entry->offset + conventions);
         tc_problem_free(problem);
     }
     ck_assert_uint_gt(position, 30);
@@ -76,8 +76,8 @@ START_TEST(the_reference_sequences_are_catalogued_as_defined)
         if (sscanf(line, "%15[A0-9]\t%15[0-9]\t%127[^\t]", id, first, definition) != 3)
             continue;
         tc_problem *problem = parse_problem(id);
-        ck_assert_str_eq(tc_problem_entry(problem)->definition, definition);
-        ck_assert_uint_eq(tc_problem_first_board(problem), strtoul(first, NULL, 10));
+        ck_assert_str_eq(problem->entry->definition, definition);
+        ck_assert_uint_eq(problem->first_board, strtoul(first, NULL, 10));
         tc_problem_free(problem);
         rows++;
     }

@@ -125,7 +125,7 @@ static void assert_board(const char *picture, const char *cells, const char *exp
     tc_task task;
     tc_buffer text = {0};
     ck_assert_msg(read_picture(&problem, picture, cells, &error) == TC_OK, "%s", error.message);
-    ck_assert_int_eq(tc_problem_task(&task, problem, 0, NULL), TC_OK);
+    ck_assert_int_eq(test_make_task(&task, problem, 0, NULL), TC_OK);
     tc_task_describe(&text, &task);
     assert_mentions(text.text, expected);
     tc_buffer_clear(&text);

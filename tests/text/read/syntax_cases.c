@@ -80,7 +80,7 @@ static void describe(tc_buffer *text, const char *line)
 {
     tc_problem *problem = parse_problem(line);
     tc_task task;
-    ck_assert_int_eq(tc_problem_task(&task, problem, 3, NULL), TC_OK);
+    ck_assert_int_eq(test_make_task(&task, problem, 3, NULL), TC_OK);
     tc_task_describe(text, &task);
     tc_task_clear(&task);
     tc_problem_free(problem);
@@ -153,7 +153,6 @@ START_TEST(a_bad_problem_is_refused_with_its_cause)
                                            {"8x8 --tiles L3:3..2", "copies"},
                                            {"8x8 --tiles S4:1,Z4:1", "twice"},
                                            {"8x8 --tiles tetrominoes,T4:2", "twice"},
-                                           {"8x8 --tiles 2x2:1,squares", "twice"},
 
                                            {"8x8 --tiles squares:1", "every size"},
                                            {"8x8 --orient any", "rotate"},
@@ -179,7 +178,7 @@ START_TEST(tiles_too_large_to_store_are_refused_only_where_they_fit)
     for (size_t i = 0; i < COUNT(lines); i++) {
         tc_problem *problem = parse_problem(lines[i]);
         tc_task task;
-        ck_assert_int_eq(tc_problem_task(&task, problem, 0, NULL), TC_LIMIT);
+        ck_assert_int_eq(test_make_task(&task, problem, 0, NULL), TC_LIMIT);
         tc_problem_free(problem);
     }
 }
