@@ -1,13 +1,8 @@
 bin_PROGRAMS = tilecount
 command_sources = \
-	%D%/cli.h %D%/commands/batch_command.c %D%/commands/catalogue_command.c \
-	%D%/commands/count_command.c %D%/commands/export_command.c \
-	%D%/commands/identify_command.c %D%/commands/list_command.c %D%/commands/merge_command.c \
-	%D%/commands/placements_command.c %D%/commands/probabilities_command.c \
-	%D%/commands/recurrence_command.c %D%/commands/sample_command.c \
-	%D%/commands/selftest_command.c %D%/commands/seq_command.c %D%/commands/solve_command.c \
-	%D%/commands/table_command.c %D%/commands/verify_command.c %D%/configure.c %D%/gallery.c \
-	%D%/help.c %D%/invoke.c %D%/output.c %D%/progress_bar.c %D%/report.c %D%/slips.c
+	%D%/cli.h %D%/commands/counts.c %D%/commands/families.c %D%/commands/terms.c \
+	%D%/commands/tilings.c %D%/commands/tools.c %D%/configure.c %D%/help.c %D%/invoke.c \
+	%D%/output.c %D%/progress_bar.c %D%/report.c %D%/slips.c
 tilecount_SOURCES = $(command_sources) %D%/main.c
 tilecount_LDADD = libcore.la
 

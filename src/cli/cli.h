@@ -18,7 +18,7 @@
 
 /* ---- One run of a command: invoke.c and configure.c ---- */
 
-typedef struct tc_invocation {
+typedef struct tc_cli {
     const struct tc_command *command;
     tc_arguments *line; /* its operands leave out the command's name */
     tc_problem *problem;
@@ -26,15 +26,15 @@ typedef struct tc_invocation {
     tc_cluster cluster;
     tc_layout layout;
     tc_error error;
-} tc_invocation;
+} tc_cli;
 
 typedef struct tc_command {
     const char *name;
-    size_t least_operands, most_operands;
-    bool reads_files; /* that its operands name */
+    size_t least_operands, most_operands; /* 0 is any number, unless `operands` is empty */
+    bool reads_files;                     /* that its operands name */
     const char *operands, *summary, *description, *formats, *examples;
-    /* Any message is left in the invocation's error; an empty one has been printed already. */
-    tc_status (*run)(tc_invocation *invocation);
+    /* Any message is left in its error; an empty one has been printed already. */
+    tc_status (*run)(tc_cli *cli);
 } tc_command;
 
 extern const tc_command tc_count_command, tc_list_command, tc_placements_command, tc_seq_command,
@@ -44,51 +44,50 @@ extern const tc_command tc_count_command, tc_list_command, tc_placements_command
 
 /* Ends with NULL. */
 extern const tc_command *const tc_commands[];
-const tc_command *tc_cli_command_named(const char *name);
+const tc_command *cli_command_named(const char *name);
 
 /* Runs a command line, and returns the exit status. The cluster may be NULL. */
 int tc_cli_main(int argc, char **argv, const tc_cluster *cluster);
 
 /* Checks the line against its command, fills in `options` and `layout`, and opens --output. */
-tc_status tc_cli_configure(tc_invocation *invocation);
+tc_status cli_configure(tc_cli *cli);
 
 /* Sets the message; the arguments may include the present one. */
-void tc_cli_set_message(tc_invocation *invocation, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-#define tc_cli_fail(invocation, status, ...)                                                       \
-    (tc_cli_set_message((invocation), __VA_ARGS__), (status))
+void cli_set_message(tc_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define cli_fail(cli, status, ...) (cli_set_message((cli), __VA_ARGS__), (status))
+#define cli_refuse(cli, ...) cli_fail((cli), TC_INVALID, __VA_ARGS__)
 
 /* The last value given to an option; "" for a switch, and NULL if it is absent. */
-const char *tc_cli_option(const tc_invocation *invocation, const char *name);
+const char *cli_option(const tc_cli *cli, const char *name);
 
 /* Leaves `value` alone when the option is absent. */
-tc_status tc_cli_number(tc_invocation *invocation, const char *name, uint64_t *value);
+tc_status cli_number(tc_cli *cli, const char *name, uint64_t *value);
 
 /* Whether --region, --graph or --exact-cover stands for the board. */
-bool tc_cli_has_board_file(const tc_invocation *invocation);
+bool cli_has_board_file(const tc_cli *cli);
 
 /* Makes `problem` from the settings so far, and prints its notes. */
-tc_status tc_cli_make_problem(tc_invocation *invocation);
-void tc_cli_tell_notes(const tc_problem *problem);
+tc_status cli_make_problem(tc_cli *cli);
+void cli_tell_notes(const tc_problem *problem);
 
 /* Makes `problem` from all the operands, as one board; or from some of them, as a family. */
-tc_status tc_cli_read_board(tc_invocation *invocation);
-tc_status tc_cli_read_family(tc_invocation *invocation, size_t first, size_t count);
+tc_status cli_read_board(tc_cli *cli);
+tc_status cli_read_family(tc_cli *cli, size_t first, size_t count);
 
 /* help.c: describes one command, or with NULL all of them. */
-void tc_cli_help(const tc_command *command);
+void cli_help(const tc_command *command);
 
 /* slips.c: adds the line that was meant, if it can tell, to the message about a refused line. */
-void tc_cli_suggest(tc_invocation *invocation, char **words);
+void cli_suggest(tc_cli *cli, char **words);
 
 /* ---- report.c: prints results or a shard file, explains failures, and keeps the exit status ----
  */
 
 enum { MAX_WITNESSES = 16 };
 
-/* Starts zeroed but for `invocation`, whose layout it prints. */
+/* Starts zeroed but for `cli`, whose layout it prints. */
 typedef struct tc_report {
-    tc_invocation *invocation;
+    tc_cli *cli;
     tc_batch *batch; /* names the lines of a batch's jobs; may be NULL */
     bool keeps_rows;
     const char *row; /* what then precedes the count in hand */
@@ -114,44 +113,30 @@ tc_status tc_report_result(void *context, const tc_result *result);
 tc_status tc_report_close(tc_report *report, tc_status status);
 
 /* Prints one count that is already known, as the count command would. */
-tc_status tc_report_count(tc_invocation *invocation, const char *label, mpz_srcptr count);
-
-/* ---- gallery.c: draws the tilings of list, sample and solve ---- */
-
-typedef struct tc_gallery {
-    tc_invocation *invocation;
-    tc_sheet *sheet;
-    uint64_t drawn;
-    tc_error failure; /* the sheet's own, which says more than that a callback failed */
-} tc_gallery;
-
-/* Only an SVG sheet needs the number of boards. Closing takes the status of the drawing. */
-tc_status tc_gallery_open(tc_gallery *gallery, tc_invocation *invocation, uint64_t boards);
-tc_status tc_gallery_add(void *context, const tc_tiling *tiling);
-tc_status tc_gallery_close(tc_gallery *gallery, tc_status status);
+tc_status tc_report_count(tc_cli *cli, const char *label, mpz_srcptr count);
 
 /* ---- output.c: standard output, which only ever holds whole lines, and standard error ---- */
 
 /* Makes SIGINT and SIGTERM wait for a write that is under way. */
-void tc_cli_guard_output(void);
+void cli_guard_output(void);
 
 /* Three tc_write_fn for whole lines. The first writes at once. The others let lines share calls to
  * write(), which cost as much as a small job: in pieces that a pipe takes whole, or in large ones.
  * No line waits over a hundredth of a second of computing, or past a message or a fatal signal. */
-tc_status tc_cli_write(void *context, const char *bytes, size_t length);
-tc_status tc_cli_write_soon(void *context, const char *bytes, size_t length);
-tc_status tc_cli_write_bulk(void *context, const char *bytes, size_t length);
-tc_status tc_cli_flush(void);
+tc_status cli_write(void *context, const char *bytes, size_t length);
+tc_status cli_write_soon(void *context, const char *bytes, size_t length);
+tc_status cli_write_bulk(void *context, const char *bytes, size_t length);
+tc_status cli_flush(void);
 
-/* For short lines. A failure shows in tc_cli_output_error(): the first errno, or 0. */
-void tc_cli_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
-int tc_cli_output_error(void);
+/* For short lines. A failure shows in cli_output_error(): the first errno, or 0. */
+void cli_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int cli_output_error(void);
 
 /* Whether standard output is a terminal on which colour is welcome. */
-bool tc_cli_wants_colour(void);
+bool cli_wants_colour(void);
 
 /* One line on standard error. */
-void tc_cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* ---- progress_bar.c ---- */
 

@@ -23,8 +23,7 @@ static void *allocated(void *memory, size_t size)
         return memory;
     while (atomic_flag_test_and_set(&failing))
         pause();
-    tc_cli_say("out of memory: a further %zu bytes were refused; try --mod, or a smaller job",
-               size);
+    cli_say("out of memory: a further %zu bytes were refused; try --mod, or a smaller job", size);
     _exit(TC_LIMIT);
 }
 
@@ -40,17 +39,16 @@ static void *gmp_reallocate(void *memory, size_t old_size, size_t size)
 }
 
 /* The library ignores a cap that it does not know, which would hide a typing error. */
-static tc_status check_environment(tc_invocation *invocation)
+static tc_status check_environment(tc_cli *cli)
 {
     const char *cap = getenv("TILECOUNT_SIMD");
     if (!cap || !*cap || strcasecmp(cap, "none") == 0 || strcasecmp(cap, "avx2") == 0 ||
         strcasecmp(cap, "avx512") == 0)
         return TC_OK;
-    return tc_cli_fail(invocation, TC_INVALID,
-                       "TILECOUNT_SIMD is \"%.60s\"; it may be none, avx2 or avx512", cap);
+    return cli_refuse(cli, "TILECOUNT_SIMD is \"%.60s\"; it may be none, avx2 or avx512", cap);
 }
 
-const tc_command *tc_cli_command_named(const char *name)
+const tc_command *cli_command_named(const char *name)
 {
     const tc_command *const *command = tc_commands;
     while (*command && strcmp(name, (*command)->name) != 0)
@@ -74,68 +72,66 @@ static bool is_command_like(const char *word)
     return !word[letters] && strspn(word, "nNxXmM") < letters && strcmp(word, "aztec") != 0;
 }
 
-static tc_status run(tc_invocation *invocation, char **words, size_t count)
+static tc_status run(tc_cli *cli, char **words, size_t count)
 {
-    TRY(tc_arguments_sort(&invocation->line, (const char *const *)words, count,
-                          &invocation->error));
-    tc_arguments *line = invocation->line;
+    TRY(tc_arguments_sort(&cli->line, (const char *const *)words, count, &cli->error));
+    tc_arguments *line = cli->line;
     const bool wants_help = take_word(line, *line->operands && !strcmp(*line->operands, "help"));
     const char *word = *line->operands ? *line->operands : "";
-    const tc_command *named = tc_cli_command_named(word);
+    const tc_command *named = cli_command_named(word);
     if (!take_word(line, named) && is_command_like(word))
-        return tc_cli_fail(
-            invocation, TC_INVALID,
-            "\"%.60s\" is neither a command nor a board such as 8x8; see tilecount --help", word);
-    invocation->command = named ? named : &tc_count_command;
-    if (wants_help || tc_cli_option(invocation, "help")) {
-        tc_cli_help(named);
+        return cli_refuse(
+            cli, "\"%.60s\" is neither a command nor a board such as 8x8; see tilecount --help",
+            word);
+    cli->command = named ? named : &tc_count_command;
+    if (wants_help || cli_option(cli, "help")) {
+        cli_help(named);
         return TC_OK;
     }
-    TRY(check_environment(invocation));
-    if (tc_cli_option(invocation, "version")) {
-        tc_cli_print("tilecount %s\nGMP %s\nvector kernel: %s\n", tc_version(), gmp_version,
-                     tc_kernel());
+    TRY(check_environment(cli));
+    if (cli_option(cli, "version")) {
+        cli_print("tilecount %s\nGMP %s\nvector kernel: %s\n", tc_version(), gmp_version,
+                  tc_kernel());
         return TC_OK;
     }
-    TRY(tc_cli_configure(invocation));
-    return invocation->command->run(invocation);
+    TRY(cli_configure(cli));
+    return cli->command->run(cli);
 }
 
-static tc_status conclude(const tc_invocation *invocation, tc_status status)
+static tc_status conclude(const tc_cli *cli, tc_status status)
 {
-    tc_cli_flush();
+    cli_flush();
     /* Some file systems report a failed write only at the close. */
-    int output_error = tc_cli_output_error();
+    int output_error = cli_output_error();
     if (!output_error && close(STDOUT_FILENO) != 0 && errno != EBADF && errno != EINTR)
         output_error = errno;
     tc_bar_finish(status == TC_OK && !output_error);
     /* The reader has seen enough. That is no fault, but a verdict unheard is not a pass. */
     if (output_error == EPIPE)
-        return invocation->command == &tc_verify_command ? TC_IO : TC_OK;
+        return cli->command == &tc_verify_command ? TC_IO : TC_OK;
     if (output_error) {
-        const char *path = invocation->line ? tc_cli_option(invocation, "output") : NULL;
-        tc_cli_say("cannot write to %s: %s", path ? path : "standard output",
-                   strerror(output_error));
+        const char *path = cli->line ? cli_option(cli, "output") : NULL;
+        cli_say("cannot write to %s: %s", path ? path : "standard output", strerror(output_error));
         return TC_IO;
     }
-    if (status != TC_OK && invocation->error.message[0])
-        tc_cli_say("%s", invocation->error.message);
+    if (status != TC_OK && cli->error.message[0])
+        cli_say("%s", cli->error.message);
     return status == TC_UNSUPPORTED ? TC_INVALID : status == TC_CANCELLED ? TC_LIMIT : status;
 }
 
 int tc_cli_main(int argc, char **argv, const tc_cluster *cluster)
 {
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, NULL);
-    tc_cli_guard_output();
-    tc_invocation invocation = {.cluster = cluster ? *cluster : (tc_cluster){0}};
-    tc_status status = run(&invocation, argv + (argc > 0), argc > 0 ? (size_t)argc - 1 : 0);
+    cli_guard_output();
+    tc_cli cli = {.cluster = cluster ? *cluster : (tc_cluster){0}};
+    tc_status status = run(&cli, argv + (argc > 0), argc > 0 ? (size_t)argc - 1 : 0);
     /* The name of a file may look like any slip. */
-    const bool has_files = invocation.command && invocation.command->reads_files;
-    if (status == TC_INVALID && argc > 0 && invocation.error.message[0] && !has_files)
-        tc_cli_suggest(&invocation, argv + 1);
-    status = conclude(&invocation, status);
-    tc_problem_free(invocation.problem);
-    tc_options_free(invocation.options);
-    tc_free(invocation.line);
+    const bool has_files = cli.command && cli.command->reads_files;
+    if (status == TC_INVALID && argc > 0 && cli.error.message[0] && !has_files)
+        cli_suggest(&cli, argv + 1);
+    status = conclude(&cli, status);
+    tc_problem_free(cli.problem);
+    tc_options_free(cli.options);
+    tc_free(cli.line);
     return (int)status;
 }

@@ -81,7 +81,7 @@ static void on_timer(int number)
     errno = interrupted;
 }
 
-void tc_cli_guard_output(void)
+void cli_guard_output(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
     /* A handler may be writing when its grace ends, and its own signal must then get through. */
@@ -163,45 +163,45 @@ static tc_status emit(const char *bytes, size_t length, size_t most)
     return output_error ? TC_IO : TC_OK;
 }
 
-tc_status tc_cli_flush(void)
+tc_status cli_flush(void)
 {
     return emit("", 0, 0);
 }
 
-tc_status tc_cli_write(void *context, const char *bytes, size_t length)
+tc_status cli_write(void *context, const char *bytes, size_t length)
 {
     (void)context;
     return emit(bytes, length, 0);
 }
 
-tc_status tc_cli_write_soon(void *context, const char *bytes, size_t length)
+tc_status cli_write_soon(void *context, const char *bytes, size_t length)
 {
     (void)context;
     return emit(bytes, length, PIPE_BUF);
 }
 
-tc_status tc_cli_write_bulk(void *context, const char *bytes, size_t length)
+tc_status cli_write_bulk(void *context, const char *bytes, size_t length)
 {
     (void)context;
     return emit(bytes, length, sizeof held);
 }
 
-void tc_cli_print(const char *format, ...)
+void cli_print(const char *format, ...)
 {
     char text[2048];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    tc_cli_write_bulk(NULL, text, strlen(text));
+    cli_write_bulk(NULL, text, strlen(text));
 }
 
-int tc_cli_output_error(void)
+int cli_output_error(void)
 {
     return output_error;
 }
 
-bool tc_cli_wants_colour(void)
+bool cli_wants_colour(void)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return on_terminal() && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
@@ -209,7 +209,7 @@ bool tc_cli_wants_colour(void)
 
 /* ---- Standard error ---- */
 
-void tc_cli_say(const char *format, ...)
+void cli_say(const char *format, ...)
 {
     char text[2048];
     va_list arguments;
@@ -220,7 +220,7 @@ void tc_cli_say(const char *format, ...)
     for (char *c = text; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = ' ';
-    tc_cli_flush();
+    cli_flush();
     tc_bar_erase();
     fprintf(stderr, "tilecount: %s\n", text);
 }

@@ -5,7 +5,7 @@
 
 static tc_status open_shard(tc_report *report, const char *text)
 {
-    tc_invocation *invocation = report->invocation;
+    tc_cli *cli = report->cli;
     char numerator[64];
     const size_t length = strcspn(text, "/");
     uint64_t part = 0, parts = 0;
@@ -13,11 +13,10 @@ static tc_status open_shard(tc_report *report, const char *text)
     if (!text[length] || length >= sizeof numerator ||
         tc_parse_uint64(&part, numerator, NULL) != TC_OK ||
         tc_parse_uint64(&parts, text + length + 1, NULL) != TC_OK || part < 1 || part > parts)
-        return tc_cli_fail(invocation, TC_INVALID,
-                           "--shard takes K/N with K from 1 to N, as in 2/4, not \"%.60s\"", text);
-    TRY(tc_shard_open(&report->shard, part, parts, &invocation->layout, tc_cli_write, NULL,
-                      &invocation->error));
-    tc_options_set_shard(invocation->options, report->shard);
+        return cli_refuse(cli, "--shard takes K/N with K from 1 to N, as in 2/4, not \"%.60s\"",
+                          text);
+    TRY(tc_shard_open(&report->shard, part, parts, &cli->layout, cli_write, NULL, &cli->error));
+    tc_options_set_shard(cli->options, report->shard);
     return TC_OK;
 }
 
@@ -26,12 +25,12 @@ static tc_status write_after_row(void *context, const char *bytes, size_t length
 {
     const tc_report *report = context;
     if (!report->row)
-        return tc_cli_write_soon(NULL, bytes, length);
+        return cli_write_soon(NULL, bytes, length);
     char *line = malloc(strlen(report->row) + length + 1);
     if (!line)
         return TC_IO;
     memcpy(stpcpy(line, report->row), bytes, length);
-    const tc_status status = tc_cli_write_soon(NULL, line, strlen(report->row) + length);
+    const tc_status status = cli_write_soon(NULL, line, strlen(report->row) + length);
     free(line);
     return status;
 }
@@ -39,12 +38,11 @@ static tc_status write_after_row(void *context, const char *bytes, size_t length
 /* A shard opens a writer too, so that a layout which its merge would refuse is refused now. */
 tc_status tc_report_open(tc_report *report)
 {
-    tc_invocation *invocation = report->invocation;
-    TRY(tc_writer_open(&report->writer, &invocation->layout, invocation->problem,
-                       invocation->options,
-                       invocation->layout.request == TC_BATCH ? write_after_row : tc_cli_write,
-                       report, &invocation->error));
-    const char *shard = tc_cli_option(invocation, "shard");
+    tc_cli *cli = report->cli;
+    TRY(tc_writer_open(&report->writer, &cli->layout, cli->problem, cli->options,
+                       cli->layout.request == TC_BATCH ? write_after_row : cli_write, report,
+                       &cli->error));
+    const char *shard = cli_option(cli, "shard");
     return shard ? open_shard(report, shard) : TC_OK;
 }
 
@@ -64,8 +62,8 @@ static void count_witness(tc_report *report, const char *name, int length)
 
 static void note_agreement(tc_report *report, const tc_result *result)
 {
-    if (report->invocation->layout.request == TC_COUNT) {
-        tc_cli_say("counted by %s; agreed: %s", result->method, result->agreed);
+    if (report->cli->layout.request == TC_COUNT) {
+        cli_say("counted by %s; agreed: %s", result->method, result->agreed);
         return;
     }
     report->confirmed++;
@@ -84,8 +82,8 @@ static void summarise_agreement(const tc_report *report)
         length +=
             (size_t)snprintf(list + length, sizeof list - length, "%s%s on %" PRIu64, i ? ", " : "",
                              report->witnesses[i].name, report->witnesses[i].results);
-    tc_cli_say("%" PRIu64 " of %" PRIu64 " results confirmed; agreed: %s", report->confirmed,
-               report->results, list);
+    cli_say("%" PRIu64 " of %" PRIu64 " results confirmed; agreed: %s", report->confirmed,
+            report->results, list);
 }
 
 /* ---- Failures ---- */
@@ -105,22 +103,22 @@ static tc_status graver(tc_status a, tc_status b)
 
 static void explain_failure(const tc_report *report, const tc_result *result)
 {
-    const tc_layout *layout = &report->invocation->layout;
+    const tc_layout *layout = &report->cli->layout;
     const uint64_t index = result->index;
     if (layout->request == TC_SEQUENCE) {
-        tc_cli_say("n = %" PRIu64 ": %s", layout->rows.first + index * layout->rows.step,
-                   result->message);
+        cli_say("n = %" PRIu64 ": %s", layout->rows.first + index * layout->rows.step,
+                result->message);
     } else if (layout->request == TC_TABLE || layout->request == TC_TRIANGLE) {
         uint64_t m, n;
         tc_layout_place(layout, index, &m, &n);
-        tc_cli_say("m = %" PRIu64 ", n = %" PRIu64 ": %s", m, n, result->message);
+        cli_say("m = %" PRIu64 ", n = %" PRIu64 ": %s", m, n, result->message);
     } else {
         /* The message of a bad line names its place already. */
         const char *place = report->batch ? tc_batch_place(report->batch, index) : "";
         if (strncmp(result->message, place, strlen(place)) == 0)
-            tc_cli_say("%s", result->message);
+            cli_say("%s", result->message);
         else
-            tc_cli_say("%s: %s", place, result->message);
+            cli_say("%s: %s", place, result->message);
     }
 }
 
@@ -134,10 +132,10 @@ static tc_status print_header(tc_report *report)
 
 static tc_status take_result(tc_report *report, const tc_result *result)
 {
-    const tc_request request = report->invocation->layout.request;
+    const tc_request request = report->cli->layout.request;
     const bool failed = result->status != TC_OK && result->status != TC_UNCHECKED;
-    const bool is_forecast = result->status == TC_LIMIT && *result->method &&
-                             tc_cli_option(report->invocation, "explain");
+    const bool is_forecast =
+        result->status == TC_LIMIT && *result->method && cli_option(report->cli, "explain");
     report->results++;
     report->verdict = graver(report->verdict, result->status);
     if (result->status != TC_OK)
@@ -160,7 +158,7 @@ tc_status tc_report_result(void *context, const tc_result *result)
 {
     tc_report *report = context;
     if (!report->writer && (report->stopped = tc_report_open(report)) != TC_OK)
-        report->failure = report->invocation->error;
+        report->failure = report->cli->error;
     else
         report->stopped = take_result(report, result);
     return report->stopped;
@@ -180,7 +178,7 @@ static tc_status finish_output(tc_report *report, tc_status status, tc_error *er
 
 tc_status tc_report_close(tc_report *report, tc_status status)
 {
-    tc_error *error = &report->invocation->error;
+    tc_error *error = &report->cli->error;
     if (report->stopped != TC_OK)
         *error = report->failure;
     else if (status == TC_OK)
@@ -189,14 +187,14 @@ tc_status tc_report_close(tc_report *report, tc_status status)
     if (report->confirmed)
         summarise_agreement(report);
     tc_writer_free(report->writer);
-    tc_options_set_shard(report->invocation->options, NULL);
+    tc_options_set_shard(report->cli->options, NULL);
     tc_shard_free(report->shard);
     return graver(status, report->verdict);
 }
 
-tc_status tc_report_count(tc_invocation *invocation, const char *label, mpz_srcptr count)
+tc_status tc_report_count(tc_cli *cli, const char *label, mpz_srcptr count)
 {
-    tc_report report = {.invocation = invocation};
+    tc_report report = {.cli = cli};
     const tc_result result = {.label = label,
                               .message = "",
                               .length = 1,

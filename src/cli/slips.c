@@ -107,7 +107,7 @@ static void mend_word(mender *m, const char *word, const char *next)
         mend_tiles(m, word);
     } else if (is_value || (!option && *word == '-')) {
         add_word(m, word, word, 0, "");
-    } else if (!m->has_board && !*m->command && tc_cli_command_named(command_like(word))) {
+    } else if (!m->has_board && !*m->command && cli_command_named(command_like(word))) {
         m->command = command_like(word);
         add_word(m, word, word, strlen(word), m->command);
     } else if (!strcmp(word, "by") && next && !next[strspn(next, DIGITS)]) {
@@ -123,9 +123,9 @@ static void mend_word(mender *m, const char *word, const char *next)
     }
 }
 
-void tc_cli_suggest(tc_invocation *invocation, char **words)
+void cli_suggest(tc_cli *cli, char **words)
 {
-    char *message = invocation->error.message, *advice = strstr(message, "; see tilecount");
+    char *message = cli->error.message, *advice = strstr(message, "; see tilecount");
     mender typed = {""}, meant = {"", "", "", .has_unknown_tile = strstr(message, "unknown tile")};
     for (; *words; words++) {
         add_word(&typed, *words, *words, 0, "");
@@ -133,7 +133,7 @@ void tc_cli_suggest(tc_invocation *invocation, char **words)
     }
     const bool is_cut_short = strlen(meant.line) + 1 == sizeof meant.line;
     if (!is_cut_short && (*meant.missing || strcmp(typed.line, meant.line) != 0))
-        tc_cli_set_message(invocation, "%.*s; did you mean: tilecount%s%s",
-                           (int)(advice ? (size_t)(advice - message) : strlen(message)), message,
-                           meant.missing, meant.line);
+        cli_set_message(cli, "%.*s; did you mean: tilecount%s%s",
+                        (int)(advice ? (size_t)(advice - message) : strlen(message)), message,
+                        meant.missing, meant.line);
 }

@@ -1,0 +1,226 @@
+/* The commands that show tilings: list, sample, solve and probabilities. */
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+/* Draws on standard output. */
+typedef struct tc_gallery {
+    tc_cli *cli;
+    tc_sheet *sheet;
+    uint64_t drawn;
+    tc_error failure; /* the sheet's own, which says more than that a callback failed */
+} tc_gallery;
+
+/* Only an SVG sheet needs the number of boards. */
+static tc_status gallery_open(tc_gallery *gallery, tc_cli *cli, uint64_t boards)
+{
+    *gallery = (tc_gallery){.cli = cli};
+    TRY(tc_sheet_open(&gallery->sheet, cli->layout.format, cli_wants_colour(), boards,
+                      cli_write_bulk, NULL, &cli->error));
+    const tc_status status = tc_sheet_set_problem(gallery->sheet, cli->problem, true, &cli->error);
+    if (status != TC_OK)
+        tc_sheet_free(gallery->sheet);
+    return status;
+}
+
+static tc_status gallery_add(void *context, const tc_tiling *tiling)
+{
+    tc_gallery *gallery = context;
+    gallery->drawn++;
+    return tc_sheet_add(gallery->sheet, tiling, &gallery->failure);
+}
+
+static tc_status gallery_close(tc_gallery *gallery, tc_status status)
+{
+    if (status == TC_OK)
+        status = tc_sheet_finish(gallery->sheet, &gallery->cli->error);
+    else if (gallery->failure.message[0])
+        gallery->cli->error = gallery->failure;
+    tc_sheet_free(gallery->sheet);
+    const tc_status flushed = cli_flush();
+    return status == TC_OK ? flushed : status;
+}
+
+typedef struct listing {
+    tc_cli *cli;
+    mpz_t start, count;
+    uint64_t limit;
+} listing;
+
+static tc_status count_tilings(listing *list)
+{
+    tc_cli *cli = list->cli;
+    return tc_count_listed(list->count, cli->problem, cli->options, &cli->error);
+}
+
+/* How many boards the count says that there are to draw. */
+static uint64_t boards_due(const listing *list)
+{
+    mpz_t left;
+    mpz_init(left);
+    mpz_add_ui(left, list->count, 1);
+    mpz_sub(left, left, list->start);
+    uint64_t boards = list->limit;
+    if (mpz_cmp_ui(left, list->limit) < 0)
+        boards = mpz_sgn(left) < 0 ? 0 : mpz_get_ui(left);
+    mpz_clear(left);
+    return boards;
+}
+
+static tc_status draw(const listing *list, uint64_t boards, uint64_t *drawn)
+{
+    tc_cli *cli = list->cli;
+    tc_gallery gallery;
+    TRY(gallery_open(&gallery, cli, boards));
+    const tc_status status = tc_list(cli->problem, list->start, boards, cli->options, gallery_add,
+                                     &gallery, &cli->error);
+    *drawn = gallery.drawn;
+    return gallery_close(&gallery, status);
+}
+
+/* The sheet is laid out for a number of boards. Where they cannot be counted, --limit says. */
+static tc_status list_on_sheet(listing *list)
+{
+    const tc_status counted = count_tilings(list);
+    if (counted != TC_OK && !(counted == TC_LIMIT && cli_option(list->cli, "limit")))
+        return counted;
+    uint64_t drawn;
+    return draw(list, counted == TC_OK ? boards_due(list) : list->limit, &drawn);
+}
+
+/* The boards come first, since they may be in reach when their number is not. */
+static tc_status list_as_text(listing *list)
+{
+    uint64_t drawn;
+    TRY(draw(list, list->limit, &drawn));
+    /* The patience is for the count alone, and only to decide whether to say so. */
+    tc_status status = TC_LIMIT;
+    if (!cli_option(list->cli, "time-limit") && drawn == list->limit) {
+        tc_options_set_time_limit(list->cli->options, 1);
+        status = count_tilings(list);
+        tc_options_set_time_limit(list->cli->options, 0);
+        if (status == TC_LIMIT)
+            cli_say("now counting all the tilings, which may take very long; tilecount solve "
+                    "draws one and stops");
+    }
+    TRY(status == TC_LIMIT ? count_tilings(list) : status);
+    if (drawn != boards_due(list))
+        return cli_fail(list->cli, TC_MISMATCH,
+                        "the number of tilings listed disagrees with their count");
+    if (list->cli->layout.format == TC_FORMAT_LINES)
+        list->cli->layout.format = TC_FORMAT_PLAIN;
+    return tc_report_count(list->cli, tc_problem_label(list->cli->problem), list->count);
+}
+
+static tc_status read_and_list(listing *list)
+{
+    tc_cli *cli = list->cli;
+    const char *start = cli_option(cli, "start");
+    TRY(cli_number(cli, "limit", &list->limit));
+    if (tc_parse_integer(list->start, start ? start : "1", NULL) != TC_OK || !mpz_sgn(list->start))
+        return cli_refuse(cli, "--start counts from 1, and \"%.60s\" is no such number", start);
+    TRY(cli_read_board(cli));
+    return cli->layout.format == TC_FORMAT_SVG ? list_on_sheet(list) : list_as_text(list);
+}
+
+static tc_status run_list(tc_cli *cli)
+{
+    listing list = {.cli = cli, .limit = UINT64_MAX};
+    mpz_inits(list.start, list.count, NULL);
+    const tc_status status = read_and_list(&list);
+    mpz_clears(list.start, list.count, NULL);
+    return status;
+}
+
+const tc_command tc_list_command = {
+    .name = "list",
+    .operands = "BOARD",
+    .summary = "draw every tiling, and then count them",
+    .description =
+        "Draws every tiling, and then prints how many there are in all. Dominoes are <> and\n"
+        "A over V; other tiles get letters. Cells fill down each column from the left.\n",
+    .formats = "plain, lines, json, and svg for one sheet of boards with no count",
+    .examples = "  tilecount list 3x4\n"
+                "  tilecount list 2x5 --format lines\n"
+                "  tilecount list 8x8 --start 10^6 --limit 2\n"
+                "  tilecount list 4x4 --format svg > sheet.svg\n",
+    .run = run_list};
+
+/* Short enough to type again, and different for runs that start together. */
+static uint64_t choose_seed(void)
+{
+    uint64_t seed;
+    if (getentropy(&seed, sizeof seed) != 0)
+        seed = (uint64_t)time(NULL) * 1000003 + (uint64_t)getpid();
+    return seed % UINT64_C(1000000000000);
+}
+
+static tc_status run_sample(tc_cli *cli)
+{
+    uint64_t limit = 1, seed = choose_seed();
+    TRY(cli_number(cli, "limit", &limit));
+    TRY(cli_number(cli, "seed", &seed));
+    TRY(cli_read_board(cli));
+    tc_gallery gallery;
+    TRY(gallery_open(&gallery, cli, limit));
+    if (!cli_option(cli, "seed"))
+        cli_say("seed %" PRIu64 "; give it to --seed for the same tilings", seed);
+    return gallery_close(&gallery, tc_sample(cli->problem, seed, limit, cli->options, gallery_add,
+                                             &gallery, &cli->error));
+}
+
+const tc_command tc_sample_command = {
+    .name = "sample",
+    .operands = "BOARD",
+    .summary = "draw exactly uniform random tilings",
+    .description = "Draws a tiling, or --limit of them, each exactly uniform among all tilings.\n"
+                   "Without --seed it chooses one, and names it on standard error.\n",
+    .formats = "plain, lines, json, svg",
+    .examples = "  tilecount sample 8x8 --limit 3\n"
+                "  tilecount sample aztec:40 --seed 7 --format svg > arctic.svg\n",
+    .run = run_sample};
+
+static tc_status run_solve(tc_cli *cli)
+{
+    TRY(cli_read_board(cli));
+    tc_gallery gallery;
+    TRY(gallery_open(&gallery, cli, 1));
+    TRY(gallery_close(
+        &gallery, tc_find_tiling(cli->problem, cli->options, gallery_add, &gallery, &cli->error)));
+    if (!gallery.drawn && cli->layout.format != TC_FORMAT_SVG)
+        cli_print("%s\n", cli->layout.format == TC_FORMAT_JSON ? "null" : "none");
+    return TC_OK;
+}
+
+const tc_command tc_solve_command = {
+    .name = "solve",
+    .operands = "BOARD",
+    .summary = "draw any one tiling",
+    .description = "Draws one tiling, any one, or prints none. It never counts.\n",
+    .formats = "plain, lines, json, svg",
+    .examples = "  tilecount solve 6x10 --tiles pentominoes:1\n"
+                "  tilecount solve 3x3x3 --tiles soma\n",
+    .run = run_solve};
+
+static tc_status run_probabilities(tc_cli *cli)
+{
+    TRY(cli_read_board(cli));
+    tc_probabilities *probabilities;
+    TRY(tc_probabilities_find(&probabilities, cli->problem, cli->options, &cli->error));
+    const tc_status status = tc_probabilities_report(probabilities, cli->layout.format,
+                                                     cli_write_bulk, NULL, &cli->error);
+    tc_probabilities_free(probabilities);
+    return status;
+}
+
+const tc_command tc_probabilities_command = {
+    .name = "probabilities",
+    .operands = "BOARD",
+    .summary = "give the fraction of tilings that use each domino",
+    .description =
+        "Gives, for each position of a domino, the exact fraction of tilings that use it.\n",
+    .formats = "plain, csv, tsv, json, and svg for a heat map",
+    .examples = "  tilecount probabilities 8x8 --format csv\n"
+                "  tilecount probabilities aztec:12 --format svg > heat.svg\n",
+    .run = run_probabilities};
