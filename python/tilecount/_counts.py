@@ -267,6 +267,15 @@ def _integers(value: Any) -> Any:
     return [_integers(item) for item in value] if isinstance(value, list) else c.integer(value)
 
 
+def _recurrence_report(request: Request, offset: int, how: c_void_p) -> str:
+    found = c_void_p()
+    call("tc_recurrence_find_from", byref(found), request.problem, c_uint64(offset), how)
+    try:
+        return c.written(lambda write: call("tc_recurrence_report", found, request.problem, c.JSON, write, None))
+    finally:
+        library.tc_recurrence_free(found)
+
+
 def recurrence(family: str = "", *, start: Optional[int] = None, **options: Any) -> Recurrence:
     """The proved minimal recurrence of a family in which one side grows, and its generating function.
 
@@ -280,32 +289,26 @@ def recurrence(family: str = "", *, start: Optional[int] = None, **options: Any)
     offset = library.tc_problem_first_index(request.problem) if start is None else start
     if not 0 <= offset < 2**63:
         raise InvalidError("start lies from 0 to 2^63 - 1")
-
-    def prove(how: c_void_p) -> str:
-        found = c_void_p()
-        call("tc_recurrence_find_from", byref(found), request.problem, c_uint64(offset), how)
-        try:
-            return c.written(lambda write: call("tc_recurrence_report", found, request.problem, c.JSON, write, None))
-        finally:
-            library.tc_recurrence_free(found)
-
-    report = json.loads(outcome(request, prove), parse_int=str)
+    report = json.loads(outcome(request, lambda how: _recurrence_report(request, offset, how)), parse_int=str)
     return Recurrence(signature=_integers(report["signature"]), start=int(report["from"]), offset=int(report["offset"]),
                       initial=_integers(report["initial"]), numerator=_integers(report["numerator"]),
                       denominator=_integers(report["denominator"]), least=int(report.get("least", 0)),
                       growth=report.get("growth"), factored=report.get("factored"))
 
 
-def explain(board: Any = "", *sizes: SupportsIndex, **options: Any) -> dict[str, Any]:
-    """What count() would cost, without counting.
+def explain(board: Any = "", *sizes: SupportsIndex, command: str = "count", **options: Any) -> dict[str, Any]:
+    """What count() would cost, without counting; or sample() or recurrence(), if `command` names one.
 
     >>> explain(1000, 1000)["method"]
     'formula'
 
-    The dictionary also has `kernel` and `tiles`; `seconds`, `bytes` and `digits`, each None where it cannot be
-    predicted; and `limit`, which names any limit that the count would pass.
+    The dictionary also has `engine`, `kernel` and `tiles`; `seconds`, `bytes` and `digits`, each None where it cannot be
+    predicted; and `limit`, which names any limit that the count would pass. A recurrence has `seconds`, `bytes`, and
+    `bound` on its order.
     """
-    request = Request("count", (board, *sizes), options)
+    if command not in ("count", "sample", "recurrence"):
+        raise InvalidError('explain serves the commands "count", "sample" and "recurrence"')
+    request = Request(command, (board, *sizes), options)
 
     def predict(how: c_void_p) -> dict[str, Any]:
         refusals: list[c.Error] = []
@@ -317,9 +320,12 @@ def explain(board: Any = "", *sizes: SupportsIndex, **options: Any) -> dict[str,
                 add(result[0])
                 return c.OK
 
-            call("tc_solve", request.problem, how, c.RESULT_FN(receive), None)
+            what = ("tc_solve", request.problem) if command == "count" else ("tc_explain_sample", request.problem, c_uint64(1))
+            call(*what, how, c.RESULT_FN(receive), None)
 
         library.tc_options_set_explain(how, c_bool(True))
+        if command == "recurrence":
+            return dict(json.loads(_recurrence_report(request, library.tc_problem_first_index(request.problem), how)))
         records = _records(request, c.Layout(c.COUNT), how, run)
         if not records:
             raise refusals[0]

@@ -100,15 +100,16 @@ class Match(NamedTuple):
     title: str
 
 
-def identify(terms: Any, **options: Any) -> list[Match]:
+def identify(terms: Any, *, stripped: Any = None, **options: Any) -> list[Match]:
     """The catalogued ids and simple families that give four or more terms, of which some may be None.
 
     >>> identify([1, 3, 11, 41, 153])[0].name
     'A001835'
 
-    An empty list does not mean that the sequence is new: only tilings are searched.
+    An empty list does not mean that the sequence is new: only tilings are searched, unless `stripped` is the
+    path of OEIS's stripped file.
     """
     read, request = _read(terms, None), Request("identify", ("",), options)
     report = outcome(request, lambda how: c.written(lambda write: call(
-        "tc_identify", read, how, write, None, allowed=(c.MISMATCH,))))
+        "tc_identify_in", read, None if stripped is None else text_of(stripped), how, write, None, allowed=(c.MISMATCH,))))
     return [Match(*(line.split("\t") + [""])[:3]) for line in report.splitlines() if "\t" in line]

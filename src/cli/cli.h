@@ -18,6 +18,9 @@
 
 /* ---- One run of a command: invoke.c and configure.c ---- */
 
+enum { MAX_WITNESSES = 16 };
+
+/* It owns all that a command opens, and frees that at the end. */
 typedef struct tc_cli {
     const struct tc_command *command;
     tc_arguments *line; /* its operands leave out the command's name */
@@ -26,6 +29,26 @@ typedef struct tc_cli {
     tc_cluster cluster;
     tc_layout layout;
     tc_error error;
+
+    tc_batch *batch;
+    tc_graphs *graphs;
+    tc_terms *terms;
+    tc_writer *writer;
+    tc_shard *shard;
+    tc_sheet *sheet;
+
+    /* What has come to the callbacks so far. */
+    uint64_t results, confirmed, drawn;
+    tc_status verdict; /* the gravest status of any job */
+    tc_status stopped; /* what a callback stopped the run with */
+    tc_error failure;  /* and why; empty if that has been said */
+    bool printed;      /* the writer has had a result */
+    bool keeps_rows;
+    const char *row; /* what then precedes the count in hand */
+    struct {
+        char name[160];
+        uint64_t results;
+    } witnesses[MAX_WITNESSES]; /* the methods that took part in --check */
 } tc_cli;
 
 typedef struct tc_command {
@@ -68,7 +91,9 @@ bool cli_has_board_file(const tc_cli *cli);
 
 /* Makes `problem` from the settings so far, and prints its notes. */
 tc_status cli_make_problem(tc_cli *cli);
-void cli_tell_notes(const tc_problem *problem);
+
+/* The same once another call has made it. */
+void cli_adopt_problem(tc_cli *cli);
 
 /* Makes `problem` from all the operands, as one board; or from some of them, as a family. */
 tc_status cli_read_board(tc_cli *cli);
@@ -80,40 +105,18 @@ void cli_help(const tc_command *command);
 /* slips.c: adds the line that was meant, if it can tell, to the message about a refused line. */
 void cli_suggest(tc_cli *cli, char **words);
 
-/* ---- report.c: prints results or a shard file, explains failures, and keeps the exit status ----
- */
+/* ---- report.c: prints results or a shard file, and explains failures ---- */
 
-enum { MAX_WITNESSES = 16 };
-
-/* Starts zeroed but for `cli`, whose layout it prints. */
-typedef struct tc_report {
-    tc_cli *cli;
-    tc_batch *batch; /* names the lines of a batch's jobs; may be NULL */
-    bool keeps_rows;
-    const char *row; /* what then precedes the count in hand */
-    tc_writer *writer;
-    tc_shard *shard;
-    tc_status verdict; /* the gravest status of any job */
-    tc_status stopped; /* what the report stopped the run with */
-    tc_error failure;  /* and why; empty if that has been said */
-    bool printed;      /* the writer has had a result */
-    uint64_t results, confirmed;
-    struct {
-        char name[160];
-        uint64_t results;
-    } witnesses[MAX_WITNESSES]; /* the methods that took part in --check */
-} tc_report;
-
-tc_status tc_report_open(tc_report *report);
+tc_status cli_open_report(tc_cli *cli);
 
 /* A tc_result_fn. It opens the report if need be, since a merge learns its layout late. */
-tc_status tc_report_result(void *context, const tc_result *result);
-
-/* Takes the status of the run, releases the report, and returns the status of the command. */
-tc_status tc_report_close(tc_report *report, tc_status status);
+tc_status cli_report(void *context, const tc_result *result);
 
 /* Prints one count that is already known, as the count command would. */
-tc_status tc_report_count(tc_cli *cli, const char *label, mpz_srcptr count);
+tc_status cli_report_count(tc_cli *cli, const char *label, mpz_srcptr count);
+
+/* Ends any report. Takes the status of the run, and returns that of the command. */
+tc_status cli_close_report(tc_cli *cli, tc_status status);
 
 /* ---- output.c: standard output, which only ever holds whole lines, and standard error ---- */
 
@@ -141,15 +144,15 @@ void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* ---- progress_bar.c ---- */
 
 /* Unless forced, it shows only on a terminal, after a second. Off a terminal it prints lines. */
-void tc_bar_attach(tc_options *options, bool forced);
+void cli_bar_attach(tc_options *options, bool forced);
 
 /* Says that fractions now measure a new stage, described by `title`. */
-void tc_bar_begin_stage(const char *title);
+void cli_bar_begin_stage(const char *title);
 
 /* Clears the bar off the terminal, if it is there. Safe in a signal handler. */
-void tc_bar_erase(void);
+void cli_bar_erase(void);
 
 /* A forced bar ends by showing that the work is done. */
-void tc_bar_finish(bool done);
+void cli_bar_finish(bool done);
 
 #endif

@@ -138,7 +138,7 @@ tc_status cli_configure(tc_cli *cli)
     tc_options_set_notes(options, print_note, NULL);
     tc_options_set_cluster(options, &cli->cluster);
     if (strcmp(progress, "no-progress") != 0)
-        tc_bar_attach(options, *progress);
+        cli_bar_attach(options, *progress);
     return output && strcmp(output, "-") != 0 ? open_output(cli, output) : TC_OK;
 }
 
@@ -149,17 +149,17 @@ bool cli_has_board_file(const tc_cli *cli)
     return cli_option(cli, "region") || cli_option(cli, "graph") || cli_option(cli, "exact-cover");
 }
 
-void cli_tell_notes(const tc_problem *problem)
+void cli_adopt_problem(tc_cli *cli)
 {
-    for (const char *note = tc_problem_notes(problem); *note; note += strcspn(note, "\n") + 1)
+    cli->layout.split = tc_problem_is_split(cli->problem);
+    for (const char *note = tc_problem_notes(cli->problem); *note; note += strcspn(note, "\n") + 1)
         cli_say("note: %.*s", (int)strcspn(note, "\n"), note);
 }
 
 tc_status cli_make_problem(tc_cli *cli)
 {
     TRY(tc_problem_new(&cli->problem, cli->line->settings, cli->line->setting_count, &cli->error));
-    cli_tell_notes(cli->problem);
-    cli->layout.split = tc_problem_is_split(cli->problem);
+    cli_adopt_problem(cli);
     return TC_OK;
 }
 

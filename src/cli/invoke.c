@@ -95,7 +95,7 @@ static tc_status run(tc_cli *cli, char **words, size_t count)
         return TC_OK;
     }
     TRY(cli_configure(cli));
-    return cli->command->run(cli);
+    return cli_close_report(cli, cli->command->run(cli));
 }
 
 static tc_status conclude(const tc_cli *cli, tc_status status)
@@ -105,7 +105,7 @@ static tc_status conclude(const tc_cli *cli, tc_status status)
     int output_error = cli_output_error();
     if (!output_error && close(STDOUT_FILENO) != 0 && errno != EBADF && errno != EINTR)
         output_error = errno;
-    tc_bar_finish(status == TC_OK && !output_error);
+    cli_bar_finish(status == TC_OK && !output_error);
     /* The reader has seen enough. That is no fault, but a verdict unheard is not a pass. */
     if (output_error == EPIPE)
         return cli->command == &tc_verify_command ? TC_IO : TC_OK;
@@ -130,7 +130,13 @@ int tc_cli_main(int argc, char **argv, const tc_cluster *cluster)
     if (status == TC_INVALID && argc > 0 && cli.error.message[0] && !has_files)
         cli_suggest(&cli, argv + 1);
     status = conclude(&cli, status);
+    tc_sheet_free(cli.sheet);
+    tc_shard_free(cli.shard);
+    tc_writer_free(cli.writer);
+    tc_terms_free(cli.terms);
+    tc_batch_free(cli.batch);
     tc_problem_free(cli.problem);
+    tc_graphs_free(cli.graphs);
     tc_options_free(cli.options);
     tc_free(cli.line);
     return (int)status;

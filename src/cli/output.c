@@ -33,7 +33,7 @@ static atomic_int caught;
 
 static void die_of_signal(void)
 {
-    tc_bar_erase();
+    cli_bar_erase();
     signal(caught, SIG_DFL);
     raise(caught);
 }
@@ -148,7 +148,7 @@ static bool can_gather(void)
 static tc_status emit(const char *bytes, size_t length, size_t most)
 {
     if (length && on_terminal())
-        tc_bar_erase();
+        cli_bar_erase();
     const bool waits = most && length <= most && can_gather();
     begin_writing();
     if (!waits || held_length + length > most)
@@ -221,6 +221,6 @@ void cli_say(const char *format, ...)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = ' ';
     cli_flush();
-    tc_bar_erase();
+    cli_bar_erase();
     fprintf(stderr, "tilecount: %s\n", text);
 }

@@ -32,7 +32,7 @@ static bool put(const char *text)
     return write(STDERR_FILENO, text, strlen(text)) >= 0;
 }
 
-void tc_bar_erase(void)
+void cli_bar_erase(void)
 {
     if (atomic_exchange(&showing, false))
         put(ERASE);
@@ -95,7 +95,7 @@ static bool on_progress(void *context, double fraction)
     return true;
 }
 
-void tc_bar_attach(tc_options *options, bool forced)
+void cli_bar_attach(tc_options *options, bool forced)
 {
     const char *terminal = getenv("TERM");
     bar.redrawn = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
@@ -107,16 +107,16 @@ void tc_bar_attach(tc_options *options, bool forced)
     tc_options_set_progress(options, on_progress, NULL);
 }
 
-void tc_bar_begin_stage(const char *title)
+void cli_bar_begin_stage(const char *title)
 {
     snprintf(bar.title, sizeof bar.title, "%s ", title);
     bar.stage_began = 0;
 }
 
-void tc_bar_finish(bool done)
+void cli_bar_finish(bool done)
 {
     if (!bar.forced || !done) {
-        tc_bar_erase();
+        cli_bar_erase();
         return;
     }
     char timing[48];

@@ -74,7 +74,7 @@ const tc_option tc_option_table[] = {
     {"time-limit", "SECONDS", TC_OF_JOB, WORK, "refuse a count that takes longer; 0: no limit"},
     {"threads", "N", TC_OF_RUN, WORK " identify merge selftest",
         "default: the cores this process may use"},
-    {"explain", NULL, TC_OF_RUN, REQUESTS " recurrence", "predict the method and cost; count nothing",
+    {"explain", NULL, TC_OF_RUN, REQUESTS " recurrence sample", "predict the method and cost; count nothing",
         .is_common = true},
     {"checkpoint", "DIR", TC_OF_RUN, " count seq table", "save finished work in DIR, and resume from it"},
 

@@ -55,7 +55,8 @@ bool tc_k_row_has(const tc_k_row *row, int64_t k)
     return k >= row->first && offset % step == 0 && offset / step < (uint64_t)row->length;
 }
 
-bool tc_k_row_omits(int64_t *k, const tc_k_row *row, const tc_result *result)
+/* Whether the row leaves out a count that is not 0, and the first such k. */
+static bool omits(int64_t *k, const tc_k_row *row, const tc_result *result)
 {
     for (size_t position = 0; position < result->length; position++) {
         *k = result->least[0] + (int64_t)position;
@@ -70,7 +71,7 @@ tc_status tc_k_row_of(tc_k_row *row, const tc_k_range *range, uint64_t n, const 
 {
     int64_t k;
     TC_TRY(tc_k_row_at(row, range, n, error));
-    if (!*noted && (*noted = tc_k_row_omits(&k, row, result)))
+    if (!*noted && (*noted = omits(&k, row, result)))
         tc_note(options,
                 "note: --k leaves out counts that are not 0, first at n = %" PRIu64
                 ", k = %" PRId64,

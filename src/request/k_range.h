@@ -29,7 +29,4 @@ void tc_k_range_clear(tc_k_range *range);
 /* The count at any k of a result that one statistic splits. */
 mpz_srcptr tc_count_at_k(const tc_result *result, int64_t k);
 
-/* Whether the row leaves out a count that is not 0, and the first such k. */
-bool tc_k_row_omits(int64_t *k, const tc_k_row *row, const tc_result *result);
-
 #endif

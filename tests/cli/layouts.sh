@@ -69,6 +69,13 @@ test_a_piece_is_drawn_with_its_own_letter() {
     done
 }
 
+test_a_sample_is_forecast_without_being_drawn() {
+    run 0 tilecount sample aztec:2000 --explain
+    has out 'time:   about'
+    run 3 tilecount sample aztec:2000 --explain --memory 1M --format json
+    has out '"limit":'
+}
+
 test_a_picture_too_large_is_refused_before_it_is_sampled() {
     refuses 3 'too large to open' sample 4000x4000 --tiles L3,1x1 --seed 1 --format svg
 }

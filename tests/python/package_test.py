@@ -227,6 +227,11 @@ class Package(unittest.TestCase):
         self.assertTrue(tilecount.verify([3, 11], "3x2n", start=1))
         found = tilecount.verify([1, 3, None, 42], "3x2n")
         self.assertEqual((bool(found), found.right, found.wrong, found.unchecked), (False, 2, 1, 1))
+        self.assertTrue(tilecount.verify([1, 1, 2, 1, 6, 4], "3x2n", by="vertical", k="0..2n:2"))
+        with tempfile.NamedTemporaryFile("w") as file:
+            print("A999999 ,2,1000003,5,77777,9,12,", file=file, flush=True)
+            matches = tilecount.identify([2, 1000003, 5, 77777], stripped=file.name)
+        self.assertEqual([match.name for match in matches], ["A999999"])
         self.assertEqual(tilecount.identify([2, 1000003, 5, 77777, 9]), [])
 
     def test_a_brief_count_agrees_with_one_on_a_thread(self) -> None:
@@ -241,6 +246,9 @@ class Package(unittest.TestCase):
 
     def test_a_forecast_counts_nothing(self) -> None:
         self.assertAlmostEqual(tilecount.explain(1000, 1000)["digits"], 126494, delta=2000)
+        self.assertIn("limit", tilecount.explain(60, 60, method="transfer")["limit"])
+        self.assertGreater(tilecount.explain("aztec:2000", command="sample")["seconds"], 0)
+        self.assertGreaterEqual(tilecount.explain("6xn", command="recurrence")["bound"], 8)
         self.assertRaises(tilecount.InvalidError, tilecount.explain, 6, 6, tiles="L3", method="formula")
 
     def test_a_missing_library_is_named(self) -> None:

@@ -1,36 +1,21 @@
 /* The commands that count boards one by one: count, placements, batch and merge. */
 #include "cli/cli.h"
 
-/* `graphs` is NULL for one board. */
-static tc_status count(tc_cli *cli, tc_graphs *graphs)
-{
-    tc_report report = {.cli = cli};
-    cli->layout.request = graphs ? TC_BATCH : TC_COUNT;
-    cli->layout.split = tc_problem_is_split(cli->problem);
-    tc_status status = tc_report_open(&report);
-    if (status == TC_OK && graphs)
-        status = tc_graphs_solve(graphs, cli->options, tc_report_result, &report, &cli->error);
-    else if (status == TC_OK)
-        status = tc_solve(cli->problem, cli->options, tc_report_result, &report, &cli->error);
-    return tc_report_close(&report, status);
-}
-
 static tc_status run_count(tc_cli *cli)
 {
     const tc_arguments *line = cli->line;
-    if (!cli_option(cli, "graph") || line->operand_count) {
+    if (cli_option(cli, "graph") && !line->operand_count) {
+        TRY(tc_graphs_open(&cli->graphs, line->settings, line->setting_count, &cli->error));
+        TRY(tc_graphs_problem(&cli->problem, cli->graphs, &cli->error));
+        cli_adopt_problem(cli);
+    } else {
         TRY(cli_read_board(cli));
-        return count(cli, NULL);
     }
-    tc_graphs *graphs;
-    TRY(tc_graphs_open(&graphs, line->settings, line->setting_count, &cli->error));
-    tc_status status = tc_graphs_problem(&cli->problem, graphs, &cli->error);
-    if (status == TC_OK) {
-        cli_tell_notes(cli->problem);
-        status = count(cli, tc_graphs_are_many(graphs) ? graphs : NULL);
-    }
-    tc_graphs_free(graphs);
-    return status;
+    cli->layout.request = cli->graphs && tc_graphs_are_many(cli->graphs) ? TC_BATCH : TC_COUNT;
+    TRY(cli_open_report(cli));
+    if (cli->layout.request == TC_BATCH)
+        return tc_graphs_solve(cli->graphs, cli->options, cli_report, cli, &cli->error);
+    return tc_solve(cli->problem, cli->options, cli_report, cli, &cli->error);
 }
 
 const tc_command tc_count_command = {
@@ -64,7 +49,7 @@ static tc_status run_placements(tc_cli *cli)
     mpz_init(count);
     tc_status status = tc_count_placements(count, line->settings, line->setting_count, &cli->error);
     if (status == TC_OK)
-        status = tc_report_count(cli, region ? region : graph ? graph : line->board, count);
+        status = cli_report_count(cli, region ? region : graph ? graph : line->board, count);
     mpz_clear(count);
     return status;
 }
@@ -81,21 +66,20 @@ const tc_command tc_placements_command = {
                 "  tilecount placements L3 aztec:4 --orient all\n",
     .run = run_placements};
 
-static tc_status solve_jobs(tc_report *report)
+static tc_status solve_jobs(tc_cli *cli)
 {
-    tc_cli *cli = report->cli;
     for (uint64_t done = 0;;) {
         const tc_job *jobs;
         size_t count;
-        TRY(tc_batch_read(report->batch, &jobs, &count, &cli->error));
+        TRY(tc_batch_read(cli->batch, &jobs, &count, &cli->error));
         if (count == 0)
             return TC_OK;
         char stage[64];
         snprintf(stage, sizeof stage, "jobs %" PRIu64 "-%" PRIu64, done + 1, done + count);
-        tc_bar_begin_stage(stage);
-        TRY(tc_solve_all(jobs, count, cli->options, tc_report_result, report, &cli->error));
+        cli_bar_begin_stage(stage);
+        TRY(tc_solve_all(jobs, count, cli->options, cli_report, cli, &cli->error));
         TRY(cli_flush());
-        tc_bar_erase();
+        cli_bar_erase();
         done += count;
     }
 }
@@ -126,24 +110,22 @@ static tc_status try_options(tc_cli *cli)
 static tc_status run_batch(tc_cli *cli)
 {
     const tc_arguments *line = cli->line;
-    tc_report report = {.cli = cli, .keeps_rows = cli_option(cli, "keep-columns")};
-    if (report.keeps_rows && (cli_option(cli, "format") || cli_option(cli, "shard") ||
-                              cli_option(cli, "explain") || cli_option(cli, "by")))
+    cli->keeps_rows = cli_option(cli, "keep-columns");
+    if (cli->keeps_rows && (cli_option(cli, "format") || cli_option(cli, "shard") ||
+                            cli_option(cli, "explain") || cli_option(cli, "by")))
         return cli_refuse(cli,
                           "--keep-columns adds one count to each row as it came, so it takes no "
                           "--format, --shard, --explain or --by");
     TRY(try_options(cli));
     cli->layout.request = TC_BATCH;
     cli->layout.from = 1;
-    TRY(tc_batch_open(&report.batch, line->operand_count ? line->operands[0] : "-",
+    TRY(tc_batch_open(&cli->batch, line->operand_count ? line->operands[0] : "-",
                       cli_option(cli, "columns"), line->settings, line->setting_count, cli->options,
                       &cli->error));
-    if (report.keeps_rows)
-        tc_batch_keep_rows(report.batch);
-    tc_status status = tc_report_open(&report);
-    status = tc_report_close(&report, status == TC_OK ? solve_jobs(&report) : status);
-    tc_batch_free(report.batch);
-    return status;
+    if (cli->keeps_rows)
+        tc_batch_keep_rows(cli->batch);
+    TRY(cli_open_report(cli));
+    return solve_jobs(cli);
 }
 
 const tc_command tc_batch_command = {
@@ -165,10 +147,9 @@ const tc_command tc_batch_command = {
 
 static tc_status run_merge(tc_cli *cli)
 {
-    tc_report report = {.cli = cli};
-    const tc_status status = tc_merge(cli->line->operands, cli->line->operand_count, cli->options,
-                                      &cli->layout, tc_report_result, &report, &cli->error);
-    return tc_report_close(&report, status);
+    TRY(tc_merge(cli->line->operands, cli->line->operand_count, cli->options, &cli->layout,
+                 cli_report, cli, &cli->error));
+    return cli->writer ? TC_OK : cli_open_report(cli);
 }
 
 const tc_command tc_merge_command = {

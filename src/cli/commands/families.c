@@ -6,7 +6,7 @@
 enum { OEIS_DIGITS = 1000, FIRST_STRETCH = 16 };
 
 typedef struct sequence {
-    tc_report report;
+    tc_cli *cli;
     bool open_ended, stopped;
     uint64_t most_digits, given;
 } sequence;
@@ -47,7 +47,7 @@ static bool is_too_long(mpz_srcptr value, uint64_t digits)
 static tc_status take_term(void *context, const tc_result *result)
 {
     sequence *seq = context;
-    const tc_range range = seq->report.cli->layout.rows;
+    const tc_range range = seq->cli->layout.rows;
     tc_result own = *result;
     own.index = seq->open_ended ? seq->given++ : result->index;
     for (size_t k = 0; seq->most_digits && k < result->length; k++)
@@ -58,7 +58,7 @@ static tc_status take_term(void *context, const tc_result *result)
     else if (seq->open_ended && result->status == TC_LIMIT)
         cli_say("stopped at n = %" PRIu64 ": %s", range.first + own.index, result->message);
     else
-        return tc_report_result(&seq->report, &own);
+        return cli_report(seq->cli, &own);
     seq->stopped = true;
     return TC_CANCELLED;
 }
@@ -80,12 +80,13 @@ static tc_status count_terms(tc_cli *cli, sequence *seq)
     return TC_OK;
 }
 
-static tc_status read_seq_layout(tc_cli *cli, sequence *seq)
+static tc_status run_seq(tc_cli *cli)
 {
+    sequence seq = {.cli = cli};
     tc_layout *layout = &cli->layout;
-    TRY(read_range(cli, seq));
-    TRY(cli_number(cli, "max-digits", &seq->most_digits));
-    if (cli_option(cli, "max-digits") && (!seq->most_digits || cli_option(cli, "shard")))
+    TRY(read_range(cli, &seq));
+    TRY(cli_number(cli, "max-digits", &seq.most_digits));
+    if (cli_option(cli, "max-digits") && (!seq.most_digits || cli_option(cli, "shard")))
         return cli_refuse(cli, "--max-digits takes 1 or more, and no --shard");
     layout->request = TC_SEQUENCE;
     layout->from = layout->rows.first;
@@ -93,15 +94,9 @@ static tc_status read_seq_layout(tc_cli *cli, sequence *seq)
         return cli_refuse(cli,
                           "--from numbers a triangle made with --by; to shift a sequence, shift "
                           "its family, as in 4xn-1");
-    return cli_number(cli, "from", &layout->from);
-}
-
-static tc_status run_seq(tc_cli *cli)
-{
-    sequence seq = {.report.cli = cli};
-    TRY(read_seq_layout(cli, &seq));
-    const tc_status status = tc_report_open(&seq.report);
-    return tc_report_close(&seq.report, status == TC_OK ? count_terms(cli, &seq) : status);
+    TRY(cli_number(cli, "from", &layout->from));
+    TRY(cli_open_report(cli));
+    return count_terms(cli, &seq);
 }
 
 const tc_command tc_seq_command = {
@@ -130,8 +125,10 @@ static void crop_to_square(tc_range *rows, tc_range *cols)
     cols->last = cols->first + steps * cols->step;
 }
 
-static tc_status read_table_layout(tc_cli *cli, tc_layout *layout)
+static tc_status run_table(tc_cli *cli)
 {
+    tc_layout *layout = &cli->layout;
+    layout->request = cli_option(cli, "triangle") ? TC_TRIANGLE : TC_TABLE;
     const size_t words = cli->line->operand_count - 2;
     TRY(tc_parse_range(&layout->rows, cli->line->operands[words], &cli->error));
     TRY(tc_parse_range(&layout->cols, cli->line->operands[words + 1], &cli->error));
@@ -147,21 +144,10 @@ static tc_status read_table_layout(tc_cli *cli, tc_layout *layout)
         crop_to_square(&layout->rows, &layout->cols);
     if (!as_terms && cli_option(cli, "from"))
         return cli_refuse(cli, "--from numbers a b-file; add --format bfile");
-    return cli_number(cli, "from", &layout->from);
-}
-
-static tc_status run_table(tc_cli *cli)
-{
-    tc_layout *layout = &cli->layout;
-    layout->request = cli_option(cli, "triangle") ? TC_TRIANGLE : TC_TABLE;
-    TRY(read_table_layout(cli, layout));
-    tc_report report = {.cli = cli};
-    tc_status status = tc_report_open(&report);
-    if (status == TC_OK)
-        status = (layout->request == TC_TABLE ? tc_table : tc_triangle)(
-            cli->problem, layout->rows, layout->cols, cli->options, tc_report_result, &report,
-            &cli->error);
-    return tc_report_close(&report, status);
+    TRY(cli_number(cli, "from", &layout->from));
+    TRY(cli_open_report(cli));
+    return (layout->request == TC_TABLE ? tc_table : tc_triangle)(
+        cli->problem, layout->rows, layout->cols, cli->options, cli_report, cli, &cli->error);
 }
 
 const tc_command tc_table_command = {

@@ -47,11 +47,9 @@ static tc_status run_verify(tc_cli *cli)
     TRY(cli_number(cli, "from", &from));
     if (!cli_option(cli, "time-limit"))
         tc_options_set_time_limit(cli->options, DEFAULT_SECONDS_A_TERM);
-    tc_terms *terms;
-    TRY(tc_terms_read(&terms, cli->line->operands[0], cli_option(cli, "from") ? &from : NULL,
+    TRY(tc_terms_read(&cli->terms, cli->line->operands[0], cli_option(cli, "from") ? &from : NULL,
                       &cli->error));
-    const tc_status status = verify(cli, terms);
-    tc_terms_free(terms);
+    const tc_status status = verify(cli, cli->terms);
     /* The report has given the verdict. */
     if (status == TC_MISMATCH || status == TC_UNCHECKED)
         cli->error.message[0] = '\0';
@@ -105,12 +103,9 @@ static tc_status read_terms(tc_terms **terms, tc_cli *cli)
 
 static tc_status run_identify(tc_cli *cli)
 {
-    tc_terms *terms;
-    TRY(read_terms(&terms, cli));
-    const tc_status status =
-        tc_identify_in(terms, cli_option(cli, "in"), cli->options, cli_write, NULL, &cli->error);
-    tc_terms_free(terms);
-    return status;
+    TRY(read_terms(&cli->terms, cli));
+    return tc_identify_in(cli->terms, cli_option(cli, "in"), cli->options, cli_write, NULL,
+                          &cli->error);
 }
 
 const tc_command tc_identify_command = {

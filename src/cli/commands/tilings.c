@@ -4,42 +4,19 @@
 
 #include "cli/cli.h"
 
-/* Draws on standard output. */
-typedef struct tc_gallery {
-    tc_cli *cli;
-    tc_sheet *sheet;
-    uint64_t drawn;
-    tc_error failure; /* the sheet's own, which says more than that a callback failed */
-} tc_gallery;
-
 /* Only an SVG sheet needs the number of boards. */
-static tc_status gallery_open(tc_gallery *gallery, tc_cli *cli, uint64_t boards)
+static tc_status open_sheet(tc_cli *cli, uint64_t boards)
 {
-    *gallery = (tc_gallery){.cli = cli};
-    TRY(tc_sheet_open(&gallery->sheet, cli->layout.format, cli_wants_colour(), boards,
-                      cli_write_bulk, NULL, &cli->error));
-    const tc_status status = tc_sheet_set_problem(gallery->sheet, cli->problem, true, &cli->error);
-    if (status != TC_OK)
-        tc_sheet_free(gallery->sheet);
-    return status;
+    TRY(tc_sheet_open(&cli->sheet, cli->layout.format, cli_wants_colour(), boards, cli_write_bulk,
+                      NULL, &cli->error));
+    return tc_sheet_set_problem(cli->sheet, cli->problem, true, &cli->error);
 }
 
-static tc_status gallery_add(void *context, const tc_tiling *tiling)
+static tc_status draw(void *context, const tc_tiling *tiling)
 {
-    tc_gallery *gallery = context;
-    gallery->drawn++;
-    return tc_sheet_add(gallery->sheet, tiling, &gallery->failure);
-}
-
-static tc_status gallery_close(tc_gallery *gallery, tc_status status)
-{
-    if (status == TC_OK)
-        status = tc_sheet_finish(gallery->sheet, &gallery->cli->error);
-    else if (gallery->failure.message[0])
-        gallery->cli->error = gallery->failure;
-    tc_sheet_free(gallery->sheet);
-    const tc_status flushed = cli_flush();
-    return status == TC_OK ? flushed : status;
+    tc_cli *cli = context;
+    cli->drawn++;
+    return cli->stopped = tc_sheet_add(cli->sheet, tiling, &cli->failure);
 }
 
 typedef struct listing {
@@ -68,15 +45,13 @@ static uint64_t boards_due(const listing *list)
     return boards;
 }
 
-static tc_status draw(const listing *list, uint64_t boards, uint64_t *drawn)
+static tc_status draw_list(const listing *list, uint64_t boards)
 {
     tc_cli *cli = list->cli;
-    tc_gallery gallery;
-    TRY(gallery_open(&gallery, cli, boards));
-    const tc_status status = tc_list(cli->problem, list->start, boards, cli->options, gallery_add,
-                                     &gallery, &cli->error);
-    *drawn = gallery.drawn;
-    return gallery_close(&gallery, status);
+    TRY(open_sheet(cli, boards));
+    TRY(tc_list(cli->problem, list->start, boards, cli->options, draw, cli, &cli->error));
+    TRY(tc_sheet_finish(cli->sheet, &cli->error));
+    return cli_flush();
 }
 
 /* The sheet is laid out for a number of boards. Where they cannot be counted, --limit says. */
@@ -85,32 +60,31 @@ static tc_status list_on_sheet(listing *list)
     const tc_status counted = count_tilings(list);
     if (counted != TC_OK && !(counted == TC_LIMIT && cli_option(list->cli, "limit")))
         return counted;
-    uint64_t drawn;
-    return draw(list, counted == TC_OK ? boards_due(list) : list->limit, &drawn);
+    return draw_list(list, counted == TC_OK ? boards_due(list) : list->limit);
 }
 
 /* The boards come first, since they may be in reach when their number is not. */
 static tc_status list_as_text(listing *list)
 {
-    uint64_t drawn;
-    TRY(draw(list, list->limit, &drawn));
+    tc_cli *cli = list->cli;
+    TRY(draw_list(list, list->limit));
     /* The patience is for the count alone, and only to decide whether to say so. */
     tc_status status = TC_LIMIT;
-    if (!cli_option(list->cli, "time-limit") && drawn == list->limit) {
-        tc_options_set_time_limit(list->cli->options, 1);
+    if (!cli_option(cli, "time-limit") && cli->drawn == list->limit) {
+        tc_options_set_time_limit(cli->options, 1);
         status = count_tilings(list);
-        tc_options_set_time_limit(list->cli->options, 0);
+        tc_options_set_time_limit(cli->options, 0);
         if (status == TC_LIMIT)
             cli_say("now counting all the tilings, which may take very long; tilecount solve "
                     "draws one and stops");
     }
     TRY(status == TC_LIMIT ? count_tilings(list) : status);
-    if (drawn != boards_due(list))
-        return cli_fail(list->cli, TC_MISMATCH,
+    if (cli->drawn != boards_due(list))
+        return cli_fail(cli, TC_MISMATCH,
                         "the number of tilings listed disagrees with their count");
-    if (list->cli->layout.format == TC_FORMAT_LINES)
-        list->cli->layout.format = TC_FORMAT_PLAIN;
-    return tc_report_count(list->cli, tc_problem_label(list->cli->problem), list->count);
+    if (cli->layout.format == TC_FORMAT_LINES)
+        cli->layout.format = TC_FORMAT_PLAIN;
+    return cli_report_count(cli, tc_problem_label(cli->problem), list->count);
 }
 
 static tc_status read_and_list(listing *list)
@@ -162,12 +136,13 @@ static tc_status run_sample(tc_cli *cli)
     TRY(cli_number(cli, "limit", &limit));
     TRY(cli_number(cli, "seed", &seed));
     TRY(cli_read_board(cli));
-    tc_gallery gallery;
-    TRY(gallery_open(&gallery, cli, limit));
+    if (cli_option(cli, "explain"))
+        return tc_explain_sample(cli->problem, limit, cli->options, cli_report, cli, &cli->error);
+    TRY(open_sheet(cli, limit));
     if (!cli_option(cli, "seed"))
         cli_say("seed %" PRIu64 "; give it to --seed for the same tilings", seed);
-    return gallery_close(&gallery, tc_sample(cli->problem, seed, limit, cli->options, gallery_add,
-                                             &gallery, &cli->error));
+    TRY(tc_sample(cli->problem, seed, limit, cli->options, draw, cli, &cli->error));
+    return tc_sheet_finish(cli->sheet, &cli->error);
 }
 
 const tc_command tc_sample_command = {
@@ -184,13 +159,11 @@ const tc_command tc_sample_command = {
 static tc_status run_solve(tc_cli *cli)
 {
     TRY(cli_read_board(cli));
-    tc_gallery gallery;
-    TRY(gallery_open(&gallery, cli, 1));
-    TRY(gallery_close(
-        &gallery, tc_find_tiling(cli->problem, cli->options, gallery_add, &gallery, &cli->error)));
-    if (!gallery.drawn && cli->layout.format != TC_FORMAT_SVG)
+    TRY(open_sheet(cli, 1));
+    TRY(tc_find_tiling(cli->problem, cli->options, draw, cli, &cli->error));
+    if (!cli->drawn && cli->layout.format != TC_FORMAT_SVG)
         cli_print("%s\n", cli->layout.format == TC_FORMAT_JSON ? "null" : "none");
-    return TC_OK;
+    return tc_sheet_finish(cli->sheet, &cli->error);
 }
 
 const tc_command tc_solve_command = {

@@ -122,7 +122,8 @@ void tc_cost_report_print(tc_records *records, const tc_cost_report *costs, bool
         add_plain_figure(records, "time", costs->seconds, tc_show_seconds(costs->seconds).text,
                          sum);
         add_plain_figure(records, "memory", costs->bytes, tc_show_bytes(costs->bytes).text, peak);
-        add_plain_figure(records, "digits", costs->digits, text, sum);
+        if (costs->digits >= 0)
+            add_plain_figure(records, "digits", costs->digits, text, sum);
     }
     if (*costs->ranks.message)
         add_field(records, "ranks", costs->ranks.message);

@@ -123,15 +123,8 @@ static tc_status find_row(tc_k_row *row, tc_writer *writer, const tc_result *res
         row->first = result->least[0] + (int64_t)result->length - row->length;
         return TC_OK;
     }
-    const uint64_t n = range_at(writer->layout.rows, writer->results);
-    TC_TRY(tc_k_row_at(row, &writer->k, n, error));
-    int64_t k;
-    if (!writer->noted && (writer->noted = tc_k_row_omits(&k, row, result)))
-        tc_note(writer->options,
-                "note: --k leaves out counts that are not 0, first at n = %" PRIu64
-                ", k = %" PRId64,
-                n, k);
-    return TC_OK;
+    return tc_k_row_of(row, &writer->k, range_at(writer->layout.rows, writer->results), result,
+                       &writer->noted, writer->options, error);
 }
 
 /* ---- Records ---- */
