@@ -41,8 +41,11 @@ static tc_status open_field(prime_field *field, worker *w, uint64_t prime)
     *field = (prime_field){.prime = prime, .ratio = 1, .weights = field->weights};
     if (!TC_BUDGET_RESERVE(&w->budget, field->weights, graph->weight_count))
         return TC_LIMIT;
-    for (size_t i = 0; i < graph->weight_count; i++)
-        field->weights[i] = mpz_fdiv_ui(graph->weights + i, prime);
+    for (size_t i = 0; i < graph->weight_count; i++) {
+        mpz_srcptr weight = graph->weights + i;
+        const bool is_reduced = mpz_fits_ulong_p(weight) && mpz_get_ui(weight) < prime;
+        field->weights[i] = is_reduced ? mpz_get_ui(weight) : mpz_fdiv_ui(weight, prime);
+    }
     if (w->points > 1)
         field->ratio = tc_interpolation_ratio(w->pfaffian->range.step, w->points, prime);
     tc_pfaffian_terms(field->terms, graph, prime);

@@ -262,13 +262,13 @@ static tc_status take_turn(elimination *s, uint32_t turn)
 }
 
 /* Adds the top front to the one beneath. The history gains its occupants, and both sizes. */
-static tc_status merge(elimination *s)
+static tc_status merge(elimination *s, const tc_turn *turn)
 {
     const lanes_moduli m = s->f.m;
     const tc_front top = *s->front;
     empty_panel(s);
     return_to_front_beneath(s);
-    if (!make_room(s, s->front->size + top.size))
+    if (!make_room(s, turn->merged + s->front->waiting + top.waiting))
         return TC_LIMIT;
     const size_t before = s->front->size;
     uint32_t *places = top.occupant; /* each takes over from its turn */
@@ -417,7 +417,7 @@ static tc_status eliminate_fronts(tc_pass *pass, const field *f)
         TC_TRY(tick(pass, s.front->size * s.front->size / 2 + INVERSION_WORK, t,
                     turns * (pass->uses ? 3 : 1)));
         if (s.plan->turns[t].closes)
-            TC_TRY(merge(&s));
+            TC_TRY(merge(&s, &s.plan->turns[t]));
         /* Waiting rows are zero outside the open columns. A rank that falls short by more than 2
          * makes the Pfaffian and all its derivatives zero. */
         if (pass->diverged || 2 * s.front->waiting > s.front->size + 2)

@@ -199,8 +199,9 @@ static void give_turns(tc_front_plan *plan, const ordering *o, const tc_pair_gra
     own->next_turn = start + (own->eldest == NONE ? 0 : o->nodes[own->eldest].family);
     const uint32_t turn = plan->turn_of[v] = 2 * (start + own->family - 1);
     plan->turn_of[graph->partner[v]] = turn + 1;
-    plan->turns[turn] = (tc_turn){v, 2 * own->length + 2, .opens = own->eldest == NONE};
-    plan->turns[turn + 1] = (tc_turn){graph->partner[v], 2 * own->length + 2, .closes = !is_eldest};
+    const uint32_t held = 2 * own->length + 2, merged = parent ? 2 * parent->length + 2 : 0;
+    plan->turns[turn] = (tc_turn){v, held, .opens = own->eldest == NONE};
+    plan->turns[turn + 1] = (tc_turn){graph->partner[v], held, merged, .closes = !is_eldest};
 
     const double size = 2.0 * own->length, entries = size * size / 2;
     plan->work.products += entries * (graph->is_bipartite ? 0.25 : 0.6) + 4 * size;

@@ -157,7 +157,7 @@ tc_pass_work tc_guess_fronts(double vertices, double across, bool is_bipartite)
                           .sums = pairs * (100 + 6 * across),
                           .products = pairs * (50 + across * (is_bipartite ? 6 : 14)),
                           .inversions = pairs,
-                          .vectors = 20 * across * (across + 8)};
+                          .vectors = 10 * across * (across + 8)};
 }
 
 double tc_pass_seconds(const tc_pass_work *work, tc_simd simd)

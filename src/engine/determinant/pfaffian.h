@@ -49,9 +49,10 @@ tc_status tc_plan_propagation(tc_propagation *plan, const tc_pair_graph *graph);
 /* A vertex's turn in the elimination by fronts, which are kept on a stack. */
 typedef struct tc_turn {
     uint32_t vertex;
-    uint32_t size; /* the most that its front holds, besides those that were waiting */
-    bool opens;    /* it starts a new front */
-    bool closes;   /* its front is then added to the one beneath */
+    uint32_t size, merged; /* the most that its front holds, and then the one beneath, besides
+                              vertices that were waiting */
+    bool opens;            /* it starts a new front */
+    bool closes;           /* its front is then added to the one beneath */
 } tc_turn;
 
 /* Each front but the first two holds under half as many turns as the one beneath. */

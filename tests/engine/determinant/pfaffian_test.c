@@ -1,7 +1,6 @@
 /* The Pfaffian on a cover, under weights, statistics and symmetries: against the sweep on small
  * boards, and against the products for the symmetry classes of plane partitions on large ones. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -191,7 +190,7 @@ START_TEST(a_wheel_has_a_matching_for_each_spoke)
     tc_error error = {""};
     ck_assert_msg(tc_count_text(&digits, line.text, &error) == TC_OK, "%s", error.message);
     ck_assert_str_eq(digits, "2999");
-    free(digits);
+    tc_free(digits);
     tc_buffer_clear(&line);
 }
 END_TEST
