@@ -104,13 +104,13 @@ test_the_other_checks_catch_a_wrong_engine() {
     has err "modulo"
 }
 
-# The graph of this box is not planar, so only the sweeps can count it, and one must check another.
+# The graph of this box is not planar, so the determinant can neither count it nor check it.
 test_a_claim_comes_from_the_engine_that_ran() {
     run 0 tilecount 4x4x4 --weight 2 --check
     has err "counted by transfer"
     ! grep -q determinant err || fail "$(cat err)"
-    faulty transfer-indexed 1 4x4x4 --weight 2 --check
-    faulty transfer-hashed 1 4x4x4 --weight 2 --check
+    run 0 tilecount 4x4x4 --weight 2 --explain
+    faulty "$(sed -n 's/^engine: //p' out)" 1 4x4x4 --weight 2 --check
 }
 
 run_tests
