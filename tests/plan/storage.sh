@@ -52,7 +52,7 @@ test_random_jobs() {
         case $kind in
         0) pick 40x40 30x44x1 '33x33 --hole 17,17' hexagon:9 aztec:14 '14x16 --wrap torus' ;;
         1) pick 2x30000 3x9000 '3x2000 --wrap cylinder' && pick '--tiles domino,L3' '--tiles squares' '' ;;
-        2) pick 8x8 7x10 '6x6 --wrap klein' && pick '--tiles trominoes,1x1' '--tiles tetrominoes' '--tiles bars' ;;
+        2) pick 8x8 7x10 '4x5 --wrap klein' && pick '--tiles trominoes,1x1' '--tiles tetrominoes' '--tiles bars' ;;
         3) pick 'seq 4xn 0..40' 'seq 2nx2n 1..5' 'table 1..5 1..6' && pick '' '--tiles 1x1,domino' ;;
         4) pick 500x500 100x100x100 && pick '--tiles 1x1,2x2:2' '--tiles 1x1,domino:1' ;;
         esac
