@@ -283,11 +283,12 @@ test_other_formats_are_named() {
 }
 
 test_a_damaged_graph6_line_costs_only_itself() {
-    run 2 tilecount --graph <(printf 'C!\nCl\nC~\n')
+    run 2 tilecount --graph <(printf 'C!\nCl\nC~\n') --graph-format graph6
     output_is error 2 3
     has err ':1: the line has a character'
     run 2 tilecount --graph <(printf 'E~\nE~\nC~\n') --graph-format graph6
     output_is error error 3
+    rejects 1 '--graph-format graph6' 'C!\nCl\nC~'
     counts $'2\n3' '"Cl"\n"C~"\n'
 }
 

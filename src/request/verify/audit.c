@@ -101,13 +101,13 @@ static tc_status audit_lines(const tc_judge *judge, const tc_terms *list)
     return status;
 }
 
-tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *family,
-                   const tc_options *options, tc_finding_fn take, void *context, tc_error *error)
+tc_status tc_audit(tc_judge judge, const tc_terms *terms)
 {
-    *totals = (tc_audit_totals){0};
+    const tc_problem *family = judge.family;
+    tc_error *error = judge.error;
     tc_problem defined;
     tc_problem_without_entry(&defined, family);
-    tc_judge judge = {&defined, options, totals, take, context, error};
+    judge.family = &defined;
     const bool is_table = tc_problem_is_table(&defined), is_split = tc_problem_is_split(&defined);
     if (terms->is_triangle && (!is_table || (family->entry && !terms->has_rows)))
         return tc_fail(

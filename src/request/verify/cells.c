@@ -127,10 +127,10 @@ static tc_status judge_board(void *context, const tc_result *result)
 /* Whether any cell of the board that starts here has a value. */
 static bool is_claimed(const audit *a, const cell *board)
 {
-    const cell *own = board;
-    while (own < a->end && compare_boards(own, board) == 0 && !own->term->known)
-        own++;
-    return own < a->end && compare_boards(own, board) == 0;
+    for (const cell *own = board; own < a->end && compare_boards(own, board) == 0; own++)
+        if (own->term->known)
+            return true;
+    return false;
 }
 
 /* Counts the next boards of one row together. */
@@ -165,6 +165,7 @@ tc_status tc_judge_cells(const tc_judge *judge, const tc_terms *terms, bool has_
     if (!cells)
         return tc_out_of_memory(judge->error);
     tc_audit_totals *totals = judge->totals;
+    uint64_t step = 0; /* the boards of a range with a step leave no gaps */
     totals->first = totals->last = terms->items->index;
     for (size_t i = 0; i < terms->length; i++) {
         const tc_term *term = &terms->items[i];
@@ -172,21 +173,14 @@ tc_status tc_judge_cells(const tc_judge *judge, const tc_terms *terms, bool has_
         memcpy(cells[i].k, term->k, statistics * sizeof *term->k);
         totals->first = term->index < totals->first ? term->index : totals->first;
         totals->last = term->index > totals->last ? term->index : totals->last;
+        step = tc_gcd(step, term->index < cells->n ? (uint64_t)cells->n - (uint64_t)term->index
+                                                   : (uint64_t)term->index - (uint64_t)cells->n);
     }
     qsort(cells, terms->length, sizeof *cells, compare_cells);
-    /* The boards of a range with a step leave no gaps. */
-    uint64_t step = 0;
-    for (size_t i = 0; i < terms->length; i++)
-        step = tc_gcd(step, (uint64_t)cells[i].n - (uint64_t)totals->first);
-    audit a = {judge,
-               tc_recount_options(judge->options),
-               has_rows,
-               statistics,
-               cells,
-               cells,
-               cells + terms->length,
-               &terms->k,
-               .step = step && step <= INT64_MAX ? (int64_t)step : 1};
+    audit a = {judge, tc_recount_options(judge->options), has_rows, statistics, .k = &terms->k};
+    a.first = a.next = cells;
+    a.end = cells + terms->length;
+    a.step = step && step <= INT64_MAX ? (int64_t)step : 1;
     tc_status status = TC_OK;
     while (status == TC_OK && a.next < a.end)
         status = judge_run(&a);

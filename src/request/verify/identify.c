@@ -1,5 +1,4 @@
 /* Finds where some terms lie in a family, counting no further than a match could reach. */
-
 #include <math.h>
 
 #include "problem/family.h"
@@ -26,16 +25,15 @@ typedef struct search {
     tc_recount recount;
     const tc_terms *terms;
     double seconds;
-    tc_error *error;
 } search;
 
 /* Counts grow dearer, so none follows one that was predicted to take this share of the limit. */
 static tc_status true_term(search *s, int64_t index, const tc_term **term)
 {
-    *term = tc_recount_find(&s->recount, index, &(const char *){NULL});
+    *term = tc_recount_find(&s->recount, index, NULL);
     return *term || s->recount.dearest > s->seconds * DEAREST_SHARE
                ? TC_OK
-               : tc_recount_term(&s->recount, index, term, s->error);
+               : tc_recount_term(&s->recount, index, term);
 }
 
 static double log_of(const tc_term *term)
@@ -87,18 +85,15 @@ static tc_status follow(tc_match *found, search *s)
 /* Tries each stride from a term that equals the first. */
 static tc_status try_strides(tc_match *best, search *s, int64_t start)
 {
+    bool only_zeros = true;
     for (unsigned stride = 1; stride <= MAX_STRIDE + 1 && best->matched < s->terms->length;
          stride++) {
         tc_match found = {.start = start, .stride = stride % (MAX_STRIDE + 1)};
+        const tc_term *skipped = NULL;
         /* A stride past 2 only steps over zeros: others match by chance, and cost much. */
-        if (found.stride > 2) {
-            const tc_term *skipped;
-            TC_TRY(true_term(s, start + stride - 1, &skipped));
-            if (!skipped || mpz_sgn(skipped->value)) {
-                stride = MAX_STRIDE;
-                continue;
-            }
-        }
+        TC_TRY(found.stride > 2 && only_zeros ? true_term(s, start + stride - 1, &skipped) : TC_OK);
+        if (found.stride > 2 && !(only_zeros = skipped && !mpz_sgn(skipped->value)))
+            continue;
         TC_TRY(follow(&found, s));
         if (found.matched > best->matched)
             *best = found;
@@ -136,8 +131,8 @@ static tc_status find_start(tc_match *best, search *s)
 tc_status tc_match_terms(tc_match *match, const tc_terms *terms, const tc_problem *family,
                          const tc_options *options, double seconds, tc_error *error)
 {
-    search s = {.terms = terms, .seconds = seconds, .error = error};
-    tc_recount_init(&s.recount, family, options);
+    search s = {.terms = terms, .seconds = seconds};
+    tc_recount_init(&s.recount, family, options, error);
     *match = (tc_match){0};
     const tc_status status = find_start(match, &s);
     tc_recount_clear(&s.recount);

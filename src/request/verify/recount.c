@@ -15,13 +15,6 @@
 #define SECONDS_TO_PLAN 3e-5
 #define MOST_EMPTY_ROWS 1000
 
-typedef struct run {
-    tc_recount *recount;
-    int64_t next;
-    double latest; /* when its last result came */
-    bool paused;
-} run;
-
 tc_options tc_recount_options(const tc_options *options)
 {
     tc_options own = *tc_options_or_default(options);
@@ -30,10 +23,12 @@ tc_options tc_recount_options(const tc_options *options)
     return own;
 }
 
-void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options)
+void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options,
+                     tc_error *error)
 {
     const uint64_t first = tc_problem_first_index(family);
     *recount = (tc_recount){.family = family,
+                            .error = error,
                             .options = tc_recount_options(options),
                             .first = first < (uint64_t)TC_MAX_INDEX ? (int64_t)first : TC_MAX_INDEX,
                             .next_row = family->entry ? family->entry->first_n : first};
@@ -73,13 +68,6 @@ static size_t position_of(const tc_recount *recount, int64_t index)
     return low;
 }
 
-static const tc_true_term *kept_term(const tc_recount *recount, int64_t index)
-{
-    const size_t at = position_of(recount, index);
-    return at < recount->length && recount->terms[at].term.index == index ? &recount->terms[at]
-                                                                          : NULL;
-}
-
 /* With neither a value nor an excuse, the term is "none". */
 static tc_status keep(tc_recount *recount, int64_t index, mpz_srcptr value, const char *excuse)
 {
@@ -108,12 +96,12 @@ static void add_cost(tc_recount *recount, const tc_result *result)
 
 static tc_status take_term(void *context, const tc_result *result)
 {
-    run *r = context;
-    add_cost(r->recount, result);
-    TC_TRY(keep(r->recount, r->next++, result->length ? result->values : NULL,
+    tc_recount *recount = context;
+    add_cost(recount, result);
+    TC_TRY(keep(recount, recount->next++, result->length ? result->values : NULL,
                 tc_was_counted(result->status) ? NULL : result->message));
-    r->paused = tc_recount_times_out(&r->recount->options, result, &r->latest);
-    return r->paused ? TC_CANCELLED : TC_OK;
+    recount->paused = tc_recount_times_out(&recount->options, result, &recount->latest);
+    return recount->paused ? TC_CANCELLED : TC_OK;
 }
 
 static tc_status keep_next(void *context, mpz_srcptr term)
@@ -141,68 +129,63 @@ static tc_status take_row(void *context, const tc_result *result)
 }
 
 /* A term of a triangle costs every row before it, so the time limit is on them all. */
-static tc_status count_rows(tc_recount *recount, const tc_problem *rows, int64_t last,
-                            tc_error *error)
+static tc_status count_rows(tc_recount *recount, const tc_problem *rows, int64_t last)
 {
     const double began = tc_clock(), limit = recount->options.time_limit;
     while (!recount->rows_ended && recount->first + (int64_t)recount->length <= last) {
         const tc_range row = {recount->next_row, recount->next_row, 1};
         recount->next_row++;
-        TC_TRY(tc_sequence(rows, row, &recount->options, take_row, recount, error));
+        TC_TRY(tc_sequence(rows, row, &recount->options, take_row, recount, recount->error));
         recount->rows_ended |= limit > 0 && tc_clock() - began > limit;
     }
     return TC_OK;
 }
 
-/* Counts the next term of a table, or a sequence's up to `last`. */
-static tc_status count_on(run *r, int64_t last, tc_error *error)
+/* A table is counted a term at a time. */
+tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last)
 {
-    tc_recount *recount = r->recount;
-    if (recount->reading.order == TC_ORDER_SEQUENCE)
-        return tc_sequence(recount->family, (tc_range){(uint64_t)r->next, (uint64_t)last, 1},
-                           &recount->options, take_term, r, error);
-    uint64_t m, n;
-    tc_entry_place(&recount->reading, (uint64_t)r->next, &m, &n);
-    return tc_table(recount->family, (tc_range){m, m, 1}, (tc_range){n, n, 1}, &recount->options,
-                    take_term, r, error);
-}
-
-tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last, tc_error *error)
-{
-    recount->error = error;
-    if (tc_problem_is_split(recount->family))
-        return count_rows(recount, recount->family, last, error);
     tc_problem rows;
-    if (tc_entry_rows(&rows, recount->family))
-        return count_rows(recount, &rows, last, error);
-    run r = {.recount = recount, .next = first > recount->first ? first : recount->first};
-    while (r.next <= last) {
-        r.latest = tc_clock();
-        r.paused = false;
-        const tc_status status = count_on(&r, last, error);
-        if (status != TC_OK && !r.paused)
-            return status;
+    if (tc_problem_is_split(recount->family) || tc_entry_rows(&rows, recount->family))
+        return count_rows(recount, tc_problem_is_split(recount->family) ? recount->family : &rows,
+                          last);
+    for (recount->next = first > recount->first ? first : recount->first; recount->next <= last;) {
+        const bool is_table = recount->reading.order != TC_ORDER_SEQUENCE;
+        uint64_t m = 0, n = (uint64_t)recount->next;
+        if (is_table)
+            tc_entry_place(&recount->reading, n, &m, &n);
+        recount->latest = tc_clock();
+        recount->paused = false;
+        const tc_status status =
+            is_table ? tc_table(recount->family, (tc_range){m, m, 1}, (tc_range){n, n, 1},
+                                &recount->options, take_term, recount, recount->error)
+                     : tc_sequence(recount->family, (tc_range){n, (uint64_t)last, 1},
+                                   &recount->options, take_term, recount, recount->error);
+        TC_TRY(recount->paused ? TC_OK : status);
     }
     return TC_OK;
 }
 
-const tc_term *tc_recount_find(const tc_recount *recount, int64_t index, const char **excuse)
+static bool is_kept(const tc_recount *recount, int64_t index)
 {
-    const tc_true_term *kept = kept_term(recount, index);
-    if (kept)
-        *excuse = kept->excuse;
-    else
-        *excuse = index < recount->first ? "the family has no board at this index"
-                                         : "the rows up to it are too costly to count";
-    return *excuse ? NULL : &kept->term;
+    const size_t at = position_of(recount, index);
+    return at < recount->length && recount->terms[at].term.index == index;
 }
 
-tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term, tc_error *error)
+const tc_term *tc_recount_find(const tc_recount *recount, int64_t index, const char **excuse)
 {
-    if (!kept_term(recount, index))
-        TC_TRY(tc_recount_run(recount, index, index, error));
-    const char *excuse;
-    *term = tc_recount_find(recount, index, &excuse);
+    const size_t at = position_of(recount, index);
+    const char *cause = is_kept(recount, index)  ? recount->terms[at].excuse
+                        : index < recount->first ? "the family has no board at this index"
+                                                 : "the rows up to it are too costly to count";
+    if (excuse)
+        *excuse = cause;
+    return cause ? NULL : &recount->terms[at].term;
+}
+
+tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term)
+{
+    TC_TRY(is_kept(recount, index) ? TC_OK : tc_recount_run(recount, index, index));
+    *term = tc_recount_find(recount, index, NULL);
     return TC_OK;
 }
 

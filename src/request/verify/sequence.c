@@ -4,29 +4,16 @@
 #include "problem/family.h"
 #include "request/verify/verify.h"
 
-typedef struct audit {
-    const tc_judge *judge;
-    const tc_terms *terms;
-    int64_t base; /* added to each index */
-    tc_recount recount;
-    size_t first_wrong;
-} audit;
-
-static int64_t index_at(const audit *a, size_t position)
-{
-    return a->base + a->terms->items[position].index;
-}
-
-static tc_status report(const audit *a, tc_finding finding)
+static tc_status report(const tc_sequence_audit *a, tc_finding finding)
 {
     return a->judge->take(a->judge->context, &finding);
 }
 
-static tc_status judge_one(audit *a, size_t position)
+static tc_status judge_one(tc_sequence_audit *a, size_t position)
 {
     const tc_term *term = &a->terms->items[position];
-    const int64_t index = index_at(a, position);
-    const int64_t before = position ? index_at(a, position - 1) : index - 1;
+    const int64_t index = tc_index_at(a, position);
+    const int64_t before = position ? tc_index_at(a, position - 1) : index - 1;
     if (before == index)
         TC_TRY(report(
             a, (tc_finding){TC_FOUND_REPEAT, index, .term = term, .earlier_line = term[-1].line}));
@@ -34,7 +21,7 @@ static tc_status judge_one(audit *a, size_t position)
         TC_TRY(report(a, (tc_finding){TC_FOUND_GAP, before + 1, .last = index - 1}));
     /* A triangle is counted from its first row on, so what a gap hides is known. */
     for (int64_t lost = before + 1; lost < index && tc_problem_is_split(a->judge->family); lost++) {
-        const tc_term *truth = tc_recount_find(&a->recount, lost, &(const char *){NULL});
+        const tc_term *truth = tc_recount_find(&a->recount, lost, NULL);
         if (!truth)
             break;
         if (mpz_sgn(truth->value))
@@ -48,20 +35,19 @@ static tc_status judge_one(audit *a, size_t position)
 }
 
 /* Counts each run of consecutive known terms in one go, and then judges them. */
-static tc_status judge_all(audit *a)
+static tc_status judge_all(tc_sequence_audit *a)
 {
     const tc_terms *terms = a->terms;
-    tc_error *error = a->judge->error;
     int64_t counted = INT64_MIN;
     for (size_t start = 0, end; start < terms->length; start = end) {
         const bool known = terms->items[start].known;
         for (end = start + 1; known && end < terms->length && terms->items[end].known &&
-                              index_at(a, end) <= index_at(a, end - 1) + 1;)
+                              tc_index_at(a, end) <= tc_index_at(a, end - 1) + 1;)
             end++;
         if (known) {
-            const int64_t first = index_at(a, start) + (index_at(a, start) == counted);
-            counted = index_at(a, end - 1);
-            TC_TRY(tc_recount_run(&a->recount, first, counted, error));
+            const int64_t first = tc_index_at(a, start) + (tc_index_at(a, start) == counted);
+            counted = tc_index_at(a, end - 1);
+            TC_TRY(tc_recount_run(&a->recount, first, counted));
         }
         for (size_t position = start; position < end; position++)
             TC_TRY(judge_one(a, position));
@@ -69,21 +55,20 @@ static tc_status judge_all(audit *a)
     if (!a->judge->totals->wrong)
         return TC_OK;
     tc_error cause;
-    TC_TRY(tc_diagnose(&cause, terms, a->base, a->first_wrong, &a->recount, error));
+    TC_TRY(tc_diagnose(&cause, a));
     return cause.message[0] ? report(a, (tc_finding){TC_FOUND_DIAGNOSIS, .cause = cause.message})
                             : TC_OK;
 }
 
 /* ---- Triangles that start late ---- */
 
-static tc_status count_agreement(size_t *right, const audit *a, tc_recount *rows)
+static tc_status count_agreement(size_t *right, const tc_sequence_audit *a, tc_recount *rows)
 {
     *right = 0;
-    TC_TRY(tc_recount_run(rows, rows->first, a->judge->totals->last, a->judge->error));
+    TC_TRY(tc_recount_run(rows, rows->first, a->judge->totals->last));
     for (size_t i = 0; i < a->terms->length; i++) {
         const tc_term *term = &a->terms->items[i];
-        const char *excuse;
-        const tc_term *truth = tc_recount_find(rows, term->index, &excuse);
+        const tc_term *truth = tc_recount_find(rows, term->index, NULL);
         *right += !term->known ||
                   (truth && tc_term_agrees(term, truth, tc_problem_modulus(rows->family)));
     }
@@ -92,17 +77,16 @@ static tc_status count_agreement(size_t *right, const audit *a, tc_recount *rows
 
 /* `seq` numbers a triangle from its first row, so terms that start late may be whole rows from
  * there on, and no excerpt of the full triangle. They are taken so if that fits them better. */
-static tc_status choose_first_row(audit *a)
+static tc_status choose_first_row(tc_sequence_audit *a)
 {
-    const tc_audit_totals *totals = a->judge->totals;
     size_t as_excerpt, as_rows;
     TC_TRY(count_agreement(&as_excerpt, a, &a->recount));
     if (as_excerpt == a->terms->length)
         return TC_OK;
     tc_recount rows;
-    tc_recount_init(&rows, a->judge->family, a->judge->options);
+    tc_recount_init(&rows, a->judge->family, a->judge->options, a->judge->error);
     rows.k = &a->terms->k;
-    tc_recount_start_at(&rows, totals->first, TC_ORDER_SEQUENCE);
+    tc_recount_start_at(&rows, a->judge->totals->first, TC_ORDER_SEQUENCE);
     const tc_status status = count_agreement(&as_rows, a, &rows);
     if (status != TC_OK || as_rows <= as_excerpt || rows.length != a->terms->length) {
         tc_recount_clear(&rows);
@@ -112,7 +96,7 @@ static tc_status choose_first_row(audit *a)
     a->recount = rows;
     tc_error reading;
     tc_set_message(&reading, "the terms are read as whole rows from n = %" PRId64 " on",
-                   totals->first);
+                   rows.first);
     return report(a, (tc_finding){TC_FOUND_READING, .cause = reading.message});
 }
 
@@ -120,12 +104,12 @@ tc_status tc_judge_sequence(const tc_judge *judge, const tc_terms *terms)
 {
     const tc_problem *family = judge->family;
     const bool is_id = tc_problem_entry(family);
-    audit a = {.judge = judge, .terms = terms};
-    tc_recount_init(&a.recount, family, judge->options);
+    tc_sequence_audit a = {.judge = judge, .terms = terms};
+    tc_recount_init(&a.recount, family, judge->options, judge->error);
     a.recount.k = &terms->k;
     a.base = terms->relative ? a.recount.first : 0;
-    const int64_t first = judge->totals->first = index_at(&a, 0);
-    judge->totals->last = index_at(&a, terms->length - 1);
+    const int64_t first = judge->totals->first = tc_index_at(&a, 0);
+    judge->totals->last = tc_index_at(&a, terms->length - 1);
     if (!is_id && tc_problem_is_table(family))
         tc_recount_start_at(&a.recount, first < 0 ? 0 : first,
                             terms->is_triangle ? TC_ORDER_TRIANGLE : TC_ORDER_RISING);

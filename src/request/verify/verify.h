@@ -33,10 +33,6 @@ typedef struct tc_audit_totals {
     uint64_t right, wrong, unchecked;
 } tc_audit_totals;
 
-/* Passes each finding to `take`, in order. Wrong terms are findings, not failures. */
-tc_status tc_audit(tc_audit_totals *totals, const tc_terms *terms, const tc_problem *family,
-                   const tc_options *options, tc_finding_fn take, void *context, tc_error *error);
-
 typedef struct tc_judge {
     const tc_problem *family;
     const tc_options *options;
@@ -45,6 +41,9 @@ typedef struct tc_judge {
     void *context;
     tc_error *error;
 } tc_judge;
+
+/* Passes each finding to `take`, in order. Wrong terms are findings, not failures. */
+tc_status tc_audit(tc_judge judge, const tc_terms *terms);
 
 /* Tallies the term of a finding that lacks only its verdict, and reports it unless it is right.
  * With nothing `expected`, the finding's cause says why. */
@@ -75,13 +74,17 @@ typedef struct tc_recount {
     const tc_k_range *k; /* of those rows; or NULL */
     bool rows_ended, has_noted;
     double spent, dearest; /* predicted seconds, for all the counts so far and for the costliest */
-    tc_error *error;       /* of the call in hand */
+    int64_t next;          /* the index of the next result */
+    double latest;         /* when the last one came */
+    bool paused;
+    tc_error *error;
 } tc_recount;
 
 /* The options, less those that would keep a result from having its values. */
 tc_options tc_recount_options(const tc_options *options);
 
-void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options);
+void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options,
+                     tc_error *error);
 
 /* Before any term is counted: numbers a table or triangle from `first`, at which its rows start,
  * and a table's columns too. */
@@ -92,14 +95,13 @@ void tc_recount_start_at(tc_recount *recount, int64_t first, tc_order order);
 bool tc_recount_times_out(tc_options *options, const tc_result *result, double *latest);
 
 /* Counts a run of indices together, which shares work. None of them may be counted already. */
-tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last, tc_error *error);
+tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last);
 
-/* The term, valid until more are counted; or NULL, with the reason in `excuse`. */
+/* The term, valid until more are counted; or NULL, with the reason in any `excuse`. */
 const tc_term *tc_recount_find(const tc_recount *recount, int64_t index, const char **excuse);
 
 /* The same, but it counts the term if need be. */
-tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term,
-                          tc_error *error);
+tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term);
 
 /* Whether a file's term is the true one, under a modulus unless that is NULL. */
 bool tc_term_agrees(const tc_term *found, const tc_term *expected, mpz_srcptr modulus);
@@ -111,11 +113,23 @@ void tc_recount_clear(tc_recount *recount);
 /* Whether the term is the true one after a trip through a double or a spreadsheet. */
 bool tc_is_rounded(const tc_term *found, mpz_srcptr expected);
 
-/* Looks for one cause of all the wrong terms, of which `first_wrong` is the first: a shift, zeros
- * left out or put in, or antidiagonals that run the other way. `base` is added to each index. The
- * cause is empty if none is found. */
-tc_status tc_diagnose(tc_error *cause, const tc_terms *terms, int64_t base, size_t first_wrong,
-                      tc_recount *recount, tc_error *error);
+/* The audit of terms that have one index each. */
+typedef struct tc_sequence_audit {
+    const tc_judge *judge;
+    const tc_terms *terms;
+    int64_t base; /* added to each index */
+    tc_recount recount;
+    size_t first_wrong;
+} tc_sequence_audit;
+
+static inline int64_t tc_index_at(const tc_sequence_audit *audit, size_t position)
+{
+    return audit->base + audit->terms->items[position].index;
+}
+
+/* Looks for one cause of all the wrong terms: a shift, zeros left out or put in, or antidiagonals
+ * that run the other way. The cause is empty if none is found. */
+tc_status tc_diagnose(tc_error *cause, tc_sequence_audit *audit);
 
 /* ---- Where some terms lie in a family ---- */
 

@@ -80,17 +80,17 @@ void tc_note_line(tc_buffer *notes, const char *file, uint64_t line, const char 
 
 /* ---- Numbers, as programs and spreadsheets write them: -3, 3.0, 3,0, 3e+05 or 3.10e+01 ---- */
 
-typedef enum tc_number_kind {
+typedef enum tc_number_form {
     TC_NOT_A_NUMBER,
     TC_FRACTION,
     TC_AMBIGUOUS, /* 1.000 or 1,500, whose mark may as well part thousands */
     TC_ROUNDED,   /* 1.23E+11, which has lost its last digits */
     TC_WHOLE
-} tc_number_kind;
+} tc_number_form;
 
 /* If it is rounded or whole, its digits are those of the two spans, and then the zeros. */
 typedef struct tc_number {
-    tc_number_kind kind;
+    tc_number_form kind;
     bool negative;
     tc_span digits[2];
     unsigned zeros;

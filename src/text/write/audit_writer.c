@@ -193,7 +193,7 @@ static tc_status audit(report *r, tc_audit_totals *totals, const tc_terms *terms
                        const tc_problem *family, const tc_options *options, tc_finding_fn take)
 {
     r->has_modulus = tc_problem_modulus(family);
-    TC_TRY(tc_audit(totals, terms, family, options, take, r, r->error));
+    TC_TRY(tc_audit((tc_judge){family, options, totals, take, r, r->error}, terms));
     return write_tally(r, totals, family);
 }
 

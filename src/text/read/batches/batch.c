@@ -5,8 +5,6 @@
 #include "text/read/batches/batches.h"
 
 #define CHUNK_JOBS 1024
-/* With no threads or shards to balance, fewer jobs stay in the cache. */
-#define LONE_CHUNK_JOBS 256
 #define CHUNK_BYTES ((size_t)16 << 20)
 #define LABEL_BYTES 80
 
@@ -122,9 +120,7 @@ static tc_status check_end(const tc_job_file *file, tc_error *error)
 static tc_status gather(tc_batch *batch, tc_error *error)
 {
     tc_job_file *file = &batch->file;
-    const bool lone = file->options->threads == 1 && !file->options->shard;
-    const size_t most = lone ? LONE_CHUNK_JOBS : CHUNK_JOBS;
-    for (size_t bytes = 0; batch->count < most && bytes < CHUNK_BYTES;) {
+    for (size_t bytes = 0; batch->count < CHUNK_JOBS && bytes < CHUNK_BYTES;) {
         if (batch->count && !file->options->shard && !tc_lines_ready(file->reader.lines))
             break;
         char *line;

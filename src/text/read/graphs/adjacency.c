@@ -1,7 +1,7 @@
 /* Lists of neighbours: a vertex and its neighbours a line. */
 #include "text/read/graphs/graphs.h"
 
-static tc_status enter_heads(tc_draft *draft)
+static tc_status enter_heads(tc_graph_draft *draft)
 {
     for (size_t row = 0; row < draft->table->count; row++) {
         const tc_span name = tc_span_of(tc_graph_field(draft->table, row, 0));
@@ -20,7 +20,7 @@ static tc_status enter_heads(tc_draft *draft)
 }
 
 /* Rows of up to two names and a weight are lists too, if some have a third and it is a vertex. */
-static bool may_be_weighted_edges(const tc_draft *draft)
+static bool may_be_weighted_edges(const tc_graph_draft *draft)
 {
     const tc_graph_table *table = draft->table;
     size_t triples = 0, known = 0;
@@ -35,7 +35,7 @@ static bool may_be_weighted_edges(const tc_draft *draft)
 
 /* Lists that nothing announces must be as programs write them: each vertex has a row, none is its
  * own neighbour, and an edge that is given once is in the earlier row. */
-tc_status tc_read_adjacency(tc_draft *draft)
+tc_status tc_read_adjacency(tc_graph_draft *draft)
 {
     const tc_graph_table *table = draft->table;
     const bool has_loops = table->format || table->order_line;

@@ -25,9 +25,9 @@ static bool is_lone_vertex(const tc_graph_table *table, int64_t number)
     return true;
 }
 
-static tc_status read_as(tc_draft *draft, tc_graph_format format, const tc_graph_table *whole)
+static tc_status read_as(tc_graph_draft *draft, tc_graph_format format, const tc_graph_table *whole)
 {
-    static tc_status (*const grammars[])(tc_draft *) = {
+    static tc_status (*const grammars[])(tc_graph_draft *) = {
         [TC_DIMACS] = tc_read_dimacs, [TC_EDGES] = tc_read_edges,
         [TC_PAIRS] = tc_read_pairs,   [TC_ADJACENCY] = tc_read_adjacency,
         [TC_MATRIX] = tc_read_matrix, [TC_BIADJACENCY] = tc_read_biadjacency};
@@ -68,14 +68,15 @@ static bool are_equal(const tc_graph *a, const tc_graph *b)
 }
 
 /* The drafts are those of TC_EDGES to TC_MATRIX. */
-static tc_status choose(tc_draft **chosen, tc_draft *drafts, const tc_graph_table *table)
+static tc_status choose(tc_graph_draft **chosen, tc_graph_draft *drafts,
+                        const tc_graph_table *table)
 {
     static const char *const meanings[] = {
         "edges, if every line is an edge",
         "pairs, if the numbers of vertices and edges come first, and then the edges",
         "adjacency, if each line is a vertex and its neighbours", "matrix, if it is one"};
     tc_status statuses[4];
-    tc_draft *first = NULL;
+    tc_graph_draft *first = NULL;
     for (unsigned i = 0; i < 4; i++) {
         *chosen = &drafts[i];
         statuses[i] = read_as(*chosen, TC_EDGES + i, table);
@@ -116,7 +117,7 @@ static tc_graph_format format_of(const tc_graph_table *table)
 tc_status tc_read_graph_table(tc_graph *graph, const tc_graph_table *table, tc_buffer *notes,
                               tc_error *error)
 {
-    tc_draft drafts[4] = {{.table = table}}, *chosen = drafts;
+    tc_graph_draft drafts[4] = {{.table = table}}, *chosen = drafts;
     const tc_graph_format format = format_of(table);
     tc_status status = tc_same_word(tc_graph_field(table, 0, 0), "%%MatrixMarket")
                            ? tc_read_matrix_market(chosen)
@@ -133,6 +134,6 @@ tc_status tc_read_graph_table(tc_graph *graph, const tc_graph_table *table, tc_b
         chosen->graph = (tc_graph){0};
     }
     for (size_t i = 0; i < sizeof drafts / sizeof *drafts; i++)
-        tc_draft_clear(&drafts[i]);
+        tc_graph_draft_clear(&drafts[i]);
     return status;
 }

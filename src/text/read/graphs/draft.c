@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "text/read/graphs/graphs.h"
 
-void tc_draft_clear(tc_draft *draft)
+void tc_graph_draft_clear(tc_graph_draft *draft)
 {
     tc_graph_clear(&draft->graph);
     tc_buffer_clear(&draft->notes);
@@ -16,7 +16,7 @@ void tc_draft_clear(tc_draft *draft)
 /* ---- Names ---- */
 
 /* A slot holds a vertex plus 1, or 0. */
-static uint32_t *find_slot(const tc_draft *draft, tc_span name)
+static uint32_t *find_slot(const tc_graph_draft *draft, tc_span name)
 {
     uint64_t hash = 0;
     for (const char *at = name.start; at < name.end; at++)
@@ -31,12 +31,12 @@ static uint32_t *find_slot(const tc_draft *draft, tc_span name)
     }
 }
 
-uint32_t tc_draft_look_up(const tc_draft *draft, tc_span name)
+uint32_t tc_draft_look_up(const tc_graph_draft *draft, tc_span name)
 {
     return draft->slots ? *find_slot(draft, name) - 1 : TC_NO_VERTEX;
 }
 
-tc_status tc_draft_vertex(tc_draft *draft, uint32_t *vertex, tc_span name)
+tc_status tc_draft_vertex(tc_graph_draft *draft, uint32_t *vertex, tc_span name)
 {
     tc_graph *graph = &draft->graph;
     if (2 * graph->vertices >= draft->slot_count) {
@@ -70,17 +70,18 @@ tc_status tc_draft_vertex(tc_draft *draft, uint32_t *vertex, tc_span name)
 
 /* ---- Edges ---- */
 
-tc_status tc_draft_add_arc(tc_draft *draft, size_t row, uint32_t from, uint32_t to,
+tc_status tc_draft_add_arc(tc_graph_draft *draft, size_t row, uint32_t from, uint32_t to,
                            const char *weight)
 {
-    tc_arc arc = {from, to, 1, row};
+    tc_graph_arc arc = {from, to, 1, row};
     if (*weight && !tc_read_whole(&arc.weight, weight))
         return tc_draft_refuse(draft, row, "the weight %s %s",
                                tc_span_quote(tc_span_of(weight)).text,
                                tc_read_number(weight).kind == TC_AMBIGUOUS
                                    ? "is ambiguous; write it with no point or comma"
                                    : "is not a whole number of up to 18 digits");
-    tc_arc *arcs = tc_grow(draft->arcs, &draft->arc_capacity, draft->arc_count + 1, sizeof *arcs);
+    tc_graph_arc *arcs =
+        tc_grow(draft->arcs, &draft->arc_capacity, draft->arc_count + 1, sizeof *arcs);
     if (!arcs)
         return tc_out_of_memory(&draft->error);
     draft->arcs = arcs;
@@ -89,7 +90,7 @@ tc_status tc_draft_add_arc(tc_draft *draft, size_t row, uint32_t from, uint32_t 
     return TC_OK;
 }
 
-static uint64_t edge_of(const tc_arc *arc)
+static uint64_t edge_of(const tc_graph_arc *arc)
 {
     return arc->from < arc->to ? (uint64_t)arc->from << 32 | arc->to
                                : (uint64_t)arc->to << 32 | arc->from;
@@ -97,7 +98,7 @@ static uint64_t edge_of(const tc_arc *arc)
 
 static int compare_arcs(const void *left, const void *right)
 {
-    const tc_arc *a = left, *b = right;
+    const tc_graph_arc *a = left, *b = right;
     if (edge_of(a) != edge_of(b))
         return edge_of(a) < edge_of(b) ? -1 : 1;
     if (a->from != b->from)
@@ -105,7 +106,7 @@ static int compare_arcs(const void *left, const void *right)
     return (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-static tc_status refuse_one_way(tc_draft *draft, const tc_arc *arc)
+static tc_status refuse_one_way(tc_graph_draft *draft, const tc_graph_arc *arc)
 {
     tc_buffer ends = {0};
     tc_graph_add_name(&ends, &draft->graph, arc->from);
@@ -121,9 +122,9 @@ static tc_status refuse_one_way(tc_draft *draft, const tc_arc *arc)
     return status;
 }
 
-tc_status tc_draft_finish(tc_draft *draft, tc_ends ends)
+tc_status tc_draft_finish(tc_graph_draft *draft, tc_ends ends)
 {
-    const tc_arc *arcs = draft->arcs, *unmatched = NULL;
+    const tc_graph_arc *arcs = draft->arcs, *unmatched = NULL;
     const size_t count = draft->arc_count;
     bool any_both = false, any_repeat = false;
     if (count)

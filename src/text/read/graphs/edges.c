@@ -70,7 +70,7 @@ bool tc_has_edge_header(const tc_graph_table *table)
                                        : width == 2 || table->count - width > 1);
 }
 
-static tc_status read_header(tc_draft *draft, columns *found)
+static tc_status read_header(tc_graph_draft *draft, columns *found)
 {
     const tc_graph_table *table = draft->table;
     *found = (columns){.weight = NO_COLUMN, .titled = true};
@@ -116,7 +116,7 @@ static bool has_other_header(const tc_graph_table *table)
            (over_numbers || (width > 2 && tc_is_whole(tc_graph_field(table, 1, width - 1))));
 }
 
-static tc_status refuse_header(tc_draft *draft, const char *otherwise)
+static tc_status refuse_header(tc_graph_draft *draft, const char *otherwise)
 {
     const char *third = tc_graph_field(draft->table, 0, 2);
     return tc_draft_refuse(
@@ -172,7 +172,7 @@ static bool split_at_dash(tc_span ends[2])
 
 /* 2.0 and 2e+00 are the vertex 2, unless a name such as 2.5 shows that they are names as written.
  */
-static tc_status find_vertex(tc_draft *draft, uint32_t *vertex, tc_span name, bool as_written)
+static tc_status find_vertex(tc_graph_draft *draft, uint32_t *vertex, tc_span name, bool as_written)
 {
     char digits[24];
     int64_t number;
@@ -183,7 +183,7 @@ static tc_status find_vertex(tc_draft *draft, uint32_t *vertex, tc_span name, bo
     return tc_draft_vertex(draft, vertex, name);
 }
 
-static tc_status read_row(tc_draft *draft, size_t row, columns at, bool as_written)
+static tc_status read_row(tc_graph_draft *draft, size_t row, columns at, bool as_written)
 {
     const tc_graph_table *table = draft->table;
     size_t width = table->rows[row].width;
@@ -211,10 +211,12 @@ static tc_status read_row(tc_draft *draft, size_t row, columns at, bool as_writt
     const bool all_lone = table->rows->width == 1 && table->rows[table->count - 1].width == 1;
     if (width == 1 && !at.ends[0] && !(all_lone && split_at_dash(ends))) {
         if (!table->named || all_lone || (ends->start[-1] != '"' && strchr(ends->start, ' ')))
-            return tc_draft_refuse(draft, row,
-                                   "%s is one name, and an edge has two, parted as in the first "
-                                   "line; write a vertex that has no edges as a loop, such as 5 5",
-                                   tc_span_quote(ends[0]).text);
+            return tc_draft_refuse(
+                draft, row,
+                "%s is one name, and an edge has two, parted as in the first "
+                "line; write a vertex that has no edges as a loop, such as 5 5. A file of graph6 "
+                "whose first line is damaged needs --graph-format graph6",
+                tc_span_quote(ends[0]).text);
         ends[1] = ends[0];
     }
     for (unsigned i = 0; i < 2; i++) {
@@ -243,7 +245,7 @@ static int compare_numbered(const void *left, const void *right)
 }
 
 /* Vertices that are all numbers take their order. Others stay as they were met. */
-static tc_status sort_vertices(tc_draft *draft, numbered_name *names, uint32_t *places)
+static tc_status sort_vertices(tc_graph_draft *draft, numbered_name *names, uint32_t *places)
 {
     tc_graph *graph = &draft->graph;
     for (uint32_t v = 0; v < graph->vertices; v++) {
@@ -262,7 +264,7 @@ static tc_status sort_vertices(tc_draft *draft, numbered_name *names, uint32_t *
         graph->name_starts[v] = names[v].start;
         places[names[v].vertex] = v;
     }
-    for (tc_arc *arc = draft->arcs; arc < draft->arcs + draft->arc_count; arc++) {
+    for (tc_graph_arc *arc = draft->arcs; arc < draft->arcs + draft->arc_count; arc++) {
         arc->from = places[arc->from];
         arc->to = places[arc->to];
     }
@@ -273,7 +275,7 @@ static tc_status sort_vertices(tc_draft *draft, numbered_name *names, uint32_t *
  * Almost any two words make an edge, so titles, totals and other formats can pass for a list of
  * them. These are the signs, each of which --graph-format edges overrules. */
 
-static tc_status doubt(tc_draft *draft, size_t row, const char *sign)
+static tc_status doubt(tc_graph_draft *draft, size_t row, const char *sign)
 {
     return tc_draft_refuse(draft, row,
                            "this line could be %s; if it is an edge as it stands, give "
@@ -283,7 +285,7 @@ static tc_status doubt(tc_draft *draft, size_t row, const char *sign)
 
 /* Whether an unquoted field that is no whole number is a missing value, punctuation, a name with a
  * comment stuck to it, or several fields with another separator. */
-static bool is_doubtful_name(const tc_draft *draft, const char *name)
+static bool is_doubtful_name(const tc_graph_draft *draft, const char *name)
 {
     size_t words = 0, known = 0;
     for (tc_span word, rest = tc_span_of(name); tc_span_next_word(&word, &rest, ",;"); words++)
@@ -295,7 +297,7 @@ static bool is_doubtful_name(const tc_draft *draft, const char *name)
            !strcmp(name, "None") || !strcmp(name, "NULL") || tc_is_error_value(name);
 }
 
-static tc_status doubt_rows(tc_draft *draft, columns at)
+static tc_status doubt_rows(tc_graph_draft *draft, columns at)
 {
     const tc_graph_table *table = draft->table;
     const char *first[] = {tc_graph_field(table, at.titled, at.ends[0]),
@@ -346,7 +348,7 @@ static tc_status doubt_rows(tc_draft *draft, columns at)
                : TC_OK;
 }
 
-tc_status tc_read_edges(tc_draft *draft)
+tc_status tc_read_edges(tc_graph_draft *draft)
 {
     const tc_graph_table *table = draft->table;
     columns at = {{0, 1}, 2, false};

@@ -5,7 +5,7 @@
 
 typedef struct reader {
     tc_lines *lines;
-    tc_draft draft;
+    tc_graph_draft draft;
     uint32_t *members;
     uint64_t *last_seen; /* each item's last line */
 } reader;
@@ -95,7 +95,7 @@ tc_status tc_read_exact_cover(tc_graph *graph, uint64_t *secondary, const char *
     if (status != TC_OK)
         tc_set_message(error, "%s", r.draft.error.message);
     tc_lines_free(r.lines);
-    tc_draft_clear(&r.draft);
+    tc_graph_draft_clear(&r.draft);
     tc_free(r.members);
     tc_free(r.last_seen);
     return status;

@@ -1,7 +1,4 @@
 /* Goes through the lines of a file of graphs. Only graph6 and sparse6 hold several, a line each. */
-#include <inttypes.h>
-
-#include "base/memory.h"
 #include "text/read/graphs/graphs.h"
 
 const char *tc_graph_format_name(tc_graph_format format)
@@ -25,8 +22,8 @@ tc_status tc_graph_file_read(tc_graph_file *file, tc_graph *graph, tc_buffer *no
     if (file->format == TC_GRAPH6) {
         const tc_status status = tc_read_graph6(graph, without_quotes(file->line), error);
         if (status != TC_OK && error)
-            tc_set_line_message(tc_lines_name(file->lines), file->number, error, "%s",
-                                error->message);
+            tc_set_line_message(tc_lines_name(file->lines), tc_lines_number(file->lines), error,
+                                "%s", error->message);
         return status;
     }
     tc_graph_table table;
@@ -42,14 +39,15 @@ tc_status tc_graph_file_read(tc_graph_file *file, tc_graph *graph, tc_buffer *no
 /* nauty starts its remarks with >. A # that may start a row is left to the reader of records. */
 static bool is_comment(const tc_graph_file *file, const char *line)
 {
-    return (*line == '#' && (file->format == TC_GRAPH6 || !strpbrk(line, ",;\t"))) ||
+    return (*line == '#' &&
+            (file->format == TC_GRAPH6 || strchr(" \t#", line[1]) || !strpbrk(line, ",;\t"))) ||
            (*line == '>' && strncmp(line, ">>digraph6<<", 12) != 0) || !strncmp(line, "//", 2) ||
            (*line == '%' && !tc_same_start(line, "%%MatrixMarket", 14)) || tc_is_wrapping(line);
 }
 
 tc_status tc_graph_file_advance(tc_graph_file *file, tc_error *error)
 {
-    for (file->line = file->second, file->second = NULL; !file->line;) {
+    for (file->line = NULL; !file->line;) {
         char *line;
         TC_TRY(tc_lines_next(file->lines, &line, error));
         if (!line)
@@ -65,28 +63,6 @@ tc_status tc_graph_file_advance(tc_graph_file *file, tc_error *error)
         }
         const char *text = line + strspn(line, " \t");
         file->line = *text && !is_comment(file, text) ? line : NULL;
-    }
-    file->number = tc_lines_number(file->lines);
-    return TC_OK;
-}
-
-/* The file is graph6 if its first line is, or if that is one damaged word and the second is. */
-static tc_status detect_graph6(tc_graph_file *file, tc_error *error)
-{
-    const uint64_t number = file->number;
-    if (tc_is_graph6(without_quotes(file->line))) {
-        file->format = TC_GRAPH6;
-    } else if (*file->line == '#' || !strpbrk(file->line, " \t,\"")) {
-        if (!(file->first = tc_duplicate_text(file->line)))
-            return tc_out_of_memory(error);
-        TC_TRY(tc_graph_file_advance(file, error));
-        if (file->line && tc_is_graph6(without_quotes(file->line)))
-            file->format = TC_GRAPH6;
-        if (*file->first == '#' && file->format)
-            return TC_OK;
-        file->second = file->line;
-        file->line = file->first;
-        file->number = number;
     }
     return TC_OK;
 }
@@ -125,13 +101,9 @@ tc_status tc_graph_file_open(tc_graph_file *file, const char *source, const char
     TC_TRY(tc_graph_file_advance(file, error));
     if (!file->line && file->format != TC_GRAPH6)
         return tc_fail(error, TC_INVALID, "%s holds no graph", tc_lines_name(file->lines));
-    return file->format ? TC_OK : detect_graph6(file, error);
-}
-
-void tc_graph_file_close(tc_graph_file *file)
-{
-    tc_lines_free(file->lines);
-    tc_free(file->first);
+    if (!file->format && tc_is_graph6(without_quotes(file->line)))
+        file->format = TC_GRAPH6;
+    return TC_OK;
 }
 
 tc_status tc_read_graph(tc_graph *graph, const char *source, const char *format, tc_buffer *notes,
@@ -148,6 +120,6 @@ tc_status tc_read_graph(tc_graph *graph, const char *source, const char *format,
     if (status == TC_OK && file.line)
         status = tc_fail(error, TC_INVALID, "%s holds more than one graph, which only count takes",
                          tc_lines_name(file.lines));
-    tc_graph_file_close(&file);
+    tc_lines_free(file.lines);
     return status;
 }

@@ -29,15 +29,11 @@ typedef struct tc_graph_file {
     tc_graph_format named, format; /* on the command line; and by that, an extension or a mark */
     bool from_networkx;
     const char *line; /* the next that holds something, or NULL at the end */
-    uint64_t number;
-    char *first;        /* a copy of the first line, if the second was read to tell the format */
-    const char *second; /* and that line, until it is the next */
 } tc_graph_file;
 
-/* The source must outlive the file, which needs closing even after a failure. */
+/* The source must outlive the file, whose lines need freeing even after a failure. */
 tc_status tc_graph_file_open(tc_graph_file *file, const char *source, const char *format,
                              tc_error *error);
-void tc_graph_file_close(tc_graph_file *file);
 
 /* Reads the graph that starts at `line` into one that is zeroed, or emptied of its edges. */
 tc_status tc_graph_file_read(tc_graph_file *file, tc_graph *graph, tc_buffer *notes,
@@ -101,36 +97,36 @@ static inline bool tc_is_word(const char *field)
 #define TC_NO_VERTEX UINT32_MAX
 
 /* An edge as it was written, from one end. */
-typedef struct tc_arc {
+typedef struct tc_graph_arc {
     uint32_t from, to;
     int64_t weight;
     size_t row;
-} tc_arc;
+} tc_graph_arc;
 
 /* A graph as one format reads a table. Starts zeroed but for the table. */
-typedef struct tc_draft {
+typedef struct tc_graph_draft {
     const tc_graph_table *table;
     tc_graph graph;
     tc_buffer notes;
     tc_error error;
     bool fits; /* the file has this format's shape, even if it is refused */
-    tc_arc *arcs;
+    tc_graph_arc *arcs;
     uint32_t *slots; /* a hash table of the vertices' names */
     size_t arc_count, arc_capacity, slot_count, name_capacity;
-} tc_draft;
+} tc_graph_draft;
 
-void tc_draft_clear(tc_draft *draft);
+void tc_graph_draft_clear(tc_graph_draft *draft);
 
 #define tc_draft_refuse(draft, row, ...)                                                           \
     tc_refuse_line((draft)->table->name, (draft)->table->rows[row].line, &(draft)->error,          \
                    __VA_ARGS__)
 
 /* TC_NO_VERTEX for a new name, which the second makes the next vertex. */
-uint32_t tc_draft_look_up(const tc_draft *draft, tc_span name);
-tc_status tc_draft_vertex(tc_draft *draft, uint32_t *vertex, tc_span name);
+uint32_t tc_draft_look_up(const tc_graph_draft *draft, tc_span name);
+tc_status tc_draft_vertex(tc_graph_draft *draft, uint32_t *vertex, tc_span name);
 
 /* An empty weight is 1. */
-tc_status tc_draft_add_arc(tc_draft *draft, size_t row, uint32_t from, uint32_t to,
+tc_status tc_draft_add_arc(tc_graph_draft *draft, size_t row, uint32_t from, uint32_t to,
                            const char *weight);
 
 /* What it means that an edge is given from both ends. */
@@ -141,7 +137,7 @@ typedef enum tc_ends {
 } tc_ends;
 
 /* Makes the arcs the graph's edges, in rising order. Loops are left out. */
-tc_status tc_draft_finish(tc_draft *draft, tc_ends ends);
+tc_status tc_draft_finish(tc_graph_draft *draft, tc_ends ends);
 
 /* ---- The grammars ---- */
 
@@ -149,13 +145,13 @@ tc_status tc_draft_finish(tc_draft *draft, tc_ends ends);
     "this looks like a multiline adjacency list, which is not read; export a list of edges, as "   \
     "networkx's write_edgelist does"
 
-tc_status tc_read_edges(tc_draft *draft);
-tc_status tc_read_adjacency(tc_draft *draft);
-tc_status tc_read_matrix(tc_draft *draft);
-tc_status tc_read_biadjacency(tc_draft *draft);
-tc_status tc_read_dimacs(tc_draft *draft);
-tc_status tc_read_pairs(tc_draft *draft);
-tc_status tc_read_matrix_market(tc_draft *draft);
+tc_status tc_read_edges(tc_graph_draft *draft);
+tc_status tc_read_adjacency(tc_graph_draft *draft);
+tc_status tc_read_matrix(tc_graph_draft *draft);
+tc_status tc_read_biadjacency(tc_graph_draft *draft);
+tc_status tc_read_dimacs(tc_graph_draft *draft);
+tc_status tc_read_pairs(tc_graph_draft *draft);
+tc_status tc_read_matrix_market(tc_graph_draft *draft);
 
 /* The end of an edge that a column of this title holds: twice the number of its pair of titles, and
  * 1 more for the second; or -1. Pair 0 is u and v. */
@@ -164,7 +160,7 @@ int tc_end_titled(const char *title);
 bool tc_has_edge_header(const tc_graph_table *table);
 
 /* Names the rows r1, r2, ... and then the columns c1, c2, ... */
-tc_status tc_name_sides(tc_draft *draft, size_t rows, size_t columns);
+tc_status tc_name_sides(tc_graph_draft *draft, size_t rows, size_t columns);
 
 /* choice.c: reads a table in its format, or in the only one that accepts it. */
 tc_status tc_read_graph_table(tc_graph *graph, const tc_graph_table *table, tc_buffer *notes,

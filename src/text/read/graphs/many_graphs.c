@@ -25,7 +25,7 @@ static tc_status take_next(tc_graphs *graphs, tc_error *error)
     if (!graphs->has_graph)
         return TC_OK;
     graphs->graph.set_count = graphs->graph.member_count = 0;
-    graphs->line = graphs->file.number;
+    graphs->line = tc_lines_number(graphs->file.lines);
     graphs->status =
         tc_graph_file_read(&graphs->file, &graphs->graph, &graphs->notes, &graphs->cause);
     if (graphs->status != TC_OK && graphs->file.format != TC_GRAPH6)
@@ -59,7 +59,7 @@ void tc_graphs_free(tc_graphs *graphs)
 {
     if (!graphs)
         return;
-    tc_graph_file_close(&graphs->file);
+    tc_lines_free(graphs->file.lines);
     tc_graph_clear(&graphs->graph);
     tc_buffer_clear(&graphs->notes);
     tc_free(graphs);

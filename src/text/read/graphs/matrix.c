@@ -62,7 +62,7 @@ static const char *entry_at(char digit[static 2], const matrix *m, size_t i, siz
 
 /* An empty entry is 0 wherever that cannot hide a vertex: on the diagonal, or within a frame of
  * titles and labels. */
-static tc_status check_shape(tc_draft *draft, const matrix *m, bool square)
+static tc_status check_shape(tc_graph_draft *draft, const matrix *m, bool square)
 {
     const tc_graph_table *table = m->table;
     const size_t width = table->rows->width;
@@ -97,7 +97,7 @@ static tc_status check_shape(tc_draft *draft, const matrix *m, bool square)
 
 /* Workers down the side and jobs along the top are not the same vertices. pandas and R number the
  * rows of any table, and R prints such a number as [1,]. */
-static tc_status check_titles(tc_draft *draft, const matrix *m, bool loopless)
+static tc_status check_titles(tc_graph_draft *draft, const matrix *m, bool loopless)
 {
     const tc_graph_table *table = m->table;
     const size_t first = table->rows->width - m->rows;
@@ -123,7 +123,7 @@ static tc_status check_titles(tc_draft *draft, const matrix *m, bool loopless)
 }
 
 /* Column j is the vertex `offset` + j. */
-static tc_status add_entries(tc_draft *draft, const matrix *m, size_t offset)
+static tc_status add_entries(tc_graph_draft *draft, const matrix *m, size_t offset)
 {
     char digit[2];
     for (size_t i = 0; i < m->rows; i++)
@@ -138,7 +138,7 @@ static tc_status add_entries(tc_draft *draft, const matrix *m, size_t offset)
     return TC_OK;
 }
 
-tc_status tc_read_matrix(tc_draft *draft)
+tc_status tc_read_matrix(tc_graph_draft *draft)
 {
     const matrix m = lay_out(draft->table, true);
     draft->fits = m.packed && strlen(tc_graph_field(m.table, 0, 0)) > 1;
@@ -170,7 +170,7 @@ tc_status tc_read_matrix(tc_draft *draft)
                                           draft->error.message);
 }
 
-tc_status tc_name_sides(tc_draft *draft, size_t rows, size_t columns)
+tc_status tc_name_sides(tc_graph_draft *draft, size_t rows, size_t columns)
 {
     for (size_t v = 0; v < rows + columns; v++) {
         char name[24];
@@ -185,7 +185,7 @@ tc_status tc_name_sides(tc_draft *draft, size_t rows, size_t columns)
     return TC_OK;
 }
 
-tc_status tc_read_biadjacency(tc_draft *draft)
+tc_status tc_read_biadjacency(tc_graph_draft *draft)
 {
     const matrix m = lay_out(draft->table, false);
     TC_TRY(check_shape(draft, &m, false));

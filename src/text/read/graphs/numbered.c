@@ -13,7 +13,7 @@ static bool read_sizes(int64_t *sizes, size_t count, const tc_graph_table *table
     return read;
 }
 
-static tc_status check_order(tc_draft *draft, int64_t vertices, size_t row)
+static tc_status check_order(tc_graph_draft *draft, int64_t vertices, size_t row)
 {
     if (vertices <= TC_MAX_VERTICES)
         return TC_OK;
@@ -23,7 +23,7 @@ static tc_status check_order(tc_draft *draft, int64_t vertices, size_t row)
 }
 
 /* One of `count` vertices, which are numbered from the graph's first number. */
-static tc_status read_end(tc_draft *draft, uint32_t *vertex, int64_t count, size_t row,
+static tc_status read_end(tc_graph_draft *draft, uint32_t *vertex, int64_t count, size_t row,
                           size_t column)
 {
     const int64_t first = (int64_t)draft->graph.first_number;
@@ -37,7 +37,7 @@ static tc_status read_end(tc_draft *draft, uint32_t *vertex, int64_t count, size
     return TC_OK;
 }
 
-static tc_status read_edge(tc_draft *draft, size_t row, size_t column, bool weighted)
+static tc_status read_edge(tc_graph_draft *draft, size_t row, size_t column, bool weighted)
 {
     uint32_t ends[2];
     for (unsigned i = 0; i < 2; i++)
@@ -46,7 +46,7 @@ static tc_status read_edge(tc_draft *draft, size_t row, size_t column, bool weig
                             weighted ? tc_graph_field(draft->table, row, column + 2) : "");
 }
 
-static tc_status check_edges(tc_draft *draft, int64_t claimed, size_t found, size_t row)
+static tc_status check_edges(tc_graph_draft *draft, int64_t claimed, size_t found, size_t row)
 {
     return claimed == (int64_t)found
                ? TC_OK
@@ -56,7 +56,7 @@ static tc_status check_edges(tc_draft *draft, int64_t claimed, size_t found, siz
 }
 
 /* The files of the PACE challenges leave out the e. */
-tc_status tc_read_dimacs(tc_draft *draft)
+tc_status tc_read_dimacs(tc_graph_draft *draft)
 {
     const tc_graph_table *table = draft->table;
     int64_t sizes[2];
@@ -84,7 +84,7 @@ tc_status tc_read_dimacs(tc_draft *draft)
 }
 
 /* A line is any number of pairs, as listg -e prints them, or one pair and its weight. */
-tc_status tc_read_pairs(tc_draft *draft)
+tc_status tc_read_pairs(tc_graph_draft *draft)
 {
     const tc_graph_table *table = draft->table;
     const bool announced = table->format || table->from_listg;
@@ -118,7 +118,7 @@ tc_status tc_read_pairs(tc_draft *draft)
     return tc_draft_finish(draft, TC_REPEATS_ADD);
 }
 
-tc_status tc_read_matrix_market(tc_draft *draft)
+tc_status tc_read_matrix_market(tc_graph_draft *draft)
 {
     const tc_graph_table *table = draft->table;
     const bool two_sides = table->named == TC_BIADJACENCY,

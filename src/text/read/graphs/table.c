@@ -116,8 +116,7 @@ static void start_again(loader *l, char separator)
     l->separator = separator;
 }
 
-static tc_status take_record(loader *l, const char *line, uint64_t number, tc_buffer *notes,
-                             tc_error *error)
+static tc_status take_record(loader *l, const char *line, tc_buffer *notes, tc_error *error)
 {
     tc_graph_table *table = l->table;
     tc_record_reader *r = &l->reader;
@@ -125,7 +124,6 @@ static tc_status take_record(loader *l, const char *line, uint64_t number, tc_bu
                                table->format != TC_ADJACENCY && table->format != TC_DIMACS;
     r->separator = (char)(may_be_header ? 0 : l->separator);
     TC_TRY(tc_record_cut(r, line, error));
-    r->line = number;
     table->had_empty_rows |= table->count && !r->count && r->written > 2;
     if (!r->count && !r->fault)
         return TC_OK;
@@ -148,7 +146,7 @@ static tc_status take_record(loader *l, const char *line, uint64_t number, tc_bu
                        : strchr(",;", strchr(first, '\0')[-1]) != NULL))
         r->fault = "this line has another separator than the first";
     if (r->fault && !l->fault.message[0])
-        tc_set_line_message(table->name, number, &l->fault, "%s", r->fault);
+        tc_set_line_message(table->name, r->line, &l->fault, "%s", r->fault);
     l->separator = (char)(r->count > 1 ? r->separator : l->separator);
     return r->count ? add_row(table, r, error) : TC_OK;
 }
@@ -159,20 +157,21 @@ static tc_status take_line(loader *l, const tc_graph_file *file, tc_buffer *note
     const char *line = file->line + strspn(file->line, " \t");
     const char *foreign = table->count ? NULL : name_foreign_format(line);
     const char *order = strncmp(line, "Graph ", 6) != 0 ? NULL : strstr(line, ", order ");
+    const uint64_t number = tc_lines_number(file->lines);
     const bool is_c = tc_lower(*line) == 'c' && strchr(" \t", line[1]);
     if (foreign)
-        return tc_refuse_line(table->name, file->number, error,
+        return tc_refuse_line(table->name, number, error,
                               "this looks like %s, which is not read; export graph6 or a list of "
                               "edges, as networkx's write_graph6 and write_edgelist do",
                               foreign);
     /* nauty's listg heads each graph with "Graph 1, order 4." */
     if (order && tc_read_whole(&table->order, order + 8)) {
         if (table->from_listg || table->count)
-            return tc_refuse_line(table->name, file->number, error,
+            return tc_refuse_line(table->name, number, error,
                                   "a second graph starts here, and only graph6 and sparse6 hold "
                                   "several; give the file that listg read");
         table->from_listg = true;
-        table->order_line = file->number;
+        table->order_line = number;
         return TC_OK;
     }
     if (!l->past_c && !table->named && is_problem_line(line)) {
@@ -180,9 +179,7 @@ static tc_status take_line(loader *l, const tc_graph_file *file, tc_buffer *note
         start_again(l, ' ');
     }
     l->past_c |= !is_c && *line != '#';
-    return is_c && table->format == TC_DIMACS
-               ? TC_OK
-               : take_record(l, file->line, file->number, notes, error);
+    return is_c && table->format == TC_DIMACS ? TC_OK : take_record(l, file->line, notes, error);
 }
 
 /* A sheet need not start in its first column. */
