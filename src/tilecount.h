@@ -142,11 +142,13 @@ TC_API const tc_entry *tc_entry_find(const char *id);
 /* One set of options may serve many calls, each of which heeds the fields that it can use:
  *   threads, memory, progress, notes   every call
  *   time limit                         all but tc_merge() and tc_selftest()
- *   method                             the counts, tc_verify(), tc_recurrence_find()
+ *   method                             the counts, and the calls that verify or prove by counting
  *   alternate sweep, cluster           the counts, tc_verify()
- *   check, checkpoint, explain, shard  the counts; but tc_count() refuses the last two
+ *   explain                            the counts, tc_recurrence_find(), tc_writer_open()
+ *   check, checkpoint, shard           the counts
  * The counts are tc_count(), tc_solve(), tc_sequence(), tc_table(), tc_triangle(), tc_solve_all().
- * A problem is stricter: a call refuses any setting in it that the like command would. */
+ * The first refuses explain and a shard, and the last a checkpoint. A problem is stricter: a call
+ * refuses any setting in it that the like command would. */
 typedef struct tc_options tc_options;
 
 /* Told the fraction done, by one thread at a time. Returning false cancels the call. */
@@ -341,8 +343,7 @@ TC_API tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t l
                          const tc_options *options, tc_tiling_fn receive, void *context,
                          tc_error *error);
 
-/* Forecasts tc_sample() in one result, which has no values. Past a limit, its status is TC_LIMIT.
- */
+/* Forecasts tc_sample() in one result, with no values. Past a limit, its status is TC_LIMIT. */
 TC_API tc_status tc_explain_sample(const tc_problem *problem, uint64_t count,
                                    const tc_options *options, tc_result_fn receive, void *context,
                                    tc_error *error);

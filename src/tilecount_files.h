@@ -15,7 +15,7 @@ typedef enum tc_option_group {
     TC_OF_COMMAND
 } tc_option_group;
 
-typedef struct tc_option {
+typedef struct tc_option { /* NOLINT(clang-analyzer-optin.performance.Padding): in reading order */
     const char *name, *argument; /* a switch has no argument */
     tc_option_group group;
     const char *commands, *help; /* those that use it; no help if it is a setting alone */
@@ -43,17 +43,11 @@ TC_API tc_status tc_arguments_sort(tc_arguments **arguments, const char *const *
 TC_API tc_status tc_arguments_add_board(tc_arguments *arguments, size_t first, size_t count,
                                         tc_error *error);
 
-/* Non-negative integers: decimal, or exact forms such as 1e18, 10^9+7 and 119*2^23+1. */
+/* Integers such as 1e18 and 10^9+7; "A..B", "A..B:STEP" or one number; "512M"; and "0.5". */
 TC_API tc_status tc_parse_integer(mpz_t value, const char *text, tc_error *error);
 TC_API tc_status tc_parse_uint64(uint64_t *value, const char *text, tc_error *error);
-
-/* "A..B", "A..B:STEP" or one number. */
 TC_API tc_status tc_parse_range(tc_range *range, const char *text, tc_error *error);
-
-/* A size in bytes, such as "512M" or "8G". */
 TC_API tc_status tc_parse_bytes(uint64_t *bytes, const char *text, tc_error *error);
-
-/* A time, such as "60" or "0.5". */
 TC_API tc_status tc_parse_seconds(double *seconds, const char *text, tc_error *error);
 
 /* ---- Layouts of results ---- */
@@ -225,8 +219,7 @@ TC_API tc_status tc_verify(const tc_terms *terms, const tc_problem *family,
 /* Whether the file is the stripped file of all OEIS, which only tc_verify_all() takes. */
 TC_API bool tc_terms_are_many(const tc_terms *terms);
 
-/* Reads that file to its end, and verifies each catalogued entry in it, or just `id` unless NULL.
- */
+/* Reads that file to its end, and verifies each catalogued entry in it, or just any `id`. */
 TC_API tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options *options,
                                tc_format format, tc_write_fn write, void *context, tc_error *error);
 

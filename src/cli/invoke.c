@@ -16,11 +16,13 @@ const tc_command *const tc_commands[] = {
 /* clang-format on */
 
 /* GMP has no way to hear of a failed allocation, so this is the end. */
-static void *allocated(void *memory, size_t size)
+static void *gmp_reallocate(void *memory, size_t old_size, size_t size)
 {
     static atomic_flag failing = ATOMIC_FLAG_INIT;
-    if (memory)
-        return memory;
+    (void)old_size;
+    void *moved = realloc(memory, size);
+    if (moved)
+        return moved;
     while (atomic_flag_test_and_set(&failing))
         pause();
     cli_say("out of memory: a further %zu bytes were refused; try --mod, or a smaller job", size);
@@ -29,13 +31,7 @@ static void *allocated(void *memory, size_t size)
 
 static void *gmp_allocate(size_t size)
 {
-    return allocated(malloc(size), size);
-}
-
-static void *gmp_reallocate(void *memory, size_t old_size, size_t size)
-{
-    (void)old_size;
-    return allocated(realloc(memory, size), size);
+    return gmp_reallocate(NULL, 0, size);
 }
 
 /* The library ignores a cap that it does not know, which would hide a typing error. */

@@ -22,7 +22,32 @@ static char held[1 << 16];
 static size_t held_length;
 static atomic_int output_error;
 
-static void write_all(const char *bytes, size_t length);
+/* Part of a count looks like a count, so a file that filled up loses its unfinished line. */
+static bool drop_partial_line(const char *bytes, size_t written)
+{
+    size_t partial = 0;
+    while (partial < written && bytes[written - 1 - partial] != '\n')
+        partial++;
+    struct stat file;
+    return fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) &&
+           lseek(STDOUT_FILENO, 0, SEEK_CUR) == file.st_size &&
+           ftruncate(STDOUT_FILENO, file.st_size - (off_t)partial) == 0;
+}
+
+static void write_all(const char *bytes, size_t length)
+{
+    for (size_t written = 0; written < length && !output_error;) {
+        const ssize_t more = write(STDOUT_FILENO, bytes + written, length - written);
+        if (more >= 0) {
+            written += (size_t)more;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            output_error = errno;
+            drop_partial_line(bytes, written);
+        }
+    }
+}
 
 /* ---- Signals ---- */
 
@@ -96,33 +121,6 @@ void cli_guard_output(void)
 }
 
 /* ---- Standard output ---- */
-
-/* Part of a count looks like a count, so a file that filled up loses its unfinished line. */
-static bool drop_partial_line(const char *bytes, size_t written)
-{
-    size_t partial = 0;
-    while (partial < written && bytes[written - 1 - partial] != '\n')
-        partial++;
-    struct stat file;
-    return fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) &&
-           lseek(STDOUT_FILENO, 0, SEEK_CUR) == file.st_size &&
-           ftruncate(STDOUT_FILENO, file.st_size - (off_t)partial) == 0;
-}
-
-static void write_all(const char *bytes, size_t length)
-{
-    for (size_t written = 0; written < length && !output_error;) {
-        const ssize_t more = write(STDOUT_FILENO, bytes + written, length - written);
-        if (more >= 0) {
-            written += (size_t)more;
-        } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            output_error = errno;
-            drop_partial_line(bytes, written);
-        }
-    }
-}
 
 static bool on_terminal(void)
 {

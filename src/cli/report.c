@@ -46,18 +46,6 @@ tc_status cli_open_report(tc_cli *cli)
 
 /* ---- Who agreed ---- */
 
-static void count_witness(tc_cli *cli, const char *name, int length)
-{
-    char wanted[sizeof cli->witnesses->name];
-    snprintf(wanted, sizeof wanted, "%.*s", length, name);
-    for (size_t i = 0; i < MAX_WITNESSES; i++)
-        if (!cli->witnesses[i].results || strcmp(cli->witnesses[i].name, wanted) == 0) {
-            memcpy(cli->witnesses[i].name, wanted, sizeof wanted);
-            cli->witnesses[i].results++;
-            return;
-        }
-}
-
 static void note_agreement(tc_cli *cli, const tc_result *result)
 {
     if (cli->layout.request == TC_COUNT) {
@@ -67,7 +55,14 @@ static void note_agreement(tc_cli *cli, const tc_result *result)
     cli->confirmed++;
     for (const char *name = result->agreed; *name; name += strspn(name, ", ")) {
         const size_t length = strcspn(name, ",");
-        count_witness(cli, name, (int)length);
+        for (size_t i = 0; i < MAX_WITNESSES && length < sizeof cli->witnesses->name; i++) {
+            char *known = cli->witnesses[i].name;
+            if (!*known || (strlen(known) == length && !memcmp(known, name, length))) {
+                memcpy(known, name, length);
+                cli->witnesses[i].results++;
+                break;
+            }
+        }
         name += length;
     }
 }
@@ -86,17 +81,12 @@ static void summarise_agreement(const tc_cli *cli)
 
 /* ---- Failures ---- */
 
-static int gravity(tc_status status)
+static tc_status graver(tc_status a, tc_status b)
 {
     static const int ranks[] = {
         [TC_OK] = 0,          [TC_UNCHECKED] = 1, [TC_CANCELLED] = 2, [TC_LIMIT] = 2,
         [TC_UNSUPPORTED] = 3, [TC_INVALID] = 3,   [TC_IO] = 4,        [TC_MISMATCH] = 5};
-    return ranks[status];
-}
-
-static tc_status graver(tc_status a, tc_status b)
-{
-    return gravity(b) > gravity(a) ? b : a;
+    return ranks[b] > ranks[a] ? b : a;
 }
 
 static void explain_failure(const tc_cli *cli, const tc_result *result)

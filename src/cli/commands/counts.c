@@ -38,7 +38,7 @@ const tc_command tc_count_command = {
 static tc_status run_placements(tc_cli *cli)
 {
     tc_arguments *line = cli->line;
-    const char *region = cli_option(cli, "region"), *graph = cli_option(cli, "graph");
+    const char *file = cli_option(cli, cli_option(cli, "graph") ? "graph" : "region");
     const size_t tile_words = cli_option(cli, "tiles") ? 0 : 1;
     if (line->operand_count < tile_words + !cli_has_board_file(cli))
         return cli_refuse(cli, "placements needs a tile and a board, as in placements 4x4 7x7");
@@ -49,7 +49,7 @@ static tc_status run_placements(tc_cli *cli)
     mpz_init(count);
     tc_status status = tc_count_placements(count, line->settings, line->setting_count, &cli->error);
     if (status == TC_OK)
-        status = cli_report_count(cli, region ? region : graph ? graph : line->board, count);
+        status = cli_report_count(cli, file ? file : line->board, count);
     mpz_clear(count);
     return status;
 }

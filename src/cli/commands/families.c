@@ -13,14 +13,15 @@ typedef struct sequence {
 
 static tc_status read_range(tc_cli *cli, sequence *seq)
 {
-    const char *text = cli->line->operands[cli->line->operand_count - 1];
+    const size_t words = cli->line->operand_count;
+    const char *text = cli->line->operands[words - 1];
     const size_t length = strlen(text);
-    const bool only_id = cli->line->operand_count == 1 && tc_entry_find(text);
+    const bool only_id = words == 1 && tc_entry_find(text);
     tc_range *range = &cli->layout.rows;
     seq->open_ended = only_id || (length > 2 && strcmp(text + length - 2, "..") == 0);
-    if (cli->line->operand_count == 1 && !only_id && !cli_has_board_file(cli))
+    if (words == 1 && !only_id && !cli_has_board_file(cli))
         return cli_refuse(cli, "seq needs FAMILY RANGE; see tilecount seq --help");
-    TRY(cli_read_family(cli, 0, cli->line->operand_count - !only_id));
+    TRY(cli_read_family(cli, 0, words - !only_id));
     if (!seq->open_ended)
         return tc_parse_range(range, text, &cli->error);
     if (cli_option(cli, "shard") || cli_option(cli, "explain"))

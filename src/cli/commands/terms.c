@@ -83,27 +83,28 @@ static bool is_list(const char *word)
     return strpbrk(word, ", ") && strspn(word, "0123456789+-?[{( ") && access(word, F_OK) != 0;
 }
 
-static tc_status read_terms(tc_terms **terms, tc_cli *cli)
+static tc_status read_terms(tc_cli *cli)
 {
-    const char *first = cli->line->operands[0];
-    if (cli->line->operand_count == 1 && !is_list(first))
-        return tc_terms_read(terms, first, NULL, &cli->error);
+    const tc_arguments *line = cli->line;
+    const char *first = line->operands[0];
+    if (line->operand_count == 1 && !is_list(first))
+        return tc_terms_read(&cli->terms, first, NULL, &cli->error);
     size_t size = 1;
-    for (size_t i = 0; i < cli->line->operand_count; i++)
-        size += strlen(cli->line->operands[i]) + 2;
+    for (size_t i = 0; i < line->operand_count; i++)
+        size += strlen(line->operands[i]) + 2;
     char *list = malloc(size), *end = list;
     if (!end)
         return cli_fail(cli, TC_LIMIT, "out of memory");
-    for (size_t i = 0; i < cli->line->operand_count; i++)
-        end = stpcpy(stpcpy(end, i && end[-1] != ',' ? ", " : ""), cli->line->operands[i]);
-    const tc_status status = tc_terms_parse(terms, list, &cli->error);
+    for (size_t i = 0; i < line->operand_count; i++)
+        end = stpcpy(stpcpy(end, i && end[-1] != ',' ? ", " : ""), line->operands[i]);
+    const tc_status status = tc_terms_parse(&cli->terms, list, &cli->error);
     free(list);
     return status;
 }
 
 static tc_status run_identify(tc_cli *cli)
 {
-    TRY(read_terms(&cli->terms, cli));
+    TRY(read_terms(cli));
     return tc_identify_in(cli->terms, cli_option(cli, "in"), cli->options, cli_write, NULL,
                           &cli->error);
 }

@@ -121,18 +121,13 @@ const tc_command tc_list_command = {
                 "  tilecount list 4x4 --format svg > sheet.svg\n",
     .run = run_list};
 
-/* Short enough to type again, and different for runs that start together. */
-static uint64_t choose_seed(void)
-{
-    uint64_t seed;
-    if (getentropy(&seed, sizeof seed) != 0)
-        seed = (uint64_t)time(NULL) * 1000003 + (uint64_t)getpid();
-    return seed % UINT64_C(1000000000000);
-}
-
 static tc_status run_sample(tc_cli *cli)
 {
-    uint64_t limit = 1, seed = choose_seed();
+    /* The seed differs for runs that start together, and is short enough to type again. */
+    uint64_t limit = 1, seed;
+    if (getentropy(&seed, sizeof seed) != 0)
+        seed = (uint64_t)time(NULL) * 1000003 + (uint64_t)getpid();
+    seed %= UINT64_C(1000000000000);
     TRY(cli_number(cli, "limit", &limit));
     TRY(cli_number(cli, "seed", &seed));
     TRY(cli_read_board(cli));
