@@ -1,7 +1,7 @@
 # The baselines get the same compiler and flags as the product.
 bench_programs = \
 	%D%/array_sweep %D%/dancing_links %D%/flint_det %D%/flint_hexagon %D%/flint_resultant \
-	%D%/gmp_print %D%/hash_sweep %D%/textbook
+	%D%/gmp_print %D%/hash_sweep %D%/textbook %D%/vector_add
 EXTRA_PROGRAMS += $(bench_programs)
 CLEANFILES += $(bench_programs) growth.svg
 bench_array_sweep_LDADD =
@@ -12,6 +12,7 @@ bench_flint_resultant_LDADD = -lflint
 bench_gmp_print_LDADD =
 bench_hash_sweep_LDADD =
 bench_textbook_LDADD =
+bench_vector_add_LDADD = libcore.la
 EXTRA_DIST += %D%/graphs %D%/groups %D%/measure.py %D%/peers.gp %D%/peers.py %D%/revisions.py \
 	%D%/run.py %D%/timed.py %D%/timed.tsv
 

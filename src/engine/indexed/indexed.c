@@ -19,7 +19,7 @@
 
 /* A unit of work on diagrams takes about this long. A survey does about a second of it at most. */
 #define WORK_SECONDS 5e-9
-enum { MOST_SURVEY_WORK = 300000000 };
+enum { MOST_SURVEY_WORK = 120000000 };
 
 /* What a survey leaves for the count. */
 typedef struct prepared {
@@ -102,14 +102,18 @@ static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query 
     if (states < 40 * spent || query->series || query->alternate ||
         query->task->board.lattice == TC_LATTICE_NONE)
         return TC_OK;
-    tc_index other;
+    enum { ROOMY_BYTES = 16 };
+    tc_index other = {0};
     work->budget = (tc_budget){.run = budget->run, .used = budget->used};
     tc_status status =
         tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_COURSE_DIAGONAL}, &work->budget);
     if (status == TC_OK)
         status = tc_index_plan(&other, &work->cover, (uint64_t)(4 * spent), &work->budget);
+    /* Its peak may be higher. Shards must agree on the order, whatever their memory. */
+    const bool has_room = query->shards || other.peak <= work->index.peak ||
+                          other.peak < budget->run->machine.memory / ROOMY_BYTES;
     if (status == TC_OK && count_states(&other) < 0.8 * states &&
-        other.peak / 2 <= work->index.peak)
+        other.peak / 2 <= work->index.peak && has_room)
         work->index = other;
     else
         release(work);

@@ -9,15 +9,13 @@
 /* A larger memo falls out of the cache, and is mostly about steps long past. */
 enum { MOST_REMEMBERED = 1 << 17 };
 
-/* Hashing a state takes about as long as this much work on diagrams. */
-enum { WORK_FOR_A_STATE = 2 };
-
 static void tidy(tc_diagrams *store)
 {
     if (store->known.count > MOST_REMEMBERED)
         tc_diagrams_forget(store);
 }
 
+/* All the planning takes about three times the work of this pass, and so does hashing a state. */
 static void find_reached(tc_index *index, uint64_t free_work, uint64_t most_work)
 {
     tc_diagrams *store = &index->store;
@@ -29,7 +27,7 @@ static void find_reached(tc_index *index, uint64_t free_work, uint64_t most_work
     }
     double size = 1;
     for (size_t i = 0; i < index->step_count; i++) {
-        const double allowed = (double)free_work + WORK_FOR_A_STATE * index->reached;
+        const double allowed = (double)free_work + index->reached;
         store->most_work = allowed < (double)most_work ? (uint64_t)allowed : most_work;
         steps[i + 1].reached = tc_diagram_image(store, steps[i].action, steps[i].reached);
         tidy(store);
