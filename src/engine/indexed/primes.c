@@ -100,6 +100,22 @@ static bool tick_sweep(void *context, double fraction)
     return tc_run_tick(work->run, fmin(1, primes / (double)work->count)) == TC_OK;
 }
 
+/* One sweep, whose progress is a part of the window's. */
+static tc_status sweep(prime_sweeps *work, const tc_sweep_goal *goal)
+{
+    tc_budget *budget = work->index->store.budget;
+    const tc_run *whole = budget->run;
+    tc_run own = *work->run;
+    own.tick = tick_sweep;
+    own.context = work;
+    for (size_t k = 0; k < work->values.length; k++)
+        mpz_set_ui(work->values.values + k, 0);
+    budget->run = &own;
+    const tc_status status = tc_spread_run(work->values.values, work->index, goal, NULL, NULL);
+    budget->run = whole;
+    return status;
+}
+
 /* Sets the modulus for the sweep that starts at a prime, and returns the prime after its last. */
 static size_t set_modulus(prime_sweeps *work, const uint64_t *primes, size_t first)
 {
@@ -111,15 +127,18 @@ static size_t set_modulus(prime_sweeps *work, const uint64_t *primes, size_t fir
 
 /* The checkpoint gets a window only when it is whole, so until then its sweeps keep their results.
  */
-static tc_status sweep_window(uint64_t *out, prime_sweeps *work, const uint64_t *primes)
+static tc_status find_residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
+                               size_t count, const tc_run *run)
 {
+    (void)factor;
+    prime_sweeps *work = context;
+    work->run = run;
+    work->count = count;
     const size_t width = work->values.length;
     const tc_sweep_goal goal = {work->modulus, .to_keep = work->count > work->together};
     for (work->done = 0; work->done < work->count;) {
         const size_t end = set_modulus(work, primes, work->done);
-        for (size_t k = 0; k < width; k++)
-            mpz_set_ui(work->values.values + k, 0);
-        TC_TRY(tc_spread_run(work->values.values, work->index, &goal, NULL, NULL));
+        TC_TRY(sweep(work, &goal));
         for (; work->done < end; work->done++)
             for (size_t k = 0; k < width; k++)
                 *out++ = mpz_fdiv_ui(work->values.values + k, primes[work->done]);
@@ -131,27 +150,9 @@ static tc_status sweep_window(uint64_t *out, prime_sweeps *work, const uint64_t 
     return TC_OK;
 }
 
-static tc_status find_residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
-                               size_t count, const tc_run *run)
-{
-    (void)factor;
-    prime_sweeps *work = context;
-    tc_budget *budget = work->index->store.budget;
-    const tc_run *whole = budget->run;
-    tc_run own = *run;
-    own.tick = tick_sweep;
-    own.context = work;
-    work->run = run;
-    work->count = count;
-    budget->run = &own;
-    const tc_status status = sweep_window(out, work, primes);
-    budget->run = whole;
-    return status;
-}
-
 static tc_status tighten_bound(tc_factor *factor, prime_sweeps *work, const tc_sweep_goal *goal)
 {
-    TC_TRY(tc_spread_run(work->values.values, work->index, goal, NULL, NULL));
+    TC_TRY(sweep(work, goal));
     uint64_t bits = 0;
     for (size_t k = 0; k < work->values.length; k++)
         if (mpz_sizeinbase(work->values.values + k, 2) > bits)
@@ -168,7 +169,8 @@ tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_strategy 
     const size_t width = index->cover->width;
     const tc_sweep_goal bounding = {.ceilings = true, .to_keep = true};
     tc_factor factor = strategy->factor;
-    prime_sweeps work = {index, primes_in_sweep(&factor, strategy->kind)};
+    prime_sweeps work = {index, primes_in_sweep(&factor, strategy->kind), .run = run,
+                         .count = SIZE_MAX};
     TC_TRY(tc_integers_init(&work.values, width, run->error));
     mpz_init(work.modulus);
     const tc_factoring factoring = {

@@ -6,12 +6,10 @@
 typedef struct announcement {
     bool has_goal;
     tc_sweep_goal goal;
-    tc_tally tally;
-    unsigned threads, growth_bits;
-    uint64_t memory, peak, most_held, slices;
-    size_t width, modulus_limbs, levels, score_level, step_count, middle, most_effects,
-        effect_count;
-    size_t division_count, node_count, edge_count, change_count;
+    tc_index index; /* only its figures: its pointers are those of process 0 */
+    tc_cover cover; /* likewise */
+    tc_machine machine;
+    size_t modulus_limbs, effect_count;
 } announcement;
 
 /* Broadcasts the array that a variable points to. The others make room for it first. */
@@ -26,14 +24,14 @@ static tc_status share_array(tc_index *index, void *variable, size_t count, size
 
 static tc_status share_plan(tc_index *index, const announcement *plan)
 {
-    const size_t key_words = plan->division_count * plan->levels;
-    TC_TRY(SHARE(index, index->store.nodes, plan->node_count));
-    TC_TRY(SHARE(index, index->store.edges, plan->edge_count));
-    TC_TRY(SHARE(index, index->store.changes, plan->change_count));
-    TC_TRY(SHARE(index, index->steps, plan->step_count + 1));
-    TC_TRY(SHARE(index, index->step_of_end, plan->slices + 1));
+    const size_t key_words = index->division_count * index->levels;
+    TC_TRY(SHARE(index, index->store.nodes, index->store.node_count));
+    TC_TRY(SHARE(index, index->store.edges, index->store.edge_count));
+    TC_TRY(SHARE(index, index->store.changes, index->store.change_count));
+    TC_TRY(SHARE(index, index->steps, index->step_count + 1));
+    TC_TRY(SHARE(index, index->step_of_end, index->cover->slices + 1));
     TC_TRY(SHARE(index, index->effects, plan->effect_count));
-    TC_TRY(SHARE(index, index->divisions, plan->division_count));
+    TC_TRY(SHARE(index, index->divisions, index->division_count));
     TC_TRY(SHARE(index, index->keys, key_words));
     TC_TRY(SHARE(index, index->borders, key_words * (index->processes - 1)));
     return tc_index_take_share(index, index->talk.cluster->process);
@@ -57,27 +55,13 @@ tc_status tc_spread_run(mpz_ptr values, tc_index *index, const tc_sweep_goal *go
         return tc_sweep_run(values, index, goal, receive, context);
     if (!cluster->swap)
         return tc_fail(run->error, TC_INVALID, "a cluster that cannot talk serves only to explain");
-    announcement plan = {.has_goal = true,
-                         .goal = *goal,
-                         .tally = index->cover->tally,
-                         .threads = run->machine.threads,
-                         .growth_bits = index->growth_bits,
-                         .memory = run->machine.memory,
-                         .peak = index->peak,
-                         .most_held = index->most_held,
-                         .slices = index->cover->slices,
-                         .width = index->cover->width,
-                         .modulus_limbs = goal->modulus ? mpz_size(goal->modulus) : 0,
-                         .levels = index->levels,
-                         .score_level = index->score_level,
-                         .step_count = index->step_count,
-                         .middle = index->middle,
-                         .most_effects = index->most_effects,
-                         .effect_count = index->steps[index->step_count].first_effect,
-                         .division_count = index->division_count,
-                         .node_count = index->store.node_count,
-                         .edge_count = index->store.edge_count,
-                         .change_count = index->store.change_count};
+    announcement plan = {true,
+                         *goal,
+                         *index,
+                         *index->cover,
+                         run->machine,
+                         goal->modulus ? mpz_size(goal->modulus) : 0,
+                         index->steps[index->step_count].first_effect};
     tc_cluster_broadcast(cluster, &plan, sizeof plan);
     if (goal->modulus) {
         mpz_t copy;
@@ -88,6 +72,21 @@ tc_status tc_spread_run(mpz_ptr values, tc_index *index, const tc_sweep_goal *go
     }
     index->talk = (tc_talk){cluster, run->error};
     return take_part(values, index, &plan, receive, context);
+}
+
+static void disown_arrays(tc_index *index, tc_budget *budget)
+{
+    index->store = (tc_diagrams){
+        budget, .most_work = UINT64_MAX, .node_count = index->store.node_count,
+        .edge_count = index->store.edge_count, .change_count = index->store.change_count};
+    index->steps = NULL;
+    index->step_of_end = NULL;
+    index->moves = NULL;
+    index->changes = NULL;
+    index->effects = NULL;
+    index->divisions = NULL;
+    index->keys = NULL;
+    index->borders = NULL;
 }
 
 static void follow(const tc_cluster *cluster, announcement heard)
@@ -102,30 +101,19 @@ static void follow(const tc_cluster *cluster, announcement heard)
     plan->goal.modulus = limbs ? modulus : NULL;
 
     tc_error error = {""};
-    const tc_run run = {{tc_threads_that_fit(plan->threads), plan->memory, tc_simd_available()},
-                        &error};
+    const tc_run run = {
+        {tc_threads_that_fit(plan->machine.threads), plan->machine.memory, tc_simd_available()},
+        &error};
     tc_budget budget = {.run = &run};
-    const tc_cover cover = {.tally = plan->tally, .width = plan->width};
-    tc_index index = {.cover = &cover,
-                      .store = {.budget = &budget,
-                                .most_work = UINT64_MAX,
-                                .node_count = plan->node_count,
-                                .edge_count = plan->edge_count,
-                                .change_count = plan->change_count},
-                      .levels = plan->levels,
-                      .score_level = plan->score_level,
-                      .step_count = plan->step_count,
-                      .middle = plan->middle,
-                      .most_effects = plan->most_effects,
-                      .growth_bits = plan->growth_bits,
-                      .peak = plan->peak,
-                      .most_held = plan->most_held,
-                      .processes = cluster->processes,
-                      .division_count = plan->division_count,
-                      .talk = {cluster, &error}};
+    const tc_cover cover = {
+        .tally = plan->cover.tally, .width = plan->cover.width, .slices = plan->cover.slices};
+    tc_index index = plan->index;
+    disown_arrays(&index, &budget);
+    index.cover = &cover;
+    index.talk = (tc_talk){cluster, &error};
     /* Process 0 hears of any failure, and reports it. */
     tc_integers values = {0};
-    const tc_status status = tc_integers_init(&values, plan->width, &error);
+    const tc_status status = tc_integers_init(&values, cover.width, &error);
     (void)(status == TC_OK ? take_part(values.values, &index, plan, NULL, NULL)
                            : tc_talk_agree(&index.talk, status, NULL, 0));
     tc_integers_clear(&values);
