@@ -89,7 +89,7 @@ static void consider(ring_plan *plan, ring_route route, tc_cost cost, unsigned a
 {
     const double memory = (double)machine->memory;
     const bool better = plan->cost.bytes > memory
-                            ? cost.bytes < plan->cost.bytes
+                            ? cost.bytes < plan->cost.bytes && isfinite(cost.seconds)
                             : cost.bytes <= memory && cost.seconds <= plan->cost.seconds;
     if (asked ? route == asked : better) {
         plan->route = route;

@@ -195,7 +195,7 @@ tc_cost tc_row_cost(const tc_row *row, bool moment, const tc_machine *machine)
     const double last = (double)tc_row_length(row, row->terms - 1);
     const double primes = tc_row_bits(row, last) / TC_COSINE_PRIME_BITS + 2;
     if (row->width < 2 || row->width > MAX_WIDTH || primes > MAX_PRIMES)
-        return (tc_cost){.seconds = INFINITY, .bytes = INFINITY};
+        return (tc_cost){.seconds = INFINITY, .bytes = tc_crt_bytes(primes, 1)};
     const double terms = block_terms(row, primes), blocks = ceil((double)row->terms / terms);
     const double first = (double)row->first + (terms - 1) * (double)row->step;
     const double values = terms + moment;
