@@ -385,13 +385,14 @@ START_TEST(jobs_are_refused_or_cancelled_cleanly)
         test_task(&holed, "3x9 --hole 1,1");
         test_task(&huge, "3x10^18");
         test_task(&slow, i == 2 ? "40000x40000" : "3x10^7");
-        ck_assert_int_eq(engines[i]->count(value, &(tc_query){.task = &huge}, &run),
-                         i == 2 ? TC_UNSUPPORTED : TC_LIMIT);
+        tc_cost cost;
+        const tc_status priced =
+            engines[i]->estimate(&cost, &(tc_query){.task = &huge}, &run.machine, NULL);
+        ck_assert(i == 2 ? priced == TC_UNSUPPORTED : cost.bytes > 1e17);
         ck_assert_int_eq(
             engines[i]->count(value, &(tc_query){.task = &slow, .modulus = i == 2 ? modulus : NULL},
                               &run),
             TC_CANCELLED);
-        tc_cost cost;
         ck_assert_int_eq(engines[i]->estimate(&cost,
                                               &(tc_query){.task = &holed, .modulus = modulus},
                                               &run.machine, NULL),

@@ -70,15 +70,12 @@ typedef struct tc_chebyshev_row {
     uint64_t stride, terms;
 } tc_chebyshev_row;
 
-/* The time is infinite for what no machine can do. */
+/* The time is infinite for what no machine can do. The planner refuses such a job, and nothing
+ * below checks again. */
 typedef struct tc_chebyshev_cost {
     double seconds, bytes;
     bool vectorised;
 } tc_chebyshev_cost;
-
-/* TC_LIMIT for a job of this cost that must not start. Nothing below checks again. */
-tc_status tc_chebyshev_admit(double seconds, double bytes, const tc_machine *machine,
-                             tc_error *error);
 
 /* What the products of one job share. */
 typedef struct tc_chebyshev_setting {

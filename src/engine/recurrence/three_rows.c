@@ -146,12 +146,6 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
 {
     tc_series lengths;
     TC_TRY(find_lengths(&lengths, query, run->error));
-    const double bytes = cost_of(&lengths, query->modulus, run->machine.simd).bytes;
-    /* The bytes are as many as the count's bits, and GMP holds no integer of 2^37 bits. */
-    const double limit = fmin((double)run->machine.memory, 0x1p36);
-    if (bytes > limit)
-        return tc_fail(run->error, TC_LIMIT, "the recurrence needs %s and the limit is %s",
-                       tc_show_bytes(bytes).text, tc_show_bytes(limit).text);
     strip s = {.modulus = query->modulus, .run = run};
     mpz_inits(s.full, s.open, s.x, s.y, s.spare, s.zero, NULL);
     const tc_status status = give_terms(&s, &lengths, receive, context);

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "arith/multiply.h"
-#include "base/error.h"
 #include "engine/formula/chebyshev/cosine.h"
 
 /* Bits that each pair of roots adds to a product, on average: 4 G / (pi ln 2), G being Catalan's
@@ -190,16 +189,4 @@ tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mp
     const double seconds = 1e-6 + evaluate_seconds(&model, (double)degree) +
                            4 * norm_seconds(&model, (double)degree + 1);
     return total(&model, seconds, 8);
-}
-
-tc_status tc_chebyshev_admit(double seconds, double bytes, const tc_machine *machine,
-                             tc_error *error)
-{
-    if (bytes > (double)machine->memory)
-        return tc_fail(error, TC_LIMIT, "the formula needs %s and the limit is %s",
-                       tc_show_bytes(bytes).text, tc_show_bytes((double)machine->memory).text);
-    if (isinf(seconds))
-        return tc_fail(error, TC_LIMIT,
-                       "the formula needs a side of at most 2^29, and integers that GMP can hold");
-    return TC_OK;
 }

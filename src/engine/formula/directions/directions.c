@@ -243,10 +243,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     tc_classes classes;
     double bits;
     TC_TRY(open_classes(&classes, &bits, query, run->error));
-    const tc_cost cost = cost_of(&classes, bits, task, &run->machine);
-    tc_status status = tc_chebyshev_admit(cost.seconds, cost.bytes, &run->machine, run->error);
-    if (status == TC_OK)
-        status = find_values(values, &classes, task, run);
+    const tc_status status = find_values(values, &classes, task, run);
     clear(&classes);
     for (size_t k = tc_tally_is_extreme(task->tally) ? 1 : tc_task_width(task);
          query->modulus && k-- > 0;)

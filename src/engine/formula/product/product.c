@@ -92,8 +92,6 @@ static tc_status count_board(mpz_ptr values, const tc_query *query, const tc_run
         mpz_set_ui(values, !has_odd_area(query->task));
         return TC_OK;
     }
-    if (is_too_large(board))
-        return tc_fail(run->error, TC_LIMIT, "the count is too long to hold; --mod can reduce it");
     tc_parts *parts = NULL;
     tc_status status = tc_parts_new(&parts, board, run->error);
     if (status == TC_OK)

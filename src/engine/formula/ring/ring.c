@@ -220,7 +220,6 @@ static tc_status give_boards(relay *out)
 static tc_status follow_plan(const ring_plan *plan, mpz_srcptr modulus, const tc_run *run,
                              tc_term_fn receive, void *context)
 {
-    TC_TRY(tc_chebyshev_admit(plan->cost.seconds, plan->cost.bytes, &run->machine, run->error));
     relay out = {
         .plan = plan, .run = run, .modulus = modulus, .receive = receive, .context = context};
     mpz_init(out.count);

@@ -285,7 +285,6 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     surface_plan plan;
     TC_TRY(make_plan(&plan, query, run->error));
     const tc_cost cost = plan_cost(&plan, query->modulus, run->machine.simd);
-    TC_TRY(tc_chebyshev_admit(cost.seconds, cost.bytes, &run->machine, run->error));
     tc_chebyshev_setting inner = {query->modulus, run, {.expected = cost.seconds}};
     if (plan.is_complex)
         TC_TRY(count_odd_mobius(values, &plan, &inner));
