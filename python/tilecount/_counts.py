@@ -320,8 +320,10 @@ def explain(board: Any = "", *sizes: SupportsIndex, command: str = "count", **op
                 add(result[0])
                 return c.OK
 
-            what = ("tc_solve", request.problem) if command == "count" else ("tc_explain_sample", request.problem, c_uint64(1))
-            call(*what, how, c.RESULT_FN(receive), None)
+            if command == "count":
+                call("tc_solve", request.problem, how, c.RESULT_FN(receive), None)
+            else:
+                call("tc_explain_sample", request.problem, c_uint64(1), how, c.RESULT_FN(receive), None)
 
         library.tc_options_set_explain(how, c_bool(True))
         if command == "recurrence":

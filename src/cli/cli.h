@@ -89,10 +89,8 @@ tc_status cli_number(tc_cli *cli, const char *name, uint64_t *value);
 /* Whether --region, --graph or --exact-cover stands for the board. */
 bool cli_has_board_file(const tc_cli *cli);
 
-/* Makes `problem` from the settings so far, and prints its notes. */
+/* Makes `problem` from the settings so far; or takes one that was made. Both print its notes. */
 tc_status cli_make_problem(tc_cli *cli);
-
-/* The same once another call has made it. */
 void cli_adopt_problem(tc_cli *cli);
 
 /* Makes `problem` from all the operands, as one board; or from some of them, as a family. */

@@ -52,13 +52,6 @@ const tc_command *cli_command_named(const char *name)
     return *command;
 }
 
-static bool take_word(tc_arguments *line, bool is_taken)
-{
-    line->operands += is_taken;
-    line->operand_count -= is_taken;
-    return is_taken;
-}
-
 /* The only letters that a board of letters alone can have are those of "nxn". */
 static bool is_command_like(const char *word)
 {
@@ -72,10 +65,10 @@ static tc_status run(tc_cli *cli, char **words, size_t count)
 {
     TRY(tc_arguments_sort(&cli->line, (const char *const *)words, count, &cli->error));
     tc_arguments *line = cli->line;
-    const bool wants_help = take_word(line, *line->operands && !strcmp(*line->operands, "help"));
-    const char *word = *line->operands ? *line->operands : "";
+    const bool wants_help = *line->operands && !strcmp(*line->operands, "help");
+    const char *word = line->operands[wants_help] ? line->operands[wants_help] : "";
     const tc_command *named = cli_command_named(word);
-    if (!take_word(line, named) && is_command_like(word))
+    if (!named && is_command_like(word))
         return cli_refuse(
             cli, "\"%.60s\" is neither a command nor a board such as 8x8; see tilecount --help",
             word);
@@ -90,6 +83,8 @@ static tc_status run(tc_cli *cli, char **words, size_t count)
                   tc_kernel());
         return TC_OK;
     }
+    line->operands += named != NULL;
+    line->operand_count -= named != NULL;
     TRY(cli_configure(cli));
     return cli_close_report(cli, cli->command->run(cli));
 }

@@ -117,11 +117,6 @@ static void draw_legend(tc_buffer *svg, size_t left, size_t top, size_t width)
     tc_buffer_add_text(svg, "</svg>\n");
 }
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities)
 {
     /* The frame is measured in half cells, which leaves the labels room. */
@@ -130,10 +125,10 @@ void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities
     const size_t rows =
                      square ? 2 * probabilities->rows : probabilities->rows * ROW_PITCH / half + 1,
                  cols = square ? 2 * probabilities->cols : probabilities->cols + 1;
-    const size_t side = larger(larger(rows, cols), 12);
+    const size_t longer = rows > cols ? rows : cols, side = longer > 12 ? longer : 12;
     const bool labelled = square && side / 2 <= WIDEST_LABELLED;
     const size_t margin = 1 + side / 60, legend = side * 3 / 4;
-    const size_t width = larger(cols, legend) + 2 * margin;
+    const size_t width = (cols > legend ? cols : legend) + 2 * margin;
     tc_svg_begin(svg, width, rows + 2 * margin + legend * 130 / 1000 + 1, "Domino probabilities");
     tc_buffer_format(svg,
                      "<g transform=\"scale(0.02)\" font-family=\"sans-serif\""
