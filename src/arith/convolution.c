@@ -17,11 +17,19 @@ static size_t bit_length(uint64_t x)
     return 64 - (size_t)__builtin_clzll(x | 1);
 }
 
+void tc_convolver_clear(tc_convolver *convolver)
+{
+    tc_pages_free(convolver->scratch, convolver->capacity * sizeof(uint64_t));
+    convolver->scratch = NULL;
+    convolver->capacity = 0;
+}
+
+/* A long transform strides through its scratch, and so gains from huge pages. */
 static bool reserve(tc_convolver *convolver, size_t words)
 {
     if (convolver->capacity < words) {
-        tc_free(convolver->scratch);
-        convolver->scratch = tc_alloc_aligned(words, sizeof(uint64_t));
+        tc_convolver_clear(convolver);
+        convolver->scratch = tc_pages_alloc(words * sizeof(uint64_t));
         convolver->capacity = convolver->scratch ? words : 0;
     }
     return convolver->scratch;

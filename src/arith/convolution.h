@@ -7,14 +7,15 @@
 /* Only a modulus of up to so many bits goes by transforms. */
 enum { TC_CONVOLUTION_BITS = 63 };
 
-/* Starts zeroed but for the first two fields. It keeps its scratch from one product to the next,
- * for tc_free() at the end. */
+/* Starts zeroed but for the first two fields. It keeps its scratch from one product to the next. */
 typedef struct tc_convolver {
     uint64_t modulus;
     tc_simd simd;
     uint64_t *scratch;
     size_t capacity;
 } tc_convolver;
+
+void tc_convolver_clear(tc_convolver *convolver);
 
 /* Writes the a.size + b.size - 1 coefficients of a product, over a factor if need be. No factor is
  * empty. False if memory runs out. */

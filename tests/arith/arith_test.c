@@ -193,7 +193,7 @@ START_TEST(convolutions_match_the_sums_that_define_them)
             tc_convolver convolver = {modulus, simd};
             ck_assert(
                 (palindrome ? tc_convolve_palindromes : tc_convolve)(product, a, b, &convolver));
-            tc_free(convolver.scratch);
+            tc_convolver_clear(&convolver);
             size_t wrong = 0;
             for (ptrdiff_t k = 0; k < (ptrdiff_t)(a.size + b.size - 1); k++) {
                 uint64_t sum = 0;

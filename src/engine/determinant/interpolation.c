@@ -68,6 +68,6 @@ tc_status tc_interpolate(uint64_t *values, size_t n, uint64_t q, uint64_t prime,
     for (size_t k = 0; k < n; k++, power = tc_mul_mod(power, over_q, prime))
         values[k] = tc_mul_mod(sums[n - 1 - k], power, prime);
     tc_budget_free(budget, t);
-    tc_free(convolver.scratch);
+    tc_convolver_clear(&convolver);
     return done ? tc_budget_tick(budget, 100 * n, -1) : tc_out_of_memory(budget->run->error);
 }

@@ -208,7 +208,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
                 .product = 1};
     const tc_status status = find_resultant(values, m, n, &e);
     tc_budget_clear(&e.field.budget);
-    tc_free(e.field.convolver.scratch);
+    tc_convolver_clear(&e.field.convolver);
     return status;
 }
 

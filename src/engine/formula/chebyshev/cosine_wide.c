@@ -69,7 +69,7 @@ void tc_wide_free(tc_wide_state *state)
                state->times[2], NULL);
     tc_integers_clear(&state->store.integers);
     tc_free(state->store.words);
-    tc_free(state->store.convolver.scratch);
+    tc_convolver_clear(&state->store.convolver);
     tc_free(state->identity);
     tc_free(state);
 }

@@ -183,7 +183,7 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
                      : tc_out_of_memory(run->error);
         tc_free(c.factorials.of);
     }
-    tc_free(c.convolver.scratch);
+    tc_convolver_clear(&c.convolver);
     tc_free(room);
     return status;
 }
