@@ -21,6 +21,7 @@ static const struct {
                   [TC_LEAF_STATES] = {"leaf_states=", 2048},
                   [TC_ONE_SWEEP_BYTES] = {"one_sweep_bytes=", UINT64_MAX},
                   [TC_SHORTEST_STRIP] = {"shortest_strip=", 32},
+                  [TC_LONGEST_DRAWN] = {"longest_drawn=", 1 << 12},
                   [TC_DIGIT_STEPS] = {"digit_steps=", 1},
                   [TC_DENSE_ARCS] = {"dense_arcs=", 1 << 23},
                   [TC_SMALL_PERIOD] = {"small_period=", 4096}};

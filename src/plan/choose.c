@@ -107,7 +107,8 @@ bool tc_plan_beats(const tc_plan *plan, const tc_plan *other, const tc_work *wor
     const tc_plan *fitting = fits(plan, work) ? plan : other;
     const tc_plan *large = fits(plan, work) ? other : plan;
     const bool hopeless = !tc_plan_is_feasible(fitting, work) || isinf(fitting->cost.seconds);
-    return plan == (hopeless && large->cost.rough ? large : fitting);
+    const bool promises = large->cost.rough && large->cost.seconds < fitting->cost.seconds;
+    return plan == (hopeless && promises ? large : fitting);
 }
 
 static bool is_quick_enough(const tc_plan *plan, const tc_work *work)
@@ -227,7 +228,7 @@ static bool is_worth_a_survey(const shortlist *list)
     if (!list->guessed.method || !list->priced.method)
         return list->guessed.method != NULL;
     tc_plan hoped = list->guessed;
-    if (list->priced.engine && list->priced.cost.seconds > SURVEY_SECONDS)
+    if (list->priced.engine && list->priced.cost.seconds > SURVEY_SECONDS && !list->query->series)
         hoped.cost.seconds /= GUESS_MARGIN;
     return tc_plan_beats(&hoped, &list->priced, list->work);
 }
@@ -243,6 +244,9 @@ static tc_status consider_old_work(shortlist *list)
         list->priced = plan;
     else if (status == TC_UNSUPPORTED && (old.has_windows || old.has_snapshots))
         consider_engines(list, &old);
+    /* Those releases took a calibrated engine wherever one fitted. */
+    if (list->priced.method && fits(&list->priced, list->work))
+        list->guessed.method = NULL;
     return status == TC_UNSUPPORTED ? TC_OK : status;
 }
 

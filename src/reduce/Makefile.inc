@@ -11,4 +11,4 @@ libavx512_la_SOURCES += %D%/strip/digits_avx512.c
 
 check_PROGRAMS += tests/reduce/reduce_test tests/reduce/strip_test
 
-nobase_dist_doc_DATA += doc/algorithms/reductions.md
+nobase_dist_doc_DATA += doc/algorithms/reductions.md doc/algorithms/transfer-matrix.md

@@ -11,6 +11,8 @@
  * The code holds M(e), which is |e| times that coefficient. It is an integer, because
  * |e| Z(e) is the sum of M(f) Z(e - f) over 0 < f <= e. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "reduce/reductions.h"
@@ -40,6 +42,15 @@ static bool is_filler(const tc_tile *tile)
            !tile->shapes->weight;
 }
 
+/* A statistic must follow from the numbers of copies. */
+static bool scores_alike(const tc_tile *tile)
+{
+    for (size_t s = 1; s < tile->shape_count; s++)
+        if (memcmp(tile->shapes[s].score, tile->shapes->score, sizeof tile->shapes->score) != 0)
+            return false;
+    return true;
+}
+
 static bool start(expansion *sum, const tc_task *task)
 {
     *sum = (expansion){.task = task, .choices = 1};
@@ -47,7 +58,7 @@ static bool start(expansion *sum, const tc_task *task)
     for (size_t t = 0; t < task->tiles.count; t++) {
         const tc_tile *tile = &task->tiles.tiles[t];
         fillers += is_filler(tile);
-        if (t == MOST_TILES ||
+        if (t == MOST_TILES || !scores_alike(tile) ||
             (!is_filler(tile) && tile->max_copies >= MOST_CHOICES / sum->choices))
             return false;
         sum->radix[t] = is_filler(tile) ? 1 : tile->max_copies + 1;
@@ -181,6 +192,8 @@ static tc_task small_task(tc_tile tiles[MOST_TILES], const expansion *sum, size_
     }
     small.tiles.tiles = tiles;
     small.length = NULL;
+    small.tally = TC_TALLY_COUNT;
+    small.statistics = 0;
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         small.board.size[axis] = sides[axis];
     return small;
@@ -233,7 +246,43 @@ static tc_status count_small(mpz_t count, const tc_task *small, const tc_work *w
     return TC_OK;
 }
 
-static tc_status add_up(mpz_t total, expansion *sum, const tc_work *work)
+/* Monominoes fill what the pieces leave. */
+static void find_statistic(mpz_t value, const tc_task *task, const uint64_t copies[MOST_TILES],
+                           size_t statistic)
+{
+    int64_t scores = 0, filler_score = 0;
+    tc_board_area(value, &task->board);
+    for (size_t t = 0; t < task->tiles.count; t++) {
+        const tc_tile *tile = &task->tiles.tiles[t];
+        const int64_t score = tile->shape_count ? tile->shapes->score[statistic] : 0;
+        filler_score = is_filler(tile) ? score : filler_score;
+        scores += (int64_t)copies[t] * score;
+        mpz_sub_ui(value, value, copies[t] * tile->area);
+    }
+    mpz_mul_si(value, value, filler_score);
+    (scores < 0 ? mpz_sub_ui : mpz_add_ui)(value, value, (uint64_t)llabs(scores));
+}
+
+static void tally(mpz_ptr values, const tc_task *task, const uint64_t copies[MOST_TILES],
+                  mpz_srcptr count)
+{
+    mpz_t value;
+    mpz_init(value);
+    uint64_t index = 0;
+    for (size_t i = 0; i < task->statistics; i++) {
+        find_statistic(value, task, copies, i);
+        if (task->tally == TC_TALLY_SPLIT)
+            index = index * tc_task_range(task, i).count +
+                    (uint64_t)(mpz_get_si(value) - tc_task_range(task, i).least);
+    }
+    if (task->tally == TC_TALLY_TOTAL)
+        mpz_addmul(values, value, count);
+    else
+        mpz_add(values + index, values + index, count);
+    mpz_clear(value);
+}
+
+static tc_status add_up(mpz_ptr values, expansion *sum, const tc_work *work)
 {
     TC_TRY(tc_integers_init(&sum->samples, sum->choices * CORNERS, work->error));
     TC_TRY(tc_integers_init(&sum->clusters, sum->choices, work->error));
@@ -260,8 +309,8 @@ static tc_status add_up(mpz_t total, expansion *sum, const tc_work *work)
         spell(copies, sum, choice);
         for (size_t t = 0; t < sum->task->tiles.count; t++)
             allowed &= copies[t] >= sum->task->tiles.tiles[t].min_copies;
-        if (allowed)
-            mpz_add(total, total, sum->counts.values + choice);
+        if (allowed && mpz_sgn(sum->counts.values + choice))
+            tally(values, sum->task, copies, sum->counts.values + choice);
     }
     return TC_OK;
 }
@@ -311,10 +360,10 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     return status;
 }
 
-const tc_reduction tc_few_pieces_reduction = {.name = "the clusters of a few pieces",
-                                              .supports = TC_WRAP | TC_SOLID | TC_OTHER_TILES |
-                                                          TC_COPIES | TC_WEIGHTS | TC_NAMES |
-                                                          TC_ENDLESS,
-                                              .applies = applies,
-                                              .estimate = estimate,
-                                              .count = count};
+const tc_reduction tc_few_pieces_reduction = {
+    .name = "the clusters of a few pieces",
+    .supports = TC_WRAP | TC_SOLID | TC_OTHER_TILES | TC_COPIES | TC_WEIGHTS | TC_SPLIT |
+                TC_SCORES | TC_TOTAL | TC_NAMES | TC_ENDLESS,
+    .applies = applies,
+    .estimate = estimate,
+    .count = count};

@@ -1,5 +1,5 @@
 /* A request as a numbered list of jobs. */
-#include "request/agenda.h"
+#include "request/request.h"
 
 #include <inttypes.h>
 #include <stdio.h>

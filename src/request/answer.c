@@ -1,5 +1,5 @@
 /* From the values of a task to those that a caller sees. */
-#include "request/answer.h"
+#include "request/request.h"
 
 #include "base/memory.h"
 #include "request/row_terms.h"

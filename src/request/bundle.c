@@ -1,5 +1,5 @@
 /* Makes bundles of jobs, and plans them. */
-#include "request/bundle.h"
+#include "request/request.h"
 
 #include <math.h>
 
@@ -9,6 +9,9 @@
 
 /* Making, planning and reporting a job, apart from counting it. */
 #define JOB_SECONDS 3e-6
+
+/* The least that an engine takes over a job. */
+#define QUICK_JOB_SECONDS 1e-5
 
 /* Every bundle of a page is planned before the first runs. A matrix that takes longer than this to
  * make waits until its bundle does, so that it holds back no cheap term. */
@@ -105,6 +108,7 @@ static bool plan_sweep(tc_bundle *bundle, const tc_agenda *agenda, uint64_t m, c
 }
 
 /* Gives the bundle a counter if its strip repeats, and most of its jobs are past the short boards.
+ * A sweep that an earlier release began is finished as a sweep.
  */
 static void find_strip(tc_bundle *bundle, const tc_problem *problem, tc_task_choice choice,
                        const tc_work *work)
@@ -117,7 +121,8 @@ static void find_strip(tc_bundle *bundle, const tc_problem *problem, tc_task_cho
     bundle->counter->modulus = tc_problem_modulus(problem);
     tc_strip *strip = &bundle->counter->strip;
     if ((work->barred.reductions & tc_reduction_row(work, &tc_strip_reduction)) ||
-        !tc_matrix_may_count(work) || tc_strip_of_family(strip, problem, choice, &run) != TC_OK ||
+        tc_checkpoint_old_work(work->checkpoint).has_snapshots || !tc_matrix_may_count(work) ||
+        tc_strip_of_family(strip, problem, choice, &run) != TC_OK ||
         bundle->n + bundle->count / 2 * bundle->step < strip->from)
         tc_bundle_drop_matrix(bundle);
 }
@@ -158,7 +163,8 @@ static tc_status stand_in(tc_bundle *bundle, const tc_work *work)
     tc_work own = *work;
     const tc_run run = tc_work_run(&own);
     tc_task_clear(&bundle->job.task);
-    bundle->job = (tc_agenda_job){.modulus = bundle->counter->modulus};
+    bundle->job =
+        (tc_agenda_job){.modulus = bundle->counter->modulus, .options = bundle->job.options};
     bundle->series = (tc_series){strip->axis, bundle->n, bundle->step, bundle->count};
     return bundle->status = tc_strip_board(&bundle->job.task, strip, strip->from, &run);
 }
@@ -175,6 +181,15 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     if (!swept && !bundle->counter) {
         tc_bundle_clear(bundle);
         return false;
+    }
+    /* A matrix that takes no longer than making the jobs would needs no further comparison. */
+    if (swept && bundle->counter && bundle->plan.cost.rough) {
+        const tc_plan sweep = bundle->plan;
+        const double floor = (double)count * QUICK_JOB_SECONDS;
+        if (tc_bundle_try_matrix(bundle, fmin(floor, sweep.cost.seconds), work) == TC_OK &&
+            bundle->counter && bundle->plan.cost.seconds < floor)
+            return true;
+        bundle->plan = sweep;
     }
     /* Simpson's rule, taking the first job as free. */
     tc_work singly = *work;
@@ -193,12 +208,37 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
         const double risked = bundle->allowance =
             tc_matrix_allowance((double)count, cells, &bundle->plan.cost);
         const double probe = work->options->explain ? FORECAST_SECONDS : PROBE_SECONDS;
-        const bool may_wait =
+        const bool waits =
             risked > probe && !work->options->explain && (swept || each > SMALL_JOB_SECONDS);
-        if (tc_bundle_try_matrix(bundle, fmin(risked, probe), work) != TC_OK && !may_wait)
+        const double now = waits ? (double)count * QUICK_JOB_SECONDS : risked;
+        if (tc_bundle_try_matrix(bundle, fmin(now, probe), work) != TC_OK && !waits)
             tc_bundle_drop_matrix(bundle);
     }
     if (bundle->plan.engine || (bundle->counter && stand_in(bundle, work) == TC_OK))
+        return true;
+    tc_bundle_clear(bundle);
+    return false;
+}
+
+bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, const tc_work *work)
+{
+    const tc_job *given = agenda->request == TC_BATCH ? &agenda->jobs[index] : NULL;
+    const tc_problem *problem = given ? given->problem : agenda->problem;
+    tc_task_choice choice = {0};
+    *bundle = (tc_bundle){.first = index, .stride = 1, .count = 1, .is_series = true, .step = 1};
+    bundle->job.options = given ? given->options : NULL;
+    if (agenda->request == TC_SEQUENCE)
+        tc_agenda_run(agenda, index, &choice, &(uint64_t){0});
+    if (!problem || (agenda->request != TC_SEQUENCE && tc_problem_is_family(problem)) ||
+        tc_request_has_columns(agenda->request) ||
+        !tc_is_too_long_to_draw(&bundle->n, problem, choice.n))
+        return false;
+    const tc_work own = tc_bundle_work(bundle, work);
+    bundle->plan.cost.seconds = HUGE_VAL;
+    find_strip(bundle, problem, choice, &own);
+    const double seconds = tc_matrix_allowance(1, (double)bundle->n, &bundle->plan.cost);
+    if (bundle->counter && tc_bundle_try_matrix(bundle, seconds, &own) == TC_OK &&
+        bundle->counter && stand_in(bundle, &own) == TC_OK)
         return true;
     tc_bundle_clear(bundle);
     return false;

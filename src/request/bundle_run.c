@@ -6,8 +6,7 @@
 #include "base/memory.h"
 #include "problem/catalogue.h"
 #include "reduce/reductions.h"
-#include "request/answer.h"
-#include "request/bundle.h"
+#include "request/request.h"
 
 /* A plan this quick is not worth making again for more threads. */
 #define REPLAN_SECONDS 2e-4
@@ -22,6 +21,7 @@ typedef struct runner {
     tc_bundle *bundle;
     const tc_agenda *agenda;
     tc_work work;
+    tc_point *too_large; /* see tc_bundle_run() */
     bool check;
     double time_limit; /* the user's, where the work's is shorter */
     tc_result_fn emit;
@@ -49,11 +49,24 @@ static tc_status hand_on(runner *run, tc_result *result, bool save)
     return run->stop;
 }
 
+/* Whether a cost that can only be guessed is that of a board which holds one that failed. */
+static bool is_too_large(const runner *run)
+{
+    bool holds = run->bundle->plan.cost.rough && !run->bundle->plan.reduction &&
+                 tc_box_volume(run->too_large->at);
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        holds = holds && run->bundle->job.task.board.size[axis] >= run->too_large->at[axis];
+    return holds;
+}
+
 /* A full disk or a cancellation ends the request; anything else is this job's result. */
 static tc_status hand_on_failure(runner *run, tc_status status)
 {
     if (status == TC_CANCELLED || status == TC_IO)
         return run->stop = status;
+    const tc_bundle *bundle = run->bundle;
+    if (status == TC_LIMIT && !bundle->is_series && bundle->plan.cost.rough && !is_too_large(run))
+        memcpy(run->too_large->at, bundle->job.task.board.size, sizeof run->too_large->at);
     const tc_error cause = *run->work.error;
     tc_result result = predicted_result(run);
     result.status = status;
@@ -247,11 +260,10 @@ static tc_status count_by_matrix(runner *run)
 static tc_status follow_matrix(runner *run)
 {
     tc_bundle *bundle = run->bundle;
-    const bool was_swept = bundle->plan.engine != NULL;
     tc_status status = tc_bundle_try_matrix(bundle, bundle->allowance, &run->work);
     if (status != TC_OK || !bundle->counter) {
         tc_bundle_drop_matrix(bundle);
-        return status == TC_CANCELLED ? status : was_swept ? TC_OK : TC_UNSUPPORTED;
+        return status == TC_CANCELLED ? status : TC_OK;
     }
     run->used.reductions |= bundle->plan.cost.reductions;
     while (status == TC_OK && run->done < bundle->count)
@@ -295,6 +307,12 @@ static tc_status count(runner *run)
         if (run->bundle->counter)
             return TC_OK;
     }
+    if (run->bundle->is_series && !run->bundle->plan.engine)
+        return TC_UNSUPPORTED;
+    if (is_too_large(run))
+        return tc_fail(run->work.error, TC_LIMIT,
+                       "%s was not tried: a smaller board was past the limit",
+                       tc_task_name(&run->bundle->job.task).text);
     TC_TRY(replan(run));
     tc_work_begin(&run->work);
     const tc_query query = tc_bundle_query(run->bundle);
@@ -324,90 +342,79 @@ static tc_status attempt(runner *run)
     return count(run);
 }
 
-static runner start(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
-                    tc_result_fn emit, void *context)
+/* The runner of a bundle, from one that has just the request's fields. */
+static runner start(tc_bundle *bundle, const runner *request)
 {
-    const tc_options *own = bundle->job.options ? bundle->job.options : work->options;
-    return (runner){.bundle = bundle,
-                    .agenda = agenda,
-                    .work = tc_bundle_work(bundle, work),
-                    .check = own->check,
-                    .time_limit = tc_bundle_work(bundle, work).time_limit,
-                    .emit = emit,
-                    .context = context};
+    runner run = *request;
+    run.bundle = bundle;
+    run.work = tc_bundle_work(bundle, &request->work);
+    run.check = (bundle->job.options ? bundle->job.options : request->work.options)->check;
+    run.time_limit = run.work.time_limit;
+    return run;
 }
 
-/* Counts the first job of a series by itself. With some `patience`, in seconds, a job that passes a
- * limit is left to the series. After one that has, a board that can only be guessed at would too.
- */
-static tc_status count_first_alone(bool *is_past_limit, const runner *series, double patience,
-                                   const tc_work *work)
+/* Counts the first job of a series by itself, and takes it out; `left` tells if any is. With some
+ * `patience`, in seconds, a job that fails is left to the series instead. */
+static tc_status count_first_alone(bool *left, tc_bundle *series, double patience,
+                                   const runner *request)
 {
     tc_bundle one;
-    tc_bundle_single(&one, series->agenda, series->bundle->first, work);
-    runner run = start(&one, series->agenda, work, series->emit, series->context);
-    const bool is_hurried = patience > 0 && (run.time_limit == 0 || patience < run.time_limit);
-    run.work.time_limit = is_hurried ? patience : run.time_limit;
-    tc_status status = TC_LIMIT;
-    if (*is_past_limit && one.plan.cost.rough)
-        tc_set_message(work->error, "%s was not tried: a shorter board was past the limit",
-                       tc_task_name(&one.job.task).text);
-    else if (!is_hurried || one.plan.cost.rough || one.plan.cost.seconds < patience)
-        status = attempt(&run);
+    tc_bundle_single(&one, request->agenda, series->first, &request->work);
+    runner run = start(&one, request);
+    if (patience > 0 && (run.time_limit == 0 || patience < run.time_limit))
+        run.work.time_limit = patience;
+    const bool is_slow = patience > 0 && !one.plan.cost.rough && one.plan.cost.seconds > patience;
+    const tc_status status = is_slow ? TC_LIMIT : attempt(&run);
     const bool failed = run.stop == TC_OK && status != TC_OK;
-    *is_past_limit |= status == TC_LIMIT || (failed && patience > 0 && status != TC_CANCELLED);
-    status = failed && !(patience > 0 && *is_past_limit) ? hand_on_failure(&run, status) : run.stop;
+    const bool is_left = failed && patience > 0 && status != TC_CANCELLED;
+    if (failed && !is_left)
+        hand_on_failure(&run, status);
     tc_bundle_clear(&one);
-    return status;
+    *left = is_left || run.stop != TC_OK || tc_bundle_thin(series, 1, 1);
+    return run.stop;
 }
 
-/* The boards that are too short for the matrix come first, and so do those that are quick. */
-static tc_status count_early_terms(bool *any_left, const runner *series, const tc_work *work)
+/* The boards that are quick come first, and so do those that are too short for the matrix. */
+static tc_status count_early_terms(bool *left, tc_bundle *series, const runner *request)
 {
-    tc_bundle *bundle = series->bundle;
-    const double seconds = bundle->plan.reduction ? 0 : bundle->plan.cost.seconds;
+    const double seconds = series->plan.reduction ? 0 : series->plan.cost.seconds;
     const double deadline = tc_clock() + fmin(EARLY_SHARE * seconds, MOST_EARLY_SECONDS);
-    bool is_past_limit = false;
-    for (unsigned i = 0; *any_left && seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS; i++) {
-        const double patience = deadline - tc_clock();
-        if (patience > 0)
-            TC_TRY(count_first_alone(&is_past_limit, series, patience, work));
-        if (patience <= 0 || is_past_limit)
-            break;
-        *any_left = tc_bundle_thin(bundle, 1, 1);
-    }
-    /* A sweep gives the short boards too, and is the likelier way while there is no matrix. */
-    if (bundle->counter && bundle->plan.engine && bundle->n < bundle->counter->strip.from &&
-        tc_bundle_try_matrix(bundle, bundle->allowance, work) != TC_OK)
-        tc_bundle_drop_matrix(bundle);
-    for (is_past_limit = false;
-         *any_left && bundle->counter && bundle->n < bundle->counter->strip.from;
-         *any_left = tc_bundle_thin(bundle, 1, 1))
-        TC_TRY(count_first_alone(&is_past_limit, series, 0, work));
-    return TC_OK;
-}
-
-/* Where a series could not finish, each board may still be counted its own way. */
-static tc_status finish_one_by_one(const runner *series, const tc_work *work)
-{
-    bool is_past_limit = false;
-    for (uint64_t done = series->done; tc_bundle_thin(series->bundle, done, 1); done = 1)
-        TC_TRY(count_first_alone(&is_past_limit, series, 0, work));
+    const uint64_t count = series->count;
+    for (uint64_t i = 0; *left && seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS &&
+                         series->count + i == count && tc_clock() < deadline;
+         i++)
+        TC_TRY(count_first_alone(left, series, fmax(1e-6, deadline - tc_clock()), request));
+    /* A sweep gives the short boards too, so they wait until the matrix is known to win. */
+    if (*left && series->counter && series->plan.engine &&
+        tc_bundle_try_matrix(series, series->allowance, &request->work) != TC_OK)
+        tc_bundle_drop_matrix(series);
+    while (*left && series->counter && series->n < series->counter->strip.from)
+        TC_TRY(count_first_alone(left, series, 0, request));
     return TC_OK;
 }
 
 tc_status tc_bundle_run(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
-                        tc_result_fn emit, void *context)
+                        tc_point *too_large, tc_result_fn emit, void *context)
 {
-    runner run = start(bundle, agenda, work, emit, context);
-    bool any_left = true;
-    if (bundle->is_series && !work->options->explain)
-        TC_TRY(count_early_terms(&any_left, &run, work));
-    const tc_status status = any_left ? attempt(&run) : TC_OK;
+    const runner request = {.agenda = agenda,
+                            .work = *work,
+                            .too_large = too_large ? too_large : &(tc_point){{0}},
+                            .emit = emit,
+                            .context = context};
+    bool left = true;
+    if (bundle->is_series && !work->options->explain &&
+        !tc_checkpoint_old_work(work->checkpoint).has_snapshots)
+        TC_TRY(count_early_terms(&left, bundle, &request));
+    runner run = start(bundle, &request);
+    const tc_status status = left ? attempt(&run) : TC_OK;
     if (run.stop != TC_OK || status == TC_OK)
         return run.stop;
-    if (bundle->is_series && (status == TC_LIMIT || status == TC_UNSUPPORTED))
-        return finish_one_by_one(&run, work);
+    /* Where a series could not finish, each board may still be counted its own way. */
+    if (bundle->is_series && (status == TC_LIMIT || status == TC_UNSUPPORTED)) {
+        for (left = tc_bundle_thin(bundle, run.done, 1); left;)
+            TC_TRY(count_first_alone(&left, bundle, 0, &request));
+        return TC_OK;
+    }
     while (run.done < bundle->count)
         TC_TRY(hand_on_failure(&run, status));
     return TC_OK;

@@ -1,5 +1,5 @@
 /* Puts a full set of shards together. It needs no engine, so old shards outlive a method. */
-#include "request/merge.h"
+#include "request/request.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +7,6 @@
 #include "arith/periods.h"
 #include "base/memory.h"
 #include "plan/options.h"
-#include "request/answer.h"
-#include "request/outbox.h"
 #include "store/shard.h"
 
 typedef enum record_kind { FACTORS, WINDOW, RESULT } record_kind;
@@ -56,7 +54,7 @@ static int compare_records(const void *left, const void *right)
 static record parse_head(char *line, const char *file)
 {
     record head = {.fields = {.next = line}, .file = file};
-    const char *keyword = tc_field_text(&head.fields);
+    const char *keyword = tc_field_word(&head.fields);
     if (strcmp(keyword, "window") == 0) {
         head.kind = WINDOW;
         head.major = tc_field_number(&head.fields);
@@ -233,8 +231,8 @@ static tc_status merge_residues(merger *state)
                         .seconds = -1,
                         .bytes = -1,
                         .digits = -1};
-    result.label = tc_field_text(&factors->fields);
-    result.method = tc_field_text(&factors->fields);
+    result.label = tc_field_word(&factors->fields);
+    result.method = tc_field_word(&factors->fields);
     const uint64_t width = tc_field_number(&factors->fields);
     const uint64_t count = tc_field_number(&factors->fields);
     if (width == 0 || width > state->bytes || count == 0 || count > state->bytes / width)
@@ -248,7 +246,7 @@ static tc_status merge_residues(merger *state)
     while (status == TC_OK && assembly.count < count)
         status = merge_factor(&assembly, state, factors);
     /* The parts of a sum end with the name of their division. */
-    const bool is_sum = !tc_fields_are_done(&factors->fields) && *tc_field_text(&factors->fields);
+    const bool is_sum = !tc_fields_are_done(&factors->fields) && *tc_field_word(&factors->fields);
     if (!tc_fields_are_done(&factors->fields))
         tc_field_message(&factors->fields, &result);
     if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields) ||

@@ -1,5 +1,5 @@
 /* Where results leave a request. */
-#include "request/outbox.h"
+#include "request/request.h"
 
 #include <string.h>
 

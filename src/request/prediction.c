@@ -1,7 +1,7 @@
 /* What a bundle's plan predicts of each of its jobs. */
 #include <math.h>
 
-#include "request/bundle.h"
+#include "request/request.h"
 
 /* Fitted to GMP's conversion from 10^5 to 10^8 bits. */
 static double printing_seconds(double bits)

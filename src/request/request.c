@@ -1,9 +1,7 @@
 /* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
+#include "request/request.h"
 #include "problem/definition.h"
 #include "reduce/reductions.h"
-#include "request/schedule.h"
-#include "request/split_entry.h"
-#include "request/stores.h"
 #include "store/shard.h"
 
 /* If so, the agenda's rows are the indices. */

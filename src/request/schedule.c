@@ -1,11 +1,10 @@
 /* Works through a request, a page of bundles at a time, so that memory does not grow with it. */
-#include "request/schedule.h"
+#include "request/request.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "request/bundle.h"
 #include "store/shard.h"
 
 /* Shards are balanced page by page. */
@@ -33,6 +32,7 @@ typedef struct scheduler {
     tc_work planning;
     uint64_t next;          /* the first job not yet on a page */
     uint64_t singles_until; /* no series is worth it before this job */
+    tc_point too_large;     /* of a table with a time limit */
     slot *slots;
     size_t count;
     double seconds; /* of the page */
@@ -51,7 +51,7 @@ static void fill_slot(scheduler *state, slot *place)
         state->singles_until = index + run;
         bundled = run > 1 && tc_bundle_series(&place->bundle, agenda, index, run, &state->planning);
     }
-    if (!bundled)
+    if (!bundled && !tc_bundle_long(&place->bundle, agenda, index, &state->planning))
         tc_bundle_single(&place->bundle, agenda, index, &state->planning);
     const bool costed = !place->is_twin && place->bundle.status == TC_OK;
     place->seconds = 1e-6 + (costed ? fmin(place->bundle.plan.cost.seconds, 1e9) : 0);
@@ -134,7 +134,9 @@ static tc_status run_alone(scheduler *state, slot *place)
         return tc_outbox_send_twin(state->outbox, place->bundle.first);
     tc_work work = slot_work(state, place);
     TC_TRY(tc_work_tick(&work, 0));
-    return tc_bundle_run(&place->bundle, state->agenda, &work, tc_outbox_send, state->outbox);
+    const bool grows = work.time_limit > 0 && tc_request_has_columns(state->agenda->request);
+    return tc_bundle_run(&place->bundle, state->agenda, &work, grows ? &state->too_large : NULL,
+                         tc_outbox_send, state->outbox);
 }
 
 static tc_status hold(void *context, const tc_result *result)
@@ -164,7 +166,7 @@ static void run_beside_others(const scheduler *state, slot *place)
     place->held_end = &place->held;
     place->status = tc_work_tick(&work, 0);
     if (place->status == TC_OK)
-        place->status = tc_bundle_run(&place->bundle, state->agenda, &work, hold, place);
+        place->status = tc_bundle_run(&place->bundle, state->agenda, &work, NULL, hold, place);
 }
 
 /* Sends what a slot holds. Whatever stopped it is met again alone, where it has a message. */

@@ -1,13 +1,12 @@
 /* The terms of a catalogued triangle whose rows are split counts. Only a count tells how long its
  * row is, so a term costs every row before it. */
-#include "request/split_entry.h"
+#include "request/request.h"
 
 #include <inttypes.h>
 
 #include "base/error.h"
 #include "plan/options.h"
 #include "problem/definition.h"
-#include "request/outbox.h"
 #include "request/row_terms.h"
 
 enum { MAX_INDEX = 1000000, FIRST_STRETCH = 4 };

@@ -1,5 +1,5 @@
 /* Opens the checkpoint and the shard of a request, and counts a shard's part of a single count. */
-#include "request/stores.h"
+#include "request/request.h"
 
 #include <inttypes.h>
 #include <string.h>

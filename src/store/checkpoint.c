@@ -181,8 +181,8 @@ static tc_status read_heading(reader *state, tc_fields *fields)
         return tc_fail(state->error, TC_INVALID,
                        "the checkpoint in %s has format %" PRIu64 "; it needs a later tilecount",
                        state->checkpoint->journal.directory, version);
-    tc_heading heading = {.problem = tc_field_text(fields), .is_old = version == OLD_FORMAT};
-    heading.words = heading.is_old ? "" : tc_field_text(fields);
+    tc_heading heading = {.problem = tc_field_word(fields), .is_old = version == OLD_FORMAT};
+    heading.words = heading.is_old ? "" : tc_field_word(fields);
     return take_heading(state, heading);
 }
 
@@ -221,7 +221,7 @@ static tc_status add_entry(reader *state, entry record, const section *under)
 
 static tc_status take_fields(reader *state, tc_fields *fields, const char *line)
 {
-    const char *keyword = tc_field_text(fields);
+    const char *keyword = tc_field_word(fields);
     if (strcmp(keyword, MAGIC) == 0)
         return read_heading(state, fields);
     const bool is_window = strcmp(keyword, "window") == 0;
@@ -432,7 +432,7 @@ static tc_fields fields_after(char *line, size_t skipped)
 {
     tc_fields fields = tc_record_open(line);
     while (skipped--)
-        tc_field_text(&fields);
+        tc_field_word(&fields);
     return fields;
 }
 

@@ -138,7 +138,7 @@ uint64_t tc_field_number(tc_fields *fields)
     return fields->bad ? 0 : number;
 }
 
-const char *tc_field_text(tc_fields *fields)
+const char *tc_field_word(tc_fields *fields)
 {
     char *field = next_field(fields);
     if (!field || strcmp(field, "%") == 0)
@@ -164,7 +164,7 @@ const char *tc_field_text(tc_fields *fields)
 
 void tc_field_message(tc_fields *fields, tc_result *result)
 {
-    const char *at = result->message = tc_field_text(fields);
+    const char *at = result->message = tc_field_word(fields);
     result->is_whole_row = strncmp(at, "whole ranges ", strlen("whole ranges ")) == 0;
     at += result->is_whole_row ? strlen("whole ") : 0;
     if (strncmp(at, "ranges ", strlen("ranges ")) != 0)
@@ -187,9 +187,9 @@ tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *val
     *result = (tc_result){.kernel = "none", .engine = "", .seconds = -1, .bytes = -1, .digits = -1};
     result->index = tc_field_number(fields);
     const uint64_t status = tc_field_number(fields);
-    result->label = tc_field_text(fields);
-    result->method = tc_field_text(fields);
-    result->agreed = tc_field_text(fields);
+    result->label = tc_field_word(fields);
+    result->method = tc_field_word(fields);
+    result->agreed = tc_field_word(fields);
     tc_field_message(fields, result);
     const uint64_t length = tc_field_number(fields);
     if (status > TC_CANCELLED || length > strlen(fields->next) ||

@@ -31,7 +31,7 @@ bool tc_record_is_sound(const char *line);
 tc_fields tc_record_open(char *line);
 
 uint64_t tc_field_number(tc_fields *fields);
-const char *tc_field_text(tc_fields *fields);
+const char *tc_field_word(tc_fields *fields);
 void tc_field_message(tc_fields *fields, tc_result *result);
 
 /* The result points into the line and into `values`, which need tc_integers_clear(). */

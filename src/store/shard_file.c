@@ -83,7 +83,7 @@ static void take_layout(tc_layout *layout, tc_fields *fields, bool is_old)
         return;
     layout->grid = tc_field_number(fields) != 0;
     layout->significant = tc_field_number(fields);
-    if (!memccpy(layout->k, tc_field_text(fields), '\0', sizeof layout->k))
+    if (!memccpy(layout->k, tc_field_word(fields), '\0', sizeof layout->k))
         fields->bad = true;
 }
 
@@ -141,7 +141,7 @@ static tc_status take_line(reader *state, char *line)
         tc_buffer_add(&file->body, line, strlen(line) + 1);
         return TC_OK;
     }
-    const char *keyword = tc_field_text(&fields);
+    const char *keyword = tc_field_word(&fields);
     if (position == 0) {
         TC_TRY(take_heading(state, &fields));
     } else if (position == 1) {
@@ -151,7 +151,7 @@ static tc_status take_line(reader *state, char *line)
         TC_TRY(take_end(state, &fields, checksum));
     } else {
         tc_free(file->problem);
-        file->problem = tc_duplicate_text(tc_field_text(&fields));
+        file->problem = tc_duplicate_text(tc_field_word(&fields));
         if (!file->problem)
             return tc_out_of_memory(state->error);
     }

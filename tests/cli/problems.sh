@@ -77,6 +77,18 @@ test_a_search_finds_a_rare_tiling() {
 }
 
 # A family is straightened once it is four times as long as wide; a short board alone never is.
+test_a_strip_with_where_is_counted_without_being_drawn() {
+    local line=(3x301 --where 'r>1||c%3==1' --hole '2,2' --tiles '1x1,domino' --mod 1009) swept
+    swept=$(tilecount "${line[@]}" --method transfer-indexed)
+    TILECOUNT_THRESHOLDS=longest_drawn=100 prints "$swept" "${line[@]}"
+    prints 1 1x10^18+1 --where 'c%3>0' --hole 1,1 --hole 1,2 --mod 7
+}
+
+test_a_table_tries_no_board_that_holds_one_past_its_time_limit() {
+    run 3 tilecount table 30..31 30..31 --tiles 1x1,L3,domino --memory 20M --time-limit 1000
+    grep -q '31x31 was not tried' err || fail "$(cat err)"
+}
+
 test_a_straightened_strip_counts_as_its_picture() {
     local line words family n
     for line in 'hexagonal' 'hexagonal --tiles trihexes --by pieces' 'hexagonal --tiles bar(3):fixed,monomino' \

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "plan/options.h"
-#include "request/merge.h"
+#include "request/request.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Shards, merged in memory, against the whole request; and what a merge must catch. */
 #include <string.h>
 
-#include "request/merge.h"
+#include "request/request.h"
 #include "support/requests.h"
 
 typedef struct request {

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/thresholds.h"
 #include "problem/definition.h"
 #include "reduce/strip/strip.h"
 
@@ -45,6 +46,21 @@ static bool is_linear(tc_linear *linear, const tc_quantity *quantity, const tc_s
            linear->constant <= LARGEST_PLACE;
 }
 
+static bool is_long_and_fixed(const tc_problem *problem, unsigned axis)
+{
+    const tc_quantity *side = &problem->size[axis];
+    return !side->expression && side->constant >= tc_threshold(TC_LONGEST_DRAWN) &&
+           !mpz_sgn(problem->length) && !tc_problem_is_family(problem);
+}
+
+bool tc_is_too_long_to_draw(uint64_t *n, const tc_problem *problem, uint64_t index)
+{
+    *n = tc_problem_is_family(problem) && index >= tc_threshold(TC_LONGEST_DRAWN) ? index : 0;
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        *n = is_long_and_fixed(problem, axis) ? (uint64_t)problem->size[axis].constant : *n;
+    return problem->condition_count && *n && !(problem->entry && problem->entry->is_root);
+}
+
 static tc_status take_sizes(tc_strip *strip, uint64_t *across, tc_error *error)
 {
     const tc_problem *family = strip->family;
@@ -56,8 +72,10 @@ static tc_status take_sizes(tc_strip *strip, uint64_t *across, tc_error *error)
     unsigned growing = 0;
     *across = 1;
     for (unsigned axis = 0; fits && axis < TC_AXES; axis++) {
-        tc_linear side;
-        fits = is_linear(&side, &family->size[axis], strip) && (side.slope || side.constant >= 0);
+        tc_linear side = {.slope = 1};
+        strip->is_fixed |= is_long_and_fixed(family, axis);
+        fits = is_long_and_fixed(family, axis) ||
+               (is_linear(&side, &family->size[axis], strip) && (side.slope || side.constant >= 0));
         if (fits && side.slope) {
             growing++;
             strip->axis = axis;
@@ -217,6 +235,8 @@ tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_
     const uint64_t first = choice.in_table ? choice.n : family->first_board;
     uint64_t n = lacking > 0 ? (uint64_t)(lacking / strip->growth) + 1 : 0;
     n = n > first ? n : first;
+    if (strip->is_fixed)
+        n += (uint64_t)strip->zones.zone->to / 2;
     tc_task sample;
     TC_TRY(tc_strip_board(&sample, strip,
                           family->entry && n < family->entry->offset ? family->entry->offset : n,
@@ -330,6 +350,13 @@ tc_status tc_strip_board(tc_task *task, const tc_strip *strip, uint64_t n, const
 {
     tc_task_choice choice = strip->choice;
     choice.n = n;
+    if (strip->is_fixed) {
+        tc_problem shorter = *strip->family;
+        shorter.size[strip->axis].constant = n;
+        TC_TRY(tc_make_task(task, &shorter, choice, run));
+        task->tiles.source = (tc_tile_source){0};
+        return TC_OK;
+    }
     if (strip->family)
         return tc_make_task(task, strip->family, choice, run);
     TC_TRY(tc_task_copy(task, &strip->task, run->error));

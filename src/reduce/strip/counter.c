@@ -53,7 +53,8 @@ double tc_matrix_allowance(double boards, double cells, const tc_cost *rival)
 static mpz_srcptr prime_for(const tc_strip_counter *counter, const tc_phase *phase)
 {
     mpz_srcptr modulus = counter->modulus;
-    return modulus && mpz_sizeinbase(modulus, 2) <= 62 && phase->divisor % mpz_get_ui(modulus) &&
+    return modulus && mpz_sizeinbase(modulus, 2) <= 62 &&
+                   mpz_gcd_ui(NULL, modulus, phase->divisor) == 1 &&
                    tc_is_prime(mpz_get_ui(modulus))
                ? modulus
                : NULL;
@@ -382,6 +383,16 @@ static tc_status extend(mpz_t term, tc_phase *phase, uint64_t k, mpz_srcptr modu
     return TC_OK;
 }
 
+/* The bits that a term gains, from the longest in each half of those that are known. */
+static double rate_of(const tc_polynomials *terms)
+{
+    double longest[2] = {0, 0};
+    for (size_t k = 0; k < terms->count; k++)
+        longest[2 * k / terms->count] =
+            fmax(longest[2 * k / terms->count], (double)mpz_sizeinbase(terms->all.values + k, 2));
+    return 2 * fmax(0, longest[1] - longest[0]) / (double)terms->count;
+}
+
 static tc_status count_by_recurrence(mpz_t term, tc_phase *phase, mpz_srcptr k, mpz_srcptr modulus,
                                      const tc_run *run)
 {
@@ -389,9 +400,7 @@ static tc_status count_by_recurrence(mpz_t term, tc_phase *phase, mpz_srcptr k, 
     const double place = mpz_sizeinbase(k, 2) > 900 ? 0x1p900 : mpz_get_d(k);
     const double known = (double)phase->terms.count, next = fmax(known, (double)phase->next);
     const double bits =
-        modulus ? (double)mpz_sizeinbase(modulus, 2)
-                : place / known *
-                      (double)mpz_sizeinbase(phase->terms.all.values + (size_t)known - 1, 2);
+        modulus ? (double)mpz_sizeinbase(modulus, 2) : place * rate_of(&phase->terms);
     if (place < known) {
         mpz_set(term, phase->terms.all.values + mpz_get_ui(k));
         if (modulus)

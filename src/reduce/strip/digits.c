@@ -80,7 +80,7 @@ static tc_status compile(tc_digits *work, const tc_transfer_matrix *matrix)
 static tc_status lengthen(tc_digits *work, size_t blocks)
 {
     if (blocks > work->room) {
-        if (!TC_BUDGET_RESERVE(&work->budget, work->blocks, blocks) ||
+        if (!tc_budget_reserve(&work->budget, (void *)&work->blocks, blocks, sizeof(void *)) ||
             !TC_BUDGET_RESERVE(&work->budget, work->words, (blocks + 1) * DIGITS))
             return TC_LIMIT;
         for (; work->room < blocks; work->room++)

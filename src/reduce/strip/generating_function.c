@@ -205,6 +205,9 @@ static tc_status check_family(const tc_problem *family, uint64_t offset, tc_erro
 {
     const char *label = tc_problem_label(family);
     TC_TRY(tc_keys_check(family->keys, "recurrence", error));
+    if (!tc_problem_is_family(family))
+        return tc_fail(error, TC_INVALID, "%.100s does not depend on n; a strip is like 4xn",
+                       label);
     if (tc_tally_is_extreme(family->rules.tally))
         return tc_fail(error, TC_UNSUPPORTED, "%s is an extreme, for which no recurrence is proved",
                        label);

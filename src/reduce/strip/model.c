@@ -260,7 +260,7 @@ static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *str
         return TC_LIMIT;
     for (size_t i = 0; i < task->invariant; i++)
         order.folded |= exchanges_ends(task, &task->symmetry[i], strip->axis);
-    int64_t before[2];
+    int64_t before[2] = {0, 0};
     list_slices(before, &order, strip, n);
     for (uint64_t i = 0; strip->stops_short && i < 2; i++)
         before[i] =

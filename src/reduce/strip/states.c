@@ -24,6 +24,7 @@ typedef struct explorer {
     uint32_t *key, *moved; /* room for two more */
     uint32_t *table;       /* nodes by the hash of their keys, or 0 */
     size_t table_size;
+    uint32_t *needs; /* for each placement, the bits that it must find clear */
 } explorer;
 
 static size_t bit_of(const explorer *sweep, uint32_t stop)
@@ -49,9 +50,10 @@ static void translate(const explorer *sweep, uint32_t from, uint32_t to)
 {
     memcpy(sweep->moved, sweep->key, sweep->words * sizeof *sweep->key);
     memset(sweep->key + sweep->near_word, 0, sweep->ring / 8);
-    for (uint32_t i = 0; i < sweep->ring && from + i < sweep->far; i++)
-        if (is_covered(sweep, sweep->moved, from + i))
-            toggle(sweep, sweep->key, to + i);
+    for (uint32_t word = 0; word < sweep->ring / 32; word++)
+        for (uint32_t bits = sweep->moved[sweep->near_word + word]; bits; bits &= bits - 1)
+            toggle(sweep, sweep->key,
+                   to + ((32 * word + (uint32_t)__builtin_ctz(bits) - from) & (sweep->ring - 1)));
 }
 
 static uint32_t *slot_of(const explorer *sweep, const uint32_t *key)
@@ -98,7 +100,25 @@ static void load_key(const explorer *sweep, uint32_t node)
     memcpy(sweep->key, sweep->keys + node * sweep->words, sweep->words * sizeof *sweep->key);
 }
 
-/* False if the placement does not fit the key. */
+static bool fits(const explorer *sweep, const uint32_t *key, uint32_t placement)
+{
+    const size_t words = sweep->words - sweep->near_word;
+    uint32_t clash = 0;
+    for (size_t i = 0; i < words; i++)
+        clash |= key[sweep->near_word + i] & sweep->needs[placement * words + i];
+    return !clash;
+}
+
+/* Most dead ends show at once, and need no node. */
+static bool can_go_on(const explorer *sweep, uint32_t stop)
+{
+    uint32_t p = sweep->cover->first[stop];
+    while (p < sweep->cover->first[stop + 1] && !fits(sweep, sweep->key, p))
+        p++;
+    return p < sweep->cover->first[stop + 1];
+}
+
+/* Lays a placement that fits the key. False if it passes a counter's most. */
 static bool lay(const explorer *sweep, const tc_cover_placement *placement)
 {
     const tc_cover *cover = sweep->cover;
@@ -113,8 +133,6 @@ static bool lay(const explorer *sweep, const tc_cover_placement *placement)
             *count += item->most <= TC_MAX_COUNTED_COPIES || *count < item->least;
         } else if (!is_covered(sweep, sweep->key, items[i])) {
             toggle(sweep, sweep->key, items[i]);
-        } else if (item->most == 1) {
-            return false;
         }
     }
     return true;
@@ -148,7 +166,7 @@ static tc_status add_edge(explorer *sweep, uint32_t from, tc_state_edge edge)
         if (end != start)
             translate(sweep, end, start);
         TC_TRY(find_node(&to, sweep, sweep->arrival));
-    } else if (cover->first[stop] == cover->first[stop + 1]) {
+    } else if (!can_go_on(sweep, stop)) {
         return TC_OK;
     } else {
         TC_TRY(find_node(&to, sweep, stop));
@@ -186,6 +204,8 @@ static tc_status add_edges(explorer *sweep, uint32_t node)
     const bool may_mark = cover->tally == TC_TALLY_TOTAL && !sweep->key[MARKED];
     for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
         const tc_cover_placement *placement = &cover->placements[p];
+        if (!fits(sweep, sweep->keys + node * sweep->words, p))
+            continue;
         for (int marks = 0; marks <= (may_mark && placement->score); marks++) {
             load_key(sweep, node);
             sweep->key[MARKED] |= (uint32_t)marks;
@@ -341,6 +361,22 @@ static void lay_out_keys(explorer *sweep)
     sweep->words = sweep->far_word + (cover->stops - sweep->far + 31) / 32;
 }
 
+static tc_status list_needs(explorer *sweep)
+{
+    const tc_cover *cover = sweep->cover;
+    const size_t words = sweep->words - sweep->near_word;
+    if (!TC_BUDGET_RESERVE(sweep->budget, sweep->needs, cover->placement_count * words))
+        return TC_LIMIT;
+    for (size_t p = 0; p < cover->placement_count; p++)
+        for (uint32_t i = 0; i < cover->placements[p].size; i++) {
+            const uint32_t item = tc_cover_items_of(cover, &cover->placements[p])[i];
+            const size_t bit = bit_of(sweep, item) - 32 * sweep->near_word;
+            if (tc_cover_is_exclusive(cover, item))
+                sweep->needs[p * words + bit / 32] |= 1U << bit % 32;
+        }
+    return TC_OK;
+}
+
 tc_status tc_state_graph_find(tc_state_graph *graph, const tc_model *model, double most_edges,
                               tc_budget *budget)
 {
@@ -355,6 +391,7 @@ tc_status tc_state_graph_find(tc_state_graph *graph, const tc_model *model, doub
         lay_out_keys(&sweep);
     if (!has_cells || !periods_are_alike(&sweep))
         return tc_fail(budget->run->error, TC_UNSUPPORTED, "its pieces do not repeat");
+    TC_TRY(list_needs(&sweep));
     *graph = (tc_state_graph){.node_count = TC_SINK_NODE + 1};
     if (!TC_BUDGET_RESERVE(budget, graph->nodes, graph->node_count) ||
         !TC_BUDGET_RESERVE(budget, sweep.keys, graph->node_count * sweep.words) ||

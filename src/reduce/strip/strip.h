@@ -38,6 +38,7 @@ typedef struct tc_strip {
     /* Its boards are a family's; or else a task's, whose sizes and holes are as at n = 0. */
     const tc_problem *family;
     tc_task_choice choice;
+    bool is_fixed; /* the family has no n, and its long side stands for that */
     tc_task task;
     uint8_t *speeds; /* of the task's holes */
 
@@ -64,6 +65,11 @@ tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_
                              const tc_run *run);
 tc_status tc_strip_of_task(tc_strip *strip, mpz_t n, const tc_task *task, tc_error *error);
 void tc_strip_clear(tc_strip *strip);
+
+/* Whether the problem has --where, which only a drawn board can hold, and a very long side at this
+ * `index`. If so it is best taken as a family, in which a fixed side counts as the n that is set.
+ */
+bool tc_is_too_long_to_draw(uint64_t *n, const tc_problem *problem, uint64_t index);
 
 /* The task needs clearing only on success. */
 tc_status tc_strip_board(tc_task *task, const tc_strip *strip, uint64_t n, const tc_run *run);
@@ -135,7 +141,7 @@ tc_status tc_strip_prepare(tc_cost *cost, tc_strip_counter *counter, tc_strip_te
 /* The same for the recurrence of every phase, and then the finding of one. */
 tc_status tc_strip_prepare_recurrences(tc_cost *cost, tc_strip_counter *counter,
                                        const tc_work *work);
-tc_status tc_strip_find_recurrence(tc_strip_counter *counter, uint64_t phase, const tc_work *work);
+tc_status tc_strip_find_recurrence(tc_strip_counter *counter, uint64_t number, const tc_work *work);
 
 /* Sets the values of a term that has been prepared for; it is quickest if n rises. The task is that
  * at n if it is split, and otherwise any of the strip's. */

@@ -2,7 +2,7 @@
  *
  * The graph is a product of sparse matrices, one for each stop. Where it is affordable they are
  * multiplied out, and then states that have the same future are lumped into one. That finds a
- * strip's symmetries, among much else: dominoes on 4 x 4 x n go from 12870 states to 1674. */
+ * strip's symmetries, among much else: dominoes on 4 x 4 x n go from 12870 states to 1723. */
 #include "reduce/strip/transfer_matrix.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "plan/options.h"
 #include "problem/definition.h"
-#include "request/outbox.h"
+#include "request/request.h"
 #include "request/small_graph.h"
 #include "text/read/graphs/graphs.h"
 #include "text/read/settings.h"
