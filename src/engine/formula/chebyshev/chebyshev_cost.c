@@ -90,6 +90,13 @@ static double orbits_of(uint32_t order, uint32_t whole, uint32_t left)
 static double tower_seconds(cost_model *model, uint32_t order, double degree)
 {
     const uint32_t whole = tc_tower_degree(order);
+    const uint32_t lower = model->in_words ? tc_tower_lower_order(order) : 0;
+    if (lower) {
+        const tc_cosine_shape shape = {
+            order, order, order, model->modulus_bits, model->modulus_bits, model->simd};
+        return tower_seconds(model, lower, degree) + 1e-8 * order +
+               1.25 * log2((double)whole / tc_tower_degree(lower)) * multiply_seconds(model, shape);
+    }
     /* The values at sixth and fourth roots of unity outgrow the mean. */
     model->mean = order % 6 == 0 ? 2.26 : order % 4 == 0 ? 1.9 : MEAN_BITS;
     double seconds = 3e-7 + 3e-8 * model->ring.order;

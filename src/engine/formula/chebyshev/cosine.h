@@ -78,6 +78,7 @@ typedef struct tc_tower_move {
 
 typedef struct tc_tower {
     uint32_t order;
+    uint32_t fixed;  /* it takes only the g that are 1 modulo this */
     uint32_t degree; /* of the subfield that the present step starts from */
     uint32_t prime, generator;
     uint32_t taken, power; /* conjugates in the running product, and generator^taken */
@@ -86,6 +87,12 @@ typedef struct tc_tower {
 
 /* For order >= 3. `room` has 2 (order / 2 + 1) entries. */
 void tc_tower_start(tc_tower *tower, uint32_t order, uint32_t *room);
+
+/* The order without its least prime factor, or 0 if that is below 3. */
+uint32_t tc_tower_lower_order(uint32_t order);
+
+/* Makes a tower that has just started end early, at the field of that lower order. */
+void tc_tower_stop_at(tc_tower *tower, uint32_t lower);
 
 /* False once the running product is the norm. */
 bool tc_tower_next(tc_tower *tower, tc_tower_move *move);
@@ -174,6 +181,9 @@ typedef struct tc_cosine_arithmetic {
     /* out = x with z^at.order = 1, for a divisor of x's order. */
     void (*fold)(const tc_cosine_store *store, void *out, const void *x, uint32_t order,
                  tc_cosine_orbits at);
+    /* out = x in the ring of the lower order, once a tower has stopped there. It may be NULL. */
+    void (*lower)(const tc_cosine_store *store, void *out, const void *x, tc_cosine_orbits at,
+                  uint32_t lower);
     void (*get)(mpz_t value, const void *x, uint32_t place);
 } tc_cosine_arithmetic;
 

@@ -85,4 +85,4 @@ static void get(mpz_t value, const void *x, uint32_t place)
     mpz_set(value, (mpz_srcptr)x + place);
 }
 
-const tc_cosine_arithmetic tc_cosine_integers = {allocate, combine, add, multiply, fold, get};
+const tc_cosine_arithmetic tc_cosine_integers = {allocate, combine, add, multiply, fold, NULL, get};

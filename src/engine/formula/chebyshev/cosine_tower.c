@@ -58,11 +58,24 @@ uint32_t tc_tower_step(uint32_t degree)
 void tc_tower_start(tc_tower *tower, uint32_t order, uint32_t *room)
 {
     *tower = (tc_tower){.order = order,
+                        .fixed = 1,
                         .degree = tc_tower_degree(order),
                         .orbit = room,
                         .next_orbit = room + order / 2 + 1};
     for (uint32_t i = 0; i <= order / 2; i++)
         room[i] = i;
+}
+
+uint32_t tc_tower_lower_order(uint32_t order)
+{
+    const uint32_t lower = order / least_prime(order);
+    return lower < 3 ? 0 : lower;
+}
+
+void tc_tower_stop_at(tc_tower *tower, uint32_t lower)
+{
+    tower->fixed = lower;
+    tower->degree /= tc_tower_degree(lower);
 }
 
 static uint32_t orbit_of(const tc_tower *tower, uint32_t i)
@@ -75,7 +88,7 @@ static uint32_t orbit_of(const tc_tower *tower, uint32_t i)
 static uint32_t find_generator(const tc_tower *tower)
 {
     const uint32_t order = tower->order, cofactor = without_factor(tower->degree, tower->prime);
-    for (uint32_t unit = 2;; unit++) {
+    for (uint32_t unit = 1 + tower->fixed;; unit += tower->fixed) {
         if (tc_gcd(unit, order) != 1)
             continue;
         uint32_t generator = 0, power = raised(unit, cofactor, order);

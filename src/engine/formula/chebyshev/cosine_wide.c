@@ -235,10 +235,21 @@ static tc_status norm_at_order(tc_wide_state *wide, unsigned slot, unsigned part
     for (unsigned part = 0; part < parts; part++)
         wide->arithmetic->fold(&wide->store, element[RUNNING + part], element[slot + part],
                                wide->ring.order, (tc_cosine_orbits){order, wide->identity});
+    /* A few products take a composite order down to a lower one, where the rest are far shorter. */
     tc_tower tower;
-    tc_tower_start(&tower, order, wide->identity + wide->store.places);
-    for (tc_tower_move move; tc_tower_next(&tower, &move);)
-        TC_TRY(make_move(wide, parts, order, &move));
+    for (uint32_t lower; order; order = lower) {
+        lower = wide->arithmetic->lower ? tc_tower_lower_order(order) : 0;
+        tc_tower_start(&tower, order, wide->identity + wide->store.places);
+        if (lower)
+            tc_tower_stop_at(&tower, lower);
+        for (tc_tower_move move; tc_tower_next(&tower, &move);)
+            TC_TRY(make_move(wide, parts, order, &move));
+        for (unsigned part = 0; lower && part < parts; part++) {
+            wide->arithmetic->lower(&wide->store, element[PRODUCT + part], element[RUNNING + part],
+                                    (tc_cosine_orbits){order, tower.orbit}, lower);
+            swap(wide, RUNNING + part, PRODUCT + part);
+        }
+    }
     uint32_t places[TC_TOWER_MAX_TERMS];
     int8_t signs[TC_TOWER_MAX_TERMS];
     const size_t terms = tc_tower_value(&tower, places, signs);

@@ -157,9 +157,24 @@ static void fold(const tc_cosine_store *store, void *out, const void *x, uint32_
     }
 }
 
+/* With q = at.order / lower, the new z is the old z^q. The other powers fall into orbits that sum
+ * to 0 if q divides `lower`. If not, the orbit of z^(qj + lower) sums to -z^qj. */
+static void lower_order(const tc_cosine_store *store, void *out, const void *x, tc_cosine_orbits at,
+                        uint32_t lower)
+{
+    const uint32_t q = at.order / lower;
+    const uint64_t *c = x;
+    for (uint32_t j = 0; j <= lower / 2; j++) {
+        const uint64_t others =
+            lower % q ? c[at.orbit[tc_cosine_place(q * j + lower, at.order)]] : 0;
+        ((uint64_t *)out)[j] = tc_sub_mod(c[at.orbit[q * j]], others, store->convolver.modulus);
+    }
+}
+
 static void get(mpz_t value, const void *x, uint32_t place)
 {
     mpz_set_ui(value, ((const uint64_t *)x)[place]);
 }
 
-const tc_cosine_arithmetic tc_cosine_words = {allocate, combine, add, multiply, fold, get};
+const tc_cosine_arithmetic tc_cosine_words = {allocate, combine,     add, multiply,
+                                              fold,     lower_order, get};
