@@ -63,6 +63,8 @@ static double planning_seconds(const tc_query *query, const tc_outlook *view)
            (counts ? 8 : 1) * view->cells * (2 + view->shapes) * (1e-6 + 1e-7 * view->across);
 }
 
+/* Release 1.1.0 chose between the sweeps by this guess, so it also tells whose snapshot that left.
+ */
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
@@ -75,7 +77,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                                          : 1 + floor(view.bits / (query->series ? 110 : 220));
     *cost =
         (tc_cost){.seconds = planning_seconds(query, &view) +
-                             view.cells * view.states * view.degree * (0.2e-9 + 0.2e-9 * planes),
+                             view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),
                   .bytes = 16 * view.states * planes + view.cells * (300 + 120 * view.shapes),
                   .bits = view.bits,
                   .rough = true,
