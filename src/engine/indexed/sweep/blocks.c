@@ -97,8 +97,7 @@ static tc_status find_blocks(tc_pass *pass, const prefix *at, uint32_t deepest, 
     uint64_t within = 0;
     for (const tc_edge *edge = store->edges + node.first, *end = edge + node.count; edge < end;
          edge++) {
-        prefix longer;
-        longer.depth = at->depth + 1;
+        prefix longer = {at->depth + 1};
         for (size_t i = 1; i <= pass->length; i++) {
             longer.rank = at->rank;
             longer.nodes[i] = tc_diagram_follow(store, at->nodes[i], edge->symbol, &longer.rank);

@@ -94,7 +94,8 @@ static tc_status add_lanes(leaf_writer *writer, uint32_t source, size_t vector, 
                            unsigned count)
 {
     tc_links *links = writer->links;
-    const uint32_t lanes = UINT32_MAX >> (32 - count) << lane, last = source + count - 1;
+    const uint32_t lanes = (uint32_t)((((uint64_t)1 << count) - 1) << lane),
+                   last = source + count - 1;
     if (writer->count % 64 == 0 &&
         !TC_BUDGET_RESERVE(links->budget, links->drafts, writer->count + 65))
         return TC_LIMIT;
