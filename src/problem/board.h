@@ -91,10 +91,7 @@ typedef struct tc_board {
     bool odd; /* staggered: the top left corner is an odd spot */
     tc_figure_kind figure;
     int64_t sides[TC_AXES]; /* of the figure, as they were written; each is below 2^30 */
-
-    /* If not 0, a strip's picture repeats after this many slices, and has as many. */
-    uint64_t period;
-    uint64_t secondary; /* this many last rows need not be covered */
+    uint64_t secondary;     /* this many last rows need not be covered */
 } tc_board;
 
 /* Down each column, from the left, layer by layer: the order in which tilings are listed. */

@@ -33,7 +33,6 @@ struct tc_problem {
     char *text;      /* the settings, if a few boards would not tell this family from every other */
     tc_buffer words; /* the settings as on a command line, each after a blank; may be empty */
     tc_buffer notes; /* lines that tell how its files were read */
-    bool has_board;  /* without one, its sizes are m and n */
     tc_board board;  /* outline, lattice, figure, joins and picture */
     tc_quantity size[TC_AXES]; /* a diamond has its order in both flat sizes */
     mpz_t length;              /* of the one side that is past 2^64; or 0 */
@@ -41,11 +40,9 @@ struct tc_problem {
     tc_expression **conditions;
     size_t hole_count, condition_count;
     tc_graph graph; /* on no lattice */
-    bool has_layers;
 
     tc_tile_list tiles;
     tc_tiles settled; /* the tiles of every board, if `is_settled` */
-    bool is_settled;
     tc_measure *weights, *statistics;
     size_t weight_count;
     tc_task rules; /* the tally, the rules and the symmetries; it has no board or tiles */
@@ -56,6 +53,9 @@ struct tc_problem {
     unsigned given;        /* those that have been given a value, */
     tc_bindings at;        /* here */
     uint64_t first_board;  /* the least n at which no size is negative and every hole is a cell */
+
+    bool has_board; /* without one, its sizes are m and n */
+    bool has_layers, is_settled;
 };
 
 /* The long side of a parallelogram that may be counted as layers of a graph; otherwise TC_AXES. */

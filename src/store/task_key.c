@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#include "base/memory.h"
-
 static void describe_point(tc_buffer *text, const char *before, tc_point point, bool solid)
 {
     tc_buffer_format(text, "%s%" PRIu64 ",%" PRIu64, before, point.at[TC_ROW], point.at[TC_COL]);
@@ -80,64 +78,54 @@ static bool count_tick(void *context, double fraction)
     return ++*ticks <= MOST_TICKS;
 }
 
-/* False if it would take too long. A place that has no value is one where no piece can lie. */
-static bool describe_table(tc_buffer *text, const tc_domain *domain, const tc_shape *product,
-                           const tc_board *board, tc_budget *budget)
+/* A statistic, or with TC_MAX_STATISTICS the weight; 0 at a place where no piece can lie. */
+static tc_status value_at(mpz_t value, const tc_shape *shape, size_t statistic, tc_point offset,
+                          tc_budget *budget)
 {
-    const uint64_t *size = domain->box.size, places = tc_box_volume(size);
+    int32_t score = 0;
+    const tc_status status = statistic == TC_MAX_STATISTICS
+                                 ? tc_shape_weight(value, shape, offset, budget)
+                                 : tc_shape_score(&score, shape, statistic, offset, budget);
+    if (status != TC_OK || statistic < TC_MAX_STATISTICS)
+        mpz_set_si(value, score);
+    return status == TC_INVALID ? TC_OK : status;
+}
+
+/* Its table, or if that would take too long, its expressions. */
+static void describe_by_place(tc_buffer *text, const tc_shape *shape, size_t statistic,
+                              const tc_board *board, tc_budget *budget)
+{
+    const tc_by_place *varying = shape->by_place;
+    const bool is_weight = statistic == TC_MAX_STATISTICS;
+    const tc_expression *const *factors =
+        is_weight ? varying->factors : &varying->scores[statistic];
+    const size_t count = is_weight ? varying->factor_count : 1;
+    const tc_domain domain = tc_domain_of(factors, count, board);
+    const uint64_t *size = domain.box.size, places = tc_box_volume(size);
+    describe_point(text, (char[]){"ABCDw"[statistic], '\0'},
+                   (tc_point){{size[0], size[1], size[2]}}, true);
+    const size_t start = text->length;
     bool complete = places <= TC_MAX_DRAWN_CELLS;
     mpz_t value;
     mpz_init(value);
-    describe_point(text, "", (tc_point){{size[0], size[1], size[2]}}, true);
     for (size_t i = 0; i < places && complete; i++) {
-        const tc_point offset = tc_board_point(&domain->box, i);
-        const tc_status status = tc_domain_has(domain, board, product, offset)
-                                     ? tc_shape_weight(value, product, offset, budget)
-                                     : TC_INVALID;
-        if (status != TC_OK)
-            mpz_set_ui(value, 0);
-        describe_value(text, value);
-        complete = (status == TC_OK || status == TC_INVALID) &&
+        const tc_point offset = tc_board_point(&domain.box, i);
+        mpz_set_ui(value, 0);
+        complete = (!tc_domain_has(&domain, board, shape, offset) ||
+                    value_at(value, shape, statistic, offset, budget) == TC_OK) &&
                    tc_budget_tick(budget, 64 * (1 + mpz_size(value)), 0) == TC_OK;
+        describe_value(text, value);
     }
     mpz_clear(value);
-    return complete;
-}
-
-/* The weight of a shape that has factors by place: its table, or else its expressions. */
-static void describe_product(tc_buffer *text, const tc_shape *product, const tc_board *board,
-                             tc_budget *budget)
-{
-    const tc_by_place *varying = product->by_place;
-    const tc_domain domain = tc_domain_of(varying->factors, varying->factor_count, board);
-    const size_t start = text->length;
-    if (describe_table(text, &domain, product, board, budget))
+    if (complete)
         return;
     tc_buffer_truncate(text, start);
     for (unsigned i = 0; i < TC_VARIABLES; i++)
         tc_buffer_format(text, "=%" PRIu64, varying->at.value[i]);
-    for (size_t i = 0; i < varying->factor_count; i++)
-        describe_expression(text, varying->factors[i]);
-    if (product->weight)
-        describe_value(text, product->weight);
-    tc_buffer_add_text(text, varying->is_levelled ? "!" : "");
-}
-
-/* A statistic is described as if it were the shape's one weight. */
-static void describe_scores(tc_buffer *text, const tc_shape *shape, unsigned statistic,
-                            const tc_board *board, tc_budget *budget)
-{
-    tc_shape product = *shape;
-    product.weight = NULL;
-    product.by_place = tc_alloc(1, tc_by_place_size(1));
-    text->failed = text->failed || !product.by_place;
-    if (!product.by_place)
-        return;
-    *product.by_place = (tc_by_place){.at = shape->by_place->at, .factor_count = 1};
-    product.by_place->factors[0] = shape->by_place->scores[statistic];
-    tc_buffer_format(text, "%c", 'A' + statistic);
-    describe_product(text, &product, board, budget);
-    tc_free(product.by_place);
+    for (size_t i = 0; i < count; i++)
+        describe_expression(text, factors[i]);
+    if (is_weight && shape->weight)
+        describe_value(text, shape->weight);
 }
 
 static void describe_shape(tc_buffer *text, const tc_shape *shape, size_t area,
@@ -149,8 +137,7 @@ static void describe_shape(tc_buffer *text, const tc_shape *shape, size_t area,
     if (shape->footing != TC_FOOTING_ANY)
         tc_buffer_format(text, "@%d,%" PRIu32, (int)shape->footing, shape->row);
     if (shape->by_place && shape->by_place->factor_count) {
-        tc_buffer_add_text(text, "w");
-        describe_product(text, shape, board, budget);
+        describe_by_place(text, shape, TC_MAX_STATISTICS, board, budget);
     } else if (shape->weight) {
         tc_buffer_add_text(text, "w1,1,1");
         describe_value(text, shape->weight);
@@ -159,7 +146,7 @@ static void describe_shape(tc_buffer *text, const tc_shape *shape, size_t area,
         if (shape->score[i] && (i > 0 || shape->score[i] != 1))
             tc_buffer_format(text, "s%u=%" PRId32, i, shape->score[i]);
         if (shape->by_place && shape->by_place->scores[i])
-            describe_scores(text, shape, i, board, budget);
+            describe_by_place(text, shape, i, board, budget);
     }
 }
 

@@ -11,7 +11,7 @@ tc_status tc_each_placement(const tc_task *task, const tc_tile *tile, const tc_s
     tc_board offsets = {0};
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         const uint64_t size = board->size[axis];
-        if (shape->extent[axis] > size && board->join[axis] == TC_JOIN_NONE)
+        if (!size || (shape->extent[axis] > size && board->join[axis] == TC_JOIN_NONE))
             return TC_OK;
         const bool repeats = period[axis] && tc_board_is_full(board) &&
                              (axis != TC_ROW || shape->footing == TC_FOOTING_ANY);
