@@ -124,7 +124,7 @@ static void assert_is_count(const tc_integers *found, const tc_task *task, mpz_s
     tc_integers_clear(&expected);
 }
 
-/* Only a matrix that is too large, or a board that runs out of cells, is an excuse. */
+/* Only a matrix that is too large, or a board that lacks cells or the symmetry, is an excuse. */
 static bool is_prepared(tc_strip_counter *counter, uint64_t first, uint64_t count, fixture *it,
                         const char *line)
 {
@@ -135,7 +135,8 @@ static bool is_prepared(tc_strip_counter *counter, uint64_t first, uint64_t coun
         tc_strip_prepare(&cost, counter, (tc_strip_terms){n, 1, count}, 0.005, &it->work);
     mpz_clear(n);
     ck_assert_msg(status == TC_OK || status == TC_INVALID || strstr(it->error.message, "matrix") ||
-                      strstr(it->error.message, "cells do not go on"),
+                      strstr(it->error.message, "cells do not go on") ||
+                      strstr(it->error.message, "does not have that symmetry"),
                   "%s: %s", line, it->error.message);
     return status == TC_OK;
 }
@@ -211,6 +212,7 @@ START_TEST(every_kernel_takes_the_same_steps)
                                         "3xn --tiles squares --up-to-symmetry --mod 2^64"};
     fixture it;
     set_up(&it);
+    unsetenv("TILECOUNT_THRESHOLDS");
     tc_problem *family = make_problem("%s", lines[_i]);
     for (int simd = it.work.machine.simd; simd >= TC_SIMD_NONE; simd--) {
         tc_strip_counter counter = {.modulus = tc_problem_modulus(family)};

@@ -169,20 +169,26 @@ tc_status tc_strip_settle(tc_strip *strip, const tc_task *sample, uint64_t first
     return TC_OK;
 }
 
-static bool exchanges_ends(const tc_task *task, const tc_symmetry *motion, unsigned axis)
+/* On a staggered lattice a motion is judged by what it does to the cells. It must keep them all, or
+ * it would not be the same at every length. */
+static tc_status exchanges_ends(bool *exchanges, const tc_board *board, const tc_symmetry *motion,
+                                unsigned axis, tc_error *error)
 {
-    const tc_board *board = &task->board;
+    *exchanges = motion->flip[axis];
     if (!tc_lattice_is_staggered(board->lattice))
-        return motion->flip[axis];
-    size_t index = 0;
-    while (index + 1 < tc_board_volume(board) &&
-           !tc_board_cell(board, tc_board_point(board, index)))
-        index++;
-    const tc_point cell = tc_board_point(board, index);
+        return TC_OK;
     const tc_mover mover = tc_board_mover(board, motion);
-    tc_point image = cell;
-    tc_move_cell(&mover, &image);
-    return (2 * cell.at[axis] < board->size[axis]) != (2 * image.at[axis] < board->size[axis]);
+    *exchanges = false;
+    for (size_t index = 0, volume = tc_board_volume(board); index < volume; index++) {
+        const tc_point cell = tc_board_point(board, index);
+        tc_point image = cell;
+        if (!tc_board_cell(board, cell))
+            continue;
+        if (!tc_move_cell(&mover, &image) || !tc_board_cell(board, image))
+            return tc_fail(error, TC_UNSUPPORTED, "its board does not have that symmetry");
+        *exchanges |= image.at[axis] != cell.at[axis];
+    }
+    return TC_OK;
 }
 
 /* The order of a model's slices, as it is being listed. */
@@ -258,8 +264,12 @@ static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *str
                          .folded = strip->is_twisted};
     if (!order.slices || !order.taken)
         return TC_LIMIT;
-    for (size_t i = 0; i < task->invariant; i++)
-        order.folded |= exchanges_ends(task, &task->symmetry[i], strip->axis);
+    for (size_t i = 0; i < task->invariant; i++) {
+        bool exchanges;
+        TC_TRY(exchanges_ends(&exchanges, &task->board, &task->symmetry[i], strip->axis,
+                              budget->run->error));
+        order.folded |= exchanges;
+    }
     int64_t before[2] = {0, 0};
     list_slices(before, &order, strip, n);
     for (uint64_t i = 0; strip->stops_short && i < 2; i++)
