@@ -244,9 +244,15 @@ static tc_status consider_old_work(shortlist *list)
         list->priced = plan;
     else if (status == TC_UNSUPPORTED && (old.has_windows || old.has_snapshots))
         consider_engines(list, &old);
-    /* Those releases took a calibrated engine wherever one fitted. */
-    if (list->priced.method && fits(&list->priced, list->work))
-        list->guessed.method = NULL;
+    /* Those releases chose by the estimates alone, so no survey may overrule them. */
+    if (list->priced.method && list->guessed.method) {
+        if (tc_plan_beats(&list->guessed, &list->priced, list->work)) {
+            list->contenders = tc_engine_row(list->guessed.engine);
+            list->priced = (tc_plan){0};
+        } else {
+            list->guessed = (tc_plan){0};
+        }
+    }
     return status == TC_UNSUPPORTED ? TC_OK : status;
 }
 
