@@ -83,6 +83,7 @@ typedef struct tc_lowering {
                           bars and rectangles become edges that are joined or cut */
     bool anchored;     /* one placement may stand for its images under the board's symmetry */
     uint64_t area;     /* if not 0, the board is a model of a strip that has this many cells */
+    bool unsearched;   /* a graph keeps its first order, which snapshots of release 1.1.0 are in */
     bool any_length;   /* the counters must also serve every shorter strip */
 
     /* If not NULL, TC_COURSE_ALONG takes the slices in this order, and the ends of the axis may

@@ -67,7 +67,7 @@ const tc_option tc_option_table[] = {
     [TC_KEY_MAXIMAL] = {"maximal", NULL, TC_OF_TILES, RULES, "packings to which no piece can be added"},
 
     {"method", "NAME", TC_OF_JOB, COUNTS " recurrence list",
-        "auto, transfer, formula, determinant, puzzle, backtrack or recurrence"},
+        "auto, transfer, formula, determinant, dense, puzzle, backtrack or recurrence"},
     {"check", NULL, TC_OF_JOB, REQUESTS, "recount by the other methods", .is_common = true},
     {"alternate-sweep", NULL, TC_OF_JOB, COUNTS, "make the transfer method sweep another way"},
     {"memory", "SIZE", TC_OF_JOB, WORK " merge", "such as 512M or 8G; default: most of what is free"},

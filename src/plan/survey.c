@@ -83,9 +83,15 @@ static tc_status survey_by(tc_settled *settled, tc_plan *plan, const tc_query *q
     return status;
 }
 
-/* The method with the least guess goes first, since its price is what the others have to beat. A
- * long sweep is slow to survey, so every other method goes before it. None passes the Pfaffian, and
- * the engines of one method keep their order. */
+/* These two find their exact price at little cost. */
+static bool surveys_first(const tc_engine *engine)
+{
+    return engine == &tc_planar_engine || engine == &tc_dense_engine;
+}
+
+/* Then the method with the least guess goes first, since its price is what the others have to beat.
+ * A long sweep is slow to survey, so every other method goes before it. The engines of one method
+ * keep their order. */
 static void move_ahead(tc_plan *plans, size_t last)
 {
     const tc_plan plan = plans[last];
@@ -94,7 +100,7 @@ static void move_ahead(tc_plan *plans, size_t last)
             ? plan.cost.seconds
             : fmin(plan.cost.seconds, LONG_SECONDS);
     for (;
-         last && plans[last - 1].engine != &tc_planar_engine &&
+         last && !surveys_first(plans[last - 1].engine) &&
          strcmp(plans[last - 1].method, plan.method) != 0 && plans[last - 1].cost.seconds > seconds;
          last--)
         plans[last] = plans[last - 1];
@@ -149,7 +155,8 @@ static tc_lowering lowering_for(const tc_query *query, const tc_work *work)
 {
     if (query->series)
         return (tc_lowering){TC_COURSE_ALONG, query->series->axis, .any_length = true};
-    return (tc_lowering){work->alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST};
+    return (tc_lowering){work->alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
+                         .unsearched = tc_checkpoint_old_work(work->checkpoint).has_snapshots};
 }
 
 tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *query, tc_work *work)

@@ -8,6 +8,7 @@
 extern const tc_reduction *const tc_reductions[];
 
 extern const tc_reduction tc_burnside_reduction;
+extern const tc_reduction tc_components_reduction;
 extern const tc_reduction tc_fault_free_reduction;
 extern const tc_reduction tc_few_pieces_reduction;
 extern const tc_reduction tc_strip_reduction;

@@ -292,4 +292,39 @@ test_a_damaged_graph6_line_costs_only_itself() {
     counts $'2\n3' '"Cl"\n"C~"\n'
 }
 
+# grid N: the edges of an N by N grid, on the vertices from 100.
+grid() {
+    awk -v n="$1" 'BEGIN { for (v = 0; v < n * n; v++) {
+        if (v % n) print 100 + v - 1, 100 + v
+        if (v >= n) print 100 + v - n, 100 + v
+    } }'
+}
+
+test_a_planar_component_is_counted_beside_one_that_is_not() {
+    { grid 40 && printf '%s\n' {1,2,3}' '{4,5,6}; } >graph
+    prints $(($(tilecount 40x40 --mod 1000003) * 6 % 1000003)) --graph graph --mod 1000003
+}
+
+test_components_agree_with_the_enumerator() {
+    printf '1 2 2\n2 3 1\n3 1 5\n4 7 1\n7 5 3\n5 8 1\n8 4 1\n6 9 7\n' >graph
+    local option
+    for option in '' '--by domino' '--by 1x1 --mod 7' '--total domino' '--max domino' \
+        '--at-min 1x1' '--layers 2'; do
+        # shellcheck disable=SC2086
+        TILECOUNT_THRESHOLDS=small_component=0 prints \
+            "$(tilecount --graph graph --tiles domino,1x1 $option --method backtrack)" \
+            --graph graph --tiles domino,1x1 $option
+    done
+}
+
+test_stars_and_trees_of_cycles_are_swept_in_little_memory() {
+    awk 'BEGIN { for (v = 2; v <= 5001; v++) print 1, v }' >graph
+    prints 5001 --graph graph --tiles domino,monomino --memory 200M --time-limit 60
+    awk 'BEGIN { for (v = 0; v < 4 * 121; v++) {
+        print 1 + v, 1 + v - v % 4 + (v + 1) % 4
+        if (v >= 4) print 1 + v, 1 + 4 * int((int(v / 4) - 1) / 3) + v % 4
+    } }' >graph
+    prints "$(tilecount --graph graph --alternate-sweep)" --graph graph --memory 200M
+}
+
 run_tests

@@ -78,6 +78,12 @@ tc_status tc_draft_add_edges(tc_draft *draft);
 tc_status tc_draft_add_rules(tc_draft *draft);
 tc_status tc_draft_assemble(tc_draft *draft);
 
+/* Improves the places of a graph's sites. The pieces on site s are held[holders[s]] to
+ * held[holders[s + 1] - 1]. The last list has all the sites, by falling distance from one end, and
+ * is used up. */
+tc_status tc_draft_search_order(tc_draft *draft, const uint32_t *holders, const uint32_t *held,
+                                uint32_t *farthest_first);
+
 /* Sets `first` and `listed` from the places. */
 tc_status tc_draft_arrange(tc_draft *draft);
 

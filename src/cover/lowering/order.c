@@ -24,7 +24,8 @@ typedef struct ranked {
 typedef struct chooser {
     tc_draft *draft;
     bool alternate;
-    bool tied; /* rules link all the parts */
+    bool is_searched; /* graph_order.c goes on from the best of these orders */
+    bool tied;        /* rules link all the parts */
     ranked *ranks;
     uint32_t *part;     /* the least site of each site's part */
     uint32_t *distance; /* in pieces, from one end of the part, counted from 1 */
@@ -322,6 +323,8 @@ static tc_status try_orders(const chooser *work)
 {
     /* Below this many states for each piece, a sweep is quicker than more searching. */
     enum { CHEAP = 32 };
+    /* The greedy orders may take quadratic time, so a larger graph is left to the search. */
+    enum { MOST_GREEDY_SITES = 4096 };
     tc_draft *draft = work->draft;
     const tc_board *board = &draft->task->board;
     const unsigned longest = tc_board_longest_axis(board);
@@ -335,7 +338,8 @@ static tc_status try_orders(const chooser *work)
     list_holders(work);
     find_parts(work);
     /* The scores see neither fault lines nor edges. The first way keeps fewest of those open. */
-    const bool first_only = draft->task->fault_free || draft->by_edges;
+    const bool first_only = draft->task->fault_free || draft->by_edges ||
+                            (work->is_searched && draft->sites > MOST_GREEDY_SITES);
     const bool diagonal = draft->how.course == TC_COURSE_DIAGONAL;
     const size_t count = first_only || diagonal ? 1 : sizeof ways / sizeof *ways;
     double total = INFINITY;
@@ -353,6 +357,20 @@ static tc_status try_orders(const chooser *work)
     }
     memcpy(draft->place, work->best_place, draft->sites * sizeof(uint32_t));
     return TC_OK;
+}
+
+static tc_status search_further(const chooser *work)
+{
+    tc_draft *draft = work->draft;
+    memset(work->distance, 0, draft->sites * sizeof(uint32_t));
+    find_parts(work);
+    for (uint32_t site = 0; site < draft->sites; site++)
+        work->ranks[site] = (ranked){
+            0, site, {-(int64_t)work->distance[site], work->alternate ? -(int64_t)site : 0}};
+    qsort(work->ranks, draft->sites, sizeof(ranked), compare_ranks);
+    for (size_t i = 0; i < draft->sites; i++)
+        work->best_place[i] = work->ranks[i].site;
+    return tc_draft_search_order(draft, work->holders, work->held, work->best_place);
 }
 
 static tc_status choose_order(tc_draft *draft)
@@ -373,7 +391,10 @@ static tc_status choose_order(tc_draft *draft)
         !TC_BUDGET_RESERVE(budget, work.best_place, sites) ||
         !TC_BUDGET_RESERVE(budget, work.best_score, sites))
         return TC_LIMIT;
-    return try_orders(&work);
+    work.is_searched =
+        task->board.lattice == TC_LATTICE_NONE && !work.tied && !draft->how.unsearched;
+    TC_TRY(try_orders(&work));
+    return work.is_searched ? search_further(&work) : TC_OK;
 }
 
 tc_status tc_draft_order(tc_draft *draft)

@@ -13,6 +13,9 @@
 /* A probe takes at most this part of the search's own time. */
 #define PROBE_SHARE 0.04
 
+/* A cover on which one path takes longer is taken to be beyond any search. */
+#define LONGEST_DESCENT_SECONDS 0.01
+
 /* To make a byte of the leaves' tables. */
 #define TABLE_SECONDS 5e-10
 
@@ -106,6 +109,9 @@ static tc_status probe_once(double *least, bool *is_whole, size_t *leaf_depth,
     generation nodes = root_of(searcher);
     double top = 0, alike = 1;
     *least = INFINITY;
+    const uint64_t too_deep =
+        searcher->work +
+        (uint64_t)((double)population * LONGEST_DESCENT_SECONDS / TC_SEARCH_SECONDS);
     while (nodes.count && top * TC_SEARCH_SECONDS <= TC_LONGEST_SECONDS) {
         double work = INFINITY;
         if (puzzle->tables.fitting && top < *least)
@@ -117,7 +123,7 @@ static tc_status probe_once(double *least, bool *is_whole, size_t *leaf_depth,
         const uint64_t stride = (nodes.choices - 1) / population + 1;
         work = 0;
         TC_TRY(descend(&nodes, &work, searcher, stride, tc_random_below(&random, stride)));
-        top += alike * work;
+        top = searcher->work > too_deep ? INFINITY : top + alike * work;
         alike *= (double)stride;
     }
     tc_budget_free(&searcher->budget, nodes.paths);
@@ -145,6 +151,8 @@ static tc_status probe_by(double *seconds, size_t *leaf_depth, tc_searcher *sear
         bool is_whole;
         TC_TRY(probe_once(seconds, &is_whole, leaf_depth, searcher, population));
         *seconds *= TC_SEARCH_SECONDS;
+        if (isinf(*seconds))
+            break;
         const double next = 4 * (double)(searcher->work - before) * TC_SEARCH_SECONDS;
         const bool wants_tables =
             table_seconds < fmin(*seconds / 2, 8 * patience) && *seconds < TC_LONGEST_SECONDS;

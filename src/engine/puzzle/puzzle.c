@@ -93,7 +93,7 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
     TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, own->patience));
     const double seconds = own->seconds;
     if (seconds > TC_LONGEST_SECONDS)
-        return tc_fail(error, TC_UNSUPPORTED, "its search would take centuries");
+        return tc_fail(error, TC_UNSUPPORTED, "the board is too large to search");
     const tc_puzzle *puzzle = &own->puzzle;
     *cost = (tc_cost){.seconds = seconds,
                       .bytes = (double)own->budget->used + tc_searcher_bytes(puzzle) +
