@@ -73,7 +73,9 @@ static tc_status survey_by(tc_settled *settled, tc_plan *plan, const tc_query *q
                           .rival_is_rough = has_rival && rival->cost.rough};
     settled->surveyor[!settled->best] = plan->engine;
     const tc_query asked = tc_plan_query(plan, query, work);
-    const double guess = plan->cost.seconds;
+    /* Without a geometry the guess is looser still. */
+    const double guess =
+        plan->cost.seconds * (query->task->board.lattice == TC_LATTICE_NONE ? ROUGH_MARGIN : 1);
     const tc_status status = plan->engine->survey_cover(&plan->cost, survey, &asked);
     tc_plan_complete_cost(plan, query);
     if (status == TC_OK)

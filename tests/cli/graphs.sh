@@ -308,12 +308,12 @@ test_a_planar_component_is_counted_beside_one_that_is_not() {
 test_components_agree_with_the_enumerator() {
     printf '1 2 2\n2 3 1\n3 1 5\n4 7 1\n7 5 3\n5 8 1\n8 4 1\n6 9 7\n' >graph
     local option
-    for option in '' '--by domino' '--by 1x1 --mod 7' '--total domino' '--max domino' \
-        '--at-min 1x1' '--layers 2'; do
+    for option in '' '--by domino' '--by monomino --mod 7' '--total domino' '--max domino' \
+        '--at-min monomino' '--layers 2'; do
         # shellcheck disable=SC2086
         TILECOUNT_THRESHOLDS=small_component=0 prints \
-            "$(tilecount --graph graph --tiles domino,1x1 $option --method backtrack)" \
-            --graph graph --tiles domino,1x1 $option
+            "$(tilecount --graph graph --tiles domino,monomino $option --method backtrack)" \
+            --graph graph --tiles domino,monomino $option
     done
 }
 

@@ -22,7 +22,7 @@ enum { PERMANENT_FREE_SIGNS = 20, HAFNIAN_FREE_SIGNS = 10, LANE_SIGNS = 3, SHARE
 
 /* For one column of one term; and for one product of small residues. */
 #define COLUMN_SECONDS 4e-11
-#define PRODUCT_SECONDS 6e-11
+#define PRODUCT_SECONDS 2.2e-11
 
 /* A product modulo a wide modulus costs so many of those. */
 #define WIDE_COST 4

@@ -158,7 +158,7 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
         tc_task_is_within(query->task, TC_GRID_TILINGS | TC_NAMES))
         return TC_OK;
     const double free_work = 2e5 + (view.irregular ? 0 : fmin(1e7, 0.1 * hashing / WORK_SECONDS));
-    const double affordable = survey->rival_is_rough ? INFINITY : survey->rival_seconds / 3;
+    const double affordable = survey->rival_is_rough ? INFINITY : survey->rival_seconds / 10;
     const tc_status status = plan(work, survey, query, (uint64_t)free_work,
                                   (uint64_t)fmin(MOST_SURVEY_WORK, affordable / WORK_SECONDS));
     if (status == TC_UNSUPPORTED && work->index.store.status == TC_UNSUPPORTED) {
