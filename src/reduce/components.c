@@ -100,13 +100,14 @@ static tc_status make_part(tc_task *own, const tc_task *task, const parts *found
     tc_shape *shape = tc_budget_alloc(budget, count, sizeof *shape);
     if (!own->tiles.tiles || !shape)
         return TC_LIMIT;
-    for (const tc_tile *last = NULL; next < end || common < common_end; shape++) {
+    for (uint32_t last = 0; next < end || common < common_end; shape++) {
         const bool is_common = next == end || (common < common_end && common->tile <= next->tile);
         const tc_placement *listed = is_common ? common++ : next++;
         const tc_tile *tile = task->tiles.tiles + listed->tile;
-        if (tile != last) {
+        if (!own->tiles.count || listed->tile != last) {
             tc_tile *copy = own->tiles.tiles + own->tiles.count++;
-            *copy = *(last = tile);
+            *copy = *tile;
+            last = listed->tile;
             copy->shapes = shape;
             copy->shape_count = 0;
         }

@@ -32,7 +32,7 @@ typedef struct order_search {
 } order_search;
 
 /* Far past any sweep's reach, it need only keep rising. */
-static double states_of(int32_t frontier)
+static double states_of(uint32_t frontier)
 {
     return frontier < 62 ? (double)((int64_t)1 << frontier) : 0x1p61 * (frontier - 60);
 }
@@ -57,7 +57,7 @@ static bool offer(order_search *work, double margin)
     double cost = 0;
     int32_t frontier = 0;
     for (size_t place = 0; place < draft->sites; place++)
-        cost += states_of(frontier += work->change[place]);
+        cost += states_of((uint32_t)(frontier += work->change[place]));
     if (cost * margin >= work->least)
         return false;
     work->least = cost;
@@ -196,7 +196,7 @@ static double take_steps(const steps *order, const order_search *work, size_t fr
         uint64_t *seen = order->seen + (place + 1) * words;
         for (size_t i = 0; i < words; i++)
             seen[i] = (seen - words)[i] | work->near[order->sites[place] * words + i];
-        cost += order->costs[place] = states_of((int32_t)(size_of(seen, words) - place - 1));
+        cost += order->costs[place] = states_of((uint32_t)(size_of(seen, words) - place - 1));
     }
     return cost;
 }

@@ -47,7 +47,8 @@ double tc_leaves_bytes(const tc_puzzle *puzzle)
         most = groups_at(cover, stop) > most ? groups_at(cover, stop) : most;
     }
     const size_t batch = sizeof(tc_leaf) + most * sizeof(tc_leaf_choices) + sizeof(uint32_t);
-    return (double)(groups * (used / 8 + TC_FEWEST_LOOKUPS) * sizeof *puzzle->tables.fitting +
+    const size_t lookups = used / 8 + TC_FEWEST_LOOKUPS;
+    return (double)(groups * lookups * sizeof *puzzle->tables.fitting +
                     (puzzle->required_count + 2) * (2 * TC_LEAF_BATCH + 16) * batch);
 }
 
@@ -117,7 +118,7 @@ tc_status tc_leaves_make_tables(tc_puzzle *puzzle)
 {
     const tc_cover *cover = puzzle->cover;
     tc_leaf_tables *tables = &puzzle->tables;
-    size_t bits[STATE_BITS];
+    size_t bits[STATE_BITS] = {0};
     *tables =
         (tc_leaf_tables){.words = (lay_out(bits, cover) + 63) / 64, .lookups = TC_FEWEST_LOOKUPS};
     tc_item_state limits = {{0}};
