@@ -135,7 +135,8 @@ def run(bench: Bench) -> None:
         ratios.append(auto.seconds / best)
         if ratios[-1] > 2:
             chosen = json.loads(bench.explain(f"{line} --memory 3G") or "{}").get("engine")
-            job = " ".join(line.split()) if len(line) < 150 else f"a graph of {len(line.splitlines())} edges {line.split('edges')[1]}"
+            edges, _, rest = line.rpartition("--graph-format edges")
+            job = " ".join((f"a graph of {len(edges.splitlines())} edges {rest}" if edges else line).split())
             bench.row(f"`{job}`", f"{chosen}: {show_seconds(auto.seconds)}", f"{winner}: {show_seconds(best)}", ratios[-1], "")
     ratios.sort()
     job = f"{PROBLEMS} random problems, `auto` over the best forced engine"
