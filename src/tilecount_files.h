@@ -133,6 +133,8 @@ TC_API tc_status tc_probabilities_report(const tc_probabilities *found, tc_forma
 typedef struct tc_sheet tc_sheet;
 TC_API tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
                                tc_write_fn write, void *context, tc_error *error);
+/* Makes the next call, which lays out the board, heed these limits on time and memory. */
+TC_API void tc_sheet_set_limits(tc_sheet *sheet, const tc_options *options);
 /* Tells the sheet the lattice and the names, without which it draws squares. With `by_name`, a
  * piece is drawn with its tile's letter if every tile has its own; and even without it, where two
  * tiles have one shape. The problem must outlive the sheet. */

@@ -107,13 +107,13 @@ typedef struct tc_plan {
     const char *method;
     const tc_engine *engine;
     const tc_reduction *reduction;
-    bool exact_first; /* count exactly, then apply the modulus */
-    uint64_t shards;  /* as the engine was asked */
-    uint64_t cells;   /* that an engine is given: a floor under a rough cost */
+    uint64_t shards; /* as the engine was asked */
+    uint64_t cells;  /* that an engine is given: a floor under a rough cost */
     tc_cost cost;
 
     /* If not empty, the engine is only the likeliest of these, and a survey will decide. */
     tc_rows contenders;
+    bool exact_first; /* count exactly, then apply the modulus */
 } tc_plan;
 
 /* A way to a count through other counts, each by whichever engine the work's method allows and

@@ -106,6 +106,7 @@ test_a_row_under_a_modulus_is_as_long_as_the_exact_row() {
 test_expressions_heed_the_limits() {
     refuses 3 "limit" 3000x3000 --weight 'r+c' --mod 7 --memory 20M
     refuses 3 "limit is 1 MiB" 6000x6000 --where 'r+c>3' --memory 1M
+    refuses 3 "longer than the limit" solve 16000x16000 --where 'r+c>3' --time-limit 0.05
     refuses 3 "longer than the limit" 16000x16000 --where 'r+c>3' --time-limit 0.05
     refuses 3 "longer than the limit" 200x200 --where 'binomial(10^6,5*10^5+r)' --time-limit 0.05
     refuses 3 "memory limit" 1x2000 --tiles bars --weight area --memory 10M

@@ -9,6 +9,7 @@ static tc_status open_sheet(tc_cli *cli, uint64_t boards)
 {
     TRY(tc_sheet_open(&cli->sheet, cli->layout.format, cli_wants_colour(), boards, cli_write_bulk,
                       NULL, &cli->error));
+    tc_sheet_set_limits(cli->sheet, cli->options);
     return tc_sheet_set_problem(cli->sheet, cli->problem, true, &cli->error);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "plan/options.h"
 #include "problem/definition.h"
 #include "text/draw/draw.h"
 
@@ -13,6 +14,7 @@ struct tc_sheet {
     bool colour;
     uint64_t boards, drawn;
     size_t columns, pitch_x, pitch_y; /* of the grid of boards, in cells or characters */
+    const tc_options *options; /* whose limits hold while its board is made */
     tc_write_fn write;
     void *context;
     tc_buffer text, canvas; /* the second holds a row of boards drawn with lines */
@@ -76,6 +78,11 @@ static tc_status check_svg_size(const tc_sheet *sheet, size_t cells, tc_error *e
     return TC_OK;
 }
 
+void tc_sheet_set_limits(tc_sheet *sheet, const tc_options *options)
+{
+    sheet->options = options;
+}
+
 tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool by_name,
                                tc_error *error)
 {
@@ -83,7 +90,10 @@ tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool 
     if (sheet->problem)
         return tc_fail(error, TC_INVALID, "the sheet has its problem already");
     sheet->problem = problem;
-    TC_TRY(tc_only_task(&sheet->task, problem, error));
+    tc_run run = tc_options_run(sheet->options, error);
+    run.tick = NULL;
+    run.time_limit = tc_options_or_default(sheet->options)->time_limit;
+    TC_TRY(tc_make_task(&sheet->task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run));
     const bool graph = task->board.lattice == TC_LATTICE_NONE;
     if (graph && sheet->format == TC_FORMAT_SVG)
         return tc_fail(error, TC_INVALID,
