@@ -1,16 +1,16 @@
-/* The hashed sweep against the enumerator, published values, and its other order. */
+/* The frontier engine against the enumerator, published values, and its own other routes. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/hashed/hashed.h"
 #include "problem/tiling.h"
 #include "support/support.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PICK(random, array) ((array)[tc_random_below((random), COUNT_OF(array))])
 
-static const tc_engine *const hashed = &tc_transfer_hashed_engine;
+static const tc_engine *const frontier = &tc_transfer_hashed_engine;
 
 static const char *const tile_sets[] = {
     "domino",
@@ -59,12 +59,12 @@ static void random_rectangle(tc_task *task, tc_random *random, const char *optio
 static void agrees_with_enumeration(const tc_task *task, tc_random *random)
 {
     const tc_query query = {.task = task, .alternate = tc_random_below(random, 4) == 0};
-    test_engines_agree(hashed, &tc_backtrack_engine, &query, any_machine(random));
+    test_engines_agree(frontier, &tc_backtrack_engine, &query, any_machine(random));
 }
 
 static void run_query(tc_integers *values, const tc_query *query, tc_machine machine)
 {
-    ck_assert_int_eq(test_run_engine(values, hashed, query, machine), TC_OK);
+    ck_assert_int_eq(test_run_engine(values, frontier, query, machine), TC_OK);
 }
 
 static void expect_count(const char *problem, tc_query query, tc_machine machine,
@@ -176,7 +176,27 @@ START_TEST(invariant_tilings_agree_with_enumeration)
 }
 END_TEST
 
-START_TEST(long_strips_agree_on_every_order_kernel_and_modulus)
+START_TEST(series_agree_with_enumeration)
+{
+    tc_random random = test_random(6);
+    for (unsigned round = 0; round < test_rounds(60); round++) {
+        const char *tiles = PICK(&random, tile_sets);
+        const uint64_t width = test_between(&random, 1, 3), step = test_between(&random, 1, 2);
+        const tc_series lengths = {round % 2, test_between(&random, 0, 1), step, 6 / step + 1};
+        const uint64_t last = lengths.first + (lengths.terms - 1) * step;
+        tc_task task;
+        test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s %s", round % 2 ? width : last,
+                  round % 2 ? last : width, tiles, round % 4 ? "" : "--wrap cylinder");
+        task.tally = TC_TALLY_COUNT;
+        const tc_query query = {.task = &task, .series = &lengths};
+        test_engines_agree(frontier, &tc_backtrack_engine, &query, any_machine(&random));
+        tc_task_clear(&task);
+    }
+}
+END_TEST
+
+/* The compiled strip and the stream share neither their order nor their arithmetic. */
+START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
 {
     static const char *const problems[] = {"1x900 --tiles 1x1,1x2,1x70", "5x402",
                                            "3x900 --tiles 1x1,1x2,L3", "200x4 --tiles tetrominoes",
@@ -207,15 +227,22 @@ START_TEST(long_strips_agree_on_every_order_kernel_and_modulus)
 }
 END_TEST
 
-static void expect_stream(mpz_srcptr expected, const tc_task *task, const char *thresholds,
+static void expect_stream(mpz_srcptr expected, const tc_task *task, tc_sieving sieving,
                           tc_machine machine)
 {
-    tc_integers values;
-    ck_assert_int_eq(setenv("TILECOUNT_THRESHOLDS", thresholds, 1), 0);
-    run_query(&values, &(tc_query){.task = task}, machine);
-    ck_assert_int_eq(unsetenv("TILECOUNT_THRESHOLDS"), 0);
-    ck_assert_int_eq(mpz_cmp(values.values, expected), 0);
-    tc_integers_clear(&values);
+    tc_budget budget = {.run = &(tc_run){.machine = machine}};
+    tc_cover cover;
+    tc_keys keys;
+    mpz_t count;
+    mpz_init(count);
+    ck_assert_int_eq(tc_cover_lower(&cover, task, (tc_lowering){TC_COURSE_BEST}, &budget), TC_OK);
+    ck_assert_int_eq(tc_keys_init(&keys, &cover, &budget), TC_OK);
+    ck_assert_int_eq(tc_hashed_stream(count, &keys, tc_numbers_modulo(NULL), sieving, &budget),
+                     TC_OK);
+    ck_assert_int_eq(mpz_cmp(count, expected), 0);
+    mpz_clear(count);
+    tc_keys_clear(&keys, &budget);
+    tc_cover_clear(&cover, &budget);
 }
 
 /* Boards with enough states for the sieve, and tiles that strand cells often. */
@@ -230,11 +257,12 @@ START_TEST(the_sieve_keeps_every_live_state)
         test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s,%s", test_between(&random, 8, 22),
                   test_between(&random, 4, 6), PICK(&random, tiles), PICK(&random, fillers));
         run_query(&usual, &(tc_query){.task = &task}, any_machine(&random));
-        expect_stream(usual.values, &task, "sieved_states=1000000000", best_machine());
-        expect_stream(usual.values, &task, "sieved_states=0", any_machine(&random));
+        expect_stream(usual.values, &task, TC_SIEVE_NEVER, best_machine());
+        expect_stream(usual.values, &task, TC_SIEVE_ALWAYS, any_machine(&random));
         tc_integers_clear(&usual);
         tc_task_clear(&task);
     }
+    /* No X reaches the corners just past a strip's end, and they need no monominoes. */
     expect_count("10x12 --tiles X5,1x1:0..35", (tc_query){0}, best_machine(), "4");
     expect_count("10x12 --tiles X5,1x1:0..35", (tc_query){.alternate = true}, best_machine(), "4");
 }
@@ -256,7 +284,7 @@ START_TEST(published_counts_hold_on_every_kernel_and_on_threads)
 }
 END_TEST
 
-START_TEST(a_sweep_stops_at_its_memory)
+START_TEST(a_sweep_turns_leaner_and_then_stops_at_its_memory)
 {
     tc_machine machine = best_machine();
     machine.memory = 2 << 20;
@@ -268,7 +296,7 @@ START_TEST(a_sweep_stops_at_its_memory)
     mpz_init(value);
     test_task(&task, "24x24 --tiles L3");
     const tc_run run = {.machine = machine, .error = &error};
-    ck_assert_int_eq(hashed->count(value, &(tc_query){.task = &task}, &run), TC_LIMIT);
+    ck_assert_int_eq(frontier->count(value, &(tc_query){.task = &task}, &run), TC_LIMIT);
     ck_assert_ptr_nonnull(strstr(error.message, "of 576 cells"));
     mpz_clear(value);
     tc_task_clear(&task);
@@ -284,7 +312,7 @@ START_TEST(hopeless_boards_look_hopeless)
         tc_task task;
         tc_cost cost;
         test_task(&task, "%s", problems[i]);
-        ck_assert_int_eq(hashed->estimate(&cost, &(tc_query){.task = &task}, &machine, NULL),
+        ck_assert_int_eq(frontier->estimate(&cost, &(tc_query){.task = &task}, &machine, NULL),
                          TC_OK);
         ck_assert(cost.seconds > 1e9 && cost.bytes > 1e12);
         tc_task_clear(&task);
@@ -328,7 +356,7 @@ static void unrank_all(const tc_task *task, tc_placements_fn receive, void *cont
     const tc_run run = {.machine = best_machine()};
     uint64_t asked = 0;
     const tc_ranks ranks = {UINT64_MAX, true, next_rank, &asked};
-    ck_assert_int_eq(hashed->unrank(task, &ranks, &run, receive, context), TC_INVALID);
+    ck_assert_int_eq(frontier->unrank(task, &ranks, &run, receive, context), TC_INVALID);
     ck_assert_uint_gt(asked, 2);
 }
 
@@ -353,7 +381,7 @@ START_TEST(samples_are_uniform_over_the_ranked_tilings)
     tc_random random = test_random(7);
     const tc_run run = {.machine = best_machine()};
     const tc_ranks ranks = {COUNT_OF(drawn.hashes), false, random_rank, &random};
-    ck_assert_int_eq(hashed->unrank(&task, &ranks, &run, keep_tiling, &drawn), TC_OK);
+    ck_assert_int_eq(frontier->unrank(&task, &ranks, &run, keep_tiling, &drawn), TC_OK);
     const double expected = (double)drawn.count / (double)ranked.count;
     double chi_square = 0;
     size_t matched = 0;
@@ -410,6 +438,29 @@ START_TEST(ranks_follow_the_listing_order)
 }
 END_TEST
 
+START_TEST(kernels_add_the_largest_lanes_that_they_allow)
+{
+    enum { LANES = 16, DEGREE = 7, RADIX = 60 };
+    const uint64_t largest = ((uint64_t)1 << RADIX) + 15, modulus = INT64_MAX;
+    const uint32_t edges[DEGREE + TC_GATHER_AHEAD] = {0};
+    uint64_t row[LANES], out[LANES];
+    for (unsigned simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
+        const tc_gather_fn gather = tc_hashed_gather_for((tc_simd)simd, LANES);
+        for (size_t i = 0; i < LANES; i++)
+            row[i] = i + 1 < LANES ? largest : 1;
+        const tc_node_numbers exact = {row, LANES, LANES, RADIX, NULL};
+        ck_assert_uint_eq(gather(out, &exact, edges, 1, DEGREE), 2 * DEGREE);
+        for (size_t i = 0; i + 1 < LANES; i++)
+            ck_assert_uint_eq(out[i], 15 * DEGREE + (i ? DEGREE : 0));
+
+        row[0] = modulus - 1;
+        tc_hashed_gather_for((tc_simd)simd, 1)(out, &(tc_node_numbers){row, 1, 1, RADIX, &modulus},
+                                               edges, 1, DEGREE);
+        ck_assert_uint_eq(out[0], modulus - DEGREE);
+    }
+}
+END_TEST
+
 START_TEST(a_tile_that_occurs_once_stands_for_its_images)
 {
     static const char *const boards[] = {
@@ -433,22 +484,24 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("hashed");
-    TCase *tests = tcase_create("hashed");
+    Suite *suite = suite_create("frontier");
+    TCase *tests = tcase_create("frontier");
     tcase_add_test(tests, a_tile_that_occurs_once_stands_for_its_images);
     tcase_add_test(tests, rectangles_and_damaged_boards_agree_with_enumeration);
     tcase_add_test(tests, wrapped_boards_agree_with_enumeration);
     tcase_add_test(tests, boxes_diamonds_and_wide_frontiers_agree_with_enumeration);
     tcase_add_test(tests, fault_free_tilings_agree_with_enumeration);
     tcase_add_test(tests, invariant_tilings_agree_with_enumeration);
-    tcase_add_loop_test(tests, long_strips_agree_on_every_order_kernel_and_modulus, 0, 5);
+    tcase_add_test(tests, series_agree_with_enumeration);
+    tcase_add_loop_test(tests, long_strips_agree_on_every_route_kernel_and_modulus, 0, 5);
     tcase_add_test(tests, the_sieve_keeps_every_live_state);
     tcase_add_test(tests, published_counts_hold_on_every_kernel_and_on_threads);
-    tcase_add_test(tests, a_sweep_stops_at_its_memory);
+    tcase_add_test(tests, a_sweep_turns_leaner_and_then_stops_at_its_memory);
     tcase_add_test(tests, hopeless_boards_look_hopeless);
     tcase_add_loop_test(tests, samples_are_uniform_over_the_ranked_tilings, 0,
                         COUNT_OF(few_tilings));
     tcase_add_loop_test(tests, ranks_follow_the_listing_order, 0, COUNT_OF(few_tilings));
+    tcase_add_test(tests, kernels_add_the_largest_lanes_that_they_allow);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -7,108 +7,149 @@
  * both reach the empty state at the end, whose number is 2.
  *
  * It needs no plan, and meets only the states that can be reached. So it suits those that are few
- * or scattered, as where many tiles have limits. See doc/algorithms/hashed.md. */
-#include <math.h>
+ * or scattered, as where many tiles have limits. Along a plain strip the same states recur, so it
+ * finds them once, merges those that are alike, and replays the additions with no more hashing. See
+ * doc/algorithms/hashed.md. */
+#include "base/memory.h"
 
-#include "cover/outlook.h"
 #include "engine/hashed/hashed.h"
 
-tc_status tc_hashed_accept(const tc_task *task, tc_error *error)
+/* What is worked out once for a board, to be swept with any kind of number. */
+typedef struct route {
+    const tc_task *task;
+    tc_budget budget;
+    bool compiled;
+    tc_ring strip;
+    tc_state_graph graph; /* when compiled */
+    tc_cover cover;       /* when not */
+    tc_keys keys;
+} route;
+
+static tc_status prepare_strip(route *way)
 {
-    if ((task->invariant || task->fault_free) && tc_board_is_wrapped(&task->board))
-        return tc_fail(error, TC_UNSUPPORTED, "it does not restrict tilings of a wrapped board");
-    if (task->tiles.unlisted && !tc_task_is_local(task))
-        return tc_fail(error, TC_UNSUPPORTED, "its tiles are too many to list one by one");
+    /* Compiling takes about as long as this many turns of the replay. */
+    const double turns = 40, length = (double)way->strip.length / (double)way->strip.period;
+    const double share = way->strip.length == TC_UNLIMITED ? 1 : turns / (turns + length);
+    tc_budget *budget = &way->budget;
+    way->compiled = true;
+    budget->meter.after = 1 - 0.7 * share;
+    TC_TRY(tc_state_graph_explore(&way->graph, way->task, &way->strip, budget));
+    budget->meter.before = 0.7 * share;
+    TC_TRY(tc_state_graph_reduce(&way->graph, budget));
+    budget->meter.before = share;
+    budget->meter.after = 0;
     return TC_OK;
 }
 
-/* `reached` is the states of a sweep, summed over the stops, or 0 if that is not known. About one
- * in `degree` of them leaves its stop open, and so has children to find. */
-static tc_cost price(const tc_query *query, double reached)
+static tc_status prepare_stream(route *way, bool alternate, bool anchored)
 {
-    const tc_task *task = query->task;
-    tc_outlook view = tc_look_ahead(task, tc_sweep_axis(task));
-    if (reached > 0)
-        view.states = 1 + reached / (view.cells * view.degree);
-    const double lanes =
-        query->modulus ? (double)mpz_size(query->modulus) : 1 + floor(view.bits / 60);
-    const double table_bytes = view.states * 5 * 8 * (1 + lanes);
-    const double child =
-        (table_bytes < 1e6 ? 12e-9 : 18e-9) + 0.1e-9 * view.shapes + 0.7e-9 * lanes;
-    tc_cost cost = {.seconds = 10e-6 + view.cells * (view.states * view.degree * child + 400e-9 +
-                                                     250e-9 * view.shapes),
-                    .bytes = table_bytes + view.cells * (64 + 48 * view.shapes),
-                    .bits = view.bits,
-                    .rough = true};
-    /* The outlook sees no rules, and each adds states. */
-    if (reached == 0 &&
-        !tc_task_is_within(task, TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE | TC_INVARIANT |
-                                     TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY))
-        cost.seconds *= 8;
-    return cost;
+    const tc_lowering how = {alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
+                             .anchored = anchored};
+    way->compiled = false;
+    way->budget.meter.before = way->budget.meter.after = 0;
+    TC_TRY(tc_cover_lower(&way->cover, way->task, how, &way->budget));
+    return tc_keys_init(&way->keys, &way->cover, &way->budget);
 }
 
-static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
-                          tc_error *error)
+static void clear_route(route *way)
 {
-    (void)machine;
-    TC_TRY(tc_hashed_accept(query->task, error));
-    *cost = price(query, 0);
-    return TC_OK;
+    tc_state_graph_clear(&way->graph, &way->budget);
+    tc_keys_clear(&way->keys, &way->budget);
+    tc_cover_clear(&way->cover, &way->budget);
 }
 
-/* It cannot count its states without finding them, but the indexed sweep's survey has. */
-static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
+static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_budget *budget)
 {
-    *cost = price(query, survey->shared->states);
-    return TC_OK;
+    if (!way->compiled)
+        return tc_hashed_stream(totals, &way->keys, numbers, TC_SIEVE_WHERE_IT_PAYS, budget);
+    tc_replay replay;
+    tc_status status = tc_replay_init(&replay, &way->graph, way->strip.length, numbers, budget);
+    if (status == TC_OK)
+        status = tc_replay_to(&replay, way->strip.length, totals);
+    tc_replay_clear(&replay);
+    return status;
 }
 
 /* Weights may be large or negative, so their sum is taken modulo a power of two that is more than
  * twice its size. */
-static tc_status sweep_weighted(mpz_ptr values, const tc_keys *keys, tc_budget *budget)
+static tc_status sweep_weighted(mpz_ptr values, route *way)
 {
     uint64_t bits;
-    TC_TRY(tc_cover_bound(&bits, keys->cover, budget));
+    TC_TRY(tc_cover_bound(&bits, &way->cover, &way->budget));
     mpz_t modulus;
     mpz_init(modulus);
     mpz_setbit(modulus, bits + 1);
-    const tc_status status = tc_hashed_stream(values, keys, tc_numbers_modulo(modulus), budget);
-    for (size_t k = 0; k < keys->cover->width; k++)
+    const tc_status status = sweep(values, way, tc_numbers_modulo(modulus), &way->budget);
+    for (size_t k = 0; k < way->cover.width; k++)
         if (mpz_tstbit(values + k, bits))
             mpz_sub(values + k, values + k, modulus);
     mpz_clear(modulus);
     return status;
 }
 
-static tc_status sweep(mpz_ptr values, const tc_cover *cover, mpz_srcptr modulus, tc_budget *budget)
-{
-    tc_keys keys;
-    TC_TRY(tc_keys_init(&keys, cover, budget));
-    TC_TRY(cover->weight_count > 1 && !modulus
-               ? sweep_weighted(values, &keys, budget)
-               : tc_hashed_stream(values, &keys, tc_numbers_modulo(modulus), budget));
-    for (size_t k = 0; k < cover->width; k++) {
-        mpz_mul_ui(values + k, values + k, cover->multiplier);
-        if (modulus)
-            mpz_mod(values + k, values + k, modulus);
-    }
-    return TC_OK;
-}
-
-/* It lowers a cover of its own, in which a limited tile may use up the board's symmetry. */
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    const tc_lowering how = {query->alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
-                             .anchored =
-                                 !query->alternate && tc_tiles_are_limited(&query->task->tiles)};
-    tc_budget budget = {.run = run};
-    tc_cover cover;
-    tc_status status = tc_cover_lower(&cover, query->task, how, &budget);
+    TC_TRY(tc_hashed_accept(query->task, run->error));
+    const tc_numbers numbers = tc_numbers_modulo(query->modulus);
+    route way = {.task = query->task, .budget.run = run};
+    tc_status status;
+    if (tc_hashed_choose_strip(&way.strip, query)) {
+        status = prepare_strip(&way);
+        if (status == TC_OK)
+            status = sweep(values, &way, numbers, &way.budget);
+        clear_route(&way);
+        /* The stream holds one frontier, where the graph holds a few slices of them. */
+        if (status != TC_LIMIT || !way.budget.exhausted)
+            return status;
+    }
+    status = prepare_stream(&way, query->alternate,
+                            !query->alternate && tc_tiles_are_limited(&query->task->tiles));
     if (status == TC_OK)
-        status = sweep(values, &cover, query->modulus, &budget);
-    tc_cover_clear(&cover, &budget);
-    tc_budget_clear(&budget);
+        status = way.cover.weight_count > 1 && !query->modulus
+                     ? sweep_weighted(values, &way)
+                     : sweep(values, &way, numbers, &way.budget);
+    for (size_t k = 0; status == TC_OK && k < way.cover.width; k++) {
+        mpz_mul_ui(values + k, values + k, way.cover.multiplier);
+        if (query->modulus)
+            mpz_mod(values + k, values + k, query->modulus);
+    }
+    clear_route(&way);
+    return status;
+}
+
+static tc_status give_terms(tc_replay *replay, uint64_t period, const tc_series *lengths,
+                            tc_term_fn receive, void *context)
+{
+    tc_status status = TC_OK;
+    mpz_t term;
+    mpz_init(term);
+    for (uint64_t i = 0; i < lengths->terms && status == TC_OK; i++) {
+        const uint64_t length = lengths->first + i * lengths->step;
+        mpz_set_ui(term, 0);
+        if (length % period == 0)
+            status = tc_replay_to(replay, length, term);
+        if (status == TC_OK)
+            status = receive(context, term);
+    }
+    mpz_clear(term);
+    return status;
+}
+
+static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn receive, void *context)
+{
+    const unsigned axis = query->series->axis;
+    route way = {.task = query->task, .budget.run = run};
+    TC_TRY(
+        tc_hashed_any_length(&way.strip, way.task, axis, way.task->board.size[axis], run->error));
+    tc_replay replay = {0};
+    tc_status status = prepare_strip(&way);
+    if (status == TC_OK)
+        status = tc_replay_init(&replay, &way.graph, way.strip.length,
+                                tc_numbers_modulo(query->modulus), &way.budget);
+    if (status == TC_OK)
+        status = give_terms(&replay, way.strip.period, query->series, receive, context);
+    tc_replay_clear(&replay);
+    clear_route(&way);
     return status;
 }
 
@@ -118,7 +159,8 @@ const tc_engine tc_transfer_hashed_engine = {.method = "transfer",
                                              .supports = TC_COVERED | TC_WEIGHTS | TC_SPLIT |
                                                          TC_SCORES | TC_ALTERNATE_SWEEP,
                                              .draws = TC_COVERED | TC_WEIGHTS,
-                                             .estimate = estimate,
-                                             .survey_cover = survey_cover,
+                                             .estimate = tc_hashed_estimate,
+                                             .survey_cover = tc_hashed_survey,
                                              .count = count,
+                                             .series = series,
                                              .unrank = tc_hashed_unrank};

@@ -1,12 +1,14 @@
-/* What the parts of the hashed sweep share. hashed.c gives the idea. */
-#ifndef TC_HASHED_HASHED_H
-#define TC_HASHED_HASHED_H
+/* What the files of the hashed sweep share. hashed.c has the idea. */
+#ifndef TC_ENGINE_HASHED_HASHED_H
+#define TC_ENGINE_HASHED_HASHED_H
 
 #include "arith/modular.h"
+#include "base/budget.h"
+#include "base/machine.h"
 #include "cover/cover.h"
 #include "engine/engine.h"
 
-/* ---- keys.c: how a state is packed into a key of one or more words ----
+/* How a sweep's state is packed into a key of one or more words.
  *
  * A state belongs to the first stop that it leaves open, and bit i of its key's window tells
  * whether the i-th stop from there is covered. Above the window lie the cover's counters and, when
@@ -32,7 +34,9 @@ typedef struct tc_keys {
     uint64_t *start, *guards; /* keys: the first state, and the guard bits */
 } tc_keys;
 
+/* Needs clearing even after a failure. */
 tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_budget *budget);
+void tc_keys_clear(tc_keys *keys, tc_budget *budget);
 
 /* A move is three keys: the bits that must be clear, those that it sets, and what it adds. */
 enum { TC_MOVE_NEEDS, TC_MOVE_SETS, TC_MOVE_ADDS, TC_MOVE_KEYS };
@@ -45,7 +49,7 @@ bool tc_keys_accept(const tc_keys *keys, const uint64_t *key);
 
 size_t tc_keys_score(const tc_keys *keys, const uint64_t *key);
 
-/* ---- numbers.c: the kinds of number, each a row of words called lanes ---- */
+/* ---- The kinds of number that a sweep can add up, each a row of words called lanes ---- */
 
 _Static_assert(sizeof(mp_limb_t) == sizeof(uint64_t), "a lane serves as one of GMP's limbs");
 
@@ -109,10 +113,8 @@ tc_numbers_add(const tc_numbers *numbers, uint64_t *sum, const uint64_t *term)
     return false;
 }
 
-/* ---- states.c: a hash table of the states at one stop ----
- *
- * An entry is a key and then its payload, which starts as zeros. A slot is empty when the last word
- * of its key is 0. */
+/* A hash table of the states at one stop. An entry is a key and then its payload, which starts as
+ * zeros. A slot is empty when the last word of its key is 0. */
 
 /* Starts zeroed. The caller keeps the number of words in a key and in an entry (the stride). */
 typedef struct tc_states {
@@ -187,9 +189,9 @@ static inline __attribute__((always_inline)) uint64_t *tc_states_enter(tc_states
 /* Moves the entries to the front, after which the table can only be read in order or cleared. */
 void tc_states_pack(tc_states *states, size_t words, size_t stride);
 
-/* ---- sieve*.c: finds cells that no piece can cover any more ---- */
+/* ---- The two inner loops that have vector forms ---- */
 
-enum { TC_STENCIL_CELLS = 8, TC_SIEVE_BLOCK = 32 };
+enum { TC_STENCIL_CELLS = 8, TC_SIEVE_BLOCK = 32, TC_GATHER_AHEAD = 24 };
 
 /* Pieces that look alike in a one-word key: the cells after the first, and the bits of the window
  * at which one starts. */
@@ -212,6 +214,20 @@ typedef struct tc_sieve {
 typedef void (*tc_sieve_fn)(uint64_t *stranded, const uint64_t *keys, size_t count,
                             const tc_sieve *sieve);
 
+/* One number for each node, `stride` words apart, of which `lanes` are in use. */
+typedef struct tc_node_numbers {
+    uint64_t *words;
+    size_t stride, lanes;
+    unsigned radix;          /* for exact sums: lane i weighs 2^(radix * i) */
+    const uint64_t *modulus; /* or else, of one lane: below 2^63 */
+} tc_node_numbers;
+
+/* Writes `count` rows at `out`, each the sum of the `degree` rows that `edges` names next. An exact
+ * sum passes each lane's excess on to the next lane, once. Returns the OR of their top lanes.
+ * It prefetches the rows of TC_GATHER_AHEAD more edges, which must be there. */
+typedef uint64_t (*tc_gather_fn)(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
+                                 size_t count, size_t degree);
+
 void tc_hashed_sieve_portable(uint64_t *stranded, const uint64_t *keys, size_t count,
                               const tc_sieve *sieve);
 void tc_hashed_sieve_avx2(uint64_t *stranded, const uint64_t *keys, size_t count,
@@ -219,9 +235,18 @@ void tc_hashed_sieve_avx2(uint64_t *stranded, const uint64_t *keys, size_t count
 void tc_hashed_sieve_avx512(uint64_t *stranded, const uint64_t *keys, size_t count,
                             const tc_sieve *sieve);
 
-tc_sieve_fn tc_hashed_sieve_for(tc_simd simd);
+/* These need a multiple of 1, 4 and 8 lanes. */
+uint64_t tc_hashed_gather_portable(uint64_t *out, const tc_node_numbers *rows,
+                                   const uint32_t *edges, size_t count, size_t degree);
+uint64_t tc_hashed_gather_avx2(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
+                               size_t count, size_t degree);
+uint64_t tc_hashed_gather_avx512(uint64_t *out, const tc_node_numbers *rows, const uint32_t *edges,
+                                 size_t count, size_t degree);
 
-/* ---- step.c: from some states at one stop to their children at later stops ---- */
+tc_sieve_fn tc_hashed_sieve_for(tc_simd simd);
+tc_gather_fn tc_hashed_gather_for(tc_simd simd, size_t lanes);
+
+/* One step of a sweep: from a batch of states at one stop to their children at later stops. */
 
 /* Where a child came from: a state of the batch, and a move of the stop. */
 typedef struct tc_origin {
@@ -235,7 +260,8 @@ typedef struct tc_obstacles {
 
 typedef struct tc_stepper {
     const tc_keys *keys;
-    size_t batch; /* the most parents in one step */
+    size_t batch;   /* the most parents in one step */
+    size_t longest; /* no jump is longer. A child cut short has its first stop covered already */
 
     size_t sieve_from; /* the fewest states at a stop that are worth sieving */
 
@@ -254,63 +280,148 @@ typedef struct tc_stepper {
 } tc_stepper;
 
 /* The children of one step, by parent and then by move. */
-typedef struct tc_children {
+typedef struct tc_brood {
     size_t count;
     uint64_t *keys;
     uint64_t *notes; /* a word for each child, free for any use between steps */
     tc_origin *origins;
     uint32_t *jumps; /* how many stops after its parent each lies */
     uint32_t *order; /* room to sort them */
-} tc_children;
+} tc_brood;
 
+/* Needs clearing even after a failure. */
 tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget);
+void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget);
 
-/* Prepares for `states` states at a stop.
+/* Prepares for `states` states at a stop, with only those pieces that end within `room` stops.
  * Where the states are many, steps also drop children that leave a cell which nothing can cover. */
-void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states);
+void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t states);
 
-tc_status tc_children_init(tc_children *children, const tc_stepper *stepper, tc_budget *budget);
+tc_status tc_brood_init(tc_brood *brood, const tc_stepper *stepper, tc_budget *budget);
+void tc_brood_clear(tc_brood *brood, tc_budget *budget);
 
 /* Finds the children of `count` keys that lie `stride` words apart. */
-void tc_stepper_step(const tc_stepper *stepper, tc_children *children, const uint64_t *parents,
+void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
                      size_t count, size_t stride);
 
-/* ---- round.c: steps that threads share ----
- *
- * First each steps its own batches of parents. Then each takes
+/* A round of steps that threads share. First each steps its own batches of parents. Then each takes
  * a share of all the children, which are shared out by jump so that no two threads use one table.
  * A table thus gets its children in the same order however many threads there are. */
 
 enum { TC_ROUND_BATCHES = 32, TC_ROUND_SHARES = 5 };
 
-typedef struct tc_step_batch {
-    tc_children children;
+typedef struct tc_batch {
+    tc_brood brood;
     size_t first_parent, first_child;   /* within the round */
-    size_t shares[TC_ROUND_SHARES + 1]; /* where each starts in the children's `order` */
-} tc_step_batch;
+    size_t shares[TC_ROUND_SHARES + 1]; /* where each starts in the brood's `order` */
+} tc_batch;
 
 /* Starts zeroed, but for the stepper. */
 typedef struct tc_round {
     tc_stepper stepper;
     size_t parent_count, child_count, batch_count;
-    tc_step_batch batches[TC_ROUND_BATCHES];
+    tc_batch batches[TC_ROUND_BATCHES];
 } tc_round;
 
 /* Steps the first `parent_count` of `count` keys that lie `stride` words apart. */
 tc_status tc_round_step(tc_round *round, const uint64_t *parents, size_t count, size_t stride,
                         tc_budget *budget);
 
-/* ---- stream.c: the count ---- */
+void tc_round_clear(tc_round *round, tc_budget *budget);
+
+/* The compiled sweep of a full strip, whose slices all have the same moves.
+ *
+ * The stops of a few slices, folded into a ring, are the layers of a graph. A node is a state, and
+ * its number is how many ways lead from it to the end: the sum of its children's. No edge goes all
+ * the way round, unless there is only one layer. */
+
+typedef struct tc_ring {
+    unsigned axis;
+    uint64_t length; /* in slices; TC_UNLIMITED for no end */
+    uint64_t period; /* slices in the ring */
+    bool any_length; /* serve every multiple of the period up to `length`, not `length` alone */
+} tc_ring;
+
+/* Consecutive nodes of one layer that have equally many edges. */
+typedef struct tc_group {
+    uint32_t node, count, degree;
+    size_t edge; /* their first, within the layer */
+} tc_group;
+
+typedef struct tc_layer {
+    size_t base, count; /* its nodes */
+    size_t edge_count;
+    uint32_t *edges;   /* each node's children, node by node */
+    uint32_t *degrees; /* until the graph is reduced */
+    tc_group *groups;  /* from then on */
+    size_t group_count;
+} tc_layer;
+
+typedef struct tc_state_graph {
+    size_t slice, layer_count; /* stops in a slice, and in the ring */
+    tc_layer *layers;
+    size_t nodes;
+    uint32_t start; /* in layer 0 */
+    uint32_t *ends; /* the nodes at which a tiling is complete */
+    size_t end_count, end_layer;
+} tc_state_graph;
+
+/* Finds every state that the strip can reach. Needs clearing even after a failure. */
+tc_status tc_state_graph_explore(tc_state_graph *graph, const tc_task *task, const tc_ring *strip,
+                                 tc_budget *budget);
+
+/* Drops the nodes that lead to no end, bypasses those with one child, and forms the groups. */
+tc_status tc_state_graph_reduce(tc_state_graph *graph, tc_budget *budget);
+
+void tc_state_graph_clear(tc_state_graph *graph, tc_budget *budget);
+
+/* ---- Runs a strip's reduced graph from the far end back to the start, with no hashing ---- */
+
+typedef struct tc_replay {
+    const tc_state_graph *graph;
+    tc_numbers numbers;
+    tc_budget *budget;
+    tc_node_numbers rows;
+    size_t layer;         /* the last that it has found */
+    uint64_t done, total; /* slices */
+} tc_replay;
+
+/* Stands at the far end of `total` slices. Needs clearing even after a failure. */
+tc_status tc_replay_init(tc_replay *replay, const tc_state_graph *graph, uint64_t total,
+                         tc_numbers numbers, tc_budget *budget);
+void tc_replay_clear(tc_replay *replay);
+
+/* Goes on until `length` slices are tiled, which must bring it to the start's layer. Then adds
+ * their count to `total`. */
+tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr total);
+
+/* ---- The streaming sweep: any task, holding only the states of the present frontier ---- */
+
+typedef enum tc_sieving { TC_SIEVE_WHERE_IT_PAYS, TC_SIEVE_ALWAYS, TC_SIEVE_NEVER } tc_sieving;
 
 /* Adds the solutions of score j to totals[j]. A
  * cover with weights needs numbers that tc_numbers_add_product() takes. */
 tc_status tc_hashed_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers numbers,
-                           tc_budget *budget);
+                           tc_sieving sieving, tc_budget *budget);
 
-/* ---- hashed.c and pick.c ---- */
+/* ---- Which route a query takes, and roughly what that costs ---- */
 
 /* TC_UNSUPPORTED for the few tasks that no sweep counts. */
 tc_status tc_hashed_accept(const tc_task *task, tc_error *error);
+
+/* The strip that serves every length up to `length` along an axis, or TC_UNSUPPORTED. */
+tc_status tc_hashed_any_length(tc_ring *strip, const tc_task *task, unsigned axis, uint64_t length,
+                               tc_error *error);
+
+/* Whether to count one board through a compiled strip; that depends on the query alone. */
+bool tc_hashed_choose_strip(tc_ring *strip, const tc_query *query);
+
+/* As tc_engine's estimate() and survey_cover(). */
+tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                             tc_error *error);
+tc_status tc_hashed_survey(tc_cost *cost, tc_survey *survey, const tc_query *query);
+
+/* ---- Single tilings, picked by rank from the counts of every state ---- */
 
 /* As tc_engine's unrank(). */
 tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,

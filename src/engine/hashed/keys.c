@@ -1,8 +1,9 @@
 /* Lays out the keys of a sweep, and turns placements into moves on them. */
+#include "engine/hashed/hashed.h"
+
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/hashed/hashed.h"
 
 static void measure_placements(tc_keys *keys)
 {
@@ -85,6 +86,13 @@ tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_budget *budget)
         keys->counters[keys->counter_count++] = (tc_counter){.most = cover->width - 1};
     measure_placements(keys);
     return lay_out(keys, budget);
+}
+
+void tc_keys_clear(tc_keys *keys, tc_budget *budget)
+{
+    tc_budget_free(budget, keys->counters);
+    tc_budget_free(budget, keys->start);
+    *keys = (tc_keys){0};
 }
 
 /* A move adds at most `most` < 2^bits to a counter below 2^bits, so no carry passes the guard. */

@@ -1,16 +1,17 @@
 /* Keeps every state of a sweep with its number of completions. The tiling of a given rank is then
  * one walk from the start, and a uniform rank gives a uniform tiling. */
+#include "engine/hashed/hashed.h"
+
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/hashed/hashed.h"
 
 typedef struct picker {
     tc_budget budget;
     tc_cover cover;
     tc_keys keys;
     tc_stepper stepper;
-    tc_children children;
+    tc_brood brood;
     tc_states *states; /* by stop; the payload is an index of `counts`, where 0 stands for none */
     tc_integers counts;
     uint64_t *key;
@@ -22,16 +23,16 @@ typedef struct picker {
 /* Returns how many children the key has. */
 static size_t step(picker *work, const uint64_t *key)
 {
-    tc_stepper_step(&work->stepper, &work->children, key, 1, work->keys.words);
-    return work->children.count;
+    tc_stepper_step(&work->stepper, &work->brood, key, 1, work->keys.words);
+    return work->brood.count;
 }
 
 static tc_status enter_children(picker *work, size_t stop, const uint64_t *key)
 {
     const size_t words = work->keys.words, count = step(work, key);
     for (size_t i = 0; i < count; i++)
-        if (!tc_states_enter(&work->states[stop + work->children.jumps[i]],
-                             work->children.keys + i * words, words, words + 1, &work->budget))
+        if (!tc_states_enter(&work->states[stop + work->brood.jumps[i]],
+                             work->brood.keys + i * words, words, words + 1, &work->budget))
             return TC_LIMIT;
     return tc_budget_tick(&work->budget, 16 * (count + 1),
                           0.5 * (double)stop / (double)work->keys.stops);
@@ -44,7 +45,7 @@ static tc_status find_states(picker *work)
         return TC_LIMIT;
     for (size_t stop = 0; stop < stops; stop++) {
         const tc_states *here = &work->states[stop];
-        tc_stepper_visit(&work->stepper, stop, here->count);
+        tc_stepper_visit(&work->stepper, stop, stops - stop, here->count);
         for (size_t slot = 0; slot < here->slots; slot++) {
             const uint64_t *entry = here->entries + slot * (words + 1);
             if (entry[words - 1])
@@ -59,16 +60,16 @@ static tc_status find_states(picker *work)
 static mpz_srcptr completions(const picker *work, size_t stop, size_t which)
 {
     const size_t words = work->keys.words;
-    const tc_states *there = &work->states[stop + work->children.jumps[which]];
+    const tc_states *there = &work->states[stop + work->brood.jumps[which]];
     if (!there->slots)
         return work->counts.values;
-    const uint64_t *child = work->children.keys + which * words;
+    const uint64_t *child = work->brood.keys + which * words;
     return work->counts.values + tc_states_probe(there, child, words, words + 1)[words];
 }
 
 static uint32_t placement_of(const picker *work, size_t which)
 {
-    return work->stepper.placements[work->children.origins[which].move];
+    return work->stepper.placements[work->brood.origins[which].move];
 }
 
 static mpz_srcptr weight_of(const picker *work, size_t which)
@@ -103,7 +104,7 @@ static tc_status count_states(picker *work)
     for (size_t stop = stops + 1; stop-- > 0;) {
         const tc_states *here = &work->states[stop];
         if (stop < stops)
-            tc_stepper_visit(&work->stepper, stop, 0);
+            tc_stepper_visit(&work->stepper, stop, stops - stop, 0);
         for (size_t slot = 0; slot < here->slots; slot++) {
             uint64_t *entry = here->entries + slot * (words + 1);
             if (!entry[words - 1])
@@ -130,7 +131,7 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
     TC_TRY(tc_cover_lower(&work->cover, task, how, budget));
     TC_TRY(tc_keys_init(&work->keys, &work->cover, budget));
     TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
-    TC_TRY(tc_children_init(&work->children, &work->stepper, budget));
+    TC_TRY(tc_brood_init(&work->brood, &work->stepper, budget));
     work->states = tc_budget_alloc(budget, work->keys.stops + 1, sizeof(tc_states));
     work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
     work->tiling = tc_budget_alloc(budget, tc_board_volume(&task->board), sizeof(tc_placement));
@@ -141,6 +142,21 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
     return count_states(work);
 }
 
+static void clear(picker *work)
+{
+    for (size_t stop = 0; work->states && stop <= work->keys.stops; stop++)
+        tc_states_clear(&work->states[stop], &work->budget);
+    tc_integers_clear(&work->counts);
+    tc_budget_free(&work->budget, work->states);
+    tc_budget_free(&work->budget, work->key);
+    tc_budget_free(&work->budget, work->laid);
+    tc_budget_free(&work->budget, work->tiling);
+    tc_brood_clear(&work->brood, &work->budget);
+    tc_stepper_clear(&work->stepper, &work->budget);
+    tc_keys_clear(&work->keys, &work->budget);
+    tc_cover_clear(&work->cover, &work->budget);
+}
+
 /* Uses up a rank below the number of tilings, and returns how many placements it wrote. */
 static size_t walk(picker *work, mpz_t rank)
 {
@@ -149,14 +165,14 @@ static size_t walk(picker *work, mpz_t rank)
     size_t placed = 0;
     memcpy(work->key, work->keys.start, words * sizeof(uint64_t));
     for (size_t stop = 0; stop < stops;) {
-        tc_stepper_visit(stepper, stop, 0);
+        tc_stepper_visit(stepper, stop, stops - stop, 0);
         step(work, work->key);
         size_t which = 0;
         while (!tc_rank_enters(rank, completions(work, stop, which), weight_of(work, which)))
             which++;
         work->laid[placed++] = placement_of(work, which);
-        memcpy(work->key, work->children.keys + which * words, words * sizeof(uint64_t));
-        stop += work->children.jumps[which];
+        memcpy(work->key, work->brood.keys + which * words, words * sizeof(uint64_t));
+        stop += work->brood.jumps[which];
     }
     return tc_cover_pieces(work->tiling, &work->cover, work->board, work->laid, placed);
 }
@@ -176,8 +192,6 @@ tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_
             status = tc_budget_tick(&work.budget, 64 * work.keys.stops, 1);
     }
     mpz_clear(rank);
-    tc_integers_clear(&work.counts);
-    tc_cover_clear(&work.cover, &work.budget);
-    tc_budget_clear(&work.budget);
+    clear(&work);
     return status;
 }

@@ -1,13 +1,13 @@
 /* A round of steps that threads share. */
-#include <string.h>
-
 #include "engine/hashed/hashed.h"
 
-typedef struct round_parents {
+#include <string.h>
+
+typedef struct parents_in_hand {
     tc_round *round;
     const uint64_t *keys;
     size_t stride;
-} round_parents;
+} parents_in_hand;
 
 /* Short jumps are the commonest, and the last share takes all the long ones. */
 static size_t share_of(uint32_t jump)
@@ -15,27 +15,27 @@ static size_t share_of(uint32_t jump)
     return (jump < TC_ROUND_SHARES ? jump : TC_ROUND_SHARES) - 1;
 }
 
-static void sort_by_share(tc_step_batch *batch)
+static void sort_by_share(tc_batch *batch)
 {
-    const tc_children children = batch->children;
+    const tc_brood brood = batch->brood;
     size_t places[TC_ROUND_SHARES + 1] = {0};
-    for (size_t i = 0; i < children.count; i++)
-        places[share_of(children.jumps[i]) + 1]++;
+    for (size_t i = 0; i < brood.count; i++)
+        places[share_of(brood.jumps[i]) + 1]++;
     for (size_t share = 0; share < TC_ROUND_SHARES; share++)
         places[share + 1] += places[share];
     memcpy(batch->shares, places, sizeof places);
-    for (uint32_t i = 0; i < children.count; i++)
-        children.order[places[share_of(children.jumps[i])]++] = i;
+    for (uint32_t i = 0; i < brood.count; i++)
+        brood.order[places[share_of(brood.jumps[i])]++] = i;
 }
 
 static tc_status step_batch(void *context, size_t which)
 {
-    const round_parents *parents = context;
+    const parents_in_hand *parents = context;
     tc_round *round = parents->round;
-    tc_step_batch *batch = &round->batches[which];
+    tc_batch *batch = &round->batches[which];
     batch->first_parent = which * round->stepper.batch;
     const size_t left = round->parent_count - batch->first_parent;
-    tc_stepper_step(&round->stepper, &batch->children,
+    tc_stepper_step(&round->stepper, &batch->brood,
                     parents->keys + batch->first_parent * parents->stride,
                     left < round->stepper.batch ? left : round->stepper.batch, parents->stride);
     sort_by_share(batch);
@@ -50,15 +50,22 @@ tc_status tc_round_step(tc_round *round, const uint64_t *parents, size_t count, 
     round->parent_count = count < most ? count : most;
     round->batch_count = (round->parent_count + batch - 1) / batch;
     for (size_t i = 0; i < round->batch_count; i++)
-        if (!round->batches[i].children.keys)
-            TC_TRY(tc_children_init(&round->batches[i].children, &round->stepper, budget));
-    round_parents given = {round, parents, stride};
+        if (!round->batches[i].brood.keys)
+            TC_TRY(tc_brood_init(&round->batches[i].brood, &round->stepper, budget));
+    parents_in_hand in_hand = {round, parents, stride};
     TC_TRY(tc_budget_share(budget, round->batch_count,
-                           round->parent_count * round->stepper.move_count, step_batch, &given));
+                           round->parent_count * round->stepper.move_count, step_batch, &in_hand));
     round->child_count = 0;
     for (size_t i = 0; i < round->batch_count; i++) {
         round->batches[i].first_child = round->child_count;
-        round->child_count += round->batches[i].children.count;
+        round->child_count += round->batches[i].brood.count;
     }
     return TC_OK;
+}
+
+void tc_round_clear(tc_round *round, tc_budget *budget)
+{
+    for (size_t i = 0; i < TC_ROUND_BATCHES; i++)
+        tc_brood_clear(&round->batches[i].brood, budget);
+    tc_stepper_clear(&round->stepper, budget);
 }

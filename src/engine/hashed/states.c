@@ -1,7 +1,7 @@
 /* Growing and emptying the tables of states. */
-#include <string.h>
-
 #include "engine/hashed/hashed.h"
+
+#include <string.h>
 
 enum { FIRST_SLOTS_LOG = 3, SHORT_ENTRY = 8 };
 

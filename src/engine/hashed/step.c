@@ -1,6 +1,9 @@
 /* One step of a sweep: from a batch of states at one stop to their children at later stops. */
-#include "base/thresholds.h"
 #include "engine/hashed/hashed.h"
+
+#include <string.h>
+
+#include "base/thresholds.h"
 
 enum { BATCH_WORDS = 4096, MOST_STENCILS = 256 };
 
@@ -24,6 +27,7 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
     *stepper = (tc_stepper){
         .keys = keys,
         .batch = words / (keys->most_moves * keys->words) + 4,
+        .longest = keys->window,
         .sieve_from = tc_threshold(TC_SIEVED_STATES),
         .moves = tc_budget_alloc(budget, keys->most_moves * TC_MOVE_KEYS,
                                  keys->words * sizeof(uint64_t)),
@@ -37,20 +41,35 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
                : TC_LIMIT;
 }
 
+void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget)
+{
+    tc_budget_free(budget, stepper->moves);
+    tc_budget_free(budget, stepper->placements);
+    tc_budget_free(budget, stepper->obstacles);
+    tc_budget_free(budget, stepper->sieve.stencils);
+    *stepper = (tc_stepper){0};
+}
+
 /* The arrays share one block, the most aligned first. */
-tc_status tc_children_init(tc_children *children, const tc_stepper *stepper, tc_budget *budget)
+tc_status tc_brood_init(tc_brood *brood, const tc_stepper *stepper, tc_budget *budget)
 {
     const size_t room = stepper->batch * stepper->keys->most_moves + TC_SIEVE_BLOCK;
     const size_t words = stepper->keys->words;
     const size_t bytes = (words + 1) * sizeof(uint64_t) + sizeof(tc_origin) + 2 * sizeof(uint32_t);
-    *children = (tc_children){.keys = tc_budget_alloc(budget, room, bytes)};
-    if (!children->keys)
+    *brood = (tc_brood){.keys = tc_budget_alloc(budget, room, bytes)};
+    if (!brood->keys)
         return TC_LIMIT;
-    children->notes = children->keys + room * words;
-    children->origins = (void *)(children->notes + room);
-    children->jumps = (void *)(children->origins + room);
-    children->order = children->jumps + room;
+    brood->notes = brood->keys + room * words;
+    brood->origins = (void *)(brood->notes + room);
+    brood->jumps = (void *)(brood->origins + room);
+    brood->order = brood->jumps + room;
     return TC_OK;
+}
+
+void tc_brood_clear(tc_brood *brood, tc_budget *budget)
+{
+    tc_budget_free(budget, brood->keys);
+    *brood = (tc_brood){0};
 }
 
 /* Adds a piece that starts `ahead` stops on. `outlines` holds each stencil's cells as bits. A piece
@@ -125,7 +144,7 @@ static void find_obstacles(tc_stepper *stepper)
     for (size_t m = 0; m < count; m++)
         needed |= stepper->moves[m * TC_MOVE_KEYS + TC_MOVE_NEEDS];
     stepper->nibble_count = 0;
-    /* Every move needs bit 0, which every parent leaves open. */
+    /* Every move needs bit 0, which every parent that moves leaves open. */
     for (needed &= ~(uint64_t)1; needed; stepper->nibble_count++) {
         const unsigned low = (unsigned)__builtin_ctzll(needed);
         stepper->nibbles[stepper->nibble_count] = (uint8_t)low;
@@ -138,7 +157,7 @@ static void find_obstacles(tc_stepper *stepper)
                            count - first < 64 ? count - first : 64, stepper->nibbles[i]);
 }
 
-void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
+void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t states)
 {
     const tc_keys *keys = stepper->keys;
     const tc_cover *cover = keys->cover;
@@ -147,7 +166,8 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
     for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
         const tc_cover_placement *placement = &cover->placements[p];
         uint64_t *move = stepper->moves + stepper->move_count * TC_MOVE_KEYS * keys->words;
-        if (tc_keys_move(move, keys, placement))
+        if (tc_cover_last_stop(cover, placement) - stop < room &&
+            tc_keys_move(move, keys, placement))
             stepper->placements[stepper->move_count++] = p;
     }
     if (keys->words == 1)
@@ -157,16 +177,21 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
 }
 
 /* Lays every piece that fits, without moving the window. */
-static void lay_narrow(const tc_stepper *stepper, tc_children *children, const uint64_t *parents,
+static void lay_narrow(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
                        size_t count, size_t stride)
 {
-    uint64_t *restrict keys = children->keys;
-    tc_origin *restrict origins = children->origins;
+    uint64_t *restrict children = brood->keys;
+    tc_origin *restrict origins = brood->origins;
     const uint64_t guards = stepper->keys->guards[0], *moves = stepper->moves;
     const size_t move_count = stepper->move_count, nibble_count = stepper->nibble_count;
     size_t made = 0;
     for (uint32_t parent = 0; parent < count; parent++) {
         const uint64_t key = parents[parent * stride];
+        if (key & 1) {
+            children[made] = key;
+            origins[made++] = (tc_origin){parent, 0};
+            continue;
+        }
         const tc_obstacles *nibble = stepper->obstacles;
         for (size_t first = 0; first < move_count; first += 64) {
             uint64_t blocked = move_count - first < 64 ? UINT64_MAX << (move_count - first) : 0;
@@ -176,56 +201,58 @@ static void lay_narrow(const tc_stepper *stepper, tc_children *children, const u
                 const size_t m = first + (size_t)__builtin_ctzll(fits);
                 const uint64_t *move = moves + m * TC_MOVE_KEYS;
                 const uint64_t child = (key | move[TC_MOVE_SETS]) + move[TC_MOVE_ADDS];
-                keys[made] = child;
+                children[made] = child;
                 origins[made] = (tc_origin){parent, (uint32_t)m};
                 made += !(child & guards);
             }
         }
     }
-    children->count = made;
+    brood->count = made;
 }
 
-/* Takes one stranded cell off each child for every spare monomino that it has left. */
-static void spend_spares(const tc_counter *spares, const tc_children *children)
+/* Takes one stranded cell off each child for every spare monomino that it has left. Cells
+ * past the last covered one cost nothing, as a strip may end before them. */
+static void spend_spares(const tc_counter *spares, uint64_t window, const tc_brood *brood)
 {
     const uint64_t field = ((uint64_t)1 << spares->bits) - 1;
-    for (size_t i = 0; i < children->count; i++) {
-        const uint64_t left = ~children->keys[i] >> spares->shift & field;
-        uint64_t stranded = children->notes[i];
+    for (size_t i = 0; i < brood->count; i++) {
+        const uint64_t left = ~brood->keys[i] >> spares->shift & field;
+        uint64_t stranded =
+            brood->notes[i] & UINT64_MAX >> __builtin_clzll(brood->keys[i] & window);
         stranded &= stranded - (left > 0);
         for (uint64_t spent = 1; spent < left && stranded; spent++)
             stranded &= stranded - 1;
-        children->notes[i] = stranded;
+        brood->notes[i] = stranded;
     }
 }
 
 /* Each child is written first and kept afterwards, since a branch would often be mispredicted. */
-static void drop_stranded(const tc_stepper *stepper, tc_children *children)
+static void drop_stranded(const tc_stepper *stepper, tc_brood *brood)
 {
-    uint64_t *keys = children->keys, *stranded = children->notes;
-    tc_origin *restrict origins = children->origins;
-    const size_t count = children->count;
+    uint64_t *children = brood->keys, *stranded = brood->notes;
+    tc_origin *restrict origins = brood->origins;
+    const size_t count = brood->count;
     size_t kept = 0;
-    stepper->run_sieve(stranded, keys, count, &stepper->sieve);
+    stepper->run_sieve(stranded, children, count, &stepper->sieve);
     if (stepper->spares)
-        spend_spares(stepper->spares, children);
+        spend_spares(stepper->spares, stepper->sieve.window, brood);
     for (size_t i = 0; i < count; i++) {
-        keys[kept] = keys[i];
+        children[kept] = children[i];
         origins[kept] = origins[i];
         kept += !stranded[i];
     }
-    children->count = kept;
+    brood->count = kept;
 }
 
-static void advance_narrow(const tc_stepper *stepper, const tc_children *children)
+static void advance_narrow(const tc_stepper *stepper, const tc_brood *brood)
 {
     const uint64_t window = ((uint64_t)1 << stepper->keys->window) - 1;
-    const size_t count = children->count;
+    const size_t longest = stepper->longest, count = brood->count;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t key = children->keys[i], covered = key & window;
-        const size_t jump = (size_t)__builtin_ctzll(~covered);
-        children->keys[i] = (key ^ covered) | covered >> jump;
-        children->jumps[i] = (uint32_t)jump;
+        const uint64_t key = brood->keys[i], covered = key & window;
+        const size_t run = (size_t)__builtin_ctzll(~covered), jump = run < longest ? run : longest;
+        brood->keys[i] = (key ^ covered) | covered >> jump;
+        brood->jumps[i] = (uint32_t)jump;
     }
 }
 
@@ -248,7 +275,8 @@ static uint32_t advance_wide(uint64_t *key, const tc_stepper *stepper)
     size_t full = 0;
     while (key[full] == UINT64_MAX)
         full++;
-    const size_t jump = 64 * full + (size_t)__builtin_ctzll(~key[full]);
+    const size_t run = 64 * full + (size_t)__builtin_ctzll(~key[full]);
+    const size_t jump = run < stepper->longest ? run : stepper->longest;
     for (size_t i = 0, from = jump / 64; i < words; i++, from++) {
         const uint64_t low = from < words ? key[from] : 0;
         const uint64_t high = from + 1 < words ? key[from + 1] : 0;
@@ -257,33 +285,36 @@ static uint32_t advance_wide(uint64_t *key, const tc_stepper *stepper)
     return (uint32_t)jump;
 }
 
-static void step_wide(const tc_stepper *stepper, tc_children *children, const uint64_t *parents,
+static void step_wide(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
                       size_t count, size_t stride)
 {
     const size_t words = stepper->keys->words;
     size_t made = 0;
     for (uint32_t parent = 0; parent < count; parent++) {
         const uint64_t *key = parents + parent * stride;
-        for (uint32_t m = 0; m < stepper->move_count; m++) {
-            uint64_t *child = children->keys + made * words;
-            if (!lay_wide(child, key, stepper->moves + m * words * TC_MOVE_KEYS, stepper->keys))
+        for (uint32_t m = 0; m < (key[0] & 1 ? 1 : stepper->move_count); m++) {
+            uint64_t *child = brood->keys + made * words;
+            if (key[0] & 1)
+                memcpy(child, key, words * sizeof *key);
+            else if (!lay_wide(child, key, stepper->moves + m * words * TC_MOVE_KEYS,
+                               stepper->keys))
                 continue;
-            children->jumps[made] = advance_wide(child, stepper);
-            children->origins[made++] = (tc_origin){parent, m};
+            brood->jumps[made] = advance_wide(child, stepper);
+            brood->origins[made++] = (tc_origin){parent, m};
         }
     }
-    children->count = made;
+    brood->count = made;
 }
 
-void tc_stepper_step(const tc_stepper *stepper, tc_children *children, const uint64_t *parents,
+void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
                      size_t count, size_t stride)
 {
     if (stepper->keys->words > 1) {
-        step_wide(stepper, children, parents, count, stride);
+        step_wide(stepper, brood, parents, count, stride);
         return;
     }
-    lay_narrow(stepper, children, parents, count, stride);
+    lay_narrow(stepper, brood, parents, count, stride);
     if (stepper->sieve.wanted)
-        drop_stranded(stepper, children);
-    advance_narrow(stepper, children);
+        drop_stranded(stepper, brood);
+    advance_narrow(stepper, brood);
 }

@@ -5,6 +5,7 @@
 typedef struct stream {
     const tc_keys *keys;
     tc_numbers numbers;
+    tc_sieving sieving;
     tc_budget *budget;
     tc_round round;
     size_t first; /* the round's first parent */
@@ -25,12 +26,10 @@ static tc_states *states_at(const stream *sweep, size_t jump)
 
 /* Adds their parents' numbers to the children of one share of a batch. Their notes, in sorted
  * order, tell which sums carried out. */
-static inline __attribute__((always_inline)) tc_status hand_on_batch(stream *sweep,
-                                                                     const tc_step_batch *batch,
-                                                                     size_t share, size_t words,
-                                                                     tc_numbers numbers)
+static inline __attribute__((always_inline)) tc_status
+hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, tc_numbers numbers)
 {
-    const tc_children children = batch->children;
+    const tc_brood brood = batch->brood;
     const size_t stride = words + numbers.lanes, end = batch->shares[share + 1];
     const uint64_t *terms =
         states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
@@ -38,38 +37,37 @@ static inline __attribute__((always_inline)) tc_status hand_on_batch(stream *swe
     const size_t stop = sweep->stop, last = sweep->last;
     for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
         for (; fetched < end && fetched < at + TC_STATES_LOOKAHEAD; fetched++) {
-            const size_t ahead = children.order[fetched];
-            tc_states_prefetch(&ring[(stop + children.jumps[ahead]) & last],
-                               children.keys + ahead * words, words, stride);
+            const size_t ahead = brood.order[fetched];
+            tc_states_prefetch(&ring[(stop + brood.jumps[ahead]) & last],
+                               brood.keys + ahead * words, words, stride);
         }
-        const size_t i = children.order[at];
-        uint64_t *sum = tc_states_enter(&ring[(stop + children.jumps[i]) & last],
-                                        children.keys + i * words, words, stride, sweep->budget);
+        const size_t i = brood.order[at];
+        uint64_t *sum = tc_states_enter(&ring[(stop + brood.jumps[i]) & last],
+                                        brood.keys + i * words, words, stride, sweep->budget);
         if (!sum)
             return TC_LIMIT;
-        const bool carry =
-            tc_numbers_add(&numbers, sum, terms + children.origins[i].parent * stride);
-        children.notes[at] = carry;
+        const bool carry = tc_numbers_add(&numbers, sum, terms + brood.origins[i].parent * stride);
+        brood.notes[at] = carry;
         if (carry)
             sweep->carried[share] = true;
     }
     return TC_OK;
 }
 
-static tc_status hand_on_weighted(const stream *sweep, const tc_step_batch *batch, size_t share)
+static tc_status hand_on_weighted(const stream *sweep, const tc_batch *batch, size_t share)
 {
     const tc_cover *cover = sweep->keys->cover;
-    const tc_children *children = &batch->children;
+    const tc_brood *brood = &batch->brood;
     const size_t words = sweep->keys->words, stride = stride_of(sweep);
     const uint64_t *terms =
         states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
     for (size_t at = batch->shares[share]; at < batch->shares[share + 1]; at++) {
-        const size_t i = children->order[at];
-        const uint64_t *term = terms + children->origins[i].parent * stride;
+        const size_t i = brood->order[at];
+        const uint64_t *term = terms + brood->origins[i].parent * stride;
         const uint32_t weight =
-            cover->placements[sweep->round.stepper.placements[children->origins[i].move]].weight;
-        uint64_t *sum = tc_states_enter(states_at(sweep, children->jumps[i]),
-                                        children->keys + i * words, words, stride, sweep->budget);
+            cover->placements[sweep->round.stepper.placements[brood->origins[i].move]].weight;
+        uint64_t *sum = tc_states_enter(states_at(sweep, brood->jumps[i]), brood->keys + i * words,
+                                        words, stride, sweep->budget);
         if (!sum)
             return TC_LIMIT;
         if (weight)
@@ -87,7 +85,7 @@ static tc_status hand_on(void *context, size_t share)
     const size_t words = sweep->keys->words;
     const tc_numbers numbers = sweep->numbers;
     for (size_t i = 0; i < sweep->round.batch_count; i++) {
-        const tc_step_batch *batch = &sweep->round.batches[i];
+        const tc_batch *batch = &sweep->round.batches[i];
         if (sweep->keys->cover->weight_count > 1)
             TC_TRY(hand_on_weighted(sweep, batch, share));
         else if (words == 1 && numbers.lanes == 1)
@@ -117,11 +115,11 @@ static tc_status settle_carries(stream *sweep)
         TC_TRY(tc_states_widen(&sweep->ring[i], stride, stride + more, sweep->budget));
     sweep->numbers.lanes += more;
     for (size_t b = 0; b < sweep->round.batch_count; b++) {
-        const tc_children *children = &sweep->round.batches[b].children;
-        for (size_t at = 0; at < children->count; at++) {
-            const size_t i = children->order[at];
-            tc_states_probe(states_at(sweep, children->jumps[i]), children->keys + i * words, words,
-                            stride + more)[stride] += children->notes[at];
+        const tc_brood *brood = &sweep->round.batches[b].brood;
+        for (size_t at = 0; at < brood->count; at++) {
+            const size_t i = brood->order[at];
+            tc_states_probe(states_at(sweep, brood->jumps[i]), brood->keys + i * words, words,
+                            stride + more)[stride] += brood->notes[at];
         }
     }
     return TC_OK;
@@ -135,7 +133,7 @@ static tc_status pass_stop(stream *sweep)
     if (!here->count)
         return TC_OK;
     tc_states_pack(here, keys->words, stride_of(sweep));
-    tc_stepper_visit(&round->stepper, sweep->stop, here->count);
+    tc_stepper_visit(&round->stepper, sweep->stop, keys->stops - sweep->stop, here->count);
     for (sweep->first = 0; sweep->first < here->count; sweep->first += round->parent_count) {
         const size_t stride = stride_of(sweep);
         TC_TRY(tc_round_step(round, here->entries + sweep->first * stride,
@@ -153,6 +151,8 @@ static tc_status run_sweep(stream *sweep, mpz_ptr totals)
 {
     const tc_keys *keys = sweep->keys;
     TC_TRY(tc_stepper_init(&sweep->round.stepper, keys, sweep->budget));
+    if (sweep->sieving != TC_SIEVE_WHERE_IT_PAYS)
+        sweep->round.stepper.sieve_from = sweep->sieving == TC_SIEVE_ALWAYS ? 0 : SIZE_MAX;
     uint64_t *one =
         tc_states_enter(sweep->ring, keys->start, keys->words, stride_of(sweep), sweep->budget);
     if (!one)
@@ -173,14 +173,19 @@ static tc_status run_sweep(stream *sweep, mpz_ptr totals)
 }
 
 tc_status tc_hashed_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers numbers,
-                           tc_budget *budget)
+                           tc_sieving sieving, tc_budget *budget)
 {
-    stream sweep = {.keys = keys, .numbers = numbers, .budget = budget, .last = 1};
+    stream sweep = {
+        .sieving = sieving, .keys = keys, .numbers = numbers, .budget = budget, .last = 1};
     while (sweep.last < keys->window)
         sweep.last = 2 * sweep.last + 1;
     sweep.ring = tc_budget_alloc(budget, sweep.last + 1, sizeof(tc_states));
     if (!sweep.ring)
         return TC_LIMIT;
     const tc_status status = run_sweep(&sweep, totals);
+    for (size_t i = 0; i <= sweep.last; i++)
+        tc_states_clear(&sweep.ring[i], budget);
+    tc_budget_free(budget, sweep.ring);
+    tc_round_clear(&sweep.round, budget);
     return tc_budget_stop(budget, status, sweep.stop, keys->stops);
 }
