@@ -299,12 +299,12 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
     *plan = surveyed ? list.guessed : list.priced;
     if (!plan->method)
         return TC_UNSUPPORTED;
-    plan->contenders = surveyed ? list.contenders : 0;
+    plan->contenders = surveyed && !plan->cost.replays ? list.contenders : 0;
     TC_TRY(tc_plan_fit_to_work(plan, query, work));
     /* The survey will take nothing slower than the plan that is priced already. */
     if (surveyed && list.priced.engine && fits(&list.priced, work))
         plan->cost.seconds = fmin(plan->cost.seconds, list.priced.cost.seconds);
-    if (!surveyed || !work->forecasting || !tc_plan_is_feasible(plan, work))
+    if (!plan->contenders || !work->forecasting || !tc_plan_is_feasible(plan, work))
         return TC_OK;
     tc_work own = *work;
     tc_settled settled;

@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "cover/outlook.h"
 
+/* A strip is long if it is this many times as long as its slices have cells. With a larger graph of
+ * states than this, the indexed sweep may be quicker all the same. */
+#define LONG_RATIO 16
+#define MOST_UNSURVEYED_BYTES 1e9
+
 tc_status tc_hashed_accept(const tc_task *task, tc_error *error)
 {
     if ((task->invariant || task->fault_free) && tc_board_is_wrapped(&task->board))
@@ -132,6 +137,9 @@ static tc_status price(tc_cost *cost, const tc_query *query, const tc_machine *m
         price_strip(&graph, &view, layers, lanes, machine);
         if (query->series || graph.bytes <= fmax((double)machine->memory, cost->bytes))
             *cost = graph;
+        const double across = tc_slice_cells(&task->board, strip.axis);
+        cost->replays = graph.bytes <= fmin((double)machine->memory, MOST_UNSURVEYED_BYTES) &&
+                        (double)strip.length >= LONG_RATIO * across;
     }
     cost->seconds += 10e-6;
     /* The outlook sees no rules, and each adds states. */

@@ -26,6 +26,9 @@
 /* Scores stay below 2^62 on 2^30 cells. */
 enum { MOST_SCORED_CELLS = 1 << 30 };
 
+/* The guess at a replay is about this many times too high. */
+#define REPLAY_MARGIN 4
+
 bool tc_matrix_may_count(const tc_work *work)
 {
     return !work->method || (strcmp(work->method, "transfer") == 0 && !work->options->check);
@@ -33,6 +36,8 @@ bool tc_matrix_may_count(const tc_work *work)
 
 bool tc_matrix_beats(const tc_cost *matrix, const tc_cost *engines)
 {
+    if (engines->replays)
+        return matrix->seconds < engines->seconds / REPLAY_MARGIN;
     return matrix->seconds < engines->seconds * (engines->rough ? GUESS_MARGIN : 1);
 }
 
@@ -42,6 +47,8 @@ bool tc_matrix_beats(const tc_cost *matrix, const tc_cost *engines)
 double tc_matrix_allowance(double boards, double cells, const tc_cost *rival)
 {
     const double few_states = 2e-3 + 3e-6 * cells;
+    if (rival->replays)
+        return fmin(RISKED * rival->seconds / REPLAY_MARGIN, few_states);
     if (boards == 1 || !rival->rough)
         return fmin(RISKED * rival->seconds, few_states);
     return fmin(RISKED * GUESS_MARGIN * rival->seconds,
