@@ -68,17 +68,17 @@ typedef struct tc_cover {
     uint32_t *ends;
 } tc_cover;
 
-typedef enum tc_course {
-    TC_COURSE_BEST,      /* promises the fewest states, and depends on the task alone */
-    TC_COURSE_ALTERNATE, /* unlike that: backwards, turning round at the end of each line */
-    TC_COURSE_DIAGONAL,  /* from a corner: often more states at the peak, but for fewer steps */
-    TC_COURSE_LISTING,   /* as tilings are listed */
-    TC_COURSE_ALONG      /* slice by slice along an axis whose ends do not meet, for a series */
-} tc_course;
+typedef enum tc_sweep_order {
+    TC_SWEEP_BEST,      /* promises the fewest states, and depends on the task alone */
+    TC_SWEEP_ALTERNATE, /* unlike that: backwards, turning round at the end of each line */
+    TC_SWEEP_DIAGONAL,  /* from a corner: often more states at the peak, but for fewer steps */
+    TC_SWEEP_LISTING,   /* as tilings are listed */
+    TC_SWEEP_ALONG      /* slice by slice along an axis whose ends do not meet, for a series */
+} tc_sweep_order;
 
 typedef struct tc_lowering {
-    tc_course course;
-    unsigned axis;     /* for TC_COURSE_ALONG */
+    tc_sweep_order order;
+    unsigned axis;     /* for TC_SWEEP_ALONG */
     bool whole_pieces; /* every placement must stand for its pieces, as drawing needs. Otherwise
                           bars and rectangles become edges that are joined or cut */
     bool anchored;     /* one placement may stand for its images under the board's symmetry */
@@ -86,7 +86,7 @@ typedef struct tc_lowering {
     bool unsearched;   /* a graph keeps its first order, which snapshots of release 1.1.0 are in */
     bool any_length;   /* the counters must also serve every shorter strip */
 
-    /* If not NULL, TC_COURSE_ALONG takes the slices in this order, and the ends of the axis may
+    /* If not NULL, TC_SWEEP_ALONG takes the slices in this order, and the ends of the axis may
      * meet. Then the cover's ends[k] is just the first stop of the k-th slice taken. */
     const uint32_t *slices;
 } tc_lowering;

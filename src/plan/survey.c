@@ -156,8 +156,8 @@ static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_
 static tc_lowering lowering_for(const tc_query *query, const tc_work *work)
 {
     if (query->series)
-        return (tc_lowering){TC_COURSE_ALONG, query->series->axis, .any_length = true};
-    return (tc_lowering){work->alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
+        return (tc_lowering){TC_SWEEP_ALONG, query->series->axis, .any_length = true};
+    return (tc_lowering){work->alternate ? TC_SWEEP_ALTERNATE : TC_SWEEP_BEST,
                          .unsearched = tc_checkpoint_old_work(work->checkpoint).has_snapshots};
 }
 

@@ -235,7 +235,7 @@ static void expect_stream(mpz_srcptr expected, const tc_task *task, tc_sieving s
     tc_keys keys;
     mpz_t count;
     mpz_init(count);
-    ck_assert_int_eq(tc_cover_lower(&cover, task, (tc_lowering){TC_COURSE_BEST}, &budget), TC_OK);
+    ck_assert_int_eq(tc_cover_lower(&cover, task, (tc_lowering){TC_SWEEP_BEST}, &budget), TC_OK);
     ck_assert_int_eq(tc_keys_init(&keys, &cover, &budget), TC_OK);
     ck_assert_int_eq(tc_hashed_stream(count, &keys, tc_numbers_modulo(NULL), sieving, &budget),
                      TC_OK);

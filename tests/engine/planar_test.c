@@ -81,7 +81,7 @@ START_TEST(twists_draw_each_edge_as_often_as_the_pfaffians_say)
     uint32_t drawn[32], hits[64] = {0};
     bool found;
     ck_assert(tc_cover_lower(&cover, &task,
-                             (tc_lowering){.course = TC_COURSE_LISTING, .whole_pieces = true},
+                             (tc_lowering){.order = TC_SWEEP_LISTING, .whole_pieces = true},
                              &budget) == TC_OK);
     ck_assert(tc_pair_graph_of_cover(&graph, &cover, &task, &budget) == TC_OK);
     ck_assert(tc_match_vertices(&found, &graph) == TC_OK && found);

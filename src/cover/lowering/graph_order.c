@@ -229,8 +229,7 @@ static size_t place_nearby(const order_search *work, uint32_t site, uint64_t ran
 static tc_status anneal(order_search *work, const steps *now, const steps *trial, uint64_t moves)
 {
     const size_t count = work->draft->sites;
-    tc_random random =
-        tc_random_seeded(2 * moves + (work->draft->how.course == TC_COURSE_ALTERNATE));
+    tc_random random = tc_random_seeded(2 * moves + (work->draft->how.order == TC_SWEEP_ALTERNATE));
     for (uint32_t site = 0; site < count; site++)
         now->sites[work->place[site] = work->draft->place[site]] = site;
     double cost = take_steps(now, work, 0, count - 1);

@@ -340,7 +340,7 @@ static tc_status try_orders(const chooser *work)
     /* The scores see neither fault lines nor edges. The first way keeps fewest of those open. */
     const bool first_only = draft->task->fault_free || draft->by_edges ||
                             (work->is_searched && draft->sites > MOST_GREEDY_SITES);
-    const bool diagonal = draft->how.course == TC_COURSE_DIAGONAL;
+    const bool diagonal = draft->how.order == TC_SWEEP_DIAGONAL;
     const size_t count = first_only || diagonal ? 1 : sizeof ways / sizeof *ways;
     double total = INFINITY;
     for (size_t i = 0;
@@ -379,7 +379,7 @@ static tc_status choose_order(tc_draft *draft)
     tc_budget *budget = &draft->step;
     const size_t sites = draft->sites;
     chooser work = {.draft = draft,
-                    .alternate = draft->how.course == TC_COURSE_ALTERNATE,
+                    .alternate = draft->how.order == TC_SWEEP_ALTERNATE,
                     .tied = task->fault_free || task->tatami || tc_task_counts_crossings(task) ||
                             task->board.secondary || draft->by_edges};
     if (!TC_BUDGET_RESERVE(budget, work.ranks, sites) ||
@@ -402,9 +402,9 @@ tc_status tc_draft_order(tc_draft *draft)
     if (!TC_BUDGET_RESERVE(&draft->lists, draft->place, draft->sites) ||
         !TC_BUDGET_RESERVE(&draft->lists, draft->lane, draft->sites))
         return TC_LIMIT;
-    if (draft->how.course == TC_COURSE_ALONG)
+    if (draft->how.order == TC_SWEEP_ALONG)
         TC_TRY(order_along(draft, draft->how.axis));
-    else if (draft->how.course == TC_COURSE_LISTING)
+    else if (draft->how.order == TC_SWEEP_LISTING)
         keep_order(draft);
     else
         TC_TRY(choose_order(draft));

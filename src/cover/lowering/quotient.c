@@ -147,7 +147,7 @@ static size_t merge_sites(uint32_t *merged, const symmetries *work)
     const tc_draft *draft = work->draft;
     const tc_board *board = &draft->task->board;
     const unsigned axis =
-        draft->how.course == TC_COURSE_ALONG ? draft->how.axis : tc_board_longest_axis(board);
+        draft->how.order == TC_SWEEP_ALONG ? draft->how.axis : tc_board_longest_axis(board);
     size_t count = 0;
     for (uint32_t site = 0; site < draft->sites; site++) {
         uint32_t orbit[TC_MAX_SYMMETRIES];

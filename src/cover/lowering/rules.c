@@ -141,7 +141,7 @@ static void place_lines(tc_draft *draft, size_t first)
 static tc_status list_lines(tc_draft *draft, unsigned axis)
 {
     const tc_board *board = &draft->task->board;
-    const bool series = draft->how.course == TC_COURSE_ALONG;
+    const bool series = draft->how.order == TC_SWEEP_ALONG;
     const size_t first = draft->rule_count;
     tc_rule_item line = at_least_once;
     line.kind = !series ? TC_RULE_LINE : axis == draft->how.axis ? TC_RULE_STOP : TC_RULE_COUNTER;

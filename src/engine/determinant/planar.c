@@ -37,7 +37,7 @@ typedef struct job {
 static tc_status lower(job *own)
 {
     const tc_task *task = own->pfaffian.query.task;
-    const tc_lowering how = {.course = TC_COURSE_LISTING, .whole_pieces = true};
+    const tc_lowering how = {.order = TC_SWEEP_LISTING, .whole_pieces = true};
     TC_TRY(tc_cover_lower(&own->cover, task, how, &own->budget));
     return tc_pair_graph_of_cover(&own->pfaffian.graph, &own->cover, task, &own->budget);
 }

@@ -222,8 +222,8 @@ static tc_status prepare(explorer *work, const tc_task *task, const tc_ring *str
     graph->end_layer = strip->any_length ? 0 : strip->length % strip->period * graph->slice;
     if (__builtin_mul_overflow(graph->slice, strip->length, &work->stops))
         work->stops = UINT64_MAX;
-    const tc_lowering how = {TC_COURSE_ALONG, strip->axis, .whole_pieces = true,
-                             .area = work->stops, .any_length = strip->any_length};
+    const tc_lowering how = {TC_SWEEP_ALONG, strip->axis, .whole_pieces = true, .area = work->stops,
+                             .any_length = strip->any_length};
     TC_TRY(tc_cover_lower(&work->cover, &work->model, how, work->budget));
     TC_TRY(tc_keys_init(&work->keys, &work->cover, work->budget));
     TC_TRY(tc_stepper_init(&work->round.stepper, &work->keys, work->budget));

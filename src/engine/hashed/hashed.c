@@ -43,8 +43,7 @@ static tc_status prepare_strip(route *way)
 
 static tc_status prepare_stream(route *way, bool alternate, bool anchored)
 {
-    const tc_lowering how = {alternate ? TC_COURSE_ALTERNATE : TC_COURSE_BEST,
-                             .anchored = anchored};
+    const tc_lowering how = {alternate ? TC_SWEEP_ALTERNATE : TC_SWEEP_BEST, .anchored = anchored};
     way->compiled = false;
     way->budget.meter.before = way->budget.meter.after = 0;
     TC_TRY(tc_cover_lower(&way->cover, way->task, how, &way->budget));

@@ -125,7 +125,7 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
 {
     tc_budget *budget = &work->budget;
     TC_TRY(tc_hashed_accept(task, budget->run->error));
-    const tc_lowering how = {in_listing_order ? TC_COURSE_LISTING : TC_COURSE_BEST,
+    const tc_lowering how = {in_listing_order ? TC_SWEEP_LISTING : TC_SWEEP_BEST,
                              .whole_pieces = true};
     work->board = &task->board;
     TC_TRY(tc_cover_lower(&work->cover, task, how, budget));

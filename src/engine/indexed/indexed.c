@@ -108,7 +108,7 @@ static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query 
     tc_index other = {0};
     work->budget = (tc_budget){.run = budget->run, .used = budget->used};
     tc_status status =
-        tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_COURSE_DIAGONAL}, &work->budget);
+        tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_SWEEP_DIAGONAL}, &work->budget);
     if (status == TC_OK)
         status = tc_index_plan(&other, &work->cover, (uint64_t)(4 * spent), &work->budget);
     /* Its peak may be higher. Shards must agree on the order, whatever their memory. */

@@ -28,11 +28,11 @@ typedef struct picker {
     tc_placement *pieces;
 } picker;
 
-static tc_status plan(picker *work, tc_course course, size_t walks, uint64_t most_work)
+static tc_status plan(picker *work, tc_sweep_order order, size_t walks, uint64_t most_work)
 {
     tc_budget *budget = &work->budget;
     mpz_inits(work->completions, work->total, NULL);
-    TC_TRY(tc_cover_lower(&work->cover, work->task, (tc_lowering){course, .whole_pieces = true},
+    TC_TRY(tc_cover_lower(&work->cover, work->task, (tc_lowering){order, .whole_pieces = true},
                           budget));
     TC_TRY(tc_index_plan(&work->index, &work->cover, most_work, budget));
     if (!tc_index_suits_limbs(&work->index))
@@ -174,8 +174,8 @@ static tc_status check_worthwhile(const tc_task *task, tc_error *error)
 static tc_status walk_all(picker *work, const tc_ranks *ranks, tc_placements_fn receive,
                           void *context)
 {
-    TC_TRY(plan(work, ranks->listed ? TC_COURSE_LISTING : TC_COURSE_BEST, ranks->count,
-                PLANNING_WORK));
+    TC_TRY(
+        plan(work, ranks->listed ? TC_SWEEP_LISTING : TC_SWEEP_BEST, ranks->count, PLANNING_WORK));
     TC_TRY(count_all(work));
     for (uint64_t done = 0; done < ranks->count; done += work->batch) {
         const size_t walks = ranks->count - done < work->batch ? ranks->count - done : work->batch;
@@ -202,7 +202,7 @@ tc_status tc_indexed_find(const tc_task *task, bool briefly, const tc_run *run,
     if (briefly || tc_look_ahead(task, tc_sweep_axis(task)).irregular)
         return tc_fail(run->error, TC_UNSUPPORTED, "a search suits it better");
     picker work = {.task = task, .budget.run = run};
-    tc_status status = plan(&work, TC_COURSE_BEST, 1, 4 * PLANNING_WORK);
+    tc_status status = plan(&work, TC_SWEEP_BEST, 1, 4 * PLANNING_WORK);
     for (size_t step = 0; status == TC_OK && step < work.index.step_count; step++)
         status = take_step(&work, 0, step, NULL);
     if (status == TC_OK)

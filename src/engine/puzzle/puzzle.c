@@ -68,7 +68,7 @@ static tc_status prepare(search *own, tc_survey *survey, const tc_task *task)
         TC_TRY(tc_survey_lower(survey));
         cover = &survey->shared->cover;
     } else {
-        TC_TRY(tc_cover_lower(&own->cover, task, (tc_lowering){TC_COURSE_BEST, .anchored = true},
+        TC_TRY(tc_cover_lower(&own->cover, task, (tc_lowering){TC_SWEEP_BEST, .anchored = true},
                               own->budget));
     }
     return tc_puzzle_init(&own->puzzle, cover, own->budget);
@@ -170,7 +170,7 @@ static tc_status draw(const tc_task *task, const tc_ranks *ranks, bool briefly, 
     tc_budget budget = {.run = run};
     tc_cover cover;
     tc_puzzle puzzle = {0};
-    const tc_lowering how = {ranks ? TC_COURSE_BEST : TC_COURSE_LISTING, .whole_pieces = true};
+    const tc_lowering how = {ranks ? TC_SWEEP_BEST : TC_SWEEP_LISTING, .whole_pieces = true};
     tc_status status = tc_cover_lower(&cover, task, how, &budget);
     if (status == TC_OK)
         status = tc_puzzle_init(&puzzle, &cover, &budget);

@@ -276,7 +276,7 @@ static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *str
         before[i] =
             strip->length + strip->growth * (int64_t)(n - (periods_of(strip) - i) * strip->period);
     /* The copies of a tile must be counted as on a board of any length. */
-    const tc_lowering how = {.course = TC_COURSE_ALONG,
+    const tc_lowering how = {.order = TC_SWEEP_ALONG,
                              .axis = strip->axis,
                              .area = (uint64_t)1 << 61,
                              .any_length = true,

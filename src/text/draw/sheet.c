@@ -14,7 +14,7 @@ struct tc_sheet {
     bool colour;
     uint64_t boards, drawn;
     size_t columns, pitch_x, pitch_y; /* of the grid of boards, in cells or characters */
-    const tc_options *options; /* whose limits hold while its board is made */
+    const tc_options *options;        /* whose limits hold while its board is made */
     tc_write_fn write;
     void *context;
     tc_buffer text, canvas; /* the second holds a row of boards drawn with lines */
