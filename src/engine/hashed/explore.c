@@ -60,19 +60,20 @@ find_node(uint64_t *node, const explorer *work, draft *to, const uint64_t *key, 
 static inline __attribute__((always_inline)) tc_status
 find_batch(const explorer *work, const tc_batch *batch, size_t share, size_t words)
 {
-    const tc_brood brood = batch->brood;
+    const tc_successors successors = batch->successors;
     const tc_state_graph graph = *work->graph;
     const size_t from = work->from, end = batch->shares[share + 1];
     draft *const drafts = work->drafts;
     for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
         for (; fetched < end && fetched < at + TC_STATES_LOOKAHEAD; fetched++) {
-            const size_t ahead = brood.order[fetched];
-            tc_states_prefetch(&drafts[layer_after(&graph, from, brood.jumps[ahead])].states,
-                               brood.keys + ahead * words, words, words + 1);
+            const size_t ahead = successors.order[fetched];
+            tc_states_prefetch(&drafts[layer_after(&graph, from, successors.jumps[ahead])].states,
+                               successors.keys + ahead * words, words, words + 1);
         }
-        const size_t i = brood.order[at];
-        TC_TRY(find_node(&brood.notes[at], work, &drafts[layer_after(&graph, from, brood.jumps[i])],
-                         brood.keys + i * words, words));
+        const size_t i = successors.order[at];
+        TC_TRY(find_node(&successors.notes[at], work,
+                         &drafts[layer_after(&graph, from, successors.jumps[i])],
+                         successors.keys + i * words, words));
     }
     return TC_OK;
 }
@@ -91,15 +92,15 @@ static tc_status record_edges(void *context, size_t which)
 {
     const explorer *work = context;
     const tc_batch *batch = &work->round.batches[which];
-    const tc_brood brood = batch->brood;
+    const tc_successors successors = batch->successors;
     const tc_layer *layer = &work->graph->layers[work->from];
     uint32_t *edges = layer->edges + layer->edge_count + batch->first_child;
     uint32_t *degrees = layer->degrees + work->first + batch->first_parent;
     uint8_t *jumps = work->drafts[work->from].jumps + layer->edge_count + batch->first_child;
-    for (size_t i = 0; i < brood.count; i++) {
-        edges[brood.order[i]] = (uint32_t)brood.notes[i];
-        jumps[i] = (uint8_t)brood.jumps[i];
-        degrees[brood.origins[i].parent]++;
+    for (size_t i = 0; i < successors.count; i++) {
+        edges[successors.order[i]] = (uint32_t)successors.notes[i];
+        jumps[i] = (uint8_t)successors.jumps[i];
+        degrees[successors.origins[i].parent]++;
     }
     return TC_OK;
 }

@@ -280,14 +280,14 @@ typedef struct tc_stepper {
 } tc_stepper;
 
 /* The children of one step, by parent and then by move. */
-typedef struct tc_brood {
+typedef struct tc_successors {
     size_t count;
     uint64_t *keys;
     uint64_t *notes; /* a word for each child, free for any use between steps */
     tc_origin *origins;
     uint32_t *jumps; /* how many stops after its parent each lies */
     uint32_t *order; /* room to sort them */
-} tc_brood;
+} tc_successors;
 
 /* Needs clearing even after a failure. */
 tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget);
@@ -297,11 +297,12 @@ void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget);
  * Where the states are many, steps also drop children that leave a cell which nothing can cover. */
 void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t states);
 
-tc_status tc_brood_init(tc_brood *brood, const tc_stepper *stepper, tc_budget *budget);
-void tc_brood_clear(tc_brood *brood, tc_budget *budget);
+tc_status tc_successors_init(tc_successors *successors, const tc_stepper *stepper,
+                             tc_budget *budget);
+void tc_successors_clear(tc_successors *successors, tc_budget *budget);
 
 /* Finds the children of `count` keys that lie `stride` words apart. */
-void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+void tc_stepper_step(const tc_stepper *stepper, tc_successors *successors, const uint64_t *parents,
                      size_t count, size_t stride);
 
 /* A round of steps that threads share. First each steps its own batches of parents. Then each takes
@@ -311,9 +312,9 @@ void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t 
 enum { TC_ROUND_BATCHES = 32, TC_ROUND_SHARES = 5 };
 
 typedef struct tc_batch {
-    tc_brood brood;
+    tc_successors successors;
     size_t first_parent, first_child;   /* within the round */
-    size_t shares[TC_ROUND_SHARES + 1]; /* where each starts in the brood's `order` */
+    size_t shares[TC_ROUND_SHARES + 1]; /* where each starts in the successors's `order` */
 } tc_batch;
 
 /* Starts zeroed, but for the stepper. */

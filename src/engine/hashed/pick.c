@@ -11,7 +11,7 @@ typedef struct picker {
     tc_cover cover;
     tc_keys keys;
     tc_stepper stepper;
-    tc_brood brood;
+    tc_successors successors;
     tc_states *states; /* by stop; the payload is an index of `counts`, where 0 stands for none */
     tc_integers counts;
     uint64_t *key;
@@ -23,16 +23,16 @@ typedef struct picker {
 /* Returns how many children the key has. */
 static size_t step(picker *work, const uint64_t *key)
 {
-    tc_stepper_step(&work->stepper, &work->brood, key, 1, work->keys.words);
-    return work->brood.count;
+    tc_stepper_step(&work->stepper, &work->successors, key, 1, work->keys.words);
+    return work->successors.count;
 }
 
 static tc_status enter_children(picker *work, size_t stop, const uint64_t *key)
 {
     const size_t words = work->keys.words, count = step(work, key);
     for (size_t i = 0; i < count; i++)
-        if (!tc_states_enter(&work->states[stop + work->brood.jumps[i]],
-                             work->brood.keys + i * words, words, words + 1, &work->budget))
+        if (!tc_states_enter(&work->states[stop + work->successors.jumps[i]],
+                             work->successors.keys + i * words, words, words + 1, &work->budget))
             return TC_LIMIT;
     return tc_budget_tick(&work->budget, 16 * (count + 1),
                           0.5 * (double)stop / (double)work->keys.stops);
@@ -60,16 +60,16 @@ static tc_status find_states(picker *work)
 static mpz_srcptr completions(const picker *work, size_t stop, size_t which)
 {
     const size_t words = work->keys.words;
-    const tc_states *there = &work->states[stop + work->brood.jumps[which]];
+    const tc_states *there = &work->states[stop + work->successors.jumps[which]];
     if (!there->slots)
         return work->counts.values;
-    const uint64_t *child = work->brood.keys + which * words;
+    const uint64_t *child = work->successors.keys + which * words;
     return work->counts.values + tc_states_probe(there, child, words, words + 1)[words];
 }
 
 static uint32_t placement_of(const picker *work, size_t which)
 {
-    return work->stepper.placements[work->brood.origins[which].move];
+    return work->stepper.placements[work->successors.origins[which].move];
 }
 
 static mpz_srcptr weight_of(const picker *work, size_t which)
@@ -131,7 +131,7 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
     TC_TRY(tc_cover_lower(&work->cover, task, how, budget));
     TC_TRY(tc_keys_init(&work->keys, &work->cover, budget));
     TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
-    TC_TRY(tc_brood_init(&work->brood, &work->stepper, budget));
+    TC_TRY(tc_successors_init(&work->successors, &work->stepper, budget));
     work->states = tc_budget_alloc(budget, work->keys.stops + 1, sizeof(tc_states));
     work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
     work->tiling = tc_budget_alloc(budget, tc_board_volume(&task->board), sizeof(tc_placement));
@@ -151,7 +151,7 @@ static void clear(picker *work)
     tc_budget_free(&work->budget, work->key);
     tc_budget_free(&work->budget, work->laid);
     tc_budget_free(&work->budget, work->tiling);
-    tc_brood_clear(&work->brood, &work->budget);
+    tc_successors_clear(&work->successors, &work->budget);
     tc_stepper_clear(&work->stepper, &work->budget);
     tc_keys_clear(&work->keys, &work->budget);
     tc_cover_clear(&work->cover, &work->budget);
@@ -171,8 +171,8 @@ static size_t walk(picker *work, mpz_t rank)
         while (!tc_rank_enters(rank, completions(work, stop, which), weight_of(work, which)))
             which++;
         work->laid[placed++] = placement_of(work, which);
-        memcpy(work->key, work->brood.keys + which * words, words * sizeof(uint64_t));
-        stop += work->brood.jumps[which];
+        memcpy(work->key, work->successors.keys + which * words, words * sizeof(uint64_t));
+        stop += work->successors.jumps[which];
     }
     return tc_cover_pieces(work->tiling, &work->cover, work->board, work->laid, placed);
 }

@@ -17,15 +17,15 @@ static size_t share_of(uint32_t jump)
 
 static void sort_by_share(tc_batch *batch)
 {
-    const tc_brood brood = batch->brood;
+    const tc_successors successors = batch->successors;
     size_t places[TC_ROUND_SHARES + 1] = {0};
-    for (size_t i = 0; i < brood.count; i++)
-        places[share_of(brood.jumps[i]) + 1]++;
+    for (size_t i = 0; i < successors.count; i++)
+        places[share_of(successors.jumps[i]) + 1]++;
     for (size_t share = 0; share < TC_ROUND_SHARES; share++)
         places[share + 1] += places[share];
     memcpy(batch->shares, places, sizeof places);
-    for (uint32_t i = 0; i < brood.count; i++)
-        brood.order[places[share_of(brood.jumps[i])]++] = i;
+    for (uint32_t i = 0; i < successors.count; i++)
+        successors.order[places[share_of(successors.jumps[i])]++] = i;
 }
 
 static tc_status step_batch(void *context, size_t which)
@@ -35,7 +35,7 @@ static tc_status step_batch(void *context, size_t which)
     tc_batch *batch = &round->batches[which];
     batch->first_parent = which * round->stepper.batch;
     const size_t left = round->parent_count - batch->first_parent;
-    tc_stepper_step(&round->stepper, &batch->brood,
+    tc_stepper_step(&round->stepper, &batch->successors,
                     parents->keys + batch->first_parent * parents->stride,
                     left < round->stepper.batch ? left : round->stepper.batch, parents->stride);
     sort_by_share(batch);
@@ -50,15 +50,15 @@ tc_status tc_round_step(tc_round *round, const uint64_t *parents, size_t count, 
     round->parent_count = count < most ? count : most;
     round->batch_count = (round->parent_count + batch - 1) / batch;
     for (size_t i = 0; i < round->batch_count; i++)
-        if (!round->batches[i].brood.keys)
-            TC_TRY(tc_brood_init(&round->batches[i].brood, &round->stepper, budget));
+        if (!round->batches[i].successors.keys)
+            TC_TRY(tc_successors_init(&round->batches[i].successors, &round->stepper, budget));
     parents_in_hand in_hand = {round, parents, stride};
     TC_TRY(tc_budget_share(budget, round->batch_count,
                            round->parent_count * round->stepper.move_count, step_batch, &in_hand));
     round->child_count = 0;
     for (size_t i = 0; i < round->batch_count; i++) {
         round->batches[i].first_child = round->child_count;
-        round->child_count += round->batches[i].brood.count;
+        round->child_count += round->batches[i].successors.count;
     }
     return TC_OK;
 }
@@ -66,6 +66,6 @@ tc_status tc_round_step(tc_round *round, const uint64_t *parents, size_t count, 
 void tc_round_clear(tc_round *round, tc_budget *budget)
 {
     for (size_t i = 0; i < TC_ROUND_BATCHES; i++)
-        tc_brood_clear(&round->batches[i].brood, budget);
+        tc_successors_clear(&round->batches[i].successors, budget);
     tc_stepper_clear(&round->stepper, budget);
 }

@@ -51,25 +51,26 @@ void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget)
 }
 
 /* The arrays share one block, the most aligned first. */
-tc_status tc_brood_init(tc_brood *brood, const tc_stepper *stepper, tc_budget *budget)
+tc_status tc_successors_init(tc_successors *successors, const tc_stepper *stepper,
+                             tc_budget *budget)
 {
     const size_t room = stepper->batch * stepper->keys->most_moves + TC_SIEVE_BLOCK;
     const size_t words = stepper->keys->words;
     const size_t bytes = (words + 1) * sizeof(uint64_t) + sizeof(tc_origin) + 2 * sizeof(uint32_t);
-    *brood = (tc_brood){.keys = tc_budget_alloc(budget, room, bytes)};
-    if (!brood->keys)
+    *successors = (tc_successors){.keys = tc_budget_alloc(budget, room, bytes)};
+    if (!successors->keys)
         return TC_LIMIT;
-    brood->notes = brood->keys + room * words;
-    brood->origins = (void *)(brood->notes + room);
-    brood->jumps = (void *)(brood->origins + room);
-    brood->order = brood->jumps + room;
+    successors->notes = successors->keys + room * words;
+    successors->origins = (void *)(successors->notes + room);
+    successors->jumps = (void *)(successors->origins + room);
+    successors->order = successors->jumps + room;
     return TC_OK;
 }
 
-void tc_brood_clear(tc_brood *brood, tc_budget *budget)
+void tc_successors_clear(tc_successors *successors, tc_budget *budget)
 {
-    tc_budget_free(budget, brood->keys);
-    *brood = (tc_brood){0};
+    tc_budget_free(budget, successors->keys);
+    *successors = (tc_successors){0};
 }
 
 /* Adds a piece that starts `ahead` stops on. `outlines` holds each stencil's cells as bits. A piece
@@ -177,11 +178,11 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t st
 }
 
 /* Lays every piece that fits, without moving the window. */
-static void lay_narrow(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
-                       size_t count, size_t stride)
+static void lay_narrow(const tc_stepper *stepper, tc_successors *successors,
+                       const uint64_t *parents, size_t count, size_t stride)
 {
-    uint64_t *restrict children = brood->keys;
-    tc_origin *restrict origins = brood->origins;
+    uint64_t *restrict children = successors->keys;
+    tc_origin *restrict origins = successors->origins;
     const uint64_t guards = stepper->keys->guards[0], *moves = stepper->moves;
     const size_t move_count = stepper->move_count, nibble_count = stepper->nibble_count;
     size_t made = 0;
@@ -207,52 +208,52 @@ static void lay_narrow(const tc_stepper *stepper, tc_brood *brood, const uint64_
             }
         }
     }
-    brood->count = made;
+    successors->count = made;
 }
 
 /* Takes one stranded cell off each child for every spare monomino that it has left. Cells
  * past the last covered one cost nothing, as a strip may end before them. */
-static void spend_spares(const tc_counter *spares, uint64_t window, const tc_brood *brood)
+static void spend_spares(const tc_counter *spares, uint64_t window, const tc_successors *successors)
 {
     const uint64_t field = ((uint64_t)1 << spares->bits) - 1;
-    for (size_t i = 0; i < brood->count; i++) {
-        const uint64_t left = ~brood->keys[i] >> spares->shift & field;
+    for (size_t i = 0; i < successors->count; i++) {
+        const uint64_t left = ~successors->keys[i] >> spares->shift & field;
         uint64_t stranded =
-            brood->notes[i] & UINT64_MAX >> __builtin_clzll(brood->keys[i] & window);
+            successors->notes[i] & UINT64_MAX >> __builtin_clzll(successors->keys[i] & window);
         stranded &= stranded - (left > 0);
         for (uint64_t spent = 1; spent < left && stranded; spent++)
             stranded &= stranded - 1;
-        brood->notes[i] = stranded;
+        successors->notes[i] = stranded;
     }
 }
 
 /* Each child is written first and kept afterwards, since a branch would often be mispredicted. */
-static void drop_stranded(const tc_stepper *stepper, tc_brood *brood)
+static void drop_stranded(const tc_stepper *stepper, tc_successors *successors)
 {
-    uint64_t *children = brood->keys, *stranded = brood->notes;
-    tc_origin *restrict origins = brood->origins;
-    const size_t count = brood->count;
+    uint64_t *children = successors->keys, *stranded = successors->notes;
+    tc_origin *restrict origins = successors->origins;
+    const size_t count = successors->count;
     size_t kept = 0;
     stepper->run_sieve(stranded, children, count, &stepper->sieve);
     if (stepper->spares)
-        spend_spares(stepper->spares, stepper->sieve.window, brood);
+        spend_spares(stepper->spares, stepper->sieve.window, successors);
     for (size_t i = 0; i < count; i++) {
         children[kept] = children[i];
         origins[kept] = origins[i];
         kept += !stranded[i];
     }
-    brood->count = kept;
+    successors->count = kept;
 }
 
-static void advance_narrow(const tc_stepper *stepper, const tc_brood *brood)
+static void advance_narrow(const tc_stepper *stepper, const tc_successors *successors)
 {
     const uint64_t window = ((uint64_t)1 << stepper->keys->window) - 1;
-    const size_t longest = stepper->longest, count = brood->count;
+    const size_t longest = stepper->longest, count = successors->count;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t key = brood->keys[i], covered = key & window;
+        const uint64_t key = successors->keys[i], covered = key & window;
         const size_t run = (size_t)__builtin_ctzll(~covered), jump = run < longest ? run : longest;
-        brood->keys[i] = (key ^ covered) | covered >> jump;
-        brood->jumps[i] = (uint32_t)jump;
+        successors->keys[i] = (key ^ covered) | covered >> jump;
+        successors->jumps[i] = (uint32_t)jump;
     }
 }
 
@@ -285,7 +286,7 @@ static uint32_t advance_wide(uint64_t *key, const tc_stepper *stepper)
     return (uint32_t)jump;
 }
 
-static void step_wide(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+static void step_wide(const tc_stepper *stepper, tc_successors *successors, const uint64_t *parents,
                       size_t count, size_t stride)
 {
     const size_t words = stepper->keys->words;
@@ -293,28 +294,28 @@ static void step_wide(const tc_stepper *stepper, tc_brood *brood, const uint64_t
     for (uint32_t parent = 0; parent < count; parent++) {
         const uint64_t *key = parents + parent * stride;
         for (uint32_t m = 0; m < (key[0] & 1 ? 1 : stepper->move_count); m++) {
-            uint64_t *child = brood->keys + made * words;
+            uint64_t *child = successors->keys + made * words;
             if (key[0] & 1)
                 memcpy(child, key, words * sizeof *key);
             else if (!lay_wide(child, key, stepper->moves + m * words * TC_MOVE_KEYS,
                                stepper->keys))
                 continue;
-            brood->jumps[made] = advance_wide(child, stepper);
-            brood->origins[made++] = (tc_origin){parent, m};
+            successors->jumps[made] = advance_wide(child, stepper);
+            successors->origins[made++] = (tc_origin){parent, m};
         }
     }
-    brood->count = made;
+    successors->count = made;
 }
 
-void tc_stepper_step(const tc_stepper *stepper, tc_brood *brood, const uint64_t *parents,
+void tc_stepper_step(const tc_stepper *stepper, tc_successors *successors, const uint64_t *parents,
                      size_t count, size_t stride)
 {
     if (stepper->keys->words > 1) {
-        step_wide(stepper, brood, parents, count, stride);
+        step_wide(stepper, successors, parents, count, stride);
         return;
     }
-    lay_narrow(stepper, brood, parents, count, stride);
+    lay_narrow(stepper, successors, parents, count, stride);
     if (stepper->sieve.wanted)
-        drop_stranded(stepper, brood);
-    advance_narrow(stepper, brood);
+        drop_stranded(stepper, successors);
+    advance_narrow(stepper, successors);
 }

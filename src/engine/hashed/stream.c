@@ -29,7 +29,7 @@ static tc_states *states_at(const stream *sweep, size_t jump)
 static inline __attribute__((always_inline)) tc_status
 hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, tc_numbers numbers)
 {
-    const tc_brood brood = batch->brood;
+    const tc_successors successors = batch->successors;
     const size_t stride = words + numbers.lanes, end = batch->shares[share + 1];
     const uint64_t *terms =
         states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
@@ -37,17 +37,18 @@ hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, 
     const size_t stop = sweep->stop, last = sweep->last;
     for (size_t at = batch->shares[share], fetched = at; at < end; at++) {
         for (; fetched < end && fetched < at + TC_STATES_LOOKAHEAD; fetched++) {
-            const size_t ahead = brood.order[fetched];
-            tc_states_prefetch(&ring[(stop + brood.jumps[ahead]) & last],
-                               brood.keys + ahead * words, words, stride);
+            const size_t ahead = successors.order[fetched];
+            tc_states_prefetch(&ring[(stop + successors.jumps[ahead]) & last],
+                               successors.keys + ahead * words, words, stride);
         }
-        const size_t i = brood.order[at];
-        uint64_t *sum = tc_states_enter(&ring[(stop + brood.jumps[i]) & last],
-                                        brood.keys + i * words, words, stride, sweep->budget);
+        const size_t i = successors.order[at];
+        uint64_t *sum = tc_states_enter(&ring[(stop + successors.jumps[i]) & last],
+                                        successors.keys + i * words, words, stride, sweep->budget);
         if (!sum)
             return TC_LIMIT;
-        const bool carry = tc_numbers_add(&numbers, sum, terms + brood.origins[i].parent * stride);
-        brood.notes[at] = carry;
+        const bool carry =
+            tc_numbers_add(&numbers, sum, terms + successors.origins[i].parent * stride);
+        successors.notes[at] = carry;
         if (carry)
             sweep->carried[share] = true;
     }
@@ -57,17 +58,17 @@ hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, 
 static tc_status hand_on_weighted(const stream *sweep, const tc_batch *batch, size_t share)
 {
     const tc_cover *cover = sweep->keys->cover;
-    const tc_brood *brood = &batch->brood;
+    const tc_successors *successors = &batch->successors;
     const size_t words = sweep->keys->words, stride = stride_of(sweep);
     const uint64_t *terms =
         states_at(sweep, 0)->entries + (sweep->first + batch->first_parent) * stride + words;
     for (size_t at = batch->shares[share]; at < batch->shares[share + 1]; at++) {
-        const size_t i = brood->order[at];
-        const uint64_t *term = terms + brood->origins[i].parent * stride;
+        const size_t i = successors->order[at];
+        const uint64_t *term = terms + successors->origins[i].parent * stride;
         const uint32_t weight =
-            cover->placements[sweep->round.stepper.placements[brood->origins[i].move]].weight;
-        uint64_t *sum = tc_states_enter(states_at(sweep, brood->jumps[i]), brood->keys + i * words,
-                                        words, stride, sweep->budget);
+            cover->placements[sweep->round.stepper.placements[successors->origins[i].move]].weight;
+        uint64_t *sum = tc_states_enter(states_at(sweep, successors->jumps[i]),
+                                        successors->keys + i * words, words, stride, sweep->budget);
         if (!sum)
             return TC_LIMIT;
         if (weight)
@@ -115,11 +116,11 @@ static tc_status settle_carries(stream *sweep)
         TC_TRY(tc_states_widen(&sweep->ring[i], stride, stride + more, sweep->budget));
     sweep->numbers.lanes += more;
     for (size_t b = 0; b < sweep->round.batch_count; b++) {
-        const tc_brood *brood = &sweep->round.batches[b].brood;
-        for (size_t at = 0; at < brood->count; at++) {
-            const size_t i = brood->order[at];
-            tc_states_probe(states_at(sweep, brood->jumps[i]), brood->keys + i * words, words,
-                            stride + more)[stride] += brood->notes[at];
+        const tc_successors *successors = &sweep->round.batches[b].successors;
+        for (size_t at = 0; at < successors->count; at++) {
+            const size_t i = successors->order[at];
+            tc_states_probe(states_at(sweep, successors->jumps[i]), successors->keys + i * words,
+                            words, stride + more)[stride] += successors->notes[at];
         }
     }
     return TC_OK;

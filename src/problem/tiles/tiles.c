@@ -229,7 +229,9 @@ static tc_status copy_tiles(tc_tiles *copy, const tc_tiles *tiles, tc_error *err
 tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
 {
     *copy = (tc_tiles){0, tc_alloc(tiles->count, sizeof(tc_tile)), tiles->every, tiles->unlisted};
-    const tc_status status = copy->tiles ? copy_tiles(copy, tiles, error) : tc_out_of_memory(error);
+    if (!copy->tiles)
+        return tc_out_of_memory(error);
+    const tc_status status = copy_tiles(copy, tiles, error);
     if (status != TC_OK)
         tc_tiles_clear(copy);
     return status;
