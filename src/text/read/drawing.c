@@ -22,6 +22,7 @@ static tc_status load(tc_drawing *d, tc_buffer *text, tc_lines *lines, tc_error 
 {
     const char *dot = strrchr(d->name, '.');
     bool has_comments = false, has_letters = false, has_others = false;
+    tc_buffer_add(text, "", 1);
     for (size_t capacity = 0;;) {
         char *line;
         TC_TRY(tc_lines_next_whole(lines, &line, error));
@@ -45,7 +46,7 @@ static tc_status load(tc_drawing *d, tc_buffer *text, tc_lines *lines, tc_error 
     /* Elsewhere % may be a cell or mark a gap, so it starts a comment only among .vax rows. */
     d->is_vax = (dot && tc_same_word(dot, ".vax")) ||
                 (!d->cells && has_comments && has_letters && !has_others);
-    return text->failed ? tc_out_of_memory(error) : TC_OK;
+    return text->failed || !text->text ? tc_out_of_memory(error) : TC_OK;
 }
 
 /* In a file that has the letters, a line that starts with # is a comment too. */

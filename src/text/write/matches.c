@@ -117,11 +117,10 @@ static tc_status try_candidate(candidate *s, size_t number, size_t entries)
 static tc_status try_all(tc_buffer *lines, size_t count, size_t entries, const tc_terms *terms,
                          const tc_options *options, tc_error *error)
 {
-    const tc_machine machine = tc_options_run(options, NULL).machine;
     const tc_options each = {.method = options->method, .threads = 1, .memory = BYTES_A_TERM};
     const double seconds = options->time_limit > 0 ? options->time_limit : DEFAULT_SECONDS_A_TERM;
     tc_status status = TC_OK;
-    TC_OMP(parallel for num_threads(machine.threads) schedule(dynamic))
+    TC_OMP(parallel for num_threads(tc_options_threads(options)) schedule(dynamic))
     for (size_t number = 0; number < count; number++) {
         tc_error cause;
         const tc_status own = try_candidate(

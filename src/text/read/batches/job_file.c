@@ -131,7 +131,7 @@ static tc_status add_value(tc_buffer *command, const char *text, bool one_word, 
 static tc_status add_cell(tc_job_file *file, size_t i, const char *cell, tc_error *error)
 {
     const tc_option *column = i < file->width ? file->columns[i] : &typed_options;
-    if (column == &typed_options)
+    if (!column || column == &typed_options)
         return tc_fail(error, TC_INVALID, "unexpected %s; the named columns have no place for it",
                        tc_span_quote(tc_span_of(cell)).text);
     if (column == COLUMN(BOARD))

@@ -75,10 +75,9 @@ tc_status tc_graph_table_read(tc_graph_table *table, tc_graph_file *file, tc_buf
 /* Empty past the row's width. */
 static inline const char *tc_graph_field(const tc_graph_table *table, size_t row, size_t column)
 {
-    static const char empty[] = " ";
-    return column < table->rows[row].width
-               ? table->text.text + table->fields[table->rows[row].first + column]
-               : empty + 1;
+    return table->text.text + (column < table->rows[row].width
+                                   ? table->fields[table->rows[row].first + column]
+                                   : table->text.length);
 }
 
 static inline bool tc_is_whole(const char *field)
