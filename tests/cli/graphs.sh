@@ -132,6 +132,9 @@ test_lists_of_neighbours() {
     counts 1 '(0, 0): (0, 1)\n(0, 1): (0, 0)'
     counts 3 'a b c d\nb a c d\nc a b d\nd a b c'
     counts 2 '1: 2 4\n2: 1 3\n3: 2 4\n4: 1 3'
+    counts 0 '1: \n2: '
+    counts 0 '2:\n0: 1\n1: 0'
+    counts 2 '1: \n2: ' --tiles monomino,domino --total monomino
     counts 2 '1:2,4\n3:2,4'
     rejects 1 'never closed' "{'a': ['b', 'd'],\n 'c': ['b', 'd']}"
     rejects 1 'two ways' '1 2 4\n2 1 3\n3 2 4\n4 1 3'

@@ -106,7 +106,7 @@ test_a_spreadsheet_error_is_no_comment() {
 }
 
 test_a_term_of_a_triangle_keeps_to_the_time_limit() {
-    refuses 3 limit A128099 900000 --time-limit 0.3
+    refuses 3 limit A242861 900000 --time-limit 0.3
 }
 
 test_a_failed_cell_is_unchecked() {

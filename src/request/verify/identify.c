@@ -14,6 +14,9 @@
 #define BRIEF_SEARCH 0.03
 #define LONG_SEARCH 2
 #define DEAREST_SHARE 0.2
+/* A prediction may be far too low. Engines tick by the work done, so this stops them alike on any
+ * machine. */
+#define MOST_TICKS 8
 #define ALWAYS_TRIED 3 /* terms, before which its growth is not known */
 
 /* A family's two largest terms so far, as logarithms. */
@@ -25,15 +28,25 @@ typedef struct search {
     tc_recount recount;
     const tc_terms *terms;
     double seconds;
+    unsigned ticks; /* of the count in hand */
 } search;
+
+static bool tick(void *context, double fraction)
+{
+    (void)fraction;
+    return ++((search *)context)->ticks < MOST_TICKS;
+}
 
 /* Counts grow dearer, so none follows one that was predicted to take this share of the limit. */
 static tc_status true_term(search *s, int64_t index, const tc_term **term)
 {
     *term = tc_recount_find(&s->recount, index, NULL);
-    return *term || s->recount.dearest > s->seconds * DEAREST_SHARE
-               ? TC_OK
-               : tc_recount_term(&s->recount, index, term);
+    if (*term || s->recount.dearest > s->seconds * DEAREST_SHARE)
+        return TC_OK;
+    s->ticks = 0;
+    const tc_status status = tc_recount_term(&s->recount, index, term);
+    s->recount.dearest = status == TC_CANCELLED ? HUGE_VAL : s->recount.dearest;
+    return status == TC_CANCELLED ? TC_OK : status;
 }
 
 static double log_of(const tc_term *term)
@@ -133,6 +146,7 @@ tc_status tc_match_terms(tc_match *match, const tc_terms *terms, const tc_proble
 {
     search s = {.terms = terms, .seconds = seconds};
     tc_recount_init(&s.recount, family, options, error);
+    tc_options_set_progress(&s.recount.options, tick, &s);
     *match = (tc_match){0};
     const tc_status status = find_start(match, &s);
     tc_recount_clear(&s.recount);

@@ -88,9 +88,13 @@ static tc_status keep(tc_recount *recount, int64_t index, mpz_srcptr value, cons
     return TC_OK;
 }
 
+/* Predictions leave out planning, which on a cover grows with the area, as the count's bits do. */
 static void add_cost(tc_recount *recount, const tc_result *result)
 {
-    recount->spent += SECONDS_TO_PLAN + fmax(0, result->seconds);
+    const bool has_cover =
+        result->length && tc_was_counted(result->status) && strcmp(result->method, "formula") != 0;
+    const double bits = has_cover ? (double)mpz_sizeinbase(result->values, 2) : 0;
+    recount->spent += SECONDS_TO_PLAN * (1 + bits) + fmax(0, result->seconds);
     recount->dearest = fmax(recount->dearest, result->seconds);
 }
 

@@ -11,8 +11,8 @@
 #define QUERY_BYTES 200
 #define WIDEST_STRIP 8
 #define DEFAULT_SECONDS_A_TERM 0.05
-/* This stops a count whose time is hard to predict, as a clock would, but alike on any machine. */
-#define BYTES_A_TERM (2 << 20)
+/* Fixed, so that the choice of engine does not depend on what memory is free. */
+#define BYTES_A_TERM (64 << 20)
 
 static const char *const tile_sets[] = {"domino",
                                         "monomino,domino",

@@ -9,20 +9,18 @@ static bool read_order(int64_t *order, const tc_graph_table *table)
 {
     const char *first = tc_graph_field(table, 0, 0);
     return table->count > 1 && table->rows->width == 1 && *first != '0' && !table->from_listg &&
-           tc_read_whole(order, first) && *order > 0 &&
+           !table->starts_with_list && tc_read_whole(order, first) && *order > 0 &&
            (!first[1] || table->rows[1].width > 1 ||
             strlen(first) != strlen(tc_graph_field(table, 1, 0)));
 }
 
 /* Among lists without colons, a lone number is a vertex unless that has a list of its own. */
-static bool is_lone_vertex(const tc_graph_table *table, int64_t number)
+static bool is_lone_vertex(const tc_graph_table *table)
 {
-    if (table->has_colons)
-        return number != (int64_t)table->count - 1;
     for (size_t row = 1; row < table->count; row++)
         if (!strcmp(tc_graph_field(table, 0, 0), tc_graph_field(table, row, 0)))
             return false;
-    return true;
+    return !table->has_colons;
 }
 
 static tc_status read_as(tc_graph_draft *draft, tc_graph_format format, const tc_graph_table *whole)
@@ -34,7 +32,7 @@ static tc_status read_as(tc_graph_draft *draft, tc_graph_format format, const tc
     tc_graph_table table = *whole;
     int64_t number;
     const bool has_number = format != TC_DIMACS && read_order(&number, whole);
-    const bool is_vertex = has_number && format == TC_ADJACENCY && is_lone_vertex(whole, number);
+    const bool is_vertex = has_number && format == TC_ADJACENCY && is_lone_vertex(whole);
     if (has_number && !is_vertex) {
         table.order = number;
         table.order_line = table.rows++->line;

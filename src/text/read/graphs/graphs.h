@@ -59,7 +59,8 @@ typedef struct tc_graph_table {
     const char *name;
     tc_graph_format named, format; /* as in the file, but the format may come from the text too */
     bool from_networkx, from_listg, has_colons, had_empty_rows;
-    int64_t order; /* the number of vertices, if line `order_line` gives it */
+    bool starts_with_list; /* the first row has its colon, so it is no number of vertices */
+    int64_t order;         /* the number of vertices, if line `order_line` gives it */
     uint64_t order_line;
     tc_graph_row *rows;
     size_t count;

@@ -97,6 +97,8 @@ static tc_status add_row(tc_graph_table *table, const tc_record_reader *r, tc_er
     table->fields = fields ? fields : table->fields;
     if (!rows || !fields)
         return tc_out_of_memory(error);
+    if (!table->count)
+        table->starts_with_list = table->has_colons;
     if (!table->has_colons || r->has_head || !table->count)
         rows[table->count++] = (tc_graph_row){r->line, table->field_count, 0};
     rows[table->count - 1].width += r->count;
