@@ -296,13 +296,19 @@ tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, t
 static void keep_words(tc_buffer *words, const tc_setting *settings, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (strcmp(settings[i].name, tc_key_name(TC_KEY_BOARD)) == 0)
-            tc_buffer_format(words, " %s", settings[i].value);
+        if (strcmp(settings[i].name, tc_key_name(TC_KEY_BOARD)) == 0) {
+            tc_buffer_add(words, " ", 1);
+            tc_buffer_add_text(words, settings[i].value);
+        }
     for (size_t i = 0; i < count; i++) {
         const char *name = settings[i].name, *value = settings[i].value;
         if (strcmp(name, tc_key_name(TC_KEY_BOARD)) != 0 &&
-            strcmp(name, tc_key_name(TC_KEY_PICTURE)) != 0)
-            tc_buffer_format(words, " --%s%s%s", name, value ? " " : "", value ? value : "");
+            strcmp(name, tc_key_name(TC_KEY_PICTURE)) != 0) {
+            tc_buffer_add(words, " --", 3);
+            tc_buffer_add_text(words, name);
+            tc_buffer_add(words, " ", value != NULL);
+            tc_buffer_add_text(words, value ? value : "");
+        }
     }
 }
 
