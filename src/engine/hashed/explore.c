@@ -58,7 +58,7 @@ find_node(uint64_t *node, const explorer *work, draft *to, const uint64_t *key, 
 
 /* Leaves the nodes of one share of a batch in its notes, in sorted order. */
 static inline __attribute__((always_inline)) tc_status
-find_batch(const explorer *work, const tc_batch *batch, size_t share, size_t words)
+find_batch(const explorer *work, const tc_step_batch *batch, size_t share, size_t words)
 {
     const tc_successors successors = batch->successors;
     const tc_state_graph graph = *work->graph;
@@ -91,7 +91,7 @@ static tc_status find_share(void *context, size_t share)
 static tc_status record_edges(void *context, size_t which)
 {
     const explorer *work = context;
-    const tc_batch *batch = &work->round.batches[which];
+    const tc_step_batch *batch = &work->round.batches[which];
     const tc_successors successors = batch->successors;
     const tc_layer *layer = &work->graph->layers[work->from];
     uint32_t *edges = layer->edges + layer->edge_count + batch->first_child;

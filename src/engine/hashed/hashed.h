@@ -311,17 +311,17 @@ void tc_stepper_step(const tc_stepper *stepper, tc_successors *successors, const
 
 enum { TC_ROUND_BATCHES = 32, TC_ROUND_SHARES = 5 };
 
-typedef struct tc_batch {
+typedef struct tc_step_batch {
     tc_successors successors;
     size_t first_parent, first_child;   /* within the round */
-    size_t shares[TC_ROUND_SHARES + 1]; /* where each starts in the successors's `order` */
-} tc_batch;
+    size_t shares[TC_ROUND_SHARES + 1]; /* where each starts in the successors' `order` */
+} tc_step_batch;
 
 /* Starts zeroed, but for the stepper. */
 typedef struct tc_round {
     tc_stepper stepper;
     size_t parent_count, child_count, batch_count;
-    tc_batch batches[TC_ROUND_BATCHES];
+    tc_step_batch batches[TC_ROUND_BATCHES];
 } tc_round;
 
 /* Steps the first `parent_count` of `count` keys that lie `stride` words apart. */

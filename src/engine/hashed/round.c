@@ -15,7 +15,7 @@ static size_t share_of(uint32_t jump)
     return (jump < TC_ROUND_SHARES ? jump : TC_ROUND_SHARES) - 1;
 }
 
-static void sort_by_share(tc_batch *batch)
+static void sort_by_share(tc_step_batch *batch)
 {
     const tc_successors successors = batch->successors;
     size_t places[TC_ROUND_SHARES + 1] = {0};
@@ -32,7 +32,7 @@ static tc_status step_batch(void *context, size_t which)
 {
     const parents_in_hand *parents = context;
     tc_round *round = parents->round;
-    tc_batch *batch = &round->batches[which];
+    tc_step_batch *batch = &round->batches[which];
     batch->first_parent = which * round->stepper.batch;
     const size_t left = round->parent_count - batch->first_parent;
     tc_stepper_step(&round->stepper, &batch->successors,

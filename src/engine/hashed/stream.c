@@ -26,8 +26,10 @@ static tc_states *states_at(const stream *sweep, size_t jump)
 
 /* Adds their parents' numbers to the children of one share of a batch. Their notes, in sorted
  * order, tell which sums carried out. */
-static inline __attribute__((always_inline)) tc_status
-hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, tc_numbers numbers)
+static inline __attribute__((always_inline)) tc_status hand_on_batch(stream *sweep,
+                                                                     const tc_step_batch *batch,
+                                                                     size_t share, size_t words,
+                                                                     tc_numbers numbers)
 {
     const tc_successors successors = batch->successors;
     const size_t stride = words + numbers.lanes, end = batch->shares[share + 1];
@@ -55,7 +57,7 @@ hand_on_batch(stream *sweep, const tc_batch *batch, size_t share, size_t words, 
     return TC_OK;
 }
 
-static tc_status hand_on_weighted(const stream *sweep, const tc_batch *batch, size_t share)
+static tc_status hand_on_weighted(const stream *sweep, const tc_step_batch *batch, size_t share)
 {
     const tc_cover *cover = sweep->keys->cover;
     const tc_successors *successors = &batch->successors;
@@ -86,7 +88,7 @@ static tc_status hand_on(void *context, size_t share)
     const size_t words = sweep->keys->words;
     const tc_numbers numbers = sweep->numbers;
     for (size_t i = 0; i < sweep->round.batch_count; i++) {
-        const tc_batch *batch = &sweep->round.batches[i];
+        const tc_step_batch *batch = &sweep->round.batches[i];
         if (sweep->keys->cover->weight_count > 1)
             TC_TRY(hand_on_weighted(sweep, batch, share));
         else if (words == 1 && numbers.lanes == 1)

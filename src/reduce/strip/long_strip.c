@@ -119,7 +119,7 @@ static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc
     const tc_status status = prepare(cost, known, n, fmin(known->allowed, limit), work);
     if (status != TC_OK)
         known->in_vain = known->allowed;
-    return status == TC_LIMIT ? TC_UNSUPPORTED : status;
+    return status == TC_LIMIT && !tc_ran_out_of_memory(work->error) ? TC_UNSUPPORTED : status;
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
