@@ -14,6 +14,8 @@ typedef struct sample {
     tc_task task;
     const char *cells; /* the runs of a picture, or NULL */
     size_t capacity;
+    tc_point *room; /* for the cells of any one of its shapes */
+    size_t room_capacity;
 } sample;
 
 typedef struct stored {
@@ -88,7 +90,12 @@ static tc_status read_tile(sample *job, const char *at, tc_error *error)
     *tile = (tc_tile){.shapes = tc_alloc_zero(shapes, sizeof(tc_shape))};
     while (tile->shapes && tile->shape_count < shapes && skip(&at, "("))
         TC_TRY(read_shape(tile, &at, error));
-    return tile->shapes ? TC_OK : tc_out_of_memory(error);
+    tc_point *room =
+        tile->shapes ? tc_grow(job->room, &job->room_capacity, tile->area + 1, sizeof *room) : NULL;
+    if (!room)
+        return tc_out_of_memory(error);
+    job->room = room;
+    return TC_OK;
 }
 
 static tc_status read_word(stored *work, const char *at, tc_error *error)
@@ -288,12 +295,10 @@ static bool turned_a_tile(const stored *work, const sample *job)
     }
     if (job->task.board.lattice == TC_LATTICE_NONE || (all_alike && !one_area))
         return false;
-    tc_point *cells = tc_alloc(tc_tiles_largest_area(tiles), sizeof *cells);
-    for (size_t t = 0; cells && t < tiles->count && !found; t++)
+    for (size_t t = 0; t < tiles->count && !found; t++)
         found = tiles->tiles[t].shapes[0].score[0] &&
-                has_measured_twin(&job->task, &tiles->tiles[t], cells);
-    tc_free(cells);
-    return found || !cells;
+                has_measured_twin(&job->task, &tiles->tiles[t], job->room);
+    return found;
 }
 
 /* A family with an expression has its words in the text. A single count never has. A parallelogram
@@ -383,8 +388,10 @@ static tc_status examine(bool struck[FAULTS], const char *text, tc_error *error)
         for (size_t i = 0; status == TC_OK && i < work.count && !struck[f]; i++)
             struck[f] = faults[f].may_have_struck(&work, &work.samples[i]);
     }
-    for (size_t i = 0; i < work.count; i++)
+    for (size_t i = 0; i < work.count; i++) {
         tc_task_clear(&work.samples[i].task);
+        tc_free(work.samples[i].room);
+    }
     return status;
 }
 

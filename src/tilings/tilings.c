@@ -208,8 +208,8 @@ static tc_status draw_whole_boards(viewer *view, const tc_sampler *way, tc_rando
     for (uint64_t i = 0; i < count; i++) {
         memset(view->links, 0, volume);
         TC_TRY(way->draw(view->links, &task->board, random, &run));
+        TC_TRY(tc_meter_add(&meter, &run, 8 * volume + 64, (double)(i + 1) / (double)count));
         TC_TRY(hand_over(view, tc_canvas_paint_pairs(view->canvas, view->links)));
-        TC_TRY(tc_meter_add(&meter, &run, 8 * volume + 64, (double)i / (double)count));
     }
     return TC_OK;
 }

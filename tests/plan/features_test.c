@@ -98,9 +98,13 @@ END_TEST
 START_TEST(nothing_draws_it)
 {
     tc_problem *problem = make_problem("%s", problems[_i]);
+    /* A drawing takes no modulus or statistic, whatever the features. */
+    const bool has_idle_option = strstr(problems[_i], "--mod") || strstr(problems[_i], "--by");
+    const tc_status refusal = has_idle_option ? TC_INVALID : TC_UNSUPPORTED;
     added = UNKNOWN;
-    ck_assert_int_eq(tc_list(problem, NULL, 1, NULL, expect_no_tiling, NULL, NULL), TC_UNSUPPORTED);
-    ck_assert_int_eq(tc_sample(problem, 1, 1, NULL, expect_no_tiling, NULL, NULL), TC_UNSUPPORTED);
+    ck_assert_int_eq(tc_list(problem, NULL, 1, NULL, expect_no_tiling, NULL, NULL), refusal);
+    const tc_status sampled = tc_sample(problem, 1, 1, NULL, expect_no_tiling, NULL, NULL);
+    ck_assert_int_eq(sampled, strstr(problems[_i], "--up-to-symmetry") ? TC_INVALID : refusal);
     tc_probabilities *probabilities;
     ck_assert_int_ne(tc_probabilities_find(&probabilities, problem, NULL, NULL), TC_OK);
     tc_problem_free(problem);
