@@ -300,7 +300,7 @@ static void try_pivot(pivot *best, const symmetries *work, pivot set)
     }
     for (uint32_t p = 0; p < work->placements; p++)
         set.orbits += is_on_pivot(cover, &set, p) && stands_for(work, &set, p);
-    if (set.orbits < set.size && (!best->size || merit(&set) > merit(best)))
+    if (set.orbits < set.size && (best->size == 0 || merit(&set) > merit(best)))
         *best = set;
 }
 
@@ -361,5 +361,5 @@ tc_status tc_draft_break_symmetry(tc_draft *draft)
         return TC_OK;
     TC_TRY(find_images(&work, group));
     choose_pivot(&best, &work);
-    return best.size ? keep_first_of_orbits(&work, &best) : TC_OK;
+    return best.size > 0 ? keep_first_of_orbits(&work, &best) : TC_OK;
 }
