@@ -160,19 +160,28 @@ static bool may_resume(const tc_plan *plan, const tc_old_work *old)
            (old->has_windows && plan->cost.residues && !plan->cost.rough);
 }
 
+/* A snapshot may come from a run with more memory or more processes, where the indexed sweep won.
+ * The hashed one must not take its place now. */
+static tc_rows barred_engines(const tc_work *work)
+{
+    const bool resuming = work->checkpoint && tc_checkpoint_snapshots(work->checkpoint)->inherited;
+    return work->barred.engines | (resuming ? tc_engine_row(&tc_transfer_hashed_engine) : 0);
+}
+
 /* All of them; or, with `old`, those that may resume it. */
 static void consider_engines(shortlist *list, const tc_old_work *old)
 {
     const tc_query *query = list->query;
     const tc_work *work = list->work;
     const tc_features features = tc_features_asked(query, work);
+    const tc_rows barred = barred_engines(work);
     const bool empty = !query->series && is_empty(&query->task->board);
     if (empty && tc_board_volume(&query->task->board) > TC_MAX_DRAWN_CELLS)
         return;
     for (size_t i = 0; tc_engines[i] && !is_decided(list); i++) {
         const tc_engine *engine = tc_engines[i];
         tc_plan plan;
-        if ((features & ~engine->supports) || (work->barred.engines >> i & 1) ||
+        if ((features & ~engine->supports) || (barred >> i & 1) ||
             !tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
             (empty && engine->role != TC_ROLE_ENUMERATOR) ||
             tc_plan_by_engine(&plan, engine, query, work, NULL) != TC_OK ||

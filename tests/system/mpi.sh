@@ -28,8 +28,8 @@ test_it_prints_what_one_process_prints() {
 }
 
 test_four_ranks_finish_under_a_cap_that_refuses_one() {
-    refuses 3 "the limit is 64 MiB" 12x12 --tiles tetrominoes --memory 64M
-    run 0 ranks 4 12x12 --tiles tetrominoes --memory 64M
+    refuses 3 "the limit is 20 MiB" 12x12 --tiles tetrominoes --memory 20M
+    run 0 ranks 4 12x12 --tiles tetrominoes --memory 20M
     output_is "$(tilecount 12x12 --tiles tetrominoes)"
     run 0 ranks 4 12x12 --tiles tetrominoes --explain
     has out "ranks:  4, each"

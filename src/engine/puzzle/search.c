@@ -129,7 +129,7 @@ double tc_searcher_bytes(const tc_puzzle *puzzle)
     const tc_cover *cover = puzzle->cover;
     const double items = (double)cover->item_count, length = (double)puzzle->all.length;
     const double words =
-        items ? (double)puzzle->all.items[cover->item_count - 1].start + length : 0;
+        items > 0 ? (double)puzzle->all.items[cover->item_count - 1].start + length : 0;
     return (double)(puzzle->required_count + 2) * (512 + 8 * length + 2 * items) +
            16 * (words + 32 * length + 48 * items) + 64 * (double)cover->width +
            sizeof(tc_searcher);
