@@ -214,7 +214,7 @@ START_TEST(every_kernel_takes_the_same_steps)
     set_up(&it);
     unsetenv("TILECOUNT_THRESHOLDS");
     tc_problem *family = make_problem("%s", lines[_i]);
-    for (int simd = it.work.machine.simd; simd >= TC_SIMD_NONE; simd--) {
+    for (int simd = (int)it.work.machine.simd; simd >= TC_SIMD_NONE; simd--) {
         tc_strip_counter counter = {.modulus = tc_problem_modulus(family)};
         tc_task task;
         it.work.machine.simd = (tc_simd)simd;
