@@ -76,7 +76,7 @@ static uint32_t word_coefficient(const uint32_t *a, const uint32_t *backwards, s
 /* The halvings of tc_recurrence_term(), for a small order and modulus. */
 static uint32_t halve_in_words(const tc_integers *both, mpz_srcptr n, uint64_t modulus)
 {
-    uint32_t fraction[2][MOST_WORD_ORDER + 1], backwards[MOST_WORD_ORDER + 1];
+    uint32_t fraction[2][MOST_WORD_ORDER + 1] = {{0}}, backwards[MOST_WORD_ORDER + 1];
     const size_t length = both->length / 2;
     for (size_t i = 0; i < both->length; i++)
         fraction[i / length][i % length] = (uint32_t)mpz_fdiv_ui(both->values + i, modulus);

@@ -337,7 +337,7 @@ static tc_status keep_first_of_orbits(const symmetries *work, const pivot *set)
     size_t kept = 0;
     for (uint32_t p = 0; p < work->placements; p++) {
         tc_cover_placement placement = cover->placements[p];
-        if (sizes[p] > shared) {
+        if (shared && sizes[p] > shared) {
             mpz_mul_ui(draft->worth.weight, cover->weights + placement.weight, sizes[p] / shared);
             TC_TRY(tc_draft_weight(&placement.weight, draft, draft->worth.weight));
         }

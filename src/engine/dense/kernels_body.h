@@ -158,10 +158,10 @@ static inline size_t edge_at(size_t later, size_t earlier)
 }
 
 typedef struct bjorklund {
-    const tc_sign_sum *sum;
-    lanes_moduli modulus;
-    bool is_wide;
     lanes signs[MOST / 2]; /* of each pair of vertices, where the share fixes them; else 1 */
+    lanes_moduli modulus;
+    const tc_sign_sum *sum;
+    bool is_wide;
 } bjorklund;
 
 /* Small residues are at most 2^23 + 1 in size, so 64 products and a residue stay below 2^53. */

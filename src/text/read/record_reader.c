@@ -23,7 +23,9 @@ static void add_to_cells(tc_record_reader *r, const char *text)
 {
     const size_t start = r->cells.length;
     tc_buffer_add_text(&r->cells, text);
-    for (char *at = r->cells.text + start; !r->cells.failed && (at = strchr(at, '\xc2')); at++)
+    if (r->cells.failed)
+        return;
+    for (char *at = r->cells.text + start; (at = strchr(at, '\xc2')); at++)
         if (at[1] == '\xa0')
             at[0] = at[1] = ' ';
 }

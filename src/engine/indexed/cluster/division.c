@@ -187,7 +187,7 @@ static uint64_t run_length(const tc_index *index, size_t division, uint32_t set)
             rank += tc_diagram_size(store, set);
         }
     }
-    return tc_diagram_size(store, set) / index->processes;
+    return tc_diagram_size(store, set) / (index->processes > 1 ? index->processes : 1);
 }
 
 /* A stretch goes on while its shrinking key can still divide the states evenly, and in runs that
