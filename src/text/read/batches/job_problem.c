@@ -3,6 +3,16 @@
 #include "problem/definition.h"
 #include "text/read/batches/batches.h"
 
+/* Unlike tc_problem_new(), it does not keep the user's words, which only a checkpoint needs. */
+static tc_status make_problem(tc_problem **problem, const tc_setting *settings, size_t count,
+                              tc_error *error)
+{
+    tc_settings sorted;
+    *problem = NULL;
+    TC_TRY(tc_settings_sort(&sorted, settings, count, error));
+    return tc_settings_build(problem, &sorted, error);
+}
+
 static const char *value_of(const tc_setting *settings, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
@@ -33,7 +43,7 @@ static tc_status choose_member(tc_problem **problem, tc_setting *all, size_t cou
     all[count] = (tc_setting){"n", parts[given - 1].start};
     all[count + 1] = (tc_setting){"m", m};
     const tc_status status =
-        m ? tc_problem_new(problem, all, count + given, error) : tc_out_of_memory(error);
+        m ? make_problem(problem, all, count + given, error) : tc_out_of_memory(error);
     tc_free(m);
     return status;
 }
@@ -43,7 +53,7 @@ static tc_status build_member(tc_problem **problem, tc_setting *all, size_t coun
                               tc_error *error)
 {
     TC_TRY(sizes ? choose_member(problem, all, count, sizes, error)
-                 : tc_problem_new(problem, all, count, error));
+                 : make_problem(problem, all, count, error));
     const tc_problem *made = *problem;
     const unsigned unused = made->entry ? 0 : made->given & ~made->uses;
     if (unused)
@@ -64,7 +74,7 @@ static tc_status build_board(tc_problem **problem, tc_setting *all, size_t count
 {
     if (!board)
         return tc_fail(error, TC_INVALID, "a board is missing, such as 8x8");
-    TC_TRY(tc_problem_new(problem, all, count, error));
+    TC_TRY(make_problem(problem, all, count, error));
     if (!tc_problem_is_family(*problem))
         return TC_OK;
     if ((*problem)->entry || strpbrk(board, "mnN:"))
