@@ -237,6 +237,10 @@ static bool is_worth_a_survey(const shortlist *list)
     if (!list->guessed.method || !list->priced.method)
         return list->guessed.method != NULL;
     tc_plan hoped = list->guessed;
+    /* On a whole box no general sweep beats the one that was written for dominoes. */
+    if (list->priced.engine == &tc_transfer_arrays_engine && !list->priced.cost.rough &&
+        fits(&list->priced, list->work) && hoped.engine == &tc_transfer_indexed_engine)
+        return false;
     if (list->priced.engine && list->priced.cost.seconds > SURVEY_SECONDS && !list->query->series)
         hoped.cost.seconds /= GUESS_MARGIN;
     return tc_plan_beats(&hoped, &list->priced, list->work);

@@ -118,6 +118,21 @@ static bool is_hopeless(const tc_plan *plan, const tc_settled *settled, const tc
            plan->cost.seconds > MARGIN * best->cost.seconds;
 }
 
+/* The search is not probed beside a sweep if it would visit the matchings of a graph one by one, or
+ * if the sweep is guessed to be short and the search vastly longer. */
+static bool is_needless_search(const tc_plan *plan, const tc_plan *plans, size_t count,
+                               const tc_task *task)
+{
+    const double short_sweep = 100, vastly = 1e9;
+    const bool is_matching = task->board.lattice == TC_LATTICE_NONE && !task->board.secondary &&
+                             tc_tiles_largest_area(&task->tiles) <= 2;
+    for (size_t i = 0; i < count && plan->engine == &tc_puzzle_engine; i++)
+        if (plans[i].engine == &tc_transfer_indexed_engine)
+            return is_matching || (plans[i].cost.seconds < short_sweep &&
+                                   plan->cost.seconds > vastly * plans[i].cost.seconds);
+    return false;
+}
+
 /* An engine that runs out of memory in its survey leaves the job to the others, if there are any.
  */
 static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_query *query,
@@ -139,7 +154,8 @@ static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_
     tc_status failure = TC_UNSUPPORTED;
     tc_error cause = {""};
     for (size_t i = 0; i < count; i++) {
-        if (is_hopeless(&plans[i], settled, work))
+        if (is_hopeless(&plans[i], settled, work) ||
+            is_needless_search(&plans[i], plans, count, query->task))
             continue;
         const tc_status status = survey_by(settled, &plans[i], query, work);
         if (status != TC_OK && status != TC_UNSUPPORTED && status != TC_LIMIT)
