@@ -236,6 +236,10 @@ static bool is_worth_a_survey(const shortlist *list)
 {
     if (!list->guessed.method || !list->priced.method)
         return list->guessed.method != NULL;
+    /* A count that is known to be too long to print is so by any engine. */
+    if (!list->query->modulus && !list->priced.cost.rough &&
+        list->priced.cost.bits > (double)list->work->machine.memory)
+        return false;
     tc_plan hoped = list->guessed;
     /* On a whole box no general sweep beats the one that was written for dominoes. */
     if (list->priced.engine == &tc_transfer_arrays_engine && !list->priced.cost.rough &&

@@ -22,8 +22,12 @@ static excess excess_of(const tc_plan *plan, const tc_work *work)
     const tc_cost *cost = &plan->cost;
     if (cost->rough && cost->bits > 1e3 * MAX_BITS)
         return TOO_LONG_A_NUMBER;
+    if (cost->rough && plan->cells > MAX_SWEPT_CELLS)
+        return TOO_MANY_CELLS;
+    /* Printing takes nearly two bytes for a bit, so this allows the guess to be twice too high.
+     */
     if (cost->rough)
-        return plan->cells > MAX_SWEPT_CELLS ? TOO_MANY_CELLS : WITHIN;
+        return cost->bits > (double)work->machine.memory ? TOO_MUCH_MEMORY : WITHIN;
     if (cost->bytes > (double)work->machine.memory)
         return TOO_MUCH_MEMORY;
     if (cost->bits > MAX_BITS)
