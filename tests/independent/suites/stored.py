@@ -34,7 +34,11 @@ def terms(tester, rng):
         number = list(re.finditer(r"\d+", out))[-1:]
         if number and status == 0 and not out.rstrip(' "}|\\\n').endswith("none") and "latex" not in command:
             tester.file("terms.txt", out[:number[0].start()] + str(int(number[0][0]) + 1) + out[number[0].end():])
-            tester.same(command, 1, tester.call(check + ["--time-limit", "0.2"])[0], "verify with the last term spoiled")
+            # The short limit keeps the search for a shift quick, but may leave a slow term unchecked.
+            status = tester.call(check + ["--time-limit", "0.2"])[0]
+            if status == 5:
+                status = tester.call(check + ["--time-limit", "2"])[0]
+            tester.same(command, 1, status, "verify with the last term spoiled")
     parts = [tester.run(command + ["--shard", f"{k}/3"]) for k in (2, 3, 1)]
     if all(parts):
         tester.expect(["merge", tester.file("parts", "".join(parts))], out, f"shards of {command}")
