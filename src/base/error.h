@@ -22,7 +22,7 @@ static inline bool tc_was_counted(tc_status status)
 #define tc_fail(error, status, ...) (tc_set_message((error), __VA_ARGS__), (tc_status)(status))
 #define tc_out_of_memory(error) tc_fail((error), TC_LIMIT, TC_OUT_OF_MEMORY)
 
-/* Returns a failure to the caller; for use where nothing needs releasing. */
+/* Returns a failure to the caller; what must be released is declared TC_SCOPED. */
 #define TC_TRY(call)                                                                               \
     do {                                                                                           \
         const tc_status tried_ = (call);                                                           \

@@ -109,3 +109,10 @@ void tc_integers_clear(tc_integers *integers)
     free(integers->values);
     *integers = (tc_integers){0};
 }
+
+void tc_free_at(void *variable)
+{
+    void *items;
+    memcpy(&items, variable, sizeof items);
+    tc_free(items);
+}

@@ -25,6 +25,23 @@ void tc_pages_free(void *pages, size_t bytes);
 tc_status tc_integers_init(tc_integers *integers, size_t length, tc_error *error);
 void tc_integers_clear(tc_integers *integers);
 
+/* Before a variable: clear(&variable) is called on every way out of its scope, so that a failure
+ * can simply return. The variable must be initialised where it is declared. */
+#define TC_SCOPED(clear) __attribute__((cleanup(clear)))
+
+/* The clearing for a pointer to any of the blocks above: TC_SCOPED(tc_free_at) char *text = ... */
+void tc_free_at(void *variable);
+
+/* Declares an integer, which is 0, and is cleared at the end of its scope. */
+#define TC_INTEGER(name)                                                                           \
+    TC_SCOPED(tc_integer_clear) mpz_t name;                                                        \
+    mpz_init(name)
+
+static inline void tc_integer_clear(mpz_t *integer)
+{
+    mpz_clear(*integer);
+}
+
 /* Just past the items. An empty array may be NULL, to which C lets nothing be added, not even 0. */
 #define TC_END(items, count) ((count) ? (items) + (count) : (items))
 
