@@ -63,6 +63,16 @@ void *tc_grow(void *items, size_t *capacity, size_t needed, size_t size)
     return grown;
 }
 
+bool tc_reserve(void *variable, size_t *capacity, size_t needed, size_t size)
+{
+    void *items;
+    memcpy(&items, variable, sizeof items);
+    items = tc_grow(items, capacity, needed, size);
+    if (items)
+        memcpy(variable, &items, sizeof items);
+    return items != NULL;
+}
+
 void tc_free(void *memory)
 {
     free(memory);

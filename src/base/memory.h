@@ -17,6 +17,12 @@ char *tc_duplicate_text(const char *text) __attribute__((malloc));
 /* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
 void *tc_grow(void *items, size_t *capacity, size_t needed, size_t size);
 
+/* The same on a variable that points to its items, and one that holds their capacity. False if
+ * memory ran out. */
+#define TC_RESERVE(items, capacity, needed)                                                        \
+    tc_reserve(&(items), &(capacity), (needed), sizeof *(items))
+bool tc_reserve(void *variable, size_t *capacity, size_t needed, size_t size);
+
 /* Zeroed memory straight from the system, on huge pages where it has them: for large arrays. */
 void *tc_pages_alloc(size_t bytes);
 void tc_pages_free(void *pages, size_t bytes);

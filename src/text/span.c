@@ -92,3 +92,12 @@ tc_quoted tc_span_quote(tc_span span)
     snprintf(quoted.text, sizeof quoted.text, "\"%.*s%s\"", length, span.start, cut ? "..." : "");
     return quoted;
 }
+
+void tc_add_number(tc_buffer *text, uint64_t number)
+{
+    char digits[20], *start = digits + sizeof digits;
+    do
+        *--start = (char)('0' + number % 10);
+    while (number /= 10);
+    tc_buffer_add(text, start, (size_t)(digits + sizeof digits - start));
+}

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/ascii.h"
+#include "base/buffer.h"
 
 typedef struct tc_span {
     const char *start, *end;
@@ -67,5 +68,13 @@ typedef struct tc_quoted {
     char text[72];
 } tc_quoted;
 tc_quoted tc_span_quote(tc_span span);
+
+static inline tc_quoted tc_quote(const char *text)
+{
+    return tc_span_quote(tc_span_of(text));
+}
+
+/* Appends a number in decimal, several times as fast as printf() would. */
+void tc_add_number(tc_buffer *text, uint64_t number);
 
 #endif
