@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/cover.c %D%/cover.h %D%/outlook.c %D%/outlook.h
+	%D%/cover.c %D%/cover.h %D%/frontier.c %D%/guess.c %D%/guess.h
 libcore_la_SOURCES += \
 	%D%/lowering/assemble.c %D%/lowering/draft.c %D%/lowering/draft.h %D%/lowering/edges.c \
 	%D%/lowering/graph_order.c %D%/lowering/lower.c %D%/lowering/order.c %D%/lowering/pieces.c \

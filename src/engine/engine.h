@@ -18,34 +18,42 @@ typedef struct tc_series {
     uint64_t first, step, terms;
 } tc_series;
 
-/* The cover that the engines of one plan share. It is lowered when the first of them asks. */
+/* The cover that the engines of one plan share, lowered when the first of them asks. */
 typedef struct tc_shared_cover {
     const tc_task *task;
-    tc_lowering how; /* along the axis for a series; else in the best order, or the alternate one */
-    bool is_lowered;
-    tc_cover cover;
+    tc_lowering how;    /* along the axis for a series; else in the best order, or the alternate */
+    tc_cover covers[2]; /* as it is, and `anchored` */
+    bool is_lowered[2];
     tc_budget budget;
-    double states; /* that a sweep reaches, summed over the stops; 0 until a survey finds out */
 } tc_shared_cover;
 
-/* One engine's look at the cover. It lasts until the engine has counted, or lost to another. */
+/* One engine's first work on the cover. It lasts until the engine has counted, or lost. */
 typedef struct tc_survey {
     tc_shared_cover *shared;
-    double rival_seconds; /* the best price so far, on one thread; infinite if there is none */
-    bool rival_is_rough;
+    const tc_cover *cover; /* once tc_survey_lower() has set it */
+
+    /* The seconds of work that it may have done by the end of this look, and those that it has
+     * done. The engine reckons them from its work, never by the clock, so that plans repeat. */
+    double allowance, spent;
+    double progress; /* the fraction of its steps that a sweep has taken; otherwise 0 */
+
     tc_budget budget; /* the engine's own; its run is the one that count() is given */
-    void *prepared;   /* whatever the engine keeps for count() or series() */
+    void *prepared;   /* what the engine keeps for the next look and the count; NULL at first */
 } tc_survey;
 
-/* Lowers survey->shared->cover unless that has been done, and charges it to the survey. */
-static inline tc_status tc_survey_lower(tc_survey *survey)
+/* Gives the survey its cover, and charges it to the survey. */
+static inline tc_status tc_survey_lower(tc_survey *survey, bool anchored)
 {
     tc_shared_cover *shared = survey->shared;
-    if (!shared->is_lowered) {
-        tc_cover_clear(&shared->cover, &shared->budget);
-        TC_TRY(tc_cover_lower(&shared->cover, shared->task, shared->how, &shared->budget));
+    tc_cover *cover = &shared->covers[anchored];
+    if (!shared->is_lowered[anchored]) {
+        tc_lowering how = shared->how;
+        how.anchored = anchored;
+        tc_cover_clear(cover, &shared->budget);
+        TC_TRY(tc_cover_lower(cover, shared->task, how, &shared->budget));
     }
-    shared->is_lowered = true;
+    shared->is_lowered[anchored] = true;
+    survey->cover = cover;
     return tc_budget_charge(&survey->budget, (double)shared->budget.used);
 }
 
@@ -62,10 +70,11 @@ typedef struct tc_query {
 } tc_query;
 
 typedef struct tc_cost {
-    double seconds; /* wall time on the given machine, with the CRT but not the printing */
-    double bytes;   /* peak memory */
-    double bits;    /* likely size of the largest exact value */
-    bool rough;     /* only a guess: good for ranking, but no ground to refuse or to promise */
+    double seconds;    /* wall time on the given machine, with the CRT but not the printing */
+    double bytes;      /* peak memory */
+    double bits;       /* likely size of the largest exact value */
+    double first_look; /* of an estimate that needs a survey: the seconds that it takes to begin */
+    bool rough;        /* only a guess: good for ranking, but no ground to refuse or to promise */
     /* count() gives just what one call of tc_count_by_residues() does, with a named factoring. So
      * shards can share the count, and a checkpoint keeps its residues. Never with a modulus. */
     bool residues;
@@ -124,11 +133,10 @@ typedef struct tc_engine {
     tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error);
 
-    /* For an engine that works on a cover, whose estimate is only a rough guess. It replaces that
-     * by the price on one thread, from the cover itself, and stays rough only if it could not find
-     * out in about a second. It spends a small part of the rival's seconds, measured by its work
-     * and never by the clock, and is TC_UNSUPPORTED if it cannot count the cover or cannot beat
-     * them. */
+    /* For an engine that works on a cover, whose estimate is only a rough guess. It goes on with
+     * its work until it has spent its allowance, and replaces the cost by that of the rest, on one
+     * thread. While that is rough it should err low, and is asked again if it looks the quickest.
+     * count() takes up the work wherever it stands. */
     tc_status (*survey_cover)(tc_cost *cost, tc_survey *survey, const tc_query *query);
 
     /* Frees what a survey prepared outside its budget, even if it failed. */

@@ -288,17 +288,18 @@ static tc_status draw_up(shortlist *list)
     return reducible && !is_decided(list) ? consider_reductions(list, false) : TC_OK;
 }
 
-tc_status tc_plan_fit_to_work(tc_plan *plan, const tc_query *query, const tc_work *work)
+tc_status tc_plan_price(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     const tc_machine reference = tc_reference_machine(work);
     if (work->shard)
         plan->shards = work->shard->parts;
-    if (!plan->shards && !work->forecasting && plan->cost.seconds < WORTH_REPRICING_SECONDS)
+    if (!plan->shards && !work->forecasting && plan->method &&
+        plan->cost.seconds < WORTH_REPRICING_SECONDS)
         return TC_OK;
     if (plan->reduction) {
         const tc_work part = tc_work_part(work, 0, 1);
         const bool priced_alike =
-            !work->forecasting && (plan->cost.rough || work->machine.threads == 1);
+            plan->method && !work->forecasting && (plan->cost.rough || work->machine.threads == 1);
         return priced_alike ? TC_OK : price_reduction(plan, query, &part);
     }
     plan->cost.route = 0;
@@ -317,9 +318,14 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
     if (!plan->method)
         return TC_UNSUPPORTED;
     plan->contenders = surveyed && !plan->cost.replays ? list.contenders : 0;
-    TC_TRY(tc_plan_fit_to_work(plan, query, work));
+    if (plan->contenders && list.priced.reduction && !list.priced.cost.rough &&
+        fits(&list.priced, work)) {
+        plan->rival = list.priced.reduction;
+        plan->rival_seconds = list.priced.cost.seconds;
+    }
+    TC_TRY(tc_plan_price(plan, query, work));
     /* The survey will take nothing slower than the plan that is priced already. */
-    if (surveyed && list.priced.engine && fits(&list.priced, work))
+    if (surveyed && (list.priced.engine || plan->rival) && fits(&list.priced, work))
         plan->cost.seconds = fmin(plan->cost.seconds, list.priced.cost.seconds);
     if (!plan->contenders || !work->forecasting || !tc_plan_is_feasible(plan, work))
         return TC_OK;

@@ -50,8 +50,10 @@ static tc_status prepare(launch *ready, const tc_plan *given, const tc_query *qu
     limits.time_limit *= query->series ? (double)query->series->terms : 1;
     if (given->contenders && tc_plan_check_limits(plan, query, &limits) != TC_OK)
         return tc_refuse_with_advice(TC_LIMIT, query, work);
+    if (!plan->engine)
+        return TC_OK;
     ready->asked = tc_plan_query(plan, query, work);
-    ready->asked.survey = &settled->survey[settled->best];
+    ready->asked.survey = settled->survey;
     if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
         settled->run.machine.threads = 1;
     note_start(plan, query, work);
@@ -71,7 +73,8 @@ static tc_status count_by_engine(mpz_ptr values, const tc_plan *given, const tc_
     const tc_plan *plan = &ready.settled.plan;
     tc_status status = prepare(&ready, given, query, work);
     if (status == TC_OK)
-        status = plan->engine->count(values, &ready.asked, &ready.settled.run);
+        status = plan->engine ? plan->engine->count(values, &ready.asked, &ready.settled.run)
+                              : tc_plan_count(values, plan, query, work);
     if (status == TC_OK && query->modulus && plan->exact_first)
         reduce_values(values, query->task, query->modulus);
     tc_settled_clear(&ready.settled);

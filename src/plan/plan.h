@@ -111,8 +111,12 @@ typedef struct tc_plan {
     uint64_t cells;  /* that an engine is given: a floor under a rough cost */
     tc_cost cost;
 
-    /* If not empty, the engine is only the likeliest of these, and a survey will decide. */
+    /* If not empty, the engine is only the likeliest of these, and a survey will decide. It will
+     * take the rival instead, if there is one, where none of them beats its price. */
     tc_rows contenders;
+    const tc_reduction *rival;
+    double rival_seconds;
+
     bool exact_first; /* count exactly, then apply the modulus */
 } tc_plan;
 

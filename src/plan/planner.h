@@ -21,7 +21,7 @@ void tc_plan_complete_cost(tc_plan *plan, const tc_query *query);
 
 /* The way to count is chosen. Prices it for the real machine, where an engine may take another
  * route to suit the threads or the shards. */
-tc_status tc_plan_fit_to_work(tc_plan *plan, const tc_query *query, const tc_work *work);
+tc_status tc_plan_price(tc_plan *plan, const tc_query *query, const tc_work *work);
 
 bool tc_plan_beats(const tc_plan *plan, const tc_plan *other, const tc_work *work);
 
@@ -29,15 +29,22 @@ bool tc_plan_beats(const tc_plan *plan, const tc_plan *other, const tc_work *wor
 tc_status tc_refuse_unsupported(const tc_query *query, const tc_work *work);
 tc_status tc_refuse_with_advice(tc_status status, const tc_query *query, const tc_work *work);
 
-/* A plan whose engine is certain, with what its survey prepared. It must not be moved. */
+typedef struct tc_contender {
+    tc_plan plan;
+    tc_survey survey;
+    double spent, progress; /* of an earlier look */
+    double growth;          /* the power of its progress by which its work has grown since */
+    bool is_out;
+} tc_contender;
+
+/* A plan whose way is certain, with what its survey prepared. It must not be moved. */
 typedef struct tc_settled {
     tc_plan plan;
+    tc_survey *survey; /* the winner's; NULL without a contest */
     tc_run run;
-    tc_shared_cover cover;
-    tc_survey survey[2]; /* the best so far, and the one in hand */
-    const tc_engine *surveyor[2];
-    unsigned best;
-    double likely_seconds; /* what another method has to beat */
+    tc_shared_cover shared;
+    size_t count;
+    tc_contender contenders[TC_MAX_ROWS];
 } tc_settled;
 
 /* Needs tc_settled_clear() even on failure. The run points to `work`. */

@@ -1,172 +1,163 @@
-/* The last rung of the ladder: the engines that work on a cover price the cover itself. */
+/* The last rung of the ladder: the engines that work on a cover price the cover itself.
+ *
+ * A survey is the first part of an engine's work, such as finding the states. It is done in looks,
+ * each about as long as all before it, and each ends in a forecast of the rest. The next look
+ * always goes to the engine whose forecast is least. Forecasts err low and rise, so an engine is
+ * left as soon as another is seen to be quicker, and the winner has lost none of its work. */
 #include <math.h>
-#include <string.h>
 
 #include "plan/planner.h"
 
-/* A first guess may be this many times too low. But beside a plan that takes longer than the second
- * figure, any rough one is worth a try. */
-#define ROUGH_MARGIN 8
-#define WORTH_A_TRY_SECONDS 86400
+/* A first look is worth it only where the best price is this many times what the look costs. */
+#define LOOK_MARGIN 3
 
-#define LONG_SECONDS 0.25
+/* No engine looks for longer. */
+#define LONGEST_SURVEY_SECONDS 0.6
 
-static void drop_survey(tc_settled *settled, unsigned place)
+/* A forecast is taken to be this many times too low; and the second, if it is to stay rough. */
+#define FORECAST_MARGIN 1.5
+#define ROUGH_MARGIN 4
+
+#define SHORTEST_LOOK_SECONDS 3e-5
+#define LOOK_GROWTH 1.5
+
+static void drop(tc_contender *contender)
 {
-    tc_survey *survey = &settled->survey[place];
-    if (survey->prepared && settled->surveyor[place]->release)
-        settled->surveyor[place]->release(survey->prepared);
-    tc_budget_clear(&survey->budget);
-    *survey = (tc_survey){0};
+    const tc_engine *engine = contender->plan.engine;
+    if (contender->survey.prepared && engine->release)
+        engine->release(contender->survey.prepared);
+    tc_budget_clear(&contender->survey.budget);
+    contender->survey = (tc_survey){0};
+    contender->is_out = true;
 }
 
 void tc_settled_clear(tc_settled *settled)
 {
-    drop_survey(settled, 0);
-    drop_survey(settled, 1);
-    tc_cover_clear(&settled->cover.cover, &settled->cover.budget);
+    for (size_t i = 0; i < settled->count; i++)
+        drop(&settled->contenders[i]);
+    for (size_t i = 0; i < 2; i++)
+        tc_cover_clear(&settled->shared.covers[i], &settled->shared.budget);
 }
 
 static bool needs_survey(const tc_plan *plan)
 {
-    return plan->cost.rough && plan->engine->survey_cover;
+    return plan->engine && plan->engine->survey_cover && plan->cost.rough;
 }
 
-/* Keeps the plan, and the survey in hand with it, if it beats the best so far. A survey that gave
- * up has found only a floor under its price. So against another method it counts for no less than
- * its first guess, with a margin. */
-static void consider(tc_settled *settled, const tc_plan *plan, double guess, const tc_work *work)
+/* The surveys are held at once, so none may take much of the memory. */
+static bool may_look(const tc_contender *contender, const tc_work *work)
 {
-    tc_plan own = *plan, other = settled->plan;
-    const double likely =
-        own.cost.rough ? fmax(own.cost.seconds, fmin(ROUGH_MARGIN * guess, WORTH_A_TRY_SECONDS))
-                       : own.cost.seconds;
-    const bool is_akin = other.engine && strcmp(own.method, other.method) == 0;
-    if (!is_akin) {
-        own.cost.seconds = likely;
-        other.cost.seconds = settled->likely_seconds;
+    const tc_survey *survey = &contender->survey;
+    return needs_survey(&contender->plan) && survey->allowance < LONGEST_SURVEY_SECONDS &&
+           (survey->allowance == 0 || survey->budget.used <= work->machine.memory / 2);
+}
+
+/* Its plan, with the price by which it is ranked. */
+static tc_plan standing(const tc_contender *contender, const tc_work *work)
+{
+    tc_plan plan = contender->plan;
+    if (needs_survey(&plan) && contender->survey.allowance == 0)
+        plan.cost = (tc_cost){.seconds = LOOK_MARGIN * plan.cost.first_look, .rough = true};
+    else if (needs_survey(&plan))
+        plan.cost.seconds *= may_look(contender, work) ? FORECAST_MARGIN : ROUGH_MARGIN;
+    return plan;
+}
+
+static tc_contender *leader_of(tc_settled *settled, const tc_work *work)
+{
+    tc_contender *leader = NULL;
+    tc_plan best = {0};
+    for (size_t i = 0; i < settled->count; i++) {
+        tc_contender *contender = &settled->contenders[i];
+        const tc_plan plan = standing(contender, work);
+        if (!contender->is_out && (!leader || tc_plan_beats(&plan, &best, work))) {
+            leader = contender;
+            best = plan;
+        }
     }
-    const bool wins =
-        !other.engine || other.engine == own.engine || tc_plan_beats(&own, &other, work);
-    if (is_akin && other.cost.bytes <= (double)work->machine.memory &&
-        own.cost.bytes <= (double)work->machine.memory)
-        settled->likely_seconds = fmin(settled->likely_seconds, likely);
-    else if (wins)
-        settled->likely_seconds = likely;
-    if (wins) {
-        settled->plan = *plan;
-        settled->best = !settled->best;
-    }
-    drop_survey(settled, !settled->best);
+    return leader;
 }
 
-static tc_status survey_by(tc_settled *settled, tc_plan *plan, const tc_query *query,
-                           const tc_work *work)
-{
-    const tc_plan *rival = &settled->plan;
-    const bool has_rival = rival->engine && rival->engine != plan->engine &&
-                           rival->cost.bytes <= (double)work->machine.memory;
-    tc_survey *survey = &settled->survey[!settled->best];
-    *survey = (tc_survey){.shared = &settled->cover,
-                          .budget.run = &settled->run,
-                          .rival_seconds = has_rival ? settled->likely_seconds : INFINITY,
-                          .rival_is_rough = has_rival && rival->cost.rough};
-    settled->surveyor[!settled->best] = plan->engine;
-    const tc_query asked = tc_plan_query(plan, query, work);
-    /* Without a geometry the guess is looser still. */
-    const double guess =
-        plan->cost.seconds * (query->task->board.lattice == TC_LATTICE_NONE ? ROUGH_MARGIN : 1);
-    const tc_status status = plan->engine->survey_cover(&plan->cost, survey, &asked);
-    tc_plan_complete_cost(plan, query);
-    if (status == TC_OK)
-        consider(settled, plan, guess, work);
-    else
-        drop_survey(settled, !settled->best);
-    return status;
-}
-
-/* These two find their exact price at little cost. */
-static bool surveys_first(const tc_engine *engine)
-{
-    return engine == &tc_planar_engine || engine == &tc_dense_engine;
-}
-
-/* Then the method with the least guess goes first, since its price is what the others have to beat.
- * A long sweep is slow to survey, so every other method goes before it. The engines of one method
- * keep their order. */
-static void move_ahead(tc_plan *plans, size_t last)
-{
-    const tc_plan plan = plans[last];
-    const double seconds =
-        strcmp(plan.method, tc_transfer_indexed_engine.method) == 0 || isinf(plan.cost.seconds)
-            ? plan.cost.seconds
-            : fmin(plan.cost.seconds, LONG_SECONDS);
-    for (;
-         last && !surveys_first(plans[last - 1].engine) &&
-         strcmp(plans[last - 1].method, plan.method) != 0 && plans[last - 1].cost.seconds > seconds;
-         last--)
-        plans[last] = plans[last - 1];
-    plans[last] = plan;
-}
-
-/* Beside a Pfaffian that fits, a sweep is surveyed only if its guess is anywhere near. */
-static bool is_hopeless(const tc_plan *plan, const tc_settled *settled, const tc_work *work)
-{
-    enum { MARGIN = 64 };
-    const tc_plan *best = &settled->plan;
-    return best->engine == &tc_planar_engine && best->cost.bytes <= (double)work->machine.memory &&
-           plan->cost.seconds > MARGIN * best->cost.seconds;
-}
-
-/* The search is not probed beside a sweep if it would visit the matchings of a graph one by one, or
- * if the sweep is guessed to be short and the search vastly longer. */
-static bool is_needless_search(const tc_plan *plan, const tc_plan *plans, size_t count,
-                               const tc_task *task)
-{
-    const double short_sweep = 100, vastly = 1e9;
-    const bool is_matching = task->board.lattice == TC_LATTICE_NONE && !task->board.secondary &&
-                             tc_tiles_largest_area(&task->tiles) <= 2;
-    for (size_t i = 0; i < count && plan->engine == &tc_puzzle_engine; i++)
-        if (plans[i].engine == &tc_transfer_indexed_engine)
-            return is_matching || (plans[i].cost.seconds < short_sweep &&
-                                   plan->cost.seconds > vastly * plans[i].cost.seconds);
-    return false;
-}
-
-/* An engine that runs out of memory in its survey leaves the job to the others, if there are any.
+/* States that multiply from step to step are likely to go on so for a while, whatever the frontier.
  */
-static tc_status survey_all(tc_settled *settled, const tc_plan *first, const tc_query *query,
-                            const tc_work *work)
+static double floor_from_growth(tc_contender *contender)
 {
-    tc_plan plans[TC_MAX_ROWS];
-    size_t count = 0;
-    for (size_t i = 0; first->contenders >> i; i++) {
-        tc_plan *plan = &plans[count];
-        if (!(first->contenders >> i & 1) ||
-            tc_plan_by_engine(plan, tc_engines[i], query, work, NULL) != TC_OK)
-            continue;
-        plan->shards = first->shards;
-        if (needs_survey(plan))
-            move_ahead(plans, count++);
-        else
-            consider(settled, plan, 0, work);
+    const double further = 1.7;
+    const tc_survey *survey = &contender->survey;
+    if (survey->progress > contender->progress && survey->spent > LOOK_GROWTH * contender->spent) {
+        if (contender->spent > 0 && contender->progress > 0)
+            contender->growth =
+                log(survey->spent / contender->spent) / log(survey->progress / contender->progress);
+        contender->spent = survey->spent;
+        contender->progress = survey->progress;
     }
+    return survey->spent * (pow(fmin(further, 1 / survey->progress), contender->growth) - 1);
+}
+
+static tc_status look(tc_contender *contender, const tc_query *query, const tc_work *work)
+{
+    tc_plan *plan = &contender->plan;
+    tc_survey *survey = &contender->survey;
+    const tc_query asked = tc_plan_query(plan, query, work);
+    survey->allowance =
+        fmin(LONGEST_SURVEY_SECONDS,
+             LOOK_GROWTH * fmax(survey->allowance, survey->spent) + SHORTEST_LOOK_SECONDS);
+    TC_TRY(plan->engine->survey_cover(&plan->cost, survey, &asked));
+    if (plan->cost.rough && survey->progress > 0)
+        plan->cost.seconds = fmax(plan->cost.seconds, floor_from_growth(contender));
+    tc_plan_complete_cost(plan, query);
+    return TC_OK;
+}
+
+/* An engine that refuses the cover, or runs out of memory, leaves it to the others. If none is
+ * left, a limit is a better reason to give than a refusal. */
+static tc_status find_winner(tc_settled *settled, const tc_query *query, const tc_work *work)
+{
     tc_status failure = TC_UNSUPPORTED;
     tc_error cause = {""};
-    for (size_t i = 0; i < count; i++) {
-        if (is_hopeless(&plans[i], settled, work) ||
-            is_needless_search(&plans[i], plans, count, query->task))
+    tc_contender *leader;
+    while ((leader = leader_of(settled, work)) && may_look(leader, work)) {
+        const tc_status status = look(leader, query, work);
+        if (status == TC_OK)
             continue;
-        const tc_status status = survey_by(settled, &plans[i], query, work);
-        if (status != TC_OK && status != TC_UNSUPPORTED && status != TC_LIMIT)
+        if (status != TC_UNSUPPORTED && status != TC_LIMIT)
             return status;
-        if (status != TC_OK && failure != TC_LIMIT) {
+        drop(leader);
+        if (failure != TC_LIMIT) {
             failure = status;
             cause = *work->error;
         }
     }
     *work->error = cause;
-    return settled->plan.engine ? TC_OK : failure;
+    if (!leader)
+        return failure;
+    for (size_t i = 0; i < settled->count; i++)
+        if (&settled->contenders[i] != leader)
+            drop(&settled->contenders[i]);
+    settled->plan = leader->plan;
+    settled->survey = &leader->survey;
+    return TC_OK;
+}
+
+static void enter(tc_settled *settled, const tc_plan *plan)
+{
+    settled->contenders[settled->count++] = (tc_contender){
+        .plan = *plan, .survey = {.shared = &settled->shared, .budget.run = &settled->run}};
+}
+
+static void enter_contenders(tc_settled *settled, const tc_plan *first, const tc_query *query,
+                             const tc_work *work)
+{
+    for (size_t i = 0; first->contenders >> i; i++) {
+        tc_plan plan;
+        if (!(first->contenders >> i & 1) ||
+            tc_plan_by_engine(&plan, tc_engines[i], query, work, NULL) != TC_OK)
+            continue;
+        plan.shards = first->shards;
+        enter(settled, &plan);
+    }
+    if (first->rival)
+        enter(settled, &(tc_plan){.reduction = first->rival, .cost.seconds = first->rival_seconds});
 }
 
 static tc_lowering lowering_for(const tc_query *query, const tc_work *work)
@@ -179,22 +170,24 @@ static tc_lowering lowering_for(const tc_query *query, const tc_work *work)
 
 tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
-    *settled = (tc_settled){.run = tc_work_run(work),
-                            .cover = {.task = query->task,
-                                      .how = lowering_for(query, work),
-                                      .budget.run = &settled->run}};
-    if (!plan->contenders) {
-        settled->plan = *plan;
+    settled->plan = *plan;
+    settled->run = tc_work_run(work);
+    settled->shared = (tc_shared_cover){
+        .task = query->task, .how = lowering_for(query, work), .budget.run = &settled->run};
+    settled->survey = NULL;
+    settled->count = 0;
+    if (!plan->contenders)
         return TC_OK;
-    }
+    enter_contenders(settled, plan, query, work);
     settled->run.machine.threads = 1;
-    const tc_status status = survey_all(settled, plan, query, work);
+    const tc_status status = find_winner(settled, query, work);
     settled->run.machine.threads = work->machine.threads;
     TC_TRY(status);
-    if (!settled->survey[settled->best].shared)
-        return tc_plan_fit_to_work(&settled->plan, query, work);
     tc_cost *cost = &settled->plan.cost;
+    if (settled->survey->allowance == 0)
+        return tc_plan_price(&settled->plan, query, work);
     cost->seconds *= 1 - cost->parallel + cost->parallel / work->machine.threads;
+    cost->seconds += settled->survey->spent;
     /* Whoever counts by this plan surveys again, since what was prepared is not kept. */
     settled->plan.contenders = cost->engines;
     return TC_OK;

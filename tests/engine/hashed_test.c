@@ -237,12 +237,14 @@ static void expect_stream(mpz_srcptr expected, const tc_task *task, tc_sieving s
     mpz_init(count);
     ck_assert_int_eq(tc_cover_lower(&cover, task, (tc_lowering){TC_SWEEP_BEST}, &budget), TC_OK);
     ck_assert_int_eq(tc_keys_init(&keys, &cover, &budget), TC_OK);
-    ck_assert_int_eq(tc_hashed_stream(count, &keys, tc_numbers_modulo(NULL), sieving, &budget),
+    tc_stream stream;
+    ck_assert_int_eq(tc_stream_begin(&stream, &keys, tc_numbers_modulo(NULL), sieving, &budget),
                      TC_OK);
+    ck_assert_int_eq(tc_stream_finish(count, &stream), TC_OK);
     ck_assert_int_eq(mpz_cmp(count, expected), 0);
     mpz_clear(count);
-    tc_keys_clear(&keys, &budget);
     tc_cover_clear(&cover, &budget);
+    tc_budget_clear(&budget);
 }
 
 /* Boards with enough states for the sieve, and tiles that strand cells often. */

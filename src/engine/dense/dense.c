@@ -185,12 +185,11 @@ static double choose_moduli(dense_job *job, mpz_srcptr modulus)
 
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    TC_TRY(tc_survey_lower(survey));
+    TC_TRY(tc_survey_lower(survey, false));
     dense_job *job = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *job);
     if (!job)
         return TC_LIMIT;
-    TC_TRY(
-        tc_dense_matrix_of(&job->matrix, &survey->shared->cover, query->modulus, &survey->budget));
+    TC_TRY(tc_dense_matrix_of(&job->matrix, survey->cover, query->modulus, &survey->budget));
     *cost =
         (tc_cost){.seconds = 2e-5 + (job->matrix.order ? choose_moduli(job, query->modulus) : 0),
                   .bytes = (double)(survey->budget.used + (1 << 16) +
@@ -224,6 +223,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     *cost = (tc_cost){.seconds = 1e-4 + ldexp(COLUMN_SECONDS * (double)volume, (int)volume / 2 - 2),
                       .bytes = 1 << 16,
                       .bits = (double)volume,
+                      .first_look = 2e-5,
                       .rough = true};
     return TC_OK;
 }

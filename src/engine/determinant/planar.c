@@ -12,7 +12,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "cover/outlook.h"
+#include "cover/guess.h"
 #include "engine/determinant/pfaffian.h"
 
 enum {
@@ -79,10 +79,10 @@ static tc_status accept_board(const tc_task *task, tc_error *error)
 
 static tc_pfaffian_size guess_size(const tc_task *task)
 {
-    const tc_outlook outlook = tc_look_ahead(task, tc_sweep_axis(task));
-    const double cells = outlook.cells, width = (double)tc_task_width(task);
+    const tc_sweep_guess sweep = tc_guess_sweep(task, tc_sweep_axis(task));
+    const double cells = sweep.cells, width = (double)tc_task_width(task);
     return (tc_pfaffian_size){
-        .work = tc_guess_fronts(cells, fmin(outlook.across, sqrt(cells)), true),
+        .work = tc_guess_fronts(cells, fmin(sweep.across, sqrt(cells)), true),
         .terms = tc_pfaffians_needed(task->board.join[TC_ROW], task->board.join[TC_COL]),
         .points = task->tally == TC_TALLY_SPLIT ? ceil(width / 4) : 1,
         .width = width,
@@ -105,6 +105,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
         return tc_fail(error, TC_UNSUPPORTED, "it leaves plain dominoes to its shortcut");
     const tc_pfaffian_size guess = guess_size(task);
     tc_price_size(cost, &guess, query->modulus, machine);
+    cost->first_look = 1e-5 + 3e-7 * guess.vertices;
     cost->seconds += 2e-5 + 5e-7 * guess.vertices;
     cost->rough = true;
     return TC_OK;
@@ -120,8 +121,8 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
     if (query->task->board.lattice == TC_LATTICE_NONE) {
         TC_TRY(lower(own));
     } else {
-        TC_TRY(tc_survey_lower(survey));
-        TC_TRY(tc_pair_graph_of_cover(&own->pfaffian.graph, &survey->shared->cover, query->task,
+        TC_TRY(tc_survey_lower(survey, false));
+        TC_TRY(tc_pair_graph_of_cover(&own->pfaffian.graph, survey->cover, query->task,
                                       &survey->budget));
     }
     TC_TRY(tc_plan_pfaffian(&own->pfaffian));
@@ -192,7 +193,7 @@ static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples
     if (features & TC_WEIGHTS)
         return tc_fail(run->error, TC_UNSUPPORTED, "it samples only without weights");
     if (!is_grid && (!(features & (TC_STAGGERED | TC_GRAPH)) ||
-                     tc_look_ahead(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP))
+                     tc_guess_sweep(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP))
         return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
     job own = {
         .budget.run = run, .pfaffian.query.task = task, .receive = receive, .context = context};

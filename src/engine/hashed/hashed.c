@@ -10,19 +10,18 @@
  * or scattered, as where many tiles have limits. Along a plain strip the same states recur, so it
  * finds them once, merges those that are alike, and replays the additions with no more hashing. See
  * doc/algorithms/hashed.md. */
-#include "base/memory.h"
+#include <math.h>
 
+#include "base/memory.h"
+#include "cover/guess.h"
 #include "engine/hashed/hashed.h"
 
-/* What is worked out once for a board, to be swept with any kind of number. */
+/* A strip whose states are compiled. */
 typedef struct route {
     const tc_task *task;
     tc_budget budget;
-    bool compiled;
     tc_ring strip;
-    tc_state_graph graph; /* when compiled */
-    tc_cover cover;       /* when not */
-    tc_keys keys;
+    tc_state_graph graph;
 } route;
 
 static tc_status prepare_strip(route *way)
@@ -31,7 +30,6 @@ static tc_status prepare_strip(route *way)
     const double turns = 40, length = (double)way->strip.length / (double)way->strip.period;
     const double share = way->strip.length == TC_UNLIMITED ? 1 : turns / (turns + length);
     tc_budget *budget = &way->budget;
-    way->compiled = true;
     budget->meter.after = 1 - 0.7 * share;
     TC_TRY(tc_state_graph_explore(&way->graph, way->task, &way->strip, budget));
     budget->meter.before = 0.7 * share;
@@ -41,79 +39,116 @@ static tc_status prepare_strip(route *way)
     return TC_OK;
 }
 
-static tc_status prepare_stream(route *way, bool alternate, bool anchored)
-{
-    const tc_lowering how = {alternate ? TC_SWEEP_ALTERNATE : TC_SWEEP_BEST, .anchored = anchored};
-    way->compiled = false;
-    way->budget.meter.before = way->budget.meter.after = 0;
-    TC_TRY(tc_cover_lower(&way->cover, way->task, how, &way->budget));
-    return tc_keys_init(&way->keys, &way->cover, &way->budget);
-}
-
 static void clear_route(route *way)
 {
     tc_state_graph_clear(&way->graph, &way->budget);
-    tc_keys_clear(&way->keys, &way->budget);
-    tc_cover_clear(&way->cover, &way->budget);
 }
 
-static tc_status sweep(mpz_ptr totals, const route *way, tc_numbers numbers, tc_budget *budget)
+static tc_status count_strip(mpz_ptr values, route *way, mpz_srcptr modulus)
 {
-    if (!way->compiled)
-        return tc_hashed_stream(totals, &way->keys, numbers, TC_SIEVE_WHERE_IT_PAYS, budget);
-    tc_replay replay;
-    tc_status status = tc_replay_init(&replay, &way->graph, way->strip.length, numbers, budget);
+    tc_replay replay = {0};
+    tc_status status = prepare_strip(way);
     if (status == TC_OK)
-        status = tc_replay_to(&replay, way->strip.length, totals);
+        status = tc_replay_init(&replay, &way->graph, way->strip.length, tc_numbers_modulo(modulus),
+                                &way->budget);
+    if (status == TC_OK)
+        status = tc_replay_to(&replay, way->strip.length, values);
     tc_replay_clear(&replay);
+    clear_route(way);
     return status;
 }
 
-/* Weights may be large or negative, so their sum is taken modulo a power of two that is more than
- * twice its size. */
-static tc_status sweep_weighted(mpz_ptr values, route *way)
+/* A sweep in progress. Weights may be large or negative, so their exact sum is taken modulo a power
+ * of two that is more than twice its size. */
+typedef struct prepared {
+    tc_frontier frontier;
+    tc_keys keys;
+    tc_stream stream;
+    mpz_t power; /* that one, or 0 */
+} prepared;
+
+static void release(void *state)
 {
-    uint64_t bits;
-    TC_TRY(tc_cover_bound(&bits, &way->cover, &way->budget));
-    mpz_t modulus;
-    mpz_init(modulus);
-    mpz_setbit(modulus, bits + 1);
-    const tc_status status = sweep(values, way, tc_numbers_modulo(modulus), &way->budget);
-    for (size_t k = 0; k < way->cover.width; k++)
-        if (mpz_tstbit(values + k, bits))
-            mpz_sub(values + k, values + k, modulus);
-    mpz_clear(modulus);
-    return status;
+    mpz_clear(((prepared *)state)->power);
+}
+
+static tc_status prepare(tc_survey *survey, const tc_query *query)
+{
+    TC_TRY(tc_survey_lower(survey, !query->alternate && tc_tiles_are_limited(&query->task->tiles)));
+    prepared *work = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
+    if (!work)
+        return TC_LIMIT;
+    mpz_init(work->power);
+    return tc_frontier_init(&work->frontier, survey->cover, &survey->budget);
+}
+
+static tc_status go_on(tc_survey *survey, mpz_srcptr modulus, double seconds)
+{
+    prepared *work = survey->prepared;
+    if (!work->stream.keys) {
+        if (survey->cover->weight_count > 1 && !modulus) {
+            uint64_t bits;
+            TC_TRY(tc_cover_bound(&bits, survey->cover, &survey->budget));
+            mpz_setbit(work->power, bits + 1);
+            modulus = work->power;
+        }
+        TC_TRY(tc_keys_init(&work->keys, survey->cover, &survey->budget));
+        TC_TRY(tc_stream_begin(&work->stream, &work->keys, tc_numbers_modulo(modulus),
+                               TC_SIEVE_WHERE_IT_PAYS, &survey->budget));
+    }
+    return tc_stream_go_on(&work->stream, seconds);
+}
+
+/* The states cannot be counted without finding them, so the survey is the sweep itself. But the
+ * first look is at the frontier alone. */
+static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
+{
+    const double least_state_seconds = 1e-8, least_stop_seconds = 4e-7;
+    if (query->series || tc_hashed_choose_strip(&(tc_ring){0}, query))
+        return TC_OK;
+    TC_TRY(survey->prepared ? go_on(survey, query->modulus, survey->allowance)
+                            : prepare(survey, query));
+    const prepared *work = survey->prepared;
+    const tc_stream *stream = &work->stream;
+    const double states = stream->keys ? (double)tc_stream_states(stream) : 1;
+    const double stops_left = (double)(survey->cover->stops - stream->stop);
+    const tc_states_forecast sweep =
+        tc_forecast_states(&work->frontier, stream->stop, fmax(1, states));
+    survey->spent = stream->seconds;
+    survey->progress = (double)stream->stop / (double)(survey->cover->stops + 1);
+    const double state_seconds =
+        fmax(least_state_seconds,
+             (survey->spent - least_stop_seconds * (double)stream->stop) / sweep.behind);
+    cost->rough = stops_left > 0 && states > 0;
+    cost->seconds = cost->rough ? least_stop_seconds * stops_left + state_seconds * sweep.ahead : 0;
+    cost->bytes = (double)survey->budget.used + 16 * (sweep.peak - states);
+    return TC_OK;
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     TC_TRY(tc_hashed_accept(query->task, run->error));
-    const tc_numbers numbers = tc_numbers_modulo(query->modulus);
     route way = {.task = query->task, .budget.run = run};
-    tc_status status;
+    tc_survey *survey = query->survey;
     if (tc_hashed_choose_strip(&way.strip, query)) {
-        status = prepare_strip(&way);
-        if (status == TC_OK)
-            status = sweep(values, &way, numbers, &way.budget);
-        clear_route(&way);
+        const tc_status status = count_strip(values, &way, query->modulus);
         /* The stream holds one frontier, where the graph holds a few slices of them. */
-        if (status != TC_LIMIT || !way.budget.exhausted)
+        if (status != TC_LIMIT || !way.budget.exhausted || !survey)
             return status;
+        TC_TRY(prepare(survey, query));
     }
-    status = prepare_stream(&way, query->alternate,
-                            !query->alternate && tc_tiles_are_limited(&query->task->tiles));
-    if (status == TC_OK)
-        status = way.cover.weight_count > 1 && !query->modulus
-                     ? sweep_weighted(values, &way)
-                     : sweep(values, &way, numbers, &way.budget);
-    for (size_t k = 0; status == TC_OK && k < way.cover.width; k++) {
-        mpz_mul_ui(values + k, values + k, way.cover.multiplier);
+    prepared *work = survey->prepared;
+    TC_TRY(go_on(survey, query->modulus, INFINITY));
+    TC_TRY(tc_stream_finish(values, &work->stream));
+    const size_t sign_bit = mpz_sizeinbase(work->power, 2) - 2;
+    for (size_t k = 0; k < survey->cover->width; k++) {
+        if (mpz_sgn(work->power) && mpz_tstbit(values + k, sign_bit))
+            mpz_sub(values + k, values + k, work->power);
+        mpz_mul_ui(values + k, values + k, survey->cover->multiplier);
         if (query->modulus)
             mpz_mod(values + k, values + k, query->modulus);
     }
-    clear_route(&way);
-    return status;
+    return TC_OK;
 }
 
 static tc_status give_terms(tc_replay *replay, uint64_t period, const tc_series *lengths,
@@ -159,7 +194,8 @@ const tc_engine tc_transfer_hashed_engine = {.method = "transfer",
                                                          TC_SCORES | TC_ALTERNATE_SWEEP,
                                              .draws = TC_COVERED | TC_WEIGHTS,
                                              .estimate = tc_hashed_estimate,
-                                             .survey_cover = tc_hashed_survey,
+                                             .survey_cover = survey_cover,
+                                             .release = release,
                                              .count = count,
                                              .series = series,
                                              .unrank = tc_hashed_unrank};

@@ -400,10 +400,31 @@ tc_status tc_replay_to(tc_replay *replay, uint64_t length, mpz_ptr total);
 
 typedef enum tc_sieving { TC_SIEVE_WHERE_IT_PAYS, TC_SIEVE_ALWAYS, TC_SIEVE_NEVER } tc_sieving;
 
-/* Adds the solutions of score j to totals[j]. A
- * cover with weights needs numbers that tc_numbers_add_product() takes. */
-tc_status tc_hashed_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers numbers,
-                           tc_sieving sieving, tc_budget *budget);
+typedef struct tc_stream {
+    const tc_keys *keys;
+    tc_numbers numbers;
+    tc_budget *budget;
+    tc_round round;
+    size_t first; /* the round's first parent */
+    bool carried[TC_ROUND_SHARES];
+    tc_states *ring; /* stop s has ring[s & last], as no jump is longer than the window */
+    size_t last, stop;
+    double seconds; /* so far, reckoned from its work */
+} tc_stream;
+
+/* The budget owns all that it holds. A cover with weights needs numbers that
+ * tc_numbers_add_product() takes. */
+tc_status tc_stream_begin(tc_stream *sweep, const tc_keys *keys, tc_numbers numbers,
+                          tc_sieving sieving, tc_budget *budget);
+
+/* Passes stops until the end, or until it has taken `seconds` in all. */
+tc_status tc_stream_go_on(tc_stream *sweep, double seconds);
+
+/* All that it holds. */
+size_t tc_stream_states(const tc_stream *sweep);
+
+/* Sweeps to the end, and adds the solutions of score j to totals[j]. */
+tc_status tc_stream_finish(mpz_ptr totals, tc_stream *sweep);
 
 /* ---- Which route a query takes, and roughly what that costs ---- */
 
@@ -417,10 +438,9 @@ tc_status tc_hashed_any_length(tc_ring *strip, const tc_task *task, unsigned axi
 /* Whether to count one board through a compiled strip; that depends on the query alone. */
 bool tc_hashed_choose_strip(tc_ring *strip, const tc_query *query);
 
-/* As tc_engine's estimate() and survey_cover(). */
+/* As tc_engine's estimate(). */
 tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                              tc_error *error);
-tc_status tc_hashed_survey(tc_cost *cost, tc_survey *survey, const tc_query *query);
 
 /* ---- Single tilings, picked by rank from the counts of every state ---- */
 

@@ -5,7 +5,7 @@
 
 #include "arith/modular.h"
 #include "base/memory.h"
-#include "cover/outlook.h"
+#include "cover/guess.h"
 
 /* A strip is long if it is this many times as long as its slices have cells. With a larger graph of
  * states than this, the indexed sweep may be quicker all the same. */
@@ -76,18 +76,18 @@ bool tc_hashed_choose_strip(tc_ring *strip, const tc_query *query)
     return length / 4 >= strip->period;
 }
 
-static double lanes_for(const tc_query *query, const tc_outlook *view)
+static double lanes_for(const tc_query *query, const tc_sweep_guess *view)
 {
     return query->modulus ? (double)mpz_size(query->modulus) : 1 + floor(view->bits / 60);
 }
 
 /* The time to find a child in a table of `bytes`. */
-static double hash_seconds(const tc_outlook *view, double bytes)
+static double hash_seconds(const tc_sweep_guess *view, double bytes)
 {
     return (bytes < 1e6 ? 12e-9 : 18e-9) + 0.1e-9 * view->shapes;
 }
 
-static void price_stream(tc_cost *cost, const tc_outlook *view, double lanes)
+static void price_stream(tc_cost *cost, const tc_sweep_guess *view, double lanes)
 {
     const double table_bytes = view->states * 5 * 8 * (1 + lanes);
     const double edges = view->cells * view->states * view->degree;
@@ -96,7 +96,7 @@ static void price_stream(tc_cost *cost, const tc_outlook *view, double lanes)
                     view->cells * (400e-9 + 250e-9 * view->shapes);
 }
 
-static void price_strip(tc_cost *cost, const tc_outlook *view, double layers, double lanes,
+static void price_strip(tc_cost *cost, const tc_sweep_guess *view, double layers, double lanes,
                         const tc_machine *machine)
 {
     static const double lane_seconds[] = {0.5e-9, 0.2e-9, 0.15e-9};
@@ -110,10 +110,8 @@ static void price_strip(tc_cost *cost, const tc_outlook *view, double layers, do
     cost->vectorised = machine->simd != TC_SIMD_NONE;
 }
 
-/* `reached` is the states of a sweep, summed over the stops, or 0 if that is not known. About one
- * in `degree` of them leaves its stop open, and so has children to find. */
-static tc_status price(tc_cost *cost, const tc_query *query, const tc_machine *machine,
-                       double reached, tc_error *error)
+tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
+                             tc_error *error)
 {
     const tc_task *task = query->task;
     TC_TRY(tc_hashed_accept(task, error));
@@ -124,9 +122,7 @@ static tc_status price(tc_cost *cost, const tc_query *query, const tc_machine *m
         TC_TRY(tc_hashed_any_length(&strip, task, query->series->axis,
                                     task->board.size[query->series->axis], error));
     const bool compiled = query->series || tc_hashed_choose_strip(&strip, query);
-    tc_outlook view = tc_look_ahead(task, compiled ? strip.axis : tc_sweep_axis(task));
-    if (reached > 0)
-        view.states = 1 + reached / (view.cells * view.degree);
+    tc_sweep_guess view = tc_guess_sweep(task, compiled ? strip.axis : tc_sweep_axis(task));
     const double lanes = lanes_for(query, &view);
 
     *cost = (tc_cost){.bits = view.bits, .rough = true};
@@ -142,23 +138,11 @@ static tc_status price(tc_cost *cost, const tc_query *query, const tc_machine *m
                         (double)strip.length >= LONG_RATIO * across;
     }
     cost->seconds += 10e-6;
-    /* The outlook sees no rules, and each adds states. */
-    if (!compiled && reached == 0 &&
+    cost->first_look = 2e-5 + view.lowering;
+    /* The guess sees no rules, and each adds states. */
+    if (!compiled &&
         !tc_task_is_within(task, TC_GRID_TILINGS | TC_SPLIT | TC_FAULT_FREE | TC_INVARIANT |
                                      TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY))
         cost->seconds *= 8;
     return TC_OK;
-}
-
-tc_status tc_hashed_estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
-                             tc_error *error)
-{
-    return price(cost, query, machine, 0, error);
-}
-
-/* It cannot count its states without finding them, but the indexed sweep's survey has. */
-tc_status tc_hashed_survey(tc_cost *cost, tc_survey *survey, const tc_query *query)
-{
-    const tc_run *run = survey->budget.run;
-    return price(cost, query, &run->machine, survey->shared->states, run->error);
 }

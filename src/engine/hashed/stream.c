@@ -2,31 +2,27 @@
  * children when the sweep reaches its stop. */
 #include "engine/hashed/hashed.h"
 
-typedef struct stream {
-    const tc_keys *keys;
-    tc_numbers numbers;
-    tc_sieving sieving;
-    tc_budget *budget;
-    tc_round round;
-    size_t first; /* the round's first parent */
-    bool carried[TC_ROUND_SHARES];
-    tc_states *ring; /* stop s has ring[s & last], as no jump is longer than the window */
-    size_t last, stop;
-} stream;
+#include <math.h>
 
-static size_t stride_of(const stream *sweep)
+/* To set up the moves of a stop, for each of them, and for each word of a state that is handled. */
+#define STOP_SECONDS 4e-7
+#define MOVE_SECONDS 2e-8
+#define STATE_SECONDS 1.4e-8
+#define WORD_SECONDS 1e-9
+
+static size_t stride_of(const tc_stream *sweep)
 {
     return sweep->keys->words + sweep->numbers.lanes;
 }
 
-static tc_states *states_at(const stream *sweep, size_t jump)
+static tc_states *states_at(const tc_stream *sweep, size_t jump)
 {
     return &sweep->ring[(sweep->stop + jump) & sweep->last];
 }
 
 /* Adds their parents' numbers to the children of one share of a batch. Their notes, in sorted
  * order, tell which sums carried out. */
-static inline __attribute__((always_inline)) tc_status hand_on_batch(stream *sweep,
+static inline __attribute__((always_inline)) tc_status hand_on_batch(tc_stream *sweep,
                                                                      const tc_step_batch *batch,
                                                                      size_t share, size_t words,
                                                                      tc_numbers numbers)
@@ -57,7 +53,7 @@ static inline __attribute__((always_inline)) tc_status hand_on_batch(stream *swe
     return TC_OK;
 }
 
-static tc_status hand_on_weighted(const stream *sweep, const tc_step_batch *batch, size_t share)
+static tc_status hand_on_weighted(const tc_stream *sweep, const tc_step_batch *batch, size_t share)
 {
     const tc_cover *cover = sweep->keys->cover;
     const tc_successors *successors = &batch->successors;
@@ -84,7 +80,7 @@ static tc_status hand_on_weighted(const stream *sweep, const tc_step_batch *batc
 /* The commonest sizes become constants. */
 static tc_status hand_on(void *context, size_t share)
 {
-    stream *sweep = context;
+    tc_stream *sweep = context;
     const size_t words = sweep->keys->words;
     const tc_numbers numbers = sweep->numbers;
     for (size_t i = 0; i < sweep->round.batch_count; i++) {
@@ -103,7 +99,7 @@ static tc_status hand_on(void *context, size_t share)
 }
 
 /* If any sum of the round carried out, gives every number more limbs and puts the carries there. */
-static tc_status settle_carries(stream *sweep)
+static tc_status settle_carries(tc_stream *sweep)
 {
     bool carried = false;
     for (size_t share = 0; share < TC_ROUND_SHARES; share++) {
@@ -128,7 +124,17 @@ static tc_status settle_carries(stream *sweep)
     return TC_OK;
 }
 
-static tc_status pass_stop(stream *sweep)
+/* Wide keys try each move in turn, and weights go through GMP. */
+static double state_seconds(const tc_stream *sweep)
+{
+    const tc_keys *keys = sweep->keys;
+    const size_t words = stride_of(sweep) +
+                         (keys->words > 1 ? 4 * keys->words + keys->most_moves / 2 : 0) +
+                         (keys->cover->weight_count > 1 ? 10 + 4 * sweep->numbers.lanes : 0);
+    return STATE_SECONDS + WORD_SECONDS * (double)words;
+}
+
+static tc_status pass_stop(tc_stream *sweep)
 {
     const tc_keys *keys = sweep->keys;
     tc_round *round = &sweep->round;
@@ -137,6 +143,7 @@ static tc_status pass_stop(stream *sweep)
         return TC_OK;
     tc_states_pack(here, keys->words, stride_of(sweep));
     tc_stepper_visit(&round->stepper, sweep->stop, keys->stops - sweep->stop, here->count);
+    sweep->seconds += STOP_SECONDS + MOVE_SECONDS * (double)round->stepper.move_count;
     for (sweep->first = 0; sweep->first < here->count; sweep->first += round->parent_count) {
         const size_t stride = stride_of(sweep);
         TC_TRY(tc_round_step(round, here->entries + sweep->first * stride,
@@ -144,26 +151,51 @@ static tc_status pass_stop(stream *sweep)
         const uint64_t work = (round->parent_count + round->child_count) * stride;
         TC_TRY(tc_budget_share(sweep->budget, TC_ROUND_SHARES, work, hand_on, sweep));
         TC_TRY(settle_carries(sweep));
+        sweep->seconds += (double)(round->parent_count + round->child_count) * state_seconds(sweep);
         TC_TRY(tc_budget_tick(sweep->budget, work, (double)sweep->stop / (double)keys->stops));
     }
     tc_states_clear(here, sweep->budget);
     return TC_OK;
 }
 
-static tc_status run_sweep(stream *sweep, mpz_ptr totals)
+tc_status tc_stream_begin(tc_stream *sweep, const tc_keys *keys, tc_numbers numbers,
+                          tc_sieving sieving, tc_budget *budget)
 {
-    const tc_keys *keys = sweep->keys;
-    TC_TRY(tc_stepper_init(&sweep->round.stepper, keys, sweep->budget));
-    if (sweep->sieving != TC_SIEVE_WHERE_IT_PAYS)
-        sweep->round.stepper.sieve_from = sweep->sieving == TC_SIEVE_ALWAYS ? 0 : SIZE_MAX;
+    *sweep = (tc_stream){.keys = keys, .numbers = numbers, .budget = budget, .last = 1};
+    while (sweep->last < keys->window)
+        sweep->last = 2 * sweep->last + 1;
+    sweep->ring = tc_budget_alloc(budget, sweep->last + 1, sizeof(tc_states));
+    TC_TRY(sweep->ring ? tc_stepper_init(&sweep->round.stepper, keys, budget) : TC_LIMIT);
+    if (sieving != TC_SIEVE_WHERE_IT_PAYS)
+        sweep->round.stepper.sieve_from = sieving == TC_SIEVE_ALWAYS ? 0 : SIZE_MAX;
     uint64_t *one =
-        tc_states_enter(sweep->ring, keys->start, keys->words, stride_of(sweep), sweep->budget);
+        tc_states_enter(sweep->ring, keys->start, keys->words, stride_of(sweep), budget);
     if (!one)
         return TC_LIMIT;
     tc_numbers_set_one(&sweep->numbers, one);
-    for (; sweep->stop < keys->stops; sweep->stop++)
-        TC_TRY(pass_stop(sweep));
+    return TC_OK;
+}
 
+tc_status tc_stream_go_on(tc_stream *sweep, double seconds)
+{
+    const size_t stops = sweep->keys->stops;
+    for (; sweep->stop < stops && sweep->seconds < seconds; sweep->stop++)
+        TC_TRY(tc_budget_stop(sweep->budget, pass_stop(sweep), sweep->stop, stops));
+    return TC_OK;
+}
+
+size_t tc_stream_states(const tc_stream *sweep)
+{
+    size_t states = 0;
+    for (size_t i = 0; i <= sweep->last; i++)
+        states += sweep->ring[i].count;
+    return states;
+}
+
+tc_status tc_stream_finish(mpz_ptr totals, tc_stream *sweep)
+{
+    const tc_keys *keys = sweep->keys;
+    TC_TRY(tc_stream_go_on(sweep, INFINITY));
     tc_states *ends = states_at(sweep, 0);
     tc_states_pack(ends, keys->words, stride_of(sweep));
     for (size_t i = 0; i < ends->count; i++) {
@@ -173,22 +205,4 @@ static tc_status run_sweep(stream *sweep, mpz_ptr totals)
                              entry + keys->words);
     }
     return TC_OK;
-}
-
-tc_status tc_hashed_stream(mpz_ptr totals, const tc_keys *keys, tc_numbers numbers,
-                           tc_sieving sieving, tc_budget *budget)
-{
-    stream sweep = {
-        .sieving = sieving, .keys = keys, .numbers = numbers, .budget = budget, .last = 1};
-    while (sweep.last < keys->window)
-        sweep.last = 2 * sweep.last + 1;
-    sweep.ring = tc_budget_alloc(budget, sweep.last + 1, sizeof(tc_states));
-    if (!sweep.ring)
-        return TC_LIMIT;
-    const tc_status status = run_sweep(&sweep, totals);
-    for (size_t i = 0; i <= sweep.last; i++)
-        tc_states_clear(&sweep.ring[i], budget);
-    tc_budget_free(budget, sweep.ring);
-    tc_round_clear(&sweep.round, budget);
-    return tc_budget_stop(budget, status, sweep.stop, keys->stops);
 }

@@ -14,16 +14,20 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "cover/outlook.h"
+#include "cover/guess.h"
 #include "engine/indexed/cluster/cluster.h"
 
-/* A unit of work on diagrams takes about this long. A survey does about a second of it at most. */
-#define WORK_SECONDS 5e-9
-enum { MOST_SURVEY_WORK = 120000000 };
+/* A unit of work on diagrams takes about this long, and a state at one step at least this. */
+#define WORK_SECONDS 1e-8
+#define STATE_SECONDS 3e-10
+
+/* To make the moves of one placement. */
+#define PLACEMENT_SECONDS 5e-7
 
 /* What a survey leaves for the count. */
 typedef struct prepared {
-    bool is_planned; /* or else the survey only guessed */
+    tc_states_forecast fewest; /* from the frontier: the states reached say little of the live */
+    bool is_planned;
     tc_index index;
     double bits;
     bool by_residues; /* as the survey told the planner */
@@ -49,14 +53,14 @@ static tc_status accept(const tc_task *task, const tc_series *series, tc_error *
     return TC_OK;
 }
 
-static tc_outlook outlook_of(const tc_query *query)
+static tc_sweep_guess guess_of(const tc_query *query)
 {
-    return tc_look_ahead(query->task,
-                         query->series ? query->series->axis : tc_sweep_axis(query->task));
+    return tc_guess_sweep(query->task,
+                          query->series ? query->series->axis : tc_sweep_axis(query->task));
 }
 
 /* With a counter, no two slices have the same plan. */
-static double planning_seconds(const tc_query *query, const tc_outlook *view)
+static double planning_seconds(const tc_query *query, const tc_sweep_guess *view)
 {
     const bool counts = tc_task_features(query->task) & (TC_COPIES | TC_SPLIT);
     return 1e-4 +
@@ -71,7 +75,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     TC_TRY(accept(query->task, query->series, error));
     if (query->series && query->alternate)
         return tc_fail(error, TC_UNSUPPORTED, "it has only one way to sweep a series");
-    tc_outlook view = outlook_of(query);
+    tc_sweep_guess view = guess_of(query);
     view.states /= tc_machine_processes(machine);
     const double planes = query->modulus ? (double)mpz_size(query->modulus)
                                          : 1 + floor(view.bits / (query->series ? 110 : 220));
@@ -80,6 +84,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                              view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),
                   .bytes = 16 * view.states * planes + view.cells * (300 + 120 * view.shapes),
                   .bits = view.bits,
+                  .first_look = 3e-5 + (view.irregular ? 50 : 1) * view.lowering,
                   .rough = true,
                   .saves = true,
                   .vectorised = machine->simd != TC_SIMD_NONE};
@@ -122,15 +127,15 @@ static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query 
     return status == TC_CANCELLED ? status : TC_OK;
 }
 
-static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, uint64_t free_work,
-                      uint64_t most_work)
+static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, uint64_t most_work)
 {
     tc_budget *budget = &survey->budget;
-    TC_TRY(tc_survey_lower(survey));
-    const tc_status status =
-        tc_index_try_plan(&work->index, &survey->shared->cover, free_work, most_work, budget);
-    survey->shared->states = work->index.reached;
-    TC_TRY(status);
+    if (!work->index.cover)
+        TC_TRY(tc_index_begin(&work->index, survey->cover, budget));
+    TC_TRY(tc_index_go_on(&work->index, most_work));
+    if (!tc_index_is_planned(&work->index))
+        return TC_OK;
+    survey->spent = WORK_SECONDS * (double)work->index.store.work;
     TC_TRY(try_diagonal(work, budget, query));
     TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&budget->run->machine)));
     TC_TRY(tc_guess_bits(&work->bits, &work->index, query));
@@ -138,34 +143,39 @@ static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, 
     return TC_OK;
 }
 
-/* The price where planning gave up: the rest of the planning, and a sweep of the states reached. */
-static void extrapolate(tc_cost *cost, const tc_index *index)
+/* The price while planning is unfinished: the rest of that, and a sweep of the states. Pruning a
+ * step takes about twice the work of reaching it, and so does writing out its links. */
+static void forecast(tc_cost *cost, const prepared *work, tc_survey *survey)
 {
-    const double planning = 3 * (double)index->store.work / fmax(index->planned, 1e-3);
-    cost->seconds = planning * WORK_SECONDS + index->reached * 0.3e-9;
-    cost->bytes = (double)index->store.budget->used + 10 * index->most_reached;
+    const tc_index *index = &work->index;
+    const size_t reached = index->steps_reached, pruned = index->boundaries_pruned;
+    const double steps = (double)index->step_count, done = 1 + (double)(reached + 2 * pruned);
+    survey->spent = WORK_SECONDS * (double)index->store.work;
+    survey->progress = (double)reached / (steps + 1);
+    const double planning = index->cover
+                                ? survey->spent * fmax(0, 5 * steps / done - 1)
+                                : PLACEMENT_SECONDS * (double)survey->cover->placement_count;
+    cost->seconds = planning + STATE_SECONDS * work->fewest.ahead;
+    cost->bytes = (double)survey->budget.used + work->fewest.peak;
 }
 
+/* The first look is at the frontier alone. */
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    prepared *work = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
-    if (!work)
-        return TC_LIMIT;
-    /* Where a hash table would finish long before the plan, the guess stands. */
-    const tc_outlook view = outlook_of(query);
-    const double hashing = 15e-9 * view.cells * view.states * view.degree;
-    if (!query->shards && 4 * hashing < planning_seconds(query, &view) &&
-        tc_task_is_within(query->task, TC_GRID_TILINGS | TC_NAMES))
-        return TC_OK;
-    const double free_work = 2e5 + (view.irregular ? 0 : fmin(1e7, 0.1 * hashing / WORK_SECONDS));
-    const double affordable = survey->rival_is_rough ? INFINITY : survey->rival_seconds / 10;
-    const tc_status status = plan(work, survey, query, (uint64_t)free_work,
-                                  (uint64_t)fmin(MOST_SURVEY_WORK, affordable / WORK_SECONDS));
-    if (status == TC_UNSUPPORTED && work->index.store.status == TC_UNSUPPORTED) {
-        extrapolate(cost, &work->index);
+    prepared *work = survey->prepared;
+    if (work) {
+        TC_TRY(plan(work, survey, query, (uint64_t)(survey->allowance / WORK_SECONDS)));
+    } else {
+        TC_TRY(tc_survey_lower(survey, false));
+        work = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
+        tc_frontier frontier;
+        TC_TRY(work ? tc_frontier_init(&frontier, survey->cover, &survey->budget) : TC_LIMIT);
+        work->fewest = tc_forecast_states(&frontier, 0, 1);
+    }
+    if (!work->is_planned) {
+        forecast(cost, work, survey);
         return TC_OK;
     }
-    TC_TRY(status);
     tc_strategy strategy;
     TC_TRY(tc_strategy_choose(&strategy, &work->index, query, work->bits));
     *cost = strategy.cost;
@@ -173,20 +183,15 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
     return TC_OK;
 }
 
-/* A survey that only guessed has left the planning, and the refusal, to be done now. */
+/* An unfinished survey has left the rest of the planning, and the refusal, to be done now. */
 static tc_status settle(prepared **settled, tc_strategy *strategy, const tc_query *query)
 {
     tc_survey *survey = query->survey;
     const tc_run *run = survey->budget.run;
     prepared *work = *settled = survey->prepared;
     const bool was_guess = !work->is_planned;
-    if (was_guess) {
-        survey->prepared = NULL;
-        tc_budget_clear(&survey->budget);
-        survey->budget.used = 0;
-        work = *settled = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
-        TC_TRY(work ? plan(work, survey, query, UINT64_MAX, UINT64_MAX) : TC_LIMIT);
-    }
+    if (was_guess)
+        TC_TRY(plan(work, survey, query, UINT64_MAX));
     TC_TRY(tc_strategy_choose(strategy, &work->index, query, work->bits));
     if (!was_guess || strategy->cost.bytes <= (double)run->machine.memory)
         return TC_OK;

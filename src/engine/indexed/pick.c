@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cover/outlook.h"
+#include "cover/guess.h"
 #include "engine/indexed/indexed.h"
 
 /* With fewer states, a table of all of them is quicker, and gives the same tilings. */
@@ -165,7 +165,7 @@ static tc_status walk_batch(picker *work, size_t walks, tc_placements_fn receive
 
 static tc_status check_worthwhile(const tc_task *task, tc_error *error)
 {
-    const tc_outlook view = tc_look_ahead(task, tc_sweep_axis(task));
+    const tc_sweep_guess view = tc_guess_sweep(task, tc_sweep_axis(task));
     return view.states < FEWEST_STATES || view.irregular
                ? tc_fail(error, TC_UNSUPPORTED, "a table of states suits it better")
                : TC_OK;
@@ -199,7 +199,7 @@ tc_status tc_indexed_unrank(const tc_task *task, const tc_ranks *ranks, const tc
 tc_status tc_indexed_find(const tc_task *task, bool briefly, const tc_run *run,
                           tc_placements_fn receive, void *context)
 {
-    if (briefly || tc_look_ahead(task, tc_sweep_axis(task)).irregular)
+    if (briefly || tc_guess_sweep(task, tc_sweep_axis(task)).irregular)
         return tc_fail(run->error, TC_UNSUPPORTED, "a search suits it better");
     picker work = {.task = task, .budget.run = run};
     tc_status status = plan(&work, TC_SWEEP_BEST, 1, 4 * PLANNING_WORK);

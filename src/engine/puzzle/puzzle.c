@@ -7,7 +7,7 @@
  * the whole will cost. */
 #include <math.h>
 
-#include "cover/outlook.h"
+#include "cover/guess.h"
 #include "engine/engine.h"
 #include "engine/puzzle/puzzle.h"
 
@@ -15,11 +15,14 @@
 #define PLACEMENT_SECONDS 4e-7
 #define NODE_SECONDS 4e-9
 
-/* A survey takes this part of the rival's time, or without a rival these seconds. A count probes
- * again if it can afford much more, but no longer than the last figure. */
+/* The price is firm once its probe has had this part of it. A count probes again if it can afford
+ * much more than it had, but no longer than the last figure. */
 #define SURVEY_SHARE 0.04
-#define SURVEY_SECONDS 5e-3
+#define SHORTEST_PROBE_SECONDS 1e-3
 #define LONGEST_PROBE_SECONDS 1.0
+
+/* A short probe's answer may be this many times too high. */
+#define PROBE_ERROR 4
 
 #define BRIEF_SECONDS 0.15
 enum { MOST_BRIEF_STOPS = 10000 };
@@ -39,7 +42,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     const tc_task *task = query->task;
     if (query->series || query->modulus)
         return tc_fail(error, TC_UNSUPPORTED, "it counts one board at a time");
-    const tc_outlook view = tc_look_ahead(task, tc_sweep_axis(task));
+    const tc_sweep_guess view = tc_guess_sweep(task, tc_sweep_axis(task));
     const double pieces = view.cells / (double)tc_tiles_largest_area(&task->tiles);
     const double bits = is_exact_cover(task) ? 0
                         : view.irregular     ? fmin(view.bits, 2 * pieces)
@@ -48,67 +51,56 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                                  NODE_SECONDS * exp2(bits),
                       .bytes = 100 * view.cells * view.shapes,
                       .bits = view.bits,
+                      .first_look = SHORTEST_PROBE_SECONDS + 2 * view.lowering +
+                                    NODE_SECONDS * view.cells * view.cells * view.shapes,
                       .rough = true};
+    /* A vast tree is slow to probe too. */
+    cost->first_look += fmin(cost->seconds / 100, LONGEST_PROBE_SECONDS / 4);
     return TC_OK;
 }
 
 typedef struct search {
-    tc_cover cover; /* unless the shared one serves */
     tc_puzzle puzzle;
-    tc_budget *budget;
     double seconds, patience; /* the price, and what its probe was allowed */
 } search;
 
-/* A board's symmetry can spare most of a search, but then the cover is no use to the others. */
-static tc_status prepare(search *own, tc_survey *survey, const tc_task *task)
+/* A board's symmetry can spare most of a search. */
+static tc_status prepare(tc_survey *survey, const tc_task *task)
 {
-    const tc_cover *cover = &own->cover;
-    if (task->board.lattice == TC_LATTICE_NONE || task->invariant ||
-        tc_board_is_wrapped(&task->board)) {
-        TC_TRY(tc_survey_lower(survey));
-        cover = &survey->shared->cover;
-    } else {
-        TC_TRY(tc_cover_lower(&own->cover, task, (tc_lowering){TC_SWEEP_BEST, .anchored = true},
-                              own->budget));
-    }
-    return tc_puzzle_init(&own->puzzle, cover, own->budget);
+    search *own = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *own);
+    if (!own)
+        return TC_LIMIT;
+    TC_TRY(tc_survey_lower(survey, task->board.lattice != TC_LATTICE_NONE && !task->invariant &&
+                                       !tc_board_is_wrapped(&task->board)));
+    survey->spent = PLACEMENT_SECONDS * (double)survey->cover->placement_count;
+    return tc_puzzle_init(&own->puzzle, survey->cover, &survey->budget);
 }
 
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
     tc_error *error = survey->budget.run->error;
-    const double lowered = (double)survey->shared->cover.placement_count;
-    const double patience =
-        isinf(survey->rival_seconds) ? SURVEY_SECONDS : SURVEY_SHARE * survey->rival_seconds;
-    if (isinf(cost->seconds) && !isinf(survey->rival_seconds))
-        return tc_fail(error, TC_UNSUPPORTED, "there are too many tilings to visit");
-    if (!isinf(survey->rival_seconds) && 2 * patience < 1e-4 + PLACEMENT_SECONDS * lowered)
-        return tc_fail(error, TC_UNSUPPORTED, "another method is as quick as a look at the search");
-    search *own = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *own);
-    if (!own)
-        return TC_LIMIT;
-    own->budget = &survey->budget;
-    own->patience = fmin(patience, LONGEST_PROBE_SECONDS);
-    TC_TRY(prepare(own, survey, query->task));
-    TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, own->patience));
+    if (!survey->prepared)
+        TC_TRY(prepare(survey, query->task));
+    search *own = survey->prepared;
+    /* A probe starts afresh, and so is repeated only with much more time. */
+    if (survey->allowance >= 4 * own->patience) {
+        own->patience = fmax(survey->allowance, SHORTEST_PROBE_SECONDS);
+        TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, own->patience));
+    }
     const double seconds = own->seconds;
+    const bool rough = own->patience < fmin(SURVEY_SHARE * seconds, LONGEST_PROBE_SECONDS) / 8;
     if (seconds > TC_LONGEST_SECONDS)
         return tc_fail(error, TC_UNSUPPORTED, "the board is too large to search");
     const tc_puzzle *puzzle = &own->puzzle;
-    *cost = (tc_cost){.seconds = seconds,
-                      .bytes = (double)own->budget->used + tc_searcher_bytes(puzzle) +
+    *cost = (tc_cost){.seconds = rough ? seconds / PROBE_ERROR : seconds,
+                      .rough = rough,
+                      .bytes = (double)survey->budget.used + tc_searcher_bytes(puzzle) +
                                tc_subtrees_bytes(seconds) +
                                (puzzle->tables.fitting ? tc_leaves_bytes(puzzle) : 0),
                       .bits = log2(2 + seconds / NODE_SECONDS),
                       .residues = !tc_tally_is_extreme(query->task->tally),
                       .parallel = 1};
     return TC_OK;
-}
-
-static void release(void *prepared)
-{
-    search *own = prepared;
-    tc_cover_clear(&own->cover, own->budget);
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
@@ -214,7 +206,6 @@ const tc_engine tc_puzzle_engine = {.method = "puzzle",
                                     .draws = TC_COVERED | TC_WEIGHTS,
                                     .estimate = estimate,
                                     .survey_cover = survey_cover,
-                                    .release = release,
                                     .count = count,
                                     .unrank = unrank,
                                     .find = find};

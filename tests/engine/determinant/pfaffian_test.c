@@ -36,7 +36,7 @@ static void count_by_route(tc_integers *values, tc_query query, tc_machine machi
     tc_error error = {""};
     const tc_run run = {.machine = machine, .error = &error};
     tc_shared_cover shared = {query.task, .budget.run = &run};
-    tc_survey survey = {&shared, INFINITY, .budget.run = &run};
+    tc_survey survey = {&shared, .budget.run = &run};
     query.survey = &survey;
     ck_assert_int_eq(tc_integers_init(values, tc_task_width(query.task), NULL), TC_OK);
     ck_assert_msg(tc_planar_engine.survey_cover(&(tc_cost){0}, &survey, &query) == TC_OK &&
@@ -45,7 +45,7 @@ static void count_by_route(tc_integers *values, tc_query query, tc_machine machi
     if (survey.prepared)
         tc_planar_engine.release(survey.prepared);
     tc_budget_clear(&survey.budget);
-    tc_cover_clear(&shared.cover, &shared.budget);
+    tc_cover_clear(shared.covers, &shared.budget);
 }
 
 /* Takes the kernels, the two eliminations and a modulus in turn. */
@@ -204,7 +204,7 @@ START_TEST(what_is_not_planar_is_declined_before_the_count)
     test_task(&task, "%s", lines[_i]);
     const tc_run run = {.machine = best_machine()};
     tc_shared_cover shared = {&task, .budget.run = &run};
-    tc_survey survey = {&shared, INFINITY, .budget.run = &run};
+    tc_survey survey = {&shared, .budget.run = &run};
     tc_cost cost;
     tc_status status = tc_planar_engine.estimate(&cost, &(tc_query){&task}, &run.machine, NULL);
     if (status == TC_OK)
@@ -213,7 +213,7 @@ START_TEST(what_is_not_planar_is_declined_before_the_count)
     if (survey.prepared)
         tc_planar_engine.release(survey.prepared);
     tc_budget_clear(&survey.budget);
-    tc_cover_clear(&shared.cover, &shared.budget);
+    tc_cover_clear(shared.covers, &shared.budget);
     tc_task_clear(&task);
 }
 END_TEST

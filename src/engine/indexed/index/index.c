@@ -15,50 +15,28 @@ static void tidy(tc_diagrams *store)
         tc_diagrams_forget(store);
 }
 
-/* All the planning takes about three times the work of this pass, and so does hashing a state. */
-static void find_reached(tc_index *index, uint64_t free_work, uint64_t most_work)
+static void find_reached(tc_index *index)
 {
     tc_diagrams *store = &index->store;
-    tc_indexed_step *steps = index->steps;
-    steps[0].reached = TC_END;
-    for (size_t level = 0; level < index->levels; level++) {
-        tc_diagram_push(store, 0, steps[0].reached);
-        steps[0].reached = tc_diagram_pop(store, 0);
-    }
-    double size = 1;
-    for (size_t i = 0; i < index->step_count; i++) {
-        const double allowed = (double)free_work + index->reached;
-        store->most_work = allowed < (double)most_work ? (uint64_t)allowed : most_work;
-        steps[i + 1].reached = tc_diagram_image(store, steps[i].action, steps[i].reached);
-        tidy(store);
-        if (store->status == TC_OK) {
-            size = (double)tc_diagram_size(store, steps[i + 1].reached);
-            index->planned = (double)(i + 1) / (double)index->step_count;
-        }
-        index->reached += size * (store->status == TC_OK ? 1 : (double)(index->step_count - i));
-        index->most_reached = fmax(index->most_reached, size);
-        if (store->status != TC_OK)
-            return;
-    }
+    tc_indexed_step *step = &index->steps[index->steps_reached];
+    step[1].reached = tc_diagram_image(store, step->action, step->reached);
+    index->steps_reached += store->status == TC_OK;
 }
 
 static void find_live(tc_index *index)
 {
     tc_diagrams *store = &index->store;
-    tc_indexed_step *steps = index->steps;
-    for (size_t i = index->step_count + 1; i-- > 0;) {
-        const uint32_t going_on =
-            i < index->step_count
-                ? tc_diagram_prune(store, steps[i].action, steps[i].reached, steps[i + 1].live)
-                : TC_EMPTY;
-        steps[i].live = tc_diagram_union(
-            store, going_on, tc_diagram_image(store, steps[i].accept, steps[i].reached));
-        steps[i].fullest = tc_index_size(index, i);
-        if (steps[i].fullest > index->peak)
-            index->most_held = index->peak = steps[i].fullest;
-        tidy(store);
-    }
-    tc_diagrams_forget(store);
+    const size_t i = index->step_count - index->boundaries_pruned;
+    tc_indexed_step *step = &index->steps[i];
+    const uint32_t going_on =
+        i < index->step_count ? tc_diagram_prune(store, step->action, step->reached, step[1].live)
+                              : TC_EMPTY;
+    step->live =
+        tc_diagram_union(store, going_on, tc_diagram_image(store, step->accept, step->reached));
+    step->fullest = tc_index_size(index, i);
+    if (step->fullest > index->peak)
+        index->most_held = index->peak = step->fullest;
+    index->boundaries_pruned += store->status == TC_OK;
 }
 
 /* Whether some stop is in no placement. A sweep would learn of that only when it came there. */
@@ -89,32 +67,56 @@ static size_t find_middle(const tc_index *index)
     return (size_t)((double)index->step_count * (0.5 - fmin(ahead / 6, 0.1)));
 }
 
-tc_status tc_index_try_plan(tc_index *index, const tc_cover *cover, uint64_t free_work,
-                            uint64_t most_work, tc_budget *budget)
+tc_status tc_index_begin(tc_index *index, const tc_cover *cover, tc_budget *budget)
 {
     *index = (tc_index){.cover = cover, .counters = cover->item_count - cover->stops};
-    TC_TRY(tc_diagrams_init(&index->store, budget));
+    tc_diagrams *store = &index->store;
+    TC_TRY(tc_diagrams_init(store, budget));
     TC_TRY(tc_index_find_steps(index));
     tc_index_weigh(index, 0);
     index->middle = find_middle(index);
     bool hopeless;
     TC_TRY(find_bare_stop(&hopeless, cover, budget));
-    if (!hopeless) {
-        find_reached(index, free_work, most_work);
-        index->store.most_work = most_work;
-        find_live(index);
+    index->boundaries_pruned = hopeless ? index->step_count + 1 : 0;
+    index->steps->reached = TC_END;
+    for (size_t level = 0; level < index->levels; level++) {
+        tc_diagram_push(store, 0, index->steps->reached);
+        index->steps->reached = tc_diagram_pop(store, 0);
     }
-    index->store.most_work = UINT64_MAX;
-    if (index->store.status == TC_UNSUPPORTED)
-        return tc_fail(budget->run->error, TC_UNSUPPORTED,
-                       "its states are too irregular for a decision diagram");
-    return index->store.status;
+    return store->status;
+}
+
+/* A step that is cut short is begun again, but finds most of its work remembered. */
+tc_status tc_index_go_on(tc_index *index, uint64_t most_work)
+{
+    tc_diagrams *store = &index->store;
+    store->most_work = most_work;
+    while (store->status == TC_OK && !tc_index_is_planned(index)) {
+        tidy(store);
+        if (index->steps_reached < index->step_count)
+            find_reached(index);
+        else
+            find_live(index);
+    }
+    store->most_work = UINT64_MAX;
+    if (store->status == TC_UNSUPPORTED) {
+        store->status = TC_OK;
+        store->stack_top = 0;
+    } else {
+        tc_diagrams_forget(store);
+    }
+    return store->status;
 }
 
 tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_work,
                         tc_budget *budget)
 {
-    return tc_index_try_plan(index, cover, most_work, most_work, budget);
+    TC_TRY(tc_index_begin(index, cover, budget));
+    TC_TRY(tc_index_go_on(index, most_work));
+    return tc_index_is_planned(index)
+               ? TC_OK
+               : tc_fail(budget->run->error, TC_UNSUPPORTED,
+                         "its states are too irregular for a decision diagram");
 }
 
 void tc_index_weigh(tc_index *index, uint64_t modulus)

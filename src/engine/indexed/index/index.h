@@ -187,10 +187,8 @@ typedef struct tc_index {
     uint64_t peak;        /* the most live states */
     uint64_t most_held;   /* and the most that one process holds */
 
-    /* The states reached, summed over the steps, and the most at one. Where planning gave up, the
-     * steps left are taken to be like the last. */
-    double reached, most_reached;
-    double planned; /* the fraction of the steps whose states it reached */
+    /* Planning finds the states that each step reaches, and then, from the end, those that live. */
+    size_t steps_reached, boundaries_pruned;
 
     /* All zero if the sweep is undivided. */
     unsigned processes;
@@ -206,10 +204,14 @@ typedef struct tc_index {
 tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_work,
                         tc_budget *budget);
 
-/* The same, but past `free_work` it also gives up where its work outruns the states that it has
- * found, as a hash table would then be quicker. */
-tc_status tc_index_try_plan(tc_index *index, const tc_cover *cover, uint64_t free_work,
-                            uint64_t most_work, tc_budget *budget);
+/* The same in parts. Planning goes on until it is finished, or its work has come to `most_work`. */
+tc_status tc_index_begin(tc_index *index, const tc_cover *cover, tc_budget *budget);
+tc_status tc_index_go_on(tc_index *index, uint64_t most_work);
+
+static inline bool tc_index_is_planned(const tc_index *index)
+{
+    return index->boundaries_pruned > index->step_count;
+}
 
 /* The first half of planning: everything but the states. */
 tc_status tc_index_find_steps(tc_index *index);

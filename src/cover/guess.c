@@ -1,11 +1,12 @@
 /* Guesses at a sweep. They only rank the engines, but stored work depends on that ranking, so they
  * use only operations that round alike on every machine. */
-#include "cover/outlook.h"
+#include "cover/guess.h"
 
 #include <math.h>
 
 #include "base/memory.h"
-#include "cover/cover.h"
+
+#define PLACEMENT_SECONDS 1e-7
 
 enum { DEEPEST = 8, LARGEST_AREA = 16 };
 
@@ -25,7 +26,10 @@ static double growth(const double ways[LARGEST_AREA + 1])
         double sum = 0;
         for (unsigned k = LARGEST_AREA; k > 0; k--)
             sum = (sum + ways[k]) * inverse;
-        *(sum > 1 ? &low : &high) = middle;
+        if (sum > 1)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
@@ -136,10 +140,10 @@ static double counter_bits(const tc_task *task)
     return bits;
 }
 
-tc_outlook tc_look_ahead(const tc_task *task, unsigned axis)
+tc_sweep_guess tc_guess_sweep(const tc_task *task, unsigned axis)
 {
     const tc_board *board = &task->board;
-    tc_outlook view = {.cells = tc_slice_cells(board, axis) * (double)board->size[axis]};
+    tc_sweep_guess view = {.cells = tc_slice_cells(board, axis) * (double)board->size[axis]};
     double ways[LARGEST_AREA + 1] = {0}, area = 0;
     size_t counted = 0;
     for (const tc_tile *tile = task->tiles.tiles;
@@ -158,8 +162,14 @@ tc_outlook tc_look_ahead(const tc_task *task, unsigned axis)
     view.irregular = counted > 4 || board->secondary;
     view.across = frontier_cells(task, axis);
     if (tc_task_is_local(task))
-        return (tc_outlook){view.cells,       8,    view.across, exp2(fmin(view.across, 1000)), 2,
-                            1.2 * view.cells, false};
+        return (tc_sweep_guess){.cells = view.cells,
+                                .shapes = 8,
+                                .across = view.across,
+                                .states = exp2(fmin(view.across, 1000)),
+                                .degree = 2,
+                                .bits = 1.2 * view.cells,
+                                .lowering = 8 * PLACEMENT_SECONDS * view.cells};
+    view.lowering = PLACEMENT_SECONDS * view.cells * (1 + view.shapes);
     view.degree = 0.5 + 0.7 * sqrt(view.shapes);
 
     /* Colour balance thins the states of dominoes, and area those of larger tiles. */
