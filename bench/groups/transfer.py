@@ -17,7 +17,8 @@ def run(bench: Bench) -> None:
     ours, theirs = race(bench, line, "textbook", bench.peer("textbook", "22 22"), ">= 300")
     bench.row("the same, memory", show_bytes(ours.peak_bytes), show_bytes(theirs.peak_bytes),
               theirs.peak_bytes / ours.peak_bytes, ">= 10")
-    wide, exact = bench.measure(bench.tilecount("28x28 --method transfer"), bench.tilecount("28x28"), seconds=1)
+    # A virtual machine may take longer to get a gigabyte from its host than to sweep it, but only the first time.
+    wide, exact = bench.measure(bench.tilecount("28x28 --method transfer"), bench.tilecount("28x28"), seconds=1, least=3)
     require_agreement("28x28", wide, exact)
     each = [run.wall / limb_additions(side) * 1e9 for run, side in [(wide, 28), (ours, 22)]]
     bench.row("`28x28 --method transfer`, a limb addition", f"{each[0]:.3g} ns", f"22x22: {each[1]:.3g} ns",

@@ -168,6 +168,41 @@ tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_sha
     return TC_OK;
 }
 
+typedef struct ticking_shares {
+    tc_budget *budget;
+    tc_share_fn run_share;
+    void *context;
+    uint64_t work;        /* of one share */
+    double start, amount; /* what the meter had done, and what one share adds */
+    atomic_int stopped;   /* the status of a tick that failed */
+} ticking_shares;
+
+static tc_status run_and_tick(void *context, size_t share)
+{
+    ticking_shares *shares = context;
+    tc_budget *budget = shares->budget;
+    if (shares->stopped != TC_OK)
+        return TC_OK;
+    TC_TRY(shares->run_share(shares->context, share));
+    if (tc_budget_worker(budget) == 0) {
+        budget->meter.done = shares->start + shares->amount * (double)share;
+        shares->stopped = tc_meter_spend(&budget->meter, budget->run, shares->work, shares->amount);
+    }
+    return TC_OK;
+}
+
+tc_status tc_budget_share_ticking(tc_budget *budget, size_t count, uint64_t work, double amount,
+                                  tc_share_fn run_share, void *context)
+{
+    if (count == 0)
+        return TC_OK;
+    ticking_shares shares = {budget,           run_share,          context,
+                             work / count + 1, budget->meter.done, amount / (double)count};
+    TC_TRY(tc_budget_share(budget, count, work, run_and_tick, &shares));
+    budget->meter.done = shares.start + amount;
+    return (tc_status)shares.stopped;
+}
+
 tc_status tc_budget_stop(const tc_budget *budget, tc_status status, uint64_t cell, uint64_t cells)
 {
     tc_error *error = budget->run->error;

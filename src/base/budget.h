@@ -60,6 +60,11 @@ typedef tc_status (*tc_share_fn)(void *context, size_t share);
 tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_share_fn run_share,
                           void *context);
 
+/* The same for shares that together take long. The calling thread ticks after each of its own, and
+ * so may cancel the rest. In all they do `amount` of what the meter expects. */
+tc_status tc_budget_share_ticking(tc_budget *budget, size_t count, uint64_t work, double amount,
+                                  tc_share_fn run_share, void *context);
+
 /* Within a share: which of the machine's threads runs it. */
 static inline unsigned tc_budget_worker(const tc_budget *budget)
 {

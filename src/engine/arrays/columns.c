@@ -1,6 +1,5 @@
 /* Reads a task as a line of columns. */
-#include <math.h>
-
+#include "base/memory.h"
 #include "engine/arrays/arrays.h"
 
 enum { MOST_EXAMINED_COLUMNS = 1024, MOST_SITES = 63 };
@@ -35,16 +34,6 @@ static bool has_tiles(const tc_task *task, bool monomers)
            task->tiles.count == dominoes + monominoes && !tc_tiles_are_limited(&task->tiles);
 }
 
-static double count_cells(const tc_board *board)
-{
-    mpz_t area;
-    mpz_init(area);
-    tc_board_area(area, board);
-    const double cells = mpz_get_d(area);
-    mpz_clear(area);
-    return cells;
-}
-
 tc_status tc_columns_init(tc_board_columns *columns, const tc_query *query, tc_error *error)
 {
     const tc_board *board = &query->task->board;
@@ -55,6 +44,8 @@ tc_status tc_columns_init(tc_board_columns *columns, const tc_query *query, tc_e
     const unsigned along = query->series ? query->series->axis : tc_board_longest_axis(board);
     const unsigned first = (along + 1) % TC_AXES, second = (along + 2) % TC_AXES;
     const bool first_is_narrow = board->size[first] <= board->size[second];
+    TC_INTEGER(area);
+    tc_board_area(area, board);
     *columns = (tc_board_columns){.board = board,
                                   .along = along,
                                   .narrow = first_is_narrow ? first : second,
@@ -62,7 +53,7 @@ tc_status tc_columns_init(tc_board_columns *columns, const tc_query *query, tc_e
                                   .length = board->size[along],
                                   .width = board->size[first_is_narrow ? first : second],
                                   .sites = (double)board->size[first] * (double)board->size[second],
-                                  .cells = count_cells(board),
+                                  .cells = mpz_get_d(area),
                                   .monomers = monomers,
                                   .full = tc_board_is_full(board)};
     if (!columns->width)
@@ -117,11 +108,4 @@ bool tc_columns_are_mirrored(const tc_board_columns *columns)
             return false;
     }
     return true;
-}
-
-double tc_columns_irregular(const tc_board_columns *columns)
-{
-    if (columns->board->outline != TC_OUTLINE_BOX)
-        return (double)columns->length;
-    return fmin((double)columns->board->hole_count, (double)columns->length);
 }

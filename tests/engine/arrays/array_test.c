@@ -229,7 +229,7 @@ static tc_array_route route_for(const tc_task *task, const tc_machine *machine)
 {
     tc_array_route route;
     const tc_query query = {.task = task};
-    ck_assert_int_eq(tc_array_route_choose(&route, &query, machine, NULL), TC_OK);
+    ck_assert_int_eq(tc_array_route_choose(&route, &query, &(tc_run){*machine}), TC_OK);
     return route;
 }
 
@@ -261,25 +261,25 @@ START_TEST(each_route_keeps_within_the_memory_that_made_it_the_choice)
 }
 END_TEST
 
-static tc_mask_space exact_space(const tc_array_route *route, const tc_run *run)
+static void advance(tc_column_sweep *sweep, uint64_t columns)
 {
-    return (tc_mask_space){.shape = route->shape, .limb_bits = route->limb_bits, .budget.run = run};
+    while (sweep->done[0] < columns || sweep->done[1] < columns)
+        ck_assert_int_eq(tc_column_sweep_pass(sweep, columns), TC_OK);
 }
 
 /* Gives every entry these two limbs, and sweeps four columns. */
-static void sweep_constant(tc_column_sweep *sweep, const tc_array_route *route,
-                           tc_mask_space *space, uint64_t low, uint64_t high)
+static void sweep_constant(tc_column_sweep *sweep, const tc_array_route *route, tc_budget *budget,
+                           uint64_t low, uint64_t high)
 {
-    ck_assert_int_eq(tc_column_sweep_init(sweep, &route->columns, space, false, route->depth),
-                     TC_OK);
+    ck_assert_int_eq(tc_column_sweep_init(sweep, route, false, budget), TC_OK);
     ck_assert_int_eq(tc_mask_vector_add_limb(&sweep->vector), TC_OK);
-    for (size_t i = 0; i < sweep->vector.layout.words; i++) {
+    for (size_t i = 0; i < sweep->vector.words; i++) {
         sweep->vector.planes[0][i] = low;
         sweep->vector.planes[1][i] = high;
     }
     /* As if one side were a column behind, so that the first pass has the full depth. */
     sweep->done[1] = sweep->entered = 1;
-    ck_assert_int_eq(tc_column_sweep_advance(sweep, 4), TC_OK);
+    advance(sweep, 4);
 }
 
 /* The sweep is linear, so full limbs must give the same multiple of what ones give. */
@@ -295,27 +295,27 @@ START_TEST(full_limbs_do_not_overflow)
         const tc_machine machine = test_machine(simd, 1);
         const tc_array_route route = route_for(&task, &machine);
         const tc_run run = {machine};
-        tc_mask_space space = exact_space(&route, &run);
+        tc_budget budget = {.run = &run};
         tc_column_sweep ones, full;
-        sweep_constant(&ones, &route, &space, 1, 0);
-        sweep_constant(&full, &route, &space, tc_low_bits(route.limb_bits),
-                       tc_low_bits(route.limb_bits));
+        sweep_constant(&ones, &route, &budget, 1, 0);
+        sweep_constant(&full, &route, &budget, tc_low_bits(route.format.limb_bits),
+                       tc_low_bits(route.format.limb_bits));
         for (uint64_t mask = 0; mask >> (unsigned)route.columns.sites == 0; mask++) {
             tc_mask_vector_get(once, &ones.vector, mask);
             tc_mask_vector_get(many, &full.vector, mask);
             mpz_add(many, many, once);
-            mpz_mul_2exp(once, once, 2 * (mp_bitcnt_t)route.limb_bits);
+            mpz_mul_2exp(once, once, 2 * (mp_bitcnt_t)route.format.limb_bits);
             if (mpz_cmp(once, many))
                 ck_abort_msg("an entry overflowed on %s", boards[_i]);
         }
-        tc_budget_clear(&space.budget);
+        tc_budget_clear(&budget);
     }
     mpz_clears(once, many, NULL);
     tc_task_clear(&task);
 }
 END_TEST
 
-/* The first pass has several batches, and only the first strip of the first is not zero. */
+/* The first pass has many shares, and only the first band of the first is not zero. */
 START_TEST(a_carry_in_one_strip_adds_a_limb)
 {
     tc_task task;
@@ -323,21 +323,20 @@ START_TEST(a_carry_in_one_strip_adds_a_limb)
     const tc_machine machine = test_machine(tc_simd_available(), 1);
     const tc_array_route route = route_for(&task, &machine);
     const tc_run run = {machine};
-    tc_mask_space space = exact_space(&route, &run);
+    tc_budget budget = {.run = &run};
     tc_column_sweep sweep;
-    ck_assert_int_eq(tc_column_sweep_init(&sweep, &route.columns, &space, false, route.depth),
-                     TC_OK);
-    ck_assert_uint_gt(sweep.vector.layout.words, TC_MASK_TICK_WORDS);
-    sweep.vector.planes[0][0] <<= route.limb_bits - 1;
-    ck_assert_int_eq(tc_column_sweep_advance(&sweep, 1), TC_OK);
+    ck_assert_int_eq(tc_column_sweep_init(&sweep, &route, false, &budget), TC_OK);
+    ck_assert_uint_gt(sweep.vector.words, 1 << 21);
+    sweep.vector.planes[0][0] <<= route.format.limb_bits - 1;
+    advance(&sweep, 1);
     mpz_t found, wanted;
     mpz_inits(found, wanted, NULL);
     tc_column_sweep_get_closed(found, &sweep);
     mpz_fib_ui(wanted, 23);
-    mpz_mul_2exp(wanted, wanted, route.limb_bits - 1);
+    mpz_mul_2exp(wanted, wanted, route.format.limb_bits - 1);
     ck_assert(!mpz_cmp(found, wanted));
     mpz_clears(found, wanted, NULL);
-    tc_budget_clear(&space.budget);
+    tc_budget_clear(&budget);
     tc_task_clear(&task);
 }
 END_TEST

@@ -1,42 +1,42 @@
 /* Compiles moves to row additions, in an order that stays within the first-level cache. */
 #include <string.h>
 
-#include "engine/arrays/masks/masks.h"
+#include "engine/arrays/arrays.h"
 
 /* This many bits span at most 256 rows of one grade, which is 16 KiB. */
 enum { PLAIN_WINDOW_BITS = 8, GRADED_WINDOW_BITS = 10 };
 
 /* A local mask is one side's part with the shared bits above it, and names a row of a band. */
 typedef struct compiler {
-    const tc_mask_shape *shape;
+    const tc_mask_format *format;
     unsigned side;
     uint64_t all;
     uint32_t *place; /* by local mask */
     uint8_t *grade;  /* likewise */
-    tc_band_addition *additions;
+    tc_row_addition *additions;
     size_t next[TC_GRADES];
 } compiler;
 
 static uint64_t local_mask(const compiler *c, uint64_t mask)
 {
-    return tc_mask_side(c->shape, c->side, mask) | tc_mask_shared(c->shape, mask)
-                                                       << c->shape->side[c->side];
+    return tc_mask_side(c->format, c->side, mask) | tc_mask_shared(c->format, mask)
+                                                        << c->format->side[c->side];
 }
 
 /* A band holds its blocks in the order of their shared parts. */
-static void place_rows(const compiler *c, const tc_mask_layout *layout)
+static void place_rows(const compiler *c, const tc_mask_vector *vector)
 {
     size_t first_row[TC_GRADES] = {0};
     uint64_t local = 0;
-    for (uint64_t shared = 0; shared <= tc_low_bits(c->shape->shared); shared++) {
-        for (uint64_t part = 0; part <= tc_low_bits(c->shape->side[c->side]); part++, local++) {
-            const int grade = tc_mask_grade(c->shape, local);
+    for (uint64_t shared = 0; shared <= tc_low_bits(c->format->shared); shared++) {
+        for (uint64_t part = 0; part <= tc_low_bits(c->format->side[c->side]); part++, local++) {
+            const int grade = tc_mask_grade(c->format, local);
             c->grade[local] = (uint8_t)grade;
-            c->place[local] = (uint32_t)tc_scratch_place(first_row[grade] + layout->rank[part]);
+            c->place[local] = (uint32_t)tc_scratch_place(first_row[grade] + vector->rank[part]);
         }
-        const int shared_grade = tc_mask_grade(c->shape, shared);
+        const int shared_grade = tc_mask_grade(c->format, shared);
         for (int grade = 0; grade < TC_GRADES; grade++)
-            first_row[grade] += TC_LANES * tc_mask_patches(layout, c->side, grade - shared_grade);
+            first_row[grade] += TC_LANES * tc_mask_patches(vector, c->side, grade - shared_grade);
     }
 }
 
@@ -54,7 +54,7 @@ static void emit_move(compiler *c, const tc_mask_move *move, uint64_t window, ui
         const uint64_t from = fixed | inside;
         const size_t at = c->next[c->grade[from]]++;
         if (c->additions)
-            c->additions[at] = (tc_band_addition){c->place[from ^ bits], c->place[from]};
+            c->additions[at] = (tc_row_addition){c->place[from ^ bits], c->place[from]};
         inside = next_subset(inside, window & ~bits);
     } while (inside);
 }
@@ -63,7 +63,7 @@ static void emit_move(compiler *c, const tc_mask_move *move, uint64_t window, ui
 static size_t fill_window(const compiler *c, uint64_t *window, const tc_mask_move *moves,
                           size_t count)
 {
-    const int most = c->shape->graded ? GRADED_WINDOW_BITS : PLAIN_WINDOW_BITS;
+    const int most = c->format->graded ? GRADED_WINDOW_BITS : PLAIN_WINDOW_BITS;
     size_t taken = 0;
     *window = 0;
     while (taken < count &&
@@ -89,19 +89,16 @@ static void emit_moves(compiler *c, const tc_mask_move *moves, size_t count)
     }
 }
 
-tc_status tc_mask_program_compile(tc_mask_program *program, const tc_mask_layout *layout,
-                                  unsigned side, const tc_mask_move *moves, size_t count,
-                                  tc_budget *budget)
+tc_status tc_mask_program_compile(tc_mask_program *program, const tc_mask_vector *vector,
+                                  const tc_mask_move *moves, size_t count)
 {
-    const uint64_t all = tc_low_bits(layout->shape.side[side] + layout->shape.shared);
-    compiler c = {.shape = &layout->shape,
-                  .side = side,
-                  .all = all,
-                  .place = tc_budget_alloc(budget, all + 1, sizeof(uint32_t)),
-                  .grade = tc_budget_alloc(budget, all + 1, sizeof(uint8_t))};
-    if (!c.place || !c.grade)
+    const tc_mask_format *format = vector->format;
+    tc_budget *budget = vector->budget;
+    compiler c = {format, vector->side, tc_low_bits(format->side[vector->side] + format->shared)};
+    if (!TC_BUDGET_RESERVE(budget, c.place, c.all + 1) ||
+        !TC_BUDGET_RESERVE(budget, c.grade, c.all + 1))
         return TC_LIMIT;
-    place_rows(&c, layout);
+    place_rows(&c, vector);
     emit_moves(&c, moves, count);
     for (int grade = 0; grade < TC_GRADES; grade++)
         program->start[grade + 1] = program->start[grade] + c.next[grade];
