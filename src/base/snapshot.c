@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,41 +36,37 @@ static void add_to_checksum(tc_snapshot_file *file, const char *bytes, size_t wo
     file->words += words;
 }
 
-/* Reads into `in`, or else writes from `out`. After a failure it does nothing. */
-static void transfer(tc_snapshot_file *file, char *in, const char *out, size_t words)
+/* Each block starts on a whole word. A failure stays in the stream. */
+static void read_block(tc_snapshot_file *file, void *block, size_t words)
 {
-    for (size_t first = 0; first < words && !file->failure; first += CHUNK_WORDS) {
+    for (size_t first = 0; first < words; first += CHUNK_WORDS) {
+        char *chunk = (char *)block + first * WORD;
         const size_t count = words - first < CHUNK_WORDS ? words - first : CHUNK_WORDS;
-        for (size_t at = first * WORD, end = at + count * WORD; at < end && !file->failure;) {
-            const ssize_t moved = in ? read(file->descriptor, in + at, end - at)
-                                     : write(file->descriptor, out + at, end - at);
-            if (moved > 0)
-                at += (size_t)moved;
-            else if (moved == 0 || errno != EINTR)
-                file->failure = moved ? errno : EIO;
-        }
-        if (!file->failure)
-            add_to_checksum(file, (in ? in : out) + first * WORD, count);
+        add_to_checksum(file, chunk, fread(chunk, WORD, count, file->stream));
+    }
+}
+
+static void write_block(tc_snapshot_file *file, const void *block, size_t words)
+{
+    for (size_t first = 0; file->stream && first < words; first += CHUNK_WORDS) {
+        const char *chunk = (const char *)block + first * WORD;
+        const size_t count = words - first < CHUNK_WORDS ? words - first : CHUNK_WORDS;
+        add_to_checksum(file, chunk, fwrite(chunk, WORD, count, file->stream));
     }
 }
 
 static uint64_t read_word(tc_snapshot_file *file)
 {
     uint64_t word = 0;
-    transfer(file, (char *)&word, NULL, 1);
+    read_block(file, &word, 1);
     return word;
-}
-
-static void write_word(tc_snapshot_file *file, uint64_t word)
-{
-    transfer(file, NULL, (const char *)&word, 1);
 }
 
 static void close_file(tc_snapshot_file *file)
 {
-    if (file->descriptor >= 0 && close(file->descriptor) != 0 && !file->failure)
-        file->failure = errno;
-    file->descriptor = -1;
+    if (file->stream)
+        fclose(file->stream);
+    *file = (tc_snapshot_file){0};
 }
 
 typedef struct file_name {
@@ -102,29 +97,24 @@ static tc_status open_old(tc_snapshot *snapshot)
 {
     tc_snapshot_file *old = &snapshot->old;
     struct stat facts;
-    old->descriptor =
-        openat(snapshot->folder->descriptor, name_of(snapshot->key, "").text, O_RDONLY | O_CLOEXEC);
-    if (old->descriptor < 0 || fstat(old->descriptor, &facts) != 0)
+    old->stream =
+        tc_open_in(snapshot->folder->descriptor, name_of(snapshot->key, "").text, O_RDONLY);
+    if (!old->stream || fstat(fileno(old->stream), &facts) != 0)
         return errno == ENOENT ? TC_OK : failed(snapshot, "read", errno);
     const uint64_t bytes = (uint64_t)facts.st_size;
     snapshot->found = bytes % WORD == 0 && bytes / WORD > FRAME_WORDS && read_word(old) == MAGIC &&
                       read_word(old) == snapshot->key;
     snapshot->unread_words = snapshot->found ? bytes / WORD - FRAME_WORDS : 0;
-    if (old->failure)
-        return failed(snapshot, "read", old->failure);
+    if (ferror(old->stream))
+        return failed(snapshot, "read", errno);
     return snapshot->found ? TC_OK : tc_snapshot_reject(snapshot);
-}
-
-static tc_snapshot unopened(tc_snapshot_folder *folder, uint64_t key, tc_error *error)
-{
-    return (tc_snapshot){
-        .folder = folder, .error = error, .key = key, .old.descriptor = -1, .draft.descriptor = -1};
 }
 
 tc_status tc_snapshot_open(tc_snapshot *snapshot, const tc_run *run, const uint64_t *name,
                            size_t length)
 {
-    *snapshot = unopened(run->snapshots, run->snapshot_key, run->error);
+    *snapshot =
+        (tc_snapshot){.folder = run->snapshots, .error = run->error, .key = run->snapshot_key};
     if (!snapshot->folder)
         return TC_OK;
     for (size_t i = 0; i < length; i++)
@@ -144,7 +134,7 @@ tc_status tc_snapshot_read(tc_snapshot *snapshot, void *block, size_t bytes)
         return TC_OK;
     if (whole + (rest > 0) > snapshot->unread_words)
         return tc_snapshot_reject(snapshot);
-    transfer(old, block, NULL, whole);
+    read_block(old, block, whole);
     if (rest) {
         const uint64_t last = read_word(old);
         memcpy((char *)block + whole * WORD, &last, rest);
@@ -152,10 +142,8 @@ tc_status tc_snapshot_read(tc_snapshot *snapshot, void *block, size_t bytes)
     snapshot->unread_words -= whole + (rest > 0);
     const uint64_t checksum = old->checksum;
     const bool sound = snapshot->unread_words || read_word(old) == checksum;
-    if (!snapshot->unread_words)
-        close_file(old);
-    if (old->failure)
-        return failed(snapshot, "read", old->failure);
+    if (ferror(old->stream))
+        return failed(snapshot, "read", errno);
     return sound ? TC_OK : tc_snapshot_reject(snapshot);
 }
 
@@ -188,26 +176,22 @@ bool tc_snapshot_is_due(const tc_snapshot *snapshot, size_t bytes)
     return spent + LEAST_COST_SECONDS + (double)bytes / rate <= COST_SHARE * elapsed;
 }
 
-static void begin_draft(tc_snapshot *snapshot)
-{
-    snapshot->draft_begun = tc_clock();
-    close_file(&snapshot->old);
-    const int file = openat(snapshot->folder->descriptor, name_of(snapshot->key, DRAFT_SUFFIX).text,
-                            O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    snapshot->draft = (tc_snapshot_file){.descriptor = file, .failure = file < 0 ? errno : 0};
-    write_word(&snapshot->draft, MAGIC);
-    write_word(&snapshot->draft, snapshot->key);
-}
-
 void tc_snapshot_write(tc_snapshot *snapshot, const void *block, size_t bytes)
 {
-    if (snapshot->draft.descriptor < 0 && !snapshot->draft.failure)
-        begin_draft(snapshot);
-    transfer(&snapshot->draft, NULL, block, bytes / WORD);
+    tc_snapshot_file *draft = &snapshot->draft;
+    if (!snapshot->is_drafting) {
+        snapshot->is_drafting = true;
+        snapshot->draft_begun = tc_clock();
+        close_file(&snapshot->old);
+        draft->stream =
+            tc_draft_begin(snapshot->folder->descriptor, name_of(snapshot->key, DRAFT_SUFFIX).text);
+        write_block(draft, (uint64_t[]){MAGIC, snapshot->key}, 2);
+    }
+    write_block(draft, block, bytes / WORD);
     if (bytes % WORD) {
         uint64_t last = 0;
         memcpy(&last, (const char *)block + bytes / WORD * WORD, bytes % WORD);
-        write_word(&snapshot->draft, last);
+        write_block(draft, &last, 1);
     }
 }
 
@@ -221,26 +205,17 @@ void tc_snapshot_write_integer(tc_snapshot *snapshot, mpz_srcptr value)
 tc_status tc_snapshot_commit(tc_snapshot *snapshot)
 {
     tc_snapshot_folder *folder = snapshot->folder;
-    tc_snapshot_file draft = snapshot->draft;
-    snapshot->draft = (tc_snapshot_file){.descriptor = -1};
-    const file_name from = name_of(snapshot->key, DRAFT_SUFFIX), to = name_of(snapshot->key, "");
-    write_word(&draft, draft.checksum);
-    if (!draft.failure && fsync(draft.descriptor) != 0)
-        draft.failure = errno;
-    close_file(&draft);
-    if (!draft.failure && renameat(folder->descriptor, from.text, folder->descriptor, to.text) != 0)
-        draft.failure = errno;
-    if (draft.failure) {
-        unlinkat(folder->descriptor, from.text, 0);
-        return failed(snapshot, "write", draft.failure);
-    }
-    /* Some file systems cannot sync a folder. The last snapshot then stands a little longer. */
-    fsync(folder->descriptor);
+    tc_snapshot_file *draft = &snapshot->draft;
+    write_block(draft, &(uint64_t){draft->checksum}, 1);
+    const int cause =
+        tc_draft_commit(draft->stream, folder->descriptor,
+                        name_of(snapshot->key, DRAFT_SUFFIX).text, name_of(snapshot->key, "").text);
+    snapshot->is_drafting = false;
     snapshot->saved = tc_clock();
-    atomic_fetch_add(&folder->spent_microseconds,
-                     (uint64_t)(1e6 * (snapshot->saved - snapshot->draft_begun)));
-    atomic_fetch_add(&folder->written_bytes, draft.words * WORD);
-    return TC_OK;
+    folder->spent_microseconds += (uint64_t)(1e6 * (snapshot->saved - snapshot->draft_begun));
+    folder->written_bytes += draft->words * WORD;
+    close_file(draft);
+    return cause ? failed(snapshot, "write", cause) : TC_OK;
 }
 
 void tc_snapshot_close(tc_snapshot *snapshot, tc_status outcome)
@@ -262,7 +237,7 @@ static tc_status verify(tc_snapshot_folder *folder, uint64_t key, tc_error *erro
 {
     enum { BLOCK_WORDS = 4096 };
     uint64_t block[BLOCK_WORDS];
-    tc_snapshot snapshot = unopened(folder, key, error);
+    tc_snapshot snapshot = {.folder = folder, .error = error, .key = key};
     tc_status status = open_old(&snapshot);
     while (status == TC_OK && snapshot.unread_words)
         status = tc_snapshot_read(

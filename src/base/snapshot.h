@@ -15,8 +15,21 @@
 #define TC_BASE_SNAPSHOT_H
 
 #include <stdatomic.h>
+#include <stdio.h>
 
 #include "base/run.h"
+
+/* ---- draft.c ---- */
+
+/* These take a folder's descriptor and the flags of open(). NULL sets errno. */
+FILE *tc_open_in(int folder, const char *name, int flags);
+FILE *tc_draft_begin(int folder, const char *draft);
+
+/* Puts a draft on the disk under its name, or removes it and returns the errno of whatever failed
+ * since it was begun. It stays open. */
+int tc_draft_commit(FILE *file, int folder, const char *draft, const char *name);
+
+/* ---- snapshot.c ---- */
 
 /* The bytes a second that a disk is taken to write until it has been timed. */
 #define TC_SNAPSHOT_RATE 4e8
@@ -37,7 +50,7 @@ tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, co
 
 /* An open file, and the checksum of the words that have passed. */
 typedef struct tc_snapshot_file {
-    int descriptor, failure; /* -1 when closed; an errno, or 0 */
+    FILE *stream; /* NULL when closed */
     uint64_t words, checksum;
 } tc_snapshot_file;
 
@@ -47,6 +60,7 @@ typedef struct tc_snapshot {
     tc_error *error;
     uint64_t key, unread_words;
     tc_snapshot_file old, draft;
+    bool is_drafting;
     double saved, draft_begun; /* by tc_clock() */
 } tc_snapshot;
 

@@ -15,11 +15,6 @@
 /* Half a symmetric table is kept until its twin is due, so a larger one is counted in full. */
 #define MAX_SYMMETRIC_JOBS ((uint64_t)1 << 24)
 
-static uint64_t length_of(tc_range range)
-{
-    return (range.last - range.first) / range.step + 1;
-}
-
 static uint64_t value_at(tc_range range, uint64_t position)
 {
     return range.first + position * range.step;
@@ -42,7 +37,7 @@ static uint64_t rest_of_row(const tc_agenda *agenda, uint64_t index)
     const tc_layout layout = layout_of(agenda);
     const uint64_t row = tc_layout_row_of(&layout, index),
                    start = tc_layout_row_start(&layout, row);
-    const uint64_t rows = length_of(agenda->rows), cols = length_of(agenda->cols),
+    const uint64_t rows = tc_range_length(agenda->rows), cols = tc_range_length(agenda->cols),
                    side = rows < cols ? rows : cols;
     const uint64_t end = !agenda->antidiagonals ? tc_layout_row_start(&layout, row + 1)
                                                 : start + (row < side ? side - row : 0);
@@ -66,7 +61,7 @@ static tc_status check_range(tc_range range, tc_error *error)
 {
     if (range.step == 0 || range.first > range.last)
         return tc_fail(error, TC_INVALID, "a range must rise, by a step of 1 or more");
-    if (length_of(range) - 1 >= MAX_JOBS)
+    if (tc_range_length(range) - 1 >= MAX_JOBS)
         return tc_fail(error, TC_LIMIT, "a range may hold at most 2^60 numbers");
     return TC_OK;
 }
@@ -82,7 +77,7 @@ static tc_status prepare_sequence(tc_agenda *agenda, tc_error *error)
         return tc_fail(
             error, TC_INVALID, "%.100s has no term at n = %" PRIu64 "; start the range at %" PRIu64,
             tc_problem_label(family), agenda->rows.first, tc_problem_first_index(family));
-    agenda->count = length_of(agenda->rows);
+    agenda->count = tc_range_length(agenda->rows);
     return TC_OK;
 }
 
@@ -90,12 +85,12 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
 {
     TC_TRY(check_range(agenda->rows, error));
     TC_TRY(check_range(agenda->cols, error));
-    if (length_of(agenda->rows) > MAX_JOBS / length_of(agenda->cols))
+    if (tc_range_length(agenda->rows) > MAX_JOBS / tc_range_length(agenda->cols))
         return tc_fail(error, TC_LIMIT, "a table may hold at most 2^60 boards");
-    if (agenda->request == TC_TRIANGLE && length_of(agenda->rows) > TC_MAX_TRIANGLE_ROWS)
+    if (agenda->request == TC_TRIANGLE && tc_range_length(agenda->rows) > TC_MAX_TRIANGLE_ROWS)
         return tc_fail(error, TC_LIMIT, "a triangle may have at most 2^20 rows");
     const tc_layout layout = layout_of(agenda);
-    agenda->count = tc_layout_row_start(&layout, length_of(agenda->rows));
+    agenda->count = tc_layout_jobs(&layout);
     if (!agenda->count)
         return tc_fail(error, TC_INVALID,
                        "--triangle keeps n <= m, and these ranges have no such entry");
@@ -106,8 +101,8 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
         !agenda->problem->entry)
         return TC_OK;
     tc_agenda_job last = {0};
-    const tc_task_choice corner = {.m = value_at(agenda->rows, length_of(agenda->rows) - 1),
-                                   .n = value_at(agenda->cols, length_of(agenda->cols) - 1),
+    const tc_task_choice corner = {.m = value_at(agenda->rows, tc_range_length(agenda->rows) - 1),
+                                   .n = value_at(agenda->cols, tc_range_length(agenda->cols) - 1),
                                    .in_table = true};
     const tc_status status = make_task(&last, agenda, agenda->problem, corner, error);
     const tc_board *board = &last.task.board;
@@ -194,7 +189,7 @@ uint64_t tc_agenda_twin(const tc_agenda *agenda, uint64_t index)
 {
     if (!agenda->symmetric)
         return index;
-    const uint64_t width = length_of(agenda->cols);
+    const uint64_t width = tc_range_length(agenda->cols);
     uint64_t row, col;
     const bool present = position_of(&row, agenda->rows, value_at(agenda->cols, index % width)) &&
                          position_of(&col, agenda->cols, value_at(agenda->rows, index / width));
@@ -255,7 +250,7 @@ void tc_agenda_job_describe(tc_buffer *text, const tc_agenda_job *job)
 static void describe_range(tc_buffer *text, tc_range range)
 {
     tc_buffer_format(text, " %" PRIu64 "..%" PRIu64 ":%" PRIu64, range.first,
-                     value_at(range, length_of(range) - 1), range.step);
+                     value_at(range, tc_range_length(range) - 1), range.step);
 }
 
 void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)

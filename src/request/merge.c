@@ -9,19 +9,11 @@
 #include "plan/options.h"
 #include "store/shard.h"
 
-typedef enum record_kind { FACTORS, WINDOW, RESULT } record_kind;
-
-typedef struct record {
-    record_kind kind;
-    uint64_t major, minor; /* a window's factor and number, or a result's index */
-    tc_fields fields;      /* what is left to read */
-    const char *file;
-} record;
+typedef tc_shard_record record;
 
 typedef struct merger {
-    record *records, *next, *end; /* sorted */
-    size_t capacity;
-    size_t bytes; /* of all the records: no list in them is longer */
+    record *next, *end; /* sorted */
+    size_t bytes;       /* of all the records: no list in them is longer */
     tc_machine machine;
     tc_result_fn receive;
     void *context;
@@ -51,60 +43,6 @@ static int compare_records(const void *left, const void *right)
     return (a->minor > b->minor) - (a->minor < b->minor);
 }
 
-static record parse_head(char *line, const char *file)
-{
-    record head = {.fields = {.next = line}, .file = file};
-    const char *keyword = tc_field_word(&head.fields);
-    if (strcmp(keyword, "window") == 0) {
-        head.kind = WINDOW;
-        head.major = tc_field_number(&head.fields);
-        head.minor = tc_field_number(&head.fields);
-    } else if (strcmp(keyword, "result") == 0) {
-        head.kind = RESULT;
-        head.major = strtoull(head.fields.next, NULL, 10);
-    } else {
-        head.fields.bad = strcmp(keyword, "factors") != 0;
-    }
-    return head;
-}
-
-static tc_status gather(merger *state, const tc_shard_files *set)
-{
-    size_t count = 0;
-    state->records = tc_grow(NULL, &state->capacity, 1, sizeof(record));
-    if (!state->records)
-        return tc_out_of_memory(state->error);
-    for (const tc_shard_file *file = set->files; file < set->files + set->count; file++) {
-        state->bytes += file->body.length;
-        for (size_t start = 0; start < file->body.length; count++) {
-            char *line = file->body.text + start;
-            start += strlen(line) + 1;
-            record *records = tc_grow(state->records, &state->capacity, count + 1, sizeof *records);
-            if (!records)
-                return tc_out_of_memory(state->error);
-            state->records = records;
-            records[count] = parse_head(line, file->name);
-            if (records[count].fields.bad)
-                return malformed(state, &records[count]);
-        }
-    }
-    qsort(state->records, count, sizeof(record), compare_records);
-    state->next = state->records;
-    state->end = state->records + count;
-    return TC_OK;
-}
-
-static tc_status pass_on(const merger *state, const tc_result *result)
-{
-    return tc_deliver(state->receive, state->context, result, state->error);
-}
-
-/* Only a least or greatest value can be missing from a job that was done. */
-static bool fits_layout(const tc_result *result, const tc_layout *layout)
-{
-    return result->length || !layout->split || !tc_was_counted(result->status);
-}
-
 static bool are_equal(const tc_result *a, const tc_result *b)
 {
     bool equal = a->length == b->length;
@@ -118,34 +56,29 @@ static bool are_equal(const tc_result *a, const tc_result *b)
 static tc_status merge_job(merger *state, const tc_layout *layout, uint64_t index)
 {
     tc_result best = {.status = TC_LIMIT}, other;
-    tc_integers values = {0}, other_values = {0};
-    tc_status status = TC_OK;
-    for (; status == TC_OK && state->next != state->end && state->next->major == index;
-         state->next++) {
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0}, other_values = {0};
+    for (; state->next != state->end && state->next->major == index; state->next++) {
         record *job = state->next;
         const bool is_second = tc_was_counted(best.status);
         tc_result *result = is_second ? &other : &best;
         tc_integers *own = is_second ? &other_values : &values;
         tc_integers_clear(own);
-        status = tc_field_result(&job->fields, result, own, state->error);
-        if (status == TC_OK && !(tc_fields_are_done(&job->fields) && fits_layout(result, layout)))
-            status = malformed(state, job);
-        if (status == TC_OK && is_second && tc_was_counted(other.status) &&
-            !are_equal(&best, &other))
-            status = tc_fail(state->error, TC_MISMATCH,
-                             "%s and another shard disagree on %s, so one was computed wrongly",
-                             job->file, best.label);
+        TC_TRY(tc_field_result(&job->fields, result, own, state->error));
+        /* Only a least or greatest value can be missing from a job that was done. */
+        const bool was_counted = tc_was_counted(result->status);
+        if (!tc_fields_are_done(&job->fields) || (was_counted && layout->split && !result->length))
+            return malformed(state, job);
+        if (is_second && was_counted && !are_equal(&best, &other))
+            return tc_fail(state->error, TC_MISMATCH,
+                           "%s and another shard disagree on %s, so one was computed wrongly",
+                           job->file, best.label);
     }
-    if (status == TC_OK)
-        status = pass_on(state, &best);
-    tc_integers_clear(&values);
-    tc_integers_clear(&other_values);
-    return status;
+    return tc_deliver(state->receive, state->context, &best, state->error);
 }
 
 static tc_status merge_results(merger *state, const tc_layout *layout, uint64_t jobs)
 {
-    while (state->next != state->end && state->next->kind != RESULT)
+    while (state->next != state->end && state->next->kind != TC_RESULT)
         state->next++;
     uint64_t covered = 0;
     for (const record *job = state->next; job != state->end; job++)
@@ -161,7 +94,7 @@ static tc_status fill_table(merger *state, const tc_residues *table, uint64_t fa
 {
     for (uint64_t number = 0; number < tc_residues_windows(table); number++) {
         record *found = state->next;
-        if (found == state->end || found->kind != WINDOW || found->major != factor ||
+        if (found == state->end || found->kind != TC_WINDOW || found->major != factor ||
             found->minor != number)
             return incomplete(state);
         /* Shards of two releases may both have it. */
@@ -200,15 +133,11 @@ static tc_status merge_factor(tc_assembly *assembly, merger *state, record *fact
     if (fields->bad || !is_sound(&factor, assembly->width) || primes == 0 || per_window == 0 ||
         primes > state->bytes / assembly->width / factor.columns)
         return malformed(state, factors);
-    tc_residues table;
-    tc_status status = tc_residues_init(&table, primes, assembly->width * factor.columns,
-                                        per_window, state->error);
-    if (status == TC_OK)
-        status = fill_table(state, &table, assembly->count);
-    if (status == TC_OK)
-        status = tc_assembly_add(assembly, &factor, &table, state->error);
-    tc_residues_clear(&table);
-    return status;
+    TC_SCOPED(tc_residues_clear) tc_residues table = {0};
+    TC_TRY(tc_residues_init(&table, primes, assembly->width * factor.columns, per_window,
+                            state->error));
+    TC_TRY(fill_table(state, &table, assembly->count));
+    return tc_assembly_add(assembly, &factor, &table, state->error);
 }
 
 /* One board may have been written in two ways. */
@@ -221,16 +150,11 @@ static tc_status merge_residues(merger *state)
 {
     /* Every shard repeats this record. */
     record *factors = state->next;
-    for (; state->next != state->end && state->next->kind == FACTORS; state->next++)
+    for (; state->next != state->end && state->next->kind == TC_FACTORS; state->next++)
         if (strcmp(after_label(state->next), after_label(factors)) != 0)
             return incomplete(state);
-    tc_result result = {.message = "",
-                        .kernel = tc_kernel(),
-                        .agreed = "",
-                        .engine = "",
-                        .seconds = -1,
-                        .bytes = -1,
-                        .digits = -1};
+    tc_result result = tc_blank_result();
+    result.kernel = tc_kernel();
     result.label = tc_field_word(&factors->fields);
     result.method = tc_field_word(&factors->fields);
     const uint64_t width = tc_field_number(&factors->fields);
@@ -238,30 +162,23 @@ static tc_status merge_residues(merger *state)
     if (width == 0 || width > state->bytes || count == 0 || count > state->bytes / width)
         return malformed(state, factors);
 
-    tc_assembly assembly;
-    tc_integers values = {0};
-    tc_status status = tc_assembly_init(&assembly, width, count, &state->machine, state->error);
-    if (status == TC_OK)
-        status = tc_integers_init(&values, width, state->error);
-    while (status == TC_OK && assembly.count < count)
-        status = merge_factor(&assembly, state, factors);
+    TC_SCOPED(tc_assembly_clear) tc_assembly assembly = {0};
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
+    TC_TRY(tc_assembly_init(&assembly, width, count, &state->machine, state->error));
+    TC_TRY(tc_integers_init(&values, width, state->error));
+    while (assembly.count < count)
+        TC_TRY(merge_factor(&assembly, state, factors));
     /* The parts of a sum end with the name of their division. */
     const bool is_sum = !tc_fields_are_done(&factors->fields) && *tc_field_word(&factors->fields);
     if (!tc_fields_are_done(&factors->fields))
         tc_field_message(&factors->fields, &result);
-    if (status == TC_OK && (state->next != state->end || !tc_fields_are_done(&factors->fields) ||
-                            (width > 1 && count > 1 && !is_sum)))
-        status = malformed(state, factors);
-    if (status == TC_OK)
-        status = tc_assembly_finish(values.values, &assembly, is_sum, state->error);
-    if (status == TC_OK) {
-        result.values = values.values;
-        result.length = tc_trimmed_length(values.values, width);
-        status = pass_on(state, &result);
-    }
-    tc_assembly_clear(&assembly);
-    tc_integers_clear(&values);
-    return status;
+    if (state->next != state->end || !tc_fields_are_done(&factors->fields) ||
+        (width > 1 && count > 1 && !is_sum))
+        return malformed(state, factors);
+    TC_TRY(tc_assembly_finish(values.values, &assembly, is_sum, state->error));
+    result.values = values.values;
+    result.length = tc_trimmed_length(values.values, width);
+    return tc_deliver(state->receive, state->context, &result, state->error);
 }
 
 tc_status tc_merge_files(tc_shard_files *set, const tc_options *options, tc_layout *layout,
@@ -269,37 +186,37 @@ tc_status tc_merge_files(tc_shard_files *set, const tc_options *options, tc_layo
 {
     TC_TRY(tc_shard_files_complete(set, error));
     *layout = set->files[0].layout;
-    merger state = {.machine = tc_options_run(options, error).machine,
-                    .receive = receive,
-                    .context = context,
-                    .error = error};
-    tc_status status = gather(&state, set);
+    merger state = {set->records,
+                    TC_END(set->records, set->record_count),
+                    set->budget.used,
+                    tc_options_run(options, error).machine,
+                    receive,
+                    context,
+                    error};
+    if (set->record_count)
+        qsort(set->records, set->record_count, sizeof(record), compare_records);
     /* One shard may have a count whole that others have split. */
-    const bool is_split = status == TC_OK && layout->request == TC_COUNT &&
-                          state.next != state.end && state.next->kind == FACTORS &&
-                          state.end[-1].kind != RESULT;
-    if (status == TC_OK)
-        status =
-            is_split ? merge_residues(&state) : merge_results(&state, layout, set->files[0].jobs);
-    tc_free(state.records);
-    return status;
+    if (layout->request == TC_COUNT && set->record_count && state.next->kind == TC_FACTORS &&
+        state.end[-1].kind != TC_RESULT)
+        return merge_residues(&state);
+    return merge_results(&state, layout, set->files[0].jobs);
 }
 
 tc_status tc_merge(const char *const *paths, size_t count, const tc_options *options,
                    tc_layout *layout, tc_result_fn receive, void *context, tc_error *error)
 {
-    tc_shard_files set = {0};
+    const tc_run run = tc_run_without_limits(error);
+    tc_shard_files set = {.budget.run = &run};
     tc_status status = TC_OK;
     for (size_t i = 0; status == TC_OK && i < count; i++) {
-        tc_lines *lines;
+        tc_lines *lines = NULL;
         status = tc_lines_open(&lines, paths[i], error);
-        if (status != TC_OK)
-            break;
-        status = tc_shard_files_read(&set, lines, error);
+        if (status == TC_OK)
+            status = tc_shard_files_read(&set, lines, error);
         tc_lines_free(lines);
     }
     if (status == TC_OK)
         status = tc_merge_files(&set, options, layout, receive, context, error);
-    tc_shard_files_clear(&set);
+    tc_budget_clear(&set.budget);
     return status;
 }

@@ -70,17 +70,15 @@ static tc_status judge(void *context, const tc_heading *heading, tc_verdict *ver
     moved.rows = heading->layout.rows;
     moved.cols = heading->layout.cols;
     *verdict = TC_FOREIGN;
-    if (heading->layout.request != moved.request || tc_agenda_prepare(&moved, NULL) != TC_OK)
+    if (tc_agenda_prepare(&moved, NULL) != TC_OK)
         return TC_OK;
-    tc_buffer text = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
     describe(&text, &moved, ours->work, ours->shard);
-    tc_status status = text.failed ? tc_out_of_memory(ours->work->error) : TC_OK;
-    if (status == TC_OK && strcmp(text.text, heading->problem) == 0)
+    if (text.failed)
+        return tc_out_of_memory(ours->work->error);
+    if (strcmp(text.text, heading->problem) == 0)
         *verdict = TC_SOUND;
-    if (status == TC_OK && heading->is_old)
-        status = judge_old(verdict, ours, heading->problem, text.text);
-    tc_buffer_clear(&text);
-    return status;
+    return heading->is_old ? judge_old(verdict, ours, heading->problem, text.text) : TC_OK;
 }
 
 static tc_status open_checkpoint(const tc_agenda *agenda, tc_work *work, const tc_shard *shard)
@@ -88,26 +86,24 @@ static tc_status open_checkpoint(const tc_agenda *agenda, tc_work *work, const t
     const char *directory = work->options->checkpoint;
     if (agenda->request == TC_BATCH)
         return tc_fail(work->error, TC_INVALID, "a batch cannot keep a checkpoint");
-    tc_buffer problem = {0}, words = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer problem = {0}, words = {0};
     describe(&problem, agenda, work, shard);
     recite(&words, agenda, work, shard);
+    if (problem.failed || words.failed)
+        return tc_out_of_memory(work->error);
     size_t damaged = 0;
     request ours = {agenda, work, shard};
-    const tc_status status = problem.failed || words.failed
-                                 ? tc_out_of_memory(work->error)
-                                 : tc_checkpoint_open(&work->checkpoint, directory,
-                                                      (tc_heading){problem.text, words.text}, judge,
-                                                      &ours, &damaged, work->error);
-    if (status == TC_OK && damaged)
+    const tc_heading heading = {problem.text, words.text, {agenda->request}};
+    TC_TRY(tc_checkpoint_open(&work->checkpoint, directory, heading, judge, &ours, &damaged,
+                              work->error));
+    if (damaged)
         tc_note(work->options, "%s/%s: %zu damaged record%s will be recomputed", directory,
                 TC_CHECKPOINT_FILE, damaged, damaged == 1 ? "" : "s");
-    if (status == TC_OK && ours.fault.cause &&
+    if (ours.fault.cause &&
         (ours.fault.kind != TC_SHORT_ROWS || tc_checkpoint_old_work(work->checkpoint).lost_results))
         tc_note(work->options, "%s: its work will be recounted, since the release that saved it %s",
                 directory, ours.fault.cause);
-    tc_buffer_clear(&problem);
-    tc_buffer_clear(&words);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard)
@@ -116,13 +112,10 @@ tc_status tc_open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard
         TC_TRY(open_checkpoint(agenda, work, shard));
     if (!shard || agenda->request == TC_BATCH)
         return TC_OK;
-    tc_buffer problem = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer problem = {0};
     describe(&problem, agenda, work, NULL);
-    const tc_status status = problem.failed
-                                 ? tc_out_of_memory(work->error)
-                                 : tc_shard_add_problem(shard, problem.text, work->error);
-    tc_buffer_clear(&problem);
-    return status;
+    return problem.failed ? tc_out_of_memory(work->error)
+                          : tc_shard_add_problem(shard, problem.text, work->error);
 }
 
 static tc_status count_windows(bool *split, const tc_query *query, tc_work *work)
@@ -149,7 +142,7 @@ static tc_status count_windows(bool *split, const tc_query *query, tc_work *work
 tc_status tc_split_count(bool *split, const tc_agenda *agenda, const tc_work *work, tc_shard *shard)
 {
     /* What an earlier run counted whole, or began to, is not split now. */
-    if ((work->checkpoint && tc_checkpoint_has_result(work->checkpoint, 0)) ||
+    if (tc_checkpoint_has_result(work->checkpoint, 0) ||
         tc_checkpoint_old_work(work->checkpoint).has_snapshots)
         return TC_OK;
     tc_work own = *work;

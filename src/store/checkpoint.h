@@ -31,7 +31,8 @@ typedef tc_status (*tc_judge_fn)(void *context, const tc_heading *heading, tc_ve
 
 /* Locks the directory, making it if need be. A journal of another problem, or one in use, is
  * TC_INVALID and stays untouched. Spoiled work is dropped. So are damaged records, which are
- * counted in `damaged`. The layouts come from the problems' text. */
+ * counted in `damaged`. The ranges come from the problems' text. It needs closing even on failure.
+ */
 tc_status tc_checkpoint_open(tc_checkpoint **checkpoint, const char *directory, tc_heading ours,
                              tc_judge_fn judge, void *context, size_t *damaged, tc_error *error);
 
@@ -48,6 +49,7 @@ tc_status tc_checkpoint_tend(tc_checkpoint *checkpoint, tc_error *error);
 tc_status tc_checkpoint_save_result(tc_checkpoint *checkpoint, const tc_result *result,
                                     tc_error *error);
 
+/* False for NULL. */
 bool tc_checkpoint_has_result(const tc_checkpoint *checkpoint, uint64_t index);
 
 /* A result read back. Its strings point into `line`. */

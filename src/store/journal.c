@@ -3,14 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/error.h"
-#include "base/machine.h"
 
 /* A killed process loses no record; a power cut loses this many seconds of them. */
 #define SYNC_SECONDS 5.0
@@ -24,21 +20,18 @@ static tc_status failed(const tc_journal *journal, const char *action, int cause
 static tc_status read_all(tc_journal *journal, tc_buffer *contents, tc_error *error)
 {
     char block[16384];
-    for (ssize_t got; (got = read(journal->file, block, sizeof block)) != 0;) {
-        if (got < 0 && errno != EINTR)
-            return failed(journal, "read", errno, error);
-        tc_buffer_add(contents, block, got < 0 ? 0 : (size_t)got);
-        if (contents->failed)
-            return tc_out_of_memory(error);
-    }
-    journal->length = (off_t)contents->length;
-    return TC_OK;
+    for (size_t got; (got = fread(block, 1, sizeof block, journal->file)) > 0;)
+        tc_buffer_add(contents, block, got);
+    journal->length = contents->length;
+    if (ferror(journal->file))
+        return failed(journal, "read", errno, error);
+    return contents->failed ? tc_out_of_memory(error) : TC_OK;
 }
 
 tc_status tc_journal_open(tc_journal *journal, const char *directory, const char *name,
                           tc_buffer *contents, tc_error *error)
 {
-    *journal = (tc_journal){directory, name, -1, -1, -1, 0, tc_clock()};
+    *journal = (tc_journal){directory, name, -1, -1, NULL, 0, tc_clock()};
     if (mkdir(directory, 0777) != 0 && errno != EEXIST)
         return failed(journal, "make", errno, error);
     journal->folder = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -52,8 +45,8 @@ tc_status tc_journal_open(tc_journal *journal, const char *directory, const char
     if (flock(journal->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return tc_fail(error, TC_INVALID, "the checkpoint in %s is in use by another run",
                        directory);
-    journal->file = openat(journal->folder, name, O_RDWR | O_APPEND | O_CLOEXEC);
-    if (journal->file < 0)
+    journal->file = tc_open_in(journal->folder, name, O_RDWR | O_APPEND);
+    if (!journal->file)
         return errno == ENOENT ? TC_OK : failed(journal, "open", errno, error);
     return read_all(journal, contents, error);
 }
@@ -61,9 +54,9 @@ tc_status tc_journal_open(tc_journal *journal, const char *directory, const char
 tc_status tc_journal_close(tc_journal *journal, tc_error *error)
 {
     int cause = journal->sync_failure;
-    if (journal->unsynced && fsync(journal->file) != 0)
+    if (journal->unsynced && fsync(fileno(journal->file)) != 0)
         cause = errno;
-    if (journal->file >= 0 && close(journal->file) != 0)
+    if (journal->file && fclose(journal->file) != 0)
         cause = errno;
     if (journal->lock >= 0)
         close(journal->lock);
@@ -77,21 +70,10 @@ tc_status tc_journal_sync_if_due(tc_journal *journal, tc_error *error)
     if (journal->unsynced && tc_clock() - journal->synced > SYNC_SECONDS &&
         atomic_exchange(&journal->unsynced, false)) {
         journal->synced = tc_clock();
-        if (fsync(journal->file) != 0)
+        if (fsync(fileno(journal->file)) != 0)
             journal->sync_failure = errno;
     }
     return journal->sync_failure ? failed(journal, "write", journal->sync_failure, error) : TC_OK;
-}
-
-static bool write_all(int file, const tc_buffer *bytes)
-{
-    for (size_t done = 0; done < bytes->length;) {
-        const ssize_t wrote = write(file, bytes->text + done, bytes->length - done);
-        if (wrote < 0 && errno != EINTR)
-            return false;
-        done += wrote < 0 ? 0 : (size_t)wrote;
-    }
-    return true;
 }
 
 tc_status tc_journal_replace(tc_journal *journal, const tc_buffer *contents, tc_error *error)
@@ -99,36 +81,31 @@ tc_status tc_journal_replace(tc_journal *journal, const tc_buffer *contents, tc_
     static const char draft[] = "tilecount.new";
     if (contents->failed)
         return tc_out_of_memory(error);
-    const int file =
-        openat(journal->folder, draft, O_RDWR | O_APPEND | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0)
-        return failed(journal, "write", errno, error);
-    if (!write_all(file, contents) || fsync(file) != 0 ||
-        renameat(journal->folder, draft, journal->folder, journal->name) != 0) {
-        const int cause = errno;
-        close(file);
-        unlinkat(journal->folder, draft, 0);
-        return failed(journal, "write", cause, error);
-    }
-    fsync(journal->folder);
-    if (journal->file >= 0)
-        close(journal->file);
-    journal->file = file;
-    journal->length = (off_t)contents->length;
-    return TC_OK;
+    if (journal->file)
+        fclose(journal->file);
+    journal->file = tc_draft_begin(journal->folder, draft);
+    if (journal->file)
+        journal->length = fwrite(contents->text, 1, contents->length, journal->file);
+    const int cause = tc_draft_commit(journal->file, journal->folder, draft, journal->name);
+    return cause ? failed(journal, "write", cause, error) : TC_OK;
 }
 
 tc_status tc_journal_append(tc_journal *journal, const tc_buffer *record, tc_error *error)
 {
     if (record->failed)
         return tc_out_of_memory(error);
-    if (!write_all(journal->file, record)) {
+    for (size_t done = 0; done < record->length;) {
+        const ssize_t wrote =
+            write(fileno(journal->file), record->text + done, record->length - done);
+        done += wrote < 0 ? 0 : (size_t)wrote;
+        if (wrote >= 0 || errno == EINTR)
+            continue;
         const int cause = errno;
         /* Should this fail too, the torn record's checksum gives it away. */
-        const bool undone = ftruncate(journal->file, journal->length) == 0;
+        const bool undone = ftruncate(fileno(journal->file), (off_t)journal->length) == 0;
         return failed(journal, undone ? "write" : "finish a record of", cause, error);
     }
-    journal->length += (off_t)record->length;
+    journal->length += record->length;
     journal->unsynced = true;
     return tc_journal_sync_if_due(journal, error);
 }

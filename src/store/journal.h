@@ -2,15 +2,14 @@
 #ifndef TC_STORE_JOURNAL_H
 #define TC_STORE_JOURNAL_H
 
-#include <stdatomic.h>
-#include <sys/types.h>
-
 #include "base/buffer.h"
+#include "base/snapshot.h"
 
 typedef struct tc_journal {
     const char *directory, *name; /* not owned */
-    int folder, lock, file;       /* descriptors, or -1 */
-    off_t length;
+    int folder, lock;             /* descriptors, or -1 */
+    FILE *file;                   /* NULL until there is one */
+    size_t length;
     _Atomic double synced; /* by tc_clock() */
     atomic_bool unsynced;
     atomic_int sync_failure; /* an errno, or 0 */

@@ -19,6 +19,16 @@ static inline const char *tc_request_name(tc_request request)
 /* The most rows of a triangle. */
 enum { TC_MAX_TRIANGLE_ROWS = 1 << 20 };
 
+/* 0 for a range that is none, or that has all 2^64 numbers. */
+static inline uint64_t tc_range_length(tc_range range)
+{
+    return range.step && range.first <= range.last ? (range.last - range.first) / range.step + 1
+                                                   : 0;
+}
+
+/* Of any request but a batch; 0 if its ranges are none, or too long. */
+uint64_t tc_layout_jobs(const tc_layout *layout);
+
 /* How many jobs come before a row, from 0. The product must fit a word. */
 uint64_t tc_layout_row_start(const tc_layout *layout, uint64_t row);
 

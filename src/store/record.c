@@ -19,15 +19,16 @@ uint64_t tc_hash(uint64_t hash, const char *bytes, size_t length)
     return hash;
 }
 
+tc_buffer tc_record_start(const char *keyword)
+{
+    tc_buffer record = {0};
+    tc_buffer_add_text(&record, keyword);
+    return record;
+}
+
 void tc_record_add_number(tc_buffer *record, uint64_t number)
 {
-    char field[21];
-    size_t start = sizeof field;
-    do
-        field[--start] = (char)('0' + number % 10);
-    while (number /= 10);
-    field[--start] = ' ';
-    tc_buffer_add(record, field + start, sizeof field - start);
+    tc_buffer_format(record, " %" PRIu64, number);
 }
 
 void tc_record_add_text(tc_buffer *record, const char *text)
@@ -96,23 +97,16 @@ void tc_record_seal(tc_buffer *record)
                      tc_hash(TC_HASH_START, record->text, record->length));
 }
 
-bool tc_record_is_sound(const char *line)
-{
-    const size_t length = strlen(line);
-    if (length <= CHECKSUM_DIGITS + 1)
-        return false;
-    const size_t body = length - CHECKSUM_DIGITS - 1;
-    char expected[CHECKSUM_DIGITS + 2];
-    snprintf(expected, sizeof expected, " %016" PRIx64, tc_hash(TC_HASH_START, line, body));
-    return strcmp(line + body, expected) == 0;
-}
-
 tc_fields tc_record_open(char *line)
 {
-    const bool sound = tc_record_is_sound(line);
-    if (sound)
-        line[strlen(line) - CHECKSUM_DIGITS - 1] = '\0';
-    return (tc_fields){.next = line, .bad = !sound};
+    const size_t length = strlen(line), body = length - CHECKSUM_DIGITS - 1;
+    if (length <= CHECKSUM_DIGITS + 1)
+        return (tc_fields){line, .bad = true};
+    char expected[CHECKSUM_DIGITS + 2];
+    snprintf(expected, sizeof expected, " %016" PRIx64, tc_hash(TC_HASH_START, line, body));
+    const bool bad = strcmp(line + body, expected) != 0;
+    line[body] = '\0';
+    return (tc_fields){line, bad};
 }
 
 /* NULL once the fields are bad or used up. */
@@ -145,18 +139,12 @@ const char *tc_field_word(tc_fields *fields)
         return "";
     char *out = field;
     for (const char *in = field; *in; in++) {
-        if (*in != '%') {
-            *out++ = *in;
-            continue;
-        }
-        const char *high = in[1] ? strchr(hex_digits, in[1]) : NULL;
-        const char *low = high && in[2] ? strchr(hex_digits, in[2]) : NULL;
-        if (!low) {
-            fields->bad = true;
+        const bool is_escape = *in == '%';
+        fields->bad |= is_escape && strspn(in + 1, hex_digits) < 2;
+        if (fields->bad)
             return "";
-        }
-        *out++ = (char)((high - hex_digits) * 16 + (low - hex_digits));
-        in += 2;
+        *out++ = (char)(is_escape ? strtol((char[]){in[1], in[2], '\0'}, NULL, 16) : *in);
+        in += is_escape ? 2 : 0;
     }
     *out = '\0';
     return field;
@@ -184,7 +172,7 @@ void tc_field_message(tc_fields *fields, tc_result *result)
 tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *values,
                           tc_error *error)
 {
-    *result = (tc_result){.kernel = "none", .engine = "", .seconds = -1, .bytes = -1, .digits = -1};
+    *result = tc_blank_result();
     result->index = tc_field_number(fields);
     const uint64_t status = tc_field_number(fields);
     result->label = tc_field_word(fields);

@@ -6,11 +6,25 @@
 #include "arith/residues.h"
 #include "store/task_key.h"
 
+/* A result of which nothing is known yet. */
+static inline tc_result tc_blank_result(void)
+{
+    return (tc_result){.label = "",
+                       .message = "",
+                       .method = "",
+                       .kernel = "none",
+                       .agreed = "",
+                       .engine = "",
+                       .seconds = -1,
+                       .bytes = -1,
+                       .digits = -1};
+}
+
 /* 64-bit FNV-1a, continued from `hash`. It catches every change of one byte. */
 #define TC_HASH_START 0xcbf29ce484222325U
 uint64_t tc_hash(uint64_t hash, const char *bytes, size_t length);
 
-/* A record starts with tc_buffer_add_text() of its keyword into an empty buffer. */
+tc_buffer tc_record_start(const char *keyword);
 void tc_record_add_number(tc_buffer *record, uint64_t number);
 void tc_record_add_text(tc_buffer *record, const char *text);
 void tc_record_add_message(tc_buffer *record, const tc_result *result); /* with its ranges */
@@ -24,8 +38,6 @@ typedef struct tc_fields {
     char *next;
     bool bad;
 } tc_fields;
-
-bool tc_record_is_sound(const char *line);
 
 /* Takes the checksum off a line; `bad` unless it is sound. */
 tc_fields tc_record_open(char *line);

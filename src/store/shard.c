@@ -9,13 +9,6 @@
 /* Parts past this many are dealt no whole jobs. */
 enum { MAX_LOADS = 1 << 16 };
 
-static tc_buffer start_record(const char *keyword)
-{
-    tc_buffer record = {0};
-    tc_buffer_add_text(&record, keyword);
-    return record;
-}
-
 static tc_status put(tc_shard *shard, tc_buffer *record, tc_error *error)
 {
     tc_record_seal(record);
@@ -27,7 +20,7 @@ static tc_status put(tc_shard *shard, tc_buffer *record, tc_error *error)
 
 static tc_status put_heading(tc_shard *shard, const tc_layout *layout, tc_error *error)
 {
-    tc_buffer record = start_record(TC_SHARD_MAGIC);
+    tc_buffer record = tc_record_start(TC_SHARD_MAGIC);
     tc_record_add_number(&record, TC_SHARD_VERSION);
     tc_record_add_number(&record, shard->part + 1);
     tc_record_add_number(&record, shard->parts);
@@ -37,7 +30,7 @@ static tc_status put_heading(tc_shard *shard, const tc_layout *layout, tc_error 
                                 layout->rows.first, layout->rows.last, layout->rows.step,
                                 layout->cols.first, layout->cols.last, layout->cols.step,
                                 layout->from,       layout->grid,      layout->significant};
-    record = start_record("layout");
+    record = tc_record_start("layout");
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         tc_record_add_number(&record, numbers[i]);
     tc_record_add_text(&record, layout->k);
@@ -54,32 +47,29 @@ tc_status tc_shard_open(tc_shard **shard, uint64_t part, uint64_t parts, const t
         return tc_fail(error, TC_INVALID,
                        "there is no shard %" PRIu64 " of %" PRIu64 "; K/N needs 1 <= K <= N", part,
                        parts);
-    tc_shard *made = tc_alloc(1, sizeof *made);
+    const size_t loads = parts < MAX_LOADS ? parts : MAX_LOADS;
+    tc_shard *made = tc_alloc(1, sizeof *made + loads * sizeof(tc_load));
     if (!made)
         return tc_out_of_memory(error);
-    *made = (tc_shard){.part = part - 1,
-                       .parts = parts,
-                       .write = write,
-                       .context = context,
+    *made = (tc_shard){part - 1,
+                       parts,
+                       write,
+                       context,
                        .fingerprint = TC_HASH_START,
                        .checksum = TC_HASH_START,
-                       .load_count = parts < MAX_LOADS ? parts : MAX_LOADS};
-    made->loads = tc_alloc(made->load_count, sizeof *made->loads);
-    for (size_t i = 0; made->loads && i < made->load_count; i++)
+                       .load_count = loads};
+    for (size_t i = 0; i < loads; i++)
         made->loads[i] = (tc_load){.part = i};
-    const tc_status status =
-        made->loads ? put_heading(made, layout, error) : tc_out_of_memory(error);
+    const tc_status status = put_heading(made, layout, error);
     if (status == TC_OK)
         *shard = made;
     else
-        tc_shard_free(made);
+        tc_free(made);
     return status;
 }
 
 void tc_shard_free(tc_shard *shard)
 {
-    if (shard)
-        tc_free(shard->loads);
     tc_free(shard);
 }
 
@@ -114,7 +104,7 @@ bool tc_shard_deal(tc_shard *shard, uint64_t weight)
 tc_status tc_shard_add_problem(tc_shard *shard, const char *problem, tc_error *error)
 {
     tc_shard_observe(shard, problem);
-    tc_buffer record = start_record("problem");
+    tc_buffer record = tc_record_start("problem");
     tc_record_add_text(&record, problem);
     return put(shard, &record, error);
 }
@@ -123,14 +113,14 @@ tc_status tc_shard_add_result(tc_shard *shard, const tc_result *result, tc_error
 {
     tc_result numbered = *result;
     numbered.index += shard->jobs;
-    tc_buffer record = start_record("result");
+    tc_buffer record = tc_record_start("result");
     tc_record_add_result(&record, &numbered);
     return put(shard, &record, error);
 }
 
 tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error *error)
 {
-    tc_buffer record = start_record("window");
+    tc_buffer record = tc_record_start("window");
     tc_record_add_window(&record, window);
     return put(shard, &record, error);
 }
@@ -138,7 +128,7 @@ tc_status tc_shard_add_window(tc_shard *shard, const tc_window *window, tc_error
 tc_status tc_shard_add_factoring(tc_shard *shard, const tc_result *result,
                                  const tc_factoring *factoring, tc_error *error)
 {
-    tc_buffer record = start_record("factors");
+    tc_buffer record = tc_record_start("factors");
     tc_record_add_text(&record, result->label);
     tc_record_add_text(&record, result->method);
     tc_record_add_number(&record, factoring->width);
@@ -162,7 +152,7 @@ tc_status tc_shard_add_factoring(tc_shard *shard, const tc_result *result,
 
 tc_status tc_shard_finish(tc_shard *shard, tc_error *error)
 {
-    tc_buffer record = start_record("end");
+    tc_buffer record = tc_record_start("end");
     tc_record_add_number(&record, shard->jobs);
     tc_record_add_number(&record, shard->fingerprint);
     tc_record_add_number(&record, shard->checksum);

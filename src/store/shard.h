@@ -21,8 +21,8 @@ struct tc_shard {
     uint64_t jobs;        /* in the calls so far */
     uint64_t fingerprint; /* of the layout and the jobs: the same in all parts */
     uint64_t checksum;    /* of the lines so far */
-    tc_load *loads;       /* a heap, lightest first */
     size_t load_count;
+    tc_load loads[]; /* a heap, lightest first */
 };
 
 /* Gives work of this weight to the part that has least so far; true if that is this one. */

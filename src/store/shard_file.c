@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "store/layout.h"
 #include "store/old_faults.h"
 #include "store/shard.h"
@@ -13,6 +12,7 @@
 typedef struct reader {
     tc_shard_files *set;
     tc_lines *lines;
+    const char *name;
     tc_shard_file *file; /* the shard being read, or NULL between shards */
     uint64_t records;    /* of that shard so far */
     tc_error *error;
@@ -21,27 +21,30 @@ typedef struct reader {
 static tc_status damaged(const reader *state, const char *cause)
 {
     return tc_fail(state->error, TC_INVALID,
-                   "%s:%" PRIu64 ": the shard is damaged (%s); run it again",
-                   tc_lines_name(state->lines), tc_lines_number(state->lines), cause);
+                   "%s:%" PRIu64 ": the shard is damaged (%s); run it again", state->name,
+                   tc_lines_number(state->lines), cause);
 }
 
-static tc_status begin(reader *state, char *line)
+static char *keep_text(tc_shard_files *set, const char *text)
 {
-    const char *name = tc_lines_name(state->lines);
+    char *copy = tc_budget_alloc(&set->budget, strlen(text) + 1, 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static tc_status begin(reader *state, const char *line)
+{
     if (strncmp(line, TC_SHARD_MAGIC " ", sizeof TC_SHARD_MAGIC) != 0)
         return tc_fail(state->error, TC_INVALID,
                        "%s:%" PRIu64 ": this is not a shard, or its first line is damaged; give "
                        "what --shard K/N printed",
-                       name, tc_lines_number(state->lines));
+                       state->name, tc_lines_number(state->lines));
     tc_shard_files *set = state->set;
-    tc_shard_file *files = tc_grow(set->files, &set->capacity, set->count + 1, sizeof *files);
-    if (!files)
-        return tc_out_of_memory(state->error);
-    set->files = files;
-    state->file = &files[set->count++];
-    *state->file = (tc_shard_file){.name = tc_duplicate_text(name), .checksum = TC_HASH_START};
+    if (!TC_BUDGET_RESERVE(&set->budget, set->files, set->count + 1))
+        return TC_LIMIT;
+    state->file = &set->files[set->count++];
+    *state->file = (tc_shard_file){.name = state->name, .checksum = TC_HASH_START};
     state->records = 0;
-    return state->file->name ? TC_OK : tc_out_of_memory(state->error);
+    return TC_OK;
 }
 
 static tc_status take_heading(reader *state, tc_fields *fields)
@@ -87,27 +90,6 @@ static void take_layout(tc_layout *layout, tc_fields *fields, bool is_old)
         fields->bad = true;
 }
 
-/* 0 for a range that is none. */
-static uint64_t length_of(tc_range range)
-{
-    return range.step && range.first <= range.last ? (range.last - range.first) / range.step + 1
-                                                   : 0;
-}
-
-static bool jobs_fill_layout(const tc_shard_file *file)
-{
-    const tc_layout *layout = &file->layout;
-    uint64_t jobs = layout->request == TC_COUNT ? 1 : length_of(layout->rows);
-    if (tc_request_has_columns(layout->request) &&
-        __builtin_mul_overflow(jobs, length_of(layout->cols), &jobs))
-        return false;
-    if (layout->request == TC_TRIANGLE && jobs)
-        jobs = length_of(layout->rows) > TC_MAX_TRIANGLE_ROWS
-                   ? 0
-                   : tc_layout_row_start(layout, length_of(layout->rows));
-    return layout->request == TC_BATCH || (jobs > 0 && jobs == file->jobs);
-}
-
 static tc_status take_end(reader *state, tc_fields *fields, uint64_t checksum)
 {
     tc_shard_file *file = state->file;
@@ -116,14 +98,30 @@ static tc_status take_end(reader *state, tc_fields *fields, uint64_t checksum)
     file->fingerprint = tc_field_number(fields);
     if (tc_field_number(fields) != checksum)
         return damaged(state, "lines are missing or out of order");
-    fields->bad = fields->bad || !jobs_fill_layout(file);
-    return file->body.failed ? tc_out_of_memory(state->error) : TC_OK;
+    const uint64_t jobs = tc_layout_jobs(&file->layout);
+    fields->bad |= file->layout.request != TC_BATCH && (!jobs || jobs != file->jobs);
+    return TC_OK;
 }
 
-static bool has_keyword(const tc_fields *fields, const char *keyword)
+static tc_status take_work(reader *state, const char *keyword, tc_fields fields)
 {
-    const size_t length = strlen(keyword);
-    return strncmp(fields->next, keyword, length) == 0 && fields->next[length] == ' ';
+    tc_shard_record record = {TC_FACTORS, .file = state->name, .is_old = state->file->is_old};
+    if (strcmp(keyword, "window") == 0) {
+        record.kind = TC_WINDOW;
+        record.major = tc_field_number(&fields);
+        record.minor = tc_field_number(&fields);
+    } else if (strcmp(keyword, "result") == 0) {
+        record.kind = TC_RESULT;
+        record.major = strtoull(fields.next, NULL, 10);
+    }
+    if (fields.bad || (record.kind == TC_FACTORS && strcmp(keyword, "factors") != 0))
+        return damaged(state, "a malformed line");
+    record.fields = fields;
+    tc_shard_files *set = state->set;
+    if (!TC_BUDGET_RESERVE(&set->budget, set->records, set->record_count + 1))
+        return TC_LIMIT;
+    set->records[set->record_count++] = record;
+    return TC_OK;
 }
 
 static tc_status take_line(reader *state, char *line)
@@ -136,56 +134,43 @@ static tc_status take_line(reader *state, char *line)
     tc_fields fields = tc_record_open(line);
     if (fields.bad)
         return damaged(state, "a wrong checksum");
-    const bool is_end = has_keyword(&fields, "end"), is_problem = has_keyword(&fields, "problem");
-    if (position > 1 && !is_end && !is_problem) {
-        tc_buffer_add(&file->body, line, strlen(line) + 1);
-        return TC_OK;
-    }
     const char *keyword = tc_field_word(&fields);
     if (position == 0) {
         TC_TRY(take_heading(state, &fields));
     } else if (position == 1) {
         fields.bad = strcmp(keyword, "layout") != 0;
         take_layout(&file->layout, &fields, file->is_old);
-    } else if (is_end) {
+    } else if (strcmp(keyword, "end") == 0) {
         TC_TRY(take_end(state, &fields, checksum));
+    } else if (strcmp(keyword, "problem") == 0) {
+        file->problem = tc_field_word(&fields);
     } else {
-        tc_free(file->problem);
-        file->problem = tc_duplicate_text(tc_field_word(&fields));
-        if (!file->problem)
-            return tc_out_of_memory(state->error);
+        return take_work(state, keyword, fields);
     }
     return tc_fields_are_done(&fields) ? TC_OK : damaged(state, "a malformed line");
 }
 
 tc_status tc_shard_files_read(tc_shard_files *set, tc_lines *lines, tc_error *error)
 {
-    reader state = {.set = set, .lines = lines, .error = error};
+    reader state = {set, lines, keep_text(set, tc_lines_name(lines)), .error = error};
     const size_t before = set->count;
-    for (;;) {
-        char *line;
-        TC_TRY(tc_lines_next(lines, &line, error));
-        if (!line)
-            break;
+    char *line = NULL;
+    TC_TRY(state.name ? tc_lines_next(lines, &line, error) : TC_LIMIT);
+    while (line) {
         if (*line)
-            TC_TRY(take_line(&state, line));
+            TC_TRY((line = keep_text(set, line)) ? take_line(&state, line) : TC_LIMIT);
+        TC_TRY(tc_lines_next(lines, &line, error));
     }
     if (state.file)
         return tc_fail(error, TC_INVALID,
-                       "%s: shard %" PRIu64 "/%" PRIu64 " is cut short; run it again",
-                       tc_lines_name(lines), state.file->part, state.file->parts);
+                       "%s: shard %" PRIu64 "/%" PRIu64 " is cut short; run it again", state.name,
+                       state.file->part, state.file->parts);
     if (set->count == before)
-        return tc_fail(error, TC_INVALID, "%s is empty, not a shard; run it again",
-                       tc_lines_name(lines));
+        return tc_fail(error, TC_INVALID, "%s is empty, not a shard; run it again", state.name);
     return TC_OK;
 }
 
-static void clear_file(tc_shard_file *file)
-{
-    tc_free(file->name);
-    tc_free(file->problem);
-    tc_buffer_clear(&file->body);
-}
+/* ---- The set as a whole ---- */
 
 static bool same_run(const tc_shard_file *a, const tc_shard_file *b)
 {
@@ -226,38 +211,43 @@ static int compare_parts(const void *left, const void *right)
     return a->part != b->part ? (a->part > b->part) - (a->part < b->part) : a->is_old - b->is_old;
 }
 
-static tc_status refuse_missing(const tc_shard_files *set, uint64_t missing, tc_error *error)
+/* The files are in order. A part may be there more than once. */
+static tc_status refuse_missing(const tc_shard_files *set, tc_error *error)
 {
+    enum { MOST_NAMED = 12 };
     const uint64_t parts = set->files[0].parts;
     tc_error list = {""};
-    uint64_t part = 1, named = 0;
-    for (size_t i = 0; named < missing && named < 12; part++)
-        if (i < set->count && set->files[i].part == part)
-            i += i + 1 < set->count && set->files[i + 1].part == part ? 2 : 1;
-        else
-            tc_set_message(&list, "%s%s%" PRIu64 "/%" PRIu64, list.message, named++ ? ", " : "",
-                           part, parts);
-    if (named < missing)
-        tc_set_message(&list, "%s and %" PRIu64 " more", list.message, missing - named);
-    return tc_fail(error, TC_INVALID,
-                   missing == 1 ? "shard %s is missing" : "shards %s are missing", list.message);
+    uint64_t missing = 0;
+    for (size_t i = 0; i <= set->count; i++) {
+        const uint64_t after = i ? set->files[i - 1].part : 0;
+        const uint64_t last = i < set->count ? set->files[i].part - 1 : parts;
+        const uint64_t gap = last > after ? last - after : 0;
+        for (uint64_t k = 0; k < gap && missing + k < MOST_NAMED; k++)
+            tc_set_message(&list, "%s%s%" PRIu64 "/%" PRIu64, list.message, missing + k ? ", " : "",
+                           after + 1 + k, parts);
+        missing += gap;
+    }
+    if (missing > MOST_NAMED)
+        tc_set_message(&list, "%s and %" PRIu64 " more", list.message, missing - MOST_NAMED);
+    return !missing ? TC_OK
+                    : tc_fail(error, TC_INVALID,
+                              missing == 1 ? "shard %s is missing" : "shards %s are missing",
+                              list.message);
 }
 
-/* Drops the files of one release, if the other's are a full set. */
+/* Drops the records of one release, if the other's are a full set. */
 static bool keep_release(tc_shard_files *set, bool old)
 {
-    size_t kept = 0;
+    uint64_t parts = 0;
     for (size_t i = 0; i < set->count; i++)
-        kept += set->files[i].is_old == old;
-    if (kept < set->files[0].parts)
+        parts += set->files[i].is_old == old && set->files[i].part == parts + 1;
+    if (parts < set->files[0].parts)
         return false;
-    kept = 0;
-    for (size_t i = 0; i < set->count; i++)
-        if (set->files[i].is_old == old)
-            set->files[kept++] = set->files[i];
-        else
-            clear_file(&set->files[i]);
-    set->count = kept;
+    size_t kept = 0;
+    for (size_t i = 0; i < set->record_count; i++)
+        if (set->records[i].is_old == old)
+            set->records[kept++] = set->records[i];
+    set->record_count = kept;
     return true;
 }
 
@@ -304,22 +294,6 @@ tc_status tc_shard_files_complete(tc_shard_files *set, tc_error *error)
             return tc_fail(error, TC_INVALID,
                            "%s and %s are both shard %" PRIu64 "/%" PRIu64 ", but they differ",
                            files[i - 1].name, files[i].name, files[i].part, files[i].parts);
-    size_t kept = 1;
-    uint64_t missing = files[0].parts - 1;
-    for (size_t i = 1; i < set->count; i++) {
-        missing -= files[i].part != files[kept - 1].part;
-        if (compare_parts(files + i, files + kept - 1) == 0)
-            clear_file(&files[i]);
-        else
-            files[kept++] = files[i];
-    }
-    set->count = kept;
-    return missing ? refuse_missing(set, missing, error) : refuse_spoiled(set, error);
-}
-
-void tc_shard_files_clear(tc_shard_files *set)
-{
-    for (size_t i = 0; i < set->count; i++)
-        clear_file(&set->files[i]);
-    tc_free(set->files);
+    TC_TRY(refuse_missing(set, error));
+    return refuse_spoiled(set, error);
 }

@@ -64,11 +64,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         tc_checkpoint *checkpoint;
         size_t damaged;
         if (tc_checkpoint_open(&checkpoint, directory, (tc_heading){"p", "count p"}, judge, NULL,
-                               &damaged, NULL) != TC_OK)
-            break;
-        if (opening && damaged)
-            abort();
-        read_back(checkpoint);
+                               &damaged, NULL) == TC_OK) {
+            if (opening && damaged)
+                abort();
+            read_back(checkpoint);
+        }
         tc_checkpoint_close(checkpoint, NULL);
     }
     unlink(path);

@@ -49,12 +49,14 @@ static void seal_lines(tc_buffer *sealed, const char *text, size_t size)
     }
 }
 
+static const tc_run unlimited = {.machine = {.threads = 1, .memory = UINT64_MAX}};
+
 static void merge(const void *bytes, size_t size)
 {
     tc_lines *lines;
     if (tc_lines_from_bytes(&lines, "input", bytes, size, NULL) != TC_OK)
         return;
-    tc_shard_files set = {0};
+    tc_shard_files set = {.budget.run = &unlimited};
     printer out = {0};
     const tc_options options = {.threads = 1, .memory = 1 << 20};
     if (tc_shard_files_read(&set, lines, NULL) == TC_OK &&
@@ -62,7 +64,7 @@ static void merge(const void *bytes, size_t size)
         out.writer)
         tc_writer_finish(out.writer, NULL);
     tc_writer_free(out.writer);
-    tc_shard_files_clear(&set);
+    tc_budget_clear(&set.budget);
     tc_lines_free(lines);
 }
 

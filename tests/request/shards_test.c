@@ -43,6 +43,8 @@ static tc_buffer write_shards(const request *what, uint64_t parts)
     return files;
 }
 
+static const tc_run unlimited = {.machine = {.threads = 1, .memory = UINT64_MAX}};
+
 static tc_status read_shards(tc_shard_files *set, const tc_buffer *files)
 {
     tc_lines *lines;
@@ -56,7 +58,7 @@ static tc_status merge(tc_buffer *results, tc_shard_files *set)
 {
     tc_layout layout;
     const tc_status status = tc_merge_files(set, NULL, &layout, record_result, results, NULL);
-    tc_shard_files_clear(set);
+    tc_budget_clear(&set->budget);
     return status;
 }
 
@@ -84,7 +86,7 @@ START_TEST(merged_shards_give_the_whole_result)
     const request *what = &requests[_i];
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         tc_buffer files = write_shards(what, counts[i]), found = {0}, expected = {0};
-        tc_shard_files set = {0};
+        tc_shard_files set = {.budget.run = &unlimited};
         ck_assert_int_eq(read_shards(&set, &files), TC_OK);
         ck_assert_int_eq(merge(&found, &set), TC_OK);
         run(&expected, what, &(tc_options){.method = what->method});
@@ -99,12 +101,12 @@ START_TEST(the_spare_modulus_catches_any_wrong_residue)
     tc_buffer files = write_shards(&requests[_i], 2), results = {0};
     size_t tried = 0;
     for (size_t wanted = 0; wanted == tried; wanted++) {
-        tc_shard_files set = {0};
+        tc_shard_files set = {.budget.run = &unlimited};
         ck_assert_int_eq(read_shards(&set, &files), TC_OK);
-        const tc_buffer *body = &set.files[1].body;
         size_t seen = 0;
-        for (char *line = body->text; line < body->text + body->length; line += strlen(line) + 1)
-            if (strncmp(line, "window", 6) == 0 && seen++ == wanted) {
+        for (size_t i = 0; i < set.record_count; i++)
+            if (set.records[i].kind == TC_WINDOW && seen++ == wanted) {
+                char *line = set.records[i].fields.next;
                 /* The last digit of the last residue: an even one rises, an odd one falls. */
                 line[strlen(line) - 1] ^= 1;
                 tried++;
@@ -125,12 +127,12 @@ START_TEST(no_changed_byte_or_lost_end_goes_unnoticed)
             tc_buffer damaged = files, results = {0};
             files.text[i] ^= (char)(cut ? 0 : 4);
             damaged.length = cut ? i : files.length;
-            tc_shard_files set = {0};
+            tc_shard_files set = {.budget.run = &unlimited};
             const tc_status status = read_shards(&set, &damaged);
             if (status == TC_OK)
                 ck_assert_int_eq(merge(&results, &set), TC_INVALID);
             else
-                tc_shard_files_clear(&set);
+                tc_budget_clear(&set.budget);
             ck_assert(status == TC_OK || status == TC_INVALID);
             files.text[i] ^= (char)(cut ? 0 : 4);
         }
