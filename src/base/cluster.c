@@ -1,6 +1,8 @@
 /* Collective steps, made from the one exchange that a cluster offers. */
 #include "base/cluster.h"
 
+#include "base/memory.h"
+
 /* The word before the caller's tells of a failure. It is greatest for the first process. */
 enum { STATUS_BITS = 8 };
 
@@ -59,8 +61,7 @@ void tc_cluster_sum(const tc_cluster *cluster, mpz_t value)
         tc_cluster_send(cluster, 0, mpz_limbs_read(value), mpz_size(value) * sizeof(mp_limb_t));
         return;
     }
-    mpz_t term;
-    mpz_init(term);
+    TC_INTEGER(term);
     for (unsigned from = 1; from < cluster->processes; from++) {
         tc_cluster_receive(cluster, from, &size, sizeof size);
         const mp_size_t limbs = size < 0 ? -size : size;
@@ -69,5 +70,4 @@ void tc_cluster_sum(const tc_cluster *cluster, mpz_t value)
         mpz_limbs_finish(term, size);
         mpz_add(value, value, term);
     }
-    mpz_clear(term);
 }

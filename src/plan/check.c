@@ -1,5 +1,4 @@
 /* Recounts by the methods that did not make a count. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,9 +51,8 @@ typedef struct witness {
 static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by, double seconds,
                          const tc_work *work)
 {
-    const char *method = by->method;
     tc_work other = tc_work_part(work, 0, 1);
-    other.method = method;
+    other.method = by->method;
     other.barred.engines |= by->barred;
     other.used = &by->used;
     other.alternate = by->alternate;
@@ -70,13 +68,12 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by,
     other.time_limit = fmin(allowed, plan.cost.rough ? seconds : 3 * seconds);
     tc_work_begin(&other);
 
-    tc_integers values;
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
     TC_TRY(tc_integers_init(&values, tc_task_width(claim->task), work->error));
-    tc_status status = tc_plan_count(values.values, &plan, &query, &other);
-    status = tc_work_verdict(&other, status, claim->task);
+    const tc_status status =
+        tc_work_verdict(&other, tc_plan_count(values.values, &plan, &query, &other), claim->task);
     if (status == TC_OK)
-        status = compare(&values, claim, modulus, method, work);
-    tc_integers_clear(&values);
+        return compare(&values, claim, modulus, by->method, work);
     return status == TC_LIMIT || status == TC_UNSUPPORTED ? TC_UNCHECKED : status;
 }
 
@@ -85,19 +82,13 @@ static tc_status recount_modulo_primes(const tc_claim *claim, witness *by, int p
                                        const tc_work *work)
 {
     tc_random random = tc_random_seeded((uint64_t)(tc_clock() * 1e9));
-    mpz_t modulus;
-    mpz_init(modulus);
-    tc_status status = TC_OK;
-    for (int i = 0; status == TC_OK && i < primes; i++) {
-        uint64_t prime;
-        do
-            prime = tc_random_word(&random) >> 4 | (uint64_t)1 << 60 | 1;
-        while (!tc_is_prime(prime));
-        mpz_set_ui(modulus, prime);
-        status = recount(claim, modulus, by, patience(claim, false), work);
+    TC_INTEGER(modulus);
+    for (int i = 0; i < primes; i++) {
+        mpz_set_ui(modulus, tc_random_word(&random) >> 5 | (uint64_t)1 << 60);
+        mpz_nextprime(modulus, modulus);
+        TC_TRY(recount(claim, modulus, by, patience(claim, false), work));
     }
-    mpz_clear(modulus);
-    return status;
+    return TC_OK;
 }
 
 /* A reduction that both counts went through has been checked by neither. */

@@ -1,6 +1,7 @@
 /* The first three rungs of the ladder: the quickest way to a count that can be priced at once. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "plan/planner.h"
 #include "store/shard.h"
 
@@ -10,21 +11,13 @@
 /* A plan this quick is not worth pricing again for the real machine. */
 #define WORTH_REPRICING_SECONDS 2e-4
 
-/* The guess at a cover may be this many times too high. So a survey is made even where a calibrated
- * engine is that much quicker than the guess, unless that engine takes no longer than a survey. */
-#define GUESS_MARGIN 8
-#define SURVEY_SECONDS 5e-3
-
 static bool is_empty(const tc_board *board)
 {
     if (tc_board_is_full(board))
         return tc_board_volume(board) == 0;
-    mpz_t area;
-    mpz_init(area);
+    TC_INTEGER(area);
     tc_board_area(area, board);
-    const bool empty = mpz_sgn(area) == 0;
-    mpz_clear(area);
-    return empty;
+    return mpz_sgn(area) == 0;
 }
 
 bool tc_is_obvious(const tc_task *task, unsigned *value)
@@ -98,9 +91,10 @@ static bool fits(const tc_plan *plan, const tc_work *work)
 
 bool tc_plan_beats(const tc_plan *plan, const tc_plan *other, const tc_work *work)
 {
-    if (fits(plan, work) && fits(other, work))
+    if (fits(plan, work) == fits(other, work) &&
+        (fits(plan, work) || (plan->cost.rough && other->cost.rough)))
         return plan->cost.seconds < other->cost.seconds;
-    /* Of two that do not fit, the leaner is quoted. */
+    /* Of two that do not fit, the leaner is quoted, unless both are guesses. */
     if (!fits(plan, work) && !fits(other, work))
         return plan->cost.bytes < other->cost.bytes;
     /* A guess that does not fit is still worth a try beside a plan that would take for ever. */
@@ -185,7 +179,7 @@ static void consider_engines(shortlist *list, const tc_old_work *old)
             !tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
             (empty && engine->role != TC_ROLE_ENUMERATOR) ||
             tc_plan_by_engine(&plan, engine, query, work, NULL) != TC_OK ||
-            (old && !may_resume(&plan, old)))
+            (old && !(may_resume(&plan, old) && tc_plan_is_feasible(&plan, work))))
             continue;
         list->contenders |= 1U << i;
         keep_better(plan.cost.rough && engine->survey_cover ? &list->guessed : &list->priced, &plan,
@@ -232,22 +226,20 @@ static tc_status consider_reductions(shortlist *list, bool steps)
     return TC_OK;
 }
 
+/* A price that is itself rough must clearly beat the guess at the cover, to spare the survey. */
 static bool is_worth_a_survey(const shortlist *list)
 {
-    if (!list->guessed.method || !list->priced.method)
+    const double guess_error = 8;
+    const tc_plan *priced = &list->priced;
+    if (!list->guessed.method || !priced->method)
         return list->guessed.method != NULL;
     /* A count that is known to be too long to print is so by any engine. */
-    if (!list->query->modulus && !list->priced.cost.rough &&
-        list->priced.cost.bits > (double)list->work->machine.memory)
+    if (!list->query->modulus && !priced->cost.rough &&
+        priced->cost.bits > (double)list->work->machine.memory)
         return false;
     tc_plan hoped = list->guessed;
-    /* On a whole box no general sweep beats the one that was written for dominoes. */
-    if (list->priced.engine == &tc_transfer_arrays_engine && !list->priced.cost.rough &&
-        fits(&list->priced, list->work) && hoped.engine == &tc_transfer_indexed_engine)
-        return false;
-    if (list->priced.engine && list->priced.cost.seconds > SURVEY_SECONDS && !list->query->series)
-        hoped.cost.seconds /= GUESS_MARGIN;
-    return tc_plan_beats(&hoped, &list->priced, list->work);
+    hoped.cost.seconds /= priced->engine && priced->cost.rough ? guess_error : 1;
+    return tc_plan_beats(&hoped, priced, list->work);
 }
 
 /* Stored work resumes on the engine that wrote it, which an earlier release chose otherwise. */
@@ -291,17 +283,9 @@ static tc_status draw_up(shortlist *list)
 tc_status tc_plan_price(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     const tc_machine reference = tc_reference_machine(work);
-    if (work->shard)
-        plan->shards = work->shard->parts;
-    if (!plan->shards && !work->forecasting && plan->method &&
-        plan->cost.seconds < WORTH_REPRICING_SECONDS)
-        return TC_OK;
-    if (plan->reduction) {
-        const tc_work part = tc_work_part(work, 0, 1);
-        const bool priced_alike =
-            plan->method && !work->forecasting && (plan->cost.rough || work->machine.threads == 1);
-        return priced_alike ? TC_OK : price_reduction(plan, query, &part);
-    }
+    const tc_work part = tc_work_part(work, 0, 1);
+    if (plan->reduction)
+        return price_reduction(plan, query, &part);
     plan->cost.route = 0;
     /* Every shard must go the same way, whatever its machine. */
     if (plan->shards)
@@ -309,33 +293,42 @@ tc_status tc_plan_price(tc_plan *plan, const tc_query *query, const tc_work *wor
     return price(plan, query, work, &work->machine, work->error);
 }
 
+static bool is_worth_repricing(const tc_plan *plan, const tc_work *work)
+{
+    if (plan->reduction)
+        return work->forecasting || (!plan->cost.rough && work->machine.threads > 1 &&
+                                     plan->cost.seconds >= WORTH_REPRICING_SECONDS);
+    return work->forecasting || plan->shards || plan->cost.seconds >= WORTH_REPRICING_SECONDS;
+}
+
 tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     shortlist list = {.query = query, .work = work};
     TC_TRY(draw_up(&list));
     const bool surveyed = is_worth_a_survey(&list);
-    *plan = surveyed ? list.guessed : list.priced;
+    const tc_plan *priced = &list.priced;
+    *plan = surveyed ? list.guessed : *priced;
     if (!plan->method)
         return TC_UNSUPPORTED;
-    plan->contenders = surveyed && !plan->cost.replays ? list.contenders : 0;
-    if (plan->contenders && list.priced.reduction && !list.priced.cost.rough &&
-        fits(&list.priced, work)) {
-        plan->rival = list.priced.reduction;
-        plan->rival_seconds = list.priced.cost.seconds;
-    }
-    TC_TRY(tc_plan_price(plan, query, work));
+    plan->shards = work->shard ? work->shard->parts : 0;
+    if (is_worth_repricing(plan, work))
+        TC_TRY(tc_plan_price(plan, query, work));
+    if (!surveyed || plan->cost.replays)
+        return TC_OK;
+    plan->contenders = list.contenders;
     /* The survey will take nothing slower than the plan that is priced already. */
-    if (surveyed && (list.priced.engine || plan->rival) && fits(&list.priced, work))
-        plan->cost.seconds = fmin(plan->cost.seconds, list.priced.cost.seconds);
-    if (!plan->contenders || !work->forecasting || !tc_plan_is_feasible(plan, work))
+    if (priced->method && fits(priced, work) && (priced->engine || !priced->cost.rough)) {
+        plan->cost.seconds = fmin(plan->cost.seconds, priced->cost.seconds);
+        plan->rival = priced->reduction;
+        plan->rival_seconds = priced->cost.seconds;
+    }
+    if (!work->forecasting || !tc_plan_is_feasible(plan, work))
         return TC_OK;
     tc_work own = *work;
-    tc_settled settled;
-    const tc_status status = tc_settle(&settled, plan, query, &own);
-    if (status == TC_OK)
-        *plan = settled.plan;
-    tc_settled_clear(&settled);
-    return status;
+    TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
+    TC_TRY(tc_settle(&settled, plan, query, &own));
+    *plan = settled.plan;
+    return TC_OK;
 }
 
 tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work)

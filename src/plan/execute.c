@@ -29,56 +29,10 @@ static void note_start(const tc_plan *plan, const tc_query *query, const tc_work
                 tc_task_name(query->task).text, plan->method);
 }
 
-/* An engine that is ready to start, and what it is asked. */
-typedef struct launch {
-    tc_settled settled;
-    tc_storage storage;
-    tc_query asked;
-} launch;
-
-/* Needs tc_settled_clear() even on failure. */
-static tc_status prepare(launch *ready, const tc_plan *given, const tc_query *query, tc_work *work)
-{
-    tc_settled *settled = &ready->settled;
-    const tc_plan *plan = &settled->plan;
-    const tc_status status = tc_settle(settled, given, query, work);
-    if (status == TC_UNSUPPORTED)
-        return tc_refuse_unsupported(query, work);
-    TC_TRY(status);
-    /* The time limit is for each term of a series. */
-    tc_work limits = *work;
-    limits.time_limit *= query->series ? (double)query->series->terms : 1;
-    if (given->contenders && tc_plan_check_limits(plan, query, &limits) != TC_OK)
-        return tc_refuse_with_advice(TC_LIMIT, query, work);
-    if (!plan->engine)
-        return TC_OK;
-    ready->asked = tc_plan_query(plan, query, work);
-    ready->asked.survey = settled->survey;
-    if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
-        settled->run.machine.threads = 1;
-    note_start(plan, query, work);
-    return tc_storage_attach(&ready->storage, &settled->run, plan, &ready->asked, work);
-}
-
 static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulus)
 {
     for (size_t k = tc_tally_is_extreme(task->tally) ? 1 : tc_task_width(task); k-- > 0;)
         mpz_mod(values + k, values + k, modulus);
-}
-
-static tc_status count_by_engine(mpz_ptr values, const tc_plan *given, const tc_query *query,
-                                 tc_work *work)
-{
-    launch ready;
-    const tc_plan *plan = &ready.settled.plan;
-    tc_status status = prepare(&ready, given, query, work);
-    if (status == TC_OK)
-        status = plan->engine ? plan->engine->count(values, &ready.asked, &ready.settled.run)
-                              : tc_plan_count(values, plan, query, work);
-    if (status == TC_OK && query->modulus && plan->exact_first)
-        reduce_values(values, query->task, query->modulus);
-    tc_settled_clear(&ready.settled);
-    return status;
 }
 
 /* Any one tiling has no pieces, so every statistic is 0. */
@@ -91,14 +45,69 @@ static void set_obvious(mpz_ptr values, tc_tally tally, unsigned tilings)
         mpz_set_ui(values + TC_EXTREME_EXISTS, tilings);
 }
 
+/* Passes the terms of an exact series on under a modulus. */
+typedef struct reducer {
+    const tc_query *query;
+    tc_error *error;
+    tc_term_fn receive;
+    void *context;
+} reducer;
+
+static tc_status reduce_term(void *context, mpz_srcptr term)
+{
+    const reducer *state = context;
+    TC_SCOPED(tc_integers_clear) tc_integers copy = {0};
+    TC_TRY(tc_integers_init(&copy, tc_task_width(state->query->task), state->error));
+    for (size_t k = 0; k < copy.length; k++)
+        mpz_set(copy.values + k, term + k);
+    reduce_values(copy.values, state->query->task, state->query->modulus);
+    return state->receive(state->context, copy.values);
+}
+
+/* Only now is the price of a plan known that needed a survey. */
+static tc_status settle_within_limits(tc_settled *settled, const tc_plan *given,
+                                      const tc_query *query, tc_work *work)
+{
+    const tc_status status = tc_settle(settled, given, query, work);
+    if (status == TC_UNSUPPORTED)
+        return tc_refuse_unsupported(query, work);
+    if (status != TC_OK || !given->contenders)
+        return status;
+    /* The time limit is for each term of a series. */
+    tc_work limits = *work;
+    limits.time_limit *= query->series ? (double)query->series->terms : 1;
+    const bool is_within = tc_plan_check_limits(&settled->plan, query, &limits) == TC_OK;
+    return is_within ? TC_OK : tc_refuse_with_advice(TC_LIMIT, query, work);
+}
+
+/* Sets the values of one board, or else gives the terms of a series. */
+static tc_status carry_out(mpz_ptr values, const tc_plan *given, const tc_query *query,
+                           tc_work *work, tc_term_fn receive, void *context)
+{
+    TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
+    TC_TRY(settle_within_limits(&settled, given, query, work));
+    const tc_plan *plan = &settled.plan;
+    note_start(plan, query, work);
+    if (plan->reduction)
+        return plan->reduction->count(values, query, work);
+    tc_query asked = tc_plan_query(plan, query, work);
+    asked.survey = settled.survey;
+    if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
+        settled.run.machine.threads = 1;
+    tc_storage storage;
+    TC_TRY(tc_storage_attach(&storage, &settled.run, plan, &asked, work));
+    if (!query->series)
+        return plan->engine->count(values, &asked, &settled.run);
+    reducer exact = {query, work->error, receive, context};
+    return plan->exact_first ? plan->engine->series(&asked, &settled.run, reduce_term, &exact)
+                             : plan->engine->series(&asked, &settled.run, receive, context);
+}
+
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
     unsigned value;
-    if (plan->engine)
-        return count_by_engine(values, plan, query, work);
-    note_start(plan, query, work);
-    if (plan->reduction)
-        TC_TRY(plan->reduction->count(values, query, work));
+    if (plan->engine || plan->reduction)
+        TC_TRY(carry_out(values, plan, query, work, NULL, NULL));
     else if (tc_is_obvious(query->task, &value))
         set_obvious(values, query->task->tally, value);
     if (query->modulus)
@@ -106,38 +115,10 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
     return TC_OK;
 }
 
-typedef struct reducer {
-    const tc_query *query;
-    tc_integers remainders;
-    tc_term_fn receive;
-    void *context;
-} reducer;
-
-static tc_status reduce_term(void *context, mpz_srcptr term)
-{
-    reducer *state = context;
-    for (size_t k = 0; k < state->remainders.length; k++)
-        mpz_set(state->remainders.values + k, term + k);
-    reduce_values(state->remainders.values, state->query->task, state->query->modulus);
-    return state->receive(state->context, state->remainders.values);
-}
-
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
                          tc_term_fn receive, void *context)
 {
-    launch ready;
-    const tc_plan *own = &ready.settled.plan;
-    const tc_run *run = &ready.settled.run;
-    reducer state = {.query = query, .receive = receive, .context = context};
-    tc_status status = prepare(&ready, plan, query, work);
-    if (status == TC_OK && own->exact_first)
-        status = tc_integers_init(&state.remainders, tc_task_width(query->task), work->error);
-    if (status == TC_OK)
-        status = own->exact_first ? own->engine->series(&ready.asked, run, reduce_term, &state)
-                                  : own->engine->series(&ready.asked, run, receive, context);
-    tc_integers_clear(&state.remainders);
-    tc_settled_clear(&ready.settled);
-    return status;
+    return carry_out(NULL, plan, query, work, receive, context);
 }
 
 tc_status tc_evaluate(mpz_ptr values, const tc_task *task, mpz_srcptr modulus, tc_work *work)

@@ -25,18 +25,16 @@ static tc_status count_modulo_each(uint64_t *out, void *context, size_t factor,
     part.checkpoint = NULL;
     part.silent = true;
     part.error = run->error;
-    tc_integers values;
-    TC_TRY(tc_integers_init(&values, width + 1, run->error));
-    mpz_ptr prime = values.values + width;
-    tc_status status = TC_OK;
-    for (size_t i = 0; i < count && status == TC_OK; i++) {
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
+    TC_TRY(tc_integers_init(&values, width, run->error));
+    TC_INTEGER(prime);
+    for (size_t i = 0; i < count; i++) {
         mpz_set_ui(prime, primes[i]);
-        status = tc_evaluate(values.values, old->task, prime, &part);
+        TC_TRY(tc_evaluate(values.values, old->task, prime, &part));
         for (size_t k = 0; k < width; k++)
             out[i * width + k] = mpz_get_ui(values.values + k);
     }
-    tc_integers_clear(&values);
-    return status;
+    return TC_OK;
 }
 
 static tc_status find_old_count(old_count *old, const tc_query *query, const tc_work *work)

@@ -37,14 +37,15 @@ typedef struct tc_contender {
     bool is_out;
 } tc_contender;
 
-/* A plan whose way is certain, with what its survey prepared. It must not be moved. */
+/* A plan whose way is certain, with what its survey prepared. It starts zeroed, and must
+ * not be moved. */
 typedef struct tc_settled {
     tc_plan plan;
     tc_survey *survey; /* the winner's; NULL without a contest */
     tc_run run;
     tc_shared_cover shared;
     size_t count;
-    tc_contender contenders[TC_MAX_ROWS];
+    tc_contender *contenders;
 } tc_settled;
 
 /* Needs tc_settled_clear() even on failure. The run points to `work`. */

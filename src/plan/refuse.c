@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "plan/planner.h"
 
 /* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */
@@ -10,64 +11,57 @@
 #define MAX_SWEPT_CELLS ((uint64_t)1 << 44)
 #define MAX_WIDTH ((uint64_t)1 << 24)
 
-typedef enum excess { WITHIN, TOO_LONG_A_NUMBER, TOO_MUCH_MEMORY, TOO_SLOW, TOO_MANY_CELLS } excess;
-
 static double time_allowed(const tc_work *work)
 {
     return work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
 }
 
-static excess excess_of(const tc_plan *plan, const tc_work *work)
+/* TC_LIMIT with the limit that a plan passes. The task serves only the message. */
+static tc_status check_cost(const tc_plan *plan, const tc_task *task, const tc_work *work,
+                            tc_error *error)
 {
     const tc_cost *cost = &plan->cost;
-    if (cost->rough && cost->bits > 1e3 * MAX_BITS)
-        return TOO_LONG_A_NUMBER;
-    if (cost->rough && plan->cells > MAX_SWEPT_CELLS)
-        return TOO_MANY_CELLS;
-    /* Printing takes nearly two bytes for a bit, so this allows the guess to be twice too high.
-     */
-    if (cost->rough)
-        return cost->bits > (double)work->machine.memory ? TOO_MUCH_MEMORY : WITHIN;
-    if (cost->bytes > (double)work->machine.memory)
-        return TOO_MUCH_MEMORY;
-    if (cost->bits > MAX_BITS)
-        return TOO_LONG_A_NUMBER;
+    const double memory = (double)work->machine.memory;
+    /* A guess is believed only about the count's length. Printing takes nearly two bytes for a bit,
+     * so this allows the guess to be twice too high. */
+    const bool is_too_large = (cost->rough ? cost->bits : cost->bytes) > memory;
+    const bool is_too_long =
+        cost->bits > (cost->rough ? 1e3 : 1) * MAX_BITS && (cost->rough || !is_too_large);
+    const bool has_too_many_cells = cost->rough && plan->cells > MAX_SWEPT_CELLS;
     /* A time is good to a factor of two, so only a clear case is refused untried. */
-    return cost->seconds > 2 * time_allowed(work) ? TOO_SLOW : WITHIN;
+    const bool is_too_slow = !cost->rough && cost->seconds > 2 * time_allowed(work);
+    if (!is_too_large && !is_too_long && !has_too_many_cells && !is_too_slow)
+        return TC_OK;
+    if (!error)
+        return TC_LIMIT;
+    const tc_name name = tc_task_name(task);
+    if (is_too_long)
+        return tc_fail(error, TC_LIMIT, "the count of %s takes about %s and the limit is %s",
+                       name.text, tc_show_bytes(cost->bits / 8).text,
+                       tc_show_bytes(MAX_BITS / 8).text);
+    if (has_too_many_cells)
+        return tc_fail(error, TC_LIMIT, "%s by %s would pass over more than 2^44 cells, the limit",
+                       name.text, plan->method);
+    if (is_too_large)
+        return tc_fail(error, TC_LIMIT, "%s by %s needs %s and the limit is %s", name.text,
+                       plan->method, tc_show_bytes(cost->bytes).text, tc_show_bytes(memory).text);
+    return tc_fail(error, TC_LIMIT, "%s by %s would take %s and the limit is %s", name.text,
+                   plan->method, tc_show_seconds(cost->seconds).text,
+                   tc_show_seconds(time_allowed(work)).text);
 }
 
 bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work)
 {
-    return excess_of(plan, work) == WITHIN;
+    return check_cost(plan, NULL, work, NULL) == TC_OK;
 }
 
 tc_status tc_plan_check_limits(const tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     const tc_task *task = query->task;
-    tc_error *error = work->error;
     if (task->tally == TC_TALLY_SPLIT && tc_task_width(task) > MAX_WIDTH)
-        return tc_fail(error, TC_LIMIT, "--by would split %s into more than 2^24 counts",
+        return tc_fail(work->error, TC_LIMIT, "--by would split %s into more than 2^24 counts",
                        tc_task_name(task).text);
-    switch (excess_of(plan, work)) {
-    case TOO_MUCH_MEMORY:
-        return tc_fail(error, TC_LIMIT, "%s by %s needs %s and the limit is %s",
-                       tc_task_name(task).text, plan->method, tc_show_bytes(plan->cost.bytes).text,
-                       tc_show_bytes((double)work->machine.memory).text);
-    case TOO_MANY_CELLS:
-        return tc_fail(error, TC_LIMIT, "%s by %s would pass over more than 2^44 cells, the limit",
-                       tc_task_name(task).text, plan->method);
-    case TOO_SLOW:
-        return tc_fail(error, TC_LIMIT, "%s by %s would take %s and the limit is %s",
-                       tc_task_name(task).text, plan->method,
-                       tc_show_seconds(plan->cost.seconds).text,
-                       tc_show_seconds(time_allowed(work)).text);
-    case TOO_LONG_A_NUMBER:
-        return tc_fail(error, TC_LIMIT, "the count of %s takes about %s and the limit is %s",
-                       tc_task_name(task).text, tc_show_bytes(plan->cost.bits / 8).text,
-                       tc_show_bytes(MAX_BITS / 8).text);
-    default:
-        return TC_OK;
-    }
+    return check_cost(plan, task, work, work->error);
 }
 
 /* Advice rests on no guess that is itself past a limit. */
@@ -93,11 +87,10 @@ tc_status tc_refuse_with_advice(tc_status status, const tc_query *query, const t
     if (status != TC_LIMIT)
         return status;
 
-    mpz_t prime;
-    mpz_init_set_ui(prime, 1000000007);
+    TC_INTEGER(prime);
+    mpz_set_ui(prime, 1000000007);
     const tc_query reduced = {.task = query->task, .modulus = prime, .series = query->series};
     const bool modular = !query->modulus && can_count(&plan, &reduced, &freer) && !plan.cost.rough;
-    mpz_clear(prime);
     return tc_fail(error, status, "%s; %s", error->message,
                    modular ? "--mod M gives its remainder"
                            : "try a smaller board, or raise the limit");

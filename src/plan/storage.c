@@ -1,5 +1,6 @@
 /* Ties an engine's run to the checkpoint and the shard. They wrap a plan, and never change it. */
 #include "arith/decimal.h"
+#include "base/memory.h"
 #include "plan/planner.h"
 #include "store/shard.h"
 
@@ -45,7 +46,7 @@ static tc_status hand_over(void *context, const tc_window *window, tc_error *err
 /* Residues and snapshots are named by all that the engine is asked. */
 static tc_status name_work(tc_storage *storage, tc_run *run, const tc_query *asked)
 {
-    tc_buffer name = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer name = {0};
     tc_task_describe(&name, asked->task);
     storage->name =
         (tc_count_name){tc_hash(TC_HASH_START, name.text, name.length), asked->alternate};
@@ -54,9 +55,7 @@ static tc_status name_work(tc_storage *storage, tc_run *run, const tc_query *ask
     if (asked->modulus)
         tc_buffer_add_integer(&name, asked->modulus, 1);
     run->snapshot_key = tc_hash(TC_HASH_START, name.text, name.length);
-    const bool failed = name.failed;
-    tc_buffer_clear(&name);
-    return failed ? tc_out_of_memory(run->error) : TC_OK;
+    return name.failed ? tc_out_of_memory(run->error) : TC_OK;
 }
 
 tc_status tc_storage_attach(tc_storage *storage, tc_run *run, const tc_plan *plan,

@@ -6,6 +6,7 @@
  * left as soon as another is seen to be quicker, and the winner has lost none of its work. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "plan/planner.h"
 
 /* A first look is worth it only where the best price is this many times what the look costs. */
@@ -33,10 +34,13 @@ static void drop(tc_contender *contender)
 
 void tc_settled_clear(tc_settled *settled)
 {
+    if (!settled->contenders)
+        return;
     for (size_t i = 0; i < settled->count; i++)
         drop(&settled->contenders[i]);
     for (size_t i = 0; i < 2; i++)
         tc_cover_clear(&settled->shared.covers[i], &settled->shared.budget);
+    tc_free(settled->contenders);
 }
 
 static bool needs_survey(const tc_plan *plan)
@@ -172,12 +176,14 @@ tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *qu
 {
     settled->plan = *plan;
     settled->run = tc_work_run(work);
-    settled->shared = (tc_shared_cover){
-        .task = query->task, .how = lowering_for(query, work), .budget.run = &settled->run};
-    settled->survey = NULL;
-    settled->count = 0;
     if (!plan->contenders)
         return TC_OK;
+    settled->shared = (tc_shared_cover){
+        .task = query->task, .how = lowering_for(query, work), .budget.run = &settled->run};
+    settled->contenders =
+        tc_alloc((size_t)__builtin_popcount(plan->contenders) + 1, sizeof(tc_contender));
+    if (!settled->contenders)
+        return tc_out_of_memory(work->error);
     enter_contenders(settled, plan, query, work);
     settled->run.machine.threads = 1;
     const tc_status status = find_winner(settled, query, work);

@@ -28,12 +28,11 @@ static tc_status end_at_greatest(tc_result *result, const tc_task *task, tc_work
     tc_task greatest = *task;
     greatest.tally = TC_TALLY_MAX;
     greatest.up_to_symmetry = greatest.rotations_only = greatest.keeps_axes = false;
-    tc_integers found;
+    TC_SCOPED(tc_integers_clear) tc_integers found = {0};
     TC_TRY(tc_integers_init(&found, TC_EXTREME_VALUES, work->error));
-    const tc_status status = tc_evaluate(found.values, &greatest, NULL, work);
+    TC_TRY(tc_evaluate(found.values, &greatest, NULL, work));
     result->length = mpz_get_ui(found.values + TC_EXTREME_BEST) + 1;
-    tc_integers_clear(&found);
-    return status;
+    return TC_OK;
 }
 
 static tc_status pack_term(void *context, mpz_srcptr term)

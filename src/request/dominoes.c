@@ -1,5 +1,5 @@
 /* The shortest way to a count: its task is written out, so nothing is parsed. */
-#include "plan/plan.h"
+#include "base/memory.h"
 #include "reduce/reductions.h"
 
 tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols)
@@ -8,11 +8,8 @@ tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols)
     atomic_bool cancelled;
     tc_error error;
     tc_work work = tc_work_start(NULL, tc_reductions, &cancelled, &error);
-    mpz_t found;
-    mpz_init(found);
-    const tc_status status = tc_evaluate(found, &task, NULL, &work);
-    if (status == TC_OK)
-        mpz_swap(count, found);
-    mpz_clear(found);
-    return status;
+    TC_INTEGER(found);
+    TC_TRY(tc_evaluate(found, &task, NULL, &work));
+    mpz_swap(count, found);
+    return TC_OK;
 }

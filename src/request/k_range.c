@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/error.h"
+#include "base/memory.h"
 
 /* Ends of this size leave room for their difference in a word. */
 enum { END_BITS = 61, LONGEST_ROW = 1 << 24 };
@@ -12,14 +12,12 @@ static tc_status evaluate_end(int64_t *end, const tc_expression *expression, uin
                               tc_error *error)
 {
     const tc_bindings at = {.value[TC_VAR_N] = n};
-    mpz_t value;
-    mpz_init(value);
-    tc_status status = tc_expression_evaluate(value, expression, &at, TC_MAX_WORD_BITS, error);
-    if (status == TC_OK && mpz_sizeinbase(value, 2) > END_BITS)
-        status = tc_fail(error, TC_LIMIT, "--k reaches past 2^%d at n = %" PRIu64, END_BITS, n);
+    TC_INTEGER(value);
+    TC_TRY(tc_expression_evaluate(value, expression, &at, TC_MAX_WORD_BITS, error));
+    if (mpz_sizeinbase(value, 2) > END_BITS)
+        return tc_fail(error, TC_LIMIT, "--k reaches past 2^%d at n = %" PRIu64, END_BITS, n);
     *end = mpz_get_si(value);
-    mpz_clear(value);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_k_row_at(tc_k_row *row, const tc_k_range *range, uint64_t n, tc_error *error)

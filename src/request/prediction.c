@@ -13,15 +13,10 @@ static double printing_seconds(double bits)
 tc_result tc_bundle_predict(const tc_bundle *bundle, uint64_t job, tc_simd simd)
 {
     const tc_cost *cost = &bundle->plan.cost;
-    tc_result result = {.index = bundle->first + job * bundle->stride,
-                        .message = "",
-                        .method = bundle->plan.method ? bundle->plan.method : "",
-                        .kernel = tc_simd_name(cost->vectorised ? simd : TC_SIMD_NONE),
-                        .agreed = "",
-                        .engine = "",
-                        .seconds = -1,
-                        .bytes = -1,
-                        .digits = -1};
+    tc_result result = tc_blank_result();
+    result.index = bundle->first + job * bundle->stride;
+    result.method = bundle->plan.method ? bundle->plan.method : "";
+    result.kernel = tc_simd_name(cost->vectorised ? simd : TC_SIMD_NONE);
     if (bundle->status != TC_OK || cost->rough)
         return result;
     double bits = cost->bits;

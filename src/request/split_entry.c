@@ -4,8 +4,7 @@
 
 #include <inttypes.h>
 
-#include "base/error.h"
-#include "plan/options.h"
+#include "base/memory.h"
 #include "problem/definition.h"
 #include "request/row_terms.h"
 
@@ -44,12 +43,10 @@ static tc_status send_term(walk *w, tc_result result)
 
 static tc_result past_limit(const char *message)
 {
-    return (tc_result){.status = TC_LIMIT,
-                       .message = message,
-                       .method = "",
-                       .kernel = "",
-                       .agreed = "",
-                       .engine = ""};
+    tc_result result = tc_blank_result();
+    result.status = TC_LIMIT;
+    result.message = message;
+    return result;
 }
 
 static tc_status fail_the_rest(walk *w, tc_result failure)
@@ -64,16 +61,14 @@ static tc_status take_term(void *context, mpz_srcptr value)
     walk *w = context;
     if (!wants_more(w) || w->index++ != next_wanted(w))
         return TC_OK;
-    mpz_t term;
-    mpz_init_set(term, value);
+    TC_INTEGER(term);
+    mpz_set(term, value);
     if (tc_problem_modulus(w->id))
         mpz_mod(term, term, tc_problem_modulus(w->id));
     tc_result result = w->row;
     result.values = term;
     result.length = 1;
-    const tc_status status = send_term(w, result);
-    mpz_clear(term);
-    return status;
+    return send_term(w, result);
 }
 
 /* Rows are asked for in stretches, which a strip counts in one sweep, and cut off once enough. */
@@ -108,7 +103,7 @@ tc_status tc_split_entry_terms(const tc_problem *id, tc_range range, const tc_op
     tc_entry_rows(&rows, id);
     walk w = {.id = id,
               .range = range,
-              .wanted = (range.last - range.first) / range.step + 1,
+              .wanted = tc_range_length(range),
               .index = id->entry->offset,
               .time_limit = options->time_limit,
               .began = tc_clock(),
