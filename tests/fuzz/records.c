@@ -29,7 +29,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     tc_error error = {""};
     tc_record_reader reader = {.keeps_hashes = size % 7 == 0,
                                .has_brackets = size & 1,
-                               .has_heads = size & 2,
                                .options_field = size % 3,
                                .header_width = size % 5};
     require(tc_lines_from_bytes(&reader.lines, "f", data, size, NULL) == TC_OK);

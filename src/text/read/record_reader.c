@@ -3,13 +3,12 @@
  * follows a blank starts a comment. How a line is cut never depends on a later one. */
 #include "text/read/record_reader.h"
 
-#include <inttypes.h>
-
-#include "base/error.h"
-#include "base/memory.h"
+#include <stdlib.h>
 
 #define BLANKS " \t"
 #define ANY_SEPARATOR BLANKS ";,"
+
+enum { MOST_EXPONENT = 999 };
 
 static bool is_among(char c, const char *set)
 {
@@ -48,7 +47,7 @@ static size_t skip_quotation(tc_record_reader *r, size_t at)
     const char *text = r->cells.text;
     if (text[at] == '\'' && r->has_brackets) {
         const char *close = strchr(text + at + 1, '\'');
-        return close && strchr(ANY_SEPARATOR ":", close[1]) ? (size_t)(close + 1 - text) : at;
+        return close && strchr(ANY_SEPARATOR, close[1]) ? (size_t)(close + 1 - text) : at;
     }
     if (text[at] != '"')
         return at;
@@ -112,53 +111,51 @@ static size_t end_of_text(tc_record_reader *r, size_t at, const char *stops, boo
     return at;
 }
 
-/* The weightiest mark between two words. One that only ends the line counts if there is no other,
+/* The strongest mark between two words. One that only ends the line counts if there is no other,
  * and a tab beside a comma or before the first word is a blank. */
 static char find_separator(tc_record_reader *r)
 {
-    static const char ranked[] = " ,;\t";
+    static const char by_strength[] = " ,;\t";
     const char *best = NULL;
-    if (!strpbrk(r->cells.text, ranked + 1) && !strchr(r->cells.text, '"'))
+    if (!strpbrk(r->cells.text, ",;\t\""))
         return ' ';
     for (size_t at = strspn(r->cells.text, BLANKS);;) {
         at = end_of_text(r, skip_quotation(r, at), ANY_SEPARATOR, r->options_field > 0);
-        const char *gap = r->cells.text + at;
-        const size_t length = strspn(gap, ANY_SEPARATOR);
-        const char *mark = strchr(ranked, memchr(gap, ';', length)    ? ';'
-                                          : memchr(gap, ',', length)  ? ','
-                                          : memchr(gap, '\t', length) ? '\t'
-                                                                      : ' ');
-        at += length;
-        if (!r->cells.text[at] || !length || starts_comment(r, at))
+        const size_t gap = strspn(r->cells.text + at, ANY_SEPARATOR);
+        const char *mark = ";,\t ";
+        while (mark[1] && !memchr(r->cells.text + at, *mark, gap))
+            mark++;
+        at += gap;
+        if (!r->cells.text[at] || !gap || starts_comment(r, at))
             return (char)(best ? *best : *mark == '\t' ? ' ' : *mark);
-        best = best && best > mark ? best : mark;
+        if (!best || strchr(by_strength, *mark) > best)
+            best = strchr(by_strength, *mark);
     }
 }
 
 /* Finds the field that starts at `at`, and returns where it stops. */
 static size_t find_field(tc_record_reader *r, tc_field *field, size_t at)
 {
-    const bool spaced = r->separator == ' ', is_head = r->has_heads && !r->written;
-    const char own[] = {r->separator, spaced ? '\t' : '\0', '\0'};
+    const bool spaced = r->separator == ' ';
+    const char stops[] = {r->separator, spaced ? '\t' : '\0', '\0'};
     const size_t start = at + strspn(r->cells.text + at, r->separator == '\t' ? " " : BLANKS);
     const size_t closed = skip_quotation(r, start);
     const bool takes_options = r->options_field && (spaced || r->written + 1 >= r->options_field);
+    const size_t stop = end_of_text(r, closed, stops, takes_options);
     const char *text = r->cells.text;
-    const bool options_follow =
-        takes_options && closed > start && !strncmp(text + closed, " --", 3);
-    at = options_follow ? closed : end_of_text(r, closed, is_head ? ":" : own, takes_options);
-    size_t end = at;
-    const bool is_last = spaced && strchr("#", text[at + strspn(text + at, BLANKS)]);
-    while (end > closed && (tc_is_blank(text[end - 1]) || text[end - 1] == r->separator ||
-                            (is_last && is_among(text[end - 1], ",;"))))
+    /* A line of words may end in a comma or a semicolon, as those of nauty's listg do. */
+    const bool is_last = spaced && strchr("#", text[stop + strspn(text + stop, BLANKS)]);
+    size_t end = stop;
+    while (end > closed && (text[end - 1] == r->separator ||
+                            is_among(text[end - 1], is_last ? ANY_SEPARATOR : BLANKS)))
         end--;
     if (closed > start && end > closed && !r->fault)
         r->fault = "text follows a closing quote; write a quote within a field twice";
-    r->has_head |= is_head && text[at] == ':';
     *field = (tc_field){NULL, start, end, closed > start && !r->fault};
-    return at;
+    return stop;
 }
 
+/* Makes the field a string where it lies, without its quotes. */
 static void finish_field(tc_field *field, char *cells)
 {
     char *text = cells + field->start, *end = cells + field->end;
@@ -197,7 +194,6 @@ tc_status tc_record_cut_again(tc_record_reader *r, tc_error *error)
         return tc_out_of_memory(error);
     r->separator = (char)(fixed ? fixed : find_separator(r));
     r->count = r->written = 0;
-    r->has_head = false;
     r->fault = NULL;
     size_t at = 0;
     do {
@@ -298,58 +294,54 @@ void tc_note_line(tc_buffer *notes, const char *file, uint64_t line, const char 
 
 /* ---- Numbers ---- */
 
-static tc_span take_digits(const char **at)
-{
-    const char *start = *at;
-    while (tc_is_digit(**at))
-        ++*at;
-    return (tc_span){start, *at};
-}
-
 tc_number tc_read_number(const char *text)
 {
     tc_number number = {.negative = *text == '-'};
-    text += is_among(*text, "+-");
-    const tc_span whole = take_digits(&text);
-    text += is_among(*text, ".,");
-    const tc_span fraction = take_digits(&text);
-    const size_t before = tc_span_length(whole), after = tc_span_length(fraction);
-    const bool scaled = is_among(*text, "eE"), shrunk = scaled && text[1] == '-';
-    text += scaled ? 1 + is_among(text[1], "+-") : 0;
-    const tc_span power = take_digits(&text);
-    if (*text || !(before + after) || (scaled && !tc_span_length(power)) ||
-        tc_span_length(power) > 3)
+    const char *whole = text + is_among(*text, "+-");
+    const size_t before = strspn(whole, TC_DIGITS);
+    const char *fraction = whole + before + is_among(whole[before], ".,");
+    const size_t after = strspn(fraction, TC_DIGITS);
+    const char *mark = fraction + after;
+    char *end = NULL;
+    const bool scaled = is_among(*mark, "eE") && tc_is_digit(mark[1 + is_among(mark[1], "+-")]);
+    const long exponent = scaled ? strtol(mark + 1, &end, 10) : 0;
+    if ((scaled ? *end : *mark) || !(before + after) || exponent > MOST_EXPONENT ||
+        exponent < -MOST_EXPONENT)
         return number;
-    size_t exponent = 0;
-    for (const char *at = power.start; at < power.end; at++)
-        exponent = exponent * 10 + (size_t)(*at - '0');
-    const size_t kept = after < exponent ? after : exponent;
-    number.digits[0] = whole;
-    number.digits[1] = (tc_span){fraction.start, fraction.start + kept};
-    number.zeros = (unsigned)(exponent - kept);
-    if (!scaled && after == 3 && before && before <= 3 && *whole.start != '0')
+    /* The exponent moves the point past some digits of the fraction, and then past zeros. */
+    const size_t shift = exponent > 0 ? (size_t)exponent : 0, kept = after < shift ? after : shift;
+    number.digits = (tc_span){whole, fraction + kept};
+    number.zeros = (unsigned)(shift - kept);
+    if (!scaled && after == 3 && before && before <= 3 && *whole != '0')
         number.kind = TC_AMBIGUOUS;
-    else if (!before || shrunk || (after && kept + strspn(fraction.start + kept, "0") < after))
+    else if (!before || exponent < 0 || kept + strspn(fraction + kept, "0") < after)
         number.kind = TC_FRACTION;
     else
         number.kind = after && number.zeros ? TC_ROUNDED : TC_WHOLE;
     return number;
 }
 
+void tc_add_digits(tc_buffer *text, tc_number number)
+{
+    for (tc_span run; tc_span_next_word(&run, &number.digits, ".,");)
+        tc_buffer_add(text, run.start, tc_span_length(run));
+    for (unsigned i = 0; i < number.zeros; i++)
+        tc_buffer_add(text, "0", 1);
+}
+
 bool tc_read_whole(int64_t *value, const char *text)
 {
-    const uint64_t most = UINT64_C(9000000000000000000);
     const tc_number number = tc_read_number(text);
     uint64_t size = 0;
     bool fits = number.kind == TC_WHOLE;
-    for (unsigned part = 0; part < 2 && fits; part++)
-        for (const char *at = number.digits[part].start; at < number.digits[part].end; at++) {
-            fits &= size <= most / 10;
+    for (const char *at = number.digits.start; fits && at != number.digits.end; at++)
+        if (tc_is_digit(*at)) {
+            fits = size <= TC_MAX_INDEX / 10;
             size = size * 10 + (uint64_t)(*at - '0');
         }
     for (unsigned i = 0; i < number.zeros; i++, size *= 10)
-        fits &= size <= most / 10;
-    if (!fits || size > most)
+        fits &= size <= TC_MAX_INDEX / 10;
+    if (!fits || size > TC_MAX_INDEX)
         return false;
     *value = number.negative ? -(int64_t)size : (int64_t)size;
     return true;

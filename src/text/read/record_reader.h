@@ -3,8 +3,12 @@
 #ifndef TC_TEXT_READ_RECORD_READER_H
 #define TC_TEXT_READ_RECORD_READER_H
 
+#include <inttypes.h>
+
 #include "base/buffer.h"
+#include "base/error.h"
 #include "base/lines.h"
+#include "base/memory.h"
 #include "text/span.h"
 
 #define TC_DIGITS "0123456789"
@@ -21,7 +25,6 @@ typedef struct tc_record_reader {
     char separator;         /* ' ' is any run of blanks. If it is 0, the next record sets it */
     bool keeps_hashes;      /* nothing is a comment */
     bool has_brackets;      /* they keep a field whole, as do apostrophes around it */
-    bool has_heads;         /* a colon ends the first field */
     size_t options_field;   /* from this one on, counted from 1, "--name" runs to the line's end */
     size_t header_width;    /* if there is a header, so that no comment may hide a row's cells */
     bool starts_with_label; /* and whether its first column is not read, and so may hold "#12" */
@@ -32,7 +35,6 @@ typedef struct tc_record_reader {
     tc_field *fields;
     size_t count;      /* up to the last that is not empty, so 0 for an empty row or a comment */
     size_t written;    /* with the empty ones after that */
-    bool has_head;     /* it had that colon */
     const char *fault; /* why it cannot be read; or NULL */
 
     tc_buffer cells;
@@ -88,17 +90,20 @@ typedef enum tc_number_form {
     TC_WHOLE
 } tc_number_form;
 
-/* If it is rounded or whole, its digits are those of the two spans, and then the zeros. */
 typedef struct tc_number {
     tc_number_form kind;
     bool negative;
-    tc_span digits[2];
-    unsigned zeros;
+    tc_span digits; /* of its whole part, among which the point may lie */
+    unsigned zeros; /* that follow them */
 } tc_number;
 
 tc_number tc_read_number(const char *text);
 
-/* A whole number of at most 9*10^18 either way. */
+/* Writes out the size of a number that is rounded or whole. */
+void tc_add_digits(tc_buffer *text, tc_number number);
+
+/* A whole number of at most TC_MAX_INDEX either way, which leaves room to add a position to it. */
+#define TC_MAX_INDEX ((int64_t)9000000000000000000)
 bool tc_read_whole(int64_t *value, const char *text);
 
 #endif

@@ -1,21 +1,19 @@
 /* A graph as it is being read: its vertices by name, and its edges as they were written. */
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/random.h"
 #include "text/read/graphs/graphs.h"
 
 void tc_graph_draft_clear(tc_graph_draft *draft)
 {
     tc_graph_clear(&draft->graph);
-    tc_buffer_clear(&draft->notes);
     tc_free(draft->arcs);
     tc_free(draft->slots);
 }
 
 /* ---- Names ---- */
 
-/* A slot holds a vertex plus 1, or 0. */
+/* The slot of a name, or the empty one that it would take. */
 static uint32_t *find_slot(const tc_graph_draft *draft, tc_span name)
 {
     uint64_t hash = 0;
@@ -48,24 +46,18 @@ tc_status tc_draft_vertex(tc_graph_draft *draft, uint32_t *vertex, tc_span name)
             *find_slot(draft, tc_span_of(graph->names.text + graph->name_starts[v])) = v + 1;
     }
     uint32_t *slot = find_slot(draft, name);
-    if (!*slot) {
-        if (graph->vertices == TC_MAX_VERTICES)
-            return tc_fail(&draft->error, TC_LIMIT,
-                           "there are more than 2^24 names, which is the limit");
-        size_t *starts =
-            tc_grow(graph->name_starts, &draft->name_capacity, graph->vertices + 1, sizeof *starts);
-        if (!starts)
-            return tc_out_of_memory(&draft->error);
-        graph->name_starts = starts;
-        starts[graph->vertices] = graph->names.length;
-        tc_buffer_add(&graph->names, name.start, tc_span_length(name));
-        tc_buffer_add(&graph->names, "", 1);
-        if (graph->names.failed)
-            return tc_out_of_memory(&draft->error);
-        *slot = (uint32_t)++graph->vertices;
-    }
-    *vertex = *slot - 1;
-    return TC_OK;
+    *vertex = *slot ? *slot - 1 : (uint32_t)graph->vertices;
+    if (*slot)
+        return TC_OK;
+    if (graph->vertices == TC_MAX_VERTICES)
+        return tc_fail(&draft->error, TC_LIMIT, "there are more names than the limit of 2^24");
+    if (!TC_RESERVE(graph->name_starts, draft->name_capacity, graph->vertices + 1))
+        return tc_out_of_memory(&draft->error);
+    graph->name_starts[graph->vertices] = graph->names.length;
+    tc_buffer_add(&graph->names, name.start, tc_span_length(name));
+    tc_buffer_add(&graph->names, "", 1);
+    *slot = (uint32_t)++graph->vertices;
+    return graph->names.failed ? tc_out_of_memory(&draft->error) : TC_OK;
 }
 
 /* ---- Edges ---- */
@@ -75,17 +67,13 @@ tc_status tc_draft_add_arc(tc_graph_draft *draft, size_t row, uint32_t from, uin
 {
     tc_graph_arc arc = {from, to, 1, row};
     if (*weight && !tc_read_whole(&arc.weight, weight))
-        return tc_draft_refuse(draft, row, "the weight %s %s",
-                               tc_span_quote(tc_span_of(weight)).text,
+        return tc_draft_refuse(draft, row, "the weight %s %s", tc_quote(weight).text,
                                tc_read_number(weight).kind == TC_AMBIGUOUS
                                    ? "is ambiguous; write it with no point or comma"
                                    : "is not a whole number of up to 18 digits");
-    tc_graph_arc *arcs =
-        tc_grow(draft->arcs, &draft->arc_capacity, draft->arc_count + 1, sizeof *arcs);
-    if (!arcs)
+    if (!TC_RESERVE(draft->arcs, draft->arc_capacity, draft->arc_count + 1))
         return tc_out_of_memory(&draft->error);
-    draft->arcs = arcs;
-    arcs[draft->arc_count] = arc;
+    draft->arcs[draft->arc_count] = arc;
     draft->arc_count += from != to;
     return TC_OK;
 }
@@ -108,18 +96,16 @@ static int compare_arcs(const void *left, const void *right)
 
 static tc_status refuse_one_way(tc_graph_draft *draft, const tc_graph_arc *arc)
 {
-    tc_buffer ends = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer ends = {0};
     tc_graph_add_name(&ends, &draft->graph, arc->from);
     tc_buffer_add_text(&ends, " to ");
     tc_graph_add_name(&ends, &draft->graph, arc->to);
-    const tc_status status =
-        ends.failed ? tc_out_of_memory(&draft->error)
-                    : tc_draft_refuse(draft, arc->row,
-                                      "the edge from %.200s is not the same the other way, so the "
-                                      "graph is not symmetric",
-                                      ends.text);
-    tc_buffer_clear(&ends);
-    return status;
+    if (ends.failed)
+        return tc_out_of_memory(&draft->error);
+    return tc_draft_refuse(
+        draft, arc->row,
+        "the edge from %.200s is not the same the other way, so the graph is not symmetric",
+        ends.text);
 }
 
 tc_status tc_draft_finish(tc_graph_draft *draft, tc_ends ends)
@@ -146,8 +132,7 @@ tc_status tc_draft_finish(tc_graph_draft *draft, tc_ends ends)
     if (halved && unmatched)
         return refuse_one_way(draft, unmatched);
     if (halved && ends == TC_REPEATS_ADD)
-        tc_note_line(&draft->notes, draft->table->name, draft->table->rows->line,
-                     "every edge is listed from both ends, and counts once");
+        tc_set_message(&draft->note, "every edge is listed from both ends, and counts once");
     for (size_t i = 0; i < count; i++)
         if (!halved || arcs[i].from < arcs[i].to)
             TC_TRY(tc_graph_add_edge(&draft->graph, arcs[i].from, arcs[i].to, arcs[i].weight,

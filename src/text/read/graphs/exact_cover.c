@@ -1,6 +1,5 @@
 /* Knuth's DLX1 format: a line of items, with a bar before the secondary ones, then an option a
  * line. */
-#include "base/memory.h"
 #include "text/read/graphs/graphs.h"
 
 typedef struct reader {

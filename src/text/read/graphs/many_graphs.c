@@ -1,5 +1,4 @@
 /* A file of many graphs, each counted as it is read. */
-#include "base/memory.h"
 #include "plan/options.h"
 #include "problem/definition.h"
 #include "request/request.h"
@@ -10,46 +9,55 @@
 struct tc_graphs {
     tc_settings settings;
     tc_graph_file file;
-    tc_graph graph; /* in hand, with its status, label and any message */
     tc_buffer notes;
+
+    /* The graph in hand; or, with another status than TC_OK, why there is none on its line. */
+    tc_graph graph;
     tc_status status;
     tc_error cause;
-    uint64_t line;
+    tc_buffer label;
+    uint64_t index;
     bool has_graph;
+
+    tc_result_fn receive;
+    void *context;
 };
 
 /* Fails only if the file can be read no further. */
 static tc_status take_next(tc_graphs *graphs, tc_error *error)
 {
-    graphs->has_graph = graphs->file.line != NULL;
-    if (!graphs->has_graph)
+    if (!(graphs->has_graph = graphs->file.line != NULL))
         return TC_OK;
     graphs->graph.set_count = graphs->graph.member_count = 0;
-    graphs->line = tc_lines_number(graphs->file.lines);
-    graphs->status =
-        tc_graph_file_read(&graphs->file, &graphs->graph, &graphs->notes, &graphs->cause);
-    if (graphs->status != TC_OK && graphs->file.format != TC_GRAPH6)
-        return tc_fail(error, graphs->status, "%s", graphs->cause.message);
-    return graphs->file.line ? tc_graph_file_advance(&graphs->file, error) : TC_OK;
+    tc_buffer_truncate(&graphs->label, 0);
+    tc_add_number(&graphs->label, tc_lines_number(graphs->file.lines));
+    graphs->status = tc_read_graph6(&graphs->graph, &graphs->file, &graphs->cause);
+    return graphs->label.failed ? tc_out_of_memory(error)
+                                : tc_graph_file_advance(&graphs->file, error);
+}
+
+static tc_status begin(tc_graphs *graphs, const tc_setting *settings, size_t count, tc_error *error)
+{
+    const char *const *value = graphs->settings.value;
+    TC_TRY(tc_settings_sort(&graphs->settings, settings, count, error));
+    if (!value[TC_KEY_GRAPH])
+        return tc_fail(error, TC_INVALID, "--graph is missing");
+    TC_TRY(
+        tc_graph_file_open(&graphs->file, value[TC_KEY_GRAPH], value[TC_KEY_GRAPH_FORMAT], error));
+    if (graphs->file.format == TC_GRAPH6)
+        return take_next(graphs, error);
+    graphs->has_graph = true;
+    return tc_read_graph_table(&graphs->graph, &graphs->file, &graphs->notes, error);
 }
 
 tc_status tc_graphs_open(tc_graphs **graphs, const tc_setting *settings, size_t count,
                          tc_error *error)
 {
-    tc_graphs *fresh = *graphs = tc_alloc_zero(1, sizeof *fresh);
-    if (!fresh)
+    if (!(*graphs = tc_alloc_zero(1, sizeof **graphs)))
         return tc_out_of_memory(error);
-    const char *const *value = fresh->settings.value;
-    tc_status status = tc_settings_sort(&fresh->settings, settings, count, error);
-    if (status == TC_OK && !value[TC_KEY_GRAPH])
-        status = tc_fail(error, TC_INVALID, "--graph is missing");
-    if (status == TC_OK)
-        status = tc_graph_file_open(&fresh->file, value[TC_KEY_GRAPH], value[TC_KEY_GRAPH_FORMAT],
-                                    error);
-    if (status == TC_OK)
-        status = take_next(fresh, error);
+    const tc_status status = begin(*graphs, settings, count, error);
     if (status != TC_OK) {
-        tc_graphs_free(fresh);
+        tc_graphs_free(*graphs);
         *graphs = NULL;
     }
     return status;
@@ -62,6 +70,7 @@ void tc_graphs_free(tc_graphs *graphs)
     tc_lines_free(graphs->file.lines);
     tc_graph_clear(&graphs->graph);
     tc_buffer_clear(&graphs->notes);
+    tc_buffer_clear(&graphs->label);
     tc_free(graphs);
 }
 
@@ -81,63 +90,40 @@ tc_status tc_graphs_problem(tc_problem **problem, tc_graphs *graphs, tc_error *e
     if (graphs->status != TC_OK)
         return tc_fail(error, graphs->status, "%s", graphs->cause.message);
     TC_TRY(tc_settings_build_on(problem, &graphs->settings, &graphs->graph, error));
-    if (graphs->notes.length)
-        tc_buffer_add_text(&(*problem)->notes, graphs->notes.text);
+    tc_buffer_add(&(*problem)->notes, graphs->notes.text, graphs->notes.length);
     return TC_OK;
 }
 
-typedef struct relay {
-    tc_result_fn receive;
-    void *context;
-    uint64_t index;
-    char label[32];
-} relay;
-
+/* Gives a result the place of the graph in hand. */
 static tc_status pass_on(void *context, const tc_result *result)
 {
-    const relay *to = context;
+    const tc_graphs *graphs = context;
     tc_result own = *result;
-    own.index = to->index;
-    own.label = to->label;
-    return to->receive(to->context, &own);
-}
-
-static void write_label(relay *to, uint64_t line)
-{
-    size_t length = 0;
-    for (uint64_t rest = line; rest; rest /= 10)
-        length++;
-    for (to->label[length] = '\0'; length; line /= 10)
-        to->label[--length] = (char)('0' + line % 10);
+    own.index = graphs->index;
+    own.label = graphs->label.text;
+    return graphs->receive(graphs->context, &own);
 }
 
 /* Whether nothing is asked but the number of perfect matchings, or of all matchings. */
-static bool is_plain(const tc_graphs *graphs, const tc_options *options, bool *monomers)
+static bool is_plain(const tc_settings *settings, const tc_options *options, bool *monomers)
 {
-    const char *const *value = graphs->settings.value;
-    for (tc_key key = 0; key < TC_KEYS; key++)
-        if (value[key] && key != TC_KEY_GRAPH && key != TC_KEY_GRAPH_FORMAT && key != TC_KEY_TILES)
-            return false;
-    *monomers = value[TC_KEY_TILES] && (tc_same_word(value[TC_KEY_TILES], "monomino,domino") ||
-                                        tc_same_word(value[TC_KEY_TILES], "domino,monomino"));
-    return (*monomers || !value[TC_KEY_TILES] || tc_same_word(value[TC_KEY_TILES], "domino")) &&
+    const uint64_t allowed = 1 << TC_KEY_GRAPH | 1 << TC_KEY_GRAPH_FORMAT | 1 << TC_KEY_TILES;
+    const char *tiles = settings->value[TC_KEY_TILES] ? settings->value[TC_KEY_TILES] : "domino";
+    *monomers = tc_same_word(tiles, "monomino,domino") || tc_same_word(tiles, "domino,monomino");
+    return !(settings->keys & ~allowed) && (*monomers || tc_same_word(tiles, "domino")) &&
            !options->method && !options->check && !options->explain && !options->alternate;
 }
 
-static tc_status solve_one(tc_graphs *graphs, const tc_options *options, relay *to, tc_error *error)
+static tc_status solve_one(tc_graphs *graphs, const tc_options *options, tc_error *error)
 {
     tc_problem *problem = NULL;
     if (graphs->status == TC_OK)
         graphs->status =
             tc_settings_build_on(&problem, &graphs->settings, &graphs->graph, &graphs->cause);
-    const tc_result failed = {.status = graphs->status,
-                              .message = graphs->cause.message,
-                              .method = "",
-                              .kernel = "",
-                              .agreed = "",
-                              .engine = ""};
-    const tc_status status = problem ? tc_solve(problem, options, pass_on, to, error)
-                                     : tc_deliver(pass_on, to, &failed, error);
+    const tc_result failed = {0,  graphs->status, "", graphs->cause.message, 0, NULL, "", "",
+                              "", .engine = ""};
+    const tc_status status = problem ? tc_solve(problem, options, pass_on, graphs, error)
+                                     : tc_deliver(pass_on, graphs, &failed, error);
     tc_problem_free(problem);
     return status;
 }
@@ -151,21 +137,21 @@ tc_status tc_graphs_solve(tc_graphs *graphs, const tc_options *options, tc_resul
                        "a file of many graphs takes no --shard or --checkpoint; split the file, as "
                        "nauty's res/mod does");
     own.progress = NULL;
-    bool monomers = false;
-    const bool plain = is_plain(graphs, &own, &monomers);
-    for (relay to = {receive, context}; graphs->has_graph; to.index++) {
-        mp_limb_t count;
-        mpz_t view;
-        write_label(&to, graphs->line);
+    graphs->receive = receive;
+    graphs->context = context;
+    bool monomers;
+    const bool plain = is_plain(&graphs->settings, &own, &monomers);
+    mpz_t view;
+    const tc_result small = {
+        0, TC_OK, "", "", 1, view, "backtrack", "none", "", -1, -1, -1, .engine = "backtrack"};
+    for (mp_limb_t count; graphs->has_graph; graphs->index++) {
         if (plain && graphs->status == TC_OK &&
-            tc_count_small_graph(&count, &graphs->graph, monomers))
-            TC_TRY(tc_deliver(receive, context,
-                              &(tc_result){to.index, TC_OK, to.label, "", 1,
-                                           mpz_roinit_n(view, &count, 1), "backtrack", "none", "",
-                                           -1, -1, -1, .engine = "backtrack"},
-                              error));
-        else
-            TC_TRY(solve_one(graphs, &own, &to, error));
+            tc_count_small_graph(&count, &graphs->graph, monomers)) {
+            mpz_roinit_n(view, &count, 1);
+            TC_TRY(tc_deliver(pass_on, graphs, &small, error));
+        } else {
+            TC_TRY(solve_one(graphs, &own, error));
+        }
         TC_TRY(take_next(graphs, error));
     }
     return TC_OK;

@@ -33,15 +33,11 @@ static tc_status add_term(tc_term_scan *s, const char *text)
         return TC_OK;
     if (number.kind < TC_ROUNDED)
         return tc_scan_refuse(s, text, "is not a term: digits with no separators, or ?");
-    tc_buffer digits = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer digits = {0};
     tc_buffer_add_text(&digits, number.negative ? "-" : "");
-    for (unsigned i = 0; i < 2; i++)
-        tc_buffer_add(&digits, number.digits[i].start, tc_span_length(number.digits[i]));
-    for (unsigned i = 0; i < number.zeros; i++)
-        tc_buffer_add(&digits, "0", 1);
-    const bool read = !digits.failed && !mpz_set_str(term->value, digits.text, 10);
-    tc_buffer_clear(&digits);
-    return read ? TC_OK : tc_out_of_memory(s->error);
+    tc_add_digits(&digits, number);
+    return digits.failed || mpz_set_str(term->value, digits.text, 10) ? tc_out_of_memory(s->error)
+                                                                      : TC_OK;
 }
 
 /* ---- Records ---- */
@@ -75,12 +71,12 @@ tc_status tc_scan_record(tc_term_scan *s, const char *const part[TC_PARTS])
     tc_term *term = &terms->items[terms->length - 1];
     term->index = index;
     terms->has_rows |= part[TC_PART_M] != NULL;
-    read_place(s, &term->row, part[TC_PART_M], &terms->row_fault, 'm');
+    read_place(s, &term->row, part[TC_PART_M], &terms->faults[0], 'm');
     for (size_t i = 0; i < TC_MAX_STATISTICS; i++) {
         if (part[TC_PART_K + i] && terms->statistics <= i)
             terms->statistics = i + 1;
         if (!term->failed)
-            read_place(s, &term->k[i], part[TC_PART_K + i], &terms->statistic_faults[i], 'k');
+            read_place(s, &term->k[i], part[TC_PART_K + i], &terms->faults[1 + i], 'k');
     }
     return TC_OK;
 }
