@@ -1,12 +1,7 @@
 /* Turns the lines of a batch into jobs, a bounded number at a time. */
-#include <inttypes.h>
-
-#include "base/memory.h"
 #include "text/read/batches/batches.h"
 
-#define CHUNK_JOBS 1024
-#define CHUNK_BYTES ((size_t)16 << 20)
-#define LABEL_BYTES 80
+enum { CHUNK_JOBS = 1024, CHUNK_BYTES = 16 << 20, LABEL_BYTES = 80 };
 
 struct tc_batch {
     tc_job_file file;

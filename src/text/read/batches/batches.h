@@ -2,7 +2,6 @@
 #ifndef TC_TEXT_READ_BATCHES_H
 #define TC_TEXT_READ_BATCHES_H
 
-#include "base/error.h"
 #include "plan/options.h"
 #include "text/read/record_reader.h"
 #include "text/read/settings.h"
@@ -23,9 +22,10 @@ typedef struct tc_job_file {
     bool has_title, has_count;
     uint64_t jobs, count; /* so far, and as the file claims */
 
-    /* The last job: its command line, and a bit for each column that turns its switch off. */
+    /* The last job: its board and options as they would be typed; and the cell of each column that
+     * is an option, or NULL. */
     tc_buffer command;
-    uint64_t switched_off;
+    const char *cells[TC_MAX_COLUMNS];
 } tc_job_file;
 
 typedef enum tc_line_kind { TC_LINE_SKIPPED, TC_LINE_HEADER, TC_LINE_JOB } tc_line_kind;
@@ -38,7 +38,10 @@ tc_status tc_job_file_fix(tc_job_file *file, const char *names, tc_error *error)
 tc_status tc_job_file_read(tc_job_file *file, const char *line, tc_line_kind *kind,
                            tc_error *error);
 
-bool tc_names_board_file(const char *option);
+static inline bool tc_names_board_file(const char *option)
+{
+    return !strcmp(option, "region") || !strcmp(option, "graph") || !strcmp(option, "exact-cover");
+}
 
 /* What one job owns. */
 typedef struct tc_job_entry {

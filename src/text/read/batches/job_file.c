@@ -1,7 +1,5 @@
 /* Reads the lines of a batch as text: titles, a header, the number of jobs, and then the jobs, of
  * which it makes command lines. */
-#include <inttypes.h>
-
 #include "problem/catalogue.h"
 #include "text/read/batches/batches.h"
 
@@ -11,11 +9,6 @@
 static const tc_option typed_options = {.name = "options", .argument = "OPTIONS"};
 
 /* ---- Columns ---- */
-
-bool tc_names_board_file(const char *option)
-{
-    return !strcmp(option, "region") || !strcmp(option, "graph") || !strcmp(option, "exact-cover");
-}
 
 /* A remark in brackets, as in "rows (m)", is no part of the title, which is cut short there. */
 static const tc_option *column_titled(char *title)
@@ -68,7 +61,7 @@ tc_status tc_job_file_fix(tc_job_file *file, const char *names, tc_error *error)
                  : tc_fail(error, TC_INVALID,
                            "--columns %s must name %s; it may add options, or any option of a line "
                            "such as mod or tiles, and an empty name skips a column",
-                           tc_span_quote(tc_span_of(names)).text,
+                           tc_quote(names).text,
                            file->of_family ? "n, or m and n"
                                            : "m and n, or board, region, graph or exact-cover");
 }
@@ -94,60 +87,32 @@ static tc_status read_header(tc_job_file *file, tc_error *error)
     for (size_t i = 0; i < r->count && !file->keeps_rows; i++)
         if (!file->columns[i] && *r->fields[i].text)
             tc_note(file->options, "%s:%" PRIu64 ": ignoring the column %s", name, r->line,
-                    tc_span_quote(tc_span_of(r->fields[i].text)).text);
+                    tc_quote(r->fields[i].text).text);
     return TC_OK;
 }
 
 /* ---- Jobs ---- */
 
-/* Adds text that the shell's rules leave as it is; but for its blanks, unless it is `one_word`. */
-static void add_escaped(tc_buffer *command, const char *text, bool one_word)
+/* Rewrites a whole number as its digits alone: 8.0 is 8. */
+static tc_status drop_point(char *cell, tc_error *error)
 {
-    for (;;) {
-        const size_t plain = strcspn(text, one_word ? "\\'\" \t\n" : "\\'\"");
-        tc_buffer_add(command, text, plain);
-        if (!*(text += plain))
-            return;
-        tc_buffer_add(command, (const char[]){'\\', *text++}, 2);
-    }
-}
-
-/* 8.0 is 8. */
-static tc_status add_value(tc_buffer *command, const char *text, bool one_word, tc_error *error)
-{
-    const tc_number number = tc_read_number(text);
+    const tc_number number = tc_read_number(cell);
     if (number.kind == TC_AMBIGUOUS)
         return tc_fail(error, TC_INVALID, "%s is ambiguous; write it with no point or comma",
-                       tc_span_quote(tc_span_of(text)).text);
-    const bool whole = number.kind == TC_WHOLE && !number.negative && !number.zeros;
-    for (unsigned i = 0; i < 2 && whole; i++)
-        tc_buffer_add(command, number.digits[i].start, tc_span_length(number.digits[i]));
-    if (!whole)
-        add_escaped(command, text, one_word);
-    tc_buffer_add(command, " ", 1);
+                       tc_quote(cell).text);
+    if (number.kind != TC_WHOLE || number.negative || number.zeros)
+        return TC_OK;
+    for (const char *at = number.digits.start; at < number.digits.end; at++)
+        if (tc_is_digit(*at))
+            *cell++ = *at;
+    *cell = '\0';
     return TC_OK;
 }
 
-static tc_status add_cell(tc_job_file *file, size_t i, const char *cell, tc_error *error)
+static void add_words(tc_job_file *file, const char *words)
 {
-    const tc_option *column = i < file->width ? file->columns[i] : &typed_options;
-    if (!column || column == &typed_options)
-        return tc_fail(error, TC_INVALID, "unexpected %s; the named columns have no place for it",
-                       tc_span_quote(tc_span_of(cell)).text);
-    if (column == COLUMN(BOARD))
-        return add_value(&file->command, cell, false, error);
-    if (!column->argument && tc_is_title(cell, "no false 0")) {
-        file->switched_off |= UINT64_C(1) << i;
-        return TC_OK;
-    }
-    const bool is_on = !column->argument && tc_is_title(cell, "yes true 1");
-    tc_buffer_add(&file->command, "--", 2);
-    tc_buffer_add_text(&file->command, column->name);
-    tc_buffer_add(&file->command, is_on ? " " : "=", 1);
-    if (column == COLUMN(HOLE))
-        add_escaped(&file->command, cell, true);
-    return is_on ? TC_OK
-                 : add_value(&file->command, column == COLUMN(HOLE) ? "" : cell, true, error);
+    tc_buffer_add_text(&file->command, words);
+    tc_buffer_add(&file->command, " ", 1);
 }
 
 /* Moves any options at the end of a cell to the command. */
@@ -159,36 +124,46 @@ static void take_options(tc_job_file *file, char *cell)
         options++;
     if (!options)
         return;
-    tc_buffer_add_text(&file->command, options);
-    tc_buffer_add(&file->command, " ", 1);
+    add_words(file, options);
     while (options > cell && tc_is_blank(options[-1]))
         options--;
     *options = '\0';
 }
 
-static tc_status write_command(tc_job_file *file, tc_error *error)
+/* With no columns, every field is a word of the board. */
+static tc_status read_job(tc_job_file *file, tc_error *error)
 {
     const char *m = "", *n = "";
+    memset(file->cells, 0, file->width * sizeof *file->cells);
     for (size_t i = 0; i < file->reader.count; i++) {
         char *cell = file->reader.fields[i].text;
-        if (i < file->width && !file->columns[i] &&
-            (file->reader.separator != ' ' || !tc_starts_option(cell)))
+        const tc_option *beyond = file->width ? &typed_options : COLUMN(BOARD);
+        const tc_option *column = i < file->width ? file->columns[i] : beyond;
+        if (column || (file->reader.separator == ' ' && tc_starts_option(cell)))
+            take_options(file, cell);
+        if (!column || !*cell)
             continue;
-        take_options(file, cell);
-        if (i < file->width && file->columns[i] == COLUMN(M))
+        TC_TRY(column == COLUMN(HOLE) ? TC_OK : drop_point(cell, error));
+        if (column == &typed_options)
+            return tc_fail(error, TC_INVALID,
+                           "unexpected %s; the named columns have no place for it",
+                           tc_quote(cell).text);
+        if (column == COLUMN(M))
             m = cell;
-        else if (i < file->width && file->columns[i] == COLUMN(N))
+        else if (column == COLUMN(N))
             n = cell;
-        else if (*cell)
-            TC_TRY(file->width ? add_cell(file, i, cell, error)
-                               : add_value(&file->command, cell, false, error));
+        else if (column == COLUMN(BOARD))
+            add_words(file, cell);
+        else
+            file->cells[i] = cell;
     }
     if (!*m != !*n && times_named(file, COLUMN(M)) && !strpbrk(m, "xX:"))
         return tc_fail(error, TC_INVALID,
                        "the cell of column %s is empty; the columns m and n each need one size",
                        *m ? "n" : "m");
-    TC_TRY(*m ? add_value(&file->command, m, true, error) : TC_OK);
-    return *n ? add_value(&file->command, n, true, error) : TC_OK;
+    add_words(file, m);
+    add_words(file, n);
+    return file->command.failed ? tc_out_of_memory(error) : TC_OK;
 }
 
 /* ---- What comes before the first job ---- */
@@ -248,7 +223,7 @@ static tc_status read_heading(tc_job_file *file, tc_line_kind *kind, tc_error *e
         return file->fixed ? TC_OK : read_header(file, error);
     } else if (!file->width || times_named(file, COLUMN(N)) || times_named(file, COLUMN(BOARD))) {
         tc_note(file->options, "%s:%" PRIu64 ": skipping the title %s", tc_lines_name(r->lines),
-                r->line, tc_span_quote(tc_span_of(r->text.text)).text);
+                r->line, tc_quote(r->text.text).text);
         file->has_title = true;
         *kind = TC_LINE_SKIPPED;
     }
@@ -277,9 +252,6 @@ tc_status tc_job_file_read(tc_job_file *file, const char *line, tc_line_kind *ki
     if (*kind != TC_LINE_JOB)
         return TC_OK;
     file->jobs++;
-    file->switched_off = 0;
     tc_buffer_truncate(&file->command, 0);
-    TC_TRY(r->fault ? tc_fail(error, TC_INVALID, "%s", r->fault) : write_command(file, error));
-    tc_buffer_add(&file->command, "", 0);
-    return file->command.failed ? tc_out_of_memory(error) : TC_OK;
+    return r->fault ? tc_fail(error, TC_INVALID, "%s", r->fault) : read_job(file, error);
 }
