@@ -70,7 +70,6 @@ include src/plan/Makefile.inc
 include src/reduce/Makefile.inc
 include src/tilings/Makefile.inc
 include src/request/Makefile.inc
-include src/request/verify/Makefile.inc
 include src/text/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc

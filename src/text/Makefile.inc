@@ -4,3 +4,4 @@ libcore_la_SOURCES += \
 include %D%/draw/Makefile.inc
 include %D%/read/Makefile.inc
 include %D%/write/Makefile.inc
+include %D%/verify/Makefile.inc

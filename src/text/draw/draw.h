@@ -2,9 +2,9 @@
 #ifndef TC_TEXT_DRAW_DRAW_H
 #define TC_TEXT_DRAW_DRAW_H
 
-#include "base/buffer.h"
 #include "problem/graph.h"
 #include "problem/tiles.h"
+#include "text/write/records.h"
 
 /* ---- Shades and letters for the pieces ---- */
 

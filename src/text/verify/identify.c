@@ -1,8 +1,7 @@
 /* Finds where some terms lie in a family, counting no further than a match could reach. */
 #include <math.h>
 
-#include "problem/family.h"
-#include "request/verify/verify.h"
+#include "text/verify/verify.h"
 
 #define MAX_STRIDE 6
 /* Counts grow, give or take a parity: after this many larger terms, the first will not come. */
@@ -40,7 +39,7 @@ static bool tick(void *context, double fraction)
 /* Counts grow dearer, so none follows one that was predicted to take this share of the limit. */
 static tc_status true_term(search *s, int64_t index, const tc_term **term)
 {
-    *term = tc_recount_find(&s->recount, index, NULL);
+    *term = tc_recount_find(&s->recount, &(tc_term){index}, NULL);
     if (*term || s->recount.dearest > s->seconds * DEAREST_SHARE)
         return TC_OK;
     s->ticks = 0;
@@ -87,7 +86,7 @@ static tc_status follow(tc_match *found, search *s)
         if (!found->stride && zeros && zeros < MAX_STRIDE)
             continue;
         const tc_term *term = &terms->items[found->matched++];
-        if (term->known && !tc_term_agrees(term, truth, NULL)) {
+        if (term->known && !tc_term_agrees(&s->recount, term, truth)) {
             found->matched = 0;
             return TC_OK;
         }
@@ -144,8 +143,7 @@ static tc_status find_start(tc_match *best, search *s)
 tc_status tc_match_terms(tc_match *match, const tc_terms *terms, const tc_problem *family,
                          const tc_options *options, double seconds, tc_error *error)
 {
-    search s = {.terms = terms, .seconds = seconds};
-    tc_recount_init(&s.recount, family, options, error);
+    search s = {tc_recount_of(family, options, error), terms, seconds};
     tc_options_set_progress(&s.recount.options, tick, &s);
     *match = (tc_match){0};
     const tc_status status = find_start(match, &s);

@@ -1,11 +1,5 @@
 /* Tries the catalogue and the simple families on some terms, and writes a line for each match. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "arith/decimal.h"
-#include "base/memory.h"
-#include "request/verify/verify.h"
+#include "text/verify/verify.h"
 
 #define LEAST_TERMS 4
 #define QUERY_BYTES 200
@@ -83,21 +77,21 @@ static tc_status try_simple(candidate *s, unsigned width, const char *tiles)
 {
     char across[16] = "n", along[32] = "n", text[128];
     if (width)
-        snprintf(across, sizeof across, "%u", width);
-    snprintf(text, sizeof text, "%sxn --tiles %s", across, tiles);
+        tc_format_text(across, sizeof across, "%u", width);
+    tc_format_text(text, sizeof text, "%sxn --tiles %s", across, tiles);
     tc_match match;
     TC_TRY(try_family(&match, s, text));
     if (!match.matched)
         return TC_OK;
     if (match.stride > 1) {
         const unsigned rest = (unsigned)(match.start % match.stride);
-        snprintf(along, sizeof along, rest ? "%un+%u" : "%un", match.stride, rest);
+        tc_format_text(along, sizeof along, rest ? "%un+%u" : "%un", match.stride, rest);
         match.start /= match.stride;
         match.stride = 1;
     }
     const bool plain = tiles == tile_sets[0];
-    snprintf(text, sizeof text, "%sx%s%s%s", width ? across : along, along,
-             plain ? "" : " --tiles ", plain ? "" : tiles);
+    tc_format_text(text, sizeof text, "%sx%s%s%s", width ? across : along, along,
+                   plain ? "" : " --tiles ", plain ? "" : tiles);
     return write_match(s, text, match, "");
 }
 
@@ -177,7 +171,7 @@ static tc_status search_lines(uint64_t *searched, tc_buffer *found, tc_lines *li
                                        "%s has no line such as \"A000045 ,0,1,1,\", as OEIS's "
                                        "stripped file does",
                                        tc_lines_name(lines));
-        if (*line != 'A' || strspn(line + 1, "0123456789") != 6 || strncmp(line + 7, " ,", 2) != 0)
+        if (!tc_is_stripped_entry(line))
             continue;
         ++*searched;
         line[7] = '\0';
@@ -236,7 +230,8 @@ tc_status tc_identify_in(const tc_terms *terms, const char *stripped, const tc_o
         status = tc_out_of_memory(error);
     if (status == TC_OK && !found.length) {
         char more[64] = "";
-        snprintf(more, file ? sizeof more : 0, ", nor in the file's %" PRIu64 " entries", searched);
+        tc_format_text(more, file ? sizeof more : 0, ", nor in the file's %" PRIu64 " entries",
+                       searched);
         status =
             tc_fail(error, TC_MISMATCH,
                     "no match in the first terms of %zu catalogued ids and %zu simple families%s. "

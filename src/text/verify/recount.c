@@ -1,13 +1,8 @@
 /* The true terms of a family, counted when they are first asked for and then kept. */
-
 #include <math.h>
-#include <string.h>
 
-#include "base/machine.h"
-#include "base/memory.h"
-#include "problem/definition.h"
 #include "request/row_terms.h"
-#include "request/verify/verify.h"
+#include "text/verify/verify.h"
 
 /* Terms grow dearer, so once one has used up the time limit, the rest get this share of it. */
 #define SHARE_AFTER_TIMEOUT 0.02
@@ -15,77 +10,71 @@
 #define SECONDS_TO_PLAN 3e-5
 #define MOST_EMPTY_ROWS 1000
 
-tc_options tc_recount_options(const tc_options *options)
-{
-    tc_options own = *tc_options_or_default(options);
-    own.explain = own.antidiagonals = false;
-    own.shard = NULL;
-    return own;
-}
+/* A board of a split count is kept as a 0 with this first k, before its counts that are not 0. */
+#define ANY_OTHER_K INT64_MIN
 
-void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options,
-                     tc_error *error)
+tc_recount tc_recount_of(const tc_problem *family, const tc_options *options, tc_error *error)
 {
     const uint64_t first = tc_problem_first_index(family);
-    *recount = (tc_recount){.family = family,
-                            .error = error,
-                            .options = tc_recount_options(options),
-                            .first = first < (uint64_t)TC_MAX_INDEX ? (int64_t)first : TC_MAX_INDEX,
-                            .next_row = family->entry ? family->entry->first_n : first};
+    tc_recount recount = {family, *tc_options_or_default(options), error,
+                          first < (uint64_t)TC_MAX_INDEX ? (int64_t)first : TC_MAX_INDEX};
+    /* These would keep a result from having its values. */
+    recount.options.explain = recount.options.antidiagonals = false;
+    recount.options.shard = NULL;
+    return recount;
 }
 
-void tc_recount_start_at(tc_recount *recount, int64_t first, tc_order order)
+void tc_recount_clear(tc_recount *recount)
 {
-    const uint64_t start = (uint64_t)first;
-    recount->first = first;
-    recount->next_row = start;
-    recount->reading =
-        (tc_entry){.offset = start, .first_m = start, .first_n = start, .order = order};
+    for (size_t i = 0; i < recount->length; i++) {
+        tc_free(recount->terms[i].excuse);
+        mpz_clear(recount->terms[i].term.value);
+    }
+    tc_free(recount->terms);
 }
 
-bool tc_recount_times_out(tc_options *options, const tc_result *result, double *latest)
+int tc_compare_places(const tc_term *a, const tc_term *b)
 {
-    const double now = tc_clock(), spent = now - *latest;
-    *latest = now;
-    if (tc_was_counted(result->status) || options->time_limit < 1 ||
-        spent <= options->time_limit / 2)
-        return false;
-    options->time_limit *= SHARE_AFTER_TIMEOUT;
-    return true;
+    if (a->row != b->row)
+        return a->row < b->row ? -1 : 1;
+    if (a->index != b->index)
+        return a->index < b->index ? -1 : 1;
+    for (size_t i = 0; i < TC_MAX_STATISTICS; i++)
+        if (a->k[i] != b->k[i])
+            return a->k[i] < b->k[i] ? -1 : 1;
+    return 0;
 }
 
-/* Where the index is, or would go. */
-static size_t position_of(const tc_recount *recount, int64_t index)
+/* Whether a place is kept, and where it is or would go. */
+static bool is_kept(size_t *position, const tc_recount *recount, const tc_term *place)
 {
-    size_t low = 0, high = recount->length;
-    while (low < high) {
+    size_t low = 0;
+    for (size_t high = recount->length; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (recount->terms[middle].term.index < index)
+        if (tc_compare_places(&recount->terms[middle].term, place) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    return low;
+    *position = low;
+    return low < recount->length && !tc_compare_places(&recount->terms[low].term, place);
 }
 
-/* With neither a value nor an excuse, the term is "none". */
-static tc_status keep(tc_recount *recount, int64_t index, mpz_srcptr value, const char *excuse)
+/* With no value, the term is 0 or, if the place says so, "none". */
+static tc_status keep(tc_recount *recount, tc_term place, mpz_srcptr value, const char *excuse,
+                      bool is_due)
 {
-    tc_true_term *terms =
-        tc_grow(recount->terms, &recount->capacity, recount->length + 1, sizeof *terms);
-    if (!terms)
+    size_t at;
+    is_kept(&at, recount, &place);
+    if (!TC_RESERVE(recount->terms, recount->capacity, recount->length + 1))
         return tc_out_of_memory(recount->error);
-    recount->terms = terms;
-    char *copy = excuse ? tc_duplicate_text(excuse) : NULL;
-    if (excuse && !copy)
-        return tc_out_of_memory(recount->error);
-    const size_t at = position_of(recount, index);
-    memmove(terms + at + 1, terms + at, (recount->length++ - at) * sizeof *terms);
-    terms[at] = (tc_true_term){{.index = index, .known = !excuse, .none = !value}, copy};
-    mpz_init(terms[at].term.value);
+    tc_true_term *term = recount->terms + at;
+    memmove(term + 1, term, (recount->length++ - at) * sizeof *term);
+    *term = (tc_true_term){place, excuse ? tc_duplicate_text(excuse) : NULL, is_due};
+    mpz_init(term->term.value);
     if (value)
-        mpz_set(terms[at].term.value, value);
-    return TC_OK;
+        mpz_set(term->term.value, value);
+    return excuse && !term->excuse ? tc_out_of_memory(recount->error) : TC_OK;
 }
 
 /* Predictions leave out planning, which on a cover grows with the area, as the count's bits do. */
@@ -98,20 +87,55 @@ static void add_cost(tc_recount *recount, const tc_result *result)
     recount->dearest = fmax(recount->dearest, result->seconds);
 }
 
-static tc_status take_term(void *context, const tc_result *result)
+/* The k that --k gives the row of n, or without it every k. */
+static tc_status find_row(tc_k_row *row, tc_recount *recount, uint64_t n, const tc_result *result)
+{
+    *row = (tc_k_row){0};
+    if (!recount->k || !recount->k->first)
+        return TC_OK;
+    return tc_k_row_of(row, recount->k, n, result, &recount->has_noted, &recount->options,
+                       recount->error);
+}
+
+static tc_status keep_split(tc_recount *recount, tc_term place, const tc_result *result)
+{
+    tc_k_row row;
+    TC_TRY(find_row(&row, recount, (uint64_t)place.index, result));
+    for (size_t i = 0; i < result->length; i++) {
+        tc_result_statistics(result, i, place.k);
+        if (mpz_sgn(result->values + i))
+            TC_TRY(keep(recount, place, result->values + i, NULL,
+                        !row.step || tc_k_row_has(&row, place.k[0])));
+    }
+    return TC_OK;
+}
+
+/* A result that used up the time limit pauses the run, whose rest is asked for under less. */
+static tc_status take_result(void *context, const tc_result *result)
 {
     tc_recount *recount = context;
+    const bool counted = tc_was_counted(result->status),
+               is_split = tc_problem_is_split(recount->family);
+    const double spent = tc_clock() - recount->latest, limit = recount->options.time_limit;
+    tc_term place = recount->next;
     add_cost(recount, result);
-    TC_TRY(keep(recount, recount->next++, result->length ? result->values : NULL,
-                tc_was_counted(result->status) ? NULL : result->message));
-    recount->paused = tc_recount_times_out(&recount->options, result, &recount->latest);
+    TC_TRY(counted && is_split ? keep_split(recount, place, result) : TC_OK);
+    place.k[0] = is_split ? ANY_OTHER_K : 0;
+    place.none = !result->length;
+    TC_TRY(keep(recount, place, counted && !is_split && result->length ? result->values : NULL,
+                counted ? NULL : result->message, false));
+    recount->next.index += recount->step;
+    recount->latest += spent;
+    recount->paused = !counted && limit >= 1 && spent > limit / 2;
+    recount->options.time_limit *= recount->paused ? SHARE_AFTER_TIMEOUT : 1;
     return recount->paused ? TC_CANCELLED : TC_OK;
 }
 
 static tc_status keep_next(void *context, mpz_srcptr term)
 {
     tc_recount *recount = context;
-    return keep(recount, recount->first + (int64_t)recount->length, term, NULL);
+    return keep(recount, (tc_term){recount->first + (int64_t)recount->length}, term, NULL,
+                tc_problem_is_split(recount->family) && mpz_sgn(term));
 }
 
 static tc_status take_row(void *context, const tc_result *result)
@@ -121,66 +145,67 @@ static tc_status take_row(void *context, const tc_result *result)
     add_cost(recount, result);
     if ((recount->rows_ended = !tc_was_counted(result->status)))
         return TC_OK;
-    if (!recount->k || !recount->k->first)
-        return tc_row_terms(result, keep_next, recount);
-    TC_TRY(tc_k_row_of(&row, recount->k, recount->next_row - 1, result, &recount->has_noted,
-                       &recount->options, recount->error));
+    TC_TRY(find_row(&row, recount, (uint64_t)recount->next.index, result));
     for (int64_t i = 0; i < row.length; i++)
         TC_TRY(keep_next(recount, tc_count_at_k(result, row.first + i * row.step)));
-    recount->rows_ended =
-        recount->next_row > (uint64_t)recount->first + recount->length + MOST_EMPTY_ROWS;
-    return TC_OK;
+    recount->rows_ended = recount->rows > recount->length + MOST_EMPTY_ROWS;
+    return row.step ? TC_OK : tc_row_terms(result, keep_next, recount);
 }
 
 /* A term of a triangle costs every row before it, so the time limit is on them all. */
 static tc_status count_rows(tc_recount *recount, const tc_problem *rows, int64_t last)
 {
+    const tc_entry *entry = recount->family->entry;
     const double began = tc_clock(), limit = recount->options.time_limit;
     while (!recount->rows_ended && recount->first + (int64_t)recount->length <= last) {
-        const tc_range row = {recount->next_row, recount->next_row, 1};
-        recount->next_row++;
-        TC_TRY(tc_sequence(rows, row, &recount->options, take_row, recount, recount->error));
+        const uint64_t n = (entry ? entry->first_n : (uint64_t)recount->first) + recount->rows++;
+        recount->next.index = (int64_t)n;
+        TC_TRY(tc_sequence(rows, (tc_range){n, n, 1}, &recount->options, take_row, recount,
+                           recount->error));
         recount->rows_ended |= limit > 0 && tc_clock() - began > limit;
     }
     return TC_OK;
 }
 
-/* A table is counted a term at a time. */
-tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last)
+/* A table that is read as a sequence is counted a term at a time. */
+tc_status tc_recount_run(tc_recount *recount, int64_t row, int64_t first, int64_t last,
+                         int64_t step)
 {
-    tc_problem rows;
-    if (tc_problem_is_split(recount->family) || tc_entry_rows(&rows, recount->family))
-        return count_rows(recount, tc_problem_is_split(recount->family) ? recount->family : &rows,
-                          last);
-    for (recount->next = first > recount->first ? first : recount->first; recount->next <= last;) {
-        const bool is_table = recount->reading.order != TC_ORDER_SEQUENCE;
-        uint64_t m = 0, n = (uint64_t)recount->next;
-        if (is_table)
-            tc_entry_place(&recount->reading, n, &m, &n);
+    tc_problem rows = *recount->family;
+    if (!recount->by_cells && (tc_problem_is_split(&rows) || tc_entry_rows(&rows, recount->family)))
+        return count_rows(recount, &rows, last);
+    recount->next = (tc_term){first, row};
+    recount->step = step;
+    while (recount->next.index <= last) {
+        tc_range m = {(uint64_t)row, (uint64_t)row, 1};
+        tc_range n = {(uint64_t)recount->next.index, (uint64_t)last, (uint64_t)step};
+        if (recount->reading.order) {
+            tc_entry_place(&recount->reading, n.first, &m.first, &n.first);
+            m.last = m.first;
+            n.last = n.first;
+        }
         recount->latest = tc_clock();
         recount->paused = false;
-        const tc_status status =
-            is_table ? tc_table(recount->family, (tc_range){m, m, 1}, (tc_range){n, n, 1},
-                                &recount->options, take_term, recount, recount->error)
-                     : tc_sequence(recount->family, (tc_range){n, (uint64_t)last, 1},
-                                   &recount->options, take_term, recount, recount->error);
+        const tc_status status = recount->by_cells || recount->reading.order
+                                     ? tc_table(recount->family, m, n, &recount->options,
+                                                take_result, recount, recount->error)
+                                     : tc_sequence(recount->family, n, &recount->options,
+                                                   take_result, recount, recount->error);
         TC_TRY(recount->paused ? TC_OK : status);
     }
     return TC_OK;
 }
 
-static bool is_kept(const tc_recount *recount, int64_t index)
+const tc_term *tc_recount_find(const tc_recount *recount, const tc_term *place, const char **excuse)
 {
-    const size_t at = position_of(recount, index);
-    return at < recount->length && recount->terms[at].term.index == index;
-}
-
-const tc_term *tc_recount_find(const tc_recount *recount, int64_t index, const char **excuse)
-{
-    const size_t at = position_of(recount, index);
-    const char *cause = is_kept(recount, index)  ? recount->terms[at].excuse
-                        : index < recount->first ? "the family has no board at this index"
-                                                 : "the rows up to it are too costly to count";
+    size_t at;
+    const char *cause = "the rows up to it are too costly to count";
+    if (is_kept(&at, recount, place) ||
+        is_kept(&at, recount, &(tc_term){place->index, place->row, {ANY_OTHER_K}}))
+        cause = recount->terms[at].excuse;
+    else if (place->index < recount->first || place->row < 0)
+        cause = recount->by_cells ? "the table has no board there"
+                                  : "the family has no board at this index";
     if (excuse)
         *excuse = cause;
     return cause ? NULL : &recount->terms[at].term;
@@ -188,23 +213,16 @@ const tc_term *tc_recount_find(const tc_recount *recount, int64_t index, const c
 
 tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term)
 {
-    TC_TRY(is_kept(recount, index) ? TC_OK : tc_recount_run(recount, index, index));
-    *term = tc_recount_find(recount, index, NULL);
+    if (index >= recount->first && !is_kept(&(size_t){0}, recount, &(tc_term){index}))
+        TC_TRY(tc_recount_run(recount, 0, index, index, 1));
+    *term = tc_recount_find(recount, &(tc_term){index}, NULL);
     return TC_OK;
 }
 
-bool tc_term_agrees(const tc_term *found, const tc_term *expected, mpz_srcptr modulus)
+bool tc_term_agrees(const tc_recount *recount, const tc_term *found, const tc_term *expected)
 {
+    mpz_srcptr modulus = tc_problem_modulus(recount->family);
     return found->none == expected->none &&
            (modulus ? mpz_congruent_p(found->value, expected->value, modulus)
                     : mpz_cmp(found->value, expected->value) == 0);
-}
-
-void tc_recount_clear(tc_recount *recount)
-{
-    for (size_t i = 0; i < recount->length; i++) {
-        tc_free(recount->terms[i].excuse);
-        mpz_clear(recount->terms[i].term.value);
-    }
-    tc_free(recount->terms);
 }

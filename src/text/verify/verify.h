@@ -1,137 +1,142 @@
-/* Recounts the terms that a file claims and says what it finds, or finds them in a family. */
-#ifndef TC_REQUEST_VERIFY_H
-#define TC_REQUEST_VERIFY_H
+/* Sets the terms that a file claims against the true ones of a family: verify and identify. */
+#ifndef TC_TEXT_VERIFY_H
+#define TC_TEXT_VERIFY_H
 
-#include "base/error.h"
-#include "plan/options.h"
-#include "request/verify/terms.h"
+#include "problem/definition.h"
+#include "problem/family.h"
+#include "request/k_range.h"
+#include "text/read/record_reader.h"
+#include "text/write/records.h"
 
-typedef enum tc_finding_kind {
-    TC_FOUND_WRONG,     /* `term` should be `expected`; `cause` may say why it is not */
-    TC_FOUND_MISSING,   /* the file lacks `term`, which is not 0 */
-    TC_FOUND_UNCHECKED, /* for the reason in `cause` */
-    TC_FOUND_GAP,       /* the file has no terms from `index` to `last` */
-    TC_FOUND_REPEAT,    /* `term` has the same place as the one on `earlier_line` */
-    TC_FOUND_DIAGNOSIS, /* `cause` explains all the wrong terms */
-    TC_FOUND_READING    /* `cause` tells how the terms were read */
-} tc_finding_kind;
+/* Its place is its row, its index and its k, in that order. */
+typedef struct tc_term {
+    int64_t index, row;           /* n, and in a table m */
+    int64_t k[TC_MAX_STATISTICS]; /* what it is the count of, under --by */
+    uint64_t line;
+    bool known;      /* not written as ? or as error */
+    bool failed;     /* written as error */
+    bool none;       /* a least or greatest value where there is no tiling; `value` is then 0 */
+    unsigned padded; /* the zeros that an exponent supplied, as 12 in 5.3061E+16 */
+    mpz_t value;
+} tc_term;
 
-typedef struct tc_finding {
-    tc_finding_kind kind;
-    int64_t index, last;
-    const tc_term *term, *expected;
-    const char *cause;
-    uint64_t earlier_line;
-    bool has_row;      /* the m of `term` is a part of its place, */
-    size_t statistics; /* and so are this many of its k */
-} tc_finding;
+struct tc_terms {
+    char id[8];     /* or empty */
+    bool relative;  /* a list with no first index: its indices are positions from 0 */
+    tc_term *items; /* by index, and then by line */
+    size_t length, capacity;
+    bool may_be_array; /* a list whose lines could be the rows of a table */
+    tc_k_range k;      /* --k; its ends are NULL without that */
+    bool has_rows;     /* the file has a column m */
+    size_t statistics; /* its columns k */
+    bool is_triangle;  /* n <= m; with no column m, it is read by rows and not by antidiagonals */
 
-typedef tc_status (*tc_finding_fn)(void *context, const tc_finding *finding);
+    /* The first term that lacks m, and each k; empty if none does. A family that has no use for the
+     * column takes the file all the same. */
+    tc_error faults[1 + TC_MAX_STATISTICS];
 
-typedef struct tc_audit_totals {
-    int64_t first, last; /* the file's least and greatest index */
-    uint64_t right, wrong, unchecked;
-} tc_audit_totals;
+    /* Of the stripped file of all OEIS, which is read only as it is verified: its first two
+     * entries, and the rest. */
+    char *entries[2];
+    tc_lines *rest;
+};
 
-typedef struct tc_judge {
-    const tc_problem *family;
-    const tc_options *options;
-    tc_audit_totals *totals;
-    tc_finding_fn take;
-    void *context;
-    tc_error *error;
-} tc_judge;
+/* Whether a line is one of that file's, as "A000045 ,0,1,1,2," is. */
+static inline bool tc_is_stripped_entry(const char *line)
+{
+    return *line == 'A' && strspn(line + 1, TC_DIGITS) == 6 && !strncmp(line + 7, " ,", 2);
+}
 
-/* Passes each finding to `take`, in order. Wrong terms are findings, not failures. */
-tc_status tc_audit(tc_judge judge, const tc_terms *terms);
-
-/* Tallies the term of a finding that lacks only its verdict, and reports it unless it is right.
- * With nothing `expected`, the finding's cause says why. */
-tc_status tc_judge_term(const tc_judge *judge, tc_finding finding);
-
-/* Terms with one index each: a sequence, or a table or triangle in its reading order. */
-tc_status tc_judge_sequence(const tc_judge *judge, const tc_terms *terms);
-
-/* Terms that each give their n, and their m or k or both. */
-tc_status tc_judge_cells(const tc_judge *judge, const tc_terms *terms, bool has_rows,
-                         size_t statistics);
-
-/* ---- The true terms of a family, counted when they are first asked for and then kept ---- */
+/* ---- recount.c: the true terms, counted when they are first asked for and then kept ---- */
 
 typedef struct tc_true_term {
     tc_term term;
     char *excuse; /* why it could not be counted; or NULL */
+    bool is_due;  /* a file of a split count must have it */
 } tc_true_term;
 
+/* Starts with tc_recount_of(). By default a term's place is its index alone, and a split family is
+ * its triangle read by rows. */
 typedef struct tc_recount {
     const tc_problem *family;
     tc_options options;
-    int64_t first;       /* the least index that has a term */
-    tc_true_term *terms; /* by index */
-    size_t length, capacity;
-    tc_entry reading;    /* the order of the terms of a family in m and n */
-    uint64_t next_row;   /* of a split family, whose terms are its triangle read by rows */
-    const tc_k_range *k; /* of those rows; or NULL */
-    bool rows_ended, has_noted;
-    double spent, dearest; /* predicted seconds, for all the counts so far and for the costliest */
-    int64_t next;          /* the index of the next result */
-    double latest;         /* when the last one came */
-    bool paused;
     tc_error *error;
+    int64_t first;       /* the least index that has a term */
+    bool by_cells;       /* a place is m, n and each k instead */
+    tc_entry reading;    /* or else the order of the terms of a family in m and n */
+    const tc_k_range *k; /* or NULL */
+
+    tc_true_term *terms; /* by place */
+    size_t length, capacity;
+    uint64_t rows; /* of the triangle, so far */
+    bool rows_ended, has_noted, paused;
+    tc_term next;          /* the place of the next result */
+    int64_t step;          /* from that to the one after it */
+    double latest;         /* when the last one came */
+    double spent, dearest; /* predicted seconds, for all the counts so far and for the costliest */
 } tc_recount;
 
-/* The options, less those that would keep a result from having its values. */
-tc_options tc_recount_options(const tc_options *options);
-
-void tc_recount_init(tc_recount *recount, const tc_problem *family, const tc_options *options,
-                     tc_error *error);
-
-/* Before any term is counted: numbers a table or triangle from `first`, at which its rows start,
- * and a table's columns too. */
-void tc_recount_start_at(tc_recount *recount, int64_t first, tc_order order);
-
-/* Whether a result has used up the time limit, which is then cut for those that follow. They must
- * be asked for anew. `latest` is when the result before it came. */
-bool tc_recount_times_out(tc_options *options, const tc_result *result, double *latest);
-
-/* Counts a run of indices together, which shares work. None of them may be counted already. */
-tc_status tc_recount_run(tc_recount *recount, int64_t first, int64_t last);
-
-/* The term, valid until more are counted; or NULL, with the reason in any `excuse`. */
-const tc_term *tc_recount_find(const tc_recount *recount, int64_t index, const char **excuse);
-
-/* The same, but it counts the term if need be. */
-tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term);
-
-/* Whether a file's term is the true one, under a modulus unless that is NULL. */
-bool tc_term_agrees(const tc_term *found, const tc_term *expected, mpz_srcptr modulus);
-
+tc_recount tc_recount_of(const tc_problem *family, const tc_options *options, tc_error *error);
 void tc_recount_clear(tc_recount *recount);
 
-/* ---- Innocent causes of wrong terms ---- */
+int tc_compare_places(const tc_term *a, const tc_term *b);
+
+/* Counts a run of indices in one row together, which shares work. None may be counted already. */
+tc_status tc_recount_run(tc_recount *recount, int64_t row, int64_t first, int64_t last,
+                         int64_t step);
+
+/* The term at a place, valid until more are counted; or NULL, with the reason in any `excuse`. */
+const tc_term *tc_recount_find(const tc_recount *recount, const tc_term *place,
+                               const char **excuse);
+
+/* The same for an index, but it counts the term if need be. */
+tc_status tc_recount_term(tc_recount *recount, int64_t index, const tc_term **term);
+
+/* Whether a file's term is the true one, under any modulus of the family. */
+bool tc_term_agrees(const tc_recount *recount, const tc_term *found, const tc_term *expected);
+
+/* ---- audit.c: the verdict on each term of a file ---- */
+
+typedef struct tc_tally_of_terms {
+    uint64_t right, wrong, unchecked;
+} tc_tally_of_terms;
+
+typedef struct tc_audit {
+    tc_records *out;
+    bool hides_unchecked;
+    tc_recount recount;
+    tc_term *terms; /* by place, in which what the family lacks is 0; they borrow their values */
+    size_t length, first_wrong;
+    bool has_rows;       /* a place has an m, */
+    size_t statistics;   /* and this many k */
+    int64_t first, last; /* the least and greatest index */
+    tc_tally_of_terms tally;
+} tc_audit;
+
+/* For an audit that is zeroed after its first two fields. Wrong terms are findings, not failures.
+ */
+tc_status tc_audit_terms(tc_audit *audit, const tc_terms *terms, const tc_problem *family,
+                         const tc_options *options);
+
+/* ---- report.c: a line for each finding ---- */
+
+tc_status tc_report_wrong(tc_audit *audit, const tc_term *found, const tc_term *expected);
+tc_status tc_report_missing(tc_audit *audit, const tc_term *expected);
+tc_status tc_report_unchecked(tc_audit *audit, const tc_term *term, const char *cause);
+tc_status tc_report_repeat(tc_audit *audit, const tc_term *term, uint64_t earlier_line);
+tc_status tc_report_gap(tc_audit *audit, int64_t first, int64_t last);
+tc_status tc_report_remark(tc_audit *audit, const char *kind, const char *remark);
+
+/* ---- diagnose.c: innocent causes of wrong terms ---- */
 
 /* Whether the term is the true one after a trip through a double or a spreadsheet. */
 bool tc_is_rounded(const tc_term *found, mpz_srcptr expected);
 
-/* The audit of terms that have one index each. */
-typedef struct tc_sequence_audit {
-    const tc_judge *judge;
-    const tc_terms *terms;
-    int64_t base; /* added to each index */
-    tc_recount recount;
-    size_t first_wrong;
-} tc_sequence_audit;
+/* Looks for one cause of all the wrong terms of a sequence, and reports it: a shift, zeros left out
+ * or put in, or antidiagonals that run the other way. */
+tc_status tc_diagnose(tc_audit *audit);
 
-static inline int64_t tc_index_at(const tc_sequence_audit *audit, size_t position)
-{
-    return audit->base + audit->terms->items[position].index;
-}
-
-/* Looks for one cause of all the wrong terms: a shift, zeros left out or put in, or antidiagonals
- * that run the other way. The cause is empty if none is found. */
-tc_status tc_diagnose(tc_error *cause, tc_sequence_audit *audit);
-
-/* ---- Where some terms lie in a family ---- */
+/* ---- identify.c: where some terms lie in a family ---- */
 
 typedef struct tc_match {
     size_t matched;  /* leading terms; the others were too costly to count. 0 if any differs. */

@@ -1,7 +1,4 @@
 /* Sets the fields of a layout by name, and refuses one that cannot be printed. */
-#include <string.h>
-
-#include "base/error.h"
 #include "store/layout.h"
 #include "text/write/records.h"
 

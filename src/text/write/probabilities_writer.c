@@ -1,15 +1,7 @@
 /* Writes domino probabilities, a line for each position. */
-#include <inttypes.h>
-#include <string.h>
-
-#include "arith/decimal.h"
-#include "base/error.h"
 #include "text/draw/draw.h"
-#include "text/write/records.h"
 
 #define DECIMAL_SCALE UINT64_C(1000000000000)
-
-enum { FLUSH_BYTES = 1 << 16 };
 
 static void add_place(tc_records *records, const tc_position *at, tc_lattice lattice)
 {
@@ -21,17 +13,6 @@ static void add_place(tc_records *records, const tc_position *at, tc_lattice lat
     tc_records_text(records, "direction", direction);
 }
 
-/* Takes a line from `names`. */
-static void add_vertex(tc_records *records, const char *column, const char **names)
-{
-    tc_buffer name = {0};
-    tc_buffer_add(&name, *names, strcspn(*names, "\n"));
-    *names += strcspn(*names, "\n") + 1;
-    tc_records_text(records, column, name.text ? name.text : "");
-    records->buffer.failed |= name.failed;
-    tc_buffer_clear(&name);
-}
-
 static void add_fraction(tc_records *records, mpz_srcptr part, mpz_srcptr whole)
 {
     mpq_t fraction;
@@ -39,50 +20,45 @@ static void add_fraction(tc_records *records, mpz_srcptr part, mpz_srcptr whole)
     mpq_set_num(fraction, part);
     mpq_set_den(fraction, whole);
     mpq_canonicalize(fraction);
-    tc_records_integer(records, "numerator", mpq_numref(fraction), 1);
+    tc_records_integer(records, "numerator", mpq_numref(fraction));
     if (records->format == TC_FORMAT_PLAIN) {
         tc_buffer_add_text(&records->buffer, "/");
-        tc_buffer_add_integer(&records->buffer, mpq_denref(fraction), 1);
+        tc_add_count(&records->buffer, records, mpq_denref(fraction));
     } else {
-        tc_records_integer(records, "denominator", mpq_denref(fraction), 1);
+        tc_records_integer(records, "denominator", mpq_denref(fraction));
     }
     const uint64_t share = tc_round_share(part, whole, DECIMAL_SCALE);
-    tc_records_cell(records, "probability");
-    tc_buffer_format(&records->buffer, "%" PRIu64 ".%012" PRIu64, share / DECIMAL_SCALE,
-                     share % DECIMAL_SCALE);
+    tc_buffer_format(tc_records_cell(records, "probability"), "%" PRIu64 ".%012" PRIu64,
+                     share / DECIMAL_SCALE, share % DECIMAL_SCALE);
     mpq_clear(fraction);
 }
 
 tc_status tc_probabilities_report(const tc_probabilities *found, tc_format format,
                                   tc_write_fn write, void *context, tc_error *error)
 {
-    static const char *const of_cells[] = {"row",       "col",         "direction",
-                                           "numerator", "denominator", "probability"},
-                             *const of_vertices[] = {"from", "to", "numerator", "denominator",
-                                                     "probability"};
-    if (format > TC_FORMAT_JSON && format != TC_FORMAT_SVG)
-        return tc_fail(error, TC_INVALID,
-                       "probabilities are written as plain, csv, tsv, json or svg");
+    TC_TRY(tc_format_check(format, "probabilities are written", "plain, csv, tsv, json or svg",
+                           error));
     if (format == TC_FORMAT_SVG && found->lattice == TC_LATTICE_NONE)
         return tc_fail(error, TC_INVALID, "a graph has no picture; write plain, csv, tsv or json");
-    tc_records records = {.format = format};
-    tc_status status = TC_OK;
-    const char *names = found->names;
-    tc_records_header(&records, names ? of_vertices : of_cells, names ? 5 : 6, 'r');
+    TC_SCOPED(tc_records_clear) tc_records records = {format, write, context, error};
+    TC_SCOPED(tc_free_at) char *names = found->names ? tc_duplicate_text(found->names) : NULL;
+    if (found->names && !names)
+        return tc_out_of_memory(error);
+    tc_records_header(&records,
+                      names ? "from to numerator denominator probability"
+                            : "row col direction numerator denominator probability",
+                      'r');
     if (format == TC_FORMAT_SVG)
         tc_draw_probabilities(&records.buffer, found);
-    for (size_t i = 0; format != TC_FORMAT_SVG && i < found->length && status == TC_OK; i++) {
+    char *rest = names;
+    for (size_t i = 0; format != TC_FORMAT_SVG && i < found->length; i++) {
         for (size_t end = 0; names && end < 2; end++)
-            add_vertex(&records, of_vertices[end], &names);
+            tc_records_text(&records, end ? "to" : "from", strsep(&rest, "\n"));
         if (!names)
             add_place(&records, &found->positions[i], found->lattice);
         add_fraction(&records, found->positions[i].tilings, found->tilings);
         tc_records_end(&records);
-        if (records.buffer.length >= FLUSH_BYTES)
-            status = tc_buffer_flush(&records.buffer, write, context, error);
+        TC_TRY(tc_records_flush(&records));
     }
-    if (status == TC_OK)
-        status = tc_buffer_flush(&records.buffer, write, context, error);
-    tc_buffer_clear(&records.buffer);
-    return status;
+    return tc_records_flush(&records);
 }

@@ -1,10 +1,4 @@
 /* Prints the results of a count, sequence, table or batch in the layout asked for. */
-#include <inttypes.h>
-#include <string.h>
-
-#include "arith/decimal.h"
-#include "base/error.h"
-#include "base/memory.h"
 #include "plan/options.h"
 #include "problem/definition.h"
 #include "request/row_terms.h"
@@ -17,30 +11,33 @@
 typedef enum shape {
     RECORDS,       /* a row a count, named by its board, n, or m and n */
     TERMS,         /* counts in order, numbered or joined, as OEIS takes them */
-    ANTIDIAGONALS, /* a table, kept until it can be read as terms */
+    ANTIDIAGONALS, /* a table, read as terms */
     GRID,          /* a table, a row to a line */
     SPLIT_GRID,    /* a triangle made with --by, kept until its columns are known */
     COSTS
 } shape;
 
+/* A row of a table or triangle whose counts wait. */
+typedef struct kept_row {
+    size_t next; /* where the first that is not printed starts */
+    tc_k_row k;
+} kept_row;
+
 struct tc_writer {
     tc_layout layout;
     const tc_options *options;
-    tc_write_fn write;
-    void *context;
     shape shape;
-    unsigned threads;
     tc_records records;
-    tc_grid kept, aligned; /* counts that wait; and the cells of a plain grid */
     tc_k_range k;
-    tc_k_row *rows; /* of a SPLIT_GRID */
-    size_t row_capacity;
+    tc_buffer kept; /* the counts that wait, each with a NUL after it */
+    kept_row *rows;
+    size_t row_capacity, columns; /* of a grid, with that of its labels */
     tc_cost_report costs;
     char *tiles;
     size_t statistics; /* of a split */
     uint64_t results;  /* taken so far */
     uint64_t index;    /* of the next term */
-    bool broken;       /* a triangle's terms have stopped before a failed one */
+    bool broken;       /* the terms have stopped before a failed one, so they are a true start */
     bool noted;        /* that --k leaves a count out */
     bool warned;       /* that terms are too long for OEIS */
 };
@@ -67,24 +64,21 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
                          tc_error *error)
 {
     const bool explain = tc_options_or_default(options)->explain;
+    const size_t statistics = problem && problem->rules.statistics ? problem->rules.statistics : 1;
     TC_TRY(tc_layout_check(layout, explain, error));
+    if (statistics > 1 && (*layout->k || layout->grid))
+        return tc_fail(error, TC_INVALID, TC_NEEDS_ONE_STATISTIC);
     tc_writer *fresh = tc_alloc(1, sizeof *fresh);
     if (!fresh)
         return tc_out_of_memory(error);
-    *fresh = (tc_writer){.layout = *layout,
-                         .options = options,
-                         .write = write,
-                         .context = context,
-                         .shape = explain ? COSTS : shape_of(layout),
-                         .threads = tc_options_threads(options),
-                         .records = {.format = layout->format, .significant = layout->significant},
-                         .kept.columns = 1,
-                         .statistics =
-                             problem && problem->rules.statistics ? problem->rules.statistics : 1,
+    *fresh = (tc_writer){*layout,
+                         options,
+                         explain ? COSTS : shape_of(layout),
+                         .records = {layout->format, write, context, NULL, false,
+                                     layout->significant, tc_options_threads(options)},
+                         .statistics = statistics,
                          .index = layout->from};
     tc_status status = *layout->k ? tc_read_k_range(&fresh->k, layout->k, error) : TC_OK;
-    if (status == TC_OK && fresh->statistics > 1 && (*layout->k || layout->grid))
-        status = tc_fail(error, TC_INVALID, TC_NEEDS_ONE_STATISTIC);
     if (status == TC_OK && explain && problem)
         status = tc_problem_draw_tiles(&fresh->tiles, problem, error);
     if (status == TC_OK)
@@ -94,14 +88,249 @@ tc_status tc_writer_open(tc_writer **writer, const tc_layout *layout, const tc_p
     return status;
 }
 
-/* ---- One result ---- */
-
-static void add_outcome(const tc_writer *writer, tc_buffer *cell, const tc_result *result)
+static void add_outcome(tc_buffer *cell, const tc_writer *writer, const tc_result *result)
 {
     if (tc_was_counted(result->status) && result->length)
-        tc_add_count(cell, &writer->records, result->values, writer->threads);
+        tc_add_count(cell, &writer->records, result->values);
     else
         tc_buffer_add_text(cell, tc_was_counted(result->status) ? "none" : "error");
+}
+
+/* ---- Records ---- */
+
+static void add_records_header(tc_writer *writer)
+{
+    static const char *const keys[] = {[TC_COUNT] = "board",
+                                       [TC_SEQUENCE] = "n",
+                                       [TC_TABLE] = "m n",
+                                       [TC_BATCH] = "board",
+                                       [TC_TRIANGLE] = "m n"};
+    static const char *const statistics[] = {"", "k", "k1 k2", "k1 k2 k3", "k1 k2 k3 k4"};
+    char names[32];
+    tc_format_text(names, sizeof names, "%s %s count", keys[writer->layout.request],
+                   statistics[writer->layout.split ? writer->statistics : 0]);
+    tc_records_header(&writer->records, names, 'r');
+}
+
+static void add_key(tc_writer *writer, const tc_result *result)
+{
+    const tc_layout *layout = &writer->layout;
+    if (tc_request_has_columns(layout->request)) {
+        uint64_t m, n;
+        tc_layout_place(layout, writer->results, &m, &n);
+        tc_records_index(&writer->records, "m", m);
+        tc_records_index(&writer->records, "n", n);
+    } else if (layout->request == TC_SEQUENCE) {
+        tc_records_index(&writer->records, "n", range_at(layout->rows, writer->results));
+    } else if (layout->format != TC_FORMAT_PLAIN) {
+        tc_records_text(&writer->records, "board", result->label);
+    }
+}
+
+/* One cell, such as "0,2:5 1,0:3", for counts whose positions do not tell their statistics. */
+static void add_sparse_counts(tc_records *records, const tc_result *result)
+{
+    TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
+    for (size_t position = 0; position < result->length; position++) {
+        int64_t k[TC_MAX_STATISTICS];
+        if (!mpz_sgn(result->values + position))
+            continue;
+        tc_buffer_add(&text, " ", text.length > 0);
+        for (size_t i = 0, count = tc_result_statistics(result, position, k); i < count; i++)
+            tc_buffer_format(&text, "%" PRId64 "%c", k[i], i + 1 < count ? ',' : ':');
+        tc_add_count(&text, records, result->values + position);
+    }
+    tc_records_text(records, "counts", text.text ? text.text : "0");
+    records->buffer.failed |= text.failed;
+}
+
+static void add_split_record(tc_writer *writer, const tc_result *result, const int64_t *k,
+                             size_t count, mpz_srcptr value)
+{
+    add_key(writer, result);
+    for (size_t i = 0; i < count; i++)
+        tc_buffer_format(tc_records_cell(&writer->records, tc_statistic_name(i, count)), "%" PRId64,
+                         k[i]);
+    tc_records_integer(&writer->records, "count", value);
+    tc_records_end(&writer->records);
+}
+
+/* A split result has a record for each count, but in a plain batch, which keeps to a line a job. */
+static void add_records(tc_writer *writer, const tc_result *result)
+{
+    const tc_layout *layout = &writer->layout;
+    tc_records *records = &writer->records;
+    const bool counted = tc_was_counted(result->status);
+    const bool by_position = result->statistics <= 1 && result->least[0] == 0;
+    const bool split =
+        layout->split && !(layout->request == TC_BATCH && layout->format == TC_FORMAT_PLAIN);
+    if (split && counted) {
+        int64_t k[TC_MAX_STATISTICS];
+        for (size_t i = 0; i < result->length; i++)
+            if (mpz_sgn(result->values + i) || (layout->request == TC_SEQUENCE && by_position))
+                add_split_record(writer, result, k, tc_result_statistics(result, i, k),
+                                 result->values + i);
+        return;
+    }
+    add_key(writer, result);
+    for (size_t i = 0; split && i < writer->statistics; i++)
+        tc_records_text(records, tc_statistic_name(i, writer->statistics), "error");
+    if (counted && !by_position)
+        add_sparse_counts(records, result);
+    else if (!counted || !result->length)
+        tc_records_text(records, "count", counted ? "none" : "error");
+    else if (result->length == 1)
+        tc_records_integer(records, "count", result->values);
+    else
+        tc_records_integers(records, "counts", result->values, result->length);
+    if (!counted && records->format == TC_FORMAT_JSON)
+        tc_records_text(records, "message", result->message);
+    tc_records_end(records);
+}
+
+/* ---- Terms ---- */
+
+/* A term is a count, or without one some text. */
+static void add_term(tc_writer *writer, mpz_srcptr count, const char *text)
+{
+    const bool numbered = writer->layout.format != TC_FORMAT_OEIS;
+    if (numbered)
+        tc_records_index(&writer->records, "", writer->index);
+    tc_buffer *cell = tc_records_cell(&writer->records, "");
+    const size_t start = cell->length;
+    if (count)
+        tc_add_count(cell, &writer->records, count);
+    else
+        tc_buffer_add_text(cell, text);
+    if (cell->length - start > OEIS_MAX_DIGITS && !writer->warned) {
+        tc_note(writer->options,
+                "warning: a(%" PRIu64 ") has %zu digits, and OEIS takes terms of up to %d",
+                writer->index, cell->length - start, OEIS_MAX_DIGITS);
+        writer->warned = true;
+    }
+    if (numbered)
+        tc_records_end(&writer->records);
+    writer->index++;
+}
+
+static tc_status take_term(void *writer, mpz_srcptr term)
+{
+    add_term(writer, term, NULL);
+    return TC_OK;
+}
+
+static void add_terms(tc_writer *writer, const tc_result *result)
+{
+    const bool counted = tc_was_counted(result->status);
+    if (writer->layout.request == TC_SEQUENCE && !writer->layout.split)
+        writer->index = range_at(writer->layout.rows, writer->results);
+    writer->broken |= !counted && writer->layout.request == TC_TRIANGLE;
+    if (!writer->broken && counted && result->length)
+        (void)tc_row_terms(result, take_term, writer);
+    else if (!writer->broken)
+        add_term(writer, NULL, counted ? "none" : "error");
+}
+
+static bool keep_row(tc_writer *writer, uint64_t row, tc_k_row k)
+{
+    writer->kept.failed |= !TC_RESERVE(writer->rows, writer->row_capacity, row + 1);
+    if (!writer->kept.failed)
+        writer->rows[row] = (kept_row){writer->kept.length, k};
+    return !writer->kept.failed;
+}
+
+static const char *take_kept(tc_writer *writer, uint64_t row)
+{
+    const char *count = writer->kept.text + writer->rows[row].next;
+    writer->rows[row].next += strlen(count) + 1;
+    return count;
+}
+
+/* The first entry of a row completes an antidiagonal, to which each row gives its next count. */
+static void add_to_antidiagonals(tc_writer *writer, const tc_result *result)
+{
+    const uint64_t columns = tc_range_steps(writer->layout.cols) + 1,
+                   row = writer->results / columns;
+    const bool is_first = writer->results % columns == 0;
+    if (row >= columns || (is_first && !keep_row(writer, row, (tc_k_row){0})))
+        return;
+    add_outcome(&writer->kept, writer, result);
+    tc_buffer_add(&writer->kept, "", 1);
+    for (uint64_t i = 0; is_first && i <= row && !writer->broken && !writer->kept.failed; i++) {
+        const char *count = take_kept(writer, i);
+        if (!(writer->broken = !strcmp(count, "error")))
+            add_term(writer, NULL, count);
+    }
+}
+
+/* ---- Grids ---- */
+
+/* A plain grid waits for the widths of its columns, and the others are written as they come. */
+static void begin_grid(tc_writer *writer, const char *corner, size_t columns)
+{
+    writer->columns = columns + 1;
+    writer->records.aligned = writer->layout.format == TC_FORMAT_PLAIN;
+    tc_records_begin_header(&writer->records, writer->columns, 'r');
+    tc_records_text(&writer->records, "", corner);
+}
+
+static void add_to_table(tc_writer *writer, const tc_result *result)
+{
+    const tc_layout *layout = &writer->layout;
+    tc_records *records = &writer->records;
+    const uint64_t row = tc_layout_row_of(layout, writer->results);
+    if (writer->results == 0) {
+        begin_grid(writer, "m\\n", tc_range_steps(layout->cols) + 1);
+        while (records->cells < writer->columns)
+            tc_records_index(records, "", range_at(layout->cols, records->cells - 1));
+        tc_records_end_header(records, 'r');
+    }
+    if (!records->cells)
+        tc_records_index(records, "", range_at(layout->rows, row));
+    add_outcome(tc_records_cell(records, ""), writer, result);
+    if (writer->results + 1 < tc_layout_row_start(layout, row + 1))
+        return;
+    while (records->cells < writer->columns)
+        tc_records_cell(records, "");
+    tc_records_end(records);
+}
+
+/* The columns of a split grid hold every row, and keep the rows' step if they all share it. */
+static tc_k_row span_of_rows(const tc_writer *writer)
+{
+    int64_t first = INT64_MAX, last = INT64_MIN, step = 0;
+    for (size_t i = 0; i < writer->results; i++) {
+        const tc_k_row row = writer->rows[i].k;
+        if (!row.length)
+            continue;
+        const int64_t end = row.first + (row.length - 1) * row.step;
+        step = !step ? row.step : (row.first - first) % step ? 1 : step;
+        first = row.first < first ? row.first : first;
+        last = end > last ? end : last;
+    }
+    return step ? (tc_k_row){first, step, (last - first) / step + 1} : (tc_k_row){0};
+}
+
+static tc_status write_split_grid(tc_writer *writer)
+{
+    tc_records *records = &writer->records;
+    const tc_k_row all = span_of_rows(writer);
+    if (all.length > TC_MAX_GRID_COLUMNS)
+        return tc_fail(records->error, TC_LIMIT, "a grid has at most 2^20 columns");
+    begin_grid(writer, "n\\k", (size_t)all.length);
+    for (int64_t column = 0; column < all.length; column++)
+        tc_records_signed(records, "", all.first + column * all.step);
+    tc_records_end_header(records, 'r');
+    for (size_t i = 0; i < writer->results; i++) {
+        const tc_k_row *row = &writer->rows[i].k;
+        tc_records_index(records, "", range_at(writer->layout.rows, i));
+        for (int64_t column = 0; column < all.length; column++) {
+            const bool has = row->length && tc_k_row_has(row, all.first + column * all.step);
+            tc_buffer_add_text(tc_records_cell(records, ""), has ? take_kept(writer, i) : "");
+        }
+        tc_records_end(records);
+    }
+    return TC_OK;
 }
 
 static tc_status count_term(void *length, mpz_srcptr term)
@@ -111,322 +340,32 @@ static tc_status count_term(void *length, mpz_srcptr term)
     return TC_OK;
 }
 
-/* The values of k that the row of a counted result has: those of --k, or else those of a b-file. */
-static tc_status find_row(tc_k_row *row, tc_writer *writer, const tc_result *result,
-                          tc_error *error)
-{
-    if (result->statistics > 1)
-        return tc_fail(error, TC_INVALID, TC_NEEDS_ONE_STATISTIC);
-    if (!writer->k.first) {
-        *row = (tc_k_row){.step = 1};
-        TC_TRY(tc_row_terms(result, count_term, &row->length));
-        row->first = result->least[0] + (int64_t)result->length - row->length;
-        return TC_OK;
-    }
-    return tc_k_row_of(row, &writer->k, range_at(writer->layout.rows, writer->results), result,
-                       &writer->noted, writer->options, error);
-}
-
-/* ---- Records ---- */
-
-static void add_records_header(tc_writer *writer)
-{
-    const tc_request request = writer->layout.request;
-    const char *names[3 + TC_MAX_STATISTICS];
-    size_t columns = 0;
-    if (tc_request_has_columns(request))
-        names[columns++] = "m";
-    names[columns++] = tc_request_has_columns(request) || request == TC_SEQUENCE ? "n" : "board";
-    for (size_t i = 0; writer->layout.split && i < writer->statistics; i++)
-        names[columns++] = tc_statistic_name(i, writer->statistics);
-    names[columns++] = "count";
-    tc_records_header(&writer->records, names, columns, 'r');
-}
-
-static void add_key(tc_writer *writer, const tc_result *result)
-{
-    const tc_layout *layout = &writer->layout;
-    tc_records *records = &writer->records;
-    if (tc_request_has_columns(layout->request)) {
-        uint64_t m, n;
-        tc_layout_place(layout, writer->results, &m, &n);
-        tc_records_index(records, "m", m);
-        tc_records_index(records, "n", n);
-    } else if (layout->request == TC_SEQUENCE) {
-        tc_records_index(records, "n", range_at(layout->rows, writer->results));
-    } else if (layout->format != TC_FORMAT_PLAIN) {
-        tc_records_text(records, "board", result->label);
-    }
-}
-
-/* The one cell that holds all of a result. */
-static void add_count(tc_writer *writer, const tc_result *result)
-{
-    tc_records *records = &writer->records;
-    if (!tc_was_counted(result->status)) {
-        tc_records_text(records, "count", "error");
-        if (records->format == TC_FORMAT_JSON)
-            tc_records_text(records, "message", result->message);
-    } else if (result->length == 0) {
-        tc_records_text(records, "count", "none");
-    } else if (result->length == 1) {
-        tc_records_integer(records, "count", result->values, writer->threads);
-    } else {
-        tc_records_integers(records, "counts", result->values, result->length, writer->threads);
-    }
-}
-
-/* One cell, such as "0,2:5 1,0:3", for counts whose positions do not tell their statistics. */
-static void add_sparse_counts(tc_writer *writer, const tc_result *result)
-{
-    tc_buffer text = {0};
-    for (size_t k = 0; k < result->length; k++) {
-        int64_t statistics[TC_MAX_STATISTICS];
-        const size_t count =
-            mpz_sgn(result->values + k) ? tc_result_statistics(result, k, statistics) : 0;
-        for (size_t i = 0; i < count; i++)
-            tc_buffer_format(&text, "%s%" PRId64 "%s",
-                             i             ? ","
-                             : text.length ? " "
-                                           : "",
-                             statistics[i], i + 1 < count ? "" : ":");
-        if (count)
-            tc_add_count(&text, &writer->records, result->values + k, writer->threads);
-    }
-    tc_records_text(&writer->records, "counts", text.text && !text.failed ? text.text : "0");
-    writer->records.buffer.failed |= text.failed;
-    tc_buffer_clear(&text);
-}
-
-static void add_split_record(tc_writer *writer, const tc_result *result, const int64_t *statistics,
-                             size_t count, mpz_srcptr value)
-{
-    add_key(writer, result);
-    for (size_t i = 0; i < count; i++) {
-        tc_records_cell(&writer->records, tc_statistic_name(i, count));
-        tc_buffer_format(&writer->records.buffer, "%" PRId64, statistics[i]);
-    }
-    tc_records_integer(&writer->records, "count", value, writer->threads);
-    tc_records_end(&writer->records);
-}
-
-static void add_records(tc_writer *writer, const tc_result *result)
-{
-    const tc_layout *layout = &writer->layout;
-    tc_records *records = &writer->records;
-    int64_t statistics[TC_MAX_STATISTICS];
-    const bool by_position = result->statistics <= 1 && result->least[0] == 0;
-    const bool line_a_job = layout->request == TC_BATCH && layout->format == TC_FORMAT_PLAIN;
-    const bool split = layout->split && !line_a_job;
-    if (!split || !tc_was_counted(result->status)) {
-        add_key(writer, result);
-        for (size_t i = 0; split && i < writer->statistics; i++)
-            tc_records_text(records, tc_statistic_name(i, writer->statistics), "error");
-        if (by_position)
-            add_count(writer, result);
-        else
-            add_sparse_counts(writer, result);
-        tc_records_end(records);
-        return;
-    }
-    for (size_t k = 0; k < result->length; k++)
-        if (mpz_sgn(result->values + k) || (layout->request == TC_SEQUENCE && by_position))
-            add_split_record(writer, result, statistics,
-                             tc_result_statistics(result, k, statistics), result->values + k);
-}
-
-/* ---- Terms ---- */
-
-/* Returns where the term's digits start in the buffer. */
-static size_t begin_term(tc_writer *writer)
-{
-    if (writer->layout.format != TC_FORMAT_OEIS)
-        tc_records_index(&writer->records, "", writer->index);
-    tc_records_cell(&writer->records, "");
-    return writer->records.buffer.length;
-}
-
-static void end_term(tc_writer *writer, size_t start)
-{
-    const size_t digits = writer->records.buffer.length - start;
-    if (digits > OEIS_MAX_DIGITS && !writer->warned) {
-        tc_note(writer->options,
-                "warning: a(%" PRIu64 ") has %zu digits, and OEIS takes terms of up to %d",
-                writer->index, digits, OEIS_MAX_DIGITS);
-        writer->warned = true;
-    }
-    if (writer->layout.format != TC_FORMAT_OEIS)
-        tc_records_end(&writer->records);
-    writer->index++;
-}
-
-static tc_status add_term(void *context, mpz_srcptr term)
-{
-    tc_writer *writer = context;
-    const size_t start = begin_term(writer);
-    tc_add_count(&writer->records.buffer, &writer->records, term, writer->threads);
-    end_term(writer, start);
-    return TC_OK;
-}
-
-static void add_terms(tc_writer *writer, const tc_result *result)
-{
-    const tc_layout *layout = &writer->layout;
-    if (layout->request == TC_SEQUENCE && !layout->split)
-        writer->index = range_at(layout->rows, writer->results);
-    writer->broken |= !tc_was_counted(result->status) && layout->request == TC_TRIANGLE;
-    if (writer->broken)
-        return;
-    if (!tc_was_counted(result->status) || !result->length) {
-        const size_t start = begin_term(writer);
-        add_outcome(writer, &writer->records.buffer, result);
-        end_term(writer, start);
-        return;
-    }
-    (void)tc_row_terms(result, add_term, writer);
-}
-
-/* ---- Grids ---- */
-
-/* A plain grid waits for the widths of its columns, and the others are written as they come. */
-static tc_buffer *next_cell(tc_writer *writer)
-{
-    if (writer->layout.format == TC_FORMAT_PLAIN)
-        return tc_grid_add(&writer->aligned);
-    tc_records_cell(&writer->records, "");
-    return &writer->records.buffer;
-}
-
-static void begin_grid(tc_writer *writer, const char *corner, size_t columns)
-{
-    writer->aligned.columns = columns + 1;
-    tc_records_begin_header(&writer->records, columns + 1, 'r');
-    tc_add_as_text(next_cell(writer), writer->layout.format, corner);
-}
-
-static void end_grid_row(tc_writer *writer, bool is_header)
-{
-    if (writer->records.cells && is_header)
-        tc_records_end_header(&writer->records, 'r');
-    else if (writer->records.cells)
-        tc_records_end(&writer->records);
-}
-
-static void add_to_table(tc_writer *writer, const tc_result *result)
-{
-    const tc_layout *layout = &writer->layout;
-    const uint64_t columns = tc_range_steps(layout->cols) + 1;
-    const uint64_t row = tc_layout_row_of(layout, writer->results);
-    uint64_t place = writer->results - tc_layout_row_start(layout, row);
-    if (writer->results == 0) {
-        begin_grid(writer, "m\\n", columns);
-        for (uint64_t column = 0; column < columns; column++)
-            tc_buffer_format(next_cell(writer), "%" PRIu64, range_at(layout->cols, column));
-        end_grid_row(writer, true);
-    }
-    if (place == 0)
-        tc_buffer_format(next_cell(writer), "%" PRIu64, range_at(layout->rows, row));
-    add_outcome(writer, next_cell(writer), result);
-    if (writer->results + 1 < tc_layout_row_start(layout, row + 1))
-        return;
-    while (++place < columns)
-        next_cell(writer);
-    end_grid_row(writer, false);
-}
-
-/* The columns of a split grid hold every row, and keep the rows' step if they all share it. */
-static tc_k_row span_of_rows(const tc_k_row *rows, size_t count)
-{
-    int64_t first = INT64_MAX, last = INT64_MIN, step = 0;
-    for (const tc_k_row *row = rows; row != TC_END(rows, count); row++) {
-        if (!row->length)
-            continue;
-        const int64_t end = row->first + (row->length - 1) * row->step;
-        step = !step ? row->step : (row->first - first) % step ? 1 : step;
-        first = row->first < first ? row->first : first;
-        last = end > last ? end : last;
-    }
-    return step ? (tc_k_row){first, step, (last - first) / step + 1} : (tc_k_row){0};
-}
-
-static tc_status write_split_grid(tc_writer *writer, tc_error *error)
-{
-    const tc_k_row all = span_of_rows(writer->rows, writer->results);
-    if (all.length > TC_MAX_GRID_COLUMNS)
-        return tc_fail(error, TC_LIMIT, "a grid has at most 2^20 columns");
-    begin_grid(writer, "n\\k", (size_t)all.length);
-    for (int64_t column = 0; column < all.length; column++)
-        tc_buffer_format(next_cell(writer), "%" PRId64, all.first + column * all.step);
-    end_grid_row(writer, true);
-    for (size_t i = 0, taken = 0; i < writer->results; i++) {
-        const tc_k_row *row = &writer->rows[i];
-        tc_buffer_format(next_cell(writer), "%" PRIu64, range_at(writer->layout.rows, i));
-        for (int64_t column = 0; column < all.length; column++) {
-            const int64_t offset = all.first + column * all.step - row->first;
-            tc_buffer *cell = next_cell(writer);
-            if (row->length && offset >= 0 && offset % row->step == 0 &&
-                offset / row->step < row->length)
-                tc_buffer_add_text(cell, tc_grid_cell(&writer->kept, taken++, 0));
-        }
-        end_grid_row(writer, false);
-    }
-    return TC_OK;
-}
-
-/* A row of a sequence under --k or --grid. That of a job that failed is empty. */
+/* A row of a sequence under --k or --grid. It has the k of --k, or else those of a b-file, and none
+ * if its job failed. */
 static tc_status add_row(tc_writer *writer, const tc_result *result, tc_error *error)
 {
-    tc_k_row row = {0};
-    if (tc_was_counted(result->status))
-        TC_TRY(find_row(&row, writer, result, error));
-    if (writer->shape == SPLIT_GRID) {
-        tc_k_row *rows =
-            tc_grow(writer->rows, &writer->row_capacity, writer->results + 1, sizeof row);
-        if (!rows)
-            return tc_out_of_memory(error);
-        writer->rows = rows;
-        rows[writer->results] = row;
+    tc_k_row row = {.step = 1};
+    if (result->statistics > 1)
+        return tc_fail(error, TC_INVALID, TC_NEEDS_ONE_STATISTIC);
+    if (tc_was_counted(result->status) && writer->k.first) {
+        TC_TRY(tc_k_row_of(&row, &writer->k, range_at(writer->layout.rows, writer->results), result,
+                           &writer->noted, writer->options, error));
+    } else if (tc_was_counted(result->status)) {
+        TC_TRY(tc_row_terms(result, count_term, &row.length));
+        row.first = result->least[0] + (int64_t)result->length - row.length;
     }
-    for (int64_t i = 0; i < row.length; i++) {
-        const int64_t k = row.first + i * row.step;
-        mpz_srcptr count = tc_count_at_k(result, k);
-        if (writer->shape == SPLIT_GRID)
-            tc_add_count(tc_grid_add(&writer->kept), &writer->records, count, writer->threads);
-        else if (writer->shape == TERMS)
-            add_term(writer, count);
-        else
-            add_split_record(writer, result, &k, 1, count);
-    }
-    return TC_OK;
-}
-
-/* Writes what is held, unless it ends in the middle of a line. */
-static tc_status flush_lines(tc_writer *writer, tc_error *error)
-{
-    tc_buffer *buffer = &writer->records.buffer;
-    if (buffer->failed || writer->kept.text.failed)
-        return tc_out_of_memory(error);
-    if (writer->records.cells)
-        return TC_OK;
-    return tc_buffer_flush(buffer, writer->write, writer->context, error);
-}
-
-/* Stops before a failed cell, so that what is written is a true start of the sequence. */
-static tc_status write_antidiagonals(tc_writer *writer, tc_error *error)
-{
-    tc_grid *grid = &writer->kept;
-    grid->columns = tc_range_steps(writer->layout.cols) + 1;
-    const size_t rows = grid->cells / grid->columns;
-    for (size_t sum = 0; sum < rows && sum < grid->columns; sum++)
-        for (size_t row = 0; row <= sum; row++) {
-            const char *cell = tc_grid_cell(grid, row, sum - row);
-            if (strcmp(cell, "error") == 0)
-                return TC_OK;
-            const size_t start = begin_term(writer);
-            tc_buffer_add_text(&writer->records.buffer, cell);
-            end_term(writer, start);
-            TC_TRY(flush_lines(writer, error));
+    if (writer->shape == SPLIT_GRID)
+        keep_row(writer, writer->results, row);
+    for (int64_t i = 0, k = row.first; i < row.length; i++, k += row.step) {
+        if (writer->shape == SPLIT_GRID) {
+            tc_add_count(&writer->kept, &writer->records, tc_count_at_k(result, k));
+            tc_buffer_add(&writer->kept, "", 1);
+        } else if (writer->shape == TERMS) {
+            add_term(writer, tc_count_at_k(result, k), NULL);
+        } else {
+            add_split_record(writer, result, &k, 1, tc_count_at_k(result, k));
         }
+    }
     return TC_OK;
 }
 
@@ -434,6 +373,7 @@ static tc_status write_antidiagonals(tc_writer *writer, tc_error *error)
 
 tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *error)
 {
+    writer->records.error = error;
     if (writer->results == 0 && result->statistics)
         writer->statistics = result->statistics;
     if (writer->results == 0 && writer->shape == RECORDS)
@@ -445,24 +385,25 @@ tc_status tc_writer_add(tc_writer *writer, const tc_result *result, tc_error *er
     else if (writer->shape == TERMS)
         add_terms(writer, result);
     else if (writer->shape == ANTIDIAGONALS)
-        add_outcome(writer, tc_grid_add(&writer->kept), result);
+        add_to_antidiagonals(writer, result);
     else if (writer->shape == GRID)
         add_to_table(writer, result);
     else
         tc_cost_report_add(&writer->costs, result);
     writer->results++;
-    return flush_lines(writer, error);
+    return writer->kept.failed ? tc_out_of_memory(error) : tc_records_flush(&writer->records);
 }
 
 tc_status tc_writer_finish(tc_writer *writer, tc_error *error)
 {
     tc_records *records = &writer->records;
-    if (writer->shape == SPLIT_GRID && writer->results && !writer->kept.text.failed)
-        TC_TRY(write_split_grid(writer, error));
-    if (writer->aligned.columns && writer->layout.format == TC_FORMAT_PLAIN)
-        return tc_grid_write(&writer->aligned, 'r', writer->write, writer->context, error);
-    if (writer->shape == ANTIDIAGONALS)
-        TC_TRY(write_antidiagonals(writer, error));
+    records->error = error;
+    if (writer->kept.failed)
+        return tc_out_of_memory(error);
+    if (writer->shape == SPLIT_GRID && writer->results)
+        TC_TRY(write_split_grid(writer));
+    if (records->aligned)
+        return tc_records_align(records, writer->columns, 'r');
     if (writer->shape == COSTS)
         tc_cost_report_print(records, &writer->costs, writer->layout.request == TC_COUNT,
                              writer->tiles);
@@ -472,19 +413,17 @@ tc_status tc_writer_finish(tc_writer *writer, tc_error *error)
         add_records_header(writer);
     if (writer->shape == RECORDS || writer->results)
         tc_records_footer(records);
-    return flush_lines(writer, error);
+    return tc_records_flush(records);
 }
 
 void tc_writer_free(tc_writer *writer)
 {
     if (!writer)
         return;
-    tc_buffer_clear(&writer->records.buffer);
-    tc_grid_clear(&writer->kept);
-    tc_grid_clear(&writer->aligned);
+    tc_records_clear(&writer->records);
+    tc_buffer_clear(&writer->kept);
     tc_k_range_clear(&writer->k);
     tc_free(writer->rows);
-    tc_cost_report_clear(&writer->costs);
     tc_free(writer->tiles);
     tc_free(writer);
 }

@@ -2,9 +2,7 @@
 #ifndef TC_TEXT_READ_TERMS_H
 #define TC_TEXT_READ_TERMS_H
 
-#include "base/error.h"
-#include "request/verify/terms.h"
-#include "text/read/record_reader.h"
+#include "text/verify/verify.h"
 
 /* tc_terms_read() on an open file. */
 tc_status tc_terms_scan(tc_terms **terms, tc_lines *lines, const uint64_t *from, tc_error *error);
