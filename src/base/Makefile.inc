@@ -4,5 +4,6 @@ libcore_la_SOURCES += \
 	%D%/machine.c %D%/machine.h %D%/memory.c %D%/memory.h %D%/meter.h %D%/random.c \
 	%D%/random.h %D%/run.h %D%/snapshot.c %D%/snapshot.h %D%/unicode.c %D%/unicode.h
 libcore_la_SOURCES += %D%/thresholds.c %D%/thresholds.h
+libcore_la_SOURCES += %D%/arena.c %D%/arena.h
 
 check_PROGRAMS += tests/base/caller_test tests/base/machine_test

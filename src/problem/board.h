@@ -53,6 +53,11 @@ typedef struct tc_point {
     uint64_t at[TC_AXES];
 } tc_point;
 
+static inline tc_point tc_point_add(tc_point a, tc_point b)
+{
+    return (tc_point){{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2]}};
+}
+
 /* What lies past the end of an axis. A twisted join also reverses the other flat axis. */
 typedef enum tc_join { TC_JOIN_NONE, TC_JOIN_PLAIN, TC_JOIN_TWISTED } tc_join;
 
@@ -109,7 +114,14 @@ static inline tc_point tc_board_point(const tc_board *board, size_t index)
 }
 
 /* Index order, for qsort() and bsearch() on points. */
-int tc_point_compare(const void *first, const void *second);
+static inline int tc_point_compare(const void *first, const void *second)
+{
+    const tc_point *a = first, *b = second;
+    for (unsigned axis = TC_AXES; axis-- > 0;)
+        if (a->at[axis] != b->at[axis])
+            return a->at[axis] < b->at[axis] ? -1 : 1;
+    return 0;
+}
 
 /* The TC_LINK_* bit of the side that faces along an axis, or back along it. */
 static inline uint8_t tc_side(unsigned axis, bool forward)
@@ -164,6 +176,7 @@ void tc_board_undraw(tc_board *board);
  * in `kept`. Returns the old place of the new top left corner. */
 tc_point tc_board_crop(tc_board *board, unsigned kept);
 
+/* The copy needs clearing even on failure. */
 tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error);
 void tc_board_clear(tc_board *board);
 

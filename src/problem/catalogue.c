@@ -1,21 +1,20 @@
 /* The OEIS sequences that the product can count. The build makes the rows from catalogue.tsv. */
-#include "problem/catalogue.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 
 static const tc_entry entries[] = {
 #define ENTRY(...) {__VA_ARGS__},
 #include "problem/catalogue_rows.h"
 };
 
+enum { ENTRIES = sizeof entries / sizeof *entries };
+
 const tc_entry *tc_entry_at(size_t position)
 {
-    return position < sizeof entries / sizeof *entries ? &entries[position] : NULL;
+    return position < ENTRIES ? &entries[position] : NULL;
 }
 
 bool tc_is_oeis_id(const char *text)
@@ -24,19 +23,15 @@ bool tc_is_oeis_id(const char *text)
            !text[1 + strspn(text + 1, "0123456789")];
 }
 
-static bool is_same_id(const char *a, const char *b)
-{
-    return strcmp(a + 1 + strspn(a + 1, "0"), b + 1 + strspn(b + 1, "0")) == 0;
-}
-
+/* The ids of the catalogue have six digits, but the user's may have fewer or more zeros. */
 const tc_entry *tc_entry_find(const char *id)
 {
     if (!tc_is_oeis_id(id))
         return NULL;
-    const char last = id[strlen(id) - 1];
-    for (size_t i = 0; tc_entry_at(i); i++)
-        if (entries[i].id[6] == last && is_same_id(id, entries[i].id))
-            return &entries[i];
+    const char *digits = id + 1 + strspn(id + 1, "0"), last = id[strlen(id) - 1];
+    for (const tc_entry *entry = entries; entry < entries + ENTRIES; entry++)
+        if (entry->id[6] == last && !strcmp(digits, entry->id + 1 + strspn(entry->id + 1, "0")))
+            return entry;
     return NULL;
 }
 

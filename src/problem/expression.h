@@ -29,11 +29,11 @@ typedef struct tc_bindings {
     uint64_t value[TC_VARIABLES];
 } tc_bindings;
 
+/* By their number of operands. Those from TC_OP_EQUAL to TC_OP_OR are tests, worth 1 or 0. */
 typedef enum tc_operator {
     TC_OP_NUMBER,
     TC_OP_VARIABLE,
     TC_OP_NEGATE,
-    TC_OP_NOT,
     TC_OP_ABS,
     TC_OP_ADD,
     TC_OP_SUBTRACT,
@@ -58,24 +58,21 @@ typedef enum tc_operator {
 
 typedef struct tc_operation {
     tc_operator op;
-    unsigned uses;        /* the variables in it; for a variable, that one */
-    unsigned height;      /* of its tree, which bounds the recursion */
-    uint32_t operands[3]; /* earlier terms */
-    uint32_t column;      /* in the text, from 1 */
-    mpz_t number;
+    unsigned uses;               /* the variables in it; for a variable, that one */
+    unsigned height;             /* of its tree, which bounds the recursion */
+    uint32_t arity, operands[3]; /* earlier terms */
+    uint32_t column;             /* in the text, from 1 */
+    mpz_srcptr number;           /* 0 for any other term */
 } tc_operation;
 
-/* Its last term is the whole. */
+/* Its last term is the whole. It lives in the arena into which it was read. */
 typedef struct tc_expression {
     char quoted[72]; /* its text, for messages */
     tc_operation *terms;
-    size_t count, capacity;
+    size_t count;
 } tc_expression;
 
 enum { TC_MAX_INTEGER_BITS = 1 << 26, TC_MAX_WORD_BITS = 1 << 12 };
-
-/* Takes NULL. */
-void tc_expression_free(tc_expression *expression);
 
 static inline unsigned tc_expression_uses(const tc_expression *expression)
 {
@@ -94,8 +91,8 @@ tc_status tc_expression_value(mpz_t value, const tc_expression *expression,
 /* Whether its form proves that it has a value everywhere, and never a negative one. */
 bool tc_expression_is_natural(const tc_expression *expression);
 
-/* Whether it is written as a sum of a constant and a multiple of the variable. */
-bool tc_expression_is_linear(const tc_expression *expression, tc_variable variable);
+/* Whether it is written as a sum of a constant and a multiple of n, or is NULL. */
+bool tc_expression_is_linear(const tc_expression *expression);
 
 /* A period in the variable that its form proves; 0 if there is none. */
 uint64_t tc_expression_period(const tc_expression *expression, tc_variable variable);
@@ -108,7 +105,7 @@ __extension__ typedef __int128 tc_signed_wide;
 /* A size, a coordinate or a number of copies: an expression or, without one, a constant. */
 typedef struct tc_quantity {
     tc_signed_wide constant;
-    tc_expression *expression;
+    const tc_expression *expression;
 } tc_quantity;
 
 /* The value is clamped to 2^100 in size. */

@@ -34,7 +34,7 @@ static inline bool tc_tally_seeks_most(tc_tally tally)
 
 enum { TC_ALL_AXES = (1 << TC_AXES) - 1, TC_MAX_GENERATORS = 2 };
 
-/* Owns its memory. Clearing is safe on a zeroed or already cleared task. */
+/* Clearing is safe on a zeroed or already cleared task. */
 typedef struct tc_task {
     tc_board board;
     tc_tiles tiles;
@@ -62,17 +62,11 @@ typedef struct tc_task {
 tc_status tc_task_copy(tc_task *copy, const tc_task *task, tc_error *error);
 void tc_task_clear(tc_task *task);
 
-/* Whether it is a count with no weight, rule or symmetry. */
-bool tc_task_is_unrestricted(const tc_task *task);
-
 /* Whether the board is flat, and the one tile is the unlimited domino in both orientations. */
 bool tc_task_has_plain_dominoes(const tc_task *task);
 
 /* Plain dominoes, unrestricted, on a full and unwrapped rectangle. */
 bool tc_task_is_domino_rectangle(const tc_task *task);
-
-/* The area left once every required copy is down; negative if they do not fit. */
-void tc_task_spare_area(mpz_t spare, const tc_task *task);
 
 /* The values that area and copies allow a statistic: `count` of them, from `least`. No score is
  * below -shift for each cell of its piece, and `least` is -shift times the board's area. */
@@ -115,6 +109,8 @@ bool tc_task_counts_crossings(const tc_task *task);
 /* Whether the pieces are every bar or every rectangle, and nothing depends on their sizes. */
 bool tc_task_is_local(const tc_task *task);
 
+/* ---- Symmetry ---- */
+
 /* A motion that takes a board's box, or on a staggered lattice its cells, to the same place. */
 typedef struct tc_mover {
     const tc_board *board;
@@ -134,5 +130,113 @@ tc_status tc_task_symmetries(tc_symmetry group[TC_MAX_SYMMETRIES], size_t *order
 
 /* Whether exchanging rows and columns preserves the tiles and the rules, on every board. */
 bool tc_task_allows_transposing(const tc_task *task);
+
+/* ---- Features ---- */
+
+/* What a task asks for beyond the domino tilings of a whole rectangle, as a set of the bits below.
+ *
+ * Every engine, reduction and shortcut lists the features that it supports, and is given no task
+ * that has another. So a new feature is refused everywhere until some code takes it on, and is
+ * never ignored. To add one, give it a line here, and in task/features.c a name and a line in
+ * tc_task_features(). */
+typedef uint32_t tc_features;
+
+enum {
+    TC_HOLES = 1 << 0, /* or a figure, or a picture, which may have walls */
+    TC_DIAMOND = 1 << 1,
+    TC_WRAP = 1 << 2,
+    TC_SOLID = 1 << 3,
+    TC_OTHER_TILES = 1 << 4, /* anything but the domino in both flat directions */
+    TC_COPIES = 1 << 5,
+    TC_SPLIT = 1 << 6,
+    TC_FAULT_FREE = 1 << 7,
+    TC_UP_TO_SYMMETRY = 1 << 8,
+    TC_INVARIANT = 1 << 9,
+    TC_WEIGHTS = 1 << 10,
+    TC_BY_PLACE = 1 << 11, /* a weight or score depends on where a piece lies */
+    TC_SCORES = 1 << 12,   /* the statistic is not just one count of some shapes */
+    TC_TOTAL = 1 << 13,
+    TC_EXTREME = 1 << 14,
+    TC_CROSSINGS = 1 << 15,
+    TC_TATAMI = 1 << 16,
+    TC_MAXIMAL = 1 << 17,
+    TC_ONE_WAY_FAULTS = 1 << 18, /* with TC_FAULT_FREE */
+    TC_NAMES = 1 << 19,          /* so two tiles may have one shape */
+    TC_UNLISTED = 1 << 20,
+    TC_STAGGERED = 1 << 21,
+    TC_GRAPH = 1 << 22,
+    TC_SECONDARY = 1 << 23,
+    TC_ENDLESS = 1 << 24, /* a side past 2^64 */
+
+    /* Asked of the method, and never set by a task. */
+    TC_DRAWN_SERIES = 1 << 29, /* a series whose boards are the first slices of a picture */
+    TC_ALTERNATE_SWEEP = 1 << 30,
+
+    /* Shorthands. They never grow, since that would declare support on behalf of their users. */
+    TC_FLAT_REGIONS = TC_HOLES | TC_DIAMOND | TC_WRAP,
+    TC_GRID_TILINGS = TC_FLAT_REGIONS | TC_SOLID | TC_OTHER_TILES | TC_COPIES,
+    TC_GRID_RULES = TC_FAULT_FREE | TC_UP_TO_SYMMETRY | TC_INVARIANT,
+    TC_TALLIES = TC_SPLIT | TC_SCORES | TC_TOTAL | TC_EXTREME,
+    TC_LOCAL_RULES = TC_FAULT_FREE | TC_ONE_WAY_FAULTS | TC_TATAMI | TC_MAXIMAL,
+
+    /* What lowering turns into items, and so any engine that works on a cover obeys. This one
+     * does grow, as src/cover learns more. */
+    TC_COVERED = TC_GRID_TILINGS | TC_LOCAL_RULES | TC_INVARIANT | TC_BY_PLACE | TC_CROSSINGS |
+                 TC_NAMES | TC_UNLISTED | TC_STAGGERED | TC_GRAPH | TC_SECONDARY
+};
+
+tc_features tc_task_features(const tc_task *task);
+
+static inline bool tc_task_is_within(const tc_task *task, tc_features supported)
+{
+    return (tc_task_features(task) & ~supported) == 0;
+}
+
+/* Whether it is a count with no weight, rule or symmetry. */
+bool tc_task_is_unrestricted(const tc_task *task);
+
+/* As the user knows them: "holes", or "a wrap, --by and --fault-free". */
+typedef struct tc_feature_names {
+    char text[256];
+} tc_feature_names;
+tc_feature_names tc_name_features(tc_features features);
+
+/* TC_UNSUPPORTED, as "<who> cannot take <features>", unless the task is within `supported`. */
+tc_status tc_require_features(const tc_task *task, tc_features supported, const char *who,
+                              tc_error *error);
+
+/* ---- Tiles that are just dominoes, or just lozenges, told apart by their direction ---- */
+
+/* A piece has the direction TC_ROW if it spans two rows, and TC_COL if it spans two columns. But a
+ * lozenge whose left triangle has its apex down has the third. */
+enum { TC_APEX_DOWN = 2, TC_DIRECTIONS };
+
+/* If each direction of the lattice has one shape, unlimited and allowed, and there are no others,
+ * sets them and returns their number: 2 for squares or 3 for triangles. Otherwise 0. */
+unsigned tc_task_directions(const tc_shape *shapes[TC_DIRECTIONS], const tc_task *task);
+
+/* Whether the cells are a whole hexagon of triangles. If so, sets its sides, clockwise from the
+ * top. */
+bool tc_board_is_hexagon(int64_t sides[3], const tc_board *board);
+
+mpz_srcptr tc_weight_or_one(const tc_shape *shape);
+
+/* ---- The cell-by-cell picture of a tiling, which callers receive ---- */
+
+typedef struct tc_canvas tc_canvas;
+
+/* The task must outlive the canvas. */
+tc_status tc_canvas_new(tc_canvas **made, const tc_task *task, tc_error *error);
+void tc_canvas_free(tc_canvas *canvas);
+
+/* Valid until the next call. Pieces are numbered by their first cell, whatever the order of the
+ * placements. NULL unless they cover each cell once or, in a packing, at most once; and NULL if the
+ * run is cancelled. */
+const tc_tiling *tc_canvas_paint(tc_canvas *canvas, const tc_placement *placements, size_t count,
+                                 const tc_run *run);
+
+/* The same for pieces of two cells that cross no join, all of the first tile, from the TC_LINK_*
+ * side of each cell. The tiling borrows the links. */
+const tc_tiling *tc_canvas_paint_pairs(tc_canvas *canvas, const uint8_t *links);
 
 #endif

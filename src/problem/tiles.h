@@ -2,6 +2,7 @@
 #ifndef TC_PROBLEM_TILES_H
 #define TC_PROBLEM_TILES_H
 
+#include "base/arena.h"
 #include "problem/board.h"
 #include "problem/expression.h"
 
@@ -29,11 +30,6 @@ typedef struct tc_by_place {
     const tc_expression *factors[]; /* of the weight */
 } tc_by_place;
 
-static inline size_t tc_by_place_size(size_t factors)
-{
-    return sizeof(tc_by_place) + factors * sizeof(const tc_expression *);
-}
-
 /* One orientation. It touches 0 on every axis, and need not be connected. */
 typedef struct tc_shape {
     tc_point *cells; /* the tile's `area` of them, by layer, then column, then row */
@@ -42,7 +38,7 @@ typedef struct tc_shape {
     uint32_t row; /* for TC_FOOTING_ROW */
 
     /* A piece's score is its part of a statistic. Without `by_place`, these two say all. */
-    mpz_ptr weight; /* NULL for 1. A piece of weight 0 does not exist */
+    mpz_srcptr weight; /* NULL for 1. A piece of weight 0 does not exist */
     int32_t score[TC_MAX_STATISTICS];
     tc_by_place *by_place;
 } tc_shape;
@@ -78,10 +74,10 @@ typedef struct tc_tiles {
     tc_every every;
     bool unlisted; /* `every` has too many to list, and the single cell stands for all */
     tc_tile_source source;
+    tc_arena arena; /* holds them; borrowed tiles have none, and must not be changed */
 } tc_tiles;
 
-/* The default tiles of a flat board of squares, which cost nothing to make. They must not be
- * changed, though a copy may be. Clearing leaves them be. */
+/* The default tiles of a flat board of squares. They are borrowed, and cost nothing to make. */
 tc_tiles tc_plain_dominoes(void);
 
 /* A piece on a board: a shape moved by an offset that lies inside the bounding box. */
@@ -99,6 +95,8 @@ typedef struct tc_worth {
     int32_t score[TC_MAX_STATISTICS]; /* 0 if the weight is */
 } tc_worth;
 
+void tc_worth_clear(tc_worth *worth);
+
 /* These evaluate the user's expressions, and fail only for a shape that has `by_place`. */
 tc_status tc_shape_weight(mpz_t weight, const tc_shape *shape, tc_point offset, tc_budget *budget);
 tc_status tc_shape_score(int32_t *score, const tc_shape *shape, size_t statistic, tc_point offset,
@@ -110,9 +108,6 @@ static inline bool tc_shape_is_forbidden(const tc_shape *shape)
 {
     return shape->weight && !mpz_sgn(shape->weight) && !shape->by_place;
 }
-
-/* Multiplies its weight at every place. */
-tc_status tc_shape_scale(tc_shape *shape, mpz_srcptr factor, tc_error *error);
 
 /* The offsets at which a product of expressions takes all its values: along each axis, one period
  * or else the board's whole side. Stored keys list the values there, so the rule never changes. */
@@ -127,9 +122,6 @@ bool tc_domain_has(const tc_domain *domain, const tc_board *board, const tc_shap
                    tc_point offset);
 
 bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell);
-
-/* The TC_LINK_* sides of one of its cells across which a shape goes on. */
-uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell);
 
 /* The longest extent of any shape along an axis, and at least 1. */
 uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis);
@@ -148,10 +140,7 @@ static inline bool tc_tile_is_limited(const tc_tile *tile)
 /* Whether any tile has a least or a greatest number of copies. */
 bool tc_tiles_are_limited(const tc_tiles *tiles);
 
-/* Whether any shape has a weight. */
-bool tc_tiles_are_weighted(const tc_tiles *tiles);
-
-/* False only if none is. */
+/* False only if none is negative. */
 bool tc_tiles_have_negative_weights(const tc_tiles *tiles);
 
 /* Whether any weight or score depends on where the piece lies. */
@@ -163,37 +152,16 @@ bool tc_tiles_vary_by_place(const tc_tiles *tiles);
 bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
               const tc_placement *placement);
 
-/* The copy needs clearing even on failure. */
-tc_status tc_shape_copy(tc_shape *copy, const tc_shape *shape, size_t area, tc_error *error);
-void tc_shape_clear(tc_shape *shape);
-
-void tc_tile_clear(tc_tile *tile);
-
+/* The copy borrows only expressions, and needs clearing even on failure. */
 tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error);
 void tc_tiles_clear(tc_tiles *tiles);
-
-/* Where a tile lives, and how it may move there. */
-typedef struct tc_freedom {
-    tc_lattice lattice;
-    bool solid;
-    tc_orient orient;
-} tc_freedom;
 
 /* How many of tc_axis_orders, from the first, a block may take. */
 size_t tc_block_turns(tc_orient orient, bool solid);
 
-static inline void tc_turn_block(uint64_t turned[TC_AXES], const uint64_t extent[TC_AXES],
-                                 size_t turn)
-{
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        turned[axis] = extent[tc_axis_orders[turn][axis]];
-}
-
-/* Gives a shape, which has room for them, the cells at these spots. */
-void tc_shape_settle(tc_shape *shape, const tc_spot *spots, size_t area, tc_lattice lattice);
-
-/* One of a shape's cells as a spot of its lattice. */
-tc_spot tc_shape_spot(const tc_shape *shape, size_t cell);
+/* Gives a shape the cells at these spots. False if memory ran out. */
+bool tc_shape_make(tc_shape *shape, const tc_spot *spots, size_t area, tc_lattice lattice,
+                   tc_arena *arena);
 
 /* Moves a shape's cells in place. */
 void tc_shape_move(tc_shape *shape, size_t area, tc_lattice lattice, const tc_symmetry *motion);
@@ -203,12 +171,5 @@ int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area);
 
 /* The tile's own shape that is the same as one of its area, or NULL. */
 const tc_shape *tc_tile_find_shape(const tc_tile *tile, const tc_shape *shape);
-
-/* These give a tile its area and shapes. Equal tiles get equal lists. Clear it on failure too. */
-tc_status tc_tile_orient_block(tc_tile *tile, const uint64_t extent[TC_AXES], tc_freedom freedom,
-                               tc_error *error);
-tc_status tc_tile_orient_shape(tc_tile *tile, const tc_shape *shape, size_t area,
-                               tc_lattice lattice, const tc_symmetry *motions, size_t count,
-                               tc_error *error);
 
 #endif

@@ -93,8 +93,6 @@ static void flatten(tc_task *task, unsigned thin)
             tc_shape_move(&shape, tile->area, TC_LATTICE_SQUARE, &turn);
             if (shape.extent[TC_LAYER] == 1)
                 tile->shapes[kept++] = shape;
-            else
-                tc_shape_clear(&shape);
         }
         tile->shape_count = kept;
     }
@@ -108,10 +106,8 @@ static tc_status simplify(tc_task *plain, const tc_task *task, tc_error *error)
     tiles->count = 0;
     for (size_t t = 0; t < task->tiles.count; t++) {
         tc_tile tile = tiles->tiles[t];
-        if (is_useless(&tile, &task->board)) {
-            tc_tile_clear(&tile);
+        if (is_useless(&tile, &task->board))
             continue;
-        }
         if (has_idle_limits(&tile, task, useful)) {
             tile.min_copies = 0;
             tile.max_copies = TC_UNLIMITED;

@@ -34,8 +34,7 @@ tc_status tc_k_row_at(tc_k_row *row, const tc_k_range *range, uint64_t n, tc_err
 
 void tc_k_range_clear(tc_k_range *range)
 {
-    tc_expression_free(range->first);
-    tc_expression_free(range->last);
+    tc_arena_clear(&range->arena);
     *range = (tc_k_range){0};
 }
 

@@ -2,13 +2,15 @@
 #ifndef TC_REQUEST_K_RANGE_H
 #define TC_REQUEST_K_RANGE_H
 
+#include "base/arena.h"
 #include "plan/options.h"
 #include "problem/expression.h"
 
 /* As tc_read_k_range() gives it. The ends depend on n. */
 typedef struct tc_k_range {
-    tc_expression *first, *last;
+    const tc_expression *first, *last;
     uint64_t step;
+    tc_arena arena; /* holds the ends */
 } tc_k_range;
 
 /* The row of one n: first, first + step, and so on, `length` in all. It may be empty. */

@@ -13,8 +13,7 @@
 typedef struct sample {
     tc_task task;
     const char *cells; /* the runs of a picture, or NULL */
-    size_t capacity;
-    tc_point *room; /* for the cells of any one of its shapes */
+    tc_point *room;    /* for the cells of any one of its shapes */
     size_t room_capacity;
 } sample;
 
@@ -44,14 +43,14 @@ static unsigned read_numbers(uint64_t numbers[TC_AXES], const char **at, const c
     return count;
 }
 
-static tc_status read_shape(tc_tile *tile, const char **at, tc_error *error)
+static tc_status read_shape(tc_tile *tile, const char **at, tc_arena *arena, tc_error *error)
 {
     tc_shape *shape = &tile->shapes[tile->shape_count++];
     size_t area = 1;
     for (size_t i = strcspn(*at, ") "); i-- > 0;)
         area += (*at)[i] == ';';
     tile->area = tile->shape_count == 1 ? area : tile->area;
-    shape->cells = tc_alloc_zero(tile->area, sizeof(tc_point));
+    shape->cells = tc_arena_alloc(arena, tile->area, sizeof(tc_point));
     if (!shape->cells)
         return tc_out_of_memory(error);
     for (size_t i = 0; i < tile->area; i++, skip(at, ";")) {
@@ -82,14 +81,14 @@ static tc_status read_tile(sample *job, const char *at, tc_error *error)
         shapes += at[i] == '(';
     if (!shapes)
         return TC_OK;
-    tc_tile *all = tc_grow(tiles->tiles, &job->capacity, tiles->count + 1, sizeof *all);
+    tc_tile *all = tc_arena_extend(&tiles->arena, tiles->tiles, tiles->count, sizeof *all);
     if (!all)
         return tc_out_of_memory(error);
     tiles->tiles = all;
     tc_tile *tile = &all[tiles->count++];
-    *tile = (tc_tile){.shapes = tc_alloc_zero(shapes, sizeof(tc_shape))};
+    *tile = (tc_tile){.shapes = tc_arena_alloc(&tiles->arena, shapes, sizeof(tc_shape))};
     while (tile->shapes && tile->shape_count < shapes && skip(&at, "("))
-        TC_TRY(read_shape(tile, &at, error));
+        TC_TRY(read_shape(tile, &at, &tiles->arena, error));
     tc_point *room =
         tile->shapes ? tc_grow(job->room, &job->room_capacity, tile->area + 1, sizeof *room) : NULL;
     if (!room)

@@ -69,13 +69,11 @@ END_TEST
 START_TEST(each_lozenge_has_its_own_weight)
 {
     tc_task task;
-    tc_tiles own;
+    static const mp_limb_t limbs[] = {3, 5, 7};
+    mpz_t own[3];
     test_task(&task, "hexagon:2x3x4 --weight 'w+1'");
-    ck_assert_int_eq(tc_tiles_copy(&own, &task.tiles, NULL), TC_OK);
-    tc_tiles_clear(&task.tiles);
-    task.tiles = own;
     for (size_t s = 0; s < 3; s++)
-        mpz_set_ui(own.tiles[0].shapes[s].weight, 2 * s + 3);
+        task.tiles.tiles[0].shapes[s].weight = mpz_roinit_n(own[s], limbs + s, 1);
     test_engines_agree(directions, sweep, &(tc_query){&task}, test_machine(TC_SIMD_NONE, 1));
     tc_task_clear(&task);
 }
@@ -92,7 +90,9 @@ START_TEST(the_product_takes_only_hexagons)
         test_task(&task, "hexagon:3x4x3 --where 'r>%u && r+c>%u && c-r<%u' --weight 'w+1'",
                   (unsigned)test_between(&random, 0, 2), (unsigned)test_between(&random, 3, 7),
                   (unsigned)test_between(&random, 6, 10));
-        mpz_set_ui(task.tiles.tiles[0].shapes[round % 3].weight, 5);
+        mpz_t five;
+        const mp_limb_t limb = 5;
+        task.tiles.tiles[0].shapes[round % 3].weight = mpz_roinit_n(five, &limb, 1);
         const tc_query query = {&task};
         const bool takes = directions->estimate(&(tc_cost){0}, &query, &machine, NULL) == TC_OK;
         if (takes)

@@ -12,7 +12,8 @@ static void read_both_ways(const uint8_t *data, size_t size, const char *cells)
     const bool is_region = succeeded(tc_read_region(&task.board, lines, &style, &error), &error);
     tc_lines_free(lines);
 
-    tc_tile_list list = {0};
+    tc_arena arena = {0};
+    tc_tile_list list = {.arena = &arena};
     const tc_tile_item blank = {.orient = TC_ORIENT_ALL, .most = {.constant = TC_UNLIMITED}};
     require(tc_lines_from_bytes(&lines, "f", data, size, NULL) == TC_OK);
     const bool are_tiles =
@@ -26,7 +27,7 @@ static void read_both_ways(const uint8_t *data, size_t size, const char *cells)
         require(cells || tc_board_volume(&task.board) > 0);
         check_task(&task);
     }
-    tc_tile_list_clear(&list);
+    tc_arena_clear(&arena);
     tc_task_clear(&task);
 }
 

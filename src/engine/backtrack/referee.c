@@ -11,7 +11,7 @@ tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_budget *b
         return TC_OK;
     mpz_init(referee->weight);
     const size_t volume = tc_board_volume(&task->board);
-    referee->weighted = tc_tiles_are_weighted(&task->tiles);
+    referee->weighted = tc_task_features(task) & TC_WEIGHTS;
     referee->cells = tc_budget_alloc(budget, volume, 5 * sizeof(size_t));
     referee->cut = tc_budget_alloc(budget, volume, sizeof *referee->cut);
     if (!referee->cells || !referee->cut)

@@ -1,18 +1,5 @@
 /* A board of fixed size: which cells it has and how its edges join. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "problem/private.h"
-
-int tc_point_compare(const void *first, const void *second)
-{
-    const tc_point *a = first, *b = second;
-    for (unsigned axis = TC_AXES; axis-- > 0;)
-        if (a->at[axis] != b->at[axis])
-            return a->at[axis] < b->at[axis] ? -1 : 1;
-    return 0;
-}
 
 uint64_t tc_box_volume(const uint64_t size[TC_AXES])
 {
@@ -30,42 +17,30 @@ uint64_t tc_board_volume(const tc_board *board)
 
 void tc_board_area(mpz_t area, const tc_board *board)
 {
-    if (board->outline == TC_OUTLINE_PICTURE) {
-        const uint64_t volume = tc_board_volume(board);
-        uint64_t cells = 0;
-        for (size_t i = 0; i < volume; i++)
+    uint64_t factors[] = {board->size[TC_ROW], board->size[TC_COL], board->size[TC_LAYER]};
+    if (board->outline == TC_OUTLINE_AZTEC) {
+        factors[TC_COL] = factors[TC_COL] / 2 + 1;
+    } else if (board->outline != TC_OUTLINE_BOX) {
+        uint64_t cells = board->outline == TC_OUTLINE_FIGURE ? tc_figure_area(board) : 0;
+        for (size_t i = board->picture ? tc_board_volume(board) : 0; i-- > 0;)
             cells += board->picture[i] != 0;
-        mpz_set_ui(area, cells);
+        mpz_set_ui(area, cells - board->hole_count);
         return;
     }
-    mpz_set_ui(area, board->size[TC_ROW]);
-    if (board->outline == TC_OUTLINE_FIGURE) {
-        mpz_set_ui(area, tc_figure_area(board));
-    } else if (board->outline == TC_OUTLINE_AZTEC) {
-        mpz_mul_ui(area, area, board->size[TC_ROW] / 2 + 1);
-    } else {
-        mpz_mul_ui(area, area, board->size[TC_COL]);
-        mpz_mul_ui(area, area, board->size[TC_LAYER]);
-    }
+    mpz_set_ui(area, factors[0]);
+    mpz_mul_ui(area, area, factors[1]);
+    mpz_mul_ui(area, area, factors[2]);
     mpz_sub_ui(area, area, board->hole_count);
 }
 
-/* How many rows or columns lie between this one and the middle of an Aztec diamond. */
-static uint64_t from_middle(uint64_t at, uint64_t order)
+/* The columns of the cells in one row of a figure or an Aztec diamond. */
+static tc_row_span outline_row(const tc_board *board, uint64_t row)
 {
-    return at < order ? order - 1 - at : at - order;
-}
-
-static bool outline_has(const tc_board *board, tc_point cell)
-{
-    if (board->outline == TC_OUTLINE_FIGURE) {
-        const tc_row_span row = tc_figure_row(board, cell.at[TC_ROW]);
-        const uint64_t col = cell.at[TC_COL];
-        return col >= row.first && col <= row.last && (col - row.first) % row.step == 0;
-    }
-    const uint64_t order = board->size[TC_ROW] / 2;
-    return board->outline == TC_OUTLINE_BOX ||
-           from_middle(cell.at[TC_ROW], order) + from_middle(cell.at[TC_COL], order) < order;
+    if (board->outline == TC_OUTLINE_FIGURE)
+        return tc_figure_row(board, row);
+    const uint64_t last = board->size[TC_ROW] - 1, order = board->size[TC_ROW] / 2;
+    const uint64_t margin = row < order ? order - 1 - row : row - order;
+    return (tc_row_span){margin, last - margin, 1};
 }
 
 uint8_t tc_board_cell(const tc_board *board, tc_point cell)
@@ -75,25 +50,26 @@ uint8_t tc_board_cell(const tc_board *board, tc_point cell)
     if (board->hole_count &&
         bsearch(&cell, board->holes, board->hole_count, sizeof cell, tc_point_compare))
         return 0;
-    return outline_has(board, cell) ? TC_CELL_PRESENT : 0;
+    if (board->outline == TC_OUTLINE_BOX)
+        return TC_CELL_PRESENT;
+    const tc_row_span row = outline_row(board, cell.at[TC_ROW]);
+    const uint64_t col = cell.at[TC_COL];
+    const bool is_cell = col >= row.first && col <= row.last && (col - row.first) % row.step == 0;
+    return is_cell ? TC_CELL_PRESENT : 0;
 }
 
-static void draw_diamond(uint8_t *flags, uint64_t order)
+/* A diamond's rows are also its columns, and those lie together in memory. */
+static void paint_rows(uint8_t *flags, const tc_board *board)
 {
-    memset(flags, 0, 4 * order * order);
-    for (uint64_t col = 0; col < 2 * order; col++) {
-        const uint64_t margin = from_middle(col, order);
-        memset(flags + col * 2 * order + margin, TC_CELL_PRESENT, 2 * (order - margin));
-    }
-}
-
-static void draw_figure(uint8_t *flags, const tc_board *board)
-{
+    const uint64_t rows = board->size[TC_ROW];
     memset(flags, 0, tc_board_volume(board));
-    for (uint64_t row = 0; row < board->size[TC_ROW]; row++) {
-        const tc_row_span span = tc_figure_row(board, row);
-        for (uint64_t col = span.first; col <= span.last; col += span.step)
-            flags[tc_board_index(board, (tc_point){{row, col, 0}})] = TC_CELL_PRESENT;
+    for (uint64_t row = 0; row < rows; row++) {
+        const tc_row_span span = outline_row(board, row);
+        if (board->outline == TC_OUTLINE_AZTEC)
+            memset(flags + row * rows + span.first, TC_CELL_PRESENT, span.last - span.first + 1);
+        else
+            for (uint64_t col = span.first; col <= span.last; col += span.step)
+                flags[col * rows + row] = TC_CELL_PRESENT;
     }
 }
 
@@ -111,10 +87,8 @@ void tc_board_paint(uint8_t *flags, const tc_board *board)
     const uint64_t volume = tc_board_volume(board);
     if (board->outline == TC_OUTLINE_BOX)
         memset(flags, TC_CELL_PRESENT, volume);
-    else if (board->outline == TC_OUTLINE_AZTEC)
-        draw_diamond(flags, board->size[TC_ROW] / 2);
-    else if (board->outline == TC_OUTLINE_FIGURE)
-        draw_figure(flags, board);
+    else if (board->outline != TC_OUTLINE_PICTURE)
+        paint_rows(flags, board);
     else if (volume)
         memcpy(flags, board->picture, volume);
     for (size_t i = 0; i < board->hole_count; i++)
@@ -189,11 +163,8 @@ tc_status tc_board_copy(tc_board *copy, const tc_board *board, tc_error *error)
     copy->picture = board->picture ? tc_duplicate(board->picture, tc_board_volume(board), 1) : NULL;
     copy->holes =
         board->hole_count ? tc_duplicate(board->holes, board->hole_count, sizeof(tc_point)) : NULL;
-    if ((board->picture && !copy->picture) || (board->hole_count && !copy->holes)) {
-        tc_board_clear(copy);
-        return tc_out_of_memory(error);
-    }
-    return TC_OK;
+    const bool copied = (!board->picture || copy->picture) && (!board->hole_count || copy->holes);
+    return copied ? TC_OK : tc_out_of_memory(error);
 }
 
 void tc_board_clear(tc_board *board)

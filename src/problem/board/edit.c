@@ -1,8 +1,5 @@
 /* Changes to a board's form that keep its cells: redrawing, tidying walls and cropping. */
-#include "problem/board.h"
-
-#include "base/error.h"
-#include "base/memory.h"
+#include "problem/private.h"
 
 tc_status tc_board_redraw(tc_board *board, tc_error *error)
 {
@@ -19,8 +16,7 @@ tc_status tc_board_redraw(tc_board *board, tc_error *error)
 
 void tc_board_undraw(tc_board *board)
 {
-    const uint64_t volume = tc_board_volume(board);
-    for (size_t i = 0; i < volume; i++)
+    for (size_t i = tc_board_volume(board); i-- > 0;)
         if (board->picture[i] != TC_CELL_PRESENT)
             return;
     if (tc_lattice_is_staggered(board->lattice))
@@ -59,9 +55,7 @@ void tc_board_settle_walls(tc_board *board)
     uint8_t seen = 0;
     for (size_t i = 0; i < volume; i++)
         seen |= board->picture[i];
-    if (!(seen & ~TC_CELL_PRESENT))
-        return;
-    for (size_t i = 0; i < volume; i++) {
+    for (size_t i = 0; seen & ~TC_CELL_PRESENT && i < volume; i++) {
         settle_wall(board, i, TC_ROW);
         settle_wall(board, i, TC_COL);
     }
@@ -94,12 +88,9 @@ static void crop_picture(tc_board *board, tc_point *origin, unsigned kept)
     *origin = low;
     board->odd ^= tc_lattice_is_staggered(board->lattice) && (low.at[TC_ROW] + low.at[TC_COL]) % 2;
     /* No cell's index grows, so they can move in place. */
-    for (size_t i = 0, left = tc_board_volume(board); i < left; i++) {
-        tc_point cell = tc_board_point(board, i);
-        for (unsigned axis = 0; axis < TC_AXES; axis++)
-            cell.at[axis] += low.at[axis];
-        board->picture[i] = old.picture[tc_board_index(&old, cell)];
-    }
+    for (size_t i = 0, left = tc_board_volume(board); i < left; i++)
+        board->picture[i] =
+            old.picture[tc_board_index(&old, tc_point_add(tc_board_point(board, i), low))];
 }
 
 /* Removes the first or last slice of a box if it is all holes. */

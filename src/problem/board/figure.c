@@ -1,6 +1,4 @@
-/* Whole parallelograms, triangles and hexagons on the staggered lattices, from their sides alone.
- */
-#include "base/error.h"
+/* Whole parallelograms, triangles and hexagons of the staggered lattices, from their sides. */
 #include "problem/private.h"
 
 tc_status tc_board_set_figure(tc_board *board, const uint64_t sides[TC_AXES], tc_error *error)

@@ -1,9 +1,4 @@
 /* The board that a problem has at one n, or at one entry of a table. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "problem/private.h"
 
 tc_status tc_problem_sizes(uint64_t size[TC_AXES], const tc_problem *problem, const tc_bindings *at,
@@ -36,14 +31,14 @@ static tc_status locate_hole(tc_point *cell, const tc_board *board, const tc_mov
     }
     if (inside && tc_board_cell(board, *cell))
         return TC_OK;
-    char place[128];
-    int length = 0;
-    for (unsigned axis = 0; axis < (board->solid ? 3U : 2U); axis++)
-        length += snprintf(place + length, sizeof place - (size_t)length, "%s%.0Lf",
-                           axis ? "," : "", (long double)written[axis]);
+    char layer[40] = "";
+    if (board->solid)
+        snprintf(layer, sizeof layer, ",%.0Lf", (long double)written[TC_LAYER]);
     return tc_fail(error, TC_INVALID,
-                   "the hole %s is not a cell of %s; rows and columns count from 1 at the top left",
-                   place, tc_task_name(&(tc_task){.board = *board}).text);
+                   "the hole %.0Lf,%.0Lf%s is not a cell of %s; rows and columns count from 1 at "
+                   "the top left",
+                   (long double)written[TC_ROW], (long double)written[TC_COL], layer,
+                   tc_task_name(&(tc_task){.board = *board}).text);
 }
 
 static tc_status cut_holes(tc_board *board, const tc_problem *problem, const tc_bindings *at,
@@ -78,21 +73,17 @@ tc_status tc_problem_outline(tc_board *board, const tc_problem *problem, const t
 static tc_status apply_conditions(tc_board *board, const tc_problem *problem, tc_bindings at,
                                   tc_budget *budget)
 {
-    tc_status status = TC_OK;
-    mpz_t passes;
-    mpz_init(passes);
-    for (size_t i = 0, volume = tc_board_volume(board); i < volume && status == TC_OK; i++) {
+    TC_INTEGER(passes);
+    for (size_t i = 0, volume = tc_board_volume(board); i < volume; i++) {
         const tc_point cell = tc_board_point(board, i);
         for (unsigned axis = 0; axis < TC_AXES; axis++)
             at.value[TC_VAR_R + axis] = cell.at[axis] + 1;
-        for (size_t k = 0; k < problem->condition_count && board->picture[i] && status == TC_OK;
-             k++) {
-            status = tc_expression_value(passes, problem->conditions[k], &at, budget);
+        for (size_t k = 0; k < problem->condition_count && board->picture[i]; k++) {
+            TC_TRY(tc_expression_value(passes, problem->conditions[k], &at, budget));
             board->picture[i] = mpz_sgn(passes) ? board->picture[i] : 0;
         }
     }
-    mpz_clear(passes);
-    return status;
+    return TC_OK;
 }
 
 /* Holes stay a list, at any size of board, unless something needs them drawn. */
@@ -109,8 +100,8 @@ static bool needs_drawing(const tc_board *board, const tc_problem *problem, bool
            (tc_board_is_wrapped(board) || (cropped && board->hole_count >= 2));
 }
 
-static tc_status build_board(tc_board *board, tc_point *origin, const tc_problem *problem,
-                             const tc_bindings *at, tc_budget *budget)
+tc_status tc_problem_board(tc_board *board, const tc_problem *problem, tc_bindings *at,
+                           tc_budget *budget)
 {
     const tc_run *run = budget->run;
     /* Symmetry is about the cells' own centre. But a slice that would be cropped may have a fault
@@ -131,17 +122,8 @@ static tc_status build_board(tc_board *board, tc_point *origin, const tc_problem
         if (problem->condition_count)
             tc_board_undraw(board);
     }
-    if (cropped)
-        *origin = tc_board_crop(board, rules->fault_free);
+    const tc_point origin = cropped ? tc_board_crop(board, rules->fault_free) : (tc_point){{0}};
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        at->value[TC_VAR_R + axis] = origin.at[axis] + 1;
     return TC_OK;
-}
-
-tc_status tc_problem_board(tc_board *board, tc_point *origin, const tc_problem *problem,
-                           const tc_bindings *at, tc_budget *budget)
-{
-    *origin = (tc_point){{0}};
-    const tc_status status = build_board(board, origin, problem, at, budget);
-    if (status != TC_OK)
-        tc_board_clear(board);
-    return status;
 }

@@ -2,28 +2,18 @@
  *
  * Its picture slants, so no slice of that is like the next. But cut the parallelogram itself into
  * slices, make each a column, and it is a strip like any other. */
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "problem/private.h"
 
 /* A wider board is better swept as a picture, in whichever direction suits it. */
 enum { WIDEST = 16 };
 
-/* Rules and measures that look at where a piece lies need the picture. */
-static bool needs_picture(const tc_problem *problem)
-{
-    const tc_task *rules = &problem->rules;
-    return (tc_problem_measures_use(problem) & TC_OF_PLACE) || problem->hole_count ||
-           problem->condition_count || rules->fault_free || rules->tatami ||
-           rules->up_to_symmetry || rules->invariant || tc_task_counts_crossings(rules) ||
-           tc_board_is_wrapped(&problem->board);
-}
-
 unsigned tc_straightened_side(const tc_problem *problem)
 {
+    /* Holes, and rules and measures that look at where a piece lies, need the picture. */
     if (!tc_lattice_is_staggered(problem->board.lattice) || !problem->has_board ||
         problem->board.outline != TC_OUTLINE_BOX || problem->board.figure != TC_FIGURE_BOX ||
-        problem->uses >> TC_VAR_M & 1 || needs_picture(problem))
+        problem->uses >> TC_VAR_M & 1 || problem->rules_use & TC_OF_PLACE || problem->hole_count ||
+        problem->condition_count || problem->rules.up_to_symmetry || problem->rules.invariant)
         return TC_AXES;
     for (unsigned side = TC_ROW; side <= TC_COL; side++) {
         tc_linear along, across;
@@ -51,60 +41,46 @@ static uint64_t cells_a_rhombus(tc_lattice lattice)
     return lattice == TC_LATTICE_TRIANGULAR ? 2 : 1;
 }
 
-/* Each row of the picture starts one column left of the row above, so half of row + column numbers
+/* Adds a copy of a shape, which it shares all but its row with, for each place across the strip.
+ *
+ * Each row of the picture starts one column left of the row above, so half of row + column numbers
  * the rhombi along a row. What is left over tells the two triangles apart. */
-static tc_spot straighten_spot(tc_spot spot, tc_lattice lattice, unsigned side)
+static tc_status add_copies(tc_task *task, tc_tile *tile, tc_shape shape, unsigned side,
+                            uint64_t step, tc_error *error)
 {
-    const int64_t sum = spot.at[TC_ROW] + spot.at[TC_COL], rhombus[2] = {spot.at[TC_ROW], sum / 2};
-    return (tc_spot){
-        {rhombus[1 - side] * (int64_t)cells_a_rhombus(lattice) + sum % 2, rhombus[side], 0}};
-}
-
-/* Adds a copy of a shape for each place across the strip. `spots` has room for its cells. */
-static tc_status add_copies(tc_tile *tile, const tc_shape *shape, tc_spot *spots,
-                            const tc_board *board, tc_lattice lattice, unsigned side,
-                            tc_error *error)
-{
+    TC_SCOPED(tc_free_at) tc_spot *spots = tc_alloc(tile->area, sizeof *spots);
     int64_t top = INT64_MAX;
-    for (size_t i = 0; i < tile->area; i++) {
-        spots[i] = straighten_spot(tc_shape_spot(shape, i), lattice, side);
+    for (size_t i = 0; spots && i < tile->area; i++) {
+        const tc_spot spot = tc_shape_spot(&shape, i);
+        const int64_t sum = spot.at[TC_ROW] + spot.at[TC_COL];
+        const int64_t rhombus[2] = {spot.at[TC_ROW], sum / 2};
+        spots[i] = (tc_spot){{rhombus[1 - side] * (int64_t)step + sum % 2, rhombus[side], 0}};
         top = spots[i].at[TC_ROW] < top ? spots[i].at[TC_ROW] : top;
     }
-    const uint64_t step = cells_a_rhombus(lattice);
-    for (uint64_t row = (uint64_t)top % step; row < board->size[TC_ROW]; row += step) {
-        tc_shape *copy = &tile->shapes[tile->shape_count++];
-        TC_TRY(tc_shape_copy(copy, shape, tile->area, error));
-        tc_shape_settle(copy, spots, tile->area, TC_LATTICE_NONE);
-        copy->footing = TC_FOOTING_ROW;
-        copy->row = (uint32_t)row;
-        if (row + copy->extent[TC_ROW] > board->size[TC_ROW]) {
-            tc_shape_clear(copy);
-            tile->shapes[--tile->shape_count] = (tc_shape){0};
-            break;
-        }
-    }
+    if (!spots || !tile->shapes ||
+        !tc_shape_make(&shape, spots, tile->area, TC_LATTICE_NONE, &task->tiles.arena))
+        return tc_out_of_memory(error);
+    shape.footing = TC_FOOTING_ROW;
+    for (shape.row = (uint32_t)((uint64_t)top % step);
+         shape.row + shape.extent[TC_ROW] <= task->board.size[TC_ROW]; shape.row += (uint32_t)step)
+        tile->shapes[tile->shape_count++] = shape;
     return TC_OK;
 }
 
-tc_status tc_straighten(tc_task *task, unsigned side, const uint64_t size[TC_AXES], tc_error *error)
+tc_status tc_straighten(tc_task *task, const uint64_t size[TC_AXES], tc_error *error)
 {
-    const tc_lattice lattice = task->board.lattice;
-    const uint64_t width = size[1 - side];
-    task->board = (tc_board){.size = {width * cells_a_rhombus(lattice), size[side], 1},
-                             .lattice = TC_LATTICE_NONE};
-    tc_spot *spots = tc_alloc(tc_tiles_largest_area(&task->tiles), sizeof *spots);
-    tc_status status = spots ? TC_OK : tc_out_of_memory(error);
-    for (size_t t = 0; t < task->tiles.count && status == TC_OK; t++) {
+    const unsigned side = tc_straightened_side(task->tiles.source.problem);
+    const uint64_t width = size[1 - side], step = cells_a_rhombus(task->board.lattice);
+    task->board = (tc_board){.size = {width * step, size[side], 1}, .lattice = TC_LATTICE_NONE};
+    for (size_t t = 0; t < task->tiles.count; t++) {
         tc_tile *tile = &task->tiles.tiles[t], old = *tile;
         tile->shape_count = 0;
-        tile->shapes = tc_alloc_zero(old.shape_count * width, sizeof *tile->shapes);
-        status = tile->shapes ? TC_OK : tc_out_of_memory(error);
-        for (size_t s = 0; s < old.shape_count && status == TC_OK; s++)
-            status = add_copies(tile, &old.shapes[s], spots, &task->board, lattice, side, error);
-        tc_tile_clear(&old);
+        tile->shapes =
+            tc_arena_alloc(&task->tiles.arena, old.shape_count * width, sizeof(tc_shape));
+        for (size_t s = 0; s < old.shape_count; s++)
+            TC_TRY(add_copies(task, tile, old.shapes[s], side, step, error));
     }
-    tc_free(spots);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_unstraighten(tc_board *board, const tc_problem *problem, tc_error *error)

@@ -1,6 +1,4 @@
 /* The task that a problem has at one n, or at one entry of a table. */
-#include <inttypes.h>
-
 #include "problem/private.h"
 
 static bool has_kind(const tc_tile_list *list, tc_tile_kind least, tc_tile_kind most)
@@ -12,12 +10,13 @@ static bool has_kind(const tc_tile_list *list, tc_tile_kind least, tc_tile_kind 
 }
 
 /* The longest block along each axis. On a twisted axis it may go round twice. */
-static tc_tile_room room_on(const tc_task *task, const tc_problem *problem, const tc_bindings *at)
+static tc_tile_room room_on(const tc_task *task, const tc_problem *problem, const tc_bindings *at,
+                            const tc_run *run)
 {
     enum { NARROW = 64 };
     const tc_board *board = &task->board;
     tc_tile_room room = {
-        .at = *at, .for_symmetry = task->up_to_symmetry, .may_leave_unlisted = true};
+        .at = *at, .for_symmetry = task->up_to_symmetry, .memory = run->machine.memory};
     uint64_t *longest = room.room;
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         longest[axis] = board->size[axis];
@@ -37,66 +36,63 @@ static tc_tile_room room_on(const tc_task *task, const tc_problem *problem, cons
     return room;
 }
 
-tc_status tc_problem_tiles(tc_tiles *tiles, const tc_problem *problem, const tc_tile_room *room,
+tc_status tc_problem_tiles(tc_tiles *tiles, const tc_problem *problem, tc_tile_room room,
                            tc_error *error)
 {
     if (problem->is_settled)
         return tc_tiles_copy(tiles, &problem->settled, error);
-    if (problem->board.lattice == TC_LATTICE_NONE)
-        return tc_graph_tiles(tiles, &problem->graph, &problem->tiles, room, error);
-    tc_tile_room own = *room;
     if (problem->rules.tally == TC_TALLY_SPLIT &&
         !tc_tile_list_is_elastic(&problem->statistics->tiles))
-        own.apart = &problem->statistics->tiles;
-    return tc_tile_list_expand(tiles, &problem->tiles, &own, error);
+        room.apart = &problem->statistics->tiles;
+    TC_TRY(tc_tile_list_expand(tiles, &problem->tiles, &room, error));
+    return problem->board.lattice == TC_LATTICE_NONE ? tc_graph_lay(tiles, &problem->graph, error)
+                                                     : TC_OK;
 }
 
-/* `origin` is where the board's top left corner was before any cropping. */
-static tc_status give_tiles(tc_task *task, const tc_problem *problem, const tc_tile_room *room,
-                            tc_point origin, tc_budget *budget)
+/* Notes where the tiles came from, and gives them their weights and scores. */
+static tc_status measure_tiles(tc_task *task, const tc_problem *problem, const tc_bindings *at,
+                               bool literally, tc_budget *budget)
 {
-    TC_TRY(tc_problem_tiles(&task->tiles, problem, room, budget->run->error));
-    task->tiles.source = (tc_tile_source){problem, room->at};
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        task->tiles.source.at.value[TC_VAR_R + axis] = origin.at[axis] + 1;
-    TC_TRY(tc_problem_measure(task, false, budget));
-    task->tiles.source.tiles = task->tiles.tiles;
+    task->tiles.source = (tc_tile_source){problem, *at, task->tiles.tiles};
+    if (problem->weight_count || task->statistics)
+        TC_TRY(tc_problem_measure(task, literally, budget));
     task->tiles.source.count = task->tiles.count;
     return TC_OK;
 }
 
-static tc_status build_task(tc_task *task, const tc_problem *problem, const tc_bindings *at,
+static tc_status build_task(tc_task *task, const tc_problem *problem, tc_bindings at,
                             tc_budget *budget)
 {
-    tc_point origin;
-    TC_TRY(tc_problem_board(&task->board, &origin, problem, at, budget));
-    if (problem->settled.tiles == tc_plain_dominoes().tiles) {
-        task->tiles = problem->settled;
+    tc_error *error = budget->run->error;
+    TC_TRY(tc_problem_board(&task->board, problem, &at, budget));
+    if (problem->is_settled && !problem->weight_count && !task->statistics) {
+        /* Nothing will change them, so they are borrowed. */
+        task->tiles = (tc_tiles){problem->settled.count, problem->settled.tiles};
     } else {
-        tc_tile_room room = room_on(task, problem, at);
-        room.memory = budget->run->machine.memory;
-        TC_TRY(give_tiles(task, problem, &room, origin, budget));
-        TC_TRY(tc_problem_check_mirrors(task, budget->run->error));
+        tc_tile_room room = room_on(task, problem, &at, budget->run);
+        room.may_leave_unlisted = true;
+        TC_TRY(tc_problem_tiles(&task->tiles, problem, room, error));
     }
-    const bool needs_square = task->invariant && task->symmetry[0].from[TC_ROW] != TC_ROW &&
-                              task->board.lattice == TC_LATTICE_SQUARE;
+    TC_TRY(measure_tiles(task, problem, &at, false, budget));
+    const bool needs_square = task->invariant && task->symmetry[0].from[TC_ROW] != TC_ROW;
     if (needs_square && task->board.size[TC_ROW] != task->board.size[TC_COL])
-        return tc_fail(budget->run->error, TC_INVALID,
+        return tc_fail(error, TC_INVALID,
                        "this --symmetric needs a square board, and %s is not one",
                        tc_task_name(task).text);
-    return TC_OK;
+    return tc_problem_check_mirrors(task, error);
 }
 
 /* No measure looks at the board, and no piece is too long for it. */
 static tc_status build_straightened(tc_task *task, const tc_problem *problem, const tc_bindings *at,
-                                    unsigned side, tc_budget *budget)
+                                    tc_budget *budget)
 {
+    const tc_tile_room room = {{UINT64_MAX, UINT64_MAX, 1}, UINT64_MAX, *at};
     uint64_t size[TC_AXES];
     task->board.lattice = problem->board.lattice;
     TC_TRY(tc_problem_sizes(size, problem, at, budget->run->error));
-    const tc_tile_room room = {{UINT64_MAX, UINT64_MAX, 1}, UINT64_MAX, *at};
-    TC_TRY(give_tiles(task, problem, &room, (tc_point){{0}}, budget));
-    return tc_straighten(task, side, size, budget->run->error);
+    TC_TRY(tc_problem_tiles(&task->tiles, problem, room, budget->run->error));
+    TC_TRY(measure_tiles(task, problem, at, false, budget));
+    return tc_straighten(task, size, budget->run->error);
 }
 
 /* Making a task is given the time limit afresh, whatever the run's own deadline. */
@@ -124,13 +120,13 @@ static tc_status task_at(tc_task *task, const tc_problem *problem, const tc_bind
                           .deadline = clock.deadline};
     tc_budget budget = {.run = &timed};
     const bool straight =
-        form == TC_AS_STRIP ||
-        (form == TC_AS_SUITS && tc_is_straightened_at(problem, at->value[TC_VAR_N]));
-    const unsigned side = straight ? tc_straightened_side(problem) : TC_AXES;
+        form == TC_AS_STRIP
+            ? tc_straightened_side(problem) < TC_AXES
+            : form == TC_AS_SUITS && tc_is_straightened_at(problem, at->value[TC_VAR_N]);
     *task = problem->rules;
     task->length = mpz_sgn(problem->length) ? problem->length : NULL;
-    const tc_status status = side < TC_AXES ? build_straightened(task, problem, at, side, &budget)
-                                            : build_task(task, problem, at, &budget);
+    const tc_status status = straight ? build_straightened(task, problem, at, &budget)
+                                      : build_task(task, problem, *at, &budget);
     if (status != TC_OK)
         tc_task_clear(task);
     if (clock.is_late)
@@ -147,7 +143,7 @@ static tc_status bind_index(tc_bindings *at, const tc_problem *problem, uint64_t
     at->value[TC_VAR_N] = n;
     if (!problem->has_board)
         return tc_fail(error, TC_INVALID, "a board is needed, such as 8x8 or --region FILE");
-    if (!entry && (problem->uses & ~problem->given) >> TC_VAR_M & 1)
+    if (!entry && tc_problem_is_table(problem))
         return tc_fail(error, TC_INVALID, "%.100s depends on m, which only a table or a batch has",
                        problem->label);
     if (entry && entry->order == TC_ORDER_SPLIT)
@@ -188,6 +184,12 @@ tc_status tc_make_task(tc_task *task, const tc_problem *problem, tc_task_choice 
     return status;
 }
 
+tc_status tc_only_task(tc_task *task, const tc_problem *problem, tc_error *error)
+{
+    const tc_run run = tc_run_without_limits(error);
+    return tc_make_task(task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run);
+}
+
 tc_status tc_task_as_written(tc_task *written, const tc_task *task, tc_budget *budget)
 {
     const tc_tile_source source = task->tiles.source;
@@ -206,16 +208,15 @@ tc_status tc_task_as_written(tc_task *written, const tc_task *task, tc_budget *b
     /* No piece has more cells than the board. Only where even that leaves too many to list are
      * the bounding box's own limits taken. */
     const uint64_t cells = tc_board_volume(&written->board);
-    tc_tile_room room = {{cells, cells, task->board.solid ? cells : 1},
-                         cells,
-                         source.at,
-                         .for_symmetry = task->up_to_symmetry,
-                         .memory = budget->run->machine.memory};
-    if (tc_problem_tiles(&written->tiles, problem, &room, error) != TC_OK) {
-        room = room_on(written, problem, &source.at);
-        room.may_leave_unlisted = false;
-        TC_TRY(tc_problem_tiles(&written->tiles, problem, &room, error));
+    const tc_tile_room snug = room_on(written, problem, &source.at, budget->run);
+    const tc_tile_room ample = {{cells, cells, task->board.solid ? cells : 1},
+                                cells,
+                                source.at,
+                                .for_symmetry = snug.for_symmetry,
+                                .memory = snug.memory};
+    if (tc_problem_tiles(&written->tiles, problem, ample, error) != TC_OK) {
+        tc_tiles_clear(&written->tiles);
+        TC_TRY(tc_problem_tiles(&written->tiles, problem, snug, error));
     }
-    written->tiles.source = source;
-    return tc_problem_measure(written, true, budget);
+    return measure_tiles(written, problem, &source.at, true, budget);
 }

@@ -1,9 +1,5 @@
 /* Turns a list of placements into the cell-by-cell picture that callers receive. */
-#include "problem/tiling.h"
-
-#include <string.h>
-
-#include "base/memory.h"
+#include "problem/private.h"
 
 /* One cell of a shape, ready for a placement that crosses no join. */
 typedef struct stroke {
@@ -13,97 +9,77 @@ typedef struct stroke {
 
 struct tc_canvas {
     const tc_task *task;
-    tc_budget budget; /* owns the lists */
+    tc_arena arena; /* holds the lists */
     size_t volume, area;
     uint8_t *flags, *links;
     uint32_t *piece, *tile;
-    uint32_t *number;     /* for each placement, its piece */
-    size_t *first_stroke; /* for each tile; its shapes follow one another */
-    stroke *strokes;
-    size_t *cells; /* of the placement in hand */
+    uint32_t *number; /* for each placement, its piece */
+    stroke **strokes; /* for each tile; its shapes follow one another */
+    size_t *cells;    /* of the placement in hand */
     tc_tiling tiling;
 };
 
-static void plan_strokes(tc_canvas *canvas)
+/* False if memory ran out. */
+static bool plan_strokes(tc_canvas *canvas)
 {
     const tc_tiles *tiles = &canvas->task->tiles;
-    size_t next = 0;
     for (size_t t = 0; t < tiles->count; t++) {
         const tc_tile *tile = &tiles->tiles[t];
-        canvas->first_stroke[t] = next;
-        for (size_t s = 0; s < tile->shape_count; s++) {
-            const tc_shape *shape = &tile->shapes[s];
-            for (size_t i = 0; i < tile->area; i++)
-                canvas->strokes[next++] =
-                    (stroke){tc_board_index(&canvas->task->board, shape->cells[i]),
-                             tc_shape_links(shape, tile->area, shape->cells[i])};
-        }
-    }
-}
-
-static tc_status allocate(tc_canvas *canvas)
-{
-    const tc_tiles *tiles = &canvas->task->tiles;
-    tc_budget *budget = &canvas->budget;
-    size_t strokes = 0;
-    for (size_t t = 0; t < tiles->count; t++)
-        strokes += tiles->tiles[t].area * tiles->tiles[t].shape_count;
-    if (!TC_BUDGET_RESERVE(budget, canvas->flags, canvas->volume))
-        return TC_LIMIT;
-    tc_board_paint(canvas->flags, &canvas->task->board);
-    for (size_t i = 0; i < canvas->volume; i++)
-        canvas->area += canvas->flags[i] != 0;
-    const bool allocated = TC_BUDGET_RESERVE(budget, canvas->links, canvas->volume) &&
-                           TC_BUDGET_RESERVE(budget, canvas->piece, canvas->volume) &&
-                           TC_BUDGET_RESERVE(budget, canvas->tile, canvas->area) &&
-                           TC_BUDGET_RESERVE(budget, canvas->number, canvas->area) &&
-                           TC_BUDGET_RESERVE(budget, canvas->first_stroke, tiles->count) &&
-                           TC_BUDGET_RESERVE(budget, canvas->strokes, strokes) &&
-                           TC_BUDGET_RESERVE(budget, canvas->cells, tc_tiles_largest_area(tiles));
-    return allocated ? TC_OK : TC_LIMIT;
-}
-
-static bool has_only_dominoes(const tc_task *task)
-{
-    for (size_t t = 0; t < task->tiles.count; t++) {
-        const tc_tile *tile = &task->tiles.tiles[t];
-        if (tile->area != 2 || !tile->shape_count || tc_box_volume(tile->shapes[0].extent) != 2)
+        stroke *next = canvas->strokes[t] =
+            tc_arena_alloc(&canvas->arena, tile->area * tile->shape_count, sizeof *next);
+        if (!next)
             return false;
+        for (size_t s = 0; s < tile->shape_count; s++)
+            for (size_t i = 0; i < tile->area; i++) {
+                const tc_point cell = tile->shapes[s].cells[i];
+                *next++ = (stroke){tc_board_index(&canvas->task->board, cell),
+                                   tc_shape_links(&tile->shapes[s], tile->area, cell)};
+            }
+        canvas->tiling.dominoes &=
+            tile->area == 2 && tile->shape_count && tc_box_volume(tile->shapes->extent) == 2;
     }
-    return !task->board.solid && task->board.lattice == TC_LATTICE_SQUARE;
+    return true;
 }
 
-tc_status tc_canvas_new(tc_canvas **canvas, const tc_task *task, tc_error *error)
+tc_status tc_canvas_new(tc_canvas **made, const tc_task *task, tc_error *error)
 {
-    const tc_run run = tc_run_without_limits(error);
-    *canvas = NULL;
-    TC_TRY(tc_board_check_drawable(&task->board, error));
-    tc_canvas *fresh = tc_alloc(1, sizeof *fresh);
-    if (!fresh)
+    const tc_board *board = &task->board;
+    *made = NULL;
+    TC_TRY(tc_board_check_drawable(board, error));
+    tc_canvas *canvas = tc_alloc_zero(1, sizeof *canvas);
+    if (!canvas)
         return tc_out_of_memory(error);
-    *fresh = (tc_canvas){task, {.run = &run}, tc_board_volume(&task->board)};
-    const tc_status status = allocate(fresh);
-    fresh->budget.run = NULL;
-    if (status != TC_OK) {
-        tc_canvas_free(fresh);
-        return status;
+    TC_INTEGER(area);
+    tc_board_area(area, board);
+    *canvas = (tc_canvas){task, .volume = tc_board_volume(board), .area = mpz_get_ui(area)};
+    tc_arena *arena = &canvas->arena;
+    canvas->flags = tc_arena_alloc(arena, canvas->volume, 1);
+    canvas->links = tc_arena_alloc(arena, canvas->volume, 1);
+    canvas->piece = tc_arena_alloc(arena, canvas->volume, sizeof *canvas->piece);
+    canvas->tile = tc_arena_alloc(arena, canvas->area, sizeof *canvas->tile);
+    canvas->number = tc_arena_alloc(arena, canvas->area, sizeof *canvas->number);
+    canvas->strokes = (stroke **)tc_arena_alloc(arena, task->tiles.count, sizeof(stroke *));
+    canvas->cells = tc_arena_alloc(arena, tc_tiles_largest_area(&task->tiles), sizeof(size_t));
+    canvas->tiling = (tc_tiling){.rows = board->size[TC_ROW],
+                                 .cols = board->size[TC_COL],
+                                 .layers = board->size[TC_LAYER],
+                                 .dominoes = !board->solid && board->lattice == TC_LATTICE_SQUARE,
+                                 .piece = canvas->piece,
+                                 .tile = canvas->tile};
+    if (!canvas->flags || !canvas->links || !canvas->piece || !canvas->tile || !canvas->number ||
+        !canvas->strokes || !canvas->cells || !plan_strokes(canvas)) {
+        tc_canvas_free(canvas);
+        return tc_out_of_memory(error);
     }
-    plan_strokes(fresh);
-    fresh->tiling = (tc_tiling){.rows = task->board.size[TC_ROW],
-                                .cols = task->board.size[TC_COL],
-                                .layers = task->board.size[TC_LAYER],
-                                .dominoes = has_only_dominoes(task),
-                                .piece = fresh->piece,
-                                .links = fresh->links,
-                                .tile = fresh->tile};
-    *canvas = fresh;
+    tc_board_paint(canvas->flags, board);
+    *made = canvas;
     return TC_OK;
 }
 
 void tc_canvas_free(tc_canvas *canvas)
 {
     if (canvas)
-        tc_budget_clear(&canvas->budget);
+        tc_arena_clear(&canvas->arena);
     tc_free(canvas);
 }
 
@@ -125,9 +101,8 @@ static bool paint_across_join(tc_canvas *canvas, const tc_placement *placement,
     if (!tc_place(canvas->cells, &task->board, canvas->flags, &task->tiles, placement))
         return false;
     for (size_t i = 0; i < tile->area; i++) {
-        tc_point unrolled = tile->shapes[placement->shape].cells[i];
-        for (unsigned axis = 0; axis < TC_AXES; axis++)
-            unrolled.at[axis] += placement->offset.at[axis];
+        const tc_point unrolled =
+            tc_point_add(tile->shapes[placement->shape].cells[i], placement->offset);
         const uint8_t links = tc_board_carry_sides(&task->board, unrolled, strokes[i].links);
         if (!paint_cell(canvas, canvas->cells[i], links, piece))
             return false;
@@ -141,8 +116,7 @@ static bool paint_piece(tc_canvas *canvas, const tc_placement *placement, uint32
     const tc_tile *tile = &canvas->task->tiles.tiles[placement->tile];
     const uint64_t *extent = tile->shapes[placement->shape].extent;
     const size_t area = tile->area;
-    const stroke *strokes =
-        canvas->strokes + canvas->first_stroke[placement->tile] + placement->shape * area;
+    const stroke *strokes = canvas->strokes[placement->tile] + placement->shape * area;
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         if (placement->offset.at[axis] + extent[axis] > board->size[axis])
             return paint_across_join(canvas, placement, strokes, piece);

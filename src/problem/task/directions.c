@@ -1,7 +1,5 @@
 /* Sorts dominoes and lozenges by direction. */
-#include "problem/directions.h"
-
-#include <string.h>
+#include "problem/private.h"
 
 /* TC_DIRECTIONS unless the shape's two cells share a side. */
 static unsigned direction_of(const tc_shape *shape)
@@ -72,12 +70,4 @@ bool tc_board_is_hexagon(int64_t sides[3], const tc_board *board)
         return find_sides(sides, board);
     memcpy(sides, board->sides, sizeof board->sides);
     return board->outline == TC_OUTLINE_FIGURE && board->figure == TC_FIGURE_HEXAGON;
-}
-
-static mp_limb_t only_limb = 1; /* never written, but GMP's initialiser cannot take a const */
-
-mpz_srcptr tc_weight_or_one(const tc_shape *shape)
-{
-    static const mpz_t one = MPZ_ROINIT_N(&only_limb, 1);
-    return shape->weight ? shape->weight : one;
 }

@@ -1,10 +1,5 @@
 /* Finds a task's features, and names them. */
-#include "problem/features.h"
-
-#include <stdio.h>
-#include <string.h>
-
-#include "base/memory.h"
+#include "problem/private.h"
 
 static const struct {
     tc_features feature;
@@ -57,6 +52,7 @@ static tc_features tile_features(const tc_task *task)
     tc_features found = task->statistics > 1 ? TC_SCORES : 0;
     for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++) {
         found |= tile->named ? TC_NAMES : 0;
+        found |= tc_tile_is_limited(tile) ? TC_COPIES : 0;
         for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
              shape++) {
             const tc_by_place *varying = shape->by_place;
@@ -80,7 +76,6 @@ tc_features tc_task_features(const tc_task *task)
     found |= tc_board_is_wrapped(board) ? TC_WRAP : 0;
     found |= board->solid ? TC_SOLID : 0;
     found |= is_domino_alone(&task->tiles) ? 0 : TC_OTHER_TILES;
-    found |= tc_tiles_are_limited(&task->tiles) ? TC_COPIES : 0;
     found |= task->tally == TC_TALLY_SPLIT ? TC_SPLIT : 0;
     found |= task->fault_free ? TC_FAULT_FREE : 0;
     found |= task->up_to_symmetry ? TC_UP_TO_SYMMETRY : 0;
@@ -98,24 +93,26 @@ tc_features tc_task_features(const tc_task *task)
     return found;
 }
 
-static const char *name_of(tc_features feature)
-{
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (names[i].feature == feature)
-            return names[i].name;
-    return "an unknown feature";
-}
-
 tc_feature_names tc_name_features(tc_features features)
 {
     tc_feature_names list = {""};
-    while (features) {
-        const tc_features lowest = features & -features;
-        features ^= lowest;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (!(features & names[i].feature))
+            continue;
+        features ^= names[i].feature;
         const size_t length = strlen(list.text);
         const char *separator = features ? ", " : " and ";
         snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? separator : "",
-                 name_of(lowest));
+                 names[i].name);
     }
     return list;
+}
+
+tc_status tc_require_features(const tc_task *task, tc_features supported, const char *who,
+                              tc_error *error)
+{
+    const tc_features lacking = tc_task_features(task) & ~supported;
+    if (!lacking)
+        return TC_OK;
+    return tc_fail(error, TC_UNSUPPORTED, "%s cannot take %s", who, tc_name_features(lacking).text);
 }

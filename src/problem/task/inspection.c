@@ -1,25 +1,19 @@
 /* What area and colouring say about a task without counting, at any size. */
-#include <inttypes.h>
-
 #include "arith/modular.h"
-#include "base/memory.h"
-#include "problem/features.h"
+#include "problem/private.h"
 
 /* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */
 enum { MAX_SUMS = 4096 };
 
 void tc_task_spare_area(mpz_t spare, const tc_task *task)
 {
-    mpz_t copies;
-    mpz_init(copies);
+    TC_INTEGER(copies);
     tc_board_area(spare, &task->board);
-    for (size_t i = 0; i < task->tiles.count; i++) {
-        if (!task->tiles.tiles[i].min_copies)
-            continue;
-        mpz_set_ui(copies, task->tiles.tiles[i].min_copies);
-        mpz_submul_ui(spare, copies, task->tiles.tiles[i].area);
-    }
-    mpz_clear(copies);
+    for (size_t i = 0; i < task->tiles.count; i++)
+        if (task->tiles.tiles[i].min_copies) {
+            mpz_set_ui(copies, task->tiles.tiles[i].min_copies);
+            mpz_submul_ui(spare, copies, task->tiles.tiles[i].area);
+        }
 }
 
 /* False only if no placement exists. Along a joined axis a shape may be longer than the board. */
@@ -44,57 +38,94 @@ static uint64_t optional_copies(const tc_tile *tile, const tc_board *board)
     return tile->max_copies - (tile->max_copies == TC_UNLIMITED ? 0 : tile->min_copies);
 }
 
-/* Adds `step` or nothing to each sum below `length`; if cyclic, modulo `length`. */
-static void extend_sums(bool *sums, size_t length, uint64_t step, bool cyclic)
+/* Whether optional copies can sum to `target`, modulo `modulus` if that is not 0. The sums that
+ * have been reached are the bits of an integer. */
+static bool can_sum_to(const tc_task *task, size_t target, size_t modulus)
 {
-    bool old[MAX_SUMS];
-    for (size_t i = 0; i < length; i++)
-        old[i] = sums[i];
-    step = cyclic ? step % length : step;
-    for (size_t i = 0; i + step < length; i++)
-        sums[i + step] |= old[i];
-    for (size_t i = 0; cyclic && i < step; i++)
-        sums[i] |= old[length - step + i];
-}
-
-/* Whether optional copies can sum to `target` < `length`; if cyclic, modulo `length`. */
-static bool can_sum_to(const tc_task *task, size_t target, size_t length, bool cyclic)
-{
-    bool sums[MAX_SUMS] = {true};
-    for (size_t i = 0; i < task->tiles.count && !sums[target]; i++) {
+    const size_t length = modulus ? modulus : target + 1;
+    TC_INTEGER(sums);
+    TC_INTEGER(moved);
+    mpz_set_ui(sums, 1);
+    for (size_t i = 0; i < task->tiles.count && !mpz_tstbit(sums, target); i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
-        if (i > 0 && tile->area == tile[-1].area &&
-            optional_copies(tile - 1, &task->board) == TC_UNLIMITED)
-            continue;
         uint64_t left = optional_copies(tile, &task->board);
         left = left < length ? left : length;
         /* Batches of 1, 2, 4, ... and the rest make up every number of copies. */
-        for (uint64_t batch = 1; left; batch *= 2) {
+        for (uint64_t batch = 1; left; left -= batch, batch *= 2) {
             batch = batch < left ? batch : left;
-            extend_sums(sums, length, batch * tile->area, cyclic);
-            left -= batch;
+            if (!modulus && batch * tile->area > target)
+                continue;
+            mpz_mul_2exp(moved, sums, batch * tile->area % length);
+            mpz_ior(sums, sums, moved);
+            mpz_tdiv_q_2exp(moved, moved, length);
+            if (modulus)
+                mpz_ior(sums, sums, moved);
+            mpz_tdiv_r_2exp(sums, sums, length);
         }
     }
-    return sums[target];
+    return mpz_tstbit(sums, target);
 }
 
-static bool can_fill(const tc_task *task, const mpz_t spare)
+static bool can_fill(const tc_task *task, mpz_srcptr spare)
 {
-    if (mpz_cmp_ui(spare, MAX_SUMS) < 0)
-        return can_sum_to(task, mpz_get_ui(spare), mpz_get_ui(spare) + 1, false);
     uint64_t divisor = 0, unlimited_divisor = 0;
     for (size_t i = 0; i < task->tiles.count; i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
         const uint64_t optional = optional_copies(tile, &task->board);
-        if (optional)
-            divisor = tc_gcd(divisor, tile->area);
+        if (optional == TC_UNLIMITED && mpz_divisible_ui_p(spare, tile->area))
+            return true;
+        divisor = optional ? tc_gcd(divisor, tile->area) : divisor;
         if (optional == TC_UNLIMITED)
             unlimited_divisor = tc_gcd(unlimited_divisor, tile->area);
     }
     if (!mpz_divisible_ui_p(spare, divisor))
         return false;
+    if (mpz_cmp_ui(spare, MAX_SUMS) < 0)
+        return can_sum_to(task, mpz_get_ui(spare), 0);
     return !unlimited_divisor || unlimited_divisor > MAX_SUMS ||
-           can_sum_to(task, mpz_fdiv_ui(spare, unlimited_divisor), unlimited_divisor, true);
+           can_sum_to(task, mpz_fdiv_ui(spare, unlimited_divisor), unlimited_divisor);
+}
+
+/* Sets the most cells that the pieces can cover; false if a tile that fits has no limit. */
+static bool find_supply(mpz_t supply, const tc_task *task)
+{
+    TC_INTEGER(copies);
+    for (size_t i = 0; i < task->tiles.count; i++) {
+        const tc_tile *tile = &task->tiles.tiles[i];
+        const uint64_t optional = optional_copies(tile, &task->board);
+        if (optional == TC_UNLIMITED)
+            return false;
+        mpz_set_ui(copies, tile->min_copies + optional);
+        mpz_addmul_ui(supply, copies, tile->area);
+    }
+    return true;
+}
+
+static bool defies_area(tc_error *words, const tc_task *task, mpz_srcptr area)
+{
+    TC_INTEGER(spare);
+    TC_INTEGER(supply);
+    tc_task_spare_area(spare, task);
+    const bool too_few = find_supply(supply, task) && mpz_cmp(supply, area) < 0;
+    if (!too_few && mpz_sgn(spare) >= 0 && can_fill(task, spare))
+        return false;
+    if (!words)
+        return true;
+    TC_INTEGER(required);
+    mpz_sub(required, area, spare);
+    char *text = words->message;
+    const size_t room = sizeof words->message;
+    if (mpz_sgn(spare) < 0)
+        gmp_snprintf(text, room, "the pieces cover %Zd cells, and the board has %Zd", required,
+                     area);
+    else if (!too_few)
+        gmp_snprintf(text, room, "no choice of pieces adds up to the %Zd cells", area);
+    else if (mpz_sgn(supply))
+        gmp_snprintf(text, room, "the pieces cover %s%Zd of the %Zd cells",
+                     mpz_cmp(supply, required) ? "at most " : "", supply, area);
+    else
+        tc_set_message(words, "no tile fits the board");
+    return true;
 }
 
 static int colour(tc_point cell)
@@ -120,17 +151,12 @@ static bool has_checkerboard(const tc_board *board)
 static int64_t board_imbalance(const tc_board *board)
 {
     int64_t imbalance = 0;
-    if (board->outline == TC_OUTLINE_PICTURE) {
-        const uint64_t volume = tc_board_volume(board);
-        for (size_t i = 0; i < volume; i++)
-            imbalance += board->picture[i] ? colour(tc_board_point(board, i)) : 0;
-        return imbalance;
-    }
-    imbalance = (int64_t)(board->size[0] & board->size[1] & board->size[2] & 1);
-    if (board->outline == TC_OUTLINE_FIGURE)
-        imbalance = board->figure != TC_FIGURE_TRIANGLE ? 0
-                    : board->odd                        ? -board->sides[0]
-                                                        : board->sides[0];
+    if (board->outline == TC_OUTLINE_BOX)
+        imbalance = (int64_t)(board->size[0] & board->size[1] & board->size[2] & 1);
+    if (board->outline == TC_OUTLINE_FIGURE && board->figure == TC_FIGURE_TRIANGLE)
+        imbalance = board->odd ? -board->sides[0] : board->sides[0];
+    for (size_t i = board->picture ? tc_board_volume(board) : 0; i-- > 0;)
+        imbalance += board->picture[i] ? colour(tc_board_point(board, i)) : 0;
     for (size_t i = 0; i < board->hole_count; i++)
         imbalance -= colour(board->holes[i]);
     return imbalance;
@@ -152,16 +178,6 @@ static bool tiles_are_balanced(const tc_task *task)
     return true;
 }
 
-/* Whether a board that has cells has lines across some axis that no shape can cut. */
-static bool has_certain_fault(const tc_task *task)
-{
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        if ((task->fault_free >> axis & 1) && task->board.size[axis] > 1 &&
-            tc_tiles_reach(&task->tiles, axis) == 1)
-            return true;
-    return false;
-}
-
 /* Colour a box so that every bar of length k has each of k colours once. The colours are then
  * equally common only if k divides a side (de Bruijn and Klarner). A block is made of such bars
  * for each of its own sides. Returns such a k that divides no side, or 0. */
@@ -181,64 +197,6 @@ static uint64_t misfit_bar(const tc_task *task)
     return 0;
 }
 
-/* The most cells that the pieces can cover; false if a tile that fits has no limit. */
-static bool find_supply(mpz_t supply, const tc_task *task)
-{
-    mpz_t copies;
-    mpz_init(copies);
-    bool limited = true;
-    for (size_t i = 0; i < task->tiles.count; i++) {
-        const tc_tile *tile = &task->tiles.tiles[i];
-        const uint64_t optional = optional_copies(tile, &task->board);
-        limited &= optional != TC_UNLIMITED;
-        mpz_set_ui(copies, tile->min_copies + optional);
-        mpz_addmul_ui(supply, copies, tile->area);
-    }
-    mpz_clear(copies);
-    return limited;
-}
-
-static void explain_area(tc_error *words, mpz_srcptr area, mpz_srcptr required, mpz_srcptr supply)
-{
-    char *text = words->message;
-    const size_t room = sizeof words->message;
-    if (mpz_cmp(required, area) > 0)
-        gmp_snprintf(text, room, "the pieces cover %Zd cells, and the board has %Zd", required,
-                     area);
-    else if (!supply)
-        gmp_snprintf(text, room, "no choice of pieces adds up to the %Zd cells", area);
-    else if (mpz_sgn(supply))
-        gmp_snprintf(text, room, "the pieces cover %s%Zd of the %Zd cells",
-                     mpz_cmp(supply, required) ? "at most " : "", supply, area);
-    else
-        tc_set_message(words, "no tile fits the board");
-}
-
-static bool defies_area(tc_error *words, const tc_task *task)
-{
-    mpz_t area, spare, supply;
-    mpz_inits(area, spare, supply, NULL);
-    tc_board_area(area, &task->board);
-    tc_task_spare_area(spare, task);
-    const bool too_few = find_supply(supply, task) && mpz_cmp(supply, area) < 0;
-    const bool defied = too_few || mpz_sgn(spare) < 0 || !can_fill(task, spare);
-    mpz_sub(spare, area, spare);
-    if (defied && words)
-        explain_area(words, area, spare, too_few ? supply : NULL);
-    mpz_clears(area, spare, supply, NULL);
-    return defied;
-}
-
-static bool has_cells(const tc_board *board)
-{
-    mpz_t area;
-    mpz_init(area);
-    tc_board_area(area, board);
-    const bool any = mpz_sgn(area) > 0;
-    mpz_clear(area);
-    return any;
-}
-
 bool tc_task_explain_zero(tc_error *words, const tc_task *task)
 {
     const tc_board *board = &task->board;
@@ -256,27 +214,30 @@ bool tc_task_explain_zero(tc_error *words, const tc_task *task)
             tc_set_message(words, "the tile %s is required, and does not fit", tile->name);
             return true;
         }
-    if (defies_area(words, task))
+    TC_INTEGER(area);
+    tc_board_area(area, board);
+    if (defies_area(words, task, area))
         return true;
-    if (task->fault_free && has_certain_fault(task) && has_cells(board)) {
-        tc_set_message(words, "no tile can cut a fault line in one of the directions");
-        return true;
-    }
+    for (unsigned axis = 0; axis < TC_AXES && mpz_sgn(area); axis++)
+        if ((task->fault_free >> axis & 1) && board->size[axis] > 1 &&
+            tc_tiles_reach(&task->tiles, axis) == 1) {
+            tc_set_message(words, "no tile can cut a fault line in one of the directions");
+            return true;
+        }
     const uint64_t bar = misfit_bar(task);
     if (bar) {
         tc_set_message(
             words, "the tile has a side of %" PRIu64 ", which divides no side of the board", bar);
         return true;
     }
-    const int64_t imbalance =
-        board->lattice != TC_LATTICE_NONE && has_checkerboard(board) && tiles_are_balanced(task)
-            ? board_imbalance(board)
-            : 0;
+    if (board->lattice == TC_LATTICE_NONE || !has_checkerboard(board) || !tiles_are_balanced(task))
+        return false;
+    const intmax_t imbalance = imaxabs(board_imbalance(board));
     if (imbalance)
         tc_set_message(words,
                        "each piece covers the two colours of a checkerboard equally, and the board "
-                       "has %" PRId64 " more of one",
-                       imbalance < 0 ? -imbalance : imbalance);
+                       "has %jd more of one",
+                       imbalance);
     return imbalance != 0;
 }
 

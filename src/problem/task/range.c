@@ -1,57 +1,42 @@
 /* How many values a count has, and which statistics each of them stands for. */
-#include "base/memory.h"
-#include "problem/task.h"
+#include "problem/private.h"
 
-/* The least and the greatest part of a statistic that a piece of one tile can be. */
+/* How far below and above 0 a piece of one tile can take a statistic. */
 typedef struct score_range {
-    int64_t least, most;
+    int64_t below, above;
 } score_range;
 
-static void widen(score_range *range, int64_t score)
+static int64_t larger(int64_t a, int64_t b)
 {
-    range->least = score < range->least ? score : range->least;
-    range->most = score > range->most ? score : range->most;
+    return a > b ? a : b;
 }
 
-/* The range includes 0. */
 static score_range tile_scores(const tc_tile *tile, size_t statistic)
 {
     score_range range = {0, 0};
-    for (const tc_shape *shape = tile->shapes; shape != TC_END(tile->shapes, tile->shape_count);
-         shape++) {
-        widen(&range, shape->score[statistic]);
-        if (shape->by_place) {
-            widen(&range, shape->by_place->least[statistic]);
-            widen(&range, shape->by_place->most[statistic]);
-        }
+    for (size_t s = 0; s < tile->shape_count; s++) {
+        const tc_by_place *varying = tile->shapes[s].by_place;
+        const bool varies = varying && varying->scores[statistic];
+        const int64_t fixed = tile->shapes[s].score[statistic];
+        range.below = larger(range.below, -(varies ? varying->least[statistic] : fixed));
+        range.above = larger(range.above, varies ? varying->most[statistic] : fixed);
     }
     return range;
-}
-
-/* The least area above `floor` of a tile that adds to the statistic, or 0. */
-static size_t next_scoring_area(const tc_tiles *tiles, size_t statistic, size_t floor)
-{
-    size_t least = 0;
-    for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count); tile++)
-        if (tile->area > floor && (!least || tile->area < least) &&
-            tile_scores(tile, statistic).most > 0)
-            least = tile->area;
-    return least;
 }
 
 /* The most pieces that add to the statistic. Taking the smallest tiles first gives the most. */
 static void most_scoring_pieces(mpz_t most, const tc_task *task, size_t statistic)
 {
     const tc_tiles *tiles = &task->tiles;
-    mpz_t spare, extra;
-    mpz_inits(spare, extra, NULL);
-    mpz_set_ui(most, 0);
+    TC_INTEGER(spare);
+    TC_INTEGER(extra);
     tc_task_spare_area(spare, task);
-    for (size_t area = next_scoring_area(tiles, statistic, 0); area && mpz_sgn(spare) >= 0;
-         area = next_scoring_area(tiles, statistic, area)) {
+    for (size_t area = 1, next; area < SIZE_MAX && mpz_sgn(spare) >= 0; area = next) {
+        next = SIZE_MAX;
         for (const tc_tile *tile = tiles->tiles; tile != TC_END(tiles->tiles, tiles->count);
              tile++) {
-            if (tile->area != area || tile_scores(tile, statistic).most == 0)
+            next = tile->area > area && tile->area < next ? tile->area : next;
+            if (tile->area != area || !tile_scores(tile, statistic).above)
                 continue;
             mpz_fdiv_q_ui(extra, spare, area);
             if (tile->max_copies != TC_UNLIMITED &&
@@ -62,50 +47,36 @@ static void most_scoring_pieces(mpz_t most, const tc_task *task, size_t statisti
             mpz_add_ui(most, most, tile->min_copies);
         }
     }
-    mpz_clears(spare, extra, NULL);
-}
-
-static uint64_t saturate(const mpz_t number)
-{
-    return mpz_fits_ulong_p(number) ? mpz_get_ui(number) : UINT64_MAX;
-}
-
-static uint64_t per_cell(int64_t score, size_t area)
-{
-    return ((uint64_t)score + area - 1) / area;
 }
 
 tc_statistic_range tc_task_range(const tc_task *task, size_t statistic)
 {
     /* The statistic is at most the best score for each piece, and the best rate for each cell. */
-    tc_statistic_range range = {0};
-    uint64_t best = 0, rate = 0;
+    int64_t shift = 0, best = 0, rate = 0;
     for (size_t t = 0; t < task->tiles.count; t++) {
-        const tc_tile *tile = &task->tiles.tiles[t];
-        const score_range scores = tile_scores(tile, statistic);
-        if (per_cell(-scores.least, tile->area) > range.shift)
-            range.shift = per_cell(-scores.least, tile->area);
-        if (per_cell(scores.most, tile->area) > rate)
-            rate = per_cell(scores.most, tile->area);
-        best = (uint64_t)scores.most > best ? (uint64_t)scores.most : best;
+        const int64_t cells = (int64_t)task->tiles.tiles[t].area;
+        const score_range scores = tile_scores(&task->tiles.tiles[t], statistic);
+        shift = larger(shift, (scores.below + cells - 1) / cells);
+        rate = larger(rate, (scores.above + cells - 1) / cells);
+        best = larger(best, scores.above);
     }
-    mpz_t area, most, other;
-    mpz_inits(area, most, other, NULL);
+    TC_INTEGER(area);
+    TC_INTEGER(most);
+    TC_INTEGER(other);
     tc_board_area(area, &task->board);
     most_scoring_pieces(most, task, statistic);
-    mpz_mul_ui(most, most, best);
-    mpz_mul_ui(other, area, rate);
+    mpz_mul_si(most, most, best);
+    mpz_mul_si(other, area, rate);
     if (mpz_cmp(other, most) < 0)
         mpz_set(most, other);
     if (task->crossings[statistic])
         mpz_set(most, area); /* each point has its own cell above and to the left */
-    mpz_mul_ui(other, area, range.shift);
-    range.least = mpz_fits_slong_p(other) ? -mpz_get_si(other) : INT64_MIN;
+    mpz_mul_si(other, area, shift);
     mpz_add(most, most, other);
     mpz_add_ui(most, most, 1);
-    range.count = saturate(most);
-    mpz_clears(area, most, other, NULL);
-    return range;
+    return (tc_statistic_range){mpz_fits_slong_p(other) ? -mpz_get_si(other) : INT64_MIN,
+                                mpz_fits_ulong_p(most) ? mpz_get_ui(most) : UINT64_MAX,
+                                (uint64_t)shift};
 }
 
 void tc_task_set_ranges(tc_result *result, const tc_task *task)

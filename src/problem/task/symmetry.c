@@ -1,7 +1,4 @@
 /* The motions that leave a task as it is. */
-#include <string.h>
-
-#include "base/memory.h"
 #include "problem/private.h"
 
 static tc_spot moved_spot(const tc_board *board, const tc_symmetry *motion, tc_point cell)
@@ -109,100 +106,95 @@ static bool preserves_board(const tc_mover *mover)
     return true;
 }
 
-/* One motion on trial. */
+/* One motion on trial. Each test of it is TC_MISMATCH if the motion fails. */
 typedef struct trial {
     const tc_task *task;
     tc_mover mover; /* without a board, the worths must be alike on every board */
     tc_budget budget;
-    tc_status failure; /* of an evaluation */
-    tc_point *cells;   /* room to move one shape */
+    tc_point *cells; /* room to move one shape */
 
-    /* The shape in hand goes to this one. */
-    const tc_shape *image;
+    /* The shape in hand, and the one that it goes to. */
+    const tc_shape *shape, *image;
     size_t area;
     tc_worth here, there;
 } trial;
 
-/* TC_MISMATCH unless the shape at one offset is worth the same as its image at another. */
-static tc_status compare_worths(trial *test, const tc_shape *shape, tc_point from, tc_point to)
+static void end_trial(trial *test)
+{
+    tc_worth_clear(&test->here);
+    tc_worth_clear(&test->there);
+    tc_free(test->cells);
+}
+
+/* Compares the shape at one offset with its image at another. */
+static tc_status compare_worths(trial *test, tc_point from, tc_point to)
 {
     const size_t statistics = test->task->statistics;
-    TC_TRY(tc_shape_worth(&test->here, shape, statistics, from, &test->budget));
+    TC_TRY(tc_shape_worth(&test->here, test->shape, statistics, from, &test->budget));
     TC_TRY(tc_shape_worth(&test->there, test->image, statistics, to, &test->budget));
     const bool alike = mpz_cmp(test->here.weight, test->there.weight) == 0 &&
                        memcmp(test->here.score, test->there.score, sizeof test->here.score) == 0;
     return alike ? TC_OK : TC_MISMATCH;
 }
 
-static tc_status compare_with_image(void *context, const tc_shape *shape, tc_point offset)
+static tc_status compare_with_image(void *context, tc_point offset)
 {
     trial *test = context;
     tc_point corner = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     for (size_t i = 0; i < test->area; i++) {
-        tc_point cell = shape->cells[i];
-        for (unsigned axis = 0; axis < TC_AXES; axis++)
-            cell.at[axis] += offset.at[axis];
+        tc_point cell = tc_point_add(test->shape->cells[i], offset);
         tc_move_cell(&test->mover, &cell);
         for (unsigned axis = 0; axis < TC_AXES; axis++)
             corner.at[axis] = cell.at[axis] < corner.at[axis] ? cell.at[axis] : corner.at[axis];
     }
-    return compare_worths(test, shape, offset, corner);
+    return compare_worths(test, offset, corner);
 }
 
-static uint64_t period_of(const tc_shape *shape, unsigned axis)
+/* Worths that differ matter only if the shape has a placement. */
+static tc_status keeps_worth(trial *test)
 {
-    return shape->by_place ? shape->by_place->period[axis] : 1;
-}
-
-static bool keeps_worth(trial *test, const tc_tile *tile, const tc_shape *shape)
-{
-    const tc_point origin = {{0}};
-    test->area = tile->area;
-    if (!shape->by_place && !test->image->by_place &&
-        compare_worths(test, shape, origin, origin) == TC_OK)
-        return true;
+    const tc_by_place *own = test->shape->by_place, *other = test->image->by_place;
+    if (!own && !other && compare_worths(test, (tc_point){{0}}, (tc_point){{0}}) == TC_OK)
+        return TC_OK;
     if (!test->mover.board)
-        return false;
+        return TC_MISMATCH;
     uint64_t period[TC_AXES];
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         const unsigned from = test->mover.motion.from[axis];
-        period[from] = tc_joint_period(period_of(shape, from), period_of(test->image, axis));
+        period[from] =
+            tc_joint_period(own ? own->period[from] : 1, other ? other->period[axis] : 1);
     }
-    const tc_status status =
-        tc_each_placement(test->task, tile, shape, period, &test->budget, compare_with_image, test);
-    if (status != TC_OK && status != TC_MISMATCH)
-        test->failure = status;
-    return status == TC_OK;
+    return tc_each_offset(test->mover.board, test->shape, test->area, period, &test->budget,
+                          compare_with_image, test);
 }
 
-static bool moves_tile_to(trial *test, const tc_tile *tile, const tc_tile *image)
+static tc_status moves_tile_to(trial *test, const tc_tile *tile, const tc_tile *image)
 {
     if (tile->area != image->area || tile->shape_count != image->shape_count ||
         tile->min_copies != image->min_copies || tile->max_copies != image->max_copies ||
         (tile != image && (tile->named || image->named)))
-        return false;
+        return TC_MISMATCH;
+    test->area = tile->area;
     for (size_t s = 0; s < tile->shape_count; s++) {
-        tc_shape moved = tile->shapes[s];
+        tc_shape moved = *(test->shape = &tile->shapes[s]);
         moved.cells = memcpy(test->cells, moved.cells, tile->area * sizeof(tc_point));
         tc_shape_move(&moved, tile->area, test->task->board.lattice, &test->mover.motion);
         test->image = tc_tile_find_shape(image, &moved);
-        if (!test->image || !keeps_worth(test, tile, &tile->shapes[s]))
-            return false;
+        TC_TRY(test->image ? keeps_worth(test) : TC_MISMATCH);
     }
-    return true;
+    return TC_OK;
 }
 
-static bool preserves_tiles(trial *test)
+static tc_status preserves_tiles(trial *test)
 {
     const tc_tiles *tiles = &test->task->tiles;
     for (size_t t = 0; t < tiles->count; t++) {
-        bool found = false;
-        for (size_t i = 0; i < tiles->count && !found && test->failure == TC_OK; i++)
-            found = moves_tile_to(test, &tiles->tiles[t], &tiles->tiles[(t + i) % tiles->count]);
-        if (!found)
-            return false;
+        tc_status status = TC_MISMATCH;
+        for (size_t i = 0; i < tiles->count && status == TC_MISMATCH; i++)
+            status = moves_tile_to(test, &tiles->tiles[t], &tiles->tiles[(t + i) % tiles->count]);
+        TC_TRY(status);
     }
-    return true;
+    return TC_OK;
 }
 
 /* The tilings that a symmetry fixes must go to tilings that it fixes: the motion must commute with
@@ -225,50 +217,42 @@ static bool preserves_rules(const tc_symmetry *motion, const tc_task *task)
     return true;
 }
 
-/* Keeps those of the motions that preserve the task, or with a NULL board its tiles and rules. */
-static tc_status keep_symmetries(tc_symmetry *motions, size_t *count, const tc_task *task,
-                                 const tc_board *board, const tc_run *run)
+/* TC_MISMATCH unless the motion preserves the task, or without a board its tiles and rules. */
+static tc_status try_motion(const tc_task *task, tc_mover mover, const tc_run *run)
 {
-    trial test = {.task = task,
-                  .budget.run = run,
-                  .cells = tc_alloc(tc_tiles_largest_area(&task->tiles), sizeof(tc_point))};
-    if (!test.cells)
-        return tc_out_of_memory(run->error);
+    if (!preserves_rules(&mover.motion, task) || (mover.board && !preserves_board(&mover)))
+        return TC_MISMATCH;
+    TC_SCOPED(end_trial) trial test = {task, mover, .budget.run = run};
     mpz_inits(test.here.weight, test.there.weight, NULL);
-    size_t kept = 0;
-    for (size_t i = 0; i < *count && test.failure == TC_OK; i++) {
-        test.mover = board ? tc_board_mover(board, &motions[i]) : (tc_mover){NULL, motions[i]};
-        if (preserves_rules(&motions[i], task) && (!board || preserves_board(&test.mover)) &&
-            preserves_tiles(&test))
-            motions[kept++] = motions[i];
-    }
-    *count = kept;
-    mpz_clears(test.here.weight, test.there.weight, NULL);
-    tc_free(test.cells);
-    return test.failure;
+    test.cells = tc_alloc(tc_tiles_largest_area(&task->tiles), sizeof(tc_point));
+    return test.cells ? preserves_tiles(&test) : tc_out_of_memory(run->error);
 }
 
 tc_status tc_task_symmetries(tc_symmetry group[TC_MAX_SYMMETRIES], size_t *order,
                              const tc_task *task, const tc_run *run)
 {
     const tc_board *board = &task->board;
-    *order = 0;
+    *order = 1;
     if (tc_board_is_wrapped(board))
         return tc_fail(run->error, TC_UNSUPPORTED,
                        "the symmetries of a wrapped board are not known");
     const tc_orient orient = task->rotations_only ? TC_ORIENT_ROTATE : TC_ORIENT_ALL;
-    size_t others = tc_motions(group, board->lattice, orient, board->solid) - 1;
-    TC_TRY(keep_symmetries(group + 1, &others, task, board, run));
-    *order = 1 + others;
+    for (size_t i = 1, all = tc_motions(group, board->lattice, orient, board->solid); i < all;
+         i++) {
+        const tc_status status = try_motion(task, tc_board_mover(board, &group[i]), run);
+        if (status == TC_OK)
+            group[(*order)++] = group[i];
+        else if (status != TC_MISMATCH)
+            return status;
+    }
     return TC_OK;
 }
 
 bool tc_task_allows_transposing(const tc_task *task)
 {
     const tc_run run = tc_run_without_limits(NULL);
-    tc_symmetry transpose = {.from = {TC_COL, TC_ROW, TC_LAYER}};
+    const tc_mover transpose = {.motion.from = {TC_COL, TC_ROW, TC_LAYER}};
     tc_task any_group = *task;
-    size_t count = 1;
     any_group.keeps_axes = false;
-    return keep_symmetries(&transpose, &count, &any_group, NULL, &run) == TC_OK && count;
+    return try_motion(&any_group, transpose, &run) == TC_OK;
 }

@@ -1,13 +1,5 @@
 /* One board with its tiles and restrictions: what kind it is, and what it is called. */
-#include "problem/task.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "base/error.h"
-#include "base/memory.h"
-#include "problem/features.h"
+#include "problem/private.h"
 
 tc_status tc_task_copy(tc_task *copy, const tc_task *task, tc_error *error)
 {

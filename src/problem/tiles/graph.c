@@ -1,13 +1,6 @@
 /* Graphs and exact covers as tiles. The vertices are the rows of a board, and each edge is a shape
  * that may stand in one row only. A layer is a column, so the rest of the library sees a strip. */
-#include "problem/graph.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/error.h"
-#include "base/memory.h"
+#include "problem/private.h"
 
 static int compare_members(const void *left, const void *right)
 {
@@ -70,20 +63,19 @@ void tc_graph_clear(tc_graph *graph)
     *graph = (tc_graph){0};
 }
 
-/* The tile has room for the shape. */
+/* The tile has room for one more shape. */
 static tc_status add_shape(tc_tile *tile, const uint32_t *members, mpz_srcptr weight,
-                           tc_error *error)
+                           tc_arena *arena, tc_error *error)
 {
-    tc_shape *shape = &tile->shapes[tile->shape_count++];
-    *shape = (tc_shape){.cells = tc_alloc_zero(tile->area, sizeof(tc_point)),
-                        .extent = {members[tile->area - 1] - members[0] + 1, 1, 1},
-                        .footing = TC_FOOTING_ROW,
-                        .row = members[0]};
-    if (!shape->cells)
+    tc_point *cells = tile->shapes ? tc_arena_alloc(arena, tile->area, sizeof *cells) : NULL;
+    if (!cells)
         return tc_out_of_memory(error);
     for (size_t i = 0; i < tile->area; i++)
-        shape->cells[i].at[TC_ROW] = members[i] - members[0];
-    return weight && mpz_cmp_ui(weight, 1) != 0 ? tc_shape_scale(shape, weight, error) : TC_OK;
+        cells[i].at[TC_ROW] = members[i] - members[0];
+    tc_shape *shape = &tile->shapes[tile->shape_count++];
+    *shape = (tc_shape){
+        cells, {cells[tile->area - 1].at[TC_ROW] + 1, 1, 1}, TC_FOOTING_ROW, .row = members[0]};
+    return weight ? tc_shape_scale(shape, weight, arena, error) : TC_OK;
 }
 
 typedef struct edge {
@@ -99,75 +91,56 @@ static int compare_edges(const void *left, const void *right)
 }
 
 /* The domino keeps its first shape, which joins two layers. Repeated edges add. */
-static tc_status add_edges(tc_tile *tile, const tc_graph *graph, const edge *edges, tc_error *error)
+static tc_status lay_edges(tc_tile *domino, const tc_graph *graph, tc_arena *arena, tc_error *error)
 {
-    tc_shape *shapes = tc_alloc(graph->set_count + 1, sizeof *shapes);
-    if (!shapes)
+    const size_t count = graph->set_count;
+    TC_SCOPED(tc_free_at) edge *edges = tc_alloc(count, sizeof *edges);
+    tc_shape *shapes = tc_arena_alloc(arena, count + 1, sizeof *shapes);
+    if (!edges || !shapes)
         return tc_out_of_memory(error);
-    shapes[0] = tile->shapes[0];
-    while (tile->shape_count > 1)
-        tc_free(tile->shapes[--tile->shape_count].cells);
-    tc_free(tile->shapes);
-    tile->shapes = shapes;
-    tc_status status = TC_OK;
-    mpz_t weight;
-    mpz_init(weight);
-    for (size_t i = 0; i < graph->set_count && status == TC_OK; i++) {
-        (edges[i].weight < 0 ? mpz_sub_ui : mpz_add_ui)(
-            weight, weight,
-            edges[i].weight < 0 ? -(uint64_t)edges[i].weight : (uint64_t)edges[i].weight);
-        if (i + 1 < graph->set_count && compare_edges(&edges[i], &edges[i + 1]) == 0)
-            continue;
-        status = mpz_sgn(weight) ? add_shape(tile, edges[i].ends, weight, error) : TC_OK;
-        mpz_set_ui(weight, 0);
-    }
-    mpz_clear(weight);
-    return status;
-}
-
-static tc_status lay_dominoes(tc_tiles *tiles, const tc_graph *graph, tc_error *error)
-{
-    edge *edges = tc_alloc(graph->set_count, sizeof *edges);
-    if (!edges)
-        return tc_out_of_memory(error);
-    for (size_t i = 0; i < graph->set_count; i++)
+    for (size_t i = 0; i < count; i++)
         edges[i] =
             (edge){{graph->members[2 * i], graph->members[2 * i + 1]}, graph->sets[i].weight};
-    qsort(edges, graph->set_count, sizeof *edges, compare_edges);
-    tc_status status = TC_OK;
-    for (size_t t = 0; t < tiles->count && status == TC_OK; t++)
-        status =
-            tiles->tiles[t].area == 2 ? add_edges(&tiles->tiles[t], graph, edges, error) : TC_OK;
-    tc_free(edges);
-    return status;
+    qsort(edges, count, sizeof *edges, compare_edges);
+    shapes[0] = domino->shapes[0];
+    domino->shapes = shapes;
+    domino->shape_count = 1;
+    TC_INTEGER(weight);
+    TC_INTEGER(part);
+    for (size_t i = 0; i < count; i++) {
+        mpz_set_si(part, edges[i].weight);
+        mpz_add(weight, weight, part);
+        if (i + 1 < count && compare_edges(&edges[i], &edges[i + 1]) == 0)
+            continue;
+        if (mpz_sgn(weight))
+            TC_TRY(add_shape(domino, edges[i].ends, weight, arena, error));
+        mpz_set_ui(weight, 0);
+    }
+    return TC_OK;
 }
 
 /* Options that have equally many items, and follow one another, are one tile. */
 static tc_status lay_options(tc_tiles *tiles, const tc_graph *graph, tc_error *error)
 {
-    tiles->tiles = tc_alloc(graph->set_count, sizeof(tc_tile));
-    for (size_t from = 0, to = 0; tiles->tiles && from < graph->set_count; from = to) {
+    for (size_t from = 0, to = 0; from < graph->set_count; from = to) {
         while (to < graph->set_count && graph->sets[to].size == graph->sets[from].size)
             to++;
-        tc_tile *tile = &tiles->tiles[tiles->count++];
-        *tile =
-            (tc_tile){"option", graph->sets[from].size,
-                      .shapes = tc_alloc(to - from, sizeof(tc_shape)), .max_copies = TC_UNLIMITED};
-        if (!tile->shapes)
+        tiles->tiles = tc_arena_extend(&tiles->arena, tiles->tiles, tiles->count, sizeof(tc_tile));
+        if (!tiles->tiles)
             return tc_out_of_memory(error);
-        for (size_t i = from; i < to; i++)
-            TC_TRY(add_shape(tile, graph->members + graph->sets[i].first, NULL, error));
+        tc_tile *tile = &tiles->tiles[tiles->count++];
+        *tile = (tc_tile){"option", graph->sets[from].size, .max_copies = TC_UNLIMITED,
+                          .shapes = tc_arena_alloc(&tiles->arena, to - from, sizeof(tc_shape))};
+        for (const tc_graph_set *set = graph->sets + from; set < graph->sets + to; set++)
+            TC_TRY(add_shape(tile, graph->members + set->first, NULL, &tiles->arena, error));
     }
-    return tiles->tiles ? TC_OK : tc_out_of_memory(error);
+    return TC_OK;
 }
 
-tc_status tc_graph_tiles(tc_tiles *tiles, const tc_graph *graph, const tc_tile_list *list,
-                         const tc_tile_room *room, tc_error *error)
+tc_status tc_graph_lay(tc_tiles *tiles, const tc_graph *graph, tc_error *error)
 {
-    TC_TRY(tc_tile_list_expand(tiles, list, room, error));
-    const tc_status status = graph->is_exact_cover ? lay_options(tiles, graph, error)
-                                                   : lay_dominoes(tiles, graph, error);
-    if (status != TC_OK)
-        tc_tiles_clear(tiles);
-    return status;
+    for (size_t t = 0; t < tiles->count; t++)
+        if (tiles->tiles[t].area == 2)
+            TC_TRY(lay_edges(&tiles->tiles[t], graph, &tiles->arena, error));
+    return graph->is_exact_cover ? lay_options(tiles, graph, error) : TC_OK;
 }

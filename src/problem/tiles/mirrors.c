@@ -2,7 +2,6 @@
  *
  * A tile may be turned and flipped unless the user says otherwise. But no hand can turn a solid
  * piece into its mirror image, so where that matters the default would be a guess. */
-#include "base/memory.h"
 #include "problem/private.h"
 
 static bool is_unsaid(const tc_tile_list *list, const tc_tile_item *item)
@@ -15,58 +14,49 @@ static bool is_plain(const tc_tile_item *item)
     return !item->named && !tc_item_is_limited(item);
 }
 
-/* Sets `lost` unless the list still has a shape of one item, just as freely, when its items may
- * only turn. */
-static tc_status check_shape(bool *lost, const tc_tile_list *list, const tc_tile_item *original,
-                             const tc_shape *shape, const tc_bindings *at, tc_error *error)
+/* Whether some shape of a model fits the board, and would be lost if the items that do not say
+ * could only turn. An item stands in for another only if neither has a name or a limit. */
+static bool needs_mirror(const tc_model *model, const tc_model *turning, const uint64_t *size)
 {
-    tc_status status = TC_OK;
-    *lost = true;
-    for (size_t i = 0; i < list->count && status == TC_OK && *lost; i++) {
-        const tc_tile_item *item = &list->items[i];
-        if (item != original && !(is_plain(item) && is_plain(original)))
-            continue;
-        tc_freedom freedom = tc_item_freedom(list, item);
-        freedom.orient = is_unsaid(list, item) ? TC_ORIENT_ROTATE : freedom.orient;
-        tc_model model;
-        status = tc_model_init(&model, item, freedom, at, error);
-        *lost = !tc_model_has(&model, shape, original->area);
-        tc_model_clear(&model);
-    }
-    return status;
-}
-
-static tc_status check_item(const tc_task *task, const tc_tile_list *list, const tc_tile_item *item,
-                            tc_error *error)
-{
-    const tc_bindings *at = &task->tiles.source.at;
-    const uint64_t *size = task->board.size;
-    tc_model model;
-    tc_status status = tc_model_init(&model, item, tc_item_freedom(list, item), at, error);
     /* Polycubes come with their mirror images, which only copies tell apart. */
-    const bool is_set = model.kind == TC_TILES_POLYFORMS;
-    bool depends = is_set && model.area >= 4 && tc_item_is_limited(item);
-    for (size_t s = 0; s < model.tile.shape_count && status == TC_OK && !depends; s++) {
-        const tc_shape *shape = &model.tile.shapes[s];
-        if (shape->extent[0] <= size[0] && shape->extent[1] <= size[1] &&
-            shape->extent[2] <= size[2])
-            status = check_shape(&depends, list, item, shape, at, error);
+    if (model->kind == TC_TILES_POLYFORMS)
+        return model->area >= 4 && tc_item_is_limited(model->item);
+    for (size_t s = 0; s < model->tile.shape_count; s++) {
+        const tc_shape *shape = &model->tile.shapes[s];
+        bool lost = shape->extent[0] <= size[0] && shape->extent[1] <= size[1] &&
+                    shape->extent[2] <= size[2];
+        for (const tc_model *other = turning; lost && other < turning + model->list->count; other++)
+            if (other->item == model->item || (is_plain(other->item) && is_plain(model->item)))
+                lost = !tc_model_has(other, shape, model->area);
+        if (lost)
+            return true;
     }
-    tc_model_clear(&model);
-    if (status != TC_OK || !depends)
-        return status;
-    return tc_fail(error, TC_INVALID,
-                   "%s%s differs from its mirror image; give --orient rotate for solid pieces, "
-                   "which can only turn, or --orient all to allow both images",
-                   is_set ? "one of the " : "", item->name);
+    return false;
 }
 
 static tc_status check_list(const tc_task *task, const tc_tile_list *list, tc_error *error)
 {
+    const tc_bindings *at = &task->tiles.source.at;
+    bool has_solids = false;
     for (const tc_tile_item *item = list->items; item != TC_END(list->items, list->count); item++)
-        if (is_unsaid(list, item) &&
-            (item->kind == TC_TILES_POLYFORMS || item->shape.extent[TC_LAYER] > 1))
-            TC_TRY(check_item(task, list, item, error));
+        has_solids |= item->kind == TC_TILES_POLYFORMS || item->shape.extent[TC_LAYER] > 1;
+    if (!has_solids)
+        return TC_OK;
+    TC_SCOPED(tc_arena_clear) tc_arena arena = {0};
+    tc_model *written, *turning;
+    TC_TRY(tc_list_models(&written, list, at, &arena, error));
+    TC_TRY(tc_list_models(&turning, list, at, &arena, error));
+    for (tc_model *model = turning; model < turning + list->count; model++) {
+        model->orient = is_unsaid(list, model->item) ? TC_ORIENT_ROTATE : model->orient;
+        TC_TRY(tc_model_make(model, at, &arena, error));
+    }
+    for (const tc_model *model = written; model < written + list->count; model++)
+        if (is_unsaid(list, model->item) && needs_mirror(model, turning, task->board.size))
+            return tc_fail(error, TC_INVALID,
+                           "%s%s differs from its mirror image; give --orient rotate for solid "
+                           "pieces, which can only turn, or --orient all to allow both images",
+                           model->kind == TC_TILES_POLYFORMS ? "one of the " : "",
+                           model->item->name);
     return TC_OK;
 }
 

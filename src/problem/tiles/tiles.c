@@ -1,29 +1,5 @@
-/* Tiles, and placing one on a board. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
+/* A set of tiles: what it has, and who holds it. */
 #include "problem/private.h"
-
-bool tc_shape_has(const tc_shape *shape, size_t area, tc_point cell)
-{
-    return bsearch(&cell, shape->cells, area, sizeof cell, tc_point_compare) != NULL;
-}
-
-uint8_t tc_shape_links(const tc_shape *shape, size_t area, tc_point cell)
-{
-    uint8_t links = 0;
-    for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        tc_point before = cell, after = cell;
-        before.at[axis]--;
-        after.at[axis]++;
-        if (cell.at[axis] && tc_shape_has(shape, area, before))
-            links |= tc_side(axis, false);
-        if (tc_shape_has(shape, area, after))
-            links |= tc_side(axis, true);
-    }
-    return links;
-}
 
 uint64_t tc_tiles_reach(const tc_tiles *tiles, unsigned axis)
 {
@@ -56,207 +32,73 @@ bool tc_tiles_are_limited(const tc_tiles *tiles)
     return false;
 }
 
-static bool any_shape(const tc_tiles *tiles, bool (*holds)(const tc_shape *shape))
-{
-    for (size_t t = 0; t < tiles->count; t++)
-        for (size_t s = 0; s < tiles->tiles[t].shape_count; s++)
-            if (holds(&tiles->tiles[t].shapes[s]))
-                return true;
-    return false;
-}
-
-static bool is_weighted(const tc_shape *shape)
-{
-    return shape->weight || (shape->by_place && shape->by_place->factor_count);
-}
-
-static bool may_be_negative(const tc_shape *shape)
-{
-    return shape->by_place ? shape->by_place->may_be_negative
-                           : shape->weight && mpz_sgn(shape->weight) < 0;
-}
-
-static bool varies_by_place(const tc_shape *shape)
-{
-    return shape->by_place != NULL;
-}
-
-bool tc_tiles_are_weighted(const tc_tiles *tiles)
-{
-    return any_shape(tiles, is_weighted);
-}
-
 bool tc_tiles_have_negative_weights(const tc_tiles *tiles)
 {
-    return any_shape(tiles, may_be_negative);
+    for (size_t t = 0; t < tiles->count; t++)
+        for (size_t s = 0; s < tiles->tiles[t].shape_count; s++) {
+            const tc_shape *shape = &tiles->tiles[t].shapes[s];
+            if (shape->by_place ? shape->by_place->may_be_negative
+                                : mpz_sgn(tc_weight_or_one(shape)) < 0)
+                return true;
+        }
+    return false;
 }
 
 bool tc_tiles_vary_by_place(const tc_tiles *tiles)
 {
-    return any_shape(tiles, varies_by_place);
+    return tc_task_features(&(tc_task){.tiles = *tiles}) & TC_BY_PLACE;
 }
 
-static int compare_indices(const void *left, const void *right)
-{
-    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* It sorts the cells. */
-static bool has_repeat(size_t *cells, size_t count)
-{
-    qsort(cells, count, sizeof *cells, compare_indices);
-    for (size_t i = 1; i < count; i++)
-        if (cells[i] == cells[i - 1])
-            return true;
-    return false;
-}
-
-static bool find_cells(size_t *cells, const tc_board *board, const uint8_t *flags,
-                       const tc_tile *tile, const tc_placement *placement)
-{
-    const tc_shape *shape = &tile->shapes[placement->shape];
-    bool inside = true;
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        inside &= placement->offset.at[axis] + shape->extent[axis] <= board->size[axis];
-    for (size_t i = 0; i < tile->area; i++) {
-        tc_point unrolled = shape->cells[i];
-        for (unsigned axis = 0; axis < TC_AXES; axis++)
-            unrolled.at[axis] += placement->offset.at[axis];
-        tc_point cell = unrolled;
-        if (!inside && !tc_board_locate(board, &cell))
-            return false;
-        cells[i] = tc_board_index(board, cell);
-        const uint8_t found = flags ? flags[cells[i]] : tc_board_cell(board, cell);
-        if (!(found & TC_CELL_PRESENT))
-            return false;
-        if (found != TC_CELL_PRESENT &&
-            (found & tc_board_carry_sides(board, unrolled,
-                                          tc_shape_links(shape, tile->area, shape->cells[i]))))
-            return false;
-    }
-    return true;
-}
-
-static bool may_stand(const tc_shape *shape, const tc_board *board, tc_point offset)
-{
-    if (shape->footing == TC_FOOTING_ANY || shape->footing == TC_FOOTING_ROW)
-        return shape->footing == TC_FOOTING_ANY || offset.at[TC_ROW] == shape->row;
-    return (offset.at[TC_ROW] + offset.at[TC_COL] + board->odd) % 2 ==
-           (shape->footing == TC_FOOTING_ODD);
-}
-
-bool tc_place(size_t *cells, const tc_board *board, const uint8_t *flags, const tc_tiles *tiles,
-              const tc_placement *placement)
-{
-    const tc_tile *tile = &tiles->tiles[placement->tile];
-    const tc_shape *shape = &tile->shapes[placement->shape];
-    if (!may_stand(shape, board, placement->offset) ||
-        !find_cells(cells, board, flags, tile, placement))
-        return false;
-    bool may_overlap = false;
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        may_overlap |= shape->extent[axis] > board->size[axis];
-    return !may_overlap ||
-           (!has_repeat(cells, tile->area) && find_cells(cells, board, flags, tile, placement));
-}
-
-static void drop_weight(tc_shape *shape)
-{
-    if (shape->weight)
-        mpz_clear(shape->weight);
-    tc_free(shape->weight);
-    shape->weight = NULL;
-}
-
-tc_status tc_shape_scale(tc_shape *shape, mpz_srcptr factor, tc_error *error)
-{
-    if (!shape->weight) {
-        shape->weight = tc_alloc(1, sizeof *shape->weight);
-        if (!shape->weight)
-            return tc_out_of_memory(error);
-        mpz_init_set_ui(shape->weight, 1);
-    }
-    mpz_mul(shape->weight, shape->weight, factor);
-    if (mpz_cmp_ui(shape->weight, 1) == 0)
-        drop_weight(shape);
-    return TC_OK;
-}
-
-tc_status tc_shape_copy(tc_shape *copy, const tc_shape *shape, size_t area, tc_error *error)
+/* Gives a shape its own copies of what it points to. False if memory ran out. */
+static bool adopt(tc_shape *shape, size_t area, tc_arena *arena)
 {
     const tc_by_place *varying = shape->by_place;
-    *copy = *shape;
-    copy->weight = NULL;
-    copy->cells = tc_duplicate(shape->cells, area, sizeof(tc_point));
-    copy->by_place =
-        varying ? tc_duplicate(varying, 1, tc_by_place_size(varying->factor_count)) : NULL;
-    if (!copy->cells || (varying && !copy->by_place))
-        return tc_out_of_memory(error);
-    return shape->weight ? tc_shape_scale(copy, shape->weight, error) : TC_OK;
-}
-
-void tc_shape_clear(tc_shape *shape)
-{
-    tc_free(shape->cells);
-    tc_free(shape->by_place);
-    drop_weight(shape);
-}
-
-void tc_tile_clear(tc_tile *tile)
-{
-    for (size_t s = 0; s < tile->shape_count; s++)
-        tc_shape_clear(&tile->shapes[s]);
-    tc_free(tile->shapes);
-    *tile = (tc_tile){0};
-}
-
-static tc_status copy_tiles(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
-{
-    for (size_t t = 0; t < tiles->count; t++) {
-        const tc_tile *tile = &tiles->tiles[t];
-        tc_shape *shapes = tc_alloc_zero(tile->shape_count, sizeof *shapes);
-        if (!shapes)
-            return tc_out_of_memory(error);
-        copy->tiles[copy->count++] = *tile;
-        copy->tiles[t].shapes = shapes;
-        for (size_t s = 0; s < tile->shape_count; s++)
-            TC_TRY(tc_shape_copy(&shapes[s], &tile->shapes[s], tile->area, error));
-    }
-    return TC_OK;
+    if (shape->weight && !(shape->weight = tc_arena_integer(arena, shape->weight)))
+        return false;
+    if (varying && !(shape->by_place =
+                         tc_arena_copy(arena, varying, 1, tc_by_place_size(varying->factor_count))))
+        return false;
+    shape->cells = tc_arena_copy(arena, shape->cells, area, sizeof(tc_point));
+    return shape->cells;
 }
 
 tc_status tc_tiles_copy(tc_tiles *copy, const tc_tiles *tiles, tc_error *error)
 {
-    *copy = (tc_tiles){0, tc_alloc(tiles->count, sizeof(tc_tile)), tiles->every, tiles->unlisted};
-    if (!copy->tiles)
-        return tc_out_of_memory(error);
-    const tc_status status = copy_tiles(copy, tiles, error);
-    if (status != TC_OK)
-        tc_tiles_clear(copy);
-    return status;
+    *copy = (tc_tiles){.count = tiles->count, .every = tiles->every, .unlisted = tiles->unlisted};
+    copy->tiles = tc_arena_copy(&copy->arena, tiles->tiles, tiles->count, sizeof(tc_tile));
+    bool copied = copy->tiles;
+    for (size_t t = 0; copied && t < tiles->count; t++) {
+        tc_tile *tile = &copy->tiles[t];
+        tile->shapes =
+            tc_arena_copy(&copy->arena, tile->shapes, tile->shape_count, sizeof(tc_shape));
+        copied = tile->shapes;
+        for (size_t s = 0; copied && s < tile->shape_count; s++)
+            copied = adopt(&tile->shapes[s], tile->area, &copy->arena);
+    }
+    return copied ? TC_OK : tc_out_of_memory(error);
+}
+
+void tc_tiles_clear(tc_tiles *tiles)
+{
+    tc_arena_clear(&tiles->arena);
+    *tiles = (tc_tiles){0};
 }
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr): it only drops the const. */
 #define SHARED(constant) ((void *)(uintptr_t)(constant))
 
-static const tc_point domino_cells[2][2] = {{{{0, 0, 0}}, {{0, 1, 0}}}, {{{0, 0, 0}}, {{1, 0, 0}}}};
-static const tc_shape domino_shapes[] = {{SHARED(domino_cells[0]), {1, 2, 1}},
-                                         {SHARED(domino_cells[1]), {2, 1, 1}}};
-static const tc_tile domino = {"domino", .area = 2, .shape_count = 2,
-                               .shapes = SHARED(domino_shapes), .max_copies = TC_UNLIMITED};
-
 tc_tiles tc_plain_dominoes(void)
 {
+    static const tc_point cells[2][2] = {{{{0, 0, 0}}, {{0, 1, 0}}}, {{{0, 0, 0}}, {{1, 0, 0}}}};
+    static const tc_shape shapes[] = {{SHARED(cells[0]), {1, 2, 1}}, {SHARED(cells[1]), {2, 1, 1}}};
+    static const tc_tile domino = {"domino", .area = 2, .shape_count = 2, .shapes = SHARED(shapes),
+                                   .max_copies = TC_UNLIMITED};
     return (tc_tiles){1, SHARED(&domino)};
 }
 
-void tc_tiles_clear(tc_tiles *tiles)
+mpz_srcptr tc_weight_or_one(const tc_shape *shape)
 {
-    if (tiles->tiles == &domino)
-        *tiles = (tc_tiles){0};
-    for (size_t i = 0; i < tiles->count; i++)
-        tc_tile_clear(&tiles->tiles[i]);
-    tc_free(tiles->tiles);
-    *tiles = (tc_tiles){0};
+    static const mp_limb_t limb = 1;
+    static const mpz_t one = MPZ_ROINIT_N(SHARED(&limb), 1);
+    return shape->weight ? shape->weight : one;
 }

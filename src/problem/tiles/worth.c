@@ -1,8 +1,22 @@
 /* What a piece is worth, in weight and scores, where that goes by its place. Nothing is tabulated:
  * the user's expressions are evaluated at each real placement. */
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "problem/private.h"
+
+void tc_worth_clear(tc_worth *worth)
+{
+    mpz_clear(worth->weight);
+}
+
+tc_status tc_shape_scale(tc_shape *shape, mpz_srcptr factor, tc_arena *arena, tc_error *error)
+{
+    TC_INTEGER(product);
+    if (shape->weight)
+        mpz_mul(product, shape->weight, factor);
+    mpz_srcptr weight = shape->weight ? product : factor;
+    const bool is_one = mpz_cmp_ui(weight, 1) == 0;
+    shape->weight = is_one ? NULL : tc_arena_integer(arena, weight);
+    return is_one || shape->weight ? TC_OK : tc_out_of_memory(error);
+}
 
 static tc_status evaluate_at(mpz_t value, const tc_expression *expression, const tc_shape *shape,
                              tc_point offset, tc_budget *budget)
@@ -16,24 +30,21 @@ static tc_status evaluate_at(mpz_t value, const tc_expression *expression, const
 tc_status tc_shape_weight(mpz_t weight, const tc_shape *shape, tc_point offset, tc_budget *budget)
 {
     const tc_by_place *varying = shape->by_place;
-    const size_t factors = varying ? varying->factor_count : 0;
-    tc_status status = TC_OK;
-    mpz_t factor;
-    mpz_init(factor);
-    if (factors)
-        status = evaluate_at(weight, varying->factors[0], shape, offset, budget);
-    else
-        mpz_set_ui(weight, 1);
-    for (size_t i = 1; i < factors && status == TC_OK; i++) {
-        status = evaluate_at(factor, varying->factors[i], shape, offset, budget);
+    if (!varying || !varying->factor_count) {
+        mpz_set(weight, tc_weight_or_one(shape));
+        return TC_OK;
+    }
+    TC_TRY(evaluate_at(weight, varying->factors[0], shape, offset, budget));
+    TC_INTEGER(factor);
+    for (size_t i = 1; i < varying->factor_count; i++) {
+        TC_TRY(evaluate_at(factor, varying->factors[i], shape, offset, budget));
         mpz_mul(weight, weight, factor);
     }
-    mpz_clear(factor);
     if (shape->weight)
         mpz_mul(weight, weight, shape->weight);
-    if (factors && varying->is_levelled)
+    if (varying->is_levelled)
         mpz_set_ui(weight, mpz_sgn(weight) != 0);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_shape_score(int32_t *score, const tc_shape *shape, size_t statistic, tc_point offset,
@@ -43,15 +54,13 @@ tc_status tc_shape_score(int32_t *score, const tc_shape *shape, size_t statistic
     *score = shape->score[statistic];
     if (!expression)
         return TC_OK;
-    mpz_t value;
-    mpz_init(value);
-    tc_status status = evaluate_at(value, expression, shape, offset, budget);
-    if (status == TC_OK && mpz_cmpabs_ui(value, TC_MAX_SCORE) > 0)
-        status = tc_fail(budget->run->error, TC_INVALID,
-                         "%s is past the limit of 2^31-1 for one piece", expression->quoted);
-    *score = status == TC_OK ? (int32_t)mpz_get_si(value) : 0;
-    mpz_clear(value);
-    return status;
+    TC_INTEGER(value);
+    TC_TRY(evaluate_at(value, expression, shape, offset, budget));
+    if (mpz_cmpabs_ui(value, TC_MAX_SCORE) > 0)
+        return tc_fail(budget->run->error, TC_INVALID,
+                       "%s is past the limit of 2^31-1 for one piece", expression->quoted);
+    *score = (int32_t)mpz_get_si(value);
+    return TC_OK;
 }
 
 tc_status tc_shape_worth(tc_worth *worth, const tc_shape *shape, size_t statistics, tc_point offset,
@@ -101,11 +110,13 @@ bool tc_domain_has(const tc_domain *domain, const tc_board *board, const tc_shap
     return true;
 }
 
+/* ---- Before a count ---- */
+
 typedef struct survey {
     const tc_task *task;
-    tc_shape *shape;
+    const tc_shape *shape;
     tc_budget *budget;
-    tc_worth worth;
+    tc_worth *worth;
     bool has_doubts; /* an expression has no value at some place, where perhaps no piece can lie */
 } survey;
 
@@ -131,80 +142,61 @@ static tc_status survey_domain(survey *work, size_t statistic)
             continue;
         int32_t score = 0;
         const tc_status status =
-            of_weight ? tc_shape_weight(work->worth.weight, work->shape, offset, work->budget)
+            of_weight ? tc_shape_weight(work->worth->weight, work->shape, offset, work->budget)
                       : tc_shape_score(&score, work->shape, statistic, offset, work->budget);
-        if (status == TC_INVALID) {
+        if (status == TC_INVALID)
             work->has_doubts = true;
-        } else if (status != TC_OK) {
+        else if (status != TC_OK)
             return status;
-        } else if (of_weight) {
-            varying->may_be_negative |= mpz_sgn(work->worth.weight) < 0;
-        } else if (score < varying->least[statistic]) {
+        else if (of_weight)
+            varying->may_be_negative |= mpz_sgn(work->worth->weight) < 0;
+        else if (score < varying->least[statistic])
             varying->least[statistic] = score;
-        } else if (score > varying->most[statistic]) {
+        else if (score > varying->most[statistic])
             varying->most[statistic] = score;
-        }
     }
     return TC_OK;
 }
 
-static tc_status check_placement(void *context, const tc_shape *shape, tc_point offset)
+static tc_status check_placement(void *context, tc_point offset)
 {
-    survey *work = context;
+    const survey *work = context;
     const tc_task *task = work->task;
-    TC_TRY(tc_shape_worth(&work->worth, shape, task->statistics, offset, work->budget));
-    if ((task->up_to_symmetry || task->invariant) && mpz_sgn(work->worth.weight) < 0)
+    TC_TRY(tc_shape_worth(work->worth, work->shape, task->statistics, offset, work->budget));
+    if ((task->up_to_symmetry || task->invariant) && mpz_sgn(work->worth->weight) < 0)
         return tc_fail(work->budget->run->error, TC_INVALID,
                        "under a symmetry a weight is a number of colours, so none may be negative");
     return TC_OK;
 }
 
-static void join_periods(tc_by_place *varying, const tc_expression *expression)
-{
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        varying->period[axis] = tc_joint_period(varying->period[axis],
-                                                tc_expression_period(expression, TC_VAR_R + axis));
-}
-
-static tc_status survey_shape(survey *work, const tc_tile *tile)
-{
-    const tc_task *task = work->task;
-    const tc_shape *shape = work->shape;
-    tc_by_place *varying = shape->by_place;
-    bool is_natural = !shape->weight || mpz_sgn(shape->weight) >= 0;
-    for (size_t i = 0; varying && i < varying->factor_count; i++) {
-        join_periods(varying, varying->factors[i]);
-        is_natural &= tc_expression_is_natural(varying->factors[i]);
-    }
-    if (varying && !is_natural)
-        TC_TRY(survey_domain(work, TC_MAX_STATISTICS));
-    for (size_t i = 0; varying && i < task->statistics; i++)
-        if (varying->scores[i]) {
-            join_periods(varying, varying->scores[i]);
-            TC_TRY(survey_domain(work, i));
-        }
-    const bool negative = varying ? varying->may_be_negative : !is_natural;
-    if (!work->has_doubts && !(negative && (task->up_to_symmetry || task->invariant)))
-        return TC_OK;
-    return tc_each_placement(task, tile, shape, varying ? varying->period : (uint64_t[]){1, 1, 1},
-                             work->budget, check_placement, work);
-}
-
-tc_status tc_shape_survey(tc_shape *shape, const tc_tile *tile, const tc_task *task,
+tc_status tc_shape_survey(const tc_shape *shape, size_t area, const tc_task *task,
                           tc_budget *budget)
 {
-    survey work = {.task = task, .shape = shape, .budget = budget};
-    mpz_init(work.worth.weight);
-    const tc_status status = survey_shape(&work, tile);
-    mpz_clear(work.worth.weight);
-    return status;
+    TC_SCOPED(tc_worth_clear) tc_worth worth = {0};
+    mpz_init(worth.weight);
+    survey work = {task, shape, budget, &worth};
+    const tc_by_place *varying = shape->by_place;
+    bool is_natural = mpz_sgn(tc_weight_or_one(shape)) >= 0;
+    for (size_t i = 0; varying && i < varying->factor_count; i++)
+        is_natural &= tc_expression_is_natural(varying->factors[i]);
+    if (varying && !is_natural)
+        TC_TRY(survey_domain(&work, TC_MAX_STATISTICS));
+    for (size_t i = 0; varying && i < task->statistics; i++)
+        if (varying->scores[i])
+            TC_TRY(survey_domain(&work, i));
+    const bool negative = varying ? varying->may_be_negative : !is_natural;
+    if (!work.has_doubts && !(negative && (task->up_to_symmetry || task->invariant)))
+        return TC_OK;
+    const uint64_t *period = varying ? varying->period : (uint64_t[]){1, 1, 1};
+    return tc_each_offset(&task->board, shape, area, period, budget, check_placement, &work);
 }
 
-static tc_status refuse_colours(void *context, const tc_shape *shape, tc_point offset)
+static tc_status refuse_colours(void *context, tc_point offset)
 {
-    survey *work = context;
-    TC_TRY(tc_shape_weight(work->worth.weight, shape, offset, work->budget));
-    if (mpz_cmp_ui(work->worth.weight, 1) <= 0)
+    const survey *work = context;
+    TC_INTEGER(weight);
+    TC_TRY(tc_shape_weight(weight, work->shape, offset, work->budget));
+    if (mpz_cmp_ui(weight, 1) <= 0)
         return TC_OK;
     return tc_fail(work->budget->run->error, TC_UNSUPPORTED,
                    "list draws no colours, so up to symmetry it takes only weights of 0 or 1");
@@ -212,24 +204,20 @@ static tc_status refuse_colours(void *context, const tc_shape *shape, tc_point o
 
 tc_status tc_task_level_weights(tc_task *task, const tc_run *run)
 {
-    if (!tc_tiles_are_weighted(&task->tiles))
+    if (!(tc_task_features(task) & TC_WEIGHTS))
         return TC_OK;
+    TC_SCOPED(tc_tiles_clear) tc_tiles weighted = task->tiles;
+    TC_TRY(tc_tiles_copy(&task->tiles, &weighted, run->error));
     tc_budget budget = {.run = run};
-    survey work = {.budget = &budget};
-    tc_status status = TC_OK;
-    mpz_init(work.worth.weight);
-    task->tiles.source.problem = NULL;
     for (tc_tile *tile = task->tiles.tiles; tile < task->tiles.tiles + task->tiles.count; tile++)
-        for (size_t s = 0; s < tile->shape_count && status == TC_OK; s++) {
-            tc_shape *shape = &tile->shapes[s];
+        for (tc_shape *shape = tile->shapes; shape < tile->shapes + tile->shape_count; shape++) {
             if (task->up_to_symmetry)
-                status = tc_each_placement(task, tile, shape, (uint64_t[]){0, 0, 0}, &budget,
-                                           refuse_colours, &work);
-            if (shape->weight)
-                mpz_set_ui(shape->weight, mpz_sgn(shape->weight) != 0);
+                TC_TRY(tc_each_offset(&task->board, shape, tile->area, (uint64_t[]){0, 0, 0},
+                                      &budget, refuse_colours, &(survey){task, shape, &budget}));
+            if (shape->weight && mpz_sgn(shape->weight))
+                shape->weight = NULL;
             if (shape->by_place)
                 shape->by_place->is_levelled = true;
         }
-    mpz_clear(work.worth.weight);
-    return status;
+    return TC_OK;
 }

@@ -239,7 +239,7 @@ static tc_status add_block(tc_tile_list *list, tc_drawing d, const tc_tile_item 
     }
     tc_status status = title ? tc_name_tile(&list->items[first], title->name, error) : TC_OK;
     if (status == TC_OK && title && tc_span_length(title->copies))
-        status = tc_read_copies(&list->items[first], title->copies, error);
+        status = tc_read_copies(&list->items[first], title->copies, list->arena, error);
     if (status != TC_OK && error)
         tc_set_line_message(d.name, d.rows->line - 1, error, "%s", error->message);
     return status;

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#include "base/memory.h"
-
 /* A shape within 8x8, touching the top and left: cell (row, col) is bit 8 * col + row. */
 typedef uint64_t mask;
 
@@ -48,17 +46,12 @@ tc_status tc_add_drawn_tile(tc_tile_list *list, const tc_spot *spots, size_t are
 {
     tc_tile_item item = *blank;
     item.area = area;
-    item.shape.cells = tc_alloc(area, sizeof(tc_point));
-    if (!item.shape.cells)
+    if (!tc_shape_make(&item.shape, spots, area, list->lattice, list->arena))
         return tc_out_of_memory(error);
-    tc_shape_settle(&item.shape, spots, area, list->lattice);
-    const bool flat = item.shape.extent[TC_LAYER] == 1;
-    TC_TRY(tc_tile_list_add(list, &item, error));
-    return flat || list->solid
-               ? TC_OK
-               : tc_fail(error, TC_INVALID,
-                         "%s is solid and the board is flat; give a box, such as 4x4x4",
-                         blank->name);
+    if (item.shape.extent[TC_LAYER] > 1 && !list->solid)
+        return tc_fail(error, TC_INVALID,
+                       "%s is solid and the board is flat; give a box, such as 4x4x4", blank->name);
+    return tc_tile_list_add(list, &item, error);
 }
 
 /* On a staggered lattice the first cell fixes which spots are even, and the rest must agree. */
@@ -70,7 +63,8 @@ static tc_status add_inline_tile(tc_tile_list *list, tc_span text, const tc_tile
     } forms[] = {[TC_LATTICE_SQUARE] = {"#", "./|", "squares such as #./##"},
                  [TC_LATTICE_TRIANGULAR] = {"AV", "./", "triangles such as .A/AVA"},
                  [TC_LATTICE_HEXAGONAL] = {"#", "./", "hexagons such as .#/#.#"}};
-    tc_spot *spots = tc_alloc(tc_span_length(text), sizeof *spots), at = {{0}};
+    TC_SCOPED(tc_free_at) tc_spot *spots = tc_alloc(tc_span_length(text), sizeof *spots);
+    tc_spot at = {{0}};
     if (!spots)
         return tc_out_of_memory(error);
     size_t area = 0;
@@ -89,12 +83,10 @@ static tc_status add_inline_tile(tc_tile_list *list, tc_span text, const tc_tile
              : *c == '/' ? (tc_spot){{at.at[0] + 1, 0, at.at[2]}}
                          : (tc_spot){{at.at[0], at.at[1] + 1, at.at[2]}};
     }
-    const tc_status status = clear && area
-                                 ? tc_add_drawn_tile(list, spots, area, blank, error)
-                                 : tc_fail(error, TC_INVALID, "%s is not a tile of %s",
-                                           tc_span_quote(text).text, forms[list->lattice].example);
-    tc_free(spots);
-    return status;
+    if (!clear || !area)
+        return tc_fail(error, TC_INVALID, "%s is not a tile of %s", tc_span_quote(text).text,
+                       forms[list->lattice].example);
+    return tc_add_drawn_tile(list, spots, area, blank, error);
 }
 
 tc_status tc_read_inline_tiles(tc_tile_list *list, tc_span text, const tc_tile_item *blank,
@@ -155,43 +147,53 @@ static size_t list_fixed(mask shapes[MAX_SHAPES], int area)
     return count;
 }
 
-/* Makes a list in which the repeats merge. Those with letters come first. */
-static tc_status gather(tc_tile_list *all, int area, const tc_tile_item *blank, tc_error *error)
+/* The mirror image in the diagonal; or with `turning`, a quarter turn. */
+static mask moved(mask shape, bool turning)
 {
-    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
-        if (__builtin_popcountll(mask_of(named[i].rows)) == area)
-            TC_TRY(add_mask(all, mask_of(named[i].rows), blank, named[i].name, error));
-    mask shapes[MAX_SHAPES];
-    const size_t count = list_fixed(shapes, area);
-    for (size_t i = 0; i < count; i++)
-        TC_TRY(add_mask(all, shapes[i], blank, "", error));
-    return TC_OK;
+    mask image = 0;
+    for (; shape; shape &= shape - 1) {
+        const int row = __builtin_ctzll(shape) % SIDE, col = __builtin_ctzll(shape) / SIDE;
+        image |= (mask)1 << (SIDE * (turning ? SIDE - 1 - row : row) + col);
+    }
+    return image >> __builtin_ctzll(image) / SIDE * SIDE;
 }
 
-static tc_status add_all(tc_tile_list *list, int area, const char *singular,
-                         const tc_tile_item *blank, tc_error *error)
+/* Clears the entries that are this tile in some orientation, and returns whether there were any. */
+static bool strike_out(mask *shapes, size_t count, mask shape, tc_orient orient, bool solid)
 {
-    tc_tile_list all = {list->lattice, list->solid};
-    const tc_tile_room room = {{MAX_AREA, MAX_AREA, 1}, MAX_AREA};
-    tc_tiles distinct = {0};
-    tc_status status = gather(&all, area, blank, error);
-    if (status == TC_OK)
-        status = tc_tile_list_expand(&distinct, &all, &room, error);
-    for (size_t i = 0; i < distinct.count && status == TC_OK; i++) {
-        const tc_tile *tile = &distinct.tiles[i];
-        tc_tile_item item = *blank;
-        tc_spot spots[MAX_AREA];
-        item.is_oriented = true; /* the set is every shape, however its members turn */
-        memcpy(item.name, tile->name, sizeof item.name);
-        if (!*item.name)
-            snprintf(item.name, sizeof item.name, "%s %u", singular, (unsigned)i + 1);
-        for (size_t cell = 0; cell < tile->area; cell++)
-            spots[cell] = tc_shape_spot(tile->shapes, cell);
-        status = tc_add_drawn_tile(list, spots, tile->area, &item, error);
+    /* In a box, a flat tile can be turned over. */
+    const unsigned turns = orient == TC_ORIENT_ROTATE && !solid ? 4 : 8;
+    bool found = false;
+    for (unsigned turn = 1; turn <= (orient == TC_ORIENT_FIXED ? 1 : turns); turn++) {
+        for (size_t i = 0; i < count; i++) {
+            found |= shapes[i] == shape;
+            shapes[i] = shapes[i] == shape ? 0 : shapes[i];
+        }
+        shape = moved(shape, turn != 4);
     }
-    tc_tiles_clear(&distinct);
-    tc_tile_list_clear(&all);
-    return status;
+    return found;
+}
+
+/* Those with letters come first. */
+static tc_status add_all(tc_tile_list *list, int area, const char *singular, tc_tile_item item,
+                         tc_error *error)
+{
+    mask shapes[MAX_SHAPES];
+    const size_t count = list_fixed(shapes, area), first = list->count;
+    item.is_oriented = true; /* the set is every shape, however its members turn */
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
+        if (named[i].name[1] == '0' + area &&
+            strike_out(shapes, count, mask_of(named[i].rows), item.orient, list->solid))
+            TC_TRY(add_mask(list, mask_of(named[i].rows), &item, named[i].name, error));
+    for (size_t i = 0; i < count; i++) {
+        if (!shapes[i])
+            continue;
+        char name[sizeof item.name];
+        snprintf(name, sizeof name, "%s %u", singular, (unsigned)(list->count - first + 1));
+        TC_TRY(add_mask(list, shapes[i], &item, name, error));
+        strike_out(shapes, count, shapes[i], item.orient, list->solid);
+    }
+    return TC_OK;
 }
 
 /* The last piece but one is the mirror image of the piece before it. */
@@ -220,6 +222,6 @@ tc_status tc_add_polyominoes(tc_tile_list *list, tc_span name, const tc_tile_ite
             return add_mask(list, mask_of(named[i].rows), blank, named[i].name, error);
     for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)
         if (tc_span_is(name, sets[i].plural))
-            return add_all(list, sets[i].area, sets[i].singular, blank, error);
+            return add_all(list, sets[i].area, sets[i].singular, *blank, error);
     return tc_span_is(name, "soma") ? add_soma(list, blank, error) : TC_UNSUPPORTED;
 }

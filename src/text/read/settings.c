@@ -1,10 +1,8 @@
 /* From a line to its words, from words to settings, and from settings to their keys. */
 #include "text/read/settings.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "plan/options.h"
-#include "problem/catalogue.h"
 #include "text/span.h"
 
 enum { MOST_THREADS = 4096, SPARE_SETTINGS = 3 };
@@ -45,9 +43,8 @@ tc_status tc_settings_sort(tc_settings *settings, const tc_setting *list, size_t
         const char *value = list[i].value ? list[i].value : "", *old = settings->value[key];
         if (old && !option->repeats && strcmp(old, value) != 0)
             return tc_fail(error, TC_INVALID, "%s%s is given twice, as %s and %s; keep one",
-                           key < TC_KEY_REGION ? "the " : "--", option->name,
-                           tc_span_quote(tc_span_of(old)).text,
-                           tc_span_quote(tc_span_of(value)).text);
+                           key < TC_KEY_REGION ? "the " : "--", option->name, tc_quote(old).text,
+                           tc_quote(value).text);
         settings->value[key] = value;
         settings->keys |= UINT64_C(1) << key;
     }
@@ -237,7 +234,7 @@ tc_status tc_arguments_add_board(tc_arguments *arguments, size_t first, size_t c
         if (i % 2 && !pair && !is_times(words[i]))
             return tc_fail(error, TC_INVALID,
                            "unexpected %s; a board is written as 8x8, 8 8 or 2x3x4",
-                           tc_span_quote(tc_span_of(words[i])).text);
+                           tc_quote(words[i]).text);
         end = stpcpy(stpcpy(end, i && pair ? "x" : ""), words[i]);
     }
     if (count)

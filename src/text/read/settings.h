@@ -3,7 +3,7 @@
 #define TC_TEXT_READ_SETTINGS_H
 
 #include "options/table.h"
-#include "problem/graph.h"
+#include "problem/problem.h"
 #include "request/k_range.h"
 
 typedef struct tc_settings {

@@ -211,7 +211,8 @@ START_TEST(a_tile_file_has_blank_lines_between_its_tiles)
                  {"#.\n##", NULL, TC_INVALID},
                  {"\n", NULL, TC_INVALID}};
     for (size_t i = 0; i < COUNT(cases); i++) {
-        tc_tile_list list = {0};
+        tc_arena arena = {0};
+        tc_tile_list list = {.arena = &arena};
         tc_lines *lines;
         ck_assert_int_eq(
             tc_lines_from_bytes(&lines, "f", cases[i].file, strlen(cases[i].file), NULL), TC_OK);
@@ -224,7 +225,7 @@ START_TEST(a_tile_file_has_blank_lines_between_its_tiles)
             ck_assert(list.items[0].area == 3 && list.items[1].area == 4);
         }
         tc_lines_free(lines);
-        tc_tile_list_clear(&list);
+        tc_arena_clear(&arena);
     }
 }
 END_TEST
