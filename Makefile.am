@@ -54,11 +54,6 @@ include src/engine/backtrack/Makefile.inc
 include src/engine/dense/Makefile.inc
 include src/engine/determinant/Makefile.inc
 include src/engine/formula/Makefile.inc
-include src/engine/formula/chebyshev/Makefile.inc
-include src/engine/formula/directions/Makefile.inc
-include src/engine/formula/product/Makefile.inc
-include src/engine/formula/ring/Makefile.inc
-include src/engine/formula/surface/Makefile.inc
 include src/engine/recurrence/Makefile.inc
 include src/engine/resultant/Makefile.inc
 include src/engine/hashed/Makefile.inc

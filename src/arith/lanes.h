@@ -49,4 +49,8 @@ static inline size_t tc_lane_count(tc_simd simd)
 #endif
 #define TC_KERNEL(simd, name) TC_KERNEL_OR(simd, name, name##_portable)
 
+/* Declares the three builds of a kernel that returns nothing. */
+#define TC_DECLARE_KERNEL(name, ...)                                                               \
+    void name##_portable(__VA_ARGS__), name##_avx2(__VA_ARGS__), name##_avx512(__VA_ARGS__)
+
 #endif

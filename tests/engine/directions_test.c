@@ -123,14 +123,14 @@ START_TEST(a_diamond_may_have_an_area_past_a_word)
 }
 END_TEST
 
-/* Routes 1 and 3 are the ring and the primes; a series may also step in the ring. */
+/* Routes 1 and 2 are the ring and the primes. */
 START_TEST(weighted_strips_agree_with_the_sweep_by_every_route)
 {
     tc_random random = test_random(3);
     mpz_t modulus;
     mpz_init(modulus);
     for (unsigned round = 0; round < test_rounds(240); round++) {
-        const unsigned route = 1 + round % 3, width = (unsigned)test_between(&random, 2, 7);
+        const unsigned route = round % 3 ? 1 : 2, width = (unsigned)test_between(&random, 2, 7);
         const tc_series series = {round / 3 % 2, test_between(&random, 0, 5),
                                   test_between(&random, 1, 3), test_between(&random, 1, 12)};
         const unsigned last = (unsigned)(series.first + (series.terms - 1) * series.step);
@@ -138,7 +138,7 @@ START_TEST(weighted_strips_agree_with_the_sweep_by_every_route)
         test_task(&task, "%ux%u %s", series.axis == TC_ROW ? last : width,
                   series.axis == TC_ROW ? width : last, PICK(&random, weights));
         const tc_query query = {.task = &task,
-                                .modulus = route == 3 ? NULL : any_modulus(modulus, &random),
+                                .modulus = route == 2 ? NULL : any_modulus(modulus, &random),
                                 .series = &series,
                                 .route = route};
         test_engines_agree(ring, sweep, &query, any_machine(&random));
@@ -190,6 +190,38 @@ START_TEST(classes_of_large_boards_add_up_to_the_weighted_count_and_the_total)
 }
 END_TEST
 
+/* The modulus is raised by its primes, for the divisions. Some boards have enough classes for
+ * convolutions, and for high powers of those primes among the divisors. */
+START_TEST(classes_under_small_and_composite_moduli_are_those_of_the_exact_count)
+{
+    static const char *const small[] = {"1",   "2",    "3",    "12",       "49",
+                                        "101", "10^9", "2^32", "2*10^9+14"};
+    tc_random random = test_random(5);
+    TC_INTEGER(modulus);
+    for (unsigned round = 0; round < test_rounds(45); round++) {
+        const unsigned a = (unsigned)test_between(&random, 2, round % 2 ? 12 : 50),
+                       b = (unsigned)test_between(&random, 2, 60);
+        tc_task task;
+        if (round % 5)
+            test_task(&task, "%ux%u --by horizontal", a, b);
+        else
+            test_task(&task, "aztec:%u --by horizontal", a);
+        ck_assert_int_eq(tc_parse_integer(modulus, small[round % 9], NULL), TC_OK);
+        const tc_query query = {&task, modulus};
+        const tc_machine machine = any_machine(&random);
+        TC_SCOPED(tc_integers_clear) tc_integers exact = {0}, found = {0};
+        ck_assert_int_eq(directions->estimate(&(tc_cost){0}, &query, &machine, NULL), TC_OK);
+        ck_assert_int_eq(test_run_engine(&found, directions, &query, machine), TC_OK);
+        ck_assert_int_eq(test_run_engine(&exact, directions, &(tc_query){&task}, machine), TC_OK);
+        size_t wrong = 0;
+        for (size_t k = 0; k < exact.length; k++)
+            wrong += !mpz_congruent_p(found.values + k, exact.values + k, modulus);
+        ck_assert_msg(wrong == 0, "round %u", round);
+        tc_task_clear(&task);
+    }
+}
+END_TEST
+
 /* This weight is the product of the first primes that a width of 4 takes. */
 START_TEST(primes_that_divide_a_weight_are_passed_over)
 {
@@ -217,6 +249,7 @@ Suite *test_suite(void)
     tcase_add_test(all, weighted_strips_agree_with_the_sweep_by_every_route);
     tcase_add_loop_test(all, classes_of_large_boards_add_up_to_the_weighted_count_and_the_total, 0,
                         5);
+    tcase_add_test(all, classes_under_small_and_composite_moduli_are_those_of_the_exact_count);
     tcase_add_test(all, primes_that_divide_a_weight_are_passed_over);
     suite_add_tcase(suite, all);
     return suite;

@@ -122,13 +122,13 @@ static void check_ladder(uint64_t p, uint64_t t, uint64_t h, tc_simd simd)
     const tc_product_part part = {
         .length = 2 * h + 1, .order = 3, .degree = 1, .is_zero_class = true, .units = &unit};
     const uint64_t inverse = tc_inverse_mod(t, p);
-    uint64_t primes[TC_MAX_LANES], cosines[TC_MAX_LANES], found = 0;
+    uint64_t found = 0;
+    tc_cosines batch = {.count = 1};
     for (size_t i = 0; i < TC_MAX_LANES; i++)
-        primes[i] = p, cosines[i] = (t + inverse + p - 4) % p;
+        batch.primes[i] = p, batch.cosines[i] = (t + inverse + p - 4) % p;
     void *scratch = tc_alloc_aligned(tc_norms_bytes(&part, simd), 1);
     ck_assert_ptr_nonnull(scratch);
-    TC_KERNEL(simd, tc_norms)
-    (&(tc_norms_job){&part, primes, cosines, 1, &found, scratch});
+    TC_KERNEL(simd, tc_norms)(&found, &part, &batch, scratch);
     tc_free(scratch);
     ck_assert_uint_eq(tc_mul_mod(found, t + 1, p),
                       tc_add_mod(tc_pow_mod(t, h + 1, p), tc_pow_mod(inverse, h, p), p));
@@ -167,9 +167,9 @@ START_TEST(towers_of_each_shape_give_the_norm)
         uint32_t cosets;
     } boards[] = {{268, 1201, 2}, {498, 2001, 3},  {576, 2400, 8},
                   {420, 1800, 6}, {1030, 4201, 5}, {578, 2500, 8}};
-    tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS];
+    tc_product_part items[TC_MAX_PARTS];
     const uint64_t rows = boards[_i].rows, columns = boards[_i].columns;
-    ck_assert_uint_gt(tc_parts_outline(items, (tc_rectangle){rows, columns}), 0);
+    ck_assert_uint_gt(tc_parts_outline(items, rows, columns), 0);
     ck_assert_uint_eq(items[0].cosets, boards[_i].cosets);
     const uint64_t expected = resultant(rows, columns);
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)

@@ -1,10 +1,7 @@
 /* Domino rectangles by the ring, the 3 x N recurrence and the resultant. */
 #include <inttypes.h>
 
-#include "arith/lanes.h"
-#include "base/memory.h"
-#include "engine/formula/chebyshev/cosine.h"
-#include "engine/formula/ring/row.h"
+#include "engine/formula/chebyshev/chebyshev.h"
 #include "support/support.h"
 
 static const tc_engine *const ring = &tc_formula_ring_engine;
@@ -167,29 +164,34 @@ START_TEST(wide_boards_match_under_moduli_of_a_word)
 }
 END_TEST
 
-/* Every order that fits in registers and the first that do not, with both signs of the ring. */
-START_TEST(vector_ladders_match_the_portable_one_in_every_small_ring)
+/* Every order that fits in registers and the first that do not, with both signs of the ring. The
+ * expected value is found under a multiple of the modulus, and so without doubles. */
+START_TEST(ladders_in_doubles_match_those_in_words_in_every_small_ring)
 {
     static const uint64_t sizes[] = {
         1, 2, (1 << 30) - 1, (1 << 30) + 1, TC_NARROW_MAX_MODULUS - 1, TC_NARROW_MAX_MODULUS};
     tc_random random = test_random(6);
-    mpz_t modulus, expected, found;
-    mpz_inits(modulus, expected, found, NULL);
+    mpz_t modulus, multiple, expected, found;
+    mpz_inits(modulus, multiple, expected, found, NULL);
     for (unsigned i = 0; i < 4 * 26 * 6; i++) {
         const tc_chebyshev fixed = {(tc_chebyshev_kind)(i % 4), 1 + i / 4 % 26};
         const tc_chebyshev other = {(tc_chebyshev_kind)tc_random_below(&random, 4),
-                                    tc_random_word(&random) | 32};
-        const int centre = 4 + (int)tc_random_below(&random, 2);
+                                    tc_random_word(&random) >> 1 | 32};
+        const tc_chebyshev_goal goal =
+            tc_random_below(&random, 2) ? TC_GOAL_PRODUCT : TC_GOAL_SHIFTED;
         mpz_set_ui(modulus, sizes[i / (4 * 26)]);
-        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-            tc_chebyshev_setting setting = {modulus, &(tc_run){test_machine(simd, 1)}};
-            ck_assert_int_eq(tc_chebyshev_product(found, fixed, other, centre, &setting), TC_OK);
-            if (simd == TC_SIMD_NONE)
-                mpz_set(expected, found);
+        mpz_mul_2exp(multiple, modulus, 63 - mpz_sizeinbase(modulus, 2));
+        tc_chebyshev_row row = tc_chebyshev_pair(fixed, other, goal, multiple);
+        tc_run run = {test_machine(TC_SIMD_NONE, 1)};
+        ck_assert_int_eq(tc_chebyshev_values(expected, &row, &run), TC_OK);
+        mpz_mod(expected, expected, modulus);
+        row.modulus = modulus;
+        for (; run.machine.simd <= tc_simd_available(); run.machine.simd++) {
+            ck_assert_int_eq(tc_chebyshev_values(found, &row, &run), TC_OK);
             ck_assert_msg(mpz_cmp(found, expected) == 0, "case %u", i);
         }
     }
-    mpz_clears(modulus, expected, found, NULL);
+    mpz_clears(modulus, multiple, expected, found, NULL);
 }
 END_TEST
 
@@ -197,25 +199,19 @@ END_TEST
  * other dips a little at random, so that the partial sums need their last bits. */
 START_TEST(doubles_hold_the_largest_convolution)
 {
+    enum { ORDER = TC_NARROW_MAX_ORDER, PLACES = ORDER / 2 + 1 };
     tc_random random = test_random(5);
-    const int64_t modulus = TC_NARROW_MAX_MODULUS - 1, left = modulus / 2 - 32768,
-                  right = modulus / 2;
+    const uint64_t modulus = TC_NARROW_MAX_MODULUS - 1;
+    uint64_t left[PLACES], right[PLACES], product[PLACES], sum = 0;
+    for (uint32_t i = 0; i < PLACES; i++) {
+        left[i] = modulus / 2 - 32768;
+        right[i] = modulus / 2 - tc_random_below(&random, 1000);
+        sum += right[i] * (2 * i % ORDER ? 2 : 1);
+    }
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        tc_narrow_state state = {.ring = {TC_NARROW_MAX_ORDER, 2, 4, 1},
-                                 .modulus = (double)modulus,
-                                 .reciprocal = 1 / (double)modulus};
-        int64_t dips = 0;
-        for (uint32_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++) {
-            const int64_t dip = (int64_t)tc_random_below(&random, 1000);
-            state.slots[1].room[TC_NARROW_MARGIN + i] = (double)left;
-            state.slots[2].room[TC_NARROW_MARGIN + i] = (double)(right - dip);
-            dips += dip * tc_cosine_weight(i, TC_NARROW_MAX_ORDER);
-        }
-        ck_assert_int_eq(TC_KERNEL(simd, &tc_narrow)->advance(&state, 0, 1, 2, 1), TC_OK);
-        const int64_t expected = left * right % modulus * TC_NARROW_MAX_ORDER - left * dips;
-        for (size_t i = 0; i <= TC_NARROW_MAX_ORDER / 2; i++)
-            ck_assert_int_eq(
-                (expected - (int64_t)state.slots[0].room[TC_NARROW_MARGIN + i]) % modulus, 0);
+        TC_KERNEL(simd, tc_narrow_multiply)(product, left, right, ORDER, modulus);
+        for (size_t i = 0; i < PLACES; i++)
+            ck_assert_uint_eq(product[i], sum % modulus * left[0] % modulus);
     }
 }
 END_TEST
@@ -225,28 +221,24 @@ END_TEST
 START_TEST(packed_slots_hold_the_largest_coefficients)
 {
     enum { PLACES = 64 };
-    uint32_t orbit[PLACES];
-    tc_integers room;
-    ck_assert_int_eq(tc_integers_init(&room, 3 * PLACES, NULL), TC_OK);
-    mpz_ptr x = room.values, product = x + PLACES, scratch = product + PLACES;
-    for (uint32_t i = 0; i < PLACES; i++)
-        orbit[i] = i;
+    tc_cosine_ring cosines = {.places = PLACES, .run = &(tc_run){test_machine(TC_SIMD_NONE, 1)}};
+    ck_assert_int_eq(tc_ring_allocate(&cosines), TC_OK);
+    mpz_ptr x = cosines.integers.values, product = x + PLACES;
     for (uint32_t order = 124; order <= 127; order++)
         for (unsigned bits = 1; bits <= 130; bits++) {
             for (uint32_t i = 1; i < PLACES; i++) {
                 mpz_ui_pow_ui(x + i, 2, bits);
                 mpz_sub_ui(x + i, x + i, 1);
             }
-            tc_cosine_multiply(product, x, x, order,
-                               &(tc_tower_move){1, false, false, orbit, orbit}, scratch,
-                               TC_SIMD_NONE);
+            ck_assert_int_eq(tc_ring_multiply(&cosines, 1, 0, 0, order, (tc_fixing_units){1, 1}),
+                             TC_OK);
             mpz_submul(product, x + 1, x + 1);
             uint32_t equal = 0;
             for (uint32_t i = 1; i <= order / 2; i++)
                 equal += mpz_cmp(product + i, product) == 0;
             ck_assert_uint_eq(equal, order / 2);
         }
-    tc_integers_clear(&room);
+    tc_ring_clear(&cosines);
 }
 END_TEST
 
@@ -307,35 +299,45 @@ static tc_status digest(void *context, mpz_srcptr term)
     return TC_OK;
 }
 
+static void expect_routes_to_agree(const tc_chebyshev_row *row)
+{
+    TC_INTEGER(expected);
+    TC_INTEGER(found);
+    tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1)};
+    ck_assert_int_eq(tc_products_in_ring(row, 1, &run, digest, expected), TC_OK);
+    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
+        for (unsigned threads = 1; threads <= 3; threads += 2) {
+            mpz_set_ui(found, 0);
+            run.machine = test_machine(simd, threads);
+            ck_assert_int_eq(tc_products_by_primes(row, NULL, &run, digest, found), TC_OK);
+            ck_assert_int_eq(mpz_cmp(found, expected), 0);
+        }
+}
+
 START_TEST(rows_by_primes_match_rows_in_the_ring_on_every_kernel)
 {
-    static const tc_row rows[] = {
-        {2, 0, 1, 1100}, {7, 0, 2, 150}, {16, 3, 5, 70}, {30, 1000, 8, 66}, {29, 0, 4, 9}};
-    mpz_t expected, found;
-    mpz_inits(expected, found, NULL);
-    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
-        const tc_row *row = rows + r;
-        const tc_chebyshev_row products = {
-            tc_chebyshev_of_path(row->width),
-            4,
-            {tc_chebyshev_of_path(row->first), tc_chebyshev_of_path(row->first + row->step)},
-            row->step,
-            row->terms};
-        mpz_set_ui(expected, 0);
-        ck_assert_int_eq(
-            tc_chebyshev_products(
-                &products, &(tc_chebyshev_setting){NULL, &(tc_run){test_machine(TC_SIMD_NONE, 1)}},
-                digest, expected),
-            TC_OK);
-        for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
-            for (unsigned threads = 1; threads <= 3; threads += 2) {
-                mpz_set_ui(found, 0);
-                const tc_run run = {.machine = test_machine(simd, threads)};
-                ck_assert_int_eq(tc_row_count(row, false, NULL, &run, digest, found), TC_OK);
-                ck_assert_int_eq(mpz_cmp(found, expected), 0);
-            }
+    static const struct {
+        uint64_t width, first, step, terms;
+    } rows[] = {{2, 0, 1, 1100}, {7, 0, 2, 150}, {16, 3, 5, 70}, {30, 1000, 8, 66}, {69, 0, 4, 9}};
+    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)
+        expect_routes_to_agree(
+            &(tc_chebyshev_row){tc_chebyshev_of_side(rows[r].width, NULL),
+                                {tc_chebyshev_of_side(rows[r].first, NULL),
+                                 tc_chebyshev_of_side(rows[r].first + rows[r].step, NULL)},
+                                rows[r].step,
+                                rows[r].terms});
+}
+END_TEST
+
+START_TEST(both_routes_agree_on_every_pair_of_kinds)
+{
+    tc_random random = test_random(9);
+    for (unsigned i = 0; i < test_rounds(96); i++) {
+        const tc_chebyshev p = {(tc_chebyshev_kind)(i % 4),
+                                test_between(&random, 1, i % 3 ? 9 : 50)};
+        const tc_chebyshev q = {(tc_chebyshev_kind)(i / 4 % 4), test_between(&random, 1, 90)};
+        expect_routes_to_agree(&(tc_chebyshev_row){p, {q, q}, 0, 1});
     }
-    mpz_clears(expected, found, NULL);
 }
 END_TEST
 
@@ -415,12 +417,13 @@ Suite *test_suite(void)
     tcase_add_test(all, the_longest_strips_match_the_resultant_on_every_kernel);
     tcase_add_test(all, wide_boards_match_the_resultant);
     tcase_add_test(all, wide_boards_match_under_moduli_of_a_word);
-    tcase_add_test(all, vector_ladders_match_the_portable_one_in_every_small_ring);
+    tcase_add_test(all, ladders_in_doubles_match_those_in_words_in_every_small_ring);
     tcase_add_test(all, doubles_hold_the_largest_convolution);
     tcase_add_test(all, packed_slots_hold_the_largest_coefficients);
     tcase_add_test(all, series_match_single_counts);
     tcase_add_test(all, series_reach_the_last_length_and_the_last_width);
     tcase_add_test(all, rows_by_primes_match_rows_in_the_ring_on_every_kernel);
+    tcase_add_test(all, both_routes_agree_on_every_pair_of_kinds);
     tcase_add_test(all, published_residues_are_reproduced);
     tcase_add_test(all, jobs_are_refused_or_cancelled_cleanly);
     suite_add_tcase(suite, all);

@@ -1,9 +1,7 @@
-/* The cosines of a side's angles: modulo primes whose fields hold them, and in doubles for bounds.
- */
+/* The cosines of a side's angles: modulo primes that hold them, and in doubles for bounds. */
 #include <math.h>
 
-#include "arith/lanes.h"
-#include "arith/modular.h"
+#include "arith/crt.h"
 #include "engine/formula/formula.h"
 
 size_t tc_prime_divisors(uint32_t primes[TC_MAX_PRIME_DIVISORS], uint32_t order)
@@ -17,6 +15,19 @@ size_t tc_prime_divisors(uint32_t primes[TC_MAX_PRIME_DIVISORS], uint32_t order)
     }
     if (order > 1)
         primes[count++] = order;
+    return count;
+}
+
+size_t tc_divisors(uint32_t divisors[TC_MAX_DIVISORS], uint32_t order)
+{
+    size_t count = 0;
+    for (uint32_t small = 1; small * small <= order; small++) {
+        if (order % small)
+            continue;
+        divisors[count++] = order / small;
+        if (small * small < order)
+            divisors[count++] = small;
+    }
     return count;
 }
 
@@ -34,56 +45,61 @@ tc_prime_family tc_cosine_family(uint32_t order, uint64_t bits, double products)
     return family;
 }
 
-/* Raises every root of a batch to one exponent. */
-static void raise_roots(tc_powers *raised, const tc_powers *roots, uint64_t exponent, tc_simd simd)
+static tc_powers raised(tc_powers roots, uint64_t exponent, tc_simd simd)
 {
-    raised->count = 0;
-    for (size_t i = 0; i < roots->count; i++)
-        tc_powers_add(raised, roots->values[i], exponent, roots->moduli[i]);
-    tc_powers_raise(raised, simd);
+    for (size_t i = 0; i < roots.count; i++)
+        roots.exponents[i] = exponent;
+    tc_powers_raise(&roots, simd);
+    return roots;
 }
 
+/* Tries z = base^((p - 1) / order) for the bases 2, 3, ..., on the primes that still lack a root.
+ */
 void tc_find_cosines(tc_cosines *batch, const uint64_t *primes, size_t count, uint32_t order,
                      tc_simd simd)
 {
-    uint64_t *cosines = batch->cosines;
-    batch->count = count = count < TC_POWERS_BATCH ? count : TC_POWERS_BATCH;
     uint32_t divisors[TC_MAX_PRIME_DIVISORS];
     const size_t divisor_count = tc_prime_divisors(divisors, order);
-    size_t places[TC_POWERS_BATCH];
+    size_t lacking[TC_POWERS_BATCH];
+    batch->count = count = count < TC_POWERS_BATCH ? count : TC_POWERS_BATCH;
     for (size_t i = 0; i < count; i++)
-        places[i] = i;
+        lacking[i] = i;
     for (uint64_t base = 2; count; base++) {
-        tc_powers roots, raised;
-        bool falls_short[TC_POWERS_BATCH] = {false};
-        roots.count = 0;
+        tc_powers roots = {0};
         for (size_t i = 0; i < count; i++)
-            tc_powers_add(&roots, base, primes[places[i]] / order, primes[places[i]]);
+            tc_powers_add(&roots, base, primes[lacking[i]] / order, primes[lacking[i]]);
         tc_powers_raise(&roots, simd);
+        bool falls_short[TC_POWERS_BATCH] = {false};
         for (size_t d = 0; d < divisor_count; d++) {
-            raise_roots(&raised, &roots, order / divisors[d], simd);
+            const tc_powers powers = raised(roots, order / divisors[d], simd);
             for (size_t i = 0; i < count; i++)
-                falls_short[i] |= raised.values[i] == 1;
+                falls_short[i] |= powers.values[i] == 1;
         }
-        raise_roots(&raised, &roots, order - 1, simd);
-        size_t left = 0;
-        for (size_t i = 0; i < count; i++) {
-            cosines[places[i]] = tc_add_mod(roots.values[i], raised.values[i], roots.moduli[i]);
+        const tc_powers inverses = raised(roots, order - 1, simd);
+        count = 0;
+        for (size_t i = 0; i < roots.count; i++) {
+            batch->cosines[lacking[i]] =
+                tc_add_mod(roots.values[i], inverses.values[i], roots.moduli[i]);
             if (falls_short[i])
-                places[left++] = places[i];
+                lacking[count++] = lacking[i];
         }
-        count = left;
     }
     for (size_t i = 0; i < TC_POWERS_BATCH; i++) {
         batch->primes[i] = primes[i < batch->count ? i : 0];
-        cosines[i] = cosines[i < batch->count ? i : 0];
+        batch->cosines[i] = batch->cosines[i < batch->count ? i : 0];
     }
 }
 
-double tc_cosine_prime_seconds(double products, tc_simd simd)
+tc_cost tc_cosine_primes_cost(double primes, double products, double integers,
+                              const tc_machine *machine)
 {
     static const double prime[] = {2.4e-6, 0.55e-6, 0.46e-6}, product[] = {2.2e-9, 0.36e-9, 0.2e-9};
-    return prime[simd] + products * product[simd];
+    const double padded = primes + (double)tc_lane_count(machine->simd) / 2;
+    const double kernel = padded * (prime[machine->simd] + products * product[machine->simd]);
+    return (tc_cost){.seconds = 5e-6 + (kernel > 2e-3 ? kernel / machine->threads : kernel) +
+                                tc_crt_seconds(primes, integers, machine),
+                     .bytes = tc_crt_bytes(primes, integers),
+                     .vectorised = machine->simd != TC_SIMD_NONE};
 }
 
 /* As the sine of an x up to pi / 2. The first term left out is below 2^-44 of it. */

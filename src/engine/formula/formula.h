@@ -2,15 +2,23 @@
 #ifndef TC_ENGINE_FORMULA_FORMULA_H
 #define TC_ENGINE_FORMULA_FORMULA_H
 
-#include "base/meter.h"
+#include "arith/lanes.h"
+#include "arith/modular.h"
+#include "base/memory.h"
 #include "engine/engine.h"
 
 /* ---- Cosines of the angles 2 pi j / order, modulo primes and in doubles ---- */
 
-enum { TC_COSINE_PRIME_BITS = 49, TC_MAX_ORDER = 1 << 20, TC_MAX_PRIME_DIVISORS = 7 };
+enum { TC_COSINE_PRIME_BITS = 49, TC_MAX_ORDER = 1 << 20 };
 
-/* Writes the distinct primes that divide an order, and returns their number. */
+/* Of any number up to 2^30. */
+enum { TC_MAX_PRIME_DIVISORS = 9, TC_MAX_DIVISORS = 1344 };
+
+/* Writes the distinct primes that divide an order, from the least, and returns their number. */
 size_t tc_prime_divisors(uint32_t primes[TC_MAX_PRIME_DIVISORS], uint32_t order);
+
+/* The same for all its divisors: the greatest, the least, the next greatest, and so on. */
+size_t tc_divisors(uint32_t divisors[TC_MAX_DIVISORS], uint32_t order);
 
 /* Primes that have those cosines, for an integer of `bits`. A window takes a few milliseconds when
  * each prime takes this many modular products. */
@@ -27,8 +35,10 @@ typedef struct tc_cosines {
 void tc_find_cosines(tc_cosines *batch, const uint64_t *primes, size_t count, uint32_t order,
                      tc_simd simd);
 
-/* Predicted seconds: of finding a prime with its cosine, and of a product modulo it. */
-double tc_cosine_prime_seconds(double products, tc_simd simd);
+/* Predicts one pass over such primes: finding them, so many modular products for each, and the CRT
+ * of so many integers. */
+tc_cost tc_cosine_primes_cost(double primes, double products, double integers,
+                              const tc_machine *machine);
 
 /* Shards must agree on a bound, so these two use only operations that IEEE 754 rounds in one way.
  * The first is cos(pi j / order) for 2 j < order <= TC_MAX_ORDER, off by under 2^-43 of itself. The
@@ -46,96 +56,92 @@ typedef enum tc_chebyshev_kind {
     TC_CHEBYSHEV_FOURTH  /* 2j pi / (2k + 1) */
 } tc_chebyshev_kind;
 
-/* Monic. Each kind obeys P(k + 1) = y P(k) - P(k - 1), if the first starts from 2. */
+/* Monic. Every kind obeys P(k + 1) = y P(k) - P(k - 1). The first, also called V, has V(0) = 2 and
+ * V(1) = y. The others have P(0) = 1, and P(1) = y, y - 1 and y + 1. */
 typedef struct tc_chebyshev {
     tc_chebyshev_kind kind;
-    uint64_t degree;
-    mpz_srcptr weight; /* of its roots in a product: not 0, or NULL for 1 */
+    uint64_t degree;   /* above 0 in the first kind */
+    mpz_srcptr weight; /* not 0, or NULL for 1 */
 } tc_chebyshev;
 
-/* The one whose roots u give 2 - u = 4 cos^2(j pi / (cells + 1)) for j = 1 .. floor(cells / 2). */
-static inline tc_chebyshev tc_chebyshev_of_path(uint64_t cells)
+/* That of a rectangle's side, with the weight of a domino that lies along it. Its roots u give
+ * 2 - u = 4 cos^2(j pi / (cells + 1)). */
+static inline tc_chebyshev tc_chebyshev_of_side(uint64_t cells, mpz_srcptr weight)
 {
-    return (tc_chebyshev){cells & 1 ? TC_CHEBYSHEV_SECOND : TC_CHEBYSHEV_THIRD, cells / 2};
+    return (tc_chebyshev){cells & 1 ? TC_CHEBYSHEV_SECOND : TC_CHEBYSHEV_THIRD, cells / 2, weight};
 }
 
-/* For each i < terms, the product of centre - u - v over the roots u of `fixed` and the roots v of
- * start[i % 2] with its degree raised by (i / 2) stride. With weights s and t the factor is
- * s^2 (centre - 2 - u) + t^2 (2 - v). The starts have one weight, and if of the first kind a degree
- * above 0. The centre is 4 or 5. */
+/* What to find from the roots u of one polynomial and the roots v of another, P. */
+typedef enum tc_chebyshev_goal {
+    /* The product of 4 - u - v. Only the sides of a rectangle may have weights, s and t. The factor
+     * is then s^2 (2 - u) + t^2 (2 - v), and the result is the weighted count: it includes the
+     * dominoes that lie end to end in the middle of an odd side. */
+    TC_GOAL_PRODUCT,
+
+    /* The product of 5 - u - v. */
+    TC_GOAL_SHIFTED,
+
+    /* Two values: a rectangle's weighted count, and the same sum with each tiling taken once for
+     * every domino of weight s. It must be exact, and both degrees above 0. */
+    TC_GOAL_MOMENT,
+
+    /* Re Q - (-1)^k Im Q, where Q is the product of (2 - u) P(4 - u) - 2 i b over the k roots u of
+     * the third kind, and b is the root of the fourth kind with b^2 = 2 - u. */
+    TC_GOAL_MOBIUS
+} tc_chebyshev_goal;
+
+/* A row of products: term i pairs `fixed` with start[i % 2], whose degree is raised by (i / 2)
+ * stride. Only TC_GOAL_PRODUCT may have several terms, and they are the rectangles whose lengths
+ * are `stride` apart. */
 typedef struct tc_chebyshev_row {
-    tc_chebyshev fixed;
-    int centre;
-    tc_chebyshev start[2];
+    tc_chebyshev fixed, start[2];
     uint64_t stride, terms;
+    tc_chebyshev_goal goal;
+    mpz_srcptr modulus; /* NULL for exact values */
 } tc_chebyshev_row;
 
-/* The time is infinite for what no machine can do. The planner refuses such a job, and nothing
- * below checks again. */
-typedef struct tc_chebyshev_cost {
-    double seconds, bytes;
-    bool vectorised;
-} tc_chebyshev_cost;
-
-/* What the products of one job share. */
-typedef struct tc_chebyshev_setting {
-    mpz_srcptr modulus; /* NULL for exact values */
-    const tc_run *run;
-    tc_meter meter; /* in predicted seconds */
-} tc_chebyshev_setting;
-
-tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_setting *setting,
-                                tc_term_fn receive, void *context);
-tc_chebyshev_cost tc_chebyshev_products_cost(const tc_chebyshev_row *row, mpz_srcptr modulus,
-                                             tc_simd simd);
-
-/* A tc_term_fn that copies a term to the integer that is its context. */
-tc_status tc_keep_term(void *context, mpz_srcptr term);
-
-/* One such product, in time logarithmic in the higher degree. */
-tc_status tc_chebyshev_product(mpz_t value, tc_chebyshev p, tc_chebyshev q, int centre,
-                               tc_chebyshev_setting *setting);
-tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int centre,
-                                            mpz_srcptr modulus, tc_simd simd);
-
-/* The Gaussian integer that is the product of b^2 W(b^2 + 2) - 2 i b over the roots b of the fourth
- * kind and degree `roots` >= 1, where W is of the fourth kind and degree `degree`. Under a modulus
- * its parts are reduced. */
-tc_status tc_chebyshev_gaussian(mpz_t real, mpz_t imaginary, uint64_t roots, uint64_t degree,
-                                tc_chebyshev_setting *setting);
-tc_chebyshev_cost tc_chebyshev_gaussian_cost(uint64_t roots, uint64_t degree, mpz_srcptr modulus,
-                                             tc_simd simd);
-
-/* ---- Rectangles ---- */
-
-/* The boards width x (first + i step) for i < terms, each of even area. The weights are those of a
- * domino that lies along the length and across it. Neither is 0, or both are NULL for 1. */
-typedef struct tc_row {
-    uint64_t width, first, step, terms;
-    mpz_srcptr along, across;
-} tc_row;
-
-static inline uint64_t tc_row_length(const tc_row *row, uint64_t i)
+static inline tc_chebyshev tc_chebyshev_term(const tc_chebyshev_row *row, uint64_t i)
 {
-    return row->first + i * row->step;
+    tc_chebyshev term = row->start[i % 2];
+    term.degree += i / 2 * row->stride;
+    return term;
 }
 
-/* The likely size of the count at one length. */
-double tc_row_bits(const tc_row *row, double length);
+/* The row of one term. It fixes the lower degree, which is quicker, where the goal allows. */
+tc_chebyshev_row tc_chebyshev_pair(tc_chebyshev p, tc_chebyshev q, tc_chebyshev_goal goal,
+                                   mpz_srcptr modulus);
 
-/* Proved: a count of the row has under 1 + length times this many bits. The width is below
- * TC_MAX_ORDER. */
-double tc_row_growth(const tc_row *row);
+/* The likely size of the last term, and a proved bound on it for a fixed degree up to 2^17. */
+double tc_chebyshev_bits(const tc_chebyshev_row *row);
+uint64_t tc_chebyshev_bound(const tc_chebyshev_row *row);
 
-/* The count of a row's one board. Unless it is NULL, `moment` becomes the same sum with each tiling
- * taken once for every domino that lies across; that needs weights, and sides of at least 2. */
-tc_status tc_rectangle_count(mpz_t count, mpz_ptr moment, const tc_row *board, mpz_srcptr modulus,
-                             const tc_run *run);
-tc_cost tc_rectangle_cost(const tc_row *board, bool moment, mpz_srcptr modulus,
+typedef enum tc_chebyshev_route { TC_ROUTE_ANY, TC_ROUTE_RING, TC_ROUTE_PRIMES } tc_chebyshev_route;
+
+/* The cost of the route that is asked for; or of the quickest that fits, or else the leanest. The
+ * time is infinite for what no machine can do, and nothing checks that again. */
+tc_cost tc_chebyshev_cost(const tc_chebyshev_row *row, tc_chebyshev_route route,
                           const tc_machine *machine);
+
+/* Gives the terms by the route of that cost. With `name`, residues are stored as in a factoring. */
+tc_status tc_chebyshev_products(const tc_chebyshev_row *row, const tc_cost *cost, const char *name,
+                                const tc_run *run, tc_term_fn receive, void *context);
+
+/* The same by the best route, into one integer for each value. */
+tc_status tc_chebyshev_values(mpz_ptr values, const tc_chebyshev_row *row, const tc_run *run);
+
+/* A part of a long computation, whose `run` reports progress from `from` to `to` of the whole. */
+typedef struct tc_stage {
+    tc_run run;
+    const tc_run *whole;
+    double from, to;
+} tc_stage;
+
+/* Moves on from where the stage ended. It starts zeroed but for `whole`. */
+void tc_stage_advance(tc_stage *stage, double to);
 
 /* value *= base^exponent, where a NULL base is 1. An exact power is one that GMP can hold. */
 void tc_times_power(mpz_t value, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus);
+void tc_times_power_ui(mpz_t value, mpz_srcptr base, uint64_t exponent, mpz_srcptr modulus);
 
 /* About log2 of a weight's size, where NULL is 1. */
 double tc_weight_bits(mpz_srcptr weight);

@@ -1,121 +1,164 @@
-/* Evaluates one Chebyshev polynomial in the ring of the other's roots, and takes the norm. */
-#include "engine/formula/chebyshev/cosine.h"
+/* The size of a product over Chebyshev roots, and the choice of its route. */
+#include "engine/formula/chebyshev/chebyshev.h"
 
-#include "arith/lanes.h"
-#include "base/error.h"
+#include <math.h>
 
-/* Where the roots are symmetric about 0 either sign would do. With +1 the largest value of y falls
- * at z = 1, which costs nothing. */
-tc_cosine_ring tc_cosine_ring_of(tc_chebyshev polynomial, int centre)
+void tc_times_power(mpz_t value, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus)
 {
-    const uint32_t k = (uint32_t)polynomial.degree;
-    if (polynomial.kind == TC_CHEBYSHEV_FIRST)
-        return (tc_cosine_ring){4 * k, 2 * k, centre, 1};
-    if (polynomial.kind == TC_CHEBYSHEV_SECOND)
-        return (tc_cosine_ring){2 * k + 2, 2, centre, 1};
-    return (tc_cosine_ring){2 * k + 1, 2, centre, polynomial.kind == TC_CHEBYSHEV_THIRD ? 1 : -1};
+    if (!base)
+        return;
+    TC_INTEGER(power);
+    if (modulus)
+        mpz_powm(power, base, exponent, modulus);
+    else /* only 1 and -1 have an exponent past a word, and its last word has its parity */
+        mpz_pow_ui(power, base, mpz_get_ui(exponent));
+    mpz_mul(value, value, power);
+    if (modulus)
+        mpz_mod(value, value, modulus);
 }
 
-static uint32_t next_divisor(uint32_t n, uint32_t after)
+void tc_times_power_ui(mpz_t value, mpz_srcptr base, uint64_t exponent, mpz_srcptr modulus)
 {
-    uint32_t small = after + 1;
-    for (; (uint64_t)small * small <= n; small++)
-        if (n % small == 0)
-            return small;
-    for (uint32_t cofactor = n / small; cofactor; cofactor--)
-        if (n % cofactor == 0)
-            return n / cofactor;
-    return 0;
+    mpz_t word;
+    tc_times_power(value, base, mpz_roinit_n(word, &exponent, 1), modulus);
 }
 
-uint32_t tc_cosine_next_order(const tc_cosine_ring *ring, uint32_t after)
+double tc_weight_bits(mpz_srcptr weight)
 {
-    do
-        after = next_divisor(ring->order, after);
-    while (after && ring->excluded % after == 0);
-    return after;
+    long exponent = 0;
+    return weight ? log2(fabs(mpz_get_d_2exp(&exponent, weight))) + (double)exponent : 0;
 }
 
-/* Puts term i in slot i % 4. After the first four, P(k + s) = V(s) P(k) - P(k - s). */
-static tc_status find_term(const tc_chebyshev_row *row, uint64_t i,
-                           const tc_cosine_methods *methods, void *state)
+tc_chebyshev_row tc_chebyshev_pair(tc_chebyshev p, tc_chebyshev q, tc_chebyshev_goal goal,
+                                   mpz_srcptr modulus)
 {
-    enum { STRIDE_SLOT = 4 };
-    const unsigned slot = i % 4;
-    if (i < 4) {
-        const tc_chebyshev start = row->start[i % 2];
-        return methods->evaluate(state, slot,
-                                 (tc_chebyshev){start.kind, start.degree + i / 2 * row->stride});
+    if (q.degree < p.degree && (goal == TC_GOAL_PRODUCT || goal == TC_GOAL_SHIFTED))
+        return (tc_chebyshev_row){q, {p, p}, 0, 1, goal, modulus};
+    return (tc_chebyshev_row){p, {q, q}, 0, 1, goal, modulus};
+}
+
+/* A pair of roots adds 4 G / (pi ln 2) bits on average, G being Catalan's constant, and each kind
+ * gains or loses a little at the ends of its angles. As one weight outgrows the other, only the
+ * tiling that has it alone is left. */
+double tc_chebyshev_bits(const tc_chebyshev_row *row)
+{
+    static const double ends[] = {0, 0.411, -0.430, 0.841};
+    const tc_chebyshev p = row->fixed, q = tc_chebyshev_term(row, row->terms - 1);
+    const double j = (double)p.degree, k = (double)q.degree + (row->goal == TC_GOAL_MOBIUS);
+    const double s = tc_weight_bits(p.weight), t = tc_weight_bits(q.weight);
+    const double weights = (double)tc_side_of(p) * (double)tc_side_of(q) / 2 * fmax(s, t);
+    if (j == 0 || k == 0)
+        return 1 + weights;
+    const double bits =
+        1.6824 * j * k + ends[p.kind] * k + ends[q.kind] * j + 0.1 * (j / k + k / j);
+    return 1 + weights + bits / (1 + fabs(s - t));
+}
+
+/* A weight's size over 2^shift, or a little more if that is tiny. */
+static double scaled(mpz_srcptr weight, long shift)
+{
+    long exponent = 0;
+    const double fraction = weight ? mpz_get_d_2exp(&exponent, weight) : 1;
+    return ldexp(fabs(fraction), exponent - shift < -99 ? -99 : (int)(exponent - shift));
+}
+
+/* Write 2 - u = 4 c^2 and y = T + 1/T. Every kind has P(k) <= T^k + T^(k - 1) + ... So the factor
+ * of u is at most g^(2k + 1) / (2 c s), where g = c s + sqrt(c^2 s^2 + t^2). The 4 c^2 multiply to
+ * a positive integer, and the s make up for the middle of an odd length. That of an odd width adds
+ * t^k. The margin is far above the rounding of each root's term. */
+uint64_t tc_chebyshev_bound(const tc_chebyshev_row *row)
+{
+    const tc_chebyshev p = row->fixed, q = tc_chebyshev_term(row, row->terms - 1);
+    const tc_angles angles = tc_angles_of(p);
+    mpz_srcptr heavier = p.weight && mpz_cmpabs(p.weight, q.weight) > 0 ? p.weight : q.weight;
+    const long shift = heavier ? (long)mpz_sizeinbase(heavier, 2) : 0;
+    const double s = scaled(p.weight, shift), t = scaled(q.weight, shift);
+    double product = p.kind == TC_CHEBYSHEV_SECOND ? sqrt(t) : 1;
+    double bits = (double)tc_side_of(p) / 2 * (double)shift + 0x1p-29 * (double)p.degree;
+    for (uint32_t i = 0, j = 1; i < p.degree; i++, j += angles.step) {
+        const double cs = tc_portable_cosine(angles.order - 2 * j, 2 * angles.order) * s;
+        int exponent = 0;
+        product = frexp(product * (cs + sqrt(cs * cs + t * t)), &exponent);
+        bits += exponent;
     }
-    if (i == 4)
-        TC_TRY(
-            methods->evaluate(state, STRIDE_SLOT, (tc_chebyshev){TC_CHEBYSHEV_FIRST, row->stride}));
-    return methods->advance(state, slot, slot ^ 2, STRIDE_SLOT, row->stride);
+    bits = (bits + tc_portable_log2(product)) * (1 + 0x1p-40);
+    return (uint64_t)(bits * (2 * (double)q.degree + 1)) + 2;
 }
 
-/* With no methods there are no roots, and every product is 1. */
-static tc_status give_terms(const tc_chebyshev_row *row, const tc_cosine_methods *methods,
-                            void *state, tc_chebyshev_setting *setting, tc_term_fn receive,
-                            void *context)
+/* Whether a row is so short beside its width that the ring had better take each term alone. */
+static bool goes_singly(const tc_chebyshev_row *row)
 {
-    const double untold =
-        methods == &tc_wide_methods ? 0 : setting->meter.expected / (double)row->terms;
-    tc_status status = TC_OK;
-    mpz_t value;
-    mpz_init_set_ui(value, !setting->modulus || mpz_cmp_ui(setting->modulus, 1) > 0);
-    for (uint64_t i = 0; i < row->terms && status == TC_OK; i++) {
-        if (methods && (status = find_term(row, i, methods, state)) == TC_OK)
-            status = methods->norm(state, value, i % 4);
-        if (status == TC_OK)
-            status = receive(context, value);
-        if (status == TC_OK && row->terms > 1)
-            status = tc_chebyshev_spend(setting, untold);
+    return row->terms > 1 && tc_chebyshev_term(row, row->terms - 1).degree < row->fixed.degree;
+}
+
+static tc_chebyshev_row alone(const tc_chebyshev_row *row, uint64_t i)
+{
+    return tc_chebyshev_pair(row->fixed, tc_chebyshev_term(row, i), row->goal, row->modulus);
+}
+
+tc_cost tc_chebyshev_cost(const tc_chebyshev_row *row, tc_chebyshev_route route,
+                          const tc_machine *machine)
+{
+    const tc_chebyshev_row priced = goes_singly(row) ? alone(row, row->terms - 1) : *row;
+    tc_cost cost = tc_ring_cost(&priced, machine->simd);
+    cost.seconds *= (double)row->terms / (double)priced.terms;
+    if (!row->modulus && route != TC_ROUTE_RING) {
+        const tc_cost primes = tc_primes_cost(row, machine);
+        const double memory = (double)machine->memory;
+        const bool better = cost.bytes > memory
+                                ? primes.bytes < cost.bytes && isfinite(primes.seconds)
+                                : primes.bytes <= memory && primes.seconds <= cost.seconds;
+        if (better || route == TC_ROUTE_PRIMES || row->goal == TC_GOAL_MOMENT)
+            cost = primes;
     }
-    mpz_clear(value);
-    return status;
+    cost.bits = tc_chebyshev_bits(row);
+    if (!row->modulus && cost.bits > 0x1p36) /* GMP holds no integer of 2^37 bits */
+        cost.seconds = INFINITY;
+    return cost;
 }
 
-tc_status tc_chebyshev_products(const tc_chebyshev_row *row, tc_chebyshev_setting *setting,
-                                tc_term_fn receive, void *context)
+static bool tick_stage(void *context, double fraction)
 {
-    if (row->fixed.degree == 0)
-        return give_terms(row, NULL, NULL, setting, receive, context);
-    const tc_cosine_ring ring = tc_cosine_ring_of(row->fixed, row->centre);
-    if (tc_narrow_fits(row, ring.order, setting->modulus)) {
-        const double modulus = mpz_get_d(setting->modulus);
-        tc_narrow_state narrow = {.ring = ring, .modulus = modulus, .reciprocal = 1 / modulus};
-        return give_terms(row, TC_KERNEL(setting->run->machine.simd, &tc_narrow), &narrow, setting,
-                          receive, context);
+    const tc_stage *stage = context;
+    const tc_run *whole = stage->whole;
+    return whole->tick(whole->context, stage->from + (stage->to - stage->from) * fraction);
+}
+
+void tc_stage_advance(tc_stage *stage, double to)
+{
+    *stage = (tc_stage){*stage->whole, stage->whole, stage->to, to};
+    stage->run.tick = stage->whole->tick ? tick_stage : NULL;
+    stage->run.context = stage;
+}
+
+tc_status tc_chebyshev_products(const tc_chebyshev_row *row, const tc_cost *cost, const char *name,
+                                const tc_run *run, tc_term_fn receive, void *context)
+{
+    if (cost->route == TC_ROUTE_PRIMES)
+        return tc_products_by_primes(row, name, run, receive, context);
+    if (!goes_singly(row))
+        return tc_products_in_ring(row, cost->seconds, run, receive, context);
+    const double terms = (double)row->terms;
+    tc_stage stage = {.whole = run};
+    for (uint64_t i = 0; i < row->terms; i++) {
+        const tc_chebyshev_row term = alone(row, i);
+        tc_stage_advance(&stage, (double)(i + 1) / terms);
+        TC_TRY(tc_products_in_ring(&term, cost->seconds / terms, &stage.run, receive, context));
+        TC_TRY(tc_run_tick(&stage.run, 1));
     }
-    tc_wide_state *wide;
-    TC_TRY(tc_wide_new(&wide, row, setting));
-    const tc_status status = give_terms(row, &tc_wide_methods, wide, setting, receive, context);
-    tc_wide_free(wide);
-    return status;
-}
-
-static tc_chebyshev_row row_of_one(tc_chebyshev p, tc_chebyshev q, int centre)
-{
-    const tc_chebyshev lower = p.degree <= q.degree ? p : q, higher = p.degree <= q.degree ? q : p;
-    return (tc_chebyshev_row){lower, centre, {higher, higher}, 0, 1};
-}
-
-tc_status tc_keep_term(void *context, mpz_srcptr term)
-{
-    mpz_set(context, term);
     return TC_OK;
 }
 
-tc_status tc_chebyshev_product(mpz_t value, tc_chebyshev p, tc_chebyshev q, int centre,
-                               tc_chebyshev_setting *setting)
+/* The context points to the next integer to set. */
+static tc_status keep_value(void *context, mpz_srcptr value)
 {
-    const tc_chebyshev_row row = row_of_one(p, q, centre);
-    return tc_chebyshev_products(&row, setting, tc_keep_term, value);
+    mpz_ptr *next = context;
+    mpz_set((*next)++, value);
+    return TC_OK;
 }
 
-tc_chebyshev_cost tc_chebyshev_product_cost(tc_chebyshev p, tc_chebyshev q, int centre,
-                                            mpz_srcptr modulus, tc_simd simd)
+tc_status tc_chebyshev_values(mpz_ptr values, const tc_chebyshev_row *row, const tc_run *run)
 {
-    const tc_chebyshev_row row = row_of_one(p, q, centre);
-    return tc_chebyshev_products_cost(&row, modulus, simd);
+    const tc_cost cost = tc_chebyshev_cost(row, TC_ROUTE_ANY, &run->machine);
+    return tc_chebyshev_products(row, &cost, NULL, run, keep_value, (void *)&values);
 }

@@ -12,44 +12,75 @@
 #include <math.h>
 
 #include "arith/multiply.h"
-#include "base/memory.h"
 
-/* Needs clear() unless it fails. `bits` becomes the likely size of the count without weights. */
-static tc_status open_classes(tc_classes *classes, double *bits, const tc_query *query,
-                              tc_error *error)
+static void clear_classes(tc_classes *classes)
+{
+    mpz_clears(classes->pieces[0], classes->pieces[1], classes->pieces[2], classes->last, NULL);
+}
+
+/* A rectangle's row, with the weights of its dominoes. Its shorter side is the fixed one. */
+static tc_chebyshev_row row_of(const tc_classes *classes, tc_chebyshev_goal goal,
+                               mpz_srcptr modulus)
+{
+    const unsigned axis = classes->size[TC_COL] < classes->size[TC_ROW] ? TC_COL : TC_ROW;
+    return tc_chebyshev_pair(
+        tc_chebyshev_of_side(classes->size[axis], tc_weight_or_one(classes->shapes[axis])),
+        tc_chebyshev_of_side(classes->size[!axis], tc_weight_or_one(classes->shapes[!axis])), goal,
+        modulus);
+}
+
+static tc_status accept(tc_classes *classes, const tc_query *query, tc_error *error)
 {
     const tc_board *board = &query->task->board;
-    *classes = (tc_classes){.board = board, .modulus = query->modulus};
+    *classes = (tc_classes){.size = board->size, .modulus = query->modulus};
+    mpz_inits(classes->pieces[0], classes->pieces[1], classes->pieces[2], classes->last, NULL);
     if (tc_board_is_hexagon(classes->sides, board))
-        classes->form = &tc_hexagon_form;
+        classes->board = TC_WHOLE_HEXAGON;
     else if (board->outline == TC_OUTLINE_AZTEC && !board->hole_count)
-        classes->form = &tc_aztec_form;
-    else if (tc_board_is_full(board) && query->task->tally != TC_TALLY_COUNT)
-        classes->form = &tc_rectangle_form;
-    if (!classes->form || query->series || !tc_task_directions(classes->shapes, query->task))
+        classes->board = TC_WHOLE_AZTEC;
+    const bool is_whole = classes->board != TC_WHOLE_RECTANGLE ||
+                          (query->task->tally != TC_TALLY_COUNT && tc_board_is_full(board));
+    if (!is_whole || query->series || !tc_task_directions(classes->shapes, query->task))
         return tc_fail(error, TC_UNSUPPORTED,
                        "it counts only dominoes on a whole board, or lozenges on a whole hexagon");
-    mpz_inits(classes->pieces[0], classes->pieces[1], classes->pieces[2], classes->last, NULL);
-    *bits = classes->form->outline(classes);
     return TC_OK;
 }
 
-static void clear(tc_classes *classes)
+/* Sets the pieces, the last class and the bits. */
+static void outline(tc_classes *classes)
 {
-    mpz_clears(classes->pieces[0], classes->pieces[1], classes->pieces[2], classes->last, NULL);
+    const uint64_t rows = classes->size[TC_ROW], cols = classes->size[TC_COL];
+    mpz_ptr upright = classes->pieces[TC_ROW];
+    if (classes->board == TC_WHOLE_HEXAGON) {
+        const int64_t *sides = classes->sides;
+        for (unsigned d = 0; d < TC_DIRECTIONS; d++)
+            mpz_set_si(classes->pieces[d], sides[(d + 1) % 3] * sides[(d + 2) % 3]);
+        classes->bits = tc_hexagon_bits(sides);
+        return;
+    }
+    mpz_set_ui(upright, rows / 2);
+    if (classes->board == TC_WHOLE_AZTEC) {
+        mpz_mul_ui(upright, upright, rows / 2 + 1);
+        mpz_tdiv_q_2exp(classes->last, upright, 1);
+        classes->bits = mpz_get_d(classes->last) + 1;
+        return;
+    }
+    mpz_mul_ui(classes->last, upright, cols / 2);
+    mpz_mul_ui(upright, upright, cols);
+    mpz_set_ui(classes->pieces[TC_COL], rows % 2 ? cols / 2 : 0);
+    classes->bits = tc_chebyshev_bits(&(tc_chebyshev_row){
+        tc_chebyshev_of_side(rows, NULL), {tc_chebyshev_of_side(cols, NULL)}, .terms = 1});
 }
 
 /* A statistic's value in class 0. */
 static void find_start(mpz_t value, const tc_classes *classes, size_t statistic)
 {
-    mpz_t score;
-    mpz_init(score);
+    TC_INTEGER(part);
     mpz_set_ui(value, 0);
     for (unsigned d = 0; d < TC_DIRECTIONS && classes->shapes[d]; d++) {
-        mpz_set_si(score, classes->shapes[d]->score[statistic]);
-        mpz_addmul(value, classes->pieces[d], score);
+        mpz_mul_si(part, classes->pieces[d], classes->shapes[d]->score[statistic]);
+        mpz_add(value, value, part);
     }
-    mpz_clear(score);
 }
 
 /* What it gains from one class to the next; 0 if there is only one. */
@@ -67,43 +98,103 @@ static bool tells_classes_apart(const tc_classes *classes, const tc_task *task)
     return false;
 }
 
-/* The sum of the weights in the first class or the last. */
+/* The sum of the weights in the first class or the last. That is one tiling, except on a hexagon,
+ * and where the dominoes lie along an odd side: then each pair of lines has one domino across. */
 static tc_status weigh_end(mpz_t value, const tc_classes *classes, bool last, const tc_run *run)
 {
-    TC_TRY(classes->form->end(value, classes, last, run));
-    mpz_t pieces;
-    mpz_init(pieces);
-    for (unsigned d = 0; d < TC_DIRECTIONS && classes->shapes[d]; d++) {
-        mpz_set(pieces, classes->pieces[d]);
-        if (last)
-            (d == TC_COL ? mpz_addmul_ui : mpz_submul_ui)(pieces, classes->last, 2);
-        tc_times_power(value, classes->shapes[d]->weight, pieces, classes->modulus);
+    const unsigned axis = last ? TC_COL : TC_ROW;
+    TC_INTEGER(number);
+    mpz_set_ui(value, 1);
+    if (classes->board == TC_WHOLE_HEXAGON) {
+        TC_TRY(tc_count_hexagon(value, classes->sides, classes->modulus, run));
+    } else if (classes->size[axis] % 2) {
+        mpz_set_ui(number, classes->size[axis] / 2 + 1);
+        tc_times_power_ui(value, number, classes->size[!axis] / 2, classes->modulus);
     }
-    mpz_clear(pieces);
+    for (unsigned d = 0; d < TC_DIRECTIONS && classes->shapes[d]; d++) {
+        mpz_set(number, classes->pieces[d]);
+        if (last)
+            (d == TC_COL ? mpz_addmul_ui : mpz_submul_ui)(number, classes->last, 2);
+        tc_times_power(value, classes->shapes[d]->weight, number, classes->modulus);
+    }
     return TC_OK;
 }
 
-static tc_status weigh_all(mpz_t value, const tc_classes *classes, const tc_run *run)
+/* By Elkies, Kuperberg, Larsen and Propp, with weights x and y for flat and upright dominoes the
+ * tilings sum to (x^2 + y^2)^last. The moment is y times the derivative. */
+static void weigh_aztec(mpz_ptr sums, bool moment, const tc_classes *classes)
 {
-    return mpz_sgn(classes->last) ? classes->form->sum(value, NULL, classes, run)
-                                  : weigh_end(value, classes, false, run);
+    mpz_srcptr x = tc_weight_or_one(classes->shapes[TC_COL]);
+    mpz_srcptr y = tc_weight_or_one(classes->shapes[TC_ROW]);
+    TC_INTEGER(base);
+    TC_INTEGER(exponent);
+    mpz_mul(base, x, x);
+    mpz_addmul(base, y, y);
+    mpz_sub_ui(exponent, classes->last, 1);
+    mpz_set_ui(sums, 1);
+    tc_times_power(sums, base, exponent, classes->modulus);
+    if (moment) {
+        mpz_mul(sums + 1, y, y);
+        mpz_mul(sums + 1, sums + 1, classes->pieces[TC_ROW]);
+        mpz_mul(sums + 1, sums + 1, sums);
+    }
+    mpz_mul(sums, sums, base);
+}
+
+/* Modulo M^2, a weight that grows by the factor 1 + M adds M times its moment to the count. */
+static tc_status moment_under_modulus(mpz_ptr sums, const tc_classes *classes, const tc_run *run)
+{
+    TC_INTEGER(square);
+    TC_INTEGER(grown);
+    mpz_mul(square, classes->modulus, classes->modulus);
+    tc_chebyshev_row row = row_of(classes, TC_GOAL_PRODUCT, square);
+    TC_TRY(tc_chebyshev_values(sums, &row, run));
+    mpz_add_ui(grown, classes->modulus, 1);
+    mpz_mul(grown, grown, row.fixed.weight);
+    row.fixed.weight = grown;
+    TC_TRY(tc_chebyshev_values(sums + 1, &row, run));
+    mpz_sub(sums + 1, sums + 1, sums);
+    mpz_fdiv_q(sums + 1, sums + 1, classes->modulus);
+    return TC_OK;
+}
+
+/* Sets the sum of the tilings' weights. With `moment`, which needs several classes, the next
+ * integer becomes the same sum with each tiling taken once for every upright domino. */
+static tc_status weigh_all(mpz_ptr sums, bool moment, const tc_classes *classes, const tc_run *run)
+{
+    if (mpz_sgn(classes->last) == 0)
+        return weigh_end(sums, classes, false, run);
+    if (classes->board == TC_WHOLE_AZTEC) {
+        weigh_aztec(sums, moment, classes);
+        return TC_OK;
+    }
+    const tc_chebyshev_row row =
+        row_of(classes, moment ? TC_GOAL_MOMENT : TC_GOAL_PRODUCT, classes->modulus);
+    TC_TRY(moment && classes->modulus ? moment_under_modulus(sums, classes, run)
+                                      : tc_chebyshev_values(sums, &row, run));
+    if (moment &&
+        classes->size[TC_COL] < classes->size[TC_ROW]) { /* it was that of the flat ones */
+        mpz_neg(sums + 1, sums + 1);
+        mpz_addmul(sums + 1, sums, classes->pieces[TC_ROW]);
+        mpz_addmul(sums + 1, sums, classes->pieces[TC_COL]);
+    }
+    return TC_OK;
 }
 
 /* The class of a tiling is half of the upright dominoes that it lacks, beside class 0. */
 static tc_status find_total(mpz_t total, const tc_classes *classes, const tc_run *run)
 {
     const int64_t slope = slope_of(classes, 0);
-    mpz_t sum, moment;
-    mpz_inits(sum, moment, NULL);
-    const tc_status status =
-        slope ? classes->form->sum(sum, moment, classes, run) : weigh_all(sum, classes, run);
+    TC_SCOPED(tc_integers_clear) tc_integers sums = {0};
+    TC_TRY(tc_integers_init(&sums, 2, run->error));
+    mpz_ptr sum = sums.values, moment = sum + 1;
+    TC_TRY(weigh_all(sum, slope != 0, classes, run));
     mpz_submul(moment, sum, classes->pieces[TC_ROW]);
     mpz_mul_si(moment, moment, slope / 2);
     find_start(total, classes, 0);
     mpz_mul(total, total, sum);
     mpz_sub(total, total, moment);
-    mpz_clears(sum, moment, NULL);
-    return status;
+    return TC_OK;
 }
 
 static tc_status find_extreme(mpz_ptr values, const tc_classes *classes, tc_tally tally,
@@ -117,7 +208,7 @@ static tc_status find_extreme(mpz_ptr values, const tc_classes *classes, tc_tall
     mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
     if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
         return TC_OK;
-    return slope ? weigh_end(values, classes, last, run) : weigh_all(values, classes, run);
+    return slope ? weigh_end(values, classes, last, run) : weigh_all(values, false, classes, run);
 }
 
 /* Gives each class the weights of its dominoes of one direction, from the end that has fewest. */
@@ -126,73 +217,83 @@ static tc_status weigh_sizes(mpz_ptr sizes, const tc_classes *classes, unsigned 
 {
     mpz_srcptr weight = classes->shapes[d]->weight;
     const size_t last = mpz_get_ui(classes->last);
-    tc_status status = TC_OK;
     tc_meter meter = {0};
-    mpz_t power, pieces;
-    mpz_init_set_ui(power, 1);
-    mpz_init_set(pieces, classes->pieces[d]);
-    mpz_sub_ui(pieces, pieces, d == TC_ROW ? 2 * last : 0);
-    tc_times_power(power, weight, pieces, classes->modulus);
-    mpz_set_ui(pieces, 2);
-    for (size_t i = 0; weight && i <= last && status == TC_OK; i++) {
+    TC_INTEGER(power);
+    mpz_set_ui(power, 1);
+    tc_times_power_ui(power, weight, mpz_get_ui(classes->pieces[d]) - (d == TC_ROW ? 2 * last : 0),
+                      classes->modulus);
+    for (size_t i = 0; weight && i <= last; i++) {
         mpz_ptr size = sizes + (d == TC_ROW ? last - i : i);
         mpz_mul(size, size, power);
-        tc_times_power(power, weight, pieces, classes->modulus);
-        status = tc_meter_add(&meter, run, 64 * mpz_size(size), 1);
+        tc_times_power_ui(power, weight, 2, classes->modulus);
+        TC_TRY(tc_meter_add(&meter, run, 64 * mpz_size(size), 1));
     }
-    mpz_clears(power, pieces, NULL);
-    return status;
+    return TC_OK;
 }
 
 static tc_status find_split(mpz_ptr values, const tc_classes *classes, const tc_task *task,
                             const tc_run *run)
 {
     int64_t place = 0, stride = 0;
-    mpz_t start;
-    mpz_init(start);
+    TC_INTEGER(start);
     for (size_t i = 0; i < task->statistics; i++) {
         const tc_statistic_range range = tc_task_range(task, i);
         find_start(start, classes, i);
         place = place * (int64_t)range.count + mpz_get_si(start) - range.least;
         stride = stride * (int64_t)range.count + slope_of(classes, i);
     }
-    mpz_clear(start);
     if (!stride)
-        return weigh_all(values + place, classes, run);
-    tc_integers sizes;
+        return weigh_all(values + place, false, classes, run);
+    TC_SCOPED(tc_integers_clear) tc_integers sizes = {0};
     TC_TRY(tc_integers_init(&sizes, mpz_get_ui(classes->last) + 1, run->error));
-    tc_status status = classes->form->sizes(sizes.values, classes, run);
-    for (unsigned d = TC_ROW; d <= TC_COL && status == TC_OK; d++)
-        status = weigh_sizes(sizes.values, classes, d, run);
+    TC_TRY(tc_class_sizes(sizes.values, classes, run));
+    TC_TRY(weigh_sizes(sizes.values, classes, TC_ROW, run));
+    TC_TRY(weigh_sizes(sizes.values, classes, TC_COL, run));
     for (size_t i = 0; i < sizes.length; i++, place += stride)
         mpz_swap(values + place, sizes.values + i);
-    tc_integers_clear(&sizes);
-    return status;
+    return TC_OK;
 }
 
-/* The first class or the last has one tiling, unless a side is odd. */
+/* What weigh_all() costs beyond a few products of the result's length. */
+static tc_cost weighing_cost(const tc_classes *classes, bool moment, const tc_machine *machine)
+{
+    const int64_t *sides = classes->sides;
+    if (classes->board == TC_WHOLE_HEXAGON)
+        return (tc_cost){.seconds = 3e-6 + 5e-8 * (double)(sides[0] + sides[1] + sides[2])};
+    if (classes->board == TC_WHOLE_AZTEC)
+        return (tc_cost){0};
+    TC_INTEGER(square);
+    tc_chebyshev_row row =
+        row_of(classes, moment ? TC_GOAL_MOMENT : TC_GOAL_PRODUCT, classes->modulus);
+    if (moment && row.modulus) {
+        mpz_mul(square, row.modulus, row.modulus);
+        row.modulus = square;
+    }
+    const tc_cost cost = tc_chebyshev_cost(&row, TC_ROUTE_ANY, machine);
+    return (tc_cost){.seconds = (moment && row.modulus ? 2 : 1) * cost.seconds,
+                     .bytes = cost.bytes,
+                     .vectorised = cost.vectorised};
+}
+
 static double end_bits(uint64_t side, uint64_t other)
 {
     return side % 2 ? log2((double)side) * (double)other / 2 : 1;
 }
 
-static tc_cost cost_of(const tc_classes *classes, double bits, const tc_task *task,
-                       const tc_machine *machine)
+static tc_cost cost_of(const tc_classes *classes, const tc_task *task, const tc_machine *machine)
 {
-    const tc_closed_form *form = classes->form;
     const bool apart = tells_classes_apart(classes, task), split = task->tally == TC_TALLY_SPLIT;
-    const uint64_t *size = classes->board->size;
+    const uint64_t rows = classes->size[TC_ROW], cols = classes->size[TC_COL];
     if (task->tally == TC_TALLY_MIN || task->tally == TC_TALLY_MAX)
         return (tc_cost){.seconds = 1e-6, .bits = 1};
     tc_cost cost = {0};
+    double bits = classes->bits, pieces = 0, heaviest = 0;
     if (apart && tc_tally_is_extreme(task->tally))
-        bits =
-            fmin(bits, end_bits(size[TC_ROW], size[TC_COL]) + end_bits(size[TC_COL], size[TC_ROW]));
+        bits = fmin(bits, end_bits(rows, cols) + end_bits(cols, rows));
     else if (apart && split)
-        cost = form->sizes_cost ? form->sizes_cost(classes, machine) : cost;
-    else if (form->sum_cost)
-        cost = form->sum_cost(classes, apart, machine);
-    double pieces = 0, heaviest = 0;
+        cost = tc_class_sizes_cost(classes, machine);
+    else
+        cost = weighing_cost(classes, apart, machine);
     for (unsigned d = 0; d < TC_DIRECTIONS && classes->shapes[d]; d++) {
         pieces += mpz_get_d(classes->pieces[d]);
         heaviest = fmax(heaviest, tc_weight_bits(classes->shapes[d]->weight));
@@ -201,8 +302,9 @@ static tc_cost cost_of(const tc_classes *classes, double bits, const tc_task *ta
     const double each = classes->modulus ? (double)mpz_sizeinbase(classes->modulus, 2) : cost.bits;
     const double values = apart && split ? mpz_get_d(classes->last) + 1 : 1;
     const double product = tc_multiply_seconds(each, TC_SIMD_NONE);
+    const bool multiplies = heaviest > 0 || classes->board != TC_WHOLE_AZTEC;
     cost.seconds += 1e-6 + (classes->modulus ? 4 * log2(cost.bits + 1) * product : 0) +
-                    values * (1e-7 + each * 2e-11 + (heaviest > 0 || form->sum_cost ? product : 0));
+                    values * (1e-7 + each * 2e-11 + (multiplies ? product : 0));
     cost.bytes += each / 2 + values * (64 + each / 8);
     if (each > 0x1p36) /* GMP holds no integer of 2^37 bits */
         cost.seconds = INFINITY;
@@ -212,43 +314,36 @@ static tc_cost cost_of(const tc_classes *classes, double bits, const tc_task *ta
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
-    tc_classes classes;
-    double bits;
-    TC_TRY(open_classes(&classes, &bits, query, error));
-    *cost = cost_of(&classes, bits, query->task, machine);
-    const bool suits = !query->modulus || query->task->tally != TC_TALLY_SPLIT ||
-                       !tells_classes_apart(&classes, query->task) || tc_factorials_exist(&classes);
-    clear(&classes);
-    return suits ? TC_OK
-                 : tc_fail(error, TC_UNSUPPORTED, "for --by it needs a large prime as the modulus");
-}
-
-static tc_status find_values(mpz_ptr values, const tc_classes *classes, const tc_task *task,
-                             const tc_run *run)
-{
-    if (classes->form == &tc_rectangle_form &&
-        task->board.size[TC_ROW] & task->board.size[TC_COL] & 1)
-        return TC_OK;
-    if (task->tally == TC_TALLY_SPLIT)
-        return find_split(values, classes, task, run);
-    if (tc_tally_is_extreme(task->tally))
-        return find_extreme(values, classes, task->tally, run);
-    return task->tally == TC_TALLY_TOTAL ? find_total(values, classes, run)
-                                         : weigh_all(values, classes, run);
+    TC_SCOPED(clear_classes) tc_classes classes = {0};
+    TC_TRY(accept(&classes, query, error));
+    outline(&classes);
+    if (query->modulus && query->task->tally == TC_TALLY_SPLIT &&
+        tells_classes_apart(&classes, query->task) && !tc_class_sizes_suit_modulus(&classes))
+        return tc_fail(error, TC_UNSUPPORTED, "for --by it needs a smaller modulus");
+    *cost = cost_of(&classes, query->task, machine);
+    return TC_OK;
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
     const tc_task *task = query->task;
-    tc_classes classes;
-    double bits;
-    TC_TRY(open_classes(&classes, &bits, query, run->error));
-    const tc_status status = find_values(values, &classes, task, run);
-    clear(&classes);
-    for (size_t k = tc_tally_is_extreme(task->tally) ? 1 : tc_task_width(task);
-         query->modulus && k-- > 0;)
+    TC_SCOPED(clear_classes) tc_classes classes = {0};
+    TC_TRY(accept(&classes, query, run->error));
+    outline(&classes);
+    if (classes.board == TC_WHOLE_RECTANGLE && classes.size[TC_ROW] & classes.size[TC_COL] & 1)
+        return TC_OK;
+    if (task->tally == TC_TALLY_SPLIT)
+        TC_TRY(find_split(values, &classes, task, run));
+    else if (tc_tally_is_extreme(task->tally))
+        TC_TRY(find_extreme(values, &classes, task->tally, run));
+    else if (task->tally == TC_TALLY_TOTAL)
+        TC_TRY(find_total(values, &classes, run));
+    else
+        TC_TRY(weigh_all(values, false, &classes, run));
+    const size_t counts = tc_tally_is_extreme(task->tally) ? 1 : tc_task_width(task);
+    for (size_t k = 0; query->modulus && k < counts; k++)
         mpz_mod(values + k, values + k, query->modulus);
-    return status;
+    return TC_OK;
 }
 
 const tc_engine tc_formula_directions_engine = {.method = "formula",

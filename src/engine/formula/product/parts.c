@@ -1,12 +1,14 @@
-/* Splitting the Kasteleyn product into norms. */
+/* Splitting the Kasteleyn product into norms. Stored checkpoints and shards rely on the outcome.
+ *
+ * A zero class may go by a tower of subfields, after Bernstein's "Fast norm computation in
+ * smooth-degree Abelian number fields". If a prime l divides the order and f divides (l - 1) / 2,
+ * the units modulo l fall into f cosets, and the sums of the l-th roots of unity over them, the
+ * Gauss periods, are an integral basis of a real field of degree f. The product over one coset of
+ * the angles lies in that field. Its f coordinates are f times shorter than the norm, and so need f
+ * times fewer primes. */
 #include "engine/formula/product/product.h"
 
-#include <string.h>
-
-#include "arith/lanes.h"
-#include "arith/modular.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include <math.h>
 
 /* Whether the two angles have the same order and may be exchanged, which makes the norms of r and
  * 1/r equal. */
@@ -63,8 +65,8 @@ static void choose_tower(tc_product_part *part, uint32_t prime)
             *part = tried;
 }
 
-/* The angles come from the rows. */
-static size_t outline_order(tc_product_part *items, uint32_t order, tc_rectangle board)
+/* The parts of one order of the angles, where the other side has this length. */
+static size_t outline_order(tc_product_part *parts, uint32_t order, uint64_t other)
 {
     if (order < 3)
         return 0;
@@ -73,70 +75,71 @@ static size_t outline_order(tc_product_part *items, uint32_t order, tc_rectangle
     for (size_t i = 0; i < prime_count; i++)
         totient -= totient / primes[i];
     tc_product_part part = {.order = order, .degree = totient / 2};
-    part.classes = (uint32_t)tc_gcd(board.columns + 1, order);
-    part.length = (board.columns + 1) / part.classes;
+    part.classes = (uint32_t)tc_gcd(other + 1, order);
+    part.length = (other + 1) / part.classes;
     size_t count = 0;
     if (part.classes > 1)
-        items[count++] = part;
+        parts[count++] = part;
     if (part.length <= 2)
         return count;
     part.is_zero_class = true;
     for (size_t i = 0; i < prime_count; i++)
         choose_tower(&part, primes[i]);
-    items[count] = part;
+    parts[count] = part;
     return count + 1;
 }
 
-static size_t outline(tc_product_part *items, tc_rectangle board)
+/* The angles come from the first side. Sets the number of parts, and returns their work. */
+static double outline(tc_product_part *parts, size_t *count, uint64_t side, uint64_t other)
 {
-    const uint32_t order = (uint32_t)board.rows + 1;
-    size_t count = 0;
-    for (uint32_t divisor = 1; divisor * divisor <= order; divisor++) {
-        if (order % divisor)
-            continue;
-        count += outline_order(items + count, order / divisor, board);
-        if (divisor * divisor < order)
-            count += outline_order(items + count, divisor, board);
-    }
-    return count;
-}
-
-static double work_by_rows(tc_product_part *scratch, tc_rectangle board)
-{
+    uint32_t orders[TC_MAX_DIVISORS];
+    const size_t order_count = tc_divisors(orders, (uint32_t)side + 1);
+    *count = 0;
+    for (size_t i = 0; i < order_count; i++)
+        *count += outline_order(parts + *count, orders[i], other);
     double work = 0;
-    for (size_t i = outline(scratch, board); i-- > 0;)
-        work += work_of(scratch + i);
+    for (size_t i = *count; i-- > 0;)
+        work += work_of(parts + i);
     return work;
 }
 
-size_t tc_parts_outline(tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS], tc_rectangle board)
+size_t tc_parts_outline(tc_product_part parts[TC_MAX_PARTS], uint64_t rows, uint64_t columns)
 {
-    const uint64_t shorter = board.rows < board.columns ? board.rows : board.columns;
-    const uint64_t longer = board.rows + board.columns - shorter;
-    const tc_rectangle wide = {shorter, longer};
-    const tc_rectangle tall = {longer, shorter};
+    const uint64_t shorter = rows < columns ? rows : columns, longer = rows + columns - shorter;
     const bool may_turn = shorter < longer && longer < TC_MAX_ORDER && longer / 4 <= shorter;
-    const bool turns = may_turn && work_by_rows(items, tall) < work_by_rows(items, wide);
-    return outline(items, turns ? tall : wide);
+    size_t count;
+    const double turned = may_turn ? outline(parts, &count, longer, shorter) : INFINITY;
+    if (outline(parts, &count, shorter, longer) > turned)
+        outline(parts, &count, longer, shorter);
+    return count;
 }
 
-/* Lists the units, and the multipliers with the squared ones first. */
-static void list_angles(tc_product_part *part)
+/* Lists the units and, in a tower, the periods' angles, coset by coset. `coset` gives that of each
+ * residue modulo the conductor. */
+static void list_units(tc_product_part *part, const uint8_t *coset)
 {
-    const uint32_t order = part->order, classes = part->classes;
-    uint32_t primes[TC_MAX_PRIME_DIVISORS];
-    const size_t prime_count = tc_prime_divisors(primes, order);
-    for (uint32_t j = 1, listed = 0; listed < part->degree; j++) {
+    const uint32_t prime = part->conductor, cosets = coset ? part->cosets : 1;
+    uint32_t primes[TC_MAX_PRIME_DIVISORS], next_unit[TC_MAX_COSETS], next_period[TC_MAX_COSETS];
+    const size_t prime_count = tc_prime_divisors(primes, part->order);
+    for (uint32_t i = 0; i < TC_MAX_COSETS; i++) {
+        next_unit[i] = i * (part->degree / cosets);
+        next_period[i] = i * (prime / 2 / cosets);
+    }
+    for (uint32_t j = 1; 2 * j < part->order; j++) {
         bool is_unit = true;
         for (size_t i = 0; i < prime_count; i++)
             is_unit &= j % primes[i] != 0;
         if (is_unit)
-            part->units[listed++] = j;
+            part->units[next_unit[coset ? coset[j % prime] : 0]++] = j;
     }
-    if (part->is_zero_class) {
-        part->multipliers[part->norms++] = 0;
-        return;
-    }
+    for (uint32_t k = 1; coset && k <= prime / 2; k++)
+        part->periods[next_period[coset[k]]++] = k * (part->order / prime);
+}
+
+/* For the classes but zero, with the squared ones first. */
+static void list_multipliers(tc_product_part *part)
+{
+    const uint32_t classes = part->classes;
     for (uint32_t r = 1; r <= classes / 2; r++) {
         const uint64_t inverse = is_symmetric(part) ? tc_inverse_mod(r, classes) : 0;
         const uint64_t twin = inverse > classes / 2 ? classes - inverse : inverse;
@@ -144,54 +147,28 @@ static void list_angles(tc_product_part *part)
             continue;
         size_t place = part->norms++;
         if (twin > r) {
-            if (place > part->squared)
-                part->multipliers[place] = part->multipliers[part->squared];
+            part->multipliers[place] = part->multipliers[part->squared];
             place = part->squared++;
         }
-        part->multipliers[place] = r * (order / classes);
+        part->multipliers[place] = r * (part->order / classes);
     }
 }
 
-static tc_status complete(tc_product_part *part, tc_error *error)
+tc_status tc_part_complete(tc_product_part *part, tc_budget *budget)
 {
-    const size_t multipliers = part->classes / 2 + 1;
-    part->units = tc_alloc(part->degree + multipliers + part->conductor / 2, sizeof *part->units);
-    if (!part->units)
-        return tc_out_of_memory(error);
+    const size_t entries = part->degree + part->classes / 2 + part->conductor / 2;
+    if (!(part->units = tc_budget_alloc(budget, entries, sizeof *part->units)))
+        return TC_LIMIT;
     part->multipliers = part->units + part->degree;
-    part->periods = part->multipliers + multipliers;
-    list_angles(part);
-    if (part->cosets)
-        TC_TRY(tc_tower_arrange(part, error));
+    part->periods = part->multipliers + part->classes / 2;
+    TC_SCOPED(tc_free_at) uint8_t *coset = NULL;
+    if (part->cosets && !(coset = tc_period_cosets(part->conductor, part->cosets)))
+        return tc_out_of_memory(budget->run->error);
+    list_units(part, coset);
+    if (part->is_zero_class)
+        part->norms = 1;
+    else
+        list_multipliers(part);
     part->bits = tc_part_bound(part);
     return TC_OK;
-}
-
-tc_status tc_parts_new(tc_parts **parts, tc_rectangle board, tc_error *error)
-{
-    tc_product_part items[2 * TC_PRODUCT_MAX_DIVISORS];
-    const size_t count = tc_parts_outline(items, board);
-    tc_parts *made = tc_alloc(1, sizeof *made + count * sizeof *items);
-    *parts = NULL;
-    if (!made)
-        return tc_out_of_memory(error);
-    *made = (tc_parts){.order = 1, .count = count};
-    memcpy(made->items, items, count * sizeof *items);
-    for (tc_product_part *part = made->items; part != TC_END(made->items, count); part++) {
-        const tc_status status = complete(part, error);
-        if (status != TC_OK) {
-            tc_parts_free(made);
-            return status;
-        }
-        made->order *= part->order / (uint32_t)tc_gcd(made->order, part->order);
-    }
-    *parts = made;
-    return TC_OK;
-}
-
-void tc_parts_free(tc_parts *parts)
-{
-    for (size_t i = 0; parts && i < parts->count; i++)
-        tc_free(parts->items[i].units);
-    tc_free(parts);
 }
