@@ -1,8 +1,7 @@
 libcore_la_SOURCES += \
 	%D%/cost.c %D%/count.c %D%/indexed.c %D%/indexed.h %D%/pick.c %D%/primes.c \
-	%D%/cluster/cluster.h %D%/cluster/division.c %D%/cluster/exchange.c %D%/cluster/relay.c \
-	%D%/cluster/spread.c \
-	%D%/index/diagram.c %D%/index/index.c %D%/index/index.h %D%/index/memo.c %D%/index/steps.c \
+	%D%/cluster/cluster.h %D%/cluster/division.c %D%/cluster/exchange.c %D%/cluster/spread.c \
+	%D%/index/diagram.c %D%/index/index.c %D%/index/index.h %D%/index/steps.c \
 	%D%/sweep/blocks.c %D%/sweep/kernel.c %D%/sweep/kernel_body.h %D%/sweep/links.c \
 	%D%/sweep/numbers.c %D%/sweep/pass.c %D%/sweep/sweep.h %D%/sweep/vector.c
 libavx2_la_SOURCES += %D%/sweep/kernel_avx2.c

@@ -109,32 +109,33 @@ static double limbs_for(const tc_number_format *format, double bits)
 static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number_format format,
                      double bits, bool meet)
 {
-    const double steps = (double)index->step_count + 1, peak = (double)index->most_held;
-    const double guard_bits = log2((double)format.guard);
-    const size_t least = format.limbs;
-    double work = 0, most = 0, dealt = 0; /* all in bytes */
+    const double steps = (double)index->step_count + 1, held = tc_index_most_held(index);
+    const double share = held / fmax(1, (double)index->peak), least = (double)format.limbs;
+    double work = 0, most = 0, states = 1, bytes = 0;
     for (size_t i = 0; i < index->step_count; i++) {
         const double reached = meet ? fmin((double)i, steps - (double)i) : (double)i;
-        if (format.kind == TC_LIMBS && least)
-            format.limbs = (size_t)fmax((double)least,
-                                        limbs_for(&format, bits * reached / steps + guard_bits));
-        const double bytes = (double)tc_format_bytes(&format);
+        if (format.kind == TC_LIMBS && format.limbs)
+            format.limbs = (size_t)fmax(
+                least, limbs_for(&format, bits * reached / steps + log2((double)format.guard)));
+        const double size = (double)tc_index_size(index, i + 1),
+                     own = (double)tc_format_bytes(&format);
         const double moves = index->steps[i + 1].first_move - index->steps[i].first_move;
-        if (i && index->steps[i].division != index->steps[i - 1].division)
-            dealt += (double)index->steps[i].fullest * bytes;
-        work += (double)index->steps[i + 1].fullest * (1.5 + bytes) * (0.6 + 0.09 * sqrt(moves));
-        most = fmax(most, bytes);
+        work += size * share * (1.5 + own) * (0.6 + 0.09 * sqrt(moves));
+        most = fmax(most, own);
+        states += size;
+        bytes += size * own;
     }
-    const double memory = tc_sweep_bytes(index, most, machine->threads) + meet * most * peak;
-    /* Writing the links out takes about as long as finding the states did. */
+    const double memory = tc_sweep_bytes(index, most, machine->threads) + meet * most * held,
+                 dealt = index->dealt * share * bytes / states;
+    /* Making the links takes about as long as finding the states did. */
     const double serial = 5e-9 * (double)index->store.work + 1e-6 * steps + 0.3e-9 * dealt;
-    const double shared = 0.075e-9 * work + 0.5e-9 * memory + meet * peak * most * most / 32e9;
+    const double shared = 0.075e-9 * work + 0.5e-9 * memory + meet * held * most * most / 32e9;
     return (tc_cost){.seconds = serial + shared,
                      .bytes = memory + (double)index->store.budget->used,
                      .vectorised = machine->simd != TC_SIMD_NONE,
                      .saves = true,
-                     .parallel = most * peak > 1e5 ? 0.95 * shared / (serial + shared) : 0,
-                     .imbalance = peak * index->processes / fmax(1, (double)index->peak),
+                     .parallel = most * held > 1e5 ? 0.95 * shared / (serial + shared) : 0,
+                     .imbalance = index->imbalance,
                      .traffic = dealt * (1 - 1 / fmax(1, index->processes))};
 }
 
@@ -151,7 +152,7 @@ static void consider(tc_strategy *best, tc_strategy other, const tc_machine *mac
         *best = other;
 }
 
-static const tc_strategy impossible = {.cost = {INFINITY, INFINITY}};
+static const tc_strategy impossible = {{INFINITY, INFINITY}};
 
 static tc_strategy in_one_sweep(const tc_index *index, const tc_query *query,
                                 const tc_machine *machine, double bits)
@@ -159,15 +160,15 @@ static tc_strategy in_one_sweep(const tc_index *index, const tc_query *query,
     tc_number_format format = tc_format_for(index, query->modulus);
     if (format.kind == TC_LIMBS && format.limbs && !tc_index_suits_limbs(index))
         return impossible;
-    tc_strategy best = {.cost = price(index, machine, format, query->modulus ? 0 : bits, false)};
+    tc_strategy best = {price(index, machine, format, query->modulus ? 0 : bits, false)};
     /* From both ends the numbers are half as long. Split scores would need a convolution. */
     if (query->series || query->modulus || index->score_level != index->levels || !format.limbs)
         return best;
     /* The guard is given up where it is likely to be all that a further limb would hold. */
     const bool unguarded = limbs_for(&format, bits / 2 + 12) > limbs_for(&format, bits / 2);
     format.guard = unguarded ? 1 : TC_GUARD;
-    const tc_cost meeting = price(index, machine, format, bits, true);
-    consider(&best, (tc_strategy){.meet = true, .unguarded = unguarded, .cost = meeting}, machine);
+    consider(&best, (tc_strategy){price(index, machine, format, bits, true), true, unguarded},
+             machine);
     return best;
 }
 
@@ -175,21 +176,27 @@ static tc_strategy in_one_sweep(const tc_index *index, const tc_query *query,
 static tc_strategy by_primes(const tc_index *index, const tc_factor *factor,
                              const tc_machine *machine, uint64_t shards, double bits)
 {
-    /* Ceilings depend on the order of the additions, and so on the machine: shards cannot use them.
-     */
+    /* The cover's bound is about twice too long. Ceilings err by a few bits, but take no weights.
+     * They depend on the order of the additions, and so on the machine: shards cannot use them. */
+    const tc_tally tally = index->cover->tally;
     tc_factor likely = *factor;
-    const bool bounds_first = !shards && tc_expect_tighter_bound(&likely, index, bits);
-    const uint64_t windows = (tc_factor_primes(&likely) - 1) / factor->primes.per_window + 1;
+    likely.bits = (uint64_t)(1.05 * bits + 6);
+    const bool bounds_first = !shards && index->cover->weight_count == 1 &&
+                              likely.bits < TC_CEILING_BITS &&
+                              (tally == TC_TALLY_COUNT || tally == TC_TALLY_SPLIT) &&
+                              likely.bits + (uint64_t)3 * factor->primes.bits < factor->bits;
+    const size_t per_window = factor->primes.per_window;
+    const uint64_t windows =
+        (tc_factor_primes(bounds_first ? &likely : factor) - 1) / per_window + 1;
     tc_strategy best = impossible;
-    for (tc_word_kind kind = TC_RESIDUES_16; kind < TC_LIMBS; kind++) {
-        if (8 * tc_word_bytes(kind) <= factor->primes.bits)
-            continue;
-        tc_number_format format = tc_format_of_limbs(index, NULL);
-        format.kind = format.best ? TC_RESIDUES_64 : kind;
-        tc_strategy each = {false, true,         *factor,
-                            kind,  bounds_first, .cost = price(index, machine, format, 0, false)};
-        const uint64_t sweeps = bounds_first + ((windows - 1) / (shards ? shards : 1) + 1) *
-                                                   tc_sweeps_in_window(factor, kind);
+    for (size_t together = 1; together <= per_window; together++) {
+        mpz_t longest;
+        const uint64_t modulus = ((uint64_t)1 << together * factor->primes.bits) - 1;
+        const tc_number_format format = tc_format_for(index, mpz_roinit_n(longest, &modulus, 1));
+        tc_strategy each = {price(index, machine, format, 0, false), .together = together,
+                            .factor = *factor, .bounds_first = bounds_first};
+        const uint64_t sweeps =
+            bounds_first + ((windows - 1) / tc_greatest(1, shards) + 1) * per_window / together;
         each.cost.seconds *= (double)sweeps;
         each.cost.traffic *= (double)sweeps;
         consider(&best, each, machine);
@@ -212,23 +219,22 @@ static bool is_shared(const tc_index *index, const tc_query *query, const tc_fac
 }
 
 tc_status tc_strategy_choose(tc_strategy *strategy, const tc_index *index, const tc_query *query,
-                             double bits)
+                             const tc_factor *factor, double bits)
 {
     const tc_run *run = index->store.budget->run;
     const tc_machine *machine = &run->machine;
-    tc_factor factor;
-    TC_TRY(tc_index_factor(&factor, index));
+    tc_factor old = *factor;
     *strategy = in_one_sweep(index, query, machine, bits);
     if (!query->series && tc_format_of_limbs(index, NULL).limbs) {
-        const bool shared = is_shared(index, query, &factor, bits);
+        const bool shared = is_shared(index, query, factor, bits);
         if (shared || strategy->cost.bytes > (double)tc_threshold(TC_ONE_SWEEP_BYTES))
-            *strategy = by_primes(index, &factor, machine, shared ? query->shards : 0, bits);
-        else if (!query->modulus && tc_take_up_old_primes(&factor, index))
-            *strategy = (tc_strategy){false, true, factor, TC_RESIDUES_16};
+            *strategy = by_primes(index, factor, machine, shared ? query->shards : 0, bits);
+        else if (!query->modulus && tc_take_up_old_primes(&old, index))
+            *strategy = (tc_strategy){.together = 1, .factor = old};
         else if (!fits(strategy, machine))
-            consider(strategy, by_primes(index, &factor, machine, 0, bits), machine);
+            consider(strategy, by_primes(index, factor, machine, 0, bits), machine);
         strategy->cost.residues =
-            shared || (strategy->by_primes && !query->modulus && !query->shards && index->peak);
+            shared || (strategy->together && !query->modulus && !query->shards && index->peak);
     }
     strategy->cost.bits = bits;
     return isinf(strategy->cost.bytes)
@@ -237,12 +243,11 @@ tc_status tc_strategy_choose(tc_strategy *strategy, const tc_index *index, const
 }
 
 /* Where the length hardly matters, the proved bound stands for it. */
-tc_status tc_guess_bits(double *bits, tc_index *index, const tc_query *query)
+tc_status tc_guess_bits(double *bits, tc_index *index, const tc_query *query,
+                        const tc_factor *factor)
 {
     const tc_machine *machine = &index->store.budget->run->machine;
-    uint64_t bound;
-    TC_TRY(tc_cover_bound(&bound, index->cover, index->store.budget));
-    *bits = index->steps[0].live == TC_EMPTY ? 0 : (double)bound;
+    *bits = index->steps[0].live == TC_EMPTY ? 0 : (double)factor->bits;
     const tc_strategy bounded = in_one_sweep(index, query, machine, *bits);
     const bool is_quick = query->modulus || bounded.cost.seconds < 2e-3;
     if (index->steps[0].live == TC_EMPTY || (is_quick && fits(&bounded, machine)))

@@ -1,26 +1,199 @@
 /* Whole counts and series: where the sweeps stop, what is read there, and what is saved. */
-#include "engine/indexed/cluster/cluster.h"
+#include "base/memory.h"
+#include "engine/indexed/indexed.h"
 
-/* A snapshot is a stage, a position and the guard; and then the vectors, or at last the values.
- * The old layout, of release 1.1.0, has limbs under any modulus, always TC_GUARD and so no word for
- * it, and sweeps that meet halfway. A sweep that takes one up goes on in that layout. */
-enum { OLD_LAYOUT = 1, LAYOUT = 2, CEILINGS_LAYOUT = 3 };
-typedef enum stage { FORWARD, BACKWARD, FINISHED } stage;
+/* A snapshot is these words, and then the vectors, or at last the values. */
+enum { STAGE, BOUNDARY, HEADER_WORDS };
 
 typedef struct whole_sweep {
-    tc_index *index;
-    const tc_sweep_goal *goal;
-    tc_sweep sweep;
-    tc_number_format format; /* in which it starts */
-    tc_station middle;
-    tc_vector first_half; /* while going backward */
-    stage stage;
-    bool is_old;
-    tc_snapshot snapshot;
+    tc_process self;
+    const tc_sweep_job *job;
+    tc_sweep_stage stage;
+    tc_vector first_half; /* while going backward; it is divided in order */
 } whole_sweep;
 
+/* Moves the sweep to a boundary, without its vector, and divides the states there in order. */
+static tc_status stand_at(whole_sweep *work, size_t boundary)
+{
+    work->self.sweep.boundary = boundary;
+    return tc_process_divide(&work->self, &boundary);
+}
+
+static tc_status start_at(whole_sweep *work, size_t boundary)
+{
+    tc_sweep *sweep = &work->self.sweep;
+    TC_TRY(stand_at(work, boundary));
+    return tc_vector_start(&sweep->vector, &work->job->format,
+                           tc_diagram_size(&sweep->index->store, tc_sweep_held(sweep, boundary)));
+}
+
+/* Saves the vectors, or loads them. Either way they are left divided in order. */
+static tc_status relay_vectors(whole_sweep *work, size_t boundary, bool saving)
+{
+    tc_status (*const relay)(tc_process *, tc_vector *, tc_snapshot *) =
+        saving ? tc_process_save : tc_process_load;
+    TC_TRY(relay(&work->self, &work->self.sweep.vector, work->job->snapshot));
+    if (work->stage == TC_FORWARD)
+        return TC_OK;
+    TC_TRY(stand_at(work, work->job->middle));
+    TC_TRY(relay(&work->self, &work->first_half, work->job->snapshot));
+    return stand_at(work, boundary);
+}
+
+static tc_status save_if_due(whole_sweep *work)
+{
+    tc_sweep *sweep = &work->self.sweep;
+    tc_snapshot *snapshot = work->job->snapshot;
+    const size_t bytes = sweep->vector.size * tc_format_bytes(&sweep->vector.format) +
+                         work->first_half.size * tc_format_bytes(&work->first_half.format);
+    uint64_t due = tc_snapshot_is_due(snapshot, bytes * tc_greatest(1, sweep->index->processes));
+    TC_TRY(tc_talk_agree(work->self.talk, TC_OK, &due, 1));
+    if (!due)
+        return TC_OK;
+    size_t boundary = sweep->boundary;
+    TC_TRY(tc_process_exchange(&work->self, &boundary));
+    if (snapshot->folder)
+        tc_snapshot_write(snapshot, (uint64_t[]){work->stage, boundary},
+                          HEADER_WORDS * sizeof(uint64_t));
+    TC_TRY(relay_vectors(work, boundary, true));
+    return snapshot->folder ? tc_snapshot_commit(snapshot) : TC_OK;
+}
+
+/* Processes cut a stretch into passes each in its own way, so they talk only at its ends. One that
+ * is alone may save after any pass. */
+static tc_status advance(whole_sweep *work, size_t goal)
+{
+    tc_sweep *sweep = &work->self.sweep;
+    while (sweep->boundary != goal) {
+        size_t end = goal;
+        TC_TRY(save_if_due(work));
+        TC_TRY(tc_process_exchange(&work->self, &end));
+        do
+            TC_TRY(tc_sweep_pass(sweep, end));
+        while (work->self.talk->cluster && sweep->boundary != end);
+    }
+    return TC_OK;
+}
+
+/* Adds the states of `wanted`, a subset of the live node, to the values. */
+static tc_status add_states(const tc_sweep *sweep, tc_sum *sum, uint32_t wanted, uint32_t live,
+                            size_t level, uint64_t rank)
+{
+    const tc_diagrams *store = &sweep->index->store;
+    if (wanted == TC_END)
+        return tc_sum_add_state(sum, &sweep->vector, rank);
+    const tc_node node = store->nodes[wanted];
+    for (uint32_t e = node.first; e < node.first + node.count; e++) {
+        const tc_edge edge = store->edges[e];
+        uint64_t below = rank;
+        const uint32_t child = tc_diagram_follow(store, live, edge.symbol, &below);
+        tc_sum term = {sum->value + (level == sweep->index->score_level ? edge.symbol : 0),
+                       sum->best};
+        TC_TRY(add_states(sweep, &term, edge.child, child, level + 1, below));
+        sum->best = term.best;
+    }
+    return TC_OK;
+}
+
+/* Sets the values: from the states that end here, or where two halves meet from their products. */
+static tc_status find_values(mpz_ptr values, const whole_sweep *work)
+{
+    const tc_sweep *sweep = &work->self.sweep;
+    const tc_cover *cover = sweep->index->cover;
+    tc_diagrams *store = &sweep->index->store;
+    tc_sum sum = {values, 0};
+    for (size_t k = 0; k < cover->width; k++)
+        mpz_set_ui(values + k, 0);
+    const uint32_t held = tc_sweep_held(sweep, sweep->boundary),
+                   ending =
+                       tc_diagram_image(store, sweep->index->steps[sweep->boundary].accept, held);
+    TC_TRY(store->status);
+    TC_TRY(work->stage == TC_BACKWARD ? tc_sum_add_products(&sum, &work->first_half, &sweep->vector)
+                                      : add_states(sweep, &sum, ending, held, 0, 0));
+
+    /* Only the processes that have the best score count. */
+    uint64_t stored = (uint64_t)sum.best;
+    TC_TRY(tc_talk_agree(work->self.talk, TC_OK, &stored, 1));
+    if (stored != (uint64_t)sum.best)
+        mpz_set_ui(values, 0);
+    for (size_t k = 0; k < (tc_tally_is_extreme(cover->tally) ? 1 : cover->width); k++) {
+        if (work->self.talk->cluster)
+            tc_cluster_sum(work->self.talk->cluster, values + k);
+        if (work->job->goal.modulus)
+            mpz_mod(values + k, values + k, work->job->goal.modulus);
+    }
+    if (stored) {
+        const int64_t best = ((int64_t)stored - TC_ZERO_SCORE) / TC_GUARD;
+        mpz_set_si(values + TC_EXTREME_BEST, tc_tally_seeks_most(cover->tally) ? best : -best);
+        mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
+    }
+    return TC_OK;
+}
+
+static tc_status meet_in_middle(whole_sweep *work)
+{
+    tc_sweep *sweep = &work->self.sweep;
+    size_t middle = work->job->middle;
+    for (;;) {
+        TC_TRY(advance(work, middle));
+        TC_TRY(tc_process_exchange(&work->self, &middle));
+        if (work->stage == TC_BACKWARD)
+            return TC_OK;
+        work->first_half = sweep->vector;
+        sweep->vector = (tc_vector){&sweep->pool};
+        work->stage = TC_BACKWARD;
+        TC_TRY(start_at(work, sweep->index->step_count));
+    }
+}
+
+static tc_status give_terms(mpz_ptr values, whole_sweep *work)
+{
+    const tc_sweep_goal *goal = &work->job->goal;
+    const uint32_t *ends = work->self.sweep.index->step_of_end;
+    for (uint64_t i = 0, length = 0; i < goal->series.terms; i++) {
+        /* A pass must not cross an end, where states that go no further are live. */
+        for (; length <= goal->series.first + i * goal->series.step; length++)
+            TC_TRY(advance(work, tc_greatest(ends[length], work->self.sweep.boundary)));
+        TC_TRY(find_values(values, work));
+        if (goal->receive)
+            TC_TRY(goal->receive(goal->context, values));
+    }
+    return TC_OK;
+}
+
+static void clear(whole_sweep *work)
+{
+    tc_sweep_clear(&work->self.sweep);
+}
+
+tc_status tc_sweep_take_part(mpz_ptr values, tc_index *index, const tc_sweep_job *job,
+                             tc_talk *talk)
+{
+    TC_SCOPED(clear) whole_sweep work = {{talk}, job, job->stage};
+    tc_sweep *sweep = &work.self.sweep;
+    tc_sweep_init(sweep, index, &job->format, job->goal.modulus);
+    work.first_half = sweep->vector;
+    TC_TRY(job->resumes ? stand_at(&work, job->boundary) : start_at(&work, 0));
+    if (job->resumes)
+        TC_TRY(relay_vectors(&work, job->boundary, false));
+    for (size_t i = 1; i <= index->step_count; i++)
+        if (job->stage == TC_FORWARD ? i <= job->boundary : i > job->boundary || i <= job->middle)
+            sweep->budget.meter.done +=
+                (double)tc_index_size(index, i) / (double)tc_greatest(1, index->processes);
+
+    if (job->goal.series.terms)
+        return give_terms(values, &work);
+    if (job->stage == TC_BACKWARD || (job->goal.meet && job->boundary <= job->middle))
+        TC_TRY(meet_in_middle(&work));
+    else
+        TC_TRY(advance(&work, index->step_count));
+    return find_values(values, &work);
+}
+
+/* ---- What process 0 does alone ---- */
+
 static tc_status open_snapshot(tc_snapshot *snapshot, const tc_index *index, mpz_srcptr modulus,
-                               uint64_t layout)
+                               tc_sweep_layout layout)
 {
     uint64_t sizes = 0;
     for (size_t i = 0; i <= index->step_count; i++)
@@ -30,281 +203,74 @@ static tc_status open_snapshot(tc_snapshot *snapshot, const tc_index *index, mpz
     return tc_snapshot_open(snapshot, index->store.budget->run, name, sizeof name / sizeof *name);
 }
 
-bool tc_sweep_has_old_snapshot(const tc_index *index, mpz_srcptr prime)
+bool tc_sweep_has_snapshot(const tc_index *index, mpz_srcptr modulus, tc_sweep_layout layout)
 {
-    tc_snapshot snapshot;
-    if (open_snapshot(&snapshot, index, prime, OLD_LAYOUT) != TC_OK)
-        return false;
-    tc_snapshot_close(&snapshot, TC_CANCELLED);
+    tc_snapshot snapshot = {0};
+    if (index->store.budget->run->snapshots &&
+        open_snapshot(&snapshot, index, modulus, layout) == TC_OK)
+        tc_snapshot_close(&snapshot, TC_CANCELLED);
     return snapshot.found;
 }
 
-static uint64_t layout_for(const tc_index *index, const tc_sweep_goal *goal)
+static tc_sweep_layout layout_for(const tc_index *index, const tc_sweep_goal *goal)
 {
-    if (goal->ceilings)
-        return CEILINGS_LAYOUT;
-    return tc_sweep_has_old_snapshot(index, goal->modulus) ? OLD_LAYOUT : LAYOUT;
+    static const tc_sweep_layout alike[] = {TC_OLD_LAYOUT, TC_GUARDED_LAYOUT, TC_UNGUARDED_LAYOUT};
+    for (size_t i = 0; goal->layout != TC_CEILINGS_LAYOUT && i < sizeof alike / sizeof *alike; i++)
+        if (tc_sweep_has_snapshot(index, goal->modulus, alike[i]))
+            return alike[i];
+    return goal->layout;
 }
 
-void tc_sweep_discard(const tc_index *index, const tc_sweep_goal *goal)
+void tc_sweep_discard(const tc_index *index, tc_sweep_goal goal)
 {
     tc_snapshot snapshot;
-    if (open_snapshot(&snapshot, index, goal->modulus, layout_for(index, goal)) == TC_OK)
+    if (open_snapshot(&snapshot, index, goal.modulus, layout_for(index, &goal)) == TC_OK)
         tc_snapshot_close(&snapshot, TC_OK);
 }
 
-static bool leads(const whole_sweep *work)
+/* A series cannot use a snapshot that is past its first term. */
+static tc_status run_job(mpz_ptr values, tc_index *index, tc_sweep_job *job)
 {
-    return tc_cluster_leads(work->index->talk.cluster);
-}
-
-static size_t header_bytes(const whole_sweep *work)
-{
-    return (work->is_old ? 2 : 3) * sizeof(uint64_t);
-}
-
-static void write_header(whole_sweep *work)
-{
-    const uint64_t header[] = {work->stage, work->sweep.station.boundary, work->format.guard};
-    if (leads(work))
-        tc_snapshot_write(&work->snapshot, header, header_bytes(work));
-}
-
-static tc_status save_if_due(whole_sweep *work)
-{
-    tc_sweep *sweep = &work->sweep;
-    tc_index *index = work->index;
-    const size_t bytes =
-        tc_index_size(index, sweep->station.boundary) * tc_format_bytes(&sweep->vector.format) +
-        tc_index_size(index, work->middle.boundary) * tc_format_bytes(&work->first_half.format);
-    uint64_t due = tc_snapshot_is_due(&work->snapshot, bytes);
-    TC_TRY(tc_talk_agree(&index->talk, TC_OK, &due, 1));
-    if (!due)
+    tc_snapshot *snapshot = job->snapshot;
+    const tc_series *series = &job->goal.series;
+    uint64_t header[HEADER_WORDS] = {TC_FORWARD, 0};
+    if (snapshot->found)
+        TC_TRY(tc_snapshot_read(snapshot, header, sizeof header));
+    if (header[STAGE] > TC_FINISHED || header[BOUNDARY] > index->step_count)
+        return tc_snapshot_reject(snapshot);
+    job->resumes = snapshot->found &&
+                   (!series->terms || header[BOUNDARY] <= index->step_of_end[series->first]);
+    job->stage = (tc_sweep_stage)header[STAGE];
+    job->boundary = job->resumes ? header[BOUNDARY] : 0;
+    for (size_t k = 0; job->stage == TC_FINISHED && k < index->cover->width; k++)
+        TC_TRY(tc_snapshot_read_integer(snapshot, values + k));
+    if (job->stage == TC_FINISHED)
         return TC_OK;
-    write_header(work);
-    TC_TRY(tc_relay_save(&sweep->vector, index, sweep->station, &work->snapshot));
-    if (work->stage == BACKWARD)
-        TC_TRY(tc_relay_save(&work->first_half, index, work->middle, &work->snapshot));
-    return leads(work) ? tc_snapshot_commit(&work->snapshot) : TC_OK;
-}
-
-/* Processes cut a stretch into passes each in its own way, so they talk only at its ends. */
-static tc_status take_stretch(tc_sweep *sweep, size_t goal)
-{
-    const size_t position = sweep->station.boundary,
-                 step = goal < position ? position - 1 : position;
-    TC_TRY(tc_exchange(sweep, sweep->index->steps[step].division));
-    const tc_division *division = &sweep->index->divisions[sweep->station.division];
-    const size_t end = goal < division->from ? division->from
-                       : goal > division->to ? division->to
-                                             : goal;
-    while (sweep->station.boundary != end)
-        TC_TRY(tc_sweep_pass(sweep, end));
-    return TC_OK;
-}
-
-static tc_status advance(whole_sweep *work, size_t goal)
-{
-    while (work->sweep.station.boundary != goal) {
-        TC_TRY(save_if_due(work));
-        TC_TRY(work->index->division_count ? take_stretch(&work->sweep, goal)
-                                           : tc_sweep_pass(&work->sweep, goal));
-    }
-    return TC_OK;
-}
-
-/* Opens the snapshot, and tells every process its header. That stays 0 if there is none. */
-static tc_status find_snapshot(uint64_t header[3], whole_sweep *work)
-{
-    tc_index *index = work->index;
-    const uint64_t layout = layout_for(index, work->goal);
-    uint64_t is_old = work->is_old = layout == OLD_LAYOUT;
-    TC_TRY(open_snapshot(&work->snapshot, index, work->goal->modulus, layout));
-    if (work->snapshot.found) {
-        header[2] = TC_GUARD;
-        TC_TRY(tc_snapshot_read(&work->snapshot, header, header_bytes(work)));
-        if (header[0] > FINISHED || header[1] > index->step_count || !header[2] ||
-            header[2] > TC_GUARD)
-            return tc_snapshot_reject(&work->snapshot);
-    }
-    TC_TRY(tc_talk_agree(&index->talk, TC_OK, &is_old, 1));
-    work->is_old = is_old;
-    return tc_talk_agree(&index->talk, TC_OK, header, 3);
-}
-
-static tc_status load_snapshot(whole_sweep *work, size_t position)
-{
-    tc_index *index = work->index;
-    tc_sweep *sweep = &work->sweep;
-    sweep->station = (tc_station){position, index->steps[position].division};
-    for (size_t i = 1; i <= index->step_count; i++)
-        if (work->stage == FORWARD ? i <= position : i > position || i <= work->middle.boundary)
-            sweep->done += (double)tc_index_size(index, i);
-    TC_TRY(tc_relay_load(&sweep->vector, index, sweep->station, &work->snapshot));
-    if (work->stage == FORWARD)
+    tc_index_weigh(index, job->format.modulus);
+    TC_TRY(tc_spread_job(values, index, job));
+    if (!job->goal.to_keep || !snapshot->folder)
         return TC_OK;
-    work->first_half = (tc_vector){&sweep->pool, work->format};
-    return tc_relay_load(&work->first_half, index, work->middle, &work->snapshot);
+    tc_snapshot_write(snapshot, (uint64_t[]){TC_FINISHED, 0}, sizeof header);
+    for (size_t k = 0; k < index->cover->width; k++)
+        tc_snapshot_write_integer(snapshot, values + k);
+    return tc_snapshot_commit(snapshot);
 }
 
-/* Starts the sweep, from its snapshot unless that is past `latest`. */
-static tc_status begin(whole_sweep *work, size_t latest)
+tc_status tc_sweep_run(mpz_ptr values, tc_index *index, tc_sweep_goal goal)
 {
-    tc_index *index = work->index;
-    mpz_srcptr modulus = work->goal->modulus;
-    uint64_t header[3] = {FORWARD, 0, 0};
-    TC_TRY(find_snapshot(header, work));
-    work->stage = (stage)header[0];
-    if (work->stage == FINISHED)
-        return TC_OK;
-    work->format =
-        work->is_old ? tc_format_of_limbs(index, modulus) : tc_format_for(index, modulus);
-    if (!modulus && header[2])
-        work->format.guard = header[2];
-    else if (work->goal->unguarded)
-        work->format.guard = 1;
-    if (work->goal->ceilings)
-        work->format = (tc_number_format){TC_CEILINGS, .limbs = 1, .guard = 1};
-    const size_t middle = work->is_old ? index->step_count / 2 : index->middle;
-    work->middle = (tc_station){middle, index->steps[middle ? middle - 1 : 0].division};
-    if (leads(work))
-        tc_index_weigh(index, work->format.modulus);
-    if (index->talk.cluster)
-        tc_cluster_broadcast(index->talk.cluster, index->effects,
-                             index->steps[index->step_count].first_effect * sizeof(tc_effect));
-    TC_TRY(tc_sweep_init(&work->sweep, index, &work->format, modulus));
-    TC_TRY(tc_sweep_start(&work->sweep, &work->format, work->stage == BACKWARD));
-    return header[2] && header[1] <= latest ? load_snapshot(work, header[1]) : TC_OK;
-}
-
-/* Adds the states of `wanted`, a subset of the live node, to the values. */
-static tc_status add_states(const whole_sweep *work, tc_sum *sum, uint32_t wanted, uint32_t live,
-                            size_t level, uint64_t rank)
-{
-    const tc_diagrams *store = &work->index->store;
-    if (wanted == TC_END)
-        return tc_sum_add_state(sum, &work->sweep.vector, rank);
-    const tc_node node = store->nodes[wanted];
-    for (const tc_edge *edge = store->edges + node.first;
-         edge < store->edges + node.first + node.count; edge++) {
-        uint64_t below = rank;
-        const uint32_t child = tc_diagram_follow(store, live, edge->symbol, &below);
-        tc_sum term = {sum->value + (level == work->index->score_level ? edge->symbol : 0),
-                       sum->best};
-        TC_TRY(add_states(work, &term, edge->child, child, level + 1, below));
-        sum->best = term.best;
+    const tc_sweep_layout layout = layout_for(index, &goal);
+    tc_snapshot snapshot;
+    tc_sweep_job job = {goal, tc_format_for(index, goal.modulus), index->middle, &snapshot};
+    if (layout == TC_OLD_LAYOUT) {
+        job.format = tc_format_of_limbs(index, goal.modulus);
+        job.middle = index->step_count / 2;
+    } else if (layout == TC_CEILINGS_LAYOUT) {
+        job.format = (tc_number_format){TC_CEILINGS, .limbs = 1, .guard = 1};
+    } else if (layout == TC_UNGUARDED_LAYOUT) {
+        job.format.guard = 1;
     }
-    return TC_OK;
-}
-
-/* Joins the processes' sums, and makes them the values. */
-static tc_status publish(const whole_sweep *work, const tc_sum *sum)
-{
-    const tc_cover *cover = work->index->cover;
-    const tc_cluster *cluster = work->index->talk.cluster;
-    uint64_t stored = (uint64_t)sum->best;
-    TC_TRY(tc_talk_agree(&work->index->talk, TC_OK, &stored, 1));
-    if (stored != (uint64_t)sum->best)
-        mpz_set_ui(sum->value, 0);
-    for (size_t k = 0; k < (tc_tally_is_extreme(cover->tally) ? 1 : cover->width); k++) {
-        if (cluster)
-            tc_cluster_sum(cluster, sum->value + k);
-        if (work->goal->modulus)
-            mpz_mod(sum->value + k, sum->value + k, work->goal->modulus);
-    }
-    if (!stored)
-        return TC_OK;
-    const int64_t best = ((int64_t)stored - TC_ZERO_SCORE) / TC_GUARD;
-    mpz_set_si(sum->value + TC_EXTREME_BEST, tc_tally_seeks_most(cover->tally) ? best : -best);
-    mpz_set_ui(sum->value + TC_EXTREME_EXISTS, 1);
-    return TC_OK;
-}
-
-static tc_status read_end(whole_sweep *work, mpz_ptr values)
-{
-    tc_diagrams *store = &work->index->store;
-    const tc_station station = work->sweep.station;
-    const uint32_t held = tc_index_held(work->index, station);
-    const uint32_t accepted =
-        tc_diagram_image(store, work->index->steps[station.boundary].accept, held);
-    tc_sum sum = {values, 0};
-    TC_TRY(store->status);
-    TC_TRY(add_states(work, &sum, accepted, held, 0, 0));
-    return publish(work, &sum);
-}
-
-static tc_status reach_middle(whole_sweep *work)
-{
-    TC_TRY(advance(work, work->middle.boundary));
-    return tc_exchange(&work->sweep, work->middle.division);
-}
-
-static tc_status meet_in_middle(whole_sweep *work, mpz_ptr values)
-{
-    tc_sweep *sweep = &work->sweep;
-    if (work->stage == FORWARD) {
-        TC_TRY(reach_middle(work));
-        work->first_half = sweep->vector;
-        sweep->vector = (tc_vector){&sweep->pool};
-        work->stage = BACKWARD;
-        TC_TRY(tc_sweep_start(sweep, &work->format, true));
-    }
-    TC_TRY(reach_middle(work));
-    tc_sum sum = {values, 0};
-    TC_TRY(tc_sum_add_products(&sum, &work->first_half, &sweep->vector));
-    return publish(work, &sum);
-}
-
-static tc_status count(whole_sweep *work, mpz_ptr values)
-{
-    const size_t width = work->index->cover->width;
-    TC_TRY(begin(work, SIZE_MAX));
-    for (size_t k = 0; work->stage == FINISHED && leads(work) && k < width; k++)
-        TC_TRY(tc_snapshot_read_integer(&work->snapshot, values + k));
-    if (work->stage == FINISHED)
-        return TC_OK;
-    if (work->stage == BACKWARD ||
-        (work->goal->meet && work->sweep.station.boundary <= work->middle.boundary)) {
-        TC_TRY(meet_in_middle(work, values));
-    } else {
-        TC_TRY(advance(work, work->index->step_count));
-        TC_TRY(read_end(work, values));
-    }
-    if (!work->goal->to_keep || !work->snapshot.folder)
-        return TC_OK;
-    work->stage = FINISHED;
-    write_header(work);
-    for (size_t k = 0; k < width; k++)
-        tc_snapshot_write_integer(&work->snapshot, values + k);
-    return tc_snapshot_commit(&work->snapshot);
-}
-
-static tc_status give_terms(whole_sweep *work, mpz_ptr values, tc_term_fn receive, void *context)
-{
-    const tc_index *index = work->index;
-    const tc_series *series = &work->goal->series;
-    TC_TRY(begin(work, index->step_of_end[series->first]));
-    for (uint64_t i = 0, length = 0; i < series->terms; i++) {
-        /* A pass must not cross an end, where states that go no further are live. */
-        for (; length <= series->first + i * series->step; length++)
-            if (work->sweep.station.boundary < index->step_of_end[length])
-                TC_TRY(advance(work, index->step_of_end[length]));
-        for (size_t k = 0; k < index->cover->width; k++)
-            mpz_set_ui(values + k, 0);
-        TC_TRY(read_end(work, values));
-        if (receive)
-            TC_TRY(receive(context, values));
-    }
-    return TC_OK;
-}
-
-tc_status tc_sweep_run(mpz_ptr values, tc_index *index, const tc_sweep_goal *goal,
-                       tc_term_fn receive, void *context)
-{
-    whole_sweep work = {index, goal};
-    const tc_status status =
-        goal->series.terms ? give_terms(&work, values, receive, context) : count(&work, values);
-    tc_sweep_clear(&work.sweep);
-    tc_snapshot_close(&work.snapshot, status == TC_OK && goal->to_keep ? TC_CANCELLED : status);
+    TC_TRY(open_snapshot(&snapshot, index, goal.modulus, layout));
+    const tc_status status = run_job(values, index, &job);
+    tc_snapshot_close(&snapshot, status == TC_OK && goal.to_keep ? TC_CANCELLED : status);
     return status;
 }

@@ -15,7 +15,7 @@
 
 #include "base/memory.h"
 #include "cover/guess.h"
-#include "engine/indexed/cluster/cluster.h"
+#include "engine/indexed/indexed.h"
 
 /* A unit of work on diagrams takes about this long, and a state at one step at least this. */
 #define WORK_SECONDS 1e-8
@@ -29,6 +29,7 @@ typedef struct prepared {
     tc_states_forecast fewest; /* from the frontier: the states reached say little of the live */
     bool is_planned;
     tc_index index;
+    tc_factor factor;
     double bits;
     bool by_residues; /* as the survey told the planner */
 
@@ -93,18 +94,10 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-static double count_states(const tc_index *index)
-{
-    double states = 0;
-    for (size_t i = 0; i <= index->step_count; i++)
-        states += (double)tc_index_size(index, i);
-    return states;
-}
-
 /* Where planning is cheap beside the sweep, a second order is worth planning too. */
 static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query *query)
 {
-    const double states = count_states(&work->index),
+    const double states = tc_index_states(&work->index),
                  spent = (double)work->index.store.work + 1e3 * (double)work->index.cover->stops;
     if (states < 40 * spent || query->series || query->alternate ||
         query->task->board.lattice == TC_LATTICE_NONE)
@@ -119,7 +112,7 @@ static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query 
     /* Its peak may be higher. Shards must agree on the order, whatever their memory. */
     const bool has_room = query->shards || other.peak <= work->index.peak ||
                           other.peak < budget->run->machine.memory / ROOMY_BYTES;
-    if (status == TC_OK && count_states(&other) < 0.8 * states &&
+    if (status == TC_OK && tc_index_states(&other) < 0.8 * states &&
         other.peak / 2 <= work->index.peak && has_room)
         work->index = other;
     else
@@ -138,7 +131,8 @@ static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, 
     survey->spent = WORK_SECONDS * (double)work->index.store.work;
     TC_TRY(try_diagonal(work, budget, query));
     TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&budget->run->machine)));
-    TC_TRY(tc_guess_bits(&work->bits, &work->index, query));
+    TC_TRY(tc_index_factor(&work->factor, &work->index));
+    TC_TRY(tc_guess_bits(&work->bits, &work->index, query, &work->factor));
     work->is_planned = true;
     return TC_OK;
 }
@@ -177,7 +171,7 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
         return TC_OK;
     }
     tc_strategy strategy;
-    TC_TRY(tc_strategy_choose(&strategy, &work->index, query, work->bits));
+    TC_TRY(tc_strategy_choose(&strategy, &work->index, query, &work->factor, work->bits));
     *cost = strategy.cost;
     work->by_residues = cost->residues;
     return TC_OK;
@@ -192,7 +186,7 @@ static tc_status settle(prepared **settled, tc_strategy *strategy, const tc_quer
     const bool was_guess = !work->is_planned;
     if (was_guess)
         TC_TRY(plan(work, survey, query, UINT64_MAX));
-    TC_TRY(tc_strategy_choose(strategy, &work->index, query, work->bits));
+    TC_TRY(tc_strategy_choose(strategy, &work->index, query, &work->factor, work->bits));
     if (!was_guess || strategy->cost.bytes <= (double)run->machine.memory)
         return TC_OK;
     return tc_fail(run->error, TC_LIMIT, "%s by transfer needs %s and the limit is %s",
@@ -209,15 +203,15 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     tc_index *index = &work->index;
     if (!index->peak)
         return TC_OK;
-    if (!strategy.by_primes) {
-        const tc_sweep_goal goal = {query->modulus, .meet = strategy.meet,
-                                    .unguarded = strategy.unguarded};
-        const tc_status status = tc_spread_run(values, index, &goal, NULL, NULL);
+    if (!strategy.together) {
+        const tc_sweep_layout layout = strategy.unguarded ? TC_UNGUARDED_LAYOUT : TC_GUARDED_LAYOUT;
+        const tc_status status =
+            tc_sweep_run(values, index, (tc_sweep_goal){query->modulus, layout, strategy.meet});
         if (status != TC_UNSUPPORTED)
             return status;
         /* More states merge than limbs have room for. Residues need none. */
-        TC_TRY(tc_index_factor(&strategy.factor, index));
-        strategy.kind = TC_RESIDUES_32;
+        strategy.factor = work->factor;
+        strategy.together = work->factor.primes.per_window;
     }
     strategy.cost.residues &= work->by_residues;
     TC_TRY(tc_count_by_sweeps(values, index, &strategy));
@@ -231,13 +225,12 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
 {
     prepared *work;
     tc_strategy strategy;
-    tc_integers values;
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
     TC_TRY(settle(&work, &strategy, query));
     TC_TRY(tc_integers_init(&values, work->index.cover->width, run->error));
-    const tc_sweep_goal goal = {query->modulus, *query->series};
-    const tc_status status = tc_spread_run(values.values, &work->index, &goal, receive, context);
-    tc_integers_clear(&values);
-    return status;
+    const tc_sweep_goal goal = {query->modulus, TC_GUARDED_LAYOUT, .series = *query->series,
+                                receive, context};
+    return tc_sweep_run(values.values, &work->index, goal);
 }
 
 const tc_engine tc_transfer_indexed_engine = {.method = "transfer",

@@ -22,7 +22,6 @@ typedef struct picker {
     tc_vector *kept; /* by boundary */
     size_t stride, batch;
     tc_integers ranks;
-    mpz_t completions, total;
     uint64_t *states; /* each walk's symbols, and room for one more */
     uint32_t *laid;   /* each walk's placement at each step */
     tc_placement *pieces;
@@ -31,7 +30,6 @@ typedef struct picker {
 static tc_status plan(picker *work, tc_sweep_order order, size_t walks, uint64_t most_work)
 {
     tc_budget *budget = &work->budget;
-    mpz_inits(work->completions, work->total, NULL);
     TC_TRY(tc_cover_lower(&work->cover, work->task, (tc_lowering){order, .whole_pieces = true},
                           budget));
     TC_TRY(tc_index_plan(&work->index, &work->cover, most_work, budget));
@@ -41,9 +39,8 @@ static tc_status plan(picker *work, tc_sweep_order order, size_t walks, uint64_t
     if (work->index.steps[0].live == TC_EMPTY)
         return tc_fail(budget->run->error, TC_INVALID, "%s has no tilings",
                        tc_task_name(work->task).text);
-    const size_t steps = work->index.step_count,
-                 most = 1 + BATCH_WORDS / (steps + work->index.levels + 1);
-    work->batch = walks < most ? walks : most;
+    const size_t steps = work->index.step_count;
+    work->batch = tc_least(walks, 1 + BATCH_WORDS / (steps + work->index.levels + 1));
     work->stride = 1 + (size_t)sqrt((double)steps);
     if (!TC_BUDGET_RESERVE(budget, work->states, (work->batch + 1) * work->index.levels) ||
         !TC_BUDGET_RESERVE(budget, work->laid, work->batch * steps) ||
@@ -56,7 +53,6 @@ static tc_status plan(picker *work, tc_sweep_order order, size_t walks, uint64_t
 static void clear(picker *work)
 {
     tc_integers_clear(&work->ranks);
-    mpz_clears(work->completions, work->total, NULL);
     tc_sweep_clear(&work->sweep);
     tc_cover_clear(&work->cover, &work->budget);
     tc_budget_clear(&work->budget);
@@ -64,19 +60,24 @@ static void clear(picker *work)
 
 static tc_status copy_vector(tc_vector *copy, const tc_vector *vector)
 {
+    const size_t planes = tc_format_planes(&vector->format);
     copy->pool = vector->pool;
     copy->top_bits = vector->top_bits;
     TC_TRY(tc_vector_reset(copy, &vector->format, vector->size));
-    return tc_vector_copy(copy, 0, vector, 0, vector->size);
+    TC_TRY(tc_vector_claim(copy, 0, vector->size, planes));
+    for (size_t page = 0; page < planes * vector->page_count; page++)
+        if (copy->pages[page])
+            memcpy(copy->pages[page], vector->pages[page], vector->pool->page_bytes);
+    return TC_OK;
 }
 
 /* Sweeps back to a boundary, keeping the arrays at the multiples of `stride`. */
 static tc_status sweep_back(picker *work, size_t goal, size_t stride)
 {
-    for (tc_sweep *sweep = &work->sweep; sweep->station.boundary > goal;) {
-        TC_TRY(tc_sweep_pass(sweep, (sweep->station.boundary - 1) / stride * stride));
-        if (sweep->station.boundary % stride == 0)
-            TC_TRY(copy_vector(&work->kept[sweep->station.boundary], &sweep->vector));
+    for (tc_sweep *sweep = &work->sweep; sweep->boundary > goal;) {
+        TC_TRY(tc_sweep_pass(sweep, (sweep->boundary - 1) / stride * stride));
+        if (sweep->boundary % stride == 0)
+            TC_TRY(copy_vector(&work->kept[sweep->boundary], &sweep->vector));
     }
     return TC_OK;
 }
@@ -88,7 +89,7 @@ static tc_status read_completions(mpz_t completions, const picker *work, size_t 
     return tc_sum_add_state(&(tc_sum){completions, 0}, &work->kept[boundary], rank);
 }
 
-static tc_status count_all(picker *work)
+static tc_status count_all(mpz_t total, picker *work)
 {
     const tc_run *run = work->budget.run;
     const double bytes = 16.0 * (double)work->stride * (double)work->index.peak;
@@ -98,12 +99,15 @@ static tc_status count_all(picker *work)
                        tc_task_name(work->task).text, tc_show_bytes(bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
     const tc_number_format format = tc_format_for(&work->index, NULL);
-    TC_TRY(tc_sweep_init(&work->sweep, &work->index, &format, NULL));
-    TC_TRY(tc_sweep_start(&work->sweep, &format, true));
-    work->sweep.total *= 2;
+    tc_index_weigh(&work->index, 0);
+    tc_sweep_init(&work->sweep, &work->index, &format, NULL);
+    work->sweep.boundary = work->index.step_count;
+    work->sweep.budget.meter.expected *= 2;
+    TC_TRY(tc_vector_start(&work->sweep.vector, &format,
+                           tc_index_size(&work->index, work->index.step_count)));
     TC_TRY(copy_vector(&work->kept[work->index.step_count], &work->sweep.vector));
     TC_TRY(sweep_back(work, 0, work->stride));
-    return read_completions(work->total, work, 0, 0);
+    return read_completions(total, work, 0, 0);
 }
 
 /* Takes a walk through one step: by its rank or, if that is NULL, by the first move that lives. */
@@ -112,14 +116,15 @@ static tc_status take_step(picker *work, size_t walk, size_t step, mpz_ptr rank)
     const tc_index *index = &work->index;
     uint64_t *state = work->states + walk * index->levels,
              *trial = work->states + work->batch * index->levels;
+    TC_INTEGER(completions);
     for (uint32_t m = index->steps[step].first_move; m < index->steps[step + 1].first_move; m++) {
         const uint32_t placement = index->moves[m].placement;
         uint64_t place;
         if (!tc_index_try(index, step, &index->moves[m], state, trial, &place))
             continue;
         if (rank && placement != TC_NO_PLACEMENT) {
-            TC_TRY(read_completions(work->completions, work, step + 1, place));
-            if (!tc_rank_enters(rank, work->completions,
+            TC_TRY(read_completions(completions, work, step + 1, place));
+            if (!tc_rank_enters(rank, completions,
                                 work->cover.weights + work->cover.placements[placement].weight))
                 continue;
         }
@@ -147,8 +152,8 @@ static tc_status walk_batch(picker *work, size_t walks, tc_placements_fn receive
     const size_t steps = work->index.step_count;
     memset(work->states, 0, walks * work->index.levels * sizeof *work->states);
     for (size_t from = 0, to; from < steps; from = to) {
-        to = from + work->stride < steps ? from + work->stride : steps;
-        work->sweep.station.boundary = to;
+        to = tc_least(from + work->stride, steps);
+        work->sweep.boundary = to;
         TC_TRY(copy_vector(&work->sweep.vector, &work->kept[to]));
         TC_TRY(sweep_back(work, from + 1, 1));
         for (size_t step = from; step < to; step++) {
@@ -163,37 +168,24 @@ static tc_status walk_batch(picker *work, size_t walks, tc_placements_fn receive
     return TC_OK;
 }
 
-static tc_status check_worthwhile(const tc_task *task, tc_error *error)
-{
-    const tc_sweep_guess view = tc_guess_sweep(task, tc_sweep_axis(task));
-    return view.states < FEWEST_STATES || view.irregular
-               ? tc_fail(error, TC_UNSUPPORTED, "a table of states suits it better")
-               : TC_OK;
-}
-
-static tc_status walk_all(picker *work, const tc_ranks *ranks, tc_placements_fn receive,
-                          void *context)
-{
-    TC_TRY(
-        plan(work, ranks->listed ? TC_SWEEP_LISTING : TC_SWEEP_BEST, ranks->count, PLANNING_WORK));
-    TC_TRY(count_all(work));
-    for (uint64_t done = 0; done < ranks->count; done += work->batch) {
-        const size_t walks = ranks->count - done < work->batch ? ranks->count - done : work->batch;
-        for (size_t i = 0; i < walks; i++)
-            TC_TRY(ranks->next(ranks->context, work->ranks.values + i, work->total));
-        TC_TRY(walk_batch(work, walks, receive, context));
-    }
-    return TC_OK;
-}
-
 tc_status tc_indexed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                             tc_placements_fn receive, void *context)
 {
-    TC_TRY(check_worthwhile(task, run->error));
-    picker work = {.task = task, .budget.run = run};
-    const tc_status status = walk_all(&work, ranks, receive, context);
-    clear(&work);
-    return status;
+    const tc_sweep_guess view = tc_guess_sweep(task, tc_sweep_axis(task));
+    if (view.states < FEWEST_STATES || view.irregular)
+        return tc_fail(run->error, TC_UNSUPPORTED, "a table of states suits it better");
+    TC_SCOPED(clear) picker work = {.task = task, .budget.run = run};
+    TC_INTEGER(total);
+    TC_TRY(
+        plan(&work, ranks->listed ? TC_SWEEP_LISTING : TC_SWEEP_BEST, ranks->count, PLANNING_WORK));
+    TC_TRY(count_all(total, &work));
+    for (uint64_t done = 0; done < ranks->count; done += work.batch) {
+        const size_t walks = tc_least(work.batch, ranks->count - done);
+        for (size_t i = 0; i < walks; i++)
+            TC_TRY(ranks->next(ranks->context, work.ranks.values + i, total));
+        TC_TRY(walk_batch(&work, walks, receive, context));
+    }
+    return TC_OK;
 }
 
 tc_status tc_indexed_find(const tc_task *task, bool briefly, const tc_run *run,
@@ -201,12 +193,9 @@ tc_status tc_indexed_find(const tc_task *task, bool briefly, const tc_run *run,
 {
     if (briefly || tc_guess_sweep(task, tc_sweep_axis(task)).irregular)
         return tc_fail(run->error, TC_UNSUPPORTED, "a search suits it better");
-    picker work = {.task = task, .budget.run = run};
-    tc_status status = plan(&work, TC_SWEEP_BEST, 1, 4 * PLANNING_WORK);
-    for (size_t step = 0; status == TC_OK && step < work.index.step_count; step++)
-        status = take_step(&work, 0, step, NULL);
-    if (status == TC_OK)
-        status = deliver(&work, 0, receive, context);
-    clear(&work);
-    return status;
+    TC_SCOPED(clear) picker work = {.task = task, .budget.run = run};
+    TC_TRY(plan(&work, TC_SWEEP_BEST, 1, 4 * PLANNING_WORK));
+    for (size_t step = 0; step < work.index.step_count; step++)
+        TC_TRY(take_step(&work, 0, step, NULL));
+    return deliver(&work, 0, receive, context);
 }

@@ -4,8 +4,6 @@
  * The primes come in pairs of 15 bits. A pair is one sweep modulo their product in words of 32 bits
  * or, where memory is short, two sweeps in words of 16. Either gives the same residues, so the
  * shards and checkpoints of any machines agree. */
-#include <math.h>
-
 #include "base/memory.h"
 #include "engine/indexed/indexed.h"
 
@@ -37,93 +35,27 @@ tc_status tc_index_factor(tc_factor *factor, const tc_index *index)
     return TC_OK;
 }
 
-static size_t primes_in_sweep(const tc_factor *factor, tc_word_kind kind)
-{
-    const size_t fit = (8 * tc_word_bytes(kind) - 1) / factor->primes.bits;
-    return fit ? fit : 1;
-}
-
-size_t tc_sweeps_in_window(const tc_factor *factor, tc_word_kind kind)
-{
-    return (factor->primes.per_window - 1) / primes_in_sweep(factor, kind) + 1;
-}
-
-/* The cover's bound is about twice too long. Ceilings err by a few bits, but take no weights. */
-bool tc_expect_tighter_bound(tc_factor *factor, const tc_index *index, double bits)
-{
-    const tc_cover *cover = index->cover;
-    const double likely = 1.05 * bits + 6;
-    const bool pays = cover->weight_count == 1 && likely < TC_CEILING_BITS &&
-                      (cover->tally == TC_TALLY_COUNT || cover->tally == TC_TALLY_SPLIT) &&
-                      likely + 3 * factor->primes.bits < (double)factor->bits;
-    if (pays)
-        factor->bits = (uint64_t)likely;
-    return pays;
-}
-
 /* That release took the largest primes that left a limb room for the guard and 9 bits more, and
  * kept each one's result as a snapshot. One window has the same primes. */
 bool tc_take_up_old_primes(tc_factor *factor, const tc_index *index)
 {
     const unsigned bits = tc_format_of_limbs(index, NULL).radix - 8 - 9;
     uint64_t first = ((uint64_t)1 << bits) - 1;
-    if (!index->store.budget->run->snapshots)
-        return false;
-    while (!tc_is_prime(first))
+    while (index->store.budget->run->snapshots && !tc_is_prime(first))
         first--;
     mpz_t prime;
-    mpz_init_set_ui(prime, first);
-    const bool found = tc_sweep_has_old_snapshot(index, prime);
-    mpz_clear(prime);
-    if (found) {
-        factor->primes.bits = bits;
-        factor->primes.per_window = tc_factor_primes(factor);
-    }
-    return found;
+    if (!tc_sweep_has_snapshot(index, mpz_roinit_n(prime, &first, 1), TC_OLD_LAYOUT))
+        return false;
+    factor->primes.bits = bits;
+    factor->primes.per_window = tc_factor_primes(factor);
+    return true;
 }
 
 typedef struct prime_sweeps {
     tc_index *index;
-    size_t together; /* primes in a sweep */
-    tc_integers values;
-    mpz_t modulus;
-
-    /* For the progress through a window. */
-    const tc_run *run;
-    size_t done, count;
+    size_t together; /* primes in a sweep: one or two */
+    mpz_ptr values;
 } prime_sweeps;
-
-static bool tick_sweep(void *context, double fraction)
-{
-    const prime_sweeps *work = context;
-    const double primes = (double)work->done + fraction * (double)work->together;
-    return tc_run_tick(work->run, fmin(1, primes / (double)work->count)) == TC_OK;
-}
-
-/* One sweep, whose progress is a part of the window's. */
-static tc_status sweep(prime_sweeps *work, const tc_sweep_goal *goal)
-{
-    tc_budget *budget = work->index->store.budget;
-    const tc_run *whole = budget->run;
-    tc_run own = *work->run;
-    own.tick = tick_sweep;
-    own.context = work;
-    for (size_t k = 0; k < work->values.length; k++)
-        mpz_set_ui(work->values.values + k, 0);
-    budget->run = &own;
-    const tc_status status = tc_spread_run(work->values.values, work->index, goal, NULL, NULL);
-    budget->run = whole;
-    return status;
-}
-
-/* Sets the modulus for the sweep that starts at a prime, and returns the prime after its last. */
-static size_t set_modulus(prime_sweeps *work, const uint64_t *primes, size_t first)
-{
-    size_t end = first;
-    for (mpz_set_ui(work->modulus, 1); end < work->count && end < first + work->together; end++)
-        mpz_mul_ui(work->modulus, work->modulus, primes[end]);
-    return end;
-}
 
 /* The checkpoint gets a window only when it is whole, so until then its sweeps keep their results.
  */
@@ -131,34 +63,28 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
                                size_t count, const tc_run *run)
 {
     (void)factor;
-    prime_sweeps *work = context;
-    work->run = run;
-    work->count = count;
-    const size_t width = work->values.length;
-    const tc_sweep_goal goal = {work->modulus, .to_keep = work->count > work->together};
-    for (work->done = 0; work->done < work->count;) {
-        const size_t end = set_modulus(work, primes, work->done);
-        TC_TRY(sweep(work, &goal));
-        for (; work->done < end; work->done++)
-            for (size_t k = 0; k < width; k++)
-                *out++ = mpz_fdiv_ui(work->values.values + k, primes[work->done]);
+    const prime_sweeps *work = context;
+    tc_budget *budget = work->index->store.budget;
+    const tc_run *whole = budget->run;
+    TC_INTEGER(modulus);
+    const tc_sweep_goal goal = {modulus, TC_GUARDED_LAYOUT, .to_keep = count > work->together};
+    for (size_t first = 0; first < count; first += work->together) {
+        const size_t end = tc_least(count, first + work->together);
+        mpz_set_ui(modulus, primes[first] * (first + 1 < end ? primes[first + 1] : 1));
+        tc_meter_enter(&budget->meter, first / work->together, (count - 1) / work->together + 1);
+        budget->run = run;
+        const tc_status status = tc_sweep_run(work->values, work->index, goal);
+        budget->run = whole;
+        TC_TRY(status);
+        for (size_t i = first; i < end; i++)
+            for (size_t k = 0; k < work->index->cover->width; k++)
+                *out++ = mpz_fdiv_ui(work->values + k, primes[i]);
     }
-    for (size_t first = 0; goal.to_keep && first < work->count;) {
-        first = set_modulus(work, primes, first);
-        tc_sweep_discard(work->index, &goal);
+    /* A window of several sweeps has one prime in each. */
+    for (size_t i = 0; goal.to_keep && i < count; i++) {
+        mpz_set_ui(modulus, primes[i]);
+        tc_sweep_discard(work->index, goal);
     }
-    return TC_OK;
-}
-
-static tc_status tighten_bound(tc_factor *factor, prime_sweeps *work, const tc_sweep_goal *goal)
-{
-    TC_TRY(sweep(work, goal));
-    uint64_t bits = 0;
-    for (size_t k = 0; k < work->values.length; k++)
-        if (mpz_sizeinbase(work->values.values + k, 2) > bits)
-            bits = mpz_sizeinbase(work->values.values + k, 2);
-    if (bits <= TC_CEILING_BITS && bits < factor->bits)
-        factor->bits = bits;
     return TC_OK;
 }
 
@@ -167,20 +93,22 @@ tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_strategy 
 {
     const tc_run *run = index->store.budget->run;
     const size_t width = index->cover->width;
-    const tc_sweep_goal bounding = {.ceilings = true, .to_keep = true};
+    TC_SCOPED(tc_integers_clear) tc_integers swept = {0};
+    TC_TRY(tc_integers_init(&swept, width, run->error));
+    const tc_sweep_goal bounding = {.layout = TC_CEILINGS_LAYOUT, .to_keep = true};
     tc_factor factor = strategy->factor;
-    prime_sweeps work = {index, primes_in_sweep(&factor, strategy->kind), .run = run,
-                         .count = SIZE_MAX};
-    TC_TRY(tc_integers_init(&work.values, width, run->error));
-    mpz_init(work.modulus);
+    if (strategy->bounds_first) {
+        index->store.budget->meter.after = 1; /* the progress is that of the windows */
+        TC_TRY(tc_sweep_run(swept.values, index, bounding));
+        uint64_t bits = 0;
+        for (size_t k = 0; k < width; k++)
+            bits = tc_greatest(bits, mpz_sizeinbase(swept.values + k, 2));
+        factor.bits = bits <= TC_CEILING_BITS ? tc_least(bits, factor.bits) : factor.bits;
+    }
+    prime_sweeps work = {index, strategy->together, swept.values};
     const tc_factoring factoring = {
         width, 1, &factor, find_residues, &work, .name = strategy->cost.residues ? "sweeps" : NULL};
-    tc_status status = strategy->bounds_first ? tighten_bound(&factor, &work, &bounding) : TC_OK;
-    if (status == TC_OK)
-        status = tc_count_by_residues(values, &factoring, run);
-    if (status == TC_OK)
-        tc_sweep_discard(index, &bounding);
-    mpz_clear(work.modulus);
-    tc_integers_clear(&work.values);
-    return status;
+    TC_TRY(tc_count_by_residues(values, &factoring, run));
+    tc_sweep_discard(index, bounding);
+    return TC_OK;
 }

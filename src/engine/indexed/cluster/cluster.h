@@ -3,45 +3,51 @@
  * A step changes only the levels near its stop. Over a stretch of steps, the levels that none of
  * them changes are a key, which stays with a state. Each process holds one range of keys, and takes
  * the whole stretch without a word to the others. The states are dealt out anew between stretches.
- */
+ * Every process has the whole index, and works out the same stretches and ranges for itself. */
 #ifndef TC_INDEXED_CLUSTER_H
 #define TC_INDEXED_CLUSTER_H
 
+#include "base/cluster.h"
 #include "base/snapshot.h"
-#include "engine/indexed/indexed.h"
+#include "engine/indexed/sweep/sweep.h"
 
 /* ---- division.c ---- */
 
-/* Finds the divisions, and each step's `fullest`. It leaves a small sweep undivided. */
+/* Which process holds which states. Starts zeroed. */
+typedef struct tc_division {
+    uint32_t (*keep)[2]; /* for each process, as tc_diagram_keep() takes them */
+    bool in_order;       /* the key is the first levels, so each process holds one run of ranks */
+} tc_division;
+
+/* Sets the index's figures for a cluster, unless the sweep is too small to be divided. */
 tc_status tc_index_divide(tc_index *index, unsigned processes);
 
-/* Finds the states that one process holds. */
-tc_status tc_index_take_share(tc_index *index, unsigned process);
+/* Divides the states for a stretch from one boundary towards `*end`, which becomes the stretch's
+ * own. A stretch of no steps is divided in order. */
+tc_status tc_division_choose(tc_division *division, tc_index *index, size_t from, size_t *end);
 
-/* Sets how many states of a set each process holds. */
-tc_status tc_division_count(uint64_t *counts, const tc_index *index, size_t division, uint32_t set);
+/* ---- exchange.c. Every process makes each call; one that is alone has no cluster to talk to. ----
+ */
 
-/* Visits a set's states in order, in runs that one process holds. */
-typedef void (*tc_state_run_fn)(void *context, unsigned process, uint64_t length);
-void tc_division_walk(const tc_index *index, size_t division, uint32_t set, tc_state_run_fn visit,
-                      void *context);
+typedef struct tc_process {
+    tc_talk *talk;
+    tc_sweep sweep;
+    tc_division division, previous;
+    uint32_t
+        *parts[2]; /* for each process: the states that go to it, and those that come from it */
+    uint64_t *starts[2]; /* where each of those parts starts, and where the last ends */
+    char *message;       /* room for one that goes, and one that comes */
+} tc_process;
 
-/* Whether each process then has just one run, as the key is the first levels. */
-bool tc_division_is_in_order(const tc_index *index, size_t division);
+/* Takes this process's part of the states for a stretch from the sweep's boundary, as
+ * tc_division_choose() finds it. The second function also moves the numbers of the sweep's vector.
+ */
+tc_status tc_process_divide(tc_process *self, size_t *end);
+tc_status tc_process_exchange(tc_process *self, size_t *end);
 
-/* ---- exchange.c and relay.c. Every process makes each call. ---- */
-
-/* Deals the sweep's vector out by another division that holds at its boundary. */
-tc_status tc_exchange(tc_sweep *sweep, size_t division);
-
-/* Each process lengthens its numbers as it needs to, so they must be made alike to be mixed. */
-tc_status tc_match_lengths(tc_vector *vector, tc_index *index);
-
-/* A snapshot holds all the live states in order, however many processes made it. A vector that is
- * loaded has its format already, but for the limbs. */
-tc_status tc_relay_save(tc_vector *vector, tc_index *index, tc_station station,
-                        tc_snapshot *snapshot);
-tc_status tc_relay_load(tc_vector *vector, tc_index *index, tc_station station,
-                        tc_snapshot *snapshot);
+/* A snapshot holds all the live states of a boundary in order, however many processes made it. So
+ * the vector must be divided in order. One that is loaded has its format, but for the limbs. */
+tc_status tc_process_save(tc_process *self, tc_vector *vector, tc_snapshot *snapshot);
+tc_status tc_process_load(tc_process *self, tc_vector *vector, tc_snapshot *snapshot);
 
 #endif

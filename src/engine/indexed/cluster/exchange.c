@@ -1,162 +1,206 @@
-/* Deals the states out anew. They keep their order under any division, so no ranks are sent:
- * walking its own states, a process knows who gets each, or who has it.
+/* Moves numbers between the processes, and to and from a snapshot. States keep their order under
+ * any division, so no ranks are sent.
  *
- * A process sorts its numbers by who gets them, swaps the parts, and merges those that it has got.
- * Each stage gives back the pages that it has read, as a step does. */
+ * To deal the states out anew, a process sorts its numbers by who gets them, swaps the parts, and
+ * merges those that it has got. Each stage gives back the pages that it has read, as a step does.
+ * After a failure the messages still flow, so that no one is left waiting. */
 #include <string.h>
 
 #include "engine/indexed/cluster/cluster.h"
 
-/* A message stays in the cache between its copies. */
-enum { MESSAGE_BYTES = 1 << 17 };
+/* In words of one plane. A message stays in the cache between its copies, and its bytes are whole
+ * words of a snapshot. */
+enum { MESSAGE = 1 << 14, MESSAGE_BYTES = 8 * MESSAGE };
 
-tc_status tc_match_lengths(tc_vector *vector, tc_index *index)
+enum { GOING, COMING };
+
+static unsigned process_count(const tc_process *self)
+{
+    return self->talk->cluster ? self->talk->cluster->processes : 1;
+}
+
+static unsigned own_number(const tc_process *self)
+{
+    return self->talk->cluster ? self->talk->cluster->process : 0;
+}
+
+tc_status tc_process_divide(tc_process *self, size_t *end)
+{
+    tc_sweep *sweep = &self->sweep;
+    if (!self->talk->cluster)
+        return TC_OK;
+    const tc_division spare = self->previous;
+    self->previous = self->division;
+    self->division = spare;
+    tc_diagrams_forget(&sweep->index->store);
+    TC_TRY(tc_division_choose(&self->division, sweep->index, sweep->boundary, end));
+    memcpy(sweep->keep, self->division.keep[own_number(self)], sizeof sweep->keep);
+    return TC_OK;
+}
+
+/* Cuts a set into the parts that a division gives each process, and makes room for messages. */
+static tc_status find_parts(tc_process *self, unsigned way, const tc_division *division,
+                            uint32_t set)
+{
+    tc_diagrams *store = &self->sweep.index->store;
+    tc_budget *budget = &self->sweep.budget;
+    const unsigned all = process_count(self);
+    if (!TC_BUDGET_RESERVE(budget, self->parts[way], all) ||
+        !TC_BUDGET_RESERVE(budget, self->starts[way], all + 1) ||
+        !TC_BUDGET_RESERVE(budget, self->message, (size_t)2 * MESSAGE_BYTES))
+        return TC_LIMIT;
+    for (unsigned i = 0; i < all; i++) {
+        self->parts[way][i] = all > 1 ? tc_diagram_keep(store, division->keep[i], set) : set;
+        self->starts[way][i + 1] =
+            self->starts[way][i] + tc_diagram_size(store, self->parts[way][i]);
+    }
+    return store->status;
+}
+
+/* Each process lengthens its numbers as it needs to, so they must be made alike to be mixed. */
+static tc_status match_lengths(tc_vector *vector, tc_talk *talk)
 {
     uint64_t limbs = vector->format.limbs;
-    TC_TRY(tc_talk_agree(&index->talk, TC_OK, &limbs, 1));
-    if (vector->format.limbs < limbs)
-        TC_TRY(tc_vector_widen(vector, limbs));
+    TC_TRY(tc_talk_agree(talk, TC_OK, &limbs, 1));
+    TC_TRY(tc_vector_widen(vector, limbs));
     uint64_t top_bits = vector->top_bits;
-    TC_TRY(tc_talk_agree(&index->talk, TC_OK, &top_bits, 1));
+    TC_TRY(tc_talk_agree(talk, TC_OK, &top_bits, 1));
     vector->top_bits = (unsigned)top_bits;
     return TC_OK;
 }
 
-typedef struct exchange {
-    tc_sweep *sweep;
-    tc_status status; /* after a failure the messages still flow, so that no one is left waiting */
-    uint64_t *sent, *received; /* where each process's part starts, and where the last ends */
-    uint64_t *next, rank;      /* while sorting or merging: in each part, and in the whole */
-    char *outgoing, *incoming;
-    uint64_t message_states;
-} exchange;
-
-/* A stage makes the spare vector from the other. */
-static void begin_stage(exchange *work, uint64_t size)
+/* Sends one process its part while it gets a part from another. Both may be this one. */
+static tc_status swap_parts(tc_process *self, unsigned to, unsigned from, tc_status status)
 {
-    tc_sweep *sweep = work->sweep;
-    if (work->status == TC_OK)
-        work->status = tc_vector_reset(&sweep->spare, &sweep->vector.format, size);
-    if (work->status == TC_OK)
-        tc_vector_will_read(&sweep->vector, 0, sweep->vector.size);
-    sweep->spare.top_bits = sweep->vector.top_bits;
-}
-
-static void move_numbers(exchange *work, uint64_t target, uint64_t source, uint64_t count)
-{
-    tc_sweep *sweep = work->sweep;
-    for (uint64_t done = 0, part; done < count && work->status == TC_OK; done += part) {
-        part = tc_within_page(&sweep->vector, source + done, count - done);
-        work->status =
-            tc_vector_copy(&sweep->spare, target + done, &sweep->vector, source + done, part);
-        tc_vector_has_read(&sweep->vector, source + done, part);
-    }
-}
-
-static void sort_run(void *context, unsigned process, uint64_t length)
-{
-    exchange *work = context;
-    move_numbers(work, work->next[process], work->rank, length);
-    work->next[process] += length;
-    work->rank += length;
-}
-
-static void merge_run(void *context, unsigned process, uint64_t length)
-{
-    exchange *work = context;
-    move_numbers(work, work->rank, work->next[process], length);
-    work->next[process] += length;
-    work->rank += length;
-}
-
-static void reorder(exchange *work, size_t division, uint32_t set, const uint64_t *starts,
-                    tc_state_run_fn move_run)
-{
-    const tc_index *index = work->sweep->index;
-    if (tc_division_is_in_order(index, division))
-        return;
-    memcpy(work->next, starts, index->processes * sizeof *starts);
-    work->rank = 0;
-    begin_stage(work, starts[index->processes]);
-    tc_division_walk(index, division, set, move_run, work);
-    tc_sweep_take_spare(work->sweep);
-}
-
-static uint64_t next_message(const exchange *work, uint64_t from, uint64_t end)
-{
-    return end - from < work->message_states ? end - from : work->message_states;
-}
-
-/* Sends one process its part while it gets a part from another. A message has every plane. */
-static void swap_parts(exchange *work, unsigned to, unsigned from)
-{
-    const tc_cluster *cluster = work->sweep->index->talk.cluster;
-    tc_vector *old = &work->sweep->vector, *made = &work->sweep->spare;
+    const tc_cluster *cluster = self->talk->cluster;
+    tc_vector *old = &self->sweep.vector, *made = &self->sweep.spare;
     const size_t planes = tc_format_planes(&old->format), word = tc_word_bytes(old->format.kind);
-    uint64_t source = work->sent[to], target = work->received[from];
-    while (source < work->sent[to + 1] || target < work->received[from + 1]) {
-        const uint64_t out = next_message(work, source, work->sent[to + 1]),
-                       in = next_message(work, target, work->received[from + 1]);
-        for (size_t plane = 0; plane < planes && work->status == TC_OK; plane++)
-            tc_vector_read(work->outgoing + plane * out * word, old, plane, source, out);
-        cluster->swap(cluster->context, to, work->outgoing, planes * out * word, from,
-                      work->incoming, planes * in * word);
-        if (work->status == TC_OK) {
-            tc_vector_has_read(old, source, out);
-            work->status = tc_vector_claim(made, target, in, planes);
+    const uint64_t *sent = self->starts[GOING] + to, *received = self->starts[COMING] + from;
+    char *incoming = self->message + (to == cluster->process ? 0 : MESSAGE_BYTES);
+    for (uint64_t source = sent[0], target = received[0];
+         source < sent[1] || target < received[1];) {
+        const uint64_t out = tc_least(MESSAGE, sent[1] - source),
+                       in = tc_least(MESSAGE, received[1] - target);
+        if (status == TC_OK)
+            status = tc_vector_claim(made, target, in, planes);
+        for (size_t plane = 0; plane < planes; plane++) {
+            tc_vector_read(self->message, old, plane, source, out);
+            if (to != cluster->process)
+                cluster->swap(cluster->context, to, self->message, out * word, from, incoming,
+                              in * word);
+            if (status == TC_OK)
+                tc_vector_write(made, plane, target, incoming, in);
         }
-        for (size_t plane = 0; plane < planes && work->status == TC_OK; plane++)
-            tc_vector_write(made, plane, target, work->incoming + plane * in * word, in);
+        tc_vector_has_read(old, source, out);
         source += out;
         target += in;
     }
+    return status;
 }
 
-static void swap_all(exchange *work)
+tc_status tc_process_exchange(tc_process *self, size_t *end)
 {
-    const tc_cluster *cluster = work->sweep->index->talk.cluster;
-    const unsigned all = cluster->processes, own = cluster->process;
-    begin_stage(work, work->received[all]);
-    move_numbers(work, work->received[own], work->sent[own], work->sent[own + 1] - work->sent[own]);
-    for (unsigned gap = 1; gap < all; gap++)
-        swap_parts(work, (own + gap) % all, (own + all - gap) % all);
-    tc_sweep_take_spare(work->sweep);
-}
-
-static tc_status find_starts(uint64_t *starts, const tc_index *index, size_t division, uint32_t set)
-{
-    TC_TRY(tc_division_count(starts + 1, index, division, set));
-    for (unsigned i = 0; i < index->processes; i++)
-        starts[i + 1] += starts[i];
-    return TC_OK;
-}
-
-tc_status tc_exchange(tc_sweep *sweep, size_t division)
-{
-    tc_index *index = sweep->index;
-    const tc_station from = sweep->station;
-    if (division == from.division)
+    tc_sweep *sweep = &self->sweep;
+    const unsigned all = process_count(self), own = own_number(self);
+    const uint32_t before = tc_sweep_held(sweep, sweep->boundary);
+    TC_TRY(tc_process_divide(self, end));
+    if (all == 1)
         return TC_OK;
-    TC_TRY(tc_match_lengths(&sweep->vector, index));
-    sweep->station.division = division;
-    const uint32_t old = tc_index_held(index, from), next = tc_index_held(index, sweep->station);
-    const size_t number_bytes = tc_format_bytes(&sweep->vector.format),
-                 starts = index->processes + 1;
-    exchange work = {sweep, .message_states = MESSAGE_BYTES / number_bytes + 1};
-    work.sent = tc_budget_alloc(&sweep->budget, 3 * starts, sizeof *work.sent);
-    work.outgoing = tc_budget_alloc(&sweep->budget, 2 * work.message_states, number_bytes);
-    if (!work.sent || !work.outgoing)
-        return TC_LIMIT;
-    work.received = work.sent + starts;
-    work.next = work.received + starts;
-    work.incoming = work.outgoing + work.message_states * number_bytes;
-    TC_TRY(find_starts(work.sent, index, division, old));
-    TC_TRY(find_starts(work.received, index, from.division, next));
-    reorder(&work, division, old, work.sent, sort_run);
-    TC_TRY(tc_talk_agree(&index->talk, work.status, NULL, 0));
-    swap_all(&work);
-    reorder(&work, from.division, next, work.received, merge_run);
-    tc_budget_free(&sweep->budget, work.sent);
-    tc_budget_free(&sweep->budget, work.outgoing);
-    return work.status;
+    const uint32_t after = tc_sweep_held(sweep, sweep->boundary);
+    TC_TRY(find_parts(self, GOING, &self->division, before));
+    TC_TRY(find_parts(self, COMING, &self->previous, after));
+    if (!self->division.in_order)
+        TC_TRY(tc_sweep_regroup(sweep, &before, 1, self->parts[GOING], all));
+
+    TC_TRY(match_lengths(&sweep->vector, self->talk));
+    tc_status status =
+        tc_vector_reset(&sweep->spare, &sweep->vector.format, self->starts[COMING][all]);
+    sweep->spare.top_bits = sweep->vector.top_bits;
+    tc_vector_will_read(&sweep->vector, 0, sweep->vector.size);
+    for (unsigned gap = 0; gap < all; gap++)
+        status = swap_parts(self, (own + gap) % all, (own + all - gap) % all, status);
+    TC_TRY(status);
+    tc_sweep_take_spare(sweep);
+    return self->previous.in_order ? TC_OK
+                                   : tc_sweep_regroup(sweep, self->parts[COMING], all, &after, 1);
+}
+
+/* Copies some ranks of a plane between the processes that hold them and process 0's message. */
+static void relay_ranks(const tc_process *self, const tc_vector *vector, size_t plane,
+                        uint64_t rank, uint64_t count, bool saving)
+{
+    const size_t word = tc_word_bytes(vector->format.kind);
+    const unsigned own = own_number(self);
+    const uint64_t *starts = self->starts[GOING];
+    for (unsigned holder = 0; holder < process_count(self); holder++) {
+        const uint64_t from = tc_greatest(rank, starts[holder]),
+                       to = tc_least(rank + count, starts[holder + 1]);
+        if (from >= to || (own != holder && own != 0))
+            continue;
+        char *words = self->message + (from - rank) * word;
+        if (own == holder && saving)
+            tc_vector_read(words, vector, plane, from - starts[own], to - from);
+        if (holder != 0 && saving == (own == holder))
+            tc_cluster_send(self->talk->cluster, holder - own, words, (to - from) * word);
+        else if (holder != 0)
+            tc_cluster_receive(self->talk->cluster, holder - own, words, (to - from) * word);
+        if (own == holder && !saving)
+            tc_vector_write(vector, plane, from - starts[own], words, to - from);
+    }
+}
+
+/* In a snapshot a vector is these words, and then its planes. */
+enum { SIZE, LIMBS, TOP_BITS, HEADER_WORDS };
+
+static tc_status relay_planes(const tc_process *self, const tc_vector *vector,
+                              tc_snapshot *snapshot, bool saving)
+{
+    const uint64_t size = self->starts[GOING][process_count(self)];
+    const size_t word = tc_word_bytes(vector->format.kind);
+    tc_status status = TC_OK;
+    TC_TRY(tc_talk_agree(self->talk, TC_OK, NULL, 0));
+    for (size_t plane = 0; plane < tc_format_planes(&vector->format); plane++)
+        for (uint64_t rank = 0; rank < size; rank += MESSAGE) {
+            const uint64_t count = tc_least(MESSAGE, size - rank);
+            if (own_number(self) == 0 && !saving && status == TC_OK)
+                status = tc_snapshot_read(snapshot, self->message, count * word);
+            relay_ranks(self, vector, plane, rank, count, saving);
+            if (own_number(self) == 0 && saving)
+                tc_snapshot_write(snapshot, self->message, count * word);
+        }
+    return status;
+}
+
+tc_status tc_process_save(tc_process *self, tc_vector *vector, tc_snapshot *snapshot)
+{
+    const tc_sweep *sweep = &self->sweep;
+    TC_TRY(find_parts(self, GOING, &self->division, sweep->index->steps[sweep->boundary].live));
+    TC_TRY(match_lengths(vector, self->talk));
+    const uint64_t header[HEADER_WORDS] = {tc_index_size(sweep->index, sweep->boundary),
+                                           vector->format.limbs, vector->top_bits};
+    if (own_number(self) == 0)
+        tc_snapshot_write(snapshot, header, sizeof header);
+    return relay_planes(self, vector, snapshot, true);
+}
+
+tc_status tc_process_load(tc_process *self, tc_vector *vector, tc_snapshot *snapshot)
+{
+    const tc_sweep *sweep = &self->sweep;
+    uint64_t header[HEADER_WORDS] = {0};
+    tc_number_format format = vector->format;
+    if (own_number(self) == 0) {
+        TC_TRY(tc_snapshot_read(snapshot, header, sizeof header));
+        if (header[SIZE] != tc_index_size(sweep->index, sweep->boundary) ||
+            header[LIMBS] < format.limbs ||
+            header[LIMBS] > (format.kind == TC_LIMBS ? UINT32_MAX : 1) || header[TOP_BITS] > 64)
+            return tc_snapshot_reject(snapshot);
+    }
+    TC_TRY(tc_talk_agree(self->talk, TC_OK, header, HEADER_WORDS));
+    TC_TRY(find_parts(self, GOING, &self->division, sweep->index->steps[sweep->boundary].live));
+    const uint64_t *own = self->starts[GOING] + own_number(self);
+    format.limbs = header[LIMBS];
+    vector->top_bits = (unsigned)header[TOP_BITS];
+    TC_TRY(tc_vector_reset(vector, &format, own[1] - own[0]));
+    TC_TRY(tc_vector_claim(vector, 0, vector->size, tc_format_planes(&format)));
+    return relay_planes(self, vector, snapshot, false);
 }

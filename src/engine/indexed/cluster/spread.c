@@ -1,124 +1,94 @@
 /* Process 0 plans, and sends the plan to the rest. Then all run the same sweep on their shares. */
-#include "base/memory.h"
-#include "engine/indexed/cluster/cluster.h"
+#include <string.h>
 
-/* What the others need to make room for the plan. All zero, it dismisses them. */
+#include "base/memory.h"
+#include "engine/indexed/indexed.h"
+
+/* What the others need to make room for the plan. Its pointers are those of process 0, and each
+ * must be replaced. All zero, it dismisses them. */
 typedef struct announcement {
-    bool has_goal;
-    tc_sweep_goal goal;
-    tc_index index; /* only its figures: its pointers are those of process 0 */
-    tc_cover cover; /* likewise */
+    tc_sweep_job job;
+    tc_index index;
+    tc_cover cover;
     tc_machine machine;
-    size_t modulus_limbs, effect_count;
+    mp_limb_t *modulus;
+    size_t modulus_limbs;
 } announcement;
 
 /* Broadcasts the array that a variable points to. The others make room for it first. */
-#define SHARE(index, items, count) share_array((index), &(items), (count), sizeof *(items))
-static tc_status share_array(tc_index *index, void *variable, size_t count, size_t size)
+#define SHARE(items, count)                                                                        \
+    share_array(talk, index->store.budget, &(items), (count), sizeof *(items))
+static tc_status share_array(tc_talk *talk, tc_budget *budget, void *variable, size_t count,
+                             size_t size)
 {
-    const bool fits = tc_budget_reserve(index->store.budget, variable, count, size);
-    TC_TRY(tc_talk_agree(&index->talk, fits ? TC_OK : TC_LIMIT, NULL, 0));
-    tc_cluster_broadcast(index->talk.cluster, *(void **)variable, count * size);
+    void *items = NULL;
+    if (tc_cluster_leads(talk->cluster))
+        memcpy(&items, variable, sizeof items);
+    else
+        items = tc_budget_alloc(budget, count, size);
+    memcpy(variable, &items, sizeof items);
+    TC_TRY(tc_talk_agree(talk, items || !count ? TC_OK : TC_LIMIT, NULL, 0));
+    tc_cluster_broadcast(talk->cluster, items, count * size);
     return TC_OK;
 }
 
-static tc_status share_plan(tc_index *index, const announcement *plan)
+static tc_status share_plan(tc_index *index, announcement *plan, tc_talk *talk)
 {
-    const size_t key_words = index->division_count * index->levels;
-    TC_TRY(SHARE(index, index->store.nodes, index->store.node_count));
-    TC_TRY(SHARE(index, index->store.edges, index->store.edge_count));
-    TC_TRY(SHARE(index, index->store.changes, index->store.change_count));
-    TC_TRY(SHARE(index, index->steps, index->step_count + 1));
-    TC_TRY(SHARE(index, index->step_of_end, index->cover->slices + 1));
-    TC_TRY(SHARE(index, index->effects, plan->effect_count));
-    TC_TRY(SHARE(index, index->divisions, index->division_count));
-    TC_TRY(SHARE(index, index->keys, key_words));
-    TC_TRY(SHARE(index, index->borders, key_words * (index->processes - 1)));
-    return tc_index_take_share(index, index->talk.cluster->process);
+    tc_diagrams *store = &index->store;
+    TC_TRY(SHARE(plan->modulus, plan->modulus_limbs));
+    TC_TRY(SHARE(store->nodes, store->node_count));
+    TC_TRY(SHARE(store->edges, store->edge_count));
+    TC_TRY(SHARE(store->changes, store->change_count));
+    TC_TRY(SHARE(store->unique.entries, store->unique.slots));
+    TC_TRY(SHARE(index->step_of_end, index->cover->slices + 1));
+    TC_TRY(SHARE(index->steps, index->step_count + 1));
+    const tc_indexed_step *end = &index->steps[index->step_count];
+    TC_TRY(SHARE(index->effects, end->first_effect));
+    TC_TRY(SHARE(index->moves, end->first_move));
+    const tc_indexed_move *last = &index->moves[end->first_move - 1];
+    return SHARE(index->changes, last->first + last->count);
 }
 
-static tc_status take_part(mpz_ptr values, tc_index *index, const announcement *plan,
-                           tc_term_fn receive, void *context)
-{
-    tc_status status = share_plan(index, plan);
-    if (status == TC_OK)
-        status = tc_sweep_run(values, index, &plan->goal, receive, context);
-    return tc_talk_agree(&index->talk, status, NULL, 0);
-}
-
-tc_status tc_spread_run(mpz_ptr values, tc_index *index, const tc_sweep_goal *goal,
-                        tc_term_fn receive, void *context)
+tc_status tc_spread_job(mpz_ptr values, tc_index *index, const tc_sweep_job *job)
 {
     const tc_run *run = index->store.budget->run;
-    const tc_cluster *cluster = run->machine.cluster;
-    if (!index->division_count)
-        return tc_sweep_run(values, index, goal, receive, context);
-    if (!cluster->swap)
+    tc_talk talk = {index->processes ? run->machine.cluster : NULL, run->error};
+    if (!talk.cluster)
+        return tc_sweep_take_part(values, index, job, &talk);
+    if (!talk.cluster->swap)
         return tc_fail(run->error, TC_INVALID, "a cluster that cannot talk serves only to explain");
-    announcement plan = {true,
-                         *goal,
-                         *index,
-                         *index->cover,
-                         run->machine,
-                         goal->modulus ? mpz_size(goal->modulus) : 0,
-                         index->steps[index->step_count].first_effect};
-    tc_cluster_broadcast(cluster, &plan, sizeof plan);
-    if (goal->modulus) {
-        mpz_t copy;
-        mpz_init_set(copy, goal->modulus);
-        tc_cluster_broadcast(cluster, mpz_limbs_modify(copy, 1),
-                             plan.modulus_limbs * sizeof(mp_limb_t));
-        mpz_clear(copy);
-    }
-    index->talk = (tc_talk){cluster, run->error};
-    return take_part(values, index, &plan, receive, context);
+    TC_INTEGER(modulus);
+    if (job->goal.modulus)
+        mpz_set(modulus, job->goal.modulus);
+    announcement plan = {
+        *job, *index, *index->cover, run->machine, mpz_limbs_modify(modulus, 1), mpz_size(modulus)};
+    tc_cluster_broadcast(talk.cluster, &plan, sizeof plan);
+    tc_status status = share_plan(index, &plan, &talk);
+    if (status == TC_OK)
+        status = tc_sweep_take_part(values, index, job, &talk);
+    return tc_talk_agree(&talk, status, NULL, 0);
 }
 
-static void disown_arrays(tc_index *index, tc_budget *budget)
+static tc_status follow(announcement *plan, tc_talk *talk)
 {
-    index->store = (tc_diagrams){
-        budget, .most_work = UINT64_MAX, .node_count = index->store.node_count,
-        .edge_count = index->store.edge_count, .change_count = index->store.change_count};
-    index->steps = NULL;
-    index->step_of_end = NULL;
-    index->moves = NULL;
-    index->changes = NULL;
-    index->effects = NULL;
-    index->divisions = NULL;
-    index->keys = NULL;
-    index->borders = NULL;
-}
-
-static void follow(const tc_cluster *cluster, announcement heard)
-{
-    announcement *plan = &heard;
+    const tc_machine machine = {tc_threads_that_fit(plan->machine.threads), plan->machine.memory,
+                                tc_simd_available()};
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = &(tc_run){machine, talk->error}};
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
+    tc_index *index = &plan->index;
+    index->cover = &plan->cover; /* of which a sweep reads only figures */
+    index->store.budget = &budget;
+    index->store.stack = NULL;
+    index->store.known = (tc_memo){0};
+    TC_TRY(tc_integers_init(&values, plan->cover.width, talk->error));
+    TC_TRY(share_plan(index, plan, talk));
     mpz_t modulus;
-    mpz_init(modulus);
-    const mp_size_t limbs = (mp_size_t)plan->modulus_limbs;
-    tc_cluster_broadcast(cluster, mpz_limbs_write(modulus, limbs + 1),
-                         plan->modulus_limbs * sizeof(mp_limb_t));
-    mpz_limbs_finish(modulus, limbs);
-    plan->goal.modulus = limbs ? modulus : NULL;
-
-    tc_error error = {""};
-    const tc_run run = {
-        {tc_threads_that_fit(plan->machine.threads), plan->machine.memory, tc_simd_available()},
-        &error};
-    tc_budget budget = {.run = &run};
-    const tc_cover cover = {
-        .tally = plan->cover.tally, .width = plan->cover.width, .slices = plan->cover.slices};
-    tc_index index = plan->index;
-    disown_arrays(&index, &budget);
-    index.cover = &cover;
-    index.talk = (tc_talk){cluster, &error};
-    /* Process 0 hears of any failure, and reports it. */
-    tc_integers values = {0};
-    const tc_status status = tc_integers_init(&values, cover.width, &error);
-    (void)(status == TC_OK ? take_part(values.values, &index, plan, NULL, NULL)
-                           : tc_talk_agree(&index.talk, status, NULL, 0));
-    tc_integers_clear(&values);
-    tc_budget_clear(&budget);
-    mpz_clear(modulus);
+    if (plan->modulus_limbs)
+        plan->job.goal.modulus =
+            mpz_roinit_n(modulus, plan->modulus, (mp_size_t)plan->modulus_limbs);
+    plan->job.goal.receive = NULL;
+    plan->job.snapshot = &(tc_snapshot){0};
+    return tc_sweep_take_part(values.values, index, &plan->job, talk);
 }
 
 void tc_cluster_serve(const tc_cluster *cluster)
@@ -126,9 +96,11 @@ void tc_cluster_serve(const tc_cluster *cluster)
     for (;;) {
         announcement plan = {0};
         tc_cluster_broadcast(cluster, &plan, sizeof plan);
-        if (!plan.has_goal)
+        if (!plan.index.processes)
             return;
-        follow(cluster, plan);
+        /* Process 0 hears of any failure, and reports it. */
+        tc_talk talk = {cluster, &(tc_error){""}};
+        (void)tc_talk_agree(&talk, follow(&plan, &talk), NULL, 0);
     }
 }
 

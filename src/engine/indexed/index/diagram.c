@@ -10,6 +10,26 @@
 #define UNION UINT32_MAX
 enum { OF_NODES = 1, OF_CHANGES };
 
+tc_status tc_memo_put(tc_memo *memo, tc_memo_entry entry, tc_budget *budget)
+{
+    if (2 * memo->count >= memo->slots) {
+        tc_memo grown = {.slots = memo->slots ? 2 * memo->slots : 256, .count = memo->count};
+        if (!TC_BUDGET_RESERVE(budget, grown.entries, grown.slots))
+            return TC_LIMIT;
+        for (size_t slot = 0; slot < memo->slots; slot++) {
+            const tc_memo_entry old = memo->entries[slot];
+            if (old.a)
+                *tc_memo_probe(&grown, old.a, old.b, old.c) = old;
+        }
+        tc_budget_free(budget, memo->entries);
+        *memo = grown;
+    }
+    tc_memo_entry *slot = tc_memo_probe(memo, entry.a, entry.b, entry.c);
+    memo->count += !slot->a;
+    *slot = entry;
+    return TC_OK;
+}
+
 tc_status tc_diagrams_init(tc_diagrams *store, tc_budget *budget)
 {
     *store =
@@ -25,7 +45,8 @@ tc_status tc_diagrams_init(tc_diagrams *store, tc_budget *budget)
 
 void tc_diagrams_forget(tc_diagrams *store)
 {
-    tc_memo_clear(&store->known, store->budget);
+    tc_budget_free(store->budget, store->known.entries);
+    store->known = (tc_memo){0};
 }
 
 static uint32_t fail(tc_diagrams *store, tc_status status)
@@ -49,7 +70,7 @@ static bool spend(tc_diagrams *store, uint64_t work)
     if ((store->work += work) > store->most_work)
         fail(store, TC_UNSUPPORTED);
     if (store->status == TC_OK)
-        store->status = tc_budget_tick(store->budget, work, 0);
+        store->status = tc_budget_tick(store->budget, work, -1);
     return store->status == TC_OK;
 }
 

@@ -9,12 +9,6 @@
 /* A larger memo falls out of the cache, and is mostly about steps long past. */
 enum { MOST_REMEMBERED = 1 << 17 };
 
-static void tidy(tc_diagrams *store)
-{
-    if (store->known.count > MOST_REMEMBERED)
-        tc_diagrams_forget(store);
-}
-
 static void find_reached(tc_index *index)
 {
     tc_diagrams *store = &index->store;
@@ -33,9 +27,8 @@ static void find_live(tc_index *index)
                               : TC_EMPTY;
     step->live =
         tc_diagram_union(store, going_on, tc_diagram_image(store, step->accept, step->reached));
-    step->fullest = tc_index_size(index, i);
-    if (step->fullest > index->peak)
-        index->most_held = index->peak = step->fullest;
+    if (tc_index_size(index, i) > index->peak)
+        index->peak = tc_index_size(index, i);
     index->boundaries_pruned += store->status == TC_OK;
 }
 
@@ -69,11 +62,10 @@ static size_t find_middle(const tc_index *index)
 
 tc_status tc_index_begin(tc_index *index, const tc_cover *cover, tc_budget *budget)
 {
-    *index = (tc_index){.cover = cover, .counters = cover->item_count - cover->stops};
+    *index = (tc_index){.cover = cover};
     tc_diagrams *store = &index->store;
     TC_TRY(tc_diagrams_init(store, budget));
     TC_TRY(tc_index_find_steps(index));
-    tc_index_weigh(index, 0);
     index->middle = find_middle(index);
     bool hopeless;
     TC_TRY(find_bare_stop(&hopeless, cover, budget));
@@ -92,7 +84,8 @@ tc_status tc_index_go_on(tc_index *index, uint64_t most_work)
     tc_diagrams *store = &index->store;
     store->most_work = most_work;
     while (store->status == TC_OK && !tc_index_is_planned(index)) {
-        tidy(store);
+        if (store->known.count > MOST_REMEMBERED)
+            tc_diagrams_forget(store);
         if (index->steps_reached < index->step_count)
             find_reached(index);
         else
@@ -117,6 +110,14 @@ tc_status tc_index_plan(tc_index *index, const tc_cover *cover, uint64_t most_wo
                ? TC_OK
                : tc_fail(budget->run->error, TC_UNSUPPORTED,
                          "its states are too irregular for a decision diagram");
+}
+
+double tc_index_states(const tc_index *index)
+{
+    double states = 0;
+    for (size_t i = 0; i <= index->step_count; i++)
+        states += (double)tc_index_size(index, i);
+    return states;
 }
 
 void tc_index_weigh(tc_index *index, uint64_t modulus)

@@ -10,12 +10,11 @@
 #ifndef TC_INDEXED_INDEX_H
 #define TC_INDEXED_INDEX_H
 
-#include "base/cluster.h"
 #include "cover/cover.h"
 
-/* ---- memo.c: a hash map from three numbers to one, for what a recursion has worked out ---- */
+/* ---- diagram.c: sets of states, and the actions that change them ---- */
 
-/* The first number of a key is never 0. */
+/* A memo maps three numbers to one, for what a recursion has worked out. The first is never 0. */
 typedef struct tc_memo_entry {
     uint32_t a, b, c, value;
 } tc_memo_entry;
@@ -48,9 +47,6 @@ static inline bool tc_memo_get(const tc_memo *memo, uint32_t a, uint32_t b, uint
 }
 
 tc_status tc_memo_put(tc_memo *memo, tc_memo_entry entry, tc_budget *budget);
-void tc_memo_clear(tc_memo *memo, tc_budget *budget);
-
-/* ---- diagram.c: sets of states, and the actions that change them ---- */
 
 /* The empty set; and the end of every path. As an action, TC_END leaves all levels as they are. */
 enum { TC_EMPTY, TC_END };
@@ -114,6 +110,12 @@ uint32_t tc_diagram_union(tc_diagrams *store, uint32_t a, uint32_t b);
 /* The states that an action makes from a set. */
 uint32_t tc_diagram_image(tc_diagrams *store, uint32_t action, uint32_t set);
 
+/* The states of a set that pass two actions which change nothing. */
+static inline uint32_t tc_diagram_keep(tc_diagrams *store, const uint32_t keep[2], uint32_t set)
+{
+    return tc_diagram_image(store, keep[1], tc_diagram_image(store, keep[0], set));
+}
+
 /* The states of a set from which an action can reach `goal`. */
 uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uint32_t goal);
 
@@ -139,7 +141,7 @@ typedef struct tc_indexed_move {
     uint32_t placement, first, count;
 } tc_indexed_move;
 
-/* The moves of a step that do the same to a number. */
+/* The moves of a step that do the same to a number. Effect 0 is in no step, and changes nothing. */
 typedef struct tc_effect {
     uint32_t action;
     uint32_t weight_number; /* in the cover */
@@ -155,26 +157,12 @@ typedef struct tc_indexed_step {
     uint32_t reached, live;            /* the states before it: all, and those that can finish */
     uint32_t accept;                   /* if a strip may end before it, the action that keeps
                                           the states which do; or else TC_EMPTY */
-    uint32_t division, held; /* in a cluster: its own, and this process's part of `live` under it */
-    uint64_t fullest;        /* the most of `live` that one process holds */
 } tc_indexed_step;
-
-/* A stretch of steps through which each state stays with one process. See cluster/cluster.h. */
-typedef struct tc_division {
-    size_t from, to;    /* boundaries */
-    uint32_t last_held; /* this process's states at the latter */
-} tc_division;
-
-/* A boundary between steps, and a division that reaches it: 0 if the sweep is undivided. */
-typedef struct tc_station {
-    size_t boundary, division;
-} tc_station;
 
 typedef struct tc_index {
     const tc_cover *cover;
     tc_diagrams store;
     size_t levels, score_level; /* the latter is `levels` if there is none */
-    size_t counters;
     size_t step_count;
     size_t middle;          /* the boundary at which sweeps from both ends meet */
     tc_indexed_step *steps; /* and one more, for the end */
@@ -182,21 +170,16 @@ typedef struct tc_index {
     tc_indexed_move *moves;
     tc_level_change *changes;
     tc_effect *effects;
-    size_t most_effects;  /* in a step */
     unsigned growth_bits; /* a guess at the most that a step adds to a number's length */
     uint64_t peak;        /* the most live states */
-    uint64_t most_held;   /* and the most that one process holds */
 
     /* Planning finds the states that each step reaches, and then, from the end, those that live. */
     size_t steps_reached, boundaries_pruned;
 
-    /* All zero if the sweep is undivided. */
+    /* Over a cluster, or else 0: its processes, the states that they deal out in all, and the
+     * likely part of the peak that the fullest of them holds, over an even share. */
     unsigned processes;
-    size_t division_count;
-    tc_division *divisions;
-    bool *keys;        /* for each division and level */
-    uint64_t *borders; /* for each division, each process but the first, and each level */
-    tc_talk talk;
+    double dealt, imbalance;
 } tc_index;
 
 /* TC_UNSUPPORTED if the cover does not suit diagrams, or planning takes more than `most_work`.
@@ -231,14 +214,13 @@ static inline uint64_t tc_index_size(const tc_index *index, size_t step)
     return tc_diagram_size(&index->store, index->steps[step].live);
 }
 
-/* The live states that this process holds. */
-static inline uint32_t tc_index_held(const tc_index *index, tc_station station)
+/* The live states before all the steps, and at the end. */
+double tc_index_states(const tc_index *index);
+
+/* About the most states that one process holds. */
+static inline double tc_index_most_held(const tc_index *index)
 {
-    if (!index->division_count)
-        return index->steps[station.boundary].live;
-    const tc_division *division = &index->divisions[station.division];
-    return station.boundary == division->to ? division->last_held
-                                            : index->steps[station.boundary].held;
+    return (double)index->peak * (index->processes ? index->imbalance / index->processes : 1);
 }
 
 /* Makes a move of a step from the state `symbols`. If the result is live, gives it and its rank. */

@@ -10,16 +10,20 @@ enum { MOST_LEVELS = 4000, DEEPEST = 62, LONG_POLYNOMIAL = 24, LIKELY_MERGE_BITS
 
 #define NO_STOP UINT32_MAX
 
+typedef struct item_place {
+    uint32_t level;
+    uint32_t turn, next; /* of a stop: its place in its lane, and its follower there */
+} item_place;
+
 typedef struct builder {
     tc_index *index;
     const tc_cover *cover;
     tc_budget *budget;
-    uint32_t *level_of, *turn; /* of each item; a stop's turn is its place in its lane */
-    uint32_t *next;            /* each stop's follower in its lane */
-    uint32_t *head;            /* each level's next stop */
-    tc_change *drafts;         /* of the move in hand, by level */
-    uint32_t *touched;         /* its levels */
-    tc_indexed_move *chosen;   /* the moves of one action */
+    item_place *items;
+    uint32_t *head;          /* each level's next stop */
+    tc_change *drafts;       /* of the move in hand, by level */
+    uint32_t *touched;       /* its levels */
+    tc_indexed_move *chosen; /* the moves of one action */
     size_t touched_count, move_count, change_count, effect_count;
     double growth, scores; /* the most that a step multiplies by; all the scores' sizes */
 } builder;
@@ -54,13 +58,14 @@ static tc_status find_levels(builder *work)
     for (size_t i = 0; i < cover->item_count; i++) {
         const uint32_t item = (uint32_t)sorted[i], before = i ? (uint32_t)sorted[i - 1] : 0;
         const bool follows = i && item < cover->stops && sorted[i] >> 32 == sorted[i - 1] >> 32;
-        work->level_of[item] = (uint32_t)(follows ? index->levels - 1 : index->levels++);
-        work->turn[item] = follows ? work->turn[before] + 1 : 0;
-        work->next[item] = NO_STOP;
-        if (follows)
-            work->next[before] = item;
-        else
-            work->head[work->level_of[item]] = item < cover->stops ? item : NO_STOP;
+        if (follows) {
+            work->items[item] = work->items[before];
+            work->items[item].turn++;
+            work->items[before].next = item;
+        } else {
+            work->items[item] = (item_place){(uint32_t)index->levels, 0, NO_STOP};
+            work->head[index->levels++] = item < cover->stops ? item : NO_STOP;
+        }
     }
     tc_budget_free(work->budget, sorted);
     index->score_level = score_first ? 0 : index->levels;
@@ -105,9 +110,9 @@ static tc_status draft_placement(builder *work, const tc_cover_placement *placem
     const tc_cover *cover = work->cover;
     const uint32_t *items = tc_cover_items_of(cover, placement);
     for (uint32_t i = 0; i < placement->size; i++) {
-        const uint32_t item = items[i], level = work->level_of[item];
+        const uint32_t item = items[i], level = work->items[item].level;
         const uint32_t depth =
-            item < cover->stops ? work->turn[item] - work->turn[work->head[level]] : 0;
+            item < cover->stops ? work->items[item].turn - work->items[work->head[level]].turn : 0;
         if (depth >= DEEPEST)
             return unsuited(work, "a piece reaches too far for a diagram");
         tc_change *change = draft_for(work, level);
@@ -203,8 +208,6 @@ static tc_status find_actions(builder *work, tc_indexed_step *step)
         if (!known)
             index->effects[work->effect_count++] = effect;
     }
-    if (work->effect_count - step->first_effect > index->most_effects)
-        index->most_effects = work->effect_count - step->first_effect;
     return index->store.status;
 }
 
@@ -218,7 +221,7 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
         if (move.placement != TC_NO_PLACEMENT)
             TC_TRY(draft_placement(work, &cover->placements[p], &merging));
         for (uint32_t stop = from; stop < to; stop++)
-            draft_for(work, work->level_of[stop])->shift++;
+            draft_for(work, work->items[stop].level)->shift++;
         TC_TRY(finish_move(work, &move));
         if (!TC_BUDGET_RESERVE(work->budget, work->index->moves, work->move_count + 1))
             return TC_LIMIT;
@@ -232,7 +235,7 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
     }
     work->growth = fmax(work->growth, growth);
     for (uint32_t stop = from; stop < to; stop++)
-        work->head[work->level_of[stop]] = work->next[stop];
+        work->head[work->items[stop].level] = work->items[stop].next;
     TC_TRY(tc_budget_tick(work->budget, 64 * (work->move_count - step->first_move), 0));
     return find_actions(work, step);
 }
@@ -243,12 +246,12 @@ static tc_status find_accept(builder *work, tc_indexed_step *step, bool is_empty
     for (size_t level = 0; level < work->index->levels; level++) {
         tc_change *change = draft_for(work, level);
         for (uint32_t stop = work->head[level], depth = 0; stop != NO_STOP && depth < DEEPEST;
-             stop = work->next[stop], depth++)
+             stop = work->items[stop].next, depth++)
             change->needs |= (uint64_t)!cover->items[stop].loose << depth;
     }
     for (size_t item = cover->stops; item < cover->item_count; item++)
         if (!is_empty_strip || !cover->items[item].loose)
-            work->drafts[work->level_of[item]].least = cover->items[item].least;
+            work->drafts[work->items[item].level].least = cover->items[item].least;
     tc_indexed_move move;
     TC_TRY(finish_move(work, &move));
     step->accept = move.count ? make_action(work, &move, 1, 0) : TC_END;
@@ -256,13 +259,22 @@ static tc_status find_accept(builder *work, tc_indexed_step *step, bool is_empty
     return work->index->store.status;
 }
 
-static tc_status build(builder *work)
+tc_status tc_index_find_steps(tc_index *index)
 {
-    tc_index *index = work->index;
-    const tc_cover *cover = work->cover;
+    const tc_cover *cover = index->cover;
+    tc_budget *budget = index->store.budget;
+    builder *work = &(builder){index, cover, budget, .effect_count = 1};
+    const size_t items = cover->item_count + 1;
+    if (!TC_BUDGET_RESERVE(budget, work->items, items) ||
+        !TC_BUDGET_RESERVE(budget, work->head, items) ||
+        !TC_BUDGET_RESERVE(budget, index->steps, items) ||
+        !TC_BUDGET_RESERVE(budget, index->effects, 1) ||
+        !TC_BUDGET_RESERVE(budget, index->step_of_end, cover->slices + 1))
+        return TC_LIMIT;
+    index->effects->action = TC_END;
     TC_TRY(find_levels(work));
-    if (!TC_BUDGET_RESERVE(work->budget, work->drafts, index->levels) ||
-        !TC_BUDGET_RESERVE(work->budget, work->touched, index->levels))
+    if (!TC_BUDGET_RESERVE(budget, work->drafts, index->levels) ||
+        !TC_BUDGET_RESERVE(budget, work->touched, index->levels))
         return TC_LIMIT;
     const size_t ends = cover->ends ? cover->slices + 1 : 0;
     size_t end = 0;
@@ -285,19 +297,4 @@ static tc_status build(builder *work)
     index->growth_bits = (unsigned)ilogb(work->growth + 1) + 1;
     const bool scores_fit = work->scores <= 0x1p51 || !tc_tally_is_extreme(cover->tally);
     return scores_fit ? TC_OK : unsuited(work, "its scores are too large for an array");
-}
-
-tc_status tc_index_find_steps(tc_index *index)
-{
-    const tc_cover *cover = index->cover;
-    tc_budget *budget = index->store.budget;
-    builder work = {.index = index, .cover = cover, .budget = budget};
-    const size_t items = cover->item_count + 1;
-    const bool allocated = TC_BUDGET_RESERVE(budget, work.level_of, items) &&
-                           TC_BUDGET_RESERVE(budget, work.turn, items) &&
-                           TC_BUDGET_RESERVE(budget, work.next, items) &&
-                           TC_BUDGET_RESERVE(budget, work.head, items) &&
-                           TC_BUDGET_RESERVE(budget, index->steps, items) &&
-                           TC_BUDGET_RESERVE(budget, index->step_of_end, cover->slices + 1);
-    return allocated ? build(&work) : TC_LIMIT;
 }

@@ -1,173 +1,230 @@
-/* Plans a pass: how many steps it takes, its blocks, and the links that each block follows. */
+/* Sizes a sweep, and plans its passes: how many steps each takes, its blocks, and their links. */
 #include <math.h>
-#include <string.h>
 
 #include "engine/indexed/sweep/sweep.h"
 
 /* Blocks are cut down to the first size where they can be, to fit a nearer cache. A vector is worth
  * cutting up for threads from the second. */
-enum { SMALL_BLOCK_BYTES = 1 << 19, SHARED_BYTES = 1 << 15, BLOCKS_FOR_A_THREAD = 4 };
+enum { SMALL_BLOCK_BYTES = 1 << 19, SHARED_BYTES = 1 << 15 };
+enum { BLOCKS_FOR_A_THREAD = 4, LONGEST_PASS = 32 };
 
-/* The size of the largest block at some depth, or at least one above `limit` if there is one. */
-static uint64_t largest_block(const tc_diagrams *store, uint32_t node, uint32_t depth,
-                              uint64_t limit)
+/* The threads' blocks together stay small beside the vector. */
+static double block_bytes(double vector_bytes, unsigned threads)
 {
-    const tc_node top = store->nodes[node];
-    if (depth == 0 || top.size <= limit)
-        return top.size;
-    uint64_t largest = 0;
-    for (uint32_t i = 0; i < top.count && largest <= limit; i++) {
-        const uint64_t size =
-            largest_block(store, store->edges[top.first + i].child, depth - 1, limit);
-        largest = size > largest ? size : largest;
-    }
-    return largest;
+    return fmin(fmax(1 << 18, vector_bytes / 16 / threads), (double)tc_threshold(TC_BLOCK_BYTES));
 }
 
-/* What is left of an action below levels that it leaves alone. */
-static uint32_t action_below(const tc_diagrams *store, uint32_t action, uint32_t depth)
+/* With a counter, no two slices have the same links. */
+static bool links_repeat(const tc_index *index)
 {
-    for (; depth; depth--)
-        action = store->edges[store->nodes[action].first].child;
-    return action;
+    return index->cover->item_count == index->cover->stops;
 }
 
-/* One prefix of the states: its node at each boundary of the pass, and its rank at the last. */
-typedef struct prefix {
-    uint32_t depth, nodes[TC_LONGEST_PASS + 1];
-    uint64_t rank;
-} prefix;
-
-/* Sets a link for each effect of a step. */
-static tc_status link_step(uint32_t *links, tc_pass *pass, const prefix *at, size_t taken)
+/* Past this many bytes the links are forgotten. Those that repeat may have more of ample memory. */
+static double link_allowance(const tc_index *index, double memory)
 {
-    const tc_index *index = pass->index;
-    const tc_indexed_step *step = tc_pass_step(pass, taken);
-    const bool backward = pass->links.backward, total = index->cover->tally == TC_TALLY_TOTAL;
+    const double least = fmin(3e6 + 0.15 * tc_index_most_held(index), 1e8);
+    return links_repeat(index) ? fmax(least, fmin(memory / 32, 4e7)) : least;
+}
+
+static bool is_paged(const tc_index *index)
+{
+    return index->peak >= tc_threshold(TC_PAGED_STATES);
+}
+
+/* While a step is made, the pages written run ahead of those given back. */
+double tc_sweep_bytes(const tc_index *index, double number_bytes, unsigned threads)
+{
+    const double peak = tc_index_most_held(index), vector = peak * number_bytes;
+    return (is_paged(index) ? 1.25 * vector : 2 * (double)index->peak * number_bytes) +
+           fmin(1.5 * link_allowance(index, 0), 2e5 + 100 * peak) +
+           threads * (sizeof(tc_leaf_scratch) +
+                      2.5 * fmin(vector / threads, block_bytes(vector, threads)));
+}
+
+void tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *format,
+                   mpz_srcptr modulus)
+{
+    /* Larger leaves cost less to reach and more to write out, so their size follows how often links
+     * are replayed: for each slice, and for each limb. */
+    const double steps = (double)index->step_count, held = tc_index_most_held(index);
+    const double replays = (links_repeat(index) ? steps / (double)(index->levels + 1) : 1) *
+                           (format->kind == TC_LIMBS ? 1 + steps / 200 : 1);
+    const uint64_t most_leaf = tc_least(TC_MOST_LEAF, tc_threshold(TC_LEAF_STATES));
+    const tc_budget *planning = index->store.budget;
+    *sweep = (tc_sweep){index,
+                        {.run = planning->run, .used = planning->used, .meter = planning->meter},
+                        tc_indexed_kernel_for(planning->run->machine.simd),
+                        tc_least(most_leaf, (uint64_t)fmax(64, sqrt(held * replays) / 6)),
+                        most_leaf * (TC_MOST_SOURCE / TC_MOST_LEAF),
+                        format->kind == TC_LIMBS ? modulus : NULL,
+                        link_allowance(index, (double)planning->run->machine.memory),
+                        format->limbs,
+                        {TC_END, TC_END},
+                        .vector = {&sweep->pool, *format},
+                        .spare = {&sweep->pool}};
+    sweep->budget.meter.expected = tc_index_states(index) / fmax(1, index->processes);
+    const size_t word = tc_word_bytes(format->kind);
+    sweep->links = (tc_links){&index->store,
+                              {.run = planning->run, .parent = &sweep->budget},
+                              sweep->kernel->vector_bytes / word,
+                              sweep->kernel->window_bytes / word};
+    tc_pool_init(&sweep->pool, &sweep->budget, format->kind,
+                 is_paged(index) ? (uint64_t)held : index->peak, is_paged(index));
+}
+
+/* The most states that a block may have between two steps. */
+static uint64_t block_limit(const tc_sweep *sweep)
+{
+    const uint64_t size = sweep->vector.size;
+    const unsigned threads = sweep->budget.run->machine.threads;
+    const double bytes = (double)tc_format_bytes(&sweep->vector.format),
+                 most = block_bytes(tc_index_most_held(sweep->index) * bytes, threads) / bytes + 1;
+    const bool shared = threads > 1 && (double)size * bytes >= SHARED_BYTES;
+    return tc_least((uint64_t)most, shared ? size / threads / BLOCKS_FOR_A_THREAD : UINT64_MAX);
+}
+
+/* Adds a step that makes a whole set, from some sets that lie one after another. */
+static tc_status add_step(tc_sweep *sweep, uint32_t target, uint64_t rank, const uint32_t *sources,
+                          size_t source_count, uint32_t first_effect, uint32_t effect_end)
+{
+    const tc_index *index = sweep->index;
+    const bool backward = sweep->links.backward, total = sweep->vector.format.total;
+    tc_pass *pass = &sweep->pass;
+    if (!TC_BUDGET_RESERVE(&sweep->budget, pass->steps, pass->step_count + 1) ||
+        !TC_BUDGET_RESERVE(&sweep->budget, pass->inflows,
+                           pass->inflow_count + source_count * (effect_end - first_effect)))
+        return TC_LIMIT;
+    const size_t first = pass->inflow_count;
     double growth = 0;
     size_t fan = 0;
-    for (const tc_effect *effect = index->effects + step->first_effect;
-         effect < index->effects + step[1].first_effect; effect++, links++) {
-        TC_TRY(tc_links_prepare(links, &pass->links,
-                                action_below(&index->store, effect->action, at->depth),
-                                at->nodes[taken + backward], at->nodes[taken + !backward]));
-        const uint32_t own = *links ? pass->links.links[*links].fan : 0;
-        fan += own;
-        growth += own * fabs((double)effect->weight) * (1 + total * fabs((double)effect->score));
-    }
-    pass->fan = fan > pass->fan ? fan : pass->fan;
-    pass->growth = fmax(pass->growth, growth);
-    return TC_OK;
-}
-
-static tc_status add_block(tc_pass *pass, const prefix *at, const tc_inflow *inflows, size_t count)
-{
-    tc_budget *budget = pass->links.budget;
-    const size_t block = pass->block_count++;
-    if (!TC_BUDGET_RESERVE(budget, pass->blocks, pass->block_count) ||
-        !TC_BUDGET_RESERVE(budget, pass->inflows, pass->inflow_count + count) ||
-        !TC_BUDGET_RESERVE(budget, pass->routes,
-                           pass->block_count * pass->length * (1 + pass->index->most_effects)))
-        return TC_LIMIT;
-    pass->blocks[block] = (tc_block){at->rank, pass->inflow_count, count};
-    memcpy(pass->inflows + pass->inflow_count, inflows, count * sizeof *inflows);
-    pass->inflow_count += count;
-    for (size_t taken = 0; taken < pass->length; taken++) {
-        uint32_t *route = tc_pass_route(pass, block, taken);
-        route[0] = at->nodes[taken + 1];
-        if (taken == 0)
-            continue;
-        const uint64_t size = tc_diagram_size(&pass->index->store, at->nodes[taken]);
-        pass->largest_block = size > pass->largest_block ? size : pass->largest_block;
-        TC_TRY(link_step(route + 1, pass, at, taken));
-    }
-    return TC_OK;
-}
-
-/* Cuts a prefix up while it has over `limit` states, but no deeper than `deepest`. A live state
- * leads to another and comes from another, so after the first step all boundaries have the same
- * prefixes. */
-static tc_status find_blocks(tc_pass *pass, const prefix *at, uint32_t deepest, uint64_t limit,
-                             tc_inflow *inflows, size_t count)
-{
-    const tc_diagrams *store = &pass->index->store;
-    const tc_node node = store->nodes[at->nodes[1]];
-    if (node.size <= limit || node.size <= pass->links.leaf_size || at->depth == deepest)
-        return add_block(pass, at, inflows, count);
-    uint64_t within = 0;
-    for (const tc_edge *edge = store->edges + node.first, *end = edge + node.count; edge < end;
-         edge++) {
-        prefix longer = {at->depth + 1};
-        for (size_t i = 1; i <= pass->length; i++) {
-            longer.rank = at->rank;
-            longer.nodes[i] = tc_diagram_follow(store, at->nodes[i], edge->symbol, &longer.rank);
+    for (uint32_t number = first_effect; number < effect_end; number++) {
+        const tc_effect *effect = &index->effects[number];
+        tc_inflow in = {.effect = number};
+        for (size_t i = 0; i < source_count; i++, in.rank += in.size) {
+            in.size = tc_diagram_size(&index->store, sources[i]);
+            TC_TRY(tc_links_find(&in.link, &sweep->links, effect->action,
+                                 backward ? target : sources[i], backward ? sources[i] : target));
+            const uint32_t own = tc_link_fan(&sweep->links, in.link);
+            fan += own;
+            growth +=
+                own * fabs((double)effect->weight) * (1 + total * fabs((double)effect->score));
+            if (own)
+                pass->inflows[pass->inflow_count++] = in;
         }
-        const size_t below = tc_links_follow(&pass->links, inflows, count, within);
-        TC_TRY(find_blocks(pass, &longer, deepest, limit, inflows + count, below));
-        within += tc_diagram_size(store, edge->child);
+    }
+    pass->steps[pass->step_count++] =
+        (tc_block_step){rank, target, first, pass->inflow_count - first};
+    pass->fan = tc_greatest(pass->fan, fan);
+    pass->growth = fmax(pass->growth, source_count > 1 ? 1 : growth);
+    pass->states += (double)tc_diagram_size(&index->store, target);
+    return TC_OK;
+}
+
+/* Makes blocks of the prefix whose steps were added last. It cuts that up while it has over `limit`
+ * states, but by at most `depth` more symbols. A live state leads to another and comes from
+ * another, so after the first step all boundaries have the same prefixes. */
+static tc_status find_blocks(tc_sweep *sweep, uint32_t depth, uint64_t limit)
+{
+    const tc_diagrams *store = &sweep->index->store;
+    tc_pass *pass = &sweep->pass;
+    const size_t first = pass->step_count - pass->length;
+    const tc_node node = store->nodes[pass->steps[first].node];
+    if (node.size && (node.size <= tc_greatest(limit, sweep->leaf_size) || depth == 0)) {
+        if (!TC_BUDGET_RESERVE(&sweep->budget, pass->blocks, pass->block_count + 1))
+            return TC_LIMIT;
+        pass->blocks[pass->block_count++] =
+            (tc_block){pass->inflows[pass->steps[first].first_inflow].rank, first};
+        for (size_t i = first; i + 1 < first + pass->length; i++)
+            pass->largest_block =
+                tc_greatest(pass->largest_block, tc_diagram_size(store, pass->steps[i].node));
+        return TC_OK;
+    }
+    for (uint32_t e = node.first; e < node.first + node.count; e++) {
+        if (!TC_BUDGET_RESERVE(&sweep->budget, pass->steps, pass->step_count + pass->length) ||
+            !TC_BUDGET_RESERVE(&sweep->budget, pass->inflows,
+                               pass->inflow_count + pass->length * pass->fan))
+            return TC_LIMIT;
+        for (size_t i = first; i < first + pass->length; i++) {
+            const tc_block_step step = pass->steps[i];
+            uint64_t within = 0;
+            const uint32_t child =
+                tc_diagram_follow(store, step.node, store->edges[e].symbol, &within);
+            const size_t count =
+                tc_links_follow(pass->inflows + pass->inflow_count, &sweep->links,
+                                pass->inflows + step.first_inflow, step.inflow_count, within,
+                                tc_diagram_size(store, child));
+            pass->steps[pass->step_count++] =
+                (tc_block_step){step.rank + within, child, pass->inflow_count, count};
+            pass->inflow_count += count;
+        }
+        TC_TRY(find_blocks(sweep, depth - 1, limit));
     }
     return TC_OK;
 }
 
-/* Takes steps while their blocks have at most `limit` states. Returns the blocks' depth. */
-static uint32_t choose_length(tc_pass *pass, prefix *all, size_t end, uint64_t limit)
+/* Starts a pass of one step, and returns the size to which its blocks are cut. */
+static uint64_t begin_pass(tc_sweep *sweep)
 {
-    uint32_t depth = UINT32_MAX;
-    for (pass->length = 1;
-         pass->length < TC_LONGEST_PASS && tc_pass_boundary(pass, pass->length) != end;
-         pass->length++) {
-        const uint32_t top = tc_pass_step(pass, pass->length)->top;
-        const uint32_t shallower = top < depth ? top : depth;
-        for (size_t i = shallower < depth ? 1 : pass->length; i <= pass->length; i++)
-            if (largest_block(&pass->index->store, all->nodes[i], shallower, limit) > limit)
-                return depth;
+    tc_pass *pass = &sweep->pass;
+    *pass = (tc_pass){1, pass->blocks, pass->steps, pass->inflows};
+    return tc_least(block_limit(sweep), SMALL_BLOCK_BYTES / tc_format_bytes(&sweep->vector.format));
+}
+
+/* Whether no block at some depth has over `limit` states. */
+static bool blocks_fit(const tc_diagrams *store, uint32_t number, uint32_t depth, uint64_t limit)
+{
+    const tc_node node = store->nodes[number];
+    bool fit = node.size <= limit || depth > 0;
+    for (uint32_t i = 0; fit && node.size > limit && i < node.count; i++)
+        fit = blocks_fit(store, store->edges[node.first + i].child, depth - 1, limit);
+    return fit;
+}
+
+tc_status tc_sweep_pass(tc_sweep *sweep, size_t goal)
+{
+    const tc_diagrams *store = &sweep->index->store;
+    const bool backward = goal < sweep->boundary;
+    tc_links *links = &sweep->links;
+    if (backward != links->backward || (double)links->bytes > sweep->link_bytes) {
+        tc_budget_clear(&links->budget);
+        *links = (tc_links){store, links->budget, links->lanes, links->window, backward};
+    }
+    const uint64_t small = begin_pass(sweep), limit = block_limit(sweep);
+    tc_pass *pass = &sweep->pass;
+    uint32_t held = tc_sweep_held(sweep, sweep->boundary), depth = UINT32_MAX;
+    while (sweep->boundary != goal && pass->step_count < LONGEST_PASS) {
+        /* A further step may change no symbol of a block, and the blocks must still be small. */
+        const tc_indexed_step *step = &sweep->index->steps[sweep->boundary - backward];
+        const uint32_t shallower = pass->step_count && step->top < depth ? step->top : depth;
+        bool fit = true;
+        for (size_t i = shallower < depth ? 0 : pass->step_count - 1; fit && i < pass->step_count;
+             i++)
+            fit = blocks_fit(store, pass->steps[i].node, shallower, limit);
+        if (!fit)
+            break;
         depth = shallower;
-        all->nodes[pass->length + 1] =
-            tc_index_held(pass->index, (tc_station){tc_pass_boundary(pass, pass->length + 1),
-                                                    pass->from.division});
+        sweep->boundary = backward ? sweep->boundary - 1 : sweep->boundary + 1;
+        const uint32_t source = held;
+        held = tc_sweep_held(sweep, sweep->boundary);
+        TC_TRY(store->status);
+        TC_TRY(add_step(sweep, held, 0, &source, 1, step->first_effect, step[1].first_effect));
     }
-    return depth;
+    pass->length = pass->step_count;
+    pass->size = tc_diagram_size(store, held);
+    TC_TRY(find_blocks(sweep, depth, small));
+    return tc_sweep_run_blocks(sweep, pass->states);
 }
 
-tc_status tc_pass_plan(tc_pass *pass, tc_station from, size_t limit, const tc_number_format *format)
+tc_status tc_sweep_regroup(tc_sweep *sweep, const uint32_t *from, size_t from_count,
+                           const uint32_t *to, size_t to_count)
 {
-    const tc_index *index = pass->index;
-    tc_budget *budget = pass->links.budget;
-    pass->from = from;
-    pass->block_count = pass->inflow_count = pass->largest_block = pass->fan = 0;
-    pass->growth = 0;
-    prefix all = {0,
-                  {tc_index_held(index, from),
-                   tc_index_held(index, (tc_station){tc_pass_boundary(pass, 1), from.division})}};
-
-    const uint64_t number_bytes = tc_format_bytes(format), threads = budget->run->machine.threads,
-                   size = tc_diagram_size(&index->store, all.nodes[1]);
-    uint64_t most = pass->block_bytes / number_bytes + 1, small = SMALL_BLOCK_BYTES / number_bytes;
-    small = most < small ? most : small;
-    if (threads > 1 && size >= SHARED_BYTES / number_bytes) {
-        const uint64_t share = size / (threads * BLOCKS_FOR_A_THREAD);
-        most = share < most ? share : most;
-        small = share < small ? share : small;
+    const uint64_t small = begin_pass(sweep) / to_count;
+    tc_pass *pass = &sweep->pass;
+    for (size_t i = 0; i < to_count; i++) {
+        TC_TRY(add_step(sweep, to[i], pass->size, from, from_count, 0, 1));
+        TC_TRY(find_blocks(sweep, UINT32_MAX, small));
+        pass->size += tc_diagram_size(&sweep->index->store, to[i]);
     }
-    const uint32_t depth = choose_length(pass, &all, limit, most);
-
-    const tc_indexed_step *step = tc_pass_step(pass, 0);
-    const uint32_t effects = step[1].first_effect - step->first_effect;
-    if (!TC_BUDGET_RESERVE(budget, pass->routes, effects))
-        return TC_LIMIT;
-    TC_TRY(link_step(pass->routes, pass, &all, 0));
-    if (!TC_BUDGET_RESERVE(budget, pass->stack, pass->fan * (index->levels + 1)))
-        return TC_LIMIT;
-    size_t count = 0;
-    for (uint32_t effect = 0; effect < effects; effect++)
-        if (pass->routes[effect])
-            pass->stack[count++] = (tc_inflow){0, pass->routes[effect], effect};
-    TC_TRY(find_blocks(pass, &all, depth, small, pass->stack, count));
-
-    /* No sum may overflow, so the guess on which the radix rests is checked here. */
-    if (format->kind == TC_LIMBS && format->limbs &&
-        pass->growth > ldexp(1, 61 - (int)format->radix))
-        return tc_fail(budget->run->error, TC_UNSUPPORTED,
-                       "too many of its states merge for an array");
-    return TC_OK;
+    return tc_sweep_run_blocks(sweep, 0);
 }

@@ -16,8 +16,8 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
     vector16 shorts = {0};
     vector32 halves = {0};
     vector words = {0};
-    _Pragma("GCC unroll 8") for (size_t lane = 0; lane < VECTOR_BYTES / tc_word_bytes(kind); lane++)
-    {
+    UNROLLED
+    for (size_t lane = 0; lane < VECTOR_BYTES / tc_word_bytes(kind); lane++) {
         if (kind == TC_RESIDUES_16)
             PICK_LANE(shorts, lane);
         else if (kind == TC_RESIDUES_32)
@@ -41,11 +41,6 @@ EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
     }
     const vector less = sum - modulus;
     return less + (modulus & -(less >> 63));
-}
-
-EXPANDED void store_part(char *bytes, vector v, size_t count)
-{
-    memcpy(bytes, &v, count);
 }
 
 const tc_leaf_kernel *tc_indexed_kernel_for(tc_simd simd)

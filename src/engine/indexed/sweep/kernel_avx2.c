@@ -43,8 +43,3 @@ EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
     const __m256d less = (__m256d)(sum - modulus);
     return (vector)_mm256_blendv_pd(less, (__m256d)sum, less);
 }
-
-EXPANDED void store_part(char *bytes, vector v, size_t count)
-{
-    memcpy(bytes, &v, count);
-}

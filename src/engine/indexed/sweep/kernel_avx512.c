@@ -32,8 +32,3 @@ EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
         return (vector)_mm512_min_epu32((__m512i)sum, (__m512i)((vector32)sum - (vector32)modulus));
     return (vector)_mm512_min_epu64((__m512i)sum, (__m512i)(sum - modulus));
 }
-
-EXPANDED void store_part(char *bytes, vector v, size_t count)
-{
-    _mm512_mask_storeu_epi8(bytes, ((uint64_t)1 << count) - 1, (__m512i)v);
-}

@@ -1,5 +1,5 @@
 /* The leaf kernel, written once for every kind of word and every instruction set. The file that
- * includes it has defined KERNEL, VECTOR_BYTES and WINDOW_BYTES, and goes on to define the three
+ * includes it has defined KERNEL, VECTOR_BYTES and WINDOW_BYTES, and goes on to define the two
  * functions that are declared here. Offsets and sizes are in bytes. */
 #include <math.h>
 #include <string.h>
@@ -9,8 +9,8 @@
 
 /* The kind of word is a constant wherever these are expanded. */
 #define EXPANDED static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 8")
 
-__extension__ typedef unsigned __int128 wide;
 typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t signed_vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t vector32 __attribute__((vector_size(VECTOR_BYTES)));
@@ -21,9 +21,6 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
 
 /* Takes the modulus off each word that is not below it. None is as much as twice the modulus. */
 EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind);
-
-/* Stores fewer bytes than a vector has. */
-EXPANDED void store_part(char *bytes, vector v, size_t count);
 
 enum { MOST_DIRECT = 3, PREFETCH_BYTES = 3072 };
 
@@ -86,136 +83,98 @@ EXPANDED vector multiply(vector v, uint64_t factor, uint64_t quotient, vector mo
         v = (vector)((vector32)v * (uint32_t)factor - (vector32)high * (vector32)modulus);
     } else {
         for (size_t i = 0; i < VECTOR_BYTES / 8; i++)
-            v[i] = v[i] * factor - (uint64_t)((wide)v[i] * quotient >> 64) * modulus[0];
+            v[i] = v[i] * factor - (uint64_t)((tc_uint128)v[i] * quotient >> 64) * modulus[0];
     }
     return reduce(v, modulus, kind);
 }
 
 /* ---- Reading the sources ---- */
 
+EXPANDED void clear(char *bytes, const tc_leaf *leaf, tc_word_kind kind)
+{
+    memset(bytes, 0, (leaf->size * tc_word_bytes(kind) + VECTOR_BYTES - 1) & -(size_t)VECTOR_BYTES);
+}
+
 /* One plane of an inflow's source, as a list of terms: vectors to be added at some offset. */
 typedef struct source {
-    const tc_vector *vector;
-    size_t plane;
-    uint64_t rank, size;
-    const char *words;   /* NULL if it lies astride pages */
+    const char *words;
     const char *gathers; /* NULL if it is whole */
     size_t terms;
 } source;
 
-EXPANDED source open_source(const tc_leaf *leaf, const tc_inflow *in, size_t plane,
+/* A source that lies astride two pages is copied. */
+EXPANDED source open_source(const tc_leaf *leaf, const tc_inflow *in, size_t plane, char *copy,
                             tc_word_kind kind)
 {
-    const tc_link *link = &leaf->links->links[in->link];
-    const size_t lanes = VECTOR_BYTES / tc_word_bytes(kind);
-    const uint64_t size = link->whole ? leaf->size : link->source_size;
-    const bool astride = tc_within_page(leaf->read, in->rank, size) < size;
-    return (source){leaf->read,
-                    plane,
-                    in->rank,
-                    size,
-                    astride ? NULL : tc_vector_at(leaf->read, plane, in->rank),
-                    link->gathers,
-                    link->whole ? (size + lanes - 1) / lanes : link->gather_count};
-}
-
-/* A window that lies astride two pages is copied. */
-EXPANDED const char *window_at(const source *from, uint64_t start, char *copy, tc_word_kind kind)
-{
-    if (from->words)
-        return from->words + start * tc_word_bytes(kind);
-    const uint64_t rank = from->rank + start, most = WINDOW_BYTES / tc_word_bytes(kind),
-                   count = from->size - start < most ? from->size - start : most;
-    if (tc_within_page(from->vector, rank, count) == count)
-        return tc_vector_at(from->vector, from->plane, rank);
-    memset(copy, 0, WINDOW_BYTES);
-    tc_vector_read(copy, from->vector, from->plane, rank, count);
-    return copy;
-}
-
-EXPANDED vector read_term(size_t *offset, const source *from, size_t term, tc_word_kind kind)
-{
-    const size_t word = tc_word_bytes(kind), lanes = VECTOR_BYTES / word;
-    char copy[WINDOW_BYTES];
-    if (!from->gathers) {
-        *offset = term * VECTOR_BYTES;
-        return load(window_at(from, term * lanes, copy, kind));
+    source from = {tc_vector_at(leaf->read, plane, in->rank), NULL,
+                   (leaf->size * tc_word_bytes(kind) + VECTOR_BYTES - 1) / VECTOR_BYTES};
+    if (tc_within_page(leaf->read, in->rank, in->size) < in->size) {
+        tc_vector_read(copy, leaf->read, plane, in->rank, in->size);
+        from.words = copy;
     }
-    const tc_gather *gather = (const void *)(from->gathers + term * tc_gather_bytes(lanes));
+    if (in->link != TC_WHOLE) {
+        const tc_gathers *gathers = leaf->links[in->link].gathers;
+        from.gathers = gathers->bytes;
+        from.terms = gathers->count;
+    }
+    return from;
+}
+
+EXPANDED vector read_term(size_t *offset, source from, size_t term, tc_word_kind kind)
+{
+    const size_t word = tc_word_bytes(kind);
+    if (!from.gathers) {
+        *offset = term * VECTOR_BYTES;
+        return load(from.words + *offset);
+    }
+    const tc_gather *gather =
+        (const void *)(from.gathers + term * (sizeof *gather + VECTOR_BYTES / word));
     *offset = gather->target * word;
-    return pick(window_at(from, gather->source, copy, kind), gather->picks,
+    return pick(from.words + gather->source * word, gather->picks,
                 kind == TC_CEILINGS ? TC_RESIDUES_16 : kind);
 }
 
 /* Where a processor does not speculate past stores, a load waits for the addresses of all before
  * it. So several gathers are read before any is added. */
-EXPANDED void add_gathers(char *sums, source from, vector modulus, tc_word_kind kind)
+EXPANDED void add_source(char *sums, source from, size_t abreast, vector modulus, tc_word_kind kind)
 {
-    for (size_t term = 0; term < from.terms; term += TC_GATHERS_ABREAST) {
+    for (size_t term = 0; term < from.terms; term += abreast) {
         size_t at[TC_GATHERS_ABREAST];
         vector words[TC_GATHERS_ABREAST];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < TC_GATHERS_ABREAST; i++)
-            words[i] = read_term(&at[i], &from, term + i, kind);
-#pragma GCC unroll 8
-        for (size_t i = 0; i < TC_GATHERS_ABREAST; i++)
+        UNROLLED
+        for (size_t i = 0; i < abreast; i++)
+            words[i] = read_term(&at[i], from, term + i, kind);
+        UNROLLED
+        for (size_t i = 0; i < abreast; i++)
             store(sums + at[i], add(load(sums + at[i]), words[i], modulus, kind));
-    }
-}
-
-EXPANDED void add_source(char *sums, source from, vector modulus, tc_word_kind kind)
-{
-    if (from.words && from.gathers) {
-        add_gathers(sums, from, modulus, kind);
-        return;
-    }
-    for (size_t term = 0, at; term < from.terms; term++) {
-        const vector words = read_term(&at, &from, term, kind);
-        store(sums + at, add(load(sums + at), words, modulus, kind));
     }
 }
 
 /* ---- Extremes. A stored score is positive, so a lane that picks nothing has none. ---- */
 
-EXPANDED vector read_offer(size_t *offset, const tc_leaf *leaf, const tc_inflow *in,
-                           const source *scores, size_t term)
+/* Finds the best scores or, given `sums`, adds to those the counts that have them. */
+EXPANDED void compete(char *sums, const tc_leaf *leaf, const tc_inflow *in, source counts,
+                      vector modulus, tc_word_kind kind)
 {
-    const vector before = read_term(offset, scores, term, TC_LIMBS);
-    const int64_t score = leaf->effects[in->effect].score * leaf->score_scale;
-    return (before + (uint64_t)score) & (vector)(before != 0);
-}
-
-static void find_best(const tc_leaf *leaf)
-{
-    char *best = leaf->room->best;
-    for (size_t at = 0; at < leaf->size * 8; at += VECTOR_BYTES)
-        store(best + at, (vector){0});
-    for (const tc_inflow *in = leaf->inflows; in < leaf->inflows + leaf->count; in++) {
-        const source scores = open_source(leaf, in, 0, TC_LIMBS);
-        for (size_t term = 0, at; term < scores.terms; term++) {
-            const vector offer = read_offer(&at, leaf, in, &scores, term), old = load(best + at);
+    char *best = leaf->scratch->best;
+    const source scores = open_source(leaf, in, 0, leaf->scratch->copies[1], kind);
+    const uint64_t score = (uint64_t)(leaf->effects[in->effect].score * leaf->score_scale);
+    for (size_t term = 0, at; term < scores.terms; term++) {
+        const vector before = read_term(&at, scores, term, kind), old = load(best + at);
+        const vector offer = (before + score) & (vector)(before != 0);
+        if (sums) {
+            const vector words = read_term(&at, counts, term, kind) & (vector)(offer == old);
+            store(sums + at, add(load(sums + at), words, modulus, kind));
+        } else {
             const vector wins = (vector)((signed_vector)offer > (signed_vector)old);
             store(best + at, (offer & wins) | (old & ~wins));
         }
-    }
-    tc_vector_write(leaf->written, 0, leaf->rank, best, leaf->size);
-}
-
-EXPANDED void add_where_best(char *sums, const tc_leaf *leaf, const tc_inflow *in, source from,
-                             vector modulus, tc_word_kind kind)
-{
-    const source scores = open_source(leaf, in, 0, TC_LIMBS);
-    for (size_t term = 0, at; term < from.terms; term++) {
-        const vector offer = read_offer(&at, leaf, in, &scores, term);
-        const vector wins = (vector)(offer == load(leaf->room->best + at));
-        const vector words = read_term(&at, &from, term, kind) & wins;
-        store(sums + at, add(load(sums + at), words, modulus, kind));
     }
 }
 
 /* ---- Adding up a leaf ---- */
 
-/* Adds the room's `part`, times a weight and a score. */
+/* Adds the scratch's `part`, times a weight and a score. */
 EXPANDED void add_multiple(char *sums, const tc_leaf *leaf, int64_t weight, int64_t score,
                            tc_word_kind kind)
 {
@@ -224,155 +183,164 @@ EXPANDED void add_multiple(char *sums, const tc_leaf *leaf, int64_t weight, int6
     if (kind != TC_LIMBS) {
         if (score != 1)
             factor = tc_mul_mod((uint64_t)weight, (uint64_t)(score % (int64_t)m) + m, m);
-        quotient = (uint64_t)(((wide)factor << 8 * tc_word_bytes(kind)) / m);
+        quotient = (uint64_t)(((tc_uint128)factor << 8 * tc_word_bytes(kind)) / m);
     }
     const vector modulus = spread(m, kind);
+    const char *part = leaf->scratch->part;
     for (size_t at = 0, end = leaf->size * tc_word_bytes(kind); at < end; at += VECTOR_BYTES) {
-        vector words = load(leaf->room->part + at);
+        vector words = load(part + at);
         if (factor != 1)
             words = multiply(words, factor, quotient, modulus, kind);
         store(sums + at, add(load(sums + at), words, modulus, kind));
     }
 }
 
-/* One limb of the count, or of the total. The sources of one effect are added before they are
- * multiplied. A count also adds its score times itself to the total. */
+/* Adds the inflows that are not direct to one limb of the count, or of the total. The sources of
+ * one effect are added before they are multiplied. A count also adds its score times itself to the
+ * total. */
 EXPANDED void add_limb(const tc_leaf *leaf, size_t limb, bool of_total, tc_word_kind kind)
 {
     const tc_number_format *format = &leaf->read->format;
     const vector modulus = spread(format->modulus, kind);
-    tc_leaf_room *room = leaf->room;
+    tc_leaf_scratch *scratch = leaf->scratch;
     for (const tc_inflow *in = leaf->inflows, *end = in + leaf->count; in < end; in++) {
         if (in->is_direct)
             continue;
         const tc_effect *effect = &leaf->effects[in->effect];
         const bool scored = format->total && !of_total && effect->score,
                    apart = kind != TC_CEILINGS && (scored || effect->weight != 1);
-        char *sums = apart ? room->part : room->sums[of_total];
-        const source from = open_source(leaf, in, tc_format_plane(format, limb, of_total), kind);
+        char *sums = apart ? scratch->part : scratch->sums[of_total];
+        const source from = open_source(leaf, in, tc_format_plane(format, limb, of_total),
+                                        scratch->copies[0], kind);
         if (tc_word_bytes(kind) == 8 && format->best)
-            add_where_best(sums, leaf, in, from, modulus, kind);
+            compete(sums, leaf, in, from, modulus, kind);
+        else if (from.gathers)
+            add_source(sums, from, TC_GATHERS_ABREAST, modulus, kind);
         else
-            add_source(sums, from, modulus, kind);
+            add_source(sums, from, 1, modulus, kind);
         if (!apart || (in + 1 < end && in[1].effect == in->effect))
             continue;
-        add_multiple(room->sums[of_total], leaf, effect->weight, 1, kind);
+        add_multiple(scratch->sums[of_total], leaf, effect->weight, 1, kind);
         if (scored)
-            add_multiple(room->sums[1], leaf, effect->weight, effect->score, kind);
-        for (size_t at = 0; at < leaf->size * tc_word_bytes(kind); at += VECTOR_BYTES)
-            store(room->part + at, (vector){0});
+            add_multiple(scratch->sums[1], leaf, effect->weight, effect->score, kind);
+        clear(scratch->part, leaf, kind);
     }
 }
 
-/* Whole sources that need no product are added as the leaf is written, with no pass of their own.
- */
-typedef struct direct_sources {
-    uint64_t ranks[MOST_DIRECT];
-    size_t count;
-    bool is_all;
-} direct_sources;
+/* One limb of a leaf, as a sum of runs of words. */
+typedef struct limb_sum {
+    const char *terms[MOST_DIRECT + 1];
+    size_t count, bytes;
+    char *target, *carries;
+    unsigned radix;
+    bool lowest, highest;
+    vector modulus;
+} limb_sum;
 
-/* Writes a limb from the direct sources and, unless they are all, from the sums, which it leaves at
- * zero. Returns the lengths of a top limb. */
-EXPANDED vector write_limb(const tc_leaf *leaf, direct_sources direct, size_t limb, bool of_total,
-                           bool lowest, bool highest, tc_word_kind kind)
+/* Writes whole vectors, and returns the lengths of a top limb. */
+EXPANDED vector write_sum(const limb_sum limb, size_t count, bool carrying, tc_word_kind kind)
 {
-    const tc_number_format *format = &leaf->read->format;
-    const unsigned radix = format->radix;
-    const uint64_t sign = (uint64_t)1 << 63, low_bits = ((uint64_t)1 << radix) - 1;
-    const size_t plane = tc_format_plane(format, limb, of_total),
-                 bytes = leaf->size * tc_word_bytes(kind);
-    const vector modulus = spread(format->modulus, kind);
-    const bool astride = tc_within_page(leaf->written, leaf->rank, leaf->size) < leaf->size;
-    char *sums = leaf->room->sums[of_total], *carries = leaf->room->carries[of_total],
-         *target = astride ? leaf->room->astride : tc_vector_at(leaf->written, plane, leaf->rank);
-    const char *terms[MOST_DIRECT];
-    for (size_t k = 0; k < direct.count; k++)
-        terms[k] = tc_vector_at(leaf->read, plane, direct.ranks[k]);
-    vector length = {0};
-    for (size_t at = 0; at < bytes; at += VECTOR_BYTES) {
-#pragma GCC unroll 3
-        for (size_t k = 0; k < direct.count; k++)
-            __builtin_prefetch(terms[k] + at + PREFETCH_BYTES);
-        __builtin_prefetch(target + at + PREFETCH_BYTES, 1);
-        vector sum = load(direct.is_all ? terms[0] + at : sums + at);
-        if (!direct.is_all)
-            store(sums + at, (vector){0});
-        _Pragma("GCC unroll 3") for (size_t k = direct.is_all; k < direct.count; k++) sum =
-            add(sum, load(terms[k] + at), modulus, kind);
-        vector kept = highest ? sum : sum & low_bits;
-        if (!lowest)
-            kept += load(carries + at);
-        if (!highest)
-            store(carries + at, ((sum ^ sign) >> radix) - (sign >> radix));
-        if (__builtin_expect(at + VECTOR_BYTES <= bytes, 1)) {
-            store(target + at, kept);
-        } else {
-            static const int64_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-            store_part(target + at, kept, bytes - at);
-            kept &= load((const char *)(first_lanes + 8) - (bytes - at));
+    const vector zero = {0}, sign = zero + ((uint64_t)1 << 63), taken = zero - !limb.lowest,
+                 kept = limb.highest ? ~zero : zero + ((uint64_t)1 << limb.radix) - 1;
+    vector lengths = zero, last = zero;
+    for (size_t at = 0; at < limb.bytes; at += VECTOR_BYTES) {
+        vector sum = load(limb.terms[0] + at);
+        UNROLLED
+        for (size_t k = 0; k < count; k++) {
+            __builtin_prefetch(limb.terms[k] + at + PREFETCH_BYTES);
+            sum = k ? add(sum, load(limb.terms[k] + at), limb.modulus, kind) : sum;
         }
-        if (highest && kind == TC_LIMBS)
-            length |= kept ^ (vector)((signed_vector)kept < 0);
+        if (carrying) {
+            const vector carry = load(limb.carries + at) & taken;
+            store(limb.carries + at, ((sum ^ sign) >> limb.radix) - (sign >> limb.radix));
+            sum = (sum & kept) + carry;
+        }
+        __builtin_prefetch(limb.target + at + PREFETCH_BYTES, 1);
+        store(limb.target + at, sum);
+        lengths |= last;
+        last = sum ^ (vector)((signed_vector)sum < 0);
     }
-    if (astride)
-        tc_vector_write(leaf->written, plane, leaf->rank, target, leaf->size);
-    return length;
+    if (kind != TC_LIMBS || !limb.highest)
+        return zero;
+    /* The lanes past the leaf's end hold anything. */
+    static const int64_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return lengths |
+           (last & load((const char *)(first_lanes + 7) - (limb.bytes - 8) % VECTOR_BYTES));
 }
 
-/* Each way of carrying gets a loop of its own. */
-EXPANDED vector write_any_limb(const tc_leaf *leaf, direct_sources direct, size_t count,
-                               bool is_all, size_t limb, bool of_total, tc_word_kind kind)
+/* Each number of terms gets a loop of its own. */
+EXPANDED vector write_terms(const limb_sum *limb, bool carrying, tc_word_kind kind)
 {
-    const size_t limbs = leaf->read->format.limbs;
-    direct.count = count;
-    direct.is_all = is_all;
-    if (kind != TC_LIMBS || limbs == 1)
-        return write_limb(leaf, direct, limb, of_total, true, true, kind);
-    if (limb == 0)
-        return write_limb(leaf, direct, limb, of_total, true, false, kind);
-    if (limb + 1 < limbs)
-        return write_limb(leaf, direct, limb, of_total, false, false, kind);
-    return write_limb(leaf, direct, limb, of_total, false, true, kind);
+    switch (limb->count) {
+    case 1:
+        return write_sum(*limb, 1, carrying, kind);
+    case 2:
+        return write_sum(*limb, 2, carrying, kind);
+    case 3:
+        return write_sum(*limb, 3, carrying, kind);
+    default:
+        return write_sum(*limb, MOST_DIRECT + 1, carrying, kind);
+    }
 }
 
-/* And so does each number of direct sources. */
-EXPANDED vector write_from(const tc_leaf *leaf, direct_sources direct, size_t limb, bool of_total,
-                           tc_word_kind kind)
-{
-    if (direct.count == 0)
-        return write_any_limb(leaf, direct, 0, false, limb, of_total, kind);
-    if (direct.count == 1)
-        return direct.is_all ? write_any_limb(leaf, direct, 1, true, limb, of_total, kind)
-                             : write_any_limb(leaf, direct, 1, false, limb, of_total, kind);
-    if (direct.count == 2)
-        return direct.is_all ? write_any_limb(leaf, direct, 2, true, limb, of_total, kind)
-                             : write_any_limb(leaf, direct, 2, false, limb, of_total, kind);
-    return direct.is_all ? write_any_limb(leaf, direct, 3, true, limb, of_total, kind)
-                         : write_any_limb(leaf, direct, 3, false, limb, of_total, kind);
-}
-
-EXPANDED uint64_t write_leaf(const tc_leaf *leaf, tc_word_kind kind)
+/* Writes a limb from the direct sources and, unless they are all, from the sums. A leaf that lies
+ * astride two pages, or may spoil no more ranks, is written by way of a copy. */
+EXPANDED vector write_limb(const tc_leaf *leaf, const uint64_t *direct, size_t count, size_t limb,
+                           bool of_total, tc_word_kind kind)
 {
     const tc_number_format *format = &leaf->read->format;
-    if (tc_word_bytes(kind) == 8 && format->best)
-        find_best(leaf);
-    direct_sources direct = {.count = 0};
+    const size_t plane = tc_format_plane(format, limb, of_total);
+    const bool copied = tc_within_page(leaf->written, leaf->rank, leaf->size) < leaf->size ||
+                        leaf->rank + leaf->size + TC_MOST_LANES > leaf->end;
+    limb_sum sum = {.count = count + (count < leaf->count),
+                    .bytes = leaf->size * tc_word_bytes(kind),
+                    .target = copied ? leaf->scratch->copies[0]
+                                     : tc_vector_at(leaf->written, plane, leaf->rank),
+                    .carries = leaf->scratch->carries[of_total],
+                    .radix = format->radix,
+                    .lowest = limb == 0,
+                    .highest = limb + 1 == format->limbs,
+                    .modulus = spread(format->modulus, kind)};
+    for (size_t k = 0; k <= MOST_DIRECT; k++)
+        sum.terms[k] =
+            k < count ? tc_vector_at(leaf->read, plane, direct[k]) : leaf->scratch->sums[of_total];
+    const vector lengths = kind == TC_LIMBS && format->limbs > 1 ? write_terms(&sum, true, kind)
+                                                                 : write_terms(&sum, false, kind);
+    if (copied)
+        tc_vector_write(leaf->written, plane, leaf->rank, sum.target, leaf->size);
+    return lengths;
+}
+
+EXPANDED uint64_t write_numbers(const tc_leaf *leaf, tc_word_kind kind)
+{
+    const tc_number_format *format = &leaf->read->format;
+    if (tc_word_bytes(kind) == 8 && format->best) {
+        clear(leaf->scratch->best, leaf, kind);
+        for (const tc_inflow *in = leaf->inflows; in < leaf->inflows + leaf->count; in++)
+            compete(NULL, leaf, in, (source){0}, (vector){0}, kind);
+        tc_vector_write(leaf->written, 0, leaf->rank, leaf->scratch->best, leaf->size);
+    }
+    /* A few whole sources that need no product are direct: they are added as the leaf is written.
+     */
+    uint64_t direct[MOST_DIRECT];
+    size_t count = 0;
     for (tc_inflow *in = leaf->inflows; in < leaf->inflows + leaf->count; in++) {
         const tc_effect *effect = &leaf->effects[in->effect];
-        in->is_direct = leaf->links->links[in->link].whole && effect->weight == 1 &&
-                        !effect->score && !format->best && direct.count < MOST_DIRECT &&
+        in->is_direct = in->link == TC_WHOLE && effect->weight == 1 && !effect->score &&
+                        !format->best && count < MOST_DIRECT &&
                         tc_within_page(leaf->read, in->rank, leaf->size) == leaf->size;
         if (in->is_direct)
-            direct.ranks[direct.count++] = in->rank;
+            direct[count++] = in->rank;
     }
-    direct.is_all = direct.count == leaf->count;
     vector lengths = {0};
     for (size_t limb = 0; limb < (kind == TC_LIMBS ? format->limbs : 1); limb++) {
-        for (unsigned part = 0; !direct.is_all && part <= format->total; part++)
-            add_limb(leaf, limb, part, kind);
-        for (unsigned part = 0; part <= format->total; part++)
-            lengths |= write_from(leaf, direct, limb, part, kind);
+        for (unsigned part = 0; count < leaf->count && part <= format->total; part++)
+            clear(leaf->scratch->sums[part], leaf, kind);
+        for (unsigned part = 0; part <= format->total; part++) {
+            if (count < leaf->count)
+                add_limb(leaf, limb, part, kind);
+            lengths |= write_limb(leaf, direct, count, limb, part, kind);
+        }
     }
     uint64_t length = 0;
     for (size_t lane = 0; lane < VECTOR_BYTES / 8; lane++)
@@ -380,32 +348,20 @@ EXPANDED uint64_t write_leaf(const tc_leaf *leaf, tc_word_kind kind)
     return length;
 }
 
-static uint64_t write_residues_16(const tc_leaf *leaf)
+static uint64_t write_leaf(const tc_leaf *leaf)
 {
-    return write_leaf(leaf, TC_RESIDUES_16);
+    switch (leaf->read->format.kind) {
+    case TC_RESIDUES_16:
+        return write_numbers(leaf, TC_RESIDUES_16);
+    case TC_RESIDUES_32:
+        return write_numbers(leaf, TC_RESIDUES_32);
+    case TC_RESIDUES_64:
+        return write_numbers(leaf, TC_RESIDUES_64);
+    case TC_LIMBS:
+        return write_numbers(leaf, TC_LIMBS);
+    default:
+        return write_numbers(leaf, TC_CEILINGS);
+    }
 }
 
-static uint64_t write_residues_32(const tc_leaf *leaf)
-{
-    return write_leaf(leaf, TC_RESIDUES_32);
-}
-
-static uint64_t write_residues_64(const tc_leaf *leaf)
-{
-    return write_leaf(leaf, TC_RESIDUES_64);
-}
-
-static uint64_t write_limbs(const tc_leaf *leaf)
-{
-    return write_leaf(leaf, TC_LIMBS);
-}
-
-static uint64_t write_ceilings(const tc_leaf *leaf)
-{
-    return write_leaf(leaf, TC_CEILINGS);
-}
-
-const tc_leaf_kernel KERNEL = {
-    VECTOR_BYTES,
-    WINDOW_BYTES,
-    {write_residues_16, write_residues_32, write_residues_64, write_limbs, write_ceilings}};
+const tc_leaf_kernel KERNEL = {VECTOR_BYTES, WINDOW_BYTES, write_leaf};

@@ -7,6 +7,16 @@
 #include "base/thresholds.h"
 #include "engine/indexed/index/index.h"
 
+static inline uint64_t tc_least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t tc_greatest(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* ---- The format of a number ----
  *
  * A number is one residue, or a few signed limbs of which limb i weighs 2^(radix * i). A state has
@@ -23,8 +33,7 @@ typedef enum tc_word_kind {
     TC_RESIDUES_32,
     TC_RESIDUES_64,
     TC_LIMBS,
-    TC_CEILINGS,
-    TC_WORD_KINDS
+    TC_CEILINGS
 } tc_word_kind;
 
 enum { TC_GUARD = 251, TC_CEILING_ONE = 1 << 7, TC_CEILING_BITS = 253 };
@@ -62,32 +71,27 @@ static inline size_t tc_format_plane(const tc_number_format *format, size_t limb
     return format->best + limb * (1 + format->total) + of_total;
 }
 
-/* The formats in which a sweep starts: limbs, and the narrowest. The modulus may be NULL. */
-tc_number_format tc_format_of_limbs(const tc_index *index, mpz_srcptr modulus);
-tc_number_format tc_format_for(const tc_index *index, mpz_srcptr modulus);
-
 /* ---- vector.c: planes in pages ----
  *
  * A page is given back as soon as it has been read for the last time, and is the next to be
  * written. So a step needs little more than one vector's memory, and writes where the cache is
  * warm. */
 
-/* A page can be read this many bytes past its end. */
+/* A page can be read and written this many bytes past its end. */
 enum { TC_PAGE_MARGIN = 192 };
 
 typedef struct tc_page_pool {
-    tc_budget *budget;
+    tc_budget *budget;  /* owns the pages */
     unsigned page_bits; /* a page holds the ranks that differ only in so many low bits */
     size_t page_bytes, least_slab;
-    char **free, **slabs;
-    size_t free_count, slab_count, page_count;
+    char **free;
+    size_t free_count, page_count;
     pthread_mutex_t lock;
 } tc_page_pool;
 
 /* For vectors of up to `capacity` states. Unless `paged`, a plane is one page. */
 void tc_pool_init(tc_page_pool *pool, tc_budget *budget, tc_word_kind kind, uint64_t capacity,
                   bool paged);
-void tc_pool_clear(tc_page_pool *pool);
 
 /* Starts zeroed but for its pool. Every limb but the top one is at most 2^(radix + 1) in size. */
 typedef struct tc_vector {
@@ -100,22 +104,18 @@ typedef struct tc_vector {
     uint64_t *unread; /* for each page of ranks: how many words of a plane are still to be read */
 } tc_vector;
 
-static inline uint64_t tc_page_states(const tc_vector *vector)
-{
-    return (uint64_t)1 << vector->pool->page_bits;
-}
-
 /* How many of `count` ranks from `rank` on lie in its page. */
 static inline uint64_t tc_within_page(const tc_vector *vector, uint64_t rank, uint64_t count)
 {
-    const uint64_t left = tc_page_states(vector) - (rank & (tc_page_states(vector) - 1));
-    return count < left ? count : left;
+    const uint64_t page = (uint64_t)1 << vector->pool->page_bits;
+    return tc_least(count, page - rank % page);
 }
 
-static inline void *tc_vector_at(const tc_vector *vector, size_t plane, uint64_t rank)
+static inline char *tc_vector_at(const tc_vector *vector, size_t plane, uint64_t rank)
 {
-    return vector->pages[plane * vector->page_count + (rank >> vector->pool->page_bits)] +
-           (rank & (tc_page_states(vector) - 1)) * tc_word_bytes(vector->format.kind);
+    const unsigned bits = vector->pool->page_bits;
+    return vector->pages[plane * vector->page_count + (rank >> bits)] +
+           rank % ((uint64_t)1 << bits) * tc_word_bytes(vector->format.kind);
 }
 
 /* Gives back all its pages, and makes it a vector of `size` states that has none yet. */
@@ -136,25 +136,25 @@ void tc_vector_will_read(tc_vector *vector, uint64_t rank, uint64_t count);
 void tc_vector_has_read(tc_vector *vector, uint64_t rank, uint64_t count);
 
 /* Copy words out of and into pages that it has. */
-void tc_vector_read(void *words, const tc_vector *vector, size_t plane, uint64_t rank,
+void tc_vector_read(char *words, const tc_vector *vector, size_t plane, uint64_t rank,
                     uint64_t count);
-void tc_vector_write(const tc_vector *vector, size_t plane, uint64_t rank, const void *words,
+void tc_vector_write(const tc_vector *vector, size_t plane, uint64_t rank, const char *words,
                      uint64_t count);
 
-/* Copies some numbers between vectors of one format, and claims the pages for them. */
-tc_status tc_vector_copy(tc_vector *to, uint64_t target, const tc_vector *from, uint64_t source,
-                         uint64_t count);
-
 /* ---- numbers.c: arithmetic outside the kernels ---- */
+
+/* The formats in which a sweep starts: limbs, and the narrowest. The modulus may be NULL. */
+tc_number_format tc_format_of_limbs(const tc_index *index, mpz_srcptr modulus);
+tc_number_format tc_format_for(const tc_index *index, mpz_srcptr modulus);
 
 /* Makes it `size` states, each with a count of 1 and a score of 0. */
 tc_status tc_vector_start(tc_vector *vector, const tc_number_format *format, uint64_t size);
 
-/* Gives every number so many limbs, and carries into them. A new limb starts as 0, unless its page
- * is there already. */
+/* Gives every number at least so many limbs, and carries into them. A new limb starts as 0, unless
+ * its page is there already. */
 tc_status tc_vector_widen(tc_vector *vector, size_t limbs);
 
-/* Makes every number its remainder, in so many limbs, which the modulus must fit. */
+/* Makes every number its remainder modulo the guard times this, in so many limbs as that fits. */
 tc_status tc_vector_reduce(tc_vector *vector, mpz_srcptr modulus, size_t limbs);
 
 /* What a sweep has added up so far. */
@@ -171,103 +171,115 @@ tc_status tc_sum_add_products(tc_sum *sum, const tc_vector *left, const tc_vecto
 /* ---- links.c: which ranks an action adds to which ----
  *
  * A link joins a node of the states before a step to a node of those after it, through what is left
- * of the action. Its branches are the links between their children. Where the target node is small,
- * a leaf, the link is written out as gathers, and every prefix that leads there replays them. */
+ * of the action. Its branches are the links between their children. Where the nodes are small, a
+ * leaf, the link is written out as gathers, and every prefix that leads there replays them. */
 
-enum { TC_MOST_LEAF = 2048, TC_MOST_LANES = 32, TC_PICKED = 0x80, TC_GATHERS_ABREAST = 4 };
+/* One link joins nothing. The other joins a node to itself, and so adds one whole run to another.
+ */
+enum { TC_NO_LINK, TC_WHOLE };
+
+/* The most states of a leaf, and of a source for one; and the most words in a machine vector. */
+enum { TC_MOST_LEAF = 2048, TC_MOST_SOURCE = 4 * TC_MOST_LEAF, TC_MOST_LANES = 32 };
+
+enum { TC_PICKED = 0x80, TC_GATHERS_ABREAST = 4 };
 
 /* Adds to each lane of one machine vector at most one word from a short window of the source. */
 typedef struct tc_gather {
-    uint32_t source; /* where the window starts */
+    uint16_t source; /* where the window starts */
     uint16_t target; /* a multiple of the lanes */
     uint8_t picks[]; /* for each lane: TC_PICKED plus a place in the window, or else 0 */
 } tc_gather;
 
-static inline size_t tc_gather_bytes(size_t lanes)
-{
-    return (offsetof(tc_gather, picks) + lanes + 3) / 4 * 4;
-}
+typedef struct tc_gathers {
+    size_t count; /* a multiple of TC_GATHERS_ABREAST; the last few may pick nothing */
+    char bytes[];
+} tc_gathers;
 
 typedef struct tc_branch {
     uint64_t source, target; /* where the two children start within their nodes */
+    uint64_t size;           /* of the source */
     uint32_t link;
 } tc_branch;
 
 typedef struct tc_link {
-    uint64_t source_size;
-    uint32_t target;       /* node */
-    uint32_t fan;          /* no target state has more sources */
-    uint32_t first, count; /* its branches, in the order of their targets */
-    uint32_t gather_count; /* a multiple of TC_GATHERS_ABREAST; the last few may pick nothing */
-    bool whole; /* the nodes are one, and each state is its own source: it needs no gathers */
-    bool ready;
-    const char *gathers;
+    uint32_t fan;                      /* no target state has more sources */
+    uint32_t first, count;             /* its branches, in the order of their targets */
+    const tc_gathers *_Atomic gathers; /* NULL until a thread needs them */
 } tc_link;
 
-/* Link 0 joins nothing. Starts zeroed but for the first group of fields. */
+/* Starts zeroed but for the first group of fields. */
 typedef struct tc_links {
     const tc_diagrams *store;
-    tc_budget *budget;
-    bool backward;        /* the targets are the states before the step */
-    uint64_t leaf_size;   /* at most TC_MOST_LEAF */
+    tc_budget budget;     /* has a parent */
     size_t lanes, window; /* of a gather, in words */
+    bool backward;        /* the targets are the states before the step */
 
     tc_link *links;
     tc_branch *branches, *stack;
     size_t link_count, branch_count, stack_top;
     tc_memo known;
-    struct tc_gather_draft *drafts;
-    char **shelves; /* blocks of gathers; the last has room from `shelf_used` to `shelf_bytes` */
-    size_t shelf_count, shelf_used, shelf_bytes, gather_bytes;
+    atomic_size_t bytes;
 } tc_links;
 
-/* Finds a link, and writes out the leaves under it. */
-tc_status tc_links_prepare(uint32_t *link, tc_links *links, uint32_t action, uint32_t before,
-                           uint32_t after);
+tc_status tc_links_find(uint32_t *link, tc_links *links, uint32_t action, uint32_t before,
+                        uint32_t after);
 
-double tc_links_bytes(const tc_links *links);
-void tc_links_forget(tc_links *links);
+static inline uint32_t tc_link_fan(const tc_links *links, uint32_t link)
+{
+    return link > TC_WHOLE ? links->links[link].fan : link == TC_WHOLE;
+}
+
+/* Writes out the link into a leaf of `size` states. Threads may call it at once, each with its own
+ * drafts, which start as NULL. */
+typedef struct tc_gather_draft tc_gather_draft;
+tc_status tc_links_write_out(tc_links *links, uint32_t link, uint64_t size,
+                             tc_gather_draft **drafts);
 
 /* A link into the node in hand. */
 typedef struct tc_inflow {
-    uint64_t rank; /* where its source starts */
+    uint64_t rank, size; /* of its source */
     uint32_t link, effect;
     uint32_t followed; /* how many of its branches */
     bool is_direct;    /* the kernel's own note */
 } tc_inflow;
 
-/* Lists, just after some inflows, their branches into the child that starts at `within`, and
- * returns how many. Each child of the node must have its turn, in order. */
-static inline size_t tc_links_follow(const tc_links *links, tc_inflow *inflows, size_t count,
-                                     uint64_t within)
+/* Lists the inflows into a child of `size` states that starts at `within`, and returns how many.
+ * Each child of the node must have its turn, in order. */
+static inline size_t tc_links_follow(tc_inflow *below, const tc_links *links, tc_inflow *inflows,
+                                     size_t count, uint64_t within, uint64_t size)
 {
     size_t found = 0;
     for (tc_inflow *in = inflows; in < inflows + count; in++) {
+        if (in->link == TC_WHOLE) {
+            below[found++] = (tc_inflow){in->rank + within, size, TC_WHOLE, in->effect};
+            continue;
+        }
         const tc_link *link = &links->links[in->link];
         const tc_branch *branch = links->branches + link->first + in->followed;
         for (; in->followed < link->count && branch->target == within; in->followed++, branch++)
-            inflows[count + found++] =
-                (tc_inflow){in->rank + branch->source, branch->link, in->effect};
+            below[found++] =
+                (tc_inflow){in->rank + branch->source, branch->size, branch->link, in->effect};
     }
     return found;
 }
 
 /* ---- kernel*.c: the inner loop, which makes the numbers of one leaf ---- */
 
-/* Starts zeroed. */
-typedef struct tc_leaf_room {
+/* Starts zeroed. The pairs are for a count and a total, but the copies for a count and a score. */
+typedef struct tc_leaf_scratch {
     _Alignas(64) char sums[2][8 * TC_MOST_LEAF], carries[2][8 * TC_MOST_LEAF],
-        part[8 * TC_MOST_LEAF], best[8 * TC_MOST_LEAF], astride[8 * TC_MOST_LEAF];
-} tc_leaf_room;
+        part[8 * TC_MOST_LEAF], best[8 * TC_MOST_LEAF],
+        copies[2][8 * TC_MOST_SOURCE + TC_PAGE_MARGIN];
+} tc_leaf_scratch;
 
 typedef struct tc_leaf {
-    const tc_links *links;
+    const tc_link *links;
     const tc_effect *effects;
-    int64_t score_scale;             /* makes an effect's score a stored one */
+    int64_t score_scale; /* makes an effect's score a stored one */
+    tc_leaf_scratch *scratch;
     const tc_vector *read, *written; /* both have pages for the format of the first */
-    tc_leaf_room *room;
-    uint64_t rank;
-    size_t size;
+    uint64_t end;                    /* the ranks from the leaf's end up to this may be spoiled */
+    uint64_t rank, size;
     tc_inflow *inflows; /* in the order of their effects */
     size_t count;
 } tc_leaf;
@@ -275,90 +287,83 @@ typedef struct tc_leaf {
 typedef struct tc_leaf_kernel {
     size_t vector_bytes, window_bytes;
     /* Passes each limb's excess on once, and returns a word as long as the longest top limb. */
-    uint64_t (*write_leaf[TC_WORD_KINDS])(const tc_leaf *leaf);
+    uint64_t (*write_leaf)(const tc_leaf *leaf);
 } tc_leaf_kernel;
 
 extern const tc_leaf_kernel tc_indexed_kernel_portable, tc_indexed_kernel_avx2,
     tc_indexed_kernel_avx512;
 const tc_leaf_kernel *tc_indexed_kernel_for(tc_simd simd);
 
-/* ---- blocks.c: the plan of a pass ----
+/* ---- blocks.c and pass.c: the sweep ----
  *
  * The states that share their first symbols are a block of ranks. Steps that do not change those
  * symbols keep each block to itself. So a pass makes a block by one step of any kind, and then
  * takes it through all such steps that follow, while it is in the cache. */
 
-enum { TC_LONGEST_PASS = 32 };
+/* What one step makes of a prefix. */
+typedef struct tc_block_step {
+    uint64_t rank;
+    uint32_t node;
+    size_t first_inflow, inflow_count;
+} tc_block_step;
 
 typedef struct tc_block {
-    uint64_t rank;                     /* where the last step writes it */
-    size_t first_inflow, inflow_count; /* of the first step */
+    uint64_t source; /* the first rank that it reads */
+    size_t first_step;
 } tc_block;
 
-/* Starts zeroed but for the index, the links' first fields and the size of a block. */
 typedef struct tc_pass {
-    const tc_index *index;
-    tc_links links;
-    uint64_t block_bytes; /* the most that one has between two steps */
-    tc_station from;
     size_t length; /* in steps */
-
     tc_block *blocks;
-    tc_inflow *inflows, *stack;
-    uint32_t *routes; /* see tc_pass_route() */
-    size_t block_count, inflow_count;
+    tc_block_step *steps;
+    tc_inflow *inflows;
+    size_t block_count, step_count, inflow_count;
     uint64_t largest_block; /* between two steps */
+    uint64_t size;          /* of the vector that it makes */
+    double states;          /* that all its steps make */
     size_t fan;             /* the most inflows that a node has */
     double growth;          /* the most that a step multiplies the size of a limb by */
 } tc_pass;
 
-/* Chooses how many steps to take from one boundary towards another, and finds their blocks. */
-tc_status tc_pass_plan(tc_pass *pass, tc_station from, size_t limit,
-                       const tc_number_format *format);
-
-static inline size_t tc_pass_boundary(const tc_pass *pass, size_t taken)
-{
-    return pass->links.backward ? pass->from.boundary - taken : pass->from.boundary + taken;
-}
-
-static inline const tc_indexed_step *tc_pass_step(const tc_pass *pass, size_t taken)
-{
-    return &pass->index->steps[tc_pass_boundary(pass, taken) - pass->links.backward];
-}
-
-/* The node that a step makes of a block. Unless the step is the first, a link for each of its
- * effects follows. */
-static inline uint32_t *tc_pass_route(const tc_pass *pass, size_t block, size_t taken)
-{
-    return pass->routes + (block * pass->length + taken) * (1 + pass->index->most_effects);
-}
-
-/* ---- pass.c: the sweep ---- */
-
+/* It must not be moved. */
 typedef struct tc_sweep {
     tc_index *index;
-    tc_budget budget; /* goes on from the index's, and owns all that the sweep holds */
+    tc_budget budget; /* goes on from the index's; its meter is in states */
     const tc_leaf_kernel *kernel;
+    uint64_t leaf_size, source_size; /* the most of a leaf, and of a source for one */
+    mpz_srcptr modulus;              /* of limbs, or NULL */
+    double link_bytes;               /* past which the links are forgotten */
+    size_t least_limbs;              /* that hold its remainders */
+    uint32_t keep[2];                /* actions that leave the states which this process holds */
+    size_t boundary;                 /* where the vector belongs */
     tc_page_pool pool;
     tc_vector vector, spare;
-    tc_station station; /* where the vector belongs */
+    tc_links links;
     tc_pass pass;
     struct tc_sweep_worker *workers;
-    mpz_t modulus;      /* of limbs, times the guard; or 0 */
-    size_t least_limbs; /* that hold its remainders */
-    double done, total; /* states, for the progress */
 } tc_sweep;
 
-/* The modulus may be NULL. The sweep must not be moved, and needs clearing even after a failure. */
-tc_status tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *format,
-                        mpz_srcptr modulus);
+/* The modulus may be NULL. The sweep stands at boundary 0, and its vector has no states yet. */
+void tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *format,
+                   mpz_srcptr modulus);
 void tc_sweep_clear(tc_sweep *sweep);
 
-/* Stands at the first boundary or, to go backward, at the last. */
-tc_status tc_sweep_start(tc_sweep *sweep, const tc_number_format *format, bool backward);
+/* The live states that this process holds. A failure is left in the store. */
+static inline uint32_t tc_sweep_held(const tc_sweep *sweep, size_t boundary)
+{
+    return tc_diagram_keep(&sweep->index->store, sweep->keep, sweep->index->steps[boundary].live);
+}
 
-/* Makes one pass towards a boundary of its division. */
-tc_status tc_sweep_pass(tc_sweep *sweep, size_t limit);
+/* Makes one pass towards a boundary. */
+tc_status tc_sweep_pass(tc_sweep *sweep, size_t goal);
+
+/* Makes a pass that takes no step. The vector holds some sets of states one after another, and
+ * comes to hold the same states as other sets. */
+tc_status tc_sweep_regroup(tc_sweep *sweep, const uint32_t *from, size_t from_count,
+                           const uint32_t *to, size_t to_count);
+
+/* Makes the pass that those two have planned, which moves the meter by `progress`. */
+tc_status tc_sweep_run_blocks(tc_sweep *sweep, double progress);
 
 /* Makes the spare vector the sweep's own, and gives back what is left of that. */
 void tc_sweep_take_spare(tc_sweep *sweep);

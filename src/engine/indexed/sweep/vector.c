@@ -18,31 +18,17 @@ void tc_pool_init(tc_page_pool *pool, tc_budget *budget, tc_word_kind kind, uint
                        1 + (capacity >> bits) / 32, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-void tc_pool_clear(tc_page_pool *pool)
-{
-    for (size_t i = 0; i < pool->slab_count; i++)
-        tc_budget_free(pool->budget, pool->slabs[i]);
-    tc_budget_free(pool->budget, pool->slabs);
-    tc_budget_free(pool->budget, pool->free);
-    *pool = (tc_page_pool){0};
-}
-
 /* Pages come from the system many at a time. */
 static tc_status add_slab(tc_page_pool *pool)
 {
-    size_t count = pool->page_count / 8;
-    count = count < SLAB_BYTES / pool->page_bytes ? count : SLAB_BYTES / pool->page_bytes;
-    count = count > pool->least_slab ? count : pool->least_slab;
-    if (!TC_BUDGET_RESERVE(pool->budget, pool->free, pool->page_count + count) ||
-        !TC_BUDGET_RESERVE(pool->budget, pool->slabs, pool->slab_count + 1))
-        return TC_LIMIT;
+    const size_t count = tc_greatest(pool->least_slab,
+                                     tc_least(pool->page_count / 8, SLAB_BYTES / pool->page_bytes));
     char *slab = tc_budget_alloc(pool->budget, count, pool->page_bytes);
-    if (!slab)
+    if (!slab || !TC_BUDGET_RESERVE(pool->budget, pool->free, pool->page_count + count))
         return TC_LIMIT;
-    pool->slabs[pool->slab_count++] = slab;
     pool->page_count += count;
-    while (count--)
-        pool->free[pool->free_count++] = slab + count * pool->page_bytes;
+    for (size_t page = count; page-- > 0;)
+        pool->free[pool->free_count++] = slab + page * pool->page_bytes;
     return TC_OK;
 }
 
@@ -64,7 +50,7 @@ tc_status tc_vector_allow_planes(tc_vector *vector, size_t planes)
 {
     if (!TC_BUDGET_RESERVE(vector->pool->budget, vector->pages, planes * vector->page_count))
         return TC_LIMIT;
-    vector->plane_room = planes > vector->plane_room ? planes : vector->plane_room;
+    vector->plane_room = tc_greatest(vector->plane_room, planes);
     return TC_OK;
 }
 
@@ -102,11 +88,9 @@ tc_status tc_vector_claim(tc_vector *vector, uint64_t rank, uint64_t count, size
     tc_page_pool *pool = vector->pool;
     tc_status status = TC_OK;
     pthread_mutex_lock(&pool->lock);
-    for (; count && status == TC_OK;) {
-        const uint64_t part = tc_within_page(vector, rank, count);
+    for (uint64_t part; count && status == TC_OK; rank += part, count -= part) {
+        part = tc_within_page(vector, rank, count);
         status = claim_page(vector, rank >> pool->page_bits, planes);
-        rank += part;
-        count -= part;
     }
     pthread_mutex_unlock(&pool->lock);
     return status;
@@ -133,37 +117,22 @@ void tc_vector_has_read(tc_vector *vector, uint64_t rank, uint64_t count)
     pthread_mutex_unlock(&vector->pool->lock);
 }
 
-void tc_vector_read(void *words, const tc_vector *vector, size_t plane, uint64_t rank,
+void tc_vector_read(char *words, const tc_vector *vector, size_t plane, uint64_t rank,
                     uint64_t count)
 {
     const size_t word = tc_word_bytes(vector->format.kind);
     for (uint64_t done = 0, part; done < count; done += part) {
         part = tc_within_page(vector, rank + done, count - done);
-        memcpy((char *)words + done * word, tc_vector_at(vector, plane, rank + done), part * word);
+        memcpy(words + done * word, tc_vector_at(vector, plane, rank + done), part * word);
     }
 }
 
-void tc_vector_write(const tc_vector *vector, size_t plane, uint64_t rank, const void *words,
+void tc_vector_write(const tc_vector *vector, size_t plane, uint64_t rank, const char *words,
                      uint64_t count)
 {
     const size_t word = tc_word_bytes(vector->format.kind);
     for (uint64_t done = 0, part; done < count; done += part) {
         part = tc_within_page(vector, rank + done, count - done);
-        memcpy(tc_vector_at(vector, plane, rank + done), (const char *)words + done * word,
-               part * word);
+        memcpy(tc_vector_at(vector, plane, rank + done), words + done * word, part * word);
     }
-}
-
-tc_status tc_vector_copy(tc_vector *to, uint64_t target, const tc_vector *from, uint64_t source,
-                         uint64_t count)
-{
-    const size_t planes = tc_format_planes(&from->format);
-    TC_TRY(tc_vector_claim(to, target, count, planes));
-    for (uint64_t done = 0, part; done < count; done += part) {
-        part = tc_within_page(from, source + done, count - done);
-        for (size_t plane = 0; plane < planes; plane++)
-            tc_vector_write(to, plane, target + done, tc_vector_at(from, plane, source + done),
-                            part);
-    }
-    return TC_OK;
 }
