@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/draw.h %D%/lattice_forms.c %D%/outline_forms.c %D%/piece_letters.c %D%/probabilities_map.c \
-	%D%/shades.c %D%/sheet.c %D%/svg.c %D%/text_forms.c %D%/tile_gallery.c
+	%D%/draw.h %D%/probabilities_map.c %D%/shades.c %D%/sheet.c %D%/svg.c %D%/text_forms.c \
+	%D%/tile_gallery.c
 
 nobase_dist_doc_DATA += doc/aztec.svg doc/hexagon.svg

@@ -12,13 +12,10 @@ static const unsigned char stops[STOPS][3] = {
 
 uint64_t tc_round_share(mpz_srcptr part, mpz_srcptr whole, uint64_t scale)
 {
-    mpz_t halves;
-    mpz_init(halves);
+    TC_INTEGER(halves);
     mpz_mul_ui(halves, part, 2 * scale);
     mpz_tdiv_q(halves, halves, whole);
-    const uint64_t share = (mpz_get_ui(halves) + 1) / 2;
-    mpz_clear(halves);
-    return share;
+    return (mpz_get_ui(halves) + 1) / 2;
 }
 
 static unsigned colour_of(unsigned shade)
@@ -145,5 +142,5 @@ void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities
             draw_staggered(svg, probabilities, i, up_parity);
     tc_buffer_add_text(svg, "</g>\n");
     draw_legend(svg, (width - legend) * half / 2, (rows + 2 * margin) * half, legend * half);
-    tc_buffer_add_text(svg, "</g>\n" TC_SVG_END);
+    tc_buffer_add_text(svg, "</g>\n</svg>\n");
 }

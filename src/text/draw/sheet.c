@@ -1,52 +1,25 @@
 /* A sheet of tilings: chooses the form, and lays out the boards that stand side by side. */
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "plan/options.h"
-#include "problem/definition.h"
 #include "text/draw/draw.h"
 
-struct tc_sheet {
-    tc_format format;
-    bool colour;
-    uint64_t boards, drawn;
-    size_t columns, pitch_x, pitch_y; /* of the grid of boards, in cells or characters */
-    const tc_options *options;        /* whose limits hold while its board is made */
-    tc_write_fn write;
-    void *context;
-    tc_buffer text, canvas; /* the second holds a row of boards drawn with lines */
-    tc_shades shades;
-
-    /* Once it has been told the problem. */
-    const tc_problem *problem;
-    tc_task task;
-    uint8_t *flags; /* for a packing */
-    tc_piece_letters *letters;
-};
+/* Viewers of SVG slow to a crawl past these. */
+enum { MAX_CELLS = 1 << 20, MAX_BOARDS = 10000 };
 
 tc_status tc_sheet_open(tc_sheet **sheet, tc_format format, bool colour, uint64_t boards,
                         tc_write_fn write, void *context, tc_error *error)
 {
     *sheet = NULL;
-    if (format != TC_FORMAT_PLAIN && format != TC_FORMAT_JSON && format != TC_FORMAT_SVG &&
-        format != TC_FORMAT_LINES)
-        return tc_fail(error, TC_INVALID, "tilings are drawn as plain, lines, json or svg");
-    if (format == TC_FORMAT_SVG && boards > TC_SVG_MAX_BOARDS)
+    TC_TRY(tc_format_check(format, "tilings are drawn", "plain, lines, json or svg", error));
+    if (format == TC_FORMAT_SVG && boards > MAX_BOARDS)
         return tc_fail(error, TC_LIMIT,
                        "a sheet of %" PRIu64 "%s boards is too large to open, and the limit is %d; "
                        "draw fewer with --limit",
-                       boards, boards == UINT64_MAX ? " or more" : "", TC_SVG_MAX_BOARDS);
-    *sheet = tc_alloc(1, sizeof **sheet);
-    if (!*sheet)
+                       boards, boards == UINT64_MAX ? " or more" : "", MAX_BOARDS);
+    if (!(*sheet = tc_alloc(1, sizeof **sheet)))
         return tc_out_of_memory(error);
-    **sheet = (tc_sheet){.format = format,
-                         .colour = colour && format == TC_FORMAT_PLAIN,
-                         .boards = boards,
-                         .write = write,
-                         .context = context};
+    **sheet = (tc_sheet){{format, write, context}, colour && format == TC_FORMAT_PLAIN, boards};
     return TC_OK;
 }
 
@@ -54,27 +27,27 @@ void tc_sheet_free(tc_sheet *sheet)
 {
     if (!sheet)
         return;
-    tc_buffer_clear(&sheet->text);
+    tc_records_clear(&sheet->out);
     tc_buffer_clear(&sheet->canvas);
-    tc_shades_clear(&sheet->shades);
     tc_task_clear(&sheet->task);
     tc_free(sheet->flags);
-    tc_piece_letters_free(sheet->letters);
+    tc_free(sheet->shades);
+    tc_free(sheet->first);
     tc_free(sheet);
 }
 
 static tc_status check_svg_size(const tc_sheet *sheet, size_t cells, tc_error *error)
 {
-    if (cells > TC_SVG_MAX_CELLS)
+    if (cells > MAX_CELLS)
         return tc_fail(error, TC_LIMIT,
                        "a picture of %zu cells is too large to open, and the limit is 2^20; "
                        "--format plain can draw it",
                        cells);
-    if (cells * sheet->boards > TC_SVG_MAX_CELLS)
+    if (cells * sheet->boards > MAX_CELLS)
         return tc_fail(error, TC_LIMIT,
                        "a sheet of %" PRIu64 " boards of %zu cells is too large to open, and the "
                        "limit is 2^20 cells; draw fewer with --limit %zu",
-                       sheet->boards, cells, TC_SVG_MAX_CELLS / cells);
+                       sheet->boards, cells, MAX_CELLS / cells);
     return TC_OK;
 }
 
@@ -95,20 +68,19 @@ tc_status tc_sheet_set_problem(tc_sheet *sheet, const tc_problem *problem, bool 
     run.time_limit = tc_options_or_default(sheet->options)->time_limit;
     TC_TRY(tc_make_task(&sheet->task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run));
     const bool graph = task->board.lattice == TC_LATTICE_NONE;
-    if (graph && sheet->format == TC_FORMAT_SVG)
+    if (graph && sheet->out.format == TC_FORMAT_SVG)
         return tc_fail(error, TC_INVALID,
                        "a graph or an exact cover has no picture; use --format plain or json");
-    if (sheet->format == TC_FORMAT_SVG && sheet->boards)
+    if (sheet->out.format == TC_FORMAT_SVG && sheet->boards)
         TC_TRY(check_svg_size(sheet, tc_board_volume(&task->board), error));
-    if (sheet->format == TC_FORMAT_LINES &&
+    if (sheet->out.format == TC_FORMAT_LINES &&
         (task->board.lattice != TC_LATTICE_SQUARE || task->board.solid))
         return tc_fail(error, TC_INVALID, "--format lines draws only flat boards of squares");
     if (task->maximal)
         TC_TRY(tc_board_draw(&sheet->flags, &task->board, error));
-    TC_TRY(graph ? tc_board_check_drawable(&task->board, error) : TC_OK);
-    return graph || sheet->format == TC_FORMAT_SVG
-               ? TC_OK
-               : tc_piece_letters_new(&sheet->letters, &task->tiles, by_name, error);
+    if (!graph && sheet->out.format != TC_FORMAT_SVG)
+        tc_sheet_letter_tiles(sheet, by_name);
+    return graph ? tc_board_check_drawable(&task->board, error) : TC_OK;
 }
 
 /* Makes the sheet about square, with a cell's margin. Boxes stand further apart than their layers.
@@ -127,7 +99,7 @@ static tc_status begin_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *e
         (size_t)ceil(sqrt((double)(sheet->boards * sheet->pitch_y) / (double)sheet->pitch_x));
     const size_t rows = (sheet->boards + square - 1) / square;
     sheet->columns = (sheet->boards + rows - 1) / rows;
-    tc_svg_begin(&sheet->text, sheet->columns * sheet->pitch_x - gap + 2,
+    tc_svg_begin(&sheet->out.buffer, sheet->columns * sheet->pitch_x - gap + 2,
                  rows * sheet->pitch_y - gap + 2, sheet->boards == 1 ? "A tiling" : "Tilings");
     return TC_OK;
 }
@@ -139,25 +111,15 @@ static tc_status add_svg(tc_sheet *sheet, const tc_tiling *tiling, tc_error *err
                        sheet->boards);
     if (!sheet->drawn)
         TC_TRY(begin_svg(sheet, tiling, error));
-    const size_t x = 1 + sheet->drawn % sheet->columns * sheet->pitch_x,
-                 y = 1 + sheet->drawn / sheet->columns * sheet->pitch_y;
-    if (tc_lattice_is_staggered(sheet->task.board.lattice))
-        tc_draw_staggered_svg(&sheet->text, tiling, &sheet->task, x, y);
-    else
-        tc_draw_svg(&sheet->text, tiling, sheet->shades.of_piece, x, y);
+    tc_draw_svg(sheet, 1 + sheet->drawn % sheet->columns * sheet->pitch_x,
+                1 + sheet->drawn / sheet->columns * sheet->pitch_y);
     return TC_OK;
 }
 
 static void flush_canvas(tc_sheet *sheet)
 {
-    const size_t width = sheet->columns * sheet->pitch_x;
-    for (size_t start = 0; start < sheet->canvas.length; start += width) {
-        size_t length = width;
-        while (length && sheet->canvas.text[start + length - 1] == ' ')
-            length--;
-        tc_buffer_add(&sheet->text, sheet->canvas.text + start, length);
-        tc_buffer_add_text(&sheet->text, "\n");
-    }
+    const size_t width = sheet->columns * sheet->pitch_x, area = sheet->canvas.length;
+    tc_add_canvas(&sheet->out.buffer, sheet->canvas.text, width, area ? area / width : 0);
     tc_buffer_truncate(&sheet->canvas, 0);
 }
 
@@ -175,7 +137,7 @@ static tc_status add_lines(tc_sheet *sheet, const tc_tiling *tiling, tc_error *e
     if (!place)
         memset(sheet->canvas.text, ' ', area);
     if (!is_empty)
-        tc_draw_lines(sheet->canvas.text + place * sheet->pitch_x, width, tiling, sheet->flags);
+        tc_draw_lines(sheet, sheet->canvas.text + place * sheet->pitch_x, width);
     if (place + 1 == sheet->columns)
         flush_canvas(sheet);
     return TC_OK;
@@ -183,41 +145,30 @@ static tc_status add_lines(tc_sheet *sheet, const tc_tiling *tiling, tc_error *e
 
 tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error)
 {
-    const tc_lattice lattice = sheet->task.board.lattice;
-    const tc_shading touching =
-        lattice == TC_LATTICE_HEXAGONAL ? TC_SHADE_BY_HEXAGONS : TC_SHADE_BY_NEIGHBOURS;
-    if (lattice == TC_LATTICE_NONE)
-        TC_TRY(tc_shades_link(&sheet->shades, tiling, error));
-    else if (sheet->format == TC_FORMAT_SVG ? tiling->dominoes
-                                            : sheet->colour || tc_letters_need_shades(tiling))
-        TC_TRY(tc_shades_find(&sheet->shades, tiling,
-                              tiling->dominoes ? TC_SHADE_BY_DIRECTION : touching, error));
-    tc_lettering style = {.shades = sheet->shades.of_piece, .flags = sheet->flags};
-    if (sheet->letters)
-        TC_TRY(tc_letter_pieces(&style.of_piece, sheet->letters, tiling, touching, error));
-    if (lattice == TC_LATTICE_NONE)
-        tc_draw_named_cells(&sheet->text, tiling, &sheet->problem->graph, &sheet->task.tiles,
-                            &sheet->shades, sheet->format == TC_FORMAT_JSON);
-    else if (sheet->format == TC_FORMAT_SVG)
+    sheet->tiling = tiling;
+    TC_TRY(tc_sheet_mark_pieces(sheet, error));
+    if (sheet->task.board.lattice == TC_LATTICE_NONE)
+        tc_draw_named_cells(sheet);
+    else if (sheet->out.format == TC_FORMAT_SVG)
         TC_TRY(add_svg(sheet, tiling, error));
-    else if (sheet->format == TC_FORMAT_LINES)
+    else if (sheet->out.format == TC_FORMAT_LINES)
         TC_TRY(add_lines(sheet, tiling, error));
-    else if (sheet->format == TC_FORMAT_JSON)
-        tc_draw_json(&sheet->text, tiling, &style);
-    else if (sheet->colour)
-        tc_draw_coloured(&sheet->text, tiling, &style);
+    else if (sheet->out.format == TC_FORMAT_JSON)
+        tc_draw_json(sheet);
     else
-        tc_draw_plain(&sheet->text, tiling, &style);
+        tc_draw_plain(sheet);
     sheet->drawn++;
-    return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
+    sheet->out.error = error;
+    return tc_records_flush(&sheet->out);
 }
 
 tc_status tc_sheet_finish(tc_sheet *sheet, tc_error *error)
 {
     flush_canvas(sheet);
-    if (sheet->format == TC_FORMAT_SVG && !sheet->drawn)
-        tc_svg_begin(&sheet->text, 1, 1, "No tilings");
-    if (sheet->format == TC_FORMAT_SVG)
-        tc_buffer_add_text(&sheet->text, TC_SVG_END);
-    return tc_buffer_flush(&sheet->text, sheet->write, sheet->context, error);
+    if (sheet->out.format == TC_FORMAT_SVG && !sheet->drawn)
+        tc_svg_begin(&sheet->out.buffer, 1, 1, "No tilings");
+    if (sheet->out.format == TC_FORMAT_SVG)
+        tc_buffer_add_text(&sheet->out.buffer, "</svg>\n");
+    sheet->out.error = error;
+    return tc_records_flush(&sheet->out);
 }

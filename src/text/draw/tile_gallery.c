@@ -1,11 +1,7 @@
 /* Draws a problem's tiles in every orientation, so that a missing reflection shows. */
-#include <inttypes.h>
-#include <string.h>
+#include "text/draw/draw.h"
 
-#include "base/error.h"
-#include "problem/definition.h"
-
-enum { MAX_SIDE = 32, LINE_WIDTH = 78, GAP = 3 };
+enum { MAX_SIDE = 32, INDENT = 2, LINE_WIDTH = 78, GAP = 3 };
 
 static void add_copies(tc_buffer *text, uint64_t least, uint64_t most)
 {
@@ -25,59 +21,35 @@ static void add_heading(tc_buffer *text, const tc_tile *tile, size_t orientation
     tc_buffer_add_text(text, "\n");
 }
 
-/* In a box, only the orientations that lie in one layer are drawn. */
-static bool is_drawn(const tc_shape *shape)
-{
-    return shape->extent[TC_LAYER] == 1 && shape->extent[TC_ROW] <= MAX_SIDE &&
-           shape->extent[TC_COL] <= MAX_SIDE;
-}
-
-/* Shapes `first` to `end` side by side. */
-static void draw_shelf(tc_buffer *text, const tc_tile *tile, size_t first, size_t end,
-                       bool triangles)
-{
-    for (uint64_t row = 0; row < MAX_SIDE; row++) {
-        int blanks = 2;
-        bool reached = false;
-        for (const tc_shape *shape = tile->shapes + first; shape < tile->shapes + end; shape++) {
-            if (!is_drawn(shape))
-                continue;
-            reached |= row < shape->extent[TC_ROW];
-            for (uint64_t col = 0; col < shape->extent[TC_COL]; col++) {
-                const bool present = tc_shape_has(shape, tile->area, (tc_point){{row, col, 0}});
-                if (present)
-                    tc_buffer_format(
-                        text, "%*s%c", blanks, "",
-                        triangles ? "AV"[(row + col + (shape->footing == TC_FOOTING_ODD)) % 2]
-                                  : '#');
-                blanks = present ? 0 : blanks + 1;
-            }
-            blanks += GAP;
-        }
-        if (!reached)
-            return;
-        tc_buffer_add_text(text, "\n");
-    }
-}
-
+/* The shapes stand side by side on shelves. In a box, only those that lie in one layer are drawn.
+ */
 static void draw_tile(tc_buffer *text, const tc_tile *tile, tc_lattice lattice)
 {
-    const bool triangles = lattice == TC_LATTICE_TRIANGULAR;
+    char shelf[MAX_SIDE][INDENT + LINE_WIDTH];
+    size_t width = 0, height = 0;
     add_heading(text, tile, tile->shape_count);
-    if (lattice == TC_LATTICE_NONE)
-        return;
-    size_t first = 0, width = 0;
-    for (size_t s = 0; s < tile->shape_count; s++) {
-        const size_t more = is_drawn(&tile->shapes[s]) ? tile->shapes[s].extent[TC_COL] + GAP : 0;
-        if (width + more > LINE_WIDTH) {
-            draw_shelf(text, tile, first, s, triangles);
+    for (size_t s = 0; s < tile->shape_count && lattice != TC_LATTICE_NONE; s++) {
+        const tc_shape *shape = &tile->shapes[s];
+        const uint64_t rows = shape->extent[TC_ROW], cols = shape->extent[TC_COL];
+        if (shape->extent[TC_LAYER] > 1 || rows > MAX_SIDE || cols > MAX_SIDE)
+            continue;
+        if (width + cols + GAP > LINE_WIDTH) {
+            tc_add_canvas(text, (const char *)shelf, sizeof *shelf, height);
             tc_buffer_add_text(text, "\n");
-            first = s;
-            width = 0;
+            width = height = 0;
         }
-        width += more;
+        if (!width)
+            memset(shelf, ' ', sizeof shelf);
+        const char *marks = lattice == TC_LATTICE_TRIANGULAR ? "AV" : "##";
+        for (uint64_t row = 0; row < rows; row++)
+            for (uint64_t col = 0; col < cols; col++)
+                if (tc_shape_has(shape, tile->area, (tc_point){{row, col, 0}}))
+                    shelf[row][INDENT + width + col] =
+                        marks[(row + col + (shape->footing == TC_FOOTING_ODD)) % 2];
+        width += cols + GAP;
+        height = rows > height ? rows : height;
     }
-    draw_shelf(text, tile, first, tile->shape_count, triangles);
+    tc_add_canvas(text, (const char *)shelf, sizeof *shelf, height);
 }
 
 static size_t block_orientations(const tc_tile_item *block, bool solid)
