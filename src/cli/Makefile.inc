@@ -1,7 +1,7 @@
 bin_PROGRAMS = tilecount
 command_sources = \
 	%D%/cli.h %D%/commands/counts.c %D%/commands/families.c %D%/commands/terms.c \
-	%D%/commands/tilings.c %D%/commands/tools.c %D%/configure.c %D%/help.c %D%/invoke.c \
+	%D%/commands/tilings.c %D%/configure.c %D%/help.c %D%/invoke.c \
 	%D%/output.c %D%/progress_bar.c %D%/report.c %D%/slips.c
 tilecount_SOURCES = $(command_sources) %D%/main.c
 tilecount_LDADD = libcore.la

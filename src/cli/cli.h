@@ -36,6 +36,9 @@ typedef struct tc_cli {
     tc_writer *writer;
     tc_shard *shard;
     tc_sheet *sheet;
+    tc_recurrence *recurrence;
+    tc_probabilities *probabilities;
+    mpz_t count, start;
 
     /* What has come to the callbacks so far. */
     uint64_t results, confirmed, drawn;
@@ -110,8 +113,8 @@ tc_status cli_open_report(tc_cli *cli);
 /* A tc_result_fn. It opens the report if need be, since a merge learns its layout late. */
 tc_status cli_report(void *context, const tc_result *result);
 
-/* Prints one count that is already known, as the count command would. */
-tc_status cli_report_count(tc_cli *cli, const char *label, mpz_srcptr count);
+/* Prints `count`, which is already known, as the count command would. */
+tc_status cli_report_count(tc_cli *cli, const char *label);
 
 /* Ends any report. Takes the status of the run, and returns that of the command. */
 tc_status cli_close_report(tc_cli *cli, tc_status status);
@@ -121,11 +124,10 @@ tc_status cli_close_report(tc_cli *cli, tc_status status);
 /* Makes SIGINT and SIGTERM wait for a write that is under way. */
 void cli_guard_output(void);
 
-/* Three tc_write_fn for whole lines. The first writes at once. The others let lines share calls to
- * write(), which cost as much as a small job: in pieces that a pipe takes whole, or in large ones.
- * No line waits over a hundredth of a second of computing, or past a message or a fatal signal. */
+/* Two tc_write_fn, which let whole lines share calls to write(), since one costs as much as a small
+ * job: in pieces that a pipe takes whole, or in large ones. No line waits on a terminal, over a
+ * hundredth of a second of computing, or past a message or a fatal signal. */
 tc_status cli_write(void *context, const char *bytes, size_t length);
-tc_status cli_write_soon(void *context, const char *bytes, size_t length);
 tc_status cli_write_bulk(void *context, const char *bytes, size_t length);
 tc_status cli_flush(void);
 
@@ -133,8 +135,8 @@ tc_status cli_flush(void);
 void cli_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int cli_output_error(void);
 
-/* Whether standard output is a terminal on which colour is welcome. */
-bool cli_wants_colour(void);
+/* Whether a file is a terminal that understands colours and erasing. */
+bool cli_is_screen(int file);
 
 /* One line on standard error. */
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));

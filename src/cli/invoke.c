@@ -115,12 +115,16 @@ int tc_cli_main(int argc, char **argv, const tc_cluster *cluster)
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, NULL);
     cli_guard_output();
     tc_cli cli = {.cluster = cluster ? *cluster : (tc_cluster){0}};
+    mpz_inits(cli.count, cli.start, NULL);
     tc_status status = run(&cli, argv + (argc > 0), argc > 0 ? (size_t)argc - 1 : 0);
     /* The name of a file may look like any slip. */
     const bool has_files = cli.command && cli.command->reads_files;
     if (status == TC_INVALID && argc > 0 && cli.error.message[0] && !has_files)
         cli_suggest(&cli, argv + 1);
     status = conclude(&cli, status);
+    mpz_clears(cli.count, cli.start, NULL);
+    tc_probabilities_free(cli.probabilities);
+    tc_recurrence_free(cli.recurrence);
     tc_sheet_free(cli.sheet);
     tc_shard_free(cli.shard);
     tc_writer_free(cli.writer);

@@ -122,36 +122,21 @@ void cli_guard_output(void)
 
 /* ---- Standard output ---- */
 
-static bool on_terminal(void)
-{
-    static int known = -1;
-    if (known < 0)
-        known = isatty(STDOUT_FILENO);
-    return known;
-}
-
-/* A timer that stays on writes the lines that have waited. */
-static bool can_gather(void)
-{
-    static int known = -1;
-    const struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART};
-    const struct timeval period = {.tv_usec = GATHER_MICROSECONDS};
-    if (known < 0)
-        known = !on_terminal() && sigaction(SIGVTALRM, &action, NULL) == 0 &&
-                setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL) == 0;
-    return known;
-}
-
-/* Holds at most `most` bytes back. */
+/* Holds at most `most` bytes back, while a timer stays on to write the lines that have waited. */
 static tc_status emit(const char *bytes, size_t length, size_t most)
 {
-    if (length && on_terminal())
+    static bool has_timer;
+    const struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART};
+    const struct timeval period = {.tv_usec = GATHER_MICROSECONDS};
+    if (length && !has_timer && isatty(STDOUT_FILENO))
         cli_bar_erase();
-    const bool waits = most && length <= most && can_gather();
+    else if (length && !has_timer)
+        has_timer = sigaction(SIGVTALRM, &action, NULL) == 0 &&
+                    setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL) == 0;
     begin_writing();
-    if (!waits || held_length + length > most)
+    if (held_length + length > most)
         write_gathered();
-    if (waits) {
+    if (has_timer && length <= most) {
         memcpy(held + held_length, bytes, length);
         held_length += length;
     } else if (!caught) {
@@ -167,12 +152,6 @@ tc_status cli_flush(void)
 }
 
 tc_status cli_write(void *context, const char *bytes, size_t length)
-{
-    (void)context;
-    return emit(bytes, length, 0);
-}
-
-tc_status cli_write_soon(void *context, const char *bytes, size_t length)
 {
     (void)context;
     return emit(bytes, length, PIPE_BUF);
@@ -199,10 +178,10 @@ int cli_output_error(void)
     return output_error;
 }
 
-bool cli_wants_colour(void)
+bool cli_is_screen(int file)
 {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return on_terminal() && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+    const char *terminal = getenv("TERM");
+    return isatty(file) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 /* ---- Standard error ---- */

@@ -97,8 +97,7 @@ static bool on_progress(void *context, double fraction)
 
 void cli_bar_attach(tc_options *options, bool forced)
 {
-    const char *terminal = getenv("TERM");
-    bar.redrawn = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    bar.redrawn = cli_is_screen(STDERR_FILENO);
     bar.forced = forced;
     if (!forced && !bar.redrawn)
         return;

@@ -24,12 +24,12 @@ static tc_status write_after_row(void *context, const char *bytes, size_t length
 {
     const tc_cli *cli = context;
     if (!cli->row)
-        return cli_write_soon(NULL, bytes, length);
+        return cli_write(NULL, bytes, length);
     char *line = malloc(strlen(cli->row) + length + 1);
     if (!line)
         return TC_IO;
     memcpy(stpcpy(line, cli->row), bytes, length);
-    const tc_status status = cli_write_soon(NULL, line, strlen(cli->row) + length);
+    const tc_status status = cli_write(NULL, line, strlen(cli->row) + length);
     free(line);
     return status;
 }
@@ -37,8 +37,7 @@ static tc_status write_after_row(void *context, const char *bytes, size_t length
 /* A shard opens a writer too, so that a layout which its merge would refuse is refused now. */
 tc_status cli_open_report(tc_cli *cli)
 {
-    TRY(tc_writer_open(&cli->writer, &cli->layout, cli->problem, cli->options,
-                       cli->layout.request == TC_BATCH ? write_after_row : cli_write, cli,
+    TRY(tc_writer_open(&cli->writer, &cli->layout, cli->problem, cli->options, write_after_row, cli,
                        &cli->error));
     const char *shard = cli_option(cli, "shard");
     return shard ? open_shard(cli, shard) : TC_OK;
@@ -92,21 +91,17 @@ static tc_status graver(tc_status a, tc_status b)
 static void explain_failure(const tc_cli *cli, const tc_result *result)
 {
     const tc_layout *layout = &cli->layout;
-    const uint64_t index = result->index;
+    const char *place = cli->batch ? tc_batch_place(cli->batch, result->index) : "";
+    uint64_t m, n = layout->rows.first + result->index * layout->rows.step;
     if (layout->request == TC_SEQUENCE) {
-        cli_say("n = %" PRIu64 ": %s", layout->rows.first + index * layout->rows.step,
-                result->message);
+        cli_say("n = %" PRIu64 ": %s", n, result->message);
     } else if (layout->request == TC_TABLE || layout->request == TC_TRIANGLE) {
-        uint64_t m, n;
-        tc_layout_place(layout, index, &m, &n);
+        tc_layout_place(layout, result->index, &m, &n);
         cli_say("m = %" PRIu64 ", n = %" PRIu64 ": %s", m, n, result->message);
+    } else if (!strncmp(result->message, place, strlen(place))) {
+        cli_say("%s", result->message); /* a bad line's names its place already */
     } else {
-        /* The message of a bad line names its place already. */
-        const char *place = cli->batch ? tc_batch_place(cli->batch, index) : "";
-        if (strncmp(result->message, place, strlen(place)) == 0)
-            cli_say("%s", result->message);
-        else
-            cli_say("%s: %s", place, result->message);
+        cli_say("%s: %s", place, result->message);
     }
 }
 
@@ -152,11 +147,11 @@ tc_status cli_report(void *context, const tc_result *result)
     return cli->stopped;
 }
 
-tc_status cli_report_count(tc_cli *cli, const char *label, mpz_srcptr count)
+tc_status cli_report_count(tc_cli *cli, const char *label)
 {
     return cli_report(
-        cli,
-        &(tc_result){.label = label, .message = "", .length = 1, .values = count, .agreed = ""});
+        cli, &(tc_result){
+                 .label = label, .message = "", .length = 1, .values = cli->count, .agreed = ""});
 }
 
 static tc_status finish_output(tc_cli *cli, tc_status status)

@@ -1,4 +1,5 @@
-/* The commands that count boards one by one: count, placements, batch and merge. */
+/* The commands that count boards one by one: count, placements, batch and merge; and
+ * selftest, which checks them. */
 #include "cli/cli.h"
 
 static tc_status run_count(tc_cli *cli)
@@ -45,13 +46,8 @@ static tc_status run_placements(tc_cli *cli)
     if (tile_words)
         line->settings[line->setting_count++] = (tc_setting){"tiles", line->operands[0]};
     TRY(tc_arguments_add_board(line, tile_words, line->operand_count - tile_words, &cli->error));
-    mpz_t count;
-    mpz_init(count);
-    tc_status status = tc_count_placements(count, line->settings, line->setting_count, &cli->error);
-    if (status == TC_OK)
-        status = cli_report_count(cli, file ? file : line->board, count);
-    mpz_clear(count);
-    return status;
+    TRY(tc_count_placements(cli->count, line->settings, line->setting_count, &cli->error));
+    return cli_report_count(cli, file ? file : line->board);
 }
 
 const tc_command tc_placements_command = {
@@ -165,3 +161,26 @@ const tc_command tc_merge_command = {
                 "  tilecount 300x302 --shard 2/2 > part2\n"
                 "  tilecount merge part1 part2\n",
     .run = run_merge};
+
+static void print_line(void *context, const char *message)
+{
+    (void)context;
+    cli_print("%s\n", message);
+}
+
+static tc_status run_selftest(tc_cli *cli)
+{
+    tc_options_set_notes(cli->options, print_line, NULL);
+    TRY(tc_selftest(cli->options, &cli->error));
+    print_line(NULL, "selftest passed");
+    return TC_OK;
+}
+
+const tc_command tc_selftest_command = {
+    .name = "selftest",
+    .operands = "",
+    .summary = "cross-check every method and kernel on this machine",
+    .description = "Sets every method and vector kernel against the others, in seconds.\n"
+                   "The exit status is 1 if any two disagree.\n",
+    .examples = "  tilecount selftest\n",
+    .run = run_selftest};

@@ -33,16 +33,13 @@ static tc_status read_range(tc_cli *cli, sequence *seq)
     return only_id ? TC_OK : tc_parse_uint64(&range->first, first, &cli->error);
 }
 
-static bool is_too_long(mpz_srcptr value, uint64_t digits)
+/* GMP's number of digits may be one too many. */
+static bool is_too_long(tc_cli *cli, mpz_srcptr value, uint64_t digits)
 {
     if (mpz_sizeinbase(value, 10) != digits + 1)
         return mpz_sizeinbase(value, 10) > digits;
-    mpz_t limit;
-    mpz_init(limit);
-    mpz_ui_pow_ui(limit, 10, digits);
-    const bool reached = mpz_cmpabs(value, limit) >= 0;
-    mpz_clear(limit);
-    return reached;
+    mpz_ui_pow_ui(cli->count, 10, digits);
+    return mpz_cmpabs(value, cli->count) >= 0;
 }
 
 static tc_status take_term(void *context, const tc_result *result)
@@ -52,7 +49,7 @@ static tc_status take_term(void *context, const tc_result *result)
     tc_result own = *result;
     own.index = seq->open_ended ? seq->given++ : result->index;
     for (size_t k = 0; seq->most_digits && k < result->length; k++)
-        seq->stopped |= is_too_long(result->values + k, seq->most_digits);
+        seq->stopped |= is_too_long(seq->cli, result->values + k, seq->most_digits);
     if (seq->stopped)
         cli_say("stopped at n = %" PRIu64 ", whose term has more than %" PRIu64 " digits",
                 range.first + own.index * range.step, seq->most_digits);
@@ -171,14 +168,11 @@ const tc_command tc_table_command = {
 static tc_status run_recurrence(tc_cli *cli)
 {
     TRY(cli_read_family(cli, 0, cli->line->operand_count));
-    tc_recurrence *recurrence;
     uint64_t from = tc_problem_first_index(cli->problem);
     TRY(cli_number(cli, "from", &from));
-    TRY(tc_recurrence_find_from(&recurrence, cli->problem, from, cli->options, &cli->error));
-    const tc_status status = tc_recurrence_report(recurrence, cli->problem, cli->layout.format,
-                                                  cli_write, NULL, &cli->error);
-    tc_recurrence_free(recurrence);
-    return status;
+    TRY(tc_recurrence_find_from(&cli->recurrence, cli->problem, from, cli->options, &cli->error));
+    return tc_recurrence_report(cli->recurrence, cli->problem, cli->layout.format, cli_write, NULL,
+                                &cli->error);
 }
 
 const tc_command tc_recurrence_command = {

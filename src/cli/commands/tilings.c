@@ -1,4 +1,4 @@
-/* The commands that show tilings: list, sample, solve and probabilities. */
+/* The commands that show tilings: list, sample, solve, probabilities and export. */
 #include <time.h>
 #include <unistd.h>
 
@@ -7,8 +7,10 @@
 /* Only an SVG sheet needs the number of boards. */
 static tc_status open_sheet(tc_cli *cli, uint64_t boards)
 {
-    TRY(tc_sheet_open(&cli->sheet, cli->layout.format, cli_wants_colour(), boards, cli_write_bulk,
-                      NULL, &cli->error));
+    const char *refusal = getenv("NO_COLOR");
+    const bool colour = cli_is_screen(STDOUT_FILENO) && !(refusal && *refusal);
+    TRY(tc_sheet_open(&cli->sheet, cli->layout.format, colour, boards, cli_write_bulk, NULL,
+                      &cli->error));
     tc_sheet_set_limits(cli->sheet, cli->options);
     return tc_sheet_set_problem(cli->sheet, cli->problem, true, &cli->error);
 }
@@ -20,92 +22,59 @@ static tc_status draw(void *context, const tc_tiling *tiling)
     return cli->stopped = tc_sheet_add(cli->sheet, tiling, &cli->failure);
 }
 
-typedef struct listing {
-    tc_cli *cli;
-    mpz_t start, count;
-    uint64_t limit;
-} listing;
-
-static tc_status count_tilings(listing *list)
+/* Counts the tilings, and lowers `boards` to the number of them from --start on. */
+static tc_status count_tilings(tc_cli *cli, uint64_t *boards)
 {
-    tc_cli *cli = list->cli;
-    return tc_count_listed(list->count, cli->problem, cli->options, &cli->error);
-}
-
-/* How many boards the count says that there are to draw. */
-static uint64_t boards_due(const listing *list)
-{
+    TRY(tc_count_listed(cli->count, cli->problem, cli->options, &cli->error));
     mpz_t left;
     mpz_init(left);
-    mpz_add_ui(left, list->count, 1);
-    mpz_sub(left, left, list->start);
-    uint64_t boards = list->limit;
-    if (mpz_cmp_ui(left, list->limit) < 0)
-        boards = mpz_sgn(left) < 0 ? 0 : mpz_get_ui(left);
+    mpz_add_ui(left, cli->count, 1);
+    mpz_sub(left, left, cli->start);
+    if (mpz_cmp_ui(left, *boards) < 0)
+        *boards = mpz_sgn(left) < 0 ? 0 : mpz_get_ui(left);
     mpz_clear(left);
-    return boards;
+    return TC_OK;
 }
 
-static tc_status draw_list(const listing *list, uint64_t boards)
+/* After the boards, which may be in reach when their number is not. */
+static tc_status print_count(tc_cli *cli, uint64_t boards)
 {
-    tc_cli *cli = list->cli;
-    TRY(open_sheet(cli, boards));
-    TRY(tc_list(cli->problem, list->start, boards, cli->options, draw, cli, &cli->error));
-    TRY(tc_sheet_finish(cli->sheet, &cli->error));
-    return cli_flush();
-}
-
-/* The sheet is laid out for a number of boards. Where they cannot be counted, --limit says. */
-static tc_status list_on_sheet(listing *list)
-{
-    const tc_status counted = count_tilings(list);
-    if (counted != TC_OK && !(counted == TC_LIMIT && cli_option(list->cli, "limit")))
-        return counted;
-    return draw_list(list, counted == TC_OK ? boards_due(list) : list->limit);
-}
-
-/* The boards come first, since they may be in reach when their number is not. */
-static tc_status list_as_text(listing *list)
-{
-    tc_cli *cli = list->cli;
-    TRY(draw_list(list, list->limit));
     /* The patience is for the count alone, and only to decide whether to say so. */
     tc_status status = TC_LIMIT;
-    if (!cli_option(cli, "time-limit") && cli->drawn == list->limit) {
+    if (!cli_option(cli, "time-limit") && cli->drawn == boards) {
         tc_options_set_time_limit(cli->options, 1);
-        status = count_tilings(list);
+        status = count_tilings(cli, &boards);
         tc_options_set_time_limit(cli->options, 0);
         if (status == TC_LIMIT)
             cli_say("now counting all the tilings, which may take very long; tilecount solve "
                     "draws one and stops");
     }
-    TRY(status == TC_LIMIT ? count_tilings(list) : status);
-    if (cli->drawn != boards_due(list))
+    TRY(status == TC_LIMIT ? count_tilings(cli, &boards) : status);
+    if (cli->drawn != boards)
         return cli_fail(cli, TC_MISMATCH,
                         "the number of tilings listed disagrees with their count");
     if (cli->layout.format == TC_FORMAT_LINES)
         cli->layout.format = TC_FORMAT_PLAIN;
-    return cli_report_count(cli, tc_problem_label(cli->problem), list->count);
-}
-
-static tc_status read_and_list(listing *list)
-{
-    tc_cli *cli = list->cli;
-    const char *start = cli_option(cli, "start");
-    TRY(cli_number(cli, "limit", &list->limit));
-    if (tc_parse_integer(list->start, start ? start : "1", NULL) != TC_OK || !mpz_sgn(list->start))
-        return cli_refuse(cli, "--start counts from 1, and \"%.60s\" is no such number", start);
-    TRY(cli_read_board(cli));
-    return cli->layout.format == TC_FORMAT_SVG ? list_on_sheet(list) : list_as_text(list);
+    return cli_report_count(cli, tc_problem_label(cli->problem));
 }
 
 static tc_status run_list(tc_cli *cli)
 {
-    listing list = {.cli = cli, .limit = UINT64_MAX};
-    mpz_inits(list.start, list.count, NULL);
-    const tc_status status = read_and_list(&list);
-    mpz_clears(list.start, list.count, NULL);
-    return status;
+    const char *start = cli_option(cli, "start");
+    const bool on_sheet = cli->layout.format == TC_FORMAT_SVG;
+    uint64_t boards = UINT64_MAX;
+    TRY(cli_number(cli, "limit", &boards));
+    if (tc_parse_integer(cli->start, start ? start : "1", NULL) != TC_OK || !mpz_sgn(cli->start))
+        return cli_refuse(cli, "--start counts from 1, and \"%.60s\" is no such number", start);
+    TRY(cli_read_board(cli));
+    /* A sheet is laid out for a number of boards. Where they cannot be counted, --limit says. */
+    const tc_status counted = on_sheet ? count_tilings(cli, &boards) : TC_OK;
+    TRY(counted == TC_LIMIT && cli_option(cli, "limit") ? TC_OK : counted);
+    TRY(open_sheet(cli, boards));
+    TRY(tc_list(cli->problem, cli->start, boards, cli->options, draw, cli, &cli->error));
+    TRY(tc_sheet_finish(cli->sheet, &cli->error));
+    TRY(cli_flush());
+    return on_sheet ? TC_OK : print_count(cli, boards);
 }
 
 const tc_command tc_list_command = {
@@ -175,12 +144,9 @@ const tc_command tc_solve_command = {
 static tc_status run_probabilities(tc_cli *cli)
 {
     TRY(cli_read_board(cli));
-    tc_probabilities *probabilities;
-    TRY(tc_probabilities_find(&probabilities, cli->problem, cli->options, &cli->error));
-    const tc_status status = tc_probabilities_report(probabilities, cli->layout.format,
-                                                     cli_write_bulk, NULL, &cli->error);
-    tc_probabilities_free(probabilities);
-    return status;
+    TRY(tc_probabilities_find(&cli->probabilities, cli->problem, cli->options, &cli->error));
+    return tc_probabilities_report(cli->probabilities, cli->layout.format, cli_write_bulk, NULL,
+                                   &cli->error);
 }
 
 const tc_command tc_probabilities_command = {
@@ -193,3 +159,20 @@ const tc_command tc_probabilities_command = {
     .examples = "  tilecount probabilities 8x8 --format csv\n"
                 "  tilecount probabilities aztec:12 --format svg > heat.svg\n",
     .run = run_probabilities};
+
+static tc_status run_export(tc_cli *cli)
+{
+    TRY(cli_read_board(cli));
+    return tc_export(cli->problem, cli_write_bulk, NULL, &cli->error);
+}
+
+const tc_command tc_export_command = {
+    .name = "export",
+    .operands = "BOARD",
+    .summary = "write a problem in the format of Knuth's DLX1",
+    .description =
+        "Writes a line of items, and then a line for each placement. A cell is ROW,COLUMN.\n"
+        "A tile may occur freely, once or at most once; anything else is refused.\n",
+    .examples = "  tilecount export 3x20 --tiles pentominoes:1 > puzzle.dlx\n"
+                "  tilecount --exact-cover puzzle.dlx\n",
+    .run = run_export};

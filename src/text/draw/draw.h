@@ -49,6 +49,7 @@ tc_status tc_sheet_mark_pieces(tc_sheet *sheet, tc_error *error);
 
 /* Rows of characters, with the layers side by side, and a blank line. */
 void tc_draw_plain(tc_sheet *sheet);
+void tc_draw_coloured(tc_sheet *sheet);
 void tc_draw_json(tc_sheet *sheet);
 
 /* A line for each piece of a graph or exact cover, or all of them in JSON. */

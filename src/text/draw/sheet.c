@@ -155,6 +155,8 @@ tc_status tc_sheet_add(tc_sheet *sheet, const tc_tiling *tiling, tc_error *error
         TC_TRY(add_lines(sheet, tiling, error));
     else if (sheet->out.format == TC_FORMAT_JSON)
         tc_draw_json(sheet);
+    else if (sheet->colour)
+        tc_draw_coloured(sheet);
     else
         tc_draw_plain(sheet);
     sheet->drawn++;

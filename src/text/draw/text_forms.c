@@ -24,58 +24,61 @@ static char character_at(const tc_sheet *sheet, size_t cell)
                                  : halves[sheet->tiling->links[cell] % sizeof halves]);
 }
 
-/* One row of one layer, from its first cell. */
-static void add_row(tc_sheet *sheet, size_t first)
+/* One row of one layer, from its first cell. Long listings spend their time here. */
+static inline char *write_row(char *restrict out, const tc_sheet *restrict sheet, size_t first)
 {
-    /* The nearest of a terminal's 256 colours to those of SVG. */
-    static const int colours[8] = {117, 227, 166, 32, 36, 214, 175, 253};
-    const tc_tiling *tiling = sheet->tiling;
-    tc_buffer *text = &sheet->out.buffer;
-    char *out = sheet->colour ? NULL : tc_buffer_extend(text, tiling->cols);
-    for (size_t col = 0; out && col < tiling->cols; col++)
-        out[col] = character_at(sheet, first + col * tiling->rows);
-    int current = -1;
-    for (size_t col = 0, cell = first; sheet->colour && col <= tiling->cols;
-         col++, cell += tiling->rows) {
-        const uint32_t piece = col < tiling->cols ? tiling->piece[cell] : TC_NO_PIECE;
-        const int shade = piece == TC_NO_PIECE ? -1 : sheet->shades[piece];
-        if (shade != current)
-            tc_buffer_format(text, shade < 0 ? "\033[0m" : "\033[38;5;16;48;5;%dm",
-                             colours[shade & 7]);
-        if (col < tiling->cols)
-            tc_buffer_add(text, &(char){character_at(sheet, cell)}, 1);
-        current = shade;
-    }
+    const size_t rows = sheet->tiling->rows, cols = sheet->tiling->cols;
+    const uint8_t *links = sheet->tiling->links + first;
+    if (!sheet->letters && !sheet->flags)
+        for (size_t col = 0; col < cols; col++)
+            out[col] = halves[links[col * rows] % sizeof halves];
+    else
+        for (size_t col = 0; col < cols; col++)
+            out[col] = character_at(sheet, first + col * rows);
+    return out + cols;
 }
 
-/* Long listings spend their time here. */
-static void write_dominoes(char *restrict out, const uint8_t *restrict links, size_t rows,
-                           size_t cols)
+/* Black on the nearest of a terminal's 256 colours to those of SVG, or a reset for -1. */
+static void switch_colour(tc_buffer *text, int *current, int shade)
 {
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t col = 0; col < cols; col++)
-            *out++ = halves[links[col * rows + row] % sizeof halves];
-        *out++ = '\n';
-    }
-    *out = '\n';
+    static const int colours[8] = {117, 227, 166, 32, 36, 214, 175, 253};
+    if (shade != *current)
+        tc_buffer_format(text, shade < 0 ? "\033[0m" : "\033[38;5;16;48;5;%dm", colours[shade & 7]);
+    *current = shade;
+}
+
+void tc_draw_coloured(tc_sheet *sheet)
+{
+    const tc_tiling *tiling = sheet->tiling;
+    tc_buffer *text = &sheet->out.buffer;
+    int current = -1;
+    for (size_t row = 0; row < drawn_rows(tiling); row++)
+        for (size_t layer = 0, cell = row; layer < tiling->layers; layer++) {
+            for (size_t col = 0; col < tiling->cols; col++, cell += tiling->rows) {
+                const uint32_t piece = tiling->piece[cell];
+                switch_colour(text, &current, piece == TC_NO_PIECE ? -1 : sheet->shades[piece]);
+                tc_buffer_add(text, &(char){character_at(sheet, cell)}, 1);
+            }
+            switch_colour(text, &current, -1);
+            tc_buffer_add_text(text, layer + 1 < tiling->layers ? " | " : "\n");
+        }
+    tc_buffer_add_text(text, "\n");
 }
 
 void tc_draw_plain(tc_sheet *sheet)
 {
-    const tc_tiling *tiling = sheet->tiling;
-    const size_t rows = drawn_rows(tiling);
-    if (!sheet->letters && !sheet->flags && !sheet->colour) {
-        char *out = tc_buffer_extend(&sheet->out.buffer, rows * (tiling->cols + 1) + 1);
-        if (out)
-            write_dominoes(out, tiling->links, rows, tiling->cols);
+    const size_t rows = drawn_rows(sheet->tiling), cols = sheet->tiling->cols;
+    const size_t layers = sheet->tiling->layers, width = layers * (cols + strlen(" | ")) - 2;
+    char *out = tc_buffer_extend(&sheet->out.buffer, rows * width + 1);
+    if (!out)
         return;
+    for (size_t row = 0; row < rows; row++) {
+        out = write_row(out, sheet, row);
+        for (size_t layer = 1; layer < layers; layer++)
+            out = write_row(stpcpy(out, " | "), sheet, layer * rows * cols + row);
+        *out++ = '\n';
     }
-    for (size_t row = 0; row < rows; row++)
-        for (size_t layer = 0; layer < tiling->layers; layer++) {
-            add_row(sheet, layer * rows * tiling->cols + row);
-            tc_buffer_add_text(&sheet->out.buffer, layer + 1 < tiling->layers ? " | " : "\n");
-        }
-    tc_buffer_add_text(&sheet->out.buffer, "\n");
+    *out = '\n';
 }
 
 /* ---- JSON ---- */
@@ -84,7 +87,8 @@ static void add_indices(tc_buffer *text, const uint32_t *indices, size_t count, 
 {
     tc_buffer_add(text, "[", 1);
     for (size_t i = 0; i < count; i++) {
-        tc_buffer_add(text, ",", i > 0);
+        if (i)
+            tc_buffer_add(text, ",", 1);
         if (indices[i * stride] == TC_NO_PIECE)
             tc_buffer_add_text(text, "null");
         else
@@ -104,7 +108,9 @@ void tc_draw_json(tc_sheet *sheet)
                      tiling->layers);
     for (size_t line = 0; line < lines; line++) {
         tc_buffer_add_text(text, line ? ",\"" : "\"");
-        add_row(sheet, line / rows * rows * cols + line % rows);
+        char *out = tc_buffer_extend(text, cols);
+        if (out)
+            write_row(out, sheet, line / rows * rows * cols + line % rows);
         tc_buffer_add_text(text, "\"");
     }
     tc_buffer_add_text(text, "],\"pieces\":[");
