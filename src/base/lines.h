@@ -28,4 +28,9 @@ uint64_t tc_lines_number(const tc_lines *lines);
 
 void tc_lines_free(tc_lines *lines);
 
+static inline void tc_lines_free_at(tc_lines **lines)
+{
+    tc_lines_free(*lines);
+}
+
 #endif

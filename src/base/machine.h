@@ -19,6 +19,7 @@ typedef struct tc_machine {
     uint64_t memory;  /* bytes */
     tc_simd simd;
     const tc_cluster *cluster; /* of such machines, if one sweep may have them all; or NULL */
+    unsigned tick_shift;       /* meters tick 2^this times as often as they need to */
 } tc_machine;
 
 static inline unsigned tc_machine_processes(const tc_machine *machine)

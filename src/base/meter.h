@@ -19,7 +19,7 @@ static inline tc_status tc_meter_add(tc_meter *meter, const tc_run *run, uint64_
                                      double fraction)
 {
     meter->fraction = fraction < 0 ? meter->fraction : fraction;
-    if ((meter->unticked += work) < TC_WORK_PER_TICK)
+    if ((meter->unticked += work) < (uint64_t)TC_WORK_PER_TICK >> run->machine.tick_shift)
         return TC_OK;
     meter->unticked = 0;
     return tc_run_tick(run, meter->before + (1 - meter->before - meter->after) * meter->fraction);

@@ -137,10 +137,11 @@ tc_run tc_options_run(const tc_options *options, tc_error *error)
                                       : tc_memory_available(threads, neighbours_of(options));
     if (options->memory && options->memory < memory)
         memory = options->memory;
-    return (tc_run){.machine = {threads, memory, tc_simd_available(), options->cluster},
-                    .error = error,
-                    .tick = options->progress,
-                    .context = options->progress_context};
+    return (tc_run){
+        .machine = {threads, memory, tc_simd_available(), options->cluster, options->tick_shift},
+        .error = error,
+        .tick = options->progress,
+        .context = options->progress_context};
 }
 
 void tc_note(const tc_options *options, const char *format, ...)

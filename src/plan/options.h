@@ -15,6 +15,7 @@ struct tc_options {
     const tc_cluster *cluster;
     tc_progress_fn progress;
     void *progress_context;
+    unsigned tick_shift; /* as in tc_machine, for a caller that measures work by counting ticks */
     tc_note_fn note;
     void *note_context;
 };

@@ -13,9 +13,11 @@
 #define BRIEF_SEARCH 0.03
 #define LONG_SEARCH 2
 #define DEAREST_SHARE 0.2
-/* A prediction may be far too low. Engines tick by the work done, so this stops them alike on any
- * machine. */
-#define MOST_TICKS 8
+/* Many sweeps cannot be predicted. But engines tick by the work done, alike on any machine, so the
+ * ticks serve as a clock. They are made to come about this often, and one
+ * more comes with each result. */
+#define TICK_SHIFT 5
+#define SECONDS_A_TICK 2e-4
 #define ALWAYS_TRIED 3 /* terms, before which its growth is not known */
 
 /* A family's two largest terms so far, as logarithms. */
@@ -26,25 +28,29 @@ typedef struct ascent {
 typedef struct search {
     tc_recount recount;
     const tc_terms *terms;
-    double seconds;
-    unsigned ticks; /* of the count in hand */
+    double seconds;        /* for one term */
+    double ticked;         /* by the count in hand */
+    double spent, dearest; /* on all the counts so far, and on the costliest */
 } search;
 
 static bool tick(void *context, double fraction)
 {
+    search *s = context;
     (void)fraction;
-    return ++((search *)context)->ticks < MOST_TICKS;
+    return (s->ticked += SECONDS_A_TICK) < s->seconds;
 }
 
-/* Counts grow dearer, so none follows one that was predicted to take this share of the limit. */
+/* Counts grow dearer, so none follows one that took a fair share of the limit. */
 static tc_status true_term(search *s, int64_t index, const tc_term **term)
 {
     *term = tc_recount_find(&s->recount, &(tc_term){index}, NULL);
-    if (*term || s->recount.dearest > s->seconds * DEAREST_SHARE)
+    if (*term || s->dearest > s->seconds * DEAREST_SHARE)
         return TC_OK;
-    s->ticks = 0;
+    s->ticked = s->recount.predicted = 0;
     const tc_status status = tc_recount_term(&s->recount, index, term);
-    s->recount.dearest = status == TC_CANCELLED ? HUGE_VAL : s->recount.dearest;
+    const double cost = fmax(s->ticked - SECONDS_A_TICK, s->recount.predicted);
+    s->spent += cost;
+    s->dearest = fmax(s->dearest, cost);
     return status == TC_CANCELLED ? TC_OK : status;
 }
 
@@ -123,7 +129,7 @@ static tc_status find_start(tc_match *best, search *s)
     for (int64_t start = recount->first; larger < MAX_OVERSHOOT && best->matched < terms->length;
          start++) {
         const bool is_early = start < recount->first + ALWAYS_TRIED;
-        if (recount->spent >
+        if (s->spent >
             s->seconds * (is_early || is_promising(family, terms) ? LONG_SEARCH : BRIEF_SEARCH))
             return TC_OK;
         const tc_term *truth;
@@ -145,6 +151,7 @@ tc_status tc_match_terms(tc_match *match, const tc_terms *terms, const tc_proble
 {
     search s = {tc_recount_of(family, options, error), terms, seconds};
     tc_options_set_progress(&s.recount.options, tick, &s);
+    s.recount.options.tick_shift = TICK_SHIFT;
     *match = (tc_match){0};
     const tc_status status = find_start(match, &s);
     tc_recount_clear(&s.recount);

@@ -83,8 +83,7 @@ static void add_cost(tc_recount *recount, const tc_result *result)
     const bool has_cover =
         result->length && tc_was_counted(result->status) && strcmp(result->method, "formula") != 0;
     const double bits = has_cover ? (double)mpz_sizeinbase(result->values, 2) : 0;
-    recount->spent += SECONDS_TO_PLAN * (1 + bits) + fmax(0, result->seconds);
-    recount->dearest = fmax(recount->dearest, result->seconds);
+    recount->predicted += SECONDS_TO_PLAN * (1 + bits) + fmax(0, result->seconds);
 }
 
 /* The k that --k gives the row of n, or without it every k. */

@@ -70,10 +70,10 @@ typedef struct tc_recount {
     size_t length, capacity;
     uint64_t rows; /* of the triangle, so far */
     bool rows_ended, has_noted, paused;
-    tc_term next;          /* the place of the next result */
-    int64_t step;          /* from that to the one after it */
-    double latest;         /* when the last one came */
-    double spent, dearest; /* predicted seconds, for all the counts so far and for the costliest */
+    tc_term next;     /* the place of the next result */
+    int64_t step;     /* from that to the one after it */
+    double latest;    /* when the last one came */
+    double predicted; /* seconds, for the counts so far */
 } tc_recount;
 
 tc_recount tc_recount_of(const tc_problem *family, const tc_options *options, tc_error *error);
