@@ -19,6 +19,16 @@ size_t tc_cover_pieces(tc_placement *pieces, const tc_cover *cover, const tc_boa
     return made;
 }
 
+bool tc_cover_is_graph(const tc_cover *cover)
+{
+    bool is_graph = cover->multiplier == 1;
+    for (size_t item = 0; item < cover->item_count; item++)
+        is_graph &= tc_cover_is_exclusive(cover, item);
+    for (size_t p = 0; p < cover->placement_count; p++)
+        is_graph &= cover->placements[p].size <= 2;
+    return is_graph;
+}
+
 bool tc_rank_enters(mpz_t rank, mpz_srcptr completions, mpz_srcptr colours)
 {
     mpz_submul(rank, completions, colours);

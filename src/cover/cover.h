@@ -111,6 +111,10 @@ bool tc_rank_enters(mpz_t rank, mpz_srcptr completions, mpz_srcptr colours);
 /* A proved bound: the sum over the solutions of their weights' sizes is below 2^bits. */
 tc_status tc_cover_bound(uint64_t *bits, const tc_cover *cover, tc_budget *budget);
 
+/* Whether the solutions are the perfect matchings of a graph, in which a placement of one item is a
+ * loop: every item is covered exactly once, and no placement has more than two. */
+bool tc_cover_is_graph(const tc_cover *cover);
+
 /* Whether an item is a stop that two placements cannot both cover. */
 static inline bool tc_cover_is_exclusive(const tc_cover *cover, size_t item)
 {

@@ -1,6 +1,6 @@
 /* Perfect matchings by the Pfaffian and by MacMahon's product, against sweeps and each other. */
 #include "base/memory.h"
-#include "engine/determinant/pair_graph.h"
+#include "engine/determinant/determinant.h"
 #include "support/support.h"
 
 #ifdef HAVE_PLANARITY
@@ -60,6 +60,19 @@ static tc_status keep_share(void *context, const tc_placement *piece, mpz_ptr ti
     return TC_OK;
 }
 
+typedef struct edge_counts {
+    const tc_pair_graph *graph;
+    unsigned hits[64];
+} edge_counts;
+
+static tc_status count_edges(void *context)
+{
+    edge_counts *counts = context;
+    for (size_t v = 0; v < counts->graph->vertices; v++)
+        counts->hits[counts->graph->mates[v] / 2] += counts->graph->mates[v] % 2;
+    return TC_OK;
+}
+
 /* Each edge's share of the samples, against its probability from the Pfaffians. */
 START_TEST(twists_draw_each_edge_as_often_as_the_pfaffians_say)
 {
@@ -76,25 +89,22 @@ START_TEST(twists_draw_each_edge_as_often_as_the_pfaffians_say)
               exact.count > 0);
     tc_budget budget = {.run = &run};
     tc_cover cover = {0};
-    tc_pair_graph graph;
-    tc_twists twists;
-    uint32_t drawn[32], hits[64] = {0};
+    tc_pair_graph graph = {&task, &budget};
+    const tc_lowering how = {.order = TC_SWEEP_LISTING, .whole_pieces = true};
+    uint64_t bits;
+    if (task.board.lattice == TC_LATTICE_SQUARE)
+        ck_assert(tc_pair_graph_of_squares(&graph, &bits) == TC_OK);
+    else
+        ck_assert(tc_cover_lower(&cover, &task, how, &budget) == TC_OK &&
+                  tc_pair_graph_of_cover(&graph, &cover) == TC_OK);
     bool found;
-    ck_assert(tc_cover_lower(&cover, &task,
-                             (tc_lowering){.order = TC_SWEEP_LISTING, .whole_pieces = true},
-                             &budget) == TC_OK);
-    ck_assert(tc_pair_graph_of_cover(&graph, &cover, &task, &budget) == TC_OK);
     ck_assert(tc_match_vertices(&found, &graph) == TC_OK && found);
-    ck_assert(tc_twists_init(&twists, &graph, NULL, NULL) == TC_OK);
     tc_random random = test_random(7);
-    for (unsigned i = 0; i < SAMPLES; i++) {
-        ck_assert(tc_twists_draw(drawn, &twists, &random) == TC_OK);
-        for (size_t k = 0; k < graph.vertices / 2; k++)
-            hits[drawn[k]]++;
-    }
+    edge_counts drawn = {&graph};
+    ck_assert(tc_sample_by_twists(&graph, &random, SAMPLES, count_edges, &drawn) == TC_OK);
     /* Five standard deviations, at the most. */
     for (size_t p = 0; p < exact.count; p++)
-        ck_assert_double_eq_tol((double)hits[p] / SAMPLES, exact.of_placement[p], 0.04);
+        ck_assert_double_eq_tol((double)drawn.hits[p] / SAMPLES, exact.of_placement[p], 0.04);
     tc_cover_clear(&cover, &budget);
     tc_budget_clear(&budget);
     mpz_clear(total);

@@ -1,8 +1,8 @@
 libcore_la_SOURCES += \
-	%D%/blossoms.c %D%/drawing.c %D%/embedding.c %D%/evaluation.c %D%/kernel_body.h \
-	%D%/fronts_body.h %D%/interpolation.c %D%/kernel_portable.c %D%/ordering.c %D%/pair_graph.c \
-	%D%/pair_graph.h %D%/pfaffian.c %D%/pfaffian.h %D%/planar.c %D%/propagation.c \
-	%D%/propagation_body.h %D%/scores.c %D%/squares.c %D%/twists.c
+	%D%/determinant.h %D%/drawing.c %D%/embedding.c %D%/evaluation.c %D%/fronts_body.h %D%/graph.c \
+	%D%/interpolation.c %D%/kernel_body.h %D%/kernel_portable.c %D%/matching.c %D%/ordering.c \
+	%D%/pfaffian.c %D%/planar.c %D%/propagation.c %D%/propagation_body.h %D%/squares.c \
+	%D%/twists.c
 libavx2_la_SOURCES += %D%/kernel_avx2.c
 libavx512_la_SOURCES += %D%/kernel_avx512.c
 

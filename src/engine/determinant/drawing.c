@@ -9,8 +9,32 @@
  * There are none in the plane. Edges over a seam are led round the outside of the board, and with h
  * of them over the major seam and v over the minor one they cross h v times, and h (h - 1) / 2 more
  * under a twist. */
+#include <stdlib.h>
+
 #include "arith/modular.h"
-#include "engine/determinant/pair_graph.h"
+#include "engine/determinant/determinant.h"
+
+static bool are_neighbours(const tc_board *board, const tc_point *cells)
+{
+    const long long down = llabs((long long)(cells[0].at[TC_ROW] - cells[1].at[TC_ROW]));
+    const long long across = llabs((long long)(cells[0].at[TC_COL] - cells[1].at[TC_COL]));
+    /* Triangles are part of the square lattice, and no two edges of that cross. */
+    return board->lattice == TC_LATTICE_HEXAGONAL ? down < 2 && down + across == 2
+                                                  : down + across == 1;
+}
+
+bool tc_can_draw_edges(const tc_task *task)
+{
+    if (task->invariant || task->board.solid || task->board.lattice == TC_LATTICE_NONE)
+        return false;
+    for (size_t t = 0; t < task->tiles.count; t++) {
+        const tc_tile *tile = &task->tiles.tiles[t];
+        for (size_t s = 0; s < tile->shape_count; s++)
+            if (tile->area != 2 || !are_neighbours(&task->board, tile->shapes[s].cells))
+                return false;
+    }
+    return true;
+}
 
 unsigned tc_pfaffians_needed(tc_join one, tc_join other)
 {
@@ -20,16 +44,14 @@ unsigned tc_pfaffians_needed(tc_join one, tc_join other)
 }
 
 tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
-                                const tc_board *board, const uint32_t *vertex_at)
+                                const uint32_t *vertex_at)
 {
+    const tc_board *board = &graph->task->board;
     const unsigned major = board->join[TC_ROW] == TC_JOIN_TWISTED ? TC_ROW : TC_COL;
-    *drawing = (tc_board_drawing){graph, board, vertex_at, major};
+    *drawing = (tc_board_drawing){graph, vertex_at, major};
     if (!TC_BUDGET_RESERVE(graph->budget, drawing->odd_after, tc_board_volume(board)) ||
         !TC_BUDGET_RESERVE(graph->budget, drawing->odd_before, board->size[major] + 1))
         return TC_LIMIT;
-    graph->is_drawn = true;
-    graph->major_join = board->join[major];
-    graph->minor_join = board->join[!major];
     for (size_t line = 0; line < board->size[major]; line++) {
         bool odd = false;
         for (size_t place = board->size[!major]; place-- > 0;) {
@@ -44,24 +66,33 @@ tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
 
 /* A step to the next line passes the cells that come later in this one, and a step over the minor
  * seam is led back round the earlier lines. An edge over a seam runs from its later end. */
-tc_status tc_draw_edge(const tc_board_drawing *drawing, size_t from, size_t to, unsigned axis,
-                       bool over_seam, tc_edge_kind kind, uint32_t placement)
+tc_status tc_draw_edge(const tc_board_drawing *drawing, const tc_point *from, const tc_point *to,
+                       tc_edge_kind kind, uint32_t placement)
 {
-    const tc_board *board = drawing->board;
-    const size_t rows = board->size[TC_ROW];
+    tc_pair_graph *graph = drawing->graph;
+    const tc_board *board = &graph->task->board;
+    const unsigned axis = from->at[TC_COL] != to->at[TC_COL] ? TC_COL : TC_ROW;
+    const size_t cell = tc_board_index(board, *from);
+    size_t next = tc_board_index(board, *to);
     const bool is_major = axis == drawing->major;
-    bool negative = is_major && drawing->odd_after[from];
+    bool negative = is_major && drawing->odd_after[cell];
     /* Two hexagons side by side have a gap between them. */
-    if (board->lattice == TC_LATTICE_HEXAGONAL && to == from + 2 * rows)
-        negative ^= drawing->odd_after[from + rows];
-    if (over_seam) {
-        negative ^= is_major || !drawing->odd_before[tc_board_point(board, from).at[!axis]];
+    if (to->at[TC_COL] == from->at[TC_COL] + 2)
+        negative ^= drawing->odd_after[cell + board->size[TC_ROW]];
+    if (to->at[axis] == board->size[axis]) {
+        tc_point beyond = *to;
+        tc_board_locate(board, &beyond);
+        next = tc_board_index(board, beyond);
+        negative ^= is_major || !drawing->odd_before[from->at[!axis]];
+        if (is_major)
+            graph->major_join = board->join[axis];
+        else
+            graph->minor_join = board->join[axis];
         if (tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]) > 1)
-            kind.seams = is_major ? TC_MAJOR_SEAM : TC_MINOR_SEAM;
+            kind.seam = is_major ? TC_MAJOR_SEAM : TC_MINOR_SEAM;
     }
-    const uint32_t tail = drawing->vertex_at[from] - 1, head = drawing->vertex_at[to] - 1;
-    return tc_add_pair_edge(drawing->graph, (tc_pair_edge){{tail, head}, negative, placement},
-                            kind);
+    const uint32_t tail = drawing->vertex_at[cell] - 1, head = drawing->vertex_at[next] - 1;
+    return tc_add_pair_edge(graph, (tc_pair_edge){{tail, head}, negative, placement}, kind);
 }
 
 static uint64_t root_of_minus_one(uint64_t prime)
@@ -104,14 +135,14 @@ tc_status tc_find_common_sign(bool *negative, const tc_pair_graph *graph)
         return TC_LIMIT;
     size_t listed = 0, signs = 0, h = 0, v = 0;
     for (uint32_t vertex = 0; vertex < graph->vertices; vertex++) {
-        if (graph->partner[vertex] < vertex)
+        const uint32_t dart = graph->mates[vertex];
+        if (dart % 2)
             continue;
-        const uint32_t dart = tc_matched_dart(graph, vertex);
         sequence[listed++] = vertex;
-        sequence[listed++] = graph->partner[vertex];
+        sequence[listed++] = tc_dart_head(graph, dart);
         signs += tc_dart_entry(graph, dart) % 2;
-        h += (tc_dart_kind(graph, dart)->seams & TC_MAJOR_SEAM) != 0;
-        v += (tc_dart_kind(graph, dart)->seams & TC_MINOR_SEAM) != 0;
+        h += tc_dart_kind(graph, dart)->seam == TC_MAJOR_SEAM;
+        v += tc_dart_kind(graph, dart)->seam == TC_MINOR_SEAM;
     }
     signs += h * v + (graph->major_join == TC_JOIN_TWISTED ? h * (h - 1) / 2 : 0);
     *negative = (signs + tc_sort_permutation(sequence, listed)) % 2;

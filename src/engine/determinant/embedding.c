@@ -1,6 +1,7 @@
 /* Kasteleyn's signs for any planar graph, which the planarity library draws: round every face but
  * one, an odd number of edges point forward. */
-#include "engine/determinant/pair_graph.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
 #ifdef HAVE_PLANARITY
 #ifdef HAVE_PLANARITY_GRAPHLIB_H
@@ -80,36 +81,45 @@ static int draw(uint32_t *next, const simple_graph *s)
     return outcome;
 }
 
-tc_status tc_embed(uint32_t **next, const tc_pair_graph *graph)
+static tc_status embed_by_library(uint32_t *next, const tc_pair_graph *graph)
 {
     tc_budget *budget = graph->budget;
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(budget);
     simple_graph s = {.graph = graph, .vertices = (uint32_t)graph->vertices};
-    if (!TC_BUDGET_RESERVE(budget, *next, 2 * graph->edge_count) ||
-        !TC_BUDGET_RESERVE(budget, s.middle, graph->edge_count) ||
-        !TC_BUDGET_RESERVE(budget, s.towards, graph->vertices + graph->edge_count))
+    if (!TC_BUDGET_RESERVE(&scratch, s.middle, graph->edge_count) ||
+        !TC_BUDGET_RESERVE(&scratch, s.towards, graph->vertices + graph->edge_count))
         return TC_LIMIT;
     int outcome = NONEMBEDDABLE;
     /* No planar graph has more edges, and the library has room for no more. */
     if (split_repeats(&s) <= 3 * graph->vertices) {
         const uint64_t bytes = (uint64_t)LIBRARY_BYTES_A_VERTEX * s.vertices;
         TC_TRY(tc_budget_charge(budget, (double)bytes));
-        outcome = s.vertices ? draw(*next, &s) : OK;
+        outcome = s.vertices ? draw(next, &s) : OK;
         tc_budget_refund(budget, bytes);
     }
-    tc_budget_free(budget, s.middle);
-    tc_budget_free(budget, s.towards);
     if (outcome == NONEMBEDDABLE)
         return tc_fail(budget->run->error, TC_UNSUPPORTED, "its graph is not planar");
     return outcome == OK ? TC_OK : tc_out_of_memory(budget->run->error);
 }
-#else
-tc_status tc_embed(uint32_t **next, const tc_pair_graph *graph)
-{
-    (void)next;
-    return tc_fail(graph->budget->run->error, TC_UNSUPPORTED,
-                   "this build has no planarity library");
-}
 #endif
+
+/* On a board of squares, the darts from a cell are already in order round it. */
+tc_status tc_embed(uint32_t *next, const tc_pair_graph *graph)
+{
+    if (graph->cover)
+#ifdef HAVE_PLANARITY
+        return embed_by_library(next, graph);
+#else
+        return tc_fail(graph->budget->run->error, TC_UNSUPPORTED,
+                       "this build has no planarity library");
+#endif
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        const uint32_t *darts = graph->darts + graph->first[v], degree = tc_vertex_degree(graph, v);
+        for (uint32_t i = 0; i < degree; i++)
+            next[darts[i] ^ 1] = darts[i + 1 < degree ? i + 1 : 0];
+    }
+    return TC_OK;
+}
 
 static tc_status join(tc_pair_graph *graph, uint32_t one, uint32_t other)
 {
@@ -133,11 +143,12 @@ tc_status tc_replace_loops(tc_pair_graph *graph)
         }
     if (!loops)
         return TC_OK;
-    if (!TC_BUDGET_RESERVE(graph->budget, graph->edges, graph->edge_count + 4 * (size_t)loops))
+    if (!TC_BUDGET_RESERVE(graph->budget, graph->edges, graph->edge_count + 4 * (size_t)loops) ||
+        !TC_BUDGET_RESERVE(graph->budget, next, 2 * graph->edge_count))
         return TC_LIMIT;
     graph->vertices++;
     TC_TRY(tc_index_darts(graph));
-    TC_TRY(tc_embed(&next, graph));
+    TC_TRY(tc_embed(next, graph));
     graph->vertices = hub + 3 * loops + (hub + loops) % 2;
     for (uint32_t corner = hub; corner < hub + 3 * loops; corner += 3, dart = next[dart ^ 1]) {
         graph->edges[dart / 2].ends[1] = corner + 1;
@@ -172,10 +183,11 @@ tc_status tc_orient_edges(tc_pair_graph *graph)
     const size_t darts = 2 * graph->edge_count;
     uint32_t *next = NULL, *face_of = NULL, count = 0;
     face *faces = NULL; /* from 1 */
-    TC_TRY(tc_embed(&next, graph));
-    if (!TC_BUDGET_RESERVE(graph->budget, face_of, darts) ||
-        !TC_BUDGET_RESERVE(graph->budget, faces, graph->edge_count + 1))
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(graph->budget);
+    if (!TC_BUDGET_RESERVE(&scratch, next, darts) || !TC_BUDGET_RESERVE(&scratch, face_of, darts) ||
+        !TC_BUDGET_RESERVE(&scratch, faces, graph->edge_count + 1))
         return TC_LIMIT;
+    TC_TRY(tc_embed(next, graph));
     for (uint32_t start = 0; start < darts; start++) {
         count += !face_of[start];
         for (uint32_t dart = start; !face_of[dart]; dart = next[dart]) {
@@ -192,8 +204,5 @@ tc_status tc_orient_edges(tc_pair_graph *graph)
             point_forward(graph, faces, face_of, dart ^ leaf->odd);
             leaf = &faces[face_of[dart ^ 1]];
         }
-    tc_budget_free(graph->budget, next);
-    tc_budget_free(graph->budget, face_of);
-    tc_budget_free(graph->budget, faces);
     return TC_OK;
 }

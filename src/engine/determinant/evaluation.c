@@ -1,15 +1,64 @@
-/* The values of a planned Pfaffian: modulo each prime, it fills the lanes of a kernel with primes
- * and points, sums the terms of a wrapped board, and reads the values off the results. */
+/* The price and the values of a planned Pfaffian. Modulo each prime, it fills the lanes of a kernel
+ * with primes and points, sums the terms of a wrapped board, and reads the values off the sums. */
+#include <math.h>
 #include <string.h>
 
+#include "arith/crt.h"
 #include "arith/modular.h"
-#include "engine/determinant/pfaffian.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
-tc_simd tc_pfaffian_simd(mpz_srcptr modulus, double points, const tc_machine *machine)
+/* A single residue needs no vectors, and only the portable kernel takes every prime. */
+static tc_simd choose_simd(mpz_srcptr modulus, double points, const tc_machine *machine)
 {
     const bool suits_vectors = !modulus || (points > 1 && mpz_cmp_ui(modulus, 5) >= 0 &&
                                             mpz_sizeinbase(modulus, 2) <= TC_LANE_BITS);
     return suits_vectors ? machine->simd : TC_SIMD_NONE;
+}
+
+unsigned tc_price_size(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
+                       const tc_machine *machine)
+{
+    const tc_simd simd = choose_simd(modulus, size->points, machine);
+    const double lanes = (double)tc_lane_count(simd);
+    const double primes = modulus ? 1 : floor(size->bits / (TC_LANE_BITS - 0.1)) + 2;
+    const double windows = ceil(primes / size->per_window);
+    const double shared = size->shared_bytes + (modulus ? 0 : tc_crt_bytes(primes, size->width));
+    const double each = 8 * lanes * size->pass.vectors + 350 * size->points;
+    const double fitting = floor(((double)machine->memory - shared) / (each + 1));
+    const double workers = fmax(1, fmin(fmin(fitting, machine->threads), windows));
+    const double passes = size->terms * ceil(primes * size->points / lanes);
+    const double seconds =
+        passes * (1e-6 + size->pass.seconds) + primes * (5e-6 + 1e-6 * size->points);
+    *cost = (tc_cost){.seconds = 2e-5 + seconds * ceil(windows / workers) / windows +
+                                 (modulus ? 0 : tc_crt_seconds(primes, size->width, machine)),
+                      .bytes = shared + workers * each,
+                      .bits = size->bits,
+                      .residues = !modulus && size->width > 0,
+                      .parallel = 1 - 1 / windows,
+                      .vectorised = simd != TC_SIMD_NONE};
+    return (unsigned)workers;
+}
+
+unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian *pfaffian)
+{
+    const tc_pair_graph *graph = &pfaffian->graph;
+    tc_pass_cost pass = pfaffian->pass;
+    pass.seconds += 16 * TC_PRODUCT_SECONDS * (double)graph->kind_count;
+    pass.vectors += (double)(3 * graph->kind_count + graph->weight_count + graph->vertices);
+    if (pfaffian->needs_gradient) {
+        pass.seconds *= 5;
+        pass.vectors += 1.25 * (double)(pfaffian->fronts.filled + graph->edge_count);
+    }
+    const tc_pfaffian_size size = {.pass = pass,
+                                   .terms =
+                                       tc_pfaffians_needed(graph->major_join, graph->minor_join),
+                                   .points = (double)pfaffian->range.count,
+                                   .width = (double)pfaffian->width,
+                                   .bits = (double)pfaffian->factor.bits,
+                                   .per_window = (double)pfaffian->factor.primes.per_window,
+                                   .shared_bytes = (double)graph->budget->used};
+    return tc_price_size(cost, &size, pfaffian->query.modulus, &graph->budget->run->machine);
 }
 
 typedef struct prime_field {
@@ -19,183 +68,137 @@ typedef struct prime_field {
     tc_pfaffian_term terms[TC_MAX_PFAFFIANS];
 } prime_field;
 
-/* What one thread needs. It keeps its memory from one window of primes to the next. Sample s is the
- * count modulo prime s / points, at point s % points. */
+/* What one thread keeps from one window of primes to the next. */
 typedef struct worker {
     const tc_pfaffian *pfaffian;
-    tc_simd simd;
-    struct worker *next; /* in a ring */
-    atomic_bool is_busy;
-    uint64_t memory;
+    size_t count;    /* of the workers */
+    uint64_t memory; /* for each */
     tc_budget budget;
-    prime_field fields[TC_MAX_LANES];
-    size_t points, terms, sample_count;
-    uint64_t *samples;
-    tc_pass pass;
-    struct tc_pass_room room;
+    void *rooms[2]; /* of the vector kernel, and of the portable one */
 } worker;
 
-static tc_status open_field(prime_field *field, worker *w, uint64_t prime)
+/* The work on a few primes. Sample s is modulo prime s / points, at point s % points. It has a sum
+ * for the count, and for the gradient one more for each edge. */
+typedef struct sampling {
+    const tc_pfaffian *pfaffian;
+    worker *thread;
+    tc_budget *budget;
+    size_t points, count, sums_each;
+    uint64_t *sums; /* after the last sample's come those of the lanes that are to spare */
+    prime_field fields[TC_MAX_LANES];
+} sampling;
+
+static tc_status open_field(prime_field *field, const sampling *work, uint64_t prime)
 {
-    const tc_pair_graph *graph = &w->pfaffian->graph;
-    *field = (prime_field){.prime = prime, .ratio = 1, .weights = field->weights};
-    if (!TC_BUDGET_RESERVE(&w->budget, field->weights, graph->weight_count))
+    const tc_pair_graph *graph = &work->pfaffian->graph;
+    *field = (prime_field){.prime = prime, .ratio = 1};
+    if (!TC_BUDGET_RESERVE(work->budget, field->weights, graph->weight_count))
         return TC_LIMIT;
-    for (size_t i = 0; i < graph->weight_count; i++) {
-        mpz_srcptr weight = graph->weights + i;
-        const bool is_reduced = mpz_fits_ulong_p(weight) && mpz_get_ui(weight) < prime;
-        field->weights[i] = is_reduced ? mpz_get_ui(weight) : mpz_fdiv_ui(weight, prime);
-    }
-    if (w->points > 1)
-        field->ratio = tc_interpolation_ratio(w->pfaffian->range.step, w->points, prime);
+    for (size_t i = 0; i < graph->weight_count; i++)
+        field->weights[i] = mpz_fdiv_ui(graph->weights + i, prime);
+    if (work->points > 1)
+        field->ratio = tc_interpolation_ratio(work->pfaffian->range.step, work->points, prime);
     tc_pfaffian_terms(field->terms, graph, prime);
     return TC_OK;
 }
 
-/* The sample is divided by the power of z that every matching has. */
-static void fill_lane(tc_pass *pass, size_t lane, const worker *w, size_t sample, size_t t)
+/* Adds term t to a vector of samples, each divided by the power of z that every matching has. Lanes
+ * to spare repeat the first. A single lane cannot disagree with itself about a pivot. */
+static tc_status add_term(const sampling *work, size_t first, size_t t, tc_simd simd)
 {
-    const prime_field *field = &w->fields[sample / w->points];
-    const uint64_t prime = field->prime,
-                   z = tc_pow_mod(field->ratio, sample % w->points + 1, prime);
-    uint64_t scale = field->terms[t].coefficient;
-    if (z != 1) {
-        const uint64_t least = (uint64_t)w->pfaffian->range.least;
-        scale = tc_mul_mod(scale, tc_pow_mod(tc_inverse_mod(z, prime), least, prime), prime);
+    tc_pass pass = {work->pfaffian, &work->thread->budget,
+                    &work->thread->rooms[simd == TC_SIMD_NONE]};
+    for (size_t lane = 0; lane < tc_lane_count(simd); lane++) {
+        const bool is_spare = first + lane >= work->count;
+        const size_t sample = is_spare ? first : first + lane;
+        const prime_field *field = &work->fields[sample / work->points];
+        const uint64_t prime = pass.primes[lane] = field->prime;
+        pass.weights[lane] = field->weights;
+        pass.x[lane] = field->terms[t].x;
+        pass.y[lane] = field->terms[t].y;
+        pass.z[lane] = tc_pow_mod(field->ratio, sample % work->points + 1, prime);
+        uint64_t scale = tc_pow_mod(tc_inverse_mod(pass.z[lane], prime),
+                                    (uint64_t)work->pfaffian->range.least, prime);
+        scale = tc_mul_mod(scale, field->terms[t].coefficient, prime);
+        pass.scale[lane] = work->pfaffian->negative ? tc_sub_mod(0, scale, prime) : scale;
+        pass.sums[lane] = work->sums + (is_spare ? work->count : sample) * work->sums_each;
     }
-    pass->primes[lane] = prime;
-    pass->weights[lane] = field->weights;
-    pass->x[lane] = field->terms[t].x;
-    pass->y[lane] = field->terms[t].y;
-    pass->z[lane] = z;
-    pass->scale[lane] = w->pfaffian->negative ? tc_sub_mod(0, scale, prime) : scale;
-    pass->value[lane] = 0;
-    pass->diverged = false;
+    TC_TRY(TC_KERNEL(simd, tc_run_pass)(&pass));
+    for (size_t s = first; pass.diverged && s < first + tc_lane_count(simd) && s < work->count; s++)
+        TC_TRY(add_term(work, s, t, TC_SIMD_NONE));
+    return TC_OK;
 }
 
-/* Adds one term to some samples. Spare lanes repeat the first. */
-static tc_status add_term(worker *w, size_t first, size_t count, size_t t)
+/* Sets the values modulo prime i, which start as 0. A total is each edge's score times its uses. */
+static tc_status read_values(uint64_t *values, const sampling *work, size_t i)
 {
-    for (size_t lane = 0; lane < tc_lane_count(w->simd); lane++)
-        fill_lane(&w->pass, lane, w, first + (lane < count ? lane : 0), t);
-    TC_TRY(TC_KERNEL(w->simd, tc_run_pass)(&w->pass));
-    for (size_t lane = 0; lane < count; lane++) {
-        uint64_t value = w->pass.value[lane];
-        /* A single lane cannot disagree with itself about a pivot. */
-        if (w->pass.diverged) {
-            tc_pass alone = w->pass;
-            fill_lane(&alone, 0, w, first + lane, t);
-            alone.uses = alone.uses ? alone.uses + lane : NULL;
-            TC_TRY(tc_run_pass_portable(&alone));
-            value = alone.value[0];
+    const tc_pfaffian *pfaffian = work->pfaffian;
+    const tc_score_range *range = &pfaffian->range;
+    const uint64_t prime = work->fields[i].prime;
+    uint64_t *sums = work->sums + i * work->points * work->sums_each;
+    if (work->points > 1)
+        TC_TRY(tc_interpolate(sums, work->points,
+                              tc_pow_mod(work->fields[i].ratio, range->step, prime), prime,
+                              work->budget));
+    if (pfaffian->graph.task->tally == TC_TALLY_SPLIT)
+        for (size_t k = 0; k < work->points; k++)
+            values[(uint64_t)range->least + k * range->step] = sums[k];
+    else if (pfaffian->graph.task->tally == TC_TALLY_TOTAL)
+        for (uint32_t e = 0; e < pfaffian->graph.edge_count; e++) {
+            const tc_int128 term =
+                (tc_int128)tc_dart_kind(&pfaffian->graph, 2 * e)->score * sums[1 + e];
+            values[0] = (uint64_t)((term % prime + prime + values[0]) % prime);
         }
-        w->samples[first + lane] =
-            tc_add_mod(w->samples[first + lane], value, w->pass.primes[lane]);
-    }
+    else
+        memcpy(values, sums, pfaffian->width * sizeof *values);
     return TC_OK;
 }
 
-static uint64_t residue_of(int64_t number, uint64_t prime)
-{
-    return number < 0 ? tc_sub_mod(0, (0 - (uint64_t)number) % prime, prime)
-                      : (uint64_t)number % prime;
-}
-
-/* Sets the values of a lane's prime. A total is the sum of each edge's score times its uses. */
-static void read_uses(uint64_t *values, const worker *w, size_t lane)
-{
-    const tc_pair_graph *graph = &w->pfaffian->graph;
-    const uint64_t prime = w->pass.primes[lane];
-    for (uint32_t e = 0; e < graph->edge_count; e++) {
-        const uint64_t uses = w->pass.uses[(size_t)e * TC_MAX_LANES + lane];
-        const uint64_t score = residue_of(tc_dart_kind(graph, 2 * e)->score, prime);
-        if (w->pfaffian->finds_uses)
-            values[1 + graph->edges[e].placement] = uses;
-        else
-            values[0] = tc_add_mod(values[0], tc_mul_mod(uses, score, prime), prime);
-    }
-}
-
-static tc_status find_samples(uint64_t *out, worker *w)
-{
-    const size_t lanes = tc_lane_count(w->simd), batches = (w->sample_count + lanes - 1) / lanes;
-    for (size_t first = 0; first < w->sample_count; first += lanes) {
-        const size_t count = w->sample_count - first < lanes ? w->sample_count - first : lanes;
-        if (w->pass.uses)
-            memset(w->pass.uses, 0,
-                   w->pfaffian->graph.edge_count * TC_MAX_LANES * sizeof(uint64_t));
-        for (size_t t = 0; t < w->terms; t++) {
-            tc_meter_enter(&w->budget.meter, first / lanes * w->terms + t, batches * w->terms);
-            TC_TRY(add_term(w, first, count, t));
-        }
-        for (size_t lane = 0; w->pass.uses && lane < count; lane++)
-            read_uses(out + (first + lane) * w->pfaffian->width, w, lane);
-    }
-    return TC_OK;
-}
-
-static tc_status read_samples(uint64_t *values, worker *w, size_t i)
-{
-    const tc_pfaffian *pfaffian = w->pfaffian;
-    const prime_field *field = &w->fields[i];
-    uint64_t *samples = w->samples + i * w->points;
-    if (w->points > 1)
-        TC_TRY(tc_interpolate(samples, w->points,
-                              tc_pow_mod(field->ratio, pfaffian->range.step, field->prime),
-                              field->prime, &w->budget));
-    if (pfaffian->tally == TC_TALLY_SPLIT)
-        for (size_t k = 0; k < w->points; k++)
-            values[(uint64_t)pfaffian->range.least + k * pfaffian->range.step] = samples[k];
-    else if (pfaffian->tally != TC_TALLY_TOTAL)
-        values[0] = samples[0];
-    return TC_OK;
-}
-
-static tc_status work_through(uint64_t *out, worker *w, const uint64_t *primes, size_t count)
-{
-    if (!TC_BUDGET_RESERVE(&w->budget, w->samples, w->sample_count) ||
-        (tc_needs_gradient(w->pfaffian) &&
-         !TC_BUDGET_RESERVE(&w->budget, w->pass.uses,
-                            w->pfaffian->graph.edge_count * TC_MAX_LANES)))
-        return TC_LIMIT;
-    memset(w->samples, 0, w->sample_count * sizeof *w->samples);
-    for (size_t i = 0; i < count; i++)
-        TC_TRY(open_field(&w->fields[i], w, primes[i]));
-    TC_TRY(find_samples(out, w));
-    for (size_t i = 0; i < count; i++)
-        TC_TRY(read_samples(out + i * w->pfaffian->width, w, i));
-    return TC_OK;
-}
-
-/* There is a worker for each call that may run at once. */
-static tc_status find_residues(uint64_t *out, void *workers, size_t factor, const uint64_t *primes,
+/* Calls at once come from a team that has no more threads than there are workers. */
+static tc_status find_residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
                                size_t count, const tc_run *run)
 {
     (void)factor;
-    worker *w = workers;
-    memset(out, 0, count * w->pfaffian->width * sizeof *out);
-    if (!w->pfaffian->exists)
+    worker *workers = context, *thread = workers + tc_thread_number() % workers->count;
+    const tc_pfaffian *pfaffian = thread->pfaffian;
+    const tc_pair_graph *graph = &pfaffian->graph;
+    memset(out, 0, count * pfaffian->width * sizeof *out);
+    if (!pfaffian->exists)
         return TC_OK;
-    while (atomic_exchange(&w->is_busy, true))
-        w = w->next;
     tc_run own = *run;
-    own.machine.memory = w->memory;
-    w->budget.run = &own;
-    w->sample_count = count * w->points;
-    const tc_status status = work_through(out, w, primes, count);
-    w->budget.run = NULL;
-    w->is_busy = false;
-    return status;
+    own.machine.memory = thread->memory;
+    thread->budget.run = &own;
+    TC_SCOPED(tc_budget_clear) tc_budget budget = tc_scratch_of(&thread->budget);
+    sampling work = {pfaffian,
+                     thread,
+                     &budget,
+                     pfaffian->range.count,
+                     count * pfaffian->range.count,
+                     .sums_each = pfaffian->needs_gradient ? 1 + graph->edge_count : 1};
+    if (!TC_BUDGET_RESERVE(&budget, work.sums, (work.count + 1) * work.sums_each))
+        return TC_LIMIT;
+    for (size_t i = 0; i < count; i++)
+        TC_TRY(open_field(&work.fields[i], &work, primes[i]));
+    const tc_simd simd = choose_simd(pfaffian->query.modulus, (double)work.points, &run->machine);
+    const size_t lanes = tc_lane_count(simd);
+    const size_t terms = tc_pfaffians_needed(graph->major_join, graph->minor_join);
+    const size_t passes = (work.count + lanes - 1) / lanes * terms;
+    for (size_t pass = 0; pass < passes; pass++) {
+        tc_meter_enter(&thread->budget.meter, pass, passes);
+        TC_TRY(add_term(&work, pass / terms * lanes, pass % terms, simd));
+    }
+    for (size_t i = 0; i < count; i++)
+        TC_TRY(read_values(out + i * pfaffian->width, &work, i));
+    return TC_OK;
 }
 
-static tc_status evaluate_modulo_prime(mpz_ptr values, worker *w, uint64_t prime)
+static tc_status evaluate_modulo_prime(mpz_ptr values, worker *thread, uint64_t prime)
 {
-    const tc_pfaffian *pfaffian = w->pfaffian;
-    tc_budget *budget = pfaffian->graph.budget;
-    uint64_t *residues = tc_budget_alloc(budget, pfaffian->width, sizeof *residues);
+    const tc_pfaffian *pfaffian = thread->pfaffian;
+    uint64_t *residues = tc_budget_alloc(pfaffian->graph.budget, pfaffian->width, sizeof *residues);
     if (!residues)
         return TC_LIMIT;
-    TC_TRY(find_residues(residues, w, 0, &prime, 1, budget->run));
+    TC_TRY(find_residues(residues, thread, 0, &prime, 1, pfaffian->graph.budget->run));
     for (size_t i = 0; i < pfaffian->width; i++)
         mpz_set_ui(values + i, residues[i]);
     return TC_OK;
@@ -203,9 +206,10 @@ static tc_status evaluate_modulo_prime(mpz_ptr values, worker *w, uint64_t prime
 
 tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, const char *name)
 {
-    const tc_run *run = pfaffian->graph.budget->run;
-    mpz_srcptr modulus = pfaffian->query.modulus;
-    if (tc_tally_is_extreme(pfaffian->tally) && pfaffian->exists) {
+    const tc_task *task = pfaffian->graph.task;
+    tc_budget *budget = pfaffian->graph.budget;
+    const tc_run *run = budget->run;
+    if (tc_tally_is_extreme(task->tally) && pfaffian->exists) {
         mpz_set_si(values + TC_EXTREME_BEST, pfaffian->best);
         mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
     }
@@ -215,31 +219,19 @@ tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, cons
     const unsigned count = tc_price_pfaffian(&cost, pfaffian);
     if (cost.bytes > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "the Pfaffian of %s needs %s and the limit is %s",
-                       tc_task_name(pfaffian->query.task).text, tc_show_bytes(cost.bytes).text,
+                       tc_task_name(task).text, tc_show_bytes(cost.bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    tc_budget *budget = pfaffian->graph.budget;
     worker *workers = tc_budget_alloc(budget, count, sizeof *workers);
     if (!workers)
         return TC_LIMIT;
-    for (worker *w = workers; w < workers + count; w++)
-        *w = (worker){
-            .pfaffian = pfaffian,
-            .simd = tc_pfaffian_simd(modulus, (double)pfaffian->range.count, &run->machine),
-            .next = w + 1 < workers + count ? w + 1 : workers,
-            .memory = (run->machine.memory - budget->used) / count,
-            .points = pfaffian->range.count,
-            .terms = tc_pfaffians_needed(pfaffian->graph.major_join, pfaffian->graph.minor_join),
-            .pass = {.pfaffian = pfaffian, .budget = &w->budget, .room = &w->room}};
-    const tc_factoring factoring = {.width = pfaffian->width,
-                                    .count = 1,
-                                    .factors = &pfaffian->factor,
-                                    .residues = find_residues,
-                                    .context = workers,
-                                    .concurrent = count,
-                                    .name = name};
+    for (size_t i = 0; i < count; i++)
+        workers[i] = (worker){pfaffian, count, (run->machine.memory - budget->used) / count};
+    const tc_factoring factoring = {pfaffian->width, 1,   &pfaffian->factor, find_residues, workers,
+                                    count,           name};
+    mpz_srcptr modulus = pfaffian->query.modulus;
     const tc_status status = modulus ? evaluate_modulo_prime(values, workers, mpz_get_ui(modulus))
                                      : tc_count_by_residues(values, &factoring, run);
-    for (unsigned i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++)
         tc_budget_clear(&workers[i].budget);
     return status;
 }

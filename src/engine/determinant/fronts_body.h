@@ -9,68 +9,80 @@
  * the entries (i, j) + (v_i u_j - u_i v_j) / a. Those changes are put off: the last few u and v are
  * kept in a panel, so that an entry is read, reduced and written once for them all. */
 
+/* Each front but the first two holds under half as many turns as the one beneath. */
+enum { MOST_FRONTS = 34 };
+
+#define NO_PLACE UINT32_MAX
+
+/* Its vertices are known by their turns. */
+typedef struct front_matrix {
+    lanes *entries; /* entry (i, j) for i < j is element i of column j */
+    uint32_t *occupant;
+    size_t size, waiting;
+
+    lanes (*panel)[PANEL];     /* by place */
+    uint32_t *nonzero;         /* by place: a bit for each element of the panel */
+    size_t pending;            /* the panel's columns */
+    lanes inverses[PANEL / 2]; /* of their pivots */
+} front_matrix;
+
+/* It lasts from one pass to the next, since fresh memory is slow to touch. */
 typedef struct elimination {
     field f;
     lanes pfaffian;
     tc_pass *pass;
     const tc_pair_graph *graph;
     const tc_front_plan *plan;
-    struct tc_pass_room *room;
-    tc_front *front;                      /* the top one, in which `place` finds each occupant */
-    size_t eliminated, taped, remembered; /* the lengths of `pivots`, `tape` and `history` */
+    front_matrix stack[MOST_FRONTS], *front; /* the top one */
+    uint32_t *place;                         /* of each of its occupants */
+    uint32_t *gone;                          /* turns, in the order that their vertices left */
+
+    /* For the gradient, and otherwise NULL: what each pair's columns were, and what was moved. */
+    lanes *multipliers;
+    uint32_t *history;
+    size_t gone_count, multiplier_count, remembered;
 } elimination;
 
-static inline lanes *column(const tc_front *front, size_t j)
+static inline lanes *column(const front_matrix *front, size_t j)
 {
-    return (lanes *)front->entries + j * (j - 1) / 2;
+    return front->entries + j * (j - 1) / 2;
 }
 
 /* Entry (i, j), or its negative when i > j. */
-static inline lanes *stored_entry(const tc_front *front, size_t i, size_t j)
+static inline lanes *stored_entry(const front_matrix *front, size_t i, size_t j)
 {
     return i < j ? column(front, j) + i : column(front, i) + j;
 }
 
-static inline lanes *panel_row(const elimination *s, size_t i)
-{
-    return (lanes *)s->front->panel + (i + 1) * PANEL;
-}
-
-static inline lanes *inverses_of(const tc_front *front)
-{
-    return front->panel;
-}
-
 /* Room for one turn, or one merger, after which the top front has at most so many vertices. */
-static bool make_room(const elimination *s, size_t size)
+static bool make_room(elimination *s, size_t size)
 {
-    tc_front *front = s->front;
-    const tc_pass *pass = s->pass;
-    return reserve_vectors(pass, &front->entries, size * size / 2) &&
-           reserve_vectors(pass, &front->panel, (size + 1) * PANEL) &&
-           TC_BUDGET_RESERVE(pass->budget, front->occupant, size) &&
-           TC_BUDGET_RESERVE(pass->budget, front->nonzero, size) &&
-           (!pass->uses ||
-            (reserve_vectors(pass, &s->room->tape, s->taped + 2 * size) &&
-             TC_BUDGET_RESERVE(pass->budget, s->room->history, s->remembered + size + 3)));
+    front_matrix *front = s->front;
+    return TC_BUDGET_RESERVE(s->pass->budget, front->entries, size * size / 2) &&
+           TC_BUDGET_RESERVE(s->pass->budget, front->panel, size) &&
+           TC_BUDGET_RESERVE(s->pass->budget, front->occupant, size) &&
+           TC_BUDGET_RESERVE(s->pass->budget, front->nonzero, size) &&
+           (!s->multipliers ||
+            (TC_BUDGET_RESERVE(s->pass->budget, s->multipliers, s->multiplier_count + 2 * size) &&
+             TC_BUDGET_RESERVE(s->pass->budget, s->history, s->remembered + size + 3)));
 }
 
 static inline void remember(elimination *s, size_t number)
 {
-    if (s->pass->uses)
-        s->room->history[s->remembered++] = (uint32_t)number;
+    if (s->multipliers)
+        s->history[s->remembered++] = (uint32_t)number;
 }
 
 static inline uint32_t recall(elimination *s)
 {
-    return s->room->history[--s->remembered];
+    return s->history[--s->remembered];
 }
 
 /* A vertex's place in the top front, which it joins if need be. */
 static inline uint32_t place_of(const elimination *s, uint32_t turn)
 {
-    tc_front *front = s->front;
-    uint32_t *place = &s->room->place[turn];
+    front_matrix *front = s->front;
+    uint32_t *place = &s->place[turn];
     if (*place >= front->size || front->occupant[*place] != turn) {
         *place = (uint32_t)front->size++;
         front->occupant[*place] = turn;
@@ -84,12 +96,12 @@ static void return_to_front_beneath(elimination *s)
 {
     s->front--;
     for (uint32_t i = 0; i < s->front->size; i++)
-        s->room->place[s->front->occupant[i]] = i;
+        s->place[s->front->occupant[i]] = i;
 }
 
-/* Makes the panel's changes to rows `first` up to `end` of a column. On a bipartite graph, three
- * products in four have a factor that is zero. */
-static inline void update_column(const elimination *s, size_t j, size_t first, size_t end)
+/* Makes the panel's changes to column j. On a bipartite graph, three products in four have a factor
+ * that is zero. */
+static void update_column(const elimination *s, size_t j)
 {
     const lanes_moduli m = s->f.m;
     const uint32_t *nonzero = s->front->nonzero;
@@ -97,16 +109,16 @@ static inline void update_column(const elimination *s, size_t j, size_t first, s
     uint32_t wanted = 0;
     for (uint32_t rest = nonzero[j]; rest; rest &= rest - 1) {
         const unsigned k = (unsigned)__builtin_ctz(rest);
-        const lanes factor = lanes_mul(panel_row(s, j)[k], inverses_of(s->front)[k / 2], &m);
+        const lanes factor = lanes_mul(s->front->panel[j][k], s->front->inverses[k / 2], &m);
         factors[k ^ 1] = lanes_reduce(with_sign(factor, k % 2, &m), &m);
         wanted |= 1U << (k ^ 1);
     }
-    const lanes *row = panel_row(s, first);
-    for (size_t i = first; wanted && i < end; i++, row += PANEL) {
+    const lanes *row = *s->front->panel;
+    for (size_t i = 0; wanted && i < j; i++, row += PANEL) {
         uint32_t rest = wanted & nonzero[i];
         if (!rest)
             continue;
-        wide sum = wide_zero();
+        wide sum = WIDE_ZERO;
         if (rest == (1U << PANEL) - 1) {
 #pragma GCC unroll 16
             for (unsigned k = 0; k < PANEL; k++)
@@ -117,18 +129,13 @@ static inline void update_column(const elimination *s, size_t j, size_t first, s
             sum = wide_mul_add(sum, row[__builtin_ctz(rest)], factors[__builtin_ctz(rest)], &m);
         entries[i] = sum_of(wide_value(sum, &m), entries[i], &m);
     }
+    s->front->nonzero[j] = 0;
 }
 
-/* It goes by bands of the panel's rows, which stay in the cache. */
-static void empty_panel(elimination *s)
+static void empty_panel(const elimination *s)
 {
-    enum { ROWS = 12288 / (PANEL * LANES) };
-    const size_t size = s->front->pending ? s->front->size : 0;
-    for (size_t first = 0; first < size; first += ROWS)
-        for (size_t j = first + 1; j < size; j++)
-            update_column(s, j, first, first + ROWS < j ? first + ROWS : j);
-    for (size_t i = 0; i < size; i++)
-        s->front->nonzero[i] = 0;
+    for (size_t j = s->front->size; j-- > 0;)
+        update_column(s, j);
     s->front->pending = 0;
 }
 
@@ -152,20 +159,20 @@ static void exchange(const elimination *s, size_t i, size_t j)
     if (i == j)
         return;
     const lanes_moduli m = s->f.m;
-    const tc_front front = *s->front;
-    lanes *left = column(&front, i), *right = column(&front, j);
+    const front_matrix *front = s->front;
+    lanes *left = column(front, i), *right = column(front, j);
     for (size_t k = 0; k < i; k++)
         swap_entries(left + k, right + k, false, &m);
     right[i] = with_sign(right[i], true, &m);
     for (size_t k = i + 1; k < j; k++)
-        swap_entries(column(&front, k) + i, right + k, true, &m);
-    for (size_t k = j + 1; k < front.size; k++)
-        swap_entries(column(&front, k) + i, column(&front, k) + j, false, &m);
+        swap_entries(column(front, k) + i, right + k, true, &m);
+    for (size_t k = j + 1; k < front->size; k++)
+        swap_entries(column(front, k) + i, column(front, k) + j, false, &m);
     for (size_t k = 0; k < s->front->pending; k++)
-        swap_entries(panel_row(s, i) + k, panel_row(s, j) + k, false, &m);
+        swap_entries(front->panel[i] + k, front->panel[j] + k, false, &m);
     swap_numbers(s->front->nonzero, i, j);
-    swap_numbers(s->room->place, front.occupant[i], front.occupant[j]);
-    swap_numbers(front.occupant, i, j);
+    swap_numbers(s->place, front->occupant[i], front->occupant[j]);
+    swap_numbers(front->occupant, i, j);
 }
 
 /* Moves a vertex to a place near the end, and brings the column above that up to date. */
@@ -173,14 +180,13 @@ static void bring_to(elimination *s, size_t place, size_t j)
 {
     remember(s, place);
     exchange(s, place, j);
-    update_column(s, j, 0, j);
-    s->front->nonzero[j] = 0;
+    update_column(s, j);
 }
 
-/* The place of a waiting vertex to leave with the last, or TC_NO_VERTEX. */
+/* The place of a waiting vertex to leave with the last, or NO_PLACE. */
 static uint32_t find_partner(const elimination *s)
 {
-    const tc_front *front = s->front;
+    const front_matrix *front = s->front;
     const size_t last = front->size - 1;
     unsigned always_zero = ALL_LANES;
     for (size_t i = last, left = front->waiting; left && i-- > 0;) {
@@ -193,29 +199,29 @@ static uint32_t find_partner(const elimination *s)
         left--;
     }
     s->pass->diverged = always_zero != ALL_LANES;
-    return TC_NO_VERTEX;
+    return NO_PLACE;
 }
 
-/* The panel gains u and v, and the tape u / a, v / a and 1 / a. */
+/* The panel gains u and v, and the multipliers u / a, v / a and 1 / a. */
 static void eliminate_last_pair(elimination *s)
 {
     const lanes_moduli m = s->f.m;
     const size_t rest = s->front->size -= 2;
     const lanes pivot = column(s->front, rest + 1)[rest], inverse = invert(pivot, &s->f);
     s->pfaffian = lanes_mul(s->pfaffian, pivot, &m);
-    inverses_of(s->front)[s->front->pending / 2] = inverse;
+    s->front->inverses[s->front->pending / 2] = inverse;
     for (size_t k = 0; k < 2; k++, s->front->pending++) {
         const lanes *entries = column(s->front, rest + k);
-        s->room->pivots[s->eliminated++] = s->front->occupant[rest + k];
+        s->gone[s->gone_count++] = s->front->occupant[rest + k];
         for (size_t i = 0; i < rest; i++) {
-            panel_row(s, i)[s->front->pending] = lanes_reduce(entries[i], &m);
+            s->front->panel[i][s->front->pending] = lanes_reduce(entries[i], &m);
             s->front->nonzero[i] |= (uint32_t)!vanishes(entries[i]) << s->front->pending;
         }
-        for (size_t i = 0; s->pass->uses && i < rest; i++)
-            ((lanes *)s->room->tape)[s->taped++] = lanes_mul(entries[i], inverse, &m);
+        for (size_t i = 0; s->multipliers && i < rest; i++)
+            s->multipliers[s->multiplier_count++] = lanes_mul(entries[i], inverse, &m);
     }
-    if (s->pass->uses)
-        ((lanes *)s->room->tape)[s->taped++] = inverse;
+    if (s->multipliers)
+        s->multipliers[s->multiplier_count++] = inverse;
     if (s->front->pending == PANEL)
         empty_panel(s);
 }
@@ -235,7 +241,7 @@ static inline lanes *entry_of(lanes *value, const elimination *s, uint32_t turn,
  * and how many those are. */
 static tc_status take_turn(elimination *s, uint32_t turn)
 {
-    tc_front *front = s->front;
+    front_matrix *front = s->front;
     const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
     if (!make_room(s, s->plan->turns[turn].size + front->waiting))
         return TC_LIMIT;
@@ -250,14 +256,14 @@ static tc_status take_turn(elimination *s, uint32_t turn)
     if (searches)
         bring_to(s, own, front->size - 1);
     const uint32_t partner = find_partner(s);
-    if (partner == TC_NO_VERTEX) {
+    if (partner == NO_PLACE) {
         front->waiting++;
     } else {
         bring_to(s, partner, front->size - 2);
         eliminate_last_pair(s);
         front->waiting--;
     }
-    remember(s, (size_t)searches + (partner != TC_NO_VERTEX));
+    remember(s, (size_t)searches + (partner != NO_PLACE));
     return TC_OK;
 }
 
@@ -265,26 +271,25 @@ static tc_status take_turn(elimination *s, uint32_t turn)
 static tc_status merge(elimination *s, const tc_turn *turn)
 {
     const lanes_moduli m = s->f.m;
-    const tc_front top = *s->front;
+    const front_matrix *top = s->front;
     empty_panel(s);
     return_to_front_beneath(s);
-    if (!make_room(s, turn->merged + s->front->waiting + top.waiting))
+    if (!make_room(s, turn->merged + s->front->waiting + top->waiting))
         return TC_LIMIT;
     const size_t before = s->front->size;
-    uint32_t *places = top.occupant; /* each takes over from its turn */
-    for (size_t j = 0; j < top.size; j++) {
-        remember(s, top.occupant[j]);
-        const uint32_t place = places[j] = place_of(s, top.occupant[j]);
-        const tc_front front = *s->front;
+    uint32_t *places = top->occupant; /* each takes over from its turn */
+    for (size_t j = 0; j < top->size; j++) {
+        remember(s, top->occupant[j]);
+        const uint32_t place = places[j] = place_of(s, top->occupant[j]);
         for (size_t i = 0; i < j; i++) {
-            lanes *entry = stored_entry(&front, places[i], place);
-            const lanes more = with_sign(column(&top, j)[i], places[i] > place, &m);
+            lanes *entry = stored_entry(s->front, places[i], place);
+            const lanes more = with_sign(column(top, j)[i], places[i] > place, &m);
             *entry = sum_of(*entry, more, &m);
         }
     }
-    remember(s, top.size);
+    remember(s, top->size);
     remember(s, before);
-    s->front->waiting += top.waiting;
+    s->front->waiting += top->waiting;
     return TC_OK;
 }
 
@@ -292,9 +297,9 @@ static tc_status merge(elimination *s, const tc_turn *turn)
 static void undo_merge(elimination *s)
 {
     const size_t before = recall(s), size = recall(s);
-    const uint32_t *turns = s->room->history + (s->remembered -= size);
-    uint32_t *place = s->room->place;
-    tc_front *top = s->front + 1;
+    const uint32_t *turns = s->history + (s->remembered -= size);
+    uint32_t *place = s->place;
+    front_matrix *top = s->front + 1;
     for (size_t j = 0; j < size; j++)
         for (size_t i = 0; i < j; i++)
             column(top, j)[i] = with_sign(*stored_entry(s->front, place[turns[i]], place[turns[j]]),
@@ -313,10 +318,10 @@ static void restore_last_pair(elimination *s)
 {
     const lanes_moduli m = s->f.m;
     const size_t rest = s->front->size;
-    const lanes *u = (lanes *)s->room->tape + (s->taped -= 2 * rest + 1), *v = u + rest;
-    s->eliminated -= 2;
-    lanes *by_u = column(s->front, place_of(s, s->room->pivots[s->eliminated]));
-    lanes *by_v = column(s->front, place_of(s, s->room->pivots[s->eliminated + 1]));
+    const lanes *u = s->multipliers + (s->multiplier_count -= 2 * rest + 1), *v = u + rest;
+    s->gone_count -= 2;
+    lanes *by_u = column(s->front, place_of(s, s->gone[s->gone_count]));
+    lanes *by_v = column(s->front, place_of(s, s->gone[s->gone_count + 1]));
     for (size_t j = 0; j < rest; j++) {
         const lanes *derivatives = column(s->front, j);
         lanes times_u = ZERO, times_v = ZERO;
@@ -346,13 +351,9 @@ static void undo_turn(elimination *s, uint32_t turn)
     const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
     for (uint32_t i = first[0]; i < first[1]; i++) {
         lanes value, *derivative = entry_of(&value, s, turn, s->graph->darts[i]);
-        if (!derivative)
-            continue;
-        uint64_t terms[LANES],
-            *sums = s->pass->uses + (size_t)s->graph->darts[i] / 2 * TC_MAX_LANES;
-        lanes_store(terms, lanes_mul(*derivative, value, &s->f.m), &s->f.m);
-        for (unsigned lane = 0; lane < LANES; lane++)
-            sums[lane] = tc_add_mod(sums[lane], terms[lane], s->pass->primes[lane]);
+        if (derivative)
+            add_to_sums(s->pass, 1 + s->graph->darts[i] / 2, lanes_mul(*derivative, value, &s->f.m),
+                        &s->f.m);
     }
     s->front->size = recall(s);
 }
@@ -376,53 +377,56 @@ static tc_status find_gradient(elimination *s)
  * entry is then zero, and the derivative by it is the product of the other pivots. */
 static void finish(elimination *s)
 {
-    uint32_t *sequence = s->room->place;
+    uint32_t *sequence = s->place;
     for (size_t i = 0; i < s->graph->vertices; i++) {
         const uint32_t turn =
-            i < s->eliminated ? s->room->pivots[i] : s->front->occupant[i - s->eliminated];
+            i < s->gone_count ? s->gone[i] : s->front->occupant[i - s->gone_count];
         sequence[i] = s->plan->turns[turn].vertex;
     }
     const bool odd = tc_sort_permutation(sequence, s->graph->vertices);
     s->pfaffian = with_sign(s->pfaffian, odd, &s->f.m);
     for (uint32_t i = 0; i < s->front->size; i++)
-        s->room->place[s->front->occupant[i]] = i;
+        s->place[s->front->occupant[i]] = i;
     if (s->front->size == 2) {
         *column(s->front, 1) = s->pfaffian;
         s->pfaffian = ZERO;
     }
-    lanes_store(s->pass->value, s->pfaffian, &s->f.m);
+    add_to_sums(s->pass, 0, s->pfaffian, &s->f.m);
 }
 
 static tc_status eliminate_fronts(tc_pass *pass, const field *f)
 {
-    elimination s = {.f = *f,
-                     .pass = pass,
-                     .graph = &pass->pfaffian->graph,
-                     .plan = &pass->pfaffian->fronts,
-                     .room = pass->room,
-                     .front = pass->room->fronts};
-    const size_t turns = s.graph->vertices;
-    if (!TC_BUDGET_RESERVE(pass->budget, s.room->place, turns) ||
-        !TC_BUDGET_RESERVE(pass->budget, s.room->pivots, turns) ||
-        (pass->uses && !reserve_vectors(pass, &s.room->tape, (size_t)s.plan->filled)))
+    if (!tc_budget_reserve(pass->budget, pass->room, 1, sizeof(elimination)))
         return TC_LIMIT;
-    s.pfaffian = lanes_load(pass->scale, &s.f.m);
-    s.front->size = s.front->waiting = 0;
+    elimination *s = *pass->room;
+    s->f = *f;
+    s->pfaffian = lanes_load(pass->scale, &f->m);
+    s->pass = pass;
+    s->graph = &pass->pfaffian->graph;
+    s->plan = &pass->pfaffian->fronts;
+    s->front = s->stack;
+    s->front->size = s->front->waiting = s->gone_count = s->multiplier_count = s->remembered = 0;
+    const size_t turns = s->graph->vertices;
+    if (!TC_BUDGET_RESERVE(pass->budget, s->place, turns) ||
+        !TC_BUDGET_RESERVE(pass->budget, s->gone, turns) ||
+        (pass->pfaffian->needs_gradient &&
+         !TC_BUDGET_RESERVE(pass->budget, s->multipliers, s->plan->filled)))
+        return TC_LIMIT;
     for (uint32_t t = 0; t < turns; t++) {
-        if (s.plan->turns[t].opens) {
-            s.front++;
-            s.front->size = s.front->waiting = s.front->pending = 0;
+        if (s->plan->turns[t].opens) {
+            s->front++;
+            s->front->size = s->front->waiting = s->front->pending = 0;
         }
-        TC_TRY(take_turn(&s, t));
-        TC_TRY(tick(pass, s.front->size * s.front->size / 2 + INVERSION_WORK, t,
-                    turns * (pass->uses ? 3 : 1)));
-        if (s.plan->turns[t].closes)
-            TC_TRY(merge(&s, &s.plan->turns[t]));
+        TC_TRY(take_turn(s, t));
+        TC_TRY(tick(pass, s->front->size * s->front->size / 2 + INVERSION_WORK, t,
+                    turns * (s->multipliers ? 3 : 1)));
+        if (s->plan->turns[t].closes)
+            TC_TRY(merge(s, &s->plan->turns[t]));
         /* Waiting rows are zero outside the open columns. A rank that falls short by more than 2
          * makes the Pfaffian and all its derivatives zero. */
-        if (pass->diverged || 2 * s.front->waiting > s.front->size + 2)
+        if (pass->diverged || 2 * s->front->waiting > s->front->size + 2)
             return TC_OK;
     }
-    finish(&s);
-    return pass->uses ? find_gradient(&s) : TC_OK;
+    finish(s);
+    return s->multipliers ? find_gradient(s) : TC_OK;
 }

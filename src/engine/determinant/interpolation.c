@@ -8,7 +8,7 @@
 #include "arith/convolution.h"
 #include "arith/modular.h"
 #include "base/memory.h"
-#include "engine/determinant/pfaffian.h"
+#include "engine/determinant/determinant.h"
 
 uint64_t tc_interpolation_ratio(uint64_t step, size_t length, uint64_t prime)
 {

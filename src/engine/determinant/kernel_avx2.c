@@ -1,11 +1,6 @@
 /* The eliminations in four lanes, by AVX2. */
 #include "arith/lanes_avx2.h"
 
-static inline lanes fused_multiply_add(lanes a, lanes b, lanes c)
-{
-    return _mm256_fmadd_pd(a, b, c);
-}
-
 static inline unsigned zero_lanes(lanes x)
 {
     return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(x, lanes_spread(0), _CMP_EQ_OQ));

@@ -1,11 +1,6 @@
 /* The eliminations in eight lanes, by AVX-512. */
 #include "arith/lanes_avx512.h"
 
-static inline lanes fused_multiply_add(lanes a, lanes b, lanes c)
-{
-    return _mm512_fmadd_pd(a, b, c);
-}
-
 static inline unsigned zero_lanes(lanes x)
 {
     return _mm512_cmp_pd_mask(x, lanes_spread(0), _CMP_EQ_OQ);

@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "arith/modular.h"
-#include "engine/determinant/pfaffian.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
 enum { ALL_LANES = (1 << LANES) - 1, INVERSION_WORK = 256 };
 
@@ -15,11 +16,7 @@ static const lanes ZERO;
 #if LANES == 1
 enum { PANEL = 16 };
 typedef tc_uint128 wide; /* its high word is kept below the prime */
-
-static inline wide wide_zero(void)
-{
-    return 0;
-}
+#define WIDE_ZERO 0
 
 static inline wide wide_mul_add(wide sum, lanes a, lanes b, const lanes_moduli *m)
 {
@@ -41,17 +38,12 @@ enum { PANEL = 8 };
 typedef struct wide {
     lanes high, low;
 } wide;
-
-static inline wide wide_zero(void)
-{
-    return (wide){OFFSET, ZERO};
-}
+#define WIDE_ZERO ((wide){OFFSET, ZERO})
 
 static inline wide wide_mul_add(wide sum, lanes a, lanes b, const lanes_moduli *m)
 {
-    const lanes high = fused_multiply_add(a, b, sum.high);
-    return (wide){high,
-                  lanes_add(sum.low, fused_multiply_add(a, b, lanes_sub(sum.high, high, m)), m)};
+    const lanes high = LANES_FUSED(a, b, sum.high);
+    return (wide){high, lanes_add(sum.low, LANES_FUSED(a, b, lanes_sub(sum.high, high, m)), m)};
 }
 
 /* high - OFFSET is below (2^51 - 1) p, as a reduction needs. The result is below 2^52 + 2^50. */
@@ -114,9 +106,14 @@ static lanes invert(lanes x, const field *f)
     return power;
 }
 
-static bool reserve_vectors(const tc_pass *pass, void **vectors, size_t count)
+static void add_to_sums(const tc_pass *pass, size_t index, lanes x, const lanes_moduli *m)
 {
-    return tc_budget_reserve(pass->budget, vectors, count * sizeof(lanes), 1);
+    uint64_t words[LANES];
+    lanes_store(words, x, m);
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        uint64_t *sum = pass->sums[lane] + index;
+        *sum = tc_add_mod(*sum, words[lane], pass->primes[lane]);
+    }
 }
 
 static lanes value_of(const tc_edge_kind *kind, const tc_pass *pass, const lanes_moduli *m)
@@ -125,9 +122,8 @@ static lanes value_of(const tc_edge_kind *kind, const tc_pass *pass, const lanes
     for (unsigned lane = 0; lane < LANES; lane++)
         words[lane] = pass->weights[lane][kind->weight];
     lanes value = lanes_load(words, m), power = lanes_load(pass->z, m);
-    if (kind->seams)
-        value =
-            lanes_mul(value, lanes_load(kind->seams == TC_MAJOR_SEAM ? pass->x : pass->y, m), m);
+    if (kind->seam)
+        value = lanes_mul(value, lanes_load(kind->seam == TC_MAJOR_SEAM ? pass->x : pass->y, m), m);
     if (pass->pfaffian->range.count > 1)
         for (int64_t rest = kind->score; rest; rest /= 2, power = lanes_mul(power, power, m))
             value = rest % 2 ? lanes_mul(value, power, m) : value;
@@ -146,9 +142,10 @@ static inline tc_status tick(const tc_pass *pass, size_t work, size_t done, size
 tc_status LANES_NAME(tc_run_pass)(tc_pass *pass)
 {
     const tc_pair_graph *graph = &pass->pfaffian->graph;
-    if (!reserve_vectors(pass, &pass->room->values, 2 * graph->kind_count))
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(pass->budget);
+    lanes *values = NULL;
+    if (!TC_BUDGET_RESERVE(&scratch, values, 2 * graph->kind_count))
         return TC_LIMIT;
-    lanes *values = pass->room->values;
     field f = {.m = lanes_moduli_of(pass->primes), .values = values};
 #if LANES == 1
     /* Modulo 2 there is no Montgomery form, but with this inverse a reduction keeps the low bit. */
@@ -163,5 +160,6 @@ tc_status LANES_NAME(tc_run_pass)(tc_pass *pass)
         values[2 * k] = value_of(&graph->kinds[k], pass, &f.m);
         values[2 * k + 1] = with_sign(values[2 * k], true, &f.m);
     }
-    return pass->pfaffian->propagation.steps ? propagate(pass, &f) : eliminate_fronts(pass, &f);
+    return pass->pfaffian->propagation.steps ? propagate(pass, &f, &scratch)
+                                             : eliminate_fronts(pass, &f);
 }

@@ -1,6 +1,6 @@
 /* An order of elimination that keeps the matrix sparse. A matched pair moves as one node, named by
- * its lesser vertex. Taking a node away joins all its neighbours, so the next to go is the one that
- * adds the fewest new edges, by the estimate of Rothberg and Eisenstat.
+ * the first end of its edge. Taking a node away joins all its neighbours, so the next to go is the
+ * one that adds the fewest new edges, by the estimate of Rothberg and Eisenstat.
  *
  * Those edges are never listed. The node stays as a clique: the list of the nodes that it joined.
  * A node's own list holds its neighbours and its cliques, and never grows.
@@ -9,7 +9,8 @@
  * parent. The turns follow that tree, children first, so that the fronts can be kept on a stack. */
 #include <math.h>
 
-#include "engine/determinant/pfaffian.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
 #define NONE UINT32_MAX
 
@@ -36,9 +37,10 @@ typedef struct ordering {
     uint32_t turn, lowest, highest;
 } ordering;
 
-static void enter_bucket(ordering *o, uint32_t v, double degree, double joined)
+/* To take the node away would add about half so many edges. */
+static void enter_bucket(ordering *o, uint32_t v, double fill)
 {
-    const uint32_t bucket = (uint32_t)fmin(o->highest, 2 * sqrt(degree * degree - joined * joined));
+    const uint32_t bucket = (uint32_t)fmin(o->highest, sqrt(fmax(fill, 0)));
     node *own = &o->nodes[v];
     own->bucket = bucket;
     own->before = NONE;
@@ -96,55 +98,52 @@ static void measure_cliques(ordering *o, const node *member)
     }
 }
 
-/* It loses the pivot or an absorbed clique from its list, which leaves room for the new one. */
+/* It loses the pivot or an absorbed clique from its list, which leaves room for the new one. Its
+ * neighbours that share a clique are joined already. */
 static void update_member(ordering *o, uint32_t v, uint32_t pivot)
 {
     node *own = &o->nodes[v];
     uint32_t *list = o->lists + own->first, kept = 0;
-    double beyond = 0;
+    double degree = o->nodes[pivot].length - 1, joined = degree * degree;
     for (uint32_t i = 0; i < own->length; i++) {
         const node *other = &o->nodes[list[i]];
         uint32_t more = other->kind == WAITING && other->seen != o->turn;
-        if (other->kind == CLIQUE && list[i] != pivot)
+        if (other->kind == CLIQUE && list[i] != pivot) {
             more = other->outside;
-        beyond += more;
+            joined += more * (2.0 * (other->length - 1) - more);
+        }
+        degree += more;
         if (more)
             list[kept++] = list[i];
     }
     list[kept] = pivot;
     own->length = kept + 1;
-    const double joined = o->nodes[pivot].length - 1;
     leave_bucket(o, v);
-    enter_bucket(o, v, joined + beyond, joined);
+    enter_bucket(o, v, degree * degree - joined);
 }
 
 static void list_neighbours(ordering *o, const tc_pair_graph *graph, uint32_t v)
 {
-    const uint32_t *partner = graph->partner;
     node *own = &o->nodes[v];
     own->first = o->used;
     own->seen = ++o->turn;
-    for (uint32_t end = v, i = 0; i < 2; end = partner[v], i++)
+    for (uint32_t end = v, i = 0; i < 2; end = tc_vertex_partner(graph, v), i++)
         for (uint32_t k = graph->first[end]; k < graph->first[end + 1]; k++) {
             const uint32_t w = tc_dart_head(graph, graph->darts[k]);
-            list_once(o, w < partner[w] ? w : partner[w]);
+            list_once(o, graph->edges[graph->mates[w] / 2].ends[0]);
         }
     own->length = (uint32_t)(o->used - own->first);
-    enter_bucket(o, v, own->length, 0);
+    enter_bucket(o, v, (double)own->length * own->length);
 }
 
-static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *graph)
+static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *graph,
+                             tc_budget *scratch)
 {
-    tc_budget *budget = graph->budget;
     const size_t size = graph->vertices;
-    if (!TC_BUDGET_RESERVE(budget, o->nodes, size) ||
-        !TC_BUDGET_RESERVE(budget, o->buckets, size + 1) ||
-        !TC_BUDGET_RESERVE(budget, o->lists, 2 * graph->edge_count))
-        return TC_LIMIT;
     for (size_t i = 0; i <= size; i++)
         o->buckets[i] = NONE;
     for (uint32_t v = 0; v < size; v++)
-        if (v < graph->partner[v])
+        if (graph->mates[v] % 2 == 0)
             list_neighbours(o, graph, v);
     for (uint32_t rank = 0; rank < size / 2; rank++) {
         while (o->buckets[o->lowest] == NONE)
@@ -153,7 +152,7 @@ static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *
         o->nodes[v].rank = rank;
         o->nodes[v].parent = o->nodes[v].eldest = NONE;
         leave_bucket(o, v);
-        if (!TC_BUDGET_RESERVE(budget, o->lists, o->used + size / 2))
+        if (!TC_BUDGET_RESERVE(scratch, o->lists, o->used + size / 2))
             return TC_LIMIT;
         node *pivot = &o->nodes[v];
         make_clique(o, pivot);
@@ -161,7 +160,7 @@ static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *
             measure_cliques(o, &o->nodes[o->lists[pivot->first + i]]);
         for (uint32_t i = 0; i < pivot->length; i++)
             update_member(o, o->lists[pivot->first + i], v);
-        TC_TRY(tc_budget_tick(budget, 16 + 16 * (uint64_t)pivot->length, -1));
+        TC_TRY(tc_budget_tick(graph->budget, 16 + 16 * (uint64_t)pivot->length, -1));
     }
     return TC_OK;
 }
@@ -182,53 +181,62 @@ static void join_parent(const ordering *o, uint32_t v)
         parent->eldest = v;
 }
 
-/* The node's parent has been here. Its eldest child's family comes first, and it comes last. */
-static void give_turns(tc_front_plan *plan, const ordering *o, const tc_pair_graph *graph,
-                       uint32_t v, uint32_t *next_root)
+/* On a bipartite graph, three products in four have a factor that is zero. The fronts on the stack
+ * shrink quickly, but each has room to grow. */
+static tc_pass_cost price_pair(double front, bool is_bipartite)
 {
-    node *own = &o->nodes[v], *parent = own->parent == NONE ? NULL : &o->nodes[own->parent];
-    const bool is_eldest = parent && parent->eldest == v;
-    uint32_t start;
-    if (is_eldest) {
-        start = plan->turn_of[own->parent] / 2 + 1 - parent->family;
-    } else {
-        uint32_t *next = parent ? &parent->next_turn : next_root;
-        start = *next;
-        *next += own->family;
-    }
-    own->next_turn = start + (own->eldest == NONE ? 0 : o->nodes[own->eldest].family);
-    const uint32_t turn = plan->turn_of[v] = 2 * (start + own->family - 1);
-    plan->turn_of[graph->partner[v]] = turn + 1;
-    const uint32_t held = 2 * own->length + 2, merged = parent ? 2 * parent->length + 2 : 0;
-    plan->turns[turn] = (tc_turn){v, held, .opens = own->eldest == NONE};
-    plan->turns[turn + 1] = (tc_turn){graph->partner[v], held, merged, .closes = !is_eldest};
-
-    const double size = 2.0 * own->length, entries = size * size / 2;
-    plan->work.products += entries * (graph->is_bipartite ? 0.25 : 0.6) + 4 * size;
-    plan->work.sums += 8 * size + (is_eldest ? 0 : 2 * entries);
-    /* The fronts on the stack shrink quickly, but each has room to grow. */
-    plan->work.vectors = fmax(plan->work.vectors, 6 * entries + 64 * size);
-    plan->filled += 2 * size + 1;
+    const double products = front * front * (is_bipartite ? 0.15 : 0.35) + 10 * front;
+    return (tc_pass_cost){TC_INVERSION_SECONDS + TC_PRODUCT_SECONDS * products,
+                          front * (3 * front + 64)};
 }
 
-tc_status tc_plan_fronts(tc_front_plan *plan, const tc_pair_graph *graph)
+tc_pass_cost tc_guess_fronts(double vertices, double across, bool is_bipartite)
+{
+    return (tc_pass_cost){vertices / 2 * price_pair(6 * sqrt(across), is_bipartite).seconds,
+                          price_pair(2 * across, is_bipartite).vectors};
+}
+
+/* The node's parent has been here. Its eldest child's family comes first, and it comes last. */
+static void give_turns(tc_front_plan *plan, const ordering *o, const tc_pair_graph *graph,
+                       uint32_t v, node *root)
+{
+    node *own = &o->nodes[v], *parent = own->parent == NONE ? root : &o->nodes[own->parent];
+    const bool is_eldest = parent->eldest == v;
+    const uint32_t start =
+        is_eldest ? plan->turn_of[own->parent] / 2 + 1 - parent->family : parent->next_turn;
+    parent->next_turn += is_eldest ? 0 : own->family;
+    own->next_turn = start + (own->eldest == NONE ? 0 : o->nodes[own->eldest].family);
+    const uint32_t partner = tc_vertex_partner(graph, v), held = 2 * own->length + 2;
+    const uint32_t turn = plan->turn_of[v] = 2 * (start + own->family - 1);
+    plan->turn_of[partner] = turn + 1;
+    plan->turns[turn] = (tc_turn){v, held, .opens = own->eldest == NONE};
+    plan->turns[turn + 1] = (tc_turn){partner, held, 2 * parent->length + 2, .closes = !is_eldest};
+    plan->filled += 2 * held;
+}
+
+tc_status tc_plan_fronts(tc_front_plan *plan, tc_pass_cost *cost, const tc_pair_graph *graph)
 {
     tc_budget *budget = graph->budget;
-    const size_t pairs = graph->vertices / 2;
-    ordering o = {.highest = (uint32_t)graph->vertices};
-    uint32_t *order = NULL, next_root = 0;
-    *plan = (tc_front_plan){.work = {.steps = 20.0 * (double)pairs, .inversions = (double)pairs}};
-    if (!TC_BUDGET_RESERVE(budget, order, pairs) ||
-        !TC_BUDGET_RESERVE(budget, plan->turns, 2 * pairs) ||
-        !TC_BUDGET_RESERVE(budget, plan->turn_of, 2 * pairs))
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(budget);
+    const size_t vertices = graph->vertices, pairs = vertices / 2;
+    ordering o = {.highest = (uint32_t)vertices};
+    uint32_t *order = NULL;
+    if (!TC_BUDGET_RESERVE(&scratch, order, pairs) ||
+        !TC_BUDGET_RESERVE(&scratch, o.nodes, vertices) ||
+        !TC_BUDGET_RESERVE(&scratch, o.buckets, vertices + 1) ||
+        !TC_BUDGET_RESERVE(&scratch, o.lists, 2 * graph->edge_count) ||
+        !TC_BUDGET_RESERVE(budget, plan->turns, vertices) ||
+        !TC_BUDGET_RESERVE(budget, plan->turn_of, vertices))
         return TC_LIMIT;
-    TC_TRY(order_pairs(order, &o, graph));
+    TC_TRY(order_pairs(order, &o, graph, &scratch));
     for (size_t rank = 0; rank < pairs; rank++)
         join_parent(&o, order[rank]);
-    for (size_t rank = pairs; rank-- > 0;)
-        give_turns(plan, &o, graph, order[rank], &next_root);
-    tc_budget_free(budget, o.nodes);
-    tc_budget_free(budget, o.buckets);
-    tc_budget_free(budget, o.lists);
+    node root = {.eldest = NONE};
+    *cost = (tc_pass_cost){0};
+    for (size_t rank = pairs; rank-- > 0;) {
+        give_turns(plan, &o, graph, order[rank], &root);
+        const tc_pass_cost own = price_pair(2.0 * o.nodes[order[rank]].length, graph->is_bipartite);
+        *cost = (tc_pass_cost){cost->seconds + own.seconds, fmax(cost->vectors, own.vectors)};
+    }
     return TC_OK;
 }

@@ -1,10 +1,8 @@
-/* Plans the Pfaffian of a graph: its signs, its bound, its elimination, and what that will cost. */
-#include "engine/determinant/pfaffian.h"
-
+/* Plans the Pfaffian of a graph: its scores, its signs, its bound and its elimination. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "arith/crt.h"
+#include "engine/determinant/determinant.h"
 
 /* From this many points on, one prime fills the lanes, and is a window of work by itself. */
 enum { POINTS_WORTH_A_WINDOW = 64 };
@@ -73,7 +71,7 @@ static tc_status find_bound(tc_pfaffian *pfaffian)
         score = fmax(score, (double)llabs(graph->kinds[k].score) * (double)graph->vertices);
         pfaffian->factor.is_signed |= graph->kinds[k].score < 0;
     }
-    if (pfaffian->tally == TC_TALLY_TOTAL)
+    if (graph->task->tally == TC_TALLY_TOTAL)
         sum += log2(score);
     pfaffian->factor.bits = (uint64_t)(sum * (1 + 1e-6)) + 3;
     if (pfaffian->range.count >= POINTS_WORTH_A_WINDOW)
@@ -90,7 +88,10 @@ static bool can_propagate(const tc_pfaffian *pfaffian)
     for (mpz_srcptr w = graph->weights; w < graph->weights + graph->weight_count; w++)
         if (modulus ? mpz_divisible_p(w, modulus) : mpz_sizeinbase(w, 2) >= TC_LANE_BITS)
             return false;
-    return graph->is_bipartite && !tc_needs_gradient(pfaffian) &&
+    for (uint32_t v = 0; v < graph->vertices; v++)
+        if (!graph->is_white[v] && tc_vertex_degree(graph, v) > TC_STEP_SOURCES)
+            return false;
+    return graph->is_bipartite && !pfaffian->needs_gradient &&
            pfaffian->query.route != TC_ROUTE_FRONTS;
 }
 
@@ -98,24 +99,21 @@ static bool can_propagate(const tc_pfaffian *pfaffian)
 static tc_status choose_elimination(tc_pfaffian *pfaffian)
 {
     const tc_pair_graph *graph = &pfaffian->graph;
-    tc_propagation *propagation = &pfaffian->propagation;
-    if (can_propagate(pfaffian))
-        TC_TRY(tc_plan_propagation(propagation, graph));
     const double vertices = (double)graph->vertices;
-    const tc_pass_work guess = tc_guess_fronts(vertices, sqrt(vertices), true);
-    if (propagation->steps && tc_pass_seconds(&propagation->work, TC_SIMD_AVX2) <=
-                                  2 * tc_pass_seconds(&guess, TC_SIMD_AVX2))
-        return TC_OK;
-    tc_budget_free(graph->budget, propagation->steps);
-    propagation->steps = NULL;
-    return tc_plan_fronts(&pfaffian->fronts, graph);
+    if (can_propagate(pfaffian)) {
+        TC_TRY(tc_plan_propagation(&pfaffian->propagation, &pfaffian->pass, graph));
+        if (pfaffian->pass.seconds <= 2 * tc_guess_fronts(vertices, sqrt(vertices), true).seconds)
+            return TC_OK;
+        tc_budget_free(graph->budget, pfaffian->propagation.steps);
+        pfaffian->propagation.steps = NULL;
+    }
+    return tc_plan_fronts(&pfaffian->fronts, &pfaffian->pass, graph);
 }
 
 /* Finds the scores to evaluate. The count at an extreme is that of the least new score. */
-static tc_status weigh_scores(tc_pfaffian *pfaffian)
+static tc_status weigh_scores(tc_pfaffian *pfaffian, tc_tally tally)
 {
     tc_pair_graph *graph = &pfaffian->graph;
-    const tc_tally tally = pfaffian->tally;
     pfaffian->range = (tc_score_range){.step = 1, .count = 1};
     if (tc_tally_is_extreme(tally)) {
         TC_TRY(tc_keep_best_edges(&pfaffian->exists, &pfaffian->best, graph,
@@ -130,91 +128,26 @@ static tc_status weigh_scores(tc_pfaffian *pfaffian)
 
 tc_status tc_plan_pfaffian(tc_pfaffian *pfaffian)
 {
-    const tc_task *task = pfaffian->query.task;
     tc_pair_graph *graph = &pfaffian->graph;
-    pfaffian->tally = task->tally;
+    const tc_task *task = graph->task;
     pfaffian->width = pfaffian->finds_uses ? 1 + graph->edge_count : tc_task_width(task);
-    pfaffian->factor = (tc_factor){.bits = 1, .columns = 1, .primes = TC_PFAFFIAN_PRIMES};
-    TC_TRY(weigh_scores(pfaffian));
+    pfaffian->needs_gradient = pfaffian->finds_uses || task->tally == TC_TALLY_TOTAL;
+    /* These primes suit every kernel, and have a square root of -1. Stored residues rely on them.
+     */
+    pfaffian->factor = (tc_factor){.bits = graph->cover ? 1 : pfaffian->factor.bits,
+                                   .columns = 1,
+                                   .primes = {TC_LANE_BITS, 4, TC_MAX_LANES}};
+    TC_TRY(weigh_scores(pfaffian, task->tally));
     if (!pfaffian->range.count)
         return TC_OK;
     TC_TRY(tc_replace_loops(graph));
     TC_TRY(tc_match_vertices(&pfaffian->exists, graph));
     if (!pfaffian->exists)
         return TC_OK;
-    if (!pfaffian->has_own_bound)
+    if (graph->cover)
         TC_TRY(find_bound(pfaffian));
-    if (!graph->is_drawn)
+    if (!tc_can_draw_edges(task))
         TC_TRY(tc_orient_edges(graph));
     TC_TRY(tc_find_common_sign(&pfaffian->negative, graph));
     return choose_elimination(pfaffian);
-}
-
-tc_pass_work tc_guess_fronts(double vertices, double across, bool is_bipartite)
-{
-    const double pairs = vertices / 2;
-    return (tc_pass_work){.steps = 20 * pairs,
-                          .sums = pairs * (100 + 6 * across),
-                          .products = pairs * (50 + across * (is_bipartite ? 6 : 14)),
-                          .inversions = pairs,
-                          .vectors = 10 * across * (across + 8)};
-}
-
-double tc_pass_seconds(const tc_pass_work *work, tc_simd simd)
-{
-    /* Measured, for one vector of each kernel. */
-    static const tc_pass_work nanoseconds[] = {[TC_SIMD_NONE] = {4, 2.0, 1.6, 260},
-                                               [TC_SIMD_AVX2] = {4, 1.0, 1.2, 330},
-                                               [TC_SIMD_AVX512] = {4, 1.0, 1.2, 300}};
-    const tc_pass_work *each = &nanoseconds[simd];
-    return 1e-9 * (500 + work->steps * each->steps + work->sums * each->sums +
-                   work->products * each->products + work->inversions * each->inversions);
-}
-
-unsigned tc_price_size(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr modulus,
-                       const tc_machine *machine)
-{
-    const tc_simd simd = tc_pfaffian_simd(modulus, size->points, machine);
-    const double lanes = (double)tc_lane_count(simd);
-    const double primes = modulus ? 1 : floor(size->bits / (TC_LANE_BITS - 0.1)) + 2;
-    const double windows = ceil(primes / size->per_window);
-    const double shared = size->shared_bytes + (modulus ? 0 : tc_crt_bytes(primes, size->width));
-    const double each = 8 * lanes * size->work.vectors + 16 * size->vertices + 350 * size->points;
-    const double fitting = floor(((double)machine->memory - shared) / (each + 1));
-    const double workers = fmax(1, fmin(fmin(fitting, machine->threads), windows));
-    const double passes = size->terms * ceil(primes * size->points / lanes);
-    const double seconds =
-        passes * tc_pass_seconds(&size->work, simd) + primes * (5e-6 + 1e-6 * size->points);
-    *cost = (tc_cost){.seconds = 2e-5 + 1e-7 * size->vertices +
-                                 seconds * ceil(windows / workers) / windows +
-                                 (modulus ? 0 : tc_crt_seconds(primes, size->width, machine)),
-                      .bytes = shared + workers * each,
-                      .bits = size->bits,
-                      .residues = !modulus && size->width > 0,
-                      .parallel = 1 - 1 / windows,
-                      .vectorised = simd != TC_SIMD_NONE};
-    return (unsigned)workers;
-}
-
-unsigned tc_price_pfaffian(tc_cost *cost, const tc_pfaffian *pfaffian)
-{
-    const tc_pair_graph *graph = &pfaffian->graph;
-    tc_pass_work work =
-        pfaffian->propagation.steps ? pfaffian->propagation.work : pfaffian->fronts.work;
-    work.products += 16 * (double)graph->kind_count;
-    work.vectors += 3 * (double)graph->kind_count + (double)graph->weight_count;
-    if (tc_needs_gradient(pfaffian)) {
-        work.products *= 6;
-        work.vectors += 1.25 * pfaffian->fronts.filled + (double)graph->edge_count;
-    }
-    const tc_pfaffian_size size = {.work = work,
-                                   .terms =
-                                       tc_pfaffians_needed(graph->major_join, graph->minor_join),
-                                   .points = (double)pfaffian->range.count,
-                                   .width = (double)pfaffian->width,
-                                   .bits = (double)pfaffian->factor.bits,
-                                   .per_window = (double)pfaffian->factor.primes.per_window,
-                                   .vertices = (double)graph->vertices,
-                                   .shared_bytes = (double)graph->budget->used};
-    return tc_price_size(cost, &size, pfaffian->query.modulus, &graph->budget->run->machine);
 }

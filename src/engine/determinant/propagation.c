@@ -7,7 +7,8 @@
  * With the vertices in the order equation, unknown, equation, ... the Pfaffian is the determinant
  * of the equations. Unknowns are ordered as they are met, so the columns that remain are always
  * the parameters and then the unknowns not yet met; a pivot in column j has the sign (-1)^j. */
-#include "engine/determinant/pfaffian.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
 typedef struct unknown {
     uint32_t slot; /* TC_SLOT_ZERO until it is met */
@@ -21,145 +22,106 @@ typedef struct planner {
     uint32_t *place; /* of each vertex in that order */
     uint32_t *spare; /* a stack of released slots */
     size_t spares, parameters;
-    uint32_t equations, met;
-
-    /* The equation in hand. */
-    uint32_t heads[TC_STEP_SOURCES], entries[TC_STEP_SOURCES], degree;
+    uint32_t met;
+    double seconds;
 } planner;
 
 static uint32_t meet(planner *p, uint32_t vertex)
 {
     p->place[vertex] = 2 * p->met++ + 1;
-    return p->unknowns[vertex].slot =
-               p->spares ? p->spare[--p->spares] : (uint32_t)p->plan->slots++;
+    p->unknowns[vertex].slot = p->spares ? p->spare[--p->spares] : (uint32_t)p->plan->slots++;
+    return p->unknowns[vertex].slot;
 }
 
 /* True if that was the last time, which releases its slot. */
 static bool read_unknown(planner *p, uint32_t vertex)
 {
     unknown *own = &p->unknowns[vertex];
-    if (++own->reads < p->graph->first[vertex + 1] - p->graph->first[vertex])
+    if (++own->reads < tc_vertex_degree(p->graph, vertex))
         return false;
     p->spare[p->spares++] = own->slot;
     return true;
 }
 
-/* Entries that are 1 or -1 become those of kind 0. */
-static void take_equation(planner *p, uint32_t vertex)
+/* The dart to a new unknown that no other repeats, and whose entry is 1 or -1 if one is. */
+static const uint32_t *choose_pivot(const planner *p, const uint32_t *darts, const uint32_t *end)
 {
-    const tc_pair_graph *graph = p->graph;
-    p->place[vertex] = 2 * p->equations++;
-    p->degree = graph->first[vertex + 1] - graph->first[vertex];
-    for (uint32_t i = 0; i < p->degree; i++) {
-        const uint32_t dart = graph->darts[graph->first[vertex] + i];
-        const tc_edge_kind *kind = tc_dart_kind(graph, dart);
-        const bool is_unit = !kind->weight && !kind->seams && !kind->score;
-        p->heads[i] = tc_dart_head(graph, dart);
-        p->entries[i] = is_unit ? tc_dart_entry(graph, dart) % 2 : tc_dart_entry(graph, dart);
-    }
-}
-
-/* The edge to a new unknown that no other edge repeats, and a unit if one is; or the degree. */
-static uint32_t choose_pivot(const planner *p)
-{
-    uint32_t best = p->degree;
-    for (uint32_t i = 0; i < p->degree; i++) {
-        if (p->unknowns[p->heads[i]].slot != TC_SLOT_ZERO)
+    const uint32_t *best = NULL;
+    for (const uint32_t *dart = darts; dart < end; dart++) {
+        const uint32_t head = tc_dart_head(p->graph, *dart);
+        if (p->unknowns[head].slot != TC_SLOT_ZERO)
             continue;
         unsigned edges = 0;
-        for (uint32_t j = 0; j < p->degree; j++)
-            edges += p->heads[j] == p->heads[i];
-        if (edges == 1 && (best == p->degree || p->entries[i] < p->entries[best]))
-            best = i;
+        for (const uint32_t *other = darts; other < end; other++)
+            edges += tc_dart_head(p->graph, *other) == head;
+        if (edges == 1 &&
+            (!best || tc_dart_entry(p->graph, *dart) < tc_dart_entry(p->graph, *best)))
+            best = dart;
     }
     return best;
 }
 
-static void free_new_unknowns(planner *p, uint32_t pivot)
+static void add_parameter(planner *p, uint32_t vertex)
 {
     tc_propagation *plan = p->plan;
-    for (uint32_t i = 0; i < p->degree; i++)
-        if (i != pivot && p->unknowns[p->heads[i]].slot == TC_SLOT_ZERO) {
-            plan->steps[plan->length++] =
-                (tc_step){.kind = TC_STEP_FREE, .target = meet(p, p->heads[i])};
-            plan->work.sums += (double)plan->slots;
-            if (++p->parameters > plan->parameters)
-                plan->parameters = p->parameters;
-        }
+    plan->steps[plan->length++] = (tc_step){.kind = TC_STEP_FREE, .target = meet(p, vertex)};
+    p->seconds += TC_SUM_SECONDS * (double)plan->slots;
+    if (++p->parameters > plan->parameters)
+        plan->parameters = p->parameters;
 }
 
-static tc_step gather_sources(planner *p, uint32_t pivot, uint32_t sign)
+/* Without a pivot there is a parameter to settle, since the equations so far have partners. */
+static void plan_equation(planner *p, const uint32_t *darts, const uint32_t *end)
 {
-    tc_step step = {.kind = TC_STEP_SUM};
-    for (uint32_t i = 0, count = 0; i < p->degree; i++) {
-        if (p->entries[i] > 1)
-            step.kind = TC_STEP_WEIGHTED;
-        if (i == pivot)
+    const tc_pair_graph *graph = p->graph;
+    tc_propagation *plan = p->plan;
+    const uint32_t *pivot = choose_pivot(p, darts, end);
+    for (const uint32_t *dart = darts; dart < end; dart++)
+        if (dart != pivot && p->unknowns[tc_dart_head(graph, *dart)].slot == TC_SLOT_ZERO)
+            add_parameter(p, tc_dart_head(graph, *dart));
+    tc_step *step = &plan->steps[plan->length++];
+    const uint32_t sign = pivot ? tc_dart_entry(graph, *pivot) % 2 : 1;
+    for (uint32_t count = 0; darts < end; darts++) {
+        if (tc_dart_entry(graph, *darts) > 1)
+            step->kind = TC_STEP_WEIGHTED;
+        if (darts == pivot)
             continue;
-        step.source[count] = p->unknowns[p->heads[i]].slot;
-        step.entry[count] = p->entries[i] ^ sign;
-        step.last_use |= (uint8_t)(read_unknown(p, p->heads[i]) << count++);
+        step->source[count] = p->unknowns[tc_dart_head(graph, *darts)].slot;
+        step->entry[count] = tc_dart_entry(graph, *darts) ^ !sign;
+        step->last_use |= (uint8_t)(read_unknown(p, tc_dart_head(graph, *darts)) << count++);
     }
-    return step;
+    if (pivot) {
+        step->entry[TC_STEP_SOURCES - 1] = tc_dart_entry(graph, *pivot) ^ sign;
+        step->target = meet(p, tc_dart_head(graph, *pivot));
+        read_unknown(p, tc_dart_head(graph, *pivot));
+        plan->negative ^= (sign + p->parameters) % 2;
+        p->seconds += (double)(p->parameters + 4) *
+                      (step->kind == TC_STEP_SUM ? TC_SUM_SECONDS : 2 * TC_PRODUCT_SECONDS);
+    } else {
+        step->kind = TC_STEP_CONSTRAIN;
+        plan->negative ^= --p->parameters % 2;
+        p->seconds += TC_INVERSION_SECONDS +
+                      TC_PRODUCT_SECONDS * (double)((plan->slots - p->spares) * p->parameters);
+    }
 }
 
-/* There is a parameter to settle, since the equations so far have their partners. */
-static void plan_constraint(planner *p)
+tc_status tc_plan_propagation(tc_propagation *plan, tc_pass_cost *cost, const tc_pair_graph *graph)
 {
-    tc_propagation *plan = p->plan;
-    tc_step step = gather_sources(p, p->degree, 0);
-    step.kind = TC_STEP_CONSTRAIN;
-    plan->steps[plan->length++] = step;
-    plan->negative ^= --p->parameters % 2;
-    plan->work.products += (double)(plan->slots - p->spares) * (double)p->parameters;
-    plan->work.inversions++;
-}
-
-static void plan_definition(planner *p, uint32_t pivot)
-{
-    tc_propagation *plan = p->plan;
-    const uint32_t sign = p->entries[pivot] % 2;
-    tc_step step = gather_sources(p, pivot, !sign);
-    step.entry[TC_STEP_SOURCES - 1] = p->entries[pivot] ^ sign;
-    step.target = meet(p, p->heads[pivot]);
-    /* An unknown that no other equation reads needs no row. */
-    if (read_unknown(p, p->heads[pivot]))
-        step.target = TC_SLOT_SCRATCH;
-    plan->steps[plan->length++] = step;
-    plan->negative ^= (sign + p->parameters) % 2;
-    plan->work.sums += (double)p->parameters;
-    plan->work.products += step.kind == TC_STEP_WEIGHTED ? (double)p->parameters + 4 : 0;
-}
-
-tc_status tc_plan_propagation(tc_propagation *plan, const tc_pair_graph *graph)
-{
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(graph->budget);
     *plan = (tc_propagation){.slots = TC_SLOTS_RESERVED};
-    for (size_t v = 0; v < graph->vertices; v++)
-        if (!graph->is_white[v] && graph->first[v + 1] - graph->first[v] > TC_STEP_SOURCES)
-            return TC_OK;
     planner p = {plan, graph};
     /* No vertex makes more than one step. */
     if (!TC_BUDGET_RESERVE(graph->budget, plan->steps, graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, p.unknowns, graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, p.place, graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, p.spare, graph->vertices / 2))
+        !TC_BUDGET_RESERVE(&scratch, p.unknowns, graph->vertices) ||
+        !TC_BUDGET_RESERVE(&scratch, p.place, graph->vertices) ||
+        !TC_BUDGET_RESERVE(&scratch, p.spare, graph->vertices / 2))
         return TC_LIMIT;
-    for (uint32_t v = 0; v < graph->vertices; v++) {
-        if (graph->is_white[v])
-            continue;
-        take_equation(&p, v);
-        const uint32_t pivot = choose_pivot(&p);
-        free_new_unknowns(&p, pivot);
-        if (pivot == p.degree)
-            plan_constraint(&p);
-        else
-            plan_definition(&p, pivot);
-    }
+    for (uint32_t v = 0, equations = 0; v < graph->vertices; v++)
+        if (!graph->is_white[v]) {
+            p.place[v] = 2 * equations++;
+            plan_equation(&p, graph->darts + graph->first[v], graph->darts + graph->first[v + 1]);
+        }
     plan->negative ^= tc_sort_permutation(p.place, graph->vertices);
-    plan->work.steps = (double)plan->length;
-    plan->work.vectors = (double)plan->slots * (double)plan->parameters;
-    tc_budget_free(graph->budget, p.unknowns);
-    tc_budget_free(graph->budget, p.place);
-    tc_budget_free(graph->budget, p.spare);
+    *cost = (tc_pass_cost){p.seconds, (double)plan->slots * (double)plan->parameters};
     return tc_budget_tick(graph->budget, 8 * graph->vertices, -1);
 }

@@ -8,7 +8,7 @@ typedef struct propagation {
     field f;
     lanes determinant;
     lanes *rows;
-    const lanes *inverses; /* by kind */
+    lanes *inverses; /* by kind */
     bool *in_use;
     size_t stride, slots, parameters;
 } propagation;
@@ -110,7 +110,7 @@ static void substitute(propagation *p, lanes *constraint, size_t pivot)
 static bool constrain(propagation *p, const tc_step *step, bool *diverged)
 {
     const lanes_moduli *m = &p->f.m;
-    lanes *constraint = row_of(p, TC_SLOT_SCRATCH);
+    lanes *constraint = row_of(p, TC_SLOT_CONSTRAINT);
     for (size_t i = 0; i < p->parameters; i++)
         constraint[i] = ZERO;
     for (unsigned k = 0; k < TC_STEP_SOURCES && step->source[k] != TC_SLOT_ZERO; k++)
@@ -127,7 +127,6 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
         always_zero &= zeros;
     }
     *diverged = always_zero != ALL_LANES;
-    p->determinant = ZERO;
     return false;
 }
 
@@ -146,24 +145,17 @@ static void invert_kinds(lanes *inverses, size_t kinds, const field *f)
     }
 }
 
-static tc_status propagate(tc_pass *pass, const field *f)
+static tc_status propagate(tc_pass *pass, const field *f, tc_budget *scratch)
 {
     const tc_propagation *plan = &pass->pfaffian->propagation;
     const size_t kinds = pass->pfaffian->graph.kind_count;
-    struct tc_pass_room *room = pass->room;
-    if (!reserve_vectors(pass, &room->rows, plan->slots * plan->parameters) ||
-        !reserve_vectors(pass, &room->inverses, kinds) ||
-        !TC_BUDGET_RESERVE(pass->budget, room->in_use, plan->slots))
+    propagation p = {.f = *f, .stride = plan->parameters, .slots = plan->slots};
+    if (!TC_BUDGET_RESERVE(scratch, p.rows, plan->slots * plan->parameters) ||
+        !TC_BUDGET_RESERVE(scratch, p.inverses, kinds) ||
+        !TC_BUDGET_RESERVE(scratch, p.in_use, plan->slots))
         return TC_LIMIT;
-    propagation p = {.f = *f,
-                     .rows = room->rows,
-                     .inverses = room->inverses,
-                     .in_use = room->in_use,
-                     .stride = plan->parameters,
-                     .slots = plan->slots};
-    invert_kinds(room->inverses, kinds, &p.f);
+    invert_kinds(p.inverses, kinds, &p.f);
     p.determinant = with_sign(lanes_load(pass->scale, &p.f.m), plan->negative, &p.f.m);
-    memset(p.in_use, 0, p.slots * sizeof *p.in_use);
     for (size_t done = 0; done < plan->length;) {
         const tc_step *step = &plan->steps[done];
         size_t count = 1, work = p.slots;
@@ -171,7 +163,7 @@ static tc_status propagate(tc_pass *pass, const field *f)
             add_parameter(&p, step->target);
         } else if (step->kind == TC_STEP_CONSTRAIN) {
             if (!constrain(&p, step, &pass->diverged))
-                break;
+                return TC_OK;
             work = p.slots * p.parameters + INVERSION_WORK;
         } else {
             count = run_sums(&p, step, plan->length - done);
@@ -180,6 +172,6 @@ static tc_status propagate(tc_pass *pass, const field *f)
         done += count;
         TC_TRY(tick(pass, work, done, plan->length));
     }
-    lanes_store(pass->value, p.determinant, &p.f.m);
+    add_to_sums(pass, 0, p.determinant, &p.f.m);
     return TC_OK;
 }

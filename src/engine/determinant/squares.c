@@ -9,7 +9,8 @@
  * widths of the board's lines, and it has a tighter bound. */
 #include <math.h>
 
-#include "engine/determinant/pfaffian.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
 static bool marks_axis(const tc_task *task, unsigned axis)
 {
@@ -27,111 +28,79 @@ static bool keeps_colours(const tc_board *board)
     return true;
 }
 
-/* A propagation along one axis, line by line. */
-typedef struct profile {
-    double spread; /* it has this many parameters for each cell of a line: joins double them */
-    double cells, edges, widest;
-    tc_pass_work work;
-} profile;
+typedef struct sweep {
+    unsigned axis;
+    double cells, parameters, seconds;
+} sweep;
 
-/* A stop is a cell with no edge forward, where it must settle a parameter. */
-static void add_lines(profile *p, double lines, double cells, double stops)
+/* A propagation along an axis, which is instant unless the board is a picture. It has a parameter
+ * for every two cells of a line, and joins double them. A cell with none ahead settles its own. */
+static sweep guess_sweep(const tc_board *board, unsigned axis)
 {
-    const double before = cells * p->spread, after = (cells - stops) * p->spread;
-    const double settled = lines * stops * p->spread;
-    p->cells += lines * cells;
-    p->edges += lines * (cells - stops);
-    p->widest = fmax(p->widest, before);
-    p->work.sums += lines * cells / 2 * before;
-    p->work.products += settled * 2 * (before * before + before * after + after * after) / 3;
-    p->work.inversions += settled;
-}
-
-static void read_picture(profile *p, const tc_board *board, unsigned axis)
-{
-    const size_t lines = board->size[axis], along = tc_cell_in_line(board, axis, 1, 0);
-    for (size_t line = 0; line < lines; line++) {
-        size_t cells = 0, stops = 0;
+    const size_t lines = board->size[axis], ahead = tc_cell_in_line(board, axis, 1, 0);
+    const bool is_picture = board->outline == TC_OUTLINE_PICTURE;
+    double widest = is_picture ? 0 : (double)board->size[!axis];
+    double ends = widest + 3 * (double)board->hole_count;
+    double cells = (double)lines * widest / (board->outline == TC_OUTLINE_AZTEC ? 2 : 1);
+    for (size_t line = 0; is_picture && line < lines; line++) {
+        size_t width = 0, stops = 0;
         for (size_t place = 0; place < board->size[!axis]; place++) {
             const uint8_t *cell = board->picture + tc_cell_in_line(board, axis, line, place);
-            cells += *cell != 0;
-            stops += *cell && (*cell & tc_side(axis, true) || line + 1 == lines || !cell[along]);
+            width += *cell != 0;
+            stops += *cell && (*cell & tc_side(axis, true) || line + 1 == lines || !cell[ahead]);
         }
-        add_lines(p, 1, (double)cells, (double)stops);
+        cells += (double)width;
+        ends += (double)stops;
+        widest = fmax(widest, (double)width);
     }
+    const double spread = (board->join[axis] != TC_JOIN_NONE ? 1 : 0.5) *
+                          (board->join[!axis] == TC_JOIN_TWISTED ? 2 : 1);
+    const double parameters = spread * widest + 4;
+    const double settling = TC_INVERSION_SECONDS + parameters * parameters * TC_PRODUCT_SECONDS;
+    return (sweep){axis, cells, parameters,
+                   cells / 2 * parameters * TC_SUM_SECONDS + spread * ends * settling};
 }
 
-static profile profile_of(const tc_board *board, unsigned axis)
+/* Either axis gives the same residues, so stored work need not agree on it. */
+static sweep choose_sweep(const tc_board *board)
 {
-    enum { STRATA = 8 };
-    profile p = {.spread = (board->join[axis] != TC_JOIN_NONE ? 1 : 0.5) *
-                           (board->join[!axis] == TC_JOIN_TWISTED ? 2 : 1)};
-    const double lines = (double)board->size[axis], width = (double)board->size[!axis];
-    if (board->outline == TC_OUTLINE_PICTURE) {
-        read_picture(&p, board, axis);
-    } else if (board->outline == TC_OUTLINE_AZTEC) {
-        for (unsigned i = 0; i < STRATA; i++)
-            add_lines(&p, lines / STRATA, 1 + width * (i + 0.5) / STRATA, 1);
-    } else {
-        add_lines(&p, lines - 1, width, 0);
-        add_lines(&p, 1, width, width);
-    }
-    p.work.steps = p.cells / 2;
-    p.work.inversions += (double)board->hole_count / 2;
-    p.work.products += (double)board->hole_count * p.widest * p.widest;
-    p.work.vectors = 2 * (p.widest + 2) * (p.widest + 2);
-    return p;
-}
-
-/* Instant unless the board is a picture, which is read once for each axis. Either axis gives the
- * same residues, so stored work need not agree on it. */
-static tc_pfaffian_size guess_size(unsigned *axis, const tc_task *task)
-{
-    const tc_board *board = &task->board;
-    const profile sweeps[2] = {profile_of(board, TC_ROW), profile_of(board, TC_COL)};
-    *axis = tc_pass_seconds(&sweeps[TC_ROW].work, TC_SIMD_NONE) <
-                    tc_pass_seconds(&sweeps[TC_COL].work, TC_SIMD_NONE)
-                ? TC_ROW
-                : TC_COL;
-    const profile *p = &sweeps[*axis];
-    const bool is_split = task->tally == TC_TALLY_SPLIT, coloured = keeps_colours(board);
-    const double degree = 2 * (sweeps[TC_ROW].edges + sweeps[TC_COL].edges) / fmax(p->cells, 1);
-    tc_pfaffian_size size = {.work = p->work,
-                             .terms = tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]),
-                             .points = is_split ? floor(p->cells / 4) + 1 : 1,
-                             .width = is_split ? p->cells / 2 + 1 : 1,
-                             .bits = p->cells * log2(fmax(0.875 * degree, 1.5)) / 4,
-                             .per_window = TC_MAX_LANES,
-                             .vertices = p->cells,
-                             .shared_bytes = (coloured ? 125 : 250) * p->cells +
-                                             7 * (double)tc_board_volume(board)};
-    size.work.products += is_split ? size.work.sums : 0;
-    const tc_pass_work fronts = tc_guess_fronts(p->cells, 2 * p->widest, coloured);
-    if (!coloured ||
-        tc_pass_seconds(&fronts, TC_SIMD_NONE) < tc_pass_seconds(&size.work, TC_SIMD_NONE) / 2)
-        size.work = fronts;
-    return size;
+    const sweep down = guess_sweep(board, TC_ROW), across = guess_sweep(board, TC_COL);
+    return down.seconds < across.seconds ? down : across;
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
     const tc_task *task = query->task;
-    if (task->tally == TC_TALLY_SPLIT && marks_axis(task, TC_ROW) == marks_axis(task, TC_COL))
-        return tc_fail(error, TC_UNSUPPORTED, "it splits a count only by direction");
+    const tc_board *board = &task->board;
     TC_TRY(tc_accept_pfaffian_query(query, error));
-    unsigned axis;
-    const tc_pfaffian_size size = guess_size(&axis, task);
+    const bool is_split = marks_axis(task, TC_ROW) != marks_axis(task, TC_COL);
+    const bool coloured = keeps_colours(board);
+    const sweep best = choose_sweep(board);
+    const double cells = best.cells;
+    const tc_pass_cost pass = {best.seconds * (is_split ? 2 : 1),
+                               2 * best.parameters * best.parameters};
+    const tc_pass_cost front = tc_guess_fronts(cells, 2 * best.parameters, coloured);
+    const double narrowest = fmin((double)board->size[TC_ROW], (double)board->size[TC_COL]);
+    const tc_pfaffian_size size = {
+        .pass = coloured && pass.seconds < 2 * front.seconds ? pass : front,
+        .terms = tc_pfaffians_needed(board->join[TC_ROW], board->join[TC_COL]),
+        .points = is_split ? floor(cells / 4) + 1 : 1,
+        .width = task->tally == TC_TALLY_SPLIT ? cells / 2 + 1 : 1,
+        .bits = cells * (0.452 - 0.2 / narrowest),
+        .per_window = TC_MAX_LANES,
+        .shared_bytes = (coloured ? 160 : 330) * cells + 7 * (double)tc_board_volume(board)};
     tc_price_size(cost, &size, query->modulus, machine);
-    cost->bits *= task->board.outline == TC_OUTLINE_AZTEC ? 0.555 : 0.93;
+    cost->seconds += 1e-7 * cells;
+    cost->bits *= board->outline == TC_OUTLINE_AZTEC ? 0.555 : 0.93;
     return TC_OK;
 }
 
 typedef struct grid {
+    tc_pair_graph *graph;
     const tc_board *board;
     uint8_t *flags;
     uint32_t *vertex_at; /* 1 more than each cell's vertex, or 0 */
-    tc_pfaffian pfaffian;
 } grid;
 
 /* Whether a domino fits on two cells, of which the second follows along an axis. */
@@ -144,14 +113,13 @@ static inline bool are_joined(const grid *g, size_t cell, size_t next, unsigned 
 /* A double edge, which takes a short circumference, is one entry of size at most 2. */
 static inline unsigned squared_length(const grid *g, size_t cell, bool is_short)
 {
-    const tc_pair_graph *graph = &g->pfaffian.graph;
-    const uint32_t *first = graph->first + g->vertex_at[cell] - 1;
-    unsigned sum = first[1] - first[0];
-    for (uint32_t i = first[0]; is_short && i < first[1]; i++)
-        for (uint32_t j = first[0]; j < i; j++)
-            if (tc_dart_head(graph, graph->darts[i]) == tc_dart_head(graph, graph->darts[j]))
-                sum += 2;
-    return sum;
+    const uint32_t *darts = g->graph->darts + g->graph->first[g->vertex_at[cell] - 1];
+    const unsigned degree = tc_vertex_degree(g->graph, g->vertex_at[cell] - 1);
+    unsigned repeats = 0;
+    for (unsigned i = 0; is_short && i < degree; i++)
+        for (unsigned j = 0; j < i; j++)
+            repeats += tc_dart_head(g->graph, darts[i]) == tc_dart_head(g->graph, darts[j]);
+    return degree + 2 * repeats;
 }
 
 /* A row is shortened by a quarter of each of the earlier rows two cells up and two cells left.
@@ -209,63 +177,55 @@ static uint32_t number_cells(const grid *g, unsigned axis)
     return count;
 }
 
-static tc_status draw_edges(const grid *g, const tc_board_drawing *drawing, unsigned axis,
-                            tc_edge_kind kind)
+/* Each cell has its edges in the order left, up, right, down, as tc_embed() needs. */
+static tc_status draw_edges(const grid *g)
 {
     const tc_board *board = g->board;
-    const size_t stride = tc_cell_in_line(board, axis, 1, 0);
-    for (uint64_t col = 0, cell = 0; col < board->size[TC_COL]; col++)
-        for (uint64_t row = 0; row < board->size[TC_ROW]; row++, cell++) {
-            const bool over_seam = (axis == TC_ROW ? row : col) + 1 == board->size[axis];
-            size_t next = cell + stride;
-            if (over_seam) {
-                tc_point beyond = {{row + !axis, col + axis}};
-                next = tc_board_locate(board, &beyond) ? tc_board_index(board, beyond) : cell;
+    const tc_task *task = g->graph->task;
+    const tc_edge_kind kinds[2] = {{marks_axis(task, TC_ROW)}, {marks_axis(task, TC_COL)}};
+    tc_board_drawing drawing;
+    TC_TRY(tc_board_drawing_init(&drawing, g->graph, g->vertex_at));
+    for (uint32_t col = 0, cell = 0; col < board->size[TC_COL]; col++)
+        for (uint32_t row = 0; row < board->size[TC_ROW]; row++, cell++)
+            for (unsigned axis = 2; g->flags[cell] && axis-- > 0;) {
+                const tc_point from = {{row, col}}, to = {{row + !axis, col + axis}};
+                tc_point next = to;
+                if ((to.at[axis] < board->size[axis] || tc_board_locate(board, &next)) &&
+                    are_joined(g, cell, tc_board_index(board, next), axis))
+                    TC_TRY(tc_draw_edge(&drawing, &from, &to, kinds[axis], 2 * cell + axis));
             }
-            if (are_joined(g, cell, next, axis))
-                TC_TRY(tc_draw_edge(drawing, cell, next, axis, over_seam, kind, 0));
-        }
     return TC_OK;
 }
 
-static tc_status draw_graph(grid *g, const tc_task *task, tc_budget *budget)
+tc_status tc_pair_graph_of_squares(tc_pair_graph *graph, uint64_t *bits)
 {
-    tc_pair_graph *graph = &g->pfaffian.graph;
-    TC_TRY(tc_board_check_drawable(g->board, budget->run->error));
-    if (!TC_BUDGET_RESERVE(budget, g->flags, tc_board_volume(g->board)) ||
-        !TC_BUDGET_RESERVE(budget, g->vertex_at, tc_board_volume(g->board)))
+    static const mp_limb_t limb = 1;
+    grid g = {graph, &graph->task->board};
+    TC_TRY(tc_board_check_drawable(g.board, graph->budget->run->error));
+    if (!TC_BUDGET_RESERVE(graph->budget, g.flags, tc_board_volume(g.board)) ||
+        !TC_BUDGET_RESERVE(graph->budget, g.vertex_at, tc_board_volume(g.board)))
         return TC_LIMIT;
-    tc_board_paint(g->flags, g->board);
-    unsigned sweep;
-    guess_size(&sweep, task);
-    const size_t vertices = number_cells(g, sweep);
-    TC_TRY(tc_pair_graph_init(graph, vertices, 2 * vertices, budget));
-    tc_board_drawing drawing;
-    TC_TRY(tc_board_drawing_init(&drawing, graph, g->board, g->vertex_at));
-    for (unsigned axis = 0; axis < 2; axis++)
-        TC_TRY(draw_edges(g, &drawing, axis, (tc_edge_kind){.score = marks_axis(task, axis)}));
-    return tc_index_darts(graph);
-}
-
-static tc_status count_within(tc_budget *budget, mpz_ptr values, const tc_query *query)
-{
-    grid g = {&query->task->board, .pfaffian = {.query = *query, .has_own_bound = true}};
-    TC_TRY(draw_graph(&g, query->task, budget));
-    TC_TRY(tc_plan_pfaffian(&g.pfaffian));
-    /* Stored residues have the full bound on an even board of no two colours, tiled or not. */
-    const bool is_bounded =
-        g.pfaffian.exists || (g.pfaffian.graph.vertices % 2 == 0 && !keeps_colours(g.board));
-    if (is_bounded && !query->modulus)
-        g.pfaffian.factor.bits = bound_bits(&g);
-    return tc_evaluate_pfaffian(values, &g.pfaffian, tc_determinant_engine.name);
+    tc_board_paint(g.flags, g.board);
+    graph->vertices = number_cells(&g, choose_sweep(g.board).axis);
+    graph->weights = mpz_roinit_n(graph->one, &limb, 1);
+    graph->weight_count = 1;
+    TC_TRY(tc_start_pair_edges(graph, 2 * graph->vertices));
+    TC_TRY(draw_edges(&g));
+    TC_TRY(tc_index_darts(graph));
+    *bits = bound_bits(&g);
+    return TC_OK;
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    tc_budget budget = {.run = run};
-    const tc_status status = count_within(&budget, values, query);
-    tc_budget_clear(&budget);
-    return status;
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = run};
+    tc_pfaffian pfaffian = {.graph = {query->task, &budget}, .query = *query};
+    TC_TRY(tc_pair_graph_of_squares(&pfaffian.graph, &pfaffian.factor.bits));
+    TC_TRY(tc_plan_pfaffian(&pfaffian));
+    /* Stored residues have the full bound on an even board of no two colours, tiled or not. */
+    if (!pfaffian.exists && (pfaffian.graph.vertices % 2 || keeps_colours(&query->task->board)))
+        pfaffian.factor.bits = 1;
+    return tc_evaluate_pfaffian(values, &pfaffian, tc_determinant_engine.name);
 }
 
 const tc_engine tc_determinant_engine = {.method = "determinant",

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "engine/determinant/banded.h"
-#include "engine/determinant/pfaffian.h"
+#include "engine/determinant/determinant.h"
 #include "engine/determinant/regions.h"
 
 static const tc_engine *const engine = &tc_determinant_engine;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/determinant/pfaffian.h"
+#include "engine/determinant/determinant.h"
 #include "engine/determinant/regions.h"
 
 #define PICK(random, array) ((array)[tc_random_below(random, sizeof(array) / sizeof *(array))])

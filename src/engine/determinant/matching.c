@@ -1,4 +1,4 @@
-/* Which scores the perfect matchings can have, and which edges serve the best of them.
+/* Perfect matchings: any one, the scores that they can have, and the edges that serve the best.
  *
  * Edmonds's weighted method finds the least score, with a proof. It puts a price on each vertex,
  * and a positive one on some odd sets of vertices, the blossoms, so that no edge costs less than
@@ -8,11 +8,13 @@
  *
  * The method grows a tree of tight alternating paths from an unmatched vertex. As time passes, the
  * prices of its outer nodes rise and those of its inner ones fall, so more edges become tight. An
- * edge between two outer nodes closes an odd cycle, which becomes a blossom. */
+ * edge between two outer nodes closes an odd cycle, which becomes a blossom. Where scores are
+ * no matter, every edge is tight at once, and no time passes. A loop matches its vertex alone. */
 #include <stdlib.h>
 
 #include "arith/modular.h"
-#include "engine/determinant/pair_graph.h"
+#include "base/memory.h"
+#include "engine/determinant/determinant.h"
 
 #define NONE UINT32_MAX
 
@@ -34,22 +36,30 @@ typedef struct node {
 /* A dart becomes tight, or an inner blossom's price 0. The latter must be last at any one time. */
 typedef struct event {
     int64_t time;
-    uint32_t order, subject;
+    uint32_t subject;
+    bool is_blossom;
 } event;
 
+/* Starts zeroed but for its first three fields. */
 typedef struct search {
     const tc_pair_graph *graph;
-    int64_t sign, now;
-    int64_t bound, ceiling; /* all the prices; and what no matching costs */
+    tc_budget scratch;
+    int64_t sign;                /* of the scores: 1, -1, or 0 where they are no matter */
+    int64_t now, bound, ceiling; /* the time; all the prices; and what no matching costs */
     node *nodes;
     event *heap;
-    uint32_t *reached;
-    uint32_t node_count, events, arrivals, reached_count, expansions;
+    uint32_t *reached, *queue; /* the tree's nodes; and its outer vertices */
+    uint32_t node_count, events, reached_count, queued, expansions, visits;
 } search;
+
+static void search_clear(search *s)
+{
+    tc_budget_clear(&s->scratch);
+}
 
 static bool precedes(const event *one, const event *other)
 {
-    return one->time != other->time ? one->time < other->time : one->order < other->order;
+    return one->time != other->time ? one->time < other->time : one->is_blossom < other->is_blossom;
 }
 
 static void push(search *s, event item)
@@ -74,23 +84,20 @@ static event pop(search *s)
     return first;
 }
 
-static uint32_t above(const search *s, uint32_t x)
+/* The greatest node that holds a dart's tail. Each step makes a shortcut over the next. */
+static inline uint32_t node_at(const search *s, uint32_t dart)
 {
-    return s->nodes[x].valid_for == s->expansions ? s->nodes[x].shortcut : s->nodes[x].blossom;
-}
-
-/* The greatest node that holds a dart's tail. */
-static uint32_t node_at(const search *s, uint32_t dart)
-{
-    uint32_t top = tc_dart_tail(s->graph, dart);
-    while (s->nodes[top].blossom != NONE)
-        top = above(s, top);
-    for (uint32_t x = tc_dart_tail(s->graph, dart), next; x != top; x = next) {
-        next = above(s, x);
-        s->nodes[x].shortcut = top;
-        s->nodes[x].valid_for = s->expansions;
+    uint32_t x = tc_dart_tail(s->graph, dart);
+    for (node *below = NULL; s->nodes[x].blossom != NONE;) {
+        node *own = &s->nodes[x];
+        x = own->valid_for == s->expansions ? own->shortcut : own->blossom;
+        if (below) {
+            below->shortcut = x;
+            below->valid_for = s->expansions;
+        }
+        below = own;
     }
-    return top;
+    return x;
 }
 
 static bool is_loop(const search *s, uint32_t dart)
@@ -109,20 +116,6 @@ static int64_t slack(const search *s, uint32_t dart)
     return rest;
 }
 
-/* Tight edges join the tree's vertices, so their totals have one parity, and the halving is exact.
- */
-static void schedule_darts(search *s, uint32_t vertex)
-{
-    for (uint32_t i = s->graph->first[vertex]; i < s->graph->first[vertex + 1]; i++) {
-        const uint32_t dart = s->graph->darts[i], far = node_at(s, dart ^ 1);
-        const node *other = &s->nodes[far];
-        if (is_loop(s, dart) || (other->label == UNREACHED && other->mate == NONE))
-            push(s, (event){s->now + slack(s, dart), 0, dart});
-        else if (other->label != INNER && far != node_at(s, dart))
-            push(s, (event){s->now + slack(s, dart) / (1 + other->label), ++s->arrivals, dart});
-    }
-}
-
 static void set_label(search *s, node *x, int8_t label)
 {
     x->price += (x->label - label) * s->now;
@@ -136,7 +129,7 @@ static void set_total_rates(search *s, const node *x, int8_t rate)
         s->nodes[v].total += (s->nodes[v].total_rate - rate) * s->now;
         s->nodes[v].total_rate = rate;
         if (rate == OUTER)
-            schedule_darts(s, v);
+            s->queue[s->queued++] = v;
     }
 }
 
@@ -146,7 +139,7 @@ static void reach(search *s, uint32_t x, int8_t label)
     set_label(s, &s->nodes[x], label);
     set_total_rates(s, &s->nodes[x], label);
     if (label == INNER && x >= s->graph->vertices)
-        push(s, (event){s->nodes[x].price, NONE, x});
+        push(s, (event){s->nodes[x].price, x, .is_blossom = true});
 }
 
 /* The dart by which a node of the tree leaves for the root. */
@@ -157,12 +150,12 @@ static uint32_t rootward(const node *x)
 
 static uint32_t common_ancestor(search *s, uint32_t one, uint32_t other)
 {
-    for (;;) {
+    for (s->visits++;;) {
         if (one != NONE) {
             node *x = &s->nodes[one];
-            if (x->visit == s->node_count)
+            if (x->visit == s->visits)
                 return one;
-            x->visit = s->node_count;
+            x->visit = s->visits;
             one = rootward(x) == NONE ? NONE : node_at(s, rootward(x) ^ 1);
         }
         const uint32_t swapped = one;
@@ -204,75 +197,96 @@ static void shrink(search *s, uint32_t dart)
     }
 }
 
+/* Matches the two ends of a dart, and all the blossoms that hold them. */
+static void match(const search *s, uint32_t dart)
+{
+    for (uint32_t side = 0; side < 2; side++)
+        for (uint32_t x = tc_dart_tail(s->graph, dart ^ side); x != NONE; x = s->nodes[x].blossom)
+            s->nodes[x].mate = dart ^ side;
+}
+
 /* Frees the nodes of a blossom, and matches them in pairs from the one that leaves it. */
 static void expand(search *s, const node *blossom)
 {
-    node *nodes = s->nodes;
+    node *nodes = s->nodes, *base = &nodes[blossom->child];
     s->expansions++;
-    for (node *x = &nodes[blossom->child]; x->blossom != NONE; x = &nodes[x->sibling])
+    for (node *x = base; x->blossom != NONE; x = &nodes[x->sibling]) {
         x->blossom = NONE;
-    node *base = &nodes[node_at(s, blossom->mate)];
-    base->mate = blossom->mate;
-    for (node *x = &nodes[base->sibling]; x != base; x = &nodes[nodes[x->sibling].sibling]) {
-        x->mate = x->link;
-        nodes[x->sibling].mate = x->link ^ 1;
+        base = x->mate == blossom->mate ? x : base;
     }
+    for (node *x = &nodes[base->sibling]; x != base; x = &nodes[nodes[x->sibling].sibling])
+        match(s, x->link);
 }
 
 /* Flips the path from the root through a dart. */
 static void augment(const search *s, uint32_t dart)
 {
-    for (;;) {
-        node *near = &s->nodes[node_at(s, dart)];
-        const uint32_t old = near->mate;
-        s->nodes[node_at(s, dart ^ 1)].mate = dart ^ 1;
-        near->mate = dart;
-        if (old == NONE)
-            return;
+    for (uint32_t old; (old = s->nodes[node_at(s, dart)].mate) != NONE;) {
+        match(s, dart);
         dart = s->nodes[node_at(s, old ^ 1)].entry ^ 1;
     }
+    match(s, dart);
 }
 
-/* True if that has matched the root. */
-static bool follow(search *s, uint32_t dart)
+/* Takes a dart from an outer vertex, or puts it off until it will be tight. Between two outer nodes
+ * the slack falls twice as fast. Tight edges join them, so their totals have one parity, and the
+ * halving is exact. Returns whether the root is now matched. */
+static inline bool follow(search *s, uint32_t dart)
 {
     const uint32_t far = node_at(s, dart ^ 1);
     node *other = &s->nodes[far];
-    if (slack(s, dart) != 0 || other->label == INNER)
+    const bool closes_cycle = other->label == OUTER && !is_loop(s, dart);
+    if (other->label == INNER || (closes_cycle && far == node_at(s, dart)))
         return false;
-    if (is_loop(s, dart) ||
-        (other->label == UNREACHED && (other->mate == NONE || is_loop(s, other->mate)))) {
+    const int64_t wait = s->sign ? slack(s, dart) >> closes_cycle : 0;
+    if (wait) {
+        push(s, (event){s->now + wait, dart});
+    } else if (closes_cycle) {
+        shrink(s, dart);
+    } else if (is_loop(s, dart) || other->mate == NONE || is_loop(s, other->mate)) {
         augment(s, dart);
         return true;
-    }
-    if (other->label == UNREACHED) {
+    } else {
         other->entry = dart ^ 1;
         reach(s, far, INNER);
         reach(s, node_at(s, other->mate ^ 1), OUTER);
-    } else if (far != node_at(s, dart)) {
-        shrink(s, dart);
     }
     return false;
 }
 
-/* Grows one tree from the vertex that a dart leaves. After an expansion, which ends a blossom of an
- * earlier search, the tree is simply grown again. False if there is no perfect matching. */
-static bool grow_tree(search *s, uint32_t dart)
+/* Grows a tree from the vertex that a dart leaves, until it is matched or an inner blossom's price
+ * is spent. The events that are due go before the queue, which keeps the search broad. */
+static tc_status grow_tree(bool *exists, uint32_t *spent, search *s, uint32_t dart)
 {
-    const node *spent = NULL;
-    bool matched = false;
-    s->now = s->events = s->arrivals = s->reached_count = 0;
+    const tc_pair_graph *graph = s->graph;
+    s->now = s->events = s->reached_count = s->queued = 0;
     reach(s, node_at(s, dart), OUTER);
-    while (!matched && !spent) {
-        if (!s->events || s->bound + s->heap[0].time > s->ceiling)
-            return false;
-        const event next = pop(s);
-        s->now = next.time;
-        if (next.order != NONE)
-            matched = follow(s, next.subject);
-        else if (s->nodes[next.subject].label == INNER)
-            spent = &s->nodes[next.subject];
+    bool matched = false;
+    for (uint32_t done = 0; !matched && *spent == NONE;) {
+        const bool is_due = s->events && s->heap->time == s->now && !s->heap->is_blossom;
+        if (done < s->queued && !is_due) {
+            const uint32_t v = s->queue[done++];
+            for (uint32_t i = graph->first[v]; i < graph->first[v + 1] && !matched; i++)
+                matched = follow(s, graph->darts[i]);
+        } else if (!s->events || s->bound + s->heap->time > s->ceiling) {
+            *exists = false;
+            break;
+        } else {
+            const event next = pop(s);
+            s->now = next.time;
+            if (!next.is_blossom)
+                matched = follow(s, next.subject);
+            else if (s->nodes[next.subject].label == INNER)
+                *spent = next.subject;
+        }
     }
+    return tc_budget_tick(graph->budget, 16 * (uint64_t)s->queued, -1);
+}
+
+/* Fixes the prices, and expands the blossom that is spent, after which the tree is simply grown
+ * again. Without scores, no blossom has a price to keep. */
+static void fell_tree(search *s, uint32_t spent)
+{
     s->bound += s->now;
     for (uint32_t i = 0; i < s->reached_count; i++) {
         node *x = &s->nodes[s->reached[i]];
@@ -280,9 +294,10 @@ static bool grow_tree(search *s, uint32_t dart)
             set_total_rates(s, x, UNREACHED);
         set_label(s, x, UNREACHED);
     }
-    if (spent)
-        expand(s, spent);
-    return true;
+    if (spent != NONE)
+        expand(s, &s->nodes[spent]);
+    while (!s->sign && s->node_count > s->graph->vertices)
+        expand(s, &s->nodes[--s->node_count]);
 }
 
 /* Each vertex starts at the price that its cheapest edge allows. No price moves by more than the
@@ -290,19 +305,21 @@ static bool grow_tree(search *s, uint32_t dart)
 static tc_status start_search(search *s)
 {
     const tc_pair_graph *graph = s->graph;
+    const size_t vertices = graph->vertices;
     int64_t most = 0;
-    for (size_t k = 0; k < graph->kind_count; k++)
+    for (size_t k = 0; s->sign && k < graph->kind_count; k++)
         most = llabs(graph->kinds[k].score) > most ? llabs(graph->kinds[k].score) : most;
-    if ((double)most * (double)graph->vertices > 0x1p58)
+    if ((double)most * (double)vertices > 0x1p58)
         return tc_fail(graph->budget->run->error, TC_UNSUPPORTED, "its statistic is too large");
-    s->ceiling = 2 * most * (int64_t)graph->vertices;
-    if (!TC_BUDGET_RESERVE(graph->budget, s->nodes, 2 * graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, s->reached, 2 * graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, s->heap, 2 * graph->edge_count + graph->vertices))
+    s->ceiling = 2 * most * (int64_t)vertices;
+    if (!TC_BUDGET_RESERVE(&s->scratch, s->nodes, vertices * (graph->is_bipartite ? 1 : 2)) ||
+        !TC_BUDGET_RESERVE(&s->scratch, s->reached, 2 * vertices) ||
+        !TC_BUDGET_RESERVE(&s->scratch, s->queue, vertices) ||
+        !TC_BUDGET_RESERVE(&s->scratch, s->heap, s->sign ? 2 * graph->edge_count + vertices : 0))
         return TC_LIMIT;
-    for (uint32_t v = 0; v < graph->vertices; v++) {
+    for (uint32_t v = 0; v < vertices; v++) {
         int64_t price = most;
-        for (uint32_t i = graph->first[v]; i < graph->first[v + 1]; i++) {
+        for (uint32_t i = graph->first[v]; most && i < graph->first[v + 1]; i++) {
             const int64_t allowed = s->sign * tc_dart_kind(graph, graph->darts[i])->score *
                                     (is_loop(s, graph->darts[i]) ? 2 : 1);
             price = allowed < price ? allowed : price;
@@ -314,22 +331,40 @@ static tc_status start_search(search *s)
     return TC_OK;
 }
 
-/* Sets the least score, or with the sign -1 the greatest. */
-static tc_status find_best(bool *exists, int64_t *best, search *s)
+/* Most vertices are matched greedily. Afterwards the best score is sign * bound / 2. */
+static tc_status find_best(bool *exists, search *s)
 {
     const tc_pair_graph *graph = s->graph;
     TC_TRY(start_search(s));
+    for (uint32_t v = 0; v < graph->vertices; v++)
+        for (uint32_t i = graph->first[v]; i < graph->first[v + 1] && s->nodes[v].mate == NONE; i++)
+            if (s->nodes[tc_dart_head(graph, graph->darts[i])].mate == NONE &&
+                (!s->sign || !slack(s, graph->darts[i])))
+                match(s, graph->darts[i]);
     *exists = true;
     for (uint32_t v = 0; *exists && v < graph->vertices; v++) {
-        *exists = graph->first[v] < graph->first[v + 1];
+        *exists = tc_vertex_degree(graph, v) > 0;
         while (*exists && s->nodes[node_at(s, graph->darts[graph->first[v]])].mate == NONE) {
-            if (!TC_BUDGET_RESERVE(graph->budget, s->nodes, s->node_count + graph->vertices / 2))
+            if (!graph->is_bipartite &&
+                !TC_BUDGET_RESERVE(&s->scratch, s->nodes, s->node_count + graph->vertices / 2))
                 return TC_LIMIT;
-            *exists = grow_tree(s, graph->darts[graph->first[v]]);
-            TC_TRY(tc_budget_tick(graph->budget, 16 + 32 * (uint64_t)s->arrivals, -1));
+            uint32_t spent = NONE;
+            TC_TRY(grow_tree(exists, &spent, s, graph->darts[graph->first[v]]));
+            if (*exists)
+                fell_tree(s, spent);
         }
     }
-    *best = s->sign * s->bound / 2;
+    return TC_OK;
+}
+
+tc_status tc_match_vertices(bool *exists, tc_pair_graph *graph)
+{
+    TC_SCOPED(search_clear) search s = {graph, tc_scratch_of(graph->budget), .sign = 0};
+    TC_TRY(find_best(exists, &s));
+    if (!TC_BUDGET_RESERVE(graph->budget, graph->mates, graph->vertices))
+        return TC_LIMIT;
+    for (size_t v = 0; v < graph->vertices; v++)
+        graph->mates[v] = s.nodes[v].mate;
     return TC_OK;
 }
 
@@ -351,15 +386,16 @@ static int64_t blossoms_left(const search *s, uint32_t dart)
 tc_status tc_keep_best_edges(bool *exists, int64_t *best, tc_pair_graph *graph, bool greatest)
 {
     const tc_pair_graph whole = *graph;
-    search s = {.graph = &whole, .sign = greatest ? -1 : 1};
-    TC_TRY(find_best(exists, best, &s));
+    TC_SCOPED(search_clear) search s = {&whole, tc_scratch_of(graph->budget), greatest ? -1 : 1};
+    TC_TRY(find_best(exists, &s));
+    *best = s.sign * s.bound / 2;
     if (!*exists)
         return TC_OK;
     /* A blossom without a price binds no matching. */
     for (node *x = s.nodes + s.node_count; x-- > s.nodes;)
         if (x->blossom != NONE && s.nodes[x->blossom].price == 0)
             x->blossom = s.nodes[x->blossom].blossom;
-    TC_TRY(tc_remove_pair_edges(graph, whole.edge_count));
+    TC_TRY(tc_start_pair_edges(graph, whole.edge_count));
     for (uint32_t e = 0; e < whole.edge_count; e++) {
         tc_pair_edge edge = whole.edges[e];
         tc_edge_kind kind = whole.kinds[edge.entry / 2];
@@ -377,10 +413,14 @@ tc_status tc_find_score_range(tc_score_range *range, const tc_pair_graph *graph)
 {
     bool exists = false;
     int64_t least = 0, greatest = 0, *shares = NULL;
-    search s = {.graph = graph, .sign = 1};
-    TC_TRY(find_best(&exists, &least, &s));
-    s = (search){graph, .sign = -1, .nodes = s.nodes, .heap = s.heap, .reached = s.reached};
-    TC_TRY(find_best(&exists, &greatest, &s));
+    for (int sign = -1; sign <= 1; sign += 2) {
+        TC_SCOPED(search_clear) search s = {graph, tc_scratch_of(graph->budget), sign};
+        TC_TRY(find_best(&exists, &s));
+        if (sign < 0)
+            greatest = -s.bound / 2;
+        else
+            least = s.bound / 2;
+    }
     *range = (tc_score_range){least, 1, exists};
     if (!exists || least == greatest)
         return TC_OK;
