@@ -1,4 +1,4 @@
 libcore_la_SOURCES += \
-	%D%/probabilities.c %D%/ranks.c %D%/ranks.h %D%/tilings.c
+	%D%/probabilities.c %D%/ranks.c %D%/tilings.h %D%/tilings.c
 
 check_PROGRAMS += tests/tilings/listing_test tests/tilings/sampling_test

@@ -1,30 +1,26 @@
 /* The probability of each position of a domino, from the first engine that can find them. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
-#include "plan/options.h"
-#include "plan/plan.h"
 #include "problem/definition.h"
+#include "tilings/tilings.h"
 
 typedef struct collector {
-    const tc_task *task;
-    tc_error *error;
-    tc_position *uses;
-    size_t count, capacity;
+    tc_probabilities *result;
+    size_t capacity;
 } collector;
 
 static tc_status collect(void *context, const tc_placement *piece, mpz_ptr tilings)
 {
-    collector *found = context;
-    tc_position *uses = tc_grow(found->uses, &found->capacity, found->count + 1, sizeof *uses);
-    if (!uses)
-        return tc_out_of_memory(found->error);
-    found->uses = uses;
-    const tc_point *cells = found->task->tiles.tiles[piece->tile].shapes[piece->shape].cells;
+    const tc_viewer *view = context;
+    collector *found = view->request;
+    tc_probabilities *result = found->result;
+    if (!TC_RESERVE(result->positions, found->capacity, result->length + 1))
+        return tc_out_of_memory(view->run.error);
+    const tc_point *cells = view->task.tiles.tiles[piece->tile].shapes[piece->shape].cells;
     const bool is_turned = cells[1].at[TC_ROW] < cells[0].at[TC_ROW];
     const uint64_t *from = cells[is_turned].at, *to = cells[!is_turned].at, *at = piece->offset.at;
-    tc_position *own = &uses[found->count++];
+    tc_position *own = &result->positions[result->length++];
     *own = (tc_position){.row = at[TC_ROW] + from[TC_ROW],
                          .col = at[TC_COL] + from[TC_COL],
                          .horizontal = from[TC_ROW] == to[TC_ROW],
@@ -59,9 +55,11 @@ static bool has_only_dominoes(const tc_task *task)
     return touch || task->board.lattice == TC_LATTICE_NONE;
 }
 
-static tc_status ask_engines(mpz_t total, collector *found, const char *method, const tc_run *run)
+static tc_status ask_engines(mpz_t total, tc_viewer *view)
 {
-    const tc_task *task = found->task;
+    const tc_task *task = &view->task;
+    const tc_run *run = &view->run;
+    const char *method = view->work.method;
     if (task->board.solid)
         return tc_fail(run->error, TC_INVALID, "probabilities are only for a flat board");
     if (!has_only_dominoes(task) || tc_tiles_have_negative_weights(&task->tiles))
@@ -79,7 +77,7 @@ static tc_status ask_engines(mpz_t total, collector *found, const char *method, 
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
         if ((*row)->uses && tc_engine_serves(*row, method) &&
             tc_require_features(task, (*row)->draws, "probabilities", run->error) == TC_OK)
-            status = is_plain ? TC_OK : (*row)->uses(total, task, run, collect, found);
+            status = is_plain ? TC_OK : (*row)->uses(total, task, run, collect, view);
     if (!tc_board_volume(&task->board))
         mpz_set_ui(total, 1);
     if (status == TC_OK && mpz_sgn(total) == 0)
@@ -100,50 +98,37 @@ static tc_status name_cells(tc_probabilities *result, const tc_graph *graph, tc_
     return tc_buffer_take(&names, &result->names, error);
 }
 
-/* Sorts the positions, and says what they lie on. */
-static tc_status describe(tc_probabilities *result, const tc_board *board,
-                          const tc_problem *problem, tc_error *error)
+static tc_status find_probabilities(tc_viewer *view)
 {
+    tc_probabilities *result = ((collector *)view->request)->result;
+    const tc_board *board = &view->task.board;
+    TC_TRY(ask_engines(result->tilings, view));
     result->rows = tc_board_volume(board) ? board->size[TC_ROW] : 0;
     result->cols = tc_board_volume(board) ? board->size[TC_COL] : 0;
     result->lattice = board->lattice;
     if (result->length)
         qsort(result->positions, result->length, sizeof *result->positions, compare_uses);
-    return board->lattice == TC_LATTICE_NONE ? name_cells(result, &problem->graph, error) : TC_OK;
+    if (board->lattice != TC_LATTICE_NONE)
+        return TC_OK;
+    return name_cells(result, &view->problem->graph, view->run.error);
 }
 
 tc_status tc_probabilities_find(tc_probabilities **probabilities, const tc_problem *problem,
                                 const tc_options *options, tc_error *error)
 {
     *probabilities = NULL;
-    options = tc_options_or_default(options);
     if (!problem->has_board || tc_problem_is_family(problem))
         return tc_fail(error, TC_INVALID, "probabilities need one board of fixed size, as in 8x8");
-    TC_TRY(tc_keys_check(problem->keys, "probabilities", error));
-    tc_probabilities *result = tc_alloc_zero(1, sizeof *result);
-    if (!result)
+    collector found = {tc_alloc_zero(1, sizeof *found.result)};
+    if (!found.result)
         return tc_out_of_memory(error);
-    mpz_init(result->tilings);
-    atomic_bool cancelled = false;
-    tc_error scratch;
-    tc_work work = tc_work_start(options, NULL, &cancelled, error ? error : &scratch);
-    tc_work_begin(&work);
-    const tc_run run = tc_work_run(&work);
-    tc_task task = {0};
-    collector found = {&task, error};
-    tc_status status = tc_make_task(&task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run);
+    mpz_init(found.result->tilings);
+    const tc_status status =
+        tc_view((tc_viewer){"probabilities", &found}, find_probabilities, problem, options, error);
     if (status == TC_OK)
-        status = ask_engines(result->tilings, &found, options->method, &run);
-    status = tc_work_verdict(&work, status, &task);
-    result->positions = found.uses;
-    result->length = found.count;
-    if (status == TC_OK)
-        status = describe(result, &task.board, problem, error);
-    tc_task_clear(&task);
-    if (status == TC_OK)
-        *probabilities = result;
+        *probabilities = found.result;
     else
-        tc_probabilities_free(result);
+        tc_probabilities_free(found.result);
     return status;
 }
 

@@ -2,7 +2,7 @@
  * before that rank: of the 3 tilings of 2x3, one starts with a flat domino, so ranks 1 and 2 start
  * with an upright one. A sweep has those numbers in its table of states. Where a sweep is too wide
  * but a count is quick, the rest of the board is recounted after each piece. */
-#include "tilings/ranks.h"
+#include "tilings/tilings.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,17 +26,7 @@ static tc_status copy_as_picture(tc_task *rest, const tc_task *task, tc_error *e
     return tc_board_redraw(&rest->board, error);
 }
 
-/* False unless the Pfaffian takes the task. Most pieces take one count, and the boards shrink. */
-static bool price_recounts(tc_plan *plan, const tc_query *query, tc_work work)
-{
-    work.method = "determinant";
-    if (!tc_task_is_within(query->task, TC_RECOUNTABLE) ||
-        tc_plan_forecast(plan, query, &work) != TC_OK)
-        return false;
-    plan->cost.seconds *= (double)tc_board_volume(&query->task->board) / 8;
-    return true;
-}
-
+/* Recounts go to the Pfaffian. Most pieces take one, and the boards shrink. */
 tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surveys,
                           const tc_work *work)
 {
@@ -44,20 +34,23 @@ tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surve
     anywhere.machine.threads = 1;
     anywhere.machine.simd = TC_SIMD_NONE;
     anywhere.reductions = NULL;
-    tc_task rest = {0};
+    anywhere.method = "determinant";
+    TC_SCOPED(tc_task_clear) tc_task rest = {0};
+    TC_TRY(copy_as_picture(&rest, task, work->error));
     const tc_query query = {.task = &rest};
-    tc_plan walks = {0}, recounts;
-    tc_status status = copy_as_picture(&rest, task, work->error);
-    const bool can_recount = status == TC_OK && price_recounts(&recounts, &query, anywhere);
+    tc_plan walks = {0}, recounts = {0};
+    const bool can_recount = tc_task_is_within(task, TC_RECOUNTABLE) &&
+                             tc_plan_forecast(&recounts, &query, &anywhere) == TC_OK;
+    const uint64_t *size = task->board.size;
+    recounts.cost.seconds *= tc_is_cut_at_seams(task) ? (double)(size[TC_ROW] + size[TC_COL])
+                                                      : (double)tc_board_volume(&task->board) / 8;
     anywhere.method = can_recount ? "transfer" : NULL;
-    if (status == TC_OK)
-        status = tc_plan_by_method(&walks, &query, &anywhere);
+    tc_status status = tc_plan_by_method(&walks, &query, &anywhere);
     plan->recounts =
         can_recount && (status != TC_OK || SWEEPS_PER_WALK * walks.cost.seconds >
                                                fmax(QUICK_WALK_SECONDS, recounts.cost.seconds));
     if (surveys && status == TC_OK && !plan->recounts)
         status = tc_plan_forecast(&walks, &query, &anywhere);
-    tc_task_clear(&rest);
     walks.cost.seconds *= SWEEPS_PER_WALK;
     walks.cost.rough |= !surveys; /* the engine that walks finds out for itself */
     plan->count = plan->recounts ? recounts : walks;
@@ -68,18 +61,13 @@ tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surve
 /* ---- By recounting ---- */
 
 typedef struct recounter {
-    tc_search search;
-    tc_placement *pieces;
-    tc_task rest;        /* the cells and copies that the path leaves */
-    mpz_t total;         /* of the whole board */
-    mpz_t tilings, rank; /* of the rest before the last piece, less those passed over */
-    mpz_t completions;   /* of the rest after it */
-    mpz_t colours;       /* its weight */
-    tc_budget budget;
     const tc_work *work;
+    tc_budget *budget;
+    mpz_ptr tilings, rank; /* of the rest before the last piece, less those passed over */
+    tc_task rest;          /* the cells and copies that the path leaves */
 } recounter;
 
-static tc_status count_completions(recounter *state, const tc_search *search)
+static tc_status count_completions(mpz_t completions, recounter *state, const tc_search *search)
 {
     tc_board *board = &state->rest.board;
     const size_t volume = search->moves.volume;
@@ -101,7 +89,7 @@ static tc_status count_completions(recounter *state, const tc_search *search)
     const double done = (double)filled / (double)volume;
     tc_work part = tc_work_part(state->work, done, done);
     TC_TRY(tc_work_tick(&part, 0));
-    return tc_evaluate(state->completions, &state->rest, NULL, &part);
+    return tc_evaluate(completions, &state->rest, NULL, &part);
 }
 
 /* The last piece that fits has all the tilings that are left, and needs no count. */
@@ -110,52 +98,93 @@ static tc_status follow_counts(void *context, const tc_search *search, bool last
     recounter *state = context;
     const tc_placement piece = tc_search_piece(search, search->depth - 1);
     const tc_shape *shape = &search->task->tiles.tiles[piece.tile].shapes[piece.shape];
-    mpz_ptr colours = state->colours;
-    TC_TRY(tc_shape_weight(colours, shape, piece.offset, &state->budget));
+    TC_INTEGER(colours);
+    TC_INTEGER(completions);
+    TC_TRY(tc_shape_weight(colours, shape, piece.offset, state->budget));
     if (last)
-        mpz_divexact(state->completions, state->tilings, colours);
+        mpz_divexact(completions, state->tilings, colours);
     else
-        TC_TRY(count_completions(state, search));
-    *keep = tc_rank_enters(state->rank, state->completions, colours);
+        TC_TRY(count_completions(completions, state, search));
+    *keep = tc_rank_enters(state->rank, completions, colours);
     if (*keep)
-        mpz_swap(state->tilings, state->completions);
+        mpz_swap(state->tilings, completions);
     else
-        mpz_submul(state->tilings, state->completions, colours);
-    state->pieces[search->depth - 1] = piece;
+        mpz_submul(state->tilings, completions, colours);
     return TC_OK;
 }
 
-static tc_status recount_all(recounter *state, const tc_task *task, const tc_ranks *ranks,
-                             tc_work *work, tc_placements_fn receive, void *context)
+/* Moves the enumerator to the tiling of a rank, which is used up, among `total`. */
+static tc_status recount(tc_search *search, mpz_t rank, mpz_srcptr total, tc_work *work)
 {
-    TC_TRY(tc_evaluate(state->total, task, NULL, work));
-    TC_TRY(tc_search_init(&state->search, task, state->budget.run));
-    TC_TRY(copy_as_picture(&state->rest, task, work->error));
-    state->pieces = tc_alloc(state->search.moves.volume, sizeof *state->pieces);
-    if (!state->pieces)
-        return tc_out_of_memory(work->error);
+    const tc_run run = tc_work_run(work);
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = &run};
+    TC_INTEGER(tilings);
+    mpz_set(tilings, total);
+    recounter state = {work, &budget, tilings, rank};
+    tc_status status = copy_as_picture(&state.rest, search->task, work->error);
+    if (status == TC_OK)
+        status = tc_search_descend(search, follow_counts, &state);
+    tc_task_clear(&state.rest);
+    return status;
+}
+
+static tc_status unrank_by_recounts(const tc_task *task, const tc_ranks *ranks, tc_work work,
+                                    const char *method, tc_placements_fn receive, void *context)
+{
+    const tc_run run = tc_work_run(&work);
+    TC_INTEGER(total);
+    TC_INTEGER(rank);
+    TC_TRY(tc_evaluate(total, task, NULL, &work));
+    work.method = method;
+    TC_SCOPED(tc_search_clear) tc_search search = {0};
+    TC_TRY(tc_search_init(&search, task, &run));
+    TC_SCOPED(tc_free_at) tc_placement *pieces = tc_alloc(search.moves.volume, sizeof *pieces);
+    if (!pieces)
+        return tc_out_of_memory(work.error);
     for (uint64_t i = 0; i < ranks->count; i++) {
-        TC_TRY(ranks->next(ranks->context, state->rank, state->total));
-        mpz_set(state->tilings, state->total);
-        TC_TRY(tc_search_descend(&state->search, follow_counts, state));
-        TC_TRY(receive(context, state->pieces, state->search.depth));
+        TC_TRY(ranks->next(ranks->context, rank, total));
+        TC_TRY(recount(&search, rank, total, &work));
+        for (size_t depth = 0; depth < search.depth; depth++)
+            pieces[depth] = tc_search_piece(&search, depth);
+        TC_TRY(receive(context, pieces, search.depth));
     }
     return TC_OK;
 }
 
-static tc_status recount(const tc_task *task, const tc_ranks *ranks, tc_work *work,
-                         tc_placements_fn receive, void *context)
+/* A domino that the rank passes over gets a wall across its place. */
+tc_status tc_lay_seams(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
+                       const tc_ranks *ranks, tc_work work)
 {
-    const tc_run run = tc_work_run(work);
-    recounter state = {.budget.run = &run, .work = work};
-    mpz_inits(state.total, state.tilings, state.rank, state.completions, state.colours, NULL);
-    const tc_status status = recount_all(&state, task, ranks, work, receive, context);
-    mpz_clears(state.total, state.tilings, state.rank, state.completions, state.colours, NULL);
-    tc_budget_clear(&state.budget);
-    tc_free(state.pieces);
-    tc_task_clear(&state.rest);
-    tc_search_clear(&state.search);
-    return status;
+    TC_INTEGER(rank);
+    TC_INTEGER(completions);
+    TC_TRY(copy_as_picture(rest, task, work.error));
+    TC_TRY(tc_evaluate(completions, task, NULL, &work));
+    TC_TRY(ranks->next(ranks->context, rank, completions));
+    work.method = "determinant";
+    tc_board *board = &rest->board;
+    for (uint32_t shape = 0; shape < 2; shape++) {
+        const unsigned axis = task->tiles.tiles->shapes[shape].extent[TC_COL] == 2;
+        tc_placement piece = {.shape = shape};
+        piece.offset.at[axis] = board->size[axis] - 1;
+        for (size_t cells[2]; piece.offset.at[!axis] < board->size[!axis];
+             piece.offset.at[!axis]++) {
+            if (!tc_place(cells, board, board->picture, &task->tiles, &piece))
+                continue;
+            const uint8_t flags[2] = {board->picture[cells[0]], board->picture[cells[1]]};
+            board->picture[cells[0]] = board->picture[cells[1]] = 0;
+            TC_TRY(tc_evaluate(completions, rest, NULL, &work));
+            if (mpz_cmp(rank, completions) < 0) {
+                pieces[(*count)++] = piece;
+                continue;
+            }
+            mpz_sub(rank, rank, completions);
+            board->picture[cells[0]] = flags[0] | tc_side(axis, true);
+            board->picture[cells[1]] = flags[1] | tc_side(axis, false);
+        }
+    }
+    board->join[TC_ROW] = board->join[TC_COL] = TC_JOIN_NONE;
+    tc_board_settle_walls(board);
+    return TC_OK;
 }
 
 /* ---- By an engine's walk ---- */
@@ -175,7 +204,7 @@ tc_status tc_unrank(const tc_ranking_plan *plan, const tc_task *task, const tc_r
                     tc_work *work, tc_placements_fn receive, void *context)
 {
     if (plan->recounts)
-        return recount(task, ranks, work, receive, context);
+        return unrank_by_recounts(task, ranks, *work, plan->count.method, receive, context);
     tc_status status = walk(plan->count.engine, task, ranks, work, receive, context);
     for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
         if (*row != plan->count.engine)
@@ -227,15 +256,22 @@ tc_status tc_seek(tc_search *search, mpz_srcptr rank, const tc_work *work)
     if (lean.machine.memory > LISTED_TABLE_BYTES)
         lean.machine.memory = LISTED_TABLE_BYTES;
     tc_ranking_plan plan;
-    tc_status status = tc_plan_ranking(&plan, task, false, work);
+    TC_TRY(tc_plan_ranking(&plan, task, false, work));
     const bool tall =
         tc_task_has_plain_dominoes(task) && task->board.size[TC_ROW] > MOST_LISTED_DOMINO_ROWS;
-    if (status == TC_OK)
-        status = plan.recounts || tall ? TC_UNSUPPORTED
-                                       : tc_unrank(&plan, task, &ranks, &lean, move_to, &goal);
-    if (status == TC_UNSUPPORTED || status == TC_LIMIT)
-        status = recount(task, &ranks, &whole, move_to, &goal);
+    const tc_status status = plan.recounts || tall
+                                 ? TC_UNSUPPORTED
+                                 : tc_unrank(&plan, task, &ranks, &lean, move_to, &goal);
+    if (status == TC_UNSUPPORTED || status == TC_LIMIT) {
+        TC_INTEGER(total);
+        TC_INTEGER(left);
+        TC_TRY(tc_evaluate(total, task, NULL, &whole));
+        if (give_rank(&goal, left, total) == TC_OK)
+            return recount(search, left, total, &whole);
+    } else if (status != TC_INVALID) {
+        return status;
+    }
     /* With no pieces to follow, the walk passes every tiling. */
     goal.count = 0;
-    return status == TC_INVALID ? tc_search_descend(search, follow_pieces, &goal) : status;
+    return tc_search_descend(search, follow_pieces, &goal);
 }

@@ -1,148 +1,143 @@
-/* The tilings themselves: listed in order, or drawn at random. */
+/* The tilings themselves: listed in order, drawn at random, or any one. */
+#include "tilings/tilings.h"
+
 #include <string.h>
 
 #include "base/memory.h"
 #include "engine/sampler/sampler.h"
 #include "problem/definition.h"
 #include "problem/family.h"
-#include "problem/tiling.h"
 #include "reduce/reductions.h"
-#include "tilings/ranks.h"
 
 /* A walk that finds nothing for this long is lost among dead ends, and counting is quicker. */
 enum { STEPS_PER_TICK = 1 << 18, PATIENCE_TICKS = 64, MAX_WALKED_START = 1000 };
 
-typedef struct viewer {
-    tc_task task;
-    tc_canvas *canvas;
-    uint8_t *links; /* of a sampler's tiling */
-    tc_tiling_fn receive;
-    void *context;
+tc_status tc_view(tc_viewer view, tc_status (*action)(tc_viewer *view), const tc_problem *problem,
+                  const tc_options *options, tc_error *error)
+{
     atomic_bool cancelled;
     tc_error scratch;
-    tc_work work;
-    tc_result *forecast; /* if not NULL, samples are not drawn, but named and priced here */
-} viewer;
-
-/* Needs close_viewer() even on failure. */
-static tc_status open_viewer(viewer *view, const char *command, const tc_problem *problem,
-                             const tc_options *options, tc_error *error)
-{
-    view->work =
-        tc_work_start(options, tc_reductions, &view->cancelled, error ? error : &view->scratch);
-    view->work.method = NULL;
-    view->work.alternate = false;
-    tc_work_begin(&view->work);
-    TC_TRY(tc_keys_check(problem->keys, command, error));
-    const tc_run run = tc_work_run(&view->work);
-    TC_TRY(tc_make_task(&view->task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &run));
-    if (view->task.tally != TC_TALLY_COUNT && view->task.tally != TC_TALLY_SPLIT)
-        return tc_fail(error, TC_UNSUPPORTED,
-                       "tilings are drawn without a statistic; leave it out");
-    view->task.tally = TC_TALLY_COUNT;
-    view->task.statistics = 0;
-    return TC_OK;
-}
-
-static tc_status close_viewer(viewer *view, tc_status status)
-{
-    status = tc_work_verdict(&view->work, status, &view->task);
-    tc_canvas_free(view->canvas);
-    tc_free(view->links);
-    tc_task_clear(&view->task);
+    TC_TRY(tc_keys_check(problem->keys, view.command, error));
+    view.problem = problem;
+    view.work = tc_work_start(options, tc_reductions, &cancelled, error ? error : &scratch);
+    tc_work_begin(&view.work);
+    view.run = tc_work_run(&view.work);
+    tc_status status =
+        tc_make_task(&view.task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &view.run);
+    status = tc_work_verdict(&view.work, status == TC_OK ? action(&view) : status, &view.task);
+    tc_canvas_free(view.canvas);
+    tc_free(view.pieces);
+    tc_task_clear(&view.task);
     return status;
 }
 
+/* A split has the same tilings as a count. No method applies to the counts on the way to them. */
+static tc_status ask_for_tilings(tc_viewer *view)
+{
+    if (view->task.tally != TC_TALLY_COUNT && view->task.tally != TC_TALLY_SPLIT)
+        return tc_fail(view->run.error, TC_UNSUPPORTED,
+                       "tilings are drawn without a statistic; leave it out");
+    view->task.tally = TC_TALLY_COUNT;
+    view->task.statistics = 0;
+    view->work.method = NULL;
+    view->work.alternate = false;
+    return TC_OK;
+}
+
 /* The canvas paints nothing that is not a tiling, so a slip in any way of drawing is caught. */
-static tc_status hand_over(viewer *view, const tc_tiling *tiling)
+static tc_status hand_over(tc_viewer *view, const tc_tiling *tiling)
 {
     if (tiling)
         return view->receive(view->context, tiling);
-    TC_TRY(tc_work_tick(&view->work, 1));
-    return tc_fail(view->work.error, TC_MISMATCH, "the pieces found do not tile %s",
+    TC_TRY(tc_run_tick(&view->run, 1));
+    return tc_fail(view->run.error, TC_MISMATCH, "the pieces found do not tile %s",
                    tc_task_name(&view->task).text);
 }
 
 static tc_status show(void *context, const tc_placement *pieces, size_t count)
 {
-    viewer *view = context;
+    tc_viewer *view = context;
     if (!view->canvas)
-        TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->work.error));
-    const tc_run run = tc_work_run(&view->work);
-    return hand_over(view, tc_canvas_paint(view->canvas, pieces, count, &run));
-}
-
-typedef struct lister {
-    viewer view;
-    tc_search search;
-    tc_placement *pieces;
-    uint32_t *shown; /* the moves that `pieces` stand for */
-    mpz_t rank;      /* of the tiling that the walk comes to next */
-    bool can_seek;
-} lister;
-
-static tc_status seek(lister *list, mpz_srcptr rank)
-{
-    mpz_set(list->rank, rank);
-    return tc_seek(&list->search, list->rank, &list->view.work);
-}
-
-static tc_status advance(lister *list, bool *found)
-{
-    tc_outcome step;
-    uint64_t budget = STEPS_PER_TICK;
-    for (unsigned ticks = 1; (step = tc_search_next(&list->search, &budget)) == TC_SEARCH_PAUSED;
-         ticks++) {
-        budget = STEPS_PER_TICK;
-        TC_TRY(tc_work_tick(&list->view.work, 0));
-        if (ticks == PATIENCE_TICKS && list->can_seek)
-            TC_TRY(seek(list, list->rank));
+        TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->run.error));
+    if (view->laid) {
+        memcpy(view->pieces + view->laid, pieces, count * sizeof *pieces);
+        pieces = view->pieces;
     }
-    *found = step == TC_SEARCH_FOUND;
-    mpz_add_ui(list->rank, list->rank, 1);
-    return TC_OK;
+    return hand_over(view, tc_canvas_paint(view->canvas, pieces, view->laid + count, &view->run));
 }
 
-static tc_status show_path(lister *list)
+/* Whether it is plain that there is no tiling, or just the one that has no pieces. */
+static bool needs_no_pieces(unsigned *tilings, const tc_task *task)
 {
-    const tc_search *search = &list->search;
-    if (search->task->maximal || search->task->board.secondary) {
-        size_t count = 0;
-        for (size_t depth = 0; depth < search->depth; depth++) {
-            list->pieces[count] = tc_search_piece(search, depth);
-            count += list->pieces[count].tile != TC_NO_PIECE;
-        }
-        return show(&list->view, list->pieces, count);
+    return tc_is_obvious(task, tilings) &&
+           (!*tilings || !tc_task_is_domino_rectangle(task) || !tc_board_volume(&task->board));
+}
+
+/* ---- Lists ---- */
+
+typedef struct list_request {
+    mpz_srcptr skipped;
+    uint64_t limit;
+} list_request;
+
+/* Walks to the next tiling, which has this rank. */
+static tc_status advance(bool *found, tc_search *search, mpz_srcptr rank, bool can_seek,
+                         tc_work *work)
+{
+    for (unsigned ticks = 1;; ticks++) {
+        uint64_t steps = STEPS_PER_TICK;
+        const tc_outcome outcome = tc_search_next(search, &steps);
+        *found = outcome == TC_SEARCH_FOUND;
+        if (outcome != TC_SEARCH_PAUSED)
+            return TC_OK;
+        TC_TRY(tc_work_tick(work, 0));
+        if (ticks == PATIENCE_TICKS && can_seek)
+            TC_TRY(tc_seek(search, rank, work));
     }
-    for (size_t depth = 0; depth < search->depth; depth++)
-        if (list->shown[depth] != search->path[depth] + 1) {
-            list->shown[depth] = search->path[depth] + 1;
-            list->pieces[depth] = tc_search_piece(search, depth);
-        }
-    return show(&list->view, list->pieces, search->depth);
 }
 
-static tc_status walk(lister *list, mpz_srcptr skipped, uint64_t limit)
+/* `moves` has 1 more than the move that each of the view's pieces was last made from. */
+static tc_status show_path(tc_viewer *view, const tc_search *search, uint32_t *moves)
 {
-    const tc_task *task = &list->view.task;
-    const tc_run run = tc_work_run(&list->view.work);
-    TC_TRY(tc_search_init(&list->search, task, &run));
-    const size_t volume = list->search.moves.volume;
-    list->pieces = tc_alloc(volume, sizeof *list->pieces);
-    list->shown = tc_alloc_zero(volume, sizeof *list->shown);
-    if (!list->pieces || !list->shown)
-        return tc_out_of_memory(run.error);
-    list->can_seek = tc_task_is_within(task, TC_RECOUNTABLE & ~(TC_WEIGHTS | TC_BY_PLACE)) &&
-                     list->search.moves.count > 0;
-    if (list->can_seek && mpz_cmp_ui(skipped, MAX_WALKED_START) > 0)
-        TC_TRY(seek(list, skipped));
-    for (bool found = true; limit > 0;) {
-        TC_TRY(advance(list, &found));
+    size_t count = 0;
+    for (size_t depth = 0; depth < search->depth; depth++) {
+        if (moves[count] != search->path[depth] + 1)
+            view->pieces[count] = tc_search_piece(search, depth);
+        moves[count] = search->path[depth] + 1;
+        count += view->pieces[count].tile != TC_NO_PIECE;
+    }
+    return show(view, view->pieces, count);
+}
+
+static tc_status list(tc_viewer *view)
+{
+    const list_request *request = view->request;
+    const tc_task *task = &view->task;
+    TC_TRY(ask_for_tilings(view));
+    TC_TRY(tc_require_features(task, tc_backtrack_engine.draws, "list", view->run.error));
+    if (!request->limit || tc_task_is_impossible(task))
+        return TC_OK;
+    TC_SCOPED(tc_search_clear) tc_search search = {0};
+    TC_TRY(tc_search_init(&search, task, &view->run));
+    TC_SCOPED(tc_free_at) uint32_t *moves = tc_alloc_zero(search.moves.volume, sizeof *moves);
+    view->pieces = tc_alloc(search.moves.volume, sizeof *view->pieces);
+    if (!moves || !view->pieces)
+        return tc_out_of_memory(view->run.error);
+    const bool can_seek = tc_task_is_within(task, TC_RECOUNTABLE & ~(TC_WEIGHTS | TC_BY_PLACE)) &&
+                          search.moves.count > 0;
+    TC_INTEGER(rank);
+    if (can_seek && mpz_cmp_ui(request->skipped, MAX_WALKED_START) > 0) {
+        mpz_set(rank, request->skipped);
+        TC_TRY(tc_seek(&search, rank, &view->work));
+    }
+    for (uint64_t shown = 0; shown < request->limit; mpz_add_ui(rank, rank, 1)) {
+        bool found;
+        TC_TRY(advance(&found, &search, rank, can_seek, &view->work));
         if (!found)
             break;
-        if (mpz_cmp(list->rank, skipped) > 0) {
-            TC_TRY(show_path(list));
-            limit--;
+        if (mpz_cmp(rank, request->skipped) >= 0) {
+            TC_TRY(show_path(view, &search, moves));
+            shown++;
         }
     }
     return TC_OK;
@@ -153,21 +148,68 @@ tc_status tc_list(const tc_problem *problem, mpz_srcptr start, uint64_t limit,
 {
     if (start && mpz_sgn(start) <= 0)
         return tc_fail(error, TC_INVALID, "tilings are numbered from 1, so none is the 0th");
-    lister list = {.view = {.receive = receive, .context = context}};
-    mpz_t skipped;
-    mpz_inits(skipped, list.rank, NULL);
+    TC_INTEGER(skipped);
     if (start)
         mpz_sub_ui(skipped, start, 1);
-    tc_status status = open_viewer(&list.view, "list", problem, options, error);
-    if (status == TC_OK)
-        status = tc_require_features(&list.view.task, tc_backtrack_engine.draws, "list", error);
-    if (status == TC_OK && limit > 0 && !tc_task_is_impossible(&list.view.task))
-        status = walk(&list, skipped, limit);
-    tc_search_clear(&list.search);
-    tc_free(list.pieces);
-    tc_free(list.shown);
-    mpz_clears(skipped, list.rank, NULL);
-    return close_viewer(&list.view, status);
+    list_request request = {skipped, limit};
+    return tc_view((tc_viewer){"list", &request, receive, context}, list, problem, options, error);
+}
+
+static tc_status count_listed(tc_viewer *view)
+{
+    TC_TRY(ask_for_tilings(view));
+    view->work.method = view->work.options->method;
+    TC_TRY(tc_task_level_weights(&view->task, &view->run));
+    return tc_evaluate(view->request, &view->task, NULL, &view->work);
+}
+
+tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_options *options,
+                          tc_error *error)
+{
+    return tc_view((tc_viewer){"list", count}, count_listed, problem, options, error);
+}
+
+/* ---- Samples ---- */
+
+/* Without a receiver they are not drawn, but only named and priced. */
+typedef struct sample_request {
+    uint64_t count;
+    tc_random random;
+    tc_result forecast;
+} sample_request;
+
+/* A cost that is rough is not told. */
+static void note_method(sample_request *request, const char *method, const char *engine,
+                        const tc_cost *cost, uint64_t times)
+{
+    request->forecast.method = method;
+    request->forecast.engine = engine;
+    request->forecast.seconds = cost->rough ? -1 : cost->seconds * (double)times;
+    request->forecast.bytes = cost->rough ? -1 : cost->bytes;
+}
+
+static tc_status draw_whole_boards(tc_viewer *view, sample_request *request, const tc_sampler *way)
+{
+    const tc_task *task = &view->task;
+    const tc_run *run = &view->run;
+    const tc_plan plan = {.method = way->name, .cost = way->cost};
+    note_method(request, way->name, "sampler", &way->cost, request->count);
+    TC_TRY(tc_plan_check_limits(&plan, &(tc_query){.task = task}, &view->work));
+    TC_TRY(tc_board_check_drawable(&task->board, run->error));
+    if (!view->receive)
+        return TC_OK;
+    TC_TRY(tc_canvas_new(&view->canvas, task, run->error));
+    const size_t volume = tc_board_volume(&task->board);
+    TC_SCOPED(tc_free_at) uint8_t *links = tc_alloc(volume, 1);
+    if (!links)
+        return tc_out_of_memory(run->error);
+    tc_meter meter = {.expected = (double)request->count};
+    for (uint64_t i = 0; i < request->count; i++) {
+        TC_TRY(way->draw(memset(links, 0, volume), &task->board, &request->random, run));
+        TC_TRY(tc_meter_spend(&meter, run, 8 * volume + 64, 1));
+        TC_TRY(hand_over(view, tc_canvas_paint_pairs(view->canvas, links)));
+    }
+    return TC_OK;
 }
 
 static tc_status draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
@@ -178,95 +220,77 @@ static tc_status draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
     return TC_OK;
 }
 
-static void note_method(const viewer *view, const char *method, const char *engine,
-                        const tc_cost *cost, uint64_t count)
-{
-    if (!view->forecast)
-        return;
-    view->forecast->method = method;
-    view->forecast->engine = engine;
-    view->forecast->seconds = cost ? cost->seconds * (double)count : -1;
-    view->forecast->bytes = cost ? cost->bytes : -1;
-}
+static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t count);
 
-static tc_status draw_whole_boards(viewer *view, const tc_sampler *way, tc_random *random,
-                                   uint64_t count)
+/* Only the dominoes over the joins need counts, since the board that they leave is flat. */
+static tc_status draw_from_seams(tc_viewer *view, const tc_ranks *ranks)
 {
-    const tc_task *task = &view->task;
-    const tc_run run = tc_work_run(&view->work);
-    const tc_plan plan = {.method = way->name, .cost = way->cost};
-    note_method(view, way->name, "sampler", &way->cost, count);
-    TC_TRY(tc_plan_check_limits(&plan, &(tc_query){.task = task}, &view->work));
-    TC_TRY(tc_board_check_drawable(&task->board, run.error));
-    if (view->forecast)
-        return TC_OK;
-    TC_TRY(tc_canvas_new(&view->canvas, task, run.error));
-    const size_t volume = tc_board_volume(&task->board);
-    if (!(view->links = tc_alloc(volume, 1)))
-        return tc_out_of_memory(run.error);
-    tc_meter meter = {0};
-    for (uint64_t i = 0; i < count; i++) {
-        memset(view->links, 0, volume);
-        TC_TRY(way->draw(view->links, &task->board, random, &run));
-        TC_TRY(tc_meter_add(&meter, &run, 8 * volume + 64, (double)(i + 1) / (double)count));
-        TC_TRY(hand_over(view, tc_canvas_paint_pairs(view->canvas, view->links)));
+    view->pieces = tc_alloc(tc_board_volume(&view->task.board) / 2, sizeof *view->pieces);
+    if (!view->pieces)
+        return tc_out_of_memory(view->run.error);
+    for (uint64_t i = 0; i < ranks->count; i++, view->laid = 0) {
+        TC_SCOPED(tc_task_clear) tc_task rest = {0};
+        TC_TRY(tc_lay_seams(&rest, view->pieces, &view->laid, &view->task, ranks, view->work));
+        TC_TRY(draw_pieces(view, &rest, 1));
     }
     return TC_OK;
 }
 
-static tc_status draw_by_rank(viewer *view, tc_random *random, uint64_t count)
-{
-    tc_ranking_plan plan;
-    TC_TRY(tc_plan_ranking(&plan, &view->task, view->forecast, &view->work));
-    const tc_plan *counts = &plan.count;
-    note_method(view, plan.recounts ? "rank, by recounting" : "rank",
-                counts->engine ? counts->engine->name : "",
-                counts->cost.rough ? NULL : &counts->cost, plan.recounts ? count : 1);
-    if (counts->engine)
-        TC_TRY(tc_plan_check_limits(counts, &(tc_query){.task = &view->task}, &view->work));
-    const tc_ranks ranks = {count, false, draw_rank, random};
-    return view->forecast ? TC_OK : tc_unrank(&plan, &view->task, &ranks, &view->work, show, view);
-}
-
-/* Without counting where that can be done, and otherwise by a uniform rank. A forecast asks each
+/* Without counting where an engine can, and otherwise by a uniform rank. A forecast asks each
  * engine for no tilings, and so learns which would draw them. */
-static tc_status draw_by_any_method(viewer *view, tc_random *random, uint64_t count)
+static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t count)
 {
-    const tc_task *task = &view->task;
-    const tc_run run = tc_work_run(&view->work);
-    const tc_sampler way = tc_choose_sampler(task);
-    if (way.draw)
-        return draw_whole_boards(view, &way, random, count);
-    tc_status status = TC_UNSUPPORTED;
-    for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
+    sample_request *request = view->request;
+    for (const tc_engine *const *row = tc_engines; *row; row++)
         if ((*row)->sample && tc_task_is_within(task, (*row)->draws)) {
-            note_method(view, "coupling from the past", (*row)->name, NULL, count);
-            status = (*row)->sample(task, random, view->forecast ? 0 : count, &run, show, view);
+            note_method(request, "coupling from the past", (*row)->name, &(tc_cost){.rough = true},
+                        0);
+            const tc_status status = (*row)->sample(
+                task, &request->random, view->receive ? count : 0, &view->run, show, view);
+            if (status != TC_UNSUPPORTED)
+                return status;
         }
-    return status == TC_UNSUPPORTED ? draw_by_rank(view, random, count) : status;
+    tc_ranking_plan plan;
+    TC_TRY(tc_plan_ranking(&plan, task, !view->receive, &view->work));
+    const tc_plan *counts = &plan.count;
+    note_method(request, plan.recounts ? "rank, by recounting" : "rank",
+                counts->engine ? counts->engine->name : "", &counts->cost,
+                plan.recounts ? count : 1);
+    if (counts->engine)
+        TC_TRY(tc_plan_check_limits(counts, &(tc_query){.task = task}, &view->work));
+    if (!view->receive)
+        return TC_OK;
+    const tc_ranks ranks = {count, false, draw_rank, &request->random};
+    if (plan.recounts && tc_is_cut_at_seams(task))
+        return draw_from_seams(view, &ranks);
+    return tc_unrank(&plan, task, &ranks, &view->work, show, view);
 }
 
-static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
+static tc_status draw_by_any_method(tc_viewer *view, sample_request *request)
+{
+    unsigned tilings;
+    if (needs_no_pieces(&tilings, &view->task)) {
+        for (uint64_t i = 0; tilings && view->receive && i < request->count; i++)
+            TC_TRY(show(view, NULL, 0));
+        return tilings ? TC_OK : TC_INVALID;
+    }
+    const tc_sampler way = tc_choose_sampler(&view->task);
+    return way.draw ? draw_whole_boards(view, request, &way)
+                    : draw_pieces(view, &view->task, request->count);
+}
+
+static tc_status sample(tc_viewer *view)
 {
     const tc_task *task = &view->task;
-    tc_error *error = view->work.error;
+    tc_error *error = view->run.error;
+    TC_TRY(ask_for_tilings(view));
     if (task->up_to_symmetry)
         return tc_fail(error, TC_UNSUPPORTED,
                        "samples are uniform over tilings, not classes; leave out --up-to-symmetry");
     if (tc_tiles_have_negative_weights(&task->tiles))
         return tc_fail(error, TC_UNSUPPORTED,
                        "in a sample a weight is a number of colours, so none may be negative");
-    unsigned tilings;
-    tc_status status = TC_UNSUPPORTED;
-    if (tc_is_obvious(task, &tilings) && (tilings == 0 || !tc_task_is_domino_rectangle(task) ||
-                                          tc_board_volume(&task->board) == 0)) {
-        status = tilings ? TC_OK : TC_INVALID;
-        for (uint64_t i = 0; status == TC_OK && i < count && !view->forecast; i++)
-            status = show(view, NULL, 0);
-    }
-    tc_random random = tc_random_seeded(seed);
-    if (status == TC_UNSUPPORTED)
-        status = draw_by_any_method(view, &random, count);
+    const tc_status status = draw_by_any_method(view, view->request);
     if (status == TC_INVALID && !view->canvas)
         return tc_fail(error, status, "%s has no tilings", tc_task_name(task).text);
     return status;
@@ -275,72 +299,50 @@ static tc_status draw_samples(viewer *view, uint64_t seed, uint64_t count)
 tc_status tc_sample(const tc_problem *problem, uint64_t seed, uint64_t count,
                     const tc_options *options, tc_tiling_fn receive, void *context, tc_error *error)
 {
-    viewer view = {.receive = receive, .context = context};
-    tc_status status = open_viewer(&view, "sample", problem, options, error);
-    if (status == TC_OK)
-        status = draw_samples(&view, seed, count);
-    return close_viewer(&view, status);
+    sample_request request = {count, tc_random_seeded(seed)};
+    return tc_view((tc_viewer){"sample", &request, receive, context}, sample, problem, options,
+                   error);
 }
 
 tc_status tc_explain_sample(const tc_problem *problem, uint64_t count, const tc_options *options,
                             tc_result_fn receive, void *context, tc_error *error)
 {
-    tc_result result = {.label = tc_problem_label(problem),
-                        .message = "",
-                        .method = "inspection",
-                        .kernel = tc_simd_name(TC_SIMD_NONE),
-                        .agreed = "",
-                        .digits = -1,
-                        .engine = ""};
-    viewer view = {.forecast = &result};
-    tc_status status = open_viewer(&view, "sample", problem, options, error);
-    if (status == TC_OK)
-        status = draw_samples(&view, 0, count);
-    status = close_viewer(&view, status);
-    if (status != TC_OK && (status != TC_LIMIT || !*result.engine))
-        return status;
-    const tc_error limit = status == TC_OK ? (tc_error){""} : *view.work.error;
-    result.status = status;
-    result.message = limit.message;
-    return receive(context, &result);
+    tc_error cause = {""};
+    sample_request request = {count, .forecast = {.label = tc_problem_label(problem),
+                                                  .method = "inspection",
+                                                  .kernel = tc_simd_name(TC_SIMD_NONE),
+                                                  .agreed = "",
+                                                  .digits = -1,
+                                                  .engine = ""}};
+    tc_result *result = &request.forecast;
+    result->status = tc_view((tc_viewer){"sample", &request}, sample, problem, options, &cause);
+    if (result->status != TC_OK && (result->status != TC_LIMIT || !*result->engine))
+        return tc_fail(error, result->status, "%s", cause.message);
+    result->message = result->status == TC_OK ? "" : cause.message;
+    return receive(context, result);
 }
 
-static tc_status find_tiling(viewer *view)
+/* ---- Any one ---- */
+
+static tc_status solve(tc_viewer *view)
 {
     tc_task *task = &view->task;
-    const tc_run run = tc_work_run(&view->work);
-    unsigned tilings;
+    TC_TRY(ask_for_tilings(view));
     task->up_to_symmetry = task->rotations_only = false;
-    if (tc_is_obvious(task, &tilings) &&
-        (!tilings || !tc_task_is_domino_rectangle(task) || !tc_board_volume(&task->board)))
+    unsigned tilings;
+    if (needs_no_pieces(&tilings, task))
         return tilings ? show(view, NULL, 0) : TC_OK;
     tc_status status = TC_UNSUPPORTED;
     for (int briefly = 1; briefly >= 0; briefly--)
         for (const tc_engine *const *row = tc_engines; *row && status == TC_UNSUPPORTED; row++)
             if ((*row)->find &&
-                tc_require_features(task, (*row)->draws, "solve", run.error) == TC_OK)
-                status = (*row)->find(task, briefly, &run, show, view);
+                tc_require_features(task, (*row)->draws, "solve", view->run.error) == TC_OK)
+                status = (*row)->find(task, briefly, &view->run, show, view);
     return status == TC_INVALID && !view->canvas ? TC_OK : status;
 }
 
 tc_status tc_find_tiling(const tc_problem *problem, const tc_options *options, tc_tiling_fn receive,
                          void *context, tc_error *error)
 {
-    viewer view = {.receive = receive, .context = context};
-    const tc_status status = open_viewer(&view, "solve", problem, options, error);
-    return close_viewer(&view, status == TC_OK ? find_tiling(&view) : status);
-}
-
-tc_status tc_count_listed(mpz_t count, const tc_problem *problem, const tc_options *options,
-                          tc_error *error)
-{
-    viewer view = {0};
-    tc_status status = open_viewer(&view, "list", problem, options, error);
-    view.work.method = view.work.options->method;
-    const tc_run run = tc_work_run(&view.work);
-    if (status == TC_OK)
-        status = tc_task_level_weights(&view.task, &run);
-    if (status == TC_OK)
-        status = tc_evaluate(count, &view.task, NULL, &view.work);
-    return close_viewer(&view, status);
+    return tc_view((tc_viewer){"solve", NULL, receive, context}, solve, problem, options, error);
 }

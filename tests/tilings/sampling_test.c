@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/tiling.h"
 #include "reduce/reductions.h"
 #include "support/support.h"
-#include "tilings/ranks.h"
+#include "tilings/tilings.h"
 
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
 
@@ -180,9 +179,16 @@ static tc_status tally_pieces(void *context, const tc_tiling *tiling)
 static const struct {
     const char *text;
     unsigned samples;
-} larger_boards[] = {{"11x14", 3000},          {"aztec:8", 3000},         {"hexagon:9x8x7", 3000},
-                     {"hexagon:66x3x4", 2000}, {"hexagon:3x64x5", 2000},  {"9x9 --hole 1,1", 2000},
-                     {"9x9 --hole 5,5", 1000}, {"133x3 --hole 1,1", 1000}};
+} larger_boards[] = {{"11x14", 3000},
+                     {"aztec:8", 3000},
+                     {"hexagon:9x8x7", 3000},
+                     {"hexagon:66x3x4", 2000},
+                     {"hexagon:3x64x5", 2000},
+                     {"9x9 --hole 1,1", 2000},
+                     {"9x9 --hole 5,5", 1000},
+                     {"133x3 --hole 1,1", 1000},
+                     {"14x14 --wrap torus --hole 1,1 --hole 5,6", 400},
+                     {"14x15 --wrap klein", 200}};
 
 START_TEST(samples_use_each_piece_as_often_as_they_should)
 {
