@@ -118,13 +118,10 @@ static tc_status combine(tc_assembly *assembly, const tc_factor *factor, mpz_ptr
 tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const tc_residues *table,
                           tc_error *error)
 {
-    tc_integers columns;
+    TC_SCOPED(tc_integers_clear) tc_integers columns = {0};
     TC_TRY(tc_integers_init(&columns, table->width + 1, error));
-    tc_status status = rebuild(columns.values, factor, table, &assembly->machine, error);
-    if (status == TC_OK)
-        status = combine(assembly, factor, columns.values, error);
-    tc_integers_clear(&columns);
-    return status;
+    TC_TRY(rebuild(columns.values, factor, table, &assembly->machine, error));
+    return combine(assembly, factor, columns.values, error);
 }
 
 tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, bool is_sum, tc_error *error)
@@ -138,12 +135,10 @@ tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, bool is_sum,
         }
         return TC_OK;
     }
-    mpz_t root;
-    mpz_init(root);
+    TC_INTEGER(root);
     tc_multiply_all(values, assembly->once.values, assembly->count, machine);
     tc_multiply_all(root, assembly->twice.values, assembly->count, machine);
     tc_multiply(root, root, root, machine->simd);
     tc_multiply(values, values, root, machine->simd);
-    mpz_clear(root);
     return mpz_fdiv_ui(values, TC_SPARE_MODULUS) == assembly->spare ? TC_OK : miscomputed(error);
 }

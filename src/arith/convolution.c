@@ -1,5 +1,4 @@
-/* Finds the product over the integers, by transforms or as one of GMP's products, and reduces it.
- */
+/* Finds a product over the integers, by transforms or as one of GMP's, and then reduces it. */
 #include "arith/convolution.h"
 
 #include <math.h>
@@ -11,11 +10,6 @@
 
 /* Below this length, GMP's product beats the shortest transform. */
 enum { SHORTEST_TRANSFORMED = 96, LONGEST_TRANSFORMED = 1 << (TC_CYCLIC_ROOT_BITS - 2) };
-
-static size_t bit_length(uint64_t x)
-{
-    return 64 - (size_t)__builtin_clzll(x | 1);
-}
 
 void tc_convolver_clear(tc_convolver *convolver)
 {
@@ -38,8 +32,7 @@ static bool reserve(tc_convolver *convolver, size_t words)
 static bool by_transforms(uint64_t *product, tc_cyclic_job job, tc_convolver *convolver)
 {
     const size_t length = job.a.size + job.b.size - 1;
-    for (job.n = TC_CYCLIC_SHORTEST; job.n < length;)
-        job.n *= 2;
+    job.n = tc_cyclic_length(length);
     if (!reserve(convolver, tc_cyclic_scratch_words(&job)))
         return false;
     job.scratch = convolver->scratch;
@@ -100,9 +93,10 @@ static bool multiply(uint64_t *product, tc_limbs a, tc_limbs b, bool palindromes
     const bool in_order = a.size >= b.size;
     tc_cyclic_job job = {.palindromes = palindromes, .a = in_order ? a : b, .b = in_order ? b : a};
     /* A coefficient sums a product for each term of the shorter factor, and so is below 2^bits. */
-    const size_t bits = 2 * bit_length(convolver->modulus) + bit_length(job.b.size) + palindromes;
+    const size_t bits =
+        2 * tc_bit_length(convolver->modulus) + tc_bit_length(job.b.size) + palindromes;
     job.primes = bits / 50 + 1;
-    return suits_transforms((double)(a.size + b.size), (double)bit_length(convolver->modulus),
+    return suits_transforms((double)(a.size + b.size), (double)tc_bit_length(convolver->modulus),
                             (double)job.primes, convolver->simd)
                ? by_transforms(product, job, convolver)
                : by_integers(product, &job, (bits + 63) / 64, convolver);

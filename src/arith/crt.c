@@ -8,227 +8,166 @@
 
 #include <math.h>
 
-#include "arith/fork.h"
 #include "arith/modular.h"
 #include "arith/multiply.h"
 #include "base/error.h"
 #include "base/memory.h"
 
-/* Left subtrees have 2^k leaves, so that with a guard limb they just fit their transforms. */
-enum { LEAF_LIMBS = 31, NEWTON_LIMBS = 512, FORK_MODULI = 512 };
-
-typedef struct node {
-    size_t first, count; /* its moduli */
-    size_t limbs;        /* the sum of its leaves' sizes */
-    mpz_t product;
-    struct node *left, *right;
-} node;
+/* A leaf's product has at most so many limbs. A node of so many leaves is worth two threads. */
+enum { LEAF_LIMBS = 31, SHARED_LEAVES = 12 };
 
 typedef struct tree {
-    const uint64_t *moduli, *residues;
+    const uint64_t *moduli;
+    size_t count, per_leaf;
     uint64_t *weights;
-    size_t width, per_leaf;
+    mpz_ptr products; /* of the nodes, from left to right */
     tc_simd simd;
-    unsigned threads; /* for forks */
 } tree;
 
-/* One pass's work at a node. */
-typedef struct visit {
-    const tree *tree;
-    node *node;
-    mpz_ptr value;
-    size_t column;
-} visit;
+/* Some consecutive leaves. */
+typedef struct node {
+    size_t first, leaves;
+} node;
 
-/* The descendants follow the node in its array. */
-static void lay_out(node *at, size_t first, size_t count, size_t per_leaf)
+/* Left subtrees have 2^k leaves, so that with a guard limb they just fit their transforms. They are
+ * the larger, so it is the right ones that are left to other threads. */
+static node left_of(node at)
 {
-    *at = (node){.first = first, .count = count};
-    mpz_init(at->product);
-    if (count <= per_leaf)
-        return;
-    size_t leaves = 1;
-    while (2 * leaves * per_leaf < count)
-        leaves *= 2;
-    at->left = at + 1, at->right = at + 2 * leaves;
-    lay_out(at->left, first, leaves * per_leaf, per_leaf);
-    lay_out(at->right, first + leaves * per_leaf, count - leaves * per_leaf, per_leaf);
+    return (node){at.first, (size_t)1 << (63 - __builtin_clzll(at.leaves - 1))};
 }
 
-static bool forks(const visit *v)
+static node right_of(node at)
 {
-    return v->tree->threads > 1 && v->node->count >= FORK_MODULI;
+    return (node){at.first + left_of(at).leaves, at.leaves - left_of(at).leaves};
 }
 
-static void visit_children(tc_fork_fn run, const visit *v, mpz_ptr left_value, mpz_ptr right_value)
+static mpz_ptr product_at(const tree *t, node at)
 {
-    visit left = {v->tree, v->node->left, left_value, v->column};
-    visit right = {v->tree, v->node->right, right_value, v->column};
-    tc_fork(run, &left, &right, forks(v));
+    return t->products + (at.leaves == 1 ? 2 * at.first : 2 * right_of(at).first - 1);
 }
 
-static void find_product(void *job)
+/* Just past a leaf's moduli. */
+static size_t end_of(const tree *t, node leaf)
 {
-    const visit *v = job;
-    node *at = v->node;
-    if (at->left) {
-        visit_children(find_product, v, NULL, NULL);
-        tc_multiply(at->product, at->left->product, at->right->product, v->tree->simd);
-        at->limbs = at->left->limbs + at->right->limbs;
+    const size_t end = (leaf.first + 1) * t->per_leaf;
+    return end < t->count ? end : t->count;
+}
+
+static void find_products(const tree *t, node at)
+{
+    mpz_ptr product = product_at(t, at);
+    if (at.leaves == 1) {
+        mpz_realloc2(product, (LEAF_LIMBS + 1) * GMP_NUMB_BITS);
+        mpz_set_ui(product, 1);
+        for (size_t i = at.first * t->per_leaf; i < end_of(t, at); i++)
+            mpz_mul_ui(product, product, t->moduli[i]);
         return;
     }
-    mpz_realloc2(at->product, (LEAF_LIMBS + 1) * GMP_NUMB_BITS);
-    mpz_set_ui(at->product, 1);
-    for (size_t i = at->first; i < at->first + at->count; i++)
-        mpz_mul_ui(at->product, at->product, v->tree->moduli[i]);
-    at->limbs = mpz_size(at->product);
+    TC_OMP(task if (at.leaves >= SHARED_LEAVES))
+    find_products(t, right_of(at));
+    find_products(t, left_of(at));
+    TC_OMP(taskwait)
+    tc_multiply(product, product_at(t, left_of(at)), product_at(t, right_of(at)), t->simd);
 }
 
-/* Without residues, every coefficient is 1. */
-static void sum_leaf(const visit *v)
+/* One column of the residues. Without residues, every coefficient of a sum is 1. */
+typedef struct column {
+    const uint64_t *residues;
+    size_t stride;
+} column;
+
+static void sum_leaf(mpz_ptr value, const tree *t, node leaf, column from)
 {
-    const tree *t = v->tree;
     mp_limb_t before[LEAF_LIMBS + 2] = {1}, sum[LEAF_LIMBS + 2] = {0};
     mp_size_t size = 1;
-    for (size_t i = v->node->first; i < v->node->first + v->node->count; i++) {
+    for (size_t i = leaf.first * t->per_leaf; i < end_of(t, leaf); i++) {
         const uint64_t p = t->moduli[i];
         const uint64_t coefficient =
-            t->residues ? tc_mul_mod(t->residues[i * t->width + v->column], t->weights[i], p) : 1;
+            from.residues ? tc_mul_mod(from.residues[i * from.stride], t->weights[i], p) : 1;
         /* Both carries are below p < 2^63. */
         sum[size] = mpn_mul_1(sum, sum, size, p);
         sum[size] += mpn_addmul_1(sum, before, size, coefficient);
         before[size] = mpn_mul_1(before, before, size, p);
         size += (sum[size] | before[size]) != 0;
     }
-    mpn_copyi(mpz_limbs_write(v->value, size), sum, size);
-    mpz_limbs_finish(v->value, size);
-}
-
-static void scale(void *job)
-{
-    const visit *v = job;
-    tc_multiply(v->value, v->value, v->node->product, v->tree->simd);
+    mpn_copyi(mpz_limbs_write(value, size), sum, size);
+    mpz_limbs_finish(value, size);
 }
 
 /* Sets the value to the sum over the node's moduli p of a coefficient times product / p. */
-static void find_sum(void *job)
+static void find_sum(mpz_ptr value, const tree *t, node at, column from)
 {
-    const visit *v = job;
-    if (!v->node->left) {
-        sum_leaf(v);
+    if (at.leaves == 1) {
+        sum_leaf(value, t, at, from);
         return;
     }
-    mpz_t other;
-    mpz_init(other);
-    visit_children(find_sum, v, v->value, other);
-    visit_children(scale, v, other, v->value);
-    mpz_add(v->value, v->value, other);
-    mpz_clear(other);
+    TC_INTEGER(other);
+    TC_OMP(task shared(other) if (at.leaves >= SHARED_LEAVES))
+    {
+        find_sum(other, t, right_of(at), from);
+        tc_multiply(other, other, product_at(t, left_of(at)), t->simd);
+    }
+    find_sum(value, t, left_of(at), from);
+    tc_multiply(value, value, product_at(t, right_of(at)), t->simd);
+    TC_OMP(taskwait)
+    mpz_add(value, value, other);
 }
 
-static void weigh_leaf(const tree *t, const node *leaf, mpz_srcptr sum)
+static size_t fraction_bits(node at)
 {
-    for (size_t i = leaf->first; i < leaf->first + leaf->count; i++)
+    return (at.leaves * LEAF_LIMBS + 1) * GMP_NUMB_BITS;
+}
+
+static void weigh_leaf(const tree *t, node leaf, mpz_srcptr sum)
+{
+    for (size_t i = leaf.first * t->per_leaf; i < end_of(t, leaf); i++)
         t->weights[i] = tc_inverse_mod(mpz_fdiv_ui(sum, t->moduli[i]), t->moduli[i]);
 }
 
-typedef struct descent {
-    const tree *tree;
-    const node *node, *sibling; /* the root has no sibling */
-    mpz_srcptr above;           /* the parent's fraction, or the root's own */
-} descent;
+static void weigh_children(const tree *t, node at, mpz_srcptr fraction);
 
-/* A node's fraction is S / product modulo 1, to one limb more than `limbs`. Measured in units of
- * 1 / product, its error is its parent's plus at most 2^-63, so rounding at a leaf is exact. */
-static void find_weights(void *job)
+/* A node's fraction is S / product modulo 1, to one limb more than its leaves can have. Measured in
+ * units of 1 / product, its error is its parent's plus at most 2^-63, so rounding at a leaf is
+ * exact. */
+static void weigh_child(const tree *t, node at, node sibling, mpz_srcptr above)
 {
-    const descent *d = job;
-    const node *at = d->node;
-    mpz_t own;
-    mpz_init(own);
-    if (d->sibling)
-        tc_multiply_middle(own, d->above, d->sibling->product, d->sibling->limbs,
-                           d->sibling->limbs + at->limbs + 1, d->tree->simd);
-    if (at->left) {
-        descent left = {d->tree, at->left, at->right, d->sibling ? own : d->above};
-        descent right = {d->tree, at->right, at->left, left.above};
-        tc_fork(find_weights, &left, &right, d->tree->threads > 1 && at->count >= FORK_MODULI);
-    } else {
-        mpz_mul(own, own, at->product);
-        mpz_tdiv_q_2exp(own, own, (at->limbs + 1) * GMP_NUMB_BITS - 1);
-        mpz_add_ui(own, own, 1);
-        mpz_tdiv_q_2exp(own, own, 1);
-        weigh_leaf(d->tree, at, own);
+    TC_INTEGER(fraction);
+    tc_multiply_middle(fraction, above, product_at(t, sibling), sibling.leaves * LEAF_LIMBS,
+                       (sibling.leaves + at.leaves) * LEAF_LIMBS + 1, t->simd);
+    if (at.leaves > 1) {
+        weigh_children(t, at, fraction);
+        return;
     }
-    mpz_clear(own);
+    mpz_mul(fraction, fraction, product_at(t, at));
+    mpz_tdiv_q_2exp(fraction, fraction, fraction_bits(at) - 1);
+    mpz_add_ui(fraction, fraction, 1);
+    mpz_tdiv_q_2exp(fraction, fraction, 1);
+    weigh_leaf(t, at, fraction);
 }
 
-/* The root's fraction, from S. A reciprocal within 2 leaves it within 2 of its last place. */
-static void divide_sum(mpz_ptr sum, const node *root, tc_simd simd)
+static void weigh_children(const tree *t, node at, mpz_srcptr fraction)
 {
-    const size_t bits = (root->limbs + 1) * GMP_NUMB_BITS;
-    if (simd == TC_SIMD_NONE || root->limbs < NEWTON_LIMBS) {
-        mpz_mul_2exp(sum, sum, bits);
-        mpz_tdiv_q(sum, sum, root->product);
-    } else {
-        mpz_t reciprocal;
-        mpz_init(reciprocal);
-        tc_reciprocal(reciprocal, root->product, bits + GMP_NUMB_BITS, simd);
-        tc_multiply(sum, sum, reciprocal, simd);
-        mpz_tdiv_q_2exp(sum, sum, mpz_sizeinbase(root->product, 2) + GMP_NUMB_BITS);
-        mpz_clear(reciprocal);
+    TC_OMP(task if (at.leaves >= SHARED_LEAVES))
+    weigh_child(t, right_of(at), left_of(at), fraction);
+    weigh_child(t, left_of(at), right_of(at), fraction);
+    TC_OMP(taskwait)
+}
+
+/* A reciprocal within 2 leaves the root's fraction within 2 of its last place. */
+static void find_weights(const tree *t, node root)
+{
+    TC_INTEGER(sum);
+    find_sum(sum, t, root, (column){0});
+    if (root.leaves == 1) {
+        weigh_leaf(t, root, sum);
+        return;
     }
-    mpz_tdiv_r_2exp(sum, sum, bits);
-}
-
-/* Finds the products and the weights; the value is scratch. */
-static void prepare(void *job)
-{
-    const visit *v = job;
-    find_product(job);
-    find_sum(job);
-    if (v->node->left) {
-        divide_sum(v->value, v->node, v->tree->simd);
-        find_weights(&(descent){v->tree, v->node, NULL, v->value});
-    } else {
-        weigh_leaf(v->tree, v->node, v->value);
-    }
-}
-
-static void find_value(void *job)
-{
-    const visit *v = job;
-    find_sum(job);
-    mpz_tdiv_r(v->value, v->value, v->node->product);
-}
-
-/* Threads take whole columns where there are many, and otherwise share each. */
-static void find_values(mpz_ptr values, tree *t, node *root, unsigned threads)
-{
-    const bool by_columns = threads > 1 && t->width >= 2 * (size_t)threads &&
-                            t->width * root->count >= 8 * (size_t)FORK_MODULI;
-    if (by_columns) {
-        t->threads = 1;
-        TC_OMP(parallel for num_threads(threads) schedule(guided))
-        for (size_t j = 0; j < t->width; j++)
-            find_value(&(visit){t, root, values + j, j});
-    } else {
-        for (size_t j = 0; j < t->width; j++)
-            tc_run_with_team(find_value, &(visit){t, root, values + j, j}, t->threads);
-    }
-}
-
-static tc_status rebuild(mpz_ptr values, mpz_t product, tree *t, node *root,
-                         const uint64_t *residues, unsigned threads, tc_error *error)
-{
-    tc_run_with_team(prepare, &(visit){t, root, product, 0}, t->threads);
-    for (size_t i = 0; i < root->count; i++)
-        if (!t->weights[i])
-            return tc_fail(error, TC_INVALID, "two moduli share a factor");
-    t->residues = residues;
-    find_values(values, t, root, threads);
-    mpz_swap(product, root->product);
-    return TC_OK;
+    TC_INTEGER(reciprocal);
+    tc_reciprocal(reciprocal, product_at(t, root), fraction_bits(root) + GMP_NUMB_BITS, t->simd);
+    tc_multiply(sum, sum, reciprocal, t->simd);
+    mpz_tdiv_q_2exp(sum, sum, mpz_sizeinbase(product_at(t, root), 2) + GMP_NUMB_BITS);
+    mpz_tdiv_r_2exp(sum, sum, fraction_bits(root));
+    weigh_children(t, root, sum);
 }
 
 tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *moduli,
@@ -237,35 +176,41 @@ tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *mo
     uint64_t all_bits = 1;
     for (size_t i = 0; i < count; i++)
         all_bits |= moduli[i];
-    tree t = {.moduli = moduli,
-              .weights = tc_alloc(count, sizeof *t.weights),
-              .width = width,
-              .per_leaf = LEAF_LIMBS * GMP_NUMB_BITS / (size_t)(64 - __builtin_clzll(all_bits)),
-              .simd = machine->simd,
-              .threads = count >= 2 * (size_t)FORK_MODULI ? machine->threads : 1};
-    const size_t node_count = (count - 1) / t.per_leaf * 2 + 1;
-    node *nodes = t.weights ? tc_alloc(node_count, sizeof *nodes) : NULL;
-    if (!nodes) {
-        tc_free(t.weights);
+    const size_t per_leaf = LEAF_LIMBS * GMP_NUMB_BITS / tc_bit_length(all_bits);
+    const node root = {0, (count - 1) / per_leaf + 1};
+    TC_SCOPED(tc_integers_clear) tc_integers products = {0};
+    TC_TRY(tc_integers_init(&products, 2 * root.leaves - 1, error));
+    TC_SCOPED(tc_free_at) uint64_t *weights = tc_alloc(count, sizeof *weights);
+    if (!weights)
         return tc_out_of_memory(error);
+    const tree t = {moduli, count, per_leaf, weights, products.values, machine->simd};
+    TC_OMP(parallel num_threads(count * (width + 3) >= 4096 ? machine->threads : 1))
+    {
+        TC_OMP(single)
+        {
+            find_products(&t, root);
+            find_weights(&t, root);
+        }
+        TC_OMP(for schedule(guided))
+        for (size_t j = 0; j < width; j++) {
+            find_sum(values + j, &t, root, (column){residues + j, width});
+            mpz_tdiv_r(values + j, values + j, product_at(&t, root));
+        }
     }
-    lay_out(nodes, 0, count, t.per_leaf);
-    const tc_status status = rebuild(values, product, &t, nodes, residues, machine->threads, error);
-    for (size_t i = 0; i < node_count; i++)
-        mpz_clear(nodes[i].product);
-    tc_free(nodes);
-    tc_free(t.weights);
-    return status;
+    for (size_t i = 0; i < count; i++)
+        if (!weights[i])
+            return tc_fail(error, TC_INVALID, "two moduli share a factor");
+    mpz_swap(product, product_at(&t, root));
+    return TC_OK;
 }
 
 /* For moduli of about 50 bits. */
 double tc_crt_seconds(double count, double width, const tc_machine *machine)
 {
     const double products = tc_multiply_all_seconds(50 * count, count / 40, machine->simd);
-    const double weights = count * 5e-7 + 6 * products, column = 1e-7 + count * 6e-8 + 2 * products;
-    const double sharing =
-        count * width < 2 * FORK_MODULI ? 1 : 1 / (0.15 + 0.85 / machine->threads);
-    return 1e-6 + (weights + width * column) / sharing;
+    const double weights = count * 5e-7 + 6 * products, each = 1e-7 + count * 6e-8 + 2 * products;
+    const double share = count * width < 1024 ? 1 : 0.15 + 0.85 / machine->threads;
+    return 1e-6 + (weights + width * each) * share;
 }
 
 double tc_crt_bytes(double count, double width)

@@ -3,7 +3,7 @@
 #ifndef TC_ARITH_CYCLIC_H
 #define TC_ARITH_CYCLIC_H
 
-#include "base/machine.h"
+#include "arith/lanes.h"
 
 /* A coefficient of a product of limbs is below n 2^128 <= 2^149, and so below the primes' product.
  */
@@ -14,10 +14,13 @@ typedef struct tc_limbs {
     size_t size;
 } tc_limbs;
 
-/* Sets the n limbs of `product`, which overlaps neither factor, to a b modulo 2^(64 n) - 1; all
- * ones may stand for 0. The factors have at most n limbs. False, with nothing done, if the level
- * has no kernel or memory runs out. */
-bool tc_cyclic_product(mp_limb_t *product, size_t n, tc_limbs a, tc_limbs b, tc_simd simd);
+static inline size_t tc_cyclic_length(size_t terms)
+{
+    size_t n = TC_CYCLIC_SHORTEST;
+    while (n < terms)
+        n *= 2;
+    return n;
+}
 
 enum { TC_CYCLIC_PRIMES = 3, TC_CYCLIC_ROOT_BITS = 28 };
 
@@ -27,8 +30,12 @@ typedef struct tc_cyclic_prime {
     uint64_t inverses[TC_CYCLIC_PRIMES - 1]; /* of the primes before it */
 } tc_cyclic_prime;
 
-/* The product of the first k is above 2^(50 k - 1). */
-extern const tc_cyclic_prime tc_cyclic_primes[TC_CYCLIC_PRIMES];
+/* The three largest primes below 2^50 that are 1 modulo 2^28. The product of the first k is above
+ * 2^(50 k - 1). */
+static const tc_cyclic_prime tc_cyclic_primes[TC_CYCLIC_PRIMES] = {
+    {0x3fff990000001, 0x3474040f6fe11, {0, 0}},
+    {0x3fff960000001, 0x2d5da90e64e00, {0x3fff95feaaacf, 0}},
+    {0x3fff6d0000001, 0x3ccdf4821b0e7, {0x2fff91bfe8ba7, 0x25764c4ad44b3}}};
 
 /* A kernel leaves the digits of the coefficients, in the mixed radix of the primes, in the first
  * `primes` n words of its scratch: those of coefficient -i modulo n at i, n + i and 2n + i.
@@ -47,12 +54,13 @@ static inline size_t tc_cyclic_scratch_words(const tc_cyclic_job *job)
     return (job->primes + 1) * job->n + (job->palindromes ? 3 : 1) * job->n / 2;
 }
 
-void tc_cyclic_avx2(const tc_cyclic_job *job);
-void tc_cyclic_avx512(const tc_cyclic_job *job);
-
-typedef void (*tc_cyclic_fn)(const tc_cyclic_job *job);
+typedef void tc_cyclic_fn(const tc_cyclic_job *job);
+tc_cyclic_fn tc_cyclic_avx2, tc_cyclic_avx512;
 
 /* NULL for portable code. */
-tc_cyclic_fn tc_cyclic_kernel(tc_simd simd);
+static inline tc_cyclic_fn *tc_cyclic_kernel(tc_simd simd)
+{
+    return TC_KERNEL_OR(simd, tc_cyclic, (tc_cyclic_fn *)0);
+}
 
 #endif

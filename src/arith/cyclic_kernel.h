@@ -2,12 +2,13 @@
 #include <string.h>
 
 #include "arith/cyclic_steps.h"
-#include "arith/fork.h"
 
-typedef enum direction { FORWARD, BACKWARD } direction;
+/* Idle threads of a team take parts of a node that has this many vectors. That shares out the lone
+ * products at the top of a CRT or of a conversion to decimal, the serial part of a count. */
+enum { SHARED_VECTORS = (1 << 14) / LANES };
 
-/* Steps of four on consecutive nodes, each of 4 * gap vectors. */
-INLINED void pass4(direction way, lanes *x, size_t gap, size_t first, size_t nodes,
+/* Steps of four, forward or back, on consecutive nodes of 4 * gap vectors. */
+INLINED void pass4(bool forward, lanes *x, size_t gap, size_t first, size_t nodes,
                    const transform *t)
 {
     const lanes_moduli m = t->m;
@@ -15,33 +16,23 @@ INLINED void pass4(direction way, lanes *x, size_t gap, size_t first, size_t nod
         const lanes w[] = {lanes_spread(t->roots[node]), lanes_spread(t->roots[2 * node]),
                            lanes_spread(t->roots[2 * node + 1])};
         for (size_t i = 0; i < gap; i++)
-            if (way == FORWARD)
+            if (forward)
                 forward4(x + i, gap, w, &m);
             else
                 backward4(x + i, gap, w, &m);
     }
 }
 
-static void forward_pass(lanes *x, size_t gap, size_t first, size_t nodes, const transform *t)
-{
-    pass4(FORWARD, x, gap, first, nodes, t);
-}
-
-static void backward_pass(lanes *x, size_t gap, size_t first, size_t nodes, const transform *t)
-{
-    pass4(BACKWARD, x, gap, first, nodes, t);
-}
-
 static void convolve_block(lanes *a, lanes *b, size_t node, const transform *t)
 {
     for (size_t nodes = 1, gap = BLOCK / 4; gap > 0; nodes *= 4, gap /= 4) {
-        forward_pass(a, gap, node * nodes, nodes, t);
+        pass4(true, a, gap, node * nodes, nodes, t);
         if (b != a)
-            forward_pass(b, gap, node * nodes, nodes, t);
+            pass4(true, b, gap, node * nodes, nodes, t);
     }
     convolve_squares(a, b, node * SQUARES, t);
     for (size_t nodes = BLOCK / 4, gap = 1; nodes > 0; nodes /= 4, gap *= 4)
-        backward_pass(a, gap, node * nodes, nodes, t);
+        pass4(false, a, gap, node * nodes, nodes, t);
 }
 
 static void convolve_two_blocks(lanes *a, lanes *b, size_t node, const transform *t)
@@ -59,48 +50,26 @@ static void convolve_two_blocks(lanes *a, lanes *b, size_t node, const transform
         backward2(a + i, BLOCK, w, &m);
 }
 
-static void convolve(lanes *a, lanes *b, size_t vectors, size_t node, const transform *t);
-
-/* Some consecutive nodes, each of so many vectors. */
-typedef struct siblings {
-    lanes *a, *b;
-    size_t vectors, first, count;
-    const transform *t;
-} siblings;
-
-/* Idle threads of a team take halves. That shares out the lone products at the top of a CRT or of a
- * conversion to decimal, which would otherwise be the serial part of a count. */
-static void convolve_siblings(void *job)
-{
-    enum { SHORTEST_FORKED = 1 << 13 };
-    const siblings *all = job;
-    if (all->count == 1) {
-        convolve(all->a, all->b, all->vectors, all->first, all->t);
-        return;
-    }
-    const size_t half = all->count / 2, offset = half * all->vectors;
-    siblings low = {all->a, all->b, all->vectors, all->first, half, all->t};
-    siblings high = {all->a + offset, all->b + offset, all->vectors, all->first + half, half,
-                     all->t};
-    tc_fork(convolve_siblings, &low, &high, offset * LANES >= SHORTEST_FORKED);
-}
-
 /* Replaces a node of `a` by its product with that of `b`, which may be the same. Going depth first
  * keeps each node within the smallest cache that holds it. */
 static void convolve(lanes *a, lanes *b, size_t vectors, size_t node, const transform *t)
 {
     const size_t gap = vectors / 4;
-    if (vectors == BLOCK) {
-        convolve_block(a, b, node, t);
-    } else if (gap < BLOCK) {
-        convolve_two_blocks(a, b, node, t);
-    } else {
-        forward_pass(a, gap, node, 1, t);
-        if (b != a)
-            forward_pass(b, gap, node, 1, t);
-        convolve_siblings(&(siblings){a, b, gap, 4 * node, 4, t});
-        backward_pass(a, gap, node, 1, t);
+    if (gap < BLOCK) {
+        (vectors == BLOCK ? convolve_block : convolve_two_blocks)(a, b, node, t);
+        return;
     }
+    TC_OMP(task if (vectors >= SHARED_VECTORS))
+    if (b != a)
+        pass4(true, b, gap, node, 1, t);
+    pass4(true, a, gap, node, 1, t);
+    TC_OMP(taskwait)
+    for (size_t i = 0; i < 4; i++) {
+        TC_OMP(task if (vectors >= SHARED_VECTORS))
+        convolve(a + i * gap, b + i * gap, gap, 4 * node + i, t);
+    }
+    TC_OMP(taskwait)
+    pass4(false, a, gap, node, 1, t);
 }
 
 /* Sets entry i to the product of steps[k] over the bits k of i. */
@@ -116,19 +85,12 @@ static void fill_roots(lanes *table, size_t vectors, const lanes *steps, const l
             table[filled + i] = root_product(table[i], *steps, m);
 }
 
-static lanes_moduli moduli_of(const tc_cyclic_prime *prime)
-{
-    uint64_t words[LANES];
-    for (size_t i = 0; i < LANES; i++)
-        words[i] = prime->prime;
-    return lanes_moduli_of(words);
-}
-
 /* Palindromes need four times the roots, and half the scale. */
 static transform transform_of(lanes *tables, size_t n, bool palindromes,
                               const tc_cyclic_prime *prime)
 {
-    const lanes_moduli m = moduli_of(prime);
+    const lanes p = lanes_spread((double)prime->prime);
+    const lanes_moduli m = {p, 1.0 / p};
     lanes of_order[TC_CYCLIC_ROOT_BITS + 1]; /* 2 to the index */
     of_order[TC_CYCLIC_ROOT_BITS] = lanes_reduce(lanes_small(prime->root, &m), &m);
     for (size_t k = TC_CYCLIC_ROOT_BITS; k > 2; k--)
@@ -213,9 +175,11 @@ void LANES_NAME(tc_cyclic)(const tc_cyclic_job *job)
         const tc_cyclic_prime *prime = tc_cyclic_primes + level;
         const transform t = transform_of(tables, n, job->palindromes, prime);
         lanes *a = scratch + level * vectors, *b = is_square ? a : a + vectors;
-        load_limbs(a, vectors, job->a, t.m);
+        TC_OMP(task if (vectors >= SHARED_VECTORS))
         if (!is_square)
             load_limbs(b, vectors, job->b, t.m);
+        load_limbs(a, vectors, job->a, t.m);
+        TC_OMP(taskwait)
         if (job->palindromes)
             multiply_palindromes(a, b, n, t);
         else

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#include "arith/fork.h"
 #include "arith/modular.h"
 #include "arith/multiply.h"
+#include "base/memory.h"
 
 /* In digits: the longest piece left to GMP, and the shortest number that pays for halving. */
 enum { PIECE = 8192, SHORTEST_HALVED = 40000, MAX_LEVELS = 48 };
@@ -16,132 +16,93 @@ typedef struct level {
     size_t digits;
     size_t quotient_bits; /* bounds a quotient, which is below 10^digits */
     mpz_t power;          /* 5^digits */
-    mpz_t reciprocal;     /* to quotient_bits, with vector products only */
+    mpz_t reciprocal;     /* to quotient_bits */
 } level;
-
-typedef struct converter {
-    level levels[MAX_LEVELS];
-    size_t depth;
-    tc_simd simd;
-    unsigned threads;
-} converter;
-
-/* A number to write as exactly `length` digits, using the levels below `depth`. It is spoiled. */
-typedef struct piece {
-    converter *converter;
-    mpz_ptr value;
-    char *text;
-    size_t length, depth;
-} piece;
 
 /* Barrett's division, in place. The guess is off by a few at most, and the last, exact division
  * makes the result right whatever it is. */
 static void divide(mpz_ptr quotient, mpz_ptr rest, const level *by, tc_simd simd)
 {
-    mpz_t excess;
-    mpz_init(excess);
-    if (simd != TC_SIMD_NONE) {
-        mpz_tdiv_q_2exp(quotient, rest, mpz_sizeinbase(by->power, 2));
-        tc_multiply(quotient, quotient, by->reciprocal, simd);
-        mpz_tdiv_q_2exp(quotient, quotient, by->quotient_bits);
-        tc_multiply(excess, quotient, by->power, simd);
-        mpz_sub(rest, rest, excess);
-    }
+    TC_INTEGER(excess);
+    mpz_tdiv_q_2exp(quotient, rest, mpz_sizeinbase(by->power, 2));
+    tc_multiply(quotient, quotient, by->reciprocal, simd);
+    mpz_tdiv_q_2exp(quotient, quotient, by->quotient_bits);
+    tc_multiply(excess, quotient, by->power, simd);
+    mpz_sub(rest, rest, excess);
     mpz_fdiv_qr(excess, rest, rest, by->power);
     mpz_add(quotient, quotient, excess);
-    mpz_clear(excess);
 }
 
-static void write_short(const piece *p)
+/* Writes a number as exactly `length` digits, using the first `depth` levels. It is spoiled. */
+static void write_piece(char *text, size_t length, mpz_ptr value, const level *levels, size_t depth,
+                        tc_simd simd)
 {
-    char digits[PIECE + 3];
-    const size_t length = mpz_sgn(p->value) ? strlen(mpz_get_str(digits, 10, p->value)) : 0;
-    memset(p->text, '0', p->length - length);
-    memcpy(p->text + p->length - length, digits, length);
-}
-
-static void write_piece(void *job)
-{
-    const piece *p = job;
-    if (!p->depth) {
-        write_short(p);
+    while (depth && length <= levels[depth - 1].digits)
+        depth--;
+    if (!depth) {
+        char digits[PIECE + 3];
+        const size_t used = mpz_sgn(value) ? strlen(mpz_get_str(digits, 10, value)) : 0;
+        memset(text, '0', length - used);
+        memcpy(text + length - used, digits, used);
         return;
     }
-    const level *by = p->converter->levels + p->depth - 1;
-    if (p->length <= by->digits) {
-        write_piece(&(piece){p->converter, p->value, p->text, p->length, p->depth - 1});
-        return;
-    }
-    mpz_t upper, lower;
-    mpz_inits(upper, lower, NULL);
-    mpz_tdiv_r_2exp(lower, p->value, by->digits);
-    mpz_tdiv_q_2exp(p->value, p->value, by->digits);
-    divide(upper, p->value, by, p->converter->simd);
-    mpz_mul_2exp(p->value, p->value, by->digits);
-    mpz_add(lower, lower, p->value);
-    mpz_realloc2(p->value, 1);
-    const size_t kept = p->length - by->digits;
-    piece left = {p->converter, upper, p->text, kept, p->depth - 1};
-    piece right = {p->converter, lower, p->text + kept, by->digits, p->depth - 1};
-    tc_fork(write_piece, &right, &left, p->converter->threads > 1);
-    mpz_clears(upper, lower, NULL);
+    const level *by = levels + depth - 1;
+    TC_INTEGER(upper);
+    TC_INTEGER(lower);
+    mpz_tdiv_r_2exp(lower, value, by->digits);
+    mpz_tdiv_q_2exp(value, value, by->digits);
+    divide(upper, value, by, simd);
+    mpz_mul_2exp(value, value, by->digits);
+    mpz_add(lower, lower, value);
+    mpz_realloc2(value, 1);
+    TC_OMP(task shared(upper))
+    write_piece(text, length - by->digits, upper, levels, depth - 1, simd);
+    write_piece(text + length - by->digits, by->digits, lower, levels, depth - 1, simd);
+    TC_OMP(taskwait)
 }
 
-/* The reciprocal of a power is that of its square, times the power. */
-static void find_reciprocals(converter *c)
+/* Pieces come out equal but for the first few, which lack under 2^depth digits in all. The
+ * reciprocal of a power is that of its square, times the power. */
+static void find_levels(level *levels, size_t depth, size_t length, tc_simd simd)
 {
-    level *top = c->levels + c->depth - 1;
-    tc_reciprocal(top->reciprocal, top->power, top->quotient_bits, c->simd);
-    for (level *at = top; at-- > c->levels;) {
-        const level *above = at + 1;
+    for (level *at = levels; at < levels + depth; at++) {
+        at->digits = (((length - 1) >> depth) + 1) << (at - levels);
+        at->quotient_bits = at->digits * 3322 / 1000 + 2;
+        mpz_inits(at->power, at->reciprocal, NULL);
+        if (at == levels)
+            mpz_ui_pow_ui(at->power, 5, at->digits);
+        else
+            tc_multiply(at->power, at[-1].power, at[-1].power, simd);
+    }
+    level *top = levels + depth - 1;
+    tc_reciprocal(top->reciprocal, top->power, top->quotient_bits, simd);
+    for (level *above = top; above > levels; above--) {
+        level *at = above - 1;
         const size_t kept = at->quotient_bits + 8;
         mpz_tdiv_q_2exp(at->reciprocal, above->reciprocal, above->quotient_bits - kept);
-        tc_multiply(at->reciprocal, at->reciprocal, at->power, c->simd);
+        tc_multiply(at->reciprocal, at->reciprocal, at->power, simd);
         mpz_tdiv_q_2exp(at->reciprocal, at->reciprocal,
                         mpz_sizeinbase(above->power, 2) - mpz_sizeinbase(at->power, 2) + 8);
     }
 }
 
-/* Pieces come out equal but for the first few, which lack under 2^depth digits in all. */
-static void find_levels(converter *c, size_t length)
-{
-    while ((length - 1) >> c->depth >= PIECE)
-        c->depth++;
-    for (size_t i = 0; i < c->depth; i++) {
-        level *at = c->levels + i;
-        at->digits = (((length - 1) >> c->depth) + 1) << i;
-        at->quotient_bits = at->digits * 3322 / 1000 + 2;
-        mpz_inits(at->power, at->reciprocal, NULL);
-        if (i)
-            tc_multiply(at->power, at[-1].power, at[-1].power, c->simd);
-        else
-            mpz_ui_pow_ui(at->power, 5, at->digits);
-    }
-    if (c->simd != TC_SIMD_NONE)
-        find_reciprocals(c);
-}
-
-/* The first piece is the whole number. */
-static void write_whole(void *job)
-{
-    piece *whole = job;
-    find_levels(whole->converter, whole->length);
-    whole->depth = whole->converter->depth;
-    write_piece(whole);
-}
-
-/* Writes the size of the value as exactly `length` digits. */
+/* Writes the size of the value as exactly `length` digits, which are more than a piece. */
 static void write_by_halving(char *text, size_t length, mpz_srcptr value, unsigned threads,
                              tc_simd simd)
 {
-    converter c = {.simd = simd, .threads = threads};
-    mpz_t size;
-    mpz_init(size);
+    level levels[MAX_LEVELS];
+    const size_t depth = tc_bit_length((length - 1) / PIECE);
+    TC_INTEGER(size);
     mpz_abs(size, value);
-    tc_run_with_team(write_whole, &(piece){&c, size, text, length}, threads);
-    mpz_clear(size);
-    for (size_t i = 0; i < c.depth; i++)
-        mpz_clears(c.levels[i].power, c.levels[i].reciprocal, NULL);
+    (void)threads;
+    TC_OMP(parallel num_threads(threads))
+    TC_OMP(single)
+    {
+        find_levels(levels, depth, length, simd);
+        write_piece(text, length, size, levels, depth, simd);
+    }
+    for (size_t i = 0; i < depth; i++)
+        mpz_clears(levels[i].power, levels[i].reciprocal, NULL);
 }
 
 static bool pays_to_halve(mpz_srcptr value)

@@ -2,7 +2,7 @@
  * negative term, g is itself a root, by Pringsheim's theorem. So r > g just when all coefficients
  * of P(x + r) are positive: they are if every root lies left of r, and then none is real and >= r.
  */
-#include "arith/growth.h"
+#include "arith/generating_function.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -31,7 +31,7 @@ static bool is_above(mpz_srcptr scaled, const tc_integers *signature, uint64_t s
 tc_status tc_growth_constant(mpz_t scaled, const tc_integers *signature, uint64_t scale,
                              tc_error *error)
 {
-    tc_integers shifted;
+    TC_SCOPED(tc_integers_clear) tc_integers shifted = {0};
     TC_TRY(tc_integers_init(&shifted, signature->length + 1, error));
     mpz_set_ui(scaled, scale);
     while (!is_above(scaled, signature, scale, shifted.values))
@@ -42,6 +42,5 @@ tc_status tc_growth_constant(mpz_t scaled, const tc_integers *signature, uint64_
         if (is_above(scaled, signature, scale, shifted.values))
             mpz_clrbit(scaled, bit);
     }
-    tc_integers_clear(&shifted);
     return TC_OK;
 }

@@ -3,23 +3,44 @@
 
 #include <math.h>
 
-#include "arith/cyclic.h"
-#include "arith/fork.h"
+#include "arith/modular.h"
+#include "base/memory.h"
 
 /* In limbs: the shortest factor that pays for a transform, and product that pays for a thread. */
-enum { SHORTEST_FACTOR = 144, SHORTEST_FORK = 2048 };
+enum { SHORTEST_FACTOR = 144, SHORTEST_SHARED = 2048 };
 
 static tc_limbs limbs_of(mpz_srcptr x)
 {
     return (tc_limbs){mpz_limbs_read(x), mpz_size(x)};
 }
 
-static size_t transform_length(size_t limbs)
+/* Adds up the coefficients, from their digits. */
+static void add_up(mp_limb_t *product, size_t n, const uint64_t *digits)
 {
-    size_t n = TC_CYCLIC_SHORTEST;
-    while (n < limbs)
-        n *= 2;
-    return n;
+    const tc_cyclic_prime *primes = tc_cyclic_primes;
+    tc_uint128 carry = 0; /* below 2^87 */
+    for (size_t i = 0; i < n; i++) {
+        const uint64_t *digit = digits + ((n - i) & (n - 1));
+        const tc_uint128 upper = (tc_uint128)digit[2 * n] * primes[1].prime + digit[n];
+        const tc_uint128 low = (tc_uint128)(uint64_t)upper * primes[0].prime + digit[0] + carry;
+        product[i] = (uint64_t)low;
+        carry = (tc_uint128)(uint64_t)(upper >> 64) * primes[0].prime + (uint64_t)(low >> 64);
+    }
+    const mp_limb_t wrapped[] = {(uint64_t)carry, (uint64_t)(carry >> 64)};
+    if (mpn_add(product, product, (mp_size_t)n, wrapped, 2))
+        mpn_add_1(product, product, (mp_size_t)n, 1);
+}
+
+bool tc_cyclic_product(mp_limb_t *product, size_t n, tc_limbs a, tc_limbs b, tc_simd simd)
+{
+    tc_cyclic_job job = {.n = n, .primes = TC_CYCLIC_PRIMES, .a = a, .b = b};
+    if (!tc_cyclic_kernel(simd) ||
+        !(job.scratch = tc_alloc_aligned(tc_cyclic_scratch_words(&job), sizeof(uint64_t))))
+        return false;
+    tc_cyclic_kernel(simd)(&job);
+    add_up(product, n, job.scratch);
+    tc_free(job.scratch);
+    return true;
 }
 
 static bool suits_transform(mpz_srcptr a, mpz_srcptr b, tc_simd simd)
@@ -34,37 +55,35 @@ static void unwrap(mp_limb_t *product, size_t n, size_t excess, tc_limbs a, tc_l
                    tc_simd simd)
 {
     const mp_size_t size = (mp_size_t)excess;
-    mpz_t low, low_a, low_b;
-    mpz_init(low);
+    mpz_t low_a, low_b;
+    TC_INTEGER(low);
     tc_multiply(low, mpz_roinit_n(low_a, a.limbs, size), mpz_roinit_n(low_b, b.limbs, size), simd);
     mpn_copyi(product + n, product, size);
     mpn_sub(product + n, product + n, size, mpz_limbs_read(low),
             (mp_size_t)(mpz_size(low) < excess ? mpz_size(low) : excess));
     if (mpn_sub(product, product, (mp_size_t)n, product + n, size))
         mpn_sub_1(product + n, product + n, size, 1);
-    mpz_clear(low);
 }
 
 /* Splits the longer factor, for a product too long for one transform or too lopsided to pay. */
 static void multiply_in_halves(mpz_ptr product, tc_limbs longer, tc_limbs shorter, tc_simd simd)
 {
     const size_t half = longer.size / 2;
-    mpz_t part, piece, other;
-    mpz_init(part);
+    mpz_t piece, other;
+    TC_INTEGER(part);
     mpz_roinit_n(other, shorter.limbs, (mp_size_t)shorter.size);
     mpz_roinit_n(piece, longer.limbs + half, (mp_size_t)(longer.size - half));
     tc_multiply(product, piece, other, simd);
     mpz_mul_2exp(product, product, half * GMP_NUMB_BITS);
     tc_multiply(part, mpz_roinit_n(piece, longer.limbs, (mp_size_t)half), other, simd);
     mpz_add(product, product, part);
-    mpz_clear(part);
 }
 
 /* For a.size >= b.size, and a product that is neither factor. */
 static bool multiply_limbs(mpz_ptr product, tc_limbs a, tc_limbs b, tc_simd simd)
 {
     const size_t size = a.size + b.size;
-    size_t n = transform_length(size);
+    size_t n = tc_cyclic_length(size);
     if (n > TC_CYCLIC_SHORTEST && a.size < n / 2 && size <= n / 2 + n / 8)
         n /= 2;
     if (b.size < n / 16 || (n > TC_CYCLIC_LONGEST && size <= 4 * (size_t)TC_CYCLIC_LONGEST)) {
@@ -88,14 +107,12 @@ void tc_multiply(mpz_ptr product, mpz_srcptr a, mpz_srcptr b, tc_simd simd)
         return;
     }
     const bool is_ordered = mpz_size(a) >= mpz_size(b);
-    mpz_t result;
-    mpz_init(result);
+    TC_INTEGER(result);
     if (!multiply_limbs(result, limbs_of(is_ordered ? a : b), limbs_of(is_ordered ? b : a), simd))
         mpz_mul(result, a, b);
     else if (mpz_sgn(a) != mpz_sgn(b))
         mpz_neg(result, result);
     mpz_swap(product, result);
-    mpz_clear(result);
 }
 
 /* What wraps round from B^n on is below B^low, so it adds at most 1 to the limbs from `low` on. If
@@ -103,9 +120,8 @@ void tc_multiply(mpz_ptr product, mpz_srcptr a, mpz_srcptr b, tc_simd simd)
 void tc_multiply_middle(mpz_ptr middle, mpz_srcptr a, mpz_srcptr b, size_t low, size_t high,
                         tc_simd simd)
 {
-    const size_t n = transform_length(high);
-    mpz_t result;
-    mpz_init(result);
+    const size_t n = tc_cyclic_length(high);
+    TC_INTEGER(result);
     bool done = false;
     if (suits_transform(a, b, simd) && n < mpz_size(a) + mpz_size(b) && n <= TC_CYCLIC_LONGEST) {
         mp_limb_t *limbs = mpz_limbs_write(result, (mp_size_t)n);
@@ -117,46 +133,39 @@ void tc_multiply_middle(mpz_ptr middle, mpz_srcptr a, mpz_srcptr b, size_t low, 
         mpz_tdiv_r_2exp(result, result, high * GMP_NUMB_BITS);
     }
     mpz_tdiv_q_2exp(middle, result, low * GMP_NUMB_BITS);
-    mpz_clear(result);
 }
 
-typedef struct factor_range {
-    mpz_ptr factors;
-    size_t count, limbs;
-    const tc_machine *machine;
-} factor_range;
-
 /* Leaves the product in the first factor, cutting where the two sides are nearest in length. */
-static void multiply_range(void *job)
+static void multiply_range(mpz_ptr factors, size_t count, size_t limbs, tc_simd simd)
 {
-    const factor_range *all = job;
-    if (all->count == 1)
+    if (count == 1)
         return;
-    factor_range left = {all->factors, 0, 0, all->machine};
-    do
-        left.limbs += mpz_size(all->factors + left.count++);
-    while (left.count + 1 < all->count &&
-           2 * left.limbs + mpz_size(all->factors + left.count) <= all->limbs);
-    factor_range right = {all->factors + left.count, all->count - left.count,
-                          all->limbs - left.limbs, all->machine};
-    tc_fork(multiply_range, &left, &right,
-            all->machine->threads > 1 && all->limbs >= SHORTEST_FORK);
-    tc_multiply(left.factors, left.factors, right.factors, all->machine->simd);
-    if (right.limbs >= SHORTEST_FACTOR)
-        mpz_realloc2(right.factors, 1);
+    size_t cut = 1, before = mpz_size(factors);
+    while (cut + 1 < count && 2 * before + mpz_size(factors + cut) <= limbs)
+        before += mpz_size(factors + cut++);
+    TC_OMP(task if (limbs >= SHORTEST_SHARED))
+    multiply_range(factors + cut, count - cut, limbs - before, simd);
+    multiply_range(factors, cut, before, simd);
+    TC_OMP(taskwait)
+    tc_multiply(factors, factors, factors + cut, simd);
+    if (limbs >= SHORTEST_FACTOR)
+        mpz_realloc2(factors + cut, 1);
 }
 
 void tc_multiply_all(mpz_ptr product, mpz_ptr factors, size_t count, const tc_machine *machine)
 {
-    factor_range all = {factors, count, 0, machine};
+    size_t limbs = 0;
     for (size_t i = 0; i < count; i++)
-        all.limbs += mpz_size(factors + i);
-    if (!count) {
-        mpz_set_ui(product, 1);
-        return;
+        limbs += mpz_size(factors + i);
+    if (count > 1) {
+        TC_OMP(parallel num_threads(limbs >= SHORTEST_SHARED ? machine->threads : 1))
+        TC_OMP(single)
+        multiply_range(factors, count, limbs, machine->simd);
     }
-    tc_run_with_team(multiply_range, &all, all.limbs >= SHORTEST_FORK ? machine->threads : 1);
-    mpz_swap(product, factors);
+    if (count)
+        mpz_swap(product, factors);
+    else
+        mpz_set_ui(product, 1);
 }
 
 /* Newton's step from `known` bits leaves an error of under 2^-9, and the three truncations add
@@ -164,8 +173,8 @@ void tc_multiply_all(mpz_ptr product, mpz_ptr factors, size_t count, const tc_ma
 void tc_reciprocal(mpz_ptr reciprocal, mpz_srcptr divisor, size_t bits, tc_simd simd)
 {
     const size_t whole = mpz_sizeinbase(divisor, 2), length = bits + 8, known = bits / 2 + 8;
-    mpz_t top, error;
-    mpz_inits(top, error, NULL);
+    TC_INTEGER(top);
+    TC_INTEGER(error);
     if (whole > length)
         mpz_tdiv_q_2exp(top, divisor, whole - length);
     else
@@ -184,7 +193,6 @@ void tc_reciprocal(mpz_ptr reciprocal, mpz_srcptr divisor, size_t bits, tc_simd 
         mpz_mul_2exp(reciprocal, reciprocal, bits - known);
         mpz_add(reciprocal, reciprocal, error);
     }
-    mpz_clears(top, error, NULL);
 }
 
 double tc_multiply_seconds(double bits, tc_simd simd)

@@ -3,10 +3,15 @@
 #ifndef TC_ARITH_MULTIPLY_H
 #define TC_ARITH_MULTIPLY_H
 
-#include "base/machine.h"
+#include "arith/cyclic.h"
 
 /* As mpz_mul(). */
 void tc_multiply(mpz_ptr product, mpz_srcptr a, mpz_srcptr b, tc_simd simd);
+
+/* Sets the n limbs of `product`, which overlaps neither factor, to a b modulo 2^(64 n) - 1; all
+ * ones may stand for 0. The factors have at most n limbs, the length of a transform. False, with
+ * nothing done, if the level has no kernel or memory runs out. */
+bool tc_cyclic_product(mp_limb_t *product, size_t n, tc_limbs a, tc_limbs b, tc_simd simd);
 
 /* The limbs of a b from `low` up to `high`, perhaps plus 1 modulo their range, for 0 <= a < B^high
  * and 0 <= b < B^low. This takes a shorter transform than the whole product. */

@@ -1,6 +1,6 @@
 /* Works on the polynomials' values at a large X = 2^bits, where their common factors are those of
  * integers. That may fail by chance, but the check at the end cannot pass wrongly. */
-#include "arith/parity_factors.h"
+#include "arith/generating_function.h"
 
 #include "arith/packing.h"
 #include "base/error.h"
@@ -20,14 +20,12 @@ static void evaluate(mpz_t values[2], const tc_integers *polynomial, size_t bits
  * digit of the integers' divisor is what they share by chance. */
 static void take_common(mpz_t factor, mpz_t whole, mpz_srcptr other, size_t bits)
 {
-    mpz_t chance;
-    mpz_init(chance);
+    TC_INTEGER(chance);
     mpz_gcd(factor, whole, other);
     (mpz_tstbit(factor, bits - 1) ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(chance, factor, bits);
     if (mpz_divisible_p(factor, chance))
         mpz_divexact(factor, factor, chance);
     mpz_divexact(whole, whole, factor);
-    mpz_clear(chance);
 }
 
 /* With Q(x) = G(x^2) R(x), the function is N(x) R(-x) over a polynomial in x^2. So the even and odd
@@ -69,23 +67,19 @@ tc_status tc_parity_factors(tc_integers factors[TC_PARITY_FACTORS], size_t *coun
     const size_t bits =
         128 + 2 * (norm_bits(denominator) + norm_bits(numerator)) + denominator->length;
     size_t product_bits = 0;
-    tc_integers values;
     *count = 0;
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
     TC_TRY(tc_integers_init(&values, TC_PARITY_FACTORS, error));
     split(values.values, numerator, denominator, bits);
-    tc_status status = TC_OK;
-    for (mpz_ptr value = values.values; value < values.values + values.length && status == TC_OK;
-         value++) {
+    for (mpz_ptr value = values.values; value < values.values + values.length; value++) {
         if (mpz_cmp_ui(value, 1) == 0)
             continue;
         tc_integers *factor = &factors[(*count)++];
-        status = tc_integers_init(factor, mpz_sizeinbase(value, 2) / bits + 1, error);
-        if (status == TC_OK)
-            tc_unpack_polynomial(factor->values, value, factor->length, bits);
+        TC_TRY(tc_integers_init(factor, mpz_sizeinbase(value, 2) / bits + 1, error));
+        tc_unpack_polynomial(factor->values, value, factor->length, bits);
         product_bits += norm_bits(factor);
     }
     if (*count < 2 || product_bits >= bits)
         *count = 0;
-    tc_integers_clear(&values);
-    return status;
+    return TC_OK;
 }

@@ -6,21 +6,8 @@
 
 #include "arith/modular.h"
 #include "base/error.h"
-#include "base/memory.h"
 
-enum { LARGEST_SIEVER = 4096, SEGMENT = 16384 };
-
-/* `prime` divides k * step + 1 when k is `root` modulo it. */
-typedef struct siever {
-    uint32_t prime, root;
-} siever;
-
-struct tc_prime_source {
-    tc_prime_family family;
-    tc_simd simd;
-    size_t siever_count;
-    siever sievers[];
-};
+enum { SEGMENT = 16384 };
 
 static uint64_t top_of(const tc_prime_family *family)
 {
@@ -44,63 +31,41 @@ uint64_t tc_prime_windows(const tc_prime_family *family)
     return (top_of(family) - bottom_of(family)) / span_of(family);
 }
 
-tc_status tc_prime_source_new(tc_prime_source **source, const tc_prime_family *family, tc_simd simd,
-                              tc_error *error)
+/* Sets open[i] unless a small prime divides the candidate of k - i, which exceeds them all. Such a
+ * prime pays once it strikes out about one candidate that would be tested. */
+static void sieve(bool *open, size_t length, uint64_t k, uint64_t step)
 {
-    /* A siever pays once it strikes out about one candidate that would be tested. */
-    const size_t limit =
-        family->per_window < LARGEST_SIEVER / 4 - 4 ? 16 + 4 * family->per_window : LARGEST_SIEVER;
-    tc_prime_source *made = tc_alloc(1, sizeof *made + limit / 2 * sizeof(siever));
-    *source = made;
-    if (!made)
-        return tc_out_of_memory(error);
-    *made = (tc_prime_source){.family = *family, .simd = simd};
-    bool composite[LARGEST_SIEVER];
-    memset(composite, 0, limit);
-    for (uint32_t prime = 3; prime < limit; prime += 2) {
+    const size_t limit = 16 + length / 4;
+    bool composite[16 + SEGMENT / 4];
+    memset(composite, false, limit);
+    memset(open, true, length);
+    for (size_t prime = 3; prime < limit; prime += 2) {
         if (composite[prime])
             continue;
-        for (uint32_t multiple = prime * prime; multiple < limit; multiple += 2 * prime)
+        for (size_t multiple = prime * prime; multiple < limit; multiple += 2 * prime)
             composite[multiple] = true;
-        const uint32_t inverse = (uint32_t)tc_inverse_mod(family->step % prime, prime);
-        if (inverse)
-            made->sievers[made->siever_count++] = (siever){prime, prime - inverse};
-    }
-    return TC_OK;
-}
-
-void tc_prime_source_free(tc_prime_source *source)
-{
-    tc_free(source);
-}
-
-/* Sets open[i] unless a siever divides the candidate of k - i, which exceeds every siever. */
-static void sieve(bool *open, size_t length, uint64_t k, const tc_prime_source *source)
-{
-    memset(open, true, length);
-    for (size_t s = 0; s < source->siever_count; s++) {
-        const siever by = source->sievers[s];
-        for (size_t i = (k + by.prime - by.root) % by.prime; i < length; i += by.prime)
+        const uint64_t inverse = tc_inverse_mod(step % prime, prime);
+        for (size_t i = (k + inverse) % prime; inverse && i < length; i += prime)
             open[i] = false;
     }
 }
 
 /* Finds up to `wanted` primes among the candidates of k, k - 1, ..., k - length + 1. */
 static size_t search_segment(uint64_t *primes, size_t wanted, uint64_t k, size_t length,
-                             const tc_prime_source *source)
+                             uint64_t step, tc_simd simd)
 {
     bool open[SEGMENT];
-    sieve(open, length, k, source);
+    sieve(open, length, k, step);
     size_t found = 0;
     for (size_t i = 0; i < length && found < wanted;) {
         uint64_t batch[TC_POWERS_BATCH];
         const size_t left = wanted - found, enough = left < 8 ? 8 * left : TC_POWERS_BATCH;
         size_t count = 0;
         for (; i < length && count < enough; i++) {
-            batch[count] = (k - i) * source->family.step + 1;
+            batch[count] = (k - i) * step + 1;
             count += open[i];
         }
-        count = tc_keep_primes(batch, count, left, source->simd);
+        count = tc_keep_primes(batch, count, left, simd);
         memcpy(primes + found, batch, count * sizeof *batch);
         found += count;
     }
@@ -124,10 +89,9 @@ static size_t find_short_primes(uint64_t *primes, size_t count, uint64_t window,
     return found;
 }
 
-tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, size_t count,
-                              uint64_t *primes, tc_error *error)
+tc_status tc_primes_in_window(const tc_prime_family *family, uint64_t window, size_t count,
+                              uint64_t *primes, tc_simd simd, tc_error *error)
 {
-    const tc_prime_family *family = &source->family;
     size_t found = 0;
     if (family->bits < TC_LONG_PRIME_BITS) {
         found = find_short_primes(primes, count, window, family);
@@ -139,7 +103,7 @@ tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, si
             uint64_t length = 64 + (count - found) * family->bits / 3;
             length = length < SEGMENT ? length : SEGMENT;
             length = length < k - end ? length : k - end;
-            found += search_segment(primes + found, count - found, k, length, source);
+            found += search_segment(primes + found, count - found, k, length, family->step, simd);
             k -= length;
         }
     }

@@ -2,7 +2,7 @@
 #ifndef TC_ARITH_PRIMES_H
 #define TC_ARITH_PRIMES_H
 
-#include "base/machine.h"
+#include "arith/lanes.h"
 
 /* Deterministic for every 64-bit number. */
 bool tc_is_prime(uint64_t n);
@@ -37,17 +37,10 @@ static inline uint64_t tc_primes_for_bits(const tc_prime_family *family, uint64_
 /* How many whole windows lie above that floor. */
 uint64_t tc_prime_windows(const tc_prime_family *family);
 
-typedef struct tc_prime_source tc_prime_source;
-
-/* Cheap for small windows. The source is read-only afterwards, so threads may share it. */
-tc_status tc_prime_source_new(tc_prime_source **source, const tc_prime_family *family, tc_simd simd,
-                              tc_error *error);
-void tc_prime_source_free(tc_prime_source *source);
-
 /* The first `count` primes of a window, descending. Only a window of long primes has more than
  * per_window. TC_LIMIT if it has too few, or they are too small. */
-tc_status tc_primes_in_window(const tc_prime_source *source, uint64_t window, size_t count,
-                              uint64_t *primes, tc_error *error);
+tc_status tc_primes_in_window(const tc_prime_family *family, uint64_t window, size_t count,
+                              uint64_t *primes, tc_simd simd, tc_error *error);
 
 /* ---- Many modular powers at once, each with its own modulus ---- */
 
@@ -73,9 +66,7 @@ static inline void tc_powers_add(tc_powers *batch, uint64_t base, uint64_t expon
 void tc_powers_raise(tc_powers *batch, tc_simd simd);
 
 /* Its kernels, for a batch padded to whole vectors, and exponents whose union is `bits`. */
-void tc_powers_portable(tc_powers *batch, uint64_t bits);
-void tc_powers_avx2(tc_powers *batch, uint64_t bits);
-void tc_powers_avx512(tc_powers *batch, uint64_t bits);
+TC_DECLARE_KERNEL(tc_powers, tc_powers *batch, uint64_t bits);
 
 /* Moves the primes among at most TC_POWERS_BATCH odd numbers >= 5 to the front, in order, and
  * returns how many they are. It proves only the first `wanted`, and may drop those after them. */

@@ -18,7 +18,6 @@ typedef struct driver {
     size_t factor;
     double from, span; /* its part of the progress */
     tc_residues table;
-    tc_prime_source *primes;
     size_t first, stride, count; /* this run's windows */
     atomic_size_t finished;
 } driver;
@@ -48,13 +47,14 @@ static tc_status replace_passed_primes(const driver *state, const tc_window *win
 {
     const tc_factoring *factoring = state->factoring;
     tc_status status = TC_OK;
+    const tc_prime_family *family = &factoring->factors[state->factor].primes;
     size_t taken = window->count;
     for (size_t i = 0; i < window->count; i++) {
         uint64_t *residues = window->residues + i * window->width;
         while (status == TC_OK && *residues == TC_NO_RESIDUE) {
             uint64_t *primes = tc_alloc(++taken, sizeof *primes);
-            status = primes ? tc_primes_in_window(state->primes, window->number, taken, primes,
-                                                  run->error)
+            status = primes ? tc_primes_in_window(family, window->number, taken, primes,
+                                                  run->machine.simd, run->error)
                             : tc_out_of_memory(run->error);
             if (status == TC_OK) {
                 window->primes[i] = primes[taken - 1];
@@ -83,8 +83,8 @@ static tc_status fill_window(const driver *state, size_t turn, const tc_run *run
     if (found)
         return TC_OK;
     TC_TRY(tc_run_tick(run, 0));
-    TC_TRY(
-        tc_primes_in_window(state->primes, window.number, window.count, window.primes, run->error));
+    TC_TRY(tc_primes_in_window(&factoring->factors[state->factor].primes, window.number,
+                               window.count, window.primes, run->machine.simd, run->error));
     TC_TRY(factoring->residues(window.residues, factoring->context, state->factor, window.primes,
                                window.count, run));
     TC_TRY(replace_passed_primes(state, &window, run));
@@ -152,10 +152,7 @@ static tc_status do_factor(driver *state)
                             state->factoring->width * factor->columns, factor->primes.per_window,
                             error));
     deal_windows(state);
-    TC_TRY(tc_prime_source_new(&state->primes, &factor->primes, state->run->machine.simd, error));
-    const tc_status status = fill_windows(state);
-    tc_prime_source_free(state->primes);
-    TC_TRY(status);
+    TC_TRY(fill_windows(state));
     if (!is_shared(state))
         return tc_assembly_add(&state->assembly, factor, &state->table, error);
     for (size_t turn = 0; turn < state->count; turn++) {

@@ -79,9 +79,8 @@ START_TEST(primes_are_told_from_composites)
 }
 END_TEST
 
-/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, the least that
- * passes the five bases of the shorter set, and for each of those one that passes the other four.
- */
+/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, and others that pass
+ * four or five large bases. */
 START_TEST(strong_pseudoprimes_are_rejected)
 {
     static const uint64_t composites[] = {3215031751,      2152302898747,       3474749660383,
@@ -112,18 +111,16 @@ START_TEST(windows_hold_the_primes_that_the_rule_names)
         count += gmp_calls_prime(expected[count]);
     }
     for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        tc_prime_source *source = NULL;
-        ck_assert_int_eq(tc_prime_source_new(&source, family, simd, NULL), TC_OK);
         for (size_t count = family->per_window; count > 0; count /= 3) {
-            ck_assert_int_eq(tc_primes_in_window(source, window, count, found, NULL), TC_OK);
+            ck_assert_int_eq(tc_primes_in_window(family, window, count, found, simd, NULL), TC_OK);
             ck_assert_mem_eq(found, expected, count * sizeof *found);
         }
         const uint64_t last = tc_prime_windows(family) - 1;
-        ck_assert_int_eq(tc_primes_in_window(source, last, family->per_window, found, NULL), TC_OK);
+        ck_assert_int_eq(tc_primes_in_window(family, last, family->per_window, found, simd, NULL),
+                         TC_OK);
         const uint64_t million = tc_primes_for_bits(family, 1000000);
         ck_assert((double)million * log2((double)found[family->per_window - 1]) > 1000000);
-        ck_assert_int_eq(tc_primes_in_window(source, last + 2, 1, found, NULL), TC_LIMIT);
-        tc_prime_source_free(source);
+        ck_assert_int_eq(tc_primes_in_window(family, last + 2, 1, found, simd, NULL), TC_LIMIT);
     }
 }
 END_TEST
@@ -305,11 +302,10 @@ START_TEST(the_crt_rebuilds_its_values)
                  {62, 64, 3}, {26, 500, 9}, {49, 1281, 4}, {49, 2600, 1}, {50, 13, 400}};
     const tc_prime_family family = {cases[_i].bits, 2, cases[_i].count};
     tc_random random = test_random(7);
-    tc_prime_source *source = NULL;
     uint64_t moduli[2600];
-    ck_assert_int_eq(tc_prime_source_new(&source, &family, tc_simd_available(), NULL), TC_OK);
-    ck_assert_int_eq(tc_primes_in_window(source, 0, family.per_window, moduli, NULL), TC_OK);
-    tc_prime_source_free(source);
+    ck_assert_int_eq(
+        tc_primes_in_window(&family, 0, family.per_window, moduli, tc_simd_available(), NULL),
+        TC_OK);
     check_crt(moduli, cases[_i].count, cases[_i].width, &random);
 }
 END_TEST

@@ -226,11 +226,8 @@ END_TEST
 START_TEST(primes_that_divide_a_weight_are_passed_over)
 {
     const tc_prime_family family = {49, 10, 2};
-    tc_prime_source *source;
     uint64_t primes[2];
-    ck_assert_int_eq(tc_prime_source_new(&source, &family, TC_SIMD_NONE, NULL), TC_OK);
-    ck_assert_int_eq(tc_primes_in_window(source, 0, 2, primes, NULL), TC_OK);
-    tc_prime_source_free(source);
+    ck_assert_int_eq(tc_primes_in_window(&family, 0, 2, primes, tc_simd_available(), NULL), TC_OK);
     tc_task task;
     test_task(&task, "4x7 --weight 'horizontal:%lu*%lu' --total horizontal", primes[0], primes[1]);
     test_engines_agree(directions, sweep, &(tc_query){&task}, test_machine(tc_simd_available(), 1));

@@ -139,10 +139,7 @@ START_TEST(terms_that_grow_fastest_stay_exact)
 {
     const tc_prime_family family = {TC_COSINE_PRIME_BITS, 630, 60};
     uint64_t primes[60];
-    tc_prime_source *source = NULL;
-    ck_assert_int_eq(tc_prime_source_new(&source, &family, tc_simd_available(), NULL), TC_OK);
-    ck_assert_int_eq(tc_primes_in_window(source, 0, 60, primes, NULL), TC_OK);
-    tc_prime_source_free(source);
+    ck_assert_int_eq(tc_primes_in_window(&family, 0, 60, primes, tc_simd_available(), NULL), TC_OK);
     static const uint64_t orders[] = {5, 7, 9, 15, 21, 63};
     static const uint64_t indices[] = {0x5555555555555555, 0x6db6db6db6db6db6, 0x6666666666666666};
     for (const uint64_t *p = primes; p < primes + 60; p++)

@@ -2,8 +2,7 @@
  * Each entry of its lists is a polynomial in y, which without a statistic is a constant. */
 #include <math.h>
 
-#include "arith/growth.h"
-#include "arith/parity_factors.h"
+#include "arith/generating_function.h"
 #include "problem/family.h"
 #include "problem/features.h"
 #include "text/write/records.h"

@@ -20,11 +20,6 @@ static double growth(const tc_product_part *part, size_t first, size_t count)
     return shifted + tc_portable_log2(product) + 0x1p-37 * (double)count;
 }
 
-static uint64_t bit_length(uint64_t x)
-{
-    return 64 - (uint64_t)__builtin_clzll(x);
-}
-
 /* F(y) is at most t^h for q = 2h + 1, and h t^(h - 1) for q = 2h. A column is the sum over the f
  * cosets of such a product times a number of size at most 2 (l - 1) / f. */
 static uint64_t coordinate_bound(const tc_product_part *part)
@@ -34,8 +29,8 @@ static uint64_t coordinate_bound(const tc_product_part *part)
     for (size_t first = 0; first < part->degree; first += size)
         most = fmax(most, growth(part, first, size));
     const uint64_t power = (part->length - 1) / 2;
-    const uint64_t terms = part->length % 2 ? 0 : size * bit_length(part->length / 2);
-    return (uint64_t)((double)power * most) + terms + bit_length(part->conductor) + 2;
+    const uint64_t terms = part->length % 2 ? 0 : size * tc_bit_length(part->length / 2);
+    return (uint64_t)((double)power * most) + terms + tc_bit_length(part->conductor) + 2;
 }
 
 /* log2(4 + x) <= 2 + 0.361 x, and the 2 cos a sum to the Moebius function of d, at most 1. */
