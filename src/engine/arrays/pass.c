@@ -1,4 +1,5 @@
 /* A pass over a mask vector: cuts it into bands, and shares them among the threads. */
+#include "arith/lanes.h"
 #include "engine/arrays/arrays.h"
 
 /* A thread takes bands of about so many words at a time, so that it can fetch the next one. */
@@ -12,20 +13,6 @@ typedef struct pass {
     size_t share_bands;
     atomic_bool carried; /* past the limbs */
 } pass;
-
-static bool run_kernel(const tc_band *band, tc_simd simd)
-{
-#ifdef TC_HAVE_AVX512
-    if (simd >= TC_SIMD_AVX512)
-        return tc_band_run_avx512(band);
-#endif
-#ifdef TC_HAVE_AVX2
-    if (simd >= TC_SIMD_AVX2)
-        return tc_band_run_avx2(band);
-#endif
-    (void)simd;
-    return tc_band_run_portable(band);
-}
 
 /* Lists the places of a band's patches, block by block, and returns how many it has. */
 static size_t list_patches(uint64_t *places, const tc_mask_vector *vector, int lane_grade,
@@ -62,7 +49,7 @@ static tc_status run_bands(void *context, size_t share)
         list_patches(places + count, vector, grade, patch + (i + 1 < work->first_band[grade + 1]));
         const tc_band band = {vector, work->programs, vector->grade - grade, places, count,
                               rows,   carries};
-        if (count && run_kernel(&band, vector->budget->run->machine.simd))
+        if (count && TC_KERNEL(vector->budget->run->machine.simd, tc_band_run)(&band))
             work->carried = true;
     }
     return TC_OK;

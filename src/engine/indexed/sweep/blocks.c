@@ -1,6 +1,7 @@
 /* Sizes a sweep, and plans its passes: how many steps each takes, its blocks, and their links. */
 #include <math.h>
 
+#include "arith/lanes.h"
 #include "engine/indexed/sweep/sweep.h"
 
 /* Blocks are cut down to the first size where they can be, to fit a nearer cache. A vector is worth
@@ -54,7 +55,7 @@ void tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *for
     const tc_budget *planning = index->store.budget;
     *sweep = (tc_sweep){index,
                         {.run = planning->run, .used = planning->used, .meter = planning->meter},
-                        tc_indexed_kernel_for(planning->run->machine.simd),
+                        TC_KERNEL(planning->run->machine.simd, &tc_indexed_kernel),
                         tc_least(most_leaf, (uint64_t)fmax(64, sqrt(held * replays) / 6)),
                         most_leaf * (TC_MOST_SOURCE / TC_MOST_LEAF),
                         format->kind == TC_LIMBS ? modulus : NULL,

@@ -1,4 +1,4 @@
-/* The portable leaf kernel, and the choice of kernel. */
+/* The portable leaf kernel. */
 #define KERNEL tc_indexed_kernel_portable
 enum { VECTOR_BYTES = 16, WINDOW_BYTES = 128 };
 #include "engine/indexed/sweep/kernel_body.h"
@@ -41,18 +41,4 @@ EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
     }
     const vector less = sum - modulus;
     return less + (modulus & -(less >> 63));
-}
-
-const tc_leaf_kernel *tc_indexed_kernel_for(tc_simd simd)
-{
-#ifdef TC_HAVE_AVX512
-    if (simd >= TC_SIMD_AVX512)
-        return &tc_indexed_kernel_avx512;
-#endif
-#ifdef TC_HAVE_AVX2
-    if (simd >= TC_SIMD_AVX2)
-        return &tc_indexed_kernel_avx2;
-#endif
-    (void)simd;
-    return &tc_indexed_kernel_portable;
 }

@@ -22,7 +22,7 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
 /* Takes the modulus off each word that is not below it. None is as much as twice the modulus. */
 EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind);
 
-enum { MOST_DIRECT = 3, PREFETCH_BYTES = 3072 };
+enum { MOST_RUNS = 4, PREFETCH_BYTES = 3072 };
 
 EXPANDED vector load(const char *bytes)
 {
@@ -88,96 +88,217 @@ EXPANDED vector multiply(vector v, uint64_t factor, uint64_t quotient, vector mo
     return reduce(v, modulus, kind);
 }
 
-/* ---- Reading the sources ---- */
-
-EXPANDED void clear(char *bytes, const tc_leaf *leaf, tc_word_kind kind)
+EXPANDED vector gather_from(const char *words, const tc_gather *gather, tc_word_kind kind)
 {
-    memset(bytes, 0, (leaf->size * tc_word_bytes(kind) + VECTOR_BYTES - 1) & -(size_t)VECTOR_BYTES);
-}
-
-/* One plane of an inflow's source, as a list of terms: vectors to be added at some offset. */
-typedef struct source {
-    const char *words;
-    const char *gathers; /* NULL if it is whole */
-    size_t terms;
-} source;
-
-/* A source that lies astride two pages is copied. */
-EXPANDED source open_source(const tc_leaf *leaf, const tc_inflow *in, size_t plane, char *copy,
-                            tc_word_kind kind)
-{
-    source from = {tc_vector_at(leaf->read, plane, in->rank), NULL,
-                   (leaf->size * tc_word_bytes(kind) + VECTOR_BYTES - 1) / VECTOR_BYTES};
-    if (tc_within_page(leaf->read, in->rank, in->size) < in->size) {
-        tc_vector_read(copy, leaf->read, plane, in->rank, in->size);
-        from.words = copy;
-    }
-    if (in->link != TC_WHOLE) {
-        const tc_gathers *gathers = leaf->links[in->link].gathers;
-        from.gathers = gathers->bytes;
-        from.terms = gathers->count;
-    }
-    return from;
-}
-
-EXPANDED vector read_term(size_t *offset, source from, size_t term, tc_word_kind kind)
-{
-    const size_t word = tc_word_bytes(kind);
-    if (!from.gathers) {
-        *offset = term * VECTOR_BYTES;
-        return load(from.words + *offset);
-    }
-    const tc_gather *gather =
-        (const void *)(from.gathers + term * (sizeof *gather + VECTOR_BYTES / word));
-    *offset = gather->target * word;
-    return pick(from.words + gather->source * word, gather->picks,
+    return pick(words + gather->source * tc_word_bytes(kind), gather->picks,
                 kind == TC_CEILINGS ? TC_RESIDUES_16 : kind);
 }
 
-/* Where a processor does not speculate past stores, a load waits for the addresses of all before
- * it. So several gathers are read before any is added. */
-EXPANDED void add_source(char *sums, source from, size_t abreast, vector modulus, tc_word_kind kind)
+/* ---- The loops. Each writes whole vectors, and so may spoil a few words past the leaf. ---- */
+
+/* One plane of a leaf, as a sum that has not been made yet. Adding many terms at once saves stores.
+ */
+typedef struct lazy_sum {
+    char *buffer; /* for when it must be made early */
+    size_t count;
+    const char *runs[MOST_RUNS];
+    const tc_gathers *gathers; /* or NULL. With them there is just one run */
+    const char *gathered;
+} lazy_sum;
+
+/* Where a sum goes, and in which form. */
+typedef struct output {
+    char *words;
+    char *carries;        /* of one among several limbs; otherwise NULL */
+    bool lowest, highest; /* limb */
+    size_t bytes;
+    unsigned radix;
+    vector modulus, lengths;
+} output;
+
+EXPANDED void put(output *out, size_t at, vector sum, bool carrying, tc_word_kind kind)
 {
-    for (size_t term = 0; term < from.terms; term += abreast) {
-        size_t at[TC_GATHERS_ABREAST];
-        vector words[TC_GATHERS_ABREAST];
+    static const int64_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    if (carrying) {
+        const uint64_t sign = (uint64_t)1 << 63, kept = ((uint64_t)!out->highest << out->radix) - 1;
+        const vector carry = load(out->carries + at) & -(uint64_t)!out->lowest;
+        store(out->carries + at, ((sum ^ sign) >> out->radix) - (sign >> out->radix));
+        sum = (sum & kept) + carry;
+    }
+    __builtin_prefetch(out->words + at + PREFETCH_BYTES, 1);
+    store(out->words + at, sum);
+    if (kind == TC_LIMBS && out->highest)
+        out->lengths |= (sum ^ (vector)((signed_vector)sum < 0)) &
+                        load((const char *)(first_lanes + 8) - tc_least(64, out->bytes - at));
+}
+
+EXPANDED void add_runs(output *out, const lazy_sum sum, size_t count, bool carrying,
+                       tc_word_kind kind)
+{
+    for (size_t at = 0; at < out->bytes; at += VECTOR_BYTES) {
+        vector total = load(sum.runs[0] + at);
         UNROLLED
-        for (size_t i = 0; i < abreast; i++)
-            words[i] = read_term(&at[i], from, term + i, kind);
-        UNROLLED
-        for (size_t i = 0; i < abreast; i++)
-            store(sums + at[i], add(load(sums + at[i]), words[i], modulus, kind));
+        for (size_t k = 0; k < count; k++) {
+            __builtin_prefetch(sum.runs[k] + at + PREFETCH_BYTES);
+            total = k ? add(total, load(sum.runs[k] + at), out->modulus, kind) : total;
+        }
+        put(out, at, total, carrying, kind);
     }
 }
 
-/* ---- Extremes. A stored score is positive, so a lane that picks nothing has none. ---- */
-
-/* Finds the best scores or, given `sums`, adds to those the counts that have them. */
-EXPANDED void compete(char *sums, const tc_leaf *leaf, const tc_inflow *in, source counts,
-                      vector modulus, tc_word_kind kind)
+/* Where it adds in place, the targets that get nothing can be left out. */
+EXPANDED void add_gathers(output *out, const lazy_sum sum, bool carrying, tc_word_kind kind)
 {
-    char *best = leaf->scratch->best;
-    const source scores = open_source(leaf, in, 0, leaf->scratch->copies[1], kind);
+    const char *next = sum.gathers->bytes,
+               *end = next + (sum.runs[0] == out->words ? sum.gathers->picking_bytes
+                                                        : sum.gathers->all_bytes);
+    while (next < end) {
+        const tc_gather *gather = (const void *)next;
+        const size_t at = (gather->target & ~1U) * tc_word_bytes(kind);
+        vector total = load(sum.runs[0] + at);
+        do {
+            gather = (const void *)next;
+            total = add(total, gather_from(sum.gathered, gather, kind), out->modulus, kind);
+            next += sizeof *gather + VECTOR_BYTES / tc_word_bytes(kind);
+        } while (gather->target & 1);
+        put(out, at, total, carrying, kind);
+    }
+}
+
+/* Each number of runs gets a loop of its own. */
+EXPANDED vector add_terms(output out, const lazy_sum *sum, bool carrying, tc_word_kind kind)
+{
+    if (sum->gathers)
+        add_gathers(&out, *sum, carrying, kind);
+    else if (sum->count <= 1)
+        add_runs(&out, *sum, 1, carrying, kind);
+    else if (sum->count == 2)
+        add_runs(&out, *sum, 2, carrying, kind);
+    else if (sum->count == 3)
+        add_runs(&out, *sum, 3, carrying, kind);
+    else
+        add_runs(&out, *sum, MOST_RUNS, carrying, kind);
+    return out.lengths;
+}
+
+/* And so does each kind of word. Returns the lengths of a highest limb. */
+static vector make_sum(const lazy_sum *sum, const output *out, tc_word_kind kind)
+{
+    if (kind == TC_LIMBS)
+        return out->carries ? add_terms(*out, sum, true, TC_LIMBS)
+                            : add_terms(*out, sum, false, TC_LIMBS);
+    if (kind == TC_RESIDUES_32)
+        return add_terms(*out, sum, false, TC_RESIDUES_32);
+    if (kind == TC_RESIDUES_16)
+        return add_terms(*out, sum, false, TC_RESIDUES_16);
+    if (kind == TC_RESIDUES_64)
+        return add_terms(*out, sum, false, TC_RESIDUES_64);
+    return add_terms(*out, sum, false, TC_CEILINGS);
+}
+
+/* ---- Collecting the terms ---- */
+
+EXPANDED output output_to(char *words, const tc_leaf *leaf)
+{
+    const tc_number_format *format = &leaf->read->format;
+    return (output){words, .bytes = leaf->size * tc_word_bytes(format->kind),
+                    .radix = format->radix, .modulus = spread(format->modulus, format->kind)};
+}
+
+/* With no runs, the first stands at zeros. */
+EXPANDED void begin(lazy_sum *sum, char *buffer, const char *run, const tc_leaf *leaf)
+{
+    sum->buffer = buffer;
+    sum->count = run != NULL;
+    sum->runs[0] = run ? run : leaf->scratch->zeros;
+    sum->gathers = NULL;
+}
+
+/* Makes the sum so far, which becomes its only run, and returns that. */
+static const char *settle(lazy_sum *sum, const tc_leaf *leaf)
+{
+    if (sum->count > 1 || sum->gathers) {
+        const output out = output_to(sum->buffer, leaf);
+        make_sum(sum, &out, leaf->read->format.kind);
+        begin(sum, sum->buffer, sum->buffer, leaf);
+    }
+    return sum->runs[0];
+}
+
+/* One plane of an inflow's source. One that lies astride two pages is copied. */
+EXPANDED const char *source_of(const tc_leaf *leaf, const tc_inflow *in, size_t plane, char *copy)
+{
+    if (tc_within_page(leaf->read, in->rank, in->size) == in->size)
+        return tc_vector_at(leaf->read, plane, in->rank);
+    tc_vector_read(copy, leaf->read, plane, in->rank, in->size);
+    return copy;
+}
+
+/* For an extreme, an inflow first raises the best scores to what it offers. Then, with `counts`, it
+ * gives those that have the best score. A stored score is positive, so a lane that picks nothing
+ * has none. Only one pick of a target can be compared at a time. */
+static const char *compete(const tc_leaf *leaf, const tc_inflow *in, const char *counts)
+{
+    tc_leaf_scratch *scratch = leaf->scratch;
+    const tc_number_format *format = &leaf->read->format;
+    const char *scores = source_of(leaf, in, 0, scratch->copies[1]);
+    const tc_gathers *gathers = in->link == TC_WHOLE ? NULL : leaf->links[in->link].gathers;
     const uint64_t score = (uint64_t)(leaf->effects[in->effect].score * leaf->score_scale);
-    for (size_t term = 0, at; term < scores.terms; term++) {
-        const vector before = read_term(&at, scores, term, kind), old = load(best + at);
-        const vector offer = (before + score) & (vector)(before != 0);
-        if (sums) {
-            const vector words = read_term(&at, counts, term, kind) & (vector)(offer == old);
-            store(sums + at, add(load(sums + at), words, modulus, kind));
+    if (counts)
+        memset(scratch->winners, 0, 8 * leaf->size);
+    for (size_t next = 0; next < (gathers ? gathers->picking_bytes : 8 * leaf->size);
+         next += gathers ? sizeof(tc_gather) + VECTOR_BYTES / 8 : VECTOR_BYTES) {
+        const tc_gather *gather = gathers ? (const void *)(gathers->bytes + next) : NULL;
+        const size_t at = gather ? (size_t)8 * (gather->target & ~1U) : next;
+        const vector before = gather ? gather_from(scores, gather, TC_LIMBS) : load(scores + at);
+        const vector offer = (before + score) & (vector)(before != 0),
+                     old = load(scratch->best + at);
+        if (counts) {
+            const vector words = gather ? gather_from(counts, gather, TC_LIMBS) : load(counts + at);
+            const vector sum = load(scratch->winners + at) + (words & (vector)(offer == old));
+            store(scratch->winners + at, reduce(sum, spread(format->modulus, TC_LIMBS), TC_LIMBS));
         } else {
             const vector wins = (vector)((signed_vector)offer > (signed_vector)old);
-            store(best + at, (offer & wins) | (old & ~wins));
+            store(scratch->best + at, (offer & wins) | (old & ~wins));
         }
+    }
+    return scratch->winners;
+}
+
+/* The scratch that a source was copied to is wanted again, so such a term cannot wait. */
+EXPANDED void add_inflow(lazy_sum *sum, const tc_leaf *leaf, const tc_inflow *in, size_t plane)
+{
+    const bool extreme = leaf->read->format.best, whole = extreme || in->link == TC_WHOLE;
+    const char *source = source_of(leaf, in, plane, leaf->scratch->copies[0]);
+    const char *words = extreme ? compete(leaf, in, source) : source;
+    if (sum->gathers ? sum->count || !whole : sum->count >= (whole ? MOST_RUNS : 2))
+        settle(sum, leaf);
+    if (whole) {
+        sum->runs[sum->count++] = words;
+    } else {
+        sum->gathers = leaf->links[in->link].gathers;
+        sum->gathered = words;
+    }
+    if (!extreme && source != leaf->scratch->copies[0])
+        return;
+    if (settle(sum, leaf) == words)
+        sum->runs[0] = memcpy(sum->buffer, words, output_to(NULL, leaf).bytes);
+}
+
+EXPANDED void add_products(const output out, const char *run, const char *part, uint64_t factor,
+                           uint64_t quotient, tc_word_kind kind)
+{
+    for (size_t at = 0; at < out.bytes; at += VECTOR_BYTES) {
+        const vector product = multiply(load(part + at), factor, quotient, out.modulus, kind);
+        store(out.words + at, add(load(run + at), product, out.modulus, kind));
     }
 }
 
-/* ---- Adding up a leaf ---- */
-
-/* Adds the scratch's `part`, times a weight and a score. */
-EXPANDED void add_multiple(char *sums, const tc_leaf *leaf, int64_t weight, int64_t score,
-                           tc_word_kind kind)
+/* Adds a run times a weight and a score. */
+static void add_multiple(lazy_sum *sum, const tc_leaf *leaf, const char *part, int64_t weight,
+                         int64_t score)
 {
+    const tc_word_kind kind = leaf->read->format.kind;
     const uint64_t m = leaf->read->format.modulus;
     uint64_t factor = (uint64_t)weight * (uint64_t)score, quotient = 0;
     if (kind != TC_LIMBS) {
@@ -185,183 +306,75 @@ EXPANDED void add_multiple(char *sums, const tc_leaf *leaf, int64_t weight, int6
             factor = tc_mul_mod((uint64_t)weight, (uint64_t)(score % (int64_t)m) + m, m);
         quotient = (uint64_t)(((tc_uint128)factor << 8 * tc_word_bytes(kind)) / m);
     }
-    const vector modulus = spread(m, kind);
-    const char *part = leaf->scratch->part;
-    for (size_t at = 0, end = leaf->size * tc_word_bytes(kind); at < end; at += VECTOR_BYTES) {
-        vector words = load(part + at);
-        if (factor != 1)
-            words = multiply(words, factor, quotient, modulus, kind);
-        store(sums + at, add(load(sums + at), words, modulus, kind));
-    }
+    const output out = output_to(sum->buffer, leaf);
+    const char *run = settle(sum, leaf);
+    if (kind == TC_LIMBS)
+        add_products(out, run, part, factor, quotient, TC_LIMBS);
+    else if (kind == TC_RESIDUES_16)
+        add_products(out, run, part, factor, quotient, TC_RESIDUES_16);
+    else if (kind == TC_RESIDUES_32)
+        add_products(out, run, part, factor, quotient, TC_RESIDUES_32);
+    else
+        add_products(out, run, part, factor, quotient, TC_RESIDUES_64);
+    begin(sum, sum->buffer, sum->buffer, leaf);
 }
 
-/* Adds the inflows that are not direct to one limb of the count, or of the total. The sources of
- * one effect are added before they are multiplied. A count also adds its score times itself to the
- * total. */
-EXPANDED void add_limb(const tc_leaf *leaf, size_t limb, bool of_total, tc_word_kind kind)
+/* Collects one limb of the count, or of the total. The sources of one effect are added before they
+ * are multiplied. A count also adds its score times itself to the total. */
+EXPANDED void collect(lazy_sum sums[2], const tc_leaf *leaf, size_t plane, bool of_total)
 {
-    const tc_number_format *format = &leaf->read->format;
-    const vector modulus = spread(format->modulus, kind);
-    tc_leaf_scratch *scratch = leaf->scratch;
+    lazy_sum part;
+    begin(&part, leaf->scratch->part, NULL, leaf);
     for (const tc_inflow *in = leaf->inflows, *end = in + leaf->count; in < end; in++) {
-        if (in->is_direct)
-            continue;
         const tc_effect *effect = &leaf->effects[in->effect];
-        const bool scored = format->total && !of_total && effect->score,
-                   apart = kind != TC_CEILINGS && (scored || effect->weight != 1);
-        char *sums = apart ? scratch->part : scratch->sums[of_total];
-        const source from = open_source(leaf, in, tc_format_plane(format, limb, of_total),
-                                        scratch->copies[0], kind);
-        if (tc_word_bytes(kind) == 8 && format->best)
-            compete(sums, leaf, in, from, modulus, kind);
-        else if (from.gathers)
-            add_source(sums, from, TC_GATHERS_ABREAST, modulus, kind);
-        else
-            add_source(sums, from, 1, modulus, kind);
+        const bool scored = leaf->read->format.total && !of_total && effect->score,
+                   apart = scored || effect->weight != 1;
+        add_inflow(apart ? &part : &sums[of_total], leaf, in, plane);
         if (!apart || (in + 1 < end && in[1].effect == in->effect))
             continue;
-        add_multiple(scratch->sums[of_total], leaf, effect->weight, 1, kind);
+        add_multiple(&sums[of_total], leaf, settle(&part, leaf), effect->weight, 1);
         if (scored)
-            add_multiple(scratch->sums[1], leaf, effect->weight, effect->score, kind);
-        clear(scratch->part, leaf, kind);
+            add_multiple(&sums[1], leaf, part.runs[0], effect->weight, effect->score);
+        begin(&part, part.buffer, NULL, leaf);
     }
 }
 
-/* One limb of a leaf, as a sum of runs of words. */
-typedef struct limb_sum {
-    const char *terms[MOST_DIRECT + 1];
-    size_t count, bytes;
-    char *target, *carries;
-    unsigned radix;
-    bool lowest, highest;
-    vector modulus;
-} limb_sum;
-
-/* Writes whole vectors, and returns the lengths of a top limb. */
-EXPANDED vector write_sum(const limb_sum limb, size_t count, bool carrying, tc_word_kind kind)
-{
-    const vector zero = {0}, sign = zero + ((uint64_t)1 << 63), taken = zero - !limb.lowest,
-                 kept = limb.highest ? ~zero : zero + ((uint64_t)1 << limb.radix) - 1;
-    vector lengths = zero, last = zero;
-    for (size_t at = 0; at < limb.bytes; at += VECTOR_BYTES) {
-        vector sum = load(limb.terms[0] + at);
-        UNROLLED
-        for (size_t k = 0; k < count; k++) {
-            __builtin_prefetch(limb.terms[k] + at + PREFETCH_BYTES);
-            sum = k ? add(sum, load(limb.terms[k] + at), limb.modulus, kind) : sum;
-        }
-        if (carrying) {
-            const vector carry = load(limb.carries + at) & taken;
-            store(limb.carries + at, ((sum ^ sign) >> limb.radix) - (sign >> limb.radix));
-            sum = (sum & kept) + carry;
-        }
-        __builtin_prefetch(limb.target + at + PREFETCH_BYTES, 1);
-        store(limb.target + at, sum);
-        lengths |= last;
-        last = sum ^ (vector)((signed_vector)sum < 0);
-    }
-    if (kind != TC_LIMBS || !limb.highest)
-        return zero;
-    /* The lanes past the leaf's end hold anything. */
-    static const int64_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return lengths |
-           (last & load((const char *)(first_lanes + 7) - (limb.bytes - 8) % VECTOR_BYTES));
-}
-
-/* Each number of terms gets a loop of its own. */
-EXPANDED vector write_terms(const limb_sum *limb, bool carrying, tc_word_kind kind)
-{
-    switch (limb->count) {
-    case 1:
-        return write_sum(*limb, 1, carrying, kind);
-    case 2:
-        return write_sum(*limb, 2, carrying, kind);
-    case 3:
-        return write_sum(*limb, 3, carrying, kind);
-    default:
-        return write_sum(*limb, MOST_DIRECT + 1, carrying, kind);
-    }
-}
-
-/* Writes a limb from the direct sources and, unless they are all, from the sums. A leaf that lies
- * astride two pages, or may spoil no more ranks, is written by way of a copy. */
-EXPANDED vector write_limb(const tc_leaf *leaf, const uint64_t *direct, size_t count, size_t limb,
-                           bool of_total, tc_word_kind kind)
+static uint64_t write_leaf(const tc_leaf *leaf)
 {
     const tc_number_format *format = &leaf->read->format;
-    const size_t plane = tc_format_plane(format, limb, of_total);
+    tc_leaf_scratch *scratch = leaf->scratch;
+    if (format->best) {
+        memset(scratch->best, 0, 8 * leaf->size);
+        for (const tc_inflow *in = leaf->inflows; in < leaf->inflows + leaf->count; in++)
+            compete(leaf, in, NULL);
+        tc_vector_write(leaf->written, 0, leaf->rank, scratch->best, leaf->size);
+    }
+    /* A leaf that lies astride two pages, or may spoil no more ranks, is written by way of a copy.
+     */
     const bool copied = tc_within_page(leaf->written, leaf->rank, leaf->size) < leaf->size ||
                         leaf->rank + leaf->size + TC_MOST_LANES > leaf->end;
-    limb_sum sum = {.count = count + (count < leaf->count),
-                    .bytes = leaf->size * tc_word_bytes(kind),
-                    .target = copied ? leaf->scratch->copies[0]
-                                     : tc_vector_at(leaf->written, plane, leaf->rank),
-                    .carries = leaf->scratch->carries[of_total],
-                    .radix = format->radix,
-                    .lowest = limb == 0,
-                    .highest = limb + 1 == format->limbs,
-                    .modulus = spread(format->modulus, kind)};
-    for (size_t k = 0; k <= MOST_DIRECT; k++)
-        sum.terms[k] =
-            k < count ? tc_vector_at(leaf->read, plane, direct[k]) : leaf->scratch->sums[of_total];
-    const vector lengths = kind == TC_LIMBS && format->limbs > 1 ? write_terms(&sum, true, kind)
-                                                                 : write_terms(&sum, false, kind);
-    if (copied)
-        tc_vector_write(leaf->written, plane, leaf->rank, sum.target, leaf->size);
-    return lengths;
-}
-
-EXPANDED uint64_t write_numbers(const tc_leaf *leaf, tc_word_kind kind)
-{
-    const tc_number_format *format = &leaf->read->format;
-    if (tc_word_bytes(kind) == 8 && format->best) {
-        clear(leaf->scratch->best, leaf, kind);
-        for (const tc_inflow *in = leaf->inflows; in < leaf->inflows + leaf->count; in++)
-            compete(NULL, leaf, in, (source){0}, (vector){0}, kind);
-        tc_vector_write(leaf->written, 0, leaf->rank, leaf->scratch->best, leaf->size);
-    }
-    /* A few whole sources that need no product are direct: they are added as the leaf is written.
-     */
-    uint64_t direct[MOST_DIRECT];
-    size_t count = 0;
-    for (tc_inflow *in = leaf->inflows; in < leaf->inflows + leaf->count; in++) {
-        const tc_effect *effect = &leaf->effects[in->effect];
-        in->is_direct = in->link == TC_WHOLE && effect->weight == 1 && !effect->score &&
-                        !format->best && count < MOST_DIRECT &&
-                        tc_within_page(leaf->read, in->rank, leaf->size) == leaf->size;
-        if (in->is_direct)
-            direct[count++] = in->rank;
-    }
     vector lengths = {0};
-    for (size_t limb = 0; limb < (kind == TC_LIMBS ? format->limbs : 1); limb++) {
-        for (unsigned part = 0; count < leaf->count && part <= format->total; part++)
-            clear(leaf->scratch->sums[part], leaf, kind);
+    for (size_t limb = 0; limb < format->limbs; limb++) {
+        lazy_sum sums[2];
+        begin(&sums[0], scratch->sums[0], NULL, leaf);
+        begin(&sums[1], scratch->sums[1], NULL, leaf);
         for (unsigned part = 0; part <= format->total; part++) {
-            if (count < leaf->count)
-                add_limb(leaf, limb, part, kind);
-            lengths |= write_limb(leaf, direct, count, limb, part, kind);
+            const size_t plane = tc_format_plane(format, limb, part);
+            collect(sums, leaf, plane, part);
+            output out = output_to(
+                copied ? scratch->part : tc_vector_at(leaf->written, plane, leaf->rank), leaf);
+            out.carries = format->limbs > 1 ? scratch->carries[part] : NULL;
+            out.lowest = limb == 0;
+            out.highest = limb + 1 == format->limbs;
+            lengths |= make_sum(&sums[part], &out, format->kind);
+            if (copied)
+                tc_vector_write(leaf->written, plane, leaf->rank, out.words, leaf->size);
         }
     }
     uint64_t length = 0;
     for (size_t lane = 0; lane < VECTOR_BYTES / 8; lane++)
         length |= lengths[lane];
     return length;
-}
-
-static uint64_t write_leaf(const tc_leaf *leaf)
-{
-    switch (leaf->read->format.kind) {
-    case TC_RESIDUES_16:
-        return write_numbers(leaf, TC_RESIDUES_16);
-    case TC_RESIDUES_32:
-        return write_numbers(leaf, TC_RESIDUES_32);
-    case TC_RESIDUES_64:
-        return write_numbers(leaf, TC_RESIDUES_64);
-    case TC_LIMBS:
-        return write_numbers(leaf, TC_LIMBS);
-    default:
-        return write_numbers(leaf, TC_CEILINGS);
-    }
 }
 
 const tc_leaf_kernel KERNEL = {VECTOR_BYTES, WINDOW_BYTES, write_leaf};

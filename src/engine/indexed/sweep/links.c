@@ -82,8 +82,8 @@ struct tc_gather_draft {
 typedef struct leaf_writer {
     const tc_links *links;
     tc_gather_draft **drafts;
-    uint32_t count;  /* of drafts, which are numbered from 1 */
-    uint32_t *first; /* for each machine vector of the target */
+    uint32_t count;           /* of drafts, which are numbered from 1; draft 0 picks nothing */
+    uint32_t *first, *counts; /* for each machine vector of the target */
 } leaf_writer;
 
 /* Gives a run of lanes to the first gather that has them free and can reach their sources. */
@@ -105,6 +105,7 @@ static tc_status add_lanes(leaf_writer *writer, uint32_t source, size_t vector, 
     }
     if (!*number) {
         *number = ++writer->count;
+        writer->counts[vector]++;
         drafts[*number] = (tc_gather_draft){source, last};
     }
     tc_gather_draft *taker = &drafts[*number];
@@ -143,31 +144,36 @@ tc_status tc_links_write_out(tc_links *links, uint32_t link, uint64_t size,
                              tc_gather_draft **drafts)
 {
     const size_t lanes = links->lanes, vectors = (size + lanes - 1) / lanes;
-    uint32_t first[TC_MOST_LEAF / 2];
-    leaf_writer writer = {links, drafts, 0, memset(first, 0, vectors * sizeof *first)};
+    uint32_t heads[TC_MOST_LEAF];
+    memset(heads, 0, 2 * vectors * sizeof *heads);
+    leaf_writer writer = {links, drafts, 0, heads, heads + vectors};
     TC_TRY(add_runs(&writer, link, 0, 0));
-    const size_t count = writer.count + -writer.count % TC_GATHERS_ABREAST,
-                 bytes = sizeof(tc_gathers) + count * (sizeof(tc_gather) + lanes);
-    tc_gathers *gathers = tc_budget_alloc(&links->budget, bytes, 1);
+    size_t most = 0, count = writer.count;
+    for (size_t vector = 0; vector < vectors; vector++) {
+        most = tc_greatest(most, writer.counts[vector]);
+        count += !writer.counts[vector];
+    }
+    const size_t each = sizeof(tc_gather) + lanes;
+    tc_gathers *gathers = tc_budget_alloc(&links->budget, sizeof *gathers + count * each, 1);
     if (!gathers)
         return TC_LIMIT;
-    /* Two gathers in a row with one target would wait on each other, so the targets take turns. */
-    for (size_t vector = 0; gathers->count < writer.count;
-         vector = vector + 1 < vectors ? vector + 1 : 0) {
-        if (!first[vector])
-            continue;
-        const tc_gather_draft *made = *drafts + first[vector];
-        tc_gather *gather = (void *)(gathers->bytes + gathers->count++ * (sizeof *gather + lanes));
-        gather->source = (uint16_t)made->lowest;
-        gather->target = (uint16_t)(vector * lanes);
-        for (uint32_t left = made->lanes; left; left &= left - 1) {
-            const int lane = __builtin_ctz(left);
-            gather->picks[lane] = (uint8_t)(made->sources[lane] - made->lowest + TC_PICKED);
-        }
-        first[vector] = made->next;
-    }
-    gathers->count = count;
-    links->bytes += bytes + 128; /* with what the block itself takes */
+    *gathers = (tc_gathers){writer.count * each, count * each};
+    /* Targets with as many gathers go together, so that the kernel's branches are foreseen. */
+    char *next = gathers->bytes;
+    for (size_t wanted = most + 1; wanted-- > 0;)
+        for (size_t vector = 0; vector < vectors; vector++)
+            for (bool more = writer.counts[vector] == wanted; more; next += each) {
+                const tc_gather_draft *made = *drafts + writer.first[vector];
+                tc_gather *gather = (void *)next;
+                writer.first[vector] = made->next;
+                more = made->next != 0;
+                *gather = (tc_gather){(uint16_t)made->lowest, (uint16_t)(vector * lanes + more)};
+                for (uint32_t left = made->lanes; left; left &= left - 1) {
+                    const int lane = __builtin_ctz(left);
+                    gather->picks[lane] = (uint8_t)(made->sources[lane] - made->lowest + TC_PICKED);
+                }
+            }
+    links->bytes += count * each + 128; /* with what the block itself takes */
     links->links[link].gathers = gathers;
     return TC_OK;
 }

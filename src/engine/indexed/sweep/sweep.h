@@ -181,17 +181,18 @@ enum { TC_NO_LINK, TC_WHOLE };
 /* The most states of a leaf, and of a source for one; and the most words in a machine vector. */
 enum { TC_MOST_LEAF = 2048, TC_MOST_SOURCE = 4 * TC_MOST_LEAF, TC_MOST_LANES = 32 };
 
-enum { TC_PICKED = 0x80, TC_GATHERS_ABREAST = 4 };
+enum { TC_PICKED = 0x80 };
 
 /* Adds to each lane of one machine vector at most one word from a short window of the source. */
 typedef struct tc_gather {
     uint16_t source; /* where the window starts */
-    uint16_t target; /* a multiple of the lanes */
+    uint16_t target; /* a multiple of the lanes, plus 1 if the next gather has it too */
     uint8_t picks[]; /* for each lane: TC_PICKED plus a place in the window, or else 0 */
 } tc_gather;
 
+/* After those that pick come those that do not: one for each target that has no other. */
 typedef struct tc_gathers {
-    size_t count; /* a multiple of TC_GATHERS_ABREAST; the last few may pick nothing */
+    size_t picking_bytes, all_bytes;
     char bytes[];
 } tc_gathers;
 
@@ -240,7 +241,6 @@ typedef struct tc_inflow {
     uint64_t rank, size; /* of its source */
     uint32_t link, effect;
     uint32_t followed; /* how many of its branches */
-    bool is_direct;    /* the kernel's own note */
 } tc_inflow;
 
 /* Lists the inflows into a child of `size` states that starts at `within`, and returns how many.
@@ -265,11 +265,12 @@ static inline size_t tc_links_follow(tc_inflow *below, const tc_links *links, tc
 
 /* ---- kernel*.c: the inner loop, which makes the numbers of one leaf ---- */
 
-/* Starts zeroed. The pairs are for a count and a total, but the copies for a count and a score. */
+/* Starts zeroed. */
 typedef struct tc_leaf_scratch {
-    _Alignas(64) char sums[2][8 * TC_MOST_LEAF], carries[2][8 * TC_MOST_LEAF],
-        part[8 * TC_MOST_LEAF], best[8 * TC_MOST_LEAF],
-        copies[2][8 * TC_MOST_SOURCE + TC_PAGE_MARGIN];
+    _Alignas(64) char zeros[8 * TC_MOST_LEAF], part[8 * TC_MOST_LEAF];
+    char sums[2][8 * TC_MOST_LEAF], carries[2][8 * TC_MOST_LEAF]; /* of a count, and a total */
+    char best[8 * TC_MOST_LEAF], winners[8 * TC_MOST_LEAF];
+    char copies[2][8 * TC_MOST_SOURCE + TC_PAGE_MARGIN]; /* of a count or total, and a score */
 } tc_leaf_scratch;
 
 typedef struct tc_leaf {
@@ -292,7 +293,6 @@ typedef struct tc_leaf_kernel {
 
 extern const tc_leaf_kernel tc_indexed_kernel_portable, tc_indexed_kernel_avx2,
     tc_indexed_kernel_avx512;
-const tc_leaf_kernel *tc_indexed_kernel_for(tc_simd simd);
 
 /* ---- blocks.c and pass.c: the sweep ----
  *
