@@ -46,18 +46,11 @@ double tc_sweep_bytes(const tc_index *index, double number_bytes, unsigned threa
 void tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *format,
                    mpz_srcptr modulus)
 {
-    /* Larger leaves cost less to reach and more to write out, so their size follows how often links
-     * are replayed: for each slice, and for each limb. */
-    const double steps = (double)index->step_count, held = tc_index_most_held(index);
-    const double replays = (links_repeat(index) ? steps / (double)(index->levels + 1) : 1) *
-                           (format->kind == TC_LIMBS ? 1 + steps / 200 : 1);
-    const uint64_t most_leaf = tc_least(TC_MOST_LEAF, tc_threshold(TC_LEAF_STATES));
     const tc_budget *planning = index->store.budget;
     *sweep = (tc_sweep){index,
                         {.run = planning->run, .used = planning->used, .meter = planning->meter},
                         TC_KERNEL(planning->run->machine.simd, &tc_indexed_kernel),
-                        tc_least(most_leaf, (uint64_t)fmax(64, sqrt(held * replays) / 6)),
-                        most_leaf * (TC_MOST_SOURCE / TC_MOST_LEAF),
+                        tc_least(TC_MOST_LEAF, tc_threshold(TC_LEAF_STATES)),
                         format->kind == TC_LIMBS ? modulus : NULL,
                         link_allowance(index, (double)planning->run->machine.memory),
                         format->limbs,
@@ -71,7 +64,8 @@ void tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *for
                               sweep->kernel->vector_bytes / word,
                               sweep->kernel->window_bytes / word};
     tc_pool_init(&sweep->pool, &sweep->budget, format->kind,
-                 is_paged(index) ? (uint64_t)held : index->peak, is_paged(index));
+                 is_paged(index) ? (uint64_t)tc_index_most_held(index) : index->peak,
+                 is_paged(index));
 }
 
 /* The most states that a block may have between two steps. */
@@ -131,7 +125,8 @@ static tc_status find_blocks(tc_sweep *sweep, uint32_t depth, uint64_t limit)
     tc_pass *pass = &sweep->pass;
     const size_t first = pass->step_count - pass->length;
     const tc_node node = store->nodes[pass->steps[first].node];
-    if (node.size && (node.size <= tc_greatest(limit, sweep->leaf_size) || depth == 0)) {
+    if (node.size && (node.size <= tc_greatest(limit, tc_least(TC_SMALL_LEAF, sweep->leaf_size)) ||
+                      depth == 0)) {
         if (!TC_BUDGET_RESERVE(&sweep->budget, pass->blocks, pass->block_count + 1))
             return TC_LIMIT;
         pass->blocks[pass->block_count++] =

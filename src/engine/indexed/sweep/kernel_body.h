@@ -149,18 +149,20 @@ EXPANDED void add_runs(output *out, const lazy_sum sum, size_t count, bool carry
 /* Where it adds in place, the targets that get nothing can be left out. */
 EXPANDED void add_gathers(output *out, const lazy_sum sum, bool carrying, tc_word_kind kind)
 {
+    const size_t each = sizeof(tc_gather) + VECTOR_BYTES / tc_word_bytes(kind);
     const char *next = sum.gathers->bytes,
                *end = next + (sum.runs[0] == out->words ? sum.gathers->picking_bytes
                                                         : sum.gathers->all_bytes);
     while (next < end) {
         const tc_gather *gather = (const void *)next;
         const size_t at = (gather->target & ~1U) * tc_word_bytes(kind);
-        vector total = load(sum.runs[0] + at);
-        do {
+        vector total = gather_from(sum.gathered, gather, kind);
+        for (next += each; gather->target & 1; next += each) {
             gather = (const void *)next;
             total = add(total, gather_from(sum.gathered, gather, kind), out->modulus, kind);
-            next += sizeof *gather + VECTOR_BYTES / tc_word_bytes(kind);
-        } while (gather->target & 1);
+        }
+        if (sum.count)
+            total = add(total, load(sum.runs[0] + at), out->modulus, kind);
         put(out, at, total, carrying, kind);
     }
 }

@@ -58,16 +58,29 @@ static void write_runs(worker *own, uint64_t rank, uint64_t size, tc_inflow *inf
     }
 }
 
+/* Writing a link out costs about as much as its size, and saves a little at each later visit. So it
+ * waits until the visits, each of which counts for all its planes, would have paid for that. */
+static bool may_be_leaf(const worker *own, const tc_inflow *in, uint64_t size)
+{
+    tc_link *link = &own->sweep->links.links[in->link];
+    if (link->gathers)
+        return true;
+    link->visits += (uint32_t)tc_format_planes(&own->leaf.read->format);
+    return size <= (uint64_t)TC_SMALL_LEAF * link->visits && in->size <= TC_MOST_SOURCE;
+}
+
 static tc_status descend(worker *own, uint32_t number, uint64_t rank, tc_inflow *inflows,
                          size_t count)
 {
     tc_links *links = &own->sweep->links;
     const tc_node node = links->store->nodes[number];
-    bool whole = true, is_leaf = node.size <= own->sweep->leaf_size;
-    for (size_t i = 0; i < count; i++) {
-        whole &= inflows[i].link == TC_WHOLE;
-        is_leaf &= inflows[i].size <= own->sweep->source_size;
-    }
+    const bool small = node.size <= own->sweep->leaf_size;
+    bool whole = true, is_leaf = small;
+    for (const tc_inflow *in = inflows; in < inflows + count; in++)
+        if (in->link != TC_WHOLE) {
+            whole = false;
+            is_leaf &= small && may_be_leaf(own, in, node.size);
+        }
     if (whole) {
         write_runs(own, rank, node.size, inflows, count);
     } else if (is_leaf) {

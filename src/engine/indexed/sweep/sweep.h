@@ -178,10 +178,10 @@ tc_status tc_sum_add_products(tc_sum *sum, const tc_vector *left, const tc_vecto
  */
 enum { TC_NO_LINK, TC_WHOLE };
 
-/* The most states of a leaf, and of a source for one; and the most words in a machine vector. */
-enum { TC_MOST_LEAF = 2048, TC_MOST_SOURCE = 4 * TC_MOST_LEAF, TC_MOST_LANES = 32 };
+/* In states: a leaf that is written out at once, the largest, and the largest source for one. */
+enum { TC_SMALL_LEAF = 64, TC_MOST_LEAF = 2048, TC_MOST_SOURCE = 4 * TC_MOST_LEAF };
 
-enum { TC_PICKED = 0x80 };
+enum { TC_MOST_LANES = 32, TC_PICKED = 0x80 };
 
 /* Adds to each lane of one machine vector at most one word from a short window of the source. */
 typedef struct tc_gather {
@@ -205,6 +205,7 @@ typedef struct tc_branch {
 typedef struct tc_link {
     uint32_t fan;                      /* no target state has more sources */
     uint32_t first, count;             /* its branches, in the order of their targets */
+    _Atomic uint32_t visits;           /* about how often it was met before it was written out */
     const tc_gathers *_Atomic gathers; /* NULL until a thread needs them */
 } tc_link;
 
@@ -330,12 +331,12 @@ typedef struct tc_sweep {
     tc_index *index;
     tc_budget budget; /* goes on from the index's; its meter is in states */
     const tc_leaf_kernel *kernel;
-    uint64_t leaf_size, source_size; /* the most of a leaf, and of a source for one */
-    mpz_srcptr modulus;              /* of limbs, or NULL */
-    double link_bytes;               /* past which the links are forgotten */
-    size_t least_limbs;              /* that hold its remainders */
-    uint32_t keep[2];                /* actions that leave the states which this process holds */
-    size_t boundary;                 /* where the vector belongs */
+    uint64_t leaf_size; /* the most */
+    mpz_srcptr modulus; /* of limbs, or NULL */
+    double link_bytes;  /* past which the links are forgotten */
+    size_t least_limbs; /* that hold its remainders */
+    uint32_t keep[2];   /* actions that leave the states which this process holds */
+    size_t boundary;    /* where the vector belongs */
     tc_page_pool pool;
     tc_vector vector, spare;
     tc_links links;
