@@ -12,7 +12,7 @@ def run(bench: Bench) -> None:
     jobs, script = bench.scratch / "small-boards.txt", bench.scratch / "calls.py"
     jobs.write_text("".join(f"{m} {n}\n" for m, n in boards))
     script.write_text("import sys, tilecount\n"
-                      "print(*[tilecount.count(*map(int, line.split())) for line in open(sys.argv[1])])\n")
+                      "print(' '.join([str(tilecount.count(*map(int, line.split()))) for line in open(sys.argv[1])]))\n")
     python = ["env", f"PYTHONPATH={HERE.parent / 'python'}", f"TILECOUNT_LIBRARY={bench.build}/.libs/libtilecount.so.1",
               sys.executable, "-B", str(script), str(jobs)]
     ours, batch = bench.measure(python, bench.tilecount(f"batch {jobs}"))

@@ -24,6 +24,7 @@ _OEIS_DIGITS, _FIRST_STRETCH = 1000, 16
 # is first tried on the caller's thread, within limits under which Ctrl-C cannot be kept waiting.
 _BRIEF_LIMITS: list[Setting] = [(b"threads", b"1"), (b"memory", b"32M"), (b"time-limit", b"0.002")]
 _BRIEF = new_options(_BRIEF_LIMITS)
+_BRIEF_SIDE = 64  # dominoes on a rectangle with shorter sides need no limits
 _NOT_AGAIN = {b"region", b"graph", b"exact-cover", b"picture", b"m", b"n"}
 
 _WARN = c.NOTE_FN(lambda context, message: warnings.warn(message.decode(errors="replace").removeprefix("note: ")))
@@ -118,6 +119,17 @@ def _split_briefly(request: Request) -> Count:
     return {row[0] if len(row) == 2 else tuple(row[:-1]): row[-1] for row in rows}
 
 
+def _integer_from(function: Any, *arguments: Any) -> Optional[int]:
+    """What a function of the library leaves in its first argument; or None if it fails."""
+    value = c.Integer()
+    place = byref(value)
+    c.mpz_init(place)
+    try:
+        return int(value) if function(place, *arguments) == c.OK else None
+    finally:
+        c.mpz_clear(place)
+
+
 def _count_briefly(request: Request) -> Count:
     """None unless it succeeds."""
     if request.layout or (request.how and any(name not in (b"threads", b"method") for name, _ in request.how)):
@@ -125,13 +137,7 @@ def _count_briefly(request: Request) -> Count:
     if len(request.what) > 1 and library.tc_problem_is_split(request.problem):
         return _split_briefly(request)
     options = new_options(request.how + _BRIEF_LIMITS) if request.how else _BRIEF
-    value = c.Integer()
-    place = byref(value)
-    c.mpz_init(place)
-    try:
-        return int(value) if library.tc_count(place, request.problem, options, None) == c.OK else None
-    finally:
-        c.mpz_clear(place)
+    return _integer_from(library.tc_count, request.problem, options, None)
 
 
 def count(board: Any = "", *sizes: SupportsIndex, **options: Any) -> Count:
@@ -149,6 +155,12 @@ def count(board: Any = "", *sizes: SupportsIndex, **options: Any) -> Count:
 
     `min` and `max` give None where there is no tiling, and `significant` gives text such as '5.306e16'.
     """
+    # Making a problem costs as much as a small count, and a bare rectangle needs none.
+    width = sizes[0] if len(sizes) == 1 and not options else None
+    if isinstance(board, int) and isinstance(width, int) and 0 <= board < _BRIEF_SIDE and 0 <= width < _BRIEF_SIDE:
+        number = _integer_from(library.tc_count_dominoes, board, width)
+        if number is not None:
+            return number
     request = Request("count", (board, *sizes), options)
     found = _count_briefly(request)
     if found is None:

@@ -70,6 +70,8 @@ class Integer(Structure):
 
     def __int__(self) -> int:
         size: int = self.size
+        if size == 1:
+            return int(self.limbs[0])
         if sys.byteorder == "little":
             limbs = ctypes.string_at(self.limbs, 8 * abs(size))
         else:
@@ -120,6 +122,7 @@ WRITE_FN = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
 PROGRESS_FN = CFUNCTYPE(c_bool, c_void_p, c_double)
 NOTE_FN = CFUNCTYPE(None, c_void_p, c_char_p)
 
+library.tc_count_dominoes.argtypes = [c_void_p, c_uint64, c_uint64]
 library.tc_option_at.restype = POINTER(Option)
 library.tc_options_new.restype = c_void_p
 library.tc_result_statistics.restype = c_size_t

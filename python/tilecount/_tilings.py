@@ -2,7 +2,7 @@
 
 import json
 import operator
-import secrets
+import os
 from collections.abc import Iterator
 from ctypes import POINTER, byref, c_bool, c_uint64, c_void_p
 from dataclasses import dataclass
@@ -110,7 +110,8 @@ def sample(board: Any = "", *sizes: Any, seed: Optional[int] = None, format: str
     if len(sizes) == 1 and seed is None and isinstance(board, (str, tuple, list)):
         seed, sizes = sizes[0], ()
     request = Request("sample", (board, *sizes), options)
-    (found,) = _tilings(request, "tc_sample", format, _word("seed", secrets.randbits(64) if seed is None else seed), c_uint64(1))
+    chosen = int.from_bytes(os.urandom(8), "little") if seed is None else seed
+    (found,) = _tilings(request, "tc_sample", format, _word("seed", chosen), c_uint64(1))
     return found
 
 
