@@ -138,13 +138,16 @@ static size_t find_field(tc_record_reader *r, tc_field *field, size_t at)
 {
     const bool spaced = r->separator == ' ';
     const char stops[] = {r->separator, spaced ? '\t' : '\0', '\0'};
-    const size_t start = at + strspn(r->cells.text + at, r->separator == '\t' ? " " : BLANKS);
+    size_t start = at;
+    while (is_among(r->cells.text[start], r->separator == '\t' ? " " : BLANKS))
+        start++;
     const size_t closed = skip_quotation(r, start);
     const bool takes_options = r->options_field && (spaced || r->written + 1 >= r->options_field);
     const size_t stop = end_of_text(r, closed, stops, takes_options);
     const char *text = r->cells.text;
     /* A line of words may end in a comma or a semicolon, as those of nauty's listg do. */
-    const bool is_last = spaced && strchr("#", text[stop + strspn(text + stop, BLANKS)]);
+    const bool is_last = spaced && stop && is_among(text[stop - 1], ",;") &&
+                         strchr("#", text[stop + strspn(text + stop, BLANKS)]);
     size_t end = stop;
     while (end > closed && (text[end - 1] == r->separator ||
                             is_among(text[end - 1], is_last ? ANY_SEPARATOR : BLANKS)))
@@ -294,13 +297,22 @@ void tc_note_line(tc_buffer *notes, const char *file, uint64_t line, const char 
 
 /* ---- Numbers ---- */
 
+/* Several times as fast as strspn() on a short number. */
+static size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (tc_is_digit(text[count]))
+        count++;
+    return count;
+}
+
 tc_number tc_read_number(const char *text)
 {
     tc_number number = {.negative = *text == '-'};
     const char *whole = text + is_among(*text, "+-");
-    const size_t before = strspn(whole, TC_DIGITS);
+    const size_t before = count_digits(whole);
     const char *fraction = whole + before + is_among(whole[before], ".,");
-    const size_t after = strspn(fraction, TC_DIGITS);
+    const size_t after = count_digits(fraction);
     const char *mark = fraction + after;
     char *end = NULL;
     const bool scaled = is_among(*mark, "eE") && tc_is_digit(mark[1 + is_among(mark[1], "+-")]);
@@ -314,7 +326,7 @@ tc_number tc_read_number(const char *text)
     number.zeros = (unsigned)(shift - kept);
     if (!scaled && after == 3 && before && before <= 3 && *whole != '0')
         number.kind = TC_AMBIGUOUS;
-    else if (!before || exponent < 0 || kept + strspn(fraction + kept, "0") < after)
+    else if (!before || exponent < 0 || (after && kept + strspn(fraction + kept, "0") < after))
         number.kind = TC_FRACTION;
     else
         number.kind = after && number.zeros ? TC_ROUNDED : TC_WHOLE;
