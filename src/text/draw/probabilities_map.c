@@ -32,15 +32,12 @@ static unsigned colour_of(unsigned shade)
 static void draw_cells(tc_buffer *svg, const tc_probabilities *p)
 {
     tc_buffer_add_text(svg, "<path fill=\"#f2f2f2\" stroke=\"#bbb\" stroke-width=\"2\" d=\"");
-    for (size_t i = 0; i < p->length; i++) {
-        const tc_position *at = &p->positions[i];
-        for (size_t half = 0; half < 2; half++) {
-            const size_t row = at->row + (half && !at->horizontal);
-            const size_t col = at->col + (half && at->horizontal);
-            if (row < p->rows && col < p->cols)
-                tc_buffer_format(svg, "M%zu %zuh%dv%dh-%dz", col * CELL, row * CELL, CELL, CELL,
-                                 CELL);
-        }
+    for (size_t i = 0; i < 2 * p->length; i++) {
+        const tc_position *at = &p->positions[i / 2];
+        const size_t row = at->row + (i % 2 && !at->horizontal),
+                     col = at->col + (i % 2 && at->horizontal);
+        if (row < p->rows && col < p->cols)
+            tc_buffer_format(svg, "M%zu %zuh%dv%dh-%dz", col * CELL, row * CELL, CELL, CELL, CELL);
     }
     tc_buffer_add_text(svg, "\"/>\n");
 }

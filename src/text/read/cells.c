@@ -2,85 +2,62 @@
 #include "text/read/drawing.h"
 
 #include "arith/modular.h"
-#include "base/error.h"
 #include "base/unicode.h"
 
-enum { MAX_KINDS = 8 };
-
-/* The first few different characters that are not blank. */
-typedef struct census {
-    size_t kinds, total;
-    bool overflowed, all_vax;
-    uint32_t character[MAX_KINDS];
-    size_t count[MAX_KINDS];
-} census;
+/* A message lists so many characters. */
+enum { SHOWN_KINDS = 8 };
 
 #define refuse(d, row, cause, error) tc_refuse_line((d)->name, (d)->rows[row].line, error, cause)
 
-static void count_character(census *found, uint32_t c)
+tc_census tc_take_census(const tc_drawing *d)
 {
-    size_t kind = 0;
-    while (kind < found->kinds && found->character[kind] != c)
-        kind++;
-    found->total++;
-    if (kind == MAX_KINDS) {
-        found->overflowed = true;
-        return;
-    }
-    if (kind == found->kinds) {
-        found->character[found->kinds++] = c;
-        found->all_vax &= tc_text_has(TC_VAX_CELLS, c);
-    }
-    found->count[kind]++;
-}
-
-static census take_census(const tc_drawing *d)
-{
-    census found = {.all_vax = true};
+    tc_census found = {0};
     for (size_t row = 0; row < d->row_count; row++)
-        for (size_t i = 0; i < d->rows[row].length; i++)
-            if (tc_drawing_row(d, row)[i] != ' ' &&
-                !(d->layered && tc_is_layer_mark(tc_drawing_row(d, row)[i])))
-                count_character(&found, tc_drawing_row(d, row)[i]);
+        for (size_t i = 0; i < d->rows[row].length; i++) {
+            const uint32_t c = tc_drawing_row(d, row)[i];
+            if (c == ' ' || (d->layered && tc_is_layer_mark(c)))
+                continue;
+            size_t kind = 0;
+            while (kind < found.kinds && kind < TC_MAX_KINDS && found.character[kind] != c)
+                kind++;
+            found.kinds += kind == found.kinds;
+            found.character[kind] = c;
+            found.count[kind]++;
+            found.total++;
+            found.cells += tc_drawing_is_cell(d, c);
+        }
     return found;
 }
 
-static void add_reading(tc_buffer *text, const char *cells, size_t count)
+static void add_reading(tc_error *list, const char *cells, size_t count)
 {
     const char *quote = strchr(cells, '\'') ? "\"" : "'";
-    tc_buffer_format(text, "%s--cells %s%s%s (%zu cell%s)", text->length ? ", " : "", quote, cells,
-                     quote, count, count == 1 ? "" : "s");
+    tc_set_message(list, "%s%s--cells %s%s%s (%zu cell%s)", list->message,
+                   *list->message ? ", " : "", quote, cells, quote, count, count == 1 ? "" : "s");
 }
 
 /* Refuses with each character as the cells, and then all of them. */
-static tc_status offer_readings(const tc_drawing *d, const census *found, const char *cause,
+static tc_status offer_readings(const tc_drawing *d, const tc_census *found, const char *cause,
                                 tc_error *error)
 {
-    tc_buffer text = {0};
-    char all[4 * MAX_KINDS + 1], *end = all;
-    for (size_t kind = 0; kind < found->kinds; kind++) {
-        const tc_utf8 character = tc_utf8_of(found->character[kind]);
-        add_reading(&text, character.text, found->count[kind]);
-        end = stpcpy(end, character.text);
+    tc_error list = {""};
+    char all[4 * SHOWN_KINDS + 1], *end = all;
+    for (size_t kind = 0; kind < found->kinds && kind < SHOWN_KINDS; kind++) {
+        add_reading(&list, tc_utf8_of(found->character[kind]).text, found->count[kind]);
+        end = stpcpy(end, tc_utf8_of(found->character[kind]).text);
     }
-    if (found->overflowed)
-        tc_buffer_add_text(&text, ", and more");
-    else if (found->kinds > 1)
-        add_reading(&text, all, found->total);
-    const tc_status status = text.failed
-                                 ? tc_out_of_memory(error)
-                                 : tc_refuse_line(d->name, d->rows->line, error,
-                                                  "%s; say which are cells: %s", cause, text.text);
-    tc_buffer_clear(&text);
-    return status;
+    if (found->kinds > 1 && found->kinds <= SHOWN_KINDS)
+        add_reading(&list, all, found->total);
+    return tc_refuse_line(d->name, d->rows->line, error, "%s; say which are cells: %s%s", cause,
+                          list.message, found->kinds > SHOWN_KINDS ? ", and more" : "");
 }
 
-size_t tc_drawing_count_cells(const tc_drawing *d, size_t row)
+static bool has_cells(const tc_drawing *d, size_t row)
 {
-    size_t count = 0;
     for (size_t i = 0; i < d->rows[row].length; i++)
-        count += tc_drawing_is_cell(d, tc_drawing_row(d, row)[i]);
-    return count;
+        if (tc_drawing_is_cell(d, tc_drawing_row(d, row)[i]))
+            return true;
+    return false;
 }
 
 /* Words, as in a title: a space, and three different letters in a row that are not cells. */
@@ -127,7 +104,7 @@ static tc_status refuse_strays(const tc_drawing *d, bool marks_gaps, tc_error *e
     for (size_t row = 0; row < d->row_count; row++) {
         if (begun && !blank && !d->rows[row].length && !d->rows[row].is_record)
             blank = row;
-        if (!tc_drawing_count_cells(d, row))
+        if (!has_cells(d, row))
             continue;
         begun = true;
         if (looks_like_words(d, row))
@@ -151,7 +128,7 @@ static void measure_gaps(const tc_drawing *d, size_t *least_gap, size_t *step)
     size_t origin = SIZE_MAX;
     *least_gap = *step = 0;
     for (size_t row = 0; row < d->row_count && *least_gap != 1; row++) {
-        const size_t length = tc_drawing_count_cells(d, row) ? d->rows[row].length : 0;
+        const size_t length = has_cells(d, row) ? d->rows[row].length : 0;
         for (size_t i = 0, start = 0, last = SIZE_MAX; i < length; i++) {
             if (d->layered && tc_is_layer_mark(tc_drawing_row(d, row)[i])) {
                 start = i + 1 + d->padded;
@@ -220,44 +197,43 @@ void tc_drawing_find_layers(tc_drawing *d)
                      "--solid to read layers");
 }
 
-static void note_gaps(const tc_drawing *d, const census *found)
+static void note_gaps(const tc_drawing *d, const tc_census *found)
 {
-    char gaps[6 * MAX_KINDS + 1], *end = gaps;
+    char gaps[5 * SHOWN_KINDS + 1], *end = gaps;
     size_t kinds = 0;
-    for (size_t kind = 0; kind < found->kinds; kind++)
+    for (size_t kind = 0; kind < found->kinds && kind < SHOWN_KINDS; kind++)
         if (!tc_drawing_is_cell(d, found->character[kind]))
             end = stpcpy(stpcpy(end, kinds++ ? " " : ""), tc_utf8_of(found->character[kind]).text);
     if (kinds > 1)
         tc_note_line(d->notes, d->name, d->rows[0].line,
                      "these characters are all read as gaps: %s%s", gaps,
-                     found->overflowed ? " and more" : "");
+                     found->kinds > SHOWN_KINDS ? " and more" : "");
 }
 
 tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region, tc_error *error)
 {
     tc_drawing_find_layers(d);
-    const census found = take_census(d);
+    const tc_census found = tc_take_census(d);
     const bool may_have_walls = is_region && d->lattice == TC_LATTICE_SQUARE && !d->layered;
+    bool is_vax = may_have_walls;
+    for (size_t kind = 0; kind < found.kinds; kind++)
+        is_vax &= tc_text_has(TC_VAX_CELLS, found.character[kind]);
     if (!found.total)
         return tc_fail(error, TC_INVALID, "%s: the drawing is empty; draw each cell as #", d->name);
-    const bool vax = (may_have_walls && found.all_vax) || d->lattice == TC_LATTICE_TRIANGULAR;
-    if (!d->cells && found.kinds > 1 && !vax)
+    if (!d->cells && found.kinds > 1 && !is_vax && d->lattice != TC_LATTICE_TRIANGULAR)
         return offer_readings(d, &found, "the picture is ambiguous: it has several characters",
                               error);
     d->walls = may_have_walls && (d->is_vax || (!d->cells && found.kinds > 1));
-    size_t cells = 0;
-    for (size_t row = 0; row < d->row_count; row++)
-        cells += tc_drawing_count_cells(d, row);
     /* A board of one character that is not a cell's is all blocked. */
-    if (!cells && is_region && found.kinds == 1) {
+    if (!found.cells && is_region && found.kinds == 1) {
         tc_note_line(d->notes, d->name, d->rows[0].line,
                      "the drawing has none of the characters in --cells, so the board is empty");
         return TC_OK;
     }
     note_gaps(d, &found);
-    if (!cells)
+    if (!found.cells)
         return offer_readings(d, &found, "the drawing has none of the characters in --cells",
                               error);
-    TC_TRY(refuse_strays(d, cells < found.total, error));
-    return choose_stride(d, cells < found.total, error);
+    TC_TRY(refuse_strays(d, found.cells < found.total, error));
+    return choose_stride(d, found.cells < found.total, error);
 }

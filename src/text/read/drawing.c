@@ -1,11 +1,8 @@
 /* A text picture as rows of characters, however it was saved: typed, or as a spreadsheet's grid. */
 #include "text/read/drawing.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/unicode.h"
 #include "problem/board.h"
 
@@ -31,13 +28,11 @@ static tc_status load(tc_drawing *d, tc_buffer *text, tc_lines *lines, tc_error 
         if (text->length + strlen(line) + 3 * d->row_count > TC_MAX_DRAWN_CELLS)
             return tc_fail(error, TC_LIMIT, "%s is past the limit of 2^28 characters for a picture",
                            d->name);
-        tc_drawn_row *rows = tc_grow(d->rows, &capacity, d->row_count + 1, sizeof *rows);
-        if (!rows)
+        if (!TC_RESERVE(d->rows, capacity, d->row_count + 1))
             return tc_out_of_memory(error);
-        d->rows = rows;
         if (tc_is_wrapping(line) && !(d->cells && strchr(d->cells, *line)))
             continue;
-        rows[d->row_count++] = (tc_drawn_row){text->length, .line = tc_lines_number(lines)};
+        d->rows[d->row_count++] = (tc_drawn_row){text->length, .line = tc_lines_number(lines)};
         tc_buffer_add(text, line, strlen(line) + 1);
         has_comments |= *line == '%';
         has_letters |= *line != '%' && *line;
@@ -125,64 +120,53 @@ static tc_status add_fields(tc_drawing *d, tc_drawn_row *row, const tc_record_re
     return TC_OK;
 }
 
-/* A picture is a grid if any row has a separator that is not among its cells. */
-static tc_status find_separator(char *separator, const tc_drawing *d, const char *text,
-                                tc_error *error)
+/* The number of the first line that has a character before its last blanks, or 0. */
+static uint64_t first_line_with(char character, const tc_drawing *d, const char *text)
 {
-    uint64_t first_with[4] = {0};
-    for (size_t r = d->row_count; r-- > 0;) {
-        const char *line = text + d->rows[r].start;
-        for (unsigned i = 0; i < 4; i++)
-            if (memchr(line, "\t;, "[i], trimmed_length(line)))
-                first_with[i] = d->rows[r].line;
-    }
-    for (unsigned i = 3; i-- > 0;)
-        if (first_with[i] && !(d->cells && strchr(d->cells, "\t;,"[i])))
-            *separator = "\t;,"[i];
-    if (!first_with[0] || !first_with[3])
-        return TC_OK;
-    return tc_refuse_line(d->name, first_with[0], error,
-                          "tabs are mixed with spaces (line %" PRIu64
-                          "), so the columns are unclear; use only one of them",
-                          first_with[3]);
+    for (size_t r = 0; r < d->row_count; r++)
+        if (memchr(text + d->rows[r].start, character, trimmed_length(text + d->rows[r].start)))
+            return d->rows[r].line;
+    return 0;
 }
 
-static tc_status read_rows(tc_drawing *d, tc_buffer *text, tc_record_reader *r, tc_error *error)
+tc_status tc_drawing_read(tc_drawing *d, tc_lines *lines, tc_error *error)
 {
-    TC_TRY(load(d, text, r->lines, error));
+    TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
+    TC_SCOPED(tc_record_reader_clear) tc_record_reader r = {lines, .keeps_hashes = true};
+    d->name = tc_lines_name(lines);
+    d->stride = 1;
+    TC_TRY(load(d, &text, lines, error));
     if (d->is_vax)
-        drop_vax_comments(d, text->text);
-    if (has_size_line(d, text->text)) {
+        drop_vax_comments(d, text.text);
+    if (has_size_line(d, text.text)) {
         tc_note_line(d->notes, d->name, d->rows->line,
                      "the first line gives the size, so it is not read as cells");
         memmove(d->rows, d->rows + 1, --d->row_count * sizeof *d->rows);
     }
-    TC_TRY(find_separator(&r->separator, d, text->text, error));
-    d->is_grid = r->separator;
-    if (!(d->characters = tc_alloc(text->length, sizeof *d->characters)))
+    const uint64_t tab = first_line_with('\t', d, text.text),
+                   space = first_line_with(' ', d, text.text);
+    if (tab && space)
+        return tc_refuse_line(d->name, tab, error,
+                              "tabs are mixed with spaces (line %" PRIu64
+                              "), so the columns are unclear; use only one of them",
+                              space);
+    /* A picture is a grid if any row has a separator that is not among its cells. */
+    for (const char *mark = "\t;,"; *mark && !r.separator; mark++)
+        if (first_line_with(*mark, d, text.text) && !(d->cells && strchr(d->cells, *mark)))
+            r.separator = *mark;
+    d->is_grid = r.separator;
+    if (!(d->characters = tc_alloc(text.length, sizeof *d->characters)))
         return tc_out_of_memory(error);
     for (tc_drawn_row *row = d->rows; row != TC_END(d->rows, d->row_count); row++) {
-        const char *line = text->text + row->start;
-        row->is_record = d->is_grid && strchr(line, r->separator);
-        TC_TRY(d->is_grid ? tc_record_cut(r, line, error) : TC_OK);
-        if (r->fault)
-            return tc_refuse_line(d->name, row->line, error, "%s", r->fault);
-        TC_TRY(add_fields(d, row, r, error));
+        const char *line = text.text + row->start;
+        row->is_record = d->is_grid && strchr(line, r.separator);
+        TC_TRY(d->is_grid ? tc_record_cut(&r, line, error) : TC_OK);
+        if (r.fault)
+            return tc_refuse_line(d->name, row->line, error, "%s", r.fault);
+        TC_TRY(add_fields(d, row, &r, error));
         add_characters(d, row, d->is_grid ? "" : line);
         while (row->length && d->characters[row->start + row->length - 1] == ' ')
             row->length--;
     }
     return TC_OK;
-}
-
-tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, tc_error *error)
-{
-    tc_buffer text = {0};
-    tc_record_reader reader = {lines, .keeps_hashes = true};
-    drawing->name = tc_lines_name(lines);
-    drawing->stride = 1;
-    const tc_status status = read_rows(drawing, &text, &reader, error);
-    tc_buffer_clear(&text);
-    tc_record_reader_clear(&reader);
-    return status;
 }

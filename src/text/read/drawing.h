@@ -32,8 +32,14 @@ typedef struct tc_drawing {
     size_t stride;        /* characters from one column to the next */
 } tc_drawing;
 
-/* The characters and the rows are for tc_free(), on failure too. */
+/* It needs clearing on failure too. */
 tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, tc_error *error);
+
+static inline void tc_drawing_clear(tc_drawing *drawing)
+{
+    tc_free(drawing->characters);
+    tc_free(drawing->rows);
+}
 
 /* Whether a UTF-8 string has a character. */
 bool tc_text_has(const char *text, uint32_t character);
@@ -54,7 +60,17 @@ static inline bool tc_drawing_is_cell(const tc_drawing *d, uint32_t c)
            (!d->cells || tc_text_has(d->cells, c));
 }
 
-size_t tc_drawing_count_cells(const tc_drawing *d, size_t row);
+/* Enough for every letter and digit, and the marks of layers. */
+enum { TC_MAX_KINDS = 64 };
+
+/* The first different characters that are neither blanks nor marks between layers. */
+typedef struct tc_census {
+    size_t kinds, total, cells;
+    uint32_t character[TC_MAX_KINDS + 1]; /* the last stands for any more */
+    size_t count[TC_MAX_KINDS + 1];
+} tc_census;
+
+tc_census tc_take_census(const tc_drawing *d);
 
 /* Sets `layered` and `padded`. */
 void tc_drawing_find_layers(tc_drawing *d);

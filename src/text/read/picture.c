@@ -1,11 +1,6 @@
 /* Makes regions and tiles out of text pictures. */
 #include "text/read/picture.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "base/error.h"
-#include "base/memory.h"
 #include "text/read/drawing.h"
 #include "text/read/problem_reader.h"
 
@@ -94,53 +89,36 @@ static tc_status begin(tc_drawing *drawing, tc_lines *lines, tc_lattice lattice,
 tc_status tc_read_region(tc_board *board, tc_lines *lines, const tc_picture_style *style,
                          tc_error *error)
 {
-    tc_drawing whole;
-    tc_status status = begin(&whole, lines, board->lattice, style, error);
-    if (status == TC_OK)
-        status = tc_drawing_find_cells(&whole, true, error);
-    if (status == TC_OK)
-        status = paint(board, &whole, error);
-    if (status == TC_OK) {
-        tc_board_settle_walls(board);
-        tc_board_undraw(board);
-    }
-    tc_free(whole.characters);
-    tc_free(whole.rows);
-    return status;
+    TC_SCOPED(tc_drawing_clear) tc_drawing whole = {0};
+    TC_TRY(begin(&whole, lines, board->lattice, style, error));
+    TC_TRY(tc_drawing_find_cells(&whole, true, error));
+    TC_TRY(paint(board, &whole, error));
+    tc_board_settle_walls(board);
+    tc_board_undraw(board);
+    return TC_OK;
 }
 
-static tc_status add_board(tc_tile_list *list, const tc_board *board, const tc_tile_item *blank,
-                           tc_error *error)
+/* ---- Tiles ---- */
+
+static tc_status add_tile(tc_tile_list *list, const tc_drawing *d, const tc_tile_item *blank,
+                          tc_error *error)
 {
-    const uint64_t volume = tc_board_volume(board);
-    size_t area = 0;
-    for (size_t i = 0; i < volume; i++)
-        area += board->picture[i] != 0;
+    TC_SCOPED(tc_board_clear) tc_board board = {.lattice = list->lattice};
+    TC_TRY(paint(&board, d, error));
+    const size_t area = tc_take_census(d).cells;
     if (area > TC_MAX_TILE_CELLS)
         return tc_fail(error, TC_LIMIT, "%s is past the limit of 2^22 cells", blank->name);
-    tc_spot *spots = tc_alloc(area, sizeof *spots);
+    TC_SCOPED(tc_free_at) tc_spot *spots = tc_alloc(area, sizeof *spots);
     if (!spots)
         return tc_out_of_memory(error);
-    for (size_t i = 0, next = 0; i < volume; i++) {
-        const tc_point cell = tc_board_point(board, i);
-        if (board->picture[i])
-            spots[next++] = (tc_spot){
-                {(int64_t)cell.at[0], (int64_t)cell.at[1] + board->odd, (int64_t)cell.at[2]}};
+    size_t count = 0;
+    for (size_t i = 0, volume = tc_board_volume(&board); i < volume; i++) {
+        const tc_point cell = tc_board_point(&board, i);
+        if (board.picture[i])
+            spots[count++] = (tc_spot){
+                {(int64_t)cell.at[0], (int64_t)cell.at[1] + board.odd, (int64_t)cell.at[2]}};
     }
-    const tc_status status = tc_add_drawn_tile(list, spots, area, blank, error);
-    tc_free(spots);
-    return status;
-}
-
-static tc_status add_reading(tc_tile_list *list, const tc_drawing *d, const tc_tile_item *blank,
-                             tc_error *error)
-{
-    tc_board board = {.lattice = list->lattice};
-    tc_status status = paint(&board, d, error);
-    if (status == TC_OK)
-        status = add_board(list, &board, blank, error);
-    tc_board_clear(&board);
-    return status;
+    return tc_add_drawn_tile(list, spots, count, blank, error);
 }
 
 typedef struct heading {
@@ -166,23 +144,20 @@ static bool read_heading(heading *found, const tc_drawing *d, size_t row)
            (found->name.end[1] == ' ' && tc_is_digit(*found->copies.start));
 }
 
-enum { MOST_LABELS = 62 };
-
 /* If the cells are all letters or digits, lists the different ones and returns their number. 0 may
  * mark gaps, so it is a label only among ten or more. */
-static size_t find_labels(char labels[MOST_LABELS + 1], const tc_drawing *d)
+static size_t find_labels(char labels[TC_MAX_KINDS + 2], const tc_drawing *d)
 {
+    const tc_census found = tc_take_census(d);
     size_t count = 0;
-    for (size_t row = 0; row < d->row_count && d->lattice != TC_LATTICE_TRIANGULAR; row++)
-        for (size_t i = 0; i < d->rows[row].length; i++) {
-            const uint32_t c = tc_drawing_row(d, row)[i];
-            if (!tc_drawing_is_cell(d, c) || tc_is_layer_mark(c))
-                continue;
-            if (!tc_is_letter(c) && (c < '0' || c > '9'))
-                return 0;
-            if (!memchr(labels, (int)c, count))
-                labels[count++] = (char)c;
-        }
+    for (size_t kind = 0; kind < found.kinds && d->lattice != TC_LATTICE_TRIANGULAR; kind++) {
+        const uint32_t c = found.character[kind];
+        if (!tc_drawing_is_cell(d, c) || tc_is_layer_mark(c))
+            continue;
+        if (!tc_is_letter(c) && (c < '0' || c > '9'))
+            return 0;
+        labels[count++] = (char)c;
+    }
     labels[count] = '\0';
     return count < 10 && strchr(labels, '0') ? 0 : count;
 }
@@ -212,17 +187,17 @@ static tc_status add_block(tc_tile_list *list, tc_drawing d, const tc_tile_item 
                            const heading *title, tc_error *error)
 {
     tc_tile_item item = *blank;
-    char labels[MOST_LABELS + 1];
+    char labels[TC_MAX_KINDS + 2];
     const size_t first = list->count, kinds = find_labels(labels, &d);
     const bool is_one_tile = d.cells || kinds < 2 || title;
-    snprintf(item.name, sizeof item.name, "the tile at line %" PRIu64, d.rows->line);
+    tc_format_text(item.name, sizeof item.name, "the tile at line %" PRIu64, d.rows->line);
     if (d.cells && kinds > 1)
         tc_note_line(d.notes, d.name, d.rows->line,
                      "--cells joins the labels %s into one tile; without it, each is a tile",
                      labels);
     if (is_one_tile) {
         TC_TRY(tc_drawing_find_cells(&d, false, error));
-        TC_TRY(add_reading(list, &d, &item, error));
+        TC_TRY(add_tile(list, &d, &item, error));
     }
     for (size_t i = 0; !is_one_tile && i < kinds; i++) {
         tc_drawing one = d;
@@ -235,7 +210,7 @@ static tc_status add_block(tc_tile_list *list, tc_drawing d, const tc_tile_item 
                                   one.cells);
         tc_copy_tile_name(item.name, one.cells, 1);
         item.named = true;
-        TC_TRY(add_reading(list, &one, &item, error));
+        TC_TRY(add_tile(list, &one, &item, error));
     }
     tc_status status = title ? tc_name_tile(&list->items[first], title->name, error) : TC_OK;
     if (status == TC_OK && title && tc_span_length(title->copies))
@@ -263,10 +238,8 @@ static bool takes_cells(const tc_drawing *whole)
 {
     for (size_t start = 0; start < whole->row_count; start++) {
         tc_drawing block = block_at(whole, start);
-        char labels[MOST_LABELS + 1];
-        size_t cells = 0, lost = 0;
-        for (size_t row = 0; row < block.row_count; row++)
-            cells += tc_drawing_count_cells(&block, row);
+        char labels[TC_MAX_KINDS + 2];
+        size_t cells = tc_take_census(&block).cells, lost = 0;
         block.cells = NULL;
         for (size_t i = find_labels(labels, &block); i-- > 0;)
             lost += !strchr(whole->cells, labels[i]);
@@ -277,10 +250,12 @@ static bool takes_cells(const tc_drawing *whole)
     return true;
 }
 
-static tc_status add_drawn_tiles(tc_tile_list *list, tc_drawing whole, const tc_tile_item *blank,
-                                 tc_error *error)
+tc_status tc_read_drawn_tiles(tc_tile_list *list, tc_lines *lines, const tc_tile_item *blank,
+                              const tc_picture_style *style, tc_error *error)
 {
     const size_t before = list->count;
+    TC_SCOPED(tc_drawing_clear) tc_drawing whole = {0};
+    TC_TRY(begin(&whole, lines, list->lattice, style, error));
     whole.cells = whole.cells && takes_cells(&whole) ? whole.cells : NULL;
     for (size_t start = 0; start < whole.row_count;) {
         heading title;
@@ -296,16 +271,4 @@ static tc_status add_drawn_tiles(tc_tile_list *list, tc_drawing whole, const tc_
         start += block.row_count ? block.row_count : 1;
     }
     return list->count > before ? TC_OK : tc_drawing_find_cells(&whole, false, error);
-}
-
-tc_status tc_read_drawn_tiles(tc_tile_list *list, tc_lines *lines, const tc_tile_item *blank,
-                              const tc_picture_style *style, tc_error *error)
-{
-    tc_drawing whole;
-    tc_status status = begin(&whole, lines, list->lattice, style, error);
-    if (status == TC_OK)
-        status = add_drawn_tiles(list, whole, blank, error);
-    tc_free(whole.characters);
-    tc_free(whole.rows);
-    return status;
 }

@@ -1,6 +1,5 @@
 /* Reads a file of terms, and tells its forms apart: a b-file, a list, an OEIS entry in internal
  * format, a table under a heading, or JSON. */
-#include "base/memory.h"
 #include "text/read/settings.h"
 #include "text/read/terms/terms.h"
 
@@ -76,7 +75,7 @@ static tc_status read_file(tc_term_scan *s, const uint64_t *from)
         TC_TRY(tc_lines_next(s->reader.lines, &line, s->error));
         if (!line)
             break;
-        if (is_id(line, "A") && strncmp(line + ID_LENGTH, " ,", 2) == 0) {
+        if (tc_is_stripped_entry(line)) {
             char **entry = &s->terms->entries[s->terms->entries[0] != NULL];
             if (!(*entry = tc_duplicate_text(line)))
                 return tc_out_of_memory(s->error);
@@ -106,23 +105,19 @@ tc_status tc_terms_scan(tc_terms **terms, tc_lines *lines, const uint64_t *from,
 
 tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from, tc_error *error)
 {
-    tc_lines *lines;
+    TC_SCOPED(tc_lines_free_at) tc_lines *lines = NULL;
     TC_TRY(tc_lines_open(&lines, path, error));
-    const tc_status status = tc_terms_scan(terms, lines, from, error);
-    if (status == TC_OK && tc_terms_are_many(*terms))
-        (*terms)->rest = lines;
-    else
-        tc_lines_free(lines);
-    return status;
+    TC_TRY(tc_terms_scan(terms, lines, from, error));
+    (*terms)->rest = tc_terms_are_many(*terms) ? lines : NULL;
+    lines = (*terms)->rest ? NULL : lines;
+    return TC_OK;
 }
 
 tc_status tc_terms_parse(tc_terms **terms, const char *text, tc_error *error)
 {
-    tc_lines *lines;
+    TC_SCOPED(tc_lines_free_at) tc_lines *lines = NULL;
     TC_TRY(tc_lines_from_bytes(&lines, "the list", text, strlen(text), error));
-    const tc_status status = tc_terms_scan(terms, lines, NULL, error);
-    tc_lines_free(lines);
-    return status;
+    return tc_terms_scan(terms, lines, NULL, error);
 }
 
 void tc_terms_set_triangle(tc_terms *terms, bool triangle)

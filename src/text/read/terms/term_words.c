@@ -1,7 +1,6 @@
 /* Makes terms of the words and records that a file of terms holds. */
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "text/read/terms/terms.h"
 
 #define NOT_AN_INDEX "is not an index: a whole number up to 9*10^18"
@@ -9,19 +8,17 @@
 tc_status tc_scan_refuse(const tc_term_scan *s, const char *text, const char *cause)
 {
     return tc_refuse_line(tc_lines_name(s->reader.lines), tc_lines_number(s->reader.lines),
-                          s->error, "%s %s", tc_span_quote(tc_span_of(text)).text, cause);
+                          s->error, "%s %s", tc_quote(text).text, cause);
 }
 
 static tc_status add_term(tc_term_scan *s, const char *text)
 {
     tc_terms *terms = s->terms;
-    tc_term *items = tc_grow(terms->items, &terms->capacity, terms->length + 1, sizeof *items);
-    if (!items)
+    if (!TC_RESERVE(terms->items, terms->capacity, terms->length + 1))
         return tc_out_of_memory(s->error);
-    terms->items = items;
     const tc_number number = tc_read_number(text);
     const bool failed = !strcmp(text, "error");
-    tc_term *term = &items[terms->length++];
+    tc_term *term = &terms->items[terms->length++];
     *term = (tc_term){.line = tc_lines_number(s->reader.lines),
                       .known = !failed && strcmp(text, "?") != 0,
                       .failed = failed,
@@ -58,7 +55,7 @@ static void read_place(const tc_term_scan *s, int64_t *place, const char *text, 
     if ((!text || !tc_read_whole(place, text)) && !fault->message[0])
         tc_set_line_message(tc_lines_name(s->reader.lines), tc_lines_number(s->reader.lines), fault,
                             "%s is not a value of %c: a whole number up to 9*10^18",
-                            tc_span_quote(tc_span_of(text ? text : "")).text, name);
+                            tc_quote(text ? text : "").text, name);
 }
 
 tc_status tc_scan_record(tc_term_scan *s, const char *const part[TC_PARTS])
