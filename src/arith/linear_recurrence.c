@@ -7,11 +7,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "arith/convolution.h"
 #include "arith/modular.h"
 #include "arith/multiply.h"
 #include "arith/packing.h"
 #include "arith/primes.h"
 #include "base/memory.h"
+#include "base/meter.h"
 
 tc_status tc_polynomials_init(tc_polynomials *list, size_t count, size_t width, tc_error *error)
 {
@@ -29,78 +31,77 @@ void tc_polynomials_clear(tc_polynomials *list)
     list->count = 0;
 }
 
-/* Berlekamp-Massey modulo a prime below 2^62, fed a term at a time. */
-typedef struct massey {
-    uint64_t prime;
-    size_t count, order;
-    uint64_t *terms;
-    uint64_t *current; /* 1, -c1, ..., -cd */
-    uint64_t *previous, *spare;
-    size_t previous_order, gap;
-    uint64_t previous_inverse; /* of the discrepancy when the order last rose */
-} massey;
-
-static uint64_t discrepancy(const massey *state, size_t n)
+size_t tc_trimmed_count(const tc_polynomials *list)
 {
-    /* The halves of the products are added apart, so neither sum can overflow. */
-    tc_uint128 low = 0, high = 0;
-    for (size_t i = 0; i <= state->order; i++) {
-        const tc_uint128 product = (tc_uint128)state->current[i] * state->terms[n - i];
-        low += (uint64_t)product;
-        high += product >> 64;
-    }
-    return (uint64_t)((((high + (low >> 64)) % state->prime) << 64 | (uint64_t)low) % state->prime);
+    size_t length = list->all.length;
+    while (length && !mpz_sgn(list->all.values + length - 1))
+        length--;
+    return (length + list->width - 1) / list->width;
 }
 
-static void add_term(massey *state, uint64_t term)
+size_t tc_most_bits(const tc_integers *integers)
 {
-    const uint64_t prime = state->prime;
-    const size_t n = state->count++;
-    state->terms[n] = term;
-    const uint64_t miss = discrepancy(state, n);
-    if (miss == 0) {
-        state->gap++;
-        return;
+    size_t most = 0;
+    for (size_t i = 0; i < integers->length; i++)
+        if (mpz_sizeinbase(integers->values + i, 2) > most)
+            most = mpz_sizeinbase(integers->values + i, 2);
+    return most;
+}
+
+/* Berlekamp-Massey modulo a prime, on `count` terms that are given backwards. It leaves 1, -c1,
+ * ..., -cd in `current`, which starts as zeros and has room for three lists of count + 1. */
+static tc_status find_modulo(size_t *order, uint64_t *current, const uint64_t *backwards,
+                             size_t count, uint64_t prime, const tc_run *run)
+{
+    /* The recurrence before the order last rose, and the inverse of what it then missed by. */
+    uint64_t *previous = current + count + 1, *spare = previous + count + 1, inverse = 1;
+    size_t previous_order = 0;
+    tc_meter meter = {0};
+    *order = 0;
+    current[0] = previous[0] = 1;
+    for (size_t n = 0, gap = 1; n < count; n++, gap++) {
+        TC_TRY(tc_meter_add(&meter, run, *order, 0));
+        const uint64_t miss = tc_dot_product(current, backwards + count - 1 - n, *order + 1, prime);
+        if (miss == 0)
+            continue;
+        const bool rises = 2 * *order <= n;
+        if (rises)
+            memcpy(spare, current, (*order + 1) * sizeof *spare);
+        const tc_multiplier scale = tc_multiplier_of(tc_mul_mod(miss, inverse, prime), prime);
+        for (size_t i = 0; i <= previous_order; i++)
+            current[gap + i] =
+                tc_sub_mod(current[gap + i], tc_mul_by(previous[i], scale, prime), prime);
+        if (rises) {
+            memcpy(previous, spare, (*order + 1) * sizeof *spare);
+            previous_order = *order;
+            inverse = tc_inverse_mod(miss, prime);
+            *order = n + 1 - *order;
+            gap = 0;
+        }
     }
-    const bool rises = 2 * state->order <= n;
-    if (rises)
-        memcpy(state->spare, state->current, (state->order + 1) * sizeof *state->spare);
-    /* Shoup's product: the quotient is short by at most 1, so the remainder is below 2p. */
-    const uint64_t scale = tc_mul_mod(miss, state->previous_inverse, prime);
-    const uint64_t ratio = (uint64_t)(((tc_uint128)scale << 64) / prime);
-    uint64_t *shifted = state->current + state->gap++;
-    for (size_t i = 0; i <= state->previous_order; i++) {
-        const uint64_t x = state->previous[i];
-        const uint64_t product = x * scale - (uint64_t)((tc_uint128)x * ratio >> 64) * prime;
-        shifted[i] = tc_sub_mod(shifted[i], product >= prime ? product - prime : product, prime);
-    }
-    if (!rises)
-        return;
-    uint64_t *old = state->spare;
-    state->spare = state->previous;
-    state->previous = old;
-    state->previous_order = state->order;
-    state->previous_inverse = tc_inverse_mod(miss, prime);
-    state->order = n + 1 - state->order;
-    state->gap = 1;
+    return TC_OK;
 }
 
 /* A signature of integers, known modulo `product`, and the least in size that is. */
 typedef struct guess {
     tc_integers signature;
-    mpz_t product;
+    mpz_ptr product;
     bool settled; /* the last prime changed nothing */
 } guess;
 
-static void lift(guess *known, const massey *found)
+static void clear_guess(guess *known)
 {
-    const uint64_t prime = found->prime;
+    tc_integers_clear(&known->signature);
+}
+
+static void lift(guess *known, const uint64_t *found, uint64_t prime)
+{
     const uint64_t inverse = tc_inverse_mod(mpz_fdiv_ui(known->product, prime), prime);
     known->settled = true;
-    for (size_t i = 0; i < found->order; i++) {
+    for (size_t i = 0; i < known->signature.length; i++) {
         mpz_ptr c = known->signature.values + i;
         const uint64_t miss =
-            tc_sub_mod(tc_sub_mod(0, found->current[i + 1], prime), mpz_fdiv_ui(c, prime), prime);
+            tc_sub_mod(tc_sub_mod(0, found[i + 1], prime), mpz_fdiv_ui(c, prime), prime);
         const uint64_t steps = tc_mul_mod(miss, inverse, prime);
         if (steps > prime / 2)
             mpz_submul_ui(c, known->product, prime - steps);
@@ -115,51 +116,30 @@ static void lift(guess *known, const massey *found)
 static tc_status add_prime(guess *known, uint64_t prime, const tc_polynomials *terms, size_t count,
                            size_t bits, const tc_run *run)
 {
-    uint64_t *words = tc_alloc_zero(count + 1, 4 * sizeof *words);
-    if (!words)
+    TC_SCOPED(tc_free_at) uint64_t *backwards = tc_alloc_zero(count + 1, 4 * sizeof *backwards);
+    if (!backwards)
         return tc_out_of_memory(run->error);
-    massey found = {.prime = prime,
-                    .terms = words,
-                    .current = words + (count + 1),
-                    .previous = words + 2 * (count + 1),
-                    .spare = words + 3 * (count + 1),
-                    .gap = 1,
-                    .previous_inverse = 1};
-    found.current[0] = found.previous[0] = 1;
     const uint64_t y = tc_pow_mod(2 % prime, bits, prime);
-    tc_status status = TC_OK;
-    for (size_t n = 0; status == TC_OK && n < count; n++) {
-        uint64_t term = 0;
+    for (size_t n = 0; n < count; n++)
         for (size_t j = terms->width; j-- > 0;)
-            term = tc_add_mod(tc_mul_mod(term, y, prime),
-                              mpz_fdiv_ui(tc_coefficient(terms, n, j), prime), prime);
-        add_term(&found, term);
-        if (n % 256 == 0)
-            status = tc_run_tick(run, 0);
-    }
-    if (status == TC_OK && found.order > known->signature.length) {
+            backwards[n] =
+                tc_add_mod(tc_mul_mod(backwards[n], y, prime),
+                           mpz_fdiv_ui(tc_coefficient(terms, count - 1 - n, j), prime), prime);
+    uint64_t *found = backwards + count;
+    size_t order;
+    TC_TRY(find_modulo(&order, found, backwards, count, prime, run));
+    if (order > known->signature.length) {
         /* The earlier primes divided something that they should not. */
         tc_integers_clear(&known->signature);
-        status = tc_integers_init(&known->signature, found.order, run->error);
+        TC_TRY(tc_integers_init(&known->signature, order, run->error));
         mpz_set_ui(known->product, 1);
     }
-    if (status == TC_OK && found.order == known->signature.length)
-        lift(known, &found);
-    tc_free(words);
-    return status;
+    if (order == known->signature.length)
+        lift(known, found, prime);
+    return TC_OK;
 }
 
-static size_t most_bits(const tc_integers *integers)
-{
-    size_t most = 0;
-    for (size_t i = 0; i < integers->length; i++)
-        most = mpz_sizeinbase(integers->values + i, 2) > most
-                   ? mpz_sizeinbase(integers->values + i, 2)
-                   : most;
-    return most;
-}
-
-/* The list as one integer, with y = 2^bits and x = y^stride. */
+/* Some of the list as one integer, with y = 2^bits and x = y^stride. */
 static void pack(mpz_t packed, const tc_polynomials *list, size_t first, size_t count,
                  size_t stride, size_t bits)
 {
@@ -167,13 +147,11 @@ static void pack(mpz_t packed, const tc_polynomials *list, size_t first, size_t 
         tc_pack_polynomial(packed, tc_coefficient(list, first, 0), list->width, bits);
         return;
     }
-    mpz_t low;
-    mpz_init(low);
+    TC_INTEGER(low);
     pack(low, list, first, count / 2, stride, bits);
     pack(packed, list, first + count / 2, count - count / 2, stride, bits);
     mpz_mul_2exp(packed, packed, count / 2 * stride * bits);
     mpz_add(packed, packed, low);
-    mpz_clear(low);
 }
 
 tc_status tc_recurrence_residuals(tc_polynomials *residuals, const tc_polynomials *signature,
@@ -184,9 +162,9 @@ tc_status tc_recurrence_residuals(tc_polynomials *residuals, const tc_polynomial
     if (!terms->count)
         return TC_OK;
     /* A coefficient is a sum of fewer than 2^60 products. */
-    const size_t bits = (most_bits(&signature->all) + most_bits(&terms->all)) / 64 * 64 + 128;
-    mpz_t series, product;
-    mpz_inits(series, product, NULL);
+    const size_t bits = (tc_most_bits(&signature->all) + tc_most_bits(&terms->all)) / 64 * 64 + 128;
+    TC_INTEGER(series);
+    TC_INTEGER(product);
     pack(series, terms, 0, terms->count, width, bits);
     if (signature->count)
         pack(product, signature, 0, signature->count, width, bits);
@@ -194,9 +172,11 @@ tc_status tc_recurrence_residuals(tc_polynomials *residuals, const tc_polynomial
     mpz_mul_2exp(product, product, width * bits);
     mpz_sub(series, series, product);
     const size_t kept = residuals->all.length * bits;
-    (mpz_tstbit(series, kept - 1) ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(series, series, kept);
+    if (mpz_tstbit(series, kept - 1))
+        mpz_cdiv_r_2exp(series, series, kept);
+    else
+        mpz_fdiv_r_2exp(series, series, kept);
     tc_unpack_polynomial(residuals->all.values, series, residuals->all.length, bits);
-    mpz_clears(series, product, NULL);
     return tc_run_tick(run, 1);
 }
 
@@ -206,43 +186,27 @@ static tc_status guess_signature(tc_polynomials *signature, const tc_polynomials
                                  size_t bits, uint64_t *prime, mpz_srcptr only_prime,
                                  const tc_run *run)
 {
-    guess known = {0};
-    mpz_init_set_ui(known.product, 1);
+    TC_INTEGER(product);
+    mpz_set_ui(product, 1);
+    TC_SCOPED(clear_guess) guess known = {.product = product};
     /* By Cramer's rule and Hadamard's bound, no true signature is longer than this. */
-    const size_t longest = terms->count * (most_bits(&terms->all) + terms->width * bits + 64);
-    tc_status status = TC_OK;
+    const size_t longest = terms->count * (tc_most_bits(&terms->all) + terms->width * bits + 64);
     /* The first prime finds the order; the rest need only twice that many terms. */
-    for (size_t count = terms->count; status == TC_OK && !known.settled;
+    for (size_t count = terms->count; !known.settled;
          count = 2 * known.signature.length < count ? 2 * known.signature.length : count) {
         while (!only_prime && !tc_is_prime(*prime -= 2))
             continue;
-        status = add_prime(&known, only_prime ? mpz_get_ui(only_prime) : *prime, terms, count, bits,
-                           run);
-        known.settled |= only_prime || mpz_sizeinbase(known.product, 2) > longest;
+        TC_TRY(add_prime(&known, only_prime ? mpz_get_ui(only_prime) : *prime, terms, count, bits,
+                         run));
+        known.settled |= only_prime || mpz_sizeinbase(product, 2) > longest;
     }
-    const size_t width = terms->width > 1 ? (most_bits(&known.signature) + 1) / bits + 1 : 1;
+    const size_t width = terms->width > 1 ? (tc_most_bits(&known.signature) + 1) / bits + 1 : 1;
     tc_polynomials_clear(signature);
-    if (status == TC_OK)
-        status = tc_polynomials_init(signature, known.signature.length, width, run->error);
+    TC_TRY(tc_polynomials_init(signature, known.signature.length, width, run->error));
     for (size_t i = 0; i < signature->count; i++)
         tc_unpack_polynomial(tc_coefficient(signature, i, 0), known.signature.values + i, width,
                              bits);
-    tc_integers_clear(&known.signature);
-    mpz_clear(known.product);
-    return status;
-}
-
-/* There are two terms more than the proof needs, so that a wrong bound is likely to show. */
-static tc_status prove(bool *proved, const tc_polynomials *signature, const tc_polynomials *terms,
-                       const tc_run *run)
-{
-    tc_polynomials residuals;
-    const tc_status status = tc_recurrence_residuals(&residuals, signature, terms, run);
-    *proved = status == TC_OK;
-    for (size_t i = signature->count * residuals.width; i < residuals.all.length; i++)
-        *proved = *proved && mpz_sgn(residuals.all.values + i) == 0;
-    tc_polynomials_clear(&residuals);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_recurrence_fit(tc_polynomials *signature, const tc_polynomials *terms, size_t bound,
@@ -250,15 +214,18 @@ tc_status tc_recurrence_fit(tc_polynomials *signature, const tc_polynomials *ter
 {
     enum { FIRST_BITS = 32, FEWEST_ATTEMPTS = 3 };
     uint64_t next_prime = ((uint64_t)1 << 62) + 1;
-    const size_t last_bits = (terms->width > 1 ? most_bits(&terms->all) + FIRST_BITS : FIRST_BITS)
-                             << FEWEST_ATTEMPTS;
+    const size_t last_bits =
+        (terms->width > 1 ? tc_most_bits(&terms->all) + FIRST_BITS : FIRST_BITS) << FEWEST_ATTEMPTS;
     for (size_t bits = FIRST_BITS; bits < last_bits; bits *= 2) {
         TC_TRY(guess_signature(signature, terms, bits, &next_prime, prime, run));
         /* Under one prime there is nothing to guess: the recurrence fits every term given. */
-        bool proved = signature->count <= bound;
-        if (proved && !prime)
-            TC_TRY(prove(&proved, signature, terms, run));
-        if (proved)
+        if (prime && signature->count <= bound)
+            return TC_OK;
+        /* There are two terms more than the proof needs, so that a wrong bound is likely to show.
+         */
+        TC_SCOPED(tc_polynomials_clear) tc_polynomials residuals = {0};
+        TC_TRY(tc_recurrence_residuals(&residuals, signature, terms, run));
+        if (signature->count <= bound && tc_trimmed_count(&residuals) <= signature->count)
             return TC_OK;
     }
     return tc_fail(run->error, TC_MISMATCH,

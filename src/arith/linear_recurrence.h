@@ -20,6 +20,12 @@ static inline mpz_ptr tc_coefficient(const tc_polynomials *list, size_t index, s
     return list->all.values + index * list->width + power;
 }
 
+/* How many there are up to the last that is not 0. */
+size_t tc_trimmed_count(const tc_polynomials *list);
+
+/* The length of the longest. */
+size_t tc_most_bits(const tc_integers *integers);
+
 /* The shortest signature of a sequence that is known to have one of at most `bound` entries, from
  * its first 2 * bound + 2 terms. The last c may be 0. With a prime, below 2^62, all is modulo that.
  * The signature starts zeroed, and needs clearing even on failure. */
@@ -31,14 +37,10 @@ tc_status tc_recurrence_fit(tc_polynomials *signature, const tc_polynomials *ter
 tc_status tc_recurrence_residuals(tc_polynomials *residuals, const tc_polynomials *signature,
                                   const tc_polynomials *terms, const tc_run *run);
 
-/* Term n, modulo anything, of the sequence that starts with signature->length values of
- * `initial`. */
+/* Term n of the sequence, of which `initial` has twice as many terms as the signature has entries.
+ * The modulus may be anything, or NULL. */
 tc_status tc_recurrence_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
                              mpz_srcptr n, mpz_srcptr modulus, const tc_run *run);
-
-/* The same over the integers. */
-tc_status tc_recurrence_exact_term(mpz_t term, const tc_integers *signature, mpz_srcptr initial,
-                                   uint64_t n, const tc_run *run);
 
 /* Predictions. `bits` is the size of the last term; for a fit modulo a prime it is 0. */
 double tc_recurrence_fit_seconds(double bound, double bits);

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { HEADER = 64, WORK_WORTH_THREADS = 1 << 14 };
+enum { HEADER = 64 };
 
 /* Stands before the items of a block, on a cache line of its own. */
 typedef struct tc_block_header {
@@ -160,7 +160,7 @@ static tc_status run_team(tc_budget *budget, size_t count, tc_share_fn run_share
 tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_share_fn run_share,
                           void *context)
 {
-    if (budget->run->machine.threads > 1 && count > 1 && work >= WORK_WORTH_THREADS &&
+    if (budget->run->machine.threads > 1 && count > 1 && work >= TC_WORK_WORTH_THREADS &&
         tc_clock() >= budget->alone_until)
         return run_team(budget, count, run_share, context);
     for (size_t share = 0; share < count; share++)

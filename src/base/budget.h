@@ -56,6 +56,8 @@ static inline tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double 
 /* Fails only with TC_LIMIT, from the budget. */
 typedef tc_status (*tc_share_fn)(void *context, size_t share);
 
+enum { TC_WORK_WORTH_THREADS = 1 << 14 };
+
 /* Runs shares 0 to count - 1, on several threads if their `work` together is worth it. */
 tc_status tc_budget_share(tc_budget *budget, size_t count, uint64_t work, tc_share_fn run_share,
                           void *context);

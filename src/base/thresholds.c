@@ -23,7 +23,7 @@ static const struct {
                   [TC_SHORTEST_STRIP] = {"shortest_strip=", 32},
                   [TC_LONGEST_DRAWN] = {"longest_drawn=", 1 << 12},
                   [TC_DIGIT_STEPS] = {"digit_steps=", 1},
-                  [TC_DENSE_ARCS] = {"dense_arcs=", 1 << 23},
+                  [TC_DENSE_ARCS] = {"dense_arcs=", 1 << 25},
                   [TC_SMALL_PERIOD] = {"small_period=", 4096}};
 
 uint64_t tc_threshold(tc_threshold_name name)

@@ -78,8 +78,6 @@ typedef struct tc_cost {
     /* count() gives just what one call of tc_count_by_residues() does, with a named factoring. So
      * shards can share the count, and a checkpoint keeps its residues. Never with a modulus. */
     bool residues;
-    bool replays; /* though rough: it repeats a few slices of a long strip, and so is quicker than
-                     a survey of the whole cover by the other engines would be */
     bool vectorised;
     unsigned route; /* if not 0, which of its ways the engine would go: it is told this again */
     bool saves;     /* count() or series() keeps snapshots, so a checkpoint needs no residues */

@@ -313,7 +313,7 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
     plan->shards = work->shard ? work->shard->parts : 0;
     if (is_worth_repricing(plan, work))
         TC_TRY(tc_plan_price(plan, query, work));
-    if (!surveyed || plan->cost.replays)
+    if (!surveyed)
         return TC_OK;
     plan->contenders = list.contenders;
     /* The survey will take nothing slower than the plan that is priced already. */

@@ -5,8 +5,7 @@ libcore_la_SOURCES += \
 	%D%/strip/boards.c %D%/strip/by_engines.c %D%/strip/counter.c \
 	%D%/strip/digits.c %D%/strip/digits_body.h \
 	%D%/strip/generating_function.c %D%/strip/long_strip.c %D%/strip/model.c \
-	%D%/strip/powers.c %D%/strip/states.c %D%/strip/strip.h %D%/strip/transfer_matrix.c \
-	%D%/strip/transfer_matrix.h
+	%D%/strip/powers.c %D%/strip/states.c %D%/strip/strip.h %D%/strip/matrix.c %D%/strip/matrix.h
 libavx2_la_SOURCES += %D%/strip/digits_avx2.c
 libavx512_la_SOURCES += %D%/strip/digits_avx512.c
 

@@ -16,6 +16,14 @@ extern const tc_reduction tc_simplify_reduction;
 extern const tc_reduction tc_from_split_reduction;
 extern const tc_reduction tc_one_piece_reduction;
 
+/* The whole of some work, for counts that must not come back to a reduction. */
+static inline tc_work tc_work_without(const tc_work *work, const tc_reduction *reduction)
+{
+    tc_work part = tc_work_part(work, 0, 1);
+    part.barred.reductions |= tc_reduction_row(work, reduction);
+    return part;
+}
+
 /* ---- burnside.c ---- */
 
 /* Conjugate symmetries fix equally many tilings, so one of each class is counted. */

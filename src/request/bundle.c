@@ -10,9 +10,6 @@
 /* Making, planning and reporting a job, apart from counting it. */
 #define JOB_SECONDS 3e-6
 
-/* The least that an engine takes over a job. */
-#define QUICK_JOB_SECONDS 1e-5
-
 /* Every bundle of a page is planned before the first runs. A matrix that takes longer than this to
  * make waits until its bundle does, so that it holds back no cheap term. */
 #define PROBE_SECONDS 0.05
@@ -20,6 +17,9 @@
 
 /* Jobs that are quicker than this lose by being bundled, as they could run side by side. */
 #define SMALL_JOB_SECONDS 0.1
+
+/* A rough plan must be this many times quicker than a matrix to be believed. */
+#define GUESS_MARGIN 4
 
 tc_work tc_bundle_work(const tc_bundle *bundle, const tc_work *work)
 {
@@ -43,12 +43,14 @@ tc_query tc_bundle_query(const tc_bundle *bundle)
                       .series = bundle->is_series ? &bundle->series : NULL};
 }
 
-static void plan(tc_bundle *bundle, const tc_work *work)
+/* The time limit is for each term of a series, and is kept as they arrive. */
+tc_status tc_bundle_plan(tc_bundle *bundle, const tc_work *work)
 {
-    const tc_work own = tc_bundle_work(bundle, work);
+    tc_work own = tc_bundle_work(bundle, work);
     const tc_query query = tc_bundle_query(bundle);
-    bundle->status = tc_plan_choose(&bundle->plan, &query, &own);
+    own.time_limit *= (double)bundle->count;
     bundle->planned_threads = work->machine.threads;
+    return bundle->status = tc_plan_choose(&bundle->plan, &query, &own);
 }
 
 void tc_bundle_single(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index,
@@ -59,23 +61,25 @@ void tc_bundle_single(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index
     if (bundle->job.convention || bundle->job.is_left_out)
         bundle->plan.method = "convention";
     else if (bundle->status == TC_OK)
-        plan(bundle, work);
+        tc_bundle_plan(bundle, work);
     /* A job past the limits has a forecast all the same. */
     if (work->options->explain && bundle->status == TC_LIMIT && bundle->plan.cost.seconds > 0)
         bundle->status = TC_OK;
 }
 
-/* The mean of a few jobs up to `last`, since areas that cannot be tiled come round in turn. */
-static double mean_seconds(const tc_agenda *agenda, uint64_t first, uint64_t last,
-                           const tc_work *work)
+/* The time of one of a series' jobs by itself, on average. That grows about as the square of the
+ * length; and a few are priced, since areas that cannot be tiled come round in turn. */
+static double mean_seconds(const tc_bundle *series, const tc_agenda *agenda, const tc_work *work)
 {
-    const uint64_t samples = last - first < 4 ? last - first + 1 : 4;
+    enum { SAMPLES = 4 };
+    const tc_work singly = series->counter ? tc_work_without(work, &tc_strip_reduction) : *work;
+    const uint64_t typical = series->count - 1 - (series->count - 1) / 5 * 2;
+    const uint64_t samples = typical < SAMPLES ? typical + 1 : SAMPLES;
     double sum = 0;
     for (uint64_t i = 0; i < samples; i++) {
-        tc_bundle one;
-        tc_bundle_single(&one, agenda, last - i, work);
+        TC_SCOPED(tc_bundle_clear) tc_bundle one = {0};
+        tc_bundle_single(&one, agenda, series->first + typical - i, &singly);
         sum += one.status == TC_OK ? JOB_SECONDS + one.plan.cost.seconds : HUGE_VAL;
-        tc_bundle_clear(&one);
     }
     return sum / (double)samples;
 }
@@ -100,30 +104,23 @@ static bool plan_sweep(tc_bundle *bundle, const tc_agenda *agenda, uint64_t m, c
         return false;
     series->terms = count;
     series->first = task->board.size[series->axis] - (count - 1) * series->step;
-    /* The time limit is for each term, and is kept as they arrive. */
-    tc_work unhurried = *work;
-    unhurried.time_limit = work->time_limit * (double)count;
-    plan(bundle, &unhurried);
-    return bundle->status == TC_OK;
+    return tc_bundle_plan(bundle, work) == TC_OK;
 }
 
 /* Gives the bundle a counter if its strip repeats, and most of its jobs are past the short boards.
- * A sweep that an earlier release began is finished as a sweep.
- */
+ * A sweep that an earlier release began is finished as a sweep. */
 static void find_strip(tc_bundle *bundle, const tc_problem *problem, tc_task_choice choice,
                        const tc_work *work)
 {
+    if (tc_checkpoint_old_work(work->checkpoint).has_snapshots || !tc_matrix_may_count(work))
+        return;
     tc_work own = *work;
     const tc_run run = tc_work_run(&own);
-    bundle->counter = tc_alloc_zero(1, sizeof *bundle->counter);
-    if (!bundle->counter)
-        return;
-    bundle->counter->modulus = tc_problem_modulus(problem);
-    tc_strip *strip = &bundle->counter->strip;
-    if ((work->barred.reductions & tc_reduction_row(work, &tc_strip_reduction)) ||
-        tc_checkpoint_old_work(work->checkpoint).has_snapshots || !tc_matrix_may_count(work) ||
-        tc_strip_of_family(strip, problem, choice, &run) != TC_OK ||
-        bundle->n + bundle->count / 2 * bundle->step < strip->from)
+    tc_strip_counter *counter = bundle->counter = tc_alloc_zero(1, sizeof *counter);
+    if (counter && tc_strip_of_family(&counter->strip, problem, choice, &run) == TC_OK &&
+        bundle->n + bundle->count / 2 * bundle->step >= counter->strip.from)
+        counter->modulus = tc_problem_modulus(problem);
+    else
         tc_bundle_drop_matrix(bundle);
 }
 
@@ -135,38 +132,51 @@ void tc_bundle_drop_matrix(tc_bundle *bundle)
     bundle->counter = NULL;
 }
 
-tc_status tc_bundle_try_matrix(tc_bundle *bundle, double seconds, const tc_work *work)
+bool tc_bundle_try_matrix(tc_bundle *bundle, double most_seconds, const tc_work *work)
 {
-    const uint64_t from = bundle->counter->strip.from;
-    const uint64_t early = bundle->n < from ? (from - bundle->n - 1) / bundle->step + 1 : 0;
+    const tc_strip *strip = &bundle->counter->strip;
+    const uint64_t early =
+        bundle->n < strip->from ? (strip->from - bundle->n - 1) / bundle->step + 1 : 0;
+    const double last = (double)(bundle->n + (bundle->count - 1) * bundle->step);
+    const tc_cost *rival = &bundle->plan.cost;
+    const double allowed = tc_matrix_allowance(strip, last, rival);
     tc_plan plan = {.method = tc_strip_reduction.method, .reduction = &tc_strip_reduction};
-    mpz_t first;
-    mpz_init_set_ui(first, bundle->n + early * bundle->step);
-    const tc_status status = tc_strip_prepare(
-        &plan.cost, bundle->counter, (tc_strip_terms){first, bundle->step, bundle->count - early},
-        seconds, work);
-    mpz_clear(first);
-    TC_TRY(status);
+    TC_INTEGER(first);
+    mpz_set_ui(first, bundle->n + early * bundle->step);
+    const tc_strip_terms terms = {first, bundle->step, bundle->count - early};
+    const tc_status status = early < bundle->count
+                                 ? tc_strip_prepare(&plan.cost, bundle->counter, terms,
+                                                    fmin(allowed, most_seconds), work)
+                                 : TC_UNSUPPORTED;
+    if (status == TC_LIMIT && allowed > most_seconds)
+        return false;
     plan.cost.reductions |= tc_reduction_row(work, &tc_strip_reduction);
-    if (bundle->plan.reduction || (tc_matrix_beats(&plan.cost, &bundle->plan.cost) &&
-                                   plan.cost.bytes <= (double)work->machine.memory))
+    if (status == TC_OK && plan.cost.bytes <= (double)work->machine.memory &&
+        plan.cost.seconds < rival->seconds * (rival->rough ? GUESS_MARGIN : 1))
         bundle->plan = plan;
     else
         tc_bundle_drop_matrix(bundle);
-    return TC_OK;
+    return true;
 }
 
-/* Without a sweep, the bundle's job is a short board that stands for all. */
-static tc_status stand_in(tc_bundle *bundle, const tc_work *work)
+/* Whether the bundle has a sweep or a counter; if not it is cleared. With a counter alone, its job
+ * becomes a short board that stands for all. */
+static bool keep_series(tc_bundle *bundle, const tc_work *work)
 {
-    const tc_strip *strip = &bundle->counter->strip;
-    tc_work own = *work;
-    const tc_run run = tc_work_run(&own);
+    if (bundle->plan.engine)
+        return true;
     tc_task_clear(&bundle->job.task);
-    bundle->job =
-        (tc_agenda_job){.modulus = bundle->counter->modulus, .options = bundle->job.options};
-    bundle->series = (tc_series){strip->axis, bundle->n, bundle->step, bundle->count};
-    return bundle->status = tc_strip_board(&bundle->job.task, strip, strip->from, &run);
+    if (bundle->counter) {
+        const tc_strip *strip = &bundle->counter->strip;
+        bundle->job =
+            (tc_agenda_job){.modulus = bundle->counter->modulus, .options = bundle->job.options};
+        bundle->series = (tc_series){strip->axis, bundle->n, bundle->step, bundle->count};
+        bundle->status = tc_strip_board(&bundle->job.task, strip, strip->from,
+                                        &(tc_run){work->machine, work->error});
+    }
+    if (bundle->status != TC_OK)
+        tc_bundle_drop_matrix(bundle);
+    return bundle->counter != NULL;
 }
 
 bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first, uint64_t count,
@@ -177,47 +187,18 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     tc_agenda_run(agenda, first, &choice, &bundle->step);
     bundle->n = choice.n;
     find_strip(bundle, agenda->problem, choice, work);
-    bool swept = plan_sweep(bundle, agenda, choice.m, work);
-    if (!swept && !bundle->counter) {
-        tc_bundle_clear(bundle);
-        return false;
-    }
-    /* A matrix that takes no longer than making the jobs would needs no further comparison. */
-    if (swept && bundle->counter && bundle->plan.cost.rough) {
-        const tc_plan sweep = bundle->plan;
-        const double floor = (double)count * QUICK_JOB_SECONDS;
-        if (tc_bundle_try_matrix(bundle, fmin(floor, sweep.cost.seconds), work) == TC_OK &&
-            bundle->counter && bundle->plan.cost.seconds < floor)
-            return true;
-        bundle->plan = sweep;
-    }
-    /* Simpson's rule, taking the first job as free. */
-    tc_work singly = *work;
-    singly.barred.reductions |= bundle->counter ? tc_reduction_row(work, &tc_strip_reduction) : 0;
-    const double each = (4 * mean_seconds(agenda, first, first + count / 2, &singly) +
-                         mean_seconds(agenda, first, first + count - 1, &singly)) /
-                        6;
-    swept = swept && bundle->plan.cost.seconds < each * (double)count;
-    if (!swept)
+    const bool can_sweep = plan_sweep(bundle, agenda, choice.m, work);
+    const double each = can_sweep || bundle->counter ? mean_seconds(bundle, agenda, work) : 0;
+    if (!can_sweep || bundle->plan.cost.seconds >= each * (double)count)
         bundle->plan = (tc_plan){.method = tc_strip_reduction.method,
                                  .cost = {.seconds = each * (double)count, .rough = true}};
-    if (bundle->counter) {
-        const tc_strip *strip = &bundle->counter->strip;
-        const double cells = (double)(bundle->n + (count - 1) * bundle->step) *
-                             (double)strip->growth * (double)strip->slice;
-        const double risked = bundle->allowance =
-            tc_matrix_allowance((double)count, cells, &bundle->plan.cost);
-        const double probe = work->options->explain ? FORECAST_SECONDS : PROBE_SECONDS;
-        const bool waits =
-            risked > probe && !work->options->explain && (swept || each > SMALL_JOB_SECONDS);
-        const double now = waits ? (double)count * QUICK_JOB_SECONDS : risked;
-        if (tc_bundle_try_matrix(bundle, fmin(now, probe), work) != TC_OK && !waits)
-            tc_bundle_drop_matrix(bundle);
-    }
-    if (bundle->plan.engine || (bundle->counter && stand_in(bundle, work) == TC_OK))
-        return true;
-    tc_bundle_clear(bundle);
-    return false;
+    const bool explain = work->options->explain;
+    const bool may_wait = !explain && (bundle->plan.engine || each > SMALL_JOB_SECONDS);
+    if (bundle->counter &&
+        !tc_bundle_try_matrix(bundle, explain ? FORECAST_SECONDS : PROBE_SECONDS, work) &&
+        !may_wait)
+        tc_bundle_drop_matrix(bundle);
+    return keep_series(bundle, work);
 }
 
 bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, const tc_work *work)
@@ -236,18 +217,17 @@ bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, 
     const tc_work own = tc_bundle_work(bundle, work);
     bundle->plan.cost.seconds = HUGE_VAL;
     find_strip(bundle, problem, choice, &own);
-    const double seconds = tc_matrix_allowance(1, (double)bundle->n, &bundle->plan.cost);
-    if (bundle->counter && tc_bundle_try_matrix(bundle, seconds, &own) == TC_OK &&
-        bundle->counter && stand_in(bundle, &own) == TC_OK)
-        return true;
-    tc_bundle_clear(bundle);
-    return false;
+    if (bundle->counter)
+        tc_bundle_try_matrix(bundle, HUGE_VAL, &own);
+    return keep_series(bundle, &own);
 }
 
 bool tc_bundle_thin(tc_bundle *bundle, uint64_t skipped, uint64_t stride)
 {
-    if (skipped >= bundle->count)
+    if (skipped >= bundle->count) {
+        bundle->count = 0;
         return false;
+    }
     tc_series *series = &bundle->series;
     bundle->first += skipped * bundle->stride;
     bundle->n += skipped * bundle->step;

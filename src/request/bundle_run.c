@@ -1,7 +1,6 @@
 /* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
-#include <string.h>
-
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "problem/catalogue.h"
@@ -77,141 +76,98 @@ static tc_status hand_on_failure(runner *run, tc_status status)
 /* Hands on the next job if an earlier run finished it. */
 static bool recall(runner *run)
 {
+    if (!run->work.checkpoint)
+        return false;
     tc_result result = predicted_result(run);
-    tc_saved_result saved;
+    TC_SCOPED(tc_saved_result_clear) tc_saved_result saved = {0};
     bool found;
     run->stop = tc_checkpoint_load_result(run->work.checkpoint, result.index, &saved, &found,
                                           run->work.error);
     const tc_result *old = &saved.result;
-    found = found && (!run->check || old->status == TC_UNCHECKED || *old->agreed);
-    if (found) {
-        result.length = old->length;
-        result.values = old->values;
-        result.method = old->method;
-        result.statistics = old->statistics;
-        result.is_whole_row = old->is_whole_row;
-        memcpy(result.least, old->least, sizeof result.least);
-        memcpy(result.span, old->span, sizeof result.span);
-        if (run->check) {
-            result.status = old->status;
-            result.message = old->message;
-            result.agreed = old->agreed;
-        }
-        hand_on(run, &result, false);
+    if (!found || (run->check && old->status != TC_UNCHECKED && !*old->agreed))
+        return false;
+    result.length = old->length;
+    result.values = old->values;
+    result.method = old->method;
+    result.statistics = old->statistics;
+    result.is_whole_row = old->is_whole_row;
+    memcpy(result.least, old->least, sizeof result.least);
+    memcpy(result.span, old->span, sizeof result.span);
+    if (run->check) {
+        result.status = old->status;
+        result.message = old->message;
+        result.agreed = old->agreed;
     }
-    tc_saved_result_clear(&saved);
-    return found;
+    hand_on(run, &result, false);
+    return true;
 }
 
-static tc_status hand_on_row(runner *run, tc_result *result, const tc_task *task)
-{
-    tc_integers row = {0};
-    tc_status status = tc_complete_row(result, &row, task, run->bundle->job.modulus, &run->work);
-    status = status == TC_OK ? hand_on(run, result, true)
-                             : hand_on_failure(run, tc_work_verdict(&run->work, status, task));
-    tc_integers_clear(&row);
-    return status;
-}
-
-static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr values)
+static tc_status check(tc_witnesses *agreed, runner *run, const tc_task *task, mpz_srcptr values)
 {
     const tc_bundle *bundle = run->bundle;
+    const tc_claim claim = {.task = task,
+                            .modulus = tc_bundle_query(bundle).modulus,
+                            .values = values,
+                            .used = run->used,
+                            .seconds = tc_clock() - run->started,
+                            .one_of_many = run->agenda->request != TC_COUNT};
+    const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;
+    tc_work checking = tc_work_part(&run->work, reached, reached);
+    checking.time_limit = run->time_limit;
+    /* The other processes are still within the sweep of a series. */
+    if (bundle->is_series)
+        checking.machine.cluster = NULL;
+    const tc_status status = tc_check(agreed, &claim, &checking);
+    run->started = tc_clock();
+    return status;
+}
+
+/* Checks a count, makes it the term that was asked for, and hands that on. */
+static tc_status hand_on_count(runner *run, const tc_task *task, mpz_srcptr values)
+{
+    const tc_agenda_job *job = &run->bundle->job;
     tc_result result = predicted_result(run);
     tc_ways_name engines;
+    tc_witnesses agreed;
+    tc_error doubt, reason;
     tc_name_ways(&engines, run->used, &run->work);
+    agreed.text[0] = '\0';
     result.engine = engines.text;
     result.method = tc_method_of(run->used, &run->work);
-    tc_witnesses agreed;
-    agreed.text[0] = '\0';
-    tc_error doubt;
-    if (run->check) {
-        const tc_claim claim = {.task = task,
-                                .modulus = tc_bundle_query(bundle).modulus,
-                                .values = values,
-                                .used = run->used,
-                                .seconds = tc_clock() - run->started,
-                                .one_of_many = run->agenda->request != TC_COUNT};
-        const double reached = bundle->is_series ? (double)run->done / (double)bundle->count : 0.5;
-        tc_work checking = tc_work_part(&run->work, reached, reached);
-        checking.time_limit = run->time_limit;
-        /* The other processes are still within the sweep of a series. */
-        if (bundle->is_series)
-            checking.machine.cluster = NULL;
-        result.status = tc_check(&agreed, &claim, &checking);
-        if (!tc_was_counted(result.status))
-            return hand_on_failure(run, result.status);
-        if (result.status == TC_UNCHECKED) {
-            doubt = *run->work.error;
-            result.message = doubt.message;
-        }
-        run->started = tc_clock();
-    }
     result.agreed = agreed.text;
+    result.status = run->check ? check(&agreed, run, task, values) : TC_OK;
+    if (!tc_was_counted(result.status))
+        return hand_on_failure(run, result.status);
+    if (result.status == TC_UNCHECKED) {
+        doubt = *run->work.error;
+        result.message = doubt.message;
+    }
     tc_answer(&result, task, values);
-    tc_error reason;
     if (run->agenda->request == TC_COUNT && tc_task_explain_zero(&reason, task))
         tc_note(run->work.options, "there is no tiling: %s", reason.message);
-    if (task->tally == TC_TALLY_SPLIT && bundle->job.modulus)
-        return hand_on_row(run, &result, task);
-    if (!bundle->job.is_root)
-        return hand_on(run, &result, true);
-
-    mpz_t term;
-    mpz_init(term);
-    result.values = term;
-    tc_status status =
-        tc_entry_root(term, values, bundle->job.n, bundle->job.modulus, run->work.error);
-    status = status == TC_OK ? hand_on(run, &result, true) : hand_on_failure(run, status);
-    mpz_clear(term);
-    return status;
+    TC_SCOPED(tc_integers_clear) tc_integers row = {0};
+    TC_INTEGER(root);
+    tc_status status = TC_OK;
+    if (task->tally == TC_TALLY_SPLIT && job->modulus) {
+        status = tc_complete_row(&result, &row, task, job->modulus, &run->work);
+    } else if (job->is_root) {
+        status = tc_entry_root(root, values, job->n, job->modulus, run->work.error);
+        result.values = root;
+    }
+    return status == TC_OK ? hand_on(run, &result, true)
+                           : hand_on_failure(run, tc_work_verdict(&run->work, status, task));
 }
 
 static tc_status hand_on_convention(runner *run)
 {
     const tc_agenda_job *job = &run->bundle->job;
     tc_result result = predicted_result(run);
-    mpz_t term;
-    mpz_init(term);
+    TC_INTEGER(term);
     if (job->convention)
         tc_convention_value(term, job->convention, job->modulus);
     result.values = term;
     result.length = job->convention && !run->work.options->explain;
-    hand_on(run, &result, false);
-    mpz_clear(term);
-    return run->stop;
-}
-
-static tc_status replan(runner *run)
-{
-    tc_bundle *bundle = run->bundle;
-    const bool stale = bundle->planned_threads != run->work.machine.threads &&
-                       (bundle->planned_threads == 0 || bundle->plan.cost.seconds > REPLAN_SECONDS);
-    if (bundle->status == TC_OK && !stale)
-        return TC_OK;
-    if (bundle->status != TC_OK) {
-        /* Again, for the message. */
-        const uint64_t index = bundle->first;
-        tc_bundle_clear(bundle);
-        tc_bundle_single(bundle, run->agenda, index, &run->work);
-        return bundle->status;
-    }
-    const tc_query query = tc_bundle_query(bundle);
-    tc_work unhurried = run->work;
-    unhurried.time_limit *= (double)bundle->count;
-    return bundle->status = tc_plan_choose(&bundle->plan, &query, &unhurried);
-}
-
-static tc_status count_single(runner *run)
-{
-    const tc_query query = tc_bundle_query(run->bundle);
-    tc_integers values;
-    TC_TRY(tc_integers_init(&values, tc_task_width(query.task), run->work.error));
-    tc_work counting = tc_work_part(&run->work, 0, run->check ? 0.5 : 1);
-    const tc_status status = tc_plan_count(values.values, &run->bundle->plan, &query, &counting);
-    if (status == TC_OK)
-        hand_on_count(run, query.task, values.values);
-    tc_integers_clear(&values);
-    return status;
+    return hand_on(run, &result, false);
 }
 
 static tc_status take_term(void *context, mpz_srcptr term)
@@ -220,55 +176,62 @@ static tc_status take_term(void *context, mpz_srcptr term)
     const tc_series *series = &run->bundle->series;
     tc_task task = run->bundle->job.task;
     task.board.size[series->axis] = series->first + run->done * series->step;
-    if (!run->work.checkpoint || (!recall(run) && run->stop == TC_OK))
+    if (!recall(run) && run->stop == TC_OK)
         hand_on_count(run, &task, term);
-    TC_TRY(run->stop);
     tc_work_begin(&run->work);
-    return TC_OK;
+    return run->stop;
 }
 
-/* Only a split count or a check needs the job's own task. */
+/* The next job. Only a split count or a check needs the job's own task. */
 static tc_status count_by_matrix(runner *run)
 {
     tc_bundle *bundle = run->bundle;
-    const bool needs_task = run->check || bundle->job.task.tally == TC_TALLY_SPLIT;
     const double done = (double)run->done, count = (double)bundle->count;
-    tc_work part = tc_work_part(&run->work, done / count, (done + 1) / count);
-    tc_agenda_job own = {0};
-    tc_integers values = {0};
-    const tc_task *task = needs_task ? &own.task : &bundle->job.task;
-    mpz_t n;
-    mpz_init_set_ui(n, bundle->n + run->done * bundle->step);
-    tc_status status = tc_work_tick(&part, 0);
-    if (status == TC_OK && needs_task)
-        status = tc_agenda_job_at(&own, run->agenda, bundle->first + run->done * bundle->stride,
-                                  part.error);
-    if (status == TC_OK)
-        status = tc_integers_init(&values, tc_task_width(task), part.error);
-    if (status == TC_OK)
-        status = tc_strip_count(values.values, bundle->counter, n, task, &part);
-    if (status == TC_OK)
-        status = hand_on_count(run, task, values.values);
-    mpz_clear(n);
-    tc_integers_clear(&values);
-    tc_task_clear(&own.task);
     tc_work_begin(&run->work);
-    return status;
+    tc_work part = tc_work_part(&run->work, done / count, (done + 1) / count);
+    TC_TRY(tc_work_tick(&part, 0));
+    tc_agenda_job job = {0};
+    const bool needs_task = run->check || bundle->job.task.tally == TC_TALLY_SPLIT;
+    const tc_status made =
+        needs_task ? tc_agenda_job_at(&job, run->agenda, bundle->first + run->done * bundle->stride,
+                                      part.error)
+                   : TC_OK;
+    TC_SCOPED(tc_task_clear) tc_task own = job.task;
+    TC_TRY(made);
+    const tc_task *task = needs_task ? &own : &bundle->job.task;
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
+    TC_TRY(tc_integers_init(&values, tc_task_width(task), part.error));
+    TC_INTEGER(n);
+    mpz_set_ui(n, bundle->n + run->done * bundle->step);
+    TC_TRY(tc_strip_count(values.values, bundle->counter, n, task, &part));
+    return hand_on_count(run, task, values.values);
 }
 
-/* Leaves the bundle without a counter if the matrix turns out to be no gain. */
-static tc_status follow_matrix(runner *run)
+static tc_status count_by_plan(runner *run)
 {
     tc_bundle *bundle = run->bundle;
-    tc_status status = tc_bundle_try_matrix(bundle, bundle->allowance, &run->work);
-    if (status != TC_OK || !bundle->counter) {
-        tc_bundle_drop_matrix(bundle);
-        return status == TC_CANCELLED ? status : TC_OK;
+    if (is_too_large(run))
+        return tc_fail(run->work.error, TC_LIMIT,
+                       "%s was not tried: a smaller board was past the limit",
+                       tc_task_name(&bundle->job.task).text);
+    if (bundle->status != TC_OK) {
+        /* Again, for the message. */
+        tc_bundle_clear(bundle);
+        tc_bundle_single(bundle, run->agenda, bundle->first, &run->work);
+        TC_TRY(bundle->status);
+    } else if (bundle->planned_threads != run->work.machine.threads &&
+               (bundle->planned_threads == 0 || bundle->plan.cost.seconds > REPLAN_SECONDS)) {
+        TC_TRY(tc_bundle_plan(bundle, &run->work));
     }
-    run->used.reductions |= bundle->plan.cost.reductions;
-    while (status == TC_OK && run->done < bundle->count)
-        status = count_by_matrix(run);
-    return status;
+    tc_work_begin(&run->work);
+    const tc_query query = tc_bundle_query(bundle);
+    if (query.series)
+        return tc_plan_series(&bundle->plan, &query, &run->work, take_term, run);
+    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
+    TC_TRY(tc_integers_init(&values, tc_task_width(query.task), run->work.error));
+    tc_work counting = tc_work_part(&run->work, 0, run->check ? 0.5 : 1);
+    TC_TRY(tc_plan_count(values.values, &bundle->plan, &query, &counting));
+    return hand_on_count(run, query.task, values.values);
 }
 
 static tc_status forecast(runner *run)
@@ -285,41 +248,14 @@ static tc_status forecast(runner *run)
     tc_ways_name engines;
     tc_name_ways(&engines, (tc_ways){plan->cost.engines, plan->cost.reductions}, &run->work);
     const tc_error spread = tc_bundle_describe_spread(run->bundle, &run->work.machine);
-    while (run->stop == TC_OK && run->done < run->bundle->count) {
+    while (run->done < run->bundle->count) {
         tc_result result = predicted_result(run);
         result.status = status;
         result.message = status == TC_OK ? spread.message : limit.message;
         result.engine = engines.text;
-        hand_on(run, &result, false);
+        TC_TRY(hand_on(run, &result, false));
     }
     return TC_OK;
-}
-
-static tc_status count(runner *run)
-{
-    if (run->work.options->explain && run->bundle->status == TC_OK)
-        return forecast(run);
-    run->started = run->check ? tc_clock() : 0;
-    run->work.used = &run->used;
-    if (run->bundle->counter) {
-        tc_work_begin(&run->work);
-        TC_TRY(tc_work_verdict(&run->work, follow_matrix(run), &run->bundle->job.task));
-        if (run->bundle->counter)
-            return TC_OK;
-    }
-    if (run->bundle->is_series && !run->bundle->plan.engine)
-        return TC_UNSUPPORTED;
-    if (is_too_large(run))
-        return tc_fail(run->work.error, TC_LIMIT,
-                       "%s was not tried: a smaller board was past the limit",
-                       tc_task_name(&run->bundle->job.task).text);
-    TC_TRY(replan(run));
-    tc_work_begin(&run->work);
-    const tc_query query = tc_bundle_query(run->bundle);
-    const tc_status status =
-        query.series ? tc_plan_series(&run->bundle->plan, &query, &run->work, take_term, run)
-                     : count_single(run);
-    return tc_work_verdict(&run->work, status, query.task);
 }
 
 /* Gives the status of the count, and leaves in `stop` what ends the request. */
@@ -328,68 +264,79 @@ static tc_status attempt(runner *run)
     tc_bundle *bundle = run->bundle;
     if (bundle->job.convention || bundle->job.is_left_out)
         return hand_on_convention(run);
-    while (run->work.checkpoint && run->stop == TC_OK && run->done < bundle->count && recall(run))
-        ;
-    TC_TRY(run->stop);
-    if (run->done == bundle->count)
-        return TC_OK;
+    while (run->stop == TC_OK && run->done < bundle->count && recall(run))
+        continue;
+    if (run->stop != TC_OK || run->done == bundle->count)
+        return run->stop;
     if (run->done > 0)
         tc_bundle_thin(bundle, run->done, 1);
     run->done = 0;
     /* An engine takes a board without cells only among the lengths of a longer one. */
     if (bundle->is_series && bundle->plan.engine && tc_board_volume(&bundle->job.task.board) == 0)
         bundle->is_series = false;
-    return count(run);
+    if (run->work.options->explain && bundle->status == TC_OK)
+        return forecast(run);
+    run->started = run->check ? tc_clock() : 0;
+    run->work.used = &run->used;
+    if (!bundle->counter)
+        return bundle->is_series && !bundle->plan.engine ? TC_UNSUPPORTED : count_by_plan(run);
+    run->used.reductions = bundle->plan.cost.reductions;
+    while (run->done < bundle->count)
+        TC_TRY(count_by_matrix(run));
+    return TC_OK;
 }
 
-/* The runner of a bundle, from one that has just the request's fields. */
-static runner start(tc_bundle *bundle, const runner *request)
+/* Runs a bundle, given a runner that has just the request's fields, and sets how many of its jobs
+ * have been handed on. Those that reach a limit are left, if it is a series or there is some
+ * `patience`: the most seconds that a job may take. */
+static tc_status run_bundle(uint64_t *done, tc_bundle *bundle, double patience,
+                            const runner *request)
 {
     runner run = *request;
     run.bundle = bundle;
     run.work = tc_bundle_work(bundle, &request->work);
     run.check = (bundle->job.options ? bundle->job.options : request->work.options)->check;
     run.time_limit = run.work.time_limit;
-    return run;
-}
-
-/* Counts the first job of a series by itself, and takes it out; `left` tells if any is. With some
- * `patience`, in seconds, a job that fails is left to the series instead. */
-static tc_status count_first_alone(bool *left, tc_bundle *series, double patience,
-                                   const runner *request)
-{
-    tc_bundle one;
-    tc_bundle_single(&one, request->agenda, series->first, &request->work);
-    runner run = start(&one, request);
     if (patience > 0 && (run.time_limit == 0 || patience < run.time_limit))
         run.work.time_limit = patience;
-    const bool is_slow = patience > 0 && !one.plan.cost.rough && one.plan.cost.seconds > patience;
-    const tc_status status = is_slow ? TC_LIMIT : attempt(&run);
-    const bool failed = run.stop == TC_OK && status != TC_OK;
-    const bool is_left = failed && patience > 0 && status != TC_CANCELLED;
-    if (failed && !is_left)
+    const bool is_slow =
+        patience > 0 && !bundle->plan.cost.rough && bundle->plan.cost.seconds > patience;
+    const tc_status status =
+        is_slow ? TC_LIMIT : tc_work_verdict(&run.work, attempt(&run), &bundle->job.task);
+    const bool is_left =
+        (bundle->is_series || patience > 0) && (status == TC_LIMIT || status == TC_UNSUPPORTED);
+    while (status != TC_OK && !is_left && run.stop == TC_OK && run.done < bundle->count)
         hand_on_failure(&run, status);
-    tc_bundle_clear(&one);
-    *left = is_left || run.stop != TC_OK || tc_bundle_thin(series, 1, 1);
+    *done = run.done;
     return run.stop;
 }
 
+/* Counts the first job of a series by itself, and takes it out unless it is left. */
+static tc_status count_first_alone(tc_bundle *series, double patience, const runner *request)
+{
+    TC_SCOPED(tc_bundle_clear) tc_bundle one = {0};
+    uint64_t done;
+    tc_bundle_single(&one, request->agenda, series->first, &request->work);
+    TC_TRY(run_bundle(&done, &one, patience, request));
+    if (done)
+        tc_bundle_thin(series, 1, 1);
+    return TC_OK;
+}
+
 /* The boards that are quick come first, and so do those that are too short for the matrix. */
-static tc_status count_early_terms(bool *left, tc_bundle *series, const runner *request)
+static tc_status count_early_terms(tc_bundle *series, const runner *request)
 {
     const double seconds = series->plan.reduction ? 0 : series->plan.cost.seconds;
     const double deadline = tc_clock() + fmin(EARLY_SHARE * seconds, MOST_EARLY_SECONDS);
     const uint64_t count = series->count;
-    for (uint64_t i = 0; *left && seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS &&
+    for (uint64_t i = 0; seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS && series->count &&
                          series->count + i == count && tc_clock() < deadline;
          i++)
-        TC_TRY(count_first_alone(left, series, fmax(1e-6, deadline - tc_clock()), request));
-    /* A sweep gives the short boards too, so they wait until the matrix is known to win. */
-    if (*left && series->counter && series->plan.engine &&
-        tc_bundle_try_matrix(series, series->allowance, &request->work) != TC_OK)
-        tc_bundle_drop_matrix(series);
-    while (*left && series->counter && series->n < series->counter->strip.from)
-        TC_TRY(count_first_alone(left, series, 0, request));
+        TC_TRY(count_first_alone(series, fmax(1e-6, deadline - tc_clock()), request));
+    if (series->count && series->counter && !series->plan.reduction)
+        tc_bundle_try_matrix(series, HUGE_VAL, &request->work);
+    while (series->count && series->counter && series->n < series->counter->strip.from)
+        TC_TRY(count_first_alone(series, 0, request));
     return TC_OK;
 }
 
@@ -401,21 +348,13 @@ tc_status tc_bundle_run(tc_bundle *bundle, const tc_agenda *agenda, const tc_wor
                             .too_large = too_large ? too_large : &(tc_point){{0}},
                             .emit = emit,
                             .context = context};
-    bool left = true;
     if (bundle->is_series && !work->options->explain &&
         !tc_checkpoint_old_work(work->checkpoint).has_snapshots)
-        TC_TRY(count_early_terms(&left, bundle, &request));
-    runner run = start(bundle, &request);
-    const tc_status status = left ? attempt(&run) : TC_OK;
-    if (run.stop != TC_OK || status == TC_OK)
-        return run.stop;
+        TC_TRY(count_early_terms(bundle, &request));
+    uint64_t done;
+    TC_TRY(run_bundle(&done, bundle, 0, &request));
     /* Where a series could not finish, each board may still be counted its own way. */
-    if (bundle->is_series && (status == TC_LIMIT || status == TC_UNSUPPORTED)) {
-        for (left = tc_bundle_thin(bundle, run.done, 1); left;)
-            TC_TRY(count_first_alone(&left, bundle, 0, &request));
-        return TC_OK;
-    }
-    while (run.done < bundle->count)
-        TC_TRY(hand_on_failure(&run, status));
+    for (tc_bundle_thin(bundle, done, 1); bundle->count;)
+        TC_TRY(count_first_alone(bundle, 0, &request));
     return TC_OK;
 }

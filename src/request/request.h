@@ -80,7 +80,6 @@ typedef struct tc_bundle {
      * plan. */
     tc_strip_counter *counter;
     uint64_t n, step;
-    double allowance; /* the seconds that making it may take */
 } tc_bundle;
 
 /* A failure is kept in the bundle, and explained when it runs. */
@@ -98,8 +97,12 @@ bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index,
 /* Keeps every `stride`-th term of a series from the `skipped`-th on; false if none is left. */
 bool tc_bundle_thin(tc_bundle *bundle, uint64_t skipped, uint64_t stride);
 
-/* Makes the series' matrix if that takes at most `seconds`, and plans by it if that is a gain. */
-tc_status tc_bundle_try_matrix(tc_bundle *bundle, double seconds, const tc_work *work);
+/* Plans it again. */
+tc_status tc_bundle_plan(tc_bundle *bundle, const tc_work *work);
+
+/* Makes the series' matrix, and plans by it if that is a gain, or else drops it. False if it would
+ * take more than `most_seconds`, and may be worth another try. */
+bool tc_bundle_try_matrix(tc_bundle *bundle, double most_seconds, const tc_work *work);
 void tc_bundle_drop_matrix(tc_bundle *bundle);
 
 /* The work with the job's own options applied. */

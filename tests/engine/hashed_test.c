@@ -1,5 +1,6 @@
 /* The frontier engine against the enumerator, published values, and its own other routes. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -176,27 +177,31 @@ START_TEST(invariant_tilings_agree_with_enumeration)
 }
 END_TEST
 
-START_TEST(series_agree_with_enumeration)
+START_TEST(totals_and_extremes_agree_with_enumeration)
 {
+    static const char *const tallies[] = {"--total r-2", "--total 10^8*(c-r)", "--min r*h-3",
+                                          "--max c-r",   "--at-min r-c",       "--at-max h"};
+    static const char *const weights[] = {"", "--weight 1-2*(c%2)", "--weight 10^20-r"};
     tc_random random = test_random(6);
-    for (unsigned round = 0; round < test_rounds(60); round++) {
-        const char *tiles = PICK(&random, tile_sets);
-        const uint64_t width = test_between(&random, 1, 3), step = test_between(&random, 1, 2);
-        const tc_series lengths = {round % 2, test_between(&random, 0, 1), step, 6 / step + 1};
-        const uint64_t last = lengths.first + (lengths.terms - 1) * step;
+    TC_INTEGER(modulus);
+    for (unsigned round = 0; round < test_rounds(200); round++) {
         tc_task task;
-        test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s %s", round % 2 ? width : last,
-                  round % 2 ? last : width, tiles, round % 4 ? "" : "--wrap cylinder");
-        task.tally = TC_TALLY_COUNT;
-        const tc_query query = {.task = &task, .series = &lengths};
-        test_engines_agree(frontier, &tc_backtrack_engine, &query, any_machine(&random));
+        test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s %s %s", test_between(&random, 1, 3),
+                  test_between(&random, 1, 4), round % 2 ? "1x1,domino" : "L3:1,domino,1x1:0..2",
+                  PICK(&random, tallies), PICK(&random, weights));
+        mpz_set_str(modulus, PICK(&random, moduli), 10);
+        test_engines_agree(
+            frontier, &tc_backtrack_engine,
+            &(tc_query){.task = &task,
+                        .modulus = round % 3 || task.tally != TC_TALLY_TOTAL ? NULL : modulus},
+            any_machine(&random));
         tc_task_clear(&task);
     }
 }
 END_TEST
 
-/* The compiled strip and the stream share neither their order nor their arithmetic. */
-START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
+/* Exact sums outgrow their limbs, and the two orders of sweep share no states. */
+START_TEST(long_strips_agree_on_every_order_kernel_and_modulus)
 {
     static const char *const problems[] = {"1x900 --tiles 1x1,1x2,1x70", "5x402",
                                            "3x900 --tiles 1x1,1x2,L3", "200x4 --tiles tetrominoes",
@@ -227,24 +232,15 @@ START_TEST(long_strips_agree_on_every_route_kernel_and_modulus)
 }
 END_TEST
 
-static void expect_stream(mpz_srcptr expected, const tc_task *task, tc_sieving sieving,
+static void expect_sieved(mpz_srcptr expected, const tc_task *task, const char *threshold,
                           tc_machine machine)
 {
-    tc_budget budget = {.run = &(tc_run){.machine = machine}};
-    tc_cover cover;
-    tc_keys keys;
-    mpz_t count;
-    mpz_init(count);
-    ck_assert_int_eq(tc_cover_lower(&cover, task, (tc_lowering){TC_SWEEP_BEST}, &budget), TC_OK);
-    ck_assert_int_eq(tc_keys_init(&keys, &cover, &budget), TC_OK);
-    tc_stream stream;
-    ck_assert_int_eq(tc_stream_begin(&stream, &keys, tc_numbers_modulo(NULL), sieving, &budget),
-                     TC_OK);
-    ck_assert_int_eq(tc_stream_finish(count, &stream), TC_OK);
-    ck_assert_int_eq(mpz_cmp(count, expected), 0);
-    mpz_clear(count);
-    tc_cover_clear(&cover, &budget);
-    tc_budget_clear(&budget);
+    tc_integers found;
+    setenv("TILECOUNT_THRESHOLDS", threshold, 1);
+    run_query(&found, &(tc_query){.task = task}, machine);
+    unsetenv("TILECOUNT_THRESHOLDS");
+    ck_assert_int_eq(mpz_cmp(found.values, expected), 0);
+    tc_integers_clear(&found);
 }
 
 /* Boards with enough states for the sieve, and tiles that strand cells often. */
@@ -259,8 +255,8 @@ START_TEST(the_sieve_keeps_every_live_state)
         test_task(&task, "%" PRIu64 "x%" PRIu64 " --tiles %s,%s", test_between(&random, 8, 22),
                   test_between(&random, 4, 6), PICK(&random, tiles), PICK(&random, fillers));
         run_query(&usual, &(tc_query){.task = &task}, any_machine(&random));
-        expect_stream(usual.values, &task, TC_SIEVE_NEVER, best_machine());
-        expect_stream(usual.values, &task, TC_SIEVE_ALWAYS, any_machine(&random));
+        expect_sieved(usual.values, &task, "sieved_states=1000000000", best_machine());
+        expect_sieved(usual.values, &task, "sieved_states=0", any_machine(&random));
         tc_integers_clear(&usual);
         tc_task_clear(&task);
     }
@@ -286,7 +282,7 @@ START_TEST(published_counts_hold_on_every_kernel_and_on_threads)
 }
 END_TEST
 
-START_TEST(a_sweep_turns_leaner_and_then_stops_at_its_memory)
+START_TEST(a_sweep_stops_at_its_memory)
 {
     tc_machine machine = best_machine();
     machine.memory = 2 << 20;
@@ -294,13 +290,17 @@ START_TEST(a_sweep_turns_leaner_and_then_stops_at_its_memory)
 
     tc_task task;
     tc_error error;
-    mpz_t value;
-    mpz_init(value);
     test_task(&task, "24x24 --tiles L3");
     const tc_run run = {.machine = machine, .error = &error};
-    ck_assert_int_eq(frontier->count(value, &(tc_query){.task = &task}, &run), TC_LIMIT);
+    tc_budget budget = {.run = &run};
+    tc_cover cover;
+    tc_hashed_sweep *sweep;
+    ck_assert_int_eq(tc_cover_lower(&cover, &task, (tc_lowering){TC_SWEEP_BEST}, &budget), TC_OK);
+    ck_assert_int_eq(tc_hashed_begin(&sweep, &cover, NULL, &budget), TC_OK);
+    ck_assert_int_eq(tc_hashed_go_on(&(tc_hashed_progress){0}, sweep, 1e9), TC_LIMIT);
     ck_assert_ptr_nonnull(strstr(error.message, "of 576 cells"));
-    mpz_clear(value);
+    tc_cover_clear(&cover, &budget);
+    tc_budget_clear(&budget);
     tc_task_clear(&task);
 }
 END_TEST
@@ -440,29 +440,6 @@ START_TEST(ranks_follow_the_listing_order)
 }
 END_TEST
 
-START_TEST(kernels_add_the_largest_lanes_that_they_allow)
-{
-    enum { LANES = 16, DEGREE = 7, RADIX = 60 };
-    const uint64_t largest = ((uint64_t)1 << RADIX) + 15, modulus = INT64_MAX;
-    const uint32_t edges[DEGREE + TC_GATHER_AHEAD] = {0};
-    uint64_t row[LANES], out[LANES];
-    for (unsigned simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
-        const tc_gather_fn gather = tc_hashed_gather_for((tc_simd)simd, LANES);
-        for (size_t i = 0; i < LANES; i++)
-            row[i] = i + 1 < LANES ? largest : 1;
-        const tc_node_numbers exact = {row, LANES, LANES, RADIX, NULL};
-        ck_assert_uint_eq(gather(out, &exact, edges, 1, DEGREE), 2 * DEGREE);
-        for (size_t i = 0; i + 1 < LANES; i++)
-            ck_assert_uint_eq(out[i], 15 * DEGREE + (i ? DEGREE : 0));
-
-        row[0] = modulus - 1;
-        tc_hashed_gather_for((tc_simd)simd, 1)(out, &(tc_node_numbers){row, 1, 1, RADIX, &modulus},
-                                               edges, 1, DEGREE);
-        ck_assert_uint_eq(out[0], modulus - DEGREE);
-    }
-}
-END_TEST
-
 START_TEST(a_tile_that_occurs_once_stands_for_its_images)
 {
     static const char *const boards[] = {
@@ -494,16 +471,15 @@ Suite *test_suite(void)
     tcase_add_test(tests, boxes_diamonds_and_wide_frontiers_agree_with_enumeration);
     tcase_add_test(tests, fault_free_tilings_agree_with_enumeration);
     tcase_add_test(tests, invariant_tilings_agree_with_enumeration);
-    tcase_add_test(tests, series_agree_with_enumeration);
-    tcase_add_loop_test(tests, long_strips_agree_on_every_route_kernel_and_modulus, 0, 5);
+    tcase_add_test(tests, totals_and_extremes_agree_with_enumeration);
+    tcase_add_loop_test(tests, long_strips_agree_on_every_order_kernel_and_modulus, 0, 5);
     tcase_add_test(tests, the_sieve_keeps_every_live_state);
     tcase_add_test(tests, published_counts_hold_on_every_kernel_and_on_threads);
-    tcase_add_test(tests, a_sweep_turns_leaner_and_then_stops_at_its_memory);
+    tcase_add_test(tests, a_sweep_stops_at_its_memory);
     tcase_add_test(tests, hopeless_boards_look_hopeless);
     tcase_add_loop_test(tests, samples_are_uniform_over_the_ranked_tilings, 0,
                         COUNT_OF(few_tilings));
     tcase_add_loop_test(tests, ranks_follow_the_listing_order, 0, COUNT_OF(few_tilings));
-    tcase_add_test(tests, kernels_add_the_largest_lanes_that_they_allow);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -49,6 +49,7 @@ static const char *const rules[] = {"--up-to-symmetry",
                                     "--tatami",
                                     "--maximal",
                                     "--weight 2",
+                                    "--weight 3-10^30*(r%2)",
                                     "--weight 1+c%2",
                                     "--weight (r+c)%3",
                                     "--weight 1-2*(l%2)*h",
@@ -131,8 +132,8 @@ static bool is_prepared(tc_strip_counter *counter, uint64_t first, uint64_t coun
     tc_cost cost;
     mpz_t n;
     mpz_init_set_ui(n, first);
-    const tc_status status =
-        tc_strip_prepare(&cost, counter, (tc_strip_terms){n, 1, count}, 0.005, &it->work);
+    const tc_status status = tc_strip_prepare(&cost, counter, (tc_strip_terms){n, 1, count},
+                                              first < 1000 ? 0.002 : 1, &it->work);
     mpz_clear(n);
     ck_assert_msg(status == TC_OK || status == TC_INVALID || strstr(it->error.message, "matrix") ||
                       strstr(it->error.message, "cells do not go on") ||
@@ -175,7 +176,10 @@ START_TEST(the_matrix_gives_the_count_of_each_board)
     char line[300];
     fixture it;
     set_up(&it);
-    setenv("TILECOUNT_THRESHOLDS", (const char *[]){"", "dense_arcs=0", "digit_steps=0"}[_i], 1);
+    setenv(
+        "TILECOUNT_THRESHOLDS",
+        (const char *[]){"", "dense_arcs=0,sieved_states=0", "digit_steps=0,sieved_states=0"}[_i],
+        1);
     for (unsigned round = 0; round < test_rounds(200); round++) {
         tc_problem *family = random_family(line, &random, false);
         tc_strip_counter counter = {.modulus = family ? tc_problem_modulus(family) : NULL};
@@ -209,7 +213,9 @@ START_TEST(every_kernel_takes_the_same_steps)
     static const char *const lines[] = {"5xn --tiles 1x1,domino,L3",
                                         "3xn --tiles 1x1,2x2 --weight -7",
                                         "4xn --tiles 1x1,L3 --total h-2 --mod 3^500",
-                                        "3xn --tiles squares --up-to-symmetry --mod 2^64"};
+                                        "3xn --tiles squares --up-to-symmetry --mod 2^64",
+                                        "7xn --tiles 1x1,L3 --weight 1-2*(r%2) --mod 10^9",
+                                        "6xn --tiles tetrominoes,1x1:4"};
     fixture it;
     set_up(&it);
     unsetenv("TILECOUNT_THRESHOLDS");
@@ -218,11 +224,12 @@ START_TEST(every_kernel_takes_the_same_steps)
         tc_strip_counter counter = {.modulus = tc_problem_modulus(family)};
         tc_task task;
         it.work.machine.simd = (tc_simd)simd;
+        it.work.machine.threads = 1 + (unsigned)simd;
         ck_assert_int_eq(tc_strip_of_family(&counter.strip, family, (tc_task_choice){0}, &it.run),
                          TC_OK);
         ck_assert(is_prepared(&counter, 1000, 2, &it, lines[_i]));
         for (uint64_t i = 0; i < counter.strip.period; i++) {
-            ck_assert(counter.phases[i].matrix.radix);
+            ck_assert(counter.phases[i].sum.summands->matrix.radix);
             counter.phases[i].by_recurrence = false;
         }
         ck_assert_int_eq(tc_make_task(&task, family, (tc_task_choice){1001}, &it.run), TC_OK);
@@ -323,7 +330,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("strip");
     TCase *tests = tcase_create("strip");
     tcase_add_loop_test(tests, the_matrix_gives_the_count_of_each_board, 0, 3);
-    tcase_add_loop_test(tests, every_kernel_takes_the_same_steps, 0, 4);
+    tcase_add_loop_test(tests, every_kernel_takes_the_same_steps, 0, 6);
     tcase_add_test(tests, the_generating_function_gives_the_count_of_each_board);
     suite_add_tcase(suite, tests);
     return suite;

@@ -51,6 +51,11 @@ static uint64_t counter_field(const tc_counter *counter, const uint64_t *key)
     return key[counter->word] >> counter->shift & (((uint64_t)1 << counter->bits) - 1);
 }
 
+uint64_t tc_counter_value(const tc_counter *counter, const uint64_t *key)
+{
+    return counter_field(counter, key) - counter_bias(counter);
+}
+
 static tc_status lay_out(tc_keys *keys, tc_budget *budget)
 {
     /* In a key of several words the window has its words to itself, and a clear bit above it. */
@@ -73,7 +78,7 @@ static tc_status lay_out(tc_keys *keys, tc_budget *budget)
 
 tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_budget *budget)
 {
-    *keys = (tc_keys){.cover = cover, .stops = cover->stops, .window = 1, .most_moves = 1};
+    *keys = (tc_keys){.cover = cover, .window = 1, .most_moves = 1};
     keys->counters =
         tc_budget_alloc(budget, cover->item_count - cover->stops + 1, sizeof(tc_counter));
     if (!keys->counters)
@@ -86,13 +91,6 @@ tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_budget *budget)
         keys->counters[keys->counter_count++] = (tc_counter){.most = cover->width - 1};
     measure_placements(keys);
     return lay_out(keys, budget);
-}
-
-void tc_keys_clear(tc_keys *keys, tc_budget *budget)
-{
-    tc_budget_free(budget, keys->counters);
-    tc_budget_free(budget, keys->start);
-    *keys = (tc_keys){0};
 }
 
 /* A move adds at most `most` < 2^bits to a counter below 2^bits, so no carry passes the guard. */
@@ -141,15 +139,7 @@ bool tc_keys_accept(const tc_keys *keys, const uint64_t *key)
             return false;
     for (const tc_counter *counter = keys->counters; counter < keys->counters + keys->counter_count;
          counter++)
-        if (counter_field(counter, key) - counter_bias(counter) < counter->least)
+        if (tc_counter_value(counter, key) < counter->least)
             return false;
     return true;
-}
-
-size_t tc_keys_score(const tc_keys *keys, const uint64_t *key)
-{
-    if (keys->cover->tally != TC_TALLY_SPLIT)
-        return 0;
-    const tc_counter *score = &keys->counters[keys->counter_count - 1];
-    return counter_field(score, key) - counter_bias(score);
 }

@@ -35,17 +35,17 @@ static tc_status enter_children(picker *work, size_t stop, const uint64_t *key)
                              work->successors.keys + i * words, words, words + 1, &work->budget))
             return TC_LIMIT;
     return tc_budget_tick(&work->budget, 16 * (count + 1),
-                          0.5 * (double)stop / (double)work->keys.stops);
+                          0.5 * (double)stop / (double)work->cover.stops);
 }
 
 static tc_status find_states(picker *work)
 {
-    const size_t words = work->keys.words, stops = work->keys.stops;
+    const size_t words = work->keys.words, stops = work->cover.stops;
     if (!tc_states_enter(work->states, work->keys.start, words, words + 1, &work->budget))
         return TC_LIMIT;
     for (size_t stop = 0; stop < stops; stop++) {
         const tc_states *here = &work->states[stop];
-        tc_stepper_visit(&work->stepper, stop, stops - stop, here->count);
+        tc_stepper_visit(&work->stepper, stop, here->count);
         for (size_t slot = 0; slot < here->slots; slot++) {
             const uint64_t *entry = here->entries + slot * (words + 1);
             if (entry[words - 1])
@@ -80,7 +80,7 @@ static mpz_srcptr weight_of(const picker *work, size_t which)
 static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz_ptr count)
 {
     enum { HEAP_OVERHEAD = 32 };
-    const size_t stops = work->keys.stops;
+    const size_t stops = work->cover.stops;
     const size_t children = stop < stops ? step(work, key) : 0;
     if (stop == stops && tc_keys_accept(&work->keys, key))
         mpz_set_ui(count, 1);
@@ -92,10 +92,9 @@ static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz
                           1 - 0.5 * (double)stop / (double)stops);
 }
 
-/* The start is counted last. */
 static tc_status count_states(picker *work)
 {
-    const size_t words = work->keys.words, stops = work->keys.stops;
+    const size_t words = work->keys.words, stops = work->cover.stops;
     size_t total = 1, next = 1;
     for (size_t stop = 0; stop <= stops; stop++)
         total += work->states[stop].count;
@@ -104,7 +103,7 @@ static tc_status count_states(picker *work)
     for (size_t stop = stops + 1; stop-- > 0;) {
         const tc_states *here = &work->states[stop];
         if (stop < stops)
-            tc_stepper_visit(&work->stepper, stop, stops - stop, 0);
+            tc_stepper_visit(&work->stepper, stop, 0);
         for (size_t slot = 0; slot < here->slots; slot++) {
             uint64_t *entry = here->entries + slot * (words + 1);
             if (!entry[words - 1])
@@ -116,15 +115,9 @@ static tc_status count_states(picker *work)
     return TC_OK;
 }
 
-static mpz_srcptr all_tilings(const picker *work)
-{
-    return work->counts.values + work->counts.length - 1;
-}
-
 static tc_status prepare(picker *work, const tc_task *task, bool in_listing_order)
 {
     tc_budget *budget = &work->budget;
-    TC_TRY(tc_hashed_accept(task, budget->run->error));
     const tc_lowering how = {in_listing_order ? TC_SWEEP_LISTING : TC_SWEEP_BEST,
                              .whole_pieces = true};
     work->board = &task->board;
@@ -132,10 +125,10 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
     TC_TRY(tc_keys_init(&work->keys, &work->cover, budget));
     TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
     TC_TRY(tc_successors_init(&work->successors, &work->stepper, budget));
-    work->states = tc_budget_alloc(budget, work->keys.stops + 1, sizeof(tc_states));
+    work->states = tc_budget_alloc(budget, work->cover.stops + 1, sizeof(tc_states));
     work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
     work->tiling = tc_budget_alloc(budget, tc_board_volume(&task->board), sizeof(tc_placement));
-    work->laid = tc_budget_alloc(budget, work->keys.stops, sizeof(uint32_t));
+    work->laid = tc_budget_alloc(budget, work->cover.stops, sizeof(uint32_t));
     if (!work->laid || !work->states || !work->key || !work->tiling)
         return TC_LIMIT;
     TC_TRY(find_states(work));
@@ -144,28 +137,20 @@ static tc_status prepare(picker *work, const tc_task *task, bool in_listing_orde
 
 static void clear(picker *work)
 {
-    for (size_t stop = 0; work->states && stop <= work->keys.stops; stop++)
-        tc_states_clear(&work->states[stop], &work->budget);
     tc_integers_clear(&work->counts);
-    tc_budget_free(&work->budget, work->states);
-    tc_budget_free(&work->budget, work->key);
-    tc_budget_free(&work->budget, work->laid);
-    tc_budget_free(&work->budget, work->tiling);
-    tc_successors_clear(&work->successors, &work->budget);
-    tc_stepper_clear(&work->stepper, &work->budget);
-    tc_keys_clear(&work->keys, &work->budget);
     tc_cover_clear(&work->cover, &work->budget);
+    tc_budget_clear(&work->budget);
 }
 
 /* Uses up a rank below the number of tilings, and returns how many placements it wrote. */
 static size_t walk(picker *work, mpz_t rank)
 {
     tc_stepper *stepper = &work->stepper;
-    const size_t words = work->keys.words, stops = work->keys.stops;
+    const size_t words = work->keys.words, stops = work->cover.stops;
     size_t placed = 0;
     memcpy(work->key, work->keys.start, words * sizeof(uint64_t));
     for (size_t stop = 0; stop < stops;) {
-        tc_stepper_visit(stepper, stop, stops - stop, 0);
+        tc_stepper_visit(stepper, stop, 0);
         step(work, work->key);
         size_t which = 0;
         while (!tc_rank_enters(rank, completions(work, stop, which), weight_of(work, which)))
@@ -180,18 +165,14 @@ static size_t walk(picker *work, mpz_t rank)
 tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                            tc_placements_fn receive, void *context)
 {
-    picker work = {.budget.run = run};
-    tc_status status = prepare(&work, task, ranks->listed);
-    mpz_t rank;
-    mpz_init(rank);
-    for (uint64_t i = 0; i < ranks->count && status == TC_OK; i++) {
-        status = ranks->next(ranks->context, rank, all_tilings(&work));
-        if (status == TC_OK)
-            status = receive(context, work.tiling, walk(&work, rank));
-        if (status == TC_OK)
-            status = tc_budget_tick(&work.budget, 64 * work.keys.stops, 1);
+    TC_SCOPED(clear) picker work = {.budget.run = run};
+    TC_TRY(prepare(&work, task, ranks->listed));
+    TC_INTEGER(rank);
+    for (uint64_t i = 0; i < ranks->count; i++) {
+        /* The start was counted last. */
+        TC_TRY(ranks->next(ranks->context, rank, work.counts.values + work.counts.length - 1));
+        TC_TRY(receive(context, work.tiling, walk(&work, rank)));
+        TC_TRY(tc_budget_tick(&work.budget, 64 * work.cover.stops, 1));
     }
-    mpz_clear(rank);
-    clear(&work);
-    return status;
+    return TC_OK;
 }

@@ -3,22 +3,14 @@
 
 #include <string.h>
 
+#include "arith/lanes.h"
 #include "base/thresholds.h"
 
-enum { BATCH_WORDS = 4096, MOST_STENCILS = 256 };
+#define VECTOR_BYTES 16
+#define KERNEL tc_sieve_keys_portable
+#include "engine/hashed/sieve_body.h"
 
-/* The counter of a limited monomino: one that a placement of a single stop covers. */
-static const tc_counter *find_spares(const tc_keys *keys)
-{
-    const tc_cover *cover = keys->cover;
-    for (size_t p = 0; keys->counter_count && p < cover->placement_count; p++) {
-        const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
-        if (cover->placements[p].size == 2 && items[1] >= cover->stops &&
-            cover->items[items[1]].most != TC_UNLIMITED)
-            return &keys->counters[items[1] - cover->stops];
-    }
-    return NULL;
-}
+enum { BATCH_WORDS = 4096, MOST_STENCILS = 256 };
 
 tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget)
 {
@@ -34,20 +26,10 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
         .placements = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
         .obstacles = tc_budget_alloc(budget, keys->most_moves / 64 + 1, 16 * sizeof(tc_obstacles)),
         .sieve.stencils = tc_budget_alloc(budget, MOST_STENCILS, sizeof(tc_stencil)),
-        .spares = find_spares(keys),
-        .run_sieve = tc_hashed_sieve_for(budget->run->machine.simd)};
+        .run_sieve = TC_KERNEL(budget->run->machine.simd, tc_sieve_keys)};
     return stepper->moves && stepper->placements && stepper->obstacles && stepper->sieve.stencils
                ? TC_OK
                : TC_LIMIT;
-}
-
-void tc_stepper_clear(tc_stepper *stepper, tc_budget *budget)
-{
-    tc_budget_free(budget, stepper->moves);
-    tc_budget_free(budget, stepper->placements);
-    tc_budget_free(budget, stepper->obstacles);
-    tc_budget_free(budget, stepper->sieve.stencils);
-    *stepper = (tc_stepper){0};
 }
 
 /* The arrays share one block, the most aligned first. */
@@ -67,63 +49,43 @@ tc_status tc_successors_init(tc_successors *successors, const tc_stepper *steppe
     return TC_OK;
 }
 
-void tc_successors_clear(tc_successors *successors, tc_budget *budget)
-{
-    tc_budget_free(budget, successors->keys);
-    *successors = (tc_successors){0};
-}
-
-/* Adds a piece that starts `ahead` stops on. `outlines` holds each stencil's cells as bits. A piece
- * that the sieve has no use or no room for is assumed to fit, which only keeps more states. */
-static void add_stencil(tc_sieve *sieve, uint64_t *outlines, uint64_t outline, size_t ahead)
+/* Adds a piece that starts `ahead` stops on. One that the sieve has no use or no room for is
+ * assumed to fit, which only keeps more states. */
+static void add_stencil(tc_sieve *sieve, uint64_t cells, size_t ahead)
 {
     size_t at = 0;
-    while (at < sieve->count && outlines[at] != outline)
+    while (at < sieve->count && sieve->stencils[at].cells != cells)
         at++;
-    if (outline == 1 || __builtin_popcountll(outline) > TC_STENCIL_CELLS || at == MOST_STENCILS) {
-        sieve->wanted &= ~(outline << ahead);
+    if (cells == 1 || __builtin_popcountll(cells) > TC_STENCIL_CELLS || at == MOST_STENCILS) {
+        sieve->wanted &= ~(cells << ahead);
         return;
     }
-    tc_stencil *stencil = &sieve->stencils[at];
-    if (at == sieve->count) {
-        outlines[sieve->count++] = outline;
-        sieve->offsets |= outline - 1;
-        *stencil = (tc_stencil){0};
-        for (uint64_t rest = outline - 1; rest; rest &= rest - 1)
-            stencil->offsets[stencil->size++] = (uint8_t)__builtin_ctzll(rest);
-    }
-    stencil->starts |= (uint64_t)1 << ahead;
+    if (at == sieve->count)
+        sieve->stencils[sieve->count++] = (tc_stencil){.cells = cells};
+    sieve->stencils[at].starts |= (uint64_t)1 << ahead;
 }
 
 /* An open cell of the window can be covered only by a placement that starts in the window. The
  * sieve sees the exclusive stops alone. */
-static void build_sieve(tc_stepper *stepper, size_t stop)
+static void build_sieve(tc_sieve *sieve, const tc_keys *keys, size_t first)
 {
-    tc_sieve *sieve = &stepper->sieve;
-    const tc_keys *keys = stepper->keys;
     const tc_cover *cover = keys->cover;
-    uint64_t outlines[MOST_STENCILS], cells = 0;
-    const size_t reach = keys->stops - stop < keys->window ? keys->stops - stop : keys->window;
+    uint64_t exclusive = 0;
     sieve->window = sieve->wanted = ((uint64_t)1 << keys->window) - 1;
-    for (size_t ahead = 0; ahead < reach; ahead++) {
-        if (!tc_cover_is_exclusive(cover, stop + ahead))
+    for (size_t stop = first; stop < first + keys->window; stop++) {
+        if (!tc_cover_is_exclusive(cover, stop))
             continue;
-        cells |= (uint64_t)1 << ahead;
-        for (uint32_t p = cover->first[stop + ahead]; p < cover->first[stop + ahead + 1]; p++) {
+        exclusive |= (uint64_t)1 << (stop - first);
+        for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
             const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
-            uint64_t outline = 0;
-            bool spare = false;
+            uint64_t cells = 0;
             for (uint32_t i = 0; i < cover->placements[p].size; i++)
                 if (tc_cover_is_exclusive(cover, items[i]))
-                    outline |= (uint64_t)1 << (items[i] - items[0]);
-                else
-                    spare |= items[i] >= cover->stops &&
-                             &keys->counters[items[i] - cover->stops] == stepper->spares;
-            if (!spare)
-                add_stencil(sieve, outlines, outline, ahead);
+                    cells |= (uint64_t)1 << (items[i] - stop);
+            add_stencil(sieve, cells, stop - first);
         }
     }
-    sieve->wanted &= cells;
+    sieve->wanted &= exclusive;
 }
 
 static void fill_obstacles(tc_obstacles *nibble, const uint64_t *moves, size_t count, unsigned low)
@@ -158,23 +120,21 @@ static void find_obstacles(tc_stepper *stepper)
                            count - first < 64 ? count - first : 64, stepper->nibbles[i]);
 }
 
-void tc_stepper_visit(tc_stepper *stepper, size_t stop, uint64_t room, size_t states)
+void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
 {
     const tc_keys *keys = stepper->keys;
     const tc_cover *cover = keys->cover;
     stepper->move_count = 0;
     stepper->sieve = (tc_sieve){.stencils = stepper->sieve.stencils};
     for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
-        const tc_cover_placement *placement = &cover->placements[p];
         uint64_t *move = stepper->moves + stepper->move_count * TC_MOVE_KEYS * keys->words;
-        if (tc_cover_last_stop(cover, placement) - stop < room &&
-            tc_keys_move(move, keys, placement))
+        if (tc_keys_move(move, keys, &cover->placements[p]))
             stepper->placements[stepper->move_count++] = p;
     }
     if (keys->words == 1)
         find_obstacles(stepper);
-    if (keys->words == 1 && states >= stepper->sieve_from)
-        build_sieve(stepper, stop);
+    if (keys->words == 1 && states > stepper->sieve_from)
+        build_sieve(&stepper->sieve, keys, stop);
 }
 
 /* Lays every piece that fits, without moving the window. */
@@ -211,36 +171,21 @@ static void lay_narrow(const tc_stepper *stepper, tc_successors *successors,
     successors->count = made;
 }
 
-/* Takes one stranded cell off each child for every spare monomino that it has left. Cells
- * past the last covered one cost nothing, as a strip may end before them. */
-static void spend_spares(const tc_counter *spares, uint64_t window, const tc_successors *successors)
-{
-    const uint64_t field = ((uint64_t)1 << spares->bits) - 1;
-    for (size_t i = 0; i < successors->count; i++) {
-        const uint64_t left = ~successors->keys[i] >> spares->shift & field;
-        uint64_t stranded =
-            successors->notes[i] & UINT64_MAX >> __builtin_clzll(successors->keys[i] & window);
-        stranded &= stranded - (left > 0);
-        for (uint64_t spent = 1; spent < left && stranded; spent++)
-            stranded &= stranded - 1;
-        successors->notes[i] = stranded;
-    }
-}
-
-/* Each child is written first and kept afterwards, since a branch would often be mispredicted. */
+/* A strip may end inside the window, so only a cell before the last covered one is held against a
+ * child. Each is written first and kept afterwards, since a branch would often be mispredicted. */
 static void drop_stranded(const tc_stepper *stepper, tc_successors *successors)
 {
     uint64_t *children = successors->keys, *stranded = successors->notes;
     tc_origin *restrict origins = successors->origins;
+    const uint64_t window = stepper->sieve.window;
     const size_t count = successors->count;
     size_t kept = 0;
     stepper->run_sieve(stranded, children, count, &stepper->sieve);
-    if (stepper->spares)
-        spend_spares(stepper->spares, stepper->sieve.window, successors);
     for (size_t i = 0; i < count; i++) {
+        const uint64_t before_last = UINT64_MAX >> __builtin_clzll(children[i] & window);
         children[kept] = children[i];
         origins[kept] = origins[i];
-        kept += !stranded[i];
+        kept += !(stranded[i] & before_last);
     }
     successors->count = kept;
 }

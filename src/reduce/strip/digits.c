@@ -2,190 +2,191 @@
  *
  * A number is a row of signed digits in doubles, each below 2^(radix + 1) in size. A step is
  * linear, so it is applied to one block of digits at a time, and the carries are passed on
- * afterwards. No node sums weights of more than G in all over its paths from the states, and
+ * afterwards. No row sums weights of more than G in all over its paths from the inputs, and
  * 2^radix G < 2^52. So every partial sum is an integer that a double holds, and nothing is rounded.
+ *
+ * Under a modulus below 2^radix a number is a single digit, whose carry is dropped.
  */
-#include <math.h>
+#include <string.h>
 
 #include "arith/lanes.h"
 #include "base/memory.h"
 
 #define VECTOR_BYTES 16
-#define KERNEL tc_step_digits_portable
+#define SHIFT_IN(below, v) (below)[1], (v)[0]
+#define KERNEL tc_run_block_portable
 #include "reduce/strip/digits_body.h"
 
-/* A weight then fits a float, and a carry is far less than a digit. */
-enum { MOST_GROWTH_BITS = 24, DIGITS = TC_BLOCK_DIGITS };
-
-static double growth_of(const tc_linear_form *form, const double *growth)
-{
-    double sum = 0;
-    for (size_t i = 0; i < form->count; i++)
-        sum += mpz_sizeinbase(form->arcs[i].weight, 2) > MOST_GROWTH_BITS
-                   ? 1U << MOST_GROWTH_BITS
-                   : fabs(mpz_get_d(form->arcs[i].weight)) * growth[form->arcs[i].node];
-    return fmin(sum, 1U << MOST_GROWTH_BITS);
-}
-
-unsigned tc_digit_radix(const tc_transfer_matrix *matrix)
-{
-    double *growth = tc_alloc(matrix->node_count, sizeof *growth), most = 1;
-    if (!growth)
-        return 0;
-    for (size_t i = 0; i < matrix->node_count; i++)
-        growth[i] = 1;
-    for (size_t i = 1; i < matrix->node_count; i++)
-        if (!matrix->nodes[i].next)
-            most = fmax(most, growth[i] = growth_of(&matrix->nodes[i].form, growth));
-    most = fmax(most, growth_of(&(tc_linear_form){matrix->start, matrix->start_count}, growth));
-    tc_free(growth);
-    return most < 1U << MOST_GROWTH_BITS ? (unsigned)(51 - ilogb(most)) : 0;
-}
-
-static void add_row(tc_digits *work, size_t *made, const uint32_t *places, uint32_t place,
-                    const tc_linear_form *form)
-{
-    work->sizes[place] = (uint32_t)form->count;
-    for (size_t i = 0; i < form->count; i++)
-        work->arcs[(*made)++] =
-            (tc_small_arc){places[form->arcs[i].node], (float)mpz_get_d(form->arcs[i].weight)};
-}
-
-/* Numbers the states first, then the other nodes in their order, and last the count. */
-static tc_status compile(tc_digits *work, const tc_transfer_matrix *matrix)
-{
-    tc_budget *budget = &work->budget;
-    uint32_t *places = tc_budget_alloc(budget, matrix->node_count, sizeof *places);
-    if (!places || !TC_BUDGET_RESERVE(budget, work->values, matrix->node_count) ||
-        !TC_BUDGET_RESERVE(budget, work->sizes, matrix->node_count) ||
-        !TC_BUDGET_RESERVE(budget, work->arcs, matrix->arcs + matrix->start_count) ||
-        !TC_BUDGET_RESERVE(budget, work->next, matrix->node_count))
-        return TC_LIMIT;
-    for (size_t i = 1; i < matrix->node_count; i++)
-        if (matrix->nodes[i].next)
-            places[i] = (uint32_t)work->states++;
-    uint32_t place = (uint32_t)work->states;
-    for (size_t i = 1; i < matrix->node_count; i++)
-        if (!matrix->nodes[i].next)
-            add_row(work, &work->step_arcs, places, places[i] = place++, &matrix->nodes[i].form);
-    add_row(work, &(size_t){work->step_arcs}, places, work->count_node = place,
-            &(tc_linear_form){matrix->start, matrix->start_count});
-    for (size_t i = 1; i < matrix->node_count; i++)
-        if (matrix->nodes[i].next)
-            work->next[places[i]] = places[matrix->nodes[i].next];
-    return TC_BUDGET_RESERVE(budget, work->carries, work->states) ? TC_OK : TC_LIMIT;
-}
+enum { DIGITS = TC_BLOCK_DIGITS };
 
 /* Adds blocks of zeros. */
-static tc_status lengthen(tc_digits *work, size_t blocks)
+static tc_status lengthen(tc_digits *vector, size_t length)
 {
-    if (blocks > work->room) {
-        if (!tc_budget_reserve(&work->budget, (void *)&work->blocks, blocks, sizeof(void *)) ||
-            !TC_BUDGET_RESERVE(&work->budget, work->words, (blocks + 1) * DIGITS))
+    tc_budget *budget = &vector->budget;
+    for (; vector->length < length; vector->length++) {
+        if (!tc_budget_reserve(budget, (void *)&vector->blocks, length, sizeof(void *)) ||
+            !TC_BUDGET_RESERVE(budget, vector->words, length * DIGITS))
             return TC_LIMIT;
-        for (; work->room < blocks; work->room++)
-            if (!TC_BUDGET_RESERVE(&work->budget, work->blocks[work->room], work->states + 1))
-                return TC_LIMIT;
+        vector->blocks[vector->length] =
+            tc_budget_alloc(budget, vector->matrix->states + 1, sizeof(tc_digit_block));
+        if (!vector->blocks[vector->length])
+            return TC_LIMIT;
     }
-    for (; work->length < blocks; work->length++)
-        for (size_t s = 0; s < work->states; s++)
-            work->blocks[work->length][s] = (tc_digit_block){{0}};
     return TC_OK;
 }
 
-static tc_status write_state(tc_digits *work, size_t state, mpz_srcptr value)
+tc_status tc_digits_begin(tc_digits *vector, const tc_matrix *matrix, mpz_srcptr modulus)
 {
-    size_t count = 0;
-    TC_TRY(lengthen(work, mpz_sizeinbase(value, 2) / work->radix / DIGITS + 1));
-    mpz_export(work->words, &count, -1, sizeof *work->words, 0, 64 - work->radix, value);
-    for (size_t i = 0; i < work->length * DIGITS; i++)
-        work->blocks[i / DIGITS][state].digit[i % DIGITS] =
-            i < count ? mpz_sgn(value) * (double)work->words[i] : 0;
-    return TC_OK;
+    vector->matrix = matrix;
+    vector->modulus = modulus;
+    if (!modulus || mpz_sizeinbase(modulus, 2) > matrix->radix)
+        return lengthen(vector, 1);
+    return TC_BUDGET_RESERVE(&vector->budget, vector->residues, matrix->slots + matrix->states)
+               ? TC_OK
+               : TC_LIMIT;
 }
 
-/* The count is kept after the states. Its digits may be of any size, so it may have one more. */
-static void read_state(mpz_t value, const tc_digits *work, size_t state)
+tc_status tc_digits_set(tc_digits *vector, size_t state, mpz_srcptr value)
 {
-    const size_t count = work->length * DIGITS;
-    const int64_t base = (int64_t)1 << work->radix;
-    int64_t carry = 0;
-    for (size_t i = 0; i < count; i++) {
-        carry += (int64_t)work->blocks[i / DIGITS][state].digit[i % DIGITS];
-        work->words[i] = (uint64_t)carry & (uint64_t)(base - 1);
-        carry = (carry - (int64_t)work->words[i]) >> work->radix;
-    }
-    size_t used = count;
-    while (used && !work->words[used - 1])
-        used--;
-    mpz_import(value, used, -1, sizeof *work->words, 0, 64 - work->radix, work->words);
-    if (carry) {
-        mpz_t top;
-        mpz_init_set_si(top, carry);
-        mpz_mul_2exp(top, top, count * work->radix);
-        mpz_add(value, value, top);
-        mpz_clear(top);
-    }
-}
-
-static tc_status step(tc_digits *work, tc_step_digits_fn *kernel)
-{
-    bool overflows = false;
-    for (size_t s = 0; s < work->states; s++)
-        work->carries[s] = 0;
-    for (size_t b = 0; b < work->length; b++)
-        kernel(work, work->blocks[b], true);
-    for (size_t s = 0; s < work->states; s++)
-        overflows |= work->carries[s] != 0;
-    if (!overflows)
+    if (vector->residues) {
+        vector->residues[state] = (double)mpz_fdiv_ui(value, mpz_get_ui(vector->modulus));
         return TC_OK;
-    TC_TRY(lengthen(work, work->length + 1));
-    for (size_t s = 0; s < work->states; s++)
-        work->blocks[work->length - 1][s].digit[0] = work->carries[s];
+    }
+    const unsigned radix = vector->matrix->radix;
+    size_t count = 0;
+    TC_TRY(lengthen(vector, mpz_sizeinbase(value, 2) / radix / DIGITS + 1));
+    mpz_export(vector->words, &count, -1, sizeof *vector->words, 0, 64 - radix, value);
+    for (size_t i = 0; i < vector->length * DIGITS; i++)
+        vector->blocks[i / DIGITS][state].digit[i % DIGITS] =
+            i < count ? mpz_sgn(value) * (double)vector->words[i] : 0;
     return TC_OK;
+}
+
+static void read_state(mpz_t value, const tc_digits *vector, size_t state)
+{
+    const unsigned radix = vector->matrix->radix;
+    const size_t count = vector->length * DIGITS;
+    int64_t carry = 0;
+    for (size_t i = 0; i < count; i++, carry >>= radix) {
+        carry += (int64_t)vector->blocks[i / DIGITS][state].digit[i % DIGITS];
+        vector->words[i] = (uint64_t)carry & (((uint64_t)1 << radix) - 1);
+    }
+    mpz_import(value, count, -1, sizeof *vector->words, 0, 64 - radix, vector->words);
+    if (carry) {
+        TC_INTEGER(top);
+        mpz_set_si(top, carry);
+        mpz_mul_2exp(top, top, count * radix);
+        mpz_add(value, value, top);
+    }
+}
+
+/* One run of a circuit. Each thread takes a share of the blocks. */
+typedef struct digit_run {
+    const tc_digits *vector;
+    const tc_circuit *circuit;
+    size_t first_output, shares;
+} digit_run;
+
+static size_t first_block(const digit_run *run, size_t share)
+{
+    return share * run->vector->length / run->shares;
+}
+
+static tc_status run_share(void *context, size_t share)
+{
+    const digit_run *run = context;
+    const tc_digits *vector = run->vector;
+    const tc_matrix *matrix = vector->matrix;
+    tc_run_block_fn *kernel = TC_KERNEL(vector->budget.run->machine.simd, tc_run_block);
+    tc_digit_block *slots = vector->slots + tc_budget_worker(&vector->budget) * matrix->slots;
+    double *carries = vector->carries + share * matrix->states;
+    memset(carries, 0, run->circuit->output_count * sizeof *carries);
+    for (size_t b = first_block(run, share); b < first_block(run, share + 1); b++) {
+        memcpy(slots, vector->blocks[b], run->circuit->inputs * sizeof *slots);
+        kernel(vector->blocks[b] + run->first_output, carries, run->circuit, slots, matrix->radix);
+    }
+    return TC_OK;
+}
+
+/* The carries out of each share go into the next one afterwards, and the last into a new block. */
+static tc_status run_circuit(tc_digits *vector, const tc_circuit *circuit, size_t first_output)
+{
+    const tc_matrix *matrix = vector->matrix;
+    tc_budget *budget = &vector->budget;
+    const size_t length = vector->length, work = circuit->arc_count * length / 8;
+    const size_t threads = work < TC_WORK_WORTH_THREADS ? 1 : budget->run->machine.threads;
+    digit_run run = {vector, circuit, first_output, length < threads ? length : threads};
+    if (!TC_BUDGET_RESERVE(budget, vector->slots, (run.shares > 1 ? threads : 1) * matrix->slots) ||
+        !TC_BUDGET_RESERVE(budget, vector->carries, run.shares * matrix->states))
+        return TC_LIMIT;
+    TC_TRY(tc_budget_share(budget, run.shares, work, run_share, &run));
+    for (size_t share = 0; share < run.shares; share++) {
+        const size_t b = (share + 1) * length / run.shares;
+        const double *carries = vector->carries + share * matrix->states;
+        for (size_t i = 0; i < circuit->output_count; i++) {
+            if (carries[i] == 0)
+                continue;
+            TC_TRY(lengthen(vector, b + 1));
+            vector->blocks[b][first_output + i].digit[0] += carries[i];
+        }
+    }
+    return TC_OK;
+}
+
+/* Leaves the outputs after the slots. Each quotient is out by at most 1, so a remainder is below
+ * twice the modulus in size, as a digit must be. */
+static void run_on_residues(const tc_digits *vector, const tc_circuit *circuit)
+{
+    const double modulus = mpz_get_d(vector->modulus), inverse = 1 / modulus;
+    double *slots = vector->residues, *outputs = slots + vector->matrix->slots;
+    const tc_arc *arc = circuit->arcs;
+    for (size_t i = 0; i < circuit->row_count; i++) {
+        double sum = 0;
+        for (const tc_arc *end = circuit->arcs + circuit->rows[i].end; arc < end; arc++)
+            sum += arc->weight * slots[arc->slot];
+        slots[circuit->rows[i].slot] = sum;
+    }
+    for (size_t i = 0; i < circuit->output_count; i++) {
+        const int64_t sum = (int64_t)slots[circuit->outputs[i]];
+        outputs[i] = (double)(sum - (int64_t)((double)sum * inverse) * (int64_t)modulus);
+    }
 }
 
 /* Remainders are taken only once the numbers have outgrown the modulus by a block. */
-static tc_status reduce(tc_digits *work, mpz_t room, mpz_srcptr modulus)
+tc_status tc_digits_step(tc_digits *vector, const tc_circuit *step)
 {
-    const size_t needed = (mpz_sizeinbase(modulus, 2) * 3 / 2) / work->radix / DIGITS + 1;
-    if (work->length <= needed)
+    mpz_srcptr modulus = vector->modulus;
+    if (vector->residues) {
+        run_on_residues(vector, step);
+        memcpy(vector->residues, vector->residues + vector->matrix->slots,
+               step->output_count * sizeof *vector->residues);
         return TC_OK;
-    for (size_t s = 0; s < work->states; s++) {
-        read_state(room, work, s);
-        mpz_mod(room, room, modulus);
-        TC_TRY(write_state(work, s, room));
     }
-    work->length = needed;
+    TC_TRY(run_circuit(vector, step, 0));
+    const size_t needed =
+        modulus ? mpz_sizeinbase(modulus, 2) * 3 / 2 / vector->matrix->radix / DIGITS + 1
+                : SIZE_MAX;
+    if (vector->length <= needed)
+        return TC_OK;
+    TC_INTEGER(value);
+    for (size_t s = 0; s < step->output_count; s++) {
+        read_state(value, vector, s);
+        mpz_mod(value, value, modulus);
+        TC_TRY(tc_digits_set(vector, s, value));
+    }
+    while (vector->length > needed)
+        tc_budget_free(&vector->budget, vector->blocks[--vector->length]);
     return TC_OK;
 }
 
-tc_status tc_digits_power(mpz_t count, tc_matrix_powers *powers, uint64_t k, const tc_run *run)
+tc_status tc_digits_count(mpz_t count, tc_digits *vector)
 {
-    const tc_transfer_matrix *matrix = powers->matrix;
-    tc_step_digits_fn *kernel = TC_KERNEL(run->machine.simd, tc_step_digits);
-    tc_digits *work = &powers->digits;
-    work->budget.run = run;
-    if (!work->radix) {
-        work->radix = matrix->radix;
-        TC_TRY(compile(work, matrix));
-        TC_TRY(lengthen(work, 1));
-        for (size_t i = 1, state = 0; i < matrix->node_count; i++) {
-            const tc_linear_form *end = &matrix->nodes[i].form;
-            if (matrix->nodes[i].next && end->count)
-                TC_TRY(write_state(work, state, end->arcs->weight));
-            state += matrix->nodes[i].next != 0;
-        }
+    if (vector->residues) {
+        run_on_residues(vector, &vector->matrix->start);
+        mpz_set_d(count, vector->residues[vector->matrix->slots]);
+        return TC_OK;
     }
-    for (; powers->k < k; powers->k++) {
-        TC_TRY(step(work, kernel));
-        if (powers->modulus)
-            TC_TRY(reduce(work, count, powers->modulus));
-        TC_TRY(tc_budget_tick(&work->budget, (8 + matrix->arcs) * work->length,
-                              (double)powers->k / (double)k));
-    }
-    for (size_t b = 0; b < work->length; b++)
-        kernel(work, work->blocks[b], false);
-    read_state(count, work, work->states);
+    TC_TRY(run_circuit(vector, &vector->matrix->start, vector->matrix->states));
+    read_state(count, vector, vector->matrix->states);
     return TC_OK;
 }

@@ -39,7 +39,7 @@ static tc_status bound_order(uint64_t *bound, tc_strip_counter *counter, const t
     for (uint64_t i = 0; i < period; i++) {
         const tc_work part =
             tc_work_part(work, (double)i / (double)period, (double)(i + 1) / (double)period);
-        TC_TRY(tc_strip_find_recurrence(counter, i, &part));
+        TC_TRY(tc_strip_find_recurrence(counter, &counter->phases[i], &part));
         uint64_t like = 0;
         while (!have_one_recurrence(&counter->phases[like], &counter->phases[i]))
             like++;
@@ -103,22 +103,6 @@ static tc_polynomials part_of(const tc_polynomials *list, size_t first, size_t c
         {count * list->width, count ? tc_coefficient(list, first, 0) : NULL}, count, list->width};
 }
 
-static bool is_zero(const tc_polynomials *list, size_t index)
-{
-    for (size_t j = 0; j < list->width; j++)
-        if (mpz_sgn(tc_coefficient(list, index, j)))
-            return false;
-    return true;
-}
-
-static size_t trimmed_count(const tc_polynomials *list)
-{
-    size_t count = list->count;
-    while (count && is_zero(list, count - 1))
-        count--;
-    return count;
-}
-
 /* Sets the terms, the signature, and the residuals as far as any can be other than 0. */
 static tc_status solve(uint64_t *bound, series *all, const tc_work *work)
 {
@@ -137,7 +121,7 @@ static tc_status solve(uint64_t *bound, series *all, const tc_work *work)
     for (size_t i = 0; i < count; i++)
         TC_TRY(count_term(all, i, &counting));
     if (is_solved) {
-        *bound = counter->phases->matrix.order;
+        *bound = counter->phases->sum.order;
         all->signature = counter->phases->signature;
         counter->phases->signature = (tc_polynomials){0};
     } else {
@@ -171,7 +155,8 @@ static void widen_powers(int64_t span[2], const listing *list, int64_t slope)
 static tc_status publish(tc_recurrence *result, const series *all, tc_error *error)
 {
     /* A last coefficient of 0 only delays the start. */
-    const size_t order = trimmed_count(&all->signature), degree = trimmed_count(&all->residuals);
+    const size_t order = tc_trimmed_count(&all->signature),
+                 degree = tc_trimmed_count(&all->residuals);
     const size_t initial = degree > order ? degree : order;
     const listing lists[] = {
         {&result->signature, part_of(&all->signature, 0, order), 0, all->slope},
@@ -263,8 +248,8 @@ static tc_status find(tc_recurrence *result, series *all, tc_work *work)
     uint64_t largest = 0;
     for (const tc_phase *phase = all->counter.phases; phase < all->counter.phases + strip->period;
          phase++) {
-        result->bound += strip->period * phase->matrix.order;
-        largest = phase->matrix.order > largest ? phase->matrix.order : largest;
+        result->bound += strip->period * phase->sum.order;
+        largest = phase->sum.order > largest ? phase->sum.order : largest;
     }
     if (work->options->explain)
         return TC_OK;

@@ -111,8 +111,10 @@ static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc
     if (has_rival && plan.engine && tc_task_is_domino_rectangle(query->task) &&
         strcmp(plan.method, "transfer") != 0 && strcmp(plan.method, "determinant") != 0)
         return TC_UNSUPPORTED;
-    known->allowed +=
-        tc_matrix_allowance(1, (double)tc_board_volume(&query->task->board), &plan.cost);
+    known->allowed += tc_matrix_allowance(&known->counter.strip,
+                                          (double)tc_board_volume(&query->task->board) /
+                                              (double)known->counter.strip.slice,
+                                          &plan.cost);
     if (known->allowed < 2 * known->in_vain)
         return TC_UNSUPPORTED;
     const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;

@@ -10,14 +10,11 @@
 
 #include "arith/modular.h"
 #include "base/memory.h"
-#include "base/thresholds.h"
+#include "cover/guess.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
 enum { LONGEST_PERIOD = 1 << 13, LONGEST_MODEL = 1 << 20 };
-
-/* To try one shape at one cell. */
-#define LOWERING_SECONDS 1e-7
 
 void tc_zones_add(tc_zones *zones, tc_zone zone)
 {
@@ -247,16 +244,17 @@ void tc_split_strides(uint64_t strides[TC_MAX_STATISTICS], const tc_task *task)
         strides[i] = stride;
 }
 
-/* How many more periods a model has than the shortest board that it stands for. */
+/* How many more periods a model has than the shortest board that it stands for. One that stops
+ * short goes on until the sieve can see every placement near its periods. */
 static uint64_t periods_of(const tc_strip *strip)
 {
     const uint64_t slices = strip->period * (uint64_t)strip->growth;
-    return 2 + (strip->stops_short ? (strip->lead_out + slices - 1) / slices : 0);
+    return 2 + (strip->stops_short ? (2 * strip->lead_out + slices) / slices : 0);
 }
 
-static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *strip, uint64_t n,
-                       tc_budget *budget)
+static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *strip, uint64_t n)
 {
+    tc_budget *budget = &model->budget;
     const size_t length = task->board.size[strip->axis];
     slice_order order = {.slices = tc_budget_alloc(budget, length, sizeof *order.slices),
                          .taken = tc_budget_alloc(budget, length, sizeof *order.taken),
@@ -284,58 +282,49 @@ static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *str
     TC_TRY(tc_cover_lower(&model->cover, task, how, budget));
     model->start = model->cover.ends[before[0]];
     model->period = model->cover.ends[before[1]] - model->start;
+    model->stops_short = strip->stops_short;
+    model->strides = strip->strides;
+    model->statistics = task->tally == TC_TALLY_SPLIT ? task->statistics : 0;
+    if (model->statistics)
+        tc_split_strides(model->own_strides, task);
     return TC_OK;
 }
 
-static tc_status add_classes(tc_transfer_matrix *matrix, unsigned *divisor, tc_model *model,
-                             const tc_task *task, const tc_strip *strip, uint64_t n,
-                             double *seconds, const tc_run *run)
+static void clear_model(tc_model *model)
 {
-    const int64_t slices = strip->length + (int64_t)n * strip->growth;
-    if ((int64_t)(task->board.size[strip->axis] + strip->crop) < slices)
-        return tc_fail(run->error, TC_UNSUPPORTED, "its cells do not go on along the strip");
-    double shapes = 0;
-    for (size_t t = 0; t < task->tiles.count; t++)
-        shapes += (double)task->tiles.tiles[t].shape_count;
-    const double lowering = LOWERING_SECONDS * (double)tc_board_volume(&task->board) *
-                            (tc_task_is_local(task) ? 16 : 1 + shapes);
-    tc_conjugacy_classes group;
-    TC_TRY(tc_find_classes(&group, task, run));
-    for (size_t c = 0; c < group.count; c++) {
-        *seconds -= lowering;
-        if (*seconds < 0)
-            return tc_fail(run->error, TC_LIMIT, "the strip's transfer matrix would take too long");
-        const tc_task fixed = tc_fixed_by(task, &group, c);
-        tc_budget budget = {.run = run};
-        model->multiplicity = (unsigned)group.size[c];
-        tc_status status = lower(model, &fixed, strip, n, &budget);
-        if (status == TC_OK)
-            status = tc_transfer_matrix_add(matrix, model, seconds, run);
-        tc_cover_clear(&model->cover, &budget);
-        tc_budget_clear(&budget);
-        TC_TRY(status);
-    }
-    *divisor = (unsigned)group.order;
-    return TC_OK;
+    tc_cover_clear(&model->cover, &model->budget);
+    tc_budget_clear(&model->budget);
 }
 
-tc_status tc_strip_matrix(tc_transfer_matrix *matrix, unsigned *divisor, const tc_strip *strip,
-                          uint64_t n, const uint64_t strides[TC_MAX_STATISTICS], double *seconds,
-                          const tc_run *run)
+tc_status tc_strip_matrices(tc_matrix_sum *sum, const tc_strip *strip, uint64_t n, double steps,
+                            double *seconds, const tc_run *run)
 {
-    tc_task task;
+    TC_SCOPED(tc_task_clear) tc_task task = {0};
     n += periods_of(strip) * strip->period;
     TC_TRY(tc_strip_board(&task, strip, n, run));
-    tc_model model = {.stops_short = strip->stops_short, .statistics = task.statistics};
-    memcpy(model.strides, strides, sizeof model.strides);
-    if (task.tally == TC_TALLY_SPLIT)
-        tc_split_strides(model.own_strides, &task);
-    *matrix = (tc_transfer_matrix){.tally = task.tally};
-    const tc_status status = add_classes(matrix, divisor, &model, &task, strip, n, seconds, run);
-    if (status != TC_OK)
-        tc_budget_clear(&matrix->budget);
-    else if (task.tally == TC_TALLY_COUNT || task.tally == TC_TALLY_TOTAL)
-        matrix->radix = tc_threshold(TC_DIGIT_STEPS) ? tc_digit_radix(matrix) : 0;
-    tc_task_clear(&task);
-    return status;
+    if ((int64_t)(task.board.size[strip->axis] + strip->crop) <
+        strip->length + (int64_t)n * strip->growth)
+        return tc_fail(run->error, TC_UNSUPPORTED, "its cells do not go on along the strip");
+    tc_conjugacy_classes group;
+    TC_TRY(tc_find_classes(&group, &task, run));
+    *seconds -= (double)group.count * tc_guess_sweep(&task, strip->axis).lowering;
+    if (*seconds < 0)
+        return tc_fail(run->error, TC_LIMIT, "the strip's transfer matrix would take too long");
+    tc_budget_clear(&sum->budget);
+    *sum = (tc_matrix_sum){.budget.run = run};
+    if (!TC_BUDGET_RESERVE(&sum->budget, sum->summands, group.count))
+        return TC_LIMIT;
+    for (size_t c = 0; c < group.count; c++) {
+        TC_SCOPED(clear_model) tc_model model = {.budget.run = run};
+        const tc_task fixed = tc_fixed_by(&task, &group, c);
+        tc_summand *summand = &sum->summands[c];
+        TC_TRY(lower(&model, &fixed, strip, n));
+        TC_TRY(tc_matrix_make(&summand->matrix, &model, steps, seconds, &sum->budget));
+        summand->powers.matrix = &summand->matrix;
+        summand->times = group.size[c];
+        sum->order += summand->matrix.order;
+    }
+    sum->count = group.count;
+    sum->divisor = (unsigned)group.order;
+    return TC_OK;
 }

@@ -1,128 +1,174 @@
 /* Applies a transfer matrix to its end vector, step by step, for any tally. */
+#include <math.h>
+
 #include "base/memory.h"
-#include "reduce/strip/transfer_matrix.h"
+#include "reduce/strip/matrix.h"
+
+static const tc_arc unit = {.weight = 1};
 
 /* Adds counts of 0 up to a length. False when memory ran out. */
 static bool lengthen(tc_score_counts *value, size_t length)
 {
-    if (length > value->capacity) {
-        const size_t capacity = length + length / 2;
-        mpz_ptr counts = tc_alloc(capacity, sizeof *counts);
+    size_t ready = value->capacity;
+    if (length > ready) {
+        mpz_ptr counts = tc_grow(value->counts, &value->capacity, length, sizeof *counts);
         if (!counts)
             return false;
-        for (size_t i = 0; i < capacity; i++) {
-            mpz_init(counts + i);
-            if (i < value->capacity) {
-                mpz_swap(counts + i, value->counts + i);
-                mpz_clear(value->counts + i);
-            }
-        }
-        tc_free(value->counts);
         value->counts = counts;
-        value->capacity = capacity;
     }
+    while (ready < value->capacity)
+        mpz_init(value->counts + ready++);
     while (value->length < length)
         mpz_set_ui(value->counts + value->length++, 0);
     return true;
 }
 
-static bool evaluate(tc_score_counts *sum, const tc_linear_form *form,
-                     const tc_matrix_powers *powers)
+void tc_score_counts_clear(tc_score_counts *value)
 {
-    const tc_tally tally = powers->matrix->tally;
-    const bool is_counted = tally != TC_TALLY_MIN && tally != TC_TALLY_MAX;
-    sum->length = 0;
-    for (const tc_arc *arc = form->arcs; arc != TC_END(form->arcs, form->count); arc++) {
-        const tc_score_counts *term = &powers->values[arc->node];
-        const size_t shift = tally == TC_TALLY_SPLIT ? (size_t)arc->score : 0;
-        if (!term->length)
+    tc_integers_clear(&(tc_integers){value->capacity, value->counts});
+    *value = (tc_score_counts){0};
+}
+
+bool tc_score_counts_add(tc_score_counts *sum, const tc_score_counts *term, const tc_arc *arc,
+                         tc_tally tally)
+{
+    if (!term->length)
+        return true;
+    if (tc_tally_is_extreme(tally)) {
+        const int64_t score = term->best + arc->score;
+        if (sum->length && score < sum->best)
+            return true;
+        sum->length = sum->length && score == sum->best;
+        sum->best = score;
+    }
+    const size_t shift = tally == TC_TALLY_SPLIT ? (size_t)arc->score : 0;
+    if (sum->length < shift + term->length && !lengthen(sum, shift + term->length))
+        return false;
+    const unsigned long size = (unsigned long)fabs(arc->weight);
+    for (size_t i = 0; tally != TC_TALLY_MIN && tally != TC_TALLY_MAX && i < term->length; i++) {
+        mpz_ptr count = sum->counts + shift + i;
+        if (!mpz_sgn(term->counts + i))
             continue;
-        if (tc_tally_is_extreme(tally)) {
-            const int64_t score = term->best + arc->score;
-            if (sum->length && score < sum->best)
-                continue;
-            sum->length = sum->length && score == sum->best;
-            sum->best = score;
-        }
-        if (sum->length < shift + term->length && !lengthen(sum, shift + term->length))
-            return false;
-        const bool is_unit = mpz_cmp_ui(arc->weight, 1) == 0;
-        for (size_t i = 0; is_counted && i < term->length; i++) {
-            mpz_ptr count = sum->counts + shift + i;
-            if (!is_unit)
-                mpz_addmul(count, term->counts + i, arc->weight);
-            else if (mpz_sgn(term->counts + i))
-                mpz_add(count, count, term->counts + i);
-        }
+        if (arc->weight == 1)
+            mpz_add(count, count, term->counts + i);
+        else if (arc->weight > 0)
+            mpz_addmul_ui(count, term->counts + i, size);
+        else
+            mpz_submul_ui(count, term->counts + i, size);
     }
-    /* A remainder is taken only once the number has grown by a limb. */
-    for (size_t i = 0; powers->modulus && i < sum->length; i++)
-        if (mpz_size(sum->counts + i) > mpz_size(powers->modulus) + 1)
-            mpz_mod(sum->counts + i, sum->counts + i, powers->modulus);
     return true;
 }
 
-/* Evaluates the forms of the states, or of the other nodes. */
-static bool evaluate_all(const tc_matrix_powers *powers, bool states)
+/* Leaves the outputs in their slots. A remainder is taken only once a number has grown by a limb.
+ */
+static bool run_rows(const tc_matrix_powers *powers, const tc_circuit *circuit)
 {
-    const tc_transfer_matrix *matrix = powers->matrix;
-    for (size_t i = 1; i < matrix->node_count; i++)
-        if ((matrix->nodes[i].next != 0) == states &&
-            !evaluate(&powers->values[i], &matrix->nodes[i].form, powers))
+    const tc_arc *arc = circuit->arcs;
+    for (const tc_circuit_row *row = circuit->rows; row < circuit->rows + circuit->row_count;
+         row++) {
+        tc_score_counts *sum = &powers->values[row->slot];
+        for (sum->length = 0; arc < circuit->arcs + row->end; arc++)
+            if (!tc_score_counts_add(sum, &powers->values[arc->slot], arc, powers->matrix->tally))
+                return false;
+        for (size_t i = 0; powers->modulus && i < sum->length; i++)
+            if (mpz_size(sum->counts + i) > mpz_size(powers->modulus) + 1)
+                mpz_mod(sum->counts + i, sum->counts + i, powers->modulus);
+    }
+    return true;
+}
+
+/* Makes the outputs the next inputs. They are copied, since several may be in one slot. */
+static bool advance(const tc_matrix_powers *powers, const tc_circuit *circuit)
+{
+    tc_score_counts *values = powers->values, *outputs = values + powers->matrix->slots;
+    if (!run_rows(powers, circuit))
+        return false;
+    for (size_t i = 0; i < circuit->output_count; i++) {
+        outputs[i].length = 0;
+        if (!tc_score_counts_add(&outputs[i], &values[circuit->outputs[i]], &unit,
+                                 powers->matrix->tally))
             return false;
+    }
+    for (size_t i = 0; i < circuit->output_count; i++) {
+        const tc_score_counts old = values[i];
+        values[i] = outputs[i];
+        outputs[i] = old;
+    }
     return true;
 }
 
-static bool begin(tc_matrix_powers *powers, size_t nodes)
+static size_t value_count(const tc_matrix *matrix)
 {
-    powers->values = tc_alloc_zero(nodes + 1, sizeof *powers->values);
-    if (!powers->values)
-        return false;
-    powers->count = nodes + 1;
-    if (!lengthen(powers->values, 1))
-        return false;
-    mpz_set_ui(powers->values->counts, 1);
-    return !nodes || evaluate_all(powers, true);
+    return matrix->slots + matrix->states;
 }
 
-tc_status tc_matrix_power(const tc_score_counts **value, tc_matrix_powers *powers, uint64_t k,
-                          const tc_run *run)
+static tc_status begin(tc_matrix_powers *powers, const tc_run *run)
 {
-    const tc_transfer_matrix *matrix = powers->matrix;
-    if (!powers->values && !begin(powers, matrix->radix ? 0 : matrix->node_count))
+    const tc_matrix *matrix = powers->matrix;
+    tc_score_counts *values = powers->values = tc_alloc_zero(value_count(matrix), sizeof *values);
+    if (!values || !lengthen(values, 1))
         return tc_out_of_memory(run->error);
-    *value = &powers->values[powers->count - 1];
+    mpz_set_ui(values->counts, 1);
+    if (!advance(powers, &matrix->end))
+        return tc_out_of_memory(run->error);
     if (matrix->radix)
-        return tc_digits_power(powers->values->counts, powers, k, run);
-    tc_meter meter = {0};
-    while (powers->k < k) {
-        if (!evaluate_all(powers, false))
+        TC_TRY(tc_digits_begin(&powers->digits, matrix, powers->modulus));
+    for (size_t s = 0; matrix->radix && s < matrix->end.output_count; s++)
+        if (values[s].length)
+            TC_TRY(tc_digits_set(&powers->digits, s, values[s].counts));
+    return TC_OK;
+}
+
+/* Leaves u T^k v in the slot of the start circuit's output. */
+static tc_status find_power(tc_matrix_powers *powers, uint64_t k, const tc_run *run)
+{
+    const tc_matrix *matrix = powers->matrix;
+    tc_digits *digits = &powers->digits;
+    digits->budget.run = run;
+    if (!powers->values)
+        TC_TRY(begin(powers, run));
+    for (; powers->k < k; powers->k++) {
+        const tc_circuit *step = &matrix->steps[powers->k % matrix->stages.count];
+        const tc_score_counts *sample = powers->values;
+        if (matrix->radix)
+            TC_TRY(tc_digits_step(digits, step));
+        else if (!advance(powers, step))
             return tc_out_of_memory(run->error);
-        size_t size = 1;
-        for (size_t i = 1; i < matrix->node_count; i++) {
-            if (!matrix->nodes[i].next)
-                continue;
-            const tc_score_counts fresh = powers->values[matrix->nodes[i].next];
-            powers->values[matrix->nodes[i].next] = powers->values[i];
-            powers->values[i] = fresh;
-            size = fresh.length ? fresh.length * (4 + mpz_size(fresh.counts) / 4) : size;
-        }
-        powers->k++;
-        TC_TRY(tc_meter_add(&meter, run, (1 + matrix->arcs) * size, (double)powers->k / (double)k));
+        const size_t size = matrix->radix || !sample->length
+                                ? digits->length
+                                : sample->length * (4 + mpz_size(sample->counts) / 4);
+        TC_TRY(tc_budget_tick(&digits->budget, (8 + step->arc_count) * (1 + size),
+                              (double)powers->k / (double)k));
     }
-    tc_score_counts *sum = &powers->values[matrix->node_count];
-    return evaluate(sum, &(tc_linear_form){matrix->start, matrix->start_count}, powers)
+    tc_score_counts *count = &powers->values[*matrix->start.outputs];
+    if (matrix->radix ? !lengthen(count, 1) : !run_rows(powers, &matrix->start))
+        return tc_out_of_memory(run->error);
+    return matrix->radix ? tc_digits_count(count->counts, digits) : TC_OK;
+}
+
+tc_status tc_matrix_add_power(tc_score_counts *sum, tc_matrix_powers *powers, uint64_t k,
+                              unsigned long times, const tc_run *run)
+{
+    const tc_matrix *matrix = powers->matrix;
+    if (!matrix->states || k % matrix->stages.count != matrix->stages.of_start)
+        return TC_OK;
+    if (k < powers->k)
+        tc_matrix_powers_clear(powers);
+    const tc_status status = find_power(powers, k, run);
+    if (status != TC_OK) {
+        tc_matrix_powers_clear(powers);
+        return status;
+    }
+    return tc_score_counts_add(sum, &powers->values[*matrix->start.outputs],
+                               &(tc_arc){.weight = (double)times}, matrix->tally)
                ? TC_OK
                : tc_out_of_memory(run->error);
 }
 
 void tc_matrix_powers_clear(tc_matrix_powers *powers)
 {
-    for (size_t i = 0; i < powers->count; i++) {
-        for (size_t j = 0; j < powers->values[i].capacity; j++)
-            mpz_clear(powers->values[i].counts + j);
-        tc_free(powers->values[i].counts);
-    }
+    for (size_t i = 0; powers->values && i < value_count(powers->matrix); i++)
+        tc_score_counts_clear(&powers->values[i]);
     tc_free(powers->values);
     tc_budget_clear(&powers->digits.budget);
     *powers = (tc_matrix_powers){.matrix = powers->matrix, .modulus = powers->modulus};

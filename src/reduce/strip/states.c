@@ -1,318 +1,94 @@
 /* Finds the states of a sweep over a model, with its two periods taken as one loop.
  *
- * A state is what the placements so far have covered further on. Most of that lies just ahead, and
- * moves along with the sweep. But a piece that goes round a joined edge covers stops at the far end
- * of the tail, and those stay where they are. So joined ends need no trace of their own. */
+ * A node is a stop with a key of the hashed sweep: what earlier placements have covered from there
+ * on. A state is a node at the period's start. Most of a key lies just ahead, and moves along with
+ * the sweep. But a piece that goes round a joined edge covers stops at the far end of the tail, and
+ * those stay where they are. So joined ends need no trace of their own. */
+#include <math.h>
 #include <string.h>
 
-#include "base/random.h"
-#include "reduce/strip/transfer_matrix.h"
+#include "base/memory.h"
+#include "engine/hashed/hashed.h"
+#include "reduce/strip/matrix.h"
 
-/* The words of a key: its stop, whether a piece is marked, the counters, and then the bits. */
-enum { STOP, MARKED, COUNTERS };
+/* To find an edge, and in the end to make it an arc. */
+#define EDGE_SECONDS 4e-8
+
+enum { MOST_EDGES = 1 << 26, SORTED_DEGREES = 8 };
+
+/* Lays a placement; or none, to pass stops that are covered already. */
+#define NO_PLACEMENT UINT32_MAX
+typedef struct edge {
+    uint32_t child, placement;
+} edge;
+
+typedef struct node {
+    uint32_t stop, first_edge, degree;
+    uint32_t turn; /* round the loop, in which it was found */
+} node;
+
+/* The nodes of one stop. An entry is a key and then its node's number, from 1. */
+typedef struct layer {
+    tc_states table;
+    uint64_t *entries; /* again, in the order in which they were found */
+    size_t expanded;   /* so many of those have their edges */
+} layer;
 
 typedef struct explorer {
     const tc_model *model;
-    const tc_cover *cover;
-    tc_state_graph *graph;
     tc_budget *budget;
-    uint32_t arrival, tail; /* the stops of the second period, which stands for both; and after */
-    uint32_t far;           /* each stop from here on has a bit of its own */
-    uint32_t ring;          /* the others share this many in turn */
-    size_t near_word, far_word, words;
-    uint32_t *keys;        /* of the nodes */
-    uint32_t *key, *moved; /* room for two more */
-    uint32_t *table;       /* nodes by the hash of their keys, or 0 */
-    size_t table_size;
-    uint32_t *needs; /* for each placement, the bits that it must find clear */
+    double *seconds;
+    tc_cover cover;         /* the model's, as the keys are to see it */
+    uint32_t arrival, tail; /* the stops after the first period, and after the second */
+    uint32_t far;           /* the stops from here on keep their places */
+    bool may_sieve;
+    tc_keys keys;
+    tc_stepper stepper;
+    tc_successors successors;
+    uint64_t *key; /* room for one */
+    layer *layers;
+    node *nodes;
+    edge *edges;
+    uint32_t node_count, edge_count, turn;
+
+    /* By node. A state's end is the node at which the tail takes it on, or 0. */
+    uint32_t *ends;
+    bool *is_live;
+    uint32_t *order; /* the nodes, each after its children but for the states among those */
 } explorer;
 
-static size_t bit_of(const explorer *sweep, uint32_t stop)
+enum { ROOT = 1 };
+
+static bool is_state(const explorer *sweep, uint32_t number)
 {
-    return stop < sweep->far ? 32 * sweep->near_word + (stop & (sweep->ring - 1))
-                             : 32 * sweep->far_word + stop - sweep->far;
+    return sweep->nodes[number].stop == sweep->model->start;
 }
 
-static bool is_covered(const explorer *sweep, const uint32_t *key, uint32_t stop)
-{
-    const size_t bit = bit_of(sweep, stop);
-    return key[bit / 32] >> bit % 32 & 1;
-}
+/* ---- The layout of the model ---- */
 
-static void toggle(const explorer *sweep, uint32_t *key, uint32_t stop)
+/* The far stops begin with the first that the head covers, and that the first period does not
+ * reach. */
+static uint32_t first_far_stop(const explorer *sweep)
 {
-    const size_t bit = bit_of(sweep, stop);
-    key[bit / 32] ^= 1U << bit % 32;
-}
-
-/* Carries the key from one start of a period to another. */
-static void translate(const explorer *sweep, uint32_t from, uint32_t to)
-{
-    memcpy(sweep->moved, sweep->key, sweep->words * sizeof *sweep->key);
-    memset(sweep->key + sweep->near_word, 0, sweep->ring / 8);
-    for (uint32_t word = 0; word < sweep->ring / 32; word++)
-        for (uint32_t bits = sweep->moved[sweep->near_word + word]; bits; bits &= bits - 1)
-            toggle(sweep, sweep->key,
-                   to + ((32 * word + (uint32_t)__builtin_ctz(bits) - from) & (sweep->ring - 1)));
-}
-
-static uint32_t *slot_of(const explorer *sweep, const uint32_t *key)
-{
-    uint64_t hash = 0;
-    for (size_t i = 0; i < sweep->words; i++)
-        hash = tc_scramble(hash + key[i]);
-    for (;; hash++) {
-        uint32_t *slot = &sweep->table[hash & (sweep->table_size - 1)];
-        if (!*slot || !memcmp(sweep->keys + *slot * sweep->words, key, sweep->words * sizeof *key))
-            return slot;
+    const tc_cover *cover = &sweep->cover;
+    const uint32_t head = cover->first[sweep->model->start];
+    uint32_t reach = sweep->arrival - 1, far = (uint32_t)cover->stops;
+    for (uint32_t p = head; p < cover->first[sweep->arrival]; p++)
+        if (tc_cover_last_stop(cover, &cover->placements[p]) > reach)
+            reach = tc_cover_last_stop(cover, &cover->placements[p]);
+    for (uint32_t p = 0; p < head; p++) {
+        const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
+        for (uint32_t i = 0; i < cover->placements[p].size; i++)
+            if (items[i] > reach && items[i] < far)
+                far = items[i];
     }
-}
-
-/* The node that has the key at this stop, which is added if it is new. */
-static tc_status find_node(uint32_t *node, explorer *sweep, uint32_t stop)
-{
-    tc_state_graph *graph = sweep->graph;
-    if (2 * graph->node_count >= sweep->table_size) {
-        tc_budget_free(sweep->budget, sweep->table);
-        sweep->table_size = sweep->table_size ? 4 * sweep->table_size : 256;
-        sweep->table = tc_budget_alloc(sweep->budget, sweep->table_size, sizeof *sweep->table);
-        if (!sweep->table)
-            return TC_LIMIT;
-        for (uint32_t old = 1; old < graph->node_count; old++)
-            *slot_of(sweep, sweep->keys + old * sweep->words) = old;
-    }
-    sweep->key[STOP] = stop;
-    uint32_t *slot = slot_of(sweep, sweep->key);
-    *node = *slot;
-    if (*node)
-        return TC_OK;
-    *node = *slot = (uint32_t)graph->node_count++;
-    if (!TC_BUDGET_RESERVE(sweep->budget, graph->nodes, graph->node_count) ||
-        !TC_BUDGET_RESERVE(sweep->budget, sweep->keys, graph->node_count * sweep->words))
-        return TC_LIMIT;
-    graph->nodes[*node] = (tc_state_node){.stop = stop};
-    memcpy(sweep->keys + *node * sweep->words, sweep->key, sweep->words * sizeof *sweep->key);
-    return TC_OK;
-}
-
-static void load_key(const explorer *sweep, uint32_t node)
-{
-    memcpy(sweep->key, sweep->keys + node * sweep->words, sweep->words * sizeof *sweep->key);
-}
-
-static bool fits(const explorer *sweep, const uint32_t *key, uint32_t placement)
-{
-    const size_t words = sweep->words - sweep->near_word;
-    uint32_t clash = 0;
-    for (size_t i = 0; i < words; i++)
-        clash |= key[sweep->near_word + i] & sweep->needs[placement * words + i];
-    return !clash;
-}
-
-/* Most dead ends show at once, and need no node. */
-static bool can_go_on(const explorer *sweep, uint32_t stop)
-{
-    uint32_t p = sweep->cover->first[stop];
-    while (p < sweep->cover->first[stop + 1] && !fits(sweep, sweep->key, p))
-        p++;
-    return p < sweep->cover->first[stop + 1];
-}
-
-/* Lays a placement that fits the key. False if it passes a counter's most. */
-static bool lay(const explorer *sweep, const tc_cover_placement *placement)
-{
-    const tc_cover *cover = sweep->cover;
-    const uint32_t *items = tc_cover_items_of(cover, placement);
-    for (uint32_t i = 0; i < placement->size; i++) {
-        const tc_cover_item *item = &cover->items[items[i]];
-        if (items[i] >= cover->stops) {
-            uint32_t *count = &sweep->key[COUNTERS + items[i] - cover->stops];
-            if (*count == item->most)
-                return false;
-            /* Without a most, any number from the least on is as good as another. */
-            *count += item->most <= TC_MAX_COUNTED_COPIES || *count < item->least;
-        } else if (!is_covered(sweep, sweep->key, items[i])) {
-            toggle(sweep, sweep->key, items[i]);
-        }
-    }
-    return true;
-}
-
-static bool is_solution(const explorer *sweep)
-{
-    const tc_cover *cover = sweep->cover;
-    for (size_t i = cover->stops; i < cover->item_count; i++)
-        if (sweep->key[COUNTERS + i - cover->stops] < cover->items[i].least)
-            return false;
-    return sweep->key[MARKED] == (cover->tally == TC_TALLY_TOTAL);
-}
-
-/* Adds an edge from a node to the key, at its next bare stop or where the node's part ends. */
-static tc_status add_edge(explorer *sweep, uint32_t from, tc_state_edge edge)
-{
-    const tc_cover *cover = sweep->cover;
-    tc_state_graph *graph = sweep->graph;
-    const uint32_t start = sweep->model->start;
-    uint32_t stop = graph->nodes[from].stop, to = TC_SINK_NODE;
-    const uint32_t end = stop < start            ? start
-                         : stop < sweep->arrival ? sweep->arrival
-                                                 : (uint32_t)cover->stops;
-    for (; stop < end && is_covered(sweep, sweep->key, stop); stop++)
-        toggle(sweep, sweep->key, stop);
-    if (stop == cover->stops && end == stop) {
-        if (!is_solution(sweep))
-            return TC_OK;
-    } else if (stop == end) {
-        if (end != start)
-            translate(sweep, end, start);
-        TC_TRY(find_node(&to, sweep, sweep->arrival));
-    } else if (!can_go_on(sweep, stop)) {
-        return TC_OK;
-    } else {
-        TC_TRY(find_node(&to, sweep, stop));
-    }
-    if (!TC_BUDGET_RESERVE(sweep->budget, graph->edges, graph->edge_count + 2))
-        return TC_LIMIT;
-    tc_state_node *owner = &graph->nodes[end == start ? to : from];
-    edge.other = end == start ? from : to;
-    edge.next = owner->edges;
-    owner->edges = (uint32_t)++graph->edge_count;
-    graph->edges[owner->edges] = edge;
-    return TC_OK;
-}
-
-static int64_t wanted_score(const tc_model *model, int64_t score)
-{
-    const tc_tally tally = model->cover.tally;
-    if (tc_tally_is_extreme(tally))
-        return tc_tally_seeks_most(tally) ? score : -score;
-    uint64_t rest = (uint64_t)score, packed = 0;
-    for (size_t i = 0; tally == TC_TALLY_SPLIT && i < model->statistics; i++) {
-        packed += rest / model->own_strides[i] * model->strides[i];
-        rest %= model->own_strides[i];
-    }
-    return (int64_t)packed;
-}
-
-static tc_status add_edges(explorer *sweep, uint32_t node)
-{
-    const tc_cover *cover = sweep->cover;
-    const uint32_t stop = sweep->graph->nodes[node].stop;
-    load_key(sweep, node);
-    if (stop == cover->stops || is_covered(sweep, sweep->key, stop))
-        return add_edge(sweep, node, (tc_state_edge){.factor = 1});
-    const bool may_mark = cover->tally == TC_TALLY_TOTAL && !sweep->key[MARKED];
-    for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
-        const tc_cover_placement *placement = &cover->placements[p];
-        if (!fits(sweep, sweep->keys + node * sweep->words, p))
-            continue;
-        for (int marks = 0; marks <= (may_mark && placement->score); marks++) {
-            load_key(sweep, node);
-            sweep->key[MARKED] |= (uint32_t)marks;
-            if (lay(sweep, placement))
-                TC_TRY(add_edge(
-                    sweep, node,
-                    (tc_state_edge){.weight = placement->weight,
-                                    .factor = marks ? placement->score : 1,
-                                    .score = wanted_score(sweep->model, placement->score)}));
-        }
-    }
-    return TC_OK;
-}
-
-/* Whether the board may end at the start of a period. */
-static bool is_clear(const explorer *sweep)
-{
-    const uint32_t start = sweep->model->start;
-    for (uint32_t stop = start; stop < start + sweep->ring && stop < sweep->far; stop++)
-        if (is_covered(sweep, sweep->key, stop) && !sweep->cover->items[stop].loose)
-            return false;
-    return true;
-}
-
-static tc_status add_state(explorer *sweep, uint32_t arrival)
-{
-    tc_state_graph *graph = sweep->graph;
-    if (!TC_BUDGET_RESERVE(sweep->budget, graph->states, graph->state_count + 1))
-        return TC_LIMIT;
-    tc_state *state = &graph->states[graph->state_count++];
-    state->arrival = arrival;
-    load_key(sweep, arrival);
-    TC_TRY(find_node(&state->into_period, sweep, sweep->model->start));
-    if (sweep->model->stops_short) {
-        state->into_tail = is_clear(sweep) && is_solution(sweep) ? TC_SINK_NODE : TC_NO_NODE;
-        return TC_OK;
-    }
-    translate(sweep, sweep->model->start, sweep->tail);
-    return find_node(&state->into_tail, sweep, sweep->tail);
-}
-
-static tc_status sort_nodes(const explorer *sweep)
-{
-    tc_state_graph *graph = sweep->graph;
-    uint32_t *before = tc_budget_alloc(sweep->budget, sweep->cover->stops + 3, sizeof *before);
-    if (!before || !TC_BUDGET_RESERVE(sweep->budget, graph->order, graph->node_count))
-        return TC_LIMIT;
-    for (size_t i = 0; i < graph->node_count; i++)
-        before[graph->nodes[i].stop + 1]++;
-    for (size_t stop = 0; stop <= sweep->cover->stops; stop++)
-        before[stop + 1] += before[stop];
-    for (uint32_t i = 0; i < graph->node_count; i++)
-        graph->order[before[graph->nodes[i].stop]++] = i;
-    return TC_OK;
-}
-
-/* Each pass finds the states that reach a solution in one more period. */
-static tc_status keep_live_states(const explorer *sweep)
-{
-    tc_state_graph *graph = sweep->graph;
-    tc_state_node *nodes = graph->nodes;
-    nodes[TC_SINK_NODE].live = true;
-    for (bool grew = true; grew;) {
-        for (size_t i = graph->node_count; i-- > 0;) {
-            tc_state_node *node = &nodes[graph->order[i]];
-            if (node->stop >= sweep->model->start && node->stop != sweep->arrival)
-                for (uint32_t e = node->edges; e && !node->live; e = graph->edges[e].next)
-                    node->live = nodes[graph->edges[e].other].live;
-        }
-        grew = false;
-        for (size_t i = 0; i < graph->state_count; i++) {
-            const tc_state *state = &graph->states[i];
-            const bool live = nodes[state->into_period].live || nodes[state->into_tail].live;
-            grew = grew || live != nodes[state->arrival].live;
-            nodes[state->arrival].live = live;
-        }
-        TC_TRY(tc_budget_tick(sweep->budget, graph->node_count, 0));
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < graph->state_count; i++)
-        if (nodes[graph->states[i].arrival].live)
-            graph->states[kept++] = graph->states[i];
-    graph->state_count = kept;
-    return TC_OK;
-}
-
-/* A period neither reads nor changes the far stops, so it is one matrix on the rest of the key,
- * applied to a vector for each look of those. The keys are counted at a stop that no node has. */
-static tc_status count_acted_on(explorer *sweep)
-{
-    tc_state_graph *graph = sweep->graph;
-    const size_t nodes = graph->node_count;
-    for (size_t i = 0; i < graph->state_count; i++) {
-        uint32_t node;
-        load_key(sweep, graph->states[i].arrival);
-        memset(sweep->key + sweep->far_word, 0, (sweep->words - sweep->far_word) * sizeof node);
-        TC_TRY(find_node(&node, sweep, UINT32_MAX));
-    }
-    graph->acted_on = graph->node_count - nodes;
-    graph->node_count = nodes;
-    return TC_OK;
+    return far;
 }
 
 /* The strip's margins are chosen so that this holds. It is checked all the same. */
 static bool periods_are_alike(const explorer *sweep)
 {
-    const tc_cover *cover = sweep->cover;
+    const tc_cover *cover = &sweep->cover;
     const uint32_t start = sweep->model->start, period = sweep->model->period;
     const uint32_t apart = cover->first[start + period] - cover->first[start];
     for (uint32_t stop = start; stop <= start + period; stop++)
@@ -334,86 +110,492 @@ static bool periods_are_alike(const explorer *sweep)
     return true;
 }
 
-/* The far stops begin with the first that the head covers, and that the first period does not
- * reach. */
-static void lay_out_keys(explorer *sweep)
+/* Such a counter has only a least, and any number from there on is as good as another. */
+static bool has_no_most(const tc_cover_item *counter)
 {
-    const tc_cover *cover = sweep->cover;
-    const tc_cover_placement *period = cover->placements + cover->first[sweep->model->start];
-    uint32_t reach = sweep->arrival - 1;
-    for (const tc_cover_placement *p = period; p < cover->placements + cover->first[sweep->arrival];
-         p++)
-        reach = tc_cover_last_stop(cover, p) > reach ? tc_cover_last_stop(cover, p) : reach;
-    sweep->far = (uint32_t)cover->stops;
-    for (const tc_cover_placement *p = cover->placements; p < period; p++)
-        for (const uint32_t *item = tc_cover_items_of(cover, p), *end = item + p->size; item < end;
-             item++)
-            sweep->far = *item > reach && *item < sweep->far ? *item : sweep->far;
-    sweep->ring = 32;
-    for (size_t p = 0; p < cover->placement_count; p++) {
-        const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
-        for (uint32_t i = 0; i < cover->placements[p].size && items[i] < sweep->far; i++)
-            while (items[i] - items[0] >= sweep->ring)
-                sweep->ring *= 2;
-    }
-    sweep->near_word = COUNTERS + cover->item_count - cover->stops;
-    sweep->far_word = sweep->near_word + sweep->ring / 32;
-    sweep->words = sweep->far_word + (cover->stops - sweep->far + 31) / 32;
+    return counter->most > TC_MAX_COUNTED_COPIES && counter->most != TC_UNLIMITED;
 }
 
-static tc_status list_needs(explorer *sweep)
+/* The scores go on the arcs, not in the keys. A counter that has no most is put back to its least
+ * after each period, so it needs room only for what the placements add in between. The sieve must
+ * see every placement that could cover a cell, so it serves only where the tail has no others. */
+static tc_status lay_out_keys(explorer *sweep)
 {
-    const tc_cover *cover = sweep->cover;
-    const size_t words = sweep->words - sweep->near_word;
-    if (!TC_BUDGET_RESERVE(sweep->budget, sweep->needs, cover->placement_count * words))
-        return TC_LIMIT;
+    tc_cover *cover = &sweep->cover;
+    tc_budget *budget = sweep->budget;
+    size_t covered = 0;
     for (size_t p = 0; p < cover->placement_count; p++)
-        for (uint32_t i = 0; i < cover->placements[p].size; i++) {
-            const uint32_t item = tc_cover_items_of(cover, &cover->placements[p])[i];
-            const size_t bit = bit_of(sweep, item) - 32 * sweep->near_word;
-            if (tc_cover_is_exclusive(cover, item))
-                sweep->needs[p * words + bit / 32] |= 1U << bit % 32;
-        }
+        covered += cover->placements[p].size;
+    cover->tally = TC_TALLY_COUNT;
+    cover->items = tc_budget_alloc(budget, cover->item_count, sizeof *cover->items);
+    if (!cover->items)
+        return TC_LIMIT;
+    sweep->may_sieve = sweep->model->stops_short;
+    for (size_t i = 0; i < cover->item_count; i++) {
+        tc_cover_item *item = &cover->items[i];
+        *item = sweep->model->cover.items[i];
+        item->most = has_no_most(item) ? item->least + covered : item->most;
+        sweep->may_sieve &= !item->loose;
+    }
+    TC_TRY(tc_keys_init(&sweep->keys, cover, budget));
+    sweep->may_sieve &= sweep->arrival + 2 * sweep->keys.window <= cover->stops;
+    TC_TRY(tc_stepper_init(&sweep->stepper, &sweep->keys, budget));
+    TC_TRY(tc_successors_init(&sweep->successors, &sweep->stepper, budget));
+    sweep->key = tc_budget_alloc(budget, sweep->keys.words, sizeof *sweep->key);
+    sweep->layers = tc_budget_alloc(budget, cover->stops + 1, sizeof *sweep->layers);
+    return sweep->key && sweep->layers ? TC_OK : TC_LIMIT;
+}
+
+/* ---- The search ---- */
+
+static const uint64_t *entry_of(const explorer *sweep, uint32_t stop, size_t index)
+{
+    return sweep->layers[stop].entries + index * (sweep->keys.words + 1);
+}
+
+/* A copy of the key of a state, which lasts until the next. */
+static uint64_t *copy_state(const explorer *sweep, size_t index)
+{
+    return memcpy(sweep->key, entry_of(sweep, sweep->model->start, index),
+                  sweep->keys.words * sizeof *sweep->key);
+}
+
+/* Returns whether it was set. */
+static bool clear_bit(uint64_t *key, size_t bit)
+{
+    const bool was_set = key[bit / 64] >> bit % 64 & 1;
+    key[bit / 64] &= ~((uint64_t)1 << bit % 64);
+    return was_set;
+}
+
+/* The far stops that a key at this stop has bits for are those before the result. */
+static size_t far_end(const explorer *sweep, uint32_t stop)
+{
+    const size_t end = stop + sweep->keys.window;
+    return end < sweep->cover.stops ? end : sweep->cover.stops;
+}
+
+/* Moves a key to where another period, or the tail, begins. The bits of the far stops are taken in
+ * the order in which none is moved twice. */
+static void carry_over(uint64_t *key, const explorer *sweep, uint32_t from, uint32_t to)
+{
+    const tc_cover *cover = &sweep->model->cover;
+    const size_t end = far_end(sweep, from);
+    for (size_t i = sweep->far; i < end; i++) {
+        const size_t stop = from < to ? i : end - 1 - (i - sweep->far);
+        if (clear_bit(key, stop - from))
+            key[(stop - to) / 64] |= (uint64_t)1 << (stop - to) % 64;
+    }
+    for (size_t i = 0; i < sweep->keys.counter_count; i++) {
+        const tc_counter *counter = &sweep->keys.counters[i];
+        const uint64_t count = tc_counter_value(counter, key);
+        if (has_no_most(&cover->items[cover->stops + i]) && count > counter->least)
+            key[counter->word] -= (count - counter->least) << counter->shift;
+    }
+}
+
+/* The node that has the key at this stop. A new one waits for the sweep to come there. */
+static tc_status find_node(uint32_t *number, explorer *sweep, uint32_t stop, const uint64_t *key)
+{
+    const size_t words = sweep->keys.words;
+    layer *there = &sweep->layers[stop];
+    uint64_t *known = tc_states_enter(&there->table, key, words, words + 1, sweep->budget);
+    if (!known)
+        return TC_LIMIT;
+    if (!*known) {
+        const size_t used = (there->table.count - 1) * (words + 1);
+        *known = ++sweep->node_count;
+        if (!TC_BUDGET_RESERVE(sweep->budget, sweep->nodes, *known + 1) ||
+            !TC_BUDGET_RESERVE(sweep->budget, there->entries, used + words + 1))
+            return TC_LIMIT;
+        sweep->nodes[*known] =
+            (node){.stop = stop, .turn = sweep->turn + (stop == sweep->model->start)};
+        memcpy(there->entries + used, known - words, (words + 1) * sizeof *known);
+    }
+    *number = (uint32_t)*known;
     return TC_OK;
 }
 
-tc_status tc_state_graph_find(tc_state_graph *graph, const tc_model *model, double most_edges,
-                              tc_budget *budget)
+/* Finds the edges of the next few nodes at a stop. */
+static tc_status add_edges(explorer *sweep, uint32_t stop, size_t count)
 {
+    const size_t words = sweep->keys.words;
+    const tc_successors *children = &sweep->successors;
+    const size_t first = sweep->layers[stop].expanded;
+    sweep->layers[stop].expanded += count;
+    tc_stepper_step(&sweep->stepper, &sweep->successors, entry_of(sweep, stop, first), count,
+                    words + 1);
+    *sweep->seconds -= EDGE_SECONDS * (double)(children->count * words);
+    if (*sweep->seconds < 0 || sweep->edge_count > MOST_EDGES)
+        return tc_fail(sweep->budget->run->error, TC_LIMIT,
+                       "the strip's transfer matrix passes the limit of %u entries",
+                       (unsigned)sweep->edge_count);
+    if (!TC_BUDGET_RESERVE(sweep->budget, sweep->edges, sweep->edge_count + children->count))
+        return TC_LIMIT;
+    uint32_t *stops = children->order;
+    for (size_t i = 0; i < children->count; i++) {
+        stops[i] = stop + children->jumps[i];
+        if (stops[i] == sweep->arrival) {
+            stops[i] = sweep->model->start;
+            carry_over(children->keys + i * words, sweep, sweep->arrival, stops[i]);
+        }
+    }
+    for (size_t i = 0; i < children->count; i++) {
+        const size_t ahead = i + TC_STATES_LOOKAHEAD;
+        if (ahead < children->count)
+            tc_states_prefetch(&sweep->layers[stops[ahead]].table, children->keys + ahead * words,
+                               words, words + 1);
+        edge *made = &sweep->edges[sweep->edge_count];
+        TC_TRY(find_node(&made->child, sweep, stops[i], children->keys + i * words));
+        const uint64_t *entry = entry_of(sweep, stop, first + children->origins[i].parent);
+        made->placement =
+            entry[0] & 1 ? NO_PLACEMENT : sweep->stepper.placements[children->origins[i].move];
+        node *parent = &sweep->nodes[entry[words]];
+        if (parent->degree++ == 0)
+            parent->first_edge = sweep->edge_count;
+        sweep->edge_count++;
+    }
+    return tc_budget_tick(sweep->budget, 16 * (count + children->count), 0);
+}
+
+/* Finds the edges of the nodes that wait at some stops. No edge goes past the end of those. */
+static tc_status pass_stops(explorer *sweep, uint32_t first, uint32_t end)
+{
+    const size_t batch = sweep->stepper.batch;
+    for (uint32_t stop = first; stop < end; stop++) {
+        const size_t waiting = sweep->layers[stop].table.count - sweep->layers[stop].expanded;
+        if (waiting)
+            tc_stepper_visit(&sweep->stepper, stop, sweep->may_sieve ? waiting : 0);
+        sweep->stepper.longest = end - stop;
+        for (size_t i = 0; i < waiting; i += batch)
+            TC_TRY(add_edges(sweep, stop, waiting - i < batch ? waiting - i : batch));
+    }
+    return TC_OK;
+}
+
+/* Where the board stops short, a state goes straight to the last stop. Only a loose stop ahead of
+ * it may then be covered. */
+static tc_status find_end(explorer *sweep, size_t index)
+{
+    const tc_cover *cover = &sweep->cover;
+    const uint32_t start = sweep->model->start;
+    uint32_t *end = &sweep->ends[entry_of(sweep, start, index)[sweep->keys.words]];
+    uint64_t *key = copy_state(sweep, index);
+    if (!sweep->model->stops_short) {
+        carry_over(key, sweep, start, sweep->tail);
+        return find_node(end, sweep, sweep->tail, key);
+    }
+    for (size_t stop = start; !sweep->may_sieve && stop < far_end(sweep, start); stop++)
+        if (cover->items[stop].loose)
+            clear_bit(key, stop - start);
+    return tc_keys_accept(&sweep->keys, key) ? find_node(end, sweep, (uint32_t)cover->stops, key)
+                                             : TC_OK;
+}
+
+/* Sweeps the head, goes round the period until no state is new, and sweeps the tail. */
+static tc_status search(explorer *sweep)
+{
+    const uint32_t start = sweep->model->start;
+    const layer *states = &sweep->layers[start];
+    uint32_t root;
+    TC_TRY(find_node(&root, sweep, 0, sweep->keys.start));
+    TC_TRY(pass_stops(sweep, 0, start));
+    for (sweep->turn = 1; states->expanded < states->table.count; sweep->turn++)
+        TC_TRY(pass_stops(sweep, start, sweep->arrival));
+    if (!TC_BUDGET_RESERVE(sweep->budget, sweep->ends, sweep->node_count + 1))
+        return TC_LIMIT;
+    for (size_t i = 0; i < states->table.count; i++)
+        TC_TRY(find_end(sweep, i));
+    return pass_stops(sweep, sweep->tail, (uint32_t)sweep->cover.stops);
+}
+
+/* ---- The nodes that lead to a solution ---- */
+
+/* By falling stop. Within one they go by degree, so that the loops over their arcs are easy for
+ * the processor to predict. */
+static size_t rank_of(const explorer *sweep, uint32_t number)
+{
+    const node *own = &sweep->nodes[number];
+    return (sweep->cover.stops - own->stop) * SORTED_DEGREES +
+           (own->degree < SORTED_DEGREES ? own->degree : SORTED_DEGREES - 1);
+}
+
+static tc_status sort_nodes(explorer *sweep)
+{
+    const size_t ranks = (sweep->cover.stops + 1) * SORTED_DEGREES;
+    uint32_t *before = tc_budget_alloc(sweep->budget, ranks + 1, sizeof *before);
+    if (!before || !TC_BUDGET_RESERVE(sweep->budget, sweep->order, sweep->node_count))
+        return TC_LIMIT;
+    for (uint32_t number = 1; number <= sweep->node_count; number++)
+        before[rank_of(sweep, number) + 1]++;
+    for (size_t rank = 0; rank < ranks; rank++)
+        before[rank + 1] += before[rank];
+    for (uint32_t number = 1; number <= sweep->node_count; number++)
+        sweep->order[before[rank_of(sweep, number)]++] = number;
+    return TC_OK;
+}
+
+/* Each pass finds the nodes that reach a solution in one more period. */
+static tc_status find_live_nodes(explorer *sweep)
+{
+    const size_t words = sweep->keys.words;
+    const uint32_t last = (uint32_t)sweep->cover.stops;
+    bool *is_live = sweep->is_live = tc_budget_alloc(sweep->budget, sweep->node_count + 1, 1);
+    if (!is_live)
+        return TC_LIMIT;
+    for (size_t i = 0; i < sweep->layers[last].table.count; i++) {
+        const uint64_t *entry = entry_of(sweep, last, i);
+        is_live[entry[words]] = tc_keys_accept(&sweep->keys, entry);
+    }
+    TC_TRY(sort_nodes(sweep));
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t i = 0; i < sweep->node_count; i++) {
+            const uint32_t number = sweep->order[i];
+            if (is_live[number])
+                continue;
+            const node *own = &sweep->nodes[number];
+            bool lives = is_state(sweep, number) && is_live[sweep->ends[number]];
+            for (uint32_t e = 0; e < own->degree; e++)
+                lives |= is_live[sweep->edges[own->first_edge + e].child];
+            is_live[number] = lives;
+            grew |= lives && is_state(sweep, number);
+        }
+        TC_TRY(tc_budget_tick(sweep->budget, sweep->node_count, 0));
+    }
+    return TC_OK;
+}
+
+static void drop_dead_edges(const explorer *sweep)
+{
+    for (node *own = sweep->nodes + 1; own <= sweep->nodes + sweep->node_count; own++) {
+        const uint32_t degree = own->degree;
+        own->degree = 0;
+        for (uint32_t e = own->first_edge; e < own->first_edge + degree; e++) {
+            sweep->edges[own->first_edge + own->degree] = sweep->edges[e];
+            own->degree += sweep->is_live[sweep->edges[e].child];
+        }
+    }
+}
+
+/* A period neither reads nor changes the far stops, so it is one matrix on the rest of the key,
+ * applied to a vector for each look of those. */
+static tc_status count_acted_on(size_t *count, const explorer *sweep)
+{
+    const uint32_t start = sweep->model->start;
+    const size_t words = sweep->keys.words;
+    tc_states near = {0};
+    for (size_t i = 0; i < sweep->layers[start].table.count; i++) {
+        uint64_t *key = copy_state(sweep, i);
+        for (size_t stop = sweep->far; stop < far_end(sweep, start); stop++)
+            clear_bit(key, stop - start);
+        if (sweep->is_live[entry_of(sweep, start, i)[words]] &&
+            !tc_states_enter(&near, key, words, words, sweep->budget))
+            return TC_LIMIT;
+    }
+    *count = near.count;
+    return TC_OK;
+}
+
+/* The greatest divisor of a modulus under which two turns are congruent. */
+static uint64_t refine_cycle(uint64_t modulus, uint32_t turn, uint32_t other)
+{
+    return turn == other ? modulus : tc_gcd(turn < other ? other - turn : turn - other, modulus);
+}
+
+/* The number of stages is the greatest modulus in which every path to a node takes as many turns
+ * as the first that was found, and every state that has an end has the same turn, `end_turn`. */
+static size_t count_stages(uint32_t *end_turn, const explorer *sweep)
+{
+    uint64_t stages = 0;
+    for (uint32_t number = 1; number <= sweep->node_count && stages != 1; number++) {
+        const node *own = &sweep->nodes[number];
+        if (own->stop < sweep->model->start || own->stop >= sweep->arrival)
+            continue;
+        for (uint32_t e = own->first_edge; e < own->first_edge + own->degree; e++) {
+            const uint32_t child = sweep->edges[e].child;
+            stages =
+                refine_cycle(stages, own->turn + is_state(sweep, child), sweep->nodes[child].turn);
+        }
+        if (is_state(sweep, number) && sweep->is_live[sweep->ends[number]]) {
+            *end_turn = *end_turn ? *end_turn : own->turn;
+            stages = refine_cycle(stages, own->turn, *end_turn);
+        }
+    }
+    return stages && stages <= TC_MOST_STAGES ? stages : 1;
+}
+
+/* ---- From the graph to a circuit ---- */
+
+/* The value of a node is its number of completions: the sum over its edges. For a total a node has
+ * a second value, the sum of their statistics, and so a state is two. */
+typedef struct compiler {
+    const explorer *sweep;
+    tc_circuit *circuit;
+    tc_budget *budget;
+    size_t parts;    /* the values of a node */
+    uint32_t *slots; /* of value j of node i, at i * parts + j */
+    uint32_t zero;   /* the slot of an empty sum */
+    tc_arc *arcs;    /* of the sum in hand */
+    size_t arc_count;
+    mpz_ptr weight;
+} compiler;
+
+static int64_t wanted_score(const tc_model *model, int64_t score)
+{
+    const tc_tally tally = model->cover.tally;
+    if (tc_tally_is_extreme(tally))
+        return tc_tally_seeks_most(tally) ? score : -score;
+    uint64_t rest = (uint64_t)score, packed = 0;
+    for (size_t i = 0; i < model->statistics; i++) {
+        packed += rest / model->own_strides[i] * model->strides[i];
+        rest %= model->own_strides[i];
+    }
+    return (int64_t)packed;
+}
+
+/* Adds an arc for `factor` times a placement. A weight that is too long for an arc gets sums of its
+ * own, by Horner's rule on its half limbs. */
+static tc_status add_arc(compiler *work, uint32_t slot, const tc_cover_placement *placement,
+                         int64_t factor)
+{
+    const tc_model *model = work->sweep->model;
+    const int64_t score = wanted_score(model, placement->score);
+    tc_arc arc = {slot, (int32_t)score, 1};
+    if (slot == work->zero || factor == 0)
+        return TC_OK;
+    if (arc.score != score)
+        return tc_fail(work->budget->run->error, TC_UNSUPPORTED, "its scores are too large");
+    if (placement->weight || factor != 1) {
+        mpz_mul_si(work->weight, model->cover.weights + placement->weight, factor);
+        arc.weight = mpz_get_d(work->weight);
+    }
+    if (fabs(arc.weight) >= 0x1p53) {
+        arc = (tc_arc){work->zero, arc.score, mpz_sgn(work->weight)};
+        for (size_t half = 2 * mpz_size(work->weight); half-- > 0;) {
+            const mp_limb_t limb = mpz_getlimbn(work->weight, (mp_size_t)half / 2);
+            const tc_arc terms[] = {{arc.slot, 0, 0x1p32},
+                                    {slot, 0, (uint32_t)(limb >> half % 2 * 32)}};
+            TC_TRY(tc_circuit_add_row(&arc.slot, work->circuit, terms, 2, work->budget));
+        }
+    }
+    work->arcs[work->arc_count++] = arc;
+    return TC_OK;
+}
+
+/* Sets the slot of one value of a node. Most have just one child, and then need no sum. */
+static tc_status add_sum(uint32_t *slot, compiler *work, const node *own, size_t part)
+{
+    static const tc_cover_placement nothing;
+    const explorer *sweep = work->sweep;
+    work->arc_count = 0;
+    for (uint32_t e = own->first_edge; e < own->first_edge + own->degree; e++) {
+        const edge *way = &sweep->edges[e];
+        const tc_cover_placement *placement =
+            way->placement == NO_PLACEMENT ? &nothing : &sweep->cover.placements[way->placement];
+        const uint32_t *child = work->slots + way->child * work->parts;
+        TC_TRY(add_arc(work, child[part], placement, 1));
+        if (part == 1)
+            TC_TRY(add_arc(work, child[0], placement, placement->score));
+    }
+    if (work->arc_count > 1 || (work->arc_count && (work->arcs->weight != 1 || work->arcs->score)))
+        return tc_circuit_add_row(slot, work->circuit, work->arcs, work->arc_count, work->budget);
+    *slot = work->arc_count ? work->arcs->slot : work->zero;
+    return TC_OK;
+}
+
+/* Makes the live states the inputs, in the order in which they were found. */
+static tc_status add_inputs(tc_model_circuit *found, compiler *work)
+{
+    const explorer *sweep = work->sweep;
+    uint32_t end_turn = 0;
+    const size_t stages = count_stages(&end_turn, sweep);
+    found->stages = (tc_stages){stages, (end_turn + stages - 1) % stages};
+    if (!TC_BUDGET_RESERVE(work->budget, found->stage,
+                           1 + work->parts * sweep->layers[sweep->model->start].table.count))
+        return TC_LIMIT;
+    for (uint32_t number = 1; number <= sweep->node_count; number++) {
+        if (!is_state(sweep, number) || !sweep->is_live[number])
+            continue;
+        for (size_t part = 0; part < work->parts; part++) {
+            work->slots[number * work->parts + part] = (uint32_t)++found->states;
+            found->stage[found->states] =
+                (uint32_t)((end_turn + stages - sweep->nodes[number].turn % stages) % stages);
+        }
+    }
+    tc_circuit *circuit = work->circuit;
+    circuit->inputs = circuit->slots = 1 + found->states;
+    circuit->output_count = 1 + 2 * found->states;
+    if (!TC_BUDGET_RESERVE(work->budget, circuit->outputs, circuit->output_count) ||
+        !TC_BUDGET_RESERVE(work->budget, circuit->arcs, sweep->edge_count))
+        return TC_LIMIT;
+    return tc_circuit_add_row(&work->zero, circuit, NULL, 0, work->budget);
+}
+
+static tc_status compile(tc_model_circuit *found, const explorer *sweep, tc_budget *budget)
+{
+    TC_INTEGER(weight);
+    const size_t parts = sweep->model->cover.tally == TC_TALLY_TOTAL ? 2 : 1;
+    compiler work = {
+        .sweep = sweep,
+        .circuit = &found->circuit,
+        .budget = budget,
+        .parts = parts,
+        .slots = tc_budget_alloc(sweep->budget, parts * (sweep->node_count + 1), sizeof(uint32_t)),
+        .arcs = tc_budget_alloc(sweep->budget, parts * sweep->keys.most_moves, sizeof(tc_arc)),
+        .weight = weight};
+    if (!work.slots || !work.arcs)
+        return TC_LIMIT;
+    TC_TRY(add_inputs(found, &work));
+    found->acted_on *= parts;
+    uint32_t *outputs = found->circuit.outputs;
+    for (size_t i = 0; i < sweep->node_count; i++) {
+        const uint32_t number = sweep->order[i],
+                       end = is_state(sweep, number) ? sweep->ends[number] : 0;
+        const node *own = &sweep->nodes[number];
+        for (size_t part = 0; part < parts && sweep->is_live[number]; part++) {
+            uint32_t *slot = &work.slots[number * parts + part];
+            if (is_state(sweep, number)) {
+                outputs[found->states + *slot] =
+                    sweep->is_live[end] ? work.slots[end * parts + part] : work.zero;
+                slot = &outputs[*slot];
+            }
+            /* A solution has one completion, whose statistic is 0. */
+            if (own->stop == sweep->cover.stops)
+                *slot = part ? work.zero : 0;
+            else
+                TC_TRY(add_sum(slot, &work, own, part));
+        }
+        TC_TRY(tc_budget_tick(sweep->budget, 8, 0));
+    }
+    outputs[0] = sweep->is_live[ROOT] ? work.slots[ROOT * parts + parts - 1] : work.zero;
+    return TC_OK;
+}
+
+tc_status tc_model_explore(tc_model_circuit *found, const tc_model *model, double *seconds,
+                           tc_budget *budget)
+{
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = {.run = budget->run, .used = budget->used};
     explorer sweep = {.model = model,
-                      .cover = &model->cover,
-                      .graph = graph,
-                      .budget = budget,
+                      .budget = &scratch,
+                      .seconds = seconds,
+                      .cover = model->cover,
                       .arrival = model->start + model->period,
                       .tail = model->start + 2 * model->period};
     const bool has_cells = model->start && model->period;
-    if (has_cells)
-        lay_out_keys(&sweep);
+    sweep.far = has_cells ? first_far_stop(&sweep) : 0;
     if (!has_cells || !periods_are_alike(&sweep))
         return tc_fail(budget->run->error, TC_UNSUPPORTED, "its pieces do not repeat");
-    TC_TRY(list_needs(&sweep));
-    *graph = (tc_state_graph){.node_count = TC_SINK_NODE + 1};
-    if (!TC_BUDGET_RESERVE(budget, graph->nodes, graph->node_count) ||
-        !TC_BUDGET_RESERVE(budget, sweep.keys, graph->node_count * sweep.words) ||
-        !TC_BUDGET_RESERVE(budget, sweep.key, sweep.words) ||
-        !TC_BUDGET_RESERVE(budget, sweep.moved, sweep.words))
-        return TC_LIMIT;
-    for (uint32_t node = TC_NO_NODE; node <= TC_SINK_NODE; node++)
-        graph->nodes[node].stop = sweep.keys[node * sweep.words] = (uint32_t)model->cover.stops + 1;
-    for (uint32_t node = 0; node < graph->node_count; node++) {
-        if (node != TC_NO_NODE && node != TC_SINK_NODE)
-            TC_TRY(graph->nodes[node].stop == sweep.arrival ? add_state(&sweep, node)
-                                                            : add_edges(&sweep, node));
-        if ((double)graph->edge_count > most_edges)
-            return tc_fail(budget->run->error, TC_LIMIT,
-                           "the strip's transfer matrix passes the limit of %.0f entries",
-                           most_edges);
-        TC_TRY(tc_budget_tick(budget, 64, 0));
+    *found = (tc_model_circuit){0};
+    TC_TRY(lay_out_keys(&sweep));
+    TC_TRY(search(&sweep));
+    for (size_t stop = model->start + 1; stop < model->cover.stops; stop++) {
+        tc_states_clear(&sweep.layers[stop].table, &scratch);
+        tc_budget_free(&scratch, sweep.layers[stop].entries);
     }
+    TC_TRY(find_live_nodes(&sweep));
+    TC_TRY(count_acted_on(&found->acted_on, &sweep));
+    drop_dead_edges(&sweep);
     TC_TRY(sort_nodes(&sweep));
-    TC_TRY(keep_live_states(&sweep));
-    TC_TRY(count_acted_on(&sweep));
-    tc_budget_free(budget, sweep.table);
-    tc_budget_free(budget, sweep.keys);
-    return TC_OK;
+    return compile(found, &sweep, budget);
 }

@@ -9,7 +9,7 @@
 #include "arith/linear_recurrence.h"
 #include "plan/plan.h"
 #include "problem/family.h"
-#include "reduce/strip/transfer_matrix.h"
+#include "reduce/strip/matrix.h"
 
 enum {
     TC_STRIP_FEATURES =
@@ -57,6 +57,8 @@ typedef struct tc_strip {
      * the next zone if that has been swept. */
     uint64_t lead_in, lead_out, seam;
     uint64_t from, period; /* in n */
+
+    uint64_t strides[TC_MAX_STATISTICS]; /* of the scores when split, to suit the longest board */
 } tc_strip;
 
 /* Each is TC_UNSUPPORTED, with the reason, unless the strip is proved to repeat. It needs clearing
@@ -84,11 +86,27 @@ tc_status tc_strip_settle(tc_strip *strip, const tc_task *sample, uint64_t first
 /* Joins the zone to any of its speed. */
 void tc_zones_add(tc_zones *zones, tc_zone zone);
 
-/* The matrix whose k-th count is `divisor` times that at n + k * period, for an n from `from` on.
- * It is as for tc_transfer_matrix_add(), and `strides` as in a model. */
-tc_status tc_strip_matrix(tc_transfer_matrix *matrix, unsigned *divisor, const tc_strip *strip,
-                          uint64_t n, const uint64_t strides[TC_MAX_STATISTICS], double *seconds,
-                          const tc_run *run);
+/* One class of Burnside's lemma, or all there is: `times` u T^k v. */
+typedef struct tc_summand {
+    tc_matrix matrix;
+    tc_matrix_powers powers;
+    unsigned long times;
+} tc_summand;
+
+/* The k-th count is the sum of these over the divisor. It starts zeroed; the budget owns all but
+ * the powers. */
+typedef struct tc_matrix_sum {
+    tc_budget budget;
+    tc_summand *summands;
+    size_t count;
+    unsigned divisor; /* 0 until it is made */
+    uint64_t order;   /* proved, as for one matrix */
+} tc_matrix_sum;
+
+/* Makes the sum whose k-th count is that at n + k * period, for an n from `from` on. `steps` and
+ * `seconds` are as for tc_matrix_make(). */
+tc_status tc_strip_matrices(tc_matrix_sum *sum, const tc_strip *strip, uint64_t n, double steps,
+                            double *seconds, const tc_run *run);
 
 /* Of the values of a split count. */
 void tc_split_strides(uint64_t strides[TC_MAX_STATISTICS], const tc_task *task);
@@ -106,10 +124,8 @@ tc_status tc_strip_count_by_engines(mpz_ptr terms, const tc_strip *strip, tc_ran
 
 /* The counts at n = from + phase + k * period. */
 typedef struct tc_phase {
-    tc_transfer_matrix matrix;
-    unsigned divisor; /* 0 until there is a matrix */
-    mpz_t modulus;    /* of the powers */
-    tc_matrix_powers powers;
+    tc_matrix_sum sum;
+    mpz_t modulus; /* of its powers */
 
     bool by_recurrence;
     tc_polynomials terms, signature; /* `terms` is empty until the recurrence has been found */
@@ -117,12 +133,12 @@ typedef struct tc_phase {
     uint64_t next;
 } tc_phase;
 
-/* A strip with all that has been found out about it. It starts zeroed but for the strip. */
+/* A strip with all that has been found out about it. It starts zeroed but for the first two. */
 typedef struct tc_strip_counter {
     tc_strip strip;
     mpz_srcptr modulus;
-    uint64_t strides[TC_MAX_STATISTICS]; /* when split, of the longest board */
     tc_phase *phases;
+    tc_score_counts scratch;
 } tc_strip_counter;
 
 /* The counts at n = first + i * step for i < count, where `first` is at least the strip's `from`.
@@ -141,7 +157,7 @@ tc_status tc_strip_prepare(tc_cost *cost, tc_strip_counter *counter, tc_strip_te
 /* The same for the recurrence of every phase, and then the finding of one. */
 tc_status tc_strip_prepare_recurrences(tc_cost *cost, tc_strip_counter *counter,
                                        const tc_work *work);
-tc_status tc_strip_find_recurrence(tc_strip_counter *counter, uint64_t number, const tc_work *work);
+tc_status tc_strip_find_recurrence(tc_strip_counter *counter, tc_phase *phase, const tc_work *work);
 
 /* Sets the values of a term that has been prepared for; it is quickest if n rises. The task is that
  * at n if it is split, and otherwise any of the strip's. */
@@ -150,10 +166,9 @@ tc_status tc_strip_count(mpz_ptr values, tc_strip_counter *counter, mpz_srcptr n
 
 void tc_strip_counter_clear(tc_strip_counter *counter);
 
-/* How long a matrix may take to make, for so many boards of at most `cells` cells, which the rival
- * would count without it. The time is lost if it proves to be no gain. */
-double tc_matrix_allowance(double boards, double cells, const tc_cost *rival);
-bool tc_matrix_beats(const tc_cost *matrix, const tc_cost *engines);
+/* How long matrices may take to make, for boards up to n that the rival would
+ * count without them. The time is lost if they prove to be no gain. */
+double tc_matrix_allowance(const tc_strip *strip, double n, const tc_cost *rival);
 
 /* Whether the work's method lets the matrix count. If not, it only bounds the order. */
 bool tc_matrix_may_count(const tc_work *work);

@@ -5,17 +5,6 @@
 
 enum { FIRST_SLOTS_LOG = 3, SHORT_ENTRY = 8 };
 
-static inline void copy_entry(uint64_t *to, const uint64_t *from, size_t stride)
-{
-    if (stride == 2)
-        memmove(to, from, 2 * sizeof *to);
-    else if (stride == 3)
-        for (size_t i = 0; i < 3; i++)
-            to[i] = from[i];
-    else
-        memmove(to, from, stride * sizeof *to);
-}
-
 /* Copying a short empty entry costs less than mispredicting it. */
 static inline __attribute__((always_inline)) void pack(uint64_t *entries, size_t slots,
                                                        size_t words, size_t stride)
@@ -23,11 +12,12 @@ static inline __attribute__((always_inline)) void pack(uint64_t *entries, size_t
     for (size_t slot = 0, kept = 0; slot < slots; slot++) {
         const size_t full = entries[slot * stride + words - 1] != 0;
         if (stride <= SHORT_ENTRY || full)
-            copy_entry(entries + kept * stride, entries + slot * stride, stride);
+            memmove(entries + kept * stride, entries + slot * stride, stride * sizeof *entries);
         kept += full;
     }
 }
 
+/* The commonest sizes become constants. */
 void tc_states_pack(tc_states *states, size_t words, size_t stride)
 {
     if (stride == 2)
@@ -49,9 +39,9 @@ tc_status tc_states_grow(tc_states *states, size_t words, size_t stride, tc_budg
     tc_states_pack(states, words, stride);
     for (size_t i = 0; i < states->count; i++) {
         const uint64_t *entry = states->entries + i * stride;
-        copy_entry(words == 1 ? tc_states_probe(&grown, entry, 1, stride)
-                              : tc_states_probe(&grown, entry, words, stride),
-                   entry, stride);
+        uint64_t *place = tc_states_probe(&grown, entry, words, stride);
+        for (size_t word = 0; word < stride; word++)
+            place[word] = entry[word];
     }
     tc_budget_free(budget, states->entries);
     *states = grown;
@@ -66,7 +56,7 @@ tc_status tc_states_widen(tc_states *states, size_t stride, size_t wider, tc_bud
     if (!entries)
         return TC_LIMIT;
     for (size_t slot = 0; slot < states->slots; slot++)
-        copy_entry(entries + slot * wider, states->entries + slot * stride, stride);
+        memcpy(entries + slot * wider, states->entries + slot * stride, stride * sizeof *entries);
     tc_budget_free(budget, states->entries);
     states->entries = entries;
     return TC_OK;
