@@ -2,15 +2,20 @@
  *
  *   pieces     list the cells, as sites, and every piece that fits
  *   quotient   under a symmetry, merge both into orbits
- *   order      give each site its place in the sweep
- *   rules      add the other items, and say which placements cover them
+ *   order      give each site its place in the sweep; graph_order.c helps on a graph
+ *   rules      add the other items, and make the placements cover them
  *   edges      for bars and rectangles, instead of pieces and rules
  *   assemble   number all the items in the order of the sweep
  *
- * No step calls another. They share the lists that draft.c keeps. */
+ * Until the last step, an item is the number of a site, or `sites` plus the number of a rule. */
 #ifndef TC_COVER_LOWERING_DRAFT_H
 #define TC_COVER_LOWERING_DRAFT_H
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
 #include "cover/cover.h"
 
 #define TC_NO_SITE UINT32_MAX
@@ -29,14 +34,10 @@ typedef enum tc_rule_kind {
 typedef struct tc_rule_item {
     tc_rule_kind kind;
     tc_cover_item item;
-    uint32_t after;     /* it comes after this many sites, and after every anchor that covers it */
     int64_t bare_score; /* when optional */
+    uint32_t after;     /* it comes after this many sites, and after every anchor that covers it */
+    uint32_t earliest;  /* the place of the first such anchor, from 1 */
 } tc_rule_item;
-
-/* A placement covers a rule's item. */
-typedef struct tc_touch {
-    uint32_t placement, rule;
-} tc_touch;
 
 typedef struct tc_draft {
     const tc_task *task;
@@ -45,18 +46,19 @@ typedef struct tc_draft {
     tc_budget *budget; /* the caller's: for the cover itself, and for ticks */
     tc_budget lists;   /* for the lists below */
     tc_budget step;    /* for what one step needs, and is cleared after it */
-    tc_cover *cover;   /* until assembly its items are the sites alone, in no order */
-    size_t covered_count, label_count;
-    void *old_blocks[2]; /* of the cover, to be freed after this step */
-    size_t fitting;      /* the first labels are all the pieces that fit, whatever the symmetry */
+    tc_cover *cover;   /* until assembly it has only its weights, labels and ends */
     int64_t shifts[TC_MAX_STATISTICS], strides[TC_MAX_STATISTICS]; /* that pack the scores */
 
-    tc_worth worth; /* of the piece in hand */
     uint8_t *flags;
     size_t *cells; /* of the piece in hand */
     size_t volume, area, sites;
     uint32_t *site_of; /* each cell's, or TC_NO_SITE */
     uint32_t *cell_of; /* each site's first */
+
+    tc_cover_placement *placements;
+    uint32_t *covered; /* their items, in no order */
+    size_t placement_count, covered_count, label_count;
+    size_t fitting; /* the first labels are all the pieces that fit, whatever the symmetry */
 
     uint32_t *place, *lane; /* of each site */
 
@@ -64,12 +66,21 @@ typedef struct tc_draft {
     uint32_t *first, *listed;
 
     tc_rule_item *rules;
-    tc_touch *touches;
-    size_t rule_count, touch_count;
-    size_t first_line; /* from 1: the rule of the first line between the slices of a series */
+    size_t rule_count;
+    size_t first_line; /* the item of the first line between the slices of a series; or 0 */
 } tc_draft;
 
-tc_status tc_draft_find_sites(tc_draft *draft);
+/* Some numbers, for a loop. */
+typedef struct tc_numbers {
+    const uint32_t *at, *end;
+} tc_numbers;
+
+static inline tc_numbers tc_draft_items(const tc_draft *draft, size_t placement)
+{
+    const uint32_t *items = draft->covered + draft->placements[placement].start;
+    return (tc_numbers){items, items + draft->placements[placement].size};
+}
+
 tc_status tc_draft_find_pieces(tc_draft *draft);
 tc_status tc_draft_quotient(tc_draft *draft);
 tc_status tc_draft_break_symmetry(tc_draft *draft);
@@ -78,29 +89,37 @@ tc_status tc_draft_add_edges(tc_draft *draft);
 tc_status tc_draft_add_rules(tc_draft *draft);
 tc_status tc_draft_assemble(tc_draft *draft);
 
-/* Improves the places of a graph's sites. The pieces on site s are held[holders[s]] to
- * held[holders[s + 1] - 1]. The last list has all the sites, by falling distance from one end, and
- * is used up. */
-tc_status tc_draft_search_order(tc_draft *draft, const uint32_t *holders, const uint32_t *held,
-                                uint32_t *farthest_first);
+/* The placements on site s are held[first[s]] to held[first[s + 1] - 1]. */
+typedef struct tc_holders {
+    uint32_t *first, *held;
+} tc_holders;
+
+static inline tc_numbers tc_holders_of(tc_holders holders, size_t site)
+{
+    return (tc_numbers){holders.held + holders.first[site], holders.held + holders.first[site + 1]};
+}
+
+/* These give each site of a graph its turn. The first needs all the sites, from the root of the
+ * graph out to its leaves, and the second improves the turns that it is given. */
+tc_status tc_order_by_branches(uint32_t *turns, tc_draft *draft, tc_holders holders,
+                               const uint32_t *sites);
+tc_status tc_order_by_annealing(uint32_t *turns, tc_draft *draft, tc_holders holders,
+                                uint64_t moves);
+
+/* Improves such a list of the sites. */
+tc_status tc_sort_by_least_degree(uint32_t *sites, tc_draft *draft);
 
 /* Sets `first` and `listed` from the places. */
 tc_status tc_draft_arrange(tc_draft *draft);
 
-/* Appends a placement, whose sites the caller writes at the pointer. NULL stands for TC_LIMIT. */
-uint32_t *tc_draft_add_placement(tc_draft *draft, tc_cover_placement placement);
-/* Empties the list of placements, and returns the cover as it was. Its lists last for this step. */
-tc_cover tc_draft_start_again(tc_draft *draft);
+/* Appends an item to `covered`. */
+tc_status tc_draft_cover(tc_draft *draft, size_t item);
+
+/* Appends a placement, whose items are all those from its `start` on. */
+tc_status tc_draft_add_placement(tc_draft *draft, tc_cover_placement placement);
 
 tc_status tc_draft_add_label(tc_draft *draft, tc_cover_label label);
 tc_status tc_draft_add_rule(tc_draft *draft, tc_rule_item rule);
-tc_status tc_draft_touch(tc_draft *draft, size_t placement, size_t rule);
-
-/* What GMP and malloc take for a weight. */
-static inline uint64_t tc_weight_bytes(mpz_srcptr weight)
-{
-    return (mpz_size(weight) + 3) * sizeof(mp_limb_t);
-}
 
 /* The index of a weight in the cover's list, to which it is added if new. */
 tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight);
@@ -115,12 +134,6 @@ size_t tc_draft_cells(const tc_draft *draft, const tc_cover_label *label);
 static inline size_t tc_draft_slice(const tc_draft *draft, size_t k)
 {
     return draft->how.slices ? draft->how.slices[k] : k;
-}
-
-/* The lane beside the sites that have this hint. Lane 0 is for items that lie across all. */
-static inline uint32_t tc_lane_of_sites(uint64_t hint)
-{
-    return (uint32_t)(2 * hint + 2);
 }
 
 #endif

@@ -7,32 +7,26 @@
  */
 #include "cover/lowering/draft.h"
 
-#define NO_EDGE UINT32_MAX
-
-/* For each axis: the edge that a cell shares with the one before it, and with the one after. */
+/* For each axis, the items that a cell shares with the cells before and after it; 0 for none. */
 typedef struct sides {
     uint32_t before[TC_AXES], after[TC_AXES];
 } sides;
 
-/* The joined edges are sets of axes, as bits. `starts` tells that a piece has its first cell here.
- */
+/* The joined edges are sets of axes, as bits. If it `starts`, a piece has its first cell here. */
 static tc_status add_pattern(tc_draft *draft, uint32_t site, const sides *edges,
                              unsigned joined_before, unsigned joined_after, bool starts)
 {
     const int32_t *scores = starts ? draft->task->tiles.tiles[0].shapes->score : NULL;
-    const size_t number = draft->cover->placement_count;
-    uint32_t *sites = tc_draft_add_placement(
-        draft, (tc_cover_placement){.size = 1, .score = tc_draft_score(draft, scores, 1)});
-    if (!sites)
-        return TC_LIMIT;
-    *sites = site;
+    const tc_cover_placement pattern = {(uint32_t)draft->covered_count,
+                                        .score = tc_draft_score(draft, scores, 1)};
+    TC_TRY(tc_draft_cover(draft, site));
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
-        if (edges->before[axis] != NO_EDGE && !(joined_before >> axis & 1))
-            TC_TRY(tc_draft_touch(draft, number, edges->before[axis]));
-        if (edges->after[axis] != NO_EDGE && joined_after >> axis & 1)
-            TC_TRY(tc_draft_touch(draft, number, edges->after[axis]));
+        if (edges->before[axis] && !(joined_before >> axis & 1))
+            TC_TRY(tc_draft_cover(draft, edges->before[axis]));
+        if (edges->after[axis] && joined_after >> axis & 1)
+            TC_TRY(tc_draft_cover(draft, edges->after[axis]));
     }
-    return TC_OK;
+    return tc_draft_add_placement(draft, pattern);
 }
 
 /* A cell of a bar is joined along one axis at most. */
@@ -42,7 +36,7 @@ static tc_status add_bar_patterns(tc_draft *draft, uint32_t site, const sides *e
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         for (unsigned ends = 1; ends < 4; ends++) {
             const unsigned back = ends & 1, on = ends >> 1;
-            if ((!back || edges->before[axis] != NO_EDGE) && (!on || edges->after[axis] != NO_EDGE))
+            if ((!back || edges->before[axis]) && (!on || edges->after[axis]))
                 TC_TRY(add_pattern(draft, site, edges, back << axis, on << axis, !back));
         }
     return TC_OK;
@@ -82,8 +76,6 @@ tc_status tc_draft_add_edges(tc_draft *draft)
     if (!edges)
         return TC_LIMIT;
     const bool points = draft->task->tiles.every == TC_EVERY_RECTANGLE;
-    for (size_t site = 0; site < draft->sites; site++)
-        edges[site] = (sides){{NO_EDGE, NO_EDGE, NO_EDGE}, {NO_EDGE, NO_EDGE, NO_EDGE}};
     for (uint32_t site = 0; site < draft->sites; site++) {
         const tc_point cell = tc_board_point(&draft->task->board, draft->cell_of[site]);
         for (unsigned axis = 0; axis < TC_AXES; axis++) {
@@ -91,11 +83,12 @@ tc_status tc_draft_add_edges(tc_draft *draft)
             if (next == TC_NO_SITE)
                 continue;
             const uint32_t later = draft->place[next] > draft->place[site] ? next : site;
-            edges[site].after[axis] = edges[next].before[axis] = (uint32_t)draft->rule_count;
+            edges[site].after[axis] = edges[next].before[axis] =
+                (uint32_t)(draft->sites + draft->rule_count);
             /* An edge that runs to the rim may be joined or cut, so a strip may end on either. */
             const tc_cover_item edge = {
                 .least = 1, .most = 1, .lane = draft->lane[later], .loose = points};
-            TC_TRY(tc_draft_add_rule(draft, (tc_rule_item){TC_RULE_STOP, edge, 0, 0}));
+            TC_TRY(tc_draft_add_rule(draft, (tc_rule_item){TC_RULE_STOP, edge}));
         }
         TC_TRY(points ? add_point_patterns(draft, site, &edges[site], cell)
                       : add_bar_patterns(draft, site, &edges[site]));

@@ -1,56 +1,109 @@
-/* Lowers a task to a cover, step by step. */
+/* Lowers a task to a cover, step by step, and keeps the lists that the steps share. */
 #include "cover/lowering/draft.h"
+
+tc_status tc_draft_cover(tc_draft *draft, size_t item)
+{
+    /* Items come by the million, so room is made for many at once. */
+    enum { BATCH = 256 };
+    if (draft->covered_count >= UINT32_MAX / 2)
+        return tc_fail(draft->budget->run->error, TC_LIMIT,
+                       "the board has too many placements to sweep");
+    if (draft->covered_count % BATCH == 0) {
+        if (!TC_BUDGET_RESERVE(&draft->lists, draft->covered, draft->covered_count + BATCH))
+            return TC_LIMIT;
+        TC_TRY(tc_budget_tick(draft->budget, 4 * BATCH, 0));
+    }
+    draft->covered[draft->covered_count++] = (uint32_t)item;
+    return TC_OK;
+}
+
+tc_status tc_draft_add_placement(tc_draft *draft, tc_cover_placement placement)
+{
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->placements, draft->placement_count + 1))
+        return TC_LIMIT;
+    placement.size = (uint32_t)draft->covered_count - placement.start;
+    draft->placements[draft->placement_count++] = placement;
+    return TC_OK;
+}
+
+tc_status tc_draft_add_label(tc_draft *draft, tc_cover_label label)
+{
+    if (!TC_BUDGET_RESERVE(draft->budget, draft->cover->labels, draft->label_count + 1))
+        return TC_LIMIT;
+    draft->cover->labels[draft->label_count++] = label;
+    return TC_OK;
+}
+
+tc_status tc_draft_add_rule(tc_draft *draft, tc_rule_item rule)
+{
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->rules, draft->rule_count + 1))
+        return TC_LIMIT;
+    draft->rules[draft->rule_count++] = rule;
+    return TC_OK;
+}
+
+/* What GMP and malloc take for a weight. */
+static uint64_t weight_bytes(mpz_srcptr weight)
+{
+    return (mpz_size(weight) + 3) * sizeof(mp_limb_t);
+}
+
+tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
+{
+    /* Most problems have a few weights. One that has many may list some twice. */
+    enum { SEARCHED = 64 };
+    tc_cover *cover = draft->cover;
+    for (*index = 0; *index < cover->weight_count && *index < SEARCHED; ++*index)
+        if (mpz_cmp(cover->weights + *index, weight) == 0)
+            return TC_OK;
+    if (!TC_BUDGET_RESERVE(draft->budget, cover->weights, cover->weight_count + 1))
+        return TC_LIMIT;
+    TC_TRY(tc_budget_charge(draft->budget, (double)weight_bytes(weight)));
+    *index = (uint32_t)cover->weight_count++;
+    mpz_init_set(cover->weights + *index, weight);
+    return TC_OK;
+}
 
 static tc_status take_step(tc_draft *draft, tc_status (*step)(tc_draft *draft))
 {
     const tc_status status = step(draft);
     tc_budget_clear(&draft->step);
-    for (size_t i = 0; i < 2; i++) {
-        tc_budget_free(draft->budget, draft->old_blocks[i]);
-        draft->old_blocks[i] = NULL;
-    }
     return status;
 }
 
-static tc_status take_steps(tc_draft *draft)
+static void end_draft(tc_draft *draft)
 {
-    const tc_task *task = draft->task;
-    if (task->tiles.unlisted && !draft->by_edges)
-        return tc_fail(draft->budget->run->error, TC_LIMIT,
-                       "the tiles of %s are too many to list one by one", tc_task_name(task).text);
-    TC_TRY(take_step(draft, tc_draft_find_sites));
-    if (!draft->by_edges)
-        TC_TRY(take_step(draft, tc_draft_find_pieces));
-    if (task->invariant)
-        TC_TRY(take_step(draft, tc_draft_quotient));
-    TC_TRY(take_step(draft, tc_draft_order));
-    if (draft->how.anchored && !task->invariant && !draft->by_edges)
-        TC_TRY(take_step(draft, tc_draft_break_symmetry));
-    TC_TRY(take_step(draft, draft->by_edges ? tc_draft_add_edges : tc_draft_add_rules));
-    return take_step(draft, tc_draft_assemble);
+    tc_budget_clear(&draft->lists);
 }
 
 tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, tc_budget *budget)
 {
     *cover = (tc_cover){.tally = task->tally, .width = tc_task_width(task), .multiplier = 1};
-    tc_draft draft = {.task = task,
-                      .how = how,
+    TC_SCOPED(end_draft)
+    tc_draft draft = {task,
+                      how,
                       .by_edges = !how.whole_pieces && tc_task_is_local(task),
-                      .budget = budget,
-                      .lists = {.run = budget->run, .parent = budget},
-                      .step = {.run = budget->run, .parent = budget},
+                      budget,
+                      .lists = {budget->run, .parent = budget},
+                      .step = {budget->run, .parent = budget},
                       .cover = cover};
-    mpz_init(draft.worth.weight);
-    const tc_status status = take_steps(&draft);
-    mpz_clear(draft.worth.weight);
-    tc_budget_clear(&draft.lists);
-    return status;
+    if (task->tiles.unlisted && !draft.by_edges)
+        return tc_fail(budget->run->error, TC_LIMIT,
+                       "the tiles of %s are too many to list one by one", tc_task_name(task).text);
+    TC_TRY(take_step(&draft, tc_draft_find_pieces));
+    if (task->invariant)
+        TC_TRY(take_step(&draft, tc_draft_quotient));
+    TC_TRY(take_step(&draft, tc_draft_order));
+    if (how.anchored && !task->invariant && !draft.by_edges && !tc_board_is_wrapped(&task->board))
+        TC_TRY(take_step(&draft, tc_draft_break_symmetry));
+    TC_TRY(take_step(&draft, draft.by_edges ? tc_draft_add_edges : tc_draft_add_rules));
+    return take_step(&draft, tc_draft_assemble);
 }
 
 void tc_cover_clear(tc_cover *cover, tc_budget *budget)
 {
     for (size_t i = 0; i < cover->weight_count; i++) {
-        tc_budget_refund(budget, tc_weight_bytes(cover->weights + i));
+        tc_budget_refund(budget, weight_bytes(cover->weights + i));
         mpz_clear(cover->weights + i);
     }
     void *const blocks[] = {cover->items,   cover->placements, cover->first, cover->covered,

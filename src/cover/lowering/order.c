@@ -2,13 +2,10 @@
  *
  * Parts of the board that no piece links come one after another, each in its own best order. The
  * frontier is empty between them, so their counts multiply wherever that is valid. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "cover/lowering/draft.h"
 
-typedef enum order_kind { STRAIGHT, DIAGONAL, ANTIDIAGONAL, BREADTH_FIRST, GREEDY } order_kind;
+/* The last goes by each site's turn, which is found first. */
+typedef enum order_kind { STRAIGHT, DIAGONAL, ANTIDIAGONAL, BY_TURNS } order_kind;
 
 typedef struct candidate {
     order_kind kind;
@@ -24,17 +21,67 @@ typedef struct ranked {
 typedef struct chooser {
     tc_draft *draft;
     bool alternate;
-    bool is_searched; /* graph_order.c goes on from the best of these orders */
-    bool tied;        /* rules link all the parts */
+    bool tied; /* rules link all the parts */
+    tc_holders holders;
     ranked *ranks;
-    uint32_t *part;     /* the least site of each site's part */
-    uint32_t *distance; /* in pieces, from one end of the part, counted from 1 */
-    uint32_t *holders;  /* the pieces on site s are held[holders[s]] to held[holders[s + 1] - 1] */
-    uint32_t *held;
-    uint32_t *begun; /* how many of those the sweep has met */
+    uint32_t *part;  /* the least site of each site's part */
+    uint32_t *turns; /* at first, each site's distance in pieces from one end of its part */
+    uint32_t *queue; /* the sites of each part, by that distance */
+    uint32_t *begun; /* how many of the pieces on each site the sweep has met */
     uint32_t *best_place;
     double *best_score; /* by part */
+    double total;       /* of those */
 } chooser;
+
+/* Which of a placement's items is the site that the sweep meets first. Its sites come first. */
+static uint32_t anchor(const tc_draft *draft, size_t placement)
+{
+    const uint32_t *items = tc_draft_items(draft, placement).at;
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < draft->placements[placement].size && items[i] < draft->sites; i++)
+        best = draft->place[items[i]] < draft->place[items[best]] ? i : best;
+    return best;
+}
+
+static uint32_t first_place(const tc_draft *draft, size_t placement)
+{
+    return draft->place[tc_draft_items(draft, placement).at[anchor(draft, placement)]];
+}
+
+/* Pieces were found by tile and shape, so only placements of one shape can be out of order. */
+static bool is_listed_before(const tc_draft *draft, uint32_t a, uint32_t b)
+{
+    if (draft->by_edges)
+        return false;
+    const tc_cover_label *one = &draft->cover->labels[draft->placements[a].first_piece],
+                         *other = &draft->cover->labels[draft->placements[b].first_piece];
+    return one->tile == other->tile && one->shape == other->shape &&
+           anchor(draft, a) < anchor(draft, b);
+}
+
+tc_status tc_draft_arrange(tc_draft *draft)
+{
+    if (!TC_BUDGET_RESERVE(&draft->lists, draft->first, draft->sites + 2) ||
+        !TC_BUDGET_RESERVE(&draft->lists, draft->listed, draft->placement_count))
+        return TC_LIMIT;
+    uint32_t *first = draft->first, *listed = draft->listed;
+    memset(first, 0, (draft->sites + 2) * sizeof *first);
+    for (size_t p = 0; p < draft->placement_count; p++)
+        first[first_place(draft, p) + 2]++;
+    for (size_t place = 0; place < draft->sites; place++)
+        first[place + 2] += first[place + 1];
+    for (uint32_t p = 0; p < draft->placement_count; p++)
+        listed[first[first_place(draft, p) + 1]++] = p;
+    for (size_t place = 0; place < draft->sites; place++)
+        for (uint32_t i = first[place] + 1; i < first[place + 1]; i++) {
+            const uint32_t moved = listed[i];
+            uint32_t at = i;
+            for (; at > first[place] && is_listed_before(draft, moved, listed[at - 1]); at--)
+                listed[at] = listed[at - 1];
+            listed[at] = moved;
+        }
+    return tc_budget_tick(draft->budget, 4 * draft->covered_count, 0);
+}
 
 bool tc_ends_meet(const tc_board *board, unsigned axis)
 {
@@ -51,22 +98,25 @@ static void cross_axes(unsigned cross[2], const tc_board *board, unsigned slow)
 }
 
 /* Cells that follow one another as the sweep advances share a lane, and neighbours have
- * neighbouring lanes. */
-static uint32_t lane_for(const tc_board *board, const candidate *way, tc_point cell)
+ * neighbouring lanes. Those of sites are even, and lane 0 is for items that lie across all. */
+static uint32_t lane_for(const tc_draft *draft, const candidate *way, uint32_t site)
 {
+    const tc_board *board = &draft->task->board;
+    const tc_point cell = tc_board_point(board, draft->cell_of[site]);
     const uint64_t *size = board->size, row = cell.at[TC_ROW];
+    if (way->kind == BY_TURNS || (way->kind == STRAIGHT && size[way->slow] <= 1))
+        return TC_ANY_LANE;
+    if (way->kind != STRAIGHT) {
+        const uint64_t across =
+            cell.at[TC_COL] + (way->kind == DIAGONAL ? size[TC_ROW] - row : row);
+        return (uint32_t)(2 + 2 * (across * size[TC_LAYER] + cell.at[TC_LAYER]));
+    }
     unsigned cross[2];
     cross_axes(cross, board, way->slow);
-    if (way->kind == STRAIGHT && size[way->slow] > 1) {
-        const uint64_t line = cell.at[cross[0]] * size[cross[1]] + cell.at[cross[1]];
-        const bool far_side =
-            tc_ends_meet(board, way->slow) && 2 * cell.at[way->slow] >= size[way->slow];
-        return tc_lane_of_sites(2 * line + far_side);
-    }
-    if (way->kind != DIAGONAL && way->kind != ANTIDIAGONAL)
-        return TC_ANY_LANE;
-    const uint64_t across = cell.at[TC_COL] + (way->kind == DIAGONAL ? size[TC_ROW] - row : row);
-    return tc_lane_of_sites(across * size[TC_LAYER] + cell.at[TC_LAYER]);
+    const uint64_t line = cell.at[cross[0]] * size[cross[1]] + cell.at[cross[1]];
+    const bool far_side =
+        tc_ends_meet(board, way->slow) && 2 * cell.at[way->slow] >= size[way->slow];
+    return (uint32_t)(2 + 2 * (2 * line + far_side));
 }
 
 /* For now, each of the cover's `ends` is a place. */
@@ -89,121 +139,95 @@ static tc_status order_along(const tc_draft *draft, unsigned axis)
                 if (site == TC_NO_SITE || draft->cell_of[site] != tc_board_index(board, cell))
                     continue;
                 draft->place[site] = place++;
-                draft->lane[site] = lane_for(board, &(candidate){STRAIGHT, axis, false}, cell);
+                draft->lane[site] = lane_for(draft, &(candidate){STRAIGHT, axis}, site);
             }
     }
     return TC_OK;
 }
 
-static void keep_order(const tc_draft *draft)
-{
-    const tc_board *board = &draft->task->board;
-    const candidate way = {STRAIGHT, board->size[TC_LAYER] > 1 ? TC_LAYER : TC_COL, false};
-    for (uint32_t site = 0; site < draft->sites; site++) {
-        draft->place[site] = site;
-        draft->lane[site] = lane_for(board, &way, tc_board_point(board, draft->cell_of[site]));
-    }
-}
-
 static void list_holders(const chooser *work)
 {
     const tc_draft *draft = work->draft;
-    const tc_cover *cover = draft->cover;
-    for (size_t i = 0; i < cover->placement_count; i++)
-        for (uint32_t j = 0; j < cover->placements[i].size; j++)
-            work->holders[cover->covered[cover->placements[i].start + j] + 2]++;
+    uint32_t *first = work->holders.first;
+    for (size_t i = 0; i < draft->covered_count; i++)
+        first[draft->covered[i] + 2]++;
     for (size_t site = 0; site < draft->sites; site++)
-        work->holders[site + 2] += work->holders[site + 1];
-    for (uint32_t i = 0; i < cover->placement_count; i++)
-        for (uint32_t j = 0; j < cover->placements[i].size; j++)
-            work->held[work->holders[cover->covered[cover->placements[i].start + j] + 1]++] = i;
+        first[site + 2] += first[site + 1];
+    for (uint32_t p = 0; p < draft->placement_count; p++)
+        for (tc_numbers site = tc_draft_items(draft, p); site.at < site.end; site.at++)
+            work->holders.held[first[*site.at + 1]++] = p;
 }
 
-/* Searches breadth first from `origin`, marking each site with its distance from 1, and leaves
- * the part's sites in `queue`. Returns how many they are. */
+/* Counts the sites without a turn that share a piece with this one. Given a list, it puts them
+ * there, with the turn `mark`. */
+static size_t reach_from(const chooser *work, uint32_t site, uint32_t *list, uint32_t mark)
+{
+    size_t count = 0;
+    for (tc_numbers piece = tc_holders_of(work->holders, site); piece.at < piece.end; piece.at++)
+        for (tc_numbers other = tc_draft_items(work->draft, *piece.at); other.at < other.end;
+             other.at++) {
+            if (work->turns[*other.at])
+                continue;
+            if (list)
+                work->turns[list[count] = *other.at] = mark;
+            count++;
+        }
+    return count;
+}
+
+/* Searches breadth first from `origin`. It gives each site its distance, from 1, as its turn, and
+ * leaves the part's sites in `queue`. Returns how many they are. */
 static size_t spread(const chooser *work, uint32_t origin, uint32_t *queue)
 {
-    const tc_draft *draft = work->draft;
-    const tc_cover *cover = draft->cover;
     size_t length = 1;
-    queue[0] = origin;
-    work->distance[origin] = 1;
+    work->turns[queue[0] = origin] = 1;
     for (size_t head = 0; head < length; head++)
-        for (uint32_t i = work->holders[queue[head]]; i < work->holders[queue[head] + 1]; i++) {
-            const tc_cover_placement *piece = &cover->placements[work->held[i]];
-            for (uint32_t j = 0; j < piece->size; j++) {
-                const uint32_t site = cover->covered[piece->start + j];
-                if (!work->distance[site]) {
-                    work->distance[site] = work->distance[queue[head]] + 1;
-                    queue[length++] = site;
-                }
-            }
-        }
+        length += reach_from(work, queue[head], queue + length, work->turns[queue[head]] + 1);
     return length;
 }
 
-static void find_parts(const chooser *work)
+/* Each search after the first starts from where the last one ended. */
+static void find_parts(const chooser *work, unsigned searches)
 {
-    uint32_t *queue = work->begun;
+    uint32_t *queue = work->queue;
+    memset(work->turns, 0, work->draft->sites * sizeof *work->turns);
     for (uint32_t site = 0; site < work->draft->sites; site++) {
-        if (work->distance[site])
-            continue;
-        const size_t length = spread(work, site, queue);
-        for (size_t i = 0; i < length; i++) {
-            work->part[queue[i]] = site;
-            work->distance[queue[i]] = 0;
-        }
-        spread(work, queue[length - 1], queue);
-        work->best_score[site] = INFINITY;
-    }
-}
-
-/* How many sites that the frontier lacks would join it if this one came next. With `frontier`, they
- * do join. A site's distance is 0 before, 1 on and 2 behind the frontier. */
-static size_t widen_from(const chooser *work, uint32_t site, uint32_t *frontier, size_t length)
-{
-    const tc_cover *cover = work->draft->cover;
-    size_t joined = 0;
-    for (uint32_t i = work->holders[site]; i < work->holders[site + 1]; i++) {
-        const tc_cover_placement *piece = &cover->placements[work->held[i]];
-        for (const uint32_t *other = cover->covered + piece->start, *end = other + piece->size;
-             other < end; other++) {
-            if (work->distance[*other])
-                continue;
-            if (frontier) {
-                frontier[length + joined] = *other;
-                work->distance[*other] = 1;
+        const size_t length = work->turns[site] ? 0 : spread(work, site, queue);
+        for (unsigned search = 1; length && search < searches; search++) {
+            for (size_t i = 0; i < length; i++) {
+                work->part[queue[i]] = work->tied ? 0 : site;
+                work->turns[queue[i]] = 0;
             }
-            joined++;
+            spread(work, queue[length - 1], queue);
         }
+        queue += length;
     }
-    return joined;
 }
 
 /* For a graph, which has no directions: always go on with the site that widens the frontier least,
- * and of equals the oldest, which suits a mesh, or the newest, which suits a tree. Leaves each
- * site's turn as its distance. */
+ * and of equals the oldest, which suits a mesh, or the newest, which suits a tree. A site's turn is
+ * 0 before the frontier, and 1 on it. */
 static tc_status spread_greedily(const chooser *work, uint32_t origin, bool newest)
 {
     const tc_draft *draft = work->draft;
     uint32_t *frontier = work->begun;
-    memset(work->distance, 0, draft->sites * sizeof(uint32_t));
+    memset(work->turns, 0, draft->sites * sizeof *work->turns);
     size_t length = 0;
     for (uint32_t turn = 0; turn < draft->sites; turn++) {
         for (; !length; origin = (origin + 1) % (uint32_t)draft->sites)
-            if (!work->distance[origin])
-                work->distance[frontier[length++] = origin] = 1;
+            if (!work->turns[origin])
+                work->turns[frontier[length++] = origin] = 1;
         size_t best = 0, least = SIZE_MAX;
         for (size_t tried = 0; tried < length && least; tried++) {
             const size_t i = newest ? length - 1 - tried : tried;
-            const size_t joined = widen_from(work, frontier[i], NULL, 0);
+            const size_t joined = reach_from(work, frontier[i], NULL, 0);
             best = joined < least ? i : best;
             least = joined < least ? joined : least;
         }
         const uint32_t site = frontier[best];
         memmove(frontier + best, frontier + best + 1, (--length - best) * sizeof *frontier);
-        work->distance[site] = 2 + turn;
-        length += widen_from(work, site, frontier, length);
+        work->turns[site] = 2 + turn;
+        length += reach_from(work, site, frontier + length, 1);
         TC_TRY(tc_budget_tick(draft->budget, 8 * length, 0));
     }
     return TC_OK;
@@ -224,15 +248,14 @@ static ranked rank_site(const chooser *work, const candidate *way, uint32_t site
     const tc_point cell = tc_board_point(board, work->draft->cell_of[site]);
     const int64_t row = (int64_t)cell.at[TC_ROW], col = (int64_t)cell.at[TC_COL];
     const int64_t layer = (int64_t)cell.at[TC_LAYER];
-    const uint32_t part = work->tied ? 0 : work->part[site];
-    ranked rank = {part, site, {work->distance[site], col, row}};
+    ranked rank = {work->part[site], site, {work->turns[site], col, row}};
     if (way->kind == STRAIGHT) {
         unsigned cross[2];
         cross_axes(cross, board, way->slow);
         rank.key[0] = progress_along(board, way->slow, cell.at[way->slow]);
         rank.key[1] = (int64_t)cell.at[cross[0]];
         rank.key[2] = (int64_t)cell.at[cross[1]];
-    } else if (way->kind == DIAGONAL || way->kind == ANTIDIAGONAL) {
+    } else if (way->kind != BY_TURNS) {
         rank.key[0] = col + layer + (way->kind == DIAGONAL ? row : -row);
     }
     if (way->backwards != work->alternate)
@@ -256,7 +279,8 @@ static int compare_ranks(const void *left, const void *right)
 /* Roughly the bits that a site adds to a state: most when half of its pieces have been met. */
 static double entropy(const chooser *work, uint32_t site)
 {
-    const double all = work->holders[site + 1] - work->holders[site], met = work->begun[site];
+    const double all = work->holders.first[site + 1] - work->holders.first[site],
+                 met = work->begun[site];
     return met > 0 ? 2 * sqrt(met * (all - met)) / all : 0;
 }
 
@@ -264,17 +288,14 @@ static double entropy(const chooser *work, uint32_t site)
 static double pass_place(const chooser *work, size_t place)
 {
     const tc_draft *draft = work->draft;
-    const tc_cover *cover = draft->cover;
     double change = 0;
-    for (uint32_t i = draft->first[place]; i < draft->first[place + 1]; i++) {
-        const tc_cover_placement *piece = &cover->placements[draft->listed[i]];
-        for (uint32_t j = 0; j < piece->size; j++) {
-            const uint32_t site = cover->covered[piece->start + j];
-            change -= entropy(work, site);
-            work->begun[site]++;
-            change += entropy(work, site);
+    for (uint32_t i = draft->first[place]; i < draft->first[place + 1]; i++)
+        for (tc_numbers site = tc_draft_items(draft, draft->listed[i]); site.at < site.end;
+             site.at++) {
+            change -= entropy(work, *site.at);
+            work->begun[*site.at]++;
+            change += entropy(work, *site.at);
         }
-    }
     return change;
 }
 
@@ -288,10 +309,9 @@ static double states_for(double bits)
 }
 
 /* Keeps the candidate for each part where it is the best so far, and sums the bests. */
-static tc_status try_order(double *total, const chooser *work, const candidate *way)
+static tc_status try_order(chooser *work, const candidate *way)
 {
     tc_draft *draft = work->draft;
-    const tc_board *board = &draft->task->board;
     for (uint32_t site = 0; site < draft->sites; site++)
         work->ranks[site] = rank_site(work, way, site);
     qsort(work->ranks, draft->sites, sizeof(ranked), compare_ranks);
@@ -300,7 +320,7 @@ static tc_status try_order(double *total, const chooser *work, const candidate *
     TC_TRY(tc_draft_arrange(draft));
     memset(work->begun, 0, draft->sites * sizeof(uint32_t));
 
-    *total = 0;
+    work->total = 0;
     for (uint32_t from = 0, to = 0; from < draft->sites; from = to) {
         const uint32_t part = work->ranks[from].part;
         double bits = 0, score = 0;
@@ -311,102 +331,129 @@ static tc_status try_order(double *total, const chooser *work, const candidate *
         for (uint32_t place = from; place < to && score < work->best_score[part]; place++) {
             const uint32_t site = work->ranks[place].site;
             work->best_place[site] = place;
-            draft->lane[site] = lane_for(board, way, tc_board_point(board, draft->cell_of[site]));
+            draft->lane[site] = lane_for(draft, way, site);
         }
         work->best_score[part] = fmin(work->best_score[part], score);
-        *total += work->best_score[part];
+        work->total += work->best_score[part];
     }
     return TC_OK;
 }
 
-static tc_status try_orders(const chooser *work)
+/* Below this many states for each piece, a sweep is quicker than more searching. */
+static bool is_cheap(const chooser *work)
 {
-    /* Below this many states for each piece, a sweep is quicker than more searching. */
-    enum { CHEAP = 32 };
-    /* The greedy orders may take quadratic time, so a larger graph is left to the search. */
-    enum { MOST_GREEDY_SITES = 4096 };
-    tc_draft *draft = work->draft;
+    return work->total < 32 * (double)(work->draft->placement_count + work->draft->sites);
+}
+
+/* Stored snapshots rest on these candidates, on their sequence and on their scores. */
+static tc_status try_first_orders(chooser *work, bool first_only)
+{
+    const tc_draft *draft = work->draft;
     const tc_board *board = &draft->task->board;
     const unsigned longest = tc_board_longest_axis(board);
     unsigned cross[2];
     cross_axes(cross, board, longest);
     const candidate ways[] = {{STRAIGHT, longest, false},  {STRAIGHT, cross[0], false},
                               {STRAIGHT, cross[1], false}, {DIAGONAL, 0, false},
-                              {ANTIDIAGONAL, 0, false},    {BREADTH_FIRST, 0, false},
+                              {ANTIDIAGONAL, 0, false},    {BY_TURNS, 0, false},
                               {STRAIGHT, longest, true},   {STRAIGHT, cross[0], true},
                               {DIAGONAL, 0, true},         {ANTIDIAGONAL, 0, true}};
-    list_holders(work);
-    find_parts(work);
-    /* The scores see neither fault lines nor edges. The first way keeps fewest of those open. */
-    const bool first_only = draft->task->fault_free || draft->by_edges ||
-                            (work->is_searched && draft->sites > MOST_GREEDY_SITES);
-    const bool diagonal = draft->how.order == TC_SWEEP_DIAGONAL;
-    const size_t count = first_only || diagonal ? 1 : sizeof ways / sizeof *ways;
-    double total = INFINITY;
-    for (size_t i = 0;
-         i < count && total >= CHEAP * (double)(draft->cover->placement_count + draft->sites);
-         i++) {
-        candidate way = diagonal ? (candidate){DIAGONAL, 0, false} : ways[i];
-        if (i > 0 && board->lattice == TC_LATTICE_NONE && way.kind != BREADTH_FIRST) {
-            way = (candidate){GREEDY, 0, false};
+    const size_t count = sizeof ways / sizeof *ways;
+    if (draft->how.order == TC_SWEEP_DIAGONAL)
+        return try_order(work, &(candidate){DIAGONAL});
+    TC_TRY(try_order(work, ways));
+    for (size_t i = 1; i < count && !first_only && !is_cheap(work); i++) {
+        candidate way = ways[i];
+        if (board->lattice == TC_LATTICE_NONE && way.kind != BY_TURNS) {
+            way = (candidate){BY_TURNS};
             const bool depth_first = i % 4 == 2; /* two of the tries */
             TC_TRY(spread_greedily(work, (uint32_t)((i - 1) * draft->sites / count), depth_first));
         }
-        if (i == 0 || way.kind != STRAIGHT || board->size[way.slow] > 1)
-            TC_TRY(try_order(&total, work, &way));
+        if (way.kind != STRAIGHT || board->size[way.slow] > 1)
+            TC_TRY(try_order(work, &way));
     }
-    memcpy(draft->place, work->best_place, draft->sites * sizeof(uint32_t));
     return TC_OK;
 }
 
-static tc_status search_further(const chooser *work)
+/* These orders are good only forwards, so the alternate sweep starts from the other end. */
+static tc_status search_graph(chooser *work)
 {
+    enum { MOST_SITES = 8192, MOST_ANNEALED_SITES = 1024, MOST_MOVES = 1 << 20 };
+    const double score_a_move = 200, hopeless = 0x1p52;
     tc_draft *draft = work->draft;
-    memset(work->distance, 0, draft->sites * sizeof(uint32_t));
-    find_parts(work);
-    for (uint32_t site = 0; site < draft->sites; site++)
-        work->ranks[site] = (ranked){
-            0, site, {-(int64_t)work->distance[site], work->alternate ? -(int64_t)site : 0}};
-    qsort(work->ranks, draft->sites, sizeof(ranked), compare_ranks);
-    for (size_t i = 0; i < draft->sites; i++)
-        work->best_place[i] = work->ranks[i].site;
-    return tc_draft_search_order(draft, work->holders, work->held, work->best_place);
+    const size_t sites = draft->sites;
+    const candidate forwards = {BY_TURNS, 0, .backwards = work->alternate};
+    find_parts(work, 2 + work->alternate);
+    TC_TRY(tc_order_by_branches(work->turns, draft, work->holders, work->queue));
+    TC_TRY(try_order(work, &forwards));
+    if (sites > MOST_SITES || work->total < (double)(sites * sites))
+        return TC_OK;
+    TC_TRY(tc_sort_by_least_degree(work->queue, draft));
+    TC_TRY(tc_order_by_branches(work->turns, draft, work->holders, work->queue));
+    TC_TRY(try_order(work, &forwards));
+    /* Each round is longer, while it is cheap beside the sweep and the rounds still gain. */
+    for (uint64_t moves = 64 * sites, failures = 0;
+         sites <= MOST_ANNEALED_SITES && moves <= MOST_MOVES && failures < 2 &&
+         work->total < hopeless && score_a_move * (double)moves < work->total;
+         moves *= 4) {
+        const double before = work->total;
+        memcpy(work->turns, work->best_place, sites * sizeof *work->turns);
+        TC_TRY(tc_order_by_annealing(work->turns, draft, work->holders, moves));
+        TC_TRY(try_order(work, &forwards));
+        failures += work->total > 0.9 * before;
+    }
+    return TC_OK;
 }
 
 static tc_status choose_order(tc_draft *draft)
 {
+    /* The greedy orders may take quadratic time, so a larger graph is left to the search. */
+    enum { MOST_GREEDY_SITES = 4096 };
     const tc_task *task = draft->task;
     tc_budget *budget = &draft->step;
     const size_t sites = draft->sites;
-    chooser work = {.draft = draft,
-                    .alternate = draft->how.order == TC_SWEEP_ALTERNATE,
-                    .tied = task->fault_free || task->tatami || tc_task_counts_crossings(task) ||
-                            task->board.secondary || draft->by_edges};
+    /* The scores see neither fault lines nor edges. The first way keeps fewest of those open. */
+    const bool is_blind = task->fault_free || draft->by_edges;
+    chooser work = {draft, .alternate = draft->how.order == TC_SWEEP_ALTERNATE,
+                    .tied = is_blind || task->tatami || tc_task_counts_crossings(task) ||
+                            task->board.secondary};
     if (!TC_BUDGET_RESERVE(budget, work.ranks, sites) ||
         !TC_BUDGET_RESERVE(budget, work.part, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.distance, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.holders, sites + 2) ||
-        !TC_BUDGET_RESERVE(budget, work.held, draft->covered_count) ||
+        !TC_BUDGET_RESERVE(budget, work.turns, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.queue, sites) ||
+        !TC_BUDGET_RESERVE(budget, work.holders.first, sites + 2) ||
+        !TC_BUDGET_RESERVE(budget, work.holders.held, draft->covered_count) ||
         !TC_BUDGET_RESERVE(budget, work.begun, sites) ||
         !TC_BUDGET_RESERVE(budget, work.best_place, sites) ||
         !TC_BUDGET_RESERVE(budget, work.best_score, sites))
         return TC_LIMIT;
-    work.is_searched =
+    for (size_t site = 0; site < sites; site++)
+        work.best_score[site] = INFINITY;
+    list_holders(&work);
+    find_parts(&work, 2);
+    const bool searched =
         task->board.lattice == TC_LATTICE_NONE && !work.tied && !draft->how.unsearched;
-    TC_TRY(try_orders(&work));
-    return work.is_searched ? search_further(&work) : TC_OK;
+    TC_TRY(try_first_orders(&work, is_blind || (searched && sites > MOST_GREEDY_SITES)));
+    if (searched && !is_cheap(&work))
+        TC_TRY(search_graph(&work));
+    memcpy(draft->place, work.best_place, sites * sizeof *draft->place);
+    return TC_OK;
 }
 
 tc_status tc_draft_order(tc_draft *draft)
 {
+    const candidate listing = {STRAIGHT, draft->task->board.size[TC_LAYER] > 1 ? TC_LAYER : TC_COL};
     if (!TC_BUDGET_RESERVE(&draft->lists, draft->place, draft->sites) ||
         !TC_BUDGET_RESERVE(&draft->lists, draft->lane, draft->sites))
         return TC_LIMIT;
     if (draft->how.order == TC_SWEEP_ALONG)
         TC_TRY(order_along(draft, draft->how.axis));
-    else if (draft->how.order == TC_SWEEP_LISTING)
-        keep_order(draft);
-    else
+    else if (draft->how.order != TC_SWEEP_LISTING)
         TC_TRY(choose_order(draft));
+    else
+        for (uint32_t site = 0; site < draft->sites; site++) {
+            draft->place[site] = site;
+            draft->lane[site] = lane_for(draft, &listing, site);
+        }
     return tc_draft_arrange(draft);
 }

@@ -16,7 +16,16 @@ static void choose_packing(tc_draft *draft)
     }
 }
 
-tc_status tc_draft_find_sites(tc_draft *draft)
+int64_t tc_draft_score(const tc_draft *draft, const int32_t *scores, size_t area)
+{
+    int64_t score = 0;
+    for (size_t i = 0; i < draft->task->statistics; i++)
+        score += draft->strides[i] * ((scores ? scores[i] : 0) + draft->shifts[i] * (int64_t)area);
+    return score;
+}
+
+/* A secondary item is no site, but a rule. */
+static tc_status find_sites(tc_draft *draft)
 {
     const tc_board *board = &draft->task->board;
     tc_budget *budget = &draft->lists;
@@ -37,61 +46,73 @@ tc_status tc_draft_find_sites(tc_draft *draft)
             draft->cell_of[draft->sites++] = (uint32_t)cell;
     }
     draft->area = draft->sites;
-    choose_packing(draft);
-    uint32_t index;
-    mpz_t one;
-    return tc_draft_weight(&index, draft, mpz_roinit_n(one, (const mp_limb_t[]){1}, 1));
+    return TC_OK;
 }
 
-static tc_status try_piece(tc_draft *draft, tc_cover_label label)
+size_t tc_draft_cells(const tc_draft *draft, const tc_cover_label *label)
+{
+    const tc_task *task = draft->task;
+    draft->cells[0] = label->offset;
+    if (label->tile == TC_GAP)
+        return 1;
+    const tc_placement piece = {label->tile, label->shape,
+                                tc_board_point(&task->board, label->offset)};
+    return tc_place(draft->cells, &task->board, draft->flags, &task->tiles, &piece)
+               ? task->tiles.tiles[label->tile].area
+               : 0;
+}
+
+/* A gap has no shape. */
+static tc_status try_piece(tc_draft *draft, tc_cover_label label, const tc_shape *shape,
+                           tc_worth *worth)
 {
     const tc_task *task = draft->task;
     const size_t area = tc_draft_cells(draft, &label);
-    tc_cover_placement placement = {.first_piece = (uint32_t)draft->label_count, .pieces = 1};
-    for (size_t i = 0; i < area; i++)
-        placement.size += draft->site_of[draft->cells[i]] != TC_NO_SITE;
-    TC_TRY(tc_budget_tick(draft->budget, 8 + 2 * area, 0));
-    if (!placement.size)
-        return TC_OK;
-    const tc_shape *shape =
-        label.tile == TC_GAP ? NULL : &task->tiles.tiles[label.tile].shapes[label.shape];
-    const int32_t *scores = shape ? shape->score : NULL;
-    if (shape && (shape->weight || shape->by_place)) {
-        TC_TRY(tc_shape_worth(&draft->worth, shape, task->statistics,
-                              tc_board_point(&task->board, label.offset), draft->budget));
-        if (!mpz_sgn(draft->worth.weight))
-            return TC_OK;
-        TC_TRY(tc_draft_weight(&placement.weight, draft, draft->worth.weight));
-        scores = draft->worth.score;
-    }
-    placement.score = tc_draft_score(draft, scores, area);
-    uint32_t *sites = tc_draft_add_placement(draft, placement);
-    if (!sites)
-        return TC_LIMIT;
+    tc_cover_placement placement = {(uint32_t)draft->covered_count,
+                                    .first_piece = (uint32_t)draft->label_count, .pieces = 1};
     for (size_t i = 0; i < area; i++)
         if (draft->site_of[draft->cells[i]] != TC_NO_SITE)
-            *sites++ = draft->site_of[draft->cells[i]];
+            TC_TRY(tc_draft_cover(draft, draft->site_of[draft->cells[i]]));
+    if (draft->covered_count == placement.start)
+        return TC_OK;
+    const int32_t *scores = shape ? shape->score : NULL;
+    if (shape && (shape->weight || shape->by_place)) {
+        TC_TRY(tc_shape_worth(worth, shape, task->statistics,
+                              tc_board_point(&task->board, label.offset), draft->budget));
+        if (!mpz_sgn(worth->weight)) {
+            draft->covered_count = placement.start;
+            return TC_OK;
+        }
+        TC_TRY(tc_draft_weight(&placement.weight, draft, worth->weight));
+        scores = worth->score;
+    }
+    placement.score = tc_draft_score(draft, scores, area);
+    TC_TRY(tc_draft_add_placement(draft, placement));
     return tc_draft_add_label(draft, label);
 }
 
 tc_status tc_draft_find_pieces(tc_draft *draft)
 {
     const tc_task *task = draft->task;
-    for (uint32_t t = 0; t < task->tiles.count; t++) {
+    TC_SCOPED(tc_worth_clear) tc_worth worth = {0};
+    mpz_init_set_ui(worth.weight, 1);
+    choose_packing(draft);
+    TC_TRY(find_sites(draft));
+    TC_TRY(tc_draft_weight(&(uint32_t){0}, draft, worth.weight));
+    for (uint32_t t = 0; t < task->tiles.count && !draft->by_edges; t++) {
         const tc_tile *tile = &task->tiles.tiles[t];
         for (uint32_t s = 0; tile->max_copies > 0 && s < tile->shape_count; s++) {
-            const bool in_one_row = tile->shapes[s].footing == TC_FOOTING_ROW;
-            const size_t step = in_one_row ? task->board.size[TC_ROW] : 1;
-            for (size_t offset = in_one_row ? tile->shapes[s].row : 0; offset < draft->volume;
-                 offset += step) {
-                TC_TRY(try_piece(draft, (tc_cover_label){t, s, (uint32_t)offset}));
+            const tc_shape *shape = &tile->shapes[s];
+            const size_t step = shape->footing == TC_FOOTING_ROW ? task->board.size[TC_ROW] : 1;
+            for (size_t offset = shape->row; offset < draft->volume; offset += step) {
+                TC_TRY(try_piece(draft, (tc_cover_label){t, s, (uint32_t)offset}, shape, &worth));
                 /* A long piece that goes round a join may fail only at its last cell. */
-                TC_TRY(tc_budget_tick(draft->budget, tile->area, 0));
+                TC_TRY(tc_budget_tick(draft->budget, 8 + tile->area, 0));
             }
         }
     }
     draft->fitting = draft->label_count;
     for (size_t site = 0; task->maximal && site < draft->sites; site++)
-        TC_TRY(try_piece(draft, (tc_cover_label){TC_GAP, 0, draft->cell_of[site]}));
+        TC_TRY(try_piece(draft, (tc_cover_label){TC_GAP, 0, draft->cell_of[site]}, NULL, NULL));
     return TC_OK;
 }
