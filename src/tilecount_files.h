@@ -221,7 +221,7 @@ TC_API tc_status tc_verify(const tc_terms *terms, const tc_problem *family,
 /* Whether the file is the stripped file of all OEIS, which only tc_verify_all() takes. */
 TC_API bool tc_terms_are_many(const tc_terms *terms);
 
-/* Reads that file to its end, and verifies each catalogued entry in it, or just any `id`. */
+/* Verifies each catalogued entry in that file, or just any `id`. */
 TC_API tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options *options,
                                tc_format format, tc_write_fn write, void *context, tc_error *error);
 

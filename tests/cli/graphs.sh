@@ -43,6 +43,7 @@ test_columns_go_by_their_titles() {
     counts 3 'source,target,key\n0,1,0\n0,1,1\n0,3,0\n1,2,0\n2,3,0'
     counts 29 'weight,source,target\n2,0,1\n3,0,3\n5,1,2\n7,2,3'
     counts 6 'Source;Target;Type;Id;Label;Weight\na;b;Undirected;0;;2.0\nc;d;Undirected;1;;3.0'
+    counts 1 'source,target,start,end\na,b,May,June\nc,d,May,July'
     counts 1 'Node 1\tNode 2\tcolour\na\tb\tred\nc\td\tblue'
     counts 2 '"","from","to"\n"1","a","b"\n"2","b","c"\n"3","c","d"\n"4","d","a"'
     counts 2 "u v\n$square"
@@ -141,6 +142,8 @@ test_lists_of_neighbours() {
     counts 2 '1 2 4\n2 1 3\n3 2 4\n4 1 3' --graph-format adjacency
     rejects 1 'two ways' '1 2 3\n2 4\n3 4'
     rejects 2 colon 'My graph\n1: 2\n2: 1' --graph-format adjacency
+    rejects 1 'may stand above' 'Square\n1: 2\n2: 1'
+    rejects 2 'not a name, a colon' 'a: b\nb c: a'
     rejects 1 'or a vertex' '2\n0 1\n1'
     rejects 1 'not symmetric' '1: 2 4\n2: 1 3\n3: 2 4\n4: 3'
     rejects 1 'not another vertex' '1: 1 2\n2: 1 2'

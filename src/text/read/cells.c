@@ -7,8 +7,6 @@
 /* A message lists so many characters. */
 enum { SHOWN_KINDS = 8 };
 
-#define refuse(d, row, cause, error) tc_refuse_line((d)->name, (d)->rows[row].line, error, cause)
-
 tc_census tc_take_census(const tc_drawing *d)
 {
     tc_census found = {0};
@@ -37,8 +35,7 @@ static void add_reading(tc_error *list, const char *cells, size_t count)
 }
 
 /* Refuses with each character as the cells, and then all of them. */
-static tc_status offer_readings(const tc_drawing *d, const tc_census *found, const char *cause,
-                                tc_error *error)
+static tc_status offer_readings(const tc_drawing *d, const tc_census *found, const char *cause)
 {
     tc_error list = {""};
     char all[4 * SHOWN_KINDS + 1], *end = all;
@@ -48,8 +45,8 @@ static tc_status offer_readings(const tc_drawing *d, const tc_census *found, con
     }
     if (found->kinds > 1 && found->kinds <= SHOWN_KINDS)
         add_reading(&list, all, found->total);
-    return tc_refuse_line(d->name, d->rows->line, error, "%s; say which are cells: %s%s", cause,
-                          list.message, found->kinds > SHOWN_KINDS ? ", and more" : "");
+    return tc_drawing_refuse(d, 0, "%s; say which are cells: %s%s", cause, list.message,
+                             found->kinds > SHOWN_KINDS ? ", and more" : "");
 }
 
 static bool has_cells(const tc_drawing *d, size_t row)
@@ -95,10 +92,10 @@ static bool has_labels(const tc_drawing *d, bool down)
 }
 
 /* Lines that would change the board if they were read as part of it. */
-static tc_status refuse_strays(const tc_drawing *d, bool marks_gaps, tc_error *error)
+static tc_status refuse_strays(const tc_drawing *d, bool marks_gaps)
 {
     if (has_labels(d, false) || has_labels(d, true))
-        return refuse(d, 0, "the rows or columns look labelled; remove the labels", error);
+        return tc_drawing_refuse(d, 0, "the rows or columns look labelled; remove the labels");
     size_t blank = 0;
     bool begun = false;
     for (size_t row = 0; row < d->row_count; row++) {
@@ -108,15 +105,15 @@ static tc_status refuse_strays(const tc_drawing *d, bool marks_gaps, tc_error *e
             continue;
         begun = true;
         if (looks_like_words(d, row))
-            return refuse(d, row,
-                          "this line looks like words, yet has a cell's character; remove titles "
-                          "and comments from the picture",
-                          error);
+            return tc_drawing_refuse(
+                d, row,
+                "this line looks like words, yet has a cell's character; remove titles "
+                "and comments from the picture");
         if (blank && (marks_gaps || d->is_grid))
-            return refuse(d, blank,
-                          "this empty line could be a row of gaps or no row; mark its gaps as the "
-                          "other rows do, or remove it",
-                          error);
+            return tc_drawing_refuse(
+                d, blank,
+                "this empty line could be a row of gaps or no row; mark its gaps as the "
+                "other rows do, or remove it");
     }
     return TC_OK;
 }
@@ -147,7 +144,7 @@ static void measure_gaps(const tc_drawing *d, size_t *least_gap, size_t *step)
     }
 }
 
-static tc_status choose_stride(tc_drawing *d, bool marks_gaps, tc_error *error)
+static tc_status choose_stride(tc_drawing *d, bool marks_gaps)
 {
     size_t least_gap = 0, step = 0;
     d->stride = 1;
@@ -158,16 +155,14 @@ static tc_status choose_stride(tc_drawing *d, bool marks_gaps, tc_error *error)
     if (marks_gaps && step == least_gap)
         d->stride = step;
     else if (marks_gaps)
-        return refuse(
-            d, 0,
-            "the spaces between the characters are uneven, so the columns are unclear; remove them",
-            error);
+        return tc_drawing_refuse(d, 0,
+                                 "the spaces between the characters are uneven, so the columns are "
+                                 "unclear; remove them");
     else if (step == 2)
-        return refuse(
+        return tc_drawing_refuse(
             d, 0,
             "the picture is ambiguous: its spaces could separate neighbouring cells or be gaps "
-            "between islands; remove them, or draw the gaps as . and give --cells",
-            error);
+            "between islands; remove them, or draw the gaps as . and give --cells");
     return TC_OK;
 }
 
@@ -210,7 +205,7 @@ static void note_gaps(const tc_drawing *d, const tc_census *found)
                      found->kinds > SHOWN_KINDS ? " and more" : "");
 }
 
-tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region, tc_error *error)
+tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region)
 {
     tc_drawing_find_layers(d);
     const tc_census found = tc_take_census(d);
@@ -219,10 +214,10 @@ tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region, tc_error *error)
     for (size_t kind = 0; kind < found.kinds; kind++)
         is_vax &= tc_text_has(TC_VAX_CELLS, found.character[kind]);
     if (!found.total)
-        return tc_fail(error, TC_INVALID, "%s: the drawing is empty; draw each cell as #", d->name);
+        return tc_fail(d->error, TC_INVALID, "%s: the drawing is empty; draw each cell as #",
+                       d->name);
     if (!d->cells && found.kinds > 1 && !is_vax && d->lattice != TC_LATTICE_TRIANGULAR)
-        return offer_readings(d, &found, "the picture is ambiguous: it has several characters",
-                              error);
+        return offer_readings(d, &found, "the picture is ambiguous: it has several characters");
     d->walls = may_have_walls && (d->is_vax || (!d->cells && found.kinds > 1));
     /* A board of one character that is not a cell's is all blocked. */
     if (!found.cells && is_region && found.kinds == 1) {
@@ -232,8 +227,7 @@ tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region, tc_error *error)
     }
     note_gaps(d, &found);
     if (!found.cells)
-        return offer_readings(d, &found, "the drawing has none of the characters in --cells",
-                              error);
-    TC_TRY(refuse_strays(d, found.cells < found.total, error));
-    return choose_stride(d, found.cells < found.total, error);
+        return offer_readings(d, &found, "the drawing has none of the characters in --cells");
+    TC_TRY(refuse_strays(d, found.cells < found.total));
+    return choose_stride(d, found.cells < found.total);
 }

@@ -15,21 +15,21 @@ bool tc_text_has(const char *text, uint32_t character)
 }
 
 /* Gives each line a row, which starts in `text` for now. */
-static tc_status load(tc_drawing *d, tc_buffer *text, tc_lines *lines, tc_error *error)
+static tc_status load(tc_drawing *d, tc_buffer *text, tc_lines *lines)
 {
     const char *dot = strrchr(d->name, '.');
     bool has_comments = false, has_letters = false, has_others = false;
     tc_buffer_add(text, "", 1);
     for (size_t capacity = 0;;) {
         char *line;
-        TC_TRY(tc_lines_next_whole(lines, &line, error));
+        TC_TRY(tc_lines_next_whole(lines, &line, d->error));
         if (!line)
             break;
         if (text->length + strlen(line) + 3 * d->row_count > TC_MAX_DRAWN_CELLS)
-            return tc_fail(error, TC_LIMIT, "%s is past the limit of 2^28 characters for a picture",
-                           d->name);
+            return tc_fail(d->error, TC_LIMIT,
+                           "%s is past the limit of 2^28 characters for a picture", d->name);
         if (!TC_RESERVE(d->rows, capacity, d->row_count + 1))
-            return tc_out_of_memory(error);
+            return tc_out_of_memory(d->error);
         if (tc_is_wrapping(line) && !(d->cells && strchr(d->cells, *line)))
             continue;
         d->rows[d->row_count++] = (tc_drawn_row){text->length, .line = tc_lines_number(lines)};
@@ -41,7 +41,7 @@ static tc_status load(tc_drawing *d, tc_buffer *text, tc_lines *lines, tc_error 
     /* Elsewhere % may be a cell or mark a gap, so it starts a comment only among .vax rows. */
     d->is_vax = (dot && tc_same_word(dot, ".vax")) ||
                 (!d->cells && has_comments && has_letters && !has_others);
-    return text->failed || !text->text ? tc_out_of_memory(error) : TC_OK;
+    return text->failed || !text->text ? tc_out_of_memory(d->error) : TC_OK;
 }
 
 /* In a file that has the letters, a line that starts with # is a comment too. */
@@ -102,8 +102,7 @@ static void add_characters(tc_drawing *d, tc_drawn_row *row, const char *text)
 }
 
 /* A field holds one character, which may be a digit that is written as 1.0. */
-static tc_status add_fields(tc_drawing *d, tc_drawn_row *row, const tc_record_reader *r,
-                            tc_error *error)
+static tc_status add_fields(tc_drawing *d, tc_drawn_row *row, const tc_record_reader *r)
 {
     for (size_t i = 0; i < r->count; i++) {
         char *field = r->fields[i].text;
@@ -112,7 +111,7 @@ static tc_status add_fields(tc_drawing *d, tc_drawn_row *row, const tc_record_re
             field[1] = '\0';
         add_characters(d, row, *field ? field : " ");
         if (row->length != i + 1)
-            return tc_refuse_line(d->name, row->line, error,
+            return tc_refuse_line(d->name, row->line, d->error,
                                   "field %zu has more than one character; in a grid a picture has "
                                   "one character a cell, and no titles%s",
                                   i + 1, r->separator == '\t' ? "; indent with spaces" : "");
@@ -129,13 +128,13 @@ static uint64_t first_line_with(char character, const tc_drawing *d, const char 
     return 0;
 }
 
-tc_status tc_drawing_read(tc_drawing *d, tc_lines *lines, tc_error *error)
+tc_status tc_drawing_read(tc_drawing *d, tc_lines *lines)
 {
     TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
     TC_SCOPED(tc_record_reader_clear) tc_record_reader r = {lines, .keeps_hashes = true};
     d->name = tc_lines_name(lines);
     d->stride = 1;
-    TC_TRY(load(d, &text, lines, error));
+    TC_TRY(load(d, &text, lines));
     if (d->is_vax)
         drop_vax_comments(d, text.text);
     if (has_size_line(d, text.text)) {
@@ -146,7 +145,7 @@ tc_status tc_drawing_read(tc_drawing *d, tc_lines *lines, tc_error *error)
     const uint64_t tab = first_line_with('\t', d, text.text),
                    space = first_line_with(' ', d, text.text);
     if (tab && space)
-        return tc_refuse_line(d->name, tab, error,
+        return tc_refuse_line(d->name, tab, d->error,
                               "tabs are mixed with spaces (line %" PRIu64
                               "), so the columns are unclear; use only one of them",
                               space);
@@ -156,14 +155,14 @@ tc_status tc_drawing_read(tc_drawing *d, tc_lines *lines, tc_error *error)
             r.separator = *mark;
     d->is_grid = r.separator;
     if (!(d->characters = tc_alloc(text.length, sizeof *d->characters)))
-        return tc_out_of_memory(error);
+        return tc_out_of_memory(d->error);
     for (tc_drawn_row *row = d->rows; row != TC_END(d->rows, d->row_count); row++) {
         const char *line = text.text + row->start;
         row->is_record = d->is_grid && strchr(line, r.separator);
-        TC_TRY(d->is_grid ? tc_record_cut(&r, line, error) : TC_OK);
+        TC_TRY(d->is_grid ? tc_record_cut(&r, line, d->error) : TC_OK);
         if (r.fault)
-            return tc_refuse_line(d->name, row->line, error, "%s", r.fault);
-        TC_TRY(add_fields(d, row, &r, error));
+            return tc_refuse_line(d->name, row->line, d->error, "%s", r.fault);
+        TC_TRY(add_fields(d, row, &r));
         add_characters(d, row, d->is_grid ? "" : line);
         while (row->length && d->characters[row->start + row->length - 1] == ' ')
             row->length--;

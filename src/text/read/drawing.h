@@ -19,6 +19,7 @@ typedef struct tc_drawing {
     tc_lattice lattice;
     bool solid;       /* --solid */
     tc_buffer *notes; /* may be NULL */
+    tc_error *error;
 
     const char *name;
     uint32_t *characters;
@@ -32,8 +33,11 @@ typedef struct tc_drawing {
     size_t stride;        /* characters from one column to the next */
 } tc_drawing;
 
+#define tc_drawing_refuse(d, row, ...)                                                             \
+    tc_refuse_line((d)->name, (d)->rows[row].line, (d)->error, __VA_ARGS__)
+
 /* It needs clearing on failure too. */
-tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines, tc_error *error);
+tc_status tc_drawing_read(tc_drawing *drawing, tc_lines *lines);
 
 static inline void tc_drawing_clear(tc_drawing *drawing)
 {
@@ -76,6 +80,6 @@ tc_census tc_take_census(const tc_drawing *d);
 void tc_drawing_find_layers(tc_drawing *d);
 
 /* Sets those, `walls` and `stride`, or says why the rows have no one meaning. */
-tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region, tc_error *error);
+tc_status tc_drawing_find_cells(tc_drawing *d, bool is_region);
 
 #endif

@@ -15,7 +15,7 @@ static uint8_t walls_of(uint32_t c)
 
 /* On a staggered lattice the first cell fixes which spots are even, and the rest must agree. */
 static tc_status check_stagger(tc_board *board, bool *begun, const tc_drawing *d, tc_point cell,
-                               uint32_t c, tc_error *error)
+                               uint32_t c)
 {
     const bool triangles = board->lattice == TC_LATTICE_TRIANGULAR;
     const bool odd = (cell.at[TC_ROW] + cell.at[TC_COL] + (triangles && c == 'V')) % 2;
@@ -27,13 +27,13 @@ static tc_status check_stagger(tc_board *board, bool *begun, const tc_drawing *d
             : "hexagons need a space between them, and each row is shifted by one from the last";
     *begun = true;
     board->odd = odd;
-    return cause ? tc_refuse_line(d->name, d->rows[cell.at[TC_ROW]].line, error,
-                                  "at character %" PRIu64 ", %s", cell.at[TC_COL] + 1, cause)
+    return cause ? tc_drawing_refuse(d, cell.at[TC_ROW], "at character %" PRIu64 ", %s",
+                                     cell.at[TC_COL] + 1, cause)
                  : TC_OK;
 }
 
 /* Without a picture, it only finds the board's size. */
-static tc_status paint_rows(tc_board *board, const tc_drawing *d, tc_error *error)
+static tc_status paint_rows(tc_board *board, const tc_drawing *d)
 {
     bool begun = false;
     for (size_t row = 0; row < d->row_count; row++) {
@@ -48,7 +48,7 @@ static tc_status paint_rows(tc_board *board, const tc_drawing *d, tc_error *erro
                 board->picture[tc_board_index(board, cell)] =
                     TC_CELL_PRESENT | (d->walls ? walls_of(c) : 0);
                 TC_TRY(tc_lattice_is_staggered(board->lattice)
-                           ? check_stagger(board, &begun, d, cell, c, error)
+                           ? check_stagger(board, &begun, d, cell, c)
                            : TC_OK);
             } else if (tc_drawing_is_cell(d, c)) {
                 for (unsigned axis = 0; axis < TC_AXES; axis++)
@@ -60,15 +60,15 @@ static tc_status paint_rows(tc_board *board, const tc_drawing *d, tc_error *erro
     return TC_OK;
 }
 
-static tc_status paint(tc_board *board, const tc_drawing *d, tc_error *error)
+static tc_status paint(tc_board *board, const tc_drawing *d)
 {
     board->outline = TC_OUTLINE_BOX;
     board->size[TC_LAYER] = 1;
     board->solid = d->layered;
-    TC_TRY(paint_rows(board, d, error));
-    TC_TRY(tc_board_redraw(board, error));
+    TC_TRY(paint_rows(board, d));
+    TC_TRY(tc_board_redraw(board, d->error));
     memset(board->picture, 0, tc_board_volume(board));
-    TC_TRY(paint_rows(board, d, error));
+    TC_TRY(paint_rows(board, d));
     tc_board_crop(board, 0);
     return TC_OK;
 }
@@ -76,14 +76,14 @@ static tc_status paint(tc_board *board, const tc_drawing *d, tc_error *error)
 static tc_status begin(tc_drawing *drawing, tc_lines *lines, tc_lattice lattice,
                        const tc_picture_style *style, tc_error *error)
 {
-    *drawing = (tc_drawing){style->cells, lattice, style->solid, style->notes};
+    *drawing = (tc_drawing){style->cells, lattice, style->solid, style->notes, error};
     if (style->used)
         *style->used = true;
     if (style->cells && (!*style->cells || strpbrk(style->cells, " \t")))
         return tc_fail(
             error, TC_INVALID,
             "--cells needs the characters that are cells, with no blanks, as in --cells '#'");
-    return tc_drawing_read(drawing, lines, error);
+    return tc_drawing_read(drawing, lines);
 }
 
 tc_status tc_read_region(tc_board *board, tc_lines *lines, const tc_picture_style *style,
@@ -91,8 +91,8 @@ tc_status tc_read_region(tc_board *board, tc_lines *lines, const tc_picture_styl
 {
     TC_SCOPED(tc_drawing_clear) tc_drawing whole = {0};
     TC_TRY(begin(&whole, lines, board->lattice, style, error));
-    TC_TRY(tc_drawing_find_cells(&whole, true, error));
-    TC_TRY(paint(board, &whole, error));
+    TC_TRY(tc_drawing_find_cells(&whole, true));
+    TC_TRY(paint(board, &whole));
     tc_board_settle_walls(board);
     tc_board_undraw(board);
     return TC_OK;
@@ -100,17 +100,16 @@ tc_status tc_read_region(tc_board *board, tc_lines *lines, const tc_picture_styl
 
 /* ---- Tiles ---- */
 
-static tc_status add_tile(tc_tile_list *list, const tc_drawing *d, const tc_tile_item *blank,
-                          tc_error *error)
+static tc_status add_tile(tc_tile_list *list, const tc_drawing *d, const tc_tile_item *blank)
 {
     TC_SCOPED(tc_board_clear) tc_board board = {.lattice = list->lattice};
-    TC_TRY(paint(&board, d, error));
+    TC_TRY(paint(&board, d));
     const size_t area = tc_take_census(d).cells;
     if (area > TC_MAX_TILE_CELLS)
-        return tc_fail(error, TC_LIMIT, "%s is past the limit of 2^22 cells", blank->name);
+        return tc_fail(d->error, TC_LIMIT, "%s is past the limit of 2^22 cells", blank->name);
     TC_SCOPED(tc_free_at) tc_spot *spots = tc_alloc(area, sizeof *spots);
     if (!spots)
-        return tc_out_of_memory(error);
+        return tc_out_of_memory(d->error);
     size_t count = 0;
     for (size_t i = 0, volume = tc_board_volume(&board); i < volume; i++) {
         const tc_point cell = tc_board_point(&board, i);
@@ -118,7 +117,7 @@ static tc_status add_tile(tc_tile_list *list, const tc_drawing *d, const tc_tile
             spots[count++] = (tc_spot){
                 {(int64_t)cell.at[0], (int64_t)cell.at[1] + board.odd, (int64_t)cell.at[2]}};
     }
-    return tc_add_drawn_tile(list, spots, count, blank, error);
+    return tc_add_drawn_tile(list, spots, count, blank, d->error);
 }
 
 typedef struct heading {
@@ -184,7 +183,7 @@ static bool is_parted(const tc_drawing *one)
 }
 
 static tc_status add_block(tc_tile_list *list, tc_drawing d, const tc_tile_item *blank,
-                           const heading *title, tc_error *error)
+                           const heading *title)
 {
     tc_tile_item item = *blank;
     char labels[TC_MAX_KINDS + 2];
@@ -196,27 +195,28 @@ static tc_status add_block(tc_tile_list *list, tc_drawing d, const tc_tile_item 
                      "--cells joins the labels %s into one tile; without it, each is a tile",
                      labels);
     if (is_one_tile) {
-        TC_TRY(tc_drawing_find_cells(&d, false, error));
-        TC_TRY(add_tile(list, &d, &item, error));
+        TC_TRY(tc_drawing_find_cells(&d, false));
+        TC_TRY(add_tile(list, &d, &item));
     }
     for (size_t i = 0; !is_one_tile && i < kinds; i++) {
         tc_drawing one = d;
         tc_drawing_find_layers(&one);
         one.cells = (char[]){labels[i], '\0'};
         if (!one.layered && one.lattice == TC_LATTICE_SQUARE && is_parted(&one))
-            return tc_refuse_line(d.name, d.rows->line, error,
-                                  "the tile %s lies on both sides of a blank column; put | between "
-                                  "layers, or draw a tile that has a gap by itself",
-                                  one.cells);
+            return tc_drawing_refuse(
+                &d, 0,
+                "the tile %s lies on both sides of a blank column; put | between "
+                "layers, or draw a tile that has a gap by itself",
+                one.cells);
         tc_copy_tile_name(item.name, one.cells, 1);
         item.named = true;
-        TC_TRY(add_tile(list, &one, &item, error));
+        TC_TRY(add_tile(list, &one, &item));
     }
-    tc_status status = title ? tc_name_tile(&list->items[first], title->name, error) : TC_OK;
+    tc_status status = title ? tc_name_tile(&list->items[first], title->name, d.error) : TC_OK;
     if (status == TC_OK && title && tc_span_length(title->copies))
-        status = tc_read_copies(&list->items[first], title->copies, list->arena, error);
-    if (status != TC_OK && error)
-        tc_set_line_message(d.name, d.rows->line - 1, error, "%s", error->message);
+        status = tc_read_copies(&list->items[first], title->copies, list->arena, d.error);
+    if (status != TC_OK && d.error)
+        tc_set_line_message(d.name, d.rows->line - 1, d.error, "%s", d.error->message);
     return status;
 }
 
@@ -266,9 +266,8 @@ tc_status tc_read_drawn_tiles(tc_tile_list *list, tc_lines *lines, const tc_tile
         const tc_drawing block = block_at(&whole, start);
         if (titled && !block.row_count)
             return tc_refuse_line(whole.name, line, error, "no drawing follows this heading");
-        TC_TRY(block.row_count ? add_block(list, block, blank, titled ? &title : NULL, error)
-                               : TC_OK);
+        TC_TRY(block.row_count ? add_block(list, block, blank, titled ? &title : NULL) : TC_OK);
         start += block.row_count ? block.row_count : 1;
     }
-    return list->count > before ? TC_OK : tc_drawing_find_cells(&whole, false, error);
+    return list->count > before ? TC_OK : tc_drawing_find_cells(&whole, false);
 }

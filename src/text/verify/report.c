@@ -2,9 +2,7 @@
 #include "request/row_terms.h"
 #include "text/verify/verify.h"
 
-/* ---- A sentence is a record whose cells have words between them, and JSON shows only the cells
- * ---- */
-
+/* A sentence is a record whose cells have words between them, and JSON shows only the cells. */
 static void say(tc_records *out, const char *words)
 {
     if (out->format == TC_FORMAT_JSON)
@@ -187,17 +185,17 @@ tc_status tc_verify(const tc_terms *terms, const tc_problem *family, const tc_op
     return verdict(a.tally, error);
 }
 
-/* One line of the stripped file. Its tally goes on from the audit's. */
+/* Audits one line of the stripped file, and adds its tally to a sum. */
 static tc_status audit_entry(tc_records *out, tc_tally_of_terms *sum, const char *line,
-                             const char *id, const tc_options *options)
+                             const tc_options *options)
 {
     tc_terms *terms;
     tc_problem *family = NULL;
     tc_audit a = {out, .hides_unchecked = true};
     tc_error cause;
     if (tc_terms_parse(&terms, line, &cause) != TC_OK)
-        return tc_fail(out->error, TC_INVALID, "the entry %s: %s", id, cause.message);
-    tc_status status = tc_problem_parse(&family, id, out->error);
+        return tc_fail(out->error, TC_INVALID, "the entry %.7s: %s", line, cause.message);
+    tc_status status = tc_problem_parse(&family, terms->id, out->error);
     if (status == TC_OK)
         status = audit(&a, terms, family, options);
     *sum = (tc_tally_of_terms){sum->right + a.tally.right, sum->wrong + a.tally.wrong,
@@ -220,17 +218,13 @@ tc_status tc_verify_all(tc_terms *terms, const char *id, const tc_options *optio
     TC_SCOPED(tc_records_clear) tc_records out = {format, write, context, error};
     tc_tally_of_terms sum = {0};
     uint64_t audited = 0;
-    for (size_t position = 0;; position++) {
-        char *line = position < 2 ? terms->entries[position] : NULL, own[8];
-        TC_TRY(line || !terms->rest ? TC_OK : tc_lines_next(terms->rest, &line, error));
-        if (!line)
-            break;
-        tc_format_text(own, sizeof own, "%.7s", line);
-        const tc_entry *entry = tc_entry_find(own);
-        if (entry && (!only || entry == only)) {
-            TC_TRY(audit_entry(&out, &sum, line, entry->id, options));
-            audited++;
-        }
+    for (size_t at = 0; at < terms->catalogued.length;
+         at += strlen(terms->catalogued.text + at) + 1) {
+        const char *line = terms->catalogued.text + at;
+        if (only && strncmp(line, only->id, strlen(only->id)) != 0)
+            continue;
+        TC_TRY(audit_entry(&out, &sum, line, options));
+        audited++;
     }
     if (!audited)
         return tc_fail(error, TC_INVALID, "the file has no entry %s",

@@ -35,10 +35,10 @@ struct tc_terms {
      * column takes the file all the same. */
     tc_error faults[1 + TC_MAX_STATISTICS];
 
-    /* Of the stripped file of all OEIS, which is read only as it is verified: its first two
-     * entries, and the rest. */
-    char *entries[2];
-    tc_lines *rest;
+    /* Of the stripped file of all OEIS: its number of entries, and those that are catalogued, each
+     * with a NUL after it. */
+    uint64_t entries;
+    tc_buffer catalogued;
 };
 
 /* Whether a line is one of that file's, as "A000045 ,0,1,1,2," is. */

@@ -95,6 +95,22 @@ START_TEST(svg_colours_dominoes_by_direction_and_parity_and_outlines_them)
 }
 END_TEST
 
+START_TEST(svg_fills_and_outlines_each_lozenge)
+{
+    tc_buffer text = {0};
+    tc_problem *problem = parse_problem("1x1 --lattice triangular");
+    tc_sheet *sheet;
+    ck_assert_int_eq(tc_sheet_open(&sheet, TC_FORMAT_SVG, false, 1, keep, &text, NULL), TC_OK);
+    ck_assert_int_eq(tc_sheet_set_problem(sheet, problem, true, NULL), TC_OK);
+    ck_assert_int_eq(tc_list(problem, NULL, 1, NULL, add_to_sheet, sheet, NULL), TC_OK);
+    assert_mentions(text.text, "fill=\"#3b6ea5\" d=\"m1 0l1 1l-2 0l1 -1m0 0l2 0l-1 1l-1 -1\"");
+    assert_mentions(text.text, "d=\"m2 1l-2 0m0 0l1 -1m0 0l2 0m0 0l-1 1\"");
+    tc_sheet_free(sheet);
+    tc_problem_free(problem);
+    tc_buffer_clear(&text);
+}
+END_TEST
+
 START_TEST(a_sheet_too_large_is_refused_before_any_output)
 {
     tc_buffer text = {0};
@@ -110,5 +126,6 @@ void add_sheet_tests(TCase *tests)
     tcase_add_test(tests, boards_are_drawn_in_the_documented_forms);
     tcase_add_test(tests, neighbours_differ_when_pieces_outnumber_letters);
     tcase_add_test(tests, svg_colours_dominoes_by_direction_and_parity_and_outlines_them);
+    tcase_add_test(tests, svg_fills_and_outlines_each_lozenge);
     tcase_add_test(tests, a_sheet_too_large_is_refused_before_any_output);
 }

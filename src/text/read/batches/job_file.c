@@ -115,6 +115,15 @@ static void add_words(tc_job_file *file, const char *words)
     tc_buffer_add(&file->command, " ", 1);
 }
 
+/* A size is one word, whatever blanks it has. */
+static void add_size(tc_job_file *file, const char *size)
+{
+    if (strpbrk(size, " \t\n"))
+        tc_buffer_format(&file->command, "'%s' ", size);
+    else
+        add_words(file, size);
+}
+
 /* Moves any options at the end of a cell to the command. */
 static void take_options(tc_job_file *file, char *cell)
 {
@@ -161,8 +170,8 @@ static tc_status read_job(tc_job_file *file, tc_error *error)
         return tc_fail(error, TC_INVALID,
                        "the cell of column %s is empty; the columns m and n each need one size",
                        *m ? "n" : "m");
-    add_words(file, m);
-    add_words(file, n);
+    add_size(file, m);
+    add_size(file, n);
     return file->command.failed ? tc_out_of_memory(error) : TC_OK;
 }
 

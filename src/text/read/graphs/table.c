@@ -150,6 +150,9 @@ static tc_status add_list(loader *l, char *line, char *colon)
     tc_record_reader *r = &l->reader;
     tc_span first, rest = {line, line + strcspn(line, "#")};
     r->separator = tc_span_cut_outside(&first, &rest, ',') ? ',' : ' ';
+    if (!table->has_colons && table->count && !table->rows->fault &&
+        (table->count > 1 || !tc_is_whole(tc_graph_field(table, 0, 0))))
+        table->rows->fault = "only the number of vertices may stand above lists that have colons";
     table->starts_with_list |= !table->count;
     table->has_colons = true;
     if (colon)

@@ -75,15 +75,14 @@ static tc_status read_file(tc_term_scan *s, const uint64_t *from)
         TC_TRY(tc_lines_next(s->reader.lines, &line, s->error));
         if (!line)
             break;
-        if (tc_is_stripped_entry(line)) {
-            char **entry = &s->terms->entries[s->terms->entries[0] != NULL];
-            if (!(*entry = tc_duplicate_text(line)))
-                return tc_out_of_memory(s->error);
-            if (s->terms->entries[1])
-                return TC_OK;
-        }
-        TC_TRY(read_line(s, line));
+        const bool is_entry = tc_is_stripped_entry(line);
+        if (is_entry && tc_entry_find(memcpy((char[ID_LENGTH + 1]){0}, line, ID_LENGTH)))
+            tc_buffer_add(&s->terms->catalogued, line, strlen(line) + 1);
+        s->terms->entries += is_entry;
+        TC_TRY(tc_terms_are_many(s->terms) ? TC_OK : read_line(s, line));
     }
+    if (tc_terms_are_many(s->terms))
+        return s->terms->catalogued.failed ? tc_out_of_memory(s->error) : TC_OK;
     TC_TRY(s->is_json ? tc_scan_json(s, (char[]){"}"}) : TC_OK);
     return tc_scan_finish(s, from);
 }
@@ -107,10 +106,7 @@ tc_status tc_terms_read(tc_terms **terms, const char *path, const uint64_t *from
 {
     TC_SCOPED(tc_lines_free_at) tc_lines *lines = NULL;
     TC_TRY(tc_lines_open(&lines, path, error));
-    TC_TRY(tc_terms_scan(terms, lines, from, error));
-    (*terms)->rest = tc_terms_are_many(*terms) ? lines : NULL;
-    lines = (*terms)->rest ? NULL : lines;
-    return TC_OK;
+    return tc_terms_scan(terms, lines, from, error);
 }
 
 tc_status tc_terms_parse(tc_terms **terms, const char *text, tc_error *error)
@@ -141,7 +137,7 @@ const char *tc_terms_id(const tc_terms *terms)
 
 bool tc_terms_are_many(const tc_terms *terms)
 {
-    return terms->entries[1] != NULL;
+    return terms->entries > 1;
 }
 
 void tc_terms_free(tc_terms *terms)
@@ -152,8 +148,6 @@ void tc_terms_free(tc_terms *terms)
         mpz_clear(terms->items[i].value);
     tc_free(terms->items);
     tc_k_range_clear(&terms->k);
-    tc_free(terms->entries[0]);
-    tc_free(terms->entries[1]);
-    tc_lines_free(terms->rest);
+    tc_buffer_clear(&terms->catalogued);
     tc_free(terms);
 }
