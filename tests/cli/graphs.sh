@@ -164,6 +164,7 @@ test_matrices() {
     rejects 1 'never closed' '[[0. 1. 0. 1.]\n [1. 0. 1. 0.]\n [0. 1. 0. 1.]\n [1. 0. 1. 0.]]'
     counts 2 '4\n0101\n1010\n0101\n1010'
     counts 1 '11\n11'
+    rejects 1 '4 entries' '0100\n1000'
     counts 0 0
     counts 10 '0.000000000000000000e+00 1.000000000000000000e+01\n1.000000000000000000e+01 0' \
         --graph-format matrix

@@ -166,9 +166,9 @@ static tc_status identify(const tc_terms *terms, tc_lines *file, const tc_option
                 : TC_OK);
     if (out->buffer.length || out->buffer.failed)
         return tc_records_flush(out);
-    char more[64];
-    tc_format_text(more, sizeof more, file ? ", nor in the file's %" PRIu64 " entries" : "",
-                   searched);
+    char more[64] = "";
+    if (file)
+        tc_format_text(more, sizeof more, ", nor in the file's %" PRIu64 " entries", searched);
     return tc_fail(out->error, TC_MISMATCH,
                    "no match in the first terms of %zu catalogued ids and %d simple families%s. "
                    "The terms may still be known: search https://oeis.org/search?q=%.*s",

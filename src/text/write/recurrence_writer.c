@@ -194,7 +194,8 @@ tc_status tc_recurrence_report(const tc_recurrence *recurrence, const tc_problem
         print_json(&records, recurrence, is_split ? recurrence->width : 0);
     else
         print_plain(&records.buffer, recurrence);
-    if (!is_split && recurrence->signature.length && recurrence->signature.length <= MOST_ORDER) {
+    if (!is_split && recurrence->width && recurrence->signature.length &&
+        recurrence->signature.length <= MOST_ORDER) {
         TC_TRY(print_factored(&records, recurrence));
         TC_TRY(print_growth(&records, recurrence, family));
     }

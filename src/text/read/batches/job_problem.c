@@ -28,7 +28,7 @@ static tc_status take_option(definition *d, const char *name, const char *value,
         return is_off ? TC_OK : tc_options_set(options, name, value, d->error);
     }
     d->is_member |= tc_names_board_file(name);
-    if (tc_names_board_file(name) && !strcmp(value, "-") && d->file->is_standard_input)
+    if (value && tc_names_board_file(name) && !strcmp(value, "-") && d->file->is_standard_input)
         return tc_fail(d->error, TC_INVALID, "standard input holds the jobs; give --%s a file",
                        name);
     d->own_keys |= UINT64_C(1) << (option - tc_option_table);

@@ -27,7 +27,7 @@ static matrix lay_out(tc_graph_draft *draft, bool square)
 {
     const size_t count = draft->count, width = draft->rows->width;
     const char *corner = tc_graph_field(draft, 0, 0);
-    matrix m = {draft, square, count, strlen(corner), .packed = count > 1};
+    matrix m = {draft, square, count, square ? count : strlen(corner), .packed = count > 1};
     for (size_t row = 0; row < count && m.packed; row++) {
         const char *word = tc_graph_field(draft, row, 0);
         m.packed = draft->rows[row].width == 1 && !word[strspn(word, TC_DIGITS)];
@@ -139,7 +139,7 @@ tc_status tc_read_matrix(tc_graph_draft *draft)
 {
     static const char advice[] = "for the permanent, give --graph-format biadjacency";
     const matrix m = lay_out(draft, true);
-    draft->fits = m.packed && m.columns > 1;
+    draft->fits = m.packed && length_of(&m, 0) > 1;
     TC_TRY(check_shape(&m));
     bool loopless = true, binary = true;
     for (size_t i = 0; i < m.rows; i++) {
