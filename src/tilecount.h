@@ -204,6 +204,7 @@ typedef struct tc_result {
     uint64_t span[4];   /* statistic i takes span[i] values, from least[i] */
     const char *engine; /* the engines that counted it, or would; "" if that is not known */
     bool is_whole_row;  /* under a modulus: the ranges are just those of the exact counts */
+    double least_seconds, least_bytes; /* without a prediction: figures that err low, or 0 */
 } tc_result;
 
 /* Sets the statistics whose count is at a position of a split result, and returns their number. */

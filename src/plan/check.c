@@ -106,10 +106,13 @@ static void add_witness(tc_witnesses *agreed, const char *name, const char *mann
     }
 }
 
-/* The engines that share counting code with any of a set. */
-static tc_rows relatives(tc_rows engines)
+/* The engines that share counting code with what was used. */
+static tc_rows relatives(tc_ways used, const tc_work *work)
 {
-    tc_rows found = 0;
+    tc_rows engines = used.engines, found = 0;
+    for (size_t i = 0; used.reductions >> i; i++)
+        if (used.reductions >> i & 1)
+            engines |= tc_engine_row(work->reductions[i]->kin);
     for (size_t i = 0; tc_engines[i]; i++)
         for (size_t j = 0; engines >> j; j++)
             if (engines >> j & 1 && strcmp(tc_engines[i]->kin, tc_engines[j]->kin) == 0)
@@ -131,7 +134,7 @@ static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool o
                              const tc_work *work)
 {
     for (const tc_engine *const *row = tc_engines; *row; row++) {
-        witness by = {.method = (*row)->method, .barred = relatives(claim->used.engines)};
+        witness by = {.method = (*row)->method, .barred = relatives(claim->used, work)};
         const bool confirmed = agreed->text[0] != '\0';
         if (!tc_engine_opens_method(row) || uses_method(claim->used.engines, by.method) != own ||
             ((by_primes || own) && confirmed))
@@ -157,7 +160,7 @@ static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool o
 static tc_status try_another_order(tc_witnesses *agreed, const tc_claim *claim, const tc_work *work)
 {
     witness again = {.method = tc_method_of(claim->used, work),
-                     .barred = ~relatives(claim->used.engines),
+                     .barred = ~relatives(claim->used, work),
                      .alternate = !work->alternate};
     TC_TRY(claim->modulus ? recount(claim, claim->modulus, &again, patience(claim, false), work)
                           : recount_modulo_primes(claim, &again, 1, work));

@@ -114,8 +114,7 @@ tc_status tc_plan_by_engine(tc_plan *plan, const tc_engine *engine, const tc_que
                             const tc_work *work, tc_error *error)
 {
     const tc_machine machine = tc_reference_machine(work);
-    *plan = (tc_plan){
-        .method = engine->method, .engine = engine, .cells = tc_board_volume(&query->task->board)};
+    *plan = (tc_plan){.method = engine->method, .engine = engine};
     tc_plan exact = *plan;
     exact.exact_first = true;
     const tc_status status = price(plan, query, work, &machine, error);

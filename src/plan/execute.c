@@ -1,6 +1,7 @@
 /* Carries out a plan. */
 #include "base/memory.h"
 #include "plan/planner.h"
+#include "store/shard.h"
 
 /* Below this, waking the threads costs more than they save. */
 #define WORTH_THREADS_SECONDS 5e-4
@@ -36,13 +37,16 @@ static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulu
 }
 
 /* Any one tiling has no pieces, so every statistic is 0. */
-static void set_obvious(mpz_ptr values, tc_tally tally, unsigned tilings)
+static tc_status count_obvious(mpz_ptr values, const tc_task *task)
 {
-    mpz_set_ui(values, tally == TC_TALLY_TOTAL || tally == TC_TALLY_MIN || tally == TC_TALLY_MAX
-                           ? 0
-                           : tilings);
+    const tc_tally tally = task->tally;
+    unsigned tilings;
+    tc_is_obvious(task, &tilings);
+    if (tally != TC_TALLY_TOTAL && tally != TC_TALLY_MIN && tally != TC_TALLY_MAX)
+        mpz_set_ui(values, tilings);
     if (tc_tally_is_extreme(tally))
         mpz_set_ui(values + TC_EXTREME_EXISTS, tilings);
+    return TC_OK;
 }
 
 /* Passes the terms of an exact series on under a modulus. */
@@ -81,35 +85,50 @@ static tc_status settle_within_limits(tc_settled *settled, const tc_plan *given,
 }
 
 /* Sets the values of one board, or else gives the terms of a series. */
-static tc_status carry_out(mpz_ptr values, const tc_plan *given, const tc_query *query,
-                           tc_work *work, tc_term_fn receive, void *context)
+static tc_status run_settled(mpz_ptr values, tc_settled *settled, const tc_query *query,
+                             tc_work *work, tc_term_fn receive, void *context)
 {
-    TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
-    TC_TRY(settle_within_limits(&settled, given, query, work));
-    const tc_plan *plan = &settled.plan;
+    const tc_plan *plan = &settled->plan;
     note_start(plan, query, work);
     if (plan->reduction)
         return plan->reduction->count(values, query, work);
+    if (!plan->engine)
+        return count_obvious(values, query->task);
     tc_query asked = tc_plan_query(plan, query, work);
-    asked.survey = settled.survey;
+    asked.survey = settled->survey;
     if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
-        settled.run.machine.threads = 1;
+        settled->run.machine.threads = 1;
     tc_storage storage;
-    TC_TRY(tc_storage_attach(&storage, &settled.run, plan, &asked, work));
+    TC_TRY(tc_storage_attach(&storage, &settled->run, plan, &asked, work));
     if (!query->series)
-        return plan->engine->count(values, &asked, &settled.run);
+        return plan->engine->count(values, &asked, &settled->run);
     reducer exact = {query, work->error, receive, context};
-    return plan->exact_first ? plan->engine->series(&asked, &settled.run, reduce_term, &exact)
-                             : plan->engine->series(&asked, &settled.run, receive, context);
+    return plan->exact_first ? plan->engine->series(&asked, &settled->run, reduce_term, &exact)
+                             : plan->engine->series(&asked, &settled->run, receive, context);
+}
+
+/* The shards divide a count that goes by residues. Any other is the first shard's. */
+static tc_status run_as_shard(mpz_ptr values, tc_settled *settled, const tc_query *query,
+                              tc_work *work)
+{
+    tc_work whole = tc_work_part(work, 0, 1);
+    const bool is_split = settled->plan.cost.residues;
+    if (!is_split && work->shard->part == 0)
+        return run_settled(values, settled, query, &whole, NULL, NULL);
+    if (is_split && work->options->check)
+        return tc_fail(work->error, TC_INVALID,
+                       "--check cannot recount one shard of a count; merge checks a spare modulus");
+    TC_TRY(is_split ? run_settled(values, settled, query, work, NULL, NULL) : TC_OK);
+    work->shard->has_done_its_part = true;
+    return TC_CANCELLED;
 }
 
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work)
 {
-    unsigned value;
-    if (plan->engine || plan->reduction)
-        TC_TRY(carry_out(values, plan, query, work, NULL, NULL));
-    else if (tc_is_obvious(query->task, &value))
-        set_obvious(values, query->task->tally, value);
+    TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
+    TC_TRY(settle_within_limits(&settled, plan, query, work));
+    TC_TRY(work->shard ? run_as_shard(values, &settled, query, work)
+                       : run_settled(values, &settled, query, work, NULL, NULL));
     if (query->modulus)
         reduce_values(values, query->task, query->modulus);
     return TC_OK;
@@ -118,7 +137,9 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,
                          tc_term_fn receive, void *context)
 {
-    return carry_out(NULL, plan, query, work, receive, context);
+    TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
+    TC_TRY(settle_within_limits(&settled, plan, query, work));
+    return run_settled(NULL, &settled, query, work, receive, context);
 }
 
 tc_status tc_evaluate(mpz_ptr values, const tc_task *task, mpz_srcptr modulus, tc_work *work)

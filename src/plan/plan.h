@@ -61,7 +61,7 @@ typedef struct tc_work {
     double time_limit; /* seconds, or 0 */
     double deadline;   /* by tc_clock(), or 0 */
     tc_checkpoint *checkpoint;
-    tc_shard *shard;   /* set only where the windows of one count are dealt out */
+    tc_shard *shard;   /* set only where shards may divide one count */
     const char *label; /* of that count */
     bool silent;       /* another thread reports the progress */
     double from, span; /* this work's part of the whole call */
@@ -108,7 +108,6 @@ typedef struct tc_plan {
     const tc_engine *engine;
     const tc_reduction *reduction;
     uint64_t shards; /* as the engine was asked */
-    uint64_t cells;  /* that an engine is given: a floor under a rough cost */
     tc_cost cost;
 
     /* If not empty, the engine is only the likeliest of these, and a survey will decide. It will
@@ -117,6 +116,7 @@ typedef struct tc_plan {
     const tc_reduction *rival;
     double rival_seconds;
 
+    bool is_surveyed; /* so even a rough cost is no mere guess, but errs low */
     bool exact_first; /* count exactly, then apply the modulus */
 } tc_plan;
 
@@ -124,8 +124,9 @@ typedef struct tc_plan {
  * suits it best. The cost starts zeroed. */
 struct tc_reduction {
     const char *name;
-    const char *method; /* NULL, or the one that it serves by counting with code of its own */
-    bool is_step;       /* it is taken wherever it applies */
+    const char *method;   /* NULL, or the one that it serves by counting with code of its own */
+    const tc_engine *kin; /* NULL, or the engine whose code that shares */
+    bool is_step;         /* it is taken wherever it applies */
     tc_features supports;
     bool (*applies)(const tc_query *query);
     tc_status (*estimate)(tc_cost *cost, const tc_query *query, const tc_work *work);
@@ -161,7 +162,8 @@ tc_status tc_plan_check_limits(const tc_plan *plan, const tc_query *query, const
 /* The cost of two counts done in turn. */
 void tc_cost_add(tc_cost *total, const tc_cost *part);
 
-/* Sets tc_task_width() values, which start as 0. */
+/* Sets tc_task_width() values, which start as 0. A shard that has done its part of the count, and
+ * has no result, says so and stops with TC_CANCELLED. */
 tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *query, tc_work *work);
 
 tc_status tc_plan_series(const tc_plan *plan, const tc_query *query, tc_work *work,

@@ -8,7 +8,6 @@
 /* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */
 #define MAX_BITS 6e10
 
-#define MAX_SWEPT_CELLS ((uint64_t)1 << 44)
 #define MAX_WIDTH ((uint64_t)1 << 24)
 
 static double time_allowed(const tc_work *work)
@@ -27,10 +26,9 @@ static tc_status check_cost(const tc_plan *plan, const tc_task *task, const tc_w
     const bool is_too_large = (cost->rough ? cost->bits : cost->bytes) > memory;
     const bool is_too_long =
         cost->bits > (cost->rough ? 1e3 : 1) * MAX_BITS && (cost->rough || !is_too_large);
-    const bool has_too_many_cells = cost->rough && plan->cells > MAX_SWEPT_CELLS;
     /* A time is good to a factor of two, so only a clear case is refused untried. */
     const bool is_too_slow = !cost->rough && cost->seconds > 2 * time_allowed(work);
-    if (!is_too_large && !is_too_long && !has_too_many_cells && !is_too_slow)
+    if (!is_too_large && !is_too_long && !is_too_slow)
         return TC_OK;
     if (!error)
         return TC_LIMIT;
@@ -39,9 +37,6 @@ static tc_status check_cost(const tc_plan *plan, const tc_task *task, const tc_w
         return tc_fail(error, TC_LIMIT, "the count of %s takes about %s and the limit is %s",
                        name.text, tc_show_bytes(cost->bits / 8).text,
                        tc_show_bytes(MAX_BITS / 8).text);
-    if (has_too_many_cells)
-        return tc_fail(error, TC_LIMIT, "%s by %s would pass over more than 2^44 cells, the limit",
-                       name.text, plan->method);
     if (is_too_large)
         return tc_fail(error, TC_LIMIT, "%s by %s needs %s and the limit is %s", name.text,
                        plan->method, tc_show_bytes(cost->bytes).text, tc_show_bytes(memory).text);

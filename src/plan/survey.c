@@ -194,6 +194,7 @@ tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *qu
         return tc_plan_price(&settled->plan, query, work);
     cost->seconds *= 1 - cost->parallel + cost->parallel / work->machine.threads;
     cost->seconds += settled->survey->spent;
+    settled->plan.is_surveyed = true;
     /* Whoever counts by this plan surveys again, since what was prepared is not kept. */
     settled->plan.contenders = cost->engines;
     return TC_OK;

@@ -230,6 +230,7 @@ static tc_status count_by_plan(runner *run)
     TC_SCOPED(tc_integers_clear) tc_integers values = {0};
     TC_TRY(tc_integers_init(&values, tc_task_width(query.task), run->work.error));
     tc_work counting = tc_work_part(&run->work, 0, run->check ? 0.5 : 1);
+    counting.shard = run->work.shard;
     TC_TRY(tc_plan_count(values.values, &bundle->plan, &query, &counting));
     return hand_on_count(run, query.task, values.values);
 }

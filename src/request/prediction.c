@@ -17,6 +17,10 @@ tc_result tc_bundle_predict(const tc_bundle *bundle, uint64_t job, tc_simd simd)
     result.index = bundle->first + job * bundle->stride;
     result.method = bundle->plan.method ? bundle->plan.method : "";
     result.kernel = tc_simd_name(cost->vectorised ? simd : TC_SIMD_NONE);
+    if (bundle->status == TC_OK && bundle->plan.is_surveyed) {
+        result.least_seconds = cost->seconds / (double)bundle->count;
+        result.least_bytes = cost->bytes;
+    }
     if (bundle->status != TC_OK || cost->rough)
         return result;
     double bits = cost->bits;

@@ -42,11 +42,8 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
     tc_cache_entry *cache = NULL;
     work.cache = &cache;
 
-    bool split = false;
     tc_status status = tc_open_stores(agenda, &work, shard);
-    if (status == TC_OK && shard && agenda->request == TC_COUNT)
-        status = tc_split_count(&split, agenda, &work, shard);
-    if (status == TC_OK && !split)
+    if (status == TC_OK)
         status = tc_schedule(agenda, &work, &outbox);
     if (shard)
         shard->jobs += agenda->count;

@@ -174,10 +174,6 @@ tc_status tc_split_entry_terms(const tc_problem *id, tc_range range, const tc_op
 /* Gives the work the checkpoint that its options name, and starts the shard's file. */
 tc_status tc_open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard);
 
-/* Does the shard's part of a single count, if that count can be split by moduli. */
-tc_status tc_split_count(bool *split, const tc_agenda *agenda, const tc_work *work,
-                         tc_shard *shard);
-
 /* ---- merge.c: puts a full set of shards together ---- */
 
 /* tc_merge() on files already read, which it uses up. */

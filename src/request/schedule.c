@@ -17,8 +17,9 @@ enum { PAGE = 1024, MAX_HELD_TERMS = 4096 };
 
 typedef struct slot {
     tc_bundle bundle;
-    bool is_twin; /* of an earlier job, whose result it takes */
-    bool skipped; /* another shard's */
+    bool is_twin;   /* of an earlier job, whose result it takes */
+    bool skipped;   /* another shard's */
+    bool is_shared; /* every shard plans it, and then finds its part */
     double seconds;
     double before; /* the seconds of this page's earlier slots */
     tc_kept *held, **held_end;
@@ -74,15 +75,24 @@ static int heaviest_first(const void *left, const void *right)
 /* A batch has no description but its jobs. */
 static tc_status observe(tc_shard *shard, const tc_bundle *bundle, tc_error *error)
 {
-    tc_buffer text = {0};
+    TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
     tc_record_add_number(&text, bundle->count);
     if (bundle->job.task.tiles.count)
         tc_agenda_job_describe(&text, &bundle->job);
-    const bool failed = text.failed;
-    if (!failed)
-        tc_shard_observe(shard, text.text);
-    tc_buffer_clear(&text);
-    return failed ? tc_out_of_memory(error) : TC_OK;
+    if (text.failed)
+        return tc_out_of_memory(error);
+    tc_shard_observe(shard, text.text);
+    return TC_OK;
+}
+
+/* A single exact count may go by windows of primes. A sweep that was begun whole is not split now.
+ */
+static bool may_be_split(const scheduler *state, const tc_bundle *bundle)
+{
+    const tc_agenda_job *job = &bundle->job;
+    return state->agenda->request == TC_COUNT && !bundle->is_series && !job->modulus &&
+           !job->is_root && !job->convention &&
+           !tc_checkpoint_old_work(state->work->checkpoint).has_snapshots;
 }
 
 /* The heaviest bundle goes to the lightest shard; the one series of a sequence goes round them. */
@@ -95,9 +105,10 @@ static tc_status deal(scheduler *state, tc_shard *shard)
         if (state->agenda->request == TC_BATCH)
             TC_TRY(observe(shard, bundle, state->work->error));
         bundle->planned_threads = 0;
+        place->is_shared = may_be_split(state, bundle);
         if (bundle->is_series && state->agenda->request == TC_SEQUENCE)
             place->skipped = !tc_bundle_thin(bundle, shard->part, shard->parts);
-        else if (!place->is_twin)
+        else if (!place->is_twin && !place->is_shared)
             lots[count++] = (lot){(uint64_t)llround(place->seconds * 1e6), place};
     }
     qsort(lots, count, sizeof *lots, heaviest_first);
@@ -134,9 +145,15 @@ static tc_status run_alone(scheduler *state, slot *place)
         return tc_outbox_send_twin(state->outbox, place->bundle.first);
     tc_work work = slot_work(state, place);
     TC_TRY(tc_work_tick(&work, 0));
+    if (place->is_shared) {
+        work.shard = state->outbox->shard;
+        work.label = tc_problem_label(state->agenda->problem);
+    }
     const bool grows = work.time_limit > 0 && tc_request_has_columns(state->agenda->request);
-    return tc_bundle_run(&place->bundle, state->agenda, &work, grows ? &state->too_large : NULL,
-                         tc_outbox_send, state->outbox);
+    const tc_status status =
+        tc_bundle_run(&place->bundle, state->agenda, &work, grows ? &state->too_large : NULL,
+                      tc_outbox_send, state->outbox);
+    return status == TC_CANCELLED && work.shard && work.shard->has_done_its_part ? TC_OK : status;
 }
 
 static tc_status hold(void *context, const tc_result *result)

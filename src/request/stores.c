@@ -1,4 +1,4 @@
-/* Opens the checkpoint and the shard of a request, and counts a shard's part of a single count. */
+/* Opens the checkpoint and the shard of a request. */
 #include "request/request.h"
 
 #include <inttypes.h>
@@ -116,44 +116,4 @@ tc_status tc_open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard
     describe(&problem, agenda, work, NULL);
     return problem.failed ? tc_out_of_memory(work->error)
                           : tc_shard_add_problem(shard, problem.text, work->error);
-}
-
-static tc_status count_windows(bool *split, const tc_query *query, tc_work *work)
-{
-    tc_plan plan;
-    const tc_status planned = tc_plan_forecast(&plan, query, work);
-    *split = planned == TC_OK && plan.cost.residues && tc_plan_is_feasible(&plan, work);
-    /* The other shards would have planned otherwise. */
-    if (planned == TC_CANCELLED || (planned == TC_LIMIT && tc_ran_out_of_memory(work->error)))
-        return planned;
-    if (!*split)
-        return TC_OK;
-    if (work->options->check)
-        return tc_fail(work->error, TC_INVALID,
-                       "--check cannot recount one shard of a count; merge checks a spare modulus");
-    tc_integers unset;
-    TC_TRY(tc_integers_init(&unset, tc_task_width(query->task), work->error));
-    tc_work_begin(work);
-    const tc_status status = tc_plan_count(unset.values, &plan, query, work);
-    tc_integers_clear(&unset);
-    return tc_work_verdict(work, status, query->task);
-}
-
-tc_status tc_split_count(bool *split, const tc_agenda *agenda, const tc_work *work, tc_shard *shard)
-{
-    /* What an earlier run counted whole, or began to, is not split now. */
-    if (tc_checkpoint_has_result(work->checkpoint, 0) ||
-        tc_checkpoint_old_work(work->checkpoint).has_snapshots)
-        return TC_OK;
-    tc_work own = *work;
-    own.shard = shard;
-    own.label = tc_problem_label(agenda->problem);
-    tc_agenda_job job;
-    tc_status status = tc_agenda_job_at(&job, agenda, 0, work->error);
-    if (status == TC_OK && !job.modulus && !job.is_root && !job.convention)
-        status = count_windows(split, &(tc_query){.task = &job.task}, &own);
-    else if (status != TC_LIMIT || !tc_ran_out_of_memory(work->error))
-        status = TC_OK; /* the job's own result will say what is wrong */
-    tc_task_clear(&job.task);
-    return status;
 }

@@ -18,9 +18,10 @@ struct tc_shard {
     uint64_t part, parts; /* `part` is from 0 here, and from 1 in files and messages */
     tc_write_fn write;
     void *context;
-    uint64_t jobs;        /* in the calls so far */
-    uint64_t fingerprint; /* of the layout and the jobs: the same in all parts */
-    uint64_t checksum;    /* of the lines so far */
+    uint64_t jobs;          /* in the calls so far */
+    uint64_t fingerprint;   /* of the layout and the jobs: the same in all parts */
+    uint64_t checksum;      /* of the lines so far */
+    bool has_done_its_part; /* of a single count, whose result is for the merge or another shard */
     size_t load_count;
     tc_load loads[]; /* a heap, lightest first */
 };

@@ -165,6 +165,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 
 const tc_reduction tc_strip_reduction = {.name = "the strip's transfer matrix",
                                          .method = "transfer",
+                                         .kin = &tc_transfer_hashed_engine,
                                          .supports = TC_STRIP_FEATURES,
                                          .applies = applies,
                                          .estimate = estimate,

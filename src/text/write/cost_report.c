@@ -41,6 +41,8 @@ void tc_cost_report_add(tc_cost_report *costs, const tc_result *result)
     add_names(&costs->methods, result->method);
     add_names(&costs->engines, result->engine);
     add_names(&costs->kernels, result->kernel);
+    costs->least_seconds += fmax(result->seconds, result->least_seconds);
+    costs->least_bytes = fmax(costs->least_bytes, fmax(result->bytes, result->least_bytes));
     costs->seconds = combine(costs->seconds, result->seconds, costs->seconds + result->seconds);
     costs->bytes = combine(costs->bytes, result->bytes, fmax(costs->bytes, result->bytes));
     costs->digits = combine(costs->digits, result->digits, costs->digits + ceil(result->digits));
@@ -68,13 +70,22 @@ static void add_json_figures(tc_records *records, const tc_cost_report *costs)
                          i || figures[i] >= 1e6 ? 0 : 6, figures[i]);
 }
 
+static void add_figure(tc_buffer *text, const char *name, tc_figure (*show)(double figure),
+                       double figure, double least, const char *scope)
+{
+    if (figure >= 0)
+        tc_buffer_format(text, "%s about %s%s\n", name, show(figure).text, scope);
+    else if (least > 0)
+        tc_buffer_format(text, "%s probably over %s%s\n", name, show(least).text, scope);
+    else
+        tc_buffer_format(text, "%s cannot predict\n", name);
+}
+
 static void add_plain_figures(tc_buffer *text, const tc_cost_report *costs, bool single)
 {
     const char *sum = single ? "" : " in all", *peak = single ? "" : " at the peak";
-    tc_buffer_format(text, costs->seconds < 0 ? "time:   cannot predict\n" : "time:   about %s%s\n",
-                     tc_show_seconds(costs->seconds).text, sum);
-    tc_buffer_format(text, costs->bytes < 0 ? "memory: cannot predict\n" : "memory: about %s%s\n",
-                     tc_show_bytes(costs->bytes).text, peak);
+    add_figure(text, "time:  ", tc_show_seconds, costs->seconds, costs->least_seconds, sum);
+    add_figure(text, "memory:", tc_show_bytes, costs->bytes, costs->least_bytes, peak);
     if (costs->digits >= 0)
         tc_buffer_format(text, "digits: about %.15g%s\n", costs->digits, sum);
 }

@@ -87,7 +87,8 @@ typedef struct tc_cost_report {
     tc_error methods, engines, kernels; /* lists of names */
     tc_error label, limit;              /* of the first job; and the first limit that one passes */
     tc_error ranks;                     /* how a cluster would share the largest job */
-    double seconds, bytes, digits;      /* the sum, the peak and the sum */
+    double least_seconds, least_bytes;
+    double seconds, bytes, digits; /* the sum, the peak and the sum */
 } tc_cost_report;
 
 void tc_cost_report_add(tc_cost_report *costs, const tc_result *result);
