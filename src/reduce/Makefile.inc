@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
 	%D%/burnside.c %D%/cache.c %D%/components.c \
-	%D%/fault_free.c %D%/few_pieces.c %D%/from_split.c \
+	%D%/fault_free.c %D%/few_pieces.c \
 	%D%/one_piece.c %D%/reductions.c %D%/reductions.h %D%/simplify.c \
 	%D%/strip/boards.c %D%/strip/by_engines.c %D%/strip/counter.c \
 	%D%/strip/digits.c %D%/strip/digits_body.h \

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "arith/decimal.h"
+#include "base/memory.h"
 #include "reduce/reductions.h"
 #include "store/task_key.h"
 
@@ -12,32 +13,44 @@ static void forget(tc_cache_entry *entry)
     while (entry) {
         tc_cache_entry *next = entry->next;
         tc_buffer_clear(&entry->key);
-        entry->free(entry);
+        entry->clear(entry);
+        tc_free(entry);
         entry = next;
     }
 }
 
-tc_cache_entry *tc_cache_take(const tc_work *work, const tc_buffer *key)
+tc_cache_entry *tc_cache_take(const char *kind, const tc_query *query, size_t size,
+                              void (*clear)(tc_cache_entry *entry), const tc_work *work)
 {
-    tc_cache_entry *found = NULL;
-    if (!work->cache || key->failed)
-        return NULL;
+    tc_buffer key = {0};
+    tc_cache_entry *entry = NULL;
+    tc_buffer_format(&key, "%s %s %x %d ", kind, work->method ? work->method : "",
+                     (unsigned)work->barred.engines, work->alternate);
+    if (query->modulus)
+        tc_buffer_add_integer(&key, query->modulus, 1);
+    tc_task_describe(&key, query->task);
     TC_OMP(critical(tc_cache))
-    for (tc_cache_entry **link = work->cache; *link; link = &(*link)->next)
-        if (strcmp((*link)->key.text, key->text) == 0) {
-            found = *link;
-            *link = found->next;
+    for (tc_cache_entry **link = work->cache; !key.failed && link && *link; link = &(*link)->next)
+        if (strcmp((*link)->key.text, key.text) == 0) {
+            entry = *link;
+            *link = entry->next;
             break;
         }
-    return found;
+    if (!entry && !key.failed)
+        entry = tc_alloc_zero(1, size);
+    if (entry && !entry->clear)
+        *entry = (tc_cache_entry){.key = key, .clear = clear};
+    else
+        tc_buffer_clear(&key);
+    return entry;
 }
 
 /* The latest entry always stays, since the count that it was planned for comes next. */
-void tc_cache_put(const tc_work *work, tc_cache_entry *entry)
+void tc_cache_put(tc_cache_entry *entry, const tc_work *work)
 {
     tc_cache_entry *dropped = entry;
     entry->next = NULL;
-    if (work->cache && entry->key.text && !entry->key.failed) {
+    if (work->cache) {
         TC_OMP(critical(tc_cache))
         {
             entry->next = *work->cache;
@@ -59,14 +72,4 @@ void tc_cache_clear(const tc_work *work)
 {
     forget(*work->cache);
     *work->cache = NULL;
-}
-
-void tc_cache_key(tc_buffer *key, const char *kind, const tc_task *task, mpz_srcptr modulus,
-                  const tc_work *work)
-{
-    tc_buffer_format(key, "%s %s %x %d ", kind, work->method ? work->method : "",
-                     (unsigned)work->barred.engines, work->alternate);
-    if (modulus)
-        tc_buffer_add_integer(key, modulus, 1);
-    tc_task_describe(key, task);
 }

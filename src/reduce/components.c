@@ -6,7 +6,6 @@
 
 /* Small components are not worth a plan each, so they make one part together. */
 typedef struct parts {
-    tc_budget budget;
     size_t count;
     uint32_t *part, *row; /* of each vertex, and its number there */
     uint32_t *sizes;      /* by part */
@@ -24,15 +23,15 @@ static uint32_t find_root(uint32_t *parents, uint32_t vertex)
     return vertex;
 }
 
-static tc_status find_parts(parts *found, const tc_task *task)
+static tc_status find_parts(parts *found, const tc_task *task, tc_budget *budget)
 {
     const size_t vertices = task->board.size[TC_ROW];
-    uint32_t *roots = tc_budget_alloc(&found->budget, 2 * vertices, sizeof *roots);
-    if (!roots || !TC_BUDGET_RESERVE(&found->budget, found->part, vertices) ||
-        !TC_BUDGET_RESERVE(&found->budget, found->row, vertices) ||
-        !TC_BUDGET_RESERVE(&found->budget, found->sizes, vertices))
+    uint32_t *roots = tc_budget_alloc(budget, 5 * vertices, sizeof *roots);
+    if (!roots)
         return TC_LIMIT;
     uint32_t *members = roots + vertices;
+    *found = (parts){
+        .part = roots + 2 * vertices, .row = roots + 3 * vertices, .sizes = roots + 4 * vertices};
     for (uint32_t vertex = 0; vertex < vertices; vertex++)
         roots[vertex] = vertex;
     for (const tc_tile *tile = task->tiles.tiles;
@@ -64,16 +63,16 @@ static size_t part_of(const parts *found, const tc_shape *shape)
     return shape->footing == TC_FOOTING_ROW ? found->part[shape->row] : found->count;
 }
 
-static tc_status sort_shapes(parts *found, const tc_tiles *tiles)
+static tc_status sort_shapes(parts *found, const tc_tiles *tiles, tc_budget *budget)
 {
-    if (!TC_BUDGET_RESERVE(&found->budget, found->first, found->count + 3))
+    if (!TC_BUDGET_RESERVE(budget, found->first, found->count + 3))
         return TC_LIMIT;
     for (size_t t = 0; t < tiles->count; t++)
         for (size_t s = 0; s < tiles->tiles[t].shape_count; s++)
             found->first[part_of(found, tiles->tiles[t].shapes + s) + 2]++;
     for (size_t k = 0; k <= found->count; k++)
         found->first[k + 2] += found->first[k + 1];
-    if (!TC_BUDGET_RESERVE(&found->budget, found->listed, found->first[found->count + 2]))
+    if (!TC_BUDGET_RESERVE(budget, found->listed, found->first[found->count + 2]))
         return TC_LIMIT;
     for (uint32_t t = 0; t < tiles->count; t++)
         for (uint32_t s = 0; s < tiles->tiles[t].shape_count; s++)
@@ -128,11 +127,21 @@ static tc_status make_part(tc_task *own, const tc_task *task, const parts *found
     return TC_OK;
 }
 
+static bool applies(const tc_query *query)
+{
+    const tc_task *task = query->task;
+    if (task->board.lattice != TC_LATTICE_NONE || task->statistics > 1 ||
+        task->board.size[TC_ROW] <= tc_threshold(TC_SMALL_COMPONENT))
+        return false;
+    const tc_run run = tc_run_without_limits(NULL);
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = &run};
+    parts found;
+    return find_parts(&found, task, &budget) == TC_OK && found.count > 1;
+}
+
 /* The values of the parts so far. A split table starts at the sum of their least statistics, and a
  * total is followed by the count. */
 typedef struct product {
-    const tc_query *query;
-    tc_cost *cost; /* if not NULL, the parts are only priced */
     tc_integers values;
     int64_t least;
 } product;
@@ -156,94 +165,66 @@ static void join_values(mpz_ptr joined, const tc_integers *so_far, const tc_inte
     }
 }
 
-static tc_status count_or_price(mpz_ptr values, const product *all, const tc_task *task,
-                                tc_work *work)
+static tc_status multiply_by_part(product *all, tc_task part, mpz_srcptr modulus, tc_work *work)
 {
-    if (!all->cost)
-        return tc_evaluate(values, task, all->query->modulus, work);
-    tc_plan plan;
-    TC_TRY(tc_plan_best(&plan, &(tc_query){.task = task, .modulus = all->query->modulus}, work));
-    const double bits = all->cost->bits;
-    tc_cost_add(all->cost, &plan.cost);
-    all->cost->bits = all->query->modulus ? plan.cost.bits : bits + plan.cost.bits;
+    const tc_tally tally = part.tally;
+    TC_SCOPED(tc_integers_clear) tc_integers so_far = all->values;
+    TC_SCOPED(tc_integers_clear) tc_integers own = {0};
+    all->values = (tc_integers){0};
+    all->least += tally == TC_TALLY_SPLIT ? tc_task_range(&part, 0).least : 0;
+    TC_TRY(tc_integers_init(&own, tc_task_width(&part) + (tally == TC_TALLY_TOTAL), work->error));
+    TC_TRY(tc_evaluate(own.values, &part, modulus, work));
+    part.tally = TC_TALLY_COUNT;
+    part.statistics = 0;
+    if (tally == TC_TALLY_TOTAL)
+        TC_TRY(tc_evaluate(own.values + 1, &part, modulus, work));
+    if (!so_far.length) {
+        all->values = own;
+        own = (tc_integers){0};
+        return TC_OK;
+    }
+    const size_t longer = tally == TC_TALLY_SPLIT ? so_far.length - 1 : 0;
+    TC_TRY(tc_integers_init(&all->values, own.length + longer, work->error));
+    join_values(all->values.values, &so_far, &own, tally);
     return TC_OK;
 }
 
-static tc_status multiply_by_part(product *all, const tc_task *part, tc_work *work)
+/* Either prices the parts, or multiplies their values. */
+static tc_status take_parts(tc_cost *cost, product *all, const tc_query *query, const tc_work *work)
 {
-    const bool is_total = part->tally == TC_TALLY_TOTAL, is_split = part->tally == TC_TALLY_SPLIT;
-    tc_task plain = *part;
-    plain.tally = TC_TALLY_COUNT;
-    plain.statistics = 0;
-    tc_integers own, joined = {0};
-    TC_TRY(tc_integers_init(&own, all->cost ? 2 : tc_task_width(part) + is_total, work->error));
-    tc_status status = count_or_price(own.values, all, part, work);
-    if (status == TC_OK && is_total)
-        status = count_or_price(own.values + 1, all, &plain, work);
-    all->least += is_split ? tc_task_range(part, 0).least : 0;
-    if (status == TC_OK && all->values.length && !all->cost) {
-        status = tc_integers_init(&joined, own.length + (is_split ? all->values.length - 1 : 0),
-                                  work->error);
-        if (status == TC_OK)
-            join_values(joined.values, &all->values, &own, part->tally);
-        tc_integers_clear(&own);
-        own = joined;
-    }
-    tc_integers_clear(&all->values);
-    all->values = own;
-    return status;
-}
-
-static tc_status take_parts(product *all, const tc_work *work)
-{
-    const tc_task *task = all->query->task;
     tc_work timed = *work;
     const tc_run run = tc_work_run(&timed);
-    parts found = {.budget.run = &run};
-    tc_status status = find_parts(&found, task);
-    if (status == TC_OK)
-        status = sort_shapes(&found, &task->tiles);
-    for (size_t k = 0; k < found.count && status == TC_OK; k++) {
-        tc_work share = tc_work_part(work, (double)k / (double)found.count,
-                                     (double)(k + 1) / (double)found.count);
-        tc_budget budget = {.run = &run, .parent = &found.budget};
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = &run};
+    parts found;
+    TC_TRY(find_parts(&found, query->task, &budget));
+    TC_TRY(sort_shapes(&found, &query->task->tiles, &budget));
+    for (size_t k = 0; k < found.count; k++) {
+        TC_SCOPED(tc_budget_clear) tc_budget own = {.run = &run, .parent = &budget};
+        tc_work turn = tc_work_turn(work, k, found.count);
         tc_task part;
-        status = make_part(&part, task, &found, k, &budget);
-        if (status == TC_OK)
-            status = multiply_by_part(all, &part, &share);
-        tc_budget_clear(&budget);
+        TC_TRY(make_part(&part, query->task, &found, k, &own));
+        if (all) {
+            TC_TRY(multiply_by_part(all, part, query->modulus, &turn));
+            continue;
+        }
+        const double bits = query->modulus ? 0 : cost->bits;
+        cost->bits = 0;
+        TC_TRY(tc_price_part(cost, &part, query->modulus, &turn));
+        cost->bits += bits;
     }
-    tc_budget_clear(&found.budget);
-    return status;
-}
-
-static bool applies(const tc_query *query)
-{
-    const tc_task *task = query->task;
-    if (task->board.lattice != TC_LATTICE_NONE || task->statistics > 1 ||
-        task->board.size[TC_ROW] <= tc_threshold(TC_SMALL_COMPONENT))
-        return false;
-    tc_error ignored;
-    const tc_run run = tc_run_without_limits(&ignored);
-    parts found = {.budget.run = &run};
-    const bool falls_apart = find_parts(&found, task) == TC_OK && found.count > 1;
-    tc_budget_clear(&found.budget);
-    return falls_apart;
+    return TC_OK;
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
-    product all = {query, cost};
-    const tc_status status = take_parts(&all, work);
-    tc_integers_clear(&all.values);
-    return status;
+    return take_parts(cost, NULL, query, work);
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
-    product all = {query};
-    const tc_status status = take_parts(&all, work);
+    product all = {0};
+    const tc_status status = take_parts(NULL, &all, query, work);
     const int64_t shift =
         task->tally == TC_TALLY_SPLIT ? tc_task_range(task, 0).least - all.least : 0;
     for (int64_t k = 0, width = (int64_t)tc_task_width(task); status == TC_OK && k < width; k++)

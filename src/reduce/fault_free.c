@@ -14,23 +14,31 @@
 enum { MAX_HEIGHT = 200 };
 
 typedef struct summation {
-    size_t height, length;
+    size_t length;
     mpz_srcptr modulus;
-    tc_integers strips;   /* T(h, w) at (h - 1) * (length + 1) + w */
-    tc_integers products; /* A(w) over the first d strips at d * (length + 1) + w */
-    tc_integers blocks;   /* F(w) */
-    tc_integers orders;   /* the signed number of ways to stack the first d strips */
+    mpz_ptr strips;   /* T(h, w) at (h - 1) * (length + 1) + w */
+    mpz_ptr products; /* A(w) over the first d strips at d * (length + 1) + w */
+    mpz_ptr blocks;   /* F(w) */
+    mpz_ptr orders;   /* the signed number of ways to stack the first d strips */
     mpz_ptr total;
     double visited, partitions;
     tc_work work;
 } summation;
 
+static uint64_t length_of(const tc_task *task)
+{
+    return task->board.size[tc_board_longest_axis(&task->board)];
+}
+
+static uint64_t height_of(const tc_task *task)
+{
+    return task->board.size[1 - tc_board_longest_axis(&task->board)];
+}
+
 static bool applies(const tc_query *query)
 {
     const tc_task *task = query->task;
-    return task->fault_free &&
-           task->board.size[1 - tc_board_longest_axis(&task->board)] <= MAX_HEIGHT &&
-           task->board.size[tc_board_longest_axis(&task->board)] < UINT32_MAX;
+    return task->fault_free && height_of(task) <= MAX_HEIGHT && length_of(task) < UINT32_MAX;
 }
 
 /* Hardy and Ramanujan's estimate. */
@@ -52,8 +60,7 @@ static tc_strip strip_of(const tc_task *task, uint64_t height)
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
     const tc_task *task = query->task;
-    const uint64_t length = task->board.size[tc_board_longest_axis(&task->board)];
-    const uint64_t height = task->board.size[1 - tc_board_longest_axis(&task->board)];
+    const uint64_t length = length_of(task), height = height_of(task);
     for (uint64_t h = 1; h <= height; h++) {
         const tc_strip strip = strip_of(task, h);
         tc_plan part;
@@ -75,8 +82,8 @@ static void reduce(mpz_t value, const summation *sum)
 
 static tc_status add_partition(summation *sum, size_t depth)
 {
-    mpz_srcptr all = sum->products.values + depth * (sum->length + 1);
-    mpz_ptr blocks = sum->blocks.values;
+    mpz_srcptr all = sum->products + depth * (sum->length + 1);
+    mpz_ptr blocks = sum->blocks;
     for (size_t w = 1; w <= sum->length; w++) {
         mpz_set(blocks + w, all + w);
         for (size_t first = 1; first < w; first++)
@@ -86,7 +93,7 @@ static tc_status add_partition(summation *sum, size_t depth)
             TC_TRY(tc_work_tick(&sum->work, sum->visited / sum->partitions));
     }
     sum->visited++;
-    mpz_addmul(sum->total, blocks + sum->length, sum->orders.values + depth);
+    mpz_addmul(sum->total, blocks + sum->length, sum->orders + depth);
     return TC_OK;
 }
 
@@ -96,9 +103,9 @@ static tc_status stack(summation *sum, size_t depth, size_t left, size_t last, s
     if (left == 0)
         return add_partition(sum, depth);
     const size_t row = sum->length + 1;
-    mpz_ptr below = sum->products.values + depth * row, orders = sum->orders.values + depth;
+    mpz_ptr below = sum->products + depth * row, orders = sum->orders + depth;
     for (size_t h = left < last ? left : last; h > 0; h--) {
-        mpz_srcptr strip = sum->strips.values + (h - 1) * row;
+        mpz_srcptr strip = sum->strips + (h - 1) * row;
         for (size_t w = 1; w < row; w++) {
             mpz_mul(below + row + w, below + w, strip + w);
             reduce(below + row + w, sum);
@@ -111,46 +118,37 @@ static tc_status stack(summation *sum, size_t depth, size_t left, size_t last, s
     return TC_OK;
 }
 
-static tc_status add_up(summation *sum, const tc_task *task, const tc_work *work)
-{
-    const size_t row = sum->length + 1;
-    TC_TRY(tc_integers_init(&sum->strips, sum->height * row, work->error));
-    TC_TRY(tc_integers_init(&sum->products, (sum->height + 1) * row, work->error));
-    TC_TRY(tc_integers_init(&sum->blocks, row, work->error));
-    TC_TRY(tc_integers_init(&sum->orders, sum->height + 1, work->error));
-    const double share = 0.2 / (double)sum->height;
-    for (size_t h = 1; h <= sum->height; h++) {
-        const tc_strip strip = strip_of(task, h);
-        const tc_work part = tc_work_part(work, (double)(h - 1) * share, (double)h * share);
-        TC_TRY(tc_strip_count_by_engines(sum->strips.values + (h - 1) * row, &strip,
-                                         (tc_range){.last = sum->length, .step = 1}, sum->modulus,
-                                         &part));
-    }
-    for (size_t w = 0; w < row; w++)
-        mpz_set_ui(sum->products.values + w, 1);
-    mpz_set_si(sum->orders.values, -1);
-    return stack(sum, 0, sum->height, sum->height, 0);
-}
-
 static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
-    summation sum = {.height = task->board.size[1 - tc_board_longest_axis(&task->board)],
-                     .length = task->board.size[tc_board_longest_axis(&task->board)],
+    const size_t height = height_of(task), length = length_of(task), row = length + 1;
+    TC_SCOPED(tc_integers_clear) tc_integers room = {0};
+    TC_TRY(tc_integers_init(&room, (2 * height + 2) * row + height + 1, work->error));
+    summation sum = {.length = length,
                      .modulus = query->modulus,
+                     .strips = room.values,
+                     .products = room.values + height * row,
+                     .blocks = room.values + (2 * height + 1) * row,
+                     .orders = room.values + (2 * height + 2) * row,
                      .total = values,
+                     .partitions = partitions_of((double)height),
                      .work = tc_work_part(work, 0.2, 1)};
-    sum.partitions = partitions_of((double)sum.height);
-    const tc_status status = add_up(&sum, task, work);
-    tc_integers_clear(&sum.strips);
-    tc_integers_clear(&sum.products);
-    tc_integers_clear(&sum.blocks);
-    tc_integers_clear(&sum.orders);
-    return status;
+    for (size_t h = 1; h <= height; h++) {
+        const tc_strip strip = strip_of(task, h);
+        const tc_work part = tc_work_turn(work, h - 1, 5 * height);
+        TC_TRY(tc_strip_count_by_engines(sum.strips + (h - 1) * row, &strip,
+                                         (tc_range){.last = length, .step = 1}, sum.modulus,
+                                         &part));
+    }
+    for (size_t w = 0; w < row; w++)
+        mpz_set_ui(sum.products + w, 1);
+    mpz_set_si(sum.orders, -1);
+    return stack(&sum, 0, height, height, 0);
 }
 
 const tc_reduction tc_fault_free_reduction = {.name = "inclusion-exclusion over the fault lines",
-                                              .supports = TC_OTHER_TILES | TC_FAULT_FREE,
+                                              .supports =
+                                                  TC_OTHER_TILES | TC_UNLISTED | TC_FAULT_FREE,
                                               .applies = applies,
                                               .estimate = estimate,
                                               .count = count};

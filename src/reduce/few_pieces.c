@@ -11,7 +11,6 @@
  * The code holds M(e), which is |e| times that coefficient. It is an integer, because
  * |e| Z(e) is the sum of M(f) Z(e - f) over 0 < f <= e. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -31,9 +30,9 @@ typedef struct expansion {
     const tc_task *task;
     uint64_t radix[MOST_TILES];
     size_t choices;
-    tc_integers samples;  /* M(e) on each of its boards, at e * CORNERS + corner */
-    tc_integers clusters; /* M on the board in hand */
-    tc_integers counts;   /* Z on it */
+    mpz_ptr samples;  /* M(e) on each of its boards, at e * CORNERS + corner */
+    mpz_ptr clusters; /* M on the board in hand */
+    mpz_ptr counts;   /* Z on it */
 } expansion;
 
 static bool is_filler(const tc_tile *tile)
@@ -111,163 +110,151 @@ static sampling sampling_of(const expansion *sum, size_t choice, unsigned axis)
                : (sampling){board->size[axis], false};
 }
 
-/* The sides of one of a choice's boards; false if it has no such corner. */
-static bool corner_sides(uint64_t sides[TC_AXES], const expansion *sum, size_t choice,
-                         unsigned corner)
+/* M of a choice on a board that is no smaller than its least, an axis at a time. */
+static void extrapolate(mpz_t value, const expansion *sum, size_t choice,
+                        const uint64_t sides[TC_AXES], unsigned axis, unsigned corner)
 {
+    if (axis == TC_AXES) {
+        mpz_set(value, sum->samples + choice * CORNERS + corner);
+        return;
+    }
+    TC_INTEGER(side);
+    mpz_set_ui(side, sides[axis]);
+    if (sides[axis] == UINT64_MAX && sum->task->length)
+        mpz_set(side, sum->task->length);
+    const sampling along = sampling_of(sum, choice, axis);
+    extrapolate(value, sum, choice, sides, axis + 1, corner);
+    if (!along.two) {
+        mpz_mul(value, value, side);
+        mpz_divexact_ui(value, value, along.side);
+        return;
+    }
+    TC_INTEGER(slope);
+    extrapolate(slope, sum, choice, sides, axis + 1, corner | 1U << axis);
+    mpz_sub(slope, slope, value);
+    mpz_sub_ui(side, side, along.side);
+    mpz_addmul(value, slope, side);
+}
+
+/* Sets M and Z on a board for every choice within `whole`. Unless that is known itself, it is taken
+ * to have M = 0, and its Z is left times its number of pieces. */
+static void exponentiate(const expansion *sum, size_t whole, bool is_known,
+                         const uint64_t sides[TC_AXES])
+{
+    mpz_set_ui(sum->counts, 1);
+    for (size_t e = 1; e <= whole; e++) {
+        if (!is_within(sum, e, whole))
+            continue;
+        uint64_t copies[MOST_TILES];
+        mpz_set_ui(sum->clusters + e, 0);
+        if (e < whole || is_known)
+            extrapolate(sum->clusters + e, sum, e, sides, 0, 0);
+        mpz_set_ui(sum->counts + e, 0);
+        for (size_t f = 1; f <= e; f++)
+            if (is_within(sum, f, e))
+                mpz_addmul(sum->counts + e, sum->clusters + f, sum->counts + e - f);
+        if (e < whole || is_known)
+            mpz_divexact_ui(sum->counts + e, sum->counts + e, spell(copies, sum, e));
+    }
+}
+
+/* The task with just a choice's copies on one of its boards; false if it has no such corner. It
+ * borrows `tiles`, and the task's memory. */
+static bool make_small(tc_task *small, tc_tile tiles[MOST_TILES], const expansion *sum,
+                       size_t choice, unsigned corner)
+{
+    uint64_t copies[MOST_TILES];
+    spell(copies, sum, choice);
+    *small = *sum->task;
+    for (size_t t = 0; t < small->tiles.count; t++) {
+        tiles[t] = small->tiles.tiles[t];
+        if (!is_filler(&tiles[t]))
+            tiles[t].min_copies = tiles[t].max_copies = copies[t];
+    }
+    small->tiles.tiles = tiles;
+    small->length = NULL;
+    small->tally = TC_TALLY_COUNT;
+    small->statistics = 0;
     bool exists = true;
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         const sampling along = sampling_of(sum, choice, axis);
-        sides[axis] = along.side + (corner >> axis & 1);
+        small->board.size[axis] = along.side + (corner >> axis & 1);
         exists &= along.two || !(corner >> axis & 1);
     }
     return exists;
 }
 
-/* M of a choice on a board that is no smaller than its least, an axis at a time. */
-static void extrapolate(mpz_t value, const expansion *sum, size_t choice,
-                        const mpz_t sides[TC_AXES], unsigned axis, unsigned corner)
-{
-    if (axis == TC_AXES) {
-        mpz_set(value, sum->samples.values + choice * CORNERS + corner);
-        return;
-    }
-    const sampling along = sampling_of(sum, choice, axis);
-    extrapolate(value, sum, choice, sides, axis + 1, corner);
-    if (!along.two) {
-        mpz_mul(value, value, sides[axis]);
-        mpz_divexact_ui(value, value, along.side);
-        return;
-    }
-    mpz_t slope;
-    mpz_init(slope);
-    extrapolate(slope, sum, choice, sides, axis + 1, corner | 1U << axis);
-    mpz_sub(slope, slope, value);
-    mpz_submul_ui(value, slope, along.side);
-    mpz_addmul(value, slope, sides[axis]);
-    mpz_clear(slope);
-}
-
-/* Sets M and Z on a board for every choice within `whole`. Unless that is known itself, it is taken
- * to have M = 0, and its Z is left times its number of pieces. */
-static void exponentiate(expansion *sum, size_t whole, bool is_known, const uint64_t size[TC_AXES])
-{
-    mpz_t sides[TC_AXES];
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        mpz_init_set_ui(sides[axis], size[axis]);
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        if (size[axis] == UINT64_MAX && sum->task->length)
-            mpz_set(sides[axis], sum->task->length);
-    mpz_ptr clusters = sum->clusters.values, counts = sum->counts.values;
-    mpz_set_ui(counts, 1);
-    for (size_t e = 1; e <= whole; e++) {
-        if (!is_within(sum, e, whole))
-            continue;
-        uint64_t copies[MOST_TILES];
-        mpz_set_ui(clusters + e, 0);
-        if (e < whole || is_known)
-            extrapolate(clusters + e, sum, e, (const mpz_t *)sides, 0, 0);
-        mpz_set_ui(counts + e, 0);
-        for (size_t f = 1; f <= e; f++)
-            if (is_within(sum, f, e))
-                mpz_addmul(counts + e, clusters + f, counts + e - f);
-        if (e < whole || is_known)
-            mpz_divexact_ui(counts + e, counts + e, spell(copies, sum, e));
-    }
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        mpz_clear(sides[axis]);
-}
-
-/* The task with just these copies on this board. It borrows `tiles`, and the task's memory. */
-static tc_task small_task(tc_tile tiles[MOST_TILES], const expansion *sum, size_t choice,
-                          const uint64_t sides[TC_AXES])
-{
-    tc_task small = *sum->task;
-    uint64_t copies[MOST_TILES];
-    spell(copies, sum, choice);
-    for (size_t t = 0; t < small.tiles.count; t++) {
-        tiles[t] = small.tiles.tiles[t];
-        if (!is_filler(&tiles[t]))
-            tiles[t].min_copies = tiles[t].max_copies = copies[t];
-    }
-    small.tiles.tiles = tiles;
-    small.length = NULL;
-    small.tally = TC_TALLY_COUNT;
-    small.statistics = 0;
-    for (unsigned axis = 0; axis < TC_AXES; axis++)
-        small.board.size[axis] = sides[axis];
-    return small;
-}
-
-static tc_work small_work(const tc_work *work, double from, double to)
-{
-    tc_work part = tc_work_part(work, from, to);
-    part.barred.reductions |= tc_reduction_row(work, &tc_few_pieces_reduction);
-    return part;
-}
-
 typedef struct known_count {
     tc_cache_entry entry;
-    mpz_t count;
+    tc_integers count; /* empty until it is known */
     tc_ways used;
 } known_count;
 
-static void free_known(tc_cache_entry *entry)
+static void clear_known(tc_cache_entry *entry)
 {
-    mpz_clear(((known_count *)entry)->count);
-    tc_free(entry);
+    tc_integers_clear(&((known_count *)entry)->count);
 }
 
 /* The boards of a sequence all need the same small ones, so the request remembers them. */
 static tc_status count_small(mpz_t count, const tc_task *small, const tc_work *work)
 {
-    tc_buffer key = {0};
-    tc_cache_key(&key, "count", small, NULL, work);
-    known_count *known = (known_count *)tc_cache_take(work, &key);
-    if (known) {
-        tc_buffer_clear(&key);
-    } else {
-        tc_ways used = {0};
-        tc_work own = *work;
-        own.used = &used;
-        tc_status status = tc_evaluate(count, small, NULL, &own);
-        known = status == TC_OK ? tc_alloc(1, sizeof *known) : NULL;
-        if (!known) {
-            tc_buffer_clear(&key);
-            return status == TC_OK ? tc_out_of_memory(work->error) : status;
-        }
-        *known = (known_count){.entry = {.key = key, .free = free_known}, .used = used};
-        mpz_init_set(known->count, count);
-    }
-    mpz_set(count, known->count);
+    tc_work own = tc_work_without(work, &tc_few_pieces_reduction);
+    TC_TRY(tc_work_tick(&own, 0));
+    known_count *known =
+        (known_count *)tc_cache_take("count", &(tc_query){small}, sizeof *known, clear_known, work);
+    if (!known)
+        return tc_out_of_memory(work->error);
+    own.used = &known->used;
+    tc_status status = TC_OK;
+    if (known->count.length)
+        mpz_set(count, known->count.values);
+    else
+        status = tc_evaluate(count, small, NULL, &own);
+    if (status == TC_OK && !known->count.length &&
+        tc_integers_init(&known->count, 1, NULL) == TC_OK)
+        mpz_set(known->count.values, count);
     if (work->used)
         work->used->engines |= known->used.engines;
-    tc_cache_put(work, &known->entry);
-    return TC_OK;
+    tc_cache_put(&known->entry, work);
+    return status;
 }
 
 /* Monominoes fill what the pieces leave. */
 static void find_statistic(mpz_t value, const tc_task *task, const uint64_t copies[MOST_TILES],
                            size_t statistic)
 {
+    TC_INTEGER(left);
     int64_t scores = 0, filler_score = 0;
-    tc_board_area(value, &task->board);
+    tc_board_area(left, &task->board);
     for (size_t t = 0; t < task->tiles.count; t++) {
         const tc_tile *tile = &task->tiles.tiles[t];
         const int64_t score = tile->shape_count ? tile->shapes->score[statistic] : 0;
         filler_score = is_filler(tile) ? score : filler_score;
         scores += (int64_t)copies[t] * score;
-        mpz_sub_ui(value, value, copies[t] * tile->area);
+        mpz_sub_ui(left, left, copies[t] * tile->area);
     }
-    mpz_mul_si(value, value, filler_score);
-    (scores < 0 ? mpz_sub_ui : mpz_add_ui)(value, value, (uint64_t)llabs(scores));
+    mpz_mul_si(left, left, filler_score);
+    mpz_set_si(value, scores);
+    mpz_add(value, value, left);
+}
+
+/* Whether a statistic is as good as the extreme so far. If it is better, that starts afresh. */
+static bool attains_best(mpz_ptr values, mpz_srcptr value, tc_tally tally)
+{
+    const int comparison = mpz_cmp(value, values + TC_EXTREME_BEST);
+    if (mpz_sgn(values + TC_EXTREME_EXISTS) &&
+        (tc_tally_seeks_most(tally) ? comparison <= 0 : comparison >= 0))
+        return comparison == 0;
+    mpz_set_ui(values + TC_EXTREME_COUNT, 0);
+    mpz_set(values + TC_EXTREME_BEST, value);
+    mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
+    return true;
 }
 
 static void tally(mpz_ptr values, const tc_task *task, const uint64_t copies[MOST_TILES],
                   mpz_srcptr count)
 {
-    mpz_t value;
-    mpz_init(value);
+    TC_INTEGER(value);
     uint64_t index = 0;
     for (size_t i = 0; i < task->statistics; i++) {
         find_statistic(value, task, copies, i);
@@ -275,74 +262,41 @@ static void tally(mpz_ptr values, const tc_task *task, const uint64_t copies[MOS
             index = index * tc_task_range(task, i).count +
                     (uint64_t)(mpz_get_si(value) - tc_task_range(task, i).least);
     }
+    if (tc_tally_is_extreme(task->tally) && !attains_best(values, value, task->tally))
+        return;
     if (task->tally == TC_TALLY_TOTAL)
         mpz_addmul(values, value, count);
-    else
+    else if (task->tally != TC_TALLY_MIN && task->tally != TC_TALLY_MAX)
         mpz_add(values + index, values + index, count);
-    mpz_clear(value);
 }
 
-static tc_status add_up(mpz_ptr values, expansion *sum, const tc_work *work)
-{
-    TC_TRY(tc_integers_init(&sum->samples, sum->choices * CORNERS, work->error));
-    TC_TRY(tc_integers_init(&sum->clusters, sum->choices, work->error));
-    TC_TRY(tc_integers_init(&sum->counts, sum->choices, work->error));
-    uint64_t copies[MOST_TILES], sides[TC_AXES];
-    for (size_t i = CORNERS; i < sum->samples.length; i++) {
-        const size_t choice = i / CORNERS;
-        if (!corner_sides(sides, sum, choice, i % CORNERS))
-            continue;
-        tc_tile tiles[MOST_TILES];
-        const tc_task small = small_task(tiles, sum, choice, sides);
-        tc_work part = small_work(work, (double)i / (double)sum->samples.length,
-                                  (double)(i + 1) / (double)sum->samples.length);
-        mpz_ptr sample = sum->samples.values + i;
-        TC_TRY(tc_work_tick(&part, 0));
-        TC_TRY(count_small(sample, &small, &part));
-        exponentiate(sum, choice, false, sides);
-        mpz_mul_ui(sample, sample, spell(copies, sum, choice));
-        mpz_sub(sample, sample, sum->counts.values + choice);
-    }
-    exponentiate(sum, sum->choices - 1, true, sum->task->board.size);
-    for (size_t choice = 0; choice < sum->choices; choice++) {
-        bool allowed = true;
-        spell(copies, sum, choice);
-        for (size_t t = 0; t < sum->task->tiles.count; t++)
-            allowed &= copies[t] >= sum->task->tiles.tiles[t].min_copies;
-        if (allowed && mpz_sgn(sum->counts.values + choice))
-            tally(values, sum->task, copies, sum->counts.values + choice);
-    }
-    return TC_OK;
-}
-
-/* Some side must be longer than those of the small boards. */
+/* Some side must be longer than those of the small boards. Weights of both signs could cancel
+ * where there are tilings, and so hide an extreme. */
 static bool applies(const tc_query *query)
 {
+    const tc_task *task = query->task;
     expansion sum;
+    if (!start(&sum, task) || !tc_board_volume(&task->board) ||
+        (tc_tally_is_extreme(task->tally) && tc_tiles_have_negative_weights(&task->tiles)))
+        return false;
     bool shrinks = false;
-    const bool fits = start(&sum, query->task) && tc_board_volume(&query->task->board);
-    for (unsigned axis = 0; fits && axis < TC_AXES; axis++)
-        shrinks |= sampling_of(&sum, sum.choices - 1, axis).side < query->task->board.size[axis];
+    for (unsigned axis = 0; axis < TC_AXES; axis++)
+        shrinks |= sampling_of(&sum, sum.choices - 1, axis).side < task->board.size[axis];
     return shrinks;
 }
 
 /* The boards of the fullest choice take most of the time. */
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
+    const tc_work part = tc_work_without(work, &tc_few_pieces_reduction);
     expansion sum;
-    start(&sum, query->task);
-    const tc_work part = small_work(work, 0, 1);
-    for (unsigned corner = 0; corner < CORNERS; corner++) {
-        uint64_t sides[TC_AXES];
-        tc_tile tiles[MOST_TILES];
-        tc_plan plan;
-        if (!corner_sides(sides, &sum, sum.choices - 1, corner))
-            continue;
-        const tc_task small = small_task(tiles, &sum, sum.choices - 1, sides);
-        TC_TRY(tc_plan_best(&plan, &(tc_query){.task = &small}, &part));
-        tc_cost_add(cost, &plan.cost);
-    }
+    tc_task small;
+    tc_tile tiles[MOST_TILES];
     uint64_t copies[MOST_TILES];
+    start(&sum, query->task);
+    for (unsigned corner = 0; corner < CORNERS; corner++)
+        if (make_small(&small, tiles, &sum, sum.choices - 1, corner))
+            TC_TRY(tc_price_part(cost, &small, NULL, &part));
     const double pieces = (double)spell(copies, &sum, sum.choices - 1);
     cost->seconds = (cost->seconds + 1e-5 * pieces) * (double)sum.choices / (1 + pieces);
     cost->bits = pieces * log2((double)tc_board_volume(&query->task->board));
@@ -351,19 +305,44 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
 
 static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
+    const tc_task *task = query->task;
     expansion sum;
-    start(&sum, query->task);
-    const tc_status status = add_up(values, &sum, work);
-    tc_integers_clear(&sum.samples);
-    tc_integers_clear(&sum.clusters);
-    tc_integers_clear(&sum.counts);
-    return status;
+    start(&sum, task);
+    const size_t samples = sum.choices * CORNERS;
+    TC_SCOPED(tc_integers_clear) tc_integers room = {0};
+    TC_TRY(tc_integers_init(&room, samples + 2 * sum.choices, work->error));
+    sum.samples = room.values;
+    sum.clusters = sum.samples + samples;
+    sum.counts = sum.clusters + sum.choices;
+    uint64_t copies[MOST_TILES];
+    for (size_t i = CORNERS; i < samples; i++) {
+        const size_t choice = i / CORNERS;
+        const tc_work turn = tc_work_turn(work, i, samples);
+        tc_task small;
+        tc_tile tiles[MOST_TILES];
+        if (!make_small(&small, tiles, &sum, choice, i % CORNERS))
+            continue;
+        TC_TRY(count_small(sum.samples + i, &small, &turn));
+        exponentiate(&sum, choice, false, small.board.size);
+        mpz_mul_ui(sum.samples + i, sum.samples + i, spell(copies, &sum, choice));
+        mpz_sub(sum.samples + i, sum.samples + i, sum.counts + choice);
+    }
+    exponentiate(&sum, sum.choices - 1, true, task->board.size);
+    for (size_t choice = 0; choice < sum.choices; choice++) {
+        bool allowed = true;
+        spell(copies, &sum, choice);
+        for (size_t t = 0; t < task->tiles.count; t++)
+            allowed &= copies[t] >= task->tiles.tiles[t].min_copies;
+        if (allowed && mpz_sgn(sum.counts + choice))
+            tally(values, task, copies, sum.counts + choice);
+    }
+    return TC_OK;
 }
 
-const tc_reduction tc_few_pieces_reduction = {
-    .name = "the clusters of a few pieces",
-    .supports = TC_WRAP | TC_SOLID | TC_OTHER_TILES | TC_COPIES | TC_WEIGHTS | TC_SPLIT |
-                TC_SCORES | TC_TOTAL | TC_NAMES | TC_ENDLESS,
-    .applies = applies,
-    .estimate = estimate,
-    .count = count};
+const tc_reduction tc_few_pieces_reduction = {.name = "the clusters of a few pieces",
+                                              .supports = TC_WRAP | TC_SOLID | TC_OTHER_TILES |
+                                                          TC_COPIES | TC_WEIGHTS | TC_TALLIES |
+                                                          TC_NAMES | TC_ENDLESS,
+                                              .applies = applies,
+                                              .estimate = estimate,
+                                              .count = count};

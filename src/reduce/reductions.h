@@ -13,16 +13,17 @@ extern const tc_reduction tc_fault_free_reduction;
 extern const tc_reduction tc_few_pieces_reduction;
 extern const tc_reduction tc_strip_reduction;
 extern const tc_reduction tc_simplify_reduction;
-extern const tc_reduction tc_from_split_reduction;
 extern const tc_reduction tc_one_piece_reduction;
 
 /* The whole of some work, for counts that must not come back to a reduction. */
-static inline tc_work tc_work_without(const tc_work *work, const tc_reduction *reduction)
-{
-    tc_work part = tc_work_part(work, 0, 1);
-    part.barred.reductions |= tc_reduction_row(work, reduction);
-    return part;
-}
+tc_work tc_work_without(const tc_work *work, const tc_reduction *reduction);
+
+/* The work of count number `turn` of so many equal ones. */
+tc_work tc_work_turn(const tc_work *work, size_t turn, size_t turns);
+
+/* Adds the cost of a count to that of others before it. */
+tc_status tc_price_part(tc_cost *cost, const tc_task *task, mpz_srcptr modulus,
+                        const tc_work *work);
 
 /* ---- burnside.c ---- */
 
@@ -46,18 +47,17 @@ struct tc_cache_entry {
     tc_cache_entry *next;
     tc_buffer key;
     double bytes;
-    void (*free)(tc_cache_entry *entry); /* all but the key */
+    void (*clear)(tc_cache_entry *entry); /* the rest */
 };
 
-/* Adds what tells this count, by the engines that the work allows, from every other. */
-void tc_cache_key(tc_buffer *key, const char *kind, const tc_task *task, mpz_srcptr modulus,
-                  const tc_work *work);
-
-/* An entry, or NULL. It is the caller's alone, whatever other threads do, until it is put back. */
-tc_cache_entry *tc_cache_take(const tc_work *work, const tc_buffer *key);
+/* The entry of this kind for a count, by the engines that the work allows. If there is none it is
+ * new, with `size` bytes that are zero after its first member; NULL if memory ran out. It is the
+ * caller's alone, whatever other threads do, until it is put back. */
+tc_cache_entry *tc_cache_take(const char *kind, const tc_query *query, size_t size,
+                              void (*clear)(tc_cache_entry *entry), const tc_work *work);
 
 /* Takes the entry over, and may free it or older ones. */
-void tc_cache_put(const tc_work *work, tc_cache_entry *entry);
+void tc_cache_put(tc_cache_entry *entry, const tc_work *work);
 void tc_cache_clear(const tc_work *work);
 
 #endif

@@ -1,8 +1,6 @@
 /* The same count, said more plainly, so that the best engine can see what it is. Tiles that cannot
  * be placed go, and so do limits that cannot bind, names that part nothing, and a side of 1. */
-
 #include "base/memory.h"
-#include "problem/task.h"
 #include "reduce/reductions.h"
 
 static bool can_be_placed(const tc_shape *shape, const tc_board *board)
@@ -27,15 +25,11 @@ static bool has_idle_limits(const tc_tile *tile, const tc_task *task, size_t use
 {
     if (tile->max_copies == TC_UNLIMITED || task->length)
         return false;
-    mpz_t most;
-    mpz_init(most);
+    TC_INTEGER(most);
     tc_board_area(most, &task->board);
     mpz_fdiv_q_ui(most, most, tile->area);
-    const bool idle =
-        mpz_cmp_ui(most, tile->max_copies) <= 0 &&
-        (!tile->min_copies || (useful == 1 && mpz_cmp_ui(most, tile->min_copies) >= 0));
-    mpz_clear(most);
-    return idle;
+    return mpz_cmp_ui(most, tile->max_copies) <= 0 &&
+           (!tile->min_copies || (useful == 1 && mpz_cmp_ui(most, tile->min_copies) >= 0));
 }
 
 static size_t count_useful(const tc_task *task)
@@ -122,24 +116,16 @@ static tc_status simplify(tc_task *plain, const tc_task *task, tc_error *error)
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
-    tc_task plain;
+    TC_SCOPED(tc_task_clear) tc_task plain = {0};
     TC_TRY(simplify(&plain, query->task, work->error));
-    tc_plan plan;
-    const tc_status status =
-        tc_plan_best(&plan, &(tc_query){.task = &plain, .modulus = query->modulus}, work);
-    if (status == TC_OK)
-        tc_cost_add(cost, &plan.cost);
-    tc_task_clear(&plain);
-    return status;
+    return tc_price_part(cost, &plain, query->modulus, work);
 }
 
 static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
-    tc_task plain;
+    TC_SCOPED(tc_task_clear) tc_task plain = {0};
     TC_TRY(simplify(&plain, query->task, work->error));
-    const tc_status status = tc_evaluate(values, &plain, query->modulus, work);
-    tc_task_clear(&plain);
-    return status;
+    return tc_evaluate(values, &plain, query->modulus, work);
 }
 
 const tc_reduction tc_simplify_reduction = {

@@ -139,12 +139,12 @@ bool tc_bundle_try_matrix(tc_bundle *bundle, double most_seconds, const tc_work 
         bundle->n < strip->from ? (strip->from - bundle->n - 1) / bundle->step + 1 : 0;
     const double last = (double)(bundle->n + (bundle->count - 1) * bundle->step);
     const tc_cost *rival = &bundle->plan.cost;
-    const double allowed = tc_matrix_allowance(strip, last, rival);
+    const double allowed = tc_matrix_allowance(strip, last, &bundle->job.task, &bundle->plan);
     tc_plan plan = {.method = tc_strip_reduction.method, .reduction = &tc_strip_reduction};
     TC_INTEGER(first);
     mpz_set_ui(first, bundle->n + early * bundle->step);
     const tc_strip_terms terms = {first, bundle->step, bundle->count - early};
-    const tc_status status = early < bundle->count
+    const tc_status status = early < bundle->count && allowed > 0
                                  ? tc_strip_prepare(&plan.cost, bundle->counter, terms,
                                                     fmin(allowed, most_seconds), work)
                                  : TC_UNSUPPORTED;

@@ -186,9 +186,8 @@ static tc_status take_term(void *context, mpz_srcptr term)
 static tc_status count_by_matrix(runner *run)
 {
     tc_bundle *bundle = run->bundle;
-    const double done = (double)run->done, count = (double)bundle->count;
     tc_work_begin(&run->work);
-    tc_work part = tc_work_part(&run->work, done / count, (done + 1) / count);
+    tc_work part = tc_work_turn(&run->work, run->done, bundle->count);
     TC_TRY(tc_work_tick(&part, 0));
     tc_agenda_job job = {0};
     const bool needs_task = run->check || bundle->job.task.tally == TC_TALLY_SPLIT;

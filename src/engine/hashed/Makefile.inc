@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
-	%D%/hashed.c %D%/hashed.h %D%/keys.c %D%/pick.c %D%/sieve_body.h %D%/step.c %D%/sweep.c \
-	%D%/tables.c
+	%D%/hashed.c %D%/hashed.h %D%/keys.c %D%/pick.c %D%/sieve_body.h \
+	%D%/step.c %D%/sweep.c %D%/tables.c %D%/trellis.c
 libavx2_la_SOURCES += %D%/sieve_avx2.c
 libavx512_la_SOURCES += %D%/sieve_avx512.c
 

@@ -1,5 +1,5 @@
 /* What the files of the hashed sweep share; hashed.c has the idea. A strip's transfer matrix finds
- * its states with the same keys, tables and steps. */
+ * its states through the same trellis. */
 #ifndef TC_ENGINE_HASHED_HASHED_H
 #define TC_ENGINE_HASHED_HASHED_H
 
@@ -152,11 +152,6 @@ typedef struct tc_origin {
     uint32_t parent, move;
 } tc_origin;
 
-/* Which of 64 moves each value of one nibble of a key rules out. */
-typedef struct tc_obstacles {
-    uint64_t moves[16];
-} tc_obstacles;
-
 typedef struct tc_stepper {
     const tc_keys *keys;
     size_t batch; /* the most parents in one step */
@@ -170,10 +165,7 @@ typedef struct tc_stepper {
     uint32_t *placements; /* of each move */
 
     /* For keys of one word. */
-    size_t nibble_count;
-    uint8_t nibbles[16];     /* the lowest bit of each nibble that some move needs */
-    tc_obstacles *obstacles; /* for each of those, for every 64 moves */
-    size_t sieve_from;       /* more states than this at a stop are worth sieving */
+    size_t sieve_from; /* more states than this at a stop are worth sieving */
     tc_sieve sieve;
     tc_sieve_fn *run_sieve;
 } tc_stepper;
@@ -219,6 +211,69 @@ tc_status tc_hashed_go_on(tc_hashed_progress *progress, tc_hashed_sweep *sweep, 
 
 /* Sets the cover's values, which start as 0, from a sweep that has reached the end. */
 void tc_hashed_finish(mpz_ptr values, tc_hashed_sweep *sweep);
+
+/* ---- trellis.c: every state of a sweep, as the nodes of a layered graph ---- */
+
+/* Lays a placement; or none, to pass stops that are covered already. */
+#define TC_NO_PLACEMENT UINT32_MAX
+typedef struct tc_trellis_edge {
+    uint32_t child, placement;
+} tc_trellis_edge;
+
+/* Its edges are in the order of their placements. */
+typedef struct tc_trellis_node {
+    uint32_t stop, first_edge, degree;
+    uint32_t turn; /* the graph's, when the node was found */
+} tc_trellis_node;
+
+/* The nodes of one stop. An entry is a key and then its node's number. */
+typedef struct tc_trellis_layer {
+    tc_states table;
+    uint64_t *entries; /* again, in the order in which they were found */
+    size_t expanded;   /* so many of those have their edges */
+} tc_trellis_layer;
+
+/* Node 0 is none. */
+enum { TC_ROOT = 1 };
+
+typedef struct tc_trellis {
+    tc_budget *budget;
+    tc_keys keys;
+    tc_stepper stepper;
+    tc_successors children;
+    tc_trellis_layer *layers;
+    tc_trellis_node *nodes;
+    tc_trellis_edge *edges;
+    uint32_t *order;
+    uint32_t node_count, edge_count;
+
+    /* For the caller to change. A child that reaches `loop_end`, unless that is 0, is put back to
+     * the stop that loop_back() gives, which may also change its key. */
+    uint32_t most_edges, turn, loop_end;
+    bool may_sieve;
+    uint32_t (*loop_back)(const struct tc_trellis *graph, uint64_t *key);
+} tc_trellis;
+
+/* It has just the root. The budget owns all of it. */
+tc_status tc_trellis_init(tc_trellis *graph, const tc_cover *cover, tc_budget *budget);
+
+static inline uint64_t *tc_trellis_entry(const tc_trellis *graph, uint32_t stop, size_t index)
+{
+    return graph->layers[stop].entries + index * (graph->keys.words + 1);
+}
+
+/* The node that has the key at this stop, which is added if it is new. */
+tc_status tc_trellis_find_node(uint32_t *number, tc_trellis *graph, uint32_t stop,
+                               const uint64_t *key);
+
+/* Finds the edges of a stop's nodes that have none yet. No edge goes past the stop `end`. */
+tc_status tc_trellis_pass_stop(tc_trellis *graph, uint32_t stop, uint32_t end);
+
+/* Frees the layer of a stop that has been passed for good. */
+void tc_trellis_forget_keys(const tc_trellis *graph, uint32_t stop);
+
+/* Sets `order` to the nodes, by falling stop. */
+tc_status tc_trellis_sort(tc_trellis *graph);
 
 /* ---- pick.c: single tilings, picked by rank from the counts of every state ---- */
 

@@ -104,9 +104,6 @@ static bool add_to(uint64_t *move, size_t words, const tc_counter *counter, uint
     if (amount > counter->most - counter_field(counter, adds))
         return false;
     adds[counter->word] += amount << counter->shift;
-    /* A single copy is in the way just as a covered cell is, which is quicker to test. */
-    if (counter->most == 1 && amount)
-        set_bit(move + TC_MOVE_NEEDS * words + counter->word, counter->shift);
     return true;
 }
 

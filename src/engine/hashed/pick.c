@@ -1,139 +1,17 @@
 /* Keeps every state of a sweep with its number of completions. The tiling of a given rank is then
  * one walk from the start, and a uniform rank gives a uniform tiling. */
+#include "base/memory.h"
 #include "engine/hashed/hashed.h"
 
-#include <string.h>
-
-#include "base/memory.h"
+/* What malloc adds to the limbs of an integer. */
+enum { HEAP_OVERHEAD = 32 };
 
 typedef struct picker {
     tc_budget budget;
     tc_cover cover;
-    tc_keys keys;
-    tc_stepper stepper;
-    tc_successors successors;
-    tc_states *states; /* by stop; the payload is an index of `counts`, where 0 stands for none */
-    tc_integers counts;
-    uint64_t *key;
-    uint32_t *laid;
-    const tc_board *board;
-    tc_placement *tiling;
+    tc_trellis graph;
+    tc_integers counts; /* by node */
 } picker;
-
-/* Returns how many children the key has. */
-static size_t step(picker *work, const uint64_t *key)
-{
-    tc_stepper_step(&work->stepper, &work->successors, key, 1, work->keys.words);
-    return work->successors.count;
-}
-
-static tc_status enter_children(picker *work, size_t stop, const uint64_t *key)
-{
-    const size_t words = work->keys.words, count = step(work, key);
-    for (size_t i = 0; i < count; i++)
-        if (!tc_states_enter(&work->states[stop + work->successors.jumps[i]],
-                             work->successors.keys + i * words, words, words + 1, &work->budget))
-            return TC_LIMIT;
-    return tc_budget_tick(&work->budget, 16 * (count + 1),
-                          0.5 * (double)stop / (double)work->cover.stops);
-}
-
-static tc_status find_states(picker *work)
-{
-    const size_t words = work->keys.words, stops = work->cover.stops;
-    if (!tc_states_enter(work->states, work->keys.start, words, words + 1, &work->budget))
-        return TC_LIMIT;
-    for (size_t stop = 0; stop < stops; stop++) {
-        const tc_states *here = &work->states[stop];
-        tc_stepper_visit(&work->stepper, stop, here->count);
-        for (size_t slot = 0; slot < here->slots; slot++) {
-            const uint64_t *entry = here->entries + slot * (words + 1);
-            if (entry[words - 1])
-                TC_TRY(
-                    tc_budget_stop(&work->budget, enter_children(work, stop, entry), stop, stops));
-        }
-    }
-    return TC_OK;
-}
-
-/* The completions of child `which` of the last step; none if the sieve had dropped it. */
-static mpz_srcptr completions(const picker *work, size_t stop, size_t which)
-{
-    const size_t words = work->keys.words;
-    const tc_states *there = &work->states[stop + work->successors.jumps[which]];
-    if (!there->slots)
-        return work->counts.values;
-    const uint64_t *child = work->successors.keys + which * words;
-    return work->counts.values + tc_states_probe(there, child, words, words + 1)[words];
-}
-
-static uint32_t placement_of(const picker *work, size_t which)
-{
-    return work->stepper.placements[work->successors.origins[which].move];
-}
-
-static mpz_srcptr weight_of(const picker *work, size_t which)
-{
-    return work->cover.weights + work->cover.placements[placement_of(work, which)].weight;
-}
-
-static tc_status count_state(picker *work, size_t stop, const uint64_t *key, mpz_ptr count)
-{
-    enum { HEAP_OVERHEAD = 32 };
-    const size_t stops = work->cover.stops;
-    const size_t children = stop < stops ? step(work, key) : 0;
-    if (stop == stops && tc_keys_accept(&work->keys, key))
-        mpz_set_ui(count, 1);
-    for (size_t i = 0; i < children; i++)
-        mpz_addmul(count, completions(work, stop, i), weight_of(work, i));
-    TC_TRY(tc_budget_charge(&work->budget,
-                            (double)(HEAP_OVERHEAD + mpz_size(count) * sizeof(mp_limb_t))));
-    return tc_budget_tick(&work->budget, 32 * (children + 1),
-                          1 - 0.5 * (double)stop / (double)stops);
-}
-
-static tc_status count_states(picker *work)
-{
-    const size_t words = work->keys.words, stops = work->cover.stops;
-    size_t total = 1, next = 1;
-    for (size_t stop = 0; stop <= stops; stop++)
-        total += work->states[stop].count;
-    TC_TRY(tc_budget_charge(&work->budget, (double)total * sizeof(mpz_t)));
-    TC_TRY(tc_integers_init(&work->counts, total, work->budget.run->error));
-    for (size_t stop = stops + 1; stop-- > 0;) {
-        const tc_states *here = &work->states[stop];
-        if (stop < stops)
-            tc_stepper_visit(&work->stepper, stop, 0);
-        for (size_t slot = 0; slot < here->slots; slot++) {
-            uint64_t *entry = here->entries + slot * (words + 1);
-            if (!entry[words - 1])
-                continue;
-            entry[words] = next++;
-            TC_TRY(count_state(work, stop, entry, work->counts.values + entry[words]));
-        }
-    }
-    return TC_OK;
-}
-
-static tc_status prepare(picker *work, const tc_task *task, bool in_listing_order)
-{
-    tc_budget *budget = &work->budget;
-    const tc_lowering how = {in_listing_order ? TC_SWEEP_LISTING : TC_SWEEP_BEST,
-                             .whole_pieces = true};
-    work->board = &task->board;
-    TC_TRY(tc_cover_lower(&work->cover, task, how, budget));
-    TC_TRY(tc_keys_init(&work->keys, &work->cover, budget));
-    TC_TRY(tc_stepper_init(&work->stepper, &work->keys, budget));
-    TC_TRY(tc_successors_init(&work->successors, &work->stepper, budget));
-    work->states = tc_budget_alloc(budget, work->cover.stops + 1, sizeof(tc_states));
-    work->key = tc_budget_alloc(budget, work->keys.words, sizeof(uint64_t));
-    work->tiling = tc_budget_alloc(budget, tc_board_volume(&task->board), sizeof(tc_placement));
-    work->laid = tc_budget_alloc(budget, work->cover.stops, sizeof(uint32_t));
-    if (!work->laid || !work->states || !work->key || !work->tiling)
-        return TC_LIMIT;
-    TC_TRY(find_states(work));
-    return count_states(work);
-}
 
 static void clear(picker *work)
 {
@@ -142,37 +20,76 @@ static void clear(picker *work)
     tc_budget_clear(&work->budget);
 }
 
-/* Uses up a rank below the number of tilings, and returns how many placements it wrote. */
-static size_t walk(picker *work, mpz_t rank)
+static mpz_srcptr weight_of(const picker *work, const tc_trellis_edge *edge)
 {
-    tc_stepper *stepper = &work->stepper;
-    const size_t words = work->keys.words, stops = work->cover.stops;
-    size_t placed = 0;
-    memcpy(work->key, work->keys.start, words * sizeof(uint64_t));
-    for (size_t stop = 0; stop < stops;) {
-        tc_stepper_visit(stepper, stop, 0);
-        step(work, work->key);
-        size_t which = 0;
-        while (!tc_rank_enters(rank, completions(work, stop, which), weight_of(work, which)))
-            which++;
-        work->laid[placed++] = placement_of(work, which);
-        memcpy(work->key, work->successors.keys + which * words, words * sizeof(uint64_t));
-        stop += work->successors.jumps[which];
+    return work->cover.weights + work->cover.placements[edge->placement].weight;
+}
+
+static tc_status count_completions(picker *work)
+{
+    tc_trellis *graph = &work->graph;
+    tc_budget *budget = &work->budget;
+    const uint32_t stops = (uint32_t)work->cover.stops;
+    TC_TRY(tc_trellis_init(graph, &work->cover, budget));
+    for (uint32_t stop = 0; stop < stops; stop++) {
+        TC_TRY(tc_budget_tick(budget, 1, 0.5 * stop / stops));
+        TC_TRY(tc_budget_stop(budget, tc_trellis_pass_stop(graph, stop, stops), stop, stops));
+        tc_trellis_forget_keys(graph, stop);
     }
-    return tc_cover_pieces(work->tiling, &work->cover, work->board, work->laid, placed);
+    TC_TRY(tc_trellis_sort(graph));
+    TC_TRY(tc_budget_charge(budget, (double)graph->node_count * sizeof(mpz_t)));
+    TC_TRY(tc_integers_init(&work->counts, (size_t)graph->node_count + 1, budget->run->error));
+    mpz_ptr counts = work->counts.values;
+    for (size_t i = 0; i < graph->layers[stops].table.count; i++) {
+        const uint64_t *entry = tc_trellis_entry(graph, stops, i);
+        mpz_set_ui(counts + entry[graph->keys.words], tc_keys_accept(&graph->keys, entry));
+    }
+    for (size_t i = 0; i < graph->node_count; i++) {
+        const tc_trellis_node *node = &graph->nodes[graph->order[i]];
+        mpz_ptr count = counts + graph->order[i];
+        for (uint32_t e = node->first_edge; e < node->first_edge + node->degree; e++)
+            mpz_addmul(count, counts + graph->edges[e].child, weight_of(work, &graph->edges[e]));
+        TC_TRY(tc_budget_charge(budget,
+                                (double)(HEAP_OVERHEAD + mpz_size(count) * sizeof(mp_limb_t))));
+        TC_TRY(tc_budget_tick(budget, 16 * (node->degree + 1),
+                              0.5 + 0.5 * (double)i / graph->node_count));
+    }
+    return TC_OK;
+}
+
+/* Uses up a rank below the number of tilings, and returns how many placements it laid. */
+static size_t walk(uint32_t *laid, const picker *work, mpz_t rank)
+{
+    const tc_trellis *graph = &work->graph;
+    size_t count = 0;
+    for (const tc_trellis_node *node = &graph->nodes[TC_ROOT]; node->degree;) {
+        const tc_trellis_edge *edge = &graph->edges[node->first_edge];
+        while (!tc_rank_enters(rank, work->counts.values + edge->child, weight_of(work, edge)))
+            edge++;
+        laid[count++] = edge->placement;
+        node = &graph->nodes[edge->child];
+    }
+    return count;
 }
 
 tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_run *run,
                            tc_placements_fn receive, void *context)
 {
     TC_SCOPED(clear) picker work = {.budget.run = run};
-    TC_TRY(prepare(&work, task, ranks->listed));
+    const tc_lowering how = {ranks->listed ? TC_SWEEP_LISTING : TC_SWEEP_BEST,
+                             .whole_pieces = true};
+    TC_TRY(tc_cover_lower(&work.cover, task, how, &work.budget));
+    tc_placement *tiling =
+        tc_budget_alloc(&work.budget, tc_board_volume(&task->board), sizeof *tiling);
+    uint32_t *laid = tc_budget_alloc(&work.budget, work.cover.stops, sizeof *laid);
+    TC_TRY(tiling && laid ? count_completions(&work) : TC_LIMIT);
     TC_INTEGER(rank);
     for (uint64_t i = 0; i < ranks->count; i++) {
-        /* The start was counted last. */
-        TC_TRY(ranks->next(ranks->context, rank, work.counts.values + work.counts.length - 1));
-        TC_TRY(receive(context, work.tiling, walk(&work, rank)));
-        TC_TRY(tc_budget_tick(&work.budget, 64 * work.cover.stops, 1));
+        TC_TRY(ranks->next(ranks->context, rank, work.counts.values + TC_ROOT));
+        const size_t count = walk(laid, &work, rank);
+        TC_TRY(receive(context, tiling,
+                       tc_cover_pieces(tiling, &work.cover, &task->board, laid, count)));
+        TC_TRY(tc_budget_tick(&work.budget, 16 * work.cover.stops, 1));
     }
     return TC_OK;
 }

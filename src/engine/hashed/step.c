@@ -16,20 +16,17 @@ tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *b
 {
     /* A narrow window has few states, and a small job should not pay for large buffers. */
     const size_t words = keys->window < 12 ? (size_t)1 << keys->window : BATCH_WORDS;
-    *stepper = (tc_stepper){
-        .keys = keys,
-        .batch = words / (keys->most_moves * keys->words) + 4,
-        .longest = keys->window,
-        .sieve_from = tc_threshold(TC_SIEVED_STATES),
-        .moves = tc_budget_alloc(budget, keys->most_moves * TC_MOVE_KEYS,
-                                 keys->words * sizeof(uint64_t)),
-        .placements = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
-        .obstacles = tc_budget_alloc(budget, keys->most_moves / 64 + 1, 16 * sizeof(tc_obstacles)),
-        .sieve.stencils = tc_budget_alloc(budget, MOST_STENCILS, sizeof(tc_stencil)),
-        .run_sieve = TC_KERNEL(budget->run->machine.simd, tc_sieve_keys)};
-    return stepper->moves && stepper->placements && stepper->obstacles && stepper->sieve.stencils
-               ? TC_OK
-               : TC_LIMIT;
+    *stepper =
+        (tc_stepper){.keys = keys,
+                     .batch = words / (keys->most_moves * keys->words) + 4,
+                     .longest = keys->window,
+                     .sieve_from = tc_threshold(TC_SIEVED_STATES),
+                     .moves = tc_budget_alloc(budget, keys->most_moves * TC_MOVE_KEYS,
+                                              keys->words * sizeof(uint64_t)),
+                     .placements = tc_budget_alloc(budget, keys->most_moves, sizeof(uint32_t)),
+                     .sieve.stencils = tc_budget_alloc(budget, MOST_STENCILS, sizeof(tc_stencil)),
+                     .run_sieve = TC_KERNEL(budget->run->machine.simd, tc_sieve_keys)};
+    return stepper->moves && stepper->placements && stepper->sieve.stencils ? TC_OK : TC_LIMIT;
 }
 
 /* The arrays share one block, the most aligned first. */
@@ -88,38 +85,6 @@ static void build_sieve(tc_sieve *sieve, const tc_keys *keys, size_t first)
     sieve->wanted &= exclusive;
 }
 
-static void fill_obstacles(tc_obstacles *nibble, const uint64_t *moves, size_t count, unsigned low)
-{
-    nibble->moves[0] = 0;
-    for (unsigned bit = 0; bit < 4; bit++) {
-        uint64_t blocked = 0;
-        for (size_t m = 0; m < count; m++)
-            blocked |= (moves[m * TC_MOVE_KEYS + TC_MOVE_NEEDS] >> low >> bit & 1) << m;
-        for (unsigned value = 0; value < 1U << bit; value++)
-            nibble->moves[value + (1U << bit)] = nibble->moves[value] | blocked;
-    }
-}
-
-static void find_obstacles(tc_stepper *stepper)
-{
-    const size_t count = stepper->move_count;
-    uint64_t needed = 0;
-    for (size_t m = 0; m < count; m++)
-        needed |= stepper->moves[m * TC_MOVE_KEYS + TC_MOVE_NEEDS];
-    stepper->nibble_count = 0;
-    /* Every move needs bit 0, which every parent that moves leaves open. */
-    for (needed &= ~(uint64_t)1; needed; stepper->nibble_count++) {
-        const unsigned low = (unsigned)__builtin_ctzll(needed);
-        stepper->nibbles[stepper->nibble_count] = (uint8_t)low;
-        needed &= ~((uint64_t)15 << low);
-    }
-    tc_obstacles *nibble = stepper->obstacles;
-    for (size_t first = 0; first < count; first += 64)
-        for (size_t i = 0; i < stepper->nibble_count; i++)
-            fill_obstacles(nibble++, stepper->moves + first * TC_MOVE_KEYS,
-                           count - first < 64 ? count - first : 64, stepper->nibbles[i]);
-}
-
 void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
 {
     const tc_keys *keys = stepper->keys;
@@ -131,20 +96,19 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
         if (tc_keys_move(move, keys, &cover->placements[p]))
             stepper->placements[stepper->move_count++] = p;
     }
-    if (keys->words == 1)
-        find_obstacles(stepper);
     if (keys->words == 1 && states > stepper->sieve_from)
         build_sieve(&stepper->sieve, keys, stop);
 }
 
-/* Lays every piece that fits, without moving the window. */
+/* Lays every piece that fits, without moving the window. Each child is written first and kept
+ * afterwards, since a branch would often be mispredicted. */
 static void lay_narrow(const tc_stepper *stepper, tc_successors *successors,
                        const uint64_t *parents, size_t count, size_t stride)
 {
     uint64_t *restrict children = successors->keys;
     tc_origin *restrict origins = successors->origins;
     const uint64_t guards = stepper->keys->guards[0], *moves = stepper->moves;
-    const size_t move_count = stepper->move_count, nibble_count = stepper->nibble_count;
+    const size_t move_count = stepper->move_count;
     size_t made = 0;
     for (uint32_t parent = 0; parent < count; parent++) {
         const uint64_t key = parents[parent * stride];
@@ -153,26 +117,19 @@ static void lay_narrow(const tc_stepper *stepper, tc_successors *successors,
             origins[made++] = (tc_origin){parent, 0};
             continue;
         }
-        const tc_obstacles *nibble = stepper->obstacles;
-        for (size_t first = 0; first < move_count; first += 64) {
-            uint64_t blocked = move_count - first < 64 ? UINT64_MAX << (move_count - first) : 0;
-            for (size_t i = 0; i < nibble_count; i++)
-                blocked |= nibble++->moves[key >> stepper->nibbles[i] & 15];
-            for (uint64_t fits = ~blocked; fits; fits &= fits - 1) {
-                const size_t m = first + (size_t)__builtin_ctzll(fits);
-                const uint64_t *move = moves + m * TC_MOVE_KEYS;
-                const uint64_t child = (key | move[TC_MOVE_SETS]) + move[TC_MOVE_ADDS];
-                children[made] = child;
-                origins[made] = (tc_origin){parent, (uint32_t)m};
-                made += !(child & guards);
-            }
+        for (uint32_t m = 0; m < move_count; m++) {
+            const uint64_t *move = moves + m * TC_MOVE_KEYS;
+            const uint64_t child = (key | move[TC_MOVE_SETS]) + move[TC_MOVE_ADDS];
+            children[made] = child;
+            origins[made] = (tc_origin){parent, m};
+            made += !((key & move[TC_MOVE_NEEDS]) | (child & guards));
         }
     }
     successors->count = made;
 }
 
 /* A strip may end inside the window, so only a cell before the last covered one is held against a
- * child. Each is written first and kept afterwards, since a branch would often be mispredicted. */
+ * child. */
 static void drop_stranded(const tc_stepper *stepper, tc_successors *successors)
 {
     uint64_t *children = successors->keys, *stranded = successors->notes;

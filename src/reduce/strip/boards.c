@@ -237,17 +237,14 @@ tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_
     n = n > first ? n : first;
     if (strip->is_fixed)
         n += (uint64_t)strip->zones.zone->to / 2;
-    tc_task sample;
-    TC_TRY(tc_strip_board(&sample, strip,
-                          family->entry && n < family->entry->offset ? family->entry->offset : n,
-                          run));
-    const tc_status status =
-        is_endless && !tc_task_is_local(&sample)
-            ? refuse(run->error, "its pieces may be of any length, and a rule or weight needs "
-                                 "them listed")
-            : tc_strip_settle(strip, &sample, first, across, run->error);
-    tc_task_clear(&sample);
-    return status;
+    if (family->entry && n < family->entry->offset)
+        n = family->entry->offset;
+    TC_SCOPED(tc_task_clear) tc_task sample = {0};
+    TC_TRY(tc_strip_board(&sample, strip, n, run));
+    if (is_endless && !tc_task_is_local(&sample))
+        return refuse(run->error,
+                      "its pieces may be of any length, and a rule or weight needs them listed");
+    return tc_strip_settle(strip, &sample, first, across, run->error);
 }
 
 /* Moves a task's far end and its holes on by n, which may have wrapped round below 0. */
@@ -359,7 +356,9 @@ tc_status tc_strip_board(tc_task *task, const tc_strip *strip, uint64_t n, const
     }
     if (strip->family)
         return tc_make_task(task, strip->family, choice, run);
-    TC_TRY(tc_task_copy(task, &strip->task, run->error));
+    *task = strip->task;
+    task->tiles.arena = (tc_arena){0};
+    TC_TRY(tc_board_copy(&task->board, &strip->task.board, run->error));
     lengthen(task, strip, n);
     return TC_OK;
 }

@@ -1,5 +1,6 @@
 /* The terms of a strip without its matrix: from one sweep of an engine, or one by one. */
 #include "base/memory.h"
+#include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
 static tc_series series_of(const tc_strip *strip, tc_range range)
@@ -51,8 +52,7 @@ tc_status tc_strip_count_by_engines(mpz_ptr terms, const tc_strip *strip, tc_ran
     if (plan_sweep(&plan, strip, &query, work))
         return tc_plan_series(&plan, &query, &whole, store_term, &terms);
     for (uint64_t k = 0; k < series.terms; k++) {
-        tc_work part = tc_work_part(work, (double)k / (double)series.terms,
-                                    (double)(k + 1) / (double)series.terms);
+        tc_work part = tc_work_turn(work, k, series.terms);
         TC_TRY(tc_work_tick(&part, 0));
         tc_task_clear(&task);
         TC_TRY(tc_strip_board(&task, strip, range.first + k * range.step, &run));

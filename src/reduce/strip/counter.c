@@ -29,22 +29,22 @@ bool tc_matrix_may_count(const tc_work *work)
     return !work->method || (strcmp(work->method, "transfer") == 0 && !work->options->check);
 }
 
-/* Against a calibrated engine the matrix wins only through its recurrence, which needs fewer states
- * than the board has slices. */
-double tc_matrix_allowance(const tc_strip *strip, double n, const tc_cost *rival)
+/* The formulas for dominoes jump by themselves. Against another calibrated engine the matrix wins
+ * only through its recurrence, which needs fewer states than the board has slices. */
+double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
+                           const tc_plan *rival)
 {
-    const double few_states = 2e-3 + 1e-6 * n * (double)(strip->growth * strip->slice);
-    return fmin(RISKED_SHARE * rival->seconds, few_states + (rival->rough ? RISKED_SECONDS : 0));
+    if (rival->engine && tc_task_is_domino_rectangle(task) &&
+        strcmp(rival->method, "transfer") != 0 && strcmp(rival->method, "determinant") != 0)
+        return 0;
+    const double few_states = 2e-3 + 5e-7 * n * (double)(strip->growth * strip->slice);
+    return fmin(RISKED_SHARE * rival->cost.seconds,
+                few_states + (rival->cost.rough ? RISKED_SECONDS : 0));
 }
 
 static bool is_linear(tc_tally tally)
 {
     return tally == TC_TALLY_COUNT || tally == TC_TALLY_TOTAL;
-}
-
-static double roughly(mpz_srcptr n)
-{
-    return mpz_sizeinbase(n, 2) > 900 ? 0x1p900 : mpz_get_d(n);
 }
 
 /* ---- Steps ---- */
@@ -285,7 +285,7 @@ static double rate_of(const tc_polynomials *terms)
 static tc_status count_by_recurrence(mpz_t term, tc_phase *phase, mpz_srcptr k, mpz_srcptr modulus,
                                      const tc_run *run)
 {
-    const double order = (double)phase->signature.count, place = roughly(k);
+    const double order = (double)phase->signature.count, place = tc_roughly(k);
     const double known = (double)phase->terms.count, next = fmax(known, (double)phase->next);
     if (place < known) {
         mpz_set(term, phase->terms.all.values + mpz_get_ui(k));
@@ -353,7 +353,7 @@ tc_status tc_strip_prepare(tc_cost *cost, tc_strip_counter *counter, tc_strip_te
 {
     tc_strip *strip = &counter->strip;
     const uint64_t period = strip->period, cycle = period / tc_gcd(period, terms.step);
-    const double last = roughly(terms.first) + (double)(terms.count - 1) * (double)terms.step;
+    const double last = tc_roughly(terms.first) + (double)(terms.count - 1) * (double)terms.step;
     const double steps = (last - (double)strip->from) / (double)period;
     if (!is_linear(strip->tally) &&
         last * (double)(strip->growth * strip->slice) > MOST_SCORED_CELLS)

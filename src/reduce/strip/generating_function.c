@@ -37,8 +37,7 @@ static tc_status bound_order(uint64_t *bound, tc_strip_counter *counter, const t
     const uint64_t period = counter->strip.period;
     *bound = 0;
     for (uint64_t i = 0; i < period; i++) {
-        const tc_work part =
-            tc_work_part(work, (double)i / (double)period, (double)(i + 1) / (double)period);
+        const tc_work part = tc_work_turn(work, i, period);
         TC_TRY(tc_strip_find_recurrence(counter, &counter->phases[i], &part));
         uint64_t like = 0;
         while (!have_one_recurrence(&counter->phases[like], &counter->phases[i]))
@@ -53,10 +52,9 @@ static tc_status measure_rows(size_t *width, series *all, size_t count, const tc
 {
     int64_t before = 0, most = 0;
     for (size_t i = 0; i < count; i++) {
-        tc_task task;
+        TC_SCOPED(tc_task_clear) tc_task task = {0};
         TC_TRY(tc_strip_board(&task, &all->counter.strip, all->offset + i, run));
         const tc_statistic_range range = tc_task_range(&task, 0);
-        tc_task_clear(&task);
         if (i == 0)
             all->lift = -range.least;
         else if (before - range.least > all->slope)
@@ -81,19 +79,16 @@ static tc_status count_term(series *all, size_t i, tc_work *work)
         return TC_OK;
     }
     const bool is_split = all->counter.strip.tally == TC_TALLY_SPLIT;
-    tc_task task = {0};
+    TC_SCOPED(tc_task_clear) tc_task task = {0};
     if (is_split || i < all->regular)
         TC_TRY(tc_strip_board(&task, &all->counter.strip, n, &run));
     if (is_split)
         values += tc_task_range(&task, 0).least + all->lift + all->slope * (int64_t)i;
-    mpz_t index;
-    mpz_init_set_ui(index, n);
-    const tc_status status = i < all->regular
-                                 ? tc_evaluate(values, &task, NULL, work)
-                                 : tc_strip_count(values, &all->counter, index, &task, work);
-    mpz_clear(index);
-    tc_task_clear(&task);
-    return status;
+    if (i < all->regular)
+        return tc_evaluate(values, &task, NULL, work);
+    TC_INTEGER(index);
+    mpz_set_ui(index, n);
+    return tc_strip_count(values, &all->counter, index, &task, work);
 }
 
 /* Terms `first` to `first` + `count` - 1, which stay the list's. */
@@ -140,16 +135,11 @@ typedef struct listing {
     int64_t lift;
 } listing;
 
-static void widen_powers(int64_t span[2], const listing *list, int64_t slope)
+/* The power of y that coefficient i of a list stands for. */
+static int64_t power_of(const listing *list, size_t i, const series *all)
 {
-    for (size_t i = 0; i < list->from.all.length; i++) {
-        const int64_t power =
-            (int64_t)(i % list->from.width) - list->lift - slope * (int64_t)(i / list->from.width);
-        if (mpz_sgn(list->from.all.values + i)) {
-            span[0] = power < span[0] ? power : span[0];
-            span[1] = power > span[1] ? power : span[1];
-        }
-    }
+    return (int64_t)(i % list->from.width) - list->lift -
+           all->slope * (int64_t)(i / list->from.width);
 }
 
 static tc_status publish(tc_recurrence *result, const series *all, tc_error *error)
@@ -165,24 +155,26 @@ static tc_status publish(tc_recurrence *result, const series *all, tc_error *err
          all->lift},
         {&result->initial, part_of(&all->terms, 0, initial), 0, all->lift}};
     const listing *end = lists + sizeof lists / sizeof *lists;
-    int64_t span[2] = {0, 0};
+    int64_t least = 0, most = 0;
     for (const listing *list = lists; list < end; list++)
-        widen_powers(span, list, all->slope);
+        for (size_t i = 0; i < list->from.all.length; i++) {
+            const int64_t power = mpz_sgn(list->from.all.values + i) ? power_of(list, i, all) : 0;
+            least = power < least ? power : least;
+            most = power > most ? power : most;
+        }
     result->from = all->offset + initial;
-    result->least = span[0];
-    const size_t width = result->width = (size_t)(span[1] - span[0] + 1);
+    result->least = least;
+    const size_t width = result->width = (size_t)(most - least + 1);
     for (const listing *list = lists; list < end; list++) {
         TC_TRY(tc_integers_init(list->to, (list->zeros + list->from.count) * width, error));
         for (size_t i = 0; i < list->from.all.length; i++) {
-            const size_t row = i / list->from.width;
-            const int64_t power =
-                (int64_t)(i % list->from.width) - list->lift - all->slope * (int64_t)row;
+            mpz_ptr row = list->to->values + (list->zeros + i / list->from.width) * width;
             if (mpz_sgn(list->from.all.values + i))
-                mpz_mul_si(list->to->values + (list->zeros + row) * width + (power - span[0]),
-                           list->from.all.values + i, list->to == &result->denominator ? -1 : 1);
+                mpz_mul_si(row + (power_of(list, i, all) - least), list->from.all.values + i,
+                           list->to == &result->denominator ? -1 : 1);
         }
     }
-    mpz_set_ui(result->denominator.values - span[0], 1);
+    mpz_set_ui(result->denominator.values - least, 1);
     return TC_OK;
 }
 

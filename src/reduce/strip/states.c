@@ -14,54 +14,24 @@
 /* To find an edge, and in the end to make it an arc. */
 #define EDGE_SECONDS 4e-8
 
-enum { MOST_EDGES = 1 << 26, SORTED_DEGREES = 8 };
-
-/* Lays a placement; or none, to pass stops that are covered already. */
-#define NO_PLACEMENT UINT32_MAX
-typedef struct edge {
-    uint32_t child, placement;
-} edge;
-
-typedef struct node {
-    uint32_t stop, first_edge, degree;
-    uint32_t turn; /* round the loop, in which it was found */
-} node;
-
-/* The nodes of one stop. An entry is a key and then its node's number, from 1. */
-typedef struct layer {
-    tc_states table;
-    uint64_t *entries; /* again, in the order in which they were found */
-    size_t expanded;   /* so many of those have their edges */
-} layer;
+enum { MOST_EDGES = 1 << 26 };
 
 typedef struct explorer {
+    tc_trellis graph; /* first, so that loop_back() can find the rest */
     const tc_model *model;
-    tc_budget *budget;
-    double *seconds;
-    tc_cover cover;         /* the model's, as the keys are to see it */
-    uint32_t arrival, tail; /* the stops after the first period, and after the second */
-    uint32_t far;           /* the stops from here on keep their places */
-    bool may_sieve;
-    tc_keys keys;
-    tc_stepper stepper;
-    tc_successors successors;
-    uint64_t *key; /* room for one */
-    layer *layers;
-    node *nodes;
-    edge *edges;
-    uint32_t node_count, edge_count, turn;
+    tc_cover cover;                /* the model's, as the keys are to see it */
+    uint32_t start, arrival, tail; /* the stops before the periods, between and after them */
+    uint32_t far;                  /* the stops from here on keep their places */
+    uint64_t *key;                 /* room for one */
 
     /* By node. A state's end is the node at which the tail takes it on, or 0. */
     uint32_t *ends;
     bool *is_live;
-    uint32_t *order; /* the nodes, each after its children but for the states among those */
 } explorer;
-
-enum { ROOT = 1 };
 
 static bool is_state(const explorer *sweep, uint32_t number)
 {
-    return sweep->nodes[number].stop == sweep->model->start;
+    return sweep->graph.nodes[number].stop == sweep->start;
 }
 
 /* ---- The layout of the model ---- */
@@ -71,7 +41,7 @@ static bool is_state(const explorer *sweep, uint32_t number)
 static uint32_t first_far_stop(const explorer *sweep)
 {
     const tc_cover *cover = &sweep->cover;
-    const uint32_t head = cover->first[sweep->model->start];
+    const uint32_t head = cover->first[sweep->start];
     uint32_t reach = sweep->arrival - 1, far = (uint32_t)cover->stops;
     for (uint32_t p = head; p < cover->first[sweep->arrival]; p++)
         if (tc_cover_last_stop(cover, &cover->placements[p]) > reach)
@@ -89,7 +59,7 @@ static uint32_t first_far_stop(const explorer *sweep)
 static bool periods_are_alike(const explorer *sweep)
 {
     const tc_cover *cover = &sweep->cover;
-    const uint32_t start = sweep->model->start, period = sweep->model->period;
+    const uint32_t start = sweep->start, period = sweep->model->period;
     const uint32_t apart = cover->first[start + period] - cover->first[start];
     for (uint32_t stop = start; stop <= start + period; stop++)
         if (cover->first[stop + period] != cover->first[stop] + apart)
@@ -119,10 +89,9 @@ static bool has_no_most(const tc_cover_item *counter)
 /* The scores go on the arcs, not in the keys. A counter that has no most is put back to its least
  * after each period, so it needs room only for what the placements add in between. The sieve must
  * see every placement that could cover a cell, so it serves only where the tail has no others. */
-static tc_status lay_out_keys(explorer *sweep)
+static tc_status begin_graph(explorer *sweep, tc_budget *budget)
 {
     tc_cover *cover = &sweep->cover;
-    tc_budget *budget = sweep->budget;
     size_t covered = 0;
     for (size_t p = 0; p < cover->placement_count; p++)
         covered += cover->placements[p].size;
@@ -130,34 +99,33 @@ static tc_status lay_out_keys(explorer *sweep)
     cover->items = tc_budget_alloc(budget, cover->item_count, sizeof *cover->items);
     if (!cover->items)
         return TC_LIMIT;
-    sweep->may_sieve = sweep->model->stops_short;
+    bool is_loose = false;
     for (size_t i = 0; i < cover->item_count; i++) {
         tc_cover_item *item = &cover->items[i];
         *item = sweep->model->cover.items[i];
         item->most = has_no_most(item) ? item->least + covered : item->most;
-        sweep->may_sieve &= !item->loose;
+        is_loose |= item->loose;
     }
-    TC_TRY(tc_keys_init(&sweep->keys, cover, budget));
-    sweep->may_sieve &= sweep->arrival + 2 * sweep->keys.window <= cover->stops;
-    TC_TRY(tc_stepper_init(&sweep->stepper, &sweep->keys, budget));
-    TC_TRY(tc_successors_init(&sweep->successors, &sweep->stepper, budget));
-    sweep->key = tc_budget_alloc(budget, sweep->keys.words, sizeof *sweep->key);
-    sweep->layers = tc_budget_alloc(budget, cover->stops + 1, sizeof *sweep->layers);
-    return sweep->key && sweep->layers ? TC_OK : TC_LIMIT;
+    TC_TRY(tc_trellis_init(&sweep->graph, cover, budget));
+    const tc_keys *keys = &sweep->graph.keys;
+    sweep->graph.may_sieve =
+        sweep->model->stops_short && !is_loose && sweep->arrival + 2 * keys->window <= cover->stops;
+    return TC_BUDGET_RESERVE(budget, sweep->key, keys->words) ? TC_OK : TC_LIMIT;
 }
 
 /* ---- The search ---- */
 
-static const uint64_t *entry_of(const explorer *sweep, uint32_t stop, size_t index)
+/* The node of the `index`-th state that was found. */
+static uint32_t state_number(const explorer *sweep, size_t index)
 {
-    return sweep->layers[stop].entries + index * (sweep->keys.words + 1);
+    return (uint32_t)tc_trellis_entry(&sweep->graph, sweep->start, index)[sweep->graph.keys.words];
 }
 
 /* A copy of the key of a state, which lasts until the next. */
 static uint64_t *copy_state(const explorer *sweep, size_t index)
 {
-    return memcpy(sweep->key, entry_of(sweep, sweep->model->start, index),
-                  sweep->keys.words * sizeof *sweep->key);
+    return memcpy(sweep->key, tc_trellis_entry(&sweep->graph, sweep->start, index),
+                  sweep->graph.keys.words * sizeof *sweep->key);
 }
 
 /* Returns whether it was set. */
@@ -171,7 +139,7 @@ static bool clear_bit(uint64_t *key, size_t bit)
 /* The far stops that a key at this stop has bits for are those before the result. */
 static size_t far_end(const explorer *sweep, uint32_t stop)
 {
-    const size_t end = stop + sweep->keys.window;
+    const size_t end = stop + sweep->graph.keys.window;
     return end < sweep->cover.stops ? end : sweep->cover.stops;
 }
 
@@ -186,90 +154,25 @@ static void carry_over(uint64_t *key, const explorer *sweep, uint32_t from, uint
         if (clear_bit(key, stop - from))
             key[(stop - to) / 64] |= (uint64_t)1 << (stop - to) % 64;
     }
-    for (size_t i = 0; i < sweep->keys.counter_count; i++) {
-        const tc_counter *counter = &sweep->keys.counters[i];
+    for (size_t i = 0; i < sweep->graph.keys.counter_count; i++) {
+        const tc_counter *counter = &sweep->graph.keys.counters[i];
         const uint64_t count = tc_counter_value(counter, key);
         if (has_no_most(&cover->items[cover->stops + i]) && count > counter->least)
             key[counter->word] -= (count - counter->least) << counter->shift;
     }
 }
 
-/* The node that has the key at this stop. A new one waits for the sweep to come there. */
-static tc_status find_node(uint32_t *number, explorer *sweep, uint32_t stop, const uint64_t *key)
+static uint32_t loop_back(const tc_trellis *graph, uint64_t *key)
 {
-    const size_t words = sweep->keys.words;
-    layer *there = &sweep->layers[stop];
-    uint64_t *known = tc_states_enter(&there->table, key, words, words + 1, sweep->budget);
-    if (!known)
-        return TC_LIMIT;
-    if (!*known) {
-        const size_t used = (there->table.count - 1) * (words + 1);
-        *known = ++sweep->node_count;
-        if (!TC_BUDGET_RESERVE(sweep->budget, sweep->nodes, *known + 1) ||
-            !TC_BUDGET_RESERVE(sweep->budget, there->entries, used + words + 1))
-            return TC_LIMIT;
-        sweep->nodes[*known] =
-            (node){.stop = stop, .turn = sweep->turn + (stop == sweep->model->start)};
-        memcpy(there->entries + used, known - words, (words + 1) * sizeof *known);
-    }
-    *number = (uint32_t)*known;
-    return TC_OK;
+    const explorer *sweep = (const explorer *)graph;
+    carry_over(key, sweep, sweep->arrival, sweep->start);
+    return sweep->start;
 }
 
-/* Finds the edges of the next few nodes at a stop. */
-static tc_status add_edges(explorer *sweep, uint32_t stop, size_t count)
-{
-    const size_t words = sweep->keys.words;
-    const tc_successors *children = &sweep->successors;
-    const size_t first = sweep->layers[stop].expanded;
-    sweep->layers[stop].expanded += count;
-    tc_stepper_step(&sweep->stepper, &sweep->successors, entry_of(sweep, stop, first), count,
-                    words + 1);
-    *sweep->seconds -= EDGE_SECONDS * (double)(children->count * words);
-    if (*sweep->seconds < 0 || sweep->edge_count > MOST_EDGES)
-        return tc_fail(sweep->budget->run->error, TC_LIMIT,
-                       "the strip's transfer matrix passes the limit of %u entries",
-                       (unsigned)sweep->edge_count);
-    if (!TC_BUDGET_RESERVE(sweep->budget, sweep->edges, sweep->edge_count + children->count))
-        return TC_LIMIT;
-    uint32_t *stops = children->order;
-    for (size_t i = 0; i < children->count; i++) {
-        stops[i] = stop + children->jumps[i];
-        if (stops[i] == sweep->arrival) {
-            stops[i] = sweep->model->start;
-            carry_over(children->keys + i * words, sweep, sweep->arrival, stops[i]);
-        }
-    }
-    for (size_t i = 0; i < children->count; i++) {
-        const size_t ahead = i + TC_STATES_LOOKAHEAD;
-        if (ahead < children->count)
-            tc_states_prefetch(&sweep->layers[stops[ahead]].table, children->keys + ahead * words,
-                               words, words + 1);
-        edge *made = &sweep->edges[sweep->edge_count];
-        TC_TRY(find_node(&made->child, sweep, stops[i], children->keys + i * words));
-        const uint64_t *entry = entry_of(sweep, stop, first + children->origins[i].parent);
-        made->placement =
-            entry[0] & 1 ? NO_PLACEMENT : sweep->stepper.placements[children->origins[i].move];
-        node *parent = &sweep->nodes[entry[words]];
-        if (parent->degree++ == 0)
-            parent->first_edge = sweep->edge_count;
-        sweep->edge_count++;
-    }
-    return tc_budget_tick(sweep->budget, 16 * (count + children->count), 0);
-}
-
-/* Finds the edges of the nodes that wait at some stops. No edge goes past the end of those. */
 static tc_status pass_stops(explorer *sweep, uint32_t first, uint32_t end)
 {
-    const size_t batch = sweep->stepper.batch;
-    for (uint32_t stop = first; stop < end; stop++) {
-        const size_t waiting = sweep->layers[stop].table.count - sweep->layers[stop].expanded;
-        if (waiting)
-            tc_stepper_visit(&sweep->stepper, stop, sweep->may_sieve ? waiting : 0);
-        sweep->stepper.longest = end - stop;
-        for (size_t i = 0; i < waiting; i += batch)
-            TC_TRY(add_edges(sweep, stop, waiting - i < batch ? waiting - i : batch));
-    }
+    for (uint32_t stop = first; stop < end; stop++)
+        TC_TRY(tc_trellis_pass_stop(&sweep->graph, stop, end));
     return TC_OK;
 }
 
@@ -277,32 +180,36 @@ static tc_status pass_stops(explorer *sweep, uint32_t first, uint32_t end)
  * it may then be covered. */
 static tc_status find_end(explorer *sweep, size_t index)
 {
+    tc_trellis *graph = &sweep->graph;
     const tc_cover *cover = &sweep->cover;
-    const uint32_t start = sweep->model->start;
-    uint32_t *end = &sweep->ends[entry_of(sweep, start, index)[sweep->keys.words]];
+    uint32_t *end = &sweep->ends[state_number(sweep, index)];
     uint64_t *key = copy_state(sweep, index);
     if (!sweep->model->stops_short) {
-        carry_over(key, sweep, start, sweep->tail);
-        return find_node(end, sweep, sweep->tail, key);
+        carry_over(key, sweep, sweep->start, sweep->tail);
+        return tc_trellis_find_node(end, graph, sweep->tail, key);
     }
-    for (size_t stop = start; !sweep->may_sieve && stop < far_end(sweep, start); stop++)
+    for (size_t stop = sweep->start; !graph->may_sieve && stop < far_end(sweep, sweep->start);
+         stop++)
         if (cover->items[stop].loose)
-            clear_bit(key, stop - start);
-    return tc_keys_accept(&sweep->keys, key) ? find_node(end, sweep, (uint32_t)cover->stops, key)
-                                             : TC_OK;
+            clear_bit(key, stop - sweep->start);
+    return tc_keys_accept(&graph->keys, key)
+               ? tc_trellis_find_node(end, graph, (uint32_t)cover->stops, key)
+               : TC_OK;
 }
 
 /* Sweeps the head, goes round the period until no state is new, and sweeps the tail. */
 static tc_status search(explorer *sweep)
 {
-    const uint32_t start = sweep->model->start;
-    const layer *states = &sweep->layers[start];
-    uint32_t root;
-    TC_TRY(find_node(&root, sweep, 0, sweep->keys.start));
-    TC_TRY(pass_stops(sweep, 0, start));
-    for (sweep->turn = 1; states->expanded < states->table.count; sweep->turn++)
-        TC_TRY(pass_stops(sweep, start, sweep->arrival));
-    if (!TC_BUDGET_RESERVE(sweep->budget, sweep->ends, sweep->node_count + 1))
+    tc_trellis *graph = &sweep->graph;
+    const tc_trellis_layer *states = &graph->layers[sweep->start];
+    graph->loop_end = sweep->arrival;
+    graph->loop_back = loop_back;
+    TC_TRY(pass_stops(sweep, 0, sweep->start));
+    for (graph->turn = 1; states->expanded < states->table.count; graph->turn++)
+        TC_TRY(pass_stops(sweep, sweep->start, sweep->arrival));
+    for (uint32_t stop = sweep->start + 1; stop < sweep->arrival; stop++)
+        tc_trellis_forget_keys(graph, stop);
+    if (!TC_BUDGET_RESERVE(graph->budget, sweep->ends, graph->node_count + 1))
         return TC_LIMIT;
     for (size_t i = 0; i < states->table.count; i++)
         TC_TRY(find_end(sweep, i));
@@ -311,69 +218,47 @@ static tc_status search(explorer *sweep)
 
 /* ---- The nodes that lead to a solution ---- */
 
-/* By falling stop. Within one they go by degree, so that the loops over their arcs are easy for
- * the processor to predict. */
-static size_t rank_of(const explorer *sweep, uint32_t number)
-{
-    const node *own = &sweep->nodes[number];
-    return (sweep->cover.stops - own->stop) * SORTED_DEGREES +
-           (own->degree < SORTED_DEGREES ? own->degree : SORTED_DEGREES - 1);
-}
-
-static tc_status sort_nodes(explorer *sweep)
-{
-    const size_t ranks = (sweep->cover.stops + 1) * SORTED_DEGREES;
-    uint32_t *before = tc_budget_alloc(sweep->budget, ranks + 1, sizeof *before);
-    if (!before || !TC_BUDGET_RESERVE(sweep->budget, sweep->order, sweep->node_count))
-        return TC_LIMIT;
-    for (uint32_t number = 1; number <= sweep->node_count; number++)
-        before[rank_of(sweep, number) + 1]++;
-    for (size_t rank = 0; rank < ranks; rank++)
-        before[rank + 1] += before[rank];
-    for (uint32_t number = 1; number <= sweep->node_count; number++)
-        sweep->order[before[rank_of(sweep, number)]++] = number;
-    return TC_OK;
-}
-
 /* Each pass finds the nodes that reach a solution in one more period. */
 static tc_status find_live_nodes(explorer *sweep)
 {
-    const size_t words = sweep->keys.words;
+    tc_trellis *graph = &sweep->graph;
+    const size_t words = graph->keys.words;
     const uint32_t last = (uint32_t)sweep->cover.stops;
-    bool *is_live = sweep->is_live = tc_budget_alloc(sweep->budget, sweep->node_count + 1, 1);
+    bool *is_live = sweep->is_live = tc_budget_alloc(graph->budget, graph->node_count + 1, 1);
     if (!is_live)
         return TC_LIMIT;
-    for (size_t i = 0; i < sweep->layers[last].table.count; i++) {
-        const uint64_t *entry = entry_of(sweep, last, i);
-        is_live[entry[words]] = tc_keys_accept(&sweep->keys, entry);
+    for (size_t i = 0; i < graph->layers[last].table.count; i++) {
+        const uint64_t *entry = tc_trellis_entry(graph, last, i);
+        is_live[entry[words]] = tc_keys_accept(&graph->keys, entry);
     }
-    TC_TRY(sort_nodes(sweep));
+    TC_TRY(tc_trellis_sort(graph));
     for (bool grew = true; grew;) {
         grew = false;
-        for (size_t i = 0; i < sweep->node_count; i++) {
-            const uint32_t number = sweep->order[i];
+        for (size_t i = 0; i < graph->node_count; i++) {
+            const uint32_t number = graph->order[i];
             if (is_live[number])
                 continue;
-            const node *own = &sweep->nodes[number];
+            const tc_trellis_node *own = &graph->nodes[number];
             bool lives = is_state(sweep, number) && is_live[sweep->ends[number]];
             for (uint32_t e = 0; e < own->degree; e++)
-                lives |= is_live[sweep->edges[own->first_edge + e].child];
+                lives |= is_live[graph->edges[own->first_edge + e].child];
             is_live[number] = lives;
             grew |= lives && is_state(sweep, number);
         }
-        TC_TRY(tc_budget_tick(sweep->budget, sweep->node_count, 0));
+        TC_TRY(tc_budget_tick(graph->budget, graph->node_count, 0));
     }
     return TC_OK;
 }
 
 static void drop_dead_edges(const explorer *sweep)
 {
-    for (node *own = sweep->nodes + 1; own <= sweep->nodes + sweep->node_count; own++) {
+    const tc_trellis *graph = &sweep->graph;
+    for (tc_trellis_node *own = graph->nodes + 1; own <= graph->nodes + graph->node_count; own++) {
         const uint32_t degree = own->degree;
         own->degree = 0;
         for (uint32_t e = own->first_edge; e < own->first_edge + degree; e++) {
-            sweep->edges[own->first_edge + own->degree] = sweep->edges[e];
-            own->degree += sweep->is_live[sweep->edges[e].child];
+            graph->edges[own->first_edge + own->degree] = graph->edges[e];
+            own->degree += sweep->is_live[graph->edges[e].child];
         }
     }
 }
@@ -382,19 +267,24 @@ static void drop_dead_edges(const explorer *sweep)
  * applied to a vector for each look of those. */
 static tc_status count_acted_on(size_t *count, const explorer *sweep)
 {
-    const uint32_t start = sweep->model->start;
-    const size_t words = sweep->keys.words;
+    const size_t words = sweep->graph.keys.words;
     tc_states near = {0};
-    for (size_t i = 0; i < sweep->layers[start].table.count; i++) {
+    for (size_t i = 0; i < sweep->graph.layers[sweep->start].table.count; i++) {
         uint64_t *key = copy_state(sweep, i);
-        for (size_t stop = sweep->far; stop < far_end(sweep, start); stop++)
-            clear_bit(key, stop - start);
-        if (sweep->is_live[entry_of(sweep, start, i)[words]] &&
-            !tc_states_enter(&near, key, words, words, sweep->budget))
+        for (size_t stop = sweep->far; stop < far_end(sweep, sweep->start); stop++)
+            clear_bit(key, stop - sweep->start);
+        if (sweep->is_live[state_number(sweep, i)] &&
+            !tc_states_enter(&near, key, words, words, sweep->graph.budget))
             return TC_LIMIT;
     }
     *count = near.count;
     return TC_OK;
+}
+
+/* The turn round the loop in which a node's edges were found, from 1. */
+static uint32_t turn_of(const explorer *sweep, uint32_t number)
+{
+    return sweep->graph.nodes[number].turn + is_state(sweep, number);
 }
 
 /* The greatest divisor of a modulus under which two turns are congruent. */
@@ -408,18 +298,18 @@ static uint64_t refine_cycle(uint64_t modulus, uint32_t turn, uint32_t other)
 static size_t count_stages(uint32_t *end_turn, const explorer *sweep)
 {
     uint64_t stages = 0;
-    for (uint32_t number = 1; number <= sweep->node_count && stages != 1; number++) {
-        const node *own = &sweep->nodes[number];
-        if (own->stop < sweep->model->start || own->stop >= sweep->arrival)
+    for (uint32_t number = 1; number <= sweep->graph.node_count && stages != 1; number++) {
+        const tc_trellis_node *own = &sweep->graph.nodes[number];
+        if (own->stop < sweep->start || own->stop >= sweep->arrival)
             continue;
         for (uint32_t e = own->first_edge; e < own->first_edge + own->degree; e++) {
-            const uint32_t child = sweep->edges[e].child;
-            stages =
-                refine_cycle(stages, own->turn + is_state(sweep, child), sweep->nodes[child].turn);
+            const uint32_t child = sweep->graph.edges[e].child;
+            stages = refine_cycle(stages, turn_of(sweep, number) + is_state(sweep, child),
+                                  turn_of(sweep, child));
         }
         if (is_state(sweep, number) && sweep->is_live[sweep->ends[number]]) {
-            *end_turn = *end_turn ? *end_turn : own->turn;
-            stages = refine_cycle(stages, own->turn, *end_turn);
+            *end_turn = *end_turn ? *end_turn : turn_of(sweep, number);
+            stages = refine_cycle(stages, turn_of(sweep, number), *end_turn);
         }
     }
     return stages && stages <= TC_MOST_STAGES ? stages : 1;
@@ -484,15 +374,15 @@ static tc_status add_arc(compiler *work, uint32_t slot, const tc_cover_placement
 }
 
 /* Sets the slot of one value of a node. Most have just one child, and then need no sum. */
-static tc_status add_sum(uint32_t *slot, compiler *work, const node *own, size_t part)
+static tc_status add_sum(uint32_t *slot, compiler *work, const tc_trellis_node *own, size_t part)
 {
     static const tc_cover_placement nothing;
     const explorer *sweep = work->sweep;
     work->arc_count = 0;
     for (uint32_t e = own->first_edge; e < own->first_edge + own->degree; e++) {
-        const edge *way = &sweep->edges[e];
+        const tc_trellis_edge *way = &sweep->graph.edges[e];
         const tc_cover_placement *placement =
-            way->placement == NO_PLACEMENT ? &nothing : &sweep->cover.placements[way->placement];
+            way->placement == TC_NO_PLACEMENT ? &nothing : &sweep->cover.placements[way->placement];
         const uint32_t *child = work->slots + way->child * work->parts;
         TC_TRY(add_arc(work, child[part], placement, 1));
         if (part == 1)
@@ -512,28 +402,29 @@ static tc_status add_inputs(tc_model_circuit *found, compiler *work)
     const size_t stages = count_stages(&end_turn, sweep);
     found->stages = (tc_stages){stages, (end_turn + stages - 1) % stages};
     if (!TC_BUDGET_RESERVE(work->budget, found->stage,
-                           1 + work->parts * sweep->layers[sweep->model->start].table.count))
+                           1 + work->parts * sweep->graph.layers[sweep->start].table.count))
         return TC_LIMIT;
-    for (uint32_t number = 1; number <= sweep->node_count; number++) {
+    for (uint32_t number = 1; number <= sweep->graph.node_count; number++) {
         if (!is_state(sweep, number) || !sweep->is_live[number])
             continue;
         for (size_t part = 0; part < work->parts; part++) {
             work->slots[number * work->parts + part] = (uint32_t)++found->states;
             found->stage[found->states] =
-                (uint32_t)((end_turn + stages - sweep->nodes[number].turn % stages) % stages);
+                (uint32_t)((end_turn + stages - turn_of(sweep, number) % stages) % stages);
         }
     }
     tc_circuit *circuit = work->circuit;
     circuit->inputs = circuit->slots = 1 + found->states;
     circuit->output_count = 1 + 2 * found->states;
     if (!TC_BUDGET_RESERVE(work->budget, circuit->outputs, circuit->output_count) ||
-        !TC_BUDGET_RESERVE(work->budget, circuit->arcs, sweep->edge_count))
+        !TC_BUDGET_RESERVE(work->budget, circuit->arcs, sweep->graph.edge_count))
         return TC_LIMIT;
     return tc_circuit_add_row(&work->zero, circuit, NULL, 0, work->budget);
 }
 
 static tc_status compile(tc_model_circuit *found, const explorer *sweep, tc_budget *budget)
 {
+    const tc_trellis *graph = &sweep->graph;
     TC_INTEGER(weight);
     const size_t parts = sweep->model->cover.tally == TC_TALLY_TOTAL ? 2 : 1;
     compiler work = {
@@ -541,18 +432,18 @@ static tc_status compile(tc_model_circuit *found, const explorer *sweep, tc_budg
         .circuit = &found->circuit,
         .budget = budget,
         .parts = parts,
-        .slots = tc_budget_alloc(sweep->budget, parts * (sweep->node_count + 1), sizeof(uint32_t)),
-        .arcs = tc_budget_alloc(sweep->budget, parts * sweep->keys.most_moves, sizeof(tc_arc)),
+        .slots = tc_budget_alloc(graph->budget, parts * (graph->node_count + 1), sizeof(uint32_t)),
+        .arcs = tc_budget_alloc(graph->budget, parts * graph->keys.most_moves, sizeof(tc_arc)),
         .weight = weight};
     if (!work.slots || !work.arcs)
         return TC_LIMIT;
     TC_TRY(add_inputs(found, &work));
     found->acted_on *= parts;
     uint32_t *outputs = found->circuit.outputs;
-    for (size_t i = 0; i < sweep->node_count; i++) {
-        const uint32_t number = sweep->order[i],
+    for (size_t i = 0; i < graph->node_count; i++) {
+        const uint32_t number = graph->order[i],
                        end = is_state(sweep, number) ? sweep->ends[number] : 0;
-        const node *own = &sweep->nodes[number];
+        const tc_trellis_node *own = &graph->nodes[number];
         for (size_t part = 0; part < parts && sweep->is_live[number]; part++) {
             uint32_t *slot = &work.slots[number * parts + part];
             if (is_state(sweep, number)) {
@@ -566,9 +457,9 @@ static tc_status compile(tc_model_circuit *found, const explorer *sweep, tc_budg
             else
                 TC_TRY(add_sum(slot, &work, own, part));
         }
-        TC_TRY(tc_budget_tick(sweep->budget, 8, 0));
+        TC_TRY(tc_budget_tick(graph->budget, 8, 0));
     }
-    outputs[0] = sweep->is_live[ROOT] ? work.slots[ROOT * parts + parts - 1] : work.zero;
+    outputs[0] = sweep->is_live[TC_ROOT] ? work.slots[TC_ROOT * parts + parts - 1] : work.zero;
     return TC_OK;
 }
 
@@ -577,25 +468,23 @@ tc_status tc_model_explore(tc_model_circuit *found, const tc_model *model, doubl
 {
     TC_SCOPED(tc_budget_clear) tc_budget scratch = {.run = budget->run, .used = budget->used};
     explorer sweep = {.model = model,
-                      .budget = &scratch,
-                      .seconds = seconds,
                       .cover = model->cover,
+                      .start = model->start,
                       .arrival = model->start + model->period,
                       .tail = model->start + 2 * model->period};
     const bool has_cells = model->start && model->period;
     sweep.far = has_cells ? first_far_stop(&sweep) : 0;
-    if (!has_cells || !periods_are_alike(&sweep))
+    if (!has_cells || sweep.far < sweep.tail || !periods_are_alike(&sweep))
         return tc_fail(budget->run->error, TC_UNSUPPORTED, "its pieces do not repeat");
-    *found = (tc_model_circuit){0};
-    TC_TRY(lay_out_keys(&sweep));
+    TC_TRY(begin_graph(&sweep, &scratch));
+    const double edge_seconds = EDGE_SECONDS * (double)sweep.graph.keys.words;
+    sweep.graph.most_edges = (uint32_t)fmin(fmax(0, *seconds) / edge_seconds, MOST_EDGES);
     TC_TRY(search(&sweep));
-    for (size_t stop = model->start + 1; stop < model->cover.stops; stop++) {
-        tc_states_clear(&sweep.layers[stop].table, &scratch);
-        tc_budget_free(&scratch, sweep.layers[stop].entries);
-    }
+    *seconds -= edge_seconds * sweep.graph.edge_count;
+    *found = (tc_model_circuit){0};
     TC_TRY(find_live_nodes(&sweep));
     TC_TRY(count_acted_on(&found->acted_on, &sweep));
     drop_dead_edges(&sweep);
-    TC_TRY(sort_nodes(&sweep));
+    TC_TRY(tc_trellis_sort(&sweep.graph));
     return compile(found, &sweep, budget);
 }

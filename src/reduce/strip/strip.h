@@ -19,6 +19,12 @@ enum {
     TC_MAX_ORDER = 1 << 17
 };
 
+/* An n may be too large for a double. */
+static inline double tc_roughly(mpz_srcptr n)
+{
+    return mpz_sizeinbase(n, 2) > 900 ? 0x1p900 : mpz_get_d(n);
+}
+
 /* ---- boards.c ---- */
 
 /* Slices that are unlike the rest: an end, or some holes. All is in half slices, so that the middle
@@ -73,7 +79,7 @@ void tc_strip_clear(tc_strip *strip);
  */
 bool tc_is_too_long_to_draw(uint64_t *n, const tc_problem *problem, uint64_t index);
 
-/* The task needs clearing only on success. */
+/* The task may borrow the strip's tiles. */
 tc_status tc_strip_board(tc_task *task, const tc_strip *strip, uint64_t n, const tc_run *run);
 
 /* ---- model.c ---- */
@@ -166,9 +172,10 @@ tc_status tc_strip_count(mpz_ptr values, tc_strip_counter *counter, mpz_srcptr n
 
 void tc_strip_counter_clear(tc_strip_counter *counter);
 
-/* How long matrices may take to make, for boards up to n that the rival would
- * count without them. The time is lost if they prove to be no gain. */
-double tc_matrix_allowance(const tc_strip *strip, double n, const tc_cost *rival);
+/* How long matrices may take to make, for boards up to n that a rival plan would count without
+ * them. Its task is the last. The time is lost if they prove to be no gain. */
+double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
+                           const tc_plan *rival);
 
 /* Whether the work's method lets the matrix count. If not, it only bounds the order. */
 bool tc_matrix_may_count(const tc_work *work);
