@@ -3,9 +3,8 @@
  *   1. Inspect and simplify. These are steps, which compete with nothing.
  *   2. If a calibrated engine applies, take the quickest that fits.
  *   3. A reduction, such as a long strip's recurrence, competes at the price of its parts.
- *   4. Unless a guess shows it to be hopeless, lower the task to a cover, once. The engines that
- *      work on a cover survey it, each with the best price so far to beat: the Pfaffian first,
- *      and then the sweeps and the search.
+ *   4. Unless that price beats a guess at the sweep, lower the task to a cover, once. The engines
+ *      that work on a cover survey it, and the one that looks the quickest always goes on.
  *
  * choose.c climbs the first three rungs, in microseconds, and survey.c the last, just before the
  * count. Prices are compared on one thread of a reference processor. So a plan depends on the query

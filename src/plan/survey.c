@@ -86,9 +86,9 @@ static tc_contender *leader_of(tc_settled *settled, const tc_work *work)
  */
 static double floor_from_growth(tc_contender *contender)
 {
-    const double further = 1.7;
+    const double further = 1.7, interval = 3;
     const tc_survey *survey = &contender->survey;
-    if (survey->progress > contender->progress && survey->spent > LOOK_GROWTH * contender->spent) {
+    if (survey->progress > contender->progress && survey->spent > interval * contender->spent) {
         if (contender->spent > 0 && contender->progress > 0)
             contender->growth =
                 log(survey->spent / contender->spent) / log(survey->progress / contender->progress);
