@@ -136,7 +136,8 @@ test_lists_of_neighbours() {
     counts 0 '1: \n2: '
     counts 0 '2:\n0: 1\n1: 0'
     counts 2 '1: \n2: ' --tiles monomino,domino --total monomino
-    counts 2 '1:2,4\n3:2,4'
+    counts 2 '1:2,4\n#note: a, b\n3:2,4'
+    counts 2 "#note: a, b\n$square"
     rejects 1 'never closed' "{'a': ['b', 'd'],\n 'c': ['b', 'd']}"
     rejects 1 'two ways' '1 2 4\n2 1 3\n3 2 4\n4 1 3'
     counts 2 '1 2 4\n2 1 3\n3 2 4\n4 1 3' --graph-format adjacency
@@ -144,6 +145,7 @@ test_lists_of_neighbours() {
     rejects 2 colon 'My graph\n1: 2\n2: 1' --graph-format adjacency
     rejects 1 'may stand above' 'Square\n1: 2\n2: 1'
     rejects 2 'not a name, a colon' 'a: b\nb c: a'
+    rejects 1 'not a name, a colon' '"":'
     rejects 1 'or a vertex' '2\n0 1\n1'
     rejects 1 'not symmetric' '1: 2 4\n2: 1 3\n3: 2 4\n4: 3'
     rejects 1 'not another vertex' '1: 1 2\n2: 1 2'

@@ -158,8 +158,8 @@ static tc_status add_list(loader *l, char *line, char *colon)
     if (colon)
         *colon = r->separator;
     TC_TRY(tc_record_cut(r, line, &table->error));
-    if (!colon && !table->from_listg)
-        r->fault = "this line is not a name, a colon and a list, as those above it are";
+    if (!r->count || (!colon && !table->from_listg))
+        r->fault = "this line is not a name, a colon and a list, such as 1: 2 4";
     TC_TRY(keep_record(l));
     if (!colon && !r->fault)
         table->rows[--table->count - 1].width += r->count;
@@ -200,9 +200,10 @@ static tc_status take_line(loader *l, char *whole)
     l->past_c |= !is_c && *line != '#';
     if (is_c && file->format == TC_DIMACS)
         return TC_OK;
-    char *colon =
-        l->separator || (file->format && file->format != TC_ADJACENCY) ? NULL : find_colon(line);
-    return colon || table->has_colons ? add_list(l, line, colon) : add_record(l, whole);
+    const bool may_be_list = !l->separator && (!file->format || file->format == TC_ADJACENCY);
+    char *colon = may_be_list ? find_colon(line) : NULL;
+    return *line != '#' && (colon || table->has_colons) ? add_list(l, line, colon)
+                                                        : add_record(l, whole);
 }
 
 /* A sheet need not start in its first column. */
