@@ -10,27 +10,6 @@
 #include "arith/multiply.h"
 #include "engine/formula/formula.h"
 
-/* A product over two sets of angles, raised to the power 1, 2 or 4. */
-typedef struct surface_factor {
-    tc_chebyshev_row row;
-    unsigned power;
-} surface_factor;
-
-/* 2^shift times the factors. */
-typedef struct surface_term {
-    unsigned shift;
-    size_t count;
-    surface_factor factors[3];
-} surface_term;
-
-typedef struct surface_formula {
-    size_t count;
-    surface_term terms[3];
-    bool halved; /* the count is half the sum of the terms */
-} surface_formula;
-
-typedef enum surface_kind { CYLINDER, TORUS, MOBIUS, KLEIN } surface_kind;
-
 /* Some angles strictly between 0 and pi, as the roots of a polynomial. A set that goes round the
  * circle has each of them twice, and may have pi too. */
 typedef struct angle_set {
@@ -61,10 +40,24 @@ static angle_set odd_circle(uint64_t n)
     return (angle_set){odd_angles(n).roots, 2, n % 2 == 1};
 }
 
+/* 2^shift times up to three products, each raised to the power 1, 2 or 4. */
+typedef struct surface_term {
+    unsigned shift;
+    size_t count;
+    tc_chebyshev_row factors[3];
+    unsigned powers[3];
+} surface_term;
+
+/* The sum of its terms, or half of it where there are three. */
+typedef struct surface_formula {
+    size_t count;
+    surface_term terms[3];
+} surface_formula;
+
 static void add_factor(surface_term *term, angle_set s, angle_set t, tc_chebyshev_goal goal)
 {
-    term->factors[term->count++] =
-        (surface_factor){tc_chebyshev_pair(s.roots, t.roots, goal, NULL), s.copies * t.copies};
+    term->factors[term->count] = tc_chebyshev_pair(s.roots, t.roots, goal, NULL);
+    term->powers[term->count++] = s.copies * t.copies;
 }
 
 /* The product with t = pi alone: 6 - 2 cos s, which is 5 - 2 cos s - 2 cos(2 pi / 3). */
@@ -74,7 +67,7 @@ static void times_at_pi(surface_term *term, angle_set s)
 }
 
 /* Adds 2^shift times the product of 4 - 2 cos s - 2 cos t over two sets. */
-static surface_term *add_term(surface_formula *formula, unsigned shift, angle_set s, angle_set t)
+static void add_term(surface_formula *formula, unsigned shift, angle_set s, angle_set t)
 {
     surface_term *term = &formula->terms[formula->count++];
     term->shift = shift + (s.has_pi && t.has_pi ? 3 : 0);
@@ -83,69 +76,52 @@ static surface_term *add_term(surface_formula *formula, unsigned shift, angle_se
         times_at_pi(term, s);
     if (s.has_pi)
         times_at_pi(term, t);
-    return term;
 }
 
-/* Half the sum of three Pfaffians, for a torus of 2m x 2n. An angle 0 gives 4. */
-static void add_even_torus(surface_formula *formula, uint64_t m, uint64_t n)
+/* In these, `around` is the side whose ends a cylinder joins, or a twisted join. The area is even,
+ * and `closed` says that the other side is joined too. On an even torus, an angle 0 gives 4. */
+static void straight_formula(surface_formula *formula, uint64_t across, uint64_t around,
+                             bool closed)
 {
-    formula->halved = true;
-    add_term(formula, 0, odd_circle(m), odd_circle(n));
-    add_term(formula, 2, odd_circle(m), even_circle(n));
-    add_term(formula, 2, even_circle(m), odd_circle(n));
-}
-
-/* A Klein bottle of 2m across and odd around is bipartite, and has one term for the odd angles
- * across and one for the even. The twist fixes the angles 0 and pi, which give 2 and the Lucas
- * polynomial of degree `around` at 2. */
-static void add_bipartite_klein(surface_formula *formula, uint64_t m, uint64_t around)
-{
-    surface_term *odd = add_term(formula, 0, odd_angles(m), odd_circle(around));
-    surface_term *even = add_term(formula, 1, even_angles(m), odd_circle(around));
-    surface_term *with_pi = m % 2 ? odd : even;
-    times_at_pi(with_pi, even_angles(around));
-    with_pi->shift++;
-}
-
-/* `around` is the side whose ends a cylinder joins, or a twisted join. The area is even, and not 0.
- */
-static void find_formula(surface_formula *formula, surface_kind surface, uint64_t across,
-                         uint64_t around)
-{
-    const unsigned odd_across = across & 1, odd_around = around & 1;
-    const angle_set path = {tc_chebyshev_of_side(across, NULL), 1};
-    switch (surface) {
-    case CYLINDER:
-        add_term(formula, odd_across, path,
-                 odd_around ? even_angles(around) : odd_circle(around / 2));
-        break;
-    case TORUS:
-        if (odd_around)
-            add_term(formula, 1, even_angles(around), odd_circle(across / 2));
-        else if (odd_across)
-            add_term(formula, 1, even_angles(across), odd_circle(around / 2));
-        else
-            add_even_torus(formula, across / 2, around / 2);
-        break;
-    case MOBIUS:
-        if (odd_around)
-            add_factor(&formula->terms[formula->count++], path, even_angles(around),
-                       TC_GOAL_MOBIUS);
-        else
-            add_term(formula, odd_across, path, odd_angles(around));
-        break;
-    case KLEIN:
-        if (odd_around)
-            add_bipartite_klein(formula, across / 2, around);
-        else if (odd_across)
-            add_term(formula, 1, even_angles(across), odd_angles(around));
-        else
-            add_term(formula, 0, odd_angles(around), odd_circle(across / 2));
-        break;
+    const uint64_t m = across / 2, n = around / 2;
+    if (!closed) {
+        add_term(formula, across % 2, (angle_set){tc_chebyshev_of_side(across, NULL), 1},
+                 around % 2 ? even_angles(around) : odd_circle(n));
+    } else if (around % 2) {
+        add_term(formula, 1, even_angles(around), odd_circle(m));
+    } else if (across % 2) {
+        add_term(formula, 1, even_angles(across), odd_circle(n));
+    } else {
+        add_term(formula, 0, odd_circle(m), odd_circle(n));
+        add_term(formula, 2, odd_circle(m), even_circle(n));
+        add_term(formula, 2, even_circle(m), odd_circle(n));
     }
 }
 
-static tc_status make_formula(surface_formula *formula, const tc_query *query, tc_error *error)
+/* A Klein bottle that is odd around is bipartite, and has one term for the odd angles across and
+ * one for the even. The twist fixes the angles 0 and pi, which give 2 and the Lucas polynomial of
+ * degree `around` at 2. */
+static void twisted_formula(surface_formula *formula, uint64_t across, uint64_t around, bool closed)
+{
+    const uint64_t m = across / 2;
+    const angle_set path = {tc_chebyshev_of_side(across, NULL), 1};
+    if (!closed && around % 2) {
+        add_factor(&formula->terms[formula->count++], path, even_angles(around), TC_GOAL_MOBIUS);
+    } else if (!closed) {
+        add_term(formula, across % 2, path, odd_angles(around));
+    } else if (around % 2) {
+        add_term(formula, m % 2, odd_angles(m), odd_circle(around));
+        add_term(formula, 2 - m % 2, even_angles(m), odd_circle(around));
+        times_at_pi(&formula->terms[1 - m % 2], even_angles(around));
+    } else if (across % 2) {
+        add_term(formula, 1, even_angles(across), odd_angles(around));
+    } else {
+        add_term(formula, 0, odd_angles(around), odd_circle(m));
+    }
+}
+
+/* The formula starts zeroed, as that of an odd area stays. */
+static tc_status find_formula(surface_formula *formula, const tc_query *query, tc_error *error)
 {
     const tc_board *board = &query->task->board;
     if (!tc_board_is_wrapped(board) || !tc_task_has_plain_dominoes(query->task) ||
@@ -153,38 +129,31 @@ static tc_status make_formula(surface_formula *formula, const tc_query *query, t
         return tc_fail(error, TC_UNSUPPORTED, "it counts only plain dominoes on a whole board");
     if (query->series)
         return tc_fail(error, TC_UNSUPPORTED, "it counts wrapped boards one at a time");
-
     const unsigned axis = board->join[TC_ROW] > board->join[TC_COL] ? TC_ROW : TC_COL;
-    const bool closed = board->join[!axis] != TC_JOIN_NONE;
-    const surface_kind twisted = closed ? KLEIN : MOBIUS, straight = closed ? TORUS : CYLINDER;
-    *formula = (surface_formula){0};
     if (!(board->size[TC_ROW] & board->size[TC_COL] & 1))
-        find_formula(formula, board->join[axis] == TC_JOIN_TWISTED ? twisted : straight,
-                     board->size[!axis], board->size[axis]);
+        (board->join[axis] == TC_JOIN_TWISTED ? twisted_formula : straight_formula)(
+            formula, board->size[!axis], board->size[axis], board->join[!axis] != TC_JOIN_NONE);
     return TC_OK;
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
-    surface_formula formula;
-    TC_TRY(make_formula(&formula, query, error));
+    surface_formula formula = {0};
+    TC_TRY(find_formula(&formula, query, error));
     *cost = (tc_cost){.seconds = 1e-6, .bits = 1};
     for (surface_term *term = formula.terms; term < formula.terms + formula.count; term++) {
         double bits = term->shift;
-        for (surface_factor *f = term->factors; f < term->factors + term->count; f++) {
-            f->row.modulus = query->modulus;
-            const tc_cost part = tc_chebyshev_cost(&f->row, TC_ROUTE_ANY, machine);
-            bits += f->power * part.bits;
+        for (size_t i = 0; i < term->count; i++) {
+            term->factors[i].modulus = query->modulus;
+            const tc_cost part = tc_chebyshev_cost(&term->factors[i], TC_ROUTE_ANY, machine);
+            bits += term->powers[i] * part.bits;
             cost->seconds += part.seconds;
-            cost->bytes = fmax(cost->bytes, part.bytes);
+            cost->bytes = fmax(cost->bytes, fmax(part.bytes, query->modulus ? 0 : bits));
             cost->vectorised |= part.vectorised;
         }
         cost->bits = fmax(cost->bits, bits);
-        if (!query->modulus) {
-            cost->seconds += 2 * tc_multiply_seconds(bits, machine->simd);
-            cost->bytes = fmax(cost->bytes, bits);
-        }
+        cost->seconds += query->modulus ? 0 : 2 * tc_multiply_seconds(bits, machine->simd);
     }
     return TC_OK;
 }
@@ -192,28 +161,29 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
 /* A sum that is to be halved is found under twice the modulus. */
 static tc_status count(mpz_ptr sum, const tc_query *query, const tc_run *run)
 {
-    surface_formula formula;
-    TC_TRY(make_formula(&formula, query, run->error));
+    surface_formula formula = {0};
+    TC_TRY(find_formula(&formula, query, run->error));
+    const bool halved = formula.count == 3;
     TC_INTEGER(modulus);
     TC_INTEGER(product);
     TC_INTEGER(factor);
     if (query->modulus)
-        mpz_mul_2exp(modulus, query->modulus, formula.halved);
+        mpz_mul_2exp(modulus, query->modulus, halved);
     tc_stage stage = {.whole = run};
     for (surface_term *term = formula.terms; term < formula.terms + formula.count; term++) {
         mpz_ui_pow_ui(product, 2, term->shift);
         tc_stage_advance(&stage, (double)(term + 1 - formula.terms) / (double)formula.count);
-        for (surface_factor *f = term->factors; f < term->factors + term->count; f++) {
-            f->row.modulus = query->modulus ? modulus : NULL;
-            TC_TRY(tc_chebyshev_values(factor, &f->row, &stage.run));
-            for (unsigned power = 1; power < f->power; power *= 2)
+        for (size_t i = 0; i < term->count; i++) {
+            term->factors[i].modulus = query->modulus ? modulus : NULL;
+            TC_TRY(tc_chebyshev_values(factor, &term->factors[i], &stage.run));
+            for (unsigned power = 1; power < term->powers[i]; power *= 2)
                 tc_multiply(factor, factor, factor, run->machine.simd);
             tc_multiply(product, product, factor, run->machine.simd);
             stage.from = stage.to; /* the first factor is nearly all the work */
         }
         mpz_add(sum, sum, product);
     }
-    mpz_tdiv_q_2exp(sum, sum, formula.halved);
+    mpz_tdiv_q_2exp(sum, sum, halved);
     if (query->modulus)
         mpz_mod(sum, sum, query->modulus);
     return TC_OK;

@@ -1,20 +1,13 @@
 /* Dominoes on 3 x N by the two-state recurrence. Two more columns take the numbers of tilings with
  * a full end and with an open end from (full, open) to (3 full + open, 2 full + open).
  *
- * That matrix is 2 + R with R = [1 1; 2 -1] and R^2 = 3, so its powers are x + y R, and its
- * determinant of 1 gives x^2 - 3 y^2 = 1. */
+ * That matrix is 2 + R with R = [1 1; 2 -1] and R^2 = 3, so its powers are x + y R, and take (1, 0)
+ * to a full end of x + y. Its determinant of 1 gives x^2 - 3 y^2 = 1. */
 #include <math.h>
 
 #include "arith/multiply.h"
+#include "base/memory.h"
 #include "engine/engine.h"
-
-typedef struct strip {
-    mpz_t full, open; /* the state */
-    mpz_t x, y;       /* the power that moves it */
-    mpz_t spare, zero;
-    mpz_srcptr modulus;
-    const tc_run *run;
-} strip;
 
 /* One board is a series of one. */
 static tc_status find_lengths(tc_series *lengths, const tc_query *query, tc_error *error)
@@ -28,116 +21,76 @@ static tc_status find_lengths(tc_series *lengths, const tc_query *query, tc_erro
     return TC_OK;
 }
 
-static tc_cost cost_of(const tc_series *lengths, mpz_srcptr modulus, tc_simd simd)
-{
-    const double bits_per_column = 0.95; /* log2(2 + sqrt 3) / 2 */
-    const double terms = (double)lengths->terms, step = (double)lengths->step;
-    const double last = (double)lengths->first + (terms - 1) * step;
-    const double bits = lengths->first & 1 && (terms == 1 || lengths->step % 2 == 0)
-                            ? 1
-                            : bits_per_column * last + 1;
-    if (modulus) {
-        const double size = fmin(bits, (double)mpz_sizeinbase(modulus, 2));
-        return (tc_cost){.seconds = 3e-7 + (4 * log2(last + 2) + 6 * terms) *
-                                               tc_multiply_seconds(2 * size, TC_SIMD_NONE),
-                         .bytes = 3 * size,
-                         .bits = bits};
-    }
-    const double jump = bits_per_column * step + 64;
-    const double each =
-        6e-8 + bits / jump * (tc_multiply_seconds(2 * jump, TC_SIMD_NONE) - 3e-8) / 2;
-    return (tc_cost){.seconds = 3e-7 +
-                                (simd == TC_SIMD_NONE ? 3.2 : 5) * tc_multiply_seconds(bits, simd) +
-                                (terms - 1) * each,
-                     .bytes = bits,
-                     .bits = bits};
-}
-
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
     tc_series lengths;
     TC_TRY(find_lengths(&lengths, query, error));
-    *cost = cost_of(&lengths, query->modulus, machine->simd);
-    return TC_OK;
-}
-
-static void reduce(const strip *s, mpz_t a, mpz_t b)
-{
-    if (s->modulus) {
-        mpz_mod(a, a, s->modulus);
-        mpz_mod(b, b, s->modulus);
-    }
-}
-
-/* x + y R = (2 + R)^pairs. */
-static tc_status find_power(strip *s, uint64_t pairs)
-{
-    mpz_set_ui(s->x, 1);
-    mpz_set_ui(s->y, 0);
-    for (int bit = pairs ? 63 - __builtin_clzll(pairs) : -1; bit >= 0; bit--) {
-        tc_multiply(s->y, s->x, s->y, s->run->machine.simd);
-        mpz_mul_2exp(s->y, s->y, 1);
-        tc_multiply(s->x, s->x, s->x, s->run->machine.simd);
-        mpz_mul_2exp(s->x, s->x, 1);
-        mpz_sub_ui(s->x, s->x, 1);
-        if (pairs >> bit & 1) {
-            mpz_set(s->spare, s->x);
-            mpz_mul_2exp(s->x, s->x, 1);
-            mpz_addmul_ui(s->x, s->y, 3);
-            mpz_mul_2exp(s->y, s->y, 1);
-            mpz_add(s->y, s->y, s->spare);
-        }
-        reduce(s, s->x, s->y);
-        if (mpz_size(s->x) > 1000)
-            TC_TRY(tc_run_tick(s->run, 0));
+    const double per_column = 0.95; /* log2(2 + sqrt 3) / 2 bits */
+    const double terms = (double)lengths.terms, step = (double)lengths.step;
+    const double last = (double)lengths.first + (terms - 1) * step;
+    const bool all_odd = lengths.first & 1 && (terms == 1 || lengths.step % 2 == 0);
+    const double bits = all_odd ? 1 : per_column * last + 1;
+    *cost = (tc_cost){.seconds = 3e-7, .bytes = bits, .bits = bits};
+    if (query->modulus) {
+        const double size = fmin(bits, (double)mpz_sizeinbase(query->modulus, 2));
+        cost->seconds +=
+            (4 * log2(last + 2) + 6 * terms) * tc_multiply_seconds(2 * size, TC_SIMD_NONE);
+        cost->bytes = 3 * size;
+    } else {
+        const double jump = per_column * step + 64;
+        const double each = bits / jump * (tc_multiply_seconds(2 * jump, TC_SIMD_NONE) - 3e-8) / 2;
+        cost->seconds += 4 * tc_multiply_seconds(bits, machine->simd) + (terms - 1) * (6e-8 + each);
     }
     return TC_OK;
 }
 
-/* The power applied to (1, 0). */
-static tc_status start_at(strip *s, uint64_t pairs)
+/* x + y R. */
+typedef struct power {
+    mpz_t x, y;
+} power;
+
+static void clear_power(power *p)
 {
-    TC_TRY(find_power(s, pairs));
-    mpz_add(s->full, s->x, s->y);
-    mpz_mul_2exp(s->open, s->y, 1);
-    reduce(s, s->full, s->open);
-    return TC_OK;
+    mpz_clears(p->x, p->y, NULL);
 }
 
-static void apply_power(strip *s)
+static void reduce(power *p, mpz_srcptr modulus)
 {
-    mpz_add(s->spare, s->full, s->open);
-    mpz_mul(s->spare, s->spare, s->y);
-    mpz_addmul(s->spare, s->full, s->x);
-    mpz_mul_2exp(s->full, s->full, 1);
-    mpz_sub(s->full, s->full, s->open);
-    mpz_mul(s->open, s->open, s->x);
-    mpz_addmul(s->open, s->full, s->y);
-    mpz_swap(s->full, s->spare);
-    reduce(s, s->full, s->open);
+    if (modulus) {
+        mpz_mod(p->x, p->x, modulus);
+        mpz_mod(p->y, p->y, modulus);
+    }
 }
 
-static tc_status give_terms(strip *s, const tc_series *lengths, tc_term_fn receive, void *context)
+/* Multiplies by u + v R. */
+static void multiply(power *p, mpz_srcptr u, mpz_srcptr v, mpz_t spare)
 {
-    uint64_t boards = 0; /* of even length */
-    size_t work = 0;
-    for (uint64_t i = 0; i < lengths->terms; i++) {
-        const uint64_t length = lengths->first + i * lengths->step;
-        if (length % 2 == 0) {
-            if (boards == 1)
-                TC_TRY(find_power(s, lengths->step & 1 ? lengths->step : lengths->step / 2));
-            if (boards++ == 0)
-                TC_TRY(start_at(s, length / 2));
-            else
-                apply_power(s);
-        }
-        TC_TRY(receive(context, length % 2 == 0 ? s->full : s->zero));
-        work += 16 + mpz_size(s->full);
-        if (work > 1 << 19) {
-            work = 0;
-            TC_TRY(tc_run_tick(s->run, (double)i / (double)lengths->terms));
-        }
+    mpz_mul(spare, p->y, v);
+    mpz_mul(p->y, p->y, u);
+    mpz_addmul(p->y, p->x, v);
+    mpz_mul(p->x, p->x, u);
+    mpz_addmul_ui(p->x, spare, 3);
+}
+
+/* (2 + R)^pairs. The square of x + y R is 2 x^2 - 1 + 2 x y R. */
+static tc_status find_power(power *p, uint64_t pairs, mpz_srcptr modulus, const tc_run *run)
+{
+    mp_limb_t limbs[] = {2, 1};
+    const mpz_t two = MPZ_ROINIT_N(limbs, 1), one = MPZ_ROINIT_N(limbs + 1, 1);
+    TC_INTEGER(spare);
+    mpz_set_ui(p->x, 1);
+    for (int bit = 63 - __builtin_clzll(pairs | 1); bit >= 0; bit--) {
+        tc_multiply(p->y, p->x, p->y, run->machine.simd);
+        mpz_mul_2exp(p->y, p->y, 1);
+        tc_multiply(p->x, p->x, p->x, run->machine.simd);
+        mpz_mul_2exp(p->x, p->x, 1);
+        mpz_sub_ui(p->x, p->x, 1);
+        if (pairs >> bit & 1)
+            multiply(p, two, one, spare);
+        reduce(p, modulus);
+        if (mpz_size(p->x) > 1000)
+            TC_TRY(tc_run_tick(run, 0));
     }
     return TC_OK;
 }
@@ -146,11 +99,31 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
 {
     tc_series lengths;
     TC_TRY(find_lengths(&lengths, query, run->error));
-    strip s = {.modulus = query->modulus, .run = run};
-    mpz_inits(s.full, s.open, s.x, s.y, s.spare, s.zero, NULL);
-    const tc_status status = give_terms(&s, &lengths, receive, context);
-    mpz_clears(s.full, s.open, s.x, s.y, s.spare, s.zero, NULL);
-    return status;
+    TC_SCOPED(clear_power) power now = {0}, step = {0};
+    mpz_inits(now.x, now.y, step.x, step.y, NULL);
+    TC_INTEGER(term);
+    tc_meter meter = {0};
+    for (uint64_t i = 0, boards = 0; i < lengths.terms; i++) {
+        const uint64_t length = lengths.first + i * lengths.step;
+        mpz_set_ui(term, 0);
+        if (length % 2 == 0) {
+            if (boards == 1) /* an odd step passes over every other length */
+                TC_TRY(
+                    find_power(&step, lengths.step / (2 - lengths.step % 2), query->modulus, run));
+            if (boards++ == 0)
+                TC_TRY(find_power(&now, length / 2, query->modulus, run));
+            else
+                multiply(&now, step.x, step.y, term);
+            reduce(&now, query->modulus);
+            mpz_add(term, now.x, now.y);
+            if (query->modulus)
+                mpz_mod(term, term, query->modulus);
+        }
+        TC_TRY(receive(context, term));
+        TC_TRY(
+            tc_meter_add(&meter, run, 32 + 2 * mpz_size(term), (double)i / (double)lengths.terms));
+    }
+    return TC_OK;
 }
 
 static tc_status keep(void *context, mpz_srcptr term)
@@ -161,8 +134,7 @@ static tc_status keep(void *context, mpz_srcptr term)
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    const tc_query board = {.task = query->task, .modulus = query->modulus};
-    return series(&board, run, keep, values);
+    return series(query, run, keep, values);
 }
 
 const tc_engine tc_recurrence_engine = {.method = "recurrence",

@@ -1,1 +1,1 @@
-libcore_la_SOURCES += %D%/polynomial.c %D%/polynomial.h %D%/resultant.c
+libcore_la_SOURCES += %D%/resultant.c

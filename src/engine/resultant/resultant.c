@@ -7,46 +7,155 @@
  * roots. Its first steps depend only on the upper halves of the polynomials, which makes it
  * quasi-linear. */
 #include <math.h>
+#include <string.h>
 
+#include "arith/convolution.h"
 #include "arith/modular.h"
 #include "base/memory.h"
 #include "engine/engine.h"
-#include "engine/resultant/polynomial.h"
 
-/* Shorter polynomials take Euclid's steps one by one. */
-enum { SHORTEST_HALVED = 48 };
+/* Up to these lengths, products and quotients go term by term, and Euclid's steps one by one. */
+enum { SHORT_FACTOR = 2, SHORT_QUOTIENT = 32, SHORTEST_HALVED = 48 };
 
+/* Starts zeroed, as the polynomial 0. The last of its `size` coefficients is never 0. */
+typedef struct polynomial {
+    uint64_t *terms;
+    size_t size;
+} polynomial;
+
+/* The budget owns every polynomial. The convolver's modulus is the prime. */
 typedef struct euclid {
-    tc_prime_field field;
-    tc_polynomial one, x, quotient;
+    tc_convolver convolver;
+    tc_budget budget;
+    uint64_t *product, *series; /* scratch */
+    polynomial one, x, quotient;
     size_t degree_before, degree; /* of the last dividend and divisor, as if nothing were cut off */
     uint64_t lead;                /* of that divisor */
-    uint64_t product;             /* the resultant's factors so far */
+    uint64_t resultant;           /* its factors so far */
     size_t first_degree;
 } euclid;
 
-static tc_status add(tc_polynomial *sum, tc_polynomial a, tc_polynomial b, euclid *e)
+/* ---- Products and quotients ---- */
+
+/* Leaves the product in e->product. */
+static tc_status convolve(tc_limbs a, tc_limbs b, euclid *e)
 {
-    return tc_polynomial_add_product(sum, false, a, b, &e->field);
+    if (!TC_BUDGET_RESERVE(&e->budget, e->product, a.size + b.size))
+        return TC_LIMIT;
+    if (!tc_convolve(e->product, a, b, &e->convolver))
+        return tc_out_of_memory(e->budget.run->error);
+    return tc_budget_tick(&e->budget, 8 * (a.size + b.size), -1);
 }
 
-static void exchange(tc_polynomial pair[2])
+/* sum += a b, or sum -= a b. The sum is neither factor. */
+static tc_status add_product(polynomial *sum, bool subtracts, polynomial a, polynomial b, euclid *e)
 {
-    const tc_polynomial first = pair[0];
+    if (!a.size || !b.size)
+        return TC_OK;
+    const uint64_t prime = e->convolver.modulus;
+    const size_t size = a.size + b.size - 1;
+    if (!TC_BUDGET_RESERVE(&e->budget, sum->terms, size))
+        return TC_LIMIT;
+    uint64_t *terms = sum->terms;
+    for (; sum->size < size; sum->size++)
+        terms[sum->size] = 0;
+    if (a.size <= SHORT_FACTOR) {
+        for (size_t i = 0; i < a.size; i++) {
+            const uint64_t factor = subtracts ? tc_sub_mod(0, a.terms[i], prime) : a.terms[i];
+            for (size_t j = 0; factor && j < b.size; j++)
+                terms[i + j] =
+                    tc_add_mod(terms[i + j], tc_mul_mod(factor, b.terms[j], prime), prime);
+        }
+    } else {
+        TC_TRY(convolve((tc_limbs){a.terms, a.size}, (tc_limbs){b.terms, b.size}, e));
+        for (size_t i = 0; i < size; i++)
+            terms[i] = subtracts ? tc_sub_mod(terms[i], e->product[i], prime)
+                                 : tc_add_mod(terms[i], e->product[i], prime);
+    }
+    while (sum->size && terms[sum->size - 1] == 0)
+        sum->size--;
+    return TC_OK;
+}
+
+static tc_status add(polynomial *sum, polynomial a, polynomial b, euclid *e)
+{
+    return add_product(sum, false, a, b, e);
+}
+
+/* Writes the first coefficients from the top, with zeros after the last. */
+static void write_reversed(uint64_t *out, size_t length, polynomial a)
+{
+    for (size_t i = 0; i < length; i++)
+        out[i] = i < a.size ? a.terms[a.size - 1 - i] : 0;
+}
+
+/* Read from the top, a quotient is the start of a quotient of power series. This divides the first
+ * series by the second, each of `length` terms. Newton's step doubles the known part of an inverse.
+ */
+static tc_status divide_series(uint64_t *a, const uint64_t *b, uint64_t *inverse, size_t length,
+                               euclid *e)
+{
+    const uint64_t prime = e->convolver.modulus;
+    inverse[0] = tc_inverse_mod(b[0], prime);
+    if (length <= SHORT_QUOTIENT) {
+        for (size_t i = 0; i < length; i++) {
+            a[i] = tc_mul_mod(a[i], inverse[0], prime);
+            for (size_t j = i + 1; j < length; j++)
+                a[j] = tc_sub_mod(a[j], tc_mul_mod(a[i], b[j - i], prime), prime);
+        }
+        return TC_OK;
+    }
+    for (size_t known = 1; known < length; known *= 2) {
+        const size_t more = length - known < known ? length - known : known;
+        TC_TRY(convolve((tc_limbs){b, known + more}, (tc_limbs){inverse, known}, e));
+        for (size_t i = known; i < known + more; i++)
+            inverse[i] = tc_sub_mod(0, e->product[i], prime);
+        TC_TRY(convolve((tc_limbs){inverse + known, more}, (tc_limbs){inverse, more}, e));
+        memcpy(inverse + known, e->product, more * sizeof *inverse);
+    }
+    TC_TRY(convolve((tc_limbs){a, length}, (tc_limbs){inverse, length}, e));
+    memcpy(a, e->product, length * sizeof *a);
+    return TC_OK;
+}
+
+/* Leaves the remainder in `a`, and sets e->quotient. The divisor is not 0. */
+static tc_status divide(polynomial *a, polynomial b, euclid *e)
+{
+    e->quotient.size = 0;
+    if (a->size < b.size)
+        return TC_OK;
+    const size_t length = a->size - b.size + 1;
+    if (!TC_BUDGET_RESERVE(&e->budget, e->series, 3 * length) ||
+        !TC_BUDGET_RESERVE(&e->budget, e->quotient.terms, length))
+        return TC_LIMIT;
+    uint64_t *series = e->series;
+    write_reversed(series, length, *a);
+    write_reversed(series + length, length, b);
+    TC_TRY(divide_series(series, series + length, series + 2 * length, length, e));
+    write_reversed(e->quotient.terms, length, (polynomial){series, length});
+    e->quotient.size = length;
+    return add_product(a, true, e->quotient, b, e);
+}
+
+/* ---- The resultant ---- */
+
+static void exchange(polynomial pair[2])
+{
+    const polynomial first = pair[0];
     pair[0] = pair[1], pair[1] = first;
 }
 
-static void clear(tc_polynomial *items, size_t count, euclid *e)
+static void clear(polynomial *items, size_t count, euclid *e)
 {
     for (size_t i = 0; i < count; i++)
-        tc_polynomial_clear(items + i, &e->field);
+        tc_budget_free(&e->budget, items[i].terms);
 }
 
 /* From g(n) and g(n - 1) to 2n, by cutting paths in the middle. With A = g(n)^2 and B = g(n - 1)^2,
  * where the one of odd length has a factor x, g(2n) = A + B and g(2n - 1) = 2 g(n) g(n - 1) - B. */
-static tc_status double_path(tc_polynomial g[2], bool odd, euclid *e)
+static tc_status double_path(polynomial g[2], bool odd, euclid *e)
 {
-    tc_polynomial work[3] = {{0}};
+    polynomial work[3] = {{0}};
     TC_TRY(add(work, g[0], g[0], e));
     TC_TRY(add(work + 1, g[1], g[1], e));
     TC_TRY(add(work + 2, g[0], g[1], e));
@@ -55,15 +164,15 @@ static tc_status double_path(tc_polynomial g[2], bool odd, euclid *e)
     TC_TRY(add(g, odd ? e->one : e->x, work[1], e));
     TC_TRY(add(g + 1, e->one, work[2], e));
     TC_TRY(add(g + 1, e->one, work[2], e));
-    TC_TRY(tc_polynomial_add_product(g + 1, true, odd ? e->one : e->x, work[1], &e->field));
+    TC_TRY(add_product(g + 1, true, odd ? e->one : e->x, work[1], e));
     clear(work, 3, e);
     return TC_OK;
 }
 
 /* Sets g(n) for n >= 1, modulo the divisor unless that is 0. */
-static tc_status find_path(tc_polynomial *path, uint64_t n, tc_polynomial divisor, euclid *e)
+static tc_status find_path(polynomial *path, uint64_t n, polynomial divisor, euclid *e)
 {
-    tc_polynomial g[2] = {{0}};
+    polynomial g[2] = {{0}};
     TC_TRY(add(g, e->one, e->one, e));
     TC_TRY(add(g + 1, e->one, e->one, e));
     for (int bit = 62 - __builtin_clzll(n); bit >= 0; bit--) {
@@ -72,60 +181,57 @@ static tc_status find_path(tc_polynomial *path, uint64_t n, tc_polynomial diviso
             TC_TRY(add(g + 1, e->one, g[0], e));
             exchange(g);
         }
-        for (size_t i = 0; i < 2 && divisor.size; i++) {
-            e->quotient.size = 0;
-            TC_TRY(tc_polynomial_divide(&e->quotient, g + i, divisor, &e->field));
-        }
+        for (size_t i = 0; i < 2 && divisor.size; i++)
+            TC_TRY(divide(g + i, divisor, e));
     }
     *path = g[0];
     clear(g + 1, 1, e);
     return TC_OK;
 }
 
-/* Takes (a, b) to (b, r), and does the same to each column of a matrix if there is one. As Res(a,
- * b) =
- * (-1)^(deg a deg b) lead(b)^(deg a - deg r) Res(b, r), each lead waits for the next step. */
-static tc_status step(tc_polynomial pair[2], tc_polynomial *matrix, euclid *e)
+/* Takes (a, b) to (b, r), and does the same to each column of a matrix if there is one. As
+ * Res(a, b) = (-1)^(deg a deg b) lead(b)^(deg a - deg r) Res(b, r), each lead waits for the next
+ * step. */
+static tc_status step(polynomial pair[2], polynomial *matrix, euclid *e)
 {
-    const uint64_t prime = e->field.convolver.modulus;
+    const uint64_t prime = e->convolver.modulus;
     const size_t degree = e->degree - (pair[0].size - pair[1].size);
-    e->product =
-        tc_mul_mod(e->product, tc_pow_mod(e->lead, e->degree_before - degree, prime), prime);
+    e->resultant =
+        tc_mul_mod(e->resultant, tc_pow_mod(e->lead, e->degree_before - degree, prime), prime);
     if (e->degree & degree & 1)
-        e->product = tc_sub_mod(0, e->product, prime);
+        e->resultant = tc_sub_mod(0, e->resultant, prime);
     e->degree_before = e->degree, e->degree = degree;
     e->lead = pair[1].terms[pair[1].size - 1];
-    TC_TRY(tc_polynomial_divide(&e->quotient, pair, pair[1], &e->field));
+    TC_TRY(divide(pair, pair[1], e));
     exchange(pair);
     for (size_t i = 0; matrix && i < 4; i += 2) {
-        TC_TRY(tc_polynomial_add_product(matrix + i, true, e->quotient, matrix[i + 1], &e->field));
+        TC_TRY(add_product(matrix + i, true, e->quotient, matrix[i + 1], e));
         exchange(matrix + i);
     }
-    return tc_budget_tick(&e->field.budget, 500, 1 - (double)degree / (double)e->first_degree);
+    return tc_budget_tick(&e->budget, 500, 1 - (double)degree / (double)e->first_degree);
 }
 
 /* A matrix is its two columns, one after the other. */
-static tc_status apply(const tc_polynomial matrix[4], tc_polynomial column[2], euclid *e)
+static tc_status apply(const polynomial matrix[4], polynomial column[2], euclid *e)
 {
-    tc_polynomial old[2] = {column[0], column[1]};
-    column[0] = column[1] = (tc_polynomial){0};
+    polynomial old[2] = {column[0], column[1]};
+    column[0] = column[1] = (polynomial){0};
     for (size_t i = 0; i < 4; i++)
         TC_TRY(add(column + i % 2, matrix[i], old[i / 2], e));
     clear(old, 2, e);
     return TC_OK;
 }
 
-static tc_status halve(tc_polynomial pair[2], tc_polynomial *matrix, euclid *e);
+static tc_status halve(polynomial pair[2], polynomial *matrix, euclid *e);
 
 /* Takes the steps that the coefficients from `cut` on decide. */
-static tc_status halve_upper_parts(tc_polynomial pair[2], tc_polynomial *matrix, size_t cut,
-                                   euclid *e)
+static tc_status halve_upper_parts(polynomial pair[2], polynomial *matrix, size_t cut, euclid *e)
 {
-    tc_polynomial upper[2] = {{0}}, steps[4] = {{0}};
+    polynomial upper[2] = {{0}}, steps[4] = {{0}};
     TC_TRY(add(steps, e->one, e->one, e));
     TC_TRY(add(steps + 3, e->one, e->one, e));
     for (size_t i = 0; i < 2; i++)
-        TC_TRY(add(upper + i, e->one, (tc_polynomial){pair[i].terms + cut, pair[i].size - cut}, e));
+        TC_TRY(add(upper + i, e->one, (polynomial){pair[i].terms + cut, pair[i].size - cut}, e));
     TC_TRY(halve(upper, steps, e));
     TC_TRY(apply(steps, pair, e));
     for (size_t i = 0; matrix && i < 4; i += 2)
@@ -137,7 +243,7 @@ static tc_status halve_upper_parts(tc_polynomial pair[2], tc_polynomial *matrix,
 
 /* Takes steps until the second polynomial has under half the degree that the first had, after Thull
  * and Yap. */
-static tc_status halve(tc_polynomial pair[2], tc_polynomial *matrix, euclid *e)
+static tc_status halve(polynomial pair[2], polynomial *matrix, euclid *e)
 {
     const size_t half = pair[0].size / 2;
     const bool recurses = pair[0].size >= SHORTEST_HALVED;
@@ -153,8 +259,8 @@ static tc_status halve(tc_polynomial pair[2], tc_polynomial *matrix, euclid *e)
 
 static tc_status find_resultant(mpz_t count, uint64_t m, uint64_t n, euclid *e)
 {
-    const uint64_t prime = e->field.convolver.modulus;
-    tc_polynomial pair[2] = {{0}};
+    const uint64_t prime = e->convolver.modulus;
+    polynomial pair[2] = {{0}};
     TC_TRY(find_path(pair, m, pair[1], e));
     for (size_t i = pair[0].size % 2; i < pair[0].size; i += 2)
         pair[0].terms[i] = tc_sub_mod(0, pair[0].terms[i], prime);
@@ -166,7 +272,7 @@ static tc_status find_resultant(mpz_t count, uint64_t m, uint64_t n, euclid *e)
     }
     /* The last divisor is a common factor, unless it is a constant. */
     const uint64_t last = e->degree ? 0 : tc_pow_mod(e->lead, e->degree_before, prime);
-    mpz_set_ui(count, tc_mul_mod(e->product, last, prime));
+    mpz_set_ui(count, tc_mul_mod(e->resultant, last, prime));
     return TC_OK;
 }
 
@@ -192,8 +298,6 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    tc_cost cost;
-    TC_TRY(estimate(&cost, query, &run->machine, run->error));
     const uint64_t rows = query->task->board.size[TC_ROW], cols = query->task->board.size[TC_COL];
     const uint64_t m = rows < cols ? rows : cols, n = rows < cols ? cols : rows;
     if (m & n & 1 || m < 2) {
@@ -201,14 +305,15 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
         return TC_OK;
     }
     uint64_t terms[] = {0, 1};
-    euclid e = {.field = {{mpz_get_ui(query->modulus), run->machine.simd}, {.run = run}},
+    euclid e = {.convolver = {mpz_get_ui(query->modulus), run->machine.simd},
+                .budget = {.run = run},
                 .one = {terms + 1, 1},
                 .x = {terms, 2},
                 .lead = 1,
-                .product = 1};
+                .resultant = 1};
     const tc_status status = find_resultant(values, m, n, &e);
-    tc_budget_clear(&e.field.budget);
-    tc_convolver_clear(&e.field.convolver);
+    tc_budget_clear(&e.budget);
+    tc_convolver_clear(&e.convolver);
     return status;
 }
 

@@ -63,20 +63,17 @@ tc_status tc_shuffle_aztec(uint8_t *links, const tc_board *board, tc_random *ran
                            const tc_run *run)
 {
     const size_t order = board->size[TC_ROW] / 2, words = order / 64 + 1, plane = order * words;
-    uint64_t *bits = tc_alloc_zero(4 * plane, sizeof *bits);
+    TC_SCOPED(tc_free_at) uint64_t *bits = tc_alloc_zero(4 * plane, sizeof *bits);
     if (!bits)
         return tc_out_of_memory(run->error);
     const planes all = {words, bits, bits + plane, bits + 2 * plane, bits + 3 * plane};
-    tc_status status = TC_OK;
     tc_meter meter = {0};
-    for (size_t k = 1; k <= order && status == TC_OK; k++) {
+    for (size_t k = 1; k <= order; k++) {
         for (size_t i = 0; i < k; i++)
             shuffle_line(line_of(&all, i, order - k), k, random);
         const double part = (double)k / (double)order;
-        status = tc_meter_add(&meter, run, k * k / 64, part * part * part);
+        TC_TRY(tc_meter_add(&meter, run, k * k / 64, part * part * part));
     }
-    if (status == TC_OK)
-        write_links(links, &all, order);
-    tc_free(bits);
-    return status;
+    write_links(links, &all, order);
+    return TC_OK;
 }

@@ -172,12 +172,10 @@ tc_status tc_shuffle_hexagon(uint8_t *links, const tc_board *board, tc_random *r
     const bool mirrored = sides[2] < sides[1];
     paths p = {(size_t)sides[0], (size_t)(sides[1] + sides[2]), (size_t)sides[1 + mirrored]};
     p.words = (p.count + p.moves) / 64 + 1;
-    p.rows = tc_alloc_zero((p.steps + 1) * p.words, sizeof *p.rows);
-    if (!p.rows)
+    TC_SCOPED(tc_free_at) uint64_t *rows = tc_alloc_zero((p.steps + 1) * p.words, sizeof *rows);
+    if (!(p.rows = rows))
         return tc_out_of_memory(run->error);
-    const tc_status status = shuffle(&p, random, run);
-    if (status == TC_OK)
-        write_links(links, &p, mirrored);
-    tc_free(p.rows);
-    return status;
+    TC_TRY(shuffle(&p, random, run));
+    write_links(links, &p, mirrored);
+    return TC_OK;
 }

@@ -85,23 +85,10 @@ uint64_t tc_chebyshev_bound(const tc_chebyshev_row *row)
     return (uint64_t)(bits * (2 * (double)q.degree + 1)) + 2;
 }
 
-/* Whether a row is so short beside its width that the ring had better take each term alone. */
-static bool goes_singly(const tc_chebyshev_row *row)
-{
-    return row->terms > 1 && tc_chebyshev_term(row, row->terms - 1).degree < row->fixed.degree;
-}
-
-static tc_chebyshev_row alone(const tc_chebyshev_row *row, uint64_t i)
-{
-    return tc_chebyshev_pair(row->fixed, tc_chebyshev_term(row, i), row->goal, row->modulus);
-}
-
 tc_cost tc_chebyshev_cost(const tc_chebyshev_row *row, tc_chebyshev_route route,
                           const tc_machine *machine)
 {
-    const tc_chebyshev_row priced = goes_singly(row) ? alone(row, row->terms - 1) : *row;
-    tc_cost cost = tc_ring_cost(&priced, machine->simd);
-    cost.seconds *= (double)row->terms / (double)priced.terms;
+    tc_cost cost = tc_ring_cost(row, machine->simd);
     if (!row->modulus && route != TC_ROUTE_RING) {
         const tc_cost primes = tc_primes_cost(row, machine);
         const double memory = (double)machine->memory;
@@ -136,17 +123,7 @@ tc_status tc_chebyshev_products(const tc_chebyshev_row *row, const tc_cost *cost
 {
     if (cost->route == TC_ROUTE_PRIMES)
         return tc_products_by_primes(row, name, run, receive, context);
-    if (!goes_singly(row))
-        return tc_products_in_ring(row, cost->seconds, run, receive, context);
-    const double terms = (double)row->terms;
-    tc_stage stage = {.whole = run};
-    for (uint64_t i = 0; i < row->terms; i++) {
-        const tc_chebyshev_row term = alone(row, i);
-        tc_stage_advance(&stage, (double)(i + 1) / terms);
-        TC_TRY(tc_products_in_ring(&term, cost->seconds / terms, &stage.run, receive, context));
-        TC_TRY(tc_run_tick(&stage.run, 1));
-    }
-    return TC_OK;
+    return tc_products_in_ring(row, cost->seconds, run, receive, context);
 }
 
 /* The context points to the next integer to set. */

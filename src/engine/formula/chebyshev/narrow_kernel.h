@@ -1,7 +1,7 @@
 /* Products in the ring for small orders and moduli M, on integers held exactly in doubles. It needs
  * rounding to nearest.
  *
- * A reduced coefficient has size at most M (1/2 + 2^-13) + 2 < 2^31 + 2^20. One factor is cut into
+ * A reduced coefficient has size at most M (1/2 + 2^-13) < 2^31 + 2^20. One factor is cut into
  * halves of size at most 2^15 + 16, so a convolution of order <= 120 stays under 121 * 2^46, and
  * every value here under 2^53. Nothing is rounded but the estimate of a quotient. */
 #include <string.h>
@@ -134,11 +134,8 @@ static void read_words(narrow_element *x, const uint64_t *words, uint32_t order,
         x->at[i] = (double)(int64_t)(words[i] - (2 * words[i] > modulus ? modulus : 0));
 }
 
-/* Reduced twice, a coefficient has size at most M / 2 even under a tiny modulus. */
-static void write_words(uint64_t *words, narrow_element *x, const narrow_ring *ring)
+static void write_words(uint64_t *words, const narrow_element *x, const narrow_ring *ring)
 {
-    for (size_t v = 0; v <= ring->order / 2 / WIDTH; v++)
-        x->vectors[v] = reduce(ring, x->vectors[v]);
     for (size_t i = 0; i <= ring->order / 2; i++) {
         const int64_t word = (int64_t)x->at[i];
         words[i] = (uint64_t)(word + (word < 0) * (int64_t)ring->modulus);
