@@ -170,6 +170,18 @@ static void find_weights(const tree *t, node root)
     weigh_children(t, root, sum);
 }
 
+static void find_values(mpz_ptr values, const tree *t, node root, const uint64_t *residues,
+                        size_t width)
+{
+    find_products(t, root);
+    find_weights(t, root);
+    TC_OMP(taskloop grainsize(1 + width / 64))
+    for (size_t j = 0; j < width; j++) {
+        find_sum(values + j, t, root, (column){residues + j, width});
+        mpz_tdiv_r(values + j, values + j, product_at(t, root));
+    }
+}
+
 tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *moduli,
                  const uint64_t *residues, size_t count, const tc_machine *machine, tc_error *error)
 {
@@ -184,19 +196,8 @@ tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *mo
     if (!weights)
         return tc_out_of_memory(error);
     const tree t = {moduli, count, per_leaf, weights, products.values, machine->simd};
-    TC_OMP(parallel num_threads(count * (width + 3) >= 4096 ? machine->threads : 1))
-    {
-        TC_OMP(single)
-        {
-            find_products(&t, root);
-            find_weights(&t, root);
-        }
-        TC_OMP(for schedule(guided))
-        for (size_t j = 0; j < width; j++) {
-            find_sum(values + j, &t, root, (column){residues + j, width});
-            mpz_tdiv_r(values + j, values + j, product_at(&t, root));
-        }
-    }
+    TC_WITH_TEAM(count * (width + 3) >= 4096 ? machine->threads : 1,
+                 find_values(values, &t, root, residues, width));
     for (size_t i = 0; i < count; i++)
         if (!weights[i])
             return tc_fail(error, TC_INVALID, "two moduli share a factor");

@@ -9,6 +9,10 @@
  */
 enum { TC_CYCLIC_SHORTEST = 512, TC_CYCLIC_LONGEST = 1 << 21 };
 
+/* From this length on, idle threads of a team take parts of a product. That shares out the lone
+ * products at the top of a CRT or of a conversion to decimal, the serial part of a count. */
+enum { TC_CYCLIC_SHARED = 1 << 14 };
+
 typedef struct tc_limbs {
     const mp_limb_t *limbs;
     size_t size;

@@ -3,9 +3,7 @@
 
 #include "arith/cyclic_steps.h"
 
-/* Idle threads of a team take parts of a node that has this many vectors. That shares out the lone
- * products at the top of a CRT or of a conversion to decimal, the serial part of a count. */
-enum { SHARED_VECTORS = (1 << 14) / LANES };
+enum { SHARED_VECTORS = TC_CYCLIC_SHARED / LANES };
 
 /* Steps of four, forward or back, on consecutive nodes of 4 * gap vectors. */
 INLINED void pass4(bool forward, lanes *x, size_t gap, size_t first, size_t nodes,
@@ -116,20 +114,20 @@ static void load_limbs(lanes *x, size_t vectors, tc_limbs from, lanes_moduli m)
     memset(x + whole + 1, 0, (vectors - whole - 1) * sizeof *x);
 }
 
-/* Garner's step: turns the residues modulo primes[level] into digits, from the digits before. The
- * primes are nearly equal, so a difference has size 2.1. */
+/* Garner's step: turns half of the residues modulo primes[level] into digits, from the digits
+ * before. The primes are nearly equal, so a difference has size 2.1. */
 static void store_digits(uint64_t *digits, size_t n, size_t level, const tc_cyclic_prime *prime,
                          lanes_moduli m)
 {
     lanes *residues = (lanes *)(digits + level * n);
     for (size_t k = 0; k < level; k++) {
         const lanes inverse = lanes_reduce(lanes_small(prime->inverses[k], &m), &m);
-        for (size_t i = 0; i < n / LANES; i++) {
+        for (size_t i = 0; i < n / 2 / LANES; i++) {
             const lanes digit = lanes_load(digits + k * n + i * LANES, &m);
             residues[i] = lanes_mul(lanes_sub(residues[i], digit, &m), inverse, &m);
         }
     }
-    for (size_t i = 0; i < n / LANES; i++)
+    for (size_t i = 0; i < n / 2 / LANES; i++)
         lanes_store(digits + level * n + i * LANES, residues[i], &m);
 }
 
@@ -184,6 +182,9 @@ void LANES_NAME(tc_cyclic)(const tc_cyclic_job *job)
             multiply_palindromes(a, b, n, t);
         else
             convolve(a, b, vectors, 0, &t);
-        store_digits(job->scratch, n, level, prime, t.m);
+        TC_OMP(task if (vectors >= SHARED_VECTORS))
+        store_digits((uint64_t *)scratch + n / 2, n, level, prime, t.m);
+        store_digits((uint64_t *)scratch, n, level, prime, t.m);
+        TC_OMP(taskwait)
     }
 }

@@ -19,16 +19,19 @@ typedef struct level {
     mpz_t reciprocal;     /* to quotient_bits */
 } level;
 
-/* Barrett's division, in place. The guess is off by a few at most, and the last, exact division
- * makes the result right whatever it is. */
+/* Barrett's division, in place. The guess is off by a few at most, so what it leaves is known from
+ * a few more bits than the divisor has. A last, exact division corrects it. */
 static void divide(mpz_ptr quotient, mpz_ptr rest, const level *by, tc_simd simd)
 {
+    const size_t bits = mpz_sizeinbase(by->power, 2), kept = bits + 32;
     TC_INTEGER(excess);
-    mpz_tdiv_q_2exp(quotient, rest, mpz_sizeinbase(by->power, 2));
+    mpz_tdiv_q_2exp(quotient, rest, bits);
     tc_multiply(quotient, quotient, by->reciprocal, simd);
     mpz_tdiv_q_2exp(quotient, quotient, by->quotient_bits);
-    tc_multiply(excess, quotient, by->power, simd);
+    mpz_tdiv_r_2exp(excess, quotient, kept);
+    tc_multiply(excess, excess, by->power, simd);
     mpz_sub(rest, rest, excess);
+    (mpz_tstbit(rest, kept - 1) ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(rest, rest, kept);
     mpz_fdiv_qr(excess, rest, rest, by->power);
     mpz_add(quotient, quotient, excess);
 }
@@ -87,20 +90,14 @@ static void find_levels(level *levels, size_t depth, size_t length, tc_simd simd
 }
 
 /* Writes the size of the value as exactly `length` digits, which are more than a piece. */
-static void write_by_halving(char *text, size_t length, mpz_srcptr value, unsigned threads,
-                             tc_simd simd)
+static void write_by_halving(char *text, size_t length, mpz_srcptr value, tc_simd simd)
 {
     level levels[MAX_LEVELS];
     const size_t depth = tc_bit_length((length - 1) / PIECE);
     TC_INTEGER(size);
     mpz_abs(size, value);
-    (void)threads;
-    TC_OMP(parallel num_threads(threads))
-    TC_OMP(single)
-    {
-        find_levels(levels, depth, length, simd);
-        write_piece(text, length, size, levels, depth, simd);
-    }
+    find_levels(levels, depth, length, simd);
+    write_piece(text, length, size, levels, depth, simd);
     for (size_t i = 0; i < depth; i++)
         mpz_clears(levels[i].power, levels[i].reciprocal, NULL);
 }
@@ -135,7 +132,7 @@ void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned thre
     const bool halved = pays_to_halve(value) && (simd != TC_SIMD_NONE || threads > 1);
     text[0] = '-';
     if (halved)
-        write_by_halving(text + sign, length, value, threads, simd);
+        TC_WITH_TEAM(threads, write_by_halving(text + sign, length, value, simd));
     /* GMP's own conversion shares no code with ours, so it also mends a failed one. */
     if (!halved || !digits_agree(text + sign, length, value)) {
         mpz_get_str(text, 10, value);

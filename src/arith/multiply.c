@@ -14,20 +14,27 @@ static tc_limbs limbs_of(mpz_srcptr x)
     return (tc_limbs){mpz_limbs_read(x), mpz_size(x)};
 }
 
-/* Adds up the coefficients, from their digits. */
-static void add_up(mp_limb_t *product, size_t n, const uint64_t *digits)
+/* Adds up some coefficients from their digits, and returns what they carry out. */
+static tc_uint128 add_up(mp_limb_t *product, size_t from, size_t to, size_t n,
+                         const uint64_t *digits)
 {
     const tc_cyclic_prime *primes = tc_cyclic_primes;
     tc_uint128 carry = 0; /* below 2^87 */
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = from; i < to; i++) {
         const uint64_t *digit = digits + ((n - i) & (n - 1));
         const tc_uint128 upper = (tc_uint128)digit[2 * n] * primes[1].prime + digit[n];
         const tc_uint128 low = (tc_uint128)(uint64_t)upper * primes[0].prime + digit[0] + carry;
         product[i] = (uint64_t)low;
         carry = (tc_uint128)(uint64_t)(upper >> 64) * primes[0].prime + (uint64_t)(low >> 64);
     }
-    const mp_limb_t wrapped[] = {(uint64_t)carry, (uint64_t)(carry >> 64)};
-    if (mpn_add(product, product, (mp_size_t)n, wrapped, 2))
+    return carry;
+}
+
+/* Modulo B^n - 1. */
+static void add_carry(mp_limb_t *product, size_t n, size_t place, tc_uint128 carry)
+{
+    const mp_limb_t limbs[] = {(uint64_t)carry, (uint64_t)(carry >> 64)};
+    if (mpn_add(product + place, product + place, (mp_size_t)(n - place), limbs, 2))
         mpn_add_1(product, product, (mp_size_t)n, 1);
 }
 
@@ -38,7 +45,13 @@ bool tc_cyclic_product(mp_limb_t *product, size_t n, tc_limbs a, tc_limbs b, tc_
         !(job.scratch = tc_alloc_aligned(tc_cyclic_scratch_words(&job), sizeof(uint64_t))))
         return false;
     tc_cyclic_kernel(simd)(&job);
-    add_up(product, n, job.scratch);
+    tc_uint128 wrapped = 0;
+    TC_OMP(task shared(wrapped) if (n >= TC_CYCLIC_SHARED))
+    wrapped = add_up(product, n / 2, n, n, job.scratch);
+    const tc_uint128 carry = add_up(product, 0, n / 2, n, job.scratch);
+    TC_OMP(taskwait)
+    add_carry(product, n, n / 2, carry);
+    add_carry(product, n, 0, wrapped);
     tc_free(job.scratch);
     return true;
 }
@@ -157,15 +170,12 @@ void tc_multiply_all(mpz_ptr product, mpz_ptr factors, size_t count, const tc_ma
     size_t limbs = 0;
     for (size_t i = 0; i < count; i++)
         limbs += mpz_size(factors + i);
-    if (count > 1) {
-        TC_OMP(parallel num_threads(limbs >= SHORTEST_SHARED ? machine->threads : 1))
-        TC_OMP(single)
-        multiply_range(factors, count, limbs, machine->simd);
-    }
-    if (count)
-        mpz_swap(product, factors);
-    else
-        mpz_set_ui(product, 1);
+    mpz_set_ui(product, 1);
+    if (!count)
+        return;
+    TC_WITH_TEAM(limbs >= SHORTEST_SHARED ? machine->threads : 1,
+                 multiply_range(factors, count, limbs, machine->simd));
+    mpz_swap(product, factors);
 }
 
 /* Newton's step from `known` bits leaves an error of under 2^-9, and the three truncations add

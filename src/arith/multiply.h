@@ -5,6 +5,18 @@
 
 #include "arith/cyclic.h"
 
+/* Runs a statement, with a team standing by for its tasks if there are several threads. */
+#define TC_WITH_TEAM(threads, statement)                                                           \
+    do {                                                                                           \
+        if ((threads) > 1) {                                                                       \
+            TC_OMP(parallel num_threads(threads))                                                  \
+            TC_OMP(single)                                                                         \
+            statement;                                                                             \
+        } else {                                                                                   \
+            statement;                                                                             \
+        }                                                                                          \
+    } while (0)
+
 /* As mpz_mul(). */
 void tc_multiply(mpz_ptr product, mpz_srcptr a, mpz_srcptr b, tc_simd simd);
 

@@ -79,8 +79,9 @@ START_TEST(primes_are_told_from_composites)
 }
 END_TEST
 
-/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, and others that pass
- * four or five large bases. */
+/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, the least that
+ * passes the five bases of the shorter set, and for each of those one that passes the other four.
+ */
 START_TEST(strong_pseudoprimes_are_rejected)
 {
     static const uint64_t composites[] = {3215031751,      2152302898747,       3474749660383,

@@ -20,18 +20,20 @@ static inline void climb(rung *restrict rungs, size_t count, bool rises,
 {
     const lanes two = lanes_small(2, m);
     for (rung *r = rungs; r < rungs + count; r++) {
-        const lanes step = r->step;
+        const lanes step = r->step, square = lanes_mul(step, step, m);
         if (rises)
             r->upper = lanes_add(lanes_mul(r->upper, step, m), r->lower, m);
         else
             r->lower = lanes_add(lanes_mul(r->lower, step, m), r->upper, m);
-        r->step = lanes_sub(lanes_mul(step, step, m), two, m);
+        r->step = lanes_sub(square, two, m);
     }
 }
 
 /* The polynomial's values at up to BLOCK points y. Both have size 1/2. */
-static void evaluate(lanes *restrict values, const lanes *restrict y, size_t count,
-                     tc_chebyshev polynomial, const lanes_moduli *restrict m)
+__attribute__((always_inline)) static inline void evaluate(lanes *restrict values,
+                                                           const lanes *restrict y, size_t count,
+                                                           tc_chebyshev polynomial,
+                                                           const lanes_moduli *restrict m)
 {
     const lanes zero = lanes_small(0, m), one = lanes_small(1, m);
     const lanes lowers[] = {[TC_CHEBYSHEV_SECOND] = zero,
