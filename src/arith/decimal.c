@@ -102,11 +102,6 @@ static void write_by_halving(char *text, size_t length, mpz_srcptr value, tc_sim
         mpz_clears(levels[i].power, levels[i].reciprocal, NULL);
 }
 
-static bool pays_to_halve(mpz_srcptr value)
-{
-    return mpz_sizeinbase(value, 10) >= SHORTEST_HALVED;
-}
-
 /* Whether the digits and the value agree modulo the spare modulus. */
 static bool digits_agree(const char *digits, size_t length, mpz_srcptr value)
 {
@@ -120,7 +115,7 @@ static bool digits_agree(const char *digits, size_t length, mpz_srcptr value)
     return residue == mpz_tdiv_ui(value, TC_SPARE_MODULUS);
 }
 
-void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned threads, tc_simd simd)
+void tc_buffer_add_integer(tc_buffer *buffer, mpz_srcptr value, unsigned threads)
 {
     /* GMP's length may be one too many, and it asks for room for a sign and a NUL besides. */
     const size_t start = buffer->length, length = mpz_sizeinbase(value, 10);
@@ -129,7 +124,8 @@ void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned thre
         return;
     const size_t sign = mpz_sgn(value) < 0;
     size_t written = sign + length;
-    const bool halved = pays_to_halve(value) && (simd != TC_SIMD_NONE || threads > 1);
+    const tc_simd simd = length >= SHORTEST_HALVED ? tc_simd_available() : TC_SIMD_NONE;
+    const bool halved = length >= SHORTEST_HALVED && (simd != TC_SIMD_NONE || threads > 1);
     text[0] = '-';
     if (halved)
         TC_WITH_TEAM(threads, write_by_halving(text + sign, length, value, simd));
@@ -141,10 +137,4 @@ void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned thre
         memmove(text + sign, text + sign + 1, --written - sign);
     }
     tc_buffer_truncate(buffer, start + written);
-}
-
-void tc_buffer_add_integer(tc_buffer *buffer, mpz_srcptr value, unsigned threads)
-{
-    tc_buffer_add_integer_by(buffer, value, threads,
-                             pays_to_halve(value) ? tc_simd_available() : TC_SIMD_NONE);
 }

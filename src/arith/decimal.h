@@ -8,7 +8,4 @@
 /* Appends `value`, on up to `threads` threads where it is long enough to pay. */
 void tc_buffer_add_integer(tc_buffer *buffer, mpz_srcptr value, unsigned threads);
 
-/* The same at a given level, where the first takes the best there is. */
-void tc_buffer_add_integer_by(tc_buffer *buffer, mpz_srcptr value, unsigned threads, tc_simd simd);
-
 #endif

@@ -1,5 +1,6 @@
 /* The arithmetic against GMP's, at every SIMD level. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "arith/convolution.h"
@@ -337,11 +338,14 @@ static void check_decimal(mpz_srcptr value)
     ck_assert_ptr_nonnull(expected);
     expected[0] = '=';
     mpz_get_str(expected + 1, 10, value);
-    for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++)
+    const tc_simd best = tc_simd_available();
+    for (tc_simd simd = TC_SIMD_NONE; simd <= best; simd++)
         for (unsigned threads = 1; threads <= 2; threads++) {
+            ck_assert_int_eq(setenv("TILECOUNT_SIMD", tc_simd_name(simd), 1), 0);
+            ck_assert_int_eq(tc_simd_available(), simd);
             tc_buffer buffer = {0};
             tc_buffer_add_text(&buffer, "=");
-            tc_buffer_add_integer_by(&buffer, value, threads, simd);
+            tc_buffer_add_integer(&buffer, value, threads);
             ck_assert(buffer.length == strlen(expected) && strcmp(buffer.text, expected) == 0);
             tc_buffer_clear(&buffer);
         }

@@ -337,6 +337,9 @@ START_TEST(both_routes_agree_on_every_pair_of_kinds)
                                 test_between(&random, 1, i % 3 ? 9 : 50)};
         const tc_chebyshev q = {(tc_chebyshev_kind)(i / 4 % 4), test_between(&random, 1, 90)};
         expect_routes_to_agree(&(tc_chebyshev_row){p, {q, q}, 0, 1});
+        if (p.kind == TC_CHEBYSHEV_THIRD)
+            expect_routes_to_agree(&(tc_chebyshev_row){
+                p, {{TC_CHEBYSHEV_FOURTH, q.degree - 1}}, 0, 1, TC_GOAL_MOBIUS});
     }
 }
 END_TEST

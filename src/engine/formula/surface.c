@@ -120,7 +120,6 @@ static void twisted_formula(surface_formula *formula, uint64_t across, uint64_t 
     }
 }
 
-/* The formula starts zeroed, as that of an odd area stays. */
 static tc_status find_formula(surface_formula *formula, const tc_query *query, tc_error *error)
 {
     const tc_board *board = &query->task->board;
@@ -130,6 +129,7 @@ static tc_status find_formula(surface_formula *formula, const tc_query *query, t
     if (query->series)
         return tc_fail(error, TC_UNSUPPORTED, "it counts wrapped boards one at a time");
     const unsigned axis = board->join[TC_ROW] > board->join[TC_COL] ? TC_ROW : TC_COL;
+    *formula = (surface_formula){0};
     if (!(board->size[TC_ROW] & board->size[TC_COL] & 1))
         (board->join[axis] == TC_JOIN_TWISTED ? twisted_formula : straight_formula)(
             formula, board->size[!axis], board->size[axis], board->join[!axis] != TC_JOIN_NONE);
@@ -139,7 +139,7 @@ static tc_status find_formula(surface_formula *formula, const tc_query *query, t
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
-    surface_formula formula = {0};
+    surface_formula formula;
     TC_TRY(find_formula(&formula, query, error));
     *cost = (tc_cost){.seconds = 1e-6, .bits = 1};
     for (surface_term *term = formula.terms; term < formula.terms + formula.count; term++) {
@@ -161,7 +161,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
 /* A sum that is to be halved is found under twice the modulus. */
 static tc_status count(mpz_ptr sum, const tc_query *query, const tc_run *run)
 {
-    surface_formula formula = {0};
+    surface_formula formula;
     TC_TRY(find_formula(&formula, query, run->error));
     const bool halved = formula.count == 3;
     TC_INTEGER(modulus);

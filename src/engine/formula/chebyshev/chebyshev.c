@@ -1,4 +1,5 @@
-/* The size of a product over Chebyshev roots, and the choice of its route. */
+/* What the routes to a product over Chebyshev roots share: weights, sizes, bounds and progress; and
+ * the choice between them. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
 #include <math.h>
@@ -82,7 +83,11 @@ uint64_t tc_chebyshev_bound(const tc_chebyshev_row *row)
         bits += exponent;
     }
     bits = (bits + tc_portable_log2(product)) * (1 + 0x1p-40);
-    return (uint64_t)(bits * (2 * (double)q.degree + 1)) + 2;
+    const uint64_t bound = (uint64_t)(bits * (2 * (double)q.degree + 1)) + 2;
+    if (row->goal == TC_GOAL_MOMENT) /* the area is below 2^64 */
+        return bound + 64;
+    /* A complex factor has the size |b| (T^(k + 1/2) + T^-(k + 1/2)), and the |b| multiply to 1. */
+    return row->goal == TC_GOAL_MOBIUS ? bound + p.degree + 1 : bound;
 }
 
 tc_cost tc_chebyshev_cost(const tc_chebyshev_row *row, tc_chebyshev_route route,

@@ -49,7 +49,7 @@ enum { TC_BLOCK_TERMS = 256 };
 
 /* One vector of primes, each with z + 1/z and the weight s / t. A kernel sets out[lane * width + i]
  * to the product of P(y) for term i, where y = (s / t)^2 (2 - u) + 2. For a moment it sets three
- * values: that product and its moment, both times the third. */
+ * values: that product and its moment, both times the third. It has no TC_GOAL_SHIFTED. */
 typedef struct tc_row_job {
     const tc_chebyshev_row *row;
     const uint64_t *primes, *cosines, *ratios;
@@ -87,7 +87,7 @@ void tc_ring_clear(tc_cosine_ring *ring);
 
 static inline bool tc_ring_has_words(mpz_srcptr modulus)
 {
-    return modulus && mpz_sizeinbase(modulus, 2) <= TC_CONVOLUTION_BITS;
+    return modulus && mpz_size(modulus) == 1 && mpz_get_ui(modulus) >> TC_CONVOLUTION_BITS == 0;
 }
 
 /* Where c(i) is held, for i <= order. */
@@ -146,8 +146,8 @@ enum { TC_NARROW_MAX_ORDER = 120 };
 
 static inline bool tc_ring_is_narrow(double order, mpz_srcptr modulus)
 {
-    return modulus && order <= TC_NARROW_MAX_ORDER &&
-           mpz_cmp_ui(modulus, TC_NARROW_MAX_MODULUS) <= 0;
+    return order <= TC_NARROW_MAX_ORDER && tc_ring_has_words(modulus) &&
+           mpz_get_ui(modulus) <= TC_NARROW_MAX_MODULUS;
 }
 
 TC_DECLARE_KERNEL(tc_narrow_multiply, uint64_t *out, const uint64_t *left, const uint64_t *right,

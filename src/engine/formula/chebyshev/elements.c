@@ -108,8 +108,9 @@ void tc_ring_combine(tc_cosine_ring *ring, unsigned out, unsigned a, long times,
 void tc_ring_conjugate(tc_cosine_ring *ring, unsigned out, unsigned x, uint32_t unit,
                        uint32_t order)
 {
+    const size_t to = out * ring->places, start = x * ring->places;
     for (uint32_t i = 0, from = 0; i <= order / 2; i++) {
-        copy(ring, out * ring->places + i, x * ring->places + tc_ring_place(from, order));
+        copy(ring, to + i, start + tc_ring_place(from, order));
         from += unit - (from + unit >= order ? order : 0);
     }
 }

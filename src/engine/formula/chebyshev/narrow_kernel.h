@@ -96,6 +96,7 @@ multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_elemen
     narrow_element high[2], low[2];
     UNROLLED
     for (size_t k = 0; k < count; k++) {
+        UNROLLED
         for (size_t v = 0; v < vectors; v++) {
             const doubles whole = x[k]->vectors[v], top = round_product(whole, 0x1p-16);
             high[k].vectors[v] = top;
@@ -156,27 +157,31 @@ void LANES_NAME(tc_narrow_multiply)(uint64_t *out, const uint64_t *left, const u
 }
 
 /* The ladder of ring.c. Its two products share a factor, and so are taken together. */
+__attribute__((always_inline)) static inline void
+climb_narrow(narrow_ring *ring, narrow_element terms[2], int y0, int y1, uint64_t index, bool holds)
+{
+    static const narrow_element minus_two = {{-2}};
+    narrow_element step = {.vectors = {{y0, y1}}};
+    for (; index; index >>= 1)
+        multiply_narrow(ring, (narrow_element *[]){&step, terms + (index & 1)}, &step,
+                        (const narrow_element *[]){&minus_two, terms + (~index & 1)}, 2, holds);
+}
+
 void LANES_NAME(tc_narrow_evaluate)(uint64_t *out, tc_chebyshev polynomial, int y0, int y1,
                                     uint32_t order, uint64_t modulus)
 {
     enum { LOWER, UPPER };
-    static const narrow_element minus_two = {{-2}};
-    narrow_ring ring = {order, (double)modulus, 1 / (double)modulus};
-    narrow_element step = {{y0, y1}}, terms[] = {{{tc_lower_term(polynomial.kind)}}, {{1}}};
+    int64_t places[6 * WIDTH] = {0};
+    narrow_ring ring = {order, (double)modulus, 1 / (double)modulus, .places = places + 2 * WIDTH};
+    narrow_element terms[] = {{{tc_lower_term(polynomial.kind)}}, {{1}}};
     if (polynomial.kind == TC_CHEBYSHEV_FIRST)
         terms[LOWER].at[0] = -y0, terms[LOWER].at[1] = -y1, terms[UPPER].at[0] = 2;
-    int64_t places[6 * WIDTH] = {0};
-    const bool holds = LANES == 8 && order < 4 * WIDTH;
-    ring.places = places + 2 * WIDTH;
-    for (uint32_t i = 0; holds && i <= order / 2; i++)
-        places[2 * WIDTH - i] = places[2 * WIDTH + i] = places[2 * WIDTH + order - i] = i;
-    for (uint64_t index = polynomial.degree; index; index >>= 1) {
-        narrow_element *const x[] = {&step, terms + (index & 1)};
-        const narrow_element *const added[] = {&minus_two, terms + (~index & 1)};
-        if (holds)
-            multiply_narrow(&ring, x, &step, added, 2, true);
-        else
-            multiply_narrow(&ring, x, &step, added, 2, false);
+    if (LANES == 8 && order < 4 * WIDTH) {
+        for (uint32_t i = 0; i <= order / 2; i++)
+            places[2 * WIDTH - i] = places[2 * WIDTH + i] = places[2 * WIDTH + order - i] = i;
+        climb_narrow(&ring, terms, y0, y1, polynomial.degree, true);
+    } else {
+        climb_narrow(&ring, terms, y0, y1, polynomial.degree, false);
     }
     write_words(out, terms + UPPER, &ring);
 }

@@ -106,12 +106,11 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
     return TC_OK;
 }
 
-/* A moment is at most the count of the weights' sizes times the area, which is below 2^64. */
 static tc_status count_block(mpz_ptr values, tc_chebyshev_row *block, const char *name,
                              const tc_run *run)
 {
     mpz_srcptr s = block->fixed.weight, t = block->start[0].weight;
-    const uint64_t bits = tc_chebyshev_bound(block) + (block->goal == TC_GOAL_MOMENT ? 64 : 0);
+    const uint64_t bits = tc_chebyshev_bound(block);
     const tc_factor factor = {
         .bits = bits,
         .columns = 1,
@@ -161,8 +160,7 @@ tc_cost tc_primes_cost(const tc_chebyshev_row *row, const tc_machine *machine)
         cost.seconds =
             (double)row->terms / (double)most * block_cost(row, last / 9 * 5, machine).seconds;
     if (row->fixed.degree == 0 || row->fixed.degree > MAX_DEGREE ||
-        likely_primes(row) > MAX_PRIMES || row->goal == TC_GOAL_SHIFTED ||
-        row->goal == TC_GOAL_MOBIUS)
+        likely_primes(row) > MAX_PRIMES || row->goal == TC_GOAL_SHIFTED)
         cost.seconds = INFINITY;
     cost.route = TC_ROUTE_PRIMES;
     return cost;

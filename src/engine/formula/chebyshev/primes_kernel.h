@@ -49,6 +49,25 @@ static void multiply_with_moment(lanes sums[3], tc_chebyshev length, const lanes
     }
 }
 
+/* Multiplies a Gaussian integer's parts, of size 1/2, by (y - 2) P(y) + 2 i u. The roots u of the
+ * third kind are the -b of TC_GOAL_MOBIUS, and so y = u^2 + 2. */
+static void multiply_complex(lanes parts[2], tc_chebyshev length, const lanes *u, size_t count,
+                             const lanes_moduli *m)
+{
+    lanes y[BLOCK], at[BLOCK];
+    for (size_t j = 0; j < count; j++)
+        y[j] = multiply_add(u[j], u[j], lanes_small(2, m), m);
+    evaluate(at, y, count, length, m);
+    for (size_t j = 0; j < count; j++) {
+        const lanes real = lanes_mul(lanes_mul(u[j], u[j], m), at[j], m);
+        const lanes imaginary = lanes_add(u[j], u[j], m);
+        const lanes cross = multiply_add(parts[0], imaginary, lanes_mul(parts[1], real, m), m);
+        parts[0] = lanes_reduce(
+            lanes_sub(lanes_mul(parts[0], real, m), lanes_mul(parts[1], imaginary, m), m), m);
+        parts[1] = cross;
+    }
+}
+
 /* Each root follows from the two before it, as 2 cos(a + b) = 2 cos a 2 cos b - 2 cos(a - b). */
 void LANES_NAME(tc_row)(const tc_row_job *job)
 {
@@ -61,21 +80,28 @@ void LANES_NAME(tc_row)(const tc_row_job *job)
         before = root;
         turn = lanes_sub(lanes_mul(root, root, &m), two, &m);
     }
-    lanes products[TC_BLOCK_TERMS], y[BLOCK];
+    lanes products[TC_BLOCK_TERMS], u[BLOCK], y[BLOCK];
     for (size_t i = 0; i < job->width; i++)
-        products[i] = lanes_small(row->goal != TC_GOAL_MOMENT || i != 1, &m);
+        products[i] = lanes_small(1, &m);
+    if (row->goal != TC_GOAL_PRODUCT)
+        products[1] = lanes_small(0, &m);
     for (size_t left = row->fixed.degree, count; left > 0; left -= count) {
         count = left < BLOCK ? left : BLOCK;
         for (size_t j = 0; j < count; j++) {
             y[j] = multiply_add(squared_ratio, lanes_sub(two, root, &m), two, &m);
-            const lanes next = lanes_reduce(lanes_sub(lanes_mul(root, turn, &m), before, &m), &m);
-            before = root, root = next;
+            u[j] = root;
+            root = lanes_reduce(lanes_sub(lanes_mul(root, turn, &m), before, &m), &m);
+            before = u[j];
         }
         if (row->goal == TC_GOAL_MOMENT)
             multiply_with_moment(products, row->start[0], y, count, &m);
+        else if (row->goal == TC_GOAL_MOBIUS)
+            multiply_complex(products, row->start[0], u, count, &m);
         else
             multiply_terms(products, row, y, count, &m);
     }
+    if (row->goal == TC_GOAL_MOBIUS)
+        products[0] = (row->fixed.degree % 2 ? lanes_add : lanes_sub)(products[0], products[1], &m);
     for (size_t i = 0; i < job->width; i++)
         store_column(job->out + i, job->width, LANES, products[i], &m);
 }
