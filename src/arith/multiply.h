@@ -9,7 +9,7 @@
 #define TC_WITH_TEAM(threads, statement)                                                           \
     do {                                                                                           \
         if ((threads) > 1) {                                                                       \
-            TC_OMP(parallel num_threads(threads))                                                  \
+            TC_OMP(parallel num_threads((threads)))                                                \
             TC_OMP(single)                                                                         \
             statement;                                                                             \
         } else {                                                                                   \

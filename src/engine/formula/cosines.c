@@ -60,7 +60,7 @@ void tc_find_cosines(tc_cosines *batch, const uint64_t *primes, size_t count, ui
 {
     uint32_t divisors[TC_MAX_PRIME_DIVISORS];
     const size_t divisor_count = tc_prime_divisors(divisors, order);
-    size_t lacking[TC_POWERS_BATCH];
+    size_t lacking[TC_POWERS_BATCH] = {0};
     batch->count = count = count < TC_POWERS_BATCH ? count : TC_POWERS_BATCH;
     for (size_t i = 0; i < count; i++)
         lacking[i] = i;
