@@ -106,6 +106,7 @@ test_a_row_under_a_modulus_is_as_long_as_the_exact_row() {
 test_expressions_heed_the_limits() {
     refuses 3 "limit" 3000x3000 --weight 'r+c' --mod 7 --memory 20M
     refuses 3 "the limit is" --graph 'graph6:C~' --layers 10^12
+    refuses 3 "GiB and the limit is" --graph 'graph6:C~' --layers '3*10^10'
     refuses 3 "limit is 1 MiB" 6000x6000 --where 'r+c>3' --memory 1M
     refuses 3 "longer than the limit" solve 16000x16000 --where 'r+c>3' --time-limit 0.05
     refuses 3 "longer than the limit" 16000x16000 --where 'r+c>3' --time-limit 0.05

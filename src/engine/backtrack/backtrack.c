@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "engine/backtrack/search.h"
-#include "problem/family.h"
+#include "problem/problem.h"
 
 enum { STEPS_PER_TICK = 1 << 18 };
 
@@ -46,50 +46,39 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* Where the tiling in hand belongs among the values of a split count; false if nowhere. */
-static bool find_index(size_t *index, const tc_referee *referee, const tc_statistic_range *ranges)
-{
-    *index = 0;
-    for (size_t i = 0; i < referee->task->statistics; i++) {
-        const uint64_t rank = (uint64_t)(referee->statistics[i] - ranges[i].least);
-        if (rank >= ranges[i].count)
-            return false;
-        *index = *index * ranges[i].count + rank;
-    }
-    return true;
-}
-
-static void note_extreme(mpz_ptr values, const tc_referee *referee)
+static void note_extreme(mpz_ptr values, const tc_referee *referee, bool seeks_most)
 {
     const int64_t value = referee->statistics[0];
-    const int gain = -mpz_cmp_si(values + TC_EXTREME_BEST, value) *
-                     (tc_tally_seeks_most(referee->task->tally) ? 1 : -1);
-    if (gain > 0 || !mpz_sgn(values + TC_EXTREME_EXISTS)) {
+    const int order = mpz_cmp_si(values + TC_EXTREME_BEST, value);
+    if ((seeks_most ? order < 0 : order > 0) || !mpz_sgn(values + TC_EXTREME_EXISTS)) {
         mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
         mpz_set_si(values + TC_EXTREME_BEST, value);
         mpz_set(values + TC_EXTREME_COUNT, referee->weight);
-    } else if (gain == 0) {
+    } else if (order == 0) {
         mpz_add(values + TC_EXTREME_COUNT, values + TC_EXTREME_COUNT, referee->weight);
     }
 }
 
-static tc_status note_tiling(mpz_ptr values, const tc_referee *referee,
-                             const tc_statistic_range *ranges, tc_error *error)
+static tc_status note_tiling(mpz_ptr values, const tc_search *search,
+                             const tc_statistic_range *ranges)
 {
-    size_t index;
-    const tc_tally tally = referee->task->tally;
-    if (tc_tally_is_extreme(tally)) {
-        note_extreme(values, referee);
-    } else if (tally == TC_TALLY_TOTAL) {
-        mpz_t value;
-        mpz_init_set_si(value, referee->statistics[0]);
-        mpz_addmul(values, referee->weight, value);
-        mpz_clear(value);
-    } else if (find_index(&index, referee, ranges)) {
-        mpz_add(values + index, values + index, referee->weight);
-    } else {
-        return tc_fail(error, TC_MISMATCH, "a tiling's statistic is outside its proved range");
+    const tc_referee *referee = &search->referee;
+    const tc_tally tally = search->task->tally;
+    size_t index = 0;
+    for (size_t i = 0; tally == TC_TALLY_SPLIT && i < search->task->statistics; i++) {
+        const uint64_t rank = (uint64_t)(referee->statistics[i] - ranges[i].least);
+        if (rank >= ranges[i].count)
+            return tc_fail(search->budget.run->error, TC_MISMATCH,
+                           "a tiling's statistic is outside its proved range");
+        index = index * ranges[i].count + rank;
     }
+    TC_INTEGER(term);
+    if (tally == TC_TALLY_TOTAL)
+        mpz_mul_si(term, referee->weight, referee->statistics[0]);
+    if (tc_tally_is_extreme(tally))
+        note_extreme(values, referee, tc_tally_seeks_most(tally));
+    else
+        mpz_add(values + index, values + index, tally == TC_TALLY_TOTAL ? term : referee->weight);
     return TC_OK;
 }
 
@@ -105,42 +94,31 @@ static double fraction_walked(const tc_search *search)
     return fraction;
 }
 
-/* The values are laid out as those of the task that was asked. */
-static tc_status walk(mpz_ptr values, tc_search *search, const tc_task *asked, const tc_run *run)
+static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
+    TC_SCOPED(tc_task_clear) tc_task written = {0};
+    TC_SCOPED(tc_search_clear) tc_search search = {0};
+    TC_TRY(tc_task_as_written(&written, query->task, &(tc_budget){.run = run}));
+    TC_TRY(tc_search_init(&search, &written, run));
+    /* The values are laid out as those of the task that was asked. */
     tc_statistic_range ranges[TC_MAX_STATISTICS] = {{0}};
-    for (size_t i = 0; i < search->task->statistics; i++)
-        ranges[i] = tc_task_range(asked, i);
+    for (size_t i = 0; i < written.statistics; i++)
+        ranges[i] = tc_task_range(query->task, i);
     /* The plain count cannot overflow: 2^64 steps would take centuries. */
-    uint64_t budget = STEPS_PER_TICK, plain = 0;
-    for (tc_outcome outcome; (outcome = tc_search_next(search, &budget)) != TC_SEARCH_DONE;)
+    uint64_t steps = STEPS_PER_TICK, plain = 0;
+    for (tc_outcome outcome; (outcome = tc_search_next(&search, &steps)) != TC_SEARCH_DONE;)
         if (outcome == TC_SEARCH_PAUSED) {
-            budget = STEPS_PER_TICK;
-            TC_TRY(tc_run_tick(run, fraction_walked(search)));
-        } else if (search->referee.active) {
-            TC_TRY(note_tiling(values, &search->referee, ranges, run->error));
+            steps = STEPS_PER_TICK;
+            TC_TRY(tc_run_tick(run, fraction_walked(&search)));
+        } else if (search.referee.active) {
+            TC_TRY(note_tiling(values, &search, ranges));
         } else {
             plain++;
         }
     mpz_add_ui(values, values, plain);
-    return TC_OK;
-}
-
-static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
-{
-    const tc_tally tally = query->task->tally;
-    tc_task written;
-    tc_search search = {0};
-    tc_status status = tc_task_as_written(&written, query->task, &(tc_budget){.run = run});
-    if (status == TC_OK)
-        status = tc_search_init(&search, &written, run);
-    if (status == TC_OK)
-        status = walk(values, &search, query->task, run);
-    if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
+    if (written.tally == TC_TALLY_MIN || written.tally == TC_TALLY_MAX)
         mpz_set_ui(values + TC_EXTREME_COUNT, 0);
-    tc_search_clear(&search);
-    tc_task_clear(&written);
-    return status;
+    return TC_OK;
 }
 
 /* Each by its own code here, and never by a shorthand that lowering could extend. */

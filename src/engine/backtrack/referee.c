@@ -1,244 +1,208 @@
 /* Judges one whole tiling by a task's rules, straight from their definitions. */
 #include "engine/backtrack/search.h"
 
-#include <string.h>
-
-tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_budget *budget)
+tc_status tc_referee_init(tc_search *search)
 {
     const tc_features plain = TC_GRID_TILINGS | TC_NAMES | TC_STAGGERED | TC_GRAPH | TC_SECONDARY;
-    *referee = (tc_referee){.task = task, .active = !tc_task_is_within(task, plain), .order = 1};
-    if (!referee->active)
+    const tc_task *task = search->task;
+    tc_referee *referee = &search->referee;
+    tc_budget *budget = &search->budget;
+    const size_t volume = search->moves.volume;
+    if (tc_task_is_within(task, plain))
         return TC_OK;
+    *referee = (tc_referee){true, tc_task_features(task) & TC_WEIGHTS, .order = 1};
     mpz_init(referee->weight);
-    const size_t volume = tc_board_volume(&task->board);
-    referee->weighted = tc_task_features(task) & TC_WEIGHTS;
-    referee->cells = tc_budget_alloc(budget, volume, 5 * sizeof(size_t));
-    referee->cut = tc_budget_alloc(budget, volume, sizeof *referee->cut);
-    if (!referee->cells || !referee->cut)
+    if (!TC_BUDGET_RESERVE(budget, referee->owner, volume) ||
+        !TC_BUDGET_RESERVE(budget, referee->original, volume) ||
+        !TC_BUDGET_RESERVE(budget, referee->image, volume) ||
+        !TC_BUDGET_RESERVE(budget, referee->marks, volume))
         return TC_LIMIT;
-    referee->owner = referee->cells + volume;
-    referee->original = referee->owner + volume;
-    referee->image = referee->original + volume;
-    referee->orbit = referee->image + volume;
-    tc_symmetry group[TC_MAX_SYMMETRIES];
+    tc_symmetry group[TC_MAX_SYMMETRIES + TC_MAX_GENERATORS] = {{{TC_ROW, TC_COL, TC_LAYER}}};
     if (task->up_to_symmetry)
         TC_TRY(tc_task_symmetries(group, &referee->order, task, budget->run));
-    for (size_t i = 1; i < referee->order; i++)
-        referee->group[i] = tc_board_mover(&task->board, &group[i]);
-    for (size_t i = 0; i < task->invariant; i++)
-        referee->fixed[i] = tc_board_mover(&task->board, &task->symmetry[i]);
+    memcpy(group + referee->order, task->symmetry, sizeof task->symmetry);
+    for (size_t g = 0; g < referee->order + task->invariant; g++) {
+        const tc_mover mover = tc_board_mover(&task->board, &group[g]);
+        if (!TC_BUDGET_RESERVE(budget, referee->motions[g], volume))
+            return TC_LIMIT;
+        for (size_t i = 0; i < volume; i++) {
+            tc_point cell = tc_board_point(&task->board, i);
+            const bool stays = tc_move_cell(&mover, &cell) && tc_board_cell(&task->board, cell);
+            referee->motions[g][i] =
+                stays ? (uint32_t)tc_board_index(&task->board, cell) : TC_NO_PIECE;
+        }
+    }
     return TC_OK;
 }
 
-void tc_referee_clear(tc_referee *referee)
+static const tc_move *move_at(const tc_search *search, size_t piece)
 {
-    if (referee->active)
-        mpz_clear(referee->weight);
+    return &search->moves.moves[search->path[piece]];
 }
 
-static const tc_move *move_at(const tc_referee *referee, size_t piece)
+static const tc_worth *worth_at(const tc_search *search, size_t piece)
 {
-    return &referee->moves->moves[referee->path[piece]];
-}
-
-static size_t piece_cells(tc_referee *referee, size_t piece)
-{
-    return tc_move_cells(referee->cells, referee->moves, move_at(referee, piece));
-}
-
-static const tc_worth *worth_at(const tc_referee *referee, size_t piece)
-{
-    return &referee->moves->worths[move_at(referee, piece)->worth];
+    return &search->moves.worths[move_at(search, piece)->worth];
 }
 
 /* A piece cuts the lines that have some of its cells on each side. */
-static bool has_fault(tc_referee *referee, unsigned axis)
+static bool has_fault(const tc_search *search, unsigned axis)
 {
-    const tc_board *board = &referee->task->board;
-    memset(referee->cut, 0, board->size[axis]);
-    for (size_t piece = 0; piece < referee->depth; piece++) {
+    const tc_board *board = &search->task->board;
+    bool *cut = memset(search->referee.marks, 0, board->size[axis]);
+    for (size_t piece = 0; piece < search->depth; piece++) {
+        const tc_move *move = move_at(search, piece);
         uint64_t low = UINT64_MAX, high = 0;
-        for (size_t i = piece_cells(referee, piece); i-- > 0;) {
-            const uint64_t at = tc_board_point(board, referee->cells[i]).at[axis];
+        for (size_t i = 0; i < move->area; i++) {
+            const uint64_t at =
+                tc_board_point(board, search->moves.cells[move->start + i]).at[axis];
             low = at < low ? at : low;
             high = at > high ? at : high;
         }
-        for (uint64_t line = low; line < high; line++)
-            referee->cut[line] = true;
+        memset(cut + low, true, high - low);
     }
-    return memchr(referee->cut, 0, board->size[axis] - 1) != NULL;
+    return memchr(cut, false, board->size[axis] - 1) != NULL;
 }
 
-static int64_t count_crossings(const tc_referee *referee)
+/* Whether four different pieces meet at the point below and to the right of a cell. */
+static bool is_crossing(const tc_search *search, tc_point corner)
 {
-    const tc_board *board = &referee->task->board;
-    int64_t crossings = 0;
-    for (size_t corner = 0; corner < referee->moves->volume; corner++) {
-        size_t owners[4], distinct = 0;
-        for (size_t i = 0; i < 4 && distinct == i; i++) {
-            tc_point cell = tc_board_point(board, corner);
-            cell.at[TC_ROW] += i / 2;
-            cell.at[TC_COL] += i % 2;
-            if (!tc_fold(board, &cell, (bool[2]){false, false}) ||
-                !referee->moves->flags[tc_board_index(board, cell)])
-                break;
-            owners[i] = referee->owner[tc_board_index(board, cell)];
-            bool fresh = true;
-            for (size_t j = 0; j < i; j++)
-                fresh &= owners[j] != owners[i];
-            distinct += fresh;
-        }
-        crossings += distinct == 4;
+    const tc_board *board = &search->task->board;
+    size_t owners[4];
+    for (size_t i = 0; i < 4; i++) {
+        tc_point cell = tc_point_add(corner, (tc_point){{i / 2, i % 2}});
+        if (!tc_fold(board, &cell, (bool[2]){false, false}) ||
+            !search->moves.flags[tc_board_index(board, cell)])
+            return false;
+        owners[i] = search->referee.owner[tc_board_index(board, cell)];
+        for (size_t j = 0; j < i; j++)
+            if (owners[j] == owners[i])
+                return false;
     }
-    return crossings;
+    return true;
 }
 
-static bool has_room_for_more(tc_referee *referee)
+static bool has_room_for_more(const tc_search *search)
 {
-    const tc_moves *moves = referee->moves;
+    const tc_moves *moves = &search->moves;
     for (const tc_move *move = moves->moves; move < moves->moves + moves->count; move++) {
-        bool empty = move->tile != TC_NO_PIECE &&
-                     move_at(referee, referee->owner[move->first])->tile == TC_NO_PIECE;
-        for (size_t i = empty ? tc_move_cells(referee->cells, moves, move) : 0; i-- > 0;)
-            empty &= move_at(referee, referee->owner[referee->cells[i]])->tile == TC_NO_PIECE;
+        bool empty = move->tile != TC_NO_PIECE;
+        for (size_t i = move->start; empty && i < move->start + move->area; i++)
+            empty = move_at(search, search->referee.owner[moves->cells[i]])->tile == TC_NO_PIECE;
         if (empty)
             return true;
     }
     return false;
 }
 
-static bool move_index(const tc_referee *referee, const tc_mover *mover, size_t *index)
-{
-    const tc_board *board = &referee->task->board;
-    tc_point cell = tc_board_point(board, *index);
-    if (!tc_move_cell(mover, &cell))
-        return false;
-    *index = tc_board_index(board, cell);
-    return referee->moves->flags[*index] != 0;
-}
-
 /* Marks each cell of the tiling's image with the first cell of its piece, and its tile if that has
  * a name. False if the image leaves the board. */
-static bool label(size_t *labels, tc_referee *referee, const tc_mover *mover)
+static bool label(size_t *labels, const tc_search *search, const uint32_t *motion)
 {
-    const tc_tiles *tiles = &referee->task->tiles;
-    for (size_t piece = 0; piece < referee->depth; piece++) {
-        const size_t area = piece_cells(referee, piece), tile = move_at(referee, piece)->tile;
-        const size_t kind = tile == TC_NO_PIECE ? 1 : tiles->tiles[tile].named ? 2 + tile : 0;
-        size_t *cells = referee->cells, first = SIZE_MAX;
-        for (size_t i = 0; i < area; i++) {
-            if (mover && !move_index(referee, mover, &cells[i]))
+    const tc_tiles *tiles = &search->task->tiles;
+    for (size_t piece = 0; piece < search->depth; piece++) {
+        const tc_move *move = move_at(search, piece);
+        const uint32_t *cells = search->moves.cells + move->start;
+        size_t kind = 1, first = SIZE_MAX;
+        if (move->tile != TC_NO_PIECE)
+            kind = tiles->tiles[move->tile].named ? 2 + move->tile : 0;
+        for (size_t i = 0; i < move->area; i++) {
+            if (motion[cells[i]] == TC_NO_PIECE)
                 return false;
-            first = cells[i] < first ? cells[i] : first;
+            first = motion[cells[i]] < first ? motion[cells[i]] : first;
         }
-        for (size_t i = 0; i < area; i++)
-            labels[cells[i]] = first * (tiles->count + 2) + kind;
+        for (size_t i = 0; i < move->area; i++)
+            labels[motion[cells[i]]] = first * (tiles->count + 2) + kind;
     }
     return true;
 }
 
-static int compare_with_image(tc_referee *referee, const tc_mover *mover)
+static int compare_with_image(const tc_search *search, size_t motion)
 {
-    if (!label(referee->image, referee, mover))
+    const tc_referee *referee = &search->referee;
+    if (!label(referee->image, search, referee->motions[motion]))
         return 1;
-    for (size_t cell = 0; cell < referee->moves->volume; cell++)
-        if (referee->original[cell] != referee->image[cell])
+    for (size_t cell = 0; cell < search->moves.volume; cell++)
+        if (search->moves.flags[cell] && referee->original[cell] != referee->image[cell])
             return referee->original[cell] < referee->image[cell] ? -1 : 1;
     return 0;
 }
 
-static size_t first_of_orbit(const tc_referee *referee, size_t piece)
+/* Marks the pieces of an orbit under one motion of the group and those that must fix the tiling.
+ * They take one colour, so it returns the least of their weights and `fewest`. */
+static mpz_srcptr mark_orbit(const tc_search *search, size_t motion, size_t piece,
+                             mpz_srcptr fewest)
 {
-    while (referee->orbit[piece] != piece)
-        piece = referee->orbit[piece];
-    return piece;
-}
-
-static void join_orbits(const tc_referee *referee, const tc_mover *mover)
-{
-    for (size_t piece = 0; piece < referee->depth; piece++) {
-        size_t cell = move_at(referee, piece)->first;
-        move_index(referee, mover, &cell);
-        const size_t a = first_of_orbit(referee, piece),
-                     b = first_of_orbit(referee, referee->owner[cell]);
-        referee->orbit[a > b ? a : b] = a > b ? b : a;
+    const tc_referee *referee = &search->referee;
+    if (referee->marks[piece])
+        return fewest;
+    referee->marks[piece] = true;
+    mpz_srcptr own = worth_at(search, piece)->weight;
+    fewest = own != fewest && mpz_cmp(own, fewest) < 0 ? own : fewest;
+    for (size_t i = !motion; i <= search->task->invariant; i++) {
+        const uint32_t *images = referee->motions[i ? referee->order + i - 1 : motion];
+        fewest = mark_orbit(search, motion, referee->owner[images[move_at(search, piece)->first]],
+                            fewest);
     }
+    return fewest;
 }
 
-/* Adds the colourings that the task's symmetries fix, and `mover` too unless it is NULL. */
-static void add_colourings(tc_referee *referee, const tc_mover *mover)
+/* False unless the tiling is the least of its class. By Burnside's lemma, the colourings that
+ * differ are the mean of those that each motion fixes, over the motions that fix the tiling. */
+static bool weigh(tc_search *search)
 {
-    for (size_t piece = 0; piece < referee->depth; piece++)
-        referee->orbit[piece] = piece;
-    for (size_t i = 0; i < referee->task->invariant; i++)
-        join_orbits(referee, &referee->fixed[i]);
-    if (mover)
-        join_orbits(referee, mover);
-    mpz_t product;
-    mpz_init_set_ui(product, 1);
-    for (size_t piece = 0; piece < referee->depth; piece++) {
-        mpz_srcptr fewest = worth_at(referee, piece)->weight;
-        for (size_t other = piece + 1; referee->task->invariant && other < referee->depth; other++)
-            if (first_of_orbit(referee, other) == piece &&
-                mpz_cmp(worth_at(referee, other)->weight, fewest) < 0)
-                fewest = worth_at(referee, other)->weight;
-        if (referee->orbit[piece] == piece)
-            mpz_mul(product, product, fewest);
-    }
-    mpz_add(referee->weight, referee->weight, product);
-    mpz_clear(product);
-}
-
-/* False unless the tiling is the least of its class. */
-static bool weigh(tc_referee *referee)
-{
-    const tc_task *task = referee->task;
-    const bool weighted = referee->weighted;
-    if (task->invariant || referee->order > 1)
-        label(referee->original, referee, NULL);
-    for (size_t i = 0; i < task->invariant; i++)
-        if (compare_with_image(referee, &referee->fixed[i]) != 0)
+    tc_referee *referee = &search->referee;
+    const size_t motions = referee->order + search->task->invariant;
+    if (motions > 1)
+        label(referee->original, search, referee->motions[0]);
+    for (size_t g = referee->order; g < motions; g++)
+        if (compare_with_image(search, g) != 0)
             return false;
-    mpz_set_ui(referee->weight, !weighted);
-    unsigned long fixing = 1;
-    for (size_t i = 1; i < referee->order; i++) {
-        const int order = compare_with_image(referee, &referee->group[i]);
+    TC_INTEGER(product);
+    mpz_set_ui(referee->weight, !referee->weighted);
+    unsigned long fixing = 0;
+    for (size_t g = 0; g < referee->order; g++) {
+        const int order = g ? compare_with_image(search, g) : 0;
         if (order < 0)
             return false;
-        if (order == 0 && weighted) {
-            add_colourings(referee, &referee->group[i]);
-            fixing++;
-        }
+        if (order > 0 || !referee->weighted)
+            continue;
+        memset(referee->marks, false, search->depth);
+        mpz_set_ui(product, 1);
+        for (size_t piece = 0; piece < search->depth; piece++)
+            if (!referee->marks[piece])
+                mpz_mul(product, product,
+                        mark_orbit(search, g, piece, worth_at(search, piece)->weight));
+        mpz_add(referee->weight, referee->weight, product);
+        fixing++;
     }
-    if (weighted)
-        add_colourings(referee, NULL);
-    mpz_divexact_ui(referee->weight, referee->weight, fixing);
+    if (fixing > 1)
+        mpz_divexact_ui(referee->weight, referee->weight, fixing);
     return true;
 }
 
-bool tc_referee_admits(tc_referee *referee, const tc_moves *moves, const uint32_t *path,
-                       size_t depth)
+bool tc_referee_admits(tc_search *search)
 {
-    const tc_task *task = referee->task;
-    referee->moves = moves;
-    referee->path = path;
-    referee->depth = depth;
+    const tc_task *task = search->task;
+    tc_referee *referee = &search->referee;
     /* A board with no cells has no lines either. */
-    for (unsigned axis = 0; depth > 0 && axis < TC_AXES; axis++)
-        if ((task->fault_free >> axis & 1) && has_fault(referee, axis))
+    for (unsigned axis = 0; search->depth > 0 && axis < TC_AXES; axis++)
+        if ((task->fault_free >> axis & 1) && has_fault(search, axis))
             return false;
     const bool has_points = task->tatami || tc_task_counts_crossings(task);
     const bool needs_owners = has_points || task->maximal || task->invariant || referee->order > 1;
-    for (size_t piece = 0; needs_owners && piece < depth; piece++)
-        for (size_t i = piece_cells(referee, piece); i-- > 0;)
-            referee->owner[referee->cells[i]] = piece;
-    const int64_t crossings = has_points ? count_crossings(referee) : 0;
-    if ((task->tatami && crossings) || (task->maximal && has_room_for_more(referee)))
+    for (size_t piece = 0; needs_owners && piece < search->depth; piece++)
+        for (size_t i = 0; i < move_at(search, piece)->area; i++)
+            referee->owner[search->moves.cells[move_at(search, piece)->start + i]] = piece;
+    int64_t crossings = 0;
+    for (size_t corner = 0; has_points && corner < search->moves.volume; corner++)
+        crossings += is_crossing(search, tc_board_point(&task->board, corner));
+    if ((task->tatami && crossings) || (task->maximal && has_room_for_more(search)))
         return false;
     for (size_t i = 0; i < task->statistics; i++) {
         referee->statistics[i] = task->crossings[i] ? crossings : 0;
-        for (size_t piece = 0; piece < depth; piece++)
-            referee->statistics[i] += worth_at(referee, piece)->score[i];
+        for (size_t piece = 0; piece < search->depth; piece++)
+            referee->statistics[i] += worth_at(search, piece)->score[i];
     }
-    return weigh(referee);
+    return weigh(search);
 }

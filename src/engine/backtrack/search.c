@@ -4,39 +4,40 @@
 tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *run)
 {
     *search =
-        (tc_search){.task = task, .limited = tc_tiles_are_limited(&task->tiles), .fresh = true};
+        (tc_search){task, {run}, .limited = tc_tiles_are_limited(&task->tiles), .fresh = true};
     const double bytes = tc_moves_bytes(task);
     if (bytes > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "walking through %s needs %s and the limit is %s",
                        tc_task_name(task).text, tc_show_bytes(bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    TC_TRY(tc_moves_find(&search->moves, task, run));
-    tc_budget *budget = &search->moves.budget;
-    TC_TRY(tc_referee_init(&search->referee, task, budget));
+    TC_TRY(tc_moves_find(search));
+    TC_TRY(tc_referee_init(search));
     const size_t volume = search->moves.volume;
-    if (!TC_BUDGET_RESERVE(budget, search->filled, volume / 64 + 1) ||
-        !TC_BUDGET_RESERVE(budget, search->path, volume) ||
-        !TC_BUDGET_RESERVE(budget, search->used, task->tiles.count))
+    if (!TC_BUDGET_RESERVE(&search->budget, search->filled, volume / 64 + 2) ||
+        !TC_BUDGET_RESERVE(&search->budget, search->path, volume) ||
+        !TC_BUDGET_RESERVE(&search->budget, search->used, task->tiles.count))
         return TC_LIMIT;
     for (size_t cell = 0; cell < volume; cell++)
-        if (!(search->moves.flags[cell] & TC_CELL_PRESENT))
-            search->filled[cell / 64] |= (uint64_t)1 << cell % 64;
+        search->filled[cell / 64] |= (uint64_t)!search->moves.flags[cell] << cell % 64;
     return TC_OK;
 }
 
 void tc_search_clear(tc_search *search)
 {
-    tc_moves_clear(&search->moves);
-    tc_referee_clear(&search->referee);
+    for (size_t i = 0; i < search->moves.worth_count; i++)
+        tc_worth_clear(&search->moves.worths[i]);
+    if (search->referee.active)
+        mpz_clear(search->referee.weight);
+    tc_budget_clear(&search->budget);
 }
 
 static inline bool fits(const tc_search *search, const tc_move *move)
 {
-    if (search->filled[move->first / 64] & move->cells)
+    const uint64_t *words = search->filled + move->first / 64;
+    if ((words[0] & move->masks[0]) | (words[1] & move->masks[1]))
         return false;
-    const tc_patch *patches = search->moves.patches;
-    for (uint32_t i = move->patch; i < move->patch_end; i++)
-        if (search->filled[patches[i].word] & patches[i].cells)
+    for (uint32_t i = 0; move->is_wide && i < move->area; i++)
+        if (tc_search_is_filled(search, search->moves.cells[move->start + i]))
             return false;
     return !search->limited ||
            search->used[move->tile] < search->task->tiles.tiles[move->tile].max_copies;
@@ -50,30 +51,30 @@ static inline uint32_t next_fit(const tc_search *search, uint32_t from, uint32_t
     return from;
 }
 
-static inline void toggle(tc_search *search, const tc_move *move)
+/* Lays a piece or takes it back, which changes its tile's copies by 1 or -1. */
+static inline void toggle(tc_search *search, const tc_move *move, int64_t change)
 {
-    search->filled[move->first / 64] ^= move->cells;
-    const tc_patch *patches = search->moves.patches;
-    for (uint32_t i = move->patch; i < move->patch_end; i++)
-        search->filled[patches[i].word] ^= patches[i].cells;
+    const uint32_t *cells = search->moves.cells + move->start;
+    for (uint32_t i = 0; move->is_wide && i < move->area; i++)
+        search->filled[cells[i] / 64] ^= (uint64_t)1 << cells[i] % 64;
+    if (!move->is_wide) {
+        search->filled[move->first / 64] ^= move->masks[0];
+        search->filled[move->first / 64 + 1] ^= move->masks[1];
+    }
+    if (search->limited)
+        search->used[move->tile] += (uint64_t)change;
 }
 
 static inline void push(tc_search *search, uint32_t number)
 {
-    const tc_move *move = &search->moves.moves[number];
-    toggle(search, move);
-    if (search->limited)
-        search->used[move->tile]++;
+    toggle(search, &search->moves.moves[number], 1);
     search->path[search->depth++] = number;
 }
 
 static inline uint32_t pop(tc_search *search)
 {
     const uint32_t number = search->path[--search->depth];
-    const tc_move *move = &search->moves.moves[number];
-    toggle(search, move);
-    if (search->limited)
-        search->used[move->tile]--;
+    toggle(search, &search->moves.moves[number], -1);
     return number;
 }
 
@@ -92,8 +93,7 @@ static bool admitted(tc_search *search)
     for (size_t i = 0; search->limited && i < tiles->count; i++)
         if (search->used[i] < tiles->tiles[i].min_copies)
             return false;
-    return !search->referee.active ||
-           tc_referee_admits(&search->referee, &search->moves, search->path, search->depth);
+    return !search->referee.active || tc_referee_admits(search);
 }
 
 tc_outcome tc_search_next(tc_search *search, uint64_t *budget)

@@ -2,50 +2,32 @@
 #ifndef TC_ENGINE_BACKTRACK_SEARCH_H
 #define TC_ENGINE_BACKTRACK_SEARCH_H
 
+#include <string.h>
+
+#include "base/memory.h"
 #include "engine/engine.h"
 
-/* Some cells within one 64-cell word of the board. */
-typedef struct tc_patch {
-    uint64_t cells;
-    size_t word;
-} tc_patch;
-
 typedef struct tc_move {
-    uint64_t cells;            /* those in the word of its first cell */
-    uint32_t patch, patch_end; /* the rest, in `patches` */
-    uint32_t tile, shape;      /* the tile is TC_NO_PIECE for a cell that stays empty */
-    uint32_t offset;           /* a cell index */
+    uint64_t masks[2]; /* its cells in the word of `filled` that has its first, and in the next */
+    bool is_wide;      /* it has others too */
+    uint32_t start, area; /* of all its cells, in `cells` */
     uint32_t first, lead; /* its first cell on the board, and which cell of the shape that is */
+    uint32_t tile, shape; /* the tile is TC_NO_PIECE for a cell that stays empty */
+    uint32_t offset;      /* a cell index */
     uint32_t worth;       /* in `worths`, where the task has weights or statistics */
 } tc_move;
 
 typedef struct tc_moves {
-    tc_budget budget; /* owns the lists */
     size_t volume;
     uint8_t *flags;
     tc_move *moves;  /* in listing order */
     uint32_t *start; /* the moves whose first cell is c are start[c] .. start[c + 1] - 1 */
-    tc_patch *patches;
+    uint32_t *cells;
     tc_worth *worths; /* the first is that of a plain piece, or of an empty cell */
-    size_t count, patch_count, worth_count;
+    size_t count, cell_count, worth_count;
 } tc_moves;
 
-/* Brings a point back over joined edges, one board length at a time, and notes which flat axis
- * has come out reversed. */
-bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2]);
-
-/* An upper bound on the memory of the moves. */
-double tc_moves_bytes(const tc_task *task);
-
-/* Needs tc_moves_clear() even on failure. */
-tc_status tc_moves_find(tc_moves *moves, const tc_task *task, const tc_run *run);
-void tc_moves_clear(tc_moves *moves);
-
-/* Writes the move's cells in ascending order, and returns how many. */
-size_t tc_move_cells(size_t *cells, const tc_moves *moves, const tc_move *move);
-
 typedef struct tc_referee {
-    const tc_task *task;
     bool active; /* if not, every tiling counts once */
     bool weighted;
 
@@ -54,29 +36,19 @@ typedef struct tc_referee {
     mpz_t weight;
     int64_t statistics[TC_MAX_STATISTICS];
 
-    const tc_moves *moves;
-    const uint32_t *path;
-    size_t depth;
-
-    tc_mover group[TC_MAX_SYMMETRIES], fixed[TC_MAX_GENERATORS];
+    /* Where a motion takes each cell, or TC_NO_PIECE if off the board. The group of
+     * --up-to-symmetry starts with the identity, and is followed by the motions that must fix the
+     * tiling. */
+    uint32_t *motions[TC_MAX_SYMMETRIES + TC_MAX_GENERATORS];
     size_t order;
-    size_t *cells;            /* of one piece */
     size_t *owner;            /* each cell's piece, as a depth on the path */
     size_t *original, *image; /* for each cell, what tells its piece from any other */
-    size_t *orbit;            /* for each piece, an earlier one that must have its colour */
-    bool *cut;                /* for each line across one axis */
+    bool *marks;              /* for each piece, or each line across one axis */
 } tc_referee;
-
-/* Its lists belong to the budget. It needs tc_referee_clear() even on failure. */
-tc_status tc_referee_init(tc_referee *referee, const tc_task *task, tc_budget *budget);
-void tc_referee_clear(tc_referee *referee);
-
-/* Up to symmetry, it admits one tiling of each class. */
-bool tc_referee_admits(tc_referee *referee, const tc_moves *moves, const uint32_t *path,
-                       size_t depth);
 
 typedef struct tc_search {
     const tc_task *task;
+    tc_budget budget; /* owns all the lists */
     tc_moves moves;
     tc_referee referee;
     uint64_t *filled; /* a bit a cell; missing cells are set, and the bit past the last is not */
@@ -86,6 +58,19 @@ typedef struct tc_search {
     bool limited;
     bool fresh; /* the end of the path has not been looked at yet */
 } tc_search;
+
+/* Brings a point back over joined edges, one board length at a time, and notes which flat axis
+ * has come out reversed. */
+bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2]);
+
+/* An upper bound on the memory of the moves. */
+double tc_moves_bytes(const tc_task *task);
+
+tc_status tc_moves_find(tc_search *search);
+tc_status tc_referee_init(tc_search *search);
+
+/* Judges the path, which is a whole tiling. Up to symmetry, it admits one of each class. */
+bool tc_referee_admits(tc_search *search);
 
 typedef enum tc_outcome { TC_SEARCH_FOUND, TC_SEARCH_PAUSED, TC_SEARCH_DONE } tc_outcome;
 
