@@ -9,7 +9,7 @@
 #include "arith/residues.h"
 #include "base/random.h"
 #include "cover/cover.h"
-#include "problem/features.h"
+#include "problem/task.h"
 
 /* The same strip at the lengths first, first + step, ... along one axis. The task is full, not
  * split, and has the last of these lengths. */

@@ -1,13 +1,11 @@
 libcore_la_SOURCES += \
-	%D%/board.h %D%/catalogue.c %D%/catalogue.h %D%/definition.h %D%/expression.c \
-	%D%/expression.h %D%/family.h %D%/features.h %D%/graph.h \
-	%D%/private.h %D%/problem.h %D%/task.h %D%/tile_list.h %D%/tiles.h %D%/tiling.h \
+	%D%/board.h %D%/catalogue.c %D%/expression.c %D%/expression.h %D%/private.h %D%/problem.h \
+	%D%/task.h %D%/tiles.h \
 	%D%/board/board.c %D%/board/edit.c %D%/board/figure.c %D%/board/lattice.c \
-	%D%/family/board.c %D%/family/family.c %D%/family/measures.c \
-	%D%/family/straighten.c %D%/family/task.c \
-	%D%/directions.h %D%/task/canvas.c %D%/task/directions.c \
-	%D%/task/features.c %D%/task/inspection.c %D%/task/positions.c \
-	%D%/task/range.c %D%/task/symmetry.c %D%/task/task.c \
+	%D%/family/board.c %D%/family/family.c %D%/family/measures.c %D%/family/straighten.c \
+	%D%/family/task.c \
+	%D%/task/canvas.c %D%/task/directions.c %D%/task/features.c %D%/task/inspection.c \
+	%D%/task/positions.c %D%/task/range.c %D%/task/symmetry.c %D%/task/task.c \
 	%D%/tiles/graph.c %D%/tiles/items.c %D%/tiles/listing.c %D%/tiles/mirrors.c \
 	%D%/tiles/polyforms.c %D%/tiles/shape.c %D%/tiles/tiles.c %D%/tiles/worth.c
 

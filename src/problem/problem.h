@@ -182,8 +182,6 @@ tc_status tc_problem_finish(tc_problem *problem, tc_error *error);
 /* NULL for an exact count. */
 mpz_srcptr tc_problem_modulus(const tc_problem *problem);
 
-const tc_entry *tc_problem_entry(const tc_problem *problem);
-
 /* Whether n was given among its settings, and if so its value. */
 bool tc_problem_given_index(const tc_problem *problem, uint64_t *n);
 

@@ -192,9 +192,6 @@ static inline bool tc_task_is_within(const tc_task *task, tc_features supported)
     return (tc_task_features(task) & ~supported) == 0;
 }
 
-/* Whether it is a count with no weight, rule or symmetry. */
-bool tc_task_is_unrestricted(const tc_task *task);
-
 /* As the user knows them: "holes", or "a wrap, --by and --fault-free". */
 typedef struct tc_feature_names {
     char text[256];

@@ -143,9 +143,6 @@ bool tc_tiles_are_limited(const tc_tiles *tiles);
 /* False only if none is negative. */
 bool tc_tiles_have_negative_weights(const tc_tiles *tiles);
 
-/* Whether any weight or score depends on where the piece lies. */
-bool tc_tiles_vary_by_place(const tc_tiles *tiles);
-
 /* Writes the index of each cell that a placement covers, in the shape's order. False if it leaves
  * the board, meets a missing cell, crosses a wall, or overlaps itself. `flags` is from
  * tc_board_draw(), or NULL. */

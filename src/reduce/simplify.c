@@ -44,7 +44,7 @@ static size_t count_useful(const tc_task *task)
 static unsigned thin_axis(const tc_task *task)
 {
     if (!task->board.solid || !tc_board_is_full(&task->board) || task->fault_free ||
-        tc_tiles_vary_by_place(&task->tiles))
+        tc_task_features(task) & TC_BY_PLACE)
         return TC_AXES;
     for (unsigned axis = TC_AXES; axis-- > 0;)
         if (task->board.size[axis] == 1)

@@ -7,7 +7,7 @@
 
 #include "arith/decimal.h"
 #include "plan/options.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "store/task_key.h"
 
 #define MAX_JOBS ((uint64_t)1 << 60)

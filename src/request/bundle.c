@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 
 /* Making, planning and reporting a job, apart from counting it. */

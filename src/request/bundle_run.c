@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/catalogue.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 #include "request/request.h"
 

@@ -1,6 +1,6 @@
 /* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
 #include "request/request.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 #include "store/shard.h"
 

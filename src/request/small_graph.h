@@ -2,7 +2,7 @@
 #ifndef TC_REQUEST_SMALL_GRAPH_H
 #define TC_REQUEST_SMALL_GRAPH_H
 
-#include "problem/graph.h"
+#include "problem/problem.h"
 
 /* Perfect ones or, with `monomers`, all. False if the graph is too large, or has weights or
  * repeated edges. */

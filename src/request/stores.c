@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "store/old_faults.h"
 #include "store/shard.h"
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "store/record.h"
 
 /* One task. Each shape's first score is a hash of its weight and scores, or 0 if it has none. */

@@ -3,7 +3,7 @@
 #ifndef TC_STORE_OLD_FAULTS_H
 #define TC_STORE_OLD_FAULTS_H
 
-#include "problem/family.h"
+#include "problem/problem.h"
 
 typedef enum tc_fault_kind {
     TC_NO_FAULT,

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "plan/plan.h"
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 #include "store/shard.h"
 

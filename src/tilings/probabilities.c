@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "tilings/tilings.h"
 
 typedef struct collector {

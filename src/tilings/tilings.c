@@ -5,8 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/sampler/sampler.h"
-#include "problem/definition.h"
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 
 /* A walk that finds nothing for this long is lost among dead ends, and counting is quicker. */

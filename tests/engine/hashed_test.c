@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/hashed/hashed.h"
-#include "problem/tiling.h"
+#include "problem/task.h"
 #include "support/support.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

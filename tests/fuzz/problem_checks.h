@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "text/span.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -2,9 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/definition.h"
-#include "problem/task.h"
-#include "problem/tiling.h"
+#include "problem/problem.h"
 #include "store/task_key.h"
 #include "support/support.h"
 

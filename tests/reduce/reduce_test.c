@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 #include "support/requests.h"
 

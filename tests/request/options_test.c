@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "plan/plan.h"
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "support/requests.h"
 
 #define COUNT(items) (sizeof(items) / sizeof *(items))

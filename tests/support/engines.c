@@ -4,8 +4,7 @@
 
 #include "base/memory.h"
 #include "plan/plan.h"
-#include "problem/definition.h"
-#include "problem/task.h"
+#include "problem/problem.h"
 #include "store/task_key.h"
 #include "support/support.h"
 

@@ -6,7 +6,7 @@
  * Fibonacci's numbers. The count is the product over all such roots, which chebyshev/ finds. See
  * doc/algorithms/strips.md. */
 #include "engine/formula/formula.h"
-#include "problem/directions.h"
+#include "problem/task.h"
 
 /* A series is a row of boards of even area, with zeros around them. */
 typedef struct strip_plan {

@@ -124,7 +124,7 @@ static tc_status find_formula(surface_formula *formula, const tc_query *query, t
 {
     const tc_board *board = &query->task->board;
     if (!tc_board_is_wrapped(board) || !tc_task_has_plain_dominoes(query->task) ||
-        !tc_task_is_unrestricted(query->task) || !tc_board_is_full(board))
+        !tc_task_is_within(query->task, TC_GRID_TILINGS) || !tc_board_is_full(board))
         return tc_fail(error, TC_UNSUPPORTED, "it counts only plain dominoes on a whole board");
     if (query->series)
         return tc_fail(error, TC_UNSUPPORTED, "it counts wrapped boards one at a time");

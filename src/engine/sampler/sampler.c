@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "problem/directions.h"
+#include "problem/task.h"
 
 tc_sampler tc_choose_sampler(const tc_task *task)
 {

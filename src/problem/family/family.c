@@ -53,11 +53,6 @@ mpz_srcptr tc_problem_modulus(const tc_problem *problem)
     return mpz_sgn(problem->modulus) ? problem->modulus : NULL;
 }
 
-const tc_entry *tc_problem_entry(const tc_problem *problem)
-{
-    return problem->entry;
-}
-
 bool tc_problem_given_index(const tc_problem *problem, uint64_t *n)
 {
     *n = problem->at.value[TC_VAR_N];

@@ -83,47 +83,31 @@ void tc_canvas_free(tc_canvas *canvas)
     tc_free(canvas);
 }
 
-static inline bool paint_cell(tc_canvas *canvas, size_t cell, uint8_t links, uint32_t piece)
-{
-    if (canvas->piece[cell] != TC_NO_PIECE ||
-        (canvas->flags[cell] & (links | TC_CELL_PRESENT)) != TC_CELL_PRESENT)
-        return false;
-    canvas->piece[cell] = piece;
-    canvas->links[cell] = links;
-    return true;
-}
-
-static bool paint_across_join(tc_canvas *canvas, const tc_placement *placement,
-                              const stroke *strokes, uint32_t piece)
-{
-    const tc_task *task = canvas->task;
-    const tc_tile *tile = &task->tiles.tiles[placement->tile];
-    if (!tc_place(canvas->cells, &task->board, canvas->flags, &task->tiles, placement))
-        return false;
-    for (size_t i = 0; i < tile->area; i++) {
-        const tc_point unrolled =
-            tc_point_add(tile->shapes[placement->shape].cells[i], placement->offset);
-        const uint8_t links = tc_board_carry_sides(&task->board, unrolled, strokes[i].links);
-        if (!paint_cell(canvas, canvas->cells[i], links, piece))
-            return false;
-    }
-    return true;
-}
-
 static bool paint_piece(tc_canvas *canvas, const tc_placement *placement, uint32_t piece)
 {
     const tc_board *board = &canvas->task->board;
     const tc_tile *tile = &canvas->task->tiles.tiles[placement->tile];
-    const uint64_t *extent = tile->shapes[placement->shape].extent;
-    const size_t area = tile->area;
+    const tc_shape *shape = &tile->shapes[placement->shape];
+    const size_t area = tile->area, origin = tc_board_index(board, placement->offset);
     const stroke *strokes = canvas->strokes[placement->tile] + placement->shape * area;
+    bool crosses_join = false;
     for (unsigned axis = 0; axis < TC_AXES; axis++)
-        if (placement->offset.at[axis] + extent[axis] > board->size[axis])
-            return paint_across_join(canvas, placement, strokes, piece);
-    const size_t origin = tc_board_index(board, placement->offset);
-    for (size_t i = 0; i < area; i++)
-        if (!paint_cell(canvas, origin + strokes[i].step, strokes[i].links, piece))
+        crosses_join |= placement->offset.at[axis] + shape->extent[axis] > board->size[axis];
+    if (crosses_join &&
+        !tc_place(canvas->cells, board, canvas->flags, &canvas->task->tiles, placement))
+        return false;
+    for (size_t i = 0; i < area; i++) {
+        const size_t cell = crosses_join ? canvas->cells[i] : origin + strokes[i].step;
+        uint8_t links = strokes[i].links;
+        if (crosses_join)
+            links = tc_board_carry_sides(board, tc_point_add(shape->cells[i], placement->offset),
+                                         links);
+        if (canvas->piece[cell] != TC_NO_PIECE ||
+            (canvas->flags[cell] & (links | TC_CELL_PRESENT)) != TC_CELL_PRESENT)
             return false;
+        canvas->piece[cell] = piece;
+        canvas->links[cell] = links;
+    }
     return true;
 }
 

@@ -20,11 +20,6 @@ void tc_task_clear(tc_task *task)
     *task = (tc_task){0};
 }
 
-bool tc_task_is_unrestricted(const tc_task *task)
-{
-    return tc_task_is_within(task, TC_GRID_TILINGS);
-}
-
 bool tc_task_counts_crossings(const tc_task *task)
 {
     return memchr(task->crossings, true, task->statistics) != NULL;

@@ -13,18 +13,13 @@ tc_status tc_graph_add(tc_graph *graph, uint32_t *members, size_t size, int64_t 
 {
     if (graph->member_count + size > TC_MAX_DRAWN_CELLS / 4)
         return tc_fail(error, TC_LIMIT, "its edges or options pass the limit of 2^26 members");
-    tc_graph_set *sets =
-        tc_grow(graph->sets, &graph->set_capacity, graph->set_count + 1, sizeof *sets);
-    graph->sets = sets ? sets : graph->sets;
-    uint32_t *all =
-        tc_grow(graph->members, &graph->member_capacity, graph->member_count + size, sizeof *all);
-    graph->members = all ? all : graph->members;
-    if (!sets || !all)
+    if (!TC_RESERVE(graph->sets, graph->set_capacity, graph->set_count + 1) ||
+        !TC_RESERVE(graph->members, graph->member_capacity, graph->member_count + size))
         return tc_out_of_memory(error);
     if (size > 2 || members[0] > members[size - 1])
         qsort(members, size, sizeof *members, compare_members);
-    memcpy(all + graph->member_count, members, size * sizeof *members);
-    sets[graph->set_count++] =
+    memcpy(graph->members + graph->member_count, members, size * sizeof *members);
+    graph->sets[graph->set_count++] =
         (tc_graph_set){(uint32_t)graph->member_count, (uint32_t)size, weight};
     graph->member_count += size;
     return TC_OK;

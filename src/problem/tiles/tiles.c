@@ -44,11 +44,6 @@ bool tc_tiles_have_negative_weights(const tc_tiles *tiles)
     return false;
 }
 
-bool tc_tiles_vary_by_place(const tc_tiles *tiles)
-{
-    return tc_task_features(&(tc_task){.tiles = *tiles}) & TC_BY_PLACE;
-}
-
 /* Gives a shape its own copies of what it points to. False if memory ran out. */
 static bool adopt(tc_shape *shape, size_t area, tc_arena *arena)
 {

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/thresholds.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "reduce/strip/strip.h"
 
 /* No model is made of a strip whose sizes, speeds or holes at n = 0 are past this. */

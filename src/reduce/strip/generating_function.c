@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "options/table.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 

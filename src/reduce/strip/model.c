@@ -103,7 +103,7 @@ static void set_margins(tc_strip *strip, const tc_task *sample)
     strip->seam = past + (sample->maximal || sample->fault_free ? past : 0) + points;
     /* With nothing in its way, every piece that starts past a zone is like any other. */
     const bool is_plain = strip->seam == past && !tc_board_is_wrapped(&sample->board) &&
-                          strip->zones.count == 2 && !tc_tiles_vary_by_place(&sample->tiles) &&
+                          strip->zones.count == 2 && !(tc_task_features(sample) & TC_BY_PLACE) &&
                           !strip->has_gaps;
     strip->lead_in = (past && !is_plain ? past : 1) + (strip->has_gaps ? strip->repeat : 0);
     strip->lead_out = strip->seam + (!strip->seam || points || sample->maximal) +

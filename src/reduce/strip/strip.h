@@ -8,7 +8,7 @@
 
 #include "arith/linear_recurrence.h"
 #include "plan/plan.h"
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "reduce/strip/matrix.h"
 
 enum {

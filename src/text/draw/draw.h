@@ -2,7 +2,7 @@
 #ifndef TC_TEXT_DRAW_DRAW_H
 #define TC_TEXT_DRAW_DRAW_H
 
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "text/write/records.h"
 
 enum { TC_SHADES = 62 };

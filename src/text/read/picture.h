@@ -3,7 +3,7 @@
 #define TC_TEXT_READ_PICTURE_H
 
 #include "base/lines.h"
-#include "problem/tile_list.h"
+#include "problem/problem.h"
 
 typedef struct tc_picture_style {
     const char *cells; /* --cells, or NULL */

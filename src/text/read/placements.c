@@ -77,7 +77,7 @@ static tc_status count_exactly(mpz_t count, tc_settings settings, tc_error *erro
         }
     }
     tc_problem *problem;
-    TC_TRY(tc_settings_build(&problem, &settings, error));
+    TC_TRY(tc_settings_build(&problem, &settings, NULL, error));
     const tc_status status = count_on_problem(count, problem, error);
     tc_problem_free(problem);
     return status;

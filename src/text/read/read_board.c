@@ -85,14 +85,13 @@ static tc_status read_picture(const tc_problem_reader *reader)
 {
     tc_problem *problem = reader->problem;
     const char *const *value = reader->settings->value, *text = value[TC_KEY_PICTURE];
-    tc_lines *lines;
+    TC_SCOPED(tc_lines_free_at) tc_lines *lines = NULL;
     TC_TRY(text ? tc_lines_from_bytes(&lines, "picture", text, strlen(text), reader->error)
                 : tc_lines_open(&lines, value[TC_KEY_REGION], reader->error));
-    const tc_status status = tc_read_region(&problem->board, lines, &reader->style, reader->error);
-    tc_lines_free(lines);
+    TC_TRY(tc_read_region(&problem->board, lines, &reader->style, reader->error));
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         problem->size[axis].constant = problem->board.size[axis];
-    return status;
+    return TC_OK;
 }
 
 static tc_status read_graph(tc_problem_reader *reader, tc_graph *given)

@@ -261,8 +261,8 @@ static tc_status keep_if_sound(tc_problem **problem, tc_status status)
     return status;
 }
 
-tc_status tc_settings_build_on(tc_problem **problem, const tc_settings *settings, tc_graph *graph,
-                               tc_error *error)
+tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_graph *graph,
+                            tc_error *error)
 {
     tc_arena arena = {0};
     if (!(*problem = tc_arena_alloc(&arena, 1, sizeof **problem)))
@@ -271,11 +271,6 @@ tc_status tc_settings_build_on(tc_problem **problem, const tc_settings *settings
     mpz_init((*problem)->modulus);
     mpz_init((*problem)->length);
     return keep_if_sound(problem, define(*problem, settings, graph, error));
-}
-
-tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error)
-{
-    return tc_settings_build_on(problem, settings, NULL, error);
 }
 
 /* The board comes first, and a picture's text is left out. */
@@ -299,7 +294,7 @@ tc_status tc_problem_new(tc_problem **problem, const tc_setting *settings, size_
     tc_settings sorted;
     *problem = NULL;
     TC_TRY(tc_settings_sort(&sorted, settings, count, error));
-    TC_TRY(tc_settings_build(problem, &sorted, error));
+    TC_TRY(tc_settings_build(problem, &sorted, NULL, error));
     return keep_if_sound(problem, keep_words(&(*problem)->words, &sorted, error));
 }
 

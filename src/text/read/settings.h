@@ -20,12 +20,10 @@ tc_status tc_settings_sort(tc_settings *settings, const tc_setting *list, size_t
 /* The next value of a key that may be repeated, from *position on; NULL after the last. */
 const char *tc_settings_next(const tc_settings *settings, tc_key key, size_t *position);
 
-/* tc_problem_new() on sorted settings. */
-tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_error *error);
-
-/* The same with a graph that has been read already, and that the problem takes over. */
-tc_status tc_settings_build_on(tc_problem **problem, const tc_settings *settings, tc_graph *graph,
-                               tc_error *error);
+/* tc_problem_new() on sorted settings. `graph`, unless it is NULL, stands for the file of --graph,
+ * and the problem takes it over. */
+tc_status tc_settings_build(tc_problem **problem, const tc_settings *settings, tc_graph *graph,
+                            tc_error *error);
 
 /* tc_arguments_sort() on the words of a line, whose quotes work as in a shell. */
 tc_status tc_arguments_split(tc_arguments **arguments, const char *line, tc_error *error);

@@ -182,11 +182,9 @@ static tc_status read_file(tc_tile_list *list, tc_span name, const tc_tile_item 
     if (*name.start == '{' && name.end[-1] == '}')
         return tc_read_inline_tiles(list, (tc_span){name.start + 1, name.end - 1}, blank, error);
     TC_SCOPED(tc_free_at) char *path = tc_span_duplicate(name);
-    tc_lines *lines;
+    TC_SCOPED(tc_lines_free_at) tc_lines *lines = NULL;
     TC_TRY(path ? tc_lines_open(&lines, path, error) : tc_out_of_memory(error));
-    const tc_status status = tc_read_drawn_tiles(list, lines, blank, &reader->style, error);
-    tc_lines_free(lines);
-    return status;
+    return tc_read_drawn_tiles(list, lines, blank, &reader->style, error);
 }
 
 static bool is_file(tc_span text)

@@ -2,8 +2,7 @@
 #ifndef TC_TEXT_VERIFY_H
 #define TC_TEXT_VERIFY_H
 
-#include "problem/definition.h"
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "request/k_range.h"
 #include "text/read/record_reader.h"
 #include "text/write/records.h"

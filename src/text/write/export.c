@@ -1,6 +1,5 @@
 /* A problem in the input format of Knuth's DLX1, for other people's solvers. */
-#include "problem/definition.h"
-#include "problem/features.h"
+#include "problem/problem.h"
 #include "text/write/records.h"
 
 /* DLX1 takes names of up to eight characters, so a cell is its numbers from 1. */

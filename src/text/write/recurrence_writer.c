@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "arith/generating_function.h"
-#include "problem/family.h"
-#include "problem/features.h"
+#include "problem/problem.h"
 #include "text/write/records.h"
 
 static size_t count_terms(mpz_srcptr coefficients, size_t count)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "text/read/readers.h"
 
 static tc_status add_term(void *context, const tc_result *result)

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "store/task_key.h"
 #include "text/read/picture.h"
 #include "text/read/readers.h"

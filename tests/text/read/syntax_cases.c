@@ -1,7 +1,7 @@
 /* Numbers, boards, tiles and placements as users write them. */
 #include <string.h>
 
-#include "problem/family.h"
+#include "problem/problem.h"
 #include "store/task_key.h"
 #include "text/read/readers.h"
 

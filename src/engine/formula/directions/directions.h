@@ -3,7 +3,7 @@
 #define TC_ENGINE_FORMULA_DIRECTIONS_DIRECTIONS_H
 
 #include "engine/formula/formula.h"
-#include "problem/directions.h"
+#include "problem/task.h"
 
 typedef enum tc_whole_board { TC_WHOLE_RECTANGLE, TC_WHOLE_AZTEC, TC_WHOLE_HEXAGON } tc_whole_board;
 

@@ -1,6 +1,6 @@
 /* Reads the lines of a batch as text: titles, a header, the number of jobs, and then the jobs, of
  * which it makes command lines. */
-#include "problem/catalogue.h"
+#include "problem/problem.h"
 #include "text/read/batches/batches.h"
 
 #define COLUMN(key) (&tc_option_table[TC_KEY_##key])

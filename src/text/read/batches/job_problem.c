@@ -1,5 +1,5 @@
 /* The problem and the options of one line of a batch. */
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "text/read/batches/batches.h"
 
 /* A job as it is being defined. */
@@ -72,7 +72,7 @@ static tc_status make_problem(const definition *d, const char *sizes)
     TC_TRY(tc_settings_sort(&sorted, d->settings, d->count + given, d->error));
     if (m && sorted.value[TC_KEY_BOARD] && tc_is_oeis_id(sorted.value[TC_KEY_BOARD]))
         return tc_fail(d->error, TC_INVALID, "%s should be one index", tc_quote(sizes).text);
-    return tc_settings_build(&d->job->problem, &sorted, d->error);
+    return tc_settings_build(&d->job->problem, &sorted, NULL, d->error);
 }
 
 /* Each of the line's sizes must be of use as m or n. */

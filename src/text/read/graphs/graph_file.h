@@ -2,7 +2,7 @@
 #ifndef TC_TEXT_READ_GRAPH_FILE_H
 #define TC_TEXT_READ_GRAPH_FILE_H
 
-#include "problem/graph.h"
+#include "problem/problem.h"
 
 /* The one graph of a file. `source` is a path, or "graph6:" or "text:" and the file itself.
  * `format` is

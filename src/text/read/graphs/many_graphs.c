@@ -1,6 +1,6 @@
 /* A file of many graphs, each counted as it is read. */
 #include "plan/options.h"
-#include "problem/definition.h"
+#include "problem/problem.h"
 #include "request/request.h"
 #include "request/small_graph.h"
 #include "text/read/graphs/graphs.h"
@@ -85,11 +85,11 @@ tc_status tc_graphs_problem(tc_problem **problem, tc_graphs *graphs, tc_error *e
     if (tc_graphs_are_many(graphs)) {
         tc_settings any = graphs->settings;
         any.value[TC_KEY_HOLE] = NULL;
-        return tc_settings_build_on(problem, &any, &(tc_graph){.vertices = 1}, error);
+        return tc_settings_build(problem, &any, &(tc_graph){.vertices = 1}, error);
     }
     if (graphs->status != TC_OK)
         return tc_fail(error, graphs->status, "%s", graphs->cause.message);
-    TC_TRY(tc_settings_build_on(problem, &graphs->settings, &graphs->graph, error));
+    TC_TRY(tc_settings_build(problem, &graphs->settings, &graphs->graph, error));
     tc_buffer_add(&(*problem)->notes, graphs->notes.text, graphs->notes.length);
     return TC_OK;
 }
@@ -119,7 +119,7 @@ static tc_status solve_one(tc_graphs *graphs, const tc_options *options, tc_erro
     tc_problem *problem = NULL;
     if (graphs->status == TC_OK)
         graphs->status =
-            tc_settings_build_on(&problem, &graphs->settings, &graphs->graph, &graphs->cause);
+            tc_settings_build(&problem, &graphs->settings, &graphs->graph, &graphs->cause);
     const tc_result failed = {0,  graphs->status, "", graphs->cause.message, 0, NULL, "", "",
                               "", .engine = ""};
     const tc_status status = problem ? tc_solve(problem, options, pass_on, graphs, error)

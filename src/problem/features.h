@@ -1,1 +1,0 @@
-#include "problem/task.h"
