@@ -216,14 +216,6 @@ uint32_t tc_diagram_image(tc_diagrams *store, uint32_t action, uint32_t set)
                     (tc_memo_entry){action, set, TC_EMPTY, tc_diagram_pop(store, bottom)});
 }
 
-static uint32_t child_for(const tc_diagrams *store, tc_node node, uint64_t symbol)
-{
-    const tc_edge *edge = store->edges + node.first;
-    for (uint32_t count = node.count; count > 1; count -= count / 2)
-        edge += edge[count / 2].symbol <= symbol ? count / 2 : 0;
-    return edge->symbol == symbol ? edge->child : TC_EMPTY;
-}
-
 uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uint32_t goal)
 {
     if (action == TC_EMPTY || set == TC_EMPTY || goal == TC_EMPTY)
@@ -231,8 +223,7 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
     uint32_t found = set;
     if ((action == TC_END && set == goal) || tc_memo_get(&store->known, action, set, goal, &found))
         return found;
-    const tc_node moves = store->nodes[action], node = store->nodes[set],
-                  ahead = store->nodes[goal];
+    const tc_node moves = store->nodes[action], node = store->nodes[set];
     const size_t bottom = store->stack_top;
     if (!spend(store, (uint64_t)moves.count * node.count))
         return TC_EMPTY;
@@ -240,11 +231,12 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
         const tc_edge edge = store->edges[e];
         uint32_t kept = TC_EMPTY;
         for (uint32_t m = moves.first; m < moves.first + moves.count && kept != edge.child; m++) {
-            uint64_t symbol = edge.symbol;
-            if (tc_change_apply(&store->changes[store->edges[m].symbol], &symbol))
-                kept = tc_diagram_union(store, kept,
-                                        tc_diagram_prune(store, store->edges[m].child, edge.child,
-                                                         child_for(store, ahead, symbol)));
+            uint64_t symbol = edge.symbol, rank = 0;
+            if (!tc_change_apply(&store->changes[store->edges[m].symbol], &symbol))
+                continue;
+            const uint32_t ahead = tc_diagram_follow(store, goal, symbol, &rank);
+            kept = tc_diagram_union(
+                store, kept, tc_diagram_prune(store, store->edges[m].child, edge.child, ahead));
         }
         tc_diagram_push(store, edge.symbol, kept);
     }

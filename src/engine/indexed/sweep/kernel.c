@@ -16,7 +16,7 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
     vector16 shorts = {0};
     vector32 halves = {0};
     vector words = {0};
-    UNROLLED
+#pragma GCC unroll 8
     for (size_t lane = 0; lane < VECTOR_BYTES / tc_word_bytes(kind); lane++) {
         if (kind == TC_RESIDUES_16)
             PICK_LANE(shorts, lane);

@@ -9,7 +9,6 @@
 
 /* The kind of word is a constant wherever these are expanded. */
 #define EXPANDED static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 8")
 
 typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t signed_vector __attribute__((vector_size(VECTOR_BYTES)));
@@ -22,7 +21,7 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
 /* Takes the modulus off each word that is not below it. None is as much as twice the modulus. */
 EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind);
 
-enum { MOST_RUNS = 4, PREFETCH_BYTES = 3072 };
+enum { PREFETCH_BYTES = 3072 };
 
 EXPANDED vector load(const char *bytes)
 {
@@ -96,14 +95,15 @@ EXPANDED vector gather_from(const char *words, const tc_gather *gather, tc_word_
 
 /* ---- The loops. Each writes whole vectors, and so may spoil a few words past the leaf. ---- */
 
-/* One plane of a leaf, as a sum that has not been made yet. Adding many terms at once saves stores.
- */
+/* One plane of a leaf, as a sum whose last term has not been added yet. So the last of all is added
+ * as the leaf is written, and a first term that is a plain run is never copied. */
 typedef struct lazy_sum {
-    char *buffer; /* for when it must be made early */
-    size_t count;
-    const char *runs[MOST_RUNS];
-    const tc_gathers *gathers; /* or NULL. With them there is just one run */
-    const char *gathered;
+    char *buffer;              /* for when it must be made early */
+    const char *before;        /* the sum of the other terms, or NULL */
+    const char *words;         /* the source of the last, or NULL if there is none yet */
+    const tc_gathers *gathers; /* of that source, or NULL if it is whole */
+    bool is_product;           /* a whole source may be multiplied */
+    uint64_t factor, quotient;
 } lazy_sum;
 
 /* Where a sum goes, and in which form. */
@@ -116,9 +116,15 @@ typedef struct output {
     vector modulus, lengths;
 } output;
 
-EXPANDED void put(output *out, size_t at, vector sum, bool carrying, tc_word_kind kind)
+/* Adds one vector of the last term to the others, and stores that. */
+EXPANDED void put(output *out, const char *before, size_t at, vector sum, bool carrying,
+                  tc_word_kind kind)
 {
     static const int64_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    if (before) {
+        __builtin_prefetch(before + at + PREFETCH_BYTES);
+        sum = add(sum, load(before + at), out->modulus, kind);
+    }
     if (carrying) {
         const uint64_t sign = (uint64_t)1 << 63, kept = ((uint64_t)!out->highest << out->radix) - 1;
         const vector carry = load(out->carries + at) & -(uint64_t)!out->lowest;
@@ -127,75 +133,54 @@ EXPANDED void put(output *out, size_t at, vector sum, bool carrying, tc_word_kin
     }
     __builtin_prefetch(out->words + at + PREFETCH_BYTES, 1);
     store(out->words + at, sum);
+    /* The lanes past the leaf's end hold anything, and must not count. */
     if (kind == TC_LIMBS && out->highest)
         out->lengths |= (sum ^ (vector)((signed_vector)sum < 0)) &
                         load((const char *)(first_lanes + 8) - tc_least(64, out->bytes - at));
 }
 
-EXPANDED void add_runs(output *out, const lazy_sum sum, size_t count, bool carrying,
-                       tc_word_kind kind)
+EXPANDED vector add_last_term(output out, const lazy_sum sum, bool carrying, tc_word_kind kind)
 {
-    for (size_t at = 0; at < out->bytes; at += VECTOR_BYTES) {
-        vector total = load(sum.runs[0] + at);
-        UNROLLED
-        for (size_t k = 0; k < count; k++) {
-            __builtin_prefetch(sum.runs[k] + at + PREFETCH_BYTES);
-            total = k ? add(total, load(sum.runs[k] + at), out->modulus, kind) : total;
+    if (!sum.gathers) {
+        for (size_t at = 0; at < out.bytes; at += VECTOR_BYTES) {
+            vector term = load(sum.words + at);
+            __builtin_prefetch(sum.words + at + PREFETCH_BYTES);
+            if (kind != TC_CEILINGS && sum.is_product)
+                term = multiply(term, sum.factor, sum.quotient, out.modulus, kind);
+            put(&out, sum.before, at, term, carrying, kind);
         }
-        put(out, at, total, carrying, kind);
+        return out.lengths;
     }
-}
-
-/* Where it adds in place, the targets that get nothing can be left out. */
-EXPANDED void add_gathers(output *out, const lazy_sum sum, bool carrying, tc_word_kind kind)
-{
-    const size_t each = sizeof(tc_gather) + VECTOR_BYTES / tc_word_bytes(kind);
-    const char *next = sum.gathers->bytes,
-               *end = next + (sum.runs[0] == out->words ? sum.gathers->picking_bytes
-                                                        : sum.gathers->all_bytes);
-    while (next < end) {
+    /* Where it adds in place, the targets that get nothing can be left out. */
+    const size_t each = sizeof(tc_gather) + VECTOR_BYTES / tc_word_bytes(kind),
+                 bytes =
+                     sum.before == out.words ? sum.gathers->picking_bytes : sum.gathers->all_bytes;
+    for (const char *next = sum.gathers->bytes, *end = next + bytes; next < end; next += each) {
         const tc_gather *gather = (const void *)next;
-        const size_t at = (gather->target & ~1U) * tc_word_bytes(kind);
-        vector total = gather_from(sum.gathered, gather, kind);
-        for (next += each; gather->target & 1; next += each) {
+        vector term = gather_from(sum.words, gather, kind);
+        while (gather->target & 1) {
+            next += each;
             gather = (const void *)next;
-            total = add(total, gather_from(sum.gathered, gather, kind), out->modulus, kind);
+            term = add(term, gather_from(sum.words, gather, kind), out.modulus, kind);
         }
-        if (sum.count)
-            total = add(total, load(sum.runs[0] + at), out->modulus, kind);
-        put(out, at, total, carrying, kind);
+        put(&out, sum.before, gather->target * tc_word_bytes(kind), term, carrying, kind);
     }
-}
-
-/* Each number of runs gets a loop of its own. */
-EXPANDED vector add_terms(output out, const lazy_sum *sum, bool carrying, tc_word_kind kind)
-{
-    if (sum->gathers)
-        add_gathers(&out, *sum, carrying, kind);
-    else if (sum->count <= 1)
-        add_runs(&out, *sum, 1, carrying, kind);
-    else if (sum->count == 2)
-        add_runs(&out, *sum, 2, carrying, kind);
-    else if (sum->count == 3)
-        add_runs(&out, *sum, 3, carrying, kind);
-    else
-        add_runs(&out, *sum, MOST_RUNS, carrying, kind);
     return out.lengths;
 }
 
-/* And so does each kind of word. Returns the lengths of a highest limb. */
+/* Each kind of word gets loops of its own. Returns the lengths of a highest limb. */
 static vector make_sum(const lazy_sum *sum, const output *out, tc_word_kind kind)
 {
     if (kind == TC_LIMBS)
-        return out->carries ? add_terms(*out, sum, true, TC_LIMBS)
-                            : add_terms(*out, sum, false, TC_LIMBS);
+        return out->carries ? add_last_term(*out, *sum, true, TC_LIMBS)
+                            : add_last_term(*out, *sum, false, TC_LIMBS);
     if (kind == TC_RESIDUES_32)
-        return add_terms(*out, sum, false, TC_RESIDUES_32);
+        return add_last_term(*out, *sum, false, TC_RESIDUES_32);
     if (kind == TC_RESIDUES_16)
-        return add_terms(*out, sum, false, TC_RESIDUES_16);
+        return add_last_term(*out, *sum, false, TC_RESIDUES_16);
     if (kind == TC_RESIDUES_64)
-        return add_terms(*out, sum, false, TC_RESIDUES_64);
-    return add_terms(*out, sum, false, TC_CEILINGS);
+        return add_last_term(*out, *sum, false, TC_RESIDUES_64);
+    return add_last_term(*out, *sum, false, TC_CEILINGS);
 }
 
 /* ---- Collecting the terms ---- */
@@ -207,24 +192,20 @@ EXPANDED output output_to(char *words, const tc_leaf *leaf)
                     .radix = format->radix, .modulus = spread(format->modulus, format->kind)};
 }
 
-/* With no runs, the first stands at zeros. */
-EXPANDED void begin(lazy_sum *sum, char *buffer, const char *run, const tc_leaf *leaf)
+/* Makes the sum in its buffer, which becomes its only term. */
+static void settle(lazy_sum *sum, const tc_leaf *leaf)
 {
-    sum->buffer = buffer;
-    sum->count = run != NULL;
-    sum->runs[0] = run ? run : leaf->scratch->zeros;
-    sum->gathers = NULL;
+    const output out = output_to(sum->buffer, leaf);
+    make_sum(sum, &out, leaf->read->format.kind);
+    *sum = (lazy_sum){sum->buffer, .words = sum->buffer};
 }
 
-/* Makes the sum so far, which becomes its only run, and returns that. */
-static const char *settle(lazy_sum *sum, const tc_leaf *leaf)
+/* The sum so far as a plain run, or NULL. */
+EXPANDED const char *as_run(lazy_sum *sum, const tc_leaf *leaf)
 {
-    if (sum->count > 1 || sum->gathers) {
-        const output out = output_to(sum->buffer, leaf);
-        make_sum(sum, &out, leaf->read->format.kind);
-        begin(sum, sum->buffer, sum->buffer, leaf);
-    }
-    return sum->runs[0];
+    if (sum->before || sum->gathers)
+        settle(sum, leaf);
+    return sum->words;
 }
 
 /* One plane of an inflow's source. One that lies astride two pages is copied. */
@@ -236,16 +217,21 @@ EXPANDED const char *source_of(const tc_leaf *leaf, const tc_inflow *in, size_t 
     return copy;
 }
 
+EXPANDED const tc_gathers *gathers_of(const tc_leaf *leaf, const tc_inflow *in)
+{
+    return in->link == TC_WHOLE ? NULL : leaf->links[in->link].gathers;
+}
+
 /* For an extreme, an inflow first raises the best scores to what it offers. Then, with `counts`, it
  * gives those that have the best score. A stored score is positive, so a lane that picks nothing
- * has none. Only one pick of a target can be compared at a time. */
+ * has none. */
 static const char *compete(const tc_leaf *leaf, const tc_inflow *in, const char *counts)
 {
     tc_leaf_scratch *scratch = leaf->scratch;
-    const tc_number_format *format = &leaf->read->format;
     const char *scores = source_of(leaf, in, 0, scratch->copies[1]);
-    const tc_gathers *gathers = in->link == TC_WHOLE ? NULL : leaf->links[in->link].gathers;
+    const tc_gathers *gathers = gathers_of(leaf, in);
     const uint64_t score = (uint64_t)(leaf->effects[in->effect].score * leaf->score_scale);
+    const vector modulus = spread(leaf->read->format.modulus, TC_LIMBS);
     if (counts)
         memset(scratch->winners, 0, 8 * leaf->size);
     for (size_t next = 0; next < (gathers ? gathers->picking_bytes : 8 * leaf->size);
@@ -258,7 +244,7 @@ static const char *compete(const tc_leaf *leaf, const tc_inflow *in, const char 
         if (counts) {
             const vector words = gather ? gather_from(counts, gather, TC_LIMBS) : load(counts + at);
             const vector sum = load(scratch->winners + at) + (words & (vector)(offer == old));
-            store(scratch->winners + at, reduce(sum, spread(format->modulus, TC_LIMBS), TC_LIMBS));
+            store(scratch->winners + at, reduce(sum, modulus, TC_LIMBS));
         } else {
             const vector wins = (vector)((signed_vector)offer > (signed_vector)old);
             store(scratch->best + at, (offer & wins) | (old & ~wins));
@@ -267,66 +253,40 @@ static const char *compete(const tc_leaf *leaf, const tc_inflow *in, const char 
     return scratch->winners;
 }
 
-/* The scratch that a source was copied to is wanted again, so such a term cannot wait. */
+/* The next term may want the scratch, so one that lies there cannot wait. */
 EXPANDED void add_inflow(lazy_sum *sum, const tc_leaf *leaf, const tc_inflow *in, size_t plane)
 {
-    const bool extreme = leaf->read->format.best, whole = extreme || in->link == TC_WHOLE;
+    const bool extreme = leaf->read->format.best;
     const char *source = source_of(leaf, in, plane, leaf->scratch->copies[0]);
-    const char *words = extreme ? compete(leaf, in, source) : source;
-    if (sum->gathers ? sum->count || !whole : sum->count >= (whole ? MOST_RUNS : 2))
+    sum->before = as_run(sum, leaf);
+    sum->words = extreme ? compete(leaf, in, source) : source;
+    sum->gathers = extreme ? NULL : gathers_of(leaf, in);
+    if (extreme || source == leaf->scratch->copies[0])
         settle(sum, leaf);
-    if (whole) {
-        sum->runs[sum->count++] = words;
-    } else {
-        sum->gathers = leaf->links[in->link].gathers;
-        sum->gathered = words;
-    }
-    if (!extreme && source != leaf->scratch->copies[0])
-        return;
-    if (settle(sum, leaf) == words)
-        sum->runs[0] = memcpy(sum->buffer, words, output_to(NULL, leaf).bytes);
-}
-
-EXPANDED void add_products(const output out, const char *run, const char *part, uint64_t factor,
-                           uint64_t quotient, tc_word_kind kind)
-{
-    for (size_t at = 0; at < out.bytes; at += VECTOR_BYTES) {
-        const vector product = multiply(load(part + at), factor, quotient, out.modulus, kind);
-        store(out.words + at, add(load(run + at), product, out.modulus, kind));
-    }
 }
 
 /* Adds a run times a weight and a score. */
-static void add_multiple(lazy_sum *sum, const tc_leaf *leaf, const char *part, int64_t weight,
+static void add_multiple(lazy_sum *sum, const tc_leaf *leaf, const char *run, int64_t weight,
                          int64_t score)
 {
-    const tc_word_kind kind = leaf->read->format.kind;
-    const uint64_t m = leaf->read->format.modulus;
-    uint64_t factor = (uint64_t)weight * (uint64_t)score, quotient = 0;
-    if (kind != TC_LIMBS) {
-        if (score != 1)
-            factor = tc_mul_mod((uint64_t)weight, (uint64_t)(score % (int64_t)m) + m, m);
-        quotient = (uint64_t)(((tc_uint128)factor << 8 * tc_word_bytes(kind)) / m);
-    }
-    const output out = output_to(sum->buffer, leaf);
-    const char *run = settle(sum, leaf);
-    if (kind == TC_LIMBS)
-        add_products(out, run, part, factor, quotient, TC_LIMBS);
-    else if (kind == TC_RESIDUES_16)
-        add_products(out, run, part, factor, quotient, TC_RESIDUES_16);
-    else if (kind == TC_RESIDUES_32)
-        add_products(out, run, part, factor, quotient, TC_RESIDUES_32);
-    else
-        add_products(out, run, part, factor, quotient, TC_RESIDUES_64);
-    begin(sum, sum->buffer, sum->buffer, leaf);
+    const tc_number_format *format = &leaf->read->format;
+    const uint64_t m = format->modulus;
+    const char *before = as_run(sum, leaf);
+    *sum = (lazy_sum){sum->buffer, before, run, .factor = (uint64_t)weight * (uint64_t)score};
+    if (m && score != 1)
+        sum->factor = tc_mul_mod((uint64_t)weight, (uint64_t)(score % (int64_t)m) + m, m);
+    if (m)
+        sum->quotient =
+            (uint64_t)(((tc_uint128)sum->factor << 8 * tc_word_bytes(format->kind)) / m);
+    sum->is_product = sum->factor != 1;
+    settle(sum, leaf);
 }
 
 /* Collects one limb of the count, or of the total. The sources of one effect are added before they
  * are multiplied. A count also adds its score times itself to the total. */
 EXPANDED void collect(lazy_sum sums[2], const tc_leaf *leaf, size_t plane, bool of_total)
 {
-    lazy_sum part;
-    begin(&part, leaf->scratch->part, NULL, leaf);
+    lazy_sum part = {leaf->scratch->part};
     for (const tc_inflow *in = leaf->inflows, *end = in + leaf->count; in < end; in++) {
         const tc_effect *effect = &leaf->effects[in->effect];
         const bool scored = leaf->read->format.total && !of_total && effect->score,
@@ -334,10 +294,10 @@ EXPANDED void collect(lazy_sum sums[2], const tc_leaf *leaf, size_t plane, bool 
         add_inflow(apart ? &part : &sums[of_total], leaf, in, plane);
         if (!apart || (in + 1 < end && in[1].effect == in->effect))
             continue;
-        add_multiple(&sums[of_total], leaf, settle(&part, leaf), effect->weight, 1);
+        add_multiple(&sums[of_total], leaf, as_run(&part, leaf), effect->weight, 1);
         if (scored)
-            add_multiple(&sums[1], leaf, part.runs[0], effect->weight, effect->score);
-        begin(&part, part.buffer, NULL, leaf);
+            add_multiple(&sums[1], leaf, part.words, effect->weight, effect->score);
+        part.words = NULL;
     }
 }
 
@@ -351,15 +311,12 @@ static uint64_t write_leaf(const tc_leaf *leaf)
             compete(leaf, in, NULL);
         tc_vector_write(leaf->written, 0, leaf->rank, scratch->best, leaf->size);
     }
-    /* A leaf that lies astride two pages, or may spoil no more ranks, is written by way of a copy.
-     */
+    /* A leaf that lies astride two pages, or may spoil no more ranks, goes by way of a copy. */
     const bool copied = tc_within_page(leaf->written, leaf->rank, leaf->size) < leaf->size ||
                         leaf->rank + leaf->size + TC_MOST_LANES > leaf->end;
     vector lengths = {0};
     for (size_t limb = 0; limb < format->limbs; limb++) {
-        lazy_sum sums[2];
-        begin(&sums[0], scratch->sums[0], NULL, leaf);
-        begin(&sums[1], scratch->sums[1], NULL, leaf);
+        lazy_sum sums[2] = {{scratch->sums[0]}, {scratch->sums[1]}};
         for (unsigned part = 0; part <= format->total; part++) {
             const size_t plane = tc_format_plane(format, limb, part);
             collect(sums, leaf, plane, part);

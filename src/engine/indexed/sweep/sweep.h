@@ -268,7 +268,7 @@ static inline size_t tc_links_follow(tc_inflow *below, const tc_links *links, tc
 
 /* Starts zeroed. */
 typedef struct tc_leaf_scratch {
-    _Alignas(64) char zeros[8 * TC_MOST_LEAF], part[8 * TC_MOST_LEAF];
+    _Alignas(64) char part[8 * TC_MOST_LEAF];
     char sums[2][8 * TC_MOST_LEAF], carries[2][8 * TC_MOST_LEAF]; /* of a count, and a total */
     char best[8 * TC_MOST_LEAF], winners[8 * TC_MOST_LEAF];
     char copies[2][8 * TC_MOST_SOURCE + TC_PAGE_MARGIN]; /* of a count or total, and a score */
