@@ -6,22 +6,23 @@
 
 #include "engine/indexed/indexed.h"
 
+/* Knuth's estimate of the size of a tree, by walkers that keep to the live states. */
 typedef struct random_walks {
     tc_index *index;
     tc_random random;
     size_t count;
-    double rate;                     /* a guess at the bits that the count gains for each stop */
-    uint64_t *states, *next, *trial; /* `levels` symbols each */
+    double rate;             /* a guess at the bits that the count gains for each stop */
+    uint64_t *states, *next; /* `levels` symbols each; the latter has room for one more */
 } random_walks;
 
 /* A large piece leaves fewer choices later. So a move is marked down by the guessed worth of the
  * stops that it covers, which every solution loses alike. */
-static double worth_of(const random_walks *walkers, const tc_indexed_move *move)
+static double worth_of(const random_walks *walkers, uint32_t move)
 {
     const tc_cover *cover = walkers->index->cover;
-    if (move->placement == TC_NO_PLACEMENT)
+    if (walkers->index->moves[move].placement == TC_NO_PLACEMENT)
         return 1;
-    const tc_cover_placement *placement = &cover->placements[move->placement];
+    const tc_cover_placement *placement = &cover->placements[walkers->index->moves[move].placement];
     unsigned stops = 0;
     for (uint32_t i = 0; i < placement->size; i++)
         stops += tc_cover_is_exclusive(cover, tc_cover_items_of(cover, placement)[i]);
@@ -30,73 +31,49 @@ static double worth_of(const random_walks *walkers, const tc_indexed_move *move)
            exp2(fmax(-500, -walkers->rate * stops));
 }
 
-/* Replaces the walkers by children drawn by weight, and returns their mean number of children. */
-static double walk_on(random_walks *walkers, size_t step)
+/* Returns the mean worth of a walker's children. Given that mean, it also replaces the walkers by
+ * children, one for each such worth. */
+static double walk_on(random_walks *walkers, size_t step, double mean)
 {
     const tc_index *index = walkers->index;
-    const size_t levels = index->levels;
-    const tc_indexed_move *first = index->moves + index->steps[step].first_move,
-                          *end = index->moves + index->steps[step + 1].first_move;
-    const double count = (double)walkers->count;
-    double total = 0, mark = 0;
+    const size_t levels = index->levels, bytes = levels * sizeof(uint64_t);
+    const double offset = (double)tc_random_below(&walkers->random, 1024) / 1025;
+    uint64_t *child = walkers->next + walkers->count * levels, rank;
+    double sum = 0;
     size_t made = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        double sum = 0;
-        for (size_t i = 0; i < walkers->count; i++)
-            for (const tc_indexed_move *move = first; move < end; move++) {
-                uint64_t rank;
-                if (!tc_index_try(index, step, move, walkers->states + i * levels, walkers->trial,
-                                  &rank))
-                    continue;
-                sum += worth_of(walkers, move);
-                for (; pass && made < walkers->count && mark + (double)made * total / count < sum;
-                     made++)
-                    memcpy(walkers->next + made * levels, walkers->trial,
-                           levels * sizeof(uint64_t));
-            }
-        total = sum;
-        mark = total / count * (double)tc_random_below(&walkers->random, 1024) / 1025;
-    }
-    memcpy(walkers->states, walkers->next, made * levels * sizeof(uint64_t));
-    return total / count;
+    for (size_t i = 0; i < walkers->count; i++)
+        for (uint32_t m = index->steps[step].first_move; m < index->steps[step + 1].first_move;
+             m++) {
+            if (!tc_index_try(index, step, m, walkers->states + i * levels, child, &rank))
+                continue;
+            sum += worth_of(walkers, m);
+            while (mean > 0 && made < walkers->count && (offset + (double)made) * mean < sum)
+                memcpy(walkers->next + made++ * levels, child, bytes);
+        }
+    memcpy(walkers->states, walkers->next, made * bytes);
+    return fmax(DBL_MIN, sum / (double)walkers->count);
 }
 
-/* Knuth's estimate of the size of a tree, by walkers that keep to the live states. A
- * long sweep is judged by its start. */
+/* Improves a guess. A long sweep is judged by its start. */
 static tc_status walk_for_bits(double *bits, tc_index *index, size_t count)
 {
-    enum { MOST_SLICES = 24, MOST_ROUNDS = 4 };
-    tc_budget *budget = index->store.budget;
-    random_walks walkers = {
-        index, tc_random_seeded(1), count, 0,
-        tc_budget_alloc(budget, (2 * count + 1) * index->levels, sizeof(uint64_t))};
-    if (!walkers.states)
-        return TC_LIMIT;
-    walkers.next = walkers.states + count * index->levels;
-    walkers.trial = walkers.next + count * index->levels;
-    const size_t most = MOST_SLICES * (index->levels + count / 4);
-    const size_t steps = index->step_count < most ? index->step_count : most;
+    enum { MOST_SLICES = 24 };
+    const size_t steps = tc_least(index->step_count, MOST_SLICES * (index->levels + count / 4));
     double stops = 0;
     for (size_t stop = 0; stop < index->cover->stops; stop++)
         stops += tc_cover_is_exclusive(index->cover, stop);
-    tc_status status = TC_OK;
-    /* Each round's answer is the next one's guess. The method errs low, so the highest stands. */
-    for (unsigned round = 0; round < MOST_ROUNDS && status == TC_OK; round++) {
-        const double guess = walkers.rate * stops;
-        memset(walkers.states, 0, count * index->levels * sizeof *walkers.states);
-        *bits = guess;
-        for (size_t step = 0; step < steps && status == TC_OK; step++) {
-            *bits += log2(fmax(DBL_MIN, walk_on(&walkers, step))) * (double)index->step_count /
-                     (double)steps;
-            status = tc_budget_tick(budget, 64 * count * index->levels, 0);
-        }
-        *bits = fmax(*bits, guess);
-        walkers.rate = *bits / fmax(1, stops);
-        if (*bits < 1.05 * guess + 4)
-            break;
+    tc_budget *budget = index->store.budget;
+    random_walks walkers = {index, tc_random_seeded(1), count, *bits / fmax(1, stops)};
+    if (!TC_BUDGET_RESERVE(budget, walkers.states, count * index->levels) ||
+        !TC_BUDGET_RESERVE(budget, walkers.next, (count + 1) * index->levels))
+        return TC_LIMIT;
+    *bits = walkers.rate * stops;
+    for (size_t step = 0; step < steps; step++) {
+        const double mean = walk_on(&walkers, step, walk_on(&walkers, step, 0));
+        *bits += log2(mean) * (double)index->step_count / (double)steps;
+        TC_TRY(tc_budget_tick(budget, 64 * count * index->levels, -1));
     }
-    tc_budget_free(budget, walkers.states);
-    return status;
+    return TC_OK;
 }
 
 /* The top limb holds a few bits more than the others. */
@@ -252,5 +229,15 @@ tc_status tc_guess_bits(double *bits, tc_index *index, const tc_query *query,
     const bool is_quick = query->modulus || bounded.cost.seconds < 2e-3;
     if (index->steps[0].live == TC_EMPTY || (is_quick && fits(&bounded, machine)))
         return TC_OK;
-    return walk_for_bits(bits, index, bounded.cost.seconds < 2 ? 8 : 48);
+    /* Each round's answer is the next one's guess. The method errs low, so the highest stands. */
+    enum { MOST_ROUNDS = 4 };
+    *bits = 0;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        const double guess = *bits;
+        TC_TRY(walk_for_bits(bits, index, bounded.cost.seconds < 2 ? 8 : 48));
+        *bits = fmax(*bits, guess);
+        if (*bits < 1.05 * guess + 4)
+            break;
+    }
+    return TC_OK;
 }

@@ -45,43 +45,29 @@ static void release(void *state)
     tc_budget_clear(&work->budget);
 }
 
-static tc_status accept(const tc_task *task, const tc_series *series, tc_error *error)
-{
-    if (task->tiles.unlisted && !tc_task_is_local(task))
-        return tc_fail(error, TC_UNSUPPORTED, "its tiles are too many to list one by one");
-    if (series && (tc_ends_meet(&task->board, series->axis) || task->invariant))
-        return tc_fail(error, TC_UNSUPPORTED, "it follows only strips with free ends");
-    return TC_OK;
-}
-
-static tc_sweep_guess guess_of(const tc_query *query)
-{
-    return tc_guess_sweep(query->task,
-                          query->series ? query->series->axis : tc_sweep_axis(query->task));
-}
-
-/* With a counter, no two slices have the same plan. */
-static double planning_seconds(const tc_query *query, const tc_sweep_guess *view)
-{
-    const bool counts = tc_task_features(query->task) & (TC_COPIES | TC_SPLIT);
-    return 1e-4 +
-           (counts ? 8 : 1) * view->cells * (2 + view->shapes) * (1e-6 + 1e-7 * view->across);
-}
-
 /* Release 1.1.0 chose between the sweeps by this guess, so it also tells whose snapshot that left.
  */
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
                           tc_error *error)
 {
-    TC_TRY(accept(query->task, query->series, error));
+    const tc_task *task = query->task;
+    if (task->tiles.unlisted && !tc_task_is_local(task))
+        return tc_fail(error, TC_UNSUPPORTED, "its tiles are too many to list one by one");
+    if (query->series && (tc_ends_meet(&task->board, query->series->axis) || task->invariant))
+        return tc_fail(error, TC_UNSUPPORTED, "it follows only strips with free ends");
     if (query->series && query->alternate)
         return tc_fail(error, TC_UNSUPPORTED, "it has only one way to sweep a series");
-    tc_sweep_guess view = guess_of(query);
+    tc_sweep_guess view =
+        tc_guess_sweep(task, query->series ? query->series->axis : tc_sweep_axis(task));
     view.states /= tc_machine_processes(machine);
     const double planes = query->modulus ? (double)mpz_size(query->modulus)
                                          : 1 + floor(view.bits / (query->series ? 110 : 220));
+    /* With a counter, no two slices have the same plan. */
+    const bool counts = tc_task_features(task) & (TC_COPIES | TC_SPLIT);
+    const double planning =
+        (counts ? 8 : 1) * view.cells * (2 + view.shapes) * (1e-6 + 1e-7 * view.across);
     *cost =
-        (tc_cost){.seconds = planning_seconds(query, &view) +
+        (tc_cost){.seconds = 1e-4 + planning +
                              view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),
                   .bytes = 16 * view.states * planes + view.cells * (300 + 120 * view.shapes),
                   .bits = view.bits,

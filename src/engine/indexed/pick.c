@@ -82,13 +82,6 @@ static tc_status sweep_back(picker *work, size_t goal, size_t stride)
     return TC_OK;
 }
 
-static tc_status read_completions(mpz_t completions, const picker *work, size_t boundary,
-                                  uint64_t rank)
-{
-    mpz_set_ui(completions, 0);
-    return tc_sum_add_state(&(tc_sum){completions, 0}, &work->kept[boundary], rank);
-}
-
 static tc_status count_all(mpz_t total, picker *work)
 {
     const tc_run *run = work->budget.run;
@@ -107,7 +100,7 @@ static tc_status count_all(mpz_t total, picker *work)
                            tc_index_size(&work->index, work->index.step_count)));
     TC_TRY(copy_vector(&work->kept[work->index.step_count], &work->sweep.vector));
     TC_TRY(sweep_back(work, 0, work->stride));
-    return read_completions(total, work, 0, 0);
+    return tc_sum_add_state(&(tc_sum){total}, work->kept, 0);
 }
 
 /* Takes a walk through one step: by its rank or, if that is NULL, by the first move that lives. */
@@ -116,14 +109,14 @@ static tc_status take_step(picker *work, size_t walk, size_t step, mpz_ptr rank)
     const tc_index *index = &work->index;
     uint64_t *state = work->states + walk * index->levels,
              *trial = work->states + work->batch * index->levels;
-    TC_INTEGER(completions);
     for (uint32_t m = index->steps[step].first_move; m < index->steps[step + 1].first_move; m++) {
         const uint32_t placement = index->moves[m].placement;
         uint64_t place;
-        if (!tc_index_try(index, step, &index->moves[m], state, trial, &place))
+        if (!tc_index_try(index, step, m, state, trial, &place))
             continue;
         if (rank && placement != TC_NO_PLACEMENT) {
-            TC_TRY(read_completions(completions, work, step + 1, place));
+            TC_INTEGER(completions);
+            TC_TRY(tc_sum_add_state(&(tc_sum){completions}, &work->kept[step + 1], place));
             if (!tc_rank_enters(rank, completions,
                                 work->cover.weights + work->cover.placements[placement].weight))
                 continue;

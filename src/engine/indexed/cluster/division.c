@@ -48,7 +48,7 @@ static void find_key(uint64_t *key, const key_sample *sample, uint32_t node, uin
     const tc_diagrams *store = &sample->index->store;
     key[0] = node == TC_EMPTY ? 0 : sample->index->levels;
     for (size_t level = 0; level < key[0]; level++) {
-        const tc_edge *edge = store->edges + store->nodes[node].first;
+        const tc_edge *edge = tc_diagram_edges(store, node);
         for (; rank >= tc_diagram_size(store, edge->child); edge++)
             rank -= tc_diagram_size(store, edge->child);
         key[1 + level] = sample->is_key[level] ? edge->symbol : 0;
@@ -119,8 +119,10 @@ static tc_status find_stretch(key_sample *sample, size_t from, size_t *end)
         const tc_indexed_step *step = &index->steps[tc_least(to, next)];
         memcpy(sample->was_key, sample->is_key, index->levels);
         for (size_t m = step->first_move; m < step[1].first_move; m++)
-            for (uint32_t i = 0; i < index->moves[m].count; i++)
-                sample->is_key[index->changes[index->moves[m].first + i].level] = false;
+            for (uint32_t level = 0, action = index->moves[m].action; action != TC_END; level++) {
+                sample->is_key[level] &= !tc_diagram_edges(&index->store, action)->symbol;
+                action = tc_diagram_edges(&index->store, action)->child;
+            }
         TC_TRY(draw(sample, next, next, 0));
         const double size = (double)tc_index_size(index, next);
         if (taken && (imbalance(sample) - 1) * size > (size + (double)index->peak) / 32) {

@@ -44,9 +44,7 @@ static tc_status share_plan(tc_index *index, announcement *plan, tc_talk *talk)
     TC_TRY(SHARE(index->steps, index->step_count + 1));
     const tc_indexed_step *end = &index->steps[index->step_count];
     TC_TRY(SHARE(index->effects, end->first_effect));
-    TC_TRY(SHARE(index->moves, end->first_move));
-    const tc_indexed_move *last = &index->moves[end->first_move - 1];
-    return SHARE(index->changes, last->first + last->count);
+    return SHARE(index->moves, end->first_move);
 }
 
 tc_status tc_spread_job(mpz_ptr values, tc_index *index, const tc_sweep_job *job)

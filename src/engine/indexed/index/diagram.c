@@ -108,7 +108,7 @@ void tc_diagram_push(tc_diagrams *store, uint64_t symbol, uint32_t child)
 
 static bool has_edges(const tc_diagrams *store, uint32_t node, const tc_edge *edges, size_t count)
 {
-    const tc_edge *own = store->edges + store->nodes[node].first;
+    const tc_edge *own = tc_diagram_edges(store, node);
     bool same = store->nodes[node].count == count;
     for (size_t i = 0; same && i < count; i++)
         same = own[i].symbol == edges[i].symbol && own[i].child == edges[i].child;
@@ -246,8 +246,7 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
 
 uint32_t tc_diagram_follow(const tc_diagrams *store, uint32_t node, uint64_t symbol, uint64_t *rank)
 {
-    const tc_edge *edge = store->edges + store->nodes[node].first,
-                  *end = edge + store->nodes[node].count;
+    const tc_edge *edge = tc_diagram_edges(store, node), *end = edge + store->nodes[node].count;
     for (; edge < end && edge->symbol < symbol; edge++)
         *rank += store->nodes[edge->child].size;
     return edge < end && edge->symbol == symbol ? edge->child : TC_EMPTY;

@@ -2,9 +2,6 @@
 #include "engine/indexed/index/index.h"
 
 #include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 
 /* A larger memo falls out of the cache, and is mostly about steps long past. */
 enum { MOST_REMEMBERED = 1 << 17 };
@@ -32,21 +29,6 @@ static void find_live(tc_index *index)
     index->boundaries_pruned += store->status == TC_OK;
 }
 
-/* Whether some stop is in no placement. A sweep would learn of that only when it came there. */
-static tc_status find_bare_stop(bool *found, const tc_cover *cover, tc_budget *budget)
-{
-    bool *met = tc_budget_alloc(budget, cover->item_count, sizeof *met);
-    if (!met)
-        return TC_LIMIT;
-    for (const tc_cover_placement *p = cover->placements;
-         p != TC_END(cover->placements, cover->placement_count); p++)
-        for (uint32_t i = 0; i < p->size; i++)
-            met[tc_cover_items_of(cover, p)[i]] = true;
-    *found = !cover->ends && memchr(met, false, cover->stops) != NULL;
-    tc_budget_free(budget, met);
-    return TC_OK;
-}
-
 /* A forward number counts the ways to cover the stops behind, and those that pieces reach beyond;
  * a backward one covers that much less. So they are about as long a little before halfway. */
 static size_t find_middle(const tc_index *index)
@@ -67,9 +49,6 @@ tc_status tc_index_begin(tc_index *index, const tc_cover *cover, tc_budget *budg
     TC_TRY(tc_diagrams_init(store, budget));
     TC_TRY(tc_index_find_steps(index));
     index->middle = find_middle(index);
-    bool hopeless;
-    TC_TRY(find_bare_stop(&hopeless, cover, budget));
-    index->boundaries_pruned = hopeless ? index->step_count + 1 : 0;
     index->steps->reached = TC_END;
     for (size_t level = 0; level < index->levels; level++) {
         tc_diagram_push(store, 0, index->steps->reached);
@@ -129,17 +108,19 @@ void tc_index_weigh(tc_index *index, uint64_t modulus)
     }
 }
 
-bool tc_index_try(const tc_index *index, size_t step, const tc_indexed_move *move,
-                  const uint64_t *symbols, uint64_t *result, uint64_t *rank)
+bool tc_index_try(const tc_index *index, size_t step, uint32_t move, const uint64_t *symbols,
+                  uint64_t *result, uint64_t *rank)
 {
-    memcpy(result, symbols, index->levels * sizeof *symbols);
-    for (const tc_level_change *at = index->changes + move->first, *end = at + move->count;
-         at < end; at++)
-        if (!tc_change_apply(&index->store.changes[at->change], &result[at->level]))
-            return false;
-    uint32_t node = index->steps[step + 1].live;
+    const tc_diagrams *store = &index->store;
+    uint32_t action = index->moves[move].action, node = index->steps[step + 1].live;
     *rank = 0;
-    for (size_t level = 0; level < index->levels && node != TC_EMPTY; level++)
-        node = tc_diagram_follow(&index->store, node, result[level], rank);
+    for (size_t level = 0; level < index->levels && node != TC_EMPTY; level++) {
+        const tc_edge *edge = tc_diagram_edges(store, action);
+        result[level] = symbols[level];
+        if (!tc_change_apply(&store->changes[edge->symbol], &result[level]))
+            return false;
+        action = edge->child;
+        node = tc_diagram_follow(store, node, result[level], rank);
+    }
     return node != TC_EMPTY;
 }

@@ -123,6 +123,11 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
 uint32_t tc_diagram_follow(const tc_diagrams *store, uint32_t node, uint64_t symbol,
                            uint64_t *rank);
 
+static inline const tc_edge *tc_diagram_edges(const tc_diagrams *store, uint32_t node)
+{
+    return store->edges + store->nodes[node].first;
+}
+
 static inline uint64_t tc_diagram_size(const tc_diagrams *store, uint32_t node)
 {
     return store->nodes[node].size;
@@ -130,15 +135,11 @@ static inline uint64_t tc_diagram_size(const tc_diagrams *store, uint32_t node)
 
 /* ---- steps.c and index.c ---- */
 
-typedef struct tc_level_change {
-    uint32_t level, change;
-} tc_level_change;
-
 #define TC_NO_PLACEMENT UINT32_MAX
 
-/* Lays a placement, or passes a stop that is covered already. Its changes are in level order. */
+/* Lays a placement, or passes a stop that is covered already. Its action has one path. */
 typedef struct tc_indexed_move {
-    uint32_t placement, first, count;
+    uint32_t placement, action;
 } tc_indexed_move;
 
 /* The moves of a step that do the same to a number. Effect 0 is in no step, and changes nothing. */
@@ -168,7 +169,6 @@ typedef struct tc_index {
     tc_indexed_step *steps; /* and one more, for the end */
     uint32_t *step_of_end;  /* for each of the cover's `ends` */
     tc_indexed_move *moves;
-    tc_level_change *changes;
     tc_effect *effects;
     unsigned growth_bits; /* a guess at the most that a step adds to a number's length */
     uint64_t peak;        /* the most live states */
@@ -196,7 +196,7 @@ static inline bool tc_index_is_planned(const tc_index *index)
     return index->boundaries_pruned > index->step_count;
 }
 
-/* The first half of planning: everything but the states. */
+/* The first half of planning: everything but the states, unless it is plain that none are live. */
 tc_status tc_index_find_steps(tc_index *index);
 
 /* Sets the effects' weights, as residues unless the modulus is 0. */
@@ -224,7 +224,7 @@ static inline double tc_index_most_held(const tc_index *index)
 }
 
 /* Makes a move of a step from the state `symbols`. If the result is live, gives it and its rank. */
-bool tc_index_try(const tc_index *index, size_t step, const tc_indexed_move *move,
-                  const uint64_t *symbols, uint64_t *result, uint64_t *rank);
+bool tc_index_try(const tc_index *index, size_t step, uint32_t move, const uint64_t *symbols,
+                  uint64_t *result, uint64_t *rank);
 
 #endif

@@ -13,6 +13,7 @@ enum { MOST_LEVELS = 4000, DEEPEST = 62, LONG_POLYNOMIAL = 24, LIKELY_MERGE_BITS
 typedef struct item_place {
     uint32_t level;
     uint32_t turn, next; /* of a stop: its place in its lane, and its follower there */
+    bool is_covered;     /* by some placement */
 } item_place;
 
 typedef struct builder {
@@ -20,11 +21,11 @@ typedef struct builder {
     const tc_cover *cover;
     tc_budget *budget;
     item_place *items;
-    uint32_t *head;          /* each level's next stop */
-    tc_change *drafts;       /* of the move in hand, by level */
-    uint32_t *touched;       /* its levels */
-    tc_indexed_move *chosen; /* the moves of one action */
-    size_t touched_count, move_count, change_count, effect_count;
+    uint32_t *head;                /* each level's next stop */
+    tc_change *drafts;             /* of the move in hand, by level */
+    size_t first_level, level_end; /* outside which those are unchanged */
+    uint32_t *chosen;              /* the moves of one action */
+    size_t move_count, effect_count, covered_stops;
     double growth, scores; /* the most that a step multiplies by; all the scores' sizes */
 } builder;
 
@@ -78,30 +79,24 @@ static tc_status find_levels(builder *work)
 
 static tc_change *draft_for(builder *work, size_t level)
 {
-    size_t at = work->touched_count;
-    while (at && work->touched[at - 1] > level)
-        at--;
-    if (!at || work->touched[at - 1] != level) {
-        memmove(work->touched + at + 1, work->touched + at,
-                (work->touched_count++ - at) * sizeof(uint32_t));
-        work->touched[at] = (uint32_t)level;
-        work->drafts[level] = unchanged;
-    }
+    work->first_level = level < work->first_level ? level : work->first_level;
+    work->level_end = level < work->level_end ? work->level_end : level + 1;
     return &work->drafts[level];
 }
 
-static tc_status finish_move(builder *work, tc_indexed_move *move)
+/* Makes the move in hand an action, and leaves its drafts unchanged for the next. */
+static uint32_t finish_move(builder *work)
 {
-    tc_index *index = work->index;
-    if (!TC_BUDGET_RESERVE(work->budget, index->changes, work->change_count + work->touched_count))
-        return TC_LIMIT;
-    move->first = (uint32_t)work->change_count;
-    move->count = (uint32_t)work->touched_count;
-    for (size_t i = 0; i < work->touched_count; i++)
-        index->changes[work->change_count++] = (tc_level_change){
-            work->touched[i], tc_diagram_change(&index->store, &work->drafts[work->touched[i]])};
-    work->touched_count = 0;
-    return index->store.status;
+    tc_diagrams *store = &work->index->store;
+    uint32_t action = TC_END;
+    while (work->level_end) {
+        tc_change *draft = &work->drafts[--work->level_end];
+        const bool changes = memcmp(draft, &unchanged, sizeof unchanged) != 0;
+        tc_diagram_push(store, changes ? tc_diagram_change(store, draft) : 0, action);
+        action = tc_diagram_pop(store, 0);
+        *draft = unchanged;
+    }
+    return action;
 }
 
 /* Also counts the bits that it may find set already: each doubles the states that can merge. */
@@ -115,6 +110,8 @@ static tc_status draft_placement(builder *work, const tc_cover_placement *placem
             item < cover->stops ? work->items[item].turn - work->items[work->head[level]].turn : 0;
         if (depth >= DEEPEST)
             return unsuited(work, "a piece reaches too far for a diagram");
+        work->covered_stops += item < cover->stops && !work->items[item].is_covered;
+        work->items[item].is_covered = true;
         tc_change *change = draft_for(work, level);
         if (item >= cover->stops && cover->items[item].most != TC_UNLIMITED) {
             change->adds++;
@@ -133,36 +130,28 @@ static tc_status draft_placement(builder *work, const tc_cover_placement *placem
     return TC_OK;
 }
 
-static uint32_t change_at(const builder *work, const tc_indexed_move *move, uint32_t level)
+/* The action of some moves, which it uses up. Those that begin alike share an edge, but a move that
+ * ends there keeps its own: each path must count, even if another is the same. */
+static uint32_t join_moves(tc_diagrams *store, uint32_t *moves, size_t count)
 {
-    const tc_level_change *next = &work->index->changes[move->first];
-    return next->level == level ? next->change : 0;
-}
-
-/* The action of some moves, from a level down. It uses them up. */
-static uint32_t make_action(builder *work, tc_indexed_move *moves, size_t count, uint32_t level)
-{
-    tc_diagrams *store = &work->index->store;
+    if (count == 1)
+        return *moves;
     const size_t bottom = store->stack_top;
     for (size_t from = 0, to = 0; from < count; from = to) {
-        const uint32_t change = change_at(work, &moves[from], level);
+        const uint64_t change = tc_diagram_edges(store, moves[from])->symbol;
         size_t unfinished = from;
         for (size_t i = from; i < count; i++) {
-            tc_indexed_move move = moves[i];
-            if (change_at(work, &move, level) != change)
+            const tc_edge edge = *tc_diagram_edges(store, moves[i]);
+            if (edge.symbol != change)
                 continue;
-            const bool here = work->index->changes[move.first].level == level;
-            move.first += here;
-            move.count -= here;
             moves[i] = moves[to++];
-            if (move.count)
-                moves[unfinished++] = move;
+            if (edge.child != TC_END)
+                moves[unfinished++] = edge.child;
             else
                 tc_diagram_push(store, change, TC_END);
         }
         if (unfinished > from)
-            tc_diagram_push(store, change,
-                            make_action(work, moves + from, unfinished - from, level + 1));
+            tc_diagram_push(store, change, join_moves(store, moves + from, unfinished - from));
     }
     return tc_diagram_pop(store, bottom);
 }
@@ -190,23 +179,22 @@ static tc_status find_actions(builder *work, tc_indexed_step *step)
     if (!TC_BUDGET_RESERVE(work->budget, work->chosen, count) ||
         !TC_BUDGET_RESERVE(work->budget, index->effects, work->effect_count + count))
         return TC_LIMIT;
-    step->action = make_action(work, memcpy(work->chosen, moves, count * sizeof *moves), count, 0);
-    step->top = UINT32_MAX;
+    for (size_t i = 0; i < count; i++)
+        work->chosen[i] = moves[i].action;
+    step->action = join_moves(&index->store, work->chosen, count);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t top = index->changes[moves[i].first].level;
-        step->top = top < step->top ? top : step->top;
         tc_effect effect = effect_of(work->cover, &moves[i]);
-        bool known = false;
-        for (const tc_effect *old = index->effects + step->first_effect;
-             old < index->effects + work->effect_count; old++)
-            known |= are_alike(work->cover, *old, effect);
-        size_t alike = 0;
-        for (size_t j = i; j < count && !known; j++)
+        size_t old = step->first_effect, alike = 0;
+        while (old < work->effect_count && !are_alike(work->cover, index->effects[old], effect))
+            old++;
+        if (old < work->effect_count)
+            continue;
+        for (size_t j = i; j < count; j++)
             if (are_alike(work->cover, effect_of(work->cover, &moves[j]), effect))
-                work->chosen[alike++] = moves[j];
-        effect.action = alike == count ? step->action : make_action(work, work->chosen, alike, 0);
-        if (!known)
-            index->effects[work->effect_count++] = effect;
+                work->chosen[alike++] = moves[j].action;
+        effect.action =
+            alike == count ? step->action : join_moves(&index->store, work->chosen, alike);
+        index->effects[work->effect_count++] = effect;
     }
     return index->store.status;
 }
@@ -215,6 +203,7 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
 {
     const tc_cover *cover = work->cover;
     double growth = 0;
+    work->first_level = work->index->levels;
     for (uint32_t p = cover->first[from]; p <= cover->first[from + 1]; p++) {
         tc_indexed_move move = {.placement = p < cover->first[from + 1] ? p : TC_NO_PLACEMENT};
         int merging = 0;
@@ -222,7 +211,8 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
             TC_TRY(draft_placement(work, &cover->placements[p], &merging));
         for (uint32_t stop = from; stop < to; stop++)
             draft_for(work, work->items[stop].level)->shift++;
-        TC_TRY(finish_move(work, &move));
+        move.action = finish_move(work);
+        TC_TRY(work->index->store.status);
         if (!TC_BUDGET_RESERVE(work->budget, work->index->moves, work->move_count + 1))
             return TC_LIMIT;
         work->index->moves[work->move_count++] = move;
@@ -233,6 +223,7 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
                         merging < LIKELY_MERGE_BITS ? merging : LIKELY_MERGE_BITS) *
                   (1 + (cover->tally == TC_TALLY_TOTAL ? fabs((double)effect.score) : 0));
     }
+    step->top = (uint32_t)work->first_level;
     work->growth = fmax(work->growth, growth);
     for (uint32_t stop = from; stop < to; stop++)
         work->head[work->items[stop].level] = work->items[stop].next;
@@ -240,7 +231,8 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
     return find_actions(work, step);
 }
 
-static tc_status find_accept(builder *work, tc_indexed_step *step, bool is_empty_strip)
+/* The action that keeps the states which may end a strip here. */
+static uint32_t find_accept(builder *work, bool is_empty_strip)
 {
     const tc_cover *cover = work->cover;
     for (size_t level = 0; level < work->index->levels; level++) {
@@ -252,11 +244,7 @@ static tc_status find_accept(builder *work, tc_indexed_step *step, bool is_empty
     for (size_t item = cover->stops; item < cover->item_count; item++)
         if (!is_empty_strip || !cover->items[item].loose)
             work->drafts[work->items[item].level].least = cover->items[item].least;
-    tc_indexed_move move;
-    TC_TRY(finish_move(work, &move));
-    step->accept = move.count ? make_action(work, &move, 1, 0) : TC_END;
-    work->change_count -= work->index->levels;
-    return work->index->store.status;
+    return finish_move(work);
 }
 
 tc_status tc_index_find_steps(tc_index *index)
@@ -273,16 +261,17 @@ tc_status tc_index_find_steps(tc_index *index)
         return TC_LIMIT;
     index->effects->action = TC_END;
     TC_TRY(find_levels(work));
-    if (!TC_BUDGET_RESERVE(budget, work->drafts, index->levels) ||
-        !TC_BUDGET_RESERVE(budget, work->touched, index->levels))
+    if (!TC_BUDGET_RESERVE(budget, work->drafts, index->levels))
         return TC_LIMIT;
+    for (size_t level = 0; level < index->levels; level++)
+        work->drafts[level] = unchanged;
     const size_t ends = cover->ends ? cover->slices + 1 : 0;
     size_t end = 0;
     for (uint32_t from = 0, to;; from = to) {
         tc_indexed_step *step = &index->steps[index->step_count];
         *step = (tc_indexed_step){(uint32_t)work->move_count, (uint32_t)work->effect_count};
         if (from == cover->stops || (end < ends && cover->ends[end] == from))
-            TC_TRY(find_accept(work, step, ends && from == 0));
+            step->accept = find_accept(work, ends && from == 0);
         while (end < ends && cover->ends[end] == from)
             index->step_of_end[end++] = (uint32_t)index->step_count;
         if (from == cover->stops)
@@ -294,6 +283,9 @@ tc_status tc_index_find_steps(tc_index *index)
         TC_TRY(add_step(work, step, from, to));
         index->step_count++;
     }
+    /* A sweep would learn of a stop that nothing covers only when it came there. */
+    if (!ends && work->covered_stops < cover->stops)
+        index->boundaries_pruned = index->step_count + 1;
     index->growth_bits = (unsigned)ilogb(work->growth + 1) + 1;
     const bool scores_fit = work->scores <= 0x1p51 || !tc_tally_is_extreme(cover->tally);
     return scores_fit ? TC_OK : unsuited(work, "its scores are too large for an array");
