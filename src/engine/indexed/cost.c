@@ -104,9 +104,12 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
     }
     const double memory = tc_sweep_bytes(index, most, machine->threads) + meet * most * held,
                  dealt = index->dealt * share * bytes / states;
-    /* Making the links takes about as long as finding the states did. */
-    const double serial = 5e-9 * (double)index->store.work + 1e-6 * steps + 0.3e-9 * dealt;
-    const double shared = 0.075e-9 * work + 0.5e-9 * memory + meet * held * most * most / 32e9;
+    /* Links follow the work of planning: finding them is serial, and writing them out is not. With
+     * a score in the states, few are ever used twice. */
+    const double links = 1.5e-8 * (double)index->store.work;
+    const double serial = links + 1e-7 * steps + 0.3e-9 * dealt;
+    const double shared = links + (index->score_level < index->levels ? 12e-11 : 6e-11) * work +
+                          0.5e-9 * memory + meet * held * most * most / 32e9;
     return (tc_cost){.seconds = serial + shared,
                      .bytes = memory + (double)index->store.budget->used,
                      .vectorised = machine->simd != TC_SIMD_NONE,
