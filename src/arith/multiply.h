@@ -5,15 +5,15 @@
 
 #include "arith/cyclic.h"
 
-/* Runs a statement, with a team standing by for its tasks if there are several threads. */
-#define TC_WITH_TEAM(threads, statement)                                                           \
+/* Makes a call, with a team standing by for its tasks if there are several threads. */
+#define TC_WITH_TEAM(threads, call)                                                                \
     do {                                                                                           \
         if ((threads) > 1) {                                                                       \
-            TC_OMP(parallel num_threads((threads)))                                                \
+            TC_OMP(parallel num_threads(threads))                                                  \
             TC_OMP(single)                                                                         \
-            statement;                                                                             \
+            (call);                                                                                \
         } else {                                                                                   \
-            statement;                                                                             \
+            (call);                                                                                \
         }                                                                                          \
     } while (0)
 
