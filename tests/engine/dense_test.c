@@ -5,18 +5,8 @@
 #include "base/memory.h"
 #include "support/support.h"
 
-static const char *const moduli[] = {NULL,
-                                     NULL,
-                                     "2",
-                                     "3",
-                                     "5",
-                                     "9",
-                                     "1000",
-                                     "16777213",
-                                     "16777259",
-                                     "998244353",
-                                     "17592186044415",
-                                     "2305843009213693951"};
+static const char *const moduli[] = {
+    NULL, NULL, NULL, "5", "9", "16777213", "16777259", "998244353", "17592186044415"};
 
 /* Its weights have up to `bits` bits, and either sign. */
 static void random_graph(tc_task *task, tc_random *random, unsigned vertices, bool bipartite,
@@ -66,7 +56,7 @@ START_TEST(random_graphs_agree_with_a_sweep)
         tc_task task;
         random_graph(&task, &random, (unsigned)test_between(&random, 2, 20), bipartite,
                      bits[tc_random_below(&random, 7)], tiles[tc_random_below(&random, 4)]);
-        agree_on_every_kernel(&task, moduli[tc_random_below(&random, 12)]);
+        agree_on_every_kernel(&task, moduli[tc_random_below(&random, 9)]);
         tc_task_clear(&task);
     }
 }
@@ -83,12 +73,27 @@ START_TEST(sums_of_many_shares_agree_with_a_sweep)
 }
 END_TEST
 
+/* The planner then reduces the exact count. */
+START_TEST(a_modulus_that_no_sum_can_take_still_gives_the_count)
+{
+    static const char *const lines[][2] = {
+        {"2", "1"}, {"3", "2"}, {"1000", "667"}, {"2^61-1", "4667"}};
+    char *digits, line[96];
+    snprintf(line, sizeof line, "4x8 --weight 1+2*(r==1&&c==2) --method dense --mod %s",
+             lines[_i][0]);
+    ck_assert_int_eq(tc_count_text(&digits, line, NULL), TC_OK);
+    ck_assert_str_eq(digits, lines[_i][1]);
+    tc_free(digits);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("dense");
     TCase *tests = tcase_create("dense");
     tcase_add_test(tests, random_graphs_agree_with_a_sweep);
     tcase_add_loop_test(tests, sums_of_many_shares_agree_with_a_sweep, 0, 3);
+    tcase_add_loop_test(tests, a_modulus_that_no_sum_can_take_still_gives_the_count, 0, 4);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/dense.c %D%/dense.h %D%/kernels.c %D%/kernels_body.h %D%/matrix.c
+	%D%/dense.c %D%/dense.h %D%/kernels.c %D%/kernels_body.h
 libavx2_la_SOURCES += %D%/kernels_avx2.c
 libavx512_la_SOURCES += %D%/kernels_avx512.c
 

@@ -10,7 +10,7 @@
 #include "arith/modular.h"
 #include "engine/dense/dense.h"
 
-#define UNROLLED _Pragma("GCC unroll 4")
+#define UNROLLED _Pragma("GCC unroll 8")
 
 static inline lanes load(const number *numbers)
 {
@@ -43,109 +43,148 @@ static number sign_of(uint64_t signs, size_t bit)
 
 /* ---- Permanents ---- */
 
-enum { PATTERNS = 1 << TC_DENSE_INNER_ROWS, VECTORS = 4, MOST = TC_DENSE_MOST_ORDER };
+/* The signs of the last rows, the inner ones, come from a table. After its patterns is
+ * one vector of zeros, which makes up numbers. */
+enum { INNER_ROWS = 10, PATTERNS = 1 << INNER_ROWS };
+enum { AT_ONCE = 8, SIEVED_SUMS = 32, MOST = TC_DENSE_MOST_ORDER };
 
 typedef struct glynn {
     const tc_sign_sum *sum;
-    uint64_t share;
-    size_t order, outer_rows;
     lanes_moduli moduli[TC_DENSE_MOST_MODULI];
     lanes totals[TC_DENSE_MOST_MODULI];
     number rows[MOST][MOST];
-    uint64_t ending[MOST];        /* the columns whose last entry is in each row */
-    number inner[MOST][PATTERNS]; /* each column's sum over the inner rows, by their signs */
-    number inner_signs[PATTERNS]; /* the products of those signs */
-    size_t group_ends[MOST];      /* the product of a group of columns is at most 2^50 */
+    number signs[PATTERNS + LANES]; /* the product of each pattern */
+    size_t group_ends[MOST];        /* the product of a group of columns is at most 2^50 */
+    struct glynn_column {
+        /* Its sum over the inner rows is a vector's figure, plus a lane's. */
+        number by_lane[LANES], by_vector[PATTERNS / LANES + 1];
+
+        /* By SIEVED_SUMS more than its sum over the rest: the patterns that bring it to 0. */
+        uint64_t zeros[2 * SIEVED_SUMS][PATTERNS / 64];
+    } columns[];
 } glynn;
 
-/* Adds the terms for some patterns of the inner signs, given each column's sum over the rest. */
-static inline void add_terms(glynn *g, const number *sums, number sign, size_t pattern)
+/* Adds the terms of a few vectors of patterns, given each column's sum over the other rows. */
+static inline void add_terms(glynn *g, const number *sums, number sign, const size_t *vectors)
 {
     const size_t moduli = g->sum->modulus_count;
     const lanes zero = lanes_spread(0);
-    lanes products[VECTORS], terms[TC_DENSE_MOST_MODULI][VECTORS];
-    UNROLLED for (size_t v = 0; v < VECTORS; v++) products[v] =
-        exact_mul_add(lanes_spread(sign), load(g->inner_signs + pattern + v * LANES), zero);
-    for (size_t group = 0, column = 0; column < g->order; group++) {
+    lanes products[AT_ONCE], terms[TC_DENSE_MOST_MODULI][AT_ONCE];
+    UNROLLED for (size_t v = 0; v < AT_ONCE; v++) products[v] =
+        exact_mul_add(lanes_spread(sign), load(g->signs + vectors[v] * LANES), zero);
+    for (size_t group = 0, column = 0; column < g->sum->order; group++) {
         for (; column < g->group_ends[group]; column++) {
-            const lanes outer = lanes_spread(sums[column]);
-            const number *inner = g->inner[column] + pattern;
-            UNROLLED for (size_t v = 0; v < VECTORS; v++) products[v] = exact_mul_add(
-                products[v], lanes_add(outer, load(inner + v * LANES), g->moduli), zero);
+            const struct glynn_column *own = &g->columns[column];
+            const lanes rest = lanes_add(lanes_spread(sums[column]), load(own->by_lane), g->moduli);
+            UNROLLED for (size_t v = 0; v < AT_ONCE; v++) products[v] = exact_mul_add(
+                products[v], lanes_add(rest, lanes_spread(own->by_vector[vectors[v]]), g->moduli),
+                zero);
         }
         for (size_t i = 0; i < moduli; i++) {
-            UNROLLED for (size_t v = 0; v < VECTORS; v++) terms[i][v] =
+            UNROLLED for (size_t v = 0; v < AT_ONCE; v++) terms[i][v] =
                 group ? lanes_mul(terms[i][v], products[v], g->moduli + i)
                       : lanes_reduce(products[v], g->moduli + i);
         }
-        UNROLLED for (size_t v = 0; v < VECTORS; v++) products[v] = lanes_spread(1);
+        UNROLLED for (size_t v = 0; v < AT_ONCE; v++) products[v] = lanes_spread(1);
     }
     for (size_t i = 0; i < moduli; i++) {
         lanes total = g->totals[i];
-        UNROLLED for (size_t v = 0; v < VECTORS; v++) total =
+        UNROLLED for (size_t v = 0; v < AT_ONCE; v++) total =
             lanes_add(total, terms[i][v], g->moduli + i);
         g->totals[i] = lanes_reduce(total, g->moduli + i);
     }
 }
 
-/* Gives a row each sign that the share allows. A column that ends at 0 spoils every term below. */
-static void choose_sign(glynn *g, size_t row, const number *sums, number sign)
+/* A column that comes to 0 spoils a term, and among small weights that is most terms. So a sieve
+ * finds the vectors of patterns that have any term left. */
+static void add_patterns(glynn *g, const number *sums, number sign)
+{
+    uint64_t spoiled[PATTERNS / 64] = {0};
+    for (size_t j = 0; j < g->sum->order; j++) {
+        const uint64_t sum = (uint64_t)((int64_t)sums[j] + SIEVED_SUMS);
+        for (size_t k = 0; sum < (uint64_t)2 * SIEVED_SUMS && k < PATTERNS / 64; k++)
+            spoiled[k] |= g->columns[j].zeros[sum][k];
+    }
+    size_t vectors[PATTERNS / LANES + AT_ONCE], count = 0;
+    UNROLLED for (size_t first = 0; first < PATTERNS; first += LANES)
+    {
+        vectors[count] = first / LANES;
+        count += (~spoiled[first / 64] >> first % 64 & ((1U << LANES) - 1)) != 0;
+    }
+    for (size_t v = 0; v < AT_ONCE; v++)
+        vectors[count + v] = PATTERNS / LANES;
+    for (size_t v = 0; v < count; v += AT_ONCE)
+        add_terms(g, sums, sign, vectors + v);
+}
+
+/* Gives a row each sign that the share allows. That of the first row is always 1. */
+static void choose_sign(glynn *g, uint64_t share, size_t row, const number *sums, number sign)
 {
     const bool is_fixed = row <= g->sum->shared_signs;
     for (uint64_t turn = 0; turn < (is_fixed ? 1 : 2); turn++) {
-        const number own = is_fixed ? sign_of(g->share << 1, row) : sign_of(turn, 0);
+        const number own = is_fixed ? sign_of(share << 1, row) : sign_of(turn, 0);
         number next[MOST];
-        for (size_t j = 0; j < g->order; j += LANES) {
+        for (size_t j = 0; j < g->sum->order; j += LANES) {
             const lanes all =
                 exact_mul_add(lanes_spread(own), load(g->rows[row] + j), load(sums + j));
             memcpy(next + j, &all, sizeof all);
         }
-        bool vanishes = false;
-        for (uint64_t left = g->ending[row]; left; left &= left - 1)
-            vanishes |= next[__builtin_ctzll(left)] == 0;
-        if (vanishes)
-            continue;
-        if (row + 1 < g->outer_rows)
-            choose_sign(g, row + 1, next, sign * own);
+        if (row + 1 + INNER_ROWS < g->sum->order)
+            choose_sign(g, share, row + 1, next, sign * own);
         else
-            for (size_t pattern = 0; pattern < PATTERNS; pattern += (size_t)VECTORS * LANES)
-                add_terms(g, next, sign * own, pattern);
+            add_patterns(g, next, sign * own);
     }
 }
 
-static void permanent(uint64_t *totals, const tc_sign_sum *sum, uint64_t share)
+/* A pattern has one more minus sign than that without its lowest bit. */
+static void tabulate_column(struct glynn_column *column, const tc_sign_sum *sum, size_t j)
 {
-    const size_t order = sum->matrix->order;
-    glynn g = {
-        .sum = sum, .share = share, .order = order, .outer_rows = order - TC_DENSE_INNER_ROWS};
+    const size_t first_row = sum->order - INNER_ROWS;
+    int64_t inner[PATTERNS] = {0};
+    for (size_t i = first_row; i < sum->order; i++)
+        inner[0] += sum->entries[i][j];
+    for (size_t k = 0; k < PATTERNS; k++) {
+        if (k > 0)
+            inner[k] =
+                inner[k & (k - 1)] - 2 * sum->entries[first_row + (size_t)__builtin_ctzll(k)][j];
+        column->by_lane[k % LANES] = (number)(inner[k % LANES] - inner[0]);
+        column->by_vector[k / LANES] = (number)inner[k - k % LANES];
+        if (llabs(inner[k]) < SIEVED_SUMS)
+            column->zeros[SIEVED_SUMS - inner[k]][k / 64] |= (uint64_t)1 << k % 64;
+    }
+}
+
+static void start_permanent(glynn *g, const tc_sign_sum *sum)
+{
+    g->sum = sum;
     for (size_t i = 0; i < sum->modulus_count; i++)
-        g.moduli[i] = spread_modulus(sum->moduli[i]);
+        g->moduli[i] = spread_modulus(sum->moduli[i]);
     for (size_t pattern = 0; pattern < PATTERNS; pattern++)
-        g.inner_signs[pattern] = __builtin_parityll(pattern) ? -1 : 1;
+        g->signs[pattern] = __builtin_parityll(pattern) ? -1 : 1;
     tc_uint128 group_bound = 1;
-    for (size_t j = 0, group = 0; j < order; j++) {
+    for (size_t j = 0, group = 0; j < sum->order; j++) {
         uint64_t bound = 0; /* at most 64 times 2^43 */
-        size_t last = 0;
-        for (size_t i = 0; i < order; i++) {
-            const int64_t entry = sum->entries[i * order + j];
-            g.rows[i][j] = (number)entry;
-            bound += (uint64_t)llabs(entry);
-            last = entry ? i : last;
-            for (size_t pattern = 0; i >= g.outer_rows && pattern < PATTERNS; pattern++)
-                g.inner[j][pattern] += sign_of(pattern, i - g.outer_rows) * (number)entry;
+        for (size_t i = 0; i < sum->order; i++) {
+            g->rows[i][j] = (number)sum->entries[i][j];
+            bound += (uint64_t)llabs(sum->entries[i][j]);
         }
-        if (!bound)
-            return;
-        g.ending[last] |= (uint64_t)1 << j;
+        tabulate_column(&g->columns[j], sum, j);
         if ((group_bound *= bound) > (uint64_t)1 << 50) {
             group_bound = bound;
             group++;
         }
-        g.group_ends[group] = j + 1;
+        g->group_ends[group] = j + 1;
     }
-    choose_sign(&g, 0, (const number[MOST]){0}, 1);
+}
+
+static void permanent(uint64_t *totals, const tc_sign_sum *sum, uint64_t share, glynn *g)
+{
+    if (!g->sum)
+        start_permanent(g, sum);
+    memset(g->totals, 0, sizeof g->totals);
+    choose_sign(g, share, 0, (const number[MOST]){0}, 1);
     for (size_t i = 0; i < sum->modulus_count; i++)
-        add_lanes_to(totals + i, g.totals[i], sum->moduli[i]);
+        add_lanes_to(totals + i, g->totals[i], sum->moduli[i]);
 }
 
 /* ---- Hafnians ---- */
@@ -155,6 +194,19 @@ static void permanent(uint64_t *totals, const tc_sign_sum *sum, uint64_t share)
 static inline size_t edge_at(size_t later, size_t earlier)
 {
     return 1 + later * (later - 1) / 2 + earlier;
+}
+
+/* The coefficients of each polynomial once so many pairs of vertices are gone: its degree is
+ * rounded up to whole blocks. */
+enum { BLOCK = 4 };
+static inline size_t terms_after(size_t gone)
+{
+    return (gone / BLOCK + 1) * BLOCK + 1;
+}
+
+static inline size_t level_size(size_t order, size_t gone)
+{
+    return edge_at(order - 2 * gone + 1, 0) * terms_after(gone);
 }
 
 typedef struct bjorklund {
@@ -173,27 +225,28 @@ static inline __attribute__((always_inline)) lanes mul_add(lanes a, lanes b, lan
 
 /* Sets the block of coefficients of a b that starts at `first`. Those of b slide through
  * registers, so that four products take two loads. */
-static inline __attribute__((always_inline)) void
-multiply_block(lanes block[TC_DENSE_BLOCK], const lanes *a, const lanes *b, size_t first,
-               const lanes_moduli *m, bool is_wide)
+static inline __attribute__((always_inline)) void multiply_block(lanes block[BLOCK], const lanes *a,
+                                                                 const lanes *b, size_t first,
+                                                                 const lanes_moduli *m,
+                                                                 bool is_wide)
 {
-    lanes window[TC_DENSE_BLOCK];
-    UNROLLED for (size_t t = 0; t < TC_DENSE_BLOCK; t++)
+    lanes window[BLOCK];
+    UNROLLED for (size_t t = 0; t < BLOCK; t++)
     {
         block[t] = lanes_spread(0);
         window[t] = b[first + t];
     }
-    for (size_t i = 0; i < first; i += TC_DENSE_BLOCK) {
-        UNROLLED for (size_t step = 0; step < TC_DENSE_BLOCK; step++)
+    for (size_t i = 0; i < first; i += BLOCK) {
+        UNROLLED for (size_t step = 0; step < BLOCK; step++)
         {
-            UNROLLED for (size_t t = 0; t < TC_DENSE_BLOCK; t++) block[t] =
-                mul_add(a[i + step], window[(t - step) % TC_DENSE_BLOCK], block[t], m, is_wide);
-            window[TC_DENSE_BLOCK - 1 - step] = b[first - 1 - i - step];
+            UNROLLED for (size_t t = 0; t < BLOCK; t++) block[t] =
+                mul_add(a[i + step], window[(t - step) % BLOCK], block[t], m, is_wide);
+            window[BLOCK - 1 - step] = b[first - 1 - i - step];
         }
     }
-    UNROLLED for (size_t step = 0; step < TC_DENSE_BLOCK; step++)
+    UNROLLED for (size_t step = 0; step < BLOCK; step++)
     {
-        UNROLLED for (size_t t = step; t < TC_DENSE_BLOCK; t++) block[t] =
+        UNROLLED for (size_t t = step; t < BLOCK; t++) block[t] =
             mul_add(a[first + step], window[t - step], block[t], m, is_wide);
     }
 }
@@ -206,15 +259,14 @@ update(lanes *both, size_t apart, const lanes *old, const lanes *const factors[4
 {
     const lanes opposite = exact_mul_add(sign, lanes_spread(-1), lanes_spread(0));
     both[0] = both[apart] = old[0];
-    for (size_t first = 0; first + 1 < terms; first += TC_DENSE_BLOCK) {
-        lanes block[TC_DENSE_BLOCK], other[TC_DENSE_BLOCK];
+    for (size_t first = 0; first + 1 < terms; first += BLOCK) {
+        lanes block[BLOCK], other[BLOCK];
         multiply_block(block, factors[0], factors[1], first, m, is_wide);
         if (factors[2]) {
             multiply_block(other, factors[2], factors[3], first, m, is_wide);
-            UNROLLED for (size_t t = 0; t < TC_DENSE_BLOCK; t++) block[t] =
-                lanes_add(block[t], other[t], m);
+            UNROLLED for (size_t t = 0; t < BLOCK; t++) block[t] = lanes_add(block[t], other[t], m);
         }
-        UNROLLED for (size_t t = 0; t < TC_DENSE_BLOCK; t++)
+        UNROLLED for (size_t t = 0; t < BLOCK; t++)
         {
             const size_t k = first + t + 1;
             both[k] = lanes_reduce(exact_mul_add(sign, block[t], old[k]), m);
@@ -230,29 +282,28 @@ static inline __attribute__((always_inline)) lanes
 remove_pair_as(const bjorklund *h, size_t gone, const lanes *level, lanes *scratch, bool is_wide)
 {
     const lanes_moduli modulus = h->modulus, *m = &modulus;
-    const tc_dense_matrix *matrix = h->sum->matrix;
-    const size_t u = matrix->order - 2 * gone, v = u - 1, terms = tc_hafnian_terms(gone);
+    const size_t u = h->sum->order - 2 * gone, v = u - 1, terms = terms_after(gone);
     const lanes *at_u = level + edge_at(u, 0) * terms, *at_v = level + edge_at(v, 0) * terms;
     const lanes *alone = level + edge_at(u, v) * terms; /* u and v, matched with no others */
     lanes with_loops[MOST / 2];
-    for (size_t first = 0; matrix->has_loops && first + 1 < terms; first += TC_DENSE_BLOCK) {
+    for (size_t first = 0; h->sum->has_loops && first + 1 < terms; first += BLOCK) {
         multiply_block(with_loops + first, at_u, at_v, first, m, is_wide);
-        for (size_t k = first; k < first + TC_DENSE_BLOCK; k++)
+        for (size_t k = first; k < first + BLOCK; k++)
             with_loops[k] = lanes_reduce(lanes_add(with_loops[k], alone[k], m), m);
     }
-    alone = matrix->has_loops ? with_loops : alone;
+    alone = h->sum->has_loops ? with_loops : alone;
     if (v == 1) {
         lanes total = lanes_spread(0);
         for (size_t k = 0; k <= gone; k++)
             total = mul_add(level[k], alone[gone - k], total, m, is_wide);
         return lanes_reduce(total, m);
     }
-    const size_t apart = tc_hafnian_level_size(matrix->order, gone + 1);
-    const size_t next_terms = tc_hafnian_terms(gone + 1);
+    const size_t apart = level_size(h->sum->order, gone + 1);
+    const size_t next_terms = terms_after(gone + 1);
     const lanes sign = h->signs[gone];
     update(scratch, apart, level, (const lanes *[4]){level, alone}, terms, sign, m, is_wide);
     for (size_t i = 1; i < v; i++)
-        for (size_t j = !matrix->has_loops; j < i; j++) {
+        for (size_t j = !h->sum->has_loops; j < i; j++) {
             const lanes *const factors[4] = {at_u + i * terms, at_v + j * terms, at_v + i * terms,
                                              at_u + j * terms};
             update(scratch + edge_at(i, j) * next_terms, apart, level + edge_at(i, j) * terms,
@@ -273,7 +324,7 @@ static lanes remove_pair(const bjorklund *h, size_t gone, const lanes *level, la
 
 static void hafnian(uint64_t *totals, const tc_sign_sum *sum, uint64_t share, void *scratch)
 {
-    const size_t order = sum->matrix->order, terms = tc_hafnian_terms(0);
+    const size_t order = sum->order, terms = terms_after(0);
     bjorklund h = {.sum = sum,
                    .modulus = spread_modulus(*sum->moduli),
                    .is_wide = *sum->moduli >> TC_DENSE_SMALL_BITS != 0};
@@ -288,9 +339,26 @@ static void hafnian(uint64_t *totals, const tc_sign_sum *sum, uint64_t share, vo
     for (size_t i = 0; i < order; i++)
         for (size_t j = 0; j <= i; j++)
             level[edge_at(i + 1, j == i ? 0 : j + 1) * terms] =
-                lanes_spread((number)sum->entries[i * order + j]);
-    add_lanes_to(totals, remove_pair(&h, 0, level, level + tc_hafnian_level_size(order, 0)),
-                 *sum->moduli);
+                lanes_spread((number)sum->entries[i][j]);
+    add_lanes_to(totals, remove_pair(&h, 0, level, level + level_size(order, 0)), *sum->moduli);
 }
 
-const tc_dense_kernels LANES_NAME(tc_dense_kernels) = {permanent, hafnian};
+static size_t scratch_bytes(const tc_sign_sum *sum)
+{
+    if (sum->is_bipartite)
+        return sizeof(glynn) + sum->order * sizeof(struct glynn_column);
+    size_t size = 0;
+    for (size_t gone = 0; 2 * gone < sum->order; gone++)
+        size += 2 * level_size(sum->order, gone);
+    return size * sizeof(lanes);
+}
+
+static void add_share(uint64_t *totals, const tc_sign_sum *sum, uint64_t share, void *scratch)
+{
+    if (sum->is_bipartite)
+        permanent(totals, sum, share, scratch);
+    else
+        hafnian(totals, sum, share, scratch);
+}
+
+const tc_dense_kernel LANES_NAME(tc_dense_kernel) = {scratch_bytes, add_share};
