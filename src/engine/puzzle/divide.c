@@ -10,18 +10,19 @@
 #include "base/thresholds.h"
 #include "engine/puzzle/puzzle.h"
 
-/* A probe takes at most this part of the search's own time. */
+/* A probe takes at most this part of the search's own time, and at most these seconds. */
 #define PROBE_SHARE 0.04
+#define LONGEST_PROBE_SECONDS 1.0
 
 /* A cover on which one path takes longer is taken to be beyond any search. */
 #define LONGEST_DESCENT_SECONDS 0.01
 
 /* To make a byte of the leaves' tables. */
-#define TABLE_SECONDS 5e-10
+#define TABLE_SECONDS 3e-10
 
 #define SUBTREES_PER_SECOND 400
 enum { MOST_SUBTREES = 1 << 16, WORDS_PER_SUBTREE = 64, MOST_PARTS = 256 };
-enum { FIRST_POPULATION = 8, LARGEST_POPULATION = 1 << 14 };
+enum { FEWEST_TRUSTED = 16, LARGEST_POPULATION = 1 << 14 };
 
 /* Nodes of one depth that are neither dead ends nor solutions. */
 typedef struct generation {
@@ -66,7 +67,7 @@ static tc_status descend(generation *nodes, double *work, tc_searcher *searcher,
                 memcpy(next.paths + next.count++ * next.depth, searcher->path,
                        next.depth * sizeof *next.paths);
                 next.choices += child->choices;
-            } else if (child->choices && searcher->values.length) {
+            } else if (child->choices) {
                 tc_searcher_add_solution(searcher, searcher->path, next.depth);
             }
             tc_searcher_leave(searcher);
@@ -89,11 +90,10 @@ static tc_status probe_leaves(double *work, tc_searcher *searcher, const generat
     for (size_t i = 0; i < seeds; i++) {
         TC_TRY(go_to(searcher, nodes, i / repeats));
         TC_TRY(tc_leaves_seed(searcher));
-        double own = 0;
         if ((i + 1) % SEEDS_AT_ONCE == 0 || i + 1 == seeds)
-            TC_TRY(tc_leaves_probe(&own, searcher, random));
-        *work += own / (double)repeats;
+            TC_TRY(tc_leaves_probe(work, searcher, random));
     }
+    *work /= (double)repeats;
     return TC_OK;
 }
 
@@ -101,24 +101,23 @@ static tc_status probe_leaves(double *work, tc_searcher *searcher, const generat
  * Finds the least work over the depths at which the leaves could start. A sample that dies out
  * before half the items are covered may have missed the living branches, so its growth is then
  * taken to go on. */
-static tc_status probe_once(double *least, bool *is_whole, size_t *leaf_depth,
-                            tc_searcher *searcher, size_t population)
+static tc_status probe_once(bool *is_whole, tc_searcher *searcher)
 {
-    const tc_puzzle *puzzle = searcher->puzzle;
+    tc_puzzle *puzzle = searcher->puzzle;
+    const size_t population = puzzle->population;
     tc_random random = tc_random_seeded(population);
     generation nodes = root_of(searcher);
-    double top = 0, alike = 1;
-    *least = INFINITY;
+    double top = 0, alike = 1, least = INFINITY;
+    size_t leaf_depth = puzzle->leaf_depth = SIZE_MAX;
     const uint64_t too_deep =
-        searcher->work +
         (uint64_t)((double)population * LONGEST_DESCENT_SECONDS / TC_SEARCH_SECONDS);
     while (nodes.count && top * TC_SEARCH_SECONDS <= TC_LONGEST_SECONDS) {
         double work = INFINITY;
-        if (puzzle->tables.fitting && top < *least)
+        if (puzzle->tables.fitting && top < least)
             TC_TRY(probe_leaves(&work, searcher, &nodes, population, &random));
-        if (top + alike * work < *least) {
-            *least = top + alike * work;
-            *leaf_depth = nodes.depth;
+        if (top + alike * work < least) {
+            least = top + alike * work;
+            leaf_depth = nodes.depth;
         }
         const uint64_t stride = (nodes.choices - 1) / population + 1;
         work = 0;
@@ -126,56 +125,46 @@ static tc_status probe_once(double *least, bool *is_whole, size_t *leaf_depth,
         top = searcher->work > too_deep ? INFINITY : top + alike * work;
         alike *= (double)stride;
     }
-    tc_budget_free(&searcher->budget, nodes.paths);
-    if (top < *least) {
-        *least = top;
-        *leaf_depth = SIZE_MAX;
-    }
+    puzzle->leaf_depth = top < least ? SIZE_MAX : leaf_depth;
     const double covered =
         (double)(puzzle->required_count - searcher->nodes[searcher->depth].open_count);
-    *least *= pow(fmax(1, alike / (double)population),
-                  fmax(0, (double)puzzle->required_count / (2 * covered + 2) - 1));
+    puzzle->seconds = TC_SEARCH_SECONDS * fmin(top, least) *
+                      pow(fmax(1, alike / (double)population),
+                          fmax(0, (double)puzzle->required_count / (2 * covered + 2) - 1));
     *is_whole = alike == 1;
     return TC_OK;
 }
 
-static tc_status probe_by(double *seconds, size_t *leaf_depth, tc_searcher *searcher,
-                          double patience)
+/* Each sample is four times the last. */
+tc_status tc_puzzle_probe(tc_puzzle *puzzle, double allowance)
 {
-    tc_puzzle *puzzle = searcher->puzzle;
     const double bytes = tc_leaves_bytes(puzzle), table_seconds = bytes * TABLE_SECONDS;
-    const bool has_room = bytes > 0 && 4 * bytes < (double)puzzle->run->machine.memory;
+    const bool has_room = bytes > 0 && 8 * bytes < (double)puzzle->run->machine.memory;
     const uint64_t forced_depth = has_room ? tc_threshold(TC_LEAF_DEPTH) : UINT64_MAX;
-    for (size_t population = FIRST_POPULATION; population <= LARGEST_POPULATION; population *= 4) {
-        const uint64_t before = searcher->work;
+    for (bool has_new_tables = false;
+         puzzle->population && (has_new_tables || puzzle->spent <= allowance);) {
+        TC_SCOPED(tc_searcher_clear) tc_searcher searcher = {0};
+        TC_TRY(tc_searcher_init(&searcher, puzzle));
         bool is_whole;
-        TC_TRY(probe_once(seconds, &is_whole, leaf_depth, searcher, population));
-        *seconds *= TC_SEARCH_SECONDS;
-        if (isinf(*seconds))
-            break;
-        const double next = 4 * (double)(searcher->work - before) * TC_SEARCH_SECONDS;
-        const bool wants_tables =
-            table_seconds < fmin(*seconds / 2, 8 * patience) && *seconds < TC_LONGEST_SECONDS;
-        if (has_room && !puzzle->tables.fitting && (wants_tables || forced_depth != UINT64_MAX))
+        TC_TRY(probe_once(&is_whole, &searcher));
+        const double spent = TC_SEARCH_SECONDS * (double)searcher.work;
+        const double worth = fmin(PROBE_SHARE * puzzle->seconds, LONGEST_PROBE_SECONDS);
+        const bool wants_tables = puzzle->seconds > 2 * table_seconds || forced_depth != UINT64_MAX;
+        puzzle->spent += spent;
+        puzzle->population *= 4;
+        has_new_tables =
+            has_room && !puzzle->tables.fitting && wants_tables && !isinf(puzzle->seconds);
+        if (has_new_tables) {
             TC_TRY(tc_leaves_make_tables(puzzle));
-        else if (is_whole ||
-                 (population > FIRST_POPULATION && next > fmin(PROBE_SHARE * *seconds, patience)))
-            break;
+            puzzle->spent += table_seconds;
+        } else if (is_whole || isinf(puzzle->seconds) || puzzle->population > LARGEST_POPULATION ||
+                   (puzzle->population > FEWEST_TRUSTED && 4 * spent > worth)) {
+            puzzle->population = 0;
+        }
     }
-    *leaf_depth = forced_depth != UINT64_MAX ? forced_depth : *leaf_depth;
+    if (forced_depth != UINT64_MAX && puzzle->tables.fitting)
+        puzzle->leaf_depth = forced_depth;
     return TC_OK;
-}
-
-tc_status tc_puzzle_probe(double *seconds, tc_puzzle *puzzle, double patience)
-{
-    tc_searcher searcher;
-    size_t leaf_depth = puzzle->leaf_depth = SIZE_MAX;
-    tc_status status = tc_searcher_init(&searcher, puzzle, 0);
-    if (status == TC_OK)
-        status = probe_by(seconds, &leaf_depth, &searcher, patience);
-    tc_searcher_clear(&searcher);
-    puzzle->leaf_depth = leaf_depth;
-    return status;
 }
 
 /* ---- Threads and shards ---- */
@@ -186,18 +175,25 @@ typedef struct division {
     tc_searcher *searchers;
     size_t threads, parts;
     generation subtrees;
-    tc_integers above, sum;
+    tc_integers above;
 } division;
 
-static size_t subtrees_wanted(double seconds)
+static void division_clear(division *work)
 {
-    return (size_t)fmin(MOST_SUBTREES,
-                        SUBTREES_PER_SECOND * seconds + (double)tc_threshold(TC_FEWEST_SUBTREES));
+    while (work->threads)
+        tc_searcher_clear(work->searchers + --work->threads);
+    tc_integers_clear(&work->above);
 }
 
-double tc_subtrees_bytes(double seconds)
+static size_t subtrees_wanted(const tc_puzzle *puzzle)
 {
-    return 4.0 * WORDS_PER_SUBTREE * sizeof(uint32_t) * (double)subtrees_wanted(seconds);
+    const double fewest = (double)tc_threshold(TC_FEWEST_SUBTREES);
+    return (size_t)fmin(MOST_SUBTREES, SUBTREES_PER_SECOND * puzzle->seconds + fewest);
+}
+
+double tc_subtrees_bytes(const tc_puzzle *puzzle)
+{
+    return 4.0 * WORDS_PER_SUBTREE * sizeof(uint32_t) * (double)subtrees_wanted(puzzle);
 }
 
 /* Adds a searcher's values to others, and leaves them 0. */
@@ -214,11 +210,11 @@ static void collect(mpz_ptr values, tc_integers *own, const tc_cover *cover)
 }
 
 /* It depends on the cover and its price, and never on the threads. */
-static tc_status divide(division *work, double seconds)
+static tc_status divide(division *work)
 {
     tc_searcher *searcher = work->searchers;
     generation *nodes = &work->subtrees;
-    const size_t wanted = subtrees_wanted(seconds);
+    const size_t wanted = subtrees_wanted(work->puzzle);
     *nodes = root_of(searcher);
     if (!nodes->count)
         TC_TRY(tc_searcher_explore(searcher));
@@ -263,12 +259,12 @@ static tc_status part_residues(uint64_t *out, void *context, size_t part, const 
                                size_t count, const tc_run *run)
 {
     division *work = context;
-    TC_TRY(count_part(work->sum.values, work, part, run));
-    for (size_t k = 0; k < work->sum.length; k++) {
-        for (size_t i = 0; i < count; i++)
-            out[i * work->sum.length + k] = mpz_fdiv_ui(work->sum.values + k, primes[i]);
-        mpz_set_ui(work->sum.values + k, 0);
-    }
+    TC_SCOPED(tc_integers_clear) tc_integers sum = {0};
+    TC_TRY(tc_integers_init(&sum, work->above.length, run->error));
+    TC_TRY(count_part(sum.values, work, part, run));
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < sum.length; k++)
+            out[i * sum.length + k] = mpz_fdiv_ui(sum.values + k, primes[i]);
     return TC_OK;
 }
 
@@ -303,37 +299,26 @@ static tc_status count_stored_parts(mpz_ptr values, division *work, const tc_run
         factors[i] = factors[0];
     char name[32];
     snprintf(name, sizeof name, "puzzle-%016" PRIx64, hash_division(work));
-    TC_TRY(tc_integers_init(&work->sum, cover->width, run->error));
     const tc_factoring sum = {cover->width, work->parts,  factors,       part_residues,
                               work,         .name = name, .is_sum = true};
     return tc_count_by_residues(values, &sum, run);
 }
 
 /* Memory that is short costs threads, and not the count. */
-tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, double seconds, const tc_run *run)
+tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, const tc_run *run)
 {
-    const tc_cover *cover = puzzle->cover;
-    const double each =
-        tc_searcher_bytes(puzzle) + (puzzle->tables.fitting ? tc_leaves_bytes(puzzle) : 0);
     const double room =
-        (double)(run->machine.memory - puzzle->budget->used) - tc_subtrees_bytes(seconds);
-    const size_t threads = (size_t)fmax(
-        1, fmin(fmin(run->machine.threads, room / each), (double)subtrees_wanted(seconds)));
-    division work = {puzzle, tc_budget_alloc(puzzle->budget, threads, sizeof(tc_searcher)),
-                     .parts = 1};
-    tc_status status =
-        work.searchers ? tc_integers_init(&work.above, cover->width, run->error) : TC_LIMIT;
-    while (status == TC_OK && work.threads < threads)
-        status = tc_searcher_init(work.searchers + work.threads++, puzzle, cover->width);
-    if (status == TC_OK)
-        status = divide(&work, seconds);
-    if (status == TC_OK)
-        status = run->residue_store && !tc_tally_is_extreme(cover->tally)
-                     ? count_stored_parts(values, &work, run)
-                     : count_part(values, &work, 0, run);
-    while (work.threads)
-        tc_searcher_clear(work.searchers + --work.threads);
-    tc_integers_clear(&work.above);
-    tc_integers_clear(&work.sum);
-    return status;
+        (double)(run->machine.memory - puzzle->budget->used) - tc_subtrees_bytes(puzzle);
+    const double fitting = fmin(room / tc_searcher_bytes(puzzle), (double)subtrees_wanted(puzzle));
+    const size_t threads = (size_t)fmax(1, fmin(run->machine.threads, fitting));
+    TC_SCOPED(division_clear) division work = {puzzle, .parts = 1};
+    if (!TC_BUDGET_RESERVE(puzzle->budget, work.searchers, threads))
+        return TC_LIMIT;
+    TC_TRY(tc_integers_init(&work.above, puzzle->cover->width, run->error));
+    while (work.threads < threads)
+        TC_TRY(tc_searcher_init(work.searchers + work.threads++, puzzle));
+    TC_TRY(divide(&work));
+    if (run->residue_store && !tc_tally_is_extreme(puzzle->cover->tally))
+        return count_stored_parts(values, &work, run);
+    return count_part(values, &work, 0, run);
 }

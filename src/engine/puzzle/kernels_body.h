@@ -90,23 +90,33 @@ static void lay(tc_searcher *searcher, const uint32_t *items, size_t size)
         lay_as(searcher, items, size, 0);
 }
 
+/* The first open item; SIZE_MAX at a solution. */
+SPECIALISED size_t find_anchor(const tc_item_state *state, const tc_leaf_tables *tables,
+                               size_t words)
+{
+    for (size_t i = 0; i < words; i++) {
+        const uint64_t open = tables->required.words[i] & ~state->words[i];
+        if (open)
+            return 64 * i + (size_t)__builtin_ctzll(open);
+    }
+    return SIZE_MAX;
+}
+
 /* Each round takes one placement from each list of choices, and closes up the lists that have more.
  * So the processor never has to guess how many children a leaf has. */
-SPECIALISED void expand_as(tc_searcher *searcher, size_t level, size_t words, size_t lookups)
+SPECIALISED void make_children(tc_leaf_batch *to, const tc_item_state *covers, size_t words)
 {
-    const tc_leaf_tables *restrict tables = &searcher->puzzle->tables;
-    tc_leaf_batch from = searcher->batches[level],
-                  to = {searcher->batches[level + 1].leaves, searcher->batches[level + 1].choices};
-    while (from.choice_count && to.leaf_count < TC_LEAF_BATCH) {
+    tc_leaf_batch from = to[-1];
+    tc_leaf *restrict child = to->leaves;
+    while (from.choice_count && child < to->leaves + TC_LEAF_BATCH) {
         const size_t end = from.choice_count;
         from.choice_count -= end < TC_LEAF_BATCH ? end : TC_LEAF_BATCH;
-        for (size_t i = from.choice_count; i < end; i++) {
+        for (size_t i = from.choice_count; i < end; i++, child++) {
             tc_leaf_choices choices = from.choices[i];
-            tc_leaf *restrict child = to.leaves + to.leaf_count++;
             const uint32_t placement = choices.first + (uint32_t)__builtin_ctzll(choices.untried);
             for (size_t k = 0; k < words; k++)
                 child->state.words[k] =
-                    from.leaves[choices.leaf].state.words[k] + tables->covers[placement].words[k];
+                    from.leaves[choices.leaf].state.words[k] + covers[placement].words[k];
             child->parent = choices.leaf;
             child->placement = placement;
             choices.untried &= choices.untried - 1;
@@ -114,13 +124,61 @@ SPECIALISED void expand_as(tc_searcher *searcher, size_t level, size_t words, si
             from.choice_count += choices.untried != 0;
         }
     }
-    for (size_t leaf = 0; leaf < to.leaf_count; leaf++)
-        if (!tc_leaf_list_choices(&to, leaf, tables, words, lookups))
-            tc_leaves_add_solution(searcher, level + 1, to.leaves + leaf);
-    searcher->work += to.leaf_count * (tables->most_groups > 1 ? 40 + lookups * tables->most_groups
-                                                               : 16 + 2 * lookups);
-    searcher->batches[level] = from;
-    searcher->batches[level + 1] = to;
+    to[-1].choice_count = from.choice_count;
+    to->leaf_count = (size_t)(child - to->leaves);
+}
+
+/* Lists the leaves that strand no stop, in the word that the first of them is filling. */
+SPECIALISED size_t list_living(uint32_t *living, const tc_leaf_batch *batch,
+                               const tc_leaf_tables *tables, size_t words)
+{
+    const size_t word = find_anchor(&batch->leaves->state, tables, words) / 64 % TC_STATE_WORDS;
+    uint64_t(*rows)[256] = tables->stranded[word];
+    size_t count = 0;
+    for (uint32_t i = 0; i < batch->leaf_count; i++) {
+        const uint8_t *bytes = batch->leaves[i].state.bytes + 8 * word;
+        uint64_t stranded = rows ? UINT64_MAX : 0;
+        _Pragma("GCC unroll 8") for (size_t k = 0; rows && k < 8; k++) stranded &=
+            rows[k][bytes[k]];
+        living[count] = i;
+        count += !stranded;
+    }
+    return count;
+}
+
+/* No branch depends on whether a leaf has choices. */
+SPECIALISED void expand_as(tc_searcher *searcher, size_t level, size_t words, size_t lookups)
+{
+    const tc_leaf_tables tables = searcher->puzzle->tables;
+    tc_leaf_batch *batch = searcher->batches + level;
+    if (level)
+        make_children(batch, tables.covers, words);
+    uint32_t living[2 * TC_LEAF_BATCH];
+    const size_t count = list_living(living, batch, &tables, words);
+    tc_leaf_choices *choices = batch->choices;
+    size_t plain_solutions = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tc_leaf *leaf = batch->leaves + living[i];
+        size_t g = find_anchor(&leaf->state, &tables, words);
+        if (g == SIZE_MAX && searcher->puzzle->is_plain)
+            plain_solutions++;
+        else if (g == SIZE_MAX)
+            tc_leaves_add_solution(searcher, level, leaf);
+        for (bool more = g < tables.stops; more; more = g != 0) {
+            const tc_leaf_group *group = &tables.groups[g];
+            uint64_t fitting = UINT64_MAX, (*rows)[256] = tables.fitting + g * lookups;
+            _Pragma("GCC unroll 9") for (size_t k = 0; k < lookups; k++) fitting &=
+                rows[k][leaf->state.bytes[group->bytes[k]]];
+            *choices = (tc_leaf_choices){fitting, living[i], group->first};
+            choices += fitting != 0;
+            g = group->next;
+        }
+    }
+    batch->choice_count = (size_t)(choices - batch->choices);
+    mpz_add_ui(searcher->values.values, searcher->values.values,
+               plain_solutions * searcher->puzzle->cover->multiplier);
+    searcher->work += 20 * batch->leaf_count +
+                      count * lookups * (tables.most_groups > 1 ? 3 + tables.most_groups : 2);
 }
 
 static void expand(tc_searcher *searcher, size_t level)
@@ -128,8 +186,10 @@ static void expand(tc_searcher *searcher, size_t level)
     const tc_leaf_tables *tables = &searcher->puzzle->tables;
     if (tables->words > 2)
         expand_as(searcher, level, TC_STATE_WORDS, tables->lookups);
-    else if (tables->lookups == TC_FEWEST_LOOKUPS)
-        expand_as(searcher, level, 2, TC_FEWEST_LOOKUPS);
+    else if (tables->lookups == 2 * TC_LOOKUP_STEP)
+        expand_as(searcher, level, 2, 2 * TC_LOOKUP_STEP);
+    else if (tables->lookups == 3 * TC_LOOKUP_STEP)
+        expand_as(searcher, level, 2, 3 * TC_LOOKUP_STEP);
     else
         expand_as(searcher, level, 2, tables->lookups);
 }

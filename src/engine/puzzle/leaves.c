@@ -2,12 +2,26 @@
  *
  * A node is then just the items that are covered, in a few words. The placements anchored at an
  * item are bits of a word too, and a table for each byte of the node gives those that it allows. So
- * a handful of lookups finds all the children. Nodes are taken a batch of one depth at a time. */
+ * a handful of lookups finds all the children. Nodes are taken a batch of one depth at a time.
+ *
+ * Every placement on a cell covers one of its few neighbours too. So an open cell is stranded once
+ * those are covered, and more tables drop such children, which halves the tree. */
 #include <string.h>
 
 #include "engine/puzzle/puzzle.h"
 
 enum { STATE_BITS = 64 * TC_STATE_WORDS, ENOUGH = 128, MOST_PLACEMENTS = 1 << 15 };
+enum { MOST_NEIGHBOURS = 6 };
+
+static bool needs_byte(const tc_cover_item *item)
+{
+    return item->most != 1 || item->least > 1;
+}
+
+static void add_at(tc_item_state *state, size_t bit, uint64_t amount)
+{
+    state->words[bit / 64] += amount << bit % 64;
+}
 
 /* Gives each item its lowest bit. Returns how many bits there are, or too many. */
 static size_t lay_out(size_t bits[STATE_BITS], const tc_cover *cover)
@@ -16,11 +30,11 @@ static size_t lay_out(size_t bits[STATE_BITS], const tc_cover *cover)
     if (cover->item_count > STATE_BITS)
         return SIZE_MAX;
     for (size_t item = 0; item < cover->item_count; item++)
-        if (cover->items[item].most == 1 && cover->items[item].least <= 1)
+        if (!needs_byte(&cover->items[item]))
             bits[item] = next++;
     for (size_t item = 0; item < cover->item_count; item++) {
         const tc_cover_item *limits = &cover->items[item];
-        if (limits->most == 1 && limits->least <= 1)
+        if (!needs_byte(limits))
             continue;
         if (limits->least > ENOUGH || limits->most - limits->least >= ENOUGH)
             return SIZE_MAX;
@@ -30,36 +44,19 @@ static size_t lay_out(size_t bits[STATE_BITS], const tc_cover *cover)
     return next;
 }
 
-static size_t groups_at(const tc_cover *cover, size_t stop)
+static size_t most_groups(const tc_cover *cover)
 {
-    return (cover->first[stop + 1] - cover->first[stop] + 63) / 64;
+    return cover->stops + cover->placement_count / 64;
 }
 
 double tc_leaves_bytes(const tc_puzzle *puzzle)
 {
-    const tc_cover *cover = puzzle->cover;
-    size_t bits[STATE_BITS], groups = 0, most = 0;
-    const size_t used = lay_out(bits, cover);
-    if (used > STATE_BITS || cover->placement_count > MOST_PLACEMENTS)
+    size_t bits[STATE_BITS];
+    const size_t used = lay_out(bits, puzzle->cover);
+    if (used > STATE_BITS || puzzle->cover->placement_count > MOST_PLACEMENTS)
         return 0;
-    for (size_t stop = 0; stop < cover->stops; stop++) {
-        groups += groups_at(cover, stop);
-        most = groups_at(cover, stop) > most ? groups_at(cover, stop) : most;
-    }
-    const size_t batch = sizeof(tc_leaf) + most * sizeof(tc_leaf_choices) + sizeof(uint32_t);
-    const size_t lookups = used / 8 + TC_FEWEST_LOOKUPS;
-    return (double)(groups * lookups * sizeof *puzzle->tables.fitting +
-                    (puzzle->required_count + 2) * (2 * TC_LEAF_BATCH + 16) * batch);
-}
-
-static void add_at(tc_item_state *state, size_t bit, uint64_t amount)
-{
-    state->words[bit / 64] += amount << bit % 64;
-}
-
-static uint8_t byte_of(const tc_item_state *state, size_t byte)
-{
-    return ((const uint8_t *)state)[byte];
+    const size_t tables = most_groups(puzzle->cover) * (used / 8 + 2 * TC_LOOKUP_STEP);
+    return (double)((tables + TC_STATE_BYTES) * sizeof *puzzle->tables.fitting);
 }
 
 /* False if the placement by itself covers a counter too often. */
@@ -81,7 +78,7 @@ static void fill_table(uint64_t table[256], uint64_t possible, const tc_item_sta
 {
     uint64_t blocked[256] = {0}; /* by one bit; or by a counter from this value on */
     for (uint64_t left = possible; left; left &= left - 1) {
-        const unsigned own = byte_of(covers + __builtin_ctzll(left), byte);
+        const unsigned own = covers[__builtin_ctzll(left)].bytes[byte];
         for (unsigned rest = own; rest && !limit; rest &= rest - 1)
             blocked[__builtin_ctz(rest)] |= left & -left;
         if (limit && own)
@@ -108,10 +105,71 @@ static uint64_t fill_group(tc_leaf_tables *tables, tc_leaf_group *group, const t
     }
     size_t count = 0;
     for (size_t byte = 0; byte < TC_STATE_BYTES; byte++)
-        if (byte_of(&touched, byte))
+        if (touched.bytes[byte])
             group->bytes[count++] = (uint8_t)byte;
-    tables->lookups = count > tables->lookups ? count : tables->lookups;
+    while (tables->lookups < count)
+        tables->lookups += TC_LOOKUP_STEP;
     return possible;
+}
+
+/* Chooses greedily some stops of the same word, of which every placement on a stop has one. Failing
+ * that it gives the stop itself. */
+static uint64_t find_neighbours(const tc_leaf_tables *tables, const tc_cover *cover, size_t stop)
+{
+    const size_t word = stop / 64, stops_left = cover->stops - 64 * word;
+    const uint64_t own = (uint64_t)1 << stop % 64;
+    const uint64_t others = (stops_left < 64 ? ((uint64_t)1 << stops_left) - 1 : UINT64_MAX) ^ own;
+    uint64_t neighbours = 0;
+    for (size_t round = 0; round <= MOST_NEIGHBOURS; round++) {
+        size_t counts[64] = {0}, commonest = stop % 64, missed = 0;
+        for (size_t p = 0; p < cover->first[stop + 1]; p++) {
+            const uint64_t covered = tables->covers[p].words[word];
+            if ((covered & (own | neighbours)) != own)
+                continue;
+            missed++;
+            for (uint64_t rest = covered & others; rest; rest &= rest - 1)
+                if (++counts[__builtin_ctzll(rest)] > counts[commonest])
+                    commonest = (size_t)__builtin_ctzll(rest);
+        }
+        if (!missed || commonest == stop % 64)
+            return missed ? own : neighbours;
+        neighbours |= (uint64_t)1 << commonest;
+    }
+    return own;
+}
+
+static tc_status watch_stop(tc_puzzle *puzzle, size_t stop)
+{
+    const uint64_t own = (uint64_t)1 << stop % 64;
+    const uint64_t neighbours = find_neighbours(&puzzle->tables, puzzle->cover, stop);
+    if (neighbours == own)
+        return TC_OK;
+    if (!TC_BUDGET_RESERVE(puzzle->budget, puzzle->tables.stranded[stop / 64], 8))
+        return TC_LIMIT;
+    const tc_item_state looked_at = {{own | neighbours}}, wanted = {{neighbours}};
+    for (size_t byte = 0; byte < 8; byte++)
+        for (unsigned value = 0; value < 256; value++)
+            if ((value & looked_at.bytes[byte]) == wanted.bytes[byte])
+                puzzle->tables.stranded[stop / 64][byte][value] |= own;
+    return TC_OK;
+}
+
+/* Returns how many they are. */
+static size_t make_groups(tc_leaf_tables *tables, uint64_t *possible, const tc_cover *cover,
+                          const size_t *bits)
+{
+    uint32_t count = (uint32_t)cover->stops;
+    for (uint32_t stop = 0; stop < cover->stops; stop++) {
+        const uint32_t first = cover->first[stop], end = cover->first[stop + 1];
+        for (uint32_t p = first, g = stop, made = 1; p < end; p += 64, made++) {
+            tc_leaf_group *group = &tables->groups[g];
+            *group = (tc_leaf_group){p, .next = p + 64 < end ? count++ : 0};
+            possible[g] = fill_group(tables, group, cover, bits, end);
+            tables->most_groups = made > tables->most_groups ? made : tables->most_groups;
+            g = group->next;
+        }
+    }
+    return count;
 }
 
 tc_status tc_leaves_make_tables(tc_puzzle *puzzle)
@@ -120,41 +178,32 @@ tc_status tc_leaves_make_tables(tc_puzzle *puzzle)
     tc_leaf_tables *tables = &puzzle->tables;
     size_t bits[STATE_BITS] = {0};
     *tables =
-        (tc_leaf_tables){.words = (lay_out(bits, cover) + 63) / 64, .lookups = TC_FEWEST_LOOKUPS};
-    tc_item_state limits = {{0}};
-    for (size_t item = 0, next = 0; item < cover->item_count; item++) {
-        const tc_cover_item *own = &cover->items[item];
-        const bool is_byte = own->most != 1 || own->least > 1;
-        add_at(&tables->start, bits[item], is_byte ? ENOUGH - own->least : 0);
-        add_at(&limits, bits[item], is_byte ? ENOUGH - own->least + own->most : 0);
-        if (next < puzzle->required_count && puzzle->required[next] == item) {
-            add_at(&tables->required, bits[item], is_byte ? ENOUGH : 1);
-            next++;
-        }
-    }
-    for (size_t bit = 0; bit <= STATE_BITS; bit++) {
-        const size_t own = bit < cover->stops ? groups_at(cover, bit) : 0;
-        tables->first_group[bit + 1] = tables->first_group[bit] + (uint32_t)own;
-        tables->most_groups = own > tables->most_groups ? own : tables->most_groups;
-    }
-    const size_t groups = tables->first_group[STATE_BITS];
-    uint64_t *possible = tc_budget_alloc(puzzle->budget, groups, sizeof *possible);
-    if (!possible || !TC_BUDGET_RESERVE(puzzle->budget, tables->groups, groups) ||
+        (tc_leaf_tables){(lay_out(bits, cover) + 63) / 64, 2 * TC_LOOKUP_STEP, 1, cover->stops};
+    uint64_t *possible = tc_budget_alloc(puzzle->budget, most_groups(cover), sizeof *possible);
+    if (!possible || !TC_BUDGET_RESERVE(puzzle->budget, tables->groups, most_groups(cover)) ||
         !TC_BUDGET_RESERVE(puzzle->budget, tables->covers, cover->placement_count))
         return TC_LIMIT;
-    for (size_t stop = 0, g = 0; stop < cover->stops; stop++)
-        for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p += 64, g++) {
-            tables->groups[g].first = p;
-            possible[g] =
-                fill_group(tables, tables->groups + g, cover, bits, cover->first[stop + 1]);
+    const size_t count = make_groups(tables, possible, cover, bits) * tables->lookups;
+    tc_item_state limits = {{0}};
+    for (size_t item = 0; item < cover->item_count; item++)
+        if (needs_byte(&cover->items[item])) {
+            add_at(&tables->start, bits[item], ENOUGH - cover->items[item].least);
+            add_at(&limits, bits[item],
+                   ENOUGH - cover->items[item].least + cover->items[item].most);
         }
-    if (!TC_BUDGET_RESERVE(puzzle->budget, tables->fitting, groups * tables->lookups))
+    for (size_t i = 0; i < puzzle->required_count; i++) {
+        const size_t item = puzzle->required[i];
+        add_at(&tables->required, bits[item], needs_byte(&cover->items[item]) ? ENOUGH : 1);
+        if (item < cover->stops)
+            TC_TRY(watch_stop(puzzle, item));
+    }
+    if (!TC_BUDGET_RESERVE(puzzle->budget, tables->fitting, count))
         return TC_LIMIT;
-    for (size_t i = 0; i < groups * tables->lookups; i++) {
+    for (size_t i = 0; i < count; i++) {
         const tc_leaf_group *group = tables->groups + i / tables->lookups;
         const size_t byte = group->bytes[i % tables->lookups];
         fill_table(tables->fitting[i], possible[i / tables->lookups], tables->covers + group->first,
-                   byte, byte_of(&limits, byte));
+                   byte, limits.bytes[byte]);
     }
     return TC_OK;
 }
@@ -179,49 +228,45 @@ tc_status tc_leaves_seed(tc_searcher *searcher)
         return TC_LIMIT;
     memcpy(searcher->seed_paths + seeds->leaf_count * depth, searcher->path,
            depth * sizeof(uint32_t));
-    tc_item_state *state = &seeds->leaves[seeds->leaf_count].state;
+    tc_item_state *state = &seeds->leaves[seeds->leaf_count++].state;
     *state = tables->start;
     for (size_t k = 0; k < depth; k++)
         for (size_t i = 0; i < TC_STATE_WORDS; i++)
             state->words[i] += tables->covers[searcher->path[k]].words[i];
-    tc_leaf_list_choices(seeds, seeds->leaf_count++, tables, TC_STATE_WORDS, tables->lookups);
     return TC_OK;
 }
 
 void tc_leaves_add_solution(tc_searcher *searcher, size_t level, const tc_leaf *leaf)
 {
     uint32_t path[STATE_BITS];
-    size_t length = 0;
-    searcher->work += searcher->puzzle->is_plain ? 150 : 500;
-    if (!searcher->values.length)
-        return;
-    if (!searcher->puzzle->is_plain) {
-        for (; level; leaf = searcher->batches[--level].leaves + leaf->parent)
-            path[length++] = leaf->placement;
-        const size_t seed = (size_t)(leaf - searcher->batches->leaves),
-                     depth = searcher->seed_depth;
-        memcpy(path + length, searcher->seed_paths + seed * depth, depth * sizeof *path);
-        length += depth;
-    }
+    size_t length = searcher->seed_depth;
+    searcher->work += 500;
+    for (; level; leaf = searcher->batches[--level].leaves + leaf->parent)
+        path[length++] = leaf->placement;
+    const size_t seed = (size_t)(leaf - searcher->batches->leaves), depth = searcher->seed_depth;
+    memcpy(path, searcher->seed_paths + seed * depth, depth * sizeof *path);
     tc_searcher_add_solution(searcher, path, length);
 }
 
-static tc_status search_below(tc_searcher *searcher, size_t level)
+static tc_status fill_batch(tc_searcher *searcher, size_t level)
 {
-    tc_leaf_batch *batch = searcher->batches + level;
-    while (batch->choice_count) {
-        if (!make_room(searcher, level + 1))
-            return TC_LIMIT;
-        searcher->puzzle->kernels->expand(searcher, level);
-        TC_TRY(search_below(searcher, level + 1));
-    }
-    batch->leaf_count = 0;
+    if (!make_room(searcher, level))
+        return TC_LIMIT;
+    searcher->puzzle->kernels->expand(searcher, level);
     return tc_searcher_tick(searcher);
 }
 
 tc_status tc_leaves_finish(tc_searcher *searcher)
 {
-    return search_below(searcher, 0);
+    if (searcher->batches->leaf_count)
+        TC_TRY(fill_batch(searcher, 0));
+    for (size_t levels = 1; levels > 0;)
+        if (searcher->batches[levels - 1].choice_count)
+            TC_TRY(fill_batch(searcher, levels++));
+        else
+            levels--;
+    searcher->batches->leaf_count = 0;
+    return TC_OK;
 }
 
 /* Each choice is kept with the same chance, and then stands for all that were not. */
@@ -246,16 +291,14 @@ static double thin_out(tc_leaf_batch *batch, tc_random *random)
 tc_status tc_leaves_probe(double *work, tc_searcher *searcher, tc_random *random)
 {
     double alike = 1;
-    size_t level = 0;
-    for (*work = 0; searcher->batches[level].choice_count; level++) {
-        if (!make_room(searcher, level + 1))
-            return TC_LIMIT;
-        alike *= thin_out(searcher->batches + level, random);
+    for (size_t level = 0;; level++) {
         const uint64_t before = searcher->work;
-        searcher->puzzle->kernels->expand(searcher, level);
+        TC_TRY(fill_batch(searcher, level));
         *work += alike * (double)(searcher->work - before);
+        if (!searcher->batches[level].choice_count)
+            break;
+        alike *= thin_out(searcher->batches + level, random);
     }
-    for (level++; level-- > 0;)
-        searcher->batches[level].leaf_count = searcher->batches[level].choice_count = 0;
+    searcher->batches->leaf_count = 0;
     return TC_OK;
 }

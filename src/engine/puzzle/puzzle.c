@@ -7,6 +7,7 @@
  * the whole will cost. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "cover/guess.h"
 #include "engine/engine.h"
 #include "engine/puzzle/puzzle.h"
@@ -15,13 +16,12 @@
 #define PLACEMENT_SECONDS 4e-7
 #define NODE_SECONDS 4e-9
 
-/* The price is firm once its probe has had this part of it. A count probes again if it can afford
- * much more than it had, but no longer than the last figure. */
-#define SURVEY_SHARE 0.04
-#define SHORTEST_PROBE_SECONDS 1e-3
-#define LONGEST_PROBE_SECONDS 1.0
+#define FIRST_PROBE_SECONDS 2e-4
 
-/* A short probe's answer may be this many times too high. */
+/* The price is firm once its probe has had this part of it, or these seconds. Until then it may be
+ * so many times too high. */
+#define FIRM_SHARE 0.005
+#define FIRM_SECONDS 0.1
 #define PROBE_ERROR 4
 
 #define BRIEF_SECONDS 0.15
@@ -51,52 +51,41 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                                  NODE_SECONDS * exp2(bits),
                       .bytes = 100 * view.cells * view.shapes,
                       .bits = view.bits,
-                      .first_look = SHORTEST_PROBE_SECONDS + 2 * view.lowering +
-                                    NODE_SECONDS * view.cells * view.cells * view.shapes,
+                      .first_look = FIRST_PROBE_SECONDS + view.lowering +
+                                    NODE_SECONDS / 2 * view.cells * view.cells * view.shapes,
                       .rough = true};
     /* A vast tree is slow to probe too. */
-    cost->first_look += fmin(cost->seconds / 100, LONGEST_PROBE_SECONDS / 4);
+    cost->first_look += fmin(cost->seconds / 1000, FIRM_SECONDS);
     return TC_OK;
 }
-
-typedef struct search {
-    tc_puzzle puzzle;
-    double seconds, patience; /* the price, and what its probe was allowed */
-} search;
 
 /* A board's symmetry can spare most of a search. */
 static tc_status prepare(tc_survey *survey, const tc_task *task)
 {
-    search *own = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *own);
-    if (!own)
+    tc_puzzle *puzzle = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *puzzle);
+    if (!puzzle)
         return TC_LIMIT;
     TC_TRY(tc_survey_lower(survey, task->board.lattice != TC_LATTICE_NONE && !task->invariant &&
                                        !tc_board_is_wrapped(&task->board)));
-    survey->spent = PLACEMENT_SECONDS * (double)survey->cover->placement_count;
-    return tc_puzzle_init(&own->puzzle, survey->cover, &survey->budget);
+    return tc_puzzle_init(puzzle, survey->cover, &survey->budget);
 }
 
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    tc_error *error = survey->budget.run->error;
     if (!survey->prepared)
         TC_TRY(prepare(survey, query->task));
-    search *own = survey->prepared;
-    /* A probe starts afresh, and so is repeated only with much more time. */
-    if (survey->allowance >= 4 * own->patience) {
-        own->patience = fmax(survey->allowance, SHORTEST_PROBE_SECONDS);
-        TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, own->patience));
-    }
-    const double seconds = own->seconds;
-    const bool rough = own->patience < fmin(SURVEY_SHARE * seconds, LONGEST_PROBE_SECONDS) / 8;
+    tc_puzzle *puzzle = survey->prepared;
+    TC_TRY(tc_puzzle_probe(puzzle, survey->allowance));
+    survey->spent = puzzle->spent + PLACEMENT_SECONDS * (double)survey->cover->placement_count;
+    const double seconds = puzzle->seconds;
     if (seconds > TC_LONGEST_SECONDS)
-        return tc_fail(error, TC_UNSUPPORTED, "the board is too large to search");
-    const tc_puzzle *puzzle = &own->puzzle;
+        return tc_fail(puzzle->run->error, TC_UNSUPPORTED, "the board is too large to search");
+    const bool rough =
+        puzzle->population && puzzle->spent < fmin(FIRM_SHARE * seconds, FIRM_SECONDS);
     *cost = (tc_cost){.seconds = rough ? seconds / PROBE_ERROR : seconds,
                       .rough = rough,
                       .bytes = (double)survey->budget.used + tc_searcher_bytes(puzzle) +
-                               tc_subtrees_bytes(seconds) +
-                               (puzzle->tables.fitting ? tc_leaves_bytes(puzzle) : 0),
+                               tc_subtrees_bytes(puzzle),
                       .bits = log2(2 + seconds / NODE_SECONDS),
                       .residues = !tc_tally_is_extreme(query->task->tally),
                       .parallel = 1};
@@ -105,82 +94,63 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
 
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    search *own = query->survey->prepared;
-    if (SURVEY_SHARE * own->seconds > 4 * own->patience)
-        TC_TRY(tc_puzzle_probe(&own->seconds, &own->puzzle, LONGEST_PROBE_SECONDS));
-    return tc_puzzle_count(values, &own->puzzle, own->seconds, run);
+    TC_TRY(tc_puzzle_probe(query->survey->prepared, INFINITY));
+    return tc_puzzle_count(values, query->survey->prepared, run);
 }
 
 /* ---- Single solutions, by the top of the search alone ---- */
 
-/* Searches from the root for the solution of the searcher's rank, and gives it. */
-static tc_status give_solution(tc_searcher *searcher, const tc_task *task, tc_placements_fn receive,
-                               void *context)
+/* Each rank takes a search from the root. Without ranks, weights are no matter and the first
+ * solution is wanted. A brief search has time for one straight descent, if that is not long. */
+static tc_status give_solutions(const tc_task *task, const tc_ranks *ranks, bool briefly,
+                                tc_puzzle *puzzle, tc_placements_fn receive, void *context)
 {
-    mpz_set_ui(searcher->values.values, 0);
-    searcher->found = false;
-    TC_TRY(tc_searcher_go(searcher, NULL, 0));
-    TC_TRY(tc_searcher_explore(searcher));
-    if (!searcher->found)
-        return tc_fail(searcher->budget.run->error, TC_INVALID, "it has no tiling");
+    const tc_cover *cover = puzzle->cover;
     tc_placement *pieces =
-        tc_budget_alloc(&searcher->budget, tc_board_volume(&task->board), sizeof *pieces);
-    if (!pieces)
+        tc_budget_alloc(puzzle->budget, tc_board_volume(&task->board), sizeof *pieces);
+    if (!pieces || (briefly && cover->stops > MOST_BRIEF_STOPS))
         return TC_LIMIT;
-    const size_t count = tc_cover_pieces(pieces, searcher->puzzle->cover, &task->board,
-                                         searcher->path, searcher->depth);
-    const tc_status status = receive(context, pieces, count);
-    tc_budget_free(&searcher->budget, pieces);
-    return status;
-}
-
-/* Each rank takes a search. Without ranks, weights are no matter and the first solution is wanted.
- */
-static tc_status give_solutions(tc_searcher *searcher, const tc_task *task, const tc_ranks *ranks,
-                                tc_placements_fn receive, void *context)
-{
-    mpz_t total, rank;
-    mpz_inits(total, rank, NULL);
-    searcher->puzzle->is_plain |= !ranks;
-    tc_status status = ranks ? tc_searcher_explore(searcher) : TC_OK;
-    mpz_set(total, searcher->values.values);
-    searcher->rank = rank;
-    for (uint64_t i = 0; i < (ranks ? ranks->count : 1) && status == TC_OK; i++) {
+    puzzle->is_plain |= !ranks;
+    TC_INTEGER(total);
+    TC_INTEGER(rank);
+    TC_SCOPED(tc_searcher_clear) tc_searcher searcher = {0};
+    TC_TRY(tc_searcher_init(&searcher, puzzle));
+    if (briefly)
+        searcher.most_work = (uint64_t)(BRIEF_SECONDS / TC_SEARCH_SECONDS) +
+                             cover->stops * tc_node_work(cover->stops, puzzle->all.length);
+    if (ranks)
+        TC_TRY(tc_searcher_explore(&searcher));
+    mpz_set(total, searcher.values.values);
+    searcher.rank = rank;
+    for (uint64_t i = 0; i < (ranks ? ranks->count : 1); i++) {
         if (ranks)
-            status = ranks->next(ranks->context, rank, total);
-        if (status == TC_OK)
-            status = give_solution(searcher, task, receive, context);
+            TC_TRY(ranks->next(ranks->context, rank, total));
+        mpz_set_ui(searcher.values.values, 0);
+        searcher.found = false;
+        TC_TRY(tc_searcher_go(&searcher, NULL, 0));
+        TC_TRY(tc_searcher_explore(&searcher));
+        if (!searcher.found)
+            return tc_fail(puzzle->run->error, TC_INVALID, "it has no tiling");
+        TC_TRY(
+            receive(context, pieces,
+                    tc_cover_pieces(pieces, cover, &task->board, searcher.path, searcher.depth)));
     }
-    searcher->rank = NULL;
-    mpz_clears(total, rank, NULL);
-    return status;
+    return TC_OK;
 }
 
 static tc_status draw(const tc_task *task, const tc_ranks *ranks, bool briefly, const tc_run *run,
                       tc_placements_fn receive, void *context)
 {
-    tc_budget budget = {.run = run};
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = run};
     tc_cover cover;
-    tc_puzzle puzzle = {0};
+    tc_puzzle puzzle;
     const tc_lowering how = {ranks ? TC_SWEEP_BEST : TC_SWEEP_LISTING, .whole_pieces = true};
     tc_status status = tc_cover_lower(&cover, task, how, &budget);
     if (status == TC_OK)
         status = tc_puzzle_init(&puzzle, &cover, &budget);
-    /* A brief search has time for one straight descent, if that is not long. */
-    const double descent =
-        (double)cover.stops * (double)tc_node_work(cover.stops, puzzle.all.length);
-    if (status == TC_OK && briefly && cover.stops > MOST_BRIEF_STOPS)
-        status = TC_LIMIT;
-    if (status == TC_OK) {
-        tc_searcher searcher;
-        status = tc_searcher_init(&searcher, &puzzle, 1);
-        searcher.most_work = briefly ? (uint64_t)(BRIEF_SECONDS / TC_SEARCH_SECONDS + descent) : 0;
-        if (status == TC_OK)
-            status = give_solutions(&searcher, task, ranks, receive, context);
-        tc_searcher_clear(&searcher);
-    }
+    if (status == TC_OK)
+        status = give_solutions(task, ranks, briefly, &puzzle, receive, context);
     tc_cover_clear(&cover, &budget);
-    tc_budget_clear(&budget);
     return briefly && status == TC_LIMIT ? TC_UNSUPPORTED : status;
 }
 
@@ -202,7 +172,8 @@ static tc_status unrank(const tc_task *task, const tc_ranks *ranks, const tc_run
 const tc_engine tc_puzzle_engine = {.method = "puzzle",
                                     .name = "puzzle",
                                     .kin = "puzzle",
-                                    .supports = TC_COVERED | TC_WEIGHTS | TC_TALLIES,
+                                    .supports =
+                                        (TC_COVERED & ~TC_UNLISTED) | TC_WEIGHTS | TC_TALLIES,
                                     .draws = TC_COVERED | TC_WEIGHTS,
                                     .estimate = estimate,
                                     .survey_cover = survey_cover,

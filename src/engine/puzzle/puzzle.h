@@ -39,41 +39,53 @@ typedef struct tc_search_node {
     uint64_t untried;
 } tc_search_node;
 
-size_t tc_node_live_count(const tc_search_node *node);
+static inline size_t tc_node_live_count(const tc_search_node *node)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < node->numbering->length; i++)
+        count += (size_t)__builtin_popcountll(node->live[i]);
+    return count;
+}
 
 /* To make one child of a node that has so many open items, and sets of this length. */
 static inline uint64_t tc_node_work(size_t open, size_t length)
 {
-    return 400 + 2 * (open + 8) * (length + 4);
+    return 300 + 3 * (open + 8) * (length + 4) / 2;
 }
 
 /* ---- The leaves: sets of items ---- */
 
 enum { TC_STATE_WORDS = 4, TC_STATE_BYTES = 8 * TC_STATE_WORDS, TC_LEAF_BATCH = 512 };
 
-/* Tables take at least so many lookups, since a loop of one length runs quicker. */
-enum { TC_FEWEST_LOOKUPS = 6 };
+/* Lookups come in multiples of this, since a loop of a known length runs quicker. */
+#define TC_LOOKUP_STEP ((size_t)3)
 
 /* A bit for each stop, and then a bit or a byte for each counter. A byte starts at 128 less the
  * counter's least, so its top bit tells that it has enough. Laying a piece is an addition. */
-typedef struct tc_item_state {
+typedef union tc_item_state {
     uint64_t words[TC_STATE_WORDS];
+    uint8_t bytes[TC_STATE_BYTES];
 } tc_item_state;
 
-/* Up to 64 placements with one anchor, and the bytes of a state that they depend on. */
+/* Up to 64 placements with one anchor, and the bytes of a state that they depend on. A stop's first
+ * group has the stop's number. */
 typedef struct tc_leaf_group {
-    uint32_t first;
-    uint8_t bytes[TC_STATE_BYTES];
+    uint32_t first, next; /* its first placement; and the anchor's next group, or 0 */
+    uint8_t bytes[TC_STATE_BYTES + TC_LOOKUP_STEP];
 } tc_leaf_group;
 
 typedef struct tc_leaf_tables {
     size_t words, lookups; /* that a state has, and that each group takes */
     size_t most_groups;    /* at one anchor */
+    size_t stops;
     tc_item_state start, required;
-    uint32_t first_group[64 * TC_STATE_WORDS + 2]; /* by anchor */
     tc_leaf_group *groups;
     tc_item_state *covers;    /* by placement */
     uint64_t (*fitting)[256]; /* by group, lookup and the byte's value: the placements it allows */
+
+    /* By word, byte and its value: the word's stops that are stranded, as far as that byte can
+     * tell. NULL where none can be found so. */
+    uint64_t (*stranded[TC_STATE_WORDS])[256];
 } tc_leaf_tables;
 
 typedef struct tc_leaf {
@@ -102,11 +114,13 @@ typedef struct tc_search_kernels {
     /* Makes the node after the searcher's own, by laying some items. */
     void (*lay)(tc_searcher *searcher, const uint32_t *items, size_t size);
 
-    /* Moves choices of one batch into the next, which is empty, as children, until that is full or
-     * none is left. */
+    /* Fills a batch, but for the first, with children from the choices of the one before, until it
+     * is full or none is left. Then lists the choices of its leaves. */
     void (*expand)(tc_searcher *searcher, size_t level);
 } tc_search_kernels;
 extern const tc_search_kernels tc_search_kernels_portable, tc_search_kernels_avx2;
+
+enum { TC_FIRST_POPULATION = 4 };
 
 /* What all the threads share. */
 typedef struct tc_puzzle {
@@ -122,6 +136,11 @@ typedef struct tc_puzzle {
     /* From this depth on it takes the first open item, by the tables; SIZE_MAX for never. */
     size_t leaf_depth;
     tc_leaf_tables tables;
+
+    /* The probe's guess at the seconds of the whole search; those that it has spent; and how many
+     * nodes of each depth it will keep next, or 0 once it has done enough. */
+    double seconds, spent;
+    size_t population;
 
     const tc_run *run; /* for ticks */
     _Atomic double progress;
@@ -144,7 +163,7 @@ struct tc_searcher {
     uint32_t *seed_paths;
     size_t seed_depth;
 
-    tc_integers values; /* of the solutions so far; none in a probe */
+    tc_integers values; /* of the solutions so far */
     mpz_t weight;
     uint64_t work, next_tick;
 
@@ -153,14 +172,14 @@ struct tc_searcher {
     bool found;
 };
 
-/* The puzzle starts zeroed, and its memory is the budget's. */
+/* Its memory is the budget's. */
 tc_status tc_puzzle_init(tc_puzzle *puzzle, const tc_cover *cover, tc_budget *budget);
 
-/* The most that one searcher takes. */
+/* The most that one searcher takes, with its batches. */
 double tc_searcher_bytes(const tc_puzzle *puzzle);
 
 /* Starts at the root. It may not be moved, and needs clearing even after a failure. */
-tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle, size_t values);
+tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle);
 void tc_searcher_clear(tc_searcher *searcher);
 
 /* Goes to the node at the end of a path. */
@@ -183,57 +202,30 @@ void tc_searcher_add_solution(tc_searcher *searcher, const uint32_t *path, size_
 /* Adds some solutions that have one score to the values of a cover. */
 void tc_tally_solutions(mpz_ptr values, const tc_cover *cover, mpz_srcptr weight, int64_t score);
 
-/* The memory of the tables and of one searcher's batches; 0 if the cover does not suit them. */
+/* The memory of the tables; 0 if the cover does not suit them. */
 double tc_leaves_bytes(const tc_puzzle *puzzle);
 tc_status tc_leaves_make_tables(tc_puzzle *puzzle);
 
-/* Adds the searcher's node, which is no solution, to its first batch. */
+/* Adds the searcher's node to its first batch. */
 tc_status tc_leaves_seed(tc_searcher *searcher);
 
 /* Searches below the seeds that wait. */
 tc_status tc_leaves_finish(tc_searcher *searcher);
 
-/* Instead, guesses that work by keeping one batch at each depth. */
+/* Instead, adds a guess at that work, made by keeping one batch at each depth. */
 tc_status tc_leaves_probe(double *work, tc_searcher *searcher, tc_random *random);
 
-/* Counts a leaf of this batch as a solution. */
+/* Counts a leaf of this batch as a solution, where they are not all plain. */
 void tc_leaves_add_solution(tc_searcher *searcher, size_t level, const tc_leaf *leaf);
 
-/* Lists the choices at the first open item of a batch's leaf. No branch depends on whether it has
- * any. False if the leaf is a solution. */
-static inline __attribute__((always_inline)) bool tc_leaf_list_choices(tc_leaf_batch *batch,
-                                                                       size_t leaf,
-                                                                       const tc_leaf_tables *tables,
-                                                                       size_t words, size_t lookups)
-{
-    const tc_item_state *state = &batch->leaves[leaf].state;
-    size_t anchor = 0;
-    uint64_t all_full = UINT64_MAX; /* a mask: whether the words so far have no open item */
-    for (size_t i = 0; i < words; i++) {
-        const uint64_t open = tables->required.words[i] & ~state->words[i];
-        anchor += all_full & (open ? (size_t)__builtin_ctzll(open) : 64);
-        all_full &= 0 - (uint64_t)!open;
-    }
-    for (size_t g = tables->first_group[anchor]; g < tables->first_group[anchor + 1]; g++) {
-        const tc_leaf_group *group = &tables->groups[g];
-        uint64_t fitting = UINT64_MAX;
-        _Pragma("GCC unroll 8") for (size_t k = 0; k < lookups; k++) fitting &=
-            tables->fitting[g * lookups + k][((const uint8_t *)state)[group->bytes[k]]];
-        batch->choices[batch->choice_count] =
-            (tc_leaf_choices){fitting, (uint32_t)leaf, group->first};
-        batch->choice_count += fitting != 0;
-    }
-    return !all_full;
-}
+/* Goes on guessing the seconds by Knuth's method, and sets the leaf depth, until it has spent the
+ * allowance or done enough. Where it ends depends on the cover alone. */
+tc_status tc_puzzle_probe(tc_puzzle *puzzle, double allowance);
 
-/* Sets the leaf depth, and guesses the seconds of the whole search by Knuth's method. It spends a
- * small part of those, and about `patience` seconds at most. */
-tc_status tc_puzzle_probe(double *seconds, tc_puzzle *puzzle, double patience);
-
-/* What the subtrees of a search that takes so long may need. */
-double tc_subtrees_bytes(double seconds);
+/* What the subtrees of the search may need. */
+double tc_subtrees_bytes(const tc_puzzle *puzzle);
 
 /* Counts on the run's threads; or does a shard's part. */
-tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, double seconds, const tc_run *run);
+tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, const tc_run *run);
 
 #endif

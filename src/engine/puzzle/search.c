@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "arith/lanes.h"
 #include "base/memory.h"
 
 /* Placements are numbered afresh once only one in RENUMBER is left. */
@@ -61,14 +62,6 @@ static void fill_set(uint64_t *set, size_t length, size_t count)
     set[count / 64] = ((uint64_t)1 << count % 64) - 1;
 }
 
-size_t tc_node_live_count(const tc_search_node *node)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < node->numbering->length; i++)
-        count += (size_t)__builtin_popcountll(node->live[i]);
-    return count;
-}
-
 /* For a node whose choices are all untried. */
 static tc_status renumber_if_sparse(tc_searcher *searcher, tc_search_node *node)
 {
@@ -99,16 +92,14 @@ static bool is_optional(const tc_cover *cover, size_t item)
 
 tc_status tc_puzzle_init(tc_puzzle *puzzle, const tc_cover *cover, tc_budget *budget)
 {
-    puzzle->cover = cover;
-    puzzle->budget = budget;
-    puzzle->run = budget->run;
-    puzzle->leaf_depth = SIZE_MAX;
-    puzzle->is_plain = cover->tally == TC_TALLY_COUNT && cover->weight_count <= 1;
-    puzzle->kernels = &tc_search_kernels_portable;
-#ifdef TC_HAVE_AVX2
-    if (budget->run->machine.simd >= TC_SIMD_AVX2)
-        puzzle->kernels = &tc_search_kernels_avx2;
-#endif
+    const tc_simd simd = budget->run->machine.simd ? TC_SIMD_AVX2 : TC_SIMD_NONE;
+    *puzzle = (tc_puzzle){.cover = cover,
+                          .budget = budget,
+                          .kernels = TC_AVX2_OR(simd, &tc_search_kernels, &KERNELS),
+                          .is_plain = cover->tally == TC_TALLY_COUNT && cover->weight_count <= 1,
+                          .leaf_depth = SIZE_MAX,
+                          .population = TC_FIRST_POPULATION,
+                          .run = budget->run};
     if (!TC_BUDGET_RESERVE(budget, puzzle->all.placements, cover->placement_count) ||
         !TC_BUDGET_RESERVE(budget, puzzle->required, cover->item_count))
         return TC_LIMIT;
@@ -130,7 +121,9 @@ double tc_searcher_bytes(const tc_puzzle *puzzle)
     const double items = (double)cover->item_count, length = (double)puzzle->all.length;
     const double words =
         items > 0 ? (double)puzzle->all.items[cover->item_count - 1].start + length : 0;
-    return (double)(puzzle->required_count + 2) * (512 + 8 * length + 2 * items) +
+    const double batch = 2.0 * TC_LEAF_BATCH * (double)puzzle->tables.most_groups *
+                         (sizeof(tc_leaf) + sizeof(tc_leaf_choices));
+    return (double)(puzzle->required_count + 2) * (512 + 8 * length + 2 * items + batch) +
            16 * (words + 32 * length + 48 * items) + 64 * (double)cover->width +
            sizeof(tc_searcher);
 }
@@ -142,13 +135,13 @@ static bool make_room(tc_searcher *searcher, tc_search_node *node, size_t open)
 }
 
 /* The root is made like any node, from one before it at which every required item is open. */
-tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle, size_t values)
+tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle)
 {
     *searcher = (tc_searcher){.puzzle = puzzle,
                               .budget = {.run = puzzle->budget->run, .parent = puzzle->budget},
                               .numberings = {puzzle->all}};
     mpz_init(searcher->weight);
-    TC_TRY(tc_integers_init(&searcher->values, values, puzzle->run->error));
+    TC_TRY(tc_integers_init(&searcher->values, puzzle->cover->width, puzzle->run->error));
     const size_t open = puzzle->required_count;
     tc_search_node *before = tc_budget_alloc(&searcher->budget, open + 3, sizeof *before);
     if (!before ||
