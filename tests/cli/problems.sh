@@ -173,12 +173,12 @@ test_a_wide_exact_cover_is_searched() {
 
 # Each of 352 solutions is expected 10 times. Chi-squared has mean 351 and deviation 26.5.
 test_a_search_samples_evenly() {
-    queens 9 >cover
+    queens 10 >cover
     run 0 tilecount --exact-cover cover --explain
     has out 'method: puzzle'
-    run 0 tilecount sample --exact-cover cover --seed 1 --limit 3520 --format json
+    run 0 tilecount sample --exact-cover cover --seed 1 --limit 7240 --format json
     sed 's/"index":[0-9]*//' out | sort | uniq -c |
-        awk '{ chi += ($1 - 10) ^ 2 / 10 } END { chi += 10 * (352 - NR); exit NR > 352 || chi > 460 }' ||
+        awk '{ chi += ($1 - 10) ^ 2 / 10 } END { chi += 10 * (724 - NR); exit NR > 724 || chi > 880 }' ||
         fail "the samples are uneven"
 }
 
