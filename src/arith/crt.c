@@ -13,8 +13,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-/* A leaf's product has at most so many limbs. A node of so many leaves is worth two threads. */
-enum { LEAF_LIMBS = 31, SHARED_LEAVES = 12 };
+/* A leaf's product has at most so many limbs. Threads share a node of so many leaves, and take
+ * whole columns where there are so many. */
+enum { LEAF_LIMBS = 31, SHARED_LEAVES = 12, SHARED_COLUMNS = 4 };
 
 typedef struct tree {
     const uint64_t *moduli;
@@ -175,11 +176,14 @@ static void find_values(mpz_ptr values, const tree *t, node root, const uint64_t
 {
     find_products(t, root);
     find_weights(t, root);
-    TC_OMP(taskloop grainsize(1 + width / 64))
     for (size_t j = 0; j < width; j++) {
-        find_sum(values + j, t, root, (column){residues + j, width});
-        mpz_tdiv_r(values + j, values + j, product_at(t, root));
+        TC_OMP(task if (width >= SHARED_COLUMNS))
+        {
+            find_sum(values + j, t, root, (column){residues + j, width});
+            mpz_tdiv_r(values + j, values + j, product_at(t, root));
+        }
     }
+    TC_OMP(taskwait)
 }
 
 tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *moduli,
