@@ -141,7 +141,7 @@ test_quotes_follow_rfc_4180() {
     gives 2 '2 error' 'm,n,note\n2,2,a\n2,3,"b\n2,4,c'
     has err 'work:3: a quote is never closed'
     gives 0 2 'm,n,tiles,mod\n2,2,"1x1,domino",5'
-    gives 2 error 'm,n,tiles\n2,2,"1x1,domino" --mod 5'
+    gives 0 2 'm,n,tiles\n2,2,"1x1,domino" --mod 5'
     gives 2 'error 3' 'm,n,note\n2,2,"a"b\n2,3'
     gives 0 '3 5 8' 'm,n,note\n2,3,"b"\n2,4,"c\n\n2,9,""d"""\n2,5'
     gives 2 'error error' 'm,n,note\n2,x,"a\nb"\n2,y'

@@ -143,7 +143,9 @@ static size_t find_field(tc_record_reader *r, tc_field *field, size_t at)
         start++;
     const size_t closed = skip_quotation(r, start);
     const bool takes_options = r->options_field && (spaced || r->written + 1 >= r->options_field);
-    const size_t stop = end_of_text(r, closed, stops, takes_options);
+    const bool options_follow =
+        takes_options && closed > start && !strncmp(r->cells.text + closed, " --", 3);
+    const size_t stop = options_follow ? closed : end_of_text(r, closed, stops, takes_options);
     const char *text = r->cells.text;
     /* A line of words may end in a comma or a semicolon, as those of nauty's listg do. */
     const bool is_last = spaced && stop && is_among(text[stop - 1], ",;") &&

@@ -221,7 +221,7 @@ static tc_status judge_all(tc_audit *a)
             TC_TRY(judge(a, term));
         }
         TC_TRY(by_cells ? find_missing(a, &next_truth, NULL) : TC_OK);
-        if (past < end && past->row == past[-1].row && (!by_cells || a->statistics) &&
+        if (past < end && past->row == past[-1].row && (!by_cells || (a->statistics && claimed)) &&
             (uint64_t)past->index - (uint64_t)past[-1].index > step)
             TC_TRY(tc_report_gap(a, past[-1].index + 1, past->index - 1));
     }
