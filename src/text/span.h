@@ -59,8 +59,7 @@ bool tc_span_cut_outside(tc_span *head, tc_span *rest, char separator);
 bool tc_span_next_word(tc_span *word, tc_span *rest, const char *separators);
 
 /* Splits AxB or AxBxC at x, X or the multiplication sign, but not inside brackets or "max(".
- * Returns the number of parts, of which
- * only the first three are kept. */
+ * Returns the number of parts, of which only the first three are kept. */
 size_t tc_span_split_sizes(tc_span parts[3], tc_span text);
 
 /* The user's text in quotes for a message, shortened if it is long. */

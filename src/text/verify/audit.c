@@ -194,36 +194,49 @@ static const tc_term *skip_board(const tc_audit *a, const tc_term *first, bool *
     return term;
 }
 
-/* Counts each run of neighbouring boards in one go, and then judges its terms. Boards at equal
- * steps, which a range with a step gives, leave no gaps among cells. */
+/* From one index to the next. Cells at equal steps, which a range with a step gives, leave no gaps.
+ */
+static uint64_t find_step(const tc_audit *a)
+{
+    uint64_t step = 0;
+    for (size_t i = 0; i < a->length && a->recount.by_cells; i++)
+        step = tc_gcd(step, (uint64_t)a->terms[i].index - (uint64_t)a->first);
+    return step && step <= INT64_MAX - (uint64_t)a->last ? step : 1;
+}
+
+/* Whether a term is in the row of the one before it, and at most so far on. */
+static bool follows_within(const tc_audit *a, const tc_term *term, uint64_t step, uint64_t steps)
+{
+    return term < a->terms + a->length && term->row == term[-1].row &&
+           ((uint64_t)term->index - (uint64_t)term[-1].index) / step <= steps;
+}
+
+/* Counts each run of neighbouring boards in one go, and then judges its terms. */
 static tc_status judge_all(tc_audit *a)
 {
-    const tc_term *const end = a->terms + a->length;
     const bool by_cells = a->recount.by_cells;
-    uint64_t step = !by_cells, reach = a->statistics ? MOST_LOST_BOARDS : 1;
-    for (const tc_term *term = a->terms; term < end; term++)
-        step = tc_gcd(step, (uint64_t)term->index - (uint64_t)a->first);
-    step = step && step <= INT64_MAX - (uint64_t)a->last ? step : 1;
+    const uint64_t step = find_step(a), reach = a->statistics ? MOST_LOST_BOARDS : 1;
     size_t next_truth = 0;
-    for (const tc_term *term = a->terms; term < end;) {
-        bool claimed, goes_on;
+    for (const tc_term *term = a->terms; term < a->terms + a->length;) {
+        bool claimed;
         const tc_term *past = skip_board(a, term, &claimed);
-        for (goes_on = claimed; goes_on && past < end && past->row == term->row &&
-                                (uint64_t)(past->index - past[-1].index) / step <= reach;) {
+        for (bool goes_on = claimed; goes_on && follows_within(a, past, step, reach);) {
             const tc_term *further = skip_board(a, past, &goes_on);
             past = goes_on ? further : past;
         }
+        const int64_t last = past[-1].index;
         if (claimed)
-            TC_TRY(
-                tc_recount_run(&a->recount, term->row, term->index, past[-1].index, (int64_t)step));
+            TC_TRY(tc_recount_run(&a->recount, term->row, term->index, last, (int64_t)step));
         for (; term < past; term++) {
             TC_TRY(find_missing(a, &next_truth, term));
             TC_TRY(judge(a, term));
         }
         TC_TRY(by_cells ? find_missing(a, &next_truth, NULL) : TC_OK);
-        if (past < end && past->row == past[-1].row && (!by_cells || (a->statistics && claimed)) &&
-            (uint64_t)past->index - (uint64_t)past[-1].index > step)
-            TC_TRY(tc_report_gap(a, past[-1].index + 1, past->index - 1));
+        /* A table that is not split may have any of its cells. */
+        const bool names_gaps = !by_cells || (a->statistics && claimed);
+        if (names_gaps && follows_within(a, past, step, UINT64_MAX) &&
+            !follows_within(a, past, step, 1))
+            TC_TRY(tc_report_gap(a, last + 1, past->index - 1));
     }
     return a->tally.wrong && !by_cells ? tc_diagnose(a) : TC_OK;
 }

@@ -1,5 +1,4 @@
 /* Innocent causes of wrong terms. */
-#include "problem/problem.h"
 #include "text/verify/verify.h"
 
 enum { DOUBLE_BITS = 53, DOUBLE_RANGE = 1024, MAX_SHIFT = 8, MAX_ZEROS_IN_A_ROW = 64 };

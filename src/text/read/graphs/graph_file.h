@@ -5,8 +5,7 @@
 #include "problem/problem.h"
 
 /* The one graph of a file. `source` is a path, or "graph6:" or "text:" and the file itself.
- * `format` is
- * --graph-format; it and `notes` may be NULL. Clear the graph on failure too. */
+ * `format` is --graph-format; it and `notes` may be NULL. Clear the graph on failure too. */
 tc_status tc_read_graph(tc_graph *graph, const char *source, const char *format, tc_buffer *notes,
                         tc_error *error);
 
