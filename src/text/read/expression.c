@@ -59,7 +59,6 @@ typedef struct parser {
     tc_span whole;
     const char *at;
     unsigned allowed, depth;
-    const tc_problem *graph; /* if the expression is about one */
     tc_arena *arena;
     tc_error *error;
     tc_expression *made;
@@ -218,21 +217,16 @@ static tc_status close_bracket(parser *p)
     return peek(p) ? refuse_malformed(p) : refuse(p, "has a bracket that is not closed");
 }
 
-/* A graph's layers are kept as the columns of a board, so there l stands for c, and d for w. */
 static tc_status read_variable(parser *p, const struct word *word)
 {
-    const unsigned bit = 1U << word->detail;
-    const bool of_layers = p->graph && (word->detail == TC_VAR_L || word->detail == TC_VAR_D);
-    if (!(p->allowed & bit) && p->allowed & TC_OF_PLACE)
+    const tc_operation term = {TC_OP_VARIABLE, .uses = 1U << word->detail, .column = column_of(p)};
+    if (p->allowed & term.uses) {
+        accept(p, word->name);
+        return add_term(p, term);
+    }
+    if (p->allowed & TC_OF_PLACE)
         return refuse(p, "uses the size of a piece, and only --weight and statistics have one");
-    if (!(p->allowed & bit))
-        return refuse_malformed(p);
-    if (p->graph && !(bit & (TC_OF_FAMILY | 1 << TC_VAR_AREA)) &&
-        !(of_layers && p->graph->has_layers))
-        return refuse(p, "uses a variable that has no meaning on a graph, which has only area, and "
-                         "with --layers l and d");
-    accept(p, word->name);
-    return add_term(p, (tc_operation){TC_OP_VARIABLE, .uses = bit >> of_layers});
+    return refuse_malformed(p);
 }
 
 static tc_status read_function(parser *p, const struct word *word)
@@ -309,34 +303,38 @@ static tc_status read_chain(parser *p, level least)
     return TC_OK;
 }
 
-static tc_status read_whole(const tc_expression **expression, parser p)
+tc_status tc_read_expression(const tc_expression **expression, tc_span text, unsigned allowed,
+                             tc_arena *arena, tc_error *error)
 {
-    p.at = p.whole.start;
+    parser p = {text, text.start, allowed, .arena = arena, error};
     if (!peek(&p))
-        return tc_fail(p.error, TC_INVALID, "a number is missing");
-    if (!(p.made = tc_arena_alloc(p.arena, 1, sizeof *p.made)))
-        return tc_out_of_memory(p.error);
-    memcpy(p.made->quoted, tc_span_quote(p.whole).text, sizeof p.made->quoted);
+        return tc_fail(error, TC_INVALID, "a number is missing");
+    if (!(p.made = tc_arena_alloc(arena, 1, sizeof *p.made)))
+        return tc_out_of_memory(error);
+    memcpy(p.made->quoted, tc_span_quote(text).text, sizeof p.made->quoted);
     TC_TRY(read_chain(&p, LOGIC));
-    if (peek(&p) || p.at != p.whole.end)
+    if (peek(&p) || p.at != text.end)
         return refuse_malformed(&p);
     *expression = p.made;
     return TC_OK;
 }
 
-tc_status tc_read_expression(const tc_expression **expression, tc_span text, unsigned allowed,
-                             tc_arena *arena, tc_error *error)
-{
-    return read_whole(expression, (parser){text, .allowed = allowed, .arena = arena, error});
-}
-
+/* A graph's layers are kept as the columns of a board, so there l stands for c, and d for w. */
 tc_status tc_read_placed_expression(const tc_expression **expression, tc_span text,
                                     unsigned allowed, const tc_problem_reader *reader)
 {
+    enum { OF_LAYERS = 1 << TC_VAR_L | 1 << TC_VAR_D, ANYWHERE = TC_OF_FAMILY | 1 << TC_VAR_AREA };
     tc_problem *problem = reader->problem;
-    const tc_problem *graph = problem->board.lattice == TC_LATTICE_NONE ? problem : NULL;
-    TC_TRY(read_whole(expression, (parser){text, .allowed = allowed, .graph = graph,
-                                           &problem->arena, reader->error}));
+    TC_TRY(tc_read_expression(expression, text, allowed, &problem->arena, reader->error));
+    for (size_t i = 0; problem->board.lattice == TC_LATTICE_NONE && i < (*expression)->count; i++) {
+        tc_operation *term = &(*expression)->terms[i];
+        if (term->uses & ~(ANYWHERE | (problem->has_layers ? OF_LAYERS : 0U)))
+            return tc_fail(reader->error, TC_INVALID,
+                           "%s uses a variable that has no meaning on a graph, which has only "
+                           "area, and with --layers l and d (at character %u)",
+                           (*expression)->quoted, (unsigned)term->column);
+        term->uses = (term->uses & ANYWHERE) | (term->uses & OF_LAYERS) >> 1;
+    }
     problem->rules_use |= tc_expression_uses(*expression);
     return TC_OK;
 }

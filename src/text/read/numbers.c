@@ -10,18 +10,6 @@ static bool read_short_decimal(uint64_t *number, tc_span text)
     return at == text.end && at > text.start && tc_span_length(text) <= 19;
 }
 
-static tc_status evaluate_constant(mpz_t value, const tc_expression *expression, unsigned most_bits,
-                                   tc_error *error)
-{
-    const char *text = expression->quoted;
-    TC_TRY(tc_expression_evaluate(value, expression, NULL, most_bits, error));
-    if (mpz_sgn(value) < 0)
-        return tc_fail(error, TC_INVALID, "%s is negative; it must be 0 or more", text);
-    if (most_bits == TC_MAX_WORD_BITS && !mpz_fits_ulong_p(value))
-        return tc_fail(error, TC_INVALID, "%s is too large: the limit is 2^64-1", text);
-    return TC_OK;
-}
-
 /* It leaves the integer as it was on failure. */
 static tc_status read_constant(mpz_t integer, tc_span text, unsigned most_bits, tc_error *error)
 {
@@ -34,7 +22,11 @@ static tc_status read_constant(mpz_t integer, tc_span text, unsigned most_bits, 
     const tc_expression *expression;
     TC_INTEGER(value);
     TC_TRY(tc_read_expression(&expression, text, 0, &arena, error));
-    TC_TRY(evaluate_constant(value, expression, most_bits, error));
+    TC_TRY(tc_expression_evaluate(value, expression, NULL, most_bits, error));
+    if (mpz_sgn(value) < 0 || (most_bits == TC_MAX_WORD_BITS && !mpz_fits_ulong_p(value)))
+        return tc_fail(error, TC_INVALID, "%s is %s", expression->quoted,
+                       mpz_sgn(value) < 0 ? "negative; it must be 0 or more"
+                                          : "too large: the limit is 2^64-1");
     mpz_swap(integer, value);
     return TC_OK;
 }

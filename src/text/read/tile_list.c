@@ -297,7 +297,7 @@ static tc_status read_item(tc_tile_list *list, tc_span whole, const tc_problem_r
         return tc_fail(error, TC_INVALID,
                        "the Soma pieces are never mirrored, so neither :all nor --orient all can "
                        "apply to them; write soma:rotate");
-    size_t first = list->count;
+    const size_t first = list->count;
     TC_TRY(read_bare_item(list, text, &blank, reader));
     for (tc_tile_item *item = list->items + first; item < list->items + list->count; item++) {
         if (tc_item_is_limited(&copies))
@@ -404,5 +404,6 @@ tc_status tc_read_statistic(tc_measure *statistic, const char *text,
     /* Tiles have an x between their sides, or start with a word that no expression has. */
     const bool of_tiles = is_file(whole) || tc_span_split_sizes(parts, whole) > 1 ||
                           (tc_span_length(word) > 1 && !tc_is_reserved_word(word));
-    return status == TC_INVALID && of_tiles ? choose_pieces(statistic, whole, reader) : status;
+    const bool is_unread = status == TC_INVALID && !statistic->value;
+    return is_unread && of_tiles ? choose_pieces(statistic, whole, reader) : status;
 }
