@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-/* Beyond the block that opens it, a chunk has room for twice the last one, within these bytes. */
+/* Beyond the block that opens it, a chunk has more room than the last one, within these bytes. */
 enum { LEAST_SPARE = 256, MOST_SPARE = 1 << 16 };
 
 typedef struct tc_arena_chunk {
@@ -23,7 +23,7 @@ void *tc_arena_alloc(tc_arena *arena, size_t count, size_t size)
     bytes += -bytes % _Alignof(max_align_t);
     chunk *latest = arena->latest;
     if (!latest || bytes > latest->size - latest->used) {
-        const size_t spare = latest ? 2 * latest->size : LEAST_SPARE;
+        const size_t spare = LEAST_SPARE + (latest ? latest->size : 0);
         const size_t room = bytes + (spare < MOST_SPARE ? spare : MOST_SPARE);
         latest = tc_alloc_zero(1, sizeof *latest + room);
         if (!latest)

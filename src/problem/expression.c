@@ -114,7 +114,7 @@ static tc_status combine(const evaluation *e, const tc_operation *term, mpz_t a,
         return raise_to(e, term, a, b);
     if (op == TC_OP_BINOMIAL)
         return choose(e, a, b);
-    if (op <= TC_OP_CEIL) {
+    if (op <= TC_OP_CEIL && arithmetic[op]) {
         arithmetic[op](a, a, b);
         return TC_OK;
     }

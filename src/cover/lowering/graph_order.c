@@ -208,7 +208,7 @@ tc_status tc_order_by_annealing(uint32_t *turns, tc_draft *draft, tc_holders hol
         work.reached[site + 1] = site + 1;
     }
     double cost = count + take_turns(&work, 0, count - 1, INFINITY);
-    for (uint64_t move = 0; move < moves; move++) {
+    for (uint64_t move = 0; count && move < moves; move++) {
         const uint64_t word = tc_random_word(&random);
         const uint32_t from = (uint32_t)word % count;
         const uint32_t to =

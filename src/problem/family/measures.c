@@ -91,7 +91,7 @@ static bool is_chosen(const selection *choice, const tc_tile *tile, const tc_sha
     const tc_chosen chosen = choice->measure->chosen;
     if (chosen == TC_CHOSEN_HORIZONTAL || chosen == TC_CHOSEN_VERTICAL)
         return memcmp(shape->extent, dominoes[chosen].extent, sizeof shape->extent) == 0;
-    for (size_t i = 0; i < choice->measure->tiles.count; i++)
+    for (size_t i = 0; chosen == TC_CHOSEN_TILES && i < choice->measure->tiles.count; i++)
         if (item_chooses(choice, &choice->chosen[i], tile, shape))
             return true;
     return chosen == TC_CHOSEN_ALL;

@@ -69,7 +69,8 @@ static tc_status add_copies(tc_task *task, tc_tile *tile, tc_shape shape, unsign
 
 tc_status tc_straighten(tc_task *task, const uint64_t size[TC_AXES], tc_error *error)
 {
-    const unsigned side = tc_straightened_side(task->tiles.source.problem);
+    const unsigned side =
+        tc_straightened_side(task->tiles.source.problem) == TC_ROW ? TC_ROW : TC_COL;
     const uint64_t width = size[1 - side], step = cells_a_rhombus(task->board.lattice);
     task->board = (tc_board){.size = {width * step, size[side], 1}, .lattice = TC_LATTICE_NONE};
     for (size_t t = 0; t < task->tiles.count; t++) {

@@ -33,6 +33,8 @@ typedef struct listing {
     entry *named;     /* its shapes if it has a name, for then no other item can repeat them */
     size_t first_own; /* tile */
     uint64_t counted; /* cells, before any is listed */
+    tc_symmetry motions[TC_MAX_SYMMETRIES]; /* that a polyform takes before it is listed */
+    size_t motion_count;
 } listing;
 
 /* The link that leads to a shape of the item in hand, or where one to it belongs. */
@@ -132,34 +134,46 @@ static tc_status take_item(listing *work, const tc_model *model)
 
 /* ---- Polyforms ---- */
 
+static tc_status count_cells(listing *work, uint64_t cells)
+{
+    work->counted += cells;
+    return work->counted > TC_MAX_TILE_CELLS ? tc_too_many_cells(work->model, work->error) : TC_OK;
+}
+
+static tc_status count_polyform(void *context, const tc_spot *spots)
+{
+    (void)spots;
+    return count_cells(context, ((listing *)context)->model->area);
+}
+
+/* Adds the tile that each of the listing's motions makes of these spots. */
 static tc_status add_polyform(void *context, const tc_spot *spots)
 {
     listing *work = context;
     const size_t area = work->model->area;
-    TC_SCOPED(tc_arena_clear) tc_arena cells = {0};
-    tc_shape shape = {0};
-    if (!tc_shape_make(&shape, spots, area, work->model->list->lattice, &cells))
-        return tc_out_of_memory(work->error);
-    const entry *old = *find_entry(work, &shape, area);
-    if (old && old->model == work->model)
-        return TC_OK;
-    if (!work->blank.named)
-        snprintf(work->blank.name, sizeof work->blank.name, "polyform %zu",
-                 work->tiles->count - work->first_own + 1);
-    return add_shape(work, &shape, area);
-}
-
-static tc_status add_images(void *context, const tc_spot *spots)
-{
-    const tc_model *model = ((listing *)context)->model;
-    tc_symmetry motions[TC_MAX_SYMMETRIES];
-    tc_spot image[TC_MAX_POLYFORM];
-    for (size_t g = tc_motions(motions, model->list->lattice, TC_ORIENT_ALL, false); g-- > 0;) {
-        for (size_t i = 0; i < model->area; i++)
-            image[i] = tc_lattice_move(model->list->lattice, &motions[g], spots[i]);
-        TC_TRY(add_polyform(context, image));
+    tc_point cells[TC_MAX_POLYFORM];
+    for (size_t g = work->motion_count; g-- > 0;) {
+        tc_shape shape = {memcpy(cells, spots, area * sizeof *spots)};
+        tc_shape_move(&shape, area, work->model->list->lattice, &work->motions[g]);
+        const entry *old = *find_entry(work, &shape, area);
+        if (old && old->model == work->model)
+            continue;
+        if (!work->blank.named)
+            snprintf(work->blank.name, sizeof work->blank.name, "polyform %zu",
+                     work->tiles->count - work->first_own + 1);
+        TC_TRY(add_shape(work, &shape, area));
     }
     return TC_OK;
+}
+
+/* Adds those that fit `reach`, and their images under the motions of `orient`.
+ * Counting them first refuses a set that is too large at once. */
+static tc_status add_within(listing *work, const uint64_t reach[TC_AXES], tc_orient orient)
+{
+    work->counted = 0;
+    work->motion_count = tc_motions(work->motions, work->model->list->lattice, orient, false);
+    TC_TRY(tc_each_polyform(work->model, reach, count_polyform, work, work->error));
+    return tc_each_polyform(work->model, reach, add_polyform, work, work->error);
 }
 
 static tc_status add_polyforms(listing *work)
@@ -169,18 +183,18 @@ static tc_status add_polyforms(listing *work)
     uint64_t reach[TC_AXES] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
     /* A shape that is required counts even if it has no room. */
     if (work->blank.min_copies)
-        return tc_each_polyform(model, reach, add_polyform, work, work->error);
+        return add_within(work, reach, TC_ORIENT_FIXED);
     if (model->area > room->cells)
         return TC_OK;
-    TC_TRY(tc_each_polyform(model, room->room, add_polyform, work, work->error));
+    TC_TRY(add_within(work, room->room, TC_ORIENT_FIXED));
     /* Unlike a block, a polyform can wind round a join any number of times. */
     for (unsigned axis = 0; axis < TC_AXES; axis++)
         reach[axis] = room->joined[axis] ? reach[axis] : room->room[axis];
     if (room->joined[TC_ROW] || room->joined[TC_COL])
-        TC_TRY(tc_each_polyform(model, reach, add_polyform, work, work->error));
+        TC_TRY(add_within(work, reach, TC_ORIENT_FIXED));
     /* A symmetry of squares keeps the bounding box, and so the room. Others need not. */
     if (room->for_symmetry && tc_lattice_is_staggered(model->list->lattice))
-        TC_TRY(tc_each_polyform(model, room->room, add_images, work, work->error));
+        TC_TRY(add_within(work, room->room, TC_ORIENT_ALL));
     return TC_OK;
 }
 
@@ -237,8 +251,8 @@ static tc_status each_block(listing *work,
 static tc_status count_block(listing *work, const uint64_t extent[TC_AXES])
 {
     const tc_model *model = work->model;
-    work->counted += (model->kind < TC_TILES_BARS ? 1 : model->turns) * tc_box_volume(extent);
-    return work->counted > TC_MAX_TILE_CELLS ? tc_too_many_cells(model, work->error) : TC_OK;
+    return count_cells(work,
+                       (model->kind < TC_TILES_BARS ? 1 : model->turns) * tc_box_volume(extent));
 }
 
 static tc_status add_every_block(listing *work)

@@ -31,16 +31,18 @@ static tc_status read_statistics(tc_key key, const tc_problem_reader *reader)
     if (!problem->statistics)
         return tc_out_of_memory(reader->error);
     const char *seen[TC_MAX_STATISTICS], *text;
-    for (size_t position = 0; (text = tc_settings_next(reader->settings, key, &position));) {
+    for (size_t position = 0, count = 0;
+         (text = tc_settings_next(reader->settings, key, &position));) {
         size_t i = 0;
-        while (i < rules->statistics && strcmp(seen[i], text) != 0)
+        while (i < count && strcmp(seen[i], text) != 0)
             i++;
         if (i == TC_MAX_STATISTICS)
             return tc_fail(reader->error, TC_INVALID, "--by may be given at most %d times",
                            TC_MAX_STATISTICS);
-        if (i < rules->statistics)
+        if (i < count)
             continue;
-        seen[rules->statistics++] = text;
+        seen[i] = text;
+        rules->statistics = ++count;
         const tc_status status = tc_read_statistic(&problem->statistics[i], text, reader);
         if (status != TC_OK)
             return tc_fail(reader->error, status, "--%s: %s", tc_key_name(key),
