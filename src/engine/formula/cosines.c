@@ -53,8 +53,7 @@ static tc_powers raised(tc_powers roots, uint64_t exponent, tc_simd simd)
     return roots;
 }
 
-/* Tries z = base^((p - 1) / order) for the bases 2, 3, ..., on the primes that still lack a root.
- */
+/* Tries z = base^((p - 1) / order) for the bases 2, 3, ... on the primes that lack a root. */
 void tc_find_cosines(tc_cosines *batch, const uint64_t *primes, size_t count, uint32_t order,
                      tc_simd simd)
 {

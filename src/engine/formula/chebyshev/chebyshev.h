@@ -80,8 +80,7 @@ typedef struct tc_cosine_ring {
     tc_meter meter; /* in predicted seconds */
 } tc_cosine_ring;
 
-/* The ring starts zeroed but for its places, modulus and run, and needs clearing even on failure.
- */
+/* The ring starts zeroed but for its places, modulus and run. Clear it even on failure. */
 tc_status tc_ring_allocate(tc_cosine_ring *ring);
 void tc_ring_clear(tc_cosine_ring *ring);
 

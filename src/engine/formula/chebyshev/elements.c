@@ -1,5 +1,4 @@
-/* The elements of the ring: their linear operations, on words or integers, and products of words.
- */
+/* Linear operations on the elements of the ring, in words or integers; and products of words. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
 #include <stdlib.h>

@@ -44,8 +44,7 @@ static size_t settle(mpz_ptr x, uint32_t order, mpz_srcptr modulus)
     return mpz_sizeinbase(most, 2);
 }
 
-/* One coefficient of the product. An exact one is c(r) - c(0), which saves the products for c(0).
- */
+/* A coefficient of the product. An exact one is c(r) - c(0), which saves the products for c(0). */
 static void coefficient_by_orbits(const tc_cosine_ring *ring, mpz_t c, uint32_t r, mpz_srcptr left,
                                   mpz_srcptr right, uint32_t order)
 {

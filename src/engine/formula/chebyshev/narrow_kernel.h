@@ -81,7 +81,8 @@ static inline doubles shifted(const narrow_ring *ring, const doubles held[2], pt
 }
 
 /* x[k] = x[k] * right + added[k], for one or two elements; the first may be `right` itself. The sum
- * pairs c(r - i) with c(r + i), which counts the middle of an even order twice, so it is halved. */
+ * pairs c(r - i) with c(r + i), which counts the middle of an even order twice, so it is halved.
+ * `holds` says that the right factor stays in registers. Sum j is for element j % count. */
 __attribute__((always_inline)) static inline void
 multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_element *right,
                 const narrow_element *const *added, size_t count, bool holds)

@@ -53,8 +53,7 @@ double tc_part_products(const tc_product_part *part, double columns);
 /* Sets the rest of an outlined part. The budget owns its lists. */
 tc_status tc_part_complete(tc_product_part *part, tc_budget *budget);
 
-/* The size of each column's integer is below 2 to this power. It reads the outline and the units.
- */
+/* Each column's integer is below 2 to this power in size. It reads the outline and the units. */
 uint64_t tc_part_bound(const tc_product_part *part);
 
 /* Sets out[i * columns + j] to the part's column j modulo prime i of the batch. The primes are
