@@ -81,7 +81,7 @@ static size_t end_of_options(const char *text, size_t at)
 {
     const size_t start = at;
     for (char quote = '\0'; text[at]; at++)
-        if (quote ? text[at] == quote : is_among(text[at], "\"'"))
+        if (quote ? text[at] == quote : text[at] == '"' || text[at] == '\'')
             quote = (char)(quote ? '\0' : text[at]);
         else if (!quote && text[at] == '#' && tc_is_blank(text[at - 1]) &&
                  (at < start + 8 || strncmp(text + at - 8, "--cells ", 8) != 0))

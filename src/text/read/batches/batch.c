@@ -28,7 +28,8 @@ tc_status tc_batch_open(tc_batch **batch, const char *path, const char *columns,
     fresh->file.is_standard_input = !strcmp(path, "-");
     for (size_t i = 0; i < length; i++)
         fresh->file.of_family |=
-            !strcmp(settings[i].name, "board") || tc_names_board_file(settings[i].name);
+            !strcmp(settings[i].name, "board") ||
+            tc_names_board_file(tc_option_find(settings[i].name, strlen(settings[i].name)));
     tc_status status = columns ? tc_job_file_fix(&fresh->file, columns, error) : TC_OK;
     if (status == TC_OK)
         status = tc_lines_open(&fresh->file.reader.lines, path, error);

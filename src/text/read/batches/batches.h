@@ -38,9 +38,11 @@ tc_status tc_job_file_fix(tc_job_file *file, const char *names, tc_error *error)
 tc_status tc_job_file_read(tc_job_file *file, const char *line, tc_line_kind *kind,
                            tc_error *error);
 
-static inline bool tc_names_board_file(const char *option)
+/* The option may be NULL. */
+static inline bool tc_names_board_file(const tc_option *option)
 {
-    return !strcmp(option, "region") || !strcmp(option, "graph") || !strcmp(option, "exact-cover");
+    return option == &tc_option_table[TC_KEY_REGION] || option == &tc_option_table[TC_KEY_GRAPH] ||
+           option == &tc_option_table[TC_KEY_EXACT_COVER];
 }
 
 /* What one job owns. */

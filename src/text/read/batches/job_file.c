@@ -40,7 +40,7 @@ static bool take_columns(tc_job_file *file)
     file->width = width < TC_MAX_COLUMNS ? width : TC_MAX_COLUMNS;
     for (size_t i = 0; i < file->width; i++) {
         file->columns[i] = column_titled(file->reader.fields[i].text);
-        has_file |= file->columns[i] && tc_names_board_file(file->columns[i]->name);
+        has_file |= tc_names_board_file(file->columns[i]);
     }
     const size_t m = times_named(file, COLUMN(M)), n = times_named(file, COLUMN(N)),
                  boards = times_named(file, COLUMN(BOARD));

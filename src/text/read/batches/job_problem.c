@@ -27,8 +27,8 @@ static tc_status take_option(definition *d, const char *name, const char *value,
         options->alternate &= !is_off || strcmp(name, "alternate-sweep") != 0;
         return is_off ? TC_OK : tc_options_set(options, name, value, d->error);
     }
-    d->is_member |= tc_names_board_file(name);
-    if (value && tc_names_board_file(name) && !strcmp(value, "-") && d->file->is_standard_input)
+    d->is_member |= tc_names_board_file(option);
+    if (value && tc_names_board_file(option) && !strcmp(value, "-") && d->file->is_standard_input)
         return tc_fail(d->error, TC_INVALID, "standard input holds the jobs; give --%s a file",
                        name);
     d->own_keys |= UINT64_C(1) << (option - tc_option_table);
