@@ -80,21 +80,26 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
     return TC_OK;
 }
 
-/* Where planning is cheap beside the sweep, a second order is worth planning too. */
-static tc_status try_diagonal(prepared *work, tc_budget *budget, const tc_query *query)
+/* Where planning is cheap beside the sweep, a second order is worth planning too. It seldom wins,
+ * so it gets about a tenth of the sweep's time. But a snapshot of release 1.1.0, which gave it
+ * more, must find its order again. */
+static tc_status try_diagonal(prepared *work, tc_survey *survey, const tc_query *query)
 {
+    const tc_budget *budget = &survey->budget;
     const double states = tc_index_states(&work->index),
                  spent = (double)work->index.store.work + 1e3 * (double)work->index.cover->stops;
     if (states < 40 * spent || query->series || query->alternate ||
         query->task->board.lattice == TC_LATTICE_NONE)
         return TC_OK;
     enum { ROOMY_BYTES = 16 };
+    const double affordable = survey->shared->how.unsearched ? INFINITY : fmax(2e5, states / 600);
     tc_index other = {0};
     work->budget = (tc_budget){.run = budget->run, .used = budget->used};
     tc_status status =
         tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_SWEEP_DIAGONAL}, &work->budget);
     if (status == TC_OK)
-        status = tc_index_plan(&other, &work->cover, (uint64_t)(4 * spent), &work->budget);
+        status = tc_index_plan(&other, &work->cover, (uint64_t)fmin(4 * spent, affordable),
+                               &work->budget);
     /* Its peak may be higher. Shards must agree on the order, whatever their memory. */
     const bool has_room = query->shards || other.peak <= work->index.peak ||
                           other.peak < budget->run->machine.memory / ROOMY_BYTES;
@@ -115,7 +120,7 @@ static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, 
     if (!tc_index_is_planned(&work->index))
         return TC_OK;
     survey->spent = WORK_SECONDS * (double)work->index.store.work;
-    TC_TRY(try_diagonal(work, budget, query));
+    TC_TRY(try_diagonal(work, survey, query));
     TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&budget->run->machine)));
     TC_TRY(tc_index_factor(&work->factor, &work->index));
     TC_TRY(tc_guess_bits(&work->bits, &work->index, query, &work->factor));
