@@ -2,6 +2,7 @@
  * here, and a send waits for its receiver, as MPI's may. */
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -127,6 +128,10 @@ START_TEST(test_a_spread_count_is_the_same)
         tc_task task;
         test_task(&task, "%s --hole %" PRIu64 ",%" PRIu64, line, test_between(&random, 1, 6),
                   test_between(&random, 1, 14));
+        /* So that parts and messages begin and end within pages, blocks and leaves. */
+        const char *small = "paged_states=0,page_bits=7,block_bytes=8192,leaf_states=256";
+        ck_assert_int_eq(setenv("TILECOUNT_THRESHOLDS", (round + (unsigned)_i) % 2 ? small : "", 1),
+                         0);
         const bool modular = task.tally != TC_TALLY_MIN && test_between(&random, 0, 1);
         compare(&(tc_query){&task, modular ? modulus : NULL}, (unsigned)test_between(&random, 2, 4),
                 0);

@@ -4,10 +4,9 @@
 #include "arith/lanes.h"
 #include "engine/indexed/sweep/sweep.h"
 
-/* Blocks are cut down to the first size where they can be, to fit a nearer cache. A vector is worth
- * cutting up for threads from the second. */
-enum { SMALL_BLOCK_BYTES = 1 << 19, SHARED_BYTES = 1 << 15 };
-enum { BLOCKS_FOR_A_THREAD = 4, LONGEST_PASS = 32 };
+/* A vector of so many bytes is worth cutting up for threads. Where they can be, blocks are cut to a
+ * part of their limit, to fit a nearer cache. */
+enum { SHARED_BYTES = 1 << 15, BLOCKS_FOR_A_THREAD = 4, PARTS_OF_A_BLOCK = 4, LONGEST_PASS = 32 };
 
 /* The threads' blocks together stay small beside the vector. */
 static double block_bytes(double vector_bytes, unsigned threads)
@@ -15,17 +14,13 @@ static double block_bytes(double vector_bytes, unsigned threads)
     return fmin(fmax(1 << 18, vector_bytes / 16 / threads), (double)tc_threshold(TC_BLOCK_BYTES));
 }
 
-/* With a counter, no two slices have the same links. */
-static bool links_repeat(const tc_index *index)
-{
-    return index->cover->item_count == index->cover->stops;
-}
-
-/* Past this many bytes the links are forgotten. Those that repeat may have more of ample memory. */
+/* Past this many bytes the links are forgotten. They may have more of ample memory, unless there is
+ * a counter: then no two slices have the same. */
 static double link_allowance(const tc_index *index, double memory)
 {
     const double least = fmin(3e6 + 0.15 * tc_index_most_held(index), 1e8);
-    return links_repeat(index) ? fmax(least, fmin(memory / 32, 4e7)) : least;
+    return index->cover->item_count > index->cover->stops ? least
+                                                          : fmax(least, fmin(memory / 32, 4e7));
 }
 
 static bool is_paged(const tc_index *index)
@@ -47,25 +42,23 @@ void tc_sweep_init(tc_sweep *sweep, tc_index *index, const tc_number_format *for
                    mpz_srcptr modulus)
 {
     const tc_budget *planning = index->store.budget;
-    *sweep = (tc_sweep){index,
-                        {.run = planning->run, .used = planning->used, .meter = planning->meter},
-                        TC_KERNEL(planning->run->machine.simd, &tc_indexed_kernel),
-                        tc_least(TC_MOST_LEAF, tc_threshold(TC_LEAF_STATES)),
-                        format->kind == TC_LIMBS ? modulus : NULL,
-                        link_allowance(index, (double)planning->run->machine.memory),
-                        format->limbs,
-                        {TC_END, TC_END},
-                        .vector = {&sweep->pool, *format},
-                        .spare = {&sweep->pool}};
+    *sweep = (tc_sweep){
+        .index = index,
+        .budget = {.run = planning->run, .used = planning->used, .meter = planning->meter},
+        .kernel = TC_KERNEL(planning->run->machine.simd, &tc_indexed_kernel),
+        .leaf_size = tc_least(TC_MOST_LEAF, tc_threshold(TC_LEAF_STATES)),
+        .modulus = format->kind == TC_LIMBS ? modulus : NULL,
+        .least_limbs = format->limbs,
+        .keep = {TC_END, TC_END},
+        .vector = {&sweep->pool, *format},
+        .spare = {&sweep->pool}};
     sweep->budget.meter.expected = tc_index_states(index) / fmax(1, index->processes);
     const size_t word = tc_word_bytes(format->kind);
     sweep->links = (tc_links){&index->store,
                               {.run = planning->run, .parent = &sweep->budget},
                               sweep->kernel->vector_bytes / word,
                               sweep->kernel->window_bytes / word};
-    tc_pool_init(&sweep->pool, &sweep->budget, format->kind,
-                 is_paged(index) ? (uint64_t)tc_index_most_held(index) : index->peak,
-                 is_paged(index));
+    tc_pool_init(&sweep->pool, &sweep->budget, format->kind, index->peak, is_paged(index));
 }
 
 /* The most states that a block may have between two steps. */
@@ -111,7 +104,7 @@ static tc_status add_step(tc_sweep *sweep, uint32_t target, uint64_t rank, const
     pass->steps[pass->step_count++] =
         (tc_block_step){rank, target, first, pass->inflow_count - first};
     pass->fan = tc_greatest(pass->fan, fan);
-    pass->growth = fmax(pass->growth, source_count > 1 ? 1 : growth);
+    pass->growth = fmax(pass->growth, source_count > 1 ? 1 : growth); /* they share no state */
     pass->states += (double)tc_diagram_size(&index->store, target);
     return TC_OK;
 }
@@ -159,14 +152,6 @@ static tc_status find_blocks(tc_sweep *sweep, uint32_t depth, uint64_t limit)
     return TC_OK;
 }
 
-/* Starts a pass of one step, and returns the size to which its blocks are cut. */
-static uint64_t begin_pass(tc_sweep *sweep)
-{
-    tc_pass *pass = &sweep->pass;
-    *pass = (tc_pass){1, pass->blocks, pass->steps, pass->inflows};
-    return tc_least(block_limit(sweep), SMALL_BLOCK_BYTES / tc_format_bytes(&sweep->vector.format));
-}
-
 /* Whether no block at some depth has over `limit` states. */
 static bool blocks_fit(const tc_diagrams *store, uint32_t number, uint32_t depth, uint64_t limit)
 {
@@ -182,12 +167,14 @@ tc_status tc_sweep_pass(tc_sweep *sweep, size_t goal)
     const tc_diagrams *store = &sweep->index->store;
     const bool backward = goal < sweep->boundary;
     tc_links *links = &sweep->links;
-    if (backward != links->backward || (double)links->bytes > sweep->link_bytes) {
+    const double allowed = link_allowance(sweep->index, (double)sweep->budget.run->machine.memory);
+    if (backward != links->backward || (double)links->bytes > allowed) {
         tc_budget_clear(&links->budget);
         *links = (tc_links){store, links->budget, links->lanes, links->window, backward};
     }
-    const uint64_t small = begin_pass(sweep), limit = block_limit(sweep);
+    const uint64_t limit = block_limit(sweep);
     tc_pass *pass = &sweep->pass;
+    *pass = (tc_pass){pass->blocks, pass->steps, pass->inflows};
     uint32_t held = tc_sweep_held(sweep, sweep->boundary), depth = UINT32_MAX;
     while (sweep->boundary != goal && pass->step_count < LONGEST_PASS) {
         /* A further step may change no symbol of a block, and the blocks must still be small. */
@@ -208,18 +195,18 @@ tc_status tc_sweep_pass(tc_sweep *sweep, size_t goal)
     }
     pass->length = pass->step_count;
     pass->size = tc_diagram_size(store, held);
-    TC_TRY(find_blocks(sweep, depth, small));
+    TC_TRY(find_blocks(sweep, depth, limit / PARTS_OF_A_BLOCK));
     return tc_sweep_run_blocks(sweep, pass->states);
 }
 
 tc_status tc_sweep_regroup(tc_sweep *sweep, const uint32_t *from, size_t from_count,
                            const uint32_t *to, size_t to_count)
 {
-    const uint64_t small = begin_pass(sweep) / to_count;
     tc_pass *pass = &sweep->pass;
+    *pass = (tc_pass){pass->blocks, pass->steps, pass->inflows, .length = 1};
     for (size_t i = 0; i < to_count; i++) {
         TC_TRY(add_step(sweep, to[i], pass->size, from, from_count, 0, 1));
-        TC_TRY(find_blocks(sweep, UINT32_MAX, small));
+        TC_TRY(find_blocks(sweep, UINT32_MAX, block_limit(sweep) / PARTS_OF_A_BLOCK / to_count));
         pass->size += tc_diagram_size(&sweep->index->store, to[i]);
     }
     return tc_sweep_run_blocks(sweep, 0);

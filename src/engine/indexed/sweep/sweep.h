@@ -174,8 +174,7 @@ tc_status tc_sum_add_products(tc_sum *sum, const tc_vector *left, const tc_vecto
  * of the action. Its branches are the links between their children. Where the nodes are small, a
  * leaf, the link is written out as gathers, and every prefix that leads there replays them. */
 
-/* One link joins nothing. The other joins a node to itself, and so adds one whole run to another.
- */
+/* One link joins nothing. The other joins any node to itself, and so adds a whole run. */
 enum { TC_NO_LINK, TC_WHOLE };
 
 /* In states: a leaf that is written out at once, the largest, and the largest source for one. */
@@ -314,10 +313,10 @@ typedef struct tc_block {
 } tc_block;
 
 typedef struct tc_pass {
-    size_t length; /* in steps */
     tc_block *blocks;
-    tc_block_step *steps;
+    tc_block_step *steps; /* `length` of them for each prefix */
     tc_inflow *inflows;
+    size_t length; /* in steps */
     size_t block_count, step_count, inflow_count;
     uint64_t largest_block; /* between two steps */
     uint64_t size;          /* of the vector that it makes */
@@ -333,7 +332,6 @@ typedef struct tc_sweep {
     const tc_leaf_kernel *kernel;
     uint64_t leaf_size; /* the most */
     mpz_srcptr modulus; /* of limbs, or NULL */
-    double link_bytes;  /* past which the links are forgotten */
     size_t least_limbs; /* that hold its remainders */
     uint32_t keep[2];   /* actions that leave the states which this process holds */
     size_t boundary;    /* where the vector belongs */

@@ -13,9 +13,9 @@ void tc_pool_init(tc_page_pool *pool, tc_budget *budget, tc_word_kind kind, uint
     while (bits < MOST_PAGE_BITS && capacity >> (bits + 1) >= PAGES_IN_A_PLANE)
         bits++;
     const uint64_t states = paged ? (uint64_t)1 << bits : capacity;
-    *pool =
-        (tc_page_pool){budget, bits, (states * tc_word_bytes(kind) + 63) / 64 * 64 + TC_PAGE_MARGIN,
-                       1 + (capacity >> bits) / 32, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *pool = (tc_page_pool){
+        budget, bits, (states * tc_word_bytes(kind) + 63) / 64 * 64 + TC_PAGE_MARGIN,
+        1 + tc_least(capacity >> bits, PAGES_IN_A_PLANE) / 32, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 /* Pages come from the system many at a time. */
