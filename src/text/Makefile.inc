@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	%D%/count_text.c %D%/selftest.c %D%/span.c %D%/span.h
+	%D%/count_graphs.c %D%/count_placements.c %D%/count_text.c %D%/selftest.c %D%/span.c %D%/span.h
 
 include %D%/draw/Makefile.inc
 include %D%/read/Makefile.inc

@@ -3,9 +3,9 @@ libcore_la_SOURCES += \
 	%D%/batches/job_problem.c %D%/cells.c %D%/drawing.c %D%/drawing.h %D%/expression.c \
 	%D%/graphs/adjacency.c %D%/graphs/choice.c %D%/graphs/draft.c \
 	%D%/graphs/edges.c %D%/graphs/exact_cover.c %D%/graphs/graph6.c %D%/graphs/graph_file.c \
-	%D%/graphs/graph_file.h %D%/graphs/graphs.h %D%/graphs/many_graphs.c %D%/graphs/matrix.c \
+	%D%/graphs/graph_file.h %D%/graphs/graphs.h %D%/graphs/matrix.c \
 	%D%/graphs/numbered.c %D%/graphs/table.c %D%/numbers.c \
-	%D%/picture.c %D%/picture.h %D%/placements.c %D%/polyominoes.c \
+	%D%/picture.c %D%/picture.h %D%/polyominoes.c \
 	%D%/read_board.c %D%/problem_reader.h %D%/read_problem.c %D%/record_reader.c \
 	%D%/record_reader.h %D%/settings.c %D%/settings.h %D%/terms/term_file.c \
 	%D%/terms/term_json.c %D%/terms/term_tables.c %D%/terms/term_words.c %D%/terms/terms.h \

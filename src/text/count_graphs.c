@@ -120,8 +120,9 @@ static tc_status solve_one(tc_graphs *graphs, const tc_options *options, tc_erro
     if (graphs->status == TC_OK)
         graphs->status =
             tc_settings_build(&problem, &graphs->settings, &graphs->graph, &graphs->cause);
-    const tc_result failed = {0,  graphs->status, "", graphs->cause.message, 0, NULL, "", "",
-                              "", .engine = ""};
+    tc_result failed = tc_blank_result();
+    failed.status = graphs->status;
+    failed.message = graphs->cause.message;
     const tc_status status = problem ? tc_solve(problem, options, pass_on, graphs, error)
                                      : tc_deliver(pass_on, graphs, &failed, error);
     tc_problem_free(problem);
@@ -142,8 +143,10 @@ tc_status tc_graphs_solve(tc_graphs *graphs, const tc_options *options, tc_resul
     bool monomers;
     const bool plain = is_plain(&graphs->settings, &own, &monomers);
     mpz_t view;
-    const tc_result small = {
-        0, TC_OK, "", "", 1, view, "backtrack", "none", "", -1, -1, -1, .engine = "backtrack"};
+    tc_result small = tc_blank_result();
+    small.length = 1;
+    small.values = view;
+    small.method = small.engine = "backtrack";
     for (mp_limb_t count; graphs->has_graph; graphs->index++) {
         if (plain && graphs->status == TC_OK &&
             tc_count_small_graph(&count, &graphs->graph, monomers)) {
