@@ -13,10 +13,10 @@
  * the count is split, the score. The top bit of the last word is always set, so that no key looks
  * like an empty slot. */
 
-/* It starts at 2^bits - 1 - most, so that one too many sets the guard bit above it. One that has
- * no `most` is a single bit, set by the first placement to cover it. */
+/* It starts at `zero`, 2^bits - 1 - most, so that one too many sets the guard bit above it. One
+ * that has no `most` is a single bit, set by the first placement to cover it. */
 typedef struct tc_counter {
-    uint64_t least, most;
+    uint64_t least, most, zero;
     size_t word;
     unsigned shift, bits;
 } tc_counter;
@@ -42,7 +42,11 @@ bool tc_keys_move(uint64_t *move, const tc_keys *keys, const tc_cover_placement 
 /* Whether a state has an empty window, and every counter at its least or more. */
 bool tc_keys_accept(const tc_keys *keys, const uint64_t *key);
 
-uint64_t tc_counter_value(const tc_counter *counter, const uint64_t *key);
+static inline uint64_t tc_counter_value(const tc_counter *counter, const uint64_t *key)
+{
+    const uint64_t field = ((uint64_t)1 << counter->bits) - 1;
+    return (key[counter->word] >> counter->shift & field) - counter->zero;
+}
 
 /* ---- tables.c: a hash table of the states at one stop ----
  *
@@ -133,8 +137,9 @@ typedef struct tc_stencil {
 } tc_stencil;
 
 typedef struct tc_sieve {
-    uint64_t window; /* the bits of the window */
-    uint64_t wanted; /* those that only the stencils can cover */
+    uint64_t window;          /* the bits of the window */
+    uint64_t wanted;          /* those that only the stencils can cover */
+    const tc_counter *spares; /* of a limited monomino, which can fill a few cells; or NULL */
     size_t count;
     tc_stencil *stencils;
 } tc_sieve;

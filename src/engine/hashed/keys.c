@@ -27,6 +27,7 @@ static size_t place_counters(const tc_keys *keys, size_t next)
         counter->bits = !guarded        ? 1
                         : counter->most ? 64 - (unsigned)__builtin_clzll(counter->most)
                                         : 0;
+        counter->zero = guarded ? ((uint64_t)1 << counter->bits) - 1 - counter->most : 0;
         if (next % 64 + counter->bits + guarded > 64)
             next += 64 - next % 64;
         counter->word = next / 64;
@@ -39,21 +40,6 @@ static size_t place_counters(const tc_keys *keys, size_t next)
 static void set_bit(uint64_t *key, size_t bit)
 {
     key[bit / 64] |= (uint64_t)1 << bit % 64;
-}
-
-static uint64_t counter_bias(const tc_counter *counter)
-{
-    return counter->most == TC_UNLIMITED ? 0 : ((uint64_t)1 << counter->bits) - 1 - counter->most;
-}
-
-static uint64_t counter_field(const tc_counter *counter, const uint64_t *key)
-{
-    return key[counter->word] >> counter->shift & (((uint64_t)1 << counter->bits) - 1);
-}
-
-uint64_t tc_counter_value(const tc_counter *counter, const uint64_t *key)
-{
-    return counter_field(counter, key) - counter_bias(counter);
 }
 
 static tc_status lay_out(tc_keys *keys, tc_budget *budget)
@@ -69,7 +55,7 @@ static tc_status lay_out(tc_keys *keys, tc_budget *budget)
     set_bit(keys->start, 64 * keys->words - 1);
     for (const tc_counter *counter = keys->counters; counter < keys->counters + keys->counter_count;
          counter++) {
-        keys->start[counter->word] |= counter_bias(counter) << counter->shift;
+        keys->start[counter->word] |= counter->zero << counter->shift;
         if (counter->most != TC_UNLIMITED)
             set_bit(keys->guards + counter->word, counter->shift + counter->bits);
     }
@@ -101,7 +87,7 @@ static bool add_to(uint64_t *move, size_t words, const tc_counter *counter, uint
         set_bit(move + TC_MOVE_SETS * words + counter->word, counter->shift);
         return true;
     }
-    if (amount > counter->most - counter_field(counter, adds))
+    if (amount > counter->most - (tc_counter_value(counter, adds) + counter->zero))
         return false;
     adds[counter->word] += amount << counter->shift;
     return true;

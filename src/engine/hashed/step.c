@@ -12,6 +12,16 @@
 
 enum { BATCH_WORDS = 4096, MOST_STENCILS = 256 };
 
+/* The counter of a limited monomino, if the placement is one: a single stop and that counter. */
+static const tc_counter *spare_counter(const tc_keys *keys, const tc_cover_placement *placement)
+{
+    const tc_cover *cover = keys->cover;
+    const uint32_t item = tc_cover_items_of(cover, placement)[placement->size - 1];
+    return placement->size == 2 && item >= cover->stops && cover->items[item].most != TC_UNLIMITED
+               ? &keys->counters[item - cover->stops]
+               : NULL;
+}
+
 tc_status tc_stepper_init(tc_stepper *stepper, const tc_keys *keys, tc_budget *budget)
 {
     /* A narrow window has few states, and a small job should not pay for large buffers. */
@@ -63,7 +73,7 @@ static void add_stencil(tc_sieve *sieve, uint64_t cells, size_t ahead)
 }
 
 /* An open cell of the window can be covered only by a placement that starts in the window. The
- * sieve sees the exclusive stops alone. */
+ * sieve sees the exclusive stops alone, and leaves out one kind of limited monomino. */
 static void build_sieve(tc_sieve *sieve, const tc_keys *keys, size_t first)
 {
     const tc_cover *cover = keys->cover;
@@ -75,6 +85,10 @@ static void build_sieve(tc_sieve *sieve, const tc_keys *keys, size_t first)
         exclusive |= (uint64_t)1 << (stop - first);
         for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {
             const uint32_t *items = tc_cover_items_of(cover, &cover->placements[p]);
+            const tc_counter *counter = spare_counter(keys, &cover->placements[p]);
+            sieve->spares = sieve->spares ? sieve->spares : counter;
+            if (counter && counter == sieve->spares)
+                continue;
             uint64_t cells = 0;
             for (uint32_t i = 0; i < cover->placements[p].size; i++)
                 if (tc_cover_is_exclusive(cover, items[i]))
@@ -128,21 +142,23 @@ static void lay_narrow(const tc_stepper *stepper, tc_successors *successors,
     successors->count = made;
 }
 
-/* A strip may end inside the window, so only a cell before the last covered one is held against a
- * child. */
+/* Drops the children that strand more cells than they have monominoes left. A strip may end inside
+ * the window, so only a cell before the last covered one is held against them. */
 static void drop_stranded(const tc_stepper *stepper, tc_successors *successors)
 {
     uint64_t *children = successors->keys, *stranded = successors->notes;
     tc_origin *restrict origins = successors->origins;
     const uint64_t window = stepper->sieve.window;
+    const tc_counter *spares = stepper->sieve.spares;
     const size_t count = successors->count;
     size_t kept = 0;
     stepper->run_sieve(stranded, children, count, &stepper->sieve);
     for (size_t i = 0; i < count; i++) {
-        const uint64_t before_last = UINT64_MAX >> __builtin_clzll(children[i] & window);
+        const uint64_t cells = stranded[i] & UINT64_MAX >> __builtin_clzll(children[i] & window);
+        const uint64_t fillers = spares ? spares->most - tc_counter_value(spares, &children[i]) : 0;
         children[kept] = children[i];
         origins[kept] = origins[i];
-        kept += !(stranded[i] & before_last);
+        kept += (spares ? (uint64_t)__builtin_popcountll(cells) : cells) <= fillers;
     }
     successors->count = kept;
 }
