@@ -21,6 +21,10 @@
 #define RISKED_SHARE 0.25
 #define RISKED_SECONDS 1.0
 
+/* A large matrix steps no faster than the indexed sweep, so each slice repays only this much of its
+ * making; and more where the numbers are long. */
+#define REPAID_SECONDS 1.5e-4
+
 /* Scores stay below 2^62 on 2^30 cells. */
 enum { MOST_SCORED_CELLS = 1 << 30 };
 
@@ -30,16 +34,21 @@ bool tc_matrix_may_count(const tc_work *work)
 }
 
 /* The formulas for dominoes jump by themselves. Against another calibrated engine the matrix wins
- * only through its recurrence, which needs fewer states than the board has slices. */
+ * only through its recurrence, which needs fewer states than the board has slices. Against a guess
+ * its steps may win too, if there are enough of them or the rival counts many boards. */
 double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
                            const tc_plan *rival)
 {
     if (rival->engine && tc_task_is_domino_rectangle(task) &&
         strcmp(rival->method, "transfer") != 0 && strcmp(rival->method, "determinant") != 0)
         return 0;
-    const double few_states = 2e-3 + 5e-7 * n * (double)(strip->growth * strip->slice);
+    const double slices = n * (double)strip->growth;
+    const double repaid = rival->engine || rival->reduction
+                              ? REPAID_SECONDS * slices * (1 + rival->cost.bits / 1000)
+                              : RISKED_SECONDS;
+    const double few_states = 2e-3 + 5e-7 * slices * (double)strip->slice;
     return fmin(RISKED_SHARE * rival->cost.seconds,
-                few_states + (rival->cost.rough ? RISKED_SECONDS : 0));
+                few_states + (rival->cost.rough ? fmin(repaid, RISKED_SECONDS) : 0));
 }
 
 static bool is_linear(tc_tally tally)

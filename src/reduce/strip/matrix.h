@@ -158,6 +158,7 @@ typedef struct tc_matrix_powers {
     mpz_srcptr modulus;
     uint64_t k;
     tc_score_counts *values; /* of the slots, and then of a circuit's outputs */
+    uint32_t *first_output;  /* by slot: the output that last took its value */
     tc_digits digits;        /* in their place, if the matrix has a radix */
 } tc_matrix_powers;
 

@@ -77,23 +77,32 @@ static bool run_rows(const tc_matrix_powers *powers, const tc_circuit *circuit)
     return true;
 }
 
-/* Makes the outputs the next inputs. They are copied, since several may be in one slot. */
+static void swap(tc_score_counts *a, tc_score_counts *b)
+{
+    const tc_score_counts old = *a;
+    *a = *b;
+    *b = old;
+}
+
+/* Makes the outputs the next inputs. Where several are in one slot, the later ones are copies. */
 static bool advance(const tc_matrix_powers *powers, const tc_circuit *circuit)
 {
     tc_score_counts *values = powers->values, *outputs = values + powers->matrix->slots;
     if (!run_rows(powers, circuit))
         return false;
     for (size_t i = 0; i < circuit->output_count; i++) {
+        const uint32_t slot = circuit->outputs[i], first = powers->first_output[slot];
         outputs[i].length = 0;
-        if (!tc_score_counts_add(&outputs[i], &values[circuit->outputs[i]], &unit,
-                                 powers->matrix->tally))
+        if (first >= i || circuit->outputs[first] != slot) {
+            swap(&outputs[i], &values[slot]);
+            powers->first_output[slot] = (uint32_t)i;
+        } else if (!tc_score_counts_add(&outputs[i], &outputs[first], &unit,
+                                        powers->matrix->tally)) {
             return false;
+        }
     }
-    for (size_t i = 0; i < circuit->output_count; i++) {
-        const tc_score_counts old = values[i];
-        values[i] = outputs[i];
-        outputs[i] = old;
-    }
+    for (size_t i = 0; i < circuit->output_count; i++)
+        swap(&values[i], &outputs[i]);
     return true;
 }
 
@@ -106,7 +115,8 @@ static tc_status begin(tc_matrix_powers *powers, const tc_run *run)
 {
     const tc_matrix *matrix = powers->matrix;
     tc_score_counts *values = powers->values = tc_alloc_zero(value_count(matrix), sizeof *values);
-    if (!values || !lengthen(values, 1))
+    powers->first_output = tc_budget_alloc(&powers->digits.budget, matrix->slots, sizeof(uint32_t));
+    if (!values || !powers->first_output || !lengthen(values, 1))
         return tc_out_of_memory(run->error);
     mpz_set_ui(values->counts, 1);
     if (!advance(powers, &matrix->end))

@@ -12,7 +12,7 @@
 #include "reduce/strip/matrix.h"
 
 /* To find an edge, and in the end to make it an arc. */
-#define EDGE_SECONDS 4e-8
+#define EDGE_SECONDS 6e-8
 
 enum { MOST_EDGES = 1 << 26 };
 
