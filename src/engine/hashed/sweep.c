@@ -234,12 +234,12 @@ static tc_status settle_carries(tc_hashed_sweep *sweep)
     return TC_OK;
 }
 
-/* Wide keys try each move in turn, and weights go through GMP. */
+/* A state tries each move in turn, wide keys have slower loops, and weights go through GMP. */
 static double state_seconds(const tc_hashed_sweep *sweep)
 {
     const tc_keys *keys = &sweep->keys;
-    const size_t words = sweep->stride +
-                         (keys->words > 1 ? 4 * keys->words + keys->most_moves / 2 : 0) +
+    const size_t words = sweep->stride + sweep->stepper.move_count / 2 +
+                         (keys->words > 1 ? 4 * keys->words : 0) +
                          (sweep->is_plain ? 0 : 10 + 4 * (sweep->stride - keys->words));
     return STATE_SECONDS + WORD_SECONDS * (double)words;
 }

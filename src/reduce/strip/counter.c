@@ -23,7 +23,7 @@
 
 /* A large matrix steps no faster than the indexed sweep, so each slice repays only this much of its
  * making; and more where the numbers are long. */
-#define REPAID_SECONDS 1.5e-4
+#define REPAID_SECONDS 2.5e-4
 
 /* Scores stay below 2^62 on 2^30 cells. */
 enum { MOST_SCORED_CELLS = 1 << 30 };
