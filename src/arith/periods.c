@@ -103,13 +103,11 @@ static void multiply_in_field(mpz_ptr product, size_t wanted, mpz_srcptr x, mpz_
         mpz_set_ui(product + k, 0);
     TC_OMP(parallel for num_threads(mpz_size(x) < TEAM_LIMBS ? 1 : f->machine->threads) schedule(dynamic))
     for (size_t pair = 0; pair < wanted * f->degree; pair++) {
-        mpz_t term;
-        mpz_init(term);
+        TC_INTEGER(term);
         const size_t k = pair / f->degree;
         product_term(term, k, pair % f->degree, x, y, shift, f);
         TC_OMP(critical(tc_period_sum))
         mpz_add(product + k, product + k, term);
-        mpz_clear(term);
     }
 }
 
@@ -131,21 +129,19 @@ static void descend(mpz_ptr x, size_t lower, mpz_ptr scratch, const field *f)
 tc_status tc_period_norm(mpz_t norm, mpz_ptr coordinates, uint32_t conductor, uint32_t degree,
                          const tc_machine *machine, tc_error *error)
 {
-    uint8_t *coset = tc_period_cosets(conductor, degree);
+    TC_SCOPED(tc_free_at) uint8_t *coset = tc_period_cosets(conductor, degree);
     if (!coset)
         return tc_out_of_memory(error);
-    tc_integers scratch = {0};
-    const tc_status status = tc_integers_init(&scratch, 2 * (size_t)degree, error);
+    TC_SCOPED(tc_integers_clear) tc_integers scratch = {0};
+    TC_TRY(tc_integers_init(&scratch, 2 * (size_t)degree, error));
     for (size_t i = 0; i < degree; i++)
         mpz_tdiv_q_ui(coordinates + i, coordinates + i, conductor);
     field f = {.machine = machine};
-    while (degree > 1 && status == TC_OK) {
+    while (degree > 1) {
         describe_field(&f, degree, conductor, coset);
         degree /= least_divisor(degree);
         descend(coordinates, degree, scratch.values, &f);
     }
     mpz_neg(norm, coordinates); /* the one period of the rationals is -1 */
-    tc_integers_clear(&scratch);
-    tc_free(coset);
-    return status;
+    return TC_OK;
 }

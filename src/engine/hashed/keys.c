@@ -44,10 +44,7 @@ static void set_bit(uint64_t *key, size_t bit)
 
 static tc_status lay_out(tc_keys *keys, tc_budget *budget)
 {
-    /* In a key of several words the window has its words to itself, and a clear bit above it. */
     keys->words = place_counters(keys, keys->window);
-    if (keys->words > 1)
-        keys->words = place_counters(keys, (keys->window / 64 + 1) * 64);
     keys->start = tc_budget_alloc(budget, 2 * keys->words, sizeof(uint64_t));
     if (!keys->start)
         return TC_LIMIT;

@@ -116,27 +116,32 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
 
 /* Lays every piece that fits, without moving the window. Each child is written first and kept
  * afterwards, since a branch would often be mispredicted. */
-static void lay_narrow(const tc_stepper *stepper, tc_successors *successors,
-                       const uint64_t *parents, size_t count, size_t stride)
+static inline __attribute__((always_inline)) void lay(const tc_stepper *stepper,
+                                                      tc_successors *successors,
+                                                      const uint64_t *parents, size_t count,
+                                                      size_t stride, size_t words)
 {
     uint64_t *restrict children = successors->keys;
     tc_origin *restrict origins = successors->origins;
-    const uint64_t guards = stepper->keys->guards[0], *moves = stepper->moves;
+    const uint64_t *guards = stepper->keys->guards;
     const size_t move_count = stepper->move_count;
     size_t made = 0;
     for (uint32_t parent = 0; parent < count; parent++) {
-        const uint64_t key = parents[parent * stride];
-        if (key & 1) {
-            children[made] = key;
+        const uint64_t *key = parents + parent * stride, *move = stepper->moves;
+        if (key[0] & 1) {
+            memcpy(children + made * words, key, words * sizeof *key);
             origins[made++] = (tc_origin){parent, 0};
             continue;
         }
-        for (uint32_t m = 0; m < move_count; m++) {
-            const uint64_t *move = moves + m * TC_MOVE_KEYS;
-            const uint64_t child = (key | move[TC_MOVE_SETS]) + move[TC_MOVE_ADDS];
-            children[made] = child;
+        for (uint32_t m = 0; m < move_count; m++, move += TC_MOVE_KEYS * words) {
+            uint64_t *child = children + made * words, clash = 0;
+            for (size_t i = 0; i < words && !clash; i++) {
+                child[i] =
+                    (key[i] | move[TC_MOVE_SETS * words + i]) + move[TC_MOVE_ADDS * words + i];
+                clash = (key[i] & move[TC_MOVE_NEEDS * words + i]) | (child[i] & guards[i]);
+            }
             origins[made] = (tc_origin){parent, m};
-            made += !((key & move[TC_MOVE_NEEDS]) | (child & guards));
+            made += !clash;
         }
     }
     successors->count = made;
@@ -163,77 +168,42 @@ static void drop_stranded(const tc_stepper *stepper, tc_successors *successors)
     successors->count = kept;
 }
 
-static void advance_narrow(const tc_stepper *stepper, const tc_successors *successors)
+/* Moves each window on to its first open stop. Its last word may hold counters too. */
+static inline __attribute__((always_inline)) void
+advance(const tc_stepper *stepper, const tc_successors *successors, size_t words, size_t last)
 {
-    const uint64_t window = ((uint64_t)1 << stepper->keys->window) - 1;
-    const size_t longest = stepper->longest, count = successors->count;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t key = successors->keys[i], covered = key & window;
-        const size_t run = (size_t)__builtin_ctzll(~covered), jump = run < longest ? run : longest;
-        successors->keys[i] = (key ^ covered) | covered >> jump;
-        successors->jumps[i] = (uint32_t)jump;
-    }
-}
-
-static bool lay_wide(uint64_t *child, const uint64_t *key, const uint64_t *move,
-                     const tc_keys *keys)
-{
-    const size_t words = keys->words;
-    for (size_t i = 0; i < words; i++) {
-        child[i] = (key[i] | move[TC_MOVE_SETS * words + i]) + move[TC_MOVE_ADDS * words + i];
-        if ((key[i] & move[TC_MOVE_NEEDS * words + i]) | (child[i] & keys->guards[i]))
-            return false;
-    }
-    return true;
-}
-
-/* Moves the window on to its first open stop, and returns how far. */
-static uint32_t advance_wide(uint64_t *key, const tc_stepper *stepper)
-{
-    const size_t words = stepper->keys->window / 64 + 1;
-    size_t full = 0;
-    while (key[full] == UINT64_MAX)
-        full++;
-    const size_t run = 64 * full + (size_t)__builtin_ctzll(~key[full]);
-    const size_t jump = run < stepper->longest ? run : stepper->longest;
-    for (size_t i = 0, from = jump / 64; i < words; i++, from++) {
-        const uint64_t low = from < words ? key[from] : 0;
-        const uint64_t high = from + 1 < words ? key[from + 1] : 0;
-        key[i] = low >> jump % 64 | high << 1 << (63 - jump % 64);
-    }
-    return (uint32_t)jump;
-}
-
-static void step_wide(const tc_stepper *stepper, tc_successors *successors, const uint64_t *parents,
-                      size_t count, size_t stride)
-{
-    const size_t words = stepper->keys->words;
-    size_t made = 0;
-    for (uint32_t parent = 0; parent < count; parent++) {
-        const uint64_t *key = parents + parent * stride;
-        for (uint32_t m = 0; m < (key[0] & 1 ? 1 : stepper->move_count); m++) {
-            uint64_t *child = successors->keys + made * words;
-            if (key[0] & 1)
-                memcpy(child, key, words * sizeof *key);
-            else if (!lay_wide(child, key, stepper->moves + m * words * TC_MOVE_KEYS,
-                               stepper->keys))
-                continue;
-            successors->jumps[made] = advance_wide(child, stepper);
-            successors->origins[made++] = (tc_origin){parent, m};
+    const uint64_t window = ((uint64_t)1 << stepper->keys->window % 64) - 1;
+    for (size_t child = 0, count = successors->count; child < count; child++) {
+        uint64_t *key = successors->keys + child * words;
+        const uint64_t counters = key[last] & ~window;
+        key[last] &= window;
+        size_t full = 0;
+        while (full < last && key[full] == UINT64_MAX)
+            full++;
+        const size_t run = 64 * full + (size_t)__builtin_ctzll(~key[full]);
+        const size_t jump = run < stepper->longest ? run : stepper->longest;
+        for (size_t i = 0, from = jump / 64; i <= last; i++, from++) {
+            const uint64_t low = from <= last ? key[from] : 0,
+                           high = from < last ? key[from + 1] : 0;
+            key[i] = low >> jump % 64 | high << 1 << (63 - jump % 64);
         }
+        key[last] |= counters;
+        successors->jumps[child] = (uint32_t)jump;
     }
-    successors->count = made;
 }
 
+/* The commonest size becomes a constant. */
 void tc_stepper_step(const tc_stepper *stepper, tc_successors *successors, const uint64_t *parents,
                      size_t count, size_t stride)
 {
-    if (stepper->keys->words > 1) {
-        step_wide(stepper, successors, parents, count, stride);
+    const size_t words = stepper->keys->words;
+    if (words > 1) {
+        lay(stepper, successors, parents, count, stride, words);
+        advance(stepper, successors, words, stepper->keys->window / 64);
         return;
     }
-    lay_narrow(stepper, successors, parents, count, stride);
+    lay(stepper, successors, parents, count, stride, 1);
     if (stepper->sieve.wanted)
         drop_stranded(stepper, successors);
-    advance_narrow(stepper, successors);
+    advance(stepper, successors, 1, 0);
 }

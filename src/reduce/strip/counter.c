@@ -12,7 +12,7 @@
 /* One product and sum of GMP's integers, and each limb of that; and one of a block of digits. */
 #define ARC_SECONDS 1e-8
 #define LIMB_SECONDS 4e-10
-#define BLOCK_SECONDS 5e-10
+#define BLOCK_SECONDS 9e-10
 
 /* The engines are not asked to price terms that the matrix gives sooner than this. */
 #define WORTH_ASKING_SECONDS 5e-3

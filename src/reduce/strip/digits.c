@@ -100,10 +100,15 @@ static tc_status run_share(void *context, size_t share)
     tc_run_block_fn *kernel = TC_KERNEL(vector->budget.run->machine.simd, tc_run_block);
     tc_digit_block *slots = vector->slots + tc_budget_worker(&vector->budget) * matrix->slots;
     double *carries = vector->carries + share * matrix->states;
+    /* A count leaves its inputs as they are, so it needs no copy of them if its rows fit. */
+    const bool in_place = run->first_output && run->circuit->slots <= matrix->states + 1;
     memset(carries, 0, run->circuit->output_count * sizeof *carries);
     for (size_t b = first_block(run, share); b < first_block(run, share + 1); b++) {
-        memcpy(slots, vector->blocks[b], run->circuit->inputs * sizeof *slots);
-        kernel(vector->blocks[b] + run->first_output, carries, run->circuit, slots, matrix->radix);
+        tc_digit_block *block = vector->blocks[b];
+        if (!in_place)
+            memcpy(slots, block, run->circuit->inputs * sizeof *slots);
+        kernel(block + run->first_output, carries, run->circuit, in_place ? block : slots,
+               matrix->radix);
     }
     return TC_OK;
 }

@@ -119,7 +119,7 @@ bool tc_score_counts_add(tc_score_counts *sum, const tc_score_counts *term, cons
 void tc_score_counts_clear(tc_score_counts *value);
 
 /* Digits serve while no sum weighs more than 2^TC_MOST_GROWTH_BITS in all. */
-enum { TC_BLOCK_DIGITS = 8, TC_MOST_GROWTH_BITS = 24 };
+enum { TC_BLOCK_DIGITS = 16, TC_MOST_GROWTH_BITS = 24 };
 typedef struct tc_digit_block {
     _Alignas(64) double digit[TC_BLOCK_DIGITS];
 } tc_digit_block;
