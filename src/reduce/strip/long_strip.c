@@ -98,13 +98,14 @@ static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc
         rival.cost = (tc_cost){.seconds = TC_LONGEST_SECONDS, .rough = true};
     known->allowed +=
         tc_matrix_allowance(&known->counter.strip, tc_roughly(n), query->task, &rival);
-    if (known->allowed <= 2 * known->in_vain)
+    if (known->allowed == 0 || known->allowed < 2 * known->in_vain)
         return TC_UNSUPPORTED;
     const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
     const tc_status status = prepare(cost, known, n, fmin(known->allowed, limit), work);
-    if (status != TC_OK)
-        known->in_vain = known->allowed;
-    return status == TC_LIMIT && !tc_ran_out_of_memory(work->error) ? TC_UNSUPPORTED : status;
+    if (status != TC_UNSUPPORTED && (status != TC_LIMIT || tc_ran_out_of_memory(work->error)))
+        return status;
+    known->in_vain = known->allowed;
+    return TC_UNSUPPORTED;
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
