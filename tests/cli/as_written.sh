@@ -43,6 +43,7 @@ test_a_statistic_asks_the_items_as_they_were_written() {
     always 4 1x2 --tiles bars --total 'r*w'
     prints 512 1x2048 --tiles 1x1,1x2,1x3,1x4 --min bars
     prints 1 1x3000 --tiles bars --min bars
+    prints 1 1x3000 --tiles bars --fault-free --mod 7
     always $'0 1\n1 8\n2 8' 2x2 --tiles a=domino,b=domino,1x1 --by a,b
 }
 
