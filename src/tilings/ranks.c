@@ -41,9 +41,7 @@ tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surve
     tc_plan walks = {0}, recounts = {0};
     const bool can_recount = tc_task_is_within(task, TC_RECOUNTABLE) &&
                              tc_plan_forecast(&recounts, &query, &anywhere) == TC_OK;
-    const uint64_t *size = task->board.size;
-    recounts.cost.seconds *= tc_is_cut_at_seams(task) ? (double)(size[TC_ROW] + size[TC_COL])
-                                                      : (double)tc_board_volume(&task->board) / 8;
+    recounts.cost.seconds *= (double)tc_board_volume(&task->board) / 8;
     anywhere.method = can_recount ? "transfer" : NULL;
     tc_status status = tc_plan_by_method(&walks, &query, &anywhere);
     plan->recounts =
@@ -151,9 +149,24 @@ static tc_status unrank_by_recounts(const tc_task *task, const tc_ranks *ranks, 
     return TC_OK;
 }
 
+/* The column that has the most separate runs of cells. */
+static uint64_t most_broken_column(const tc_board *board)
+{
+    uint64_t best = 0, most = 0;
+    const uint8_t *cell = board->picture;
+    for (uint64_t col = 0; col < board->size[TC_COL]; col++) {
+        uint64_t runs = 0;
+        for (uint64_t row = 0; row < board->size[TC_ROW]; row++, cell++)
+            runs += *cell && (row == 0 || !cell[-1]);
+        best = runs > most ? col : best;
+        most = runs > most ? runs : most;
+    }
+    return best;
+}
+
 /* A domino that the rank passes over gets a wall across its place. */
-tc_status tc_lay_seams(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
-                       const tc_ranks *ranks, tc_work work)
+tc_status tc_lay_cut(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
+                     const tc_ranks *ranks, tc_work work)
 {
     TC_INTEGER(rank);
     TC_INTEGER(completions);
@@ -165,7 +178,8 @@ tc_status tc_lay_seams(tc_task *rest, tc_placement *pieces, size_t *count, const
     for (uint32_t shape = 0; shape < 2; shape++) {
         const unsigned axis = task->tiles.tiles->shapes[shape].extent[TC_COL] == 2;
         tc_placement piece = {.shape = shape};
-        piece.offset.at[axis] = board->size[axis] - 1;
+        const bool at_holes = axis == TC_COL && !tc_board_is_wrapped(board);
+        piece.offset.at[axis] = at_holes ? most_broken_column(board) : board->size[axis] - 1;
         for (size_t cells[2]; piece.offset.at[!axis] < board->size[!axis];
              piece.offset.at[!axis]++) {
             if (!tc_place(cells, board, board->picture, &task->tiles, &piece))

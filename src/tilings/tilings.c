@@ -221,15 +221,15 @@ static tc_status draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
 
 static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t count);
 
-/* Only the dominoes over the joins need counts, since the board that they leave is flat. */
-static tc_status draw_from_seams(tc_viewer *view, const tc_ranks *ranks)
+/* Only the dominoes over a cut need counts, if coupling can take the board that they leave. */
+static tc_status draw_from_cut(tc_viewer *view, const tc_ranks *ranks)
 {
     view->pieces = tc_alloc(tc_board_volume(&view->task.board) / 2, sizeof *view->pieces);
     if (!view->pieces)
         return tc_out_of_memory(view->run.error);
     for (uint64_t i = 0; i < ranks->count; i++, view->laid = 0) {
         TC_SCOPED(tc_task_clear) tc_task rest = {0};
-        TC_TRY(tc_lay_seams(&rest, view->pieces, &view->laid, &view->task, ranks, view->work));
+        TC_TRY(tc_lay_cut(&rest, view->pieces, &view->laid, &view->task, ranks, view->work));
         TC_TRY(draw_pieces(view, &rest, 1));
     }
     return TC_OK;
@@ -260,8 +260,8 @@ static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t coun
     if (!view->receive)
         return TC_OK;
     const tc_ranks ranks = {count, false, draw_rank, &request->random};
-    if (plan.recounts && tc_is_cut_at_seams(task))
-        return draw_from_seams(view, &ranks);
+    if (plan.recounts && task == &view->task && tc_task_is_within(task, TC_FLAT_REGIONS))
+        return draw_from_cut(view, &ranks);
     return tc_unrank(&plan, task, &ranks, &view->work, show, view);
 }
 

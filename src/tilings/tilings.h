@@ -50,15 +50,11 @@ tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surve
 tc_status tc_unrank(const tc_ranking_plan *plan, const tc_task *task, const tc_ranks *ranks,
                     tc_work *work, tc_placements_fn receive, void *context);
 
-static inline bool tc_is_cut_at_seams(const tc_task *task)
-{
-    return tc_board_is_wrapped(&task->board) && tc_task_is_within(task, TC_FLAT_REGIONS);
-}
-
-/* For such a task, adds to `pieces` just those dominoes of one rank's tiling that cross the joins.
- * The `rest` is the flat board that they leave, which needs clearing even on failure. */
-tc_status tc_lay_seams(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
-                       const tc_ranks *ranks, tc_work work);
+/* Cuts a board of plain dominoes open: along its joins, or else through as many holes as one line
+ * can meet. Adds to `pieces` just those dominoes of one rank's tiling that cross the cut. The
+ * `rest` is the flat board that they leave, which needs clearing even on failure. */
+tc_status tc_lay_cut(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
+                     const tc_ranks *ranks, tc_work work);
 
 /* Afterwards the walk gives the tiling that has `rank` others before it, or ends if there is
  * none. The task is recountable, and has no weights. After a failure the walk stands anywhere. */

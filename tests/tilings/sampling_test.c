@@ -188,7 +188,8 @@ static const struct {
                      {"9x9 --hole 5,5", 1000},
                      {"133x3 --hole 1,1", 1000},
                      {"14x14 --wrap torus --hole 1,1 --hole 5,6", 400},
-                     {"14x15 --wrap klein", 200}};
+                     {"14x15 --wrap klein", 200},
+                     {"24x24 --where 'abs(2*r-25)+abs(2*c-23)>6'", 200}};
 
 START_TEST(samples_use_each_piece_as_often_as_they_should)
 {

@@ -16,12 +16,6 @@ static inline lanes lanes_spread(number x)
     return x;
 }
 
-static inline lanes lanes_add(lanes a, lanes b, const lanes_moduli *m)
-{
-    (void)m;
-    return a + b;
-}
-
 static inline lanes lanes_reduce(lanes x, const lanes_moduli *m)
 {
     return x % *m;

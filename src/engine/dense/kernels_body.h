@@ -1,6 +1,6 @@
 /* The two sums over signs, in the vocabulary of lanes.h. All lanes have one modulus p, and differ
  * in their signs. The including file adds `number`, which a lane holds, and exact_mul_add(), which
- * is right while its result is at most 2^53 in size.
+ * like the plain operators is right while its result is at most 2^53 in size.
  *
  * Beyond the rules of lanes.h, lanes_mul() is given factors of sizes up to p and 2^50. The proof in
  * lanes_vector.h needs only |a b| <= 2^50 p to give a result below 3p/4. */
@@ -10,6 +10,7 @@
 #include "arith/modular.h"
 #include "engine/dense/dense.h"
 
+#define SPECIALISED static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 
 static inline lanes load(const number *numbers)
@@ -68,29 +69,30 @@ typedef struct glynn {
 static inline void add_terms(glynn *g, const number *sums, number sign, const size_t *vectors)
 {
     const size_t moduli = g->sum->modulus_count;
-    const lanes zero = lanes_spread(0);
     lanes products[AT_ONCE], terms[TC_DENSE_MOST_MODULI][AT_ONCE];
-    UNROLLED for (size_t v = 0; v < AT_ONCE; v++) products[v] =
-        exact_mul_add(lanes_spread(sign), load(g->signs + vectors[v] * LANES), zero);
+    UNROLLED
+    for (size_t v = 0; v < AT_ONCE; v++)
+        products[v] = sign * load(g->signs + vectors[v] * LANES);
     for (size_t group = 0, column = 0; column < g->sum->order; group++) {
         for (; column < g->group_ends[group]; column++) {
-            const struct glynn_column *own = &g->columns[column];
-            const lanes rest = lanes_add(lanes_spread(sums[column]), load(own->by_lane), g->moduli);
-            UNROLLED for (size_t v = 0; v < AT_ONCE; v++) products[v] = exact_mul_add(
-                products[v], lanes_add(rest, lanes_spread(own->by_vector[vectors[v]]), g->moduli),
-                zero);
+            const lanes rest = sums[column] + load(g->columns[column].by_lane);
+            UNROLLED
+            for (size_t v = 0; v < AT_ONCE; v++)
+                products[v] *= rest + g->columns[column].by_vector[vectors[v]];
         }
-        for (size_t i = 0; i < moduli; i++) {
-            UNROLLED for (size_t v = 0; v < AT_ONCE; v++) terms[i][v] =
-                group ? lanes_mul(terms[i][v], products[v], g->moduli + i)
-                      : lanes_reduce(products[v], g->moduli + i);
+        UNROLLED
+        for (size_t v = 0; v < AT_ONCE; v++) {
+            for (size_t i = 0; i < moduli; i++)
+                terms[i][v] = group ? lanes_mul(terms[i][v], products[v], g->moduli + i)
+                                    : lanes_reduce(products[v], g->moduli + i);
+            products[v] = lanes_spread(1);
         }
-        UNROLLED for (size_t v = 0; v < AT_ONCE; v++) products[v] = lanes_spread(1);
     }
     for (size_t i = 0; i < moduli; i++) {
         lanes total = g->totals[i];
-        UNROLLED for (size_t v = 0; v < AT_ONCE; v++) total =
-            lanes_add(total, terms[i][v], g->moduli + i);
+        UNROLLED
+        for (size_t v = 0; v < AT_ONCE; v++)
+            total += terms[i][v];
         g->totals[i] = lanes_reduce(total, g->moduli + i);
     }
 }
@@ -106,8 +108,8 @@ static void add_patterns(glynn *g, const number *sums, number sign)
             spoiled[k] |= g->columns[j].zeros[sum][k];
     }
     size_t vectors[PATTERNS / LANES + AT_ONCE], count = 0;
-    UNROLLED for (size_t first = 0; first < PATTERNS; first += LANES)
-    {
+    UNROLLED
+    for (size_t first = 0; first < PATTERNS; first += LANES) {
         vectors[count] = first / LANES;
         count += (~spoiled[first / 64] >> first % 64 & ((1U << LANES) - 1)) != 0;
     }
@@ -125,8 +127,7 @@ static void choose_sign(glynn *g, uint64_t share, size_t row, const number *sums
         const number own = is_fixed ? sign_of(share << 1, row) : sign_of(turn, 0);
         number next[MOST];
         for (size_t j = 0; j < g->sum->order; j += LANES) {
-            const lanes all =
-                exact_mul_add(lanes_spread(own), load(g->rows[row] + j), load(sums + j));
+            const lanes all = load(sums + j) + own * load(g->rows[row] + j);
             memcpy(next + j, &all, sizeof all);
         }
         if (row + 1 + INNER_ROWS < g->sum->order)
@@ -217,60 +218,50 @@ typedef struct bjorklund {
 } bjorklund;
 
 /* Small residues are at most 2^23 + 1 in size, so 64 products and a residue stay below 2^53. */
-static inline __attribute__((always_inline)) lanes mul_add(lanes a, lanes b, lanes total,
-                                                           const lanes_moduli *m, bool is_wide)
+SPECIALISED lanes mul_add(lanes a, lanes b, lanes total, const lanes_moduli *m, bool is_wide)
 {
-    return is_wide ? lanes_add(total, lanes_mul(a, b, m), m) : exact_mul_add(a, b, total);
+    return is_wide ? (lanes)(total + lanes_mul(a, b, m)) : exact_mul_add(a, b, total);
 }
 
-/* Sets the block of coefficients of a b that starts at `first`. Those of b slide through
- * registers, so that four products take two loads. */
-static inline __attribute__((always_inline)) void multiply_block(lanes block[BLOCK], const lanes *a,
-                                                                 const lanes *b, size_t first,
-                                                                 const lanes_moduli *m,
-                                                                 bool is_wide)
+/* Adds the block of coefficients of a b that starts at `first`. Those of b slide through registers,
+ * so that four products take two loads. */
+SPECIALISED void multiply_block(lanes block[BLOCK], const lanes *a, const lanes *b, size_t first,
+                                const lanes_moduli *m, bool is_wide)
 {
-    lanes window[BLOCK];
-    UNROLLED for (size_t t = 0; t < BLOCK; t++)
-    {
-        block[t] = lanes_spread(0);
-        window[t] = b[first + t];
-    }
+    lanes window[BLOCK] = {b[first], b[first + 1], b[first + 2], b[first + 3]};
     for (size_t i = 0; i < first; i += BLOCK) {
-        UNROLLED for (size_t step = 0; step < BLOCK; step++)
-        {
-            UNROLLED for (size_t t = 0; t < BLOCK; t++) block[t] =
-                mul_add(a[i + step], window[(t - step) % BLOCK], block[t], m, is_wide);
+        UNROLLED
+        for (size_t step = 0; step < BLOCK; step++) {
+            UNROLLED
+            for (size_t t = 0; t < BLOCK; t++)
+                block[t] = mul_add(a[i + step], window[(t - step) % BLOCK], block[t], m, is_wide);
             window[BLOCK - 1 - step] = b[first - 1 - i - step];
         }
     }
-    UNROLLED for (size_t step = 0; step < BLOCK; step++)
-    {
-        UNROLLED for (size_t t = step; t < BLOCK; t++) block[t] =
-            mul_add(a[first + step], window[t - step], block[t], m, is_wide);
+    UNROLLED
+    for (size_t step = 0; step < BLOCK; step++) {
+        UNROLLED
+        for (size_t t = step; t < BLOCK; t++)
+            block[t] = mul_add(a[first + step], window[t - step], block[t], m, is_wide);
     }
 }
 
 /* Sets both[0] and both[apart] to old + sign x (a b + c d) and old - sign x (a b + c d). Without c,
  * the second product is left out. */
-static inline __attribute__((always_inline)) void
-update(lanes *both, size_t apart, const lanes *old, const lanes *const factors[4], size_t terms,
-       lanes sign, const lanes_moduli *m, bool is_wide)
+SPECIALISED void update(lanes *both, size_t apart, const lanes *old, const lanes *const factors[4],
+                        size_t terms, lanes sign, const lanes_moduli *m, bool is_wide)
 {
-    const lanes opposite = exact_mul_add(sign, lanes_spread(-1), lanes_spread(0));
     both[0] = both[apart] = old[0];
     for (size_t first = 0; first + 1 < terms; first += BLOCK) {
-        lanes block[BLOCK], other[BLOCK];
-        multiply_block(block, factors[0], factors[1], first, m, is_wide);
-        if (factors[2]) {
-            multiply_block(other, factors[2], factors[3], first, m, is_wide);
-            UNROLLED for (size_t t = 0; t < BLOCK; t++) block[t] = lanes_add(block[t], other[t], m);
-        }
-        UNROLLED for (size_t t = 0; t < BLOCK; t++)
-        {
+        lanes ab[BLOCK] = {0}, cd[BLOCK] = {0};
+        multiply_block(ab, factors[0], factors[1], first, m, is_wide);
+        if (factors[2])
+            multiply_block(cd, factors[2], factors[3], first, m, is_wide);
+        UNROLLED
+        for (size_t t = 0; t < BLOCK; t++) {
             const size_t k = first + t + 1;
-            both[k] = lanes_reduce(exact_mul_add(sign, block[t], old[k]), m);
-            both[apart + k] = lanes_reduce(exact_mul_add(opposite, block[t], old[k]), m);
+            both[k] = lanes_reduce(exact_mul_add(sign, ab[t] + cd[t], old[k]), m);
+            both[apart + k] = lanes_reduce(exact_mul_add(-sign, ab[t] + cd[t], old[k]), m);
         }
     }
 }
@@ -278,8 +269,8 @@ update(lanes *both, size_t apart, const lanes *old, const lanes *const factors[4
 static lanes remove_pair(const bjorklund *h, size_t gone, const lanes *level, lanes *scratch);
 
 /* Removes the last two vertices, u and v. The two next levels go at the start of the scratch. */
-static inline __attribute__((always_inline)) lanes
-remove_pair_as(const bjorklund *h, size_t gone, const lanes *level, lanes *scratch, bool is_wide)
+SPECIALISED lanes remove_pair_as(const bjorklund *h, size_t gone, const lanes *level,
+                                 lanes *scratch, bool is_wide)
 {
     const lanes_moduli modulus = h->modulus, *m = &modulus;
     const size_t u = h->sum->order - 2 * gone, v = u - 1, terms = terms_after(gone);
@@ -287,9 +278,10 @@ remove_pair_as(const bjorklund *h, size_t gone, const lanes *level, lanes *scrat
     const lanes *alone = level + edge_at(u, v) * terms; /* u and v, matched with no others */
     lanes with_loops[MOST / 2];
     for (size_t first = 0; h->sum->has_loops && first + 1 < terms; first += BLOCK) {
+        memcpy(with_loops + first, alone + first, BLOCK * sizeof *alone);
         multiply_block(with_loops + first, at_u, at_v, first, m, is_wide);
         for (size_t k = first; k < first + BLOCK; k++)
-            with_loops[k] = lanes_reduce(lanes_add(with_loops[k], alone[k], m), m);
+            with_loops[k] = lanes_reduce(with_loops[k], m);
     }
     alone = h->sum->has_loops ? with_loops : alone;
     if (v == 1) {
@@ -311,9 +303,9 @@ remove_pair_as(const bjorklund *h, size_t gone, const lanes *level, lanes *scrat
         }
     const lanes plus = remove_pair(h, gone + 1, scratch, scratch + 2 * apart);
     if (gone <= h->sum->shared_signs)
-        return exact_mul_add(sign, plus, lanes_spread(0));
+        return sign * plus;
     const lanes minus = remove_pair(h, gone + 1, scratch + apart, scratch + 2 * apart);
-    return lanes_reduce(exact_mul_add(minus, lanes_spread(-1), plus), m);
+    return lanes_reduce(plus - minus, m);
 }
 
 static lanes remove_pair(const bjorklund *h, size_t gone, const lanes *level, lanes *scratch)

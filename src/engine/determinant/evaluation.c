@@ -68,34 +68,30 @@ typedef struct prime_field {
     tc_pfaffian_term terms[TC_MAX_PFAFFIANS];
 } prime_field;
 
-/* What one thread keeps from one window of primes to the next. */
+/* One thread's work on a window of primes. Sample s is modulo prime s / points, at point s %
+ * points. It has a sum for the count, and for the gradient one more for each edge. */
 typedef struct worker {
     const tc_pfaffian *pfaffian;
-    size_t count;    /* of the workers */
+    size_t team;     /* how many workers there are */
     uint64_t memory; /* for each */
     tc_budget budget;
     void *rooms[2]; /* of the vector kernel, and of the portable one */
-} worker;
-
-/* The work on a few primes. Sample s is modulo prime s / points, at point s % points. It has a sum
- * for the count, and for the gradient one more for each edge. */
-typedef struct sampling {
-    const tc_pfaffian *pfaffian;
-    worker *thread;
-    tc_budget *budget;
     size_t points, count, sums_each;
     uint64_t *sums; /* after the last sample's come those of the lanes that are to spare */
     prime_field fields[TC_MAX_LANES];
-} sampling;
+} worker;
 
-static tc_status open_field(prime_field *field, const sampling *work, uint64_t prime)
+static tc_status open_field(prime_field *field, worker *work, uint64_t prime)
 {
     const tc_pair_graph *graph = &work->pfaffian->graph;
-    *field = (prime_field){.prime = prime, .ratio = 1};
-    if (!TC_BUDGET_RESERVE(work->budget, field->weights, graph->weight_count))
+    *field = (prime_field){.prime = prime, .ratio = 1, .weights = field->weights};
+    if (!TC_BUDGET_RESERVE(&work->budget, field->weights, graph->weight_count))
         return TC_LIMIT;
-    for (size_t i = 0; i < graph->weight_count; i++)
-        field->weights[i] = mpz_fdiv_ui(graph->weights + i, prime);
+    for (size_t i = 0; i < graph->weight_count; i++) {
+        mpz_srcptr weight = graph->weights + i;
+        const bool is_reduced = mpz_fits_ulong_p(weight) && mpz_get_ui(weight) < prime;
+        field->weights[i] = is_reduced ? mpz_get_ui(weight) : mpz_fdiv_ui(weight, prime);
+    }
     if (work->points > 1)
         field->ratio = tc_interpolation_ratio(work->pfaffian->range.step, work->points, prime);
     tc_pfaffian_terms(field->terms, graph, prime);
@@ -104,10 +100,9 @@ static tc_status open_field(prime_field *field, const sampling *work, uint64_t p
 
 /* Adds term t to a vector of samples, each divided by the power of z that every matching has. Lanes
  * to spare repeat the first. A single lane cannot disagree with itself about a pivot. */
-static tc_status add_term(const sampling *work, size_t first, size_t t, tc_simd simd)
+static tc_status add_term(worker *work, size_t first, size_t t, tc_simd simd)
 {
-    tc_pass pass = {work->pfaffian, &work->thread->budget,
-                    &work->thread->rooms[simd == TC_SIMD_NONE]};
+    tc_pass pass = {work->pfaffian, &work->budget, &work->rooms[simd == TC_SIMD_NONE]};
     for (size_t lane = 0; lane < tc_lane_count(simd); lane++) {
         const bool is_spare = first + lane >= work->count;
         const size_t sample = is_spare ? first : first + lane;
@@ -130,7 +125,7 @@ static tc_status add_term(const sampling *work, size_t first, size_t t, tc_simd 
 }
 
 /* Sets the values modulo prime i, which start as 0. A total is each edge's score times its uses. */
-static tc_status read_values(uint64_t *values, const sampling *work, size_t i)
+static tc_status read_values(uint64_t *values, worker *work, size_t i)
 {
     const tc_pfaffian *pfaffian = work->pfaffian;
     const tc_score_range *range = &pfaffian->range;
@@ -139,7 +134,7 @@ static tc_status read_values(uint64_t *values, const sampling *work, size_t i)
     if (work->points > 1)
         TC_TRY(tc_interpolate(sums, work->points,
                               tc_pow_mod(work->fields[i].ratio, range->step, prime), prime,
-                              work->budget));
+                              &work->budget));
     if (pfaffian->graph.task->tally == TC_TALLY_SPLIT)
         for (size_t k = 0; k < work->points; k++)
             values[(uint64_t)range->least + k * range->step] = sums[k];
@@ -159,46 +154,43 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
                                size_t count, const tc_run *run)
 {
     (void)factor;
-    worker *workers = context, *thread = workers + tc_thread_number() % workers->count;
-    const tc_pfaffian *pfaffian = thread->pfaffian;
+    worker *workers = context, *work = workers + tc_thread_number() % workers->team;
+    const tc_pfaffian *pfaffian = work->pfaffian;
     const tc_pair_graph *graph = &pfaffian->graph;
     memset(out, 0, count * pfaffian->width * sizeof *out);
     if (!pfaffian->exists)
         return TC_OK;
     tc_run own = *run;
-    own.machine.memory = thread->memory;
-    thread->budget.run = &own;
-    TC_SCOPED(tc_budget_clear) tc_budget budget = tc_scratch_of(&thread->budget);
-    sampling work = {pfaffian,
-                     thread,
-                     &budget,
-                     pfaffian->range.count,
-                     count * pfaffian->range.count,
-                     .sums_each = pfaffian->needs_gradient ? 1 + graph->edge_count : 1};
-    if (!TC_BUDGET_RESERVE(&budget, work.sums, (work.count + 1) * work.sums_each))
+    own.machine.memory = work->memory;
+    work->budget.run = &own;
+    work->points = pfaffian->range.count;
+    work->count = count * work->points;
+    work->sums_each = pfaffian->needs_gradient ? 1 + graph->edge_count : 1;
+    if (!TC_BUDGET_RESERVE(&work->budget, work->sums, (work->count + 1) * work->sums_each))
         return TC_LIMIT;
+    memset(work->sums, 0, (work->count + 1) * work->sums_each * sizeof *work->sums);
     for (size_t i = 0; i < count; i++)
-        TC_TRY(open_field(&work.fields[i], &work, primes[i]));
-    const tc_simd simd = choose_simd(pfaffian->query.modulus, (double)work.points, &run->machine);
+        TC_TRY(open_field(&work->fields[i], work, primes[i]));
+    const tc_simd simd = choose_simd(pfaffian->query.modulus, (double)work->points, &run->machine);
     const size_t lanes = tc_lane_count(simd);
     const size_t terms = tc_pfaffians_needed(graph->major_join, graph->minor_join);
-    const size_t passes = (work.count + lanes - 1) / lanes * terms;
+    const size_t passes = (work->count + lanes - 1) / lanes * terms;
     for (size_t pass = 0; pass < passes; pass++) {
-        tc_meter_enter(&thread->budget.meter, pass, passes);
-        TC_TRY(add_term(&work, pass / terms * lanes, pass % terms, simd));
+        tc_meter_enter(&work->budget.meter, pass, passes);
+        TC_TRY(add_term(work, pass / terms * lanes, pass % terms, simd));
     }
     for (size_t i = 0; i < count; i++)
-        TC_TRY(read_values(out + i * pfaffian->width, &work, i));
+        TC_TRY(read_values(out + i * pfaffian->width, work, i));
     return TC_OK;
 }
 
-static tc_status evaluate_modulo_prime(mpz_ptr values, worker *thread, uint64_t prime)
+static tc_status evaluate_modulo_prime(mpz_ptr values, worker *work, uint64_t prime)
 {
-    const tc_pfaffian *pfaffian = thread->pfaffian;
+    const tc_pfaffian *pfaffian = work->pfaffian;
     uint64_t *residues = tc_budget_alloc(pfaffian->graph.budget, pfaffian->width, sizeof *residues);
     if (!residues)
         return TC_LIMIT;
-    TC_TRY(find_residues(residues, thread, 0, &prime, 1, pfaffian->graph.budget->run));
+    TC_TRY(find_residues(residues, work, 0, &prime, 1, pfaffian->graph.budget->run));
     for (size_t i = 0; i < pfaffian->width; i++)
         mpz_set_ui(values + i, residues[i]);
     return TC_OK;

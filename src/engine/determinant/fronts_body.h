@@ -26,7 +26,6 @@ typedef struct front_matrix {
     lanes inverses[PANEL / 2]; /* of their pivots */
 } front_matrix;
 
-/* It lasts from one pass to the next, since fresh memory is slow to touch. */
 typedef struct elimination {
     field f;
     lanes pfaffian;
@@ -394,11 +393,8 @@ static void finish(elimination *s)
     add_to_sums(s->pass, 0, s->pfaffian, &s->f.m);
 }
 
-static tc_status eliminate_fronts(tc_pass *pass, const field *f)
+static tc_status eliminate_fronts(elimination *s, tc_pass *pass, const field *f)
 {
-    if (!tc_budget_reserve(pass->budget, pass->room, 1, sizeof(elimination)))
-        return TC_LIMIT;
-    elimination *s = *pass->room;
     s->f = *f;
     s->pfaffian = lanes_load(pass->scale, &f->m);
     s->pass = pass;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 enum { ALL_LANES = (1 << LANES) - 1, INVERSION_WORK = 256 };
@@ -139,13 +138,22 @@ static inline tc_status tick(const tc_pass *pass, size_t work, size_t done, size
 #include "engine/determinant/fronts_body.h"
 #include "engine/determinant/propagation_body.h"
 
+/* It lasts from one pass to the next, since fresh memory is slow to touch. */
+typedef struct kernel_room {
+    lanes *values;
+    propagation propagation;
+    elimination fronts;
+} kernel_room;
+
 tc_status LANES_NAME(tc_run_pass)(tc_pass *pass)
 {
     const tc_pair_graph *graph = &pass->pfaffian->graph;
-    TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(pass->budget);
-    lanes *values = NULL;
-    if (!TC_BUDGET_RESERVE(&scratch, values, 2 * graph->kind_count))
+    if (!tc_budget_reserve(pass->budget, pass->room, 1, sizeof(kernel_room)))
         return TC_LIMIT;
+    kernel_room *room = *pass->room;
+    if (!TC_BUDGET_RESERVE(pass->budget, room->values, 2 * graph->kind_count))
+        return TC_LIMIT;
+    lanes *values = room->values;
     field f = {.m = lanes_moduli_of(pass->primes), .values = values};
 #if LANES == 1
     /* Modulo 2 there is no Montgomery form, but with this inverse a reduction keeps the low bit. */
@@ -160,6 +168,6 @@ tc_status LANES_NAME(tc_run_pass)(tc_pass *pass)
         values[2 * k] = value_of(&graph->kinds[k], pass, &f.m);
         values[2 * k + 1] = with_sign(values[2 * k], true, &f.m);
     }
-    return pass->pfaffian->propagation.steps ? propagate(pass, &f, &scratch)
-                                             : eliminate_fronts(pass, &f);
+    return pass->pfaffian->propagation.steps ? propagate(&room->propagation, pass, &f)
+                                             : eliminate_fronts(&room->fronts, pass, &f);
 }

@@ -1,9 +1,5 @@
 /* Runs the steps of a propagation (see propagation.c), compiled once for each kernel. */
 
-/* Between two changes to the parameters their columns are independent, so the steps run on one
- * band of columns at a time, which stays in the cache. */
-enum { BAND = 128 / LANES, MOST_STEPS_IN_RUN = 1 << 14 };
-
 typedef struct propagation {
     field f;
     lanes determinant;
@@ -18,61 +14,40 @@ static inline lanes *row_of(const propagation *p, size_t slot)
     return p->rows + slot * p->stride;
 }
 
-static inline void sum_rows(const propagation *p, const tc_step *step, size_t first, size_t end,
-                            const lanes_moduli *m)
+static inline void release_sources(const propagation *p, const tc_step *step)
 {
+    for (unsigned rest = step->last_use; rest; rest &= rest - 1)
+        p->in_use[step->source[__builtin_ctz(rest)]] = false;
+}
+
+static inline void sum_rows(propagation *p, const tc_step *step)
+{
+    const lanes_moduli moduli = p->f.m, *m = &moduli;
+    const size_t length = p->parameters;
     const lanes *a = row_of(p, step->source[0]), *b = row_of(p, step->source[1]);
     const lanes *c = row_of(p, step->source[2]);
     lanes *target = row_of(p, step->target);
+    release_sources(p, step);
+    p->in_use[step->target] = true;
     if (step->kind == TC_STEP_SUM) {
         /* Unrolling gives each choice of signs a loop of its own, in which they cost nothing. */
         const unsigned own = step->entry[0] + 2 * step->entry[1] + 4 * step->entry[2];
 #pragma GCC unroll 8
         for (unsigned signs = 0; signs < 8; signs++)
-            for (size_t i = first; signs == own && i < end; i++)
-                target[i] = lanes_reduce(
-                    add_signed(add_signed(with_sign(a[i], signs & 1, m), b[i], signs & 2, m), c[i],
-                               signs & 4, m),
-                    m);
+            for (size_t i = 0; signs == own && i < length; i++) {
+                const lanes two = add_signed(with_sign(a[i], signs & 1, m), b[i], signs & 2, m);
+                target[i] = lanes_reduce(add_signed(two, c[i], signs & 4, m), m);
+            }
         return;
     }
-    lanes wa = p->f.values[step->entry[0]], wb = p->f.values[step->entry[1]];
-    lanes wc = p->f.values[step->entry[2]];
-    if (step->entry[3]) {
-        const lanes inverse = p->inverses[step->entry[3] / 2];
-        wa = lanes_mul(wa, inverse, m), wb = lanes_mul(wb, inverse, m),
-        wc = lanes_mul(wc, inverse, m);
+    p->determinant = lanes_mul(p->determinant, p->f.values[step->entry[3]], m);
+    lanes by[3];
+    for (size_t k = 0; k < 3; k++)
+        by[k] = lanes_mul(p->f.values[step->entry[k]], p->inverses[step->entry[3] / 2], m);
+    for (size_t i = 0; i < length; i++) {
+        const lanes two = lanes_add(lanes_mul(a[i], by[0], m), lanes_mul(b[i], by[1], m), m);
+        target[i] = mul_add(c[i], by[2], two, m);
     }
-    for (size_t i = first; i < end; i++)
-        target[i] =
-            mul_add(a[i], wa, lanes_add(lanes_mul(b[i], wb, m), lanes_mul(c[i], wc, m), m), m);
-}
-
-static inline void release_sources(bool *in_use, const tc_step *step)
-{
-    for (unsigned rest = step->last_use; rest; rest &= rest - 1)
-        in_use[step->source[__builtin_ctz(rest)]] = false;
-}
-
-/* Does the sums that stand first among `available` steps, and returns how many those were. */
-static size_t run_sums(propagation *shared, const tc_step *steps, size_t available)
-{
-    const propagation p = *shared;
-    size_t count = 0;
-    for (; count < available && count < MOST_STEPS_IN_RUN && steps[count].kind < TC_STEP_FREE;
-         count++) {
-        release_sources(p.in_use, &steps[count]);
-        p.in_use[steps[count].target] = true;
-        if (steps[count].entry[3])
-            shared->determinant =
-                lanes_mul(shared->determinant, p.f.values[steps[count].entry[3]], &p.f.m);
-    }
-    for (size_t first = 0; first < p.parameters; first += BAND) {
-        const size_t end = first + BAND < p.parameters ? first + BAND : p.parameters;
-        for (size_t i = 0; i < count; i++)
-            sum_rows(&p, &steps[i], first, end, &p.f.m);
-    }
-    return count;
 }
 
 static void add_parameter(propagation *p, uint32_t target)
@@ -116,7 +91,7 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
     for (unsigned k = 0; k < TC_STEP_SOURCES && step->source[k] != TC_SLOT_ZERO; k++)
         add_multiple(constraint, p->f.values[step->entry[k]], row_of(p, step->source[k]),
                      p->parameters, m);
-    release_sources(p->in_use, step);
+    release_sources(p, step);
     unsigned always_zero = ALL_LANES;
     for (size_t pivot = p->parameters; pivot-- > 0;) {
         const unsigned zeros = zero_lanes(constraint[pivot]);
@@ -134,43 +109,43 @@ static bool constrain(propagation *p, const tc_step *step, bool *diverged)
 static void invert_kinds(lanes *inverses, size_t kinds, const field *f)
 {
     lanes product = f->values[0];
-    for (size_t k = 1; k < kinds; k++) {
+    for (size_t k = 0; k < kinds; k++) {
         inverses[k] = product;
         product = lanes_mul(product, f->values[2 * k], &f->m);
     }
     lanes inverse = kinds > 1 ? invert(product, f) : product;
-    for (size_t k = kinds; k-- > 1;) {
+    for (size_t k = kinds; k-- > 0;) {
         inverses[k] = lanes_mul(inverses[k], inverse, &f->m);
         inverse = lanes_mul(inverse, f->values[2 * k], &f->m);
     }
 }
 
-static tc_status propagate(tc_pass *pass, const field *f, tc_budget *scratch)
+static tc_status propagate(propagation *room, tc_pass *pass, const field *f)
 {
     const tc_propagation *plan = &pass->pfaffian->propagation;
     const size_t kinds = pass->pfaffian->graph.kind_count;
-    propagation p = {.f = *f, .stride = plan->parameters, .slots = plan->slots};
-    if (!TC_BUDGET_RESERVE(scratch, p.rows, plan->slots * plan->parameters) ||
-        !TC_BUDGET_RESERVE(scratch, p.inverses, kinds) ||
-        !TC_BUDGET_RESERVE(scratch, p.in_use, plan->slots))
+    if (!TC_BUDGET_RESERVE(pass->budget, room->rows, plan->slots * plan->parameters) ||
+        !TC_BUDGET_RESERVE(pass->budget, room->inverses, kinds) ||
+        !TC_BUDGET_RESERVE(pass->budget, room->in_use, plan->slots))
         return TC_LIMIT;
+    propagation p = {*f,         ZERO, room->rows, room->inverses, room->in_use, plan->parameters,
+                     plan->slots};
+    memset(p.in_use, 0, p.slots * sizeof *p.in_use);
     invert_kinds(p.inverses, kinds, &p.f);
     p.determinant = with_sign(lanes_load(pass->scale, &p.f.m), plan->negative, &p.f.m);
-    for (size_t done = 0; done < plan->length;) {
+    for (size_t done = 0, work = 0; done < plan->length; done++) {
         const tc_step *step = &plan->steps[done];
-        size_t count = 1, work = p.slots;
-        if (step->kind == TC_STEP_FREE) {
+        if (step->kind == TC_STEP_FREE)
             add_parameter(&p, step->target);
-        } else if (step->kind == TC_STEP_CONSTRAIN) {
-            if (!constrain(&p, step, &pass->diverged))
-                return TC_OK;
-            work = p.slots * p.parameters + INVERSION_WORK;
-        } else {
-            count = run_sums(&p, step, plan->length - done);
-            work = count * (p.parameters + 1);
+        else if (step->kind != TC_STEP_CONSTRAIN)
+            sum_rows(&p, step);
+        else if (!constrain(&p, step, &pass->diverged))
+            return TC_OK;
+        work += p.parameters * (step->kind == TC_STEP_CONSTRAIN ? p.slots : 1) + 4;
+        if (done % 64 == 63) {
+            TC_TRY(tick(pass, work, done, plan->length));
+            work = 0;
         }
-        done += count;
-        TC_TRY(tick(pass, work, done, plan->length));
     }
     add_to_sums(pass, 0, p.determinant, &p.f.m);
     return TC_OK;
