@@ -19,12 +19,15 @@ double tc_slice_cells(const tc_board *board, unsigned axis)
 static double growth(const double ways[LARGEST_AREA + 1])
 {
     double low = 1, high = 1;
-    for (unsigned k = 1; k <= LARGEST_AREA; k++)
+    unsigned longest = 0;
+    for (unsigned k = 1; k <= LARGEST_AREA; k++) {
         high += ways[k];
+        longest = ways[k] > 0 ? k : longest;
+    }
     for (unsigned round = 0; round < 12; round++) {
         const double middle = sqrt(low * high), inverse = 1 / middle;
         double sum = 0;
-        for (unsigned k = LARGEST_AREA; k > 0; k--)
+        for (unsigned k = longest; k > 0; k--)
             sum = (sum + ways[k]) * inverse;
         if (sum > 1)
             low = middle;

@@ -5,6 +5,7 @@
  * always goes to the engine whose forecast is least. Forecasts err low and rise, so an engine is
  * left as soon as another is seen to be quicker, and the winner has lost none of its work. */
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "plan/planner.h"
@@ -49,11 +50,16 @@ static bool needs_survey(const tc_plan *plan)
 }
 
 /* The surveys are held at once, so none may take much of the memory. */
+static bool is_crowded(const tc_contender *contender, const tc_work *work)
+{
+    return needs_survey(&contender->plan) &&
+           contender->survey.budget.used > work->machine.memory / 2;
+}
+
 static bool may_look(const tc_contender *contender, const tc_work *work)
 {
-    const tc_survey *survey = &contender->survey;
-    return needs_survey(&contender->plan) && survey->allowance < LONGEST_SURVEY_SECONDS &&
-           (survey->allowance == 0 || survey->budget.used <= work->machine.memory / 2);
+    return needs_survey(&contender->plan) && contender->survey.allowance < LONGEST_SURVEY_SECONDS &&
+           !is_crowded(contender, work);
 }
 
 /* Its plan, with the price by which it is ranked. */
@@ -135,6 +141,13 @@ static tc_status find_winner(tc_settled *settled, const tc_query *query, const t
     *work->error = cause;
     if (!leader)
         return failure;
+    /* A sweep that is running out of memory yields to one that knows what it needs. */
+    for (size_t i = 0; i < settled->count && is_crowded(leader, work); i++) {
+        tc_contender *other = &settled->contenders[i];
+        if (!other->is_out && other->plan.engine &&
+            strcmp(other->plan.method, leader->plan.method) == 0 && !other->plan.cost.rough)
+            leader = other;
+    }
     for (size_t i = 0; i < settled->count; i++)
         if (&settled->contenders[i] != leader)
             drop(&settled->contenders[i]);
