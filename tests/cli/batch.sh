@@ -29,6 +29,12 @@ test_a_hash_in_a_cell_is_text_or_is_refused() {
     prints $'m,n,note,mod,count\n2,10,see #4,7,5\n2,10,12" wide,7,5' batch work --keep-columns
 }
 
+test_a_kept_column_that_may_be_a_modulus_gets_a_note() {
+    run 0 tilecount batch <(printf 'name,m,n,Modulus\na,2,10,7\n') --keep-columns
+    has err 'ignoring the column "Modulus"; a modulus is titled mod'
+    ! grep -q '"name"' err || fail "$(cat err)"
+}
+
 test_comments_stay_comments() {
     gives 0 '89 5' "m,n,note,mod\n2,10 # none\n2,10,Bob's,7 # d, e"
     gives 0 2 'm,n,note\n2,2,a\n#2,3,d\n"# saved, by a sheet",,'

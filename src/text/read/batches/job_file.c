@@ -84,10 +84,15 @@ static tc_status read_header(tc_job_file *file, tc_error *error)
                                   "columns in --columns, with an empty name for each to be skipped",
                                   column->name, column->name);
     }
-    for (size_t i = 0; i < r->count && !file->keeps_rows; i++)
-        if (!file->columns[i] && *r->fields[i].text)
-            tc_note(file->options, "%s:%" PRIu64 ": ignoring the column %s", name, r->line,
-                    tc_quote(r->fields[i].text).text);
+    /* A row that is kept is meant to have other columns, but a count that lacks its modulus would
+     * pass for right. */
+    for (size_t i = 0; i < r->count; i++) {
+        const bool is_modulus = tc_is_title(r->fields[i].text, "modulus modulo p prime");
+        if (!file->columns[i] && *r->fields[i].text && (is_modulus || !file->keeps_rows))
+            tc_note(file->options, "%s:%" PRIu64 ": ignoring the column %s%s", name, r->line,
+                    tc_quote(r->fields[i].text).text,
+                    is_modulus ? "; a modulus is titled mod" : "");
+    }
     return TC_OK;
 }
 
