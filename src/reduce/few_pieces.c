@@ -293,7 +293,8 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     tc_task small;
     tc_tile tiles[MOST_TILES];
     uint64_t copies[MOST_TILES];
-    start(&sum, query->task);
+    if (!start(&sum, query->task))
+        return TC_UNSUPPORTED;
     for (unsigned corner = 0; corner < CORNERS; corner++)
         if (make_small(&small, tiles, &sum, sum.choices - 1, corner))
             TC_TRY(tc_price_part(cost, &small, NULL, &part));
@@ -307,7 +308,8 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
     expansion sum;
-    start(&sum, task);
+    if (!start(&sum, task))
+        return TC_UNSUPPORTED;
     const size_t samples = sum.choices * CORNERS;
     TC_SCOPED(tc_integers_clear) tc_integers room = {0};
     TC_TRY(tc_integers_init(&room, samples + 2 * sum.choices, work->error));

@@ -132,27 +132,33 @@ void tc_bundle_drop_matrix(tc_bundle *bundle)
     bundle->counter = NULL;
 }
 
-bool tc_bundle_try_matrix(tc_bundle *bundle, double most_seconds, const tc_work *work)
+static tc_status plan_matrix(tc_plan *plan, const tc_bundle *bundle, double seconds,
+                             const tc_work *work)
 {
-    const tc_strip *strip = &bundle->counter->strip;
-    const uint64_t early =
-        bundle->n < strip->from ? (strip->from - bundle->n - 1) / bundle->step + 1 : 0;
-    const double last = (double)(bundle->n + (bundle->count - 1) * bundle->step);
-    const tc_cost *rival = &bundle->plan.cost;
-    const double allowed = tc_matrix_allowance(strip, last, &bundle->job.task, &bundle->plan);
-    tc_plan plan = {.method = tc_strip_reduction.method, .reduction = &tc_strip_reduction};
+    const uint64_t from = bundle->counter->strip.from;
+    const uint64_t early = bundle->n < from ? (from - bundle->n - 1) / bundle->step + 1 : 0;
+    if (early >= bundle->count || seconds == 0)
+        return TC_UNSUPPORTED;
     TC_INTEGER(first);
     mpz_set_ui(first, bundle->n + early * bundle->step);
     const tc_strip_terms terms = {first, bundle->step, bundle->count - early};
-    const tc_status status = early < bundle->count && allowed > 0
-                                 ? tc_strip_prepare(&plan.cost, bundle->counter, terms,
-                                                    fmin(allowed, most_seconds), work)
-                                 : TC_UNSUPPORTED;
+    *plan = (tc_plan){.method = tc_strip_reduction.method, .reduction = &tc_strip_reduction};
+    TC_TRY(tc_strip_prepare(&plan->cost, bundle->counter, terms, seconds, work));
+    plan->cost.reductions |= tc_reduction_row(work, &tc_strip_reduction);
+    return plan->cost.bytes <= (double)work->machine.memory ? TC_OK : TC_UNSUPPORTED;
+}
+
+bool tc_bundle_try_matrix(tc_bundle *bundle, double most_seconds, const tc_work *work)
+{
+    const double last = (double)(bundle->n + (bundle->count - 1) * bundle->step);
+    const double allowed =
+        tc_matrix_allowance(&bundle->counter->strip, last, &bundle->job.task, &bundle->plan);
+    const tc_cost *rival = &bundle->plan.cost;
+    tc_plan plan;
+    const tc_status status = plan_matrix(&plan, bundle, fmin(allowed, most_seconds), work);
     if (status == TC_LIMIT && allowed > most_seconds)
         return false;
-    plan.cost.reductions |= tc_reduction_row(work, &tc_strip_reduction);
-    if (status == TC_OK && plan.cost.bytes <= (double)work->machine.memory &&
-        plan.cost.seconds < rival->seconds * (rival->rough ? GUESS_MARGIN : 1))
+    if (status == TC_OK && plan.cost.seconds < rival->seconds * (rival->rough ? GUESS_MARGIN : 1))
         bundle->plan = plan;
     else
         tc_bundle_drop_matrix(bundle);
@@ -187,6 +193,11 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     tc_agenda_run(agenda, first, &choice, &bundle->step);
     bundle->n = choice.n;
     find_strip(bundle, agenda->problem, choice, work);
+    /* A long board lists every bar or rectangle that fits, so even to price it would take longer
+     * than a small matrix does. */
+    if (bundle->counter && bundle->counter->strip.has_edges &&
+        plan_matrix(&bundle->plan, bundle, PROBE_SECONDS / 10, work) == TC_OK)
+        return keep_series(bundle, work);
     const bool can_sweep = plan_sweep(bundle, agenda, choice.m, work);
     const double each = can_sweep || bundle->counter ? mean_seconds(bundle, agenda, work) : 0;
     if (!can_sweep || bundle->plan.cost.seconds >= each * (double)count)

@@ -202,7 +202,7 @@ void tc_stepper_step(const tc_stepper *stepper, tc_successors *successors, const
 typedef struct tc_hashed_sweep tc_hashed_sweep;
 
 /* Stands at the first stop. The budget owns all of it. The modulus may be NULL. */
-tc_status tc_hashed_begin(tc_hashed_sweep **sweep, const tc_cover *cover, mpz_srcptr modulus,
+tc_status tc_hashed_begin(tc_hashed_sweep **made, const tc_cover *cover, mpz_srcptr modulus,
                           tc_budget *budget);
 
 /* How far a sweep has come. */

@@ -95,8 +95,7 @@ static void make_room(tc_strip *strip, const tc_zones *zones, bool is_joined)
  * period of it. */
 static void set_margins(tc_strip *strip, const tc_task *sample)
 {
-    const uint64_t past =
-        tc_task_is_local(sample) ? 1 : tc_tiles_reach(&sample->tiles, strip->axis) - 1;
+    const uint64_t past = strip->has_edges ? 1 : tc_tiles_reach(&sample->tiles, strip->axis) - 1;
     const bool points = sample->tatami || tc_task_counts_crossings(sample);
     const bool global = sample->up_to_symmetry || sample->invariant || sample->fault_free ||
                         sample->tally == TC_TALLY_SPLIT;
@@ -131,6 +130,7 @@ tc_status tc_strip_settle(tc_strip *strip, const tc_task *sample, uint64_t first
     }
     TC_TRY(tc_require_features(sample, TC_STRIP_FEATURES, "its transfer matrix", error));
     strip->tally = sample->tally;
+    strip->has_edges = tc_task_is_local(sample);
     strip->slice = (int64_t)(staggered ? 2 * across
                                        : board->size[(axis + 1) % TC_AXES] *
                                              board->size[(axis + 2) % TC_AXES]);

@@ -56,6 +56,7 @@ typedef struct tc_strip {
     uint64_t repeat;  /* between the zones, after this many slices */
     uint64_t crop;    /* the most slices that a symmetry's cropping takes away */
     bool has_gaps;    /* a slice may have no cell */
+    bool has_edges;   /* joined or cut, in place of its pieces */
     bool stops_short; /* each board is just the first slices of the next, with no rule at its end */
     bool is_twisted;  /* a join links each slice to its mirror image */
 
