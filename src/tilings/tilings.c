@@ -59,7 +59,8 @@ static tc_status show(void *context, const tc_placement *pieces, size_t count)
     if (!view->canvas)
         TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->run.error));
     if (view->laid) {
-        memcpy(view->pieces + view->laid, pieces, count * sizeof *pieces);
+        if (count)
+            memcpy(view->pieces + view->laid, pieces, count * sizeof *pieces);
         pieces = view->pieces;
     }
     return hand_over(view, tc_canvas_paint(view->canvas, pieces, view->laid + count, &view->run));
