@@ -1,6 +1,7 @@
 /* The tilings themselves: listed in order, drawn at random, or any one. */
 #include "tilings/tilings.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -252,7 +253,13 @@ static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t coun
         }
     tc_ranking_plan plan;
     TC_TRY(tc_plan_ranking(&plan, task, !view->receive, &view->work));
-    const tc_plan *counts = &plan.count;
+    tc_plan *counts = &plan.count;
+    const bool cuts =
+        plan.recounts && task == &view->task && tc_task_is_within(task, TC_FLAT_REGIONS);
+    if (cuts) /* which takes a count for each cell of a line or two, not of an eighth of the board
+               */
+        counts->cost.seconds *=
+            8 / fmin((double)task->board.size[TC_ROW], (double)task->board.size[TC_COL]);
     note_method(request, plan.recounts ? "rank, by recounting" : "rank",
                 counts->engine ? counts->engine->name : "", &counts->cost,
                 plan.recounts ? count : 1);
@@ -261,7 +268,7 @@ static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t coun
     if (!view->receive)
         return TC_OK;
     const tc_ranks ranks = {count, false, draw_rank, &request->random};
-    if (plan.recounts && task == &view->task && tc_task_is_within(task, TC_FLAT_REGIONS))
+    if (cuts)
         return draw_from_cut(view, &ranks);
     return tc_unrank(&plan, task, &ranks, &view->work, show, view);
 }

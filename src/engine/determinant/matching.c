@@ -24,11 +24,11 @@ enum { INNER = -1, UNREACHED, OUTER }; /* each is also the rate at which the pri
 typedef struct node {
     int64_t price, total; /* at time 0; a vertex's total has the prices of its blossoms too */
     int8_t label, total_rate;
-    uint32_t mate, entry;         /* the darts by which it leaves for its partner, and if inner for
-                                     the root */
-    uint32_t first, last, next;   /* its vertices, as a list */
-    uint32_t blossom, child;      /* the least that holds it; and one that it holds */
-    uint32_t sibling, link;       /* the next round its blossom, and the dart to that */
+    uint32_t mate, entry;       /* the darts by which it leaves for its partner, and if inner for
+                                   the root */
+    uint32_t first, last, next; /* its vertices, as a list */
+    uint32_t blossom, child; /* the least that holds it; and one that it holds, until it expands */
+    uint32_t sibling, link;  /* the next round its blossom, and the dart to that */
     uint32_t shortcut, valid_for; /* a greater blossom, until there are more expansions than this */
     uint32_t visit;
 } node;
@@ -48,7 +48,7 @@ typedef struct search {
     int64_t now, bound, ceiling; /* the time; all the prices; and what no matching costs */
     node *nodes;
     event *heap;
-    uint32_t *reached, *queue; /* the tree's nodes; and its outer vertices */
+    uint32_t *reached, *queue; /* the tree's nodes; and its outer vertices, or spent blossoms */
     uint32_t node_count, events, reached_count, queued, expansions, visits;
 } search;
 
@@ -205,17 +205,25 @@ static void match(const search *s, uint32_t dart)
             s->nodes[x].mate = dart ^ side;
 }
 
+static void queue_if_spent(search *s, uint32_t x)
+{
+    if (x >= s->graph->vertices && s->nodes[x].blossom == NONE && s->nodes[x].price == 0)
+        s->queue[s->queued++] = x;
+}
+
 /* Frees the nodes of a blossom, and matches them in pairs from the one that leaves it. */
-static void expand(search *s, const node *blossom)
+static void expand(search *s, node *blossom)
 {
     node *nodes = s->nodes, *base = &nodes[blossom->child];
     s->expansions++;
     for (node *x = base; x->blossom != NONE; x = &nodes[x->sibling]) {
         x->blossom = NONE;
         base = x->mate == blossom->mate ? x : base;
+        queue_if_spent(s, (uint32_t)(x - nodes));
     }
     for (node *x = &nodes[base->sibling]; x != base; x = &nodes[nodes[x->sibling].sibling])
         match(s, x->link);
+    blossom->child = NONE;
 }
 
 /* Flips the path from the root through a dart. */
@@ -256,48 +264,48 @@ static inline bool follow(search *s, uint32_t dart)
 
 /* Grows a tree from the vertex that a dart leaves, until it is matched or an inner blossom's price
  * is spent. The events that are due go before the queue, which keeps the search broad. */
-static tc_status grow_tree(bool *exists, uint32_t *spent, search *s, uint32_t dart)
+static tc_status grow_tree(bool *exists, search *s, uint32_t dart)
 {
     const tc_pair_graph *graph = s->graph;
     s->now = s->events = s->reached_count = s->queued = 0;
     reach(s, node_at(s, dart), OUTER);
-    bool matched = false;
-    for (uint32_t done = 0; !matched && *spent == NONE;) {
+    bool ended = false;
+    for (uint32_t done = 0; !ended;) {
         const bool is_due = s->events && s->heap->time == s->now && !s->heap->is_blossom;
         if (done < s->queued && !is_due) {
             const uint32_t v = s->queue[done++];
-            for (uint32_t i = graph->first[v]; i < graph->first[v + 1] && !matched; i++)
-                matched = follow(s, graph->darts[i]);
+            for (uint32_t i = graph->first[v]; i < graph->first[v + 1] && !ended; i++)
+                ended = follow(s, graph->darts[i]);
         } else if (!s->events || s->bound + s->heap->time > s->ceiling) {
             *exists = false;
             break;
         } else {
             const event next = pop(s);
             s->now = next.time;
-            if (!next.is_blossom)
-                matched = follow(s, next.subject);
-            else if (s->nodes[next.subject].label == INNER)
-                *spent = next.subject;
+            ended =
+                next.is_blossom ? s->nodes[next.subject].label == INNER : follow(s, next.subject);
         }
     }
     return tc_budget_tick(graph->budget, 16 * (uint64_t)s->queued, -1);
 }
 
-/* Fixes the prices, and expands the blossom that is spent, after which the tree is simply grown
- * again. Without scores, no blossom has a price to keep. */
-static void fell_tree(search *s, uint32_t spent)
+/* Fixes the prices, and expands every blossom that has none. If the root is still unmatched, its
+ * tree is then simply grown again. */
+static void fell_tree(search *s)
 {
+    s->queued = 0;
     s->bound += s->now;
     for (uint32_t i = 0; i < s->reached_count; i++) {
         node *x = &s->nodes[s->reached[i]];
         if (x->label != UNREACHED)
             set_total_rates(s, x, UNREACHED);
         set_label(s, x, UNREACHED);
+        queue_if_spent(s, s->reached[i]);
     }
-    if (spent != NONE)
-        expand(s, &s->nodes[spent]);
-    while (!s->sign && s->node_count > s->graph->vertices)
-        expand(s, &s->nodes[--s->node_count]);
+    while (s->queued)
+        expand(s, &s->nodes[s->queue[--s->queued]]);
+    while (s->node_count > s->graph->vertices && s->nodes[s->node_count - 1].child == NONE)
+        s->node_count--;
 }
 
 /* Each vertex starts at the price that its cheapest edge allows. No price moves by more than the
@@ -348,10 +356,9 @@ static tc_status find_best(bool *exists, search *s)
             if (!graph->is_bipartite &&
                 !TC_BUDGET_RESERVE(&s->scratch, s->nodes, s->node_count + graph->vertices / 2))
                 return TC_LIMIT;
-            uint32_t spent = NONE;
-            TC_TRY(grow_tree(exists, &spent, s, graph->darts[graph->first[v]]));
+            TC_TRY(grow_tree(exists, s, graph->darts[graph->first[v]]));
             if (*exists)
-                fell_tree(s, spent);
+                fell_tree(s);
         }
     }
     return TC_OK;
