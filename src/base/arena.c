@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 
-/* Beyond the block that opens it, a chunk has more room than the last one, within these bytes. */
-enum { LEAST_SPARE = 256, MOST_SPARE = 1 << 16 };
+/* Beyond the block that opens it, a chunk has room for half of the last one, within these bytes. */
+enum { LEAST_SPARE = 64, MOST_SPARE = 1 << 16 };
 
 typedef struct tc_arena_chunk {
     struct tc_arena_chunk *earlier;
@@ -23,16 +23,16 @@ void *tc_arena_alloc(tc_arena *arena, size_t count, size_t size)
     bytes += -bytes % _Alignof(max_align_t);
     chunk *latest = arena->latest;
     if (!latest || bytes > latest->size - latest->used) {
-        const size_t spare = LEAST_SPARE + (latest ? latest->size : 0);
+        const size_t spare = LEAST_SPARE + (latest ? latest->size / 2 : 0);
         const size_t room = bytes + (spare < MOST_SPARE ? spare : MOST_SPARE);
-        latest = tc_alloc_zero(1, sizeof *latest + room);
+        latest = tc_alloc(1, sizeof *latest + room);
         if (!latest)
             return NULL;
         *latest = (chunk){arena->latest, room};
         arena->latest = latest;
     }
     latest->used += bytes;
-    return latest->bytes + latest->used - bytes;
+    return memset(latest->bytes + latest->used - bytes, 0, bytes);
 }
 
 void *tc_arena_copy(tc_arena *arena, const void *items, size_t count, size_t size)
