@@ -20,6 +20,7 @@ static const struct {
                   [TC_BLOCK_BYTES] = {"block_bytes=", 1 << 21},
                   [TC_LEAF_STATES] = {"leaf_states=", 2048},
                   [TC_ONE_SWEEP_BYTES] = {"one_sweep_bytes=", UINT64_MAX},
+                  [TC_PADDED_STATES] = {"padded_states=", 100},
                   [TC_SHORTEST_STRIP] = {"shortest_strip=", 32},
                   [TC_LONGEST_DRAWN] = {"longest_drawn=", 1 << 12},
                   [TC_DIGIT_STEPS] = {"digit_steps=", 1},

@@ -20,11 +20,12 @@ typedef enum tc_threshold_name {
     TC_BLOCK_BYTES,     /* takes a block of at most this size through several steps at once; */
     TC_LEAF_STATES,     /* writes out the links into nodes of at most so many states; */
     TC_ONE_SWEEP_BYTES, /* and goes by primes where one sweep would need more memory */
-    TC_SHORTEST_STRIP,  /* a single board this long may be counted by its strip's matrix */
-    TC_LONGEST_DRAWN,   /* from this length on, so may one that has --where; */
-    TC_DIGIT_STEPS,     /* unless this is 0, its steps are taken on digits where they can be; */
-    TC_DENSE_ARCS,      /* that matrix is multiplied out if that takes at most this many arcs */
-    TC_SMALL_PERIOD     /* a period of more places is looked at only as far as the board goes */
+    TC_PADDED_STATES, /* it pads a graph after a unit of planning for each so many states of that */
+    TC_SHORTEST_STRIP, /* a single board this long may be counted by its strip's matrix */
+    TC_LONGEST_DRAWN,  /* from this length on, so may one that has --where; */
+    TC_DIGIT_STEPS,    /* unless this is 0, its steps are taken on digits where they can be; */
+    TC_DENSE_ARCS,     /* that matrix is multiplied out if that takes at most this many arcs */
+    TC_SMALL_PERIOD    /* a period of more places is looked at only as far as the board goes */
 } tc_threshold_name;
 
 uint64_t tc_threshold(tc_threshold_name name);

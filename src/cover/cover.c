@@ -2,6 +2,7 @@
 #include "cover/cover.h"
 
 #include <math.h>
+#include <string.h>
 
 size_t tc_cover_pieces(tc_placement *pieces, const tc_cover *cover, const tc_board *board,
                        const uint32_t *placements, size_t count)
@@ -27,6 +28,34 @@ bool tc_cover_is_graph(const tc_cover *cover)
     for (size_t p = 0; p < cover->placement_count; p++)
         is_graph &= cover->placements[p].size <= 2;
     return is_graph;
+}
+
+tc_status tc_cover_pad(tc_cover *padded, const tc_cover *cover, tc_budget *budget)
+{
+    static const mp_limb_t zero = 0;
+    const tc_cover_placement *last = &cover->placements[cover->placement_count - 1];
+    const uint32_t items = last->start + last->size;
+    *padded = *cover;
+    padded->placement_count += cover->stops;
+    padded->placements = tc_budget_alloc(budget, padded->placement_count, sizeof *last);
+    padded->first = tc_budget_alloc(budget, cover->stops + 1, sizeof *cover->first);
+    padded->covered = tc_budget_alloc(budget, items + cover->stops, sizeof *cover->covered);
+    padded->weights = tc_budget_alloc(budget, ++padded->weight_count, sizeof *cover->weights);
+    if (!padded->placements || !padded->first || !padded->covered || !padded->weights)
+        return TC_LIMIT;
+    memcpy(padded->covered, cover->covered, items * sizeof *cover->covered);
+    memcpy(padded->weights, cover->weights, cover->weight_count * sizeof *cover->weights);
+    mpz_roinit_n(padded->weights + cover->weight_count, &zero, 0);
+    for (uint32_t stop = 0; stop < cover->stops; stop++) {
+        const uint32_t from = cover->first[stop], to = cover->first[stop + 1];
+        memcpy(padded->placements + from + stop, cover->placements + from,
+               (to - from) * sizeof *last);
+        padded->placements[to + stop] =
+            (tc_cover_placement){items + stop, 1, (uint32_t)cover->weight_count};
+        padded->covered[items + stop] = stop;
+        padded->first[stop + 1] = to + stop + 1;
+    }
+    return TC_OK;
 }
 
 bool tc_rank_enters(mpz_t rank, mpz_srcptr completions, mpz_srcptr colours)

@@ -31,7 +31,7 @@ typedef struct tc_cover_placement {
     /* Its items are covered[start] to covered[start + size - 1], in rising order. A counter that
      * it covers k times is there k times. */
     uint32_t start, size;
-    uint32_t weight;              /* is weights[this]; weights[0] is 1 and none is 0 */
+    uint32_t weight;              /* is weights[this]; weights[0] is 1, and only padding has 0 */
     uint32_t first_piece, pieces; /* what it stands for, in `labels`: none, one or an orbit */
     int64_t score;                /* see tc_cover's `tally` */
 } tc_cover_placement;
@@ -59,6 +59,7 @@ typedef struct tc_cover {
     uint64_t width; /* tc_task_width() */
 
     unsigned multiplier; /* each solution stands for this many; 1 unless lowered `anchored` */
+    bool new_lanes;      /* they are not as in release 1.1.0, so a snapshot needs another name */
 
     /* Only of a cover lowered along an axis. The strip of length k <= slices ends at stop ends[k]:
      * its solutions are the walks that reach that stop having covered no later stop, with their
@@ -94,6 +95,10 @@ typedef struct tc_lowering {
 /* Takes any task but one up to symmetry. It needs clearing even after a failure. */
 tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, tc_budget *budget);
 void tc_cover_clear(tc_cover *cover, tc_budget *budget);
+
+/* Makes a copy in which every stop may also be passed with the weight 0. It has the same count, and
+ * every subset of its frontier is a live state. It borrows the rest, and is never cleared. */
+tc_status tc_cover_pad(tc_cover *padded, const tc_cover *cover, tc_budget *budget);
 
 /* Whether a piece can link the two ends of an axis: round its own join, or through the twist of
  * the other flat axis. */

@@ -336,4 +336,17 @@ test_stars_and_trees_of_cycles_are_swept_in_little_memory() {
     prints "$(tilecount --graph graph --alternate-sweep)" --graph graph --memory 200M
 }
 
+# A cycle of 30 with chords, with weights of both signs.
+test_a_padded_cover_has_the_same_count() {
+    local options expected
+    awk 'BEGIN { for (v = 0; v < 30; v++) print v + 1, (v + 1) % 30 + 1, v % 3 - 2 + (v % 3 == 2)
+        for (v = 0; v < 15; v++) print v + 1, 16 + 7 * v % 15, 1 + v % 4 }' >graph
+    for options in '' '--mod 251' '--total area' '--tiles domino,monomino --weight monomino:-2' '--maximal'; do
+        read -ra options <<<"$options"
+        expected=$(tilecount --graph graph "${options[@]}" --method transfer-hashed)
+        TILECOUNT_THRESHOLDS=padded_states=0 prints "$expected" --graph graph "${options[@]}" --method transfer-indexed
+        TILECOUNT_THRESHOLDS=padded_states=1000000000 prints "$expected" --graph graph "${options[@]}" --method transfer-indexed
+    done
+}
+
 run_tests

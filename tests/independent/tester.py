@@ -22,8 +22,8 @@ ROUTES = [
     {"TILECOUNT_THRESHOLDS": "huge_block=1,straight_length=1,straight_ratio=0,small_period=0,shortest_strip=4,dense_arcs=0"},
     {"TILECOUNT_THRESHOLDS": "listed_cells=0,straight_length=1000000000,straight_ratio=1000000,small_period=1000000,"
                              "digit_steps=0"},
-    {"TILECOUNT_THRESHOLDS": "sieved_states=0,paged_states=0,page_bits=2,block_bytes=256,leaf_states=4"},
-    {"TILECOUNT_THRESHOLDS": "sieved_states=1000000000,one_sweep_bytes=0"},
+    {"TILECOUNT_THRESHOLDS": "sieved_states=0,paged_states=0,page_bits=2,block_bytes=256,leaf_states=4,padded_states=1000000000"},
+    {"TILECOUNT_THRESHOLDS": "sieved_states=1000000000,one_sweep_bytes=0,padded_states=1000000000"},
 ]
 
 

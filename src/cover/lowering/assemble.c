@@ -146,7 +146,7 @@ static uint32_t take_lane(lane_pool *pool, int64_t near)
  * and new lanes come first. Stored snapshots are of the plainer rule. */
 static void share_lanes(const tc_draft *draft, uint32_t *spare)
 {
-    const tc_cover *cover = draft->cover;
+    tc_cover *cover = draft->cover;
     tc_cover_item *items = cover->items;
     const bool nearby = draft->task->board.lattice == TC_LATTICE_NONE && !draft->how.unsearched;
     lane_pool pool = {spare, .choices = nearby ? 64 : 1};
@@ -157,6 +157,7 @@ static void share_lanes(const tc_draft *draft, uint32_t *spare)
             pool.highest = items[i].lane;
     }
     const uint32_t highest_given = pool.highest;
+    cover->new_lanes = wanted && nearby;
     for (uint32_t stop = 0; wanted && stop < cover->stops; stop++) {
         if (items[stop].lane == TC_ANY_LANE)
             items[stop].lane = take_lane(&pool, 0);

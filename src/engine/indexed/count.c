@@ -195,7 +195,7 @@ tc_status tc_sweep_take_part(mpz_ptr values, tc_index *index, const tc_sweep_job
 static tc_status open_snapshot(tc_snapshot *snapshot, const tc_index *index, mpz_srcptr modulus,
                                tc_sweep_layout layout)
 {
-    uint64_t sizes = 0;
+    uint64_t sizes = index->cover->new_lanes;
     for (size_t i = 0; i <= index->step_count; i++)
         sizes = tc_scramble(sizes + tc_index_size(index, i));
     const uint64_t name[] = {layout, index->levels, index->growth_bits, sizes,

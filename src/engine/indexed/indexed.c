@@ -14,6 +14,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/thresholds.h"
 #include "cover/guess.h"
 #include "engine/indexed/indexed.h"
 
@@ -32,6 +33,10 @@ typedef struct prepared {
     tc_factor factor;
     double bits;
     bool by_residues; /* as the survey told the planner */
+
+    /* Once planning has taken this much work, it starts again on the padded cover. */
+    double patience;
+    tc_cover padded;
 
     /* Of an index in the diagonal order; the usual one is the survey's. */
     tc_budget budget;
@@ -111,19 +116,57 @@ static tc_status try_diagonal(prepared *work, tc_survey *survey, const tc_query 
     return status == TC_CANCELLED ? status : TC_OK;
 }
 
+/* The live states of an irregular graph are a large part of all the subsets of its frontier, and
+ * have a huge diagram, where all the subsets have one node a level. So finding them gets about as
+ * long as a sweep of all would take. */
+static tc_status find_patience(prepared *work, tc_survey *survey, const tc_query *query,
+                               const tc_frontier *frontier)
+{
+    enum { LEAST_BYTES = 4, BITS_A_PLANE = 120 };
+    const tc_cover *cover = survey->cover;
+    work->patience = INFINITY;
+    if (query->task->board.lattice != TC_LATTICE_NONE || query->series || cover->width > 1 ||
+        cover->item_count > cover->stops || !cover->placement_count ||
+        survey->shared->how.unsearched)
+        return TC_OK;
+    uint64_t bits = query->modulus ? mpz_sizeinbase(query->modulus, 2) : 0;
+    TC_TRY(bits ? TC_OK : tc_cover_bound(&bits, cover, &survey->budget));
+    double words = 0, peak = 0;
+    for (size_t stop = 0; stop < cover->stops; stop++) {
+        const double there = exp2(frontier->sizes[stop]) * (1 + (double)bits / BITS_A_PLANE);
+        words += there;
+        peak = fmax(peak, there);
+    }
+    /* Shards must agree on the cover, whatever their memory. */
+    if (LEAST_BYTES * peak < (query->shards ? 0x1p30 : (double)survey->budget.run->machine.memory))
+        work->patience = words / (double)tc_threshold(TC_PADDED_STATES);
+    return TC_OK;
+}
+
 static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, uint64_t most_work)
 {
     tc_budget *budget = &survey->budget;
     if (!work->index.cover)
         TC_TRY(tc_index_begin(&work->index, survey->cover, budget));
-    TC_TRY(tc_index_go_on(&work->index, most_work));
+    const bool may_pad = work->patience <= (double)most_work;
+    TC_TRY(tc_index_go_on(&work->index, may_pad ? (uint64_t)work->patience : most_work));
+    /* Shards must agree on the primes, so those never come from the padded cover. */
+    if (may_pad && !tc_index_is_planned(&work->index)) {
+        TC_TRY(tc_index_factor(&work->factor, &work->index));
+        /* Random walks would die on the padding. The bound is about twice too long. */
+        work->bits = (double)work->factor.bits / 2;
+        TC_TRY(tc_cover_pad(&work->padded, survey->cover, budget));
+        TC_TRY(tc_index_plan(&work->index, &work->padded, UINT64_MAX, budget));
+    }
     if (!tc_index_is_planned(&work->index))
         return TC_OK;
     survey->spent = WORK_SECONDS * (double)work->index.store.work;
     TC_TRY(try_diagonal(work, survey, query));
     TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&budget->run->machine)));
-    TC_TRY(tc_index_factor(&work->factor, &work->index));
-    TC_TRY(tc_guess_bits(&work->bits, &work->index, query, &work->factor));
+    if (work->index.cover != &work->padded) {
+        TC_TRY(tc_index_factor(&work->factor, &work->index));
+        TC_TRY(tc_guess_bits(&work->bits, &work->index, query, &work->factor));
+    }
     work->is_planned = true;
     return TC_OK;
 }
@@ -140,7 +183,8 @@ static void forecast(tc_cost *cost, const prepared *work, tc_survey *survey)
     const double planning = index->cover
                                 ? survey->spent * fmax(0, 5 * steps / done - 1)
                                 : PLACEMENT_SECONDS * (double)survey->cover->placement_count;
-    cost->seconds = planning + STATE_SECONDS * work->fewest.ahead;
+    cost->seconds = fmin(planning + STATE_SECONDS * work->fewest.ahead,
+                         2 * WORK_SECONDS * work->patience - survey->spent);
     cost->bytes = (double)survey->budget.used + work->fewest.peak;
 }
 
@@ -156,6 +200,7 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
         tc_frontier frontier;
         TC_TRY(work ? tc_frontier_init(&frontier, survey->cover, &survey->budget) : TC_LIMIT);
         work->fewest = tc_forecast_states(&frontier, 0, 1);
+        TC_TRY(find_patience(work, survey, query, &frontier));
     }
     if (!work->is_planned) {
         forecast(cost, work, survey);
