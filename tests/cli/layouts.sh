@@ -76,6 +76,12 @@ test_a_sample_is_forecast_without_being_drawn() {
     has out '"limit":'
 }
 
+test_a_piece_is_drawn_with_a_letter_or_a_digit() {
+    echo '11 22' >tiles
+    run 0 tilecount list 2x2 --tiles @tiles --limit 1 --format json
+    has out '"picture":["11","33"]'
+}
+
 test_a_picture_too_large_is_refused_before_it_is_sampled() {
     refuses 3 'too large to open' sample 4000x4000 --tiles L3,1x1 --seed 1 --format svg
 }

@@ -7,9 +7,10 @@ enum { CAPITALS = 26, CASE_BIT = 0x20 };
 
 /* ---- The letters of the tiles ---- */
 
+/* Only letters and digits serve, since they show as one character and JSON need not escape them. */
 static bool claim(tc_sheet *sheet, size_t tile, size_t shade, char letter)
 {
-    if (!letter || sheet->taken[(uint8_t)letter])
+    if (!(tc_is_letter((uint8_t)letter) || tc_is_digit(letter)) || sheet->taken[(uint8_t)letter])
         return false;
     sheet->taken[(uint8_t)letter] = true;
     sheet->of_tile[tile][shade] = letter;
