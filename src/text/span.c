@@ -93,11 +93,18 @@ tc_quoted tc_span_quote(tc_span span)
     return quoted;
 }
 
+char *tc_put_number(char *out, uint64_t number)
+{
+    char *end = out + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > out; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
+}
+
 void tc_add_number(tc_buffer *text, uint64_t number)
 {
-    char digits[20], *start = digits + sizeof digits;
-    do
-        *--start = (char)('0' + number % 10);
-    while (number /= 10);
-    tc_buffer_add(text, start, (size_t)(digits + sizeof digits - start));
+    char digits[20];
+    tc_buffer_add(text, digits, (size_t)(tc_put_number(digits, number) - digits));
 }

@@ -73,7 +73,8 @@ static inline tc_quoted tc_quote(const char *text)
     return tc_span_quote(tc_span_of(text));
 }
 
-/* Appends a number in decimal, several times as fast as printf() would. */
+/* A number in decimal, several times as fast as by printf(). The first returns the digits' end. */
+char *tc_put_number(char *out, uint64_t number);
 void tc_add_number(tc_buffer *text, uint64_t number);
 
 #endif

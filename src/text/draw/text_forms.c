@@ -83,18 +83,21 @@ void tc_draw_plain(tc_sheet *sheet)
 
 /* ---- JSON ---- */
 
+/* Room is made once, for a comma and ten digits each, since long listings spend their time here. */
 static void add_indices(tc_buffer *text, const uint32_t *indices, size_t count, size_t stride)
 {
-    tc_buffer_add(text, "[", 1);
+    char *out = tc_buffer_extend(text, 11 * count + 2);
+    if (!out)
+        return;
+    *out++ = '[';
     for (size_t i = 0; i < count; i++) {
+        const uint32_t index = indices[i * stride];
         if (i)
-            tc_buffer_add(text, ",", 1);
-        if (indices[i * stride] == TC_NO_PIECE)
-            tc_buffer_add_text(text, "null");
-        else
-            tc_add_number(text, indices[i * stride]);
+            *out++ = ',';
+        out = index == TC_NO_PIECE ? stpcpy(out, "null") : tc_put_number(out, index);
     }
-    tc_buffer_add(text, "]", 1);
+    *out++ = ']';
+    tc_buffer_truncate(text, (size_t)(out - text->text));
 }
 
 /* The rows go on from one layer to the next. */
