@@ -34,51 +34,48 @@ static void draw_cells(tc_buffer *svg, const tc_probabilities *p)
     tc_buffer_add_text(svg, "<path fill=\"#f2f2f2\" stroke=\"#bbb\" stroke-width=\"2\" d=\"");
     for (size_t i = 0; i < 2 * p->length; i++) {
         const tc_position *at = &p->positions[i / 2];
-        const size_t row = at->row + (i % 2 && !at->horizontal),
-                     col = at->col + (i % 2 && at->horizontal);
+        const size_t row = i % 2 ? at->end_row : at->row, col = i % 2 ? at->end_col : at->col;
         if (row < p->rows && col < p->cols)
             tc_buffer_format(svg, "M%zu %zuh%dv%dh-%dz", col * CELL, row * CELL, CELL, CELL, CELL);
     }
     tc_buffer_add_text(svg, "\"/>\n");
 }
 
-/* Lozenges are slim enough to show their direction where labelled, and else fill the board. */
-static void draw_position(tc_buffer *svg, const tc_position *at, mpz_srcptr tilings, bool labelled)
+/* In hundredths of a cell's width. On a staggered lattice a column is half a cell wide, and a row
+ * 0.87 of one high. A triangle's centre is a third of the way up from its base. */
+typedef struct centre {
+    long x, y;
+} centre;
+
+static centre centre_of(tc_lattice lattice, size_t row, size_t col, size_t up_parity)
 {
-    const unsigned shade = (unsigned)tc_round_share(at->tilings, tilings, SHADES);
-    const int across = labelled ? CELL * 36 / 100 : CELL / 2;
-    const int dx = at->horizontal ? CELL / 2 : across, dy = at->horizontal ? across : CELL / 2;
-    const size_t x = at->col * CELL + (at->horizontal ? CELL : CELL / 2);
-    const size_t y = at->row * CELL + (at->horizontal ? CELL / 2 : CELL);
-    tc_buffer_format(svg, "<path fill=\"#%06x\" d=\"M%zu %zul%d %d %d %d %d %dz\"/>\n",
-                     colour_of(shade), x - (size_t)dx, y, dx, -dy, dx, dy, -dx, dy);
-    if (labelled)
-        tc_buffer_format(svg, "<text x=\"%zu\" y=\"%zu\" fill=\"%s\">%u</text>\n", x, y + 8,
-                         shade < SHADES * 55 / 100 ? "#fff" : "#000",
-                         (unsigned)tc_round_share(at->tilings, tilings, 100));
+    if (lattice == TC_LATTICE_SQUARE)
+        return (centre){(long)col * CELL + CELL / 2, (long)row * CELL + CELL / 2};
+    const bool points_down = lattice == TC_LATTICE_TRIANGULAR && (row + col) % 2 != up_parity;
+    return (centre){(long)(col + 1) * CELL / 2,
+                    (long)row * ROW_PITCH + (points_down ? 1 : 2) * ROW_PITCH / 3};
 }
 
-/* On a staggered lattice a column is half a cell wide, and a row 0.87 of one high. A triangle's
- * centre is a third of the way up from its base. */
-static void draw_staggered(tc_buffer *svg, const tc_probabilities *p, size_t i, size_t up_parity)
+/* A lozenge is as broad as the side that its cells share, so that together they fill the board. One
+ * that is labelled is slimmer, to show its direction. */
+static void draw_position(tc_buffer *svg, const tc_probabilities *p, const tc_position *at,
+                          size_t up_parity, bool labelled)
 {
-    const tc_position *at = &p->positions[i];
-    const size_t rows[] = {at->row, at->end_row}, cols[] = {at->col, at->end_col};
-    const bool triangles = p->lattice == TC_LATTICE_TRIANGULAR;
-    long x[2], y[2];
-    for (unsigned end = 0; end < 2; end++) {
-        x[end] = (long)(cols[end] + 1) * CELL / 2;
-        y[end] = (long)rows[end] * ROW_PITCH +
-                 (triangles && (rows[end] + cols[end]) % 2 != up_parity ? 1 : 2) * ROW_PITCH / 3;
-    }
-    /* The other two corners are the ends of the side that the cells share. */
-    const long thirds = triangles ? 3 : 1, across = (y[0] - y[1]) * thirds * CELL / (2 * ROW_PITCH),
-               down = (x[1] - x[0]) * thirds * 2 * ROW_PITCH / (3 * CELL), sum_x = x[0] + x[1],
-               sum_y = y[0] + y[1];
+    static const long side_to_length[] = {
+        [TC_LATTICE_SQUARE] = 100, [TC_LATTICE_TRIANGULAR] = 173, [TC_LATTICE_HEXAGONAL] = 58};
+    const long percent = labelled ? 72 : side_to_length[p->lattice];
+    const centre from = centre_of(p->lattice, at->row, at->col, up_parity);
+    const centre to = centre_of(p->lattice, at->end_row, at->end_col, up_parity);
+    const long x = (from.x + to.x) / 2, across = (from.y - to.y) * percent / 200;
+    const long y = (from.y + to.y) / 2, down = (to.x - from.x) * percent / 200;
+    const unsigned shade = (unsigned)tc_round_share(at->tilings, p->tilings, SHADES);
     tc_buffer_format(svg, "<path fill=\"#%06x\" d=\"M%ld %ld %ld %ld %ld %ld %ld %ldz\"/>\n",
-                     colour_of((unsigned)tc_round_share(at->tilings, p->tilings, SHADES)), x[0],
-                     y[0], (sum_x + across) / 2, (sum_y + down) / 2, x[1], y[1],
-                     (sum_x - across) / 2, (sum_y - down) / 2);
+                     colour_of(shade), from.x, from.y, x - across, y - down, to.x, to.y, x + across,
+                     y + down);
+    if (labelled)
+        tc_buffer_format(svg, "<text x=\"%ld\" y=\"%ld\" fill=\"%s\">%u</text>\n", x, y + 8,
+                         shade < SHADES * 55 / 100 ? "#fff" : "#000",
+                         (unsigned)tc_round_share(at->tilings, p->tilings, 100));
 }
 
 /* Only a triangle with its apex up has a neighbour below. */
@@ -116,9 +113,8 @@ void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities
     /* The frame is measured in half cells, which leaves the labels room. */
     const bool square = probabilities->lattice == TC_LATTICE_SQUARE;
     const size_t half = CELL / 2, up_parity = find_up_parity(probabilities);
-    const size_t rows =
-                     square ? 2 * probabilities->rows : probabilities->rows * ROW_PITCH / half + 1,
-                 cols = square ? 2 * probabilities->cols : probabilities->cols + 1;
+    const size_t rows = probabilities->rows * (square ? CELL : ROW_PITCH) / half + !square;
+    const size_t cols = square ? 2 * probabilities->cols : probabilities->cols + 1;
     const size_t longer = rows > cols ? rows : cols, side = longer > 12 ? longer : 12;
     const bool labelled = square && side / 2 <= WIDEST_LABELLED;
     const size_t margin = 1 + side / 60, legend = side * 3 / 4;
@@ -133,10 +129,7 @@ void tc_draw_probabilities(tc_buffer *svg, const tc_probabilities *probabilities
     if (labelled)
         draw_cells(svg, probabilities);
     for (size_t i = 0; i < probabilities->length; i++)
-        if (square)
-            draw_position(svg, &probabilities->positions[i], probabilities->tilings, labelled);
-        else
-            draw_staggered(svg, probabilities, i, up_parity);
+        draw_position(svg, probabilities, &probabilities->positions[i], up_parity, labelled);
     tc_buffer_add_text(svg, "</g>\n");
     draw_legend(svg, (width - legend) * half / 2, (rows + 2 * margin) * half, legend * half);
     tc_buffer_add_text(svg, "</g>\n</svg>\n");

@@ -134,7 +134,7 @@ START_TEST(probabilities_are_written_as_reduced_fractions)
         {TC_FORMAT_TSV, "\n1\t2\thorizontal\t1\t6\t0.166666666667\n"},
         {TC_FORMAT_JSON, "\n{\"row\":1,\"col\":2,\"direction\":\"vertical\",\"numerator\":\"1\","
                          "\"denominator\":\"3\",\"probability\":0.333333333333}\n"},
-        {TC_FORMAT_SVG, "<path fill=\"#21918c\" d=\"M50 50l50 -36 50 36 -50 36z\"/>"}};
+        {TC_FORMAT_SVG, "<path fill=\"#21918c\" d=\"M50 50 100 14 150 50 100 86z\"/>"}};
     tc_problem *problem = problem_of("4x4");
     tc_probabilities *found;
     ck_assert_int_eq(tc_probabilities_find(&found, problem, NULL, NULL), TC_OK);
