@@ -35,6 +35,12 @@ test_a_kept_column_that_may_be_a_modulus_gets_a_note() {
     ! grep -q '"name"' err || fail "$(cat err)"
 }
 
+test_a_row_of_totals_is_no_job() {
+    gives 2 '2 3 error' 'name,m,n\nhall,2,2\ntotal eclipse,2,3\nTotal,4,5'
+    has err 'work:4: "Total" marks a row of totals'
+    gives 0 95 'Total,4,5' --columns ,m,n
+}
+
 test_comments_stay_comments() {
     gives 0 '89 5' "m,n,note,mod\n2,10 # none\n2,10,Bob's,7 # d, e"
     gives 0 2 'm,n,note\n2,2,a\n#2,3,d\n"# saved, by a sheet",,'

@@ -155,6 +155,11 @@ static tc_status read_job(tc_job_file *file, tc_error *error)
         const tc_option *column = i < file->width ? file->columns[i] : beyond;
         if (column || (file->reader.separator == ' ' && tc_starts_option(cell)))
             take_options(file, cell);
+        /* The sums under a spreadsheet's columns look like one more job. */
+        if (!column && !file->fixed && tc_is_title(cell, "total totals grandtotal sum"))
+            return tc_fail(error, TC_INVALID,
+                           "%s marks a row of totals; delete it, or if it is a job give --columns",
+                           tc_quote(cell).text);
         if (!column || !*cell)
             continue;
         TC_TRY(column == COLUMN(HOLE) ? TC_OK : drop_point(cell, error));
