@@ -131,10 +131,14 @@ static tc_status search_file(uint64_t *searched, tc_buffer *found, tc_lines *lin
     return TC_OK;
 }
 
-/* `file` may be NULL. */
-static tc_status identify(const tc_terms *terms, tc_lines *file, const tc_options *options,
-                          tc_records *out)
+tc_status tc_identify_in(const tc_terms *terms, const char *stripped, const tc_options *options,
+                         tc_write_fn write, void *context, tc_error *error)
 {
+    TC_SCOPED(tc_records_clear) tc_records out = {TC_FORMAT_PLAIN, write, context, error};
+    TC_SCOPED(tc_lines_free_at) tc_lines *file = NULL;
+    if (tc_terms_are_many(terms))
+        return tc_fail(error, TC_INVALID, "the file holds many sequences; identify one at a time");
+    TC_TRY(stripped ? tc_lines_open(&file, stripped, error) : TC_OK);
     /* The terms as OEIS's search takes them, with _ for one that is not known. */
     TC_SCOPED(tc_buffer_clear) tc_buffer query = {0};
     size_t telling = 0, shown = 0, entries = 0;
@@ -142,14 +146,14 @@ static tc_status identify(const tc_terms *terms, tc_lines *file, const tc_option
         telling += term->known && mpz_cmpabs_ui(term->value, 1) > 0;
         tc_buffer_add(&query, ",", query.length > 0);
         if (term->known)
-            tc_add_count(&query, out, term->value);
+            tc_add_count(&query, &out, term->value);
         else
             tc_buffer_add_text(&query, "_");
         shown = !shown || query.length < QUERY_BYTES ? query.length : shown;
     }
     if (known_among(terms, terms->length) < LEAST_TERMS || telling < 2 || !terms->items[0].known)
         return tc_fail(
-            out->error, TC_INVALID,
+            error, TC_INVALID,
             "too few terms to identify; give at least %d from a known one, two of them above 1",
             LEAST_TERMS);
     while (tc_entry_at(entries))
@@ -157,19 +161,18 @@ static tc_status identify(const tc_terms *terms, tc_lines *file, const tc_option
     TC_SCOPED(tc_free_at)
     tc_match *matches = tc_alloc_zero(entries + SIMPLE_FAMILIES, sizeof *matches);
     if (!matches || query.failed)
-        return tc_out_of_memory(out->error);
-    TC_TRY(try_all(matches, entries, terms, options, out->error));
+        return tc_out_of_memory(error);
+    TC_TRY(try_all(matches, entries, terms, tc_options_or_default(options), error));
     for (size_t i = 0; i < entries + SIMPLE_FAMILIES; i++)
-        add_match(&out->buffer, i, entries, matches[i], terms);
+        add_match(&out.buffer, i, entries, matches[i], terms);
     uint64_t searched = 0;
-    TC_TRY(file ? search_file(&searched, &out->buffer, file, query.text, terms, out->error)
-                : TC_OK);
-    if (out->buffer.length || out->buffer.failed)
-        return tc_records_flush(out);
+    TC_TRY(file ? search_file(&searched, &out.buffer, file, query.text, terms, error) : TC_OK);
+    if (out.buffer.length || out.buffer.failed)
+        return tc_records_flush(&out);
     char more[64] = "";
     if (file)
         tc_format_text(more, sizeof more, ", nor in the file's %" PRIu64 " entries", searched);
-    return tc_fail(out->error, TC_MISMATCH,
+    return tc_fail(error, TC_MISMATCH,
                    "no match in the first terms of %zu catalogued ids and %d simple families%s. "
                    "The terms may still be known: search https://oeis.org/search?q=%.*s",
                    entries, SIMPLE_FAMILIES, more, (int)shown, query.text);
@@ -179,15 +182,4 @@ tc_status tc_identify(const tc_terms *terms, const tc_options *options, tc_write
                       void *context, tc_error *error)
 {
     return tc_identify_in(terms, NULL, options, write, context, error);
-}
-
-tc_status tc_identify_in(const tc_terms *terms, const char *stripped, const tc_options *options,
-                         tc_write_fn write, void *context, tc_error *error)
-{
-    TC_SCOPED(tc_records_clear) tc_records out = {TC_FORMAT_PLAIN, write, context, error};
-    TC_SCOPED(tc_lines_free_at) tc_lines *file = NULL;
-    if (tc_terms_are_many(terms))
-        return tc_fail(error, TC_INVALID, "the file holds many sequences; identify one at a time");
-    TC_TRY(stripped ? tc_lines_open(&file, stripped, error) : TC_OK);
-    return identify(terms, file, tc_options_or_default(options), &out);
 }
