@@ -89,6 +89,9 @@ const char *cli_option(const tc_cli *cli, const char *name);
 /* Leaves `value` alone when the option is absent. */
 tc_status cli_number(tc_cli *cli, const char *name, uint64_t *value);
 
+/* The number in the first `length` characters of some text. */
+tc_status cli_leading_number(tc_cli *cli, const char *text, size_t length, uint64_t *value);
+
 /* Whether --region, --graph or --exact-cover stands for the board. */
 bool cli_has_board_file(const tc_cli *cli);
 

@@ -45,6 +45,15 @@ tc_status cli_number(tc_cli *cli, const char *name, uint64_t *value)
     return status == TC_OK ? TC_OK : cli_fail(cli, status, "--%s: %s", name, cli->error.message);
 }
 
+tc_status cli_leading_number(tc_cli *cli, const char *text, size_t length, uint64_t *value)
+{
+    char number[128];
+    if (length >= sizeof number)
+        return cli_refuse(cli, "\"%.60s...\" is too long a number", text);
+    snprintf(number, sizeof number, "%.*s", (int)length, text);
+    return tc_parse_uint64(value, number, &cli->error);
+}
+
 /* ---- The line as a whole ---- */
 
 static tc_status check_line(tc_cli *cli)
@@ -83,8 +92,7 @@ static tc_status read_ranks(tc_cli *cli)
 static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
+    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
 /* Opening empties the file, so it must not be one that the command is about to read. */
@@ -94,6 +102,7 @@ static tc_status open_output(tc_cli *cli, const char *path)
     struct stat old;
     bool is_input = false;
     if (stat(path, &old) == 0 && S_ISREG(old.st_mode)) {
+        is_input = is_same_file(&old, "/dev/stdin");
         const tc_setting *given;
         for (size_t i = 0; (given = given_at(line, i)); i++)
             is_input |= given->value && strcmp(given->name, "output") != 0 &&

@@ -5,12 +5,9 @@
 
 static tc_status open_shard(tc_cli *cli, const char *text)
 {
-    char numerator[64];
     const size_t length = strcspn(text, "/");
     uint64_t part = 0, parts = 0;
-    snprintf(numerator, sizeof numerator, "%.*s", (int)length, text);
-    if (!text[length] || length >= sizeof numerator ||
-        tc_parse_uint64(&part, numerator, NULL) != TC_OK ||
+    if (!text[length] || cli_leading_number(cli, text, length, &part) != TC_OK ||
         tc_parse_uint64(&parts, text + length + 1, NULL) != TC_OK || part < 1 || part > parts)
         return cli_refuse(cli, "--shard takes K/N with K from 1 to N, as in 2/4, not \"%.60s\"",
                           text);

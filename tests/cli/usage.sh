@@ -81,6 +81,8 @@ test_the_output_may_go_to_a_file() {
     [ ! -w /dev/full ] || refuses 4 /dev/full 8x8 --output /dev/full
     echo 2 3 >jobs.txt
     refuses 2 'overwrite an input' batch jobs.txt --output ./jobs.txt
+    # shellcheck disable=SC2094
+    refuses 2 'overwrite an input' batch --output jobs.txt <jobs.txt
     prints 3 batch jobs.txt --output -
 }
 
@@ -92,6 +94,11 @@ test_options_that_do_not_apply_are_refused() {
     refuses 2 'no csv format' list 4x4 --format csv
     refuses 2 svg 8x8 --format svg
     refuses 2 --from seq 3x2n 0..3 --from 1
+    refuses 2 --from seq 3x2n 0..3 --by vertical --from 1 --format csv
+    refuses 2 --from seq 3x2n 0..3 --by vertical --from 1 --grid
+    refuses 2 'below 2^63' seq 3x2n 0..3 --by vertical --from 2^64-1
+    refuses 2 --max-digits seq 3x2n 0..3 --max-digits 1 --explain
+    refuses 2 'too long' seq 3x2n "$(printf '%0200d' 1).."
 }
 
 test_a_job_past_a_limit_gets_status_3() {

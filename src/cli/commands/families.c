@@ -11,6 +11,23 @@ typedef struct sequence {
     uint64_t most_digits, given;
 } sequence;
 
+/* The terms of a table or a triangle are numbered from the first row's index, or from --from. */
+static tc_status read_first_index(tc_cli *cli, bool is_numbered)
+{
+    cli->layout.from = cli->layout.rows.first;
+    if (!cli_option(cli, "from"))
+        return TC_OK;
+    if (!is_numbered)
+        return cli_refuse(cli, "--from numbers a b-file; use --format bfile");
+    TRY(cli_number(cli, "from", &cli->layout.from));
+    return cli->layout.from <= INT64_MAX ? TC_OK : cli_refuse(cli, "--from must be below 2^63");
+}
+
+static bool prints_terms(const tc_layout *layout)
+{
+    return layout->format == TC_FORMAT_BFILE || layout->format == TC_FORMAT_OEIS;
+}
+
 static tc_status read_range(tc_cli *cli, sequence *seq)
 {
     const size_t words = cli->line->operand_count;
@@ -26,11 +43,9 @@ static tc_status read_range(tc_cli *cli, sequence *seq)
         return tc_parse_range(range, text, &cli->error);
     if (cli_option(cli, "shard") || cli_option(cli, "explain"))
         return cli_refuse(cli, "--shard and --explain need a range with an end");
-    char first[128];
-    snprintf(first, sizeof first, "%.*s", (int)length - 2, text);
     *range = (tc_range){tc_problem_first_index(cli->problem), UINT64_MAX, 1};
     seq->most_digits = OEIS_DIGITS;
-    return only_id ? TC_OK : tc_parse_uint64(&range->first, first, &cli->error);
+    return only_id ? TC_OK : cli_leading_number(cli, text, length - 2, &range->first);
 }
 
 /* GMP's number of digits may be one too many. */
@@ -84,15 +99,16 @@ static tc_status run_seq(tc_cli *cli)
     tc_layout *layout = &cli->layout;
     TRY(read_range(cli, &seq));
     TRY(cli_number(cli, "max-digits", &seq.most_digits));
-    if (cli_option(cli, "max-digits") && (!seq.most_digits || cli_option(cli, "shard")))
-        return cli_refuse(cli, "--max-digits takes 1 or more, and no --shard");
+    if (cli_option(cli, "max-digits") &&
+        (!seq.most_digits || cli_option(cli, "shard") || cli_option(cli, "explain")))
+        return cli_refuse(cli, "--max-digits takes 1 or more, and no --shard or --explain");
     layout->request = TC_SEQUENCE;
-    layout->from = layout->rows.first;
     if (cli_option(cli, "from") && !layout->split)
         return cli_refuse(cli,
                           "--from numbers a triangle made with --by; to shift a sequence, shift "
                           "its family, as in 4xn-1");
-    TRY(cli_number(cli, "from", &layout->from));
+    const bool is_plain = layout->format == TC_FORMAT_PLAIN && !layout->grid;
+    TRY(read_first_index(cli, is_plain || prints_terms(layout)));
     TRY(cli_open_report(cli));
     return count_terms(cli, &seq);
 }
@@ -132,17 +148,14 @@ static tc_status run_table(tc_cli *cli)
     TRY(tc_parse_range(&layout->cols, cli->line->operands[words + 1], &cli->error));
     TRY(tc_arguments_add_board(cli->line, 0, words, &cli->error));
     TRY(cli_make_problem(cli));
-    layout->from = layout->rows.first;
-    const bool as_terms = layout->format == TC_FORMAT_BFILE || layout->format == TC_FORMAT_OEIS;
+    const bool as_terms = prints_terms(layout);
     if (as_terms && words && tc_entry_find(cli->line->operands[0]))
         return cli_refuse(cli, "%.20s has its own order and offset; for its terms, use seq",
                           cli->line->operands[0]);
     tc_options_set_antidiagonals(cli->options, as_terms);
     if (as_terms && layout->request == TC_TABLE)
         crop_to_square(&layout->rows, &layout->cols);
-    if (!as_terms && cli_option(cli, "from"))
-        return cli_refuse(cli, "--from numbers a b-file; add --format bfile");
-    TRY(cli_number(cli, "from", &layout->from));
+    TRY(read_first_index(cli, as_terms));
     TRY(cli_open_report(cli));
     return (layout->request == TC_TABLE ? tc_table : tc_triangle)(
         cli->problem, layout->rows, layout->cols, cli->options, cli_report, cli, &cli->error);
