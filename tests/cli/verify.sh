@@ -214,6 +214,7 @@ test_rows_of_chosen_k() {
         tilecount seq "${rows[@]}" 0..3 --format $format >terms
         all_are_checked 10 "${rows[@]}"
     done
+    says 1 'say which k its rows have' '1, 1, 2, 1, 6, 4' 3x2n --by vertical
     says 0 '--k leaves out' '1, 1, 1' 3x2n --by vertical --k 0..0
     says 0 '--k leaves out' 'n,k,count\n1,0,1\n' 3x2n --by vertical --k 0..0
     says 5 unchecked '1, 1, 1' 1x1+0n --by vertical --k n+1..n

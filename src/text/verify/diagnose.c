@@ -101,11 +101,14 @@ static tc_status find_lost_zeros(bool *fits, tc_audit *a, int64_t n)
     }
     if (!(*fits = matches >= 2 && balance != 0))
         return TC_OK;
-    return tc_report_remark(a, "diagnosis",
-                            balance > 0 ? "zeros are left out: the file has only the family's "
-                                          "non-zero terms, as 3x2n has those of 3xn"
-                                        : "zeros are put in: the file's non-zero terms are the "
-                                          "family's, as those of 3xn are 3x2n's");
+    const char *example = balance > 0 ? "as those of 3x2n are 3xn's" : "as those of 3xn are 3x2n's";
+    tc_error cause;
+    tc_set_message(&cause, "zeros are %s: the file's non-zero terms are the family's, %s",
+                   balance > 0 ? "left out" : "put in",
+                   tc_problem_is_split(a->recount.family)
+                       ? "so say which k its rows have, as in --k 0..2n:2"
+                       : example);
+    return tc_report_remark(a, "diagnosis", cause.message);
 }
 
 tc_status tc_diagnose(tc_audit *a)
