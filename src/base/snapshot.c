@@ -24,6 +24,42 @@ enum { WORD = sizeof(uint64_t), CHUNK_WORDS = 1 << 15, KEY_DIGITS = 16, FRAME_WO
 static const double GAP_SHARE = 0.05, LONGEST_GAP_SECONDS = 300;
 static const double COST_SHARE = 0.07, LEAST_COST_SECONDS = 0.002;
 
+tc_status tc_folder_failed(const tc_snapshot_folder *folder, const char *action, int cause,
+                           tc_error *error)
+{
+    return !cause ? TC_OK
+                  : tc_fail(error, TC_IO, "cannot %s the checkpoint in %s: %s", action,
+                            folder->directory, strerror(cause));
+}
+
+FILE *tc_open_in(const tc_snapshot_folder *folder, const char *name, int flags)
+{
+    const int descriptor = openat(folder->descriptor, name, flags | O_CLOEXEC, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, flags == O_RDONLY ? "r" : "a+");
+    if (descriptor >= 0 && !file)
+        close(descriptor);
+    return file;
+}
+
+FILE *tc_draft_begin(const tc_snapshot_folder *folder, const char *draft)
+{
+    return tc_open_in(folder, draft, O_RDWR | O_APPEND | O_CREAT | O_TRUNC);
+}
+
+tc_status tc_draft_commit(FILE *file, const tc_snapshot_folder *folder, const char *draft,
+                          const char *name, tc_error *error)
+{
+    if (file && fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0 &&
+        renameat(folder->descriptor, draft, folder->descriptor, name) == 0) {
+        /* Some file systems cannot sync a folder. The old file then stands a little longer. */
+        fsync(folder->descriptor);
+        return TC_OK;
+    }
+    const int cause = errno ? errno : EIO;
+    unlinkat(folder->descriptor, draft, 0);
+    return tc_folder_failed(folder, "write", cause, error);
+}
+
 static void add_to_checksum(tc_snapshot_file *file, const char *bytes, size_t words)
 {
     uint64_t sum = file->checksum;
@@ -80,12 +116,6 @@ static file_name name_of(uint64_t key, const char *suffix)
     return name;
 }
 
-static tc_status failed(const tc_snapshot *snapshot, const char *action, int cause)
-{
-    return tc_fail(snapshot->error, TC_IO, "cannot %s the checkpoint in %s: %s", action,
-                   snapshot->folder->directory, strerror(cause));
-}
-
 tc_status tc_snapshot_reject(const tc_snapshot *snapshot)
 {
     return tc_fail(snapshot->error, TC_INVALID, "%s/%s is damaged; remove it and run again",
@@ -97,16 +127,16 @@ static tc_status open_old(tc_snapshot *snapshot)
 {
     tc_snapshot_file *old = &snapshot->old;
     struct stat facts;
-    old->stream =
-        tc_open_in(snapshot->folder->descriptor, name_of(snapshot->key, "").text, O_RDONLY);
+    old->stream = tc_open_in(snapshot->folder, name_of(snapshot->key, "").text, O_RDONLY);
     if (!old->stream || fstat(fileno(old->stream), &facts) != 0)
-        return errno == ENOENT ? TC_OK : failed(snapshot, "read", errno);
+        return errno == ENOENT ? TC_OK
+                               : tc_folder_failed(snapshot->folder, "read", errno, snapshot->error);
     const uint64_t bytes = (uint64_t)facts.st_size;
     snapshot->found = bytes % WORD == 0 && bytes / WORD > FRAME_WORDS && read_word(old) == MAGIC &&
                       read_word(old) == snapshot->key;
     snapshot->unread_words = snapshot->found ? bytes / WORD - FRAME_WORDS : 0;
     if (ferror(old->stream))
-        return failed(snapshot, "read", errno);
+        return tc_folder_failed(snapshot->folder, "read", errno, snapshot->error);
     return snapshot->found ? TC_OK : tc_snapshot_reject(snapshot);
 }
 
@@ -143,7 +173,7 @@ tc_status tc_snapshot_read(tc_snapshot *snapshot, void *block, size_t bytes)
     const uint64_t checksum = old->checksum;
     const bool sound = snapshot->unread_words || read_word(old) == checksum;
     if (ferror(old->stream))
-        return failed(snapshot, "read", errno);
+        return tc_folder_failed(snapshot->folder, "read", errno, snapshot->error);
     return sound ? TC_OK : tc_snapshot_reject(snapshot);
 }
 
@@ -183,8 +213,7 @@ void tc_snapshot_write(tc_snapshot *snapshot, const void *block, size_t bytes)
         snapshot->is_drafting = true;
         snapshot->draft_begun = tc_clock();
         close_file(&snapshot->old);
-        draft->stream =
-            tc_draft_begin(snapshot->folder->descriptor, name_of(snapshot->key, DRAFT_SUFFIX).text);
+        draft->stream = tc_draft_begin(snapshot->folder, name_of(snapshot->key, DRAFT_SUFFIX).text);
         write_block(draft, (uint64_t[]){MAGIC, snapshot->key}, 2);
     }
     write_block(draft, block, bytes / WORD);
@@ -207,15 +236,15 @@ tc_status tc_snapshot_commit(tc_snapshot *snapshot)
     tc_snapshot_folder *folder = snapshot->folder;
     tc_snapshot_file *draft = &snapshot->draft;
     write_block(draft, &(uint64_t){draft->checksum}, 1);
-    const int cause =
-        tc_draft_commit(draft->stream, folder->descriptor,
-                        name_of(snapshot->key, DRAFT_SUFFIX).text, name_of(snapshot->key, "").text);
+    const tc_status status =
+        tc_draft_commit(draft->stream, folder, name_of(snapshot->key, DRAFT_SUFFIX).text,
+                        name_of(snapshot->key, "").text, snapshot->error);
     snapshot->is_drafting = false;
     snapshot->saved = tc_clock();
     folder->spent_microseconds += (uint64_t)(1e6 * (snapshot->saved - snapshot->draft_begun));
     folder->written_bytes += draft->words * WORD;
     close_file(draft);
-    return cause ? failed(snapshot, "write", cause) : TC_OK;
+    return status;
 }
 
 void tc_snapshot_close(tc_snapshot *snapshot, tc_status outcome)
@@ -264,14 +293,12 @@ static tc_status tidy(tc_snapshot_folder *folder, const char *name, bool discard
     return status == TC_INVALID ? TC_OK : status;
 }
 
-tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, const char *directory,
-                                  bool discard, size_t *damaged, tc_error *error)
+tc_status tc_tidy_snapshots(tc_snapshot_folder *folder, bool discard, size_t *damaged,
+                            tc_error *error)
 {
-    *folder = (tc_snapshot_folder){.descriptor = descriptor, .directory = directory};
-    DIR *listing = opendir(directory);
+    DIR *listing = opendir(folder->directory);
     if (!listing)
-        return tc_fail(error, TC_IO, "cannot read the checkpoint in %s: %s", directory,
-                       strerror(errno));
+        return tc_folder_failed(folder, "read", errno, error);
     tc_status status = TC_OK;
     for (const struct dirent *entry; status == TC_OK && (entry = readdir(listing));)
         status = tidy(folder, entry->d_name, discard, damaged, error);

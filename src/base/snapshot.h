@@ -19,18 +19,6 @@
 
 #include "base/run.h"
 
-/* ---- draft.c ---- */
-
-/* These take a folder's descriptor and the flags of open(). NULL sets errno. */
-FILE *tc_open_in(int folder, const char *name, int flags);
-FILE *tc_draft_begin(int folder, const char *draft);
-
-/* Puts a draft on the disk under its name, or removes it and returns the errno of whatever failed
- * since it was begun. It stays open. */
-int tc_draft_commit(FILE *file, int folder, const char *draft, const char *name);
-
-/* ---- snapshot.c ---- */
-
 /* The bytes a second that a disk is taken to write until it has been timed. */
 #define TC_SNAPSHOT_RATE 4e8
 
@@ -43,10 +31,23 @@ struct tc_snapshot_folder {
     atomic_uint_fast64_t spent_microseconds, written_bytes;
 };
 
+/* The failure of an action on the folder, from its errno; TC_OK if that is 0. */
+tc_status tc_folder_failed(const tc_snapshot_folder *folder, const char *action, int cause,
+                           tc_error *error);
+
+/* These take the flags of open(). NULL sets errno. */
+FILE *tc_open_in(const tc_snapshot_folder *folder, const char *name, int flags);
+FILE *tc_draft_begin(const tc_snapshot_folder *folder, const char *draft);
+
+/* Puts a draft on the disk under its name, so that a crash leaves the old contents or the new. Or
+ * it removes the draft, and reports whatever failed since it was begun. The file stays open. */
+tc_status tc_draft_commit(FILE *file, const tc_snapshot_folder *folder, const char *draft,
+                          const char *name, tc_error *error);
+
 /* Checks each snapshot in a locked folder, and removes those that are unfinished or damaged. It
  * adds the number of the last to `damaged`. With `discard` it removes them all. */
-tc_status tc_snapshot_folder_init(tc_snapshot_folder *folder, int descriptor, const char *directory,
-                                  bool discard, size_t *damaged, tc_error *error);
+tc_status tc_tidy_snapshots(tc_snapshot_folder *folder, bool discard, size_t *damaged,
+                            tc_error *error);
 
 /* An open file, and the checksum of the words that have passed. */
 typedef struct tc_snapshot_file {

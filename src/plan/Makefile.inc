@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
-	%D%/check.c %D%/choose.c %D%/engines.c %D%/execute.c %D%/options.c %D%/options.h %D%/plan.h \
-	%D%/old_count.c %D%/planner.h %D%/refuse.c %D%/storage.c %D%/survey.c %D%/work.c
+	%D%/check.c %D%/choose.c %D%/engines.c %D%/execute.c %D%/options.c %D%/plan.h \
+	%D%/old_count.c %D%/planner.h %D%/refuse.c %D%/survey.c %D%/work.c
 
 command_tests += tests/plan/choices.sh tests/plan/storage.sh
 EXTRA_DIST += tests/plan/choices.tsv

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "plan/planner.h"
-#include "store/shard.h"
 
 /* Asking the other engines would take about as long as they could save. */
 #define QUICK_ENOUGH_SECONDS 2e-5
@@ -29,10 +28,11 @@ bool tc_is_obvious(const tc_task *task, unsigned *value)
     for (size_t t = 0; t < task->tiles.count && *value; t++)
         *value = !task->tiles.tiles[t].min_copies || task->tiles.tiles[t].shape_count;
     return *value == 0 || (is_empty(&task->board) && tc_task_is_within(task, empty_counts_once)) ||
-           (tc_task_is_domino_rectangle(task) && (size[TC_ROW] == 1 || size[TC_COL] == 1));
+           ((size[TC_ROW] == 1 || size[TC_COL] == 1) && tc_task_is_domino_rectangle(task));
 }
 
-tc_machine tc_reference_machine(const tc_work *work)
+/* One thread of the reference processor, with the work's memory and cluster. */
+static tc_machine reference_machine(const tc_work *work)
 {
     return (tc_machine){1, work->machine.memory, TC_SIMD_AVX2, work->machine.cluster};
 }
@@ -113,7 +113,7 @@ static bool is_quick_enough(const tc_plan *plan, const tc_work *work)
 tc_status tc_plan_by_engine(tc_plan *plan, const tc_engine *engine, const tc_query *query,
                             const tc_work *work, tc_error *error)
 {
-    const tc_machine machine = tc_reference_machine(work);
+    const tc_machine machine = reference_machine(work);
     *plan = (tc_plan){.method = engine->method, .engine = engine};
     tc_plan exact = *plan;
     exact.exact_first = true;
@@ -131,6 +131,8 @@ tc_status tc_plan_by_engine(tc_plan *plan, const tc_engine *engine, const tc_que
 typedef struct shortlist {
     const tc_query *query;
     const tc_work *work;
+    tc_features features;    /* as tc_features_asked() gives them */
+    bool is_empty;           /* the one board has no cells */
     tc_plan priced, guessed; /* each has a method once it is found */
     tc_rows contenders;      /* every engine that could count it */
 } shortlist;
@@ -157,7 +159,7 @@ static bool may_resume(const tc_plan *plan, const tc_old_work *old)
  * The hashed one must not take its place now. */
 static tc_rows barred_engines(const tc_work *work)
 {
-    const bool resuming = work->checkpoint && tc_checkpoint_snapshots(work->checkpoint)->inherited;
+    const bool resuming = work->checkpoint && work->checkpoint->folder.inherited;
     return work->barred.engines | (resuming ? tc_engine_row(&tc_transfer_hashed_engine) : 0);
 }
 
@@ -166,17 +168,15 @@ static void consider_engines(shortlist *list, const tc_old_work *old)
 {
     const tc_query *query = list->query;
     const tc_work *work = list->work;
-    const tc_features features = tc_features_asked(query, work);
     const tc_rows barred = barred_engines(work);
-    const bool empty = !query->series && is_empty(&query->task->board);
-    if (empty && tc_board_volume(&query->task->board) > TC_MAX_DRAWN_CELLS)
+    if (list->is_empty && tc_board_volume(&query->task->board) > TC_MAX_DRAWN_CELLS)
         return;
     for (size_t i = 0; tc_engines[i] && !is_decided(list); i++) {
         const tc_engine *engine = tc_engines[i];
         tc_plan plan;
-        if ((features & ~engine->supports) || (barred >> i & 1) ||
+        if ((list->features & ~engine->supports) || (barred >> i & 1) ||
             !tc_engine_serves(engine, work->method) || (query->series && !engine->series) ||
-            (empty && engine->role != TC_ROLE_ENUMERATOR) ||
+            (list->is_empty && engine->role != TC_ROLE_ENUMERATOR) ||
             tc_plan_by_engine(&plan, engine, query, work, NULL) != TC_OK ||
             (old && !(may_resume(&plan, old) && tc_plan_is_feasible(&plan, work))))
             continue;
@@ -184,13 +184,6 @@ static void consider_engines(shortlist *list, const tc_old_work *old)
         keep_better(plan.cost.rough && engine->survey_cover ? &list->guessed : &list->priced, &plan,
                     work);
     }
-}
-
-static bool allows_reductions(const tc_query *query, const tc_work *work)
-{
-    /* The enumerator applies every restriction itself, so that it can check the reductions. */
-    return work->reductions && !query->series && !is_empty(&query->task->board) &&
-           !tc_engine_serves(&tc_backtrack_engine, work->method);
 }
 
 static tc_status price_reduction(tc_plan *plan, const tc_query *query, const tc_work *part)
@@ -206,9 +199,9 @@ static tc_status price_reduction(tc_plan *plan, const tc_query *query, const tc_
 static tc_status consider_reductions(shortlist *list, bool steps)
 {
     const tc_work *work = list->work;
-    const tc_features features = tc_task_features(list->query->task);
+    const tc_features features = list->features & ~(tc_features)TC_ALTERNATE_SWEEP;
     tc_work part = tc_work_part(work, 0, 1);
-    part.machine = tc_reference_machine(work);
+    part.machine = reference_machine(work);
     part.forecasting = false;
     for (size_t i = 0; work->reductions[i] && !(steps && list->priced.method); i++) {
         const tc_reduction *reduction = work->reductions[i];
@@ -267,10 +260,13 @@ static tc_status consider_old_work(shortlist *list)
 static tc_status draw_up(shortlist *list)
 {
     const tc_work *work = list->work;
-    TC_TRY(consider_old_work(list));
+    if (work->checkpoint)
+        TC_TRY(consider_old_work(list));
     if (list->priced.method || list->guessed.method)
         return TC_OK;
-    const bool reducible = allows_reductions(list->query, work);
+    /* The enumerator applies every restriction itself, so that it can check the reductions. */
+    const bool reducible = work->reductions && !list->query->series && !list->is_empty &&
+                           !tc_engine_serves(&tc_backtrack_engine, work->method);
     if (reducible)
         TC_TRY(consider_reductions(list, true));
     if (list->priced.method)
@@ -281,7 +277,7 @@ static tc_status draw_up(shortlist *list)
 
 tc_status tc_plan_price(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    const tc_machine reference = tc_reference_machine(work);
+    const tc_machine reference = reference_machine(work);
     const tc_work part = tc_work_part(work, 0, 1);
     if (plan->reduction)
         return price_reduction(plan, query, &part);
@@ -302,7 +298,8 @@ static bool is_worth_repricing(const tc_plan *plan, const tc_work *work)
 
 tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
-    shortlist list = {.query = query, .work = work};
+    shortlist list = {query, work, tc_features_asked(query, work),
+                      !query->series && is_empty(&query->task->board)};
     TC_TRY(draw_up(&list));
     const bool surveyed = is_worth_a_survey(&list);
     const tc_plan *priced = &list.priced;
@@ -335,7 +332,8 @@ tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work
     unsigned value;
     if (query->series || !tc_is_obvious(query->task, &value))
         return tc_plan_by_method(plan, query, work);
-    *plan = (tc_plan){.method = "inspection", .cost = {.seconds = 1e-7, .bits = 1}};
+    *plan =
+        (tc_plan){.method = "inspection", .cost = {.seconds = 1e-7, .bits = 1}, .tilings = value};
     return TC_OK;
 }
 

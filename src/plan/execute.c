@@ -1,7 +1,6 @@
 /* Carries out a plan. */
 #include "base/memory.h"
 #include "plan/planner.h"
-#include "store/shard.h"
 
 /* Below this, waking the threads costs more than they save. */
 #define WORTH_THREADS_SECONDS 5e-4
@@ -37,11 +36,9 @@ static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulu
 }
 
 /* Any one tiling has no pieces, so every statistic is 0. */
-static tc_status count_obvious(mpz_ptr values, const tc_task *task)
+static tc_status count_obvious(mpz_ptr values, const tc_task *task, unsigned tilings)
 {
     const tc_tally tally = task->tally;
-    unsigned tilings;
-    tc_is_obvious(task, &tilings);
     if (tally != TC_TALLY_TOTAL && tally != TC_TALLY_MIN && tally != TC_TALLY_MAX)
         mpz_set_ui(values, tilings);
     if (tc_tally_is_extreme(tally))
@@ -93,13 +90,13 @@ static tc_status run_settled(mpz_ptr values, tc_settled *settled, const tc_query
     if (plan->reduction)
         return plan->reduction->count(values, query, work);
     if (!plan->engine)
-        return count_obvious(values, query->task);
+        return count_obvious(values, query->task, plan->tilings);
     tc_query asked = tc_plan_query(plan, query, work);
     asked.survey = settled->survey;
     if (plan->cost.residues && plan->cost.seconds < WORTH_THREADS_SECONDS)
         settled->run.machine.threads = 1;
-    tc_storage storage;
-    TC_TRY(tc_storage_attach(&storage, &settled->run, plan, &asked, work));
+    tc_storage storage = {work->checkpoint, work->shard, work->label, plan->method, &plan->cost};
+    TC_TRY(tc_storage_attach(&storage, &settled->run, plan->engine->name, &asked));
     if (!query->series)
         return plan->engine->count(values, &asked, &settled->run);
     reducer exact = {query, work->error, receive, context};

@@ -1,5 +1,5 @@
 /* How a count is to be done. */
-#include "plan/options.h"
+#include "plan/plan.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -7,7 +7,6 @@
 
 #include "base/ascii.h"
 #include "base/memory.h"
-#include "plan/plan.h"
 
 enum { MAX_THREADS = 1024 };
 

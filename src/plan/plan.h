@@ -12,11 +12,36 @@
 #ifndef TC_PLAN_PLAN_H
 #define TC_PLAN_PLAN_H
 
-#include <stdatomic.h>
+#include "store/store.h"
 
-#include "engine/engine.h"
-#include "plan/options.h"
-#include "store/checkpoint.h"
+/* ---- How a count is to be done ---- */
+
+struct tc_options {
+    const char *method; /* NULL for auto */
+    unsigned threads;
+    uint64_t memory;
+    double time_limit;
+    bool check, explain, alternate, antidiagonals;
+    const char *checkpoint;
+    tc_shard *shard;
+    const tc_cluster *cluster;
+    tc_progress_fn progress;
+    void *progress_context;
+    unsigned tick_shift; /* as in tc_machine, for a caller that measures work by counting ticks */
+    tc_note_fn note;
+    void *note_context;
+};
+
+/* The options themselves, or the defaults for NULL. */
+const tc_options *tc_options_or_default(const tc_options *options);
+
+unsigned tc_options_threads(const tc_options *options);
+
+/* The machine that the options leave, with their progress callback. */
+tc_run tc_options_run(const tc_options *options, tc_error *error);
+
+void tc_note(const tc_options *options, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* ---- The tables ---- */
 
@@ -101,12 +126,12 @@ void tc_name_ways(tc_ways_name *name, tc_ways ways, const tc_work *work);
 
 /* ---- Plans ---- */
 
-/* With neither an engine nor a reduction, the answer is plain from the board. */
 typedef struct tc_plan {
     const char *method;
     const tc_engine *engine;
     const tc_reduction *reduction;
-    uint64_t shards; /* as the engine was asked */
+    unsigned tilings; /* with neither of those, the count is plain from the board, and is this */
+    uint64_t shards;  /* as the engine was asked */
     tc_cost cost;
 
     /* If not empty, the engine is only the likeliest of these, and a survey will decide. It will

@@ -4,9 +4,6 @@
 
 #include "plan/plan.h"
 
-/* One thread of the reference processor, with the work's memory and cluster. */
-tc_machine tc_reference_machine(const tc_work *work);
-
 tc_features tc_features_asked(const tc_query *query, const tc_work *work);
 
 /* What the plan's engine is asked, both to estimate and to count. */
@@ -51,19 +48,6 @@ typedef struct tc_settled {
 /* Needs tc_settled_clear() even on failure. The run points to `work`. */
 tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *query, tc_work *work);
 void tc_settled_clear(tc_settled *settled);
-
-/* What an engine's run keeps its work through. */
-typedef struct tc_storage {
-    const tc_plan *plan;
-    const tc_work *work;
-    const tc_task *task;
-    tc_count_name name;
-    tc_residue_store residues;
-} tc_storage;
-
-/* Gives the run the work's checkpoint and shard, if it has any. The storage must outlive it. */
-tc_status tc_storage_attach(tc_storage *storage, tc_run *run, const tc_plan *plan,
-                            const tc_query *asked, const tc_work *work);
 
 /* Finishes a count whose residues a sweep of an earlier release began, by counting modulo each of
  * the other primes in whatever way is quickest. */

@@ -4,7 +4,7 @@
 #include "arith/decimal.h"
 #include "base/memory.h"
 #include "reduce/reductions.h"
-#include "store/task_key.h"
+#include "store/store.h"
 
 enum { MOST_ENTRIES = 256 };
 

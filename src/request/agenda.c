@@ -6,9 +6,6 @@
 #include <string.h>
 
 #include "arith/decimal.h"
-#include "plan/options.h"
-#include "problem/problem.h"
-#include "store/task_key.h"
 
 #define MAX_JOBS ((uint64_t)1 << 60)
 
@@ -255,7 +252,8 @@ static void describe_range(tc_buffer *text, tc_range range)
 
 void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
 {
-    tc_buffer_add_text(text, tc_request_name(agenda->request));
+    static const char *const names[] = {"count", "seq", "table", "batch", "triangle"};
+    tc_buffer_add_text(text, names[agenda->request]);
     if (agenda->request == TC_BATCH)
         return;
     if (agenda->request != TC_COUNT)

@@ -2,7 +2,6 @@
 #include "request/request.h"
 
 #include "base/memory.h"
-#include "request/row_terms.h"
 
 size_t tc_trimmed_length(mpz_srcptr values, size_t width)
 {
@@ -87,4 +86,14 @@ size_t tc_result_statistics(const tc_result *result, size_t position, int64_t st
         statistics[i] = (int64_t)((uint64_t)result->least[i] + position % result->span[i]);
     statistics[0] = (int64_t)((uint64_t)result->least[0] + position);
     return result->statistics ? result->statistics : 1;
+}
+
+tc_status tc_deliver(tc_result_fn receive, void *context, const tc_result *result, tc_error *error)
+{
+    if (error)
+        error->message[0] = '\0';
+    const tc_status status = receive(context, result);
+    if (status != TC_OK && error && !error->message[0])
+        tc_set_message(error, "stopped by the caller");
+    return status;
 }

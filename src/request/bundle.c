@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "problem/problem.h"
 #include "reduce/reductions.h"
 
 /* Making, planning and reporting a job, apart from counting it. */
@@ -216,12 +215,14 @@ bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, 
 {
     const tc_job *given = agenda->request == TC_BATCH ? &agenda->jobs[index] : NULL;
     const tc_problem *problem = given ? given->problem : agenda->problem;
+    if (!problem || !problem->condition_count)
+        return false;
     tc_task_choice choice = {0};
     *bundle = (tc_bundle){.first = index, .stride = 1, .count = 1, .is_series = true, .step = 1};
     bundle->job.options = given ? given->options : NULL;
     if (agenda->request == TC_SEQUENCE)
         tc_agenda_run(agenda, index, &choice, &(uint64_t){0});
-    if (!problem || (agenda->request != TC_SEQUENCE && tc_problem_is_family(problem)) ||
+    if ((agenda->request != TC_SEQUENCE && tc_problem_is_family(problem)) ||
         tc_request_has_columns(agenda->request) ||
         !tc_is_too_long_to_draw(&bundle->n, problem, choice.n))
         return false;

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/problem.h"
 #include "reduce/reductions.h"
 #include "request/request.h"
 

@@ -1,5 +1,5 @@
 /* --k: the values of the statistic that each row of a triangle has. */
-#include "request/k_range.h"
+#include "request/request.h"
 
 #include <inttypes.h>
 
@@ -17,18 +17,6 @@ static tc_status evaluate_end(int64_t *end, const tc_expression *expression, uin
     if (mpz_sizeinbase(value, 2) > END_BITS)
         return tc_fail(error, TC_LIMIT, "--k reaches past 2^%d at n = %" PRIu64, END_BITS, n);
     *end = mpz_get_si(value);
-    return TC_OK;
-}
-
-tc_status tc_k_row_at(tc_k_row *row, const tc_k_range *range, uint64_t n, tc_error *error)
-{
-    int64_t last;
-    TC_TRY(evaluate_end(&row->first, range->first, n, error));
-    TC_TRY(evaluate_end(&last, range->last, n, error));
-    row->step = (int64_t)range->step;
-    row->length = last < row->first ? 0 : (last - row->first) / row->step + 1;
-    if (row->length > LONGEST_ROW)
-        return tc_fail(error, TC_LIMIT, "--k gives more than 2^24 terms at n = %" PRIu64, n);
     return TC_OK;
 }
 
@@ -66,8 +54,13 @@ static bool omits(int64_t *k, const tc_k_row *row, const tc_result *result)
 tc_status tc_k_row_of(tc_k_row *row, const tc_k_range *range, uint64_t n, const tc_result *result,
                       bool *noted, const tc_options *options, tc_error *error)
 {
-    int64_t k;
-    TC_TRY(tc_k_row_at(row, range, n, error));
+    int64_t last, k;
+    TC_TRY(evaluate_end(&row->first, range->first, n, error));
+    TC_TRY(evaluate_end(&last, range->last, n, error));
+    row->step = (int64_t)range->step;
+    row->length = last < row->first ? 0 : (last - row->first) / row->step + 1;
+    if (row->length > LONGEST_ROW)
+        return tc_fail(error, TC_LIMIT, "--k gives more than 2^24 terms at n = %" PRIu64, n);
     if (!*noted && (*noted = omits(&k, row, result)))
         tc_note(options,
                 "note: --k leaves out counts that are not 0, first at n = %" PRIu64

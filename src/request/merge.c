@@ -6,8 +6,6 @@
 
 #include "arith/periods.h"
 #include "base/memory.h"
-#include "plan/options.h"
-#include "store/shard.h"
 
 typedef tc_shard_record record;
 
@@ -55,25 +53,22 @@ static bool are_equal(const tc_result *a, const tc_result *b)
  * counts must agree. */
 static tc_status merge_job(merger *state, const tc_layout *layout, uint64_t index)
 {
-    tc_result best = {.status = TC_LIMIT}, other;
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0}, other_values = {0};
+    TC_SCOPED(tc_saved_result_clear) tc_saved_result best = {{.status = TC_LIMIT}}, other = {0};
     for (; state->next != state->end && state->next->major == index; state->next++) {
         record *job = state->next;
-        const bool is_second = tc_was_counted(best.status);
-        tc_result *result = is_second ? &other : &best;
-        tc_integers *own = is_second ? &other_values : &values;
-        tc_integers_clear(own);
-        TC_TRY(tc_field_result(&job->fields, result, own, state->error));
+        tc_saved_result *saved = tc_was_counted(best.result.status) ? &other : &best;
+        TC_TRY(tc_field_result(&job->fields, saved, state->error));
         /* Only a least or greatest value can be missing from a job that was done. */
-        const bool was_counted = tc_was_counted(result->status);
-        if (!tc_fields_are_done(&job->fields) || (was_counted && layout->split && !result->length))
+        const bool was_counted = tc_was_counted(saved->result.status);
+        if (!tc_fields_are_done(&job->fields) ||
+            (was_counted && layout->split && !saved->values.length))
             return malformed(state, job);
-        if (is_second && was_counted && !are_equal(&best, &other))
+        if (saved == &other && was_counted && !are_equal(&best.result, &other.result))
             return tc_fail(state->error, TC_MISMATCH,
                            "%s and another shard disagree on %s, so one was computed wrongly",
-                           job->file, best.label);
+                           job->file, best.result.label);
     }
-    return tc_deliver(state->receive, state->context, &best, state->error);
+    return tc_deliver(state->receive, state->context, &best.result, state->error);
 }
 
 static tc_status merge_results(merger *state, const tc_layout *layout, uint64_t jobs)

@@ -1,8 +1,7 @@
 /* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
 #include "request/request.h"
-#include "problem/problem.h"
+#include "base/memory.h"
 #include "reduce/reductions.h"
-#include "store/shard.h"
 
 /* If so, the agenda's rows are the indices. */
 static bool asks_for_split_entry(tc_agenda *agenda)
@@ -37,17 +36,14 @@ static tc_status run(tc_agenda *agenda, const tc_options *options, tc_result_fn 
         return tc_split_entry_terms(agenda->problem, agenda->rows, options, receive, context,
                                     error);
     tc_shard *shard = work.options->explain ? NULL : work.options->shard;
-    tc_outbox outbox = {agenda, shard, receive, context, error, NULL};
-
     tc_cache_entry *cache = NULL;
     work.cache = &cache;
-
-    tc_status status = tc_open_stores(agenda, &work, shard);
+    tc_checkpoint checkpoint;
+    tc_status status = tc_open_stores(&checkpoint, agenda, &work, shard);
     if (status == TC_OK)
-        status = tc_schedule(agenda, &work, &outbox);
+        status = tc_schedule(agenda, &work, shard, receive, context);
     if (shard)
         shard->jobs += agenda->count;
-    tc_outbox_clear(&outbox);
     tc_cache_clear(&work);
     const tc_status closed = tc_checkpoint_close(work.checkpoint, status == TC_OK ? error : NULL);
     return status == TC_OK ? closed : status;
@@ -128,4 +124,21 @@ tc_status tc_count(mpz_t count, const tc_problem *problem, const tc_options *opt
     answer taken = {.count = count};
     TC_TRY(tc_solve(problem, options, take_answer, &taken, error));
     return taken.status == TC_OK ? TC_OK : tc_fail(error, taken.status, "%s", taken.cause.message);
+}
+
+/* The shortest way to a count: its task is written out, so nothing is parsed. */
+tc_status tc_count_dominoes(mpz_t count, uint64_t rows, uint64_t cols)
+{
+    /* A small board is counted long before the system could be asked for its cores and memory. */
+    enum { SMALL_SIDE = 64 };
+    static const tc_options for_small_boards = {.threads = 1, .memory = 32 << 20};
+    const tc_task task = {.board.size = {rows, cols, 1}, .tiles = tc_plain_dominoes()};
+    atomic_bool cancelled;
+    tc_error error;
+    const tc_options *options = rows < SMALL_SIDE && cols < SMALL_SIDE ? &for_small_boards : NULL;
+    tc_work work = tc_work_start(options, tc_reductions, &cancelled, &error);
+    TC_INTEGER(found);
+    TC_TRY(tc_evaluate(found, &task, NULL, &work));
+    mpz_swap(count, found);
+    return TC_OK;
 }

@@ -3,8 +3,6 @@
 #define TC_REQUEST_REQUEST_H
 
 #include "reduce/strip/strip.h"
-#include "store/layout.h"
-#include "store/shard_file.h"
 
 /* ---- agenda.c: a request as a numbered list of jobs, each made when it is wanted ---- */
 
@@ -64,6 +62,52 @@ tc_status tc_complete_row(tc_result *result, tc_integers *row, const tc_task *ta
 /* How many values of a count are reported: up to the last that is not 0, and at least one. */
 size_t tc_trimmed_length(mpz_srcptr values, size_t width);
 
+/* Calls the caller back. If it stops the run, any reason that it left in `error` stands. */
+tc_status tc_deliver(tc_result_fn receive, void *context, const tc_result *result, tc_error *error);
+
+/* ---- row_terms.c: a split count as a row of a triangle ---- */
+
+/* Passes on the values of a result that a b-file holds, in its order. */
+tc_status tc_row_terms(const tc_result *result, tc_term_fn take, void *context);
+
+/* "k" for a lone statistic, and otherwise "k1", "k2" and so on. */
+const char *tc_statistic_name(size_t which, size_t count);
+
+/* Each statistic runs from 0, or from its least value if that is negative, to its greatest. */
+void tc_row_ranges(int64_t least[TC_MAX_STATISTICS], int64_t most[TC_MAX_STATISTICS],
+                   const tc_result *result);
+
+/* ---- k_range.c: --k, the values of the statistic that each row of a triangle has ---- */
+
+/* As tc_read_k_range() gives it. The ends depend on n. */
+typedef struct tc_k_range {
+    const tc_expression *first, *last;
+    uint64_t step;
+    tc_arena arena; /* holds the ends */
+} tc_k_range;
+
+/* The row of one n: first, first + step, and so on, `length` in all. It may be empty. */
+typedef struct tc_k_row {
+    int64_t first, step, length;
+} tc_k_row;
+
+/* The row of n, with a note of the first count of its result that is not 0 and that the row leaves
+ * out, unless `noted` says that there has been one. */
+tc_status tc_k_row_of(tc_k_row *row, const tc_k_range *range, uint64_t n, const tc_result *result,
+                      bool *noted, const tc_options *options, tc_error *error);
+
+bool tc_k_row_has(const tc_k_row *row, int64_t k);
+void tc_k_range_clear(tc_k_range *range);
+
+/* The count at any k of a result that one statistic splits. */
+mpz_srcptr tc_count_at_k(const tc_result *result, int64_t k);
+
+/* ---- small_graph.c: the matchings of a graph so small that planning would take longer ---- */
+
+/* Perfect ones or, with `monomers`, all. False if the graph is too large, or has weights or
+ * repeated edges. */
+bool tc_count_small_graph(uint64_t *count, const tc_graph *graph, bool monomers);
+
 /* ---- bundle.c: jobs that are done together: one board, or many lengths of a strip ---- */
 
 typedef struct tc_bundle {
@@ -90,7 +134,7 @@ void tc_bundle_single(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index
 bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first, uint64_t count,
                       const tc_work *work);
 
-/* Makes a series of one job whose board is too long to draw, if its strip repeats. */
+/* Makes a series of one job whose --where is too long to draw, if its strip repeats. */
 bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index,
                     const tc_work *work);
 
@@ -124,44 +168,11 @@ void tc_bundle_clear(tc_bundle *bundle);
 tc_status tc_bundle_run(tc_bundle *bundle, const tc_agenda *agenda, const tc_work *work,
                         tc_point *too_large, tc_result_fn emit, void *context);
 
-/* ---- outbox.c: where results leave, for the caller, a shard file, and their twins ---- */
-
-/* A result that owns its values and strings, all but the label. */
-typedef struct tc_kept {
-    tc_result result;
-    tc_integers values;
-    struct tc_kept *next;
-    char strings[];
-} tc_kept;
-
-/* NULL when memory ran out. Freeing takes the whole list. */
-tc_kept *tc_keep(const tc_result *result);
-void tc_kept_free(tc_kept *kept);
-
-/* Calls the caller back. If it stops the run, any reason that it left in `error` stands. */
-tc_status tc_deliver(tc_result_fn receive, void *context, const tc_result *result, tc_error *error);
-
-typedef struct tc_outbox {
-    const tc_agenda *agenda;
-    tc_shard *shard;
-    tc_result_fn receive;
-    void *context;
-    tc_error *error;
-    tc_kept **twins; /* by the job that will want each */
-} tc_outbox;
-
-/* A tc_result_fn on a tc_outbox. */
-tc_status tc_outbox_send(void *outbox, const tc_result *result);
-
-/* Sends a job whose twin has been sent. */
-tc_status tc_outbox_send_twin(tc_outbox *outbox, uint64_t index);
-
-void tc_outbox_clear(tc_outbox *outbox);
-
 /* ---- schedule.c: small jobs side by side, large ones alone, results in order ---- */
 
-/* With a shard in the outbox, does only the jobs that are dealt to it. */
-tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_outbox *outbox);
+/* With a shard, does only the jobs that are dealt to it. */
+tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_shard *shard,
+                      tc_result_fn receive, void *context);
 
 /* ---- split_entry.c: the terms of a catalogued triangle whose rows are split counts ---- */
 
@@ -171,8 +182,10 @@ tc_status tc_split_entry_terms(const tc_problem *id, tc_range range, const tc_op
 
 /* ---- stores.c: what stores the work of a request ---- */
 
-/* Gives the work the checkpoint that its options name, and starts the shard's file. */
-tc_status tc_open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard);
+/* Opens any checkpoint that the options name and gives it to the work, even on failure, for
+ * closing. It starts the shard's file too. */
+tc_status tc_open_stores(tc_checkpoint *checkpoint, const tc_agenda *agenda, tc_work *work,
+                         tc_shard *shard);
 
 /* ---- merge.c: puts a full set of shards together ---- */
 

@@ -1,7 +1,5 @@
 /* A split count as a row of a triangle. */
-#include "request/row_terms.h"
-
-#include "base/error.h"
+#include "request/request.h"
 
 void tc_row_ranges(int64_t least[TC_MAX_STATISTICS], int64_t most[TC_MAX_STATISTICS],
                    const tc_result *result)
@@ -18,7 +16,7 @@ void tc_row_ranges(int64_t least[TC_MAX_STATISTICS], int64_t most[TC_MAX_STATIST
     }
 }
 
-tc_status tc_row_terms(const tc_result *result, tc_row_term_fn take, void *context)
+tc_status tc_row_terms(const tc_result *result, tc_term_fn take, void *context)
 {
     int64_t least[TC_MAX_STATISTICS], most[TC_MAX_STATISTICS], own[TC_MAX_STATISTICS];
     const bool all = result->is_whole_row || result->length == 1 ||

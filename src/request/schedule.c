@@ -3,9 +3,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "store/shard.h"
 
 /* Shards are balanced page by page. */
 enum { PAGE = 1024, MAX_HELD_TERMS = 4096 };
@@ -15,6 +15,14 @@ enum { PAGE = 1024, MAX_HELD_TERMS = 4096 };
 #define WAVE_SECONDS 0.2
 #define WORTH_THREADS_SECONDS 3e-4
 
+/* A result that owns its values and strings, all but the label. */
+typedef struct kept_result {
+    tc_result result;
+    tc_integers values;
+    struct kept_result *next;
+    char strings[];
+} kept_result;
+
 typedef struct slot {
     tc_bundle bundle;
     bool is_twin;   /* of an earlier job, whose result it takes */
@@ -22,14 +30,17 @@ typedef struct slot {
     bool is_shared; /* every shard plans it, and then finds its part */
     double seconds;
     double before; /* the seconds of this page's earlier slots */
-    tc_kept *held, **held_end;
+    kept_result *held, **held_end;
     tc_status status;
 } slot;
 
 typedef struct scheduler {
     const tc_agenda *agenda;
     const tc_work *work;
-    tc_outbox *outbox;
+    tc_shard *shard;
+    tc_result_fn receive;
+    void *context;
+    kept_result **twins; /* by the job that will want each */
     tc_work planning;
     uint64_t next;          /* the first job not yet on a page */
     uint64_t singles_until; /* no series is worth it before this job */
@@ -39,6 +50,81 @@ typedef struct scheduler {
     double seconds; /* of the page */
     tc_work page;   /* with its share of the progress */
 } scheduler;
+
+/* ---- Sending results ---- */
+
+static const char *place_text(char **room, const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    *room += size;
+    return memcpy(*room - size, text, size);
+}
+
+/* NULL when memory ran out. */
+static kept_result *keep(const tc_result *result)
+{
+    const size_t text = strlen(result->message) + strlen(result->method) + strlen(result->agreed) +
+                        strlen(result->engine);
+    kept_result *kept = tc_alloc(1, sizeof *kept + text + 4);
+    if (!kept || tc_integers_init(&kept->values, result->length, NULL) != TC_OK) {
+        tc_free(kept);
+        return NULL;
+    }
+    for (size_t k = 0; k < result->length; k++)
+        mpz_set(kept->values.values + k, result->values + k);
+    char *room = kept->strings;
+    kept->next = NULL;
+    kept->result = *result;
+    kept->result.values = kept->values.values;
+    kept->result.message = place_text(&room, result->message);
+    kept->result.method = place_text(&room, result->method);
+    kept->result.agreed = place_text(&room, result->agreed);
+    kept->result.engine = place_text(&room, result->engine);
+    return kept;
+}
+
+static void free_kept(kept_result *kept)
+{
+    while (kept) {
+        kept_result *next = kept->next;
+        tc_integers_clear(&kept->values);
+        tc_free(kept);
+        kept = next;
+    }
+}
+
+static tc_status send_as(const scheduler *state, const tc_result *result, uint64_t index)
+{
+    tc_error *error = state->work->error;
+    tc_name room;
+    tc_result sent = *result;
+    sent.index = index;
+    sent.label = tc_agenda_label(&room, state->agenda, index);
+    if (index != result->index && sent.seconds > 0)
+        sent.seconds = 0;
+    if (state->shard)
+        TC_TRY(tc_shard_add_result(state->shard, &sent, error));
+    return state->receive ? tc_deliver(state->receive, state->context, &sent, error) : TC_OK;
+}
+
+static tc_status send_result(void *context, const tc_result *result)
+{
+    scheduler *state = context;
+    TC_TRY(send_as(state, result, result->index));
+    const uint64_t twin = tc_agenda_twin(state->agenda, result->index);
+    if (twin == result->index)
+        return TC_OK;
+    /* A merge puts results in order, so a shard need not wait for the twin's turn. */
+    if (state->shard)
+        return send_as(state, result, twin);
+    if (!state->twins)
+        state->twins = tc_alloc_zero(state->agenda->count, sizeof(kept_result *));
+    if (state->twins)
+        state->twins[twin] = keep(result);
+    return state->twins && state->twins[twin] ? TC_OK : tc_out_of_memory(state->work->error);
+}
+
+/* ---- Planning a page ---- */
 
 static void fill_slot(scheduler *state, slot *place)
 {
@@ -59,17 +145,18 @@ static void fill_slot(scheduler *state, slot *place)
     state->next += place->bundle.count;
 }
 
-typedef struct lot {
-    uint64_t microseconds;
-    slot *place;
-} lot;
+/* Rounded, so that every machine deals alike. */
+static uint64_t weight_of(const slot *place)
+{
+    return (uint64_t)llround(place->seconds * 1e6);
+}
 
 static int heaviest_first(const void *left, const void *right)
 {
-    const lot *a = left, *b = right;
-    if (a->microseconds != b->microseconds)
-        return a->microseconds > b->microseconds ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    const slot *a = *(slot *const *)left, *b = *(slot *const *)right;
+    if (weight_of(a) != weight_of(b))
+        return weight_of(a) > weight_of(b) ? -1 : 1;
+    return (a > b) - (a < b);
 }
 
 /* A batch has no description but its jobs. */
@@ -98,7 +185,7 @@ static bool may_be_split(const scheduler *state, const tc_bundle *bundle)
 /* The heaviest bundle goes to the lightest shard; the one series of a sequence goes round them. */
 static tc_status deal(scheduler *state, tc_shard *shard)
 {
-    lot lots[PAGE];
+    slot *lots[PAGE];
     size_t count = 0;
     for (slot *place = state->slots; place < state->slots + state->count; place++) {
         tc_bundle *bundle = &place->bundle;
@@ -109,11 +196,18 @@ static tc_status deal(scheduler *state, tc_shard *shard)
         if (bundle->is_series && state->agenda->request == TC_SEQUENCE)
             place->skipped = !tc_bundle_thin(bundle, shard->part, shard->parts);
         else if (!place->is_twin && !place->is_shared)
-            lots[count++] = (lot){(uint64_t)llround(place->seconds * 1e6), place};
+            lots[count++] = place;
     }
-    qsort(lots, count, sizeof *lots, heaviest_first);
-    for (size_t i = 0; i < count; i++)
-        lots[i].place->skipped = !tc_shard_deal(shard, lots[i].microseconds);
+    qsort((void *)lots, count, sizeof(slot *), heaviest_first);
+    uint64_t loads[PAGE] = {0}; /* of the shards from the one whose turn it is */
+    for (size_t i = 0; i < count; i++) {
+        size_t lightest = 0;
+        for (size_t other = 1; other <= i && other < shard->parts; other++)
+            lightest = loads[other] < loads[lightest] ? other : lightest;
+        loads[lightest] += weight_of(lots[i]);
+        lots[i]->skipped = (shard->turn + lightest) % shard->parts != shard->part;
+    }
+    shard->turn += count < shard->parts ? count : 1;
     return TC_OK;
 }
 
@@ -131,6 +225,8 @@ static void keep_old_share(scheduler *state)
     }
 }
 
+/* ---- Running it ---- */
+
 static tc_work slot_work(const scheduler *state, const slot *place)
 {
     return tc_work_part(&state->page, place->before / state->seconds,
@@ -139,20 +235,22 @@ static tc_work slot_work(const scheduler *state, const slot *place)
 
 static tc_status run_alone(scheduler *state, slot *place)
 {
-    if (place->skipped)
+    if (place->skipped || (place->is_twin && state->shard))
         return TC_OK;
-    if (place->is_twin)
-        return tc_outbox_send_twin(state->outbox, place->bundle.first);
+    if (place->is_twin) {
+        place->held = state->twins[place->bundle.first];
+        state->twins[place->bundle.first] = NULL;
+        return send_as(state, &place->held->result, place->bundle.first);
+    }
     tc_work work = slot_work(state, place);
     TC_TRY(tc_work_tick(&work, 0));
     if (place->is_shared) {
-        work.shard = state->outbox->shard;
+        work.shard = state->shard;
         work.label = tc_problem_label(state->agenda->problem);
     }
     const bool grows = work.time_limit > 0 && tc_request_has_columns(state->agenda->request);
-    const tc_status status =
-        tc_bundle_run(&place->bundle, state->agenda, &work, grows ? &state->too_large : NULL,
-                      tc_outbox_send, state->outbox);
+    const tc_status status = tc_bundle_run(&place->bundle, state->agenda, &work,
+                                           grows ? &state->too_large : NULL, send_result, state);
     return status == TC_CANCELLED && work.shard && work.shard->has_done_its_part ? TC_OK : status;
 }
 
@@ -162,7 +260,7 @@ static tc_status hold(void *context, const tc_result *result)
     /* With all the memory to itself it may yet succeed. */
     if (result->status == TC_LIMIT)
         return TC_LIMIT;
-    *place->held_end = tc_keep(result);
+    *place->held_end = keep(result);
     if (!*place->held_end)
         return TC_LIMIT;
     place->held_end = &(*place->held_end)->next;
@@ -191,11 +289,11 @@ static tc_status send_held(scheduler *state, slot *place)
 {
     tc_bundle *bundle = &place->bundle;
     uint64_t unsent = bundle->first;
-    for (const tc_kept *kept = place->held; kept; kept = kept->next) {
-        TC_TRY(tc_outbox_send(state->outbox, &kept->result));
+    for (const kept_result *kept = place->held; kept; kept = kept->next) {
+        TC_TRY(send_result(state, &kept->result));
         unsent = kept->result.index + bundle->stride;
     }
-    tc_kept_free(place->held);
+    free_kept(place->held);
     place->held = NULL;
     if (place->status == TC_OK && !place->is_twin)
         return TC_OK;
@@ -249,15 +347,15 @@ static tc_status run_page(scheduler *state)
         state->work->error->message[0] = '\0';
         fill_slot(state, &state->slots[state->count++]);
         /* The other shards would have planned otherwise. */
-        if (state->outbox->shard && tc_ran_out_of_memory(state->work->error))
+        if (state->shard && tc_ran_out_of_memory(state->work->error))
             return TC_LIMIT;
     }
     state->page = tc_work_part(state->work, from, (double)state->next / jobs);
-    if (state->outbox->shard && state->agenda->request != TC_COUNT &&
+    if (state->shard && state->agenda->request != TC_COUNT &&
         tc_checkpoint_old_work(state->work->checkpoint).exists)
         keep_old_share(state);
-    else if (state->outbox->shard)
-        TC_TRY(deal(state, state->outbox->shard));
+    else if (state->shard)
+        TC_TRY(deal(state, state->shard));
     state->seconds = 1e-9;
     for (slot *place = state->slots; place < state->slots + state->count; place++) {
         place->before = state->seconds;
@@ -269,11 +367,12 @@ static tc_status run_page(scheduler *state)
     return TC_OK;
 }
 
-tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_outbox *outbox)
+tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_shard *shard,
+                      tc_result_fn receive, void *context)
 {
-    scheduler state = {.agenda = agenda, .work = work, .outbox = outbox, .planning = *work};
+    scheduler state = {agenda, work, shard, receive, context, .planning = *work};
     /* Every shard must deal the jobs alike, whatever its machine. */
-    if (outbox->shard)
+    if (shard)
         state.planning.machine = (tc_machine){1, UINT64_MAX, TC_SIMD_AVX2};
     else if (agenda->count > 1 && !work->options->explain)
         state.planning.machine.threads = 1;
@@ -283,9 +382,12 @@ tc_status tc_schedule(const tc_agenda *agenda, const tc_work *work, tc_outbox *o
         status = run_page(&state);
         for (size_t i = 0; i < state.count; i++) {
             tc_bundle_clear(&state.slots[i].bundle);
-            tc_kept_free(state.slots[i].held);
+            free_kept(state.slots[i].held);
         }
     }
+    for (uint64_t i = 0; state.twins && i < agenda->count; i++)
+        free_kept(state.twins[i]);
+    tc_free((void *)state.twins);
     tc_free(state.slots);
     return status;
 }

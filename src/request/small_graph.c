@@ -1,5 +1,5 @@
 /* Matches the first free vertex in every way, on bit sets. */
-#include "request/small_graph.h"
+#include "request/request.h"
 
 /* There are at most 135,135 perfect matchings of 14 vertices, and 140,152 matchings of 12. */
 enum { MOST_VERTICES = 14, MOST_WITH_MONOMERS = 12 };

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "problem/problem.h"
-#include "request/row_terms.h"
 
 enum { MAX_INDEX = 1000000, FIRST_STRETCH = 4 };
 

@@ -5,9 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/problem.h"
-#include "store/old_faults.h"
-#include "store/shard.h"
 
 /* A checkpoint serves one shard, and names it; the shards of one job have one description. */
 static void describe(tc_buffer *text, const tc_agenda *agenda, const tc_work *work,
@@ -47,29 +44,29 @@ typedef struct request {
 } request;
 
 /* Work of an earlier release that is described as ours is of our problem, so it was not misread. */
-static tc_status judge_old(tc_verdict *verdict, request *ours, const char *theirs, const char *text)
+static tc_status judge_old(tc_heading *theirs, request *ours, const char *text)
 {
+    const bool is_same = theirs->verdict == TC_SOUND;
+    tc_error *error = ours->work->error;
     tc_old_fault fault = {TC_MISREAD};
-    if (*verdict == TC_SOUND)
-        TC_TRY(tc_find_old_fault(&fault, theirs, ours->work->error));
-    else
-        TC_TRY(tc_find_misreading(&fault.cause, theirs, text, ours->agenda->problem,
-                                  ours->work->error));
-    if (!fault.cause || (*verdict == TC_SOUND && fault.kind == TC_MISREAD))
+    TC_TRY(is_same ? tc_find_old_fault(&fault, theirs->problem, error)
+                   : tc_find_misreading(&fault.cause, theirs->problem, text, ours->agenda->problem,
+                                        error));
+    if (!fault.cause || (is_same && fault.kind == TC_MISREAD))
         return TC_OK;
-    *verdict = fault.kind == TC_SHORT_ROWS ? TC_RESULTS_SPOILED : TC_SPOILED;
+    theirs->verdict = fault.kind == TC_SHORT_ROWS ? TC_RESULTS_SPOILED : TC_SPOILED;
     ours->fault = fault;
     return TC_OK;
 }
 
 /* A heading is ours if our problem, over its ranges, is described in the same way. */
-static tc_status judge(void *context, const tc_heading *heading, tc_verdict *verdict)
+static tc_status judge(void *context, tc_heading *heading)
 {
     request *ours = context;
     tc_agenda moved = *ours->agenda;
     moved.rows = heading->layout.rows;
     moved.cols = heading->layout.cols;
-    *verdict = TC_FOREIGN;
+    heading->verdict = TC_FOREIGN;
     if (tc_agenda_prepare(&moved, NULL) != TC_OK)
         return TC_OK;
     TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
@@ -77,11 +74,12 @@ static tc_status judge(void *context, const tc_heading *heading, tc_verdict *ver
     if (text.failed)
         return tc_out_of_memory(ours->work->error);
     if (strcmp(text.text, heading->problem) == 0)
-        *verdict = TC_SOUND;
-    return heading->is_old ? judge_old(verdict, ours, heading->problem, text.text) : TC_OK;
+        heading->verdict = TC_SOUND;
+    return heading->is_old ? judge_old(heading, ours, text.text) : TC_OK;
 }
 
-static tc_status open_checkpoint(const tc_agenda *agenda, tc_work *work, const tc_shard *shard)
+static tc_status open_checkpoint(tc_checkpoint *checkpoint, const tc_agenda *agenda, tc_work *work,
+                                 const tc_shard *shard)
 {
     const char *directory = work->options->checkpoint;
     if (agenda->request == TC_BATCH)
@@ -91,25 +89,25 @@ static tc_status open_checkpoint(const tc_agenda *agenda, tc_work *work, const t
     recite(&words, agenda, work, shard);
     if (problem.failed || words.failed)
         return tc_out_of_memory(work->error);
-    size_t damaged = 0;
     request ours = {agenda, work, shard};
     const tc_heading heading = {problem.text, words.text, {agenda->request}};
-    TC_TRY(tc_checkpoint_open(&work->checkpoint, directory, heading, judge, &ours, &damaged,
-                              work->error));
+    work->checkpoint = checkpoint;
+    TC_TRY(tc_checkpoint_open(checkpoint, directory, heading, judge, &ours, work->error));
+    const size_t damaged = checkpoint->damaged;
     if (damaged)
         tc_note(work->options, "%s/%s: %zu damaged record%s will be recomputed", directory,
                 TC_CHECKPOINT_FILE, damaged, damaged == 1 ? "" : "s");
-    if (ours.fault.cause &&
-        (ours.fault.kind != TC_SHORT_ROWS || tc_checkpoint_old_work(work->checkpoint).lost_results))
+    if (ours.fault.cause && (ours.fault.kind != TC_SHORT_ROWS || checkpoint->old.lost_results))
         tc_note(work->options, "%s: its work will be recounted, since the release that saved it %s",
                 directory, ours.fault.cause);
     return TC_OK;
 }
 
-tc_status tc_open_stores(const tc_agenda *agenda, tc_work *work, tc_shard *shard)
+tc_status tc_open_stores(tc_checkpoint *checkpoint, const tc_agenda *agenda, tc_work *work,
+                         tc_shard *shard)
 {
     if (work->options->checkpoint && !work->options->explain)
-        TC_TRY(open_checkpoint(agenda, work, shard));
+        TC_TRY(open_checkpoint(checkpoint, agenda, work, shard));
     if (!shard || agenda->request == TC_BATCH)
         return TC_OK;
     TC_SCOPED(tc_buffer_clear) tc_buffer problem = {0};

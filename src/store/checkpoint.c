@@ -1,51 +1,30 @@
-/* A journal of finished work, from which an interrupted request resumes. */
-#include "store/checkpoint.h"
+/* What a checkpoint's journal holds: it is read and repaired once, and then looked up. */
+#include "store/store.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "store/journal.h"
-#include "store/layout.h"
 
 #define MAGIC "tilecount-checkpoint"
 enum { OLD_FORMAT = 1, FORMAT = 3, NAME_WORDS = 4 };
 enum { RESULT, WINDOW };
 
 /* A sound record of an earlier run. */
-typedef struct entry {
+typedef struct tc_journal_entry {
     uint64_t name[NAME_WORDS]; /* RESULT, m and n; or WINDOW, key, factor and number */
     const char *rest;          /* a result's fields, or a window's after its number */
 } entry;
-
-/* The records under one heading. */
-typedef struct section {
-    uint64_t owner; /* a hash of the heading, which each of them repeats */
-    tc_heading heading;
-    tc_verdict verdict;
-} section;
-
-struct tc_checkpoint {
-    tc_journal journal;
-    section own;
-    tc_buffer heading; /* ours, until it is written before our first record */
-    tc_buffer contents;
-    entry *entries; /* sorted */
-    size_t count, capacity;
-    tc_old_work old;
-    tc_snapshot_folder snapshots;
-};
 
 /* The journal is read whole before anything is written. */
 typedef struct reader {
     tc_checkpoint *checkpoint;
     tc_judge_fn judge;
     void *context;
-    section *sections;
+    tc_heading *headings;
     size_t count, capacity;
     tc_buffer kept; /* the journal as it should be */
-    size_t damaged;
     bool is_spoiled;
     tc_error *error;
 } reader;
@@ -60,22 +39,22 @@ static int compare_entries(const void *left, const void *right)
     return (a->rest < b->rest) - (a->rest > b->rest);
 }
 
-/* A problem's text starts like "count", "seq 0..9:1" or "table 1..4:1 2..8:2". */
-static section section_of(tc_heading heading)
+/* Sets the ranges and the owner. A problem starts like "count", "seq 0..9:1" or
+ * "table 1..4:1 2..8:2". */
+static void complete_heading(tc_heading *heading)
 {
     const char *const format =
         "%*s %" SCNu64 "..%" SCNu64 ":%" SCNu64 " %" SCNu64 "..%" SCNu64 ":%" SCNu64;
     tc_range rows = {0}, cols = {0};
-    sscanf(heading.problem, format, &rows.first, &rows.last, &rows.step, &cols.first, &cols.last,
+    sscanf(heading->problem, format, &rows.first, &rows.last, &rows.step, &cols.first, &cols.last,
            &cols.step);
-    heading.layout = (tc_layout){.request = heading.layout.request, .rows = rows, .cols = cols};
-    const uint64_t hash = tc_hash(TC_HASH_START, heading.problem, strlen(heading.problem));
-    return (section){heading.is_old ? hash : hash + FORMAT, heading, TC_SOUND};
+    heading->layout = (tc_layout){.request = heading->layout.request, .rows = rows, .cols = cols};
+    heading->owner = tc_hash(TC_HASH_START, heading->problem, strlen(heading->problem)) +
+                     (heading->is_old ? 0 : FORMAT);
 }
 
-static entry name_result(const section *under, uint64_t index)
+static entry name_result(const tc_layout *layout, uint64_t index)
 {
-    const tc_layout *layout = &under->heading.layout;
     entry result = {.name = {RESULT, 0, layout->rows.first + index * layout->rows.step}};
     if (tc_request_has_columns(layout->request))
         tc_layout_place(layout, index, &result.name[1], &result.name[2]);
@@ -105,30 +84,30 @@ static tc_status foreign(const reader *state, const tc_heading *theirs)
         tc_set_message(&whose, ", \"%.200s\"", theirs->words);
     return tc_fail(state->error, TC_INVALID,
                    "the checkpoint in %s is of another problem%s; give another directory",
-                   state->checkpoint->journal.directory, whose.message);
+                   state->checkpoint->folder.directory, whose.message);
 }
 
-static const section *find_section(const reader *state, uint64_t owner)
+static const tc_heading *find_heading(const reader *state, uint64_t owner)
 {
     for (size_t i = 0; i < state->count; i++)
-        if (state->sections[i].owner == owner)
-            return &state->sections[i];
+        if (state->headings[i].owner == owner)
+            return &state->headings[i];
     return NULL;
 }
 
-static tc_status take_section(reader *state, section next)
+static tc_status take_heading(reader *state, tc_heading next)
 {
     if (next.owner != state->checkpoint->own.owner)
-        TC_TRY(state->judge(state->context, &next.heading, &next.verdict));
+        TC_TRY(state->judge(state->context, &next));
     if (next.verdict == TC_FOREIGN)
-        return foreign(state, &next.heading);
-    if (!TC_RESERVE(state->sections, state->capacity, state->count + 1))
+        return foreign(state, &next);
+    if (!TC_RESERVE(state->headings, state->capacity, state->count + 1))
         return tc_out_of_memory(state->error);
-    state->sections[state->count++] = next;
+    state->headings[state->count++] = next;
     state->is_spoiled |= next.verdict == TC_SPOILED;
     if (next.verdict != TC_SPOILED) {
-        state->checkpoint->old.exists |= next.heading.is_old;
-        add_heading(&state->kept, &next.heading);
+        state->checkpoint->old.exists |= next.is_old;
+        add_heading(&state->kept, &next);
     }
     return TC_OK;
 }
@@ -139,34 +118,36 @@ static tc_status read_heading(reader *state, tc_fields *fields)
     if (version != OLD_FORMAT && version != FORMAT)
         return tc_fail(state->error, TC_INVALID,
                        "the checkpoint in %s has format %" PRIu64 "; it needs a later tilecount",
-                       state->checkpoint->journal.directory, version);
-    tc_heading heading = state->checkpoint->own.heading;
+                       state->checkpoint->folder.directory, version);
+    tc_heading heading = state->checkpoint->own;
     heading.is_old = version == OLD_FORMAT;
     heading.problem = tc_field_word(fields);
     heading.words = heading.is_old ? "" : tc_field_word(fields);
-    return take_section(state, section_of(heading));
+    complete_heading(&heading);
+    return take_heading(state, heading);
 }
 
 /* A record whose heading was damaged is still known if that heading was the same as ours. */
 static tc_status restore_heading(reader *state, uint64_t owner)
 {
-    section ours = state->checkpoint->own;
-    ours.heading.is_old = owner != ours.owner;
-    ours = section_of(ours.heading);
+    tc_heading ours = state->checkpoint->own;
+    ours.is_old = owner != ours.owner;
+    complete_heading(&ours);
     if (owner == ours.owner)
-        return take_section(state, ours);
+        return take_heading(state, ours);
     return state->count ? TC_OK : foreign(state, NULL);
 }
 
-static tc_status add_entry(reader *state, entry record, const section *under)
+/* A result comes with its index in place of m and n. */
+static tc_status add_entry(reader *state, entry record, const tc_heading *under)
 {
     tc_checkpoint *checkpoint = state->checkpoint;
     const uint64_t index = record.name[1];
     if (record.name[0] == RESULT)
-        memcpy(record.name, name_result(under, index).name, sizeof record.name);
-    if (under->heading.is_old && record.name[0] == WINDOW)
+        memcpy(record.name, name_result(&under->layout, index).name, sizeof record.name);
+    if (under->is_old && record.name[0] == WINDOW)
         checkpoint->old.has_windows = true;
-    else if (under->heading.is_old && index >= checkpoint->old.jobs_passed)
+    else if (under->is_old && index >= checkpoint->old.jobs_passed)
         checkpoint->old.jobs_passed = index + 1;
     if (!TC_RESERVE(checkpoint->entries, checkpoint->capacity, checkpoint->count + 1))
         return tc_out_of_memory(state->error);
@@ -191,11 +172,11 @@ static tc_status take_line(reader *state, char *line)
         record.name[i] = tc_field_number(&fields);
     record.rest = fields.next;
     const bool is_sound = !fields.bad && (is_window || strcmp(keyword, "result") == 0);
-    if (is_sound && !find_section(state, owner))
+    if (is_sound && !find_heading(state, owner))
         TC_TRY(restore_heading(state, owner));
-    const section *under = is_sound ? find_section(state, owner) : NULL;
+    const tc_heading *under = is_sound ? find_heading(state, owner) : NULL;
     const bool is_lost = under && under->verdict == TC_RESULTS_SPOILED && !is_window;
-    state->damaged += !under;
+    state->checkpoint->damaged += !under;
     state->checkpoint->old.lost_results |= is_lost;
     if (!under || under->verdict == TC_SPOILED || is_lost)
         return TC_OK;
@@ -222,120 +203,52 @@ static tc_status take_lines(reader *state)
     return TC_OK;
 }
 
-static tc_status load(reader *state, const char *directory)
+static void reader_clear(reader *state)
 {
-    tc_checkpoint *checkpoint = state->checkpoint;
-    TC_TRY(tc_journal_open(&checkpoint->journal, directory, TC_CHECKPOINT_FILE,
-                           &checkpoint->contents, state->error));
-    TC_TRY(take_lines(state));
-    const bool was_empty = state->kept.length == 0;
-    if (!find_section(state, checkpoint->own.owner))
-        add_heading(was_empty ? &state->kept : &checkpoint->heading, &checkpoint->own.heading);
+    tc_free(state->headings);
+    tc_buffer_clear(&state->kept);
+}
+
+tc_status tc_checkpoint_open(tc_checkpoint *checkpoint, const char *directory, tc_heading ours,
+                             tc_judge_fn judge, void *context, tc_error *error)
+{
+    TC_TRY(tc_journal_open(checkpoint, directory, error));
+    complete_heading(&ours);
+    checkpoint->own = ours;
+    TC_SCOPED(reader_clear) reader state = {checkpoint, judge, context, .error = error};
+    TC_TRY(take_lines(&state));
+    const bool was_empty = state.kept.length == 0;
+    if (!find_heading(&state, ours.owner))
+        add_heading(was_empty ? &state.kept : &checkpoint->unwritten, &ours);
     /* Spoiled snapshots go first, so that a kill cannot leave them under our heading. */
-    TC_TRY(tc_snapshot_folder_init(&checkpoint->snapshots, checkpoint->journal.folder, directory,
-                                   state->is_spoiled, &state->damaged, state->error));
-    if (state->damaged || state->is_spoiled || was_empty ||
-        state->kept.length != checkpoint->contents.length)
-        TC_TRY(tc_journal_replace(&checkpoint->journal, &state->kept, state->error));
+    TC_TRY(tc_tidy_snapshots(&checkpoint->folder, state.is_spoiled, &checkpoint->damaged, error));
+    if (checkpoint->damaged || state.is_spoiled || was_empty ||
+        state.kept.length != checkpoint->contents.length)
+        TC_TRY(tc_journal_replace(checkpoint, &state.kept, error));
     if (checkpoint->count)
         qsort(checkpoint->entries, checkpoint->count, sizeof(entry), compare_entries);
     return TC_OK;
 }
 
-tc_status tc_checkpoint_open(tc_checkpoint **checkpoint, const char *directory, tc_heading ours,
-                             tc_judge_fn judge, void *context, size_t *damaged, tc_error *error)
-{
-    *checkpoint = tc_alloc_zero(1, sizeof **checkpoint);
-    if (!*checkpoint)
-        return tc_out_of_memory(error);
-    (*checkpoint)->own = section_of(ours);
-    reader state = {*checkpoint, judge, context, .error = error};
-    const tc_status status = load(&state, directory);
-    *damaged = state.damaged;
-    tc_free(state.sections);
-    tc_buffer_clear(&state.kept);
-    return status;
-}
-
-tc_status tc_checkpoint_close(tc_checkpoint *checkpoint, tc_error *error)
-{
-    if (!checkpoint)
-        return TC_OK;
-    const tc_status status = tc_journal_close(&checkpoint->journal, error);
-    tc_buffer_clear(&checkpoint->heading);
-    tc_buffer_clear(&checkpoint->contents);
-    tc_free(checkpoint->entries);
-    tc_free(checkpoint);
-    return status;
-}
+/* ---- Saving and recalling ---- */
 
 tc_old_work tc_checkpoint_old_work(const tc_checkpoint *checkpoint)
 {
     if (!checkpoint)
         return (tc_old_work){0};
     tc_old_work old = checkpoint->old;
-    old.has_snapshots = old.exists && checkpoint->snapshots.inherited > 0;
+    old.has_snapshots = old.exists && checkpoint->folder.inherited > 0;
     return old;
-}
-
-tc_snapshot_folder *tc_checkpoint_snapshots(tc_checkpoint *checkpoint)
-{
-    return &checkpoint->snapshots;
-}
-
-/* ---- Saving ---- */
-
-tc_status tc_checkpoint_tend(tc_checkpoint *checkpoint, tc_error *error)
-{
-    return tc_journal_sync_if_due(&checkpoint->journal, error);
-}
-
-static tc_status save(tc_checkpoint *checkpoint, tc_buffer *record, tc_error *error)
-{
-    tc_record_seal(record);
-    tc_status status;
-    TC_OMP(critical(tc_checkpoint_journal))
-    {
-        status = tc_journal_append(&checkpoint->journal, &checkpoint->heading, error);
-        tc_buffer_clear(&checkpoint->heading);
-        if (status == TC_OK)
-            status = tc_journal_append(&checkpoint->journal, record, error);
-    }
-    tc_buffer_clear(record);
-    return status;
 }
 
 tc_status tc_checkpoint_save_result(tc_checkpoint *checkpoint, const tc_result *result,
                                     tc_error *error)
 {
-    tc_buffer record = tc_record_start("result");
+    TC_SCOPED(tc_buffer_clear) tc_buffer record = tc_record_start("result");
     tc_record_add_number(&record, checkpoint->own.owner);
     tc_record_add_result(&record, result);
-    return save(checkpoint, &record, error);
+    return tc_journal_append(checkpoint, &record, error);
 }
-
-uint64_t tc_residues_key(const tc_count_name *name, const tc_factoring *factoring, size_t factor)
-{
-    const tc_factor *own = &factoring->factors[factor];
-    char text[256];
-    const int length = snprintf(
-        text, sizeof text, " %.64s %d %zu %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %" PRIu64 " %zu",
-        factoring->name, name->alternate, factoring->count, own->bits, own->columns, own->conductor,
-        own->primes.bits, own->primes.step, own->primes.per_window);
-    return tc_hash(name->task, text, (size_t)length);
-}
-
-tc_status tc_checkpoint_save_window(tc_checkpoint *checkpoint, uint64_t key,
-                                    const tc_window *window, tc_error *error)
-{
-    tc_buffer record = tc_record_start("window");
-    tc_record_add_number(&record, checkpoint->own.owner);
-    tc_record_add_number(&record, key);
-    tc_record_add_window(&record, window);
-    return save(checkpoint, &record, error);
-}
-
-/* ---- Recalling ---- */
 
 /* The fields of the first entry that has these first words of a name, or NULL. */
 static const char *find(const tc_checkpoint *checkpoint, entry wanted, size_t words)
@@ -356,7 +269,7 @@ static const char *find(const tc_checkpoint *checkpoint, entry wanted, size_t wo
 
 bool tc_checkpoint_has_result(const tc_checkpoint *checkpoint, uint64_t index)
 {
-    return checkpoint && find(checkpoint, name_result(&checkpoint->own, index), NAME_WORDS);
+    return find(checkpoint, name_result(&checkpoint->own.layout, index), NAME_WORDS) != NULL;
 }
 
 bool tc_checkpoint_has_windows(const tc_checkpoint *checkpoint, uint64_t key)
@@ -367,21 +280,15 @@ bool tc_checkpoint_has_windows(const tc_checkpoint *checkpoint, uint64_t key)
 tc_status tc_checkpoint_load_result(const tc_checkpoint *checkpoint, uint64_t index,
                                     tc_saved_result *saved, bool *found, tc_error *error)
 {
-    const char *rest = find(checkpoint, name_result(&checkpoint->own, index), NAME_WORDS);
+    const char *rest = find(checkpoint, name_result(&checkpoint->own.layout, index), NAME_WORDS);
     *saved = (tc_saved_result){.line = tc_duplicate_text(rest ? rest : "")};
     *found = false;
     if (!saved->line)
         return tc_out_of_memory(error);
     tc_fields fields = {saved->line};
-    TC_TRY(tc_field_result(&fields, &saved->result, &saved->values, error));
+    TC_TRY(tc_field_result(&fields, saved, error));
     *found = tc_fields_are_done(&fields) && tc_was_counted(saved->result.status);
     return TC_OK;
-}
-
-void tc_saved_result_clear(tc_saved_result *saved)
-{
-    tc_integers_clear(&saved->values);
-    tc_free(saved->line);
 }
 
 tc_status tc_checkpoint_load_window(const tc_checkpoint *checkpoint, uint64_t key,

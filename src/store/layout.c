@@ -1,5 +1,5 @@
 /* How the jobs of a table or a triangle are numbered. */
-#include "store/layout.h"
+#include "store/store.h"
 
 static uint64_t triangle_row_length(const tc_layout *layout, uint64_t row)
 {

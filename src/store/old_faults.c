@@ -1,25 +1,22 @@
 /* Recognises stored work that a fault of the first releases may have spoiled. Their text describes
  * up to three tasks of a request, as task_key.c still does, and this reads those back. */
-#include "store/old_faults.h"
+#include "store/store.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "problem/problem.h"
-#include "store/record.h"
 
 /* One task. Each shape's first score is a hash of its weight and scores, or 0 if it has none. */
 typedef struct sample {
     tc_task task;
     const char *cells; /* the runs of a picture, or NULL */
-    tc_point *room;    /* for the cells of any one of its shapes */
-    size_t room_capacity;
 } sample;
 
 typedef struct stored {
     const char *text;
     bool is_count, is_table;
+    tc_point *room; /* for the cells of any one shape, each of which takes some of the text */
     sample samples[3];
     size_t count;
 } stored;
@@ -73,9 +70,8 @@ static tc_status read_shape(tc_tile *tile, const char **at, tc_arena *arena, tc_
     return TC_OK;
 }
 
-static tc_status read_tile(sample *job, const char *at, tc_error *error)
+static tc_status read_tile(tc_tiles *tiles, const char *at, tc_error *error)
 {
-    tc_tiles *tiles = &job->task.tiles;
     size_t shapes = 0;
     for (size_t i = strcspn(at, " "); i-- > 0;)
         shapes += at[i] == '(';
@@ -89,12 +85,7 @@ static tc_status read_tile(sample *job, const char *at, tc_error *error)
     *tile = (tc_tile){.shapes = tc_arena_alloc(&tiles->arena, shapes, sizeof(tc_shape))};
     while (tile->shapes && tile->shape_count < shapes && skip(&at, "("))
         TC_TRY(read_shape(tile, &at, &tiles->arena, error));
-    tc_point *room =
-        tile->shapes ? tc_grow(job->room, &job->room_capacity, tile->area + 1, sizeof *room) : NULL;
-    if (!room)
-        return tc_out_of_memory(error);
-    job->room = room;
-    return TC_OK;
+    return tile->shapes ? TC_OK : tc_out_of_memory(error);
 }
 
 static tc_status read_word(stored *work, const char *at, tc_error *error)
@@ -108,7 +99,7 @@ static tc_status read_word(stored *work, const char *at, tc_error *error)
         return TC_OK;
     sample *job = &work->samples[work->count - 1];
     if (skip(&at, "tile=") || skip(&at, "named="))
-        return read_tile(job, at, error);
+        return read_tile(&job->task.tiles, at, error);
     if (skip(&at, "joins=")) {
         job->task.board.join[TC_ROW] = skip(&at, "plain") ? TC_JOIN_PLAIN : TC_JOIN_NONE;
         at += strcspn(at, ",");
@@ -287,7 +278,6 @@ static bool turned_a_tile(const stored *work, const sample *job)
 {
     const tc_tiles *tiles = &job->task.tiles;
     bool all_alike = true, one_area = true, found = false;
-    (void)work;
     for (size_t t = 0; t < tiles->count; t++) {
         all_alike &= tiles->tiles[t].shapes[0].score[0] == tiles->tiles[0].shapes[0].score[0];
         one_area &= tiles->tiles[t].area == tiles->tiles[0].area;
@@ -296,7 +286,7 @@ static bool turned_a_tile(const stored *work, const sample *job)
         return false;
     for (size_t t = 0; t < tiles->count && !found; t++)
         found = tiles->tiles[t].shapes[0].score[0] &&
-                has_measured_twin(&job->task, &tiles->tiles[t], job->room);
+                has_measured_twin(&job->task, &tiles->tiles[t], work->room);
     return found;
 }
 
@@ -379,7 +369,8 @@ enum { FAULTS = sizeof faults / sizeof *faults };
 static tc_status examine(bool struck[FAULTS], const char *text, tc_error *error)
 {
     stored work = {text, strncmp(text, "count", strlen("count")) == 0, *text == 't'};
-    tc_status status = TC_OK;
+    work.room = tc_alloc(strlen(text), sizeof *work.room);
+    tc_status status = work.room ? TC_OK : tc_out_of_memory(error);
     for (const char *at = text; status == TC_OK && (at = strchr(at, ' '));)
         status = read_word(&work, ++at, error);
     for (size_t f = 0; f < FAULTS; f++) {
@@ -387,10 +378,9 @@ static tc_status examine(bool struck[FAULTS], const char *text, tc_error *error)
         for (size_t i = 0; status == TC_OK && i < work.count && !struck[f]; i++)
             struck[f] = faults[f].may_have_struck(&work, &work.samples[i]);
     }
-    for (size_t i = 0; i < work.count; i++) {
+    for (size_t i = 0; i < work.count; i++)
         tc_task_clear(&work.samples[i].task);
-        tc_free(work.samples[i].room);
-    }
+    tc_free(work.room);
     return status;
 }
 

@@ -1,12 +1,10 @@
 /* The lines that shard and checkpoint files are made of. */
-#include "store/record.h"
+#include "store/store.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 
 enum { CHECKSUM_DIGITS = 16 };
@@ -29,6 +27,12 @@ tc_buffer tc_record_start(const char *keyword)
 void tc_record_add_number(tc_buffer *record, uint64_t number)
 {
     tc_buffer_format(record, " %" PRIu64, number);
+}
+
+void tc_record_add_numbers(tc_buffer *record, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        tc_record_add_number(record, numbers[i]);
 }
 
 void tc_record_add_text(tc_buffer *record, const char *text)
@@ -77,18 +81,6 @@ void tc_record_add_result(tc_buffer *record, const tc_result *result)
     tc_record_add_number(record, result->length);
     for (size_t k = 0; k < result->length; k++)
         add_integer(record, result->values + k);
-}
-
-void tc_record_add_window(tc_buffer *record, const tc_window *window)
-{
-    tc_record_add_number(record, window->factor);
-    tc_record_add_number(record, window->number);
-    tc_record_add_number(record, window->count);
-    for (size_t i = 0; i < window->count; i++) {
-        tc_record_add_number(record, window->primes[i]);
-        for (size_t k = 0; k < window->width; k++)
-            tc_record_add_number(record, window->residues[i * window->width + k]);
-    }
 }
 
 void tc_record_seal(tc_buffer *record)
@@ -169,9 +161,11 @@ void tc_field_message(tc_fields *fields, tc_result *result)
     result->message = at + strspn(at, "; ");
 }
 
-tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *values,
-                          tc_error *error)
+tc_status tc_field_result(tc_fields *fields, tc_saved_result *saved, tc_error *error)
 {
+    tc_result *result = &saved->result;
+    tc_integers *values = &saved->values;
+    tc_integers_clear(values);
     *result = tc_blank_result();
     result->index = tc_field_number(fields);
     const uint64_t status = tc_field_number(fields);
@@ -194,6 +188,12 @@ tc_status tc_field_result(tc_fields *fields, tc_result *result, tc_integers *val
     result->length = values->length;
     result->values = values->values;
     return TC_OK;
+}
+
+void tc_saved_result_clear(tc_saved_result *saved)
+{
+    tc_integers_clear(&saved->values);
+    tc_free(saved->line);
 }
 
 void tc_field_residues(tc_fields *fields, const tc_window *window)

@@ -1,13 +1,9 @@
 /* Reads shard files, and vouches that each is whole. */
-#include "store/shard_file.h"
+#include "store/store.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "store/layout.h"
-#include "store/old_faults.h"
-#include "store/shard.h"
 
 typedef struct reader {
     tc_shard_files *set;

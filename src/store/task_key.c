@@ -1,7 +1,7 @@
 /* The key of a task in stored files. Every release must give the same key to the same task.
  *
  * A weight or statistic that goes by place is known by its values, however it was spelled. */
-#include "store/task_key.h"
+#include "store/store.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,6 @@
 /* A file of many graphs, each counted as it is read. */
-#include "plan/options.h"
 #include "problem/problem.h"
 #include "request/request.h"
-#include "request/small_graph.h"
 #include "text/read/graphs/graphs.h"
 #include "text/read/settings.h"
 

@@ -1,5 +1,5 @@
 /* From one command line to the text of its count. */
-#include "plan/options.h"
+#include "plan/plan.h"
 #include "text/read/settings.h"
 #include "text/write/records.h"
 

@@ -6,7 +6,7 @@
 #include "plan/plan.h"
 #include "problem/problem.h"
 #include "reduce/reductions.h"
-#include "store/shard.h"
+#include "store/store.h"
 
 /* An engine sits out a problem that would take it longer than this. */
 #define PATIENCE_SECONDS 0.05

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "store/checkpoint.h"
+#include "store/store.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -44,11 +44,13 @@ static void read_back(const tc_checkpoint *checkpoint)
     }
 }
 
-static tc_status judge(void *context, const tc_heading *heading, tc_verdict *verdict)
+static tc_status judge(void *context, tc_heading *heading)
 {
     (void)context;
     const bool ours = strcmp(heading->problem, "p") == 0;
-    *verdict = ours ? TC_SOUND : strcmp(heading->problem, "spoiled") == 0 ? TC_SPOILED : TC_FOREIGN;
+    heading->verdict = ours                                       ? TC_SOUND
+                       : strcmp(heading->problem, "spoiled") == 0 ? TC_SPOILED
+                                                                  : TC_FOREIGN;
     return TC_OK;
 }
 
@@ -61,15 +63,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     write_journal(path, (const char *)data, size);
     /* Opening repairs the journal, so a second opening finds no damage. */
     for (int opening = 0; opening < 2; opening++) {
-        tc_checkpoint *checkpoint;
-        size_t damaged;
+        tc_checkpoint checkpoint;
         if (tc_checkpoint_open(&checkpoint, directory, (tc_heading){"p", "count p"}, judge, NULL,
-                               &damaged, NULL) == TC_OK) {
-            if (opening && damaged)
+                               NULL) == TC_OK) {
+            if (opening && checkpoint.damaged)
                 abort();
-            read_back(checkpoint);
+            read_back(&checkpoint);
         }
-        tc_checkpoint_close(checkpoint, NULL);
+        tc_checkpoint_close(&checkpoint, NULL);
     }
     unlink(path);
     snprintf(path, sizeof path, "%s/tilecount.lock", directory);

@@ -2,7 +2,6 @@
  * they are added here, so that the fuzzer reaches past them. */
 #include <string.h>
 
-#include "plan/options.h"
 #include "request/request.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "problem/problem.h"
-#include "store/task_key.h"
+#include "store/store.h"
 #include "support/support.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "plan/plan.h"
 #include "problem/problem.h"
-#include "store/task_key.h"
+#include "store/store.h"
 #include "support/support.h"
 
 /* A task borrows from its problem, so those are kept to the end of the suite. */

@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_REQUESTS_H
 
 #include "base/memory.h"
-#include "plan/options.h"
+#include "plan/plan.h"
 #include "support/support.h"
 
 tc_problem *make_problem(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,7 +1,7 @@
 /* A sheet of tilings: chooses the form, and lays out the boards that stand side by side. */
 #include <math.h>
 
-#include "plan/options.h"
+#include "plan/plan.h"
 #include "text/draw/draw.h"
 
 /* Viewers of SVG slow to a crawl past these. */

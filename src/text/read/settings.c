@@ -2,7 +2,7 @@
 #include "text/read/settings.h"
 
 #include "base/memory.h"
-#include "plan/options.h"
+#include "plan/plan.h"
 #include "text/span.h"
 
 enum { MOST_THREADS = 4096, SPARE_SETTINGS = 3 };

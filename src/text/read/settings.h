@@ -4,7 +4,7 @@
 
 #include "options/table.h"
 #include "problem/problem.h"
-#include "request/k_range.h"
+#include "request/request.h"
 
 typedef struct tc_settings {
     const char *value[TC_KEYS]; /* NULL if absent; "" for a switch; the last of any repeats */

@@ -1,7 +1,7 @@
 /* The true terms of a family, counted when they are first asked for and then kept. */
 #include <math.h>
 
-#include "request/row_terms.h"
+#include "request/request.h"
 #include "text/verify/verify.h"
 
 /* Terms grow dearer, so once one has used up the time limit, the rest get this share of it. */

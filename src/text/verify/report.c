@@ -1,5 +1,5 @@
 /* verify: prints what an audit finds, as sentences or as JSON records, and tallies it. */
-#include "request/row_terms.h"
+#include "request/request.h"
 #include "text/verify/verify.h"
 
 /* A sentence is a record whose cells have words between them, and JSON shows only the cells. */

@@ -3,7 +3,7 @@
 #define TC_TEXT_VERIFY_H
 
 #include "problem/problem.h"
-#include "request/k_range.h"
+#include "request/request.h"
 #include "text/read/record_reader.h"
 #include "text/write/records.h"
 

@@ -1,5 +1,5 @@
 /* Sets the fields of a layout by name, and refuses one that cannot be printed. */
-#include "store/layout.h"
+#include "store/store.h"
 #include "text/write/records.h"
 
 tc_status tc_layout_set(tc_layout *layout, const char *name, const char *value, tc_error *error)

@@ -1,8 +1,6 @@
 /* Prints the results of a count, sequence, table or batch in the layout asked for. */
-#include "plan/options.h"
 #include "problem/problem.h"
-#include "request/row_terms.h"
-#include "store/layout.h"
+#include "request/request.h"
 #include "text/read/settings.h"
 #include "text/write/records.h"
 

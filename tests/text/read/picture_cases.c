@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "problem/problem.h"
-#include "store/task_key.h"
+#include "store/store.h"
 #include "text/read/picture.h"
 #include "text/read/readers.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "problem/problem.h"
-#include "store/task_key.h"
+#include "store/store.h"
 #include "text/read/readers.h"
 
 START_TEST(numbers_are_exact)

@@ -2,7 +2,7 @@
 #ifndef TC_TEXT_READ_BATCHES_H
 #define TC_TEXT_READ_BATCHES_H
 
-#include "plan/options.h"
+#include "plan/plan.h"
 #include "text/read/record_reader.h"
 #include "text/read/settings.h"
 
