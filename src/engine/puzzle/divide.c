@@ -111,7 +111,7 @@ static tc_status probe_once(bool *is_whole, tc_searcher *searcher)
     size_t leaf_depth = puzzle->leaf_depth = SIZE_MAX;
     const uint64_t too_deep =
         (uint64_t)((double)population * LONGEST_DESCENT_SECONDS / TC_SEARCH_SECONDS);
-    while (nodes.count && top * TC_SEARCH_SECONDS <= TC_LONGEST_SECONDS) {
+    while (nodes.count && !isinf(top)) {
         double work = INFINITY;
         if (puzzle->tables.fitting && top < least)
             TC_TRY(probe_leaves(&work, searcher, &nodes, population, &random));
@@ -122,7 +122,9 @@ static tc_status probe_once(bool *is_whole, tc_searcher *searcher)
         const uint64_t stride = (nodes.choices - 1) / population + 1;
         work = 0;
         TC_TRY(descend(&nodes, &work, searcher, stride, tc_random_below(&random, stride)));
-        top = searcher->work > too_deep ? INFINITY : top + alike * work;
+        top += alike * work;
+        if (searcher->work > too_deep || top * TC_SEARCH_SECONDS > TC_LONGEST_SECONDS)
+            top = INFINITY;
         alike *= (double)stride;
     }
     puzzle->leaf_depth = top < least ? SIZE_MAX : leaf_depth;
@@ -135,14 +137,15 @@ static tc_status probe_once(bool *is_whole, tc_searcher *searcher)
     return TC_OK;
 }
 
-/* Each sample is four times the last. */
+/* Each sample is four times the last. The first, which is too small to trust, tells whether the
+ * leaves are worth their tables. */
 tc_status tc_puzzle_probe(tc_puzzle *puzzle, double allowance)
 {
     const double bytes = tc_leaves_bytes(puzzle), table_seconds = bytes * TABLE_SECONDS;
     const bool has_room = bytes > 0 && 8 * bytes < (double)puzzle->run->machine.memory;
     const uint64_t forced_depth = has_room ? tc_threshold(TC_LEAF_DEPTH) : UINT64_MAX;
-    for (bool has_new_tables = false;
-         puzzle->population && (has_new_tables || puzzle->spent <= allowance);) {
+    while (puzzle->population &&
+           (puzzle->population <= FEWEST_TRUSTED || puzzle->spent <= allowance)) {
         TC_SCOPED(tc_searcher_clear) tc_searcher searcher = {0};
         TC_TRY(tc_searcher_init(&searcher, puzzle));
         bool is_whole;
@@ -152,15 +155,11 @@ tc_status tc_puzzle_probe(tc_puzzle *puzzle, double allowance)
         const bool wants_tables = puzzle->seconds > 2 * table_seconds || forced_depth != UINT64_MAX;
         puzzle->spent += spent;
         puzzle->population *= 4;
-        has_new_tables =
-            has_room && !puzzle->tables.fitting && wants_tables && !isinf(puzzle->seconds);
-        if (has_new_tables) {
+        if (has_room && !puzzle->tables.fitting && wants_tables && !isinf(puzzle->seconds))
             TC_TRY(tc_leaves_make_tables(puzzle));
-            puzzle->spent += table_seconds;
-        } else if (is_whole || isinf(puzzle->seconds) || puzzle->population > LARGEST_POPULATION ||
-                   (puzzle->population > FEWEST_TRUSTED && 4 * spent > worth)) {
+        else if (is_whole || isinf(puzzle->seconds) || puzzle->population > LARGEST_POPULATION ||
+                 (puzzle->population > FEWEST_TRUSTED && 4 * spent > worth))
             puzzle->population = 0;
-        }
     }
     if (forced_depth != UINT64_MAX && puzzle->tables.fitting)
         puzzle->leaf_depth = forced_depth;
