@@ -123,6 +123,7 @@ static tc_status find_patience(prepared *work, tc_survey *survey, const tc_query
                                const tc_frontier *frontier)
 {
     enum { LEAST_BYTES = 4, BITS_A_PLANE = 120 };
+    enum { STOP_WORDS = 400000 }; /* planning one stop takes as long as adding these */
     const tc_cover *cover = survey->cover;
     work->patience = INFINITY;
     if (query->task->board.lattice != TC_LATTICE_NONE || query->series || cover->width > 1 ||
@@ -134,7 +135,7 @@ static tc_status find_patience(prepared *work, tc_survey *survey, const tc_query
     double words = 0, peak = 0;
     for (size_t stop = 0; stop < cover->stops; stop++) {
         const double there = exp2(frontier->sizes[stop]) * (1 + (double)bits / BITS_A_PLANE);
-        words += there;
+        words += there + STOP_WORDS;
         peak = fmax(peak, there);
     }
     /* Shards must agree on the cover, whatever their memory. */
