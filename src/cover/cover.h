@@ -100,6 +100,10 @@ void tc_cover_clear(tc_cover *cover, tc_budget *budget);
  * every subset of its frontier is a live state. It borrows the rest, and is never cleared. */
 tc_status tc_cover_pad(tc_cover *padded, const tc_cover *cover, tc_budget *budget);
 
+/* Whether a strip's model is lowered to edges, as a local task is. It may have more rules: those of
+ * a whole board list its pieces, since stored snapshots are in that cover. */
+bool tc_model_has_edges(const tc_task *task);
+
 /* Whether a piece can link the two ends of an axis: round its own join, or through the twist of
  * the other flat axis. */
 bool tc_ends_meet(const tc_board *board, unsigned axis);

@@ -29,7 +29,7 @@ typedef struct sampling {
 typedef struct expansion {
     const tc_task *task;
     uint64_t radix[MOST_TILES];
-    size_t choices;
+    size_t tiles, choices;
     mpz_ptr samples;  /* M(e) on each of its boards, at e * CORNERS + corner */
     mpz_ptr clusters; /* M on the board in hand */
     mpz_ptr counts;   /* Z on it */
@@ -61,7 +61,7 @@ static bool start(expansion *sum, const tc_task *task)
             (!is_filler(tile) && tile->max_copies >= MOST_CHOICES / sum->choices))
             return false;
         sum->radix[t] = is_filler(tile) ? 1 : tile->max_copies + 1;
-        sum->choices *= sum->radix[t];
+        sum->choices *= sum->radix[sum->tiles++];
     }
     return fillers == 1;
 }
@@ -70,14 +70,14 @@ static bool start(expansion *sum, const tc_task *task)
 static uint64_t spell(uint64_t copies[MOST_TILES], const expansion *sum, size_t choice)
 {
     uint64_t pieces = 0;
-    for (size_t t = 0; t < sum->task->tiles.count; choice /= sum->radix[t++])
+    for (size_t t = 0; t < sum->tiles; choice /= sum->radix[t++])
         pieces += copies[t] = choice % sum->radix[t];
     return pieces;
 }
 
 static bool is_within(const expansion *sum, size_t part, size_t whole)
 {
-    for (size_t t = 0; t < sum->task->tiles.count; part /= sum->radix[t], whole /= sum->radix[t++])
+    for (size_t t = 0; t < sum->tiles; part /= sum->radix[t], whole /= sum->radix[t++])
         if (part % sum->radix[t] > whole % sum->radix[t])
             return false;
     return true;
@@ -88,7 +88,7 @@ static uint64_t span_of(const expansion *sum, size_t choice, unsigned axis)
 {
     uint64_t copies[MOST_TILES], span = 0;
     spell(copies, sum, choice);
-    for (size_t t = 0; t < sum->task->tiles.count; t++) {
+    for (size_t t = 0; t < sum->tiles; t++) {
         const tc_tiles one = {.count = 1, .tiles = &sum->task->tiles.tiles[t]};
         span += copies[t] * (tc_tiles_reach(&one, axis) - 1);
     }
@@ -166,7 +166,7 @@ static bool make_small(tc_task *small, tc_tile tiles[MOST_TILES], const expansio
     uint64_t copies[MOST_TILES];
     spell(copies, sum, choice);
     *small = *sum->task;
-    for (size_t t = 0; t < small->tiles.count; t++) {
+    for (size_t t = 0; t < sum->tiles; t++) {
         tiles[t] = small->tiles.tiles[t];
         if (!is_filler(&tiles[t]))
             tiles[t].min_copies = tiles[t].max_copies = copies[t];
@@ -293,8 +293,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     tc_task small;
     tc_tile tiles[MOST_TILES];
     uint64_t copies[MOST_TILES];
-    if (!start(&sum, query->task))
-        return TC_UNSUPPORTED;
+    start(&sum, query->task);
     for (unsigned corner = 0; corner < CORNERS; corner++)
         if (make_small(&small, tiles, &sum, sum.choices - 1, corner))
             TC_TRY(tc_price_part(cost, &small, NULL, &part));
@@ -308,15 +307,14 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
     expansion sum;
-    if (!start(&sum, task))
-        return TC_UNSUPPORTED;
+    start(&sum, task);
     const size_t samples = sum.choices * CORNERS;
     TC_SCOPED(tc_integers_clear) tc_integers room = {0};
     TC_TRY(tc_integers_init(&room, samples + 2 * sum.choices, work->error));
     sum.samples = room.values;
     sum.clusters = sum.samples + samples;
     sum.counts = sum.clusters + sum.choices;
-    uint64_t copies[MOST_TILES];
+    uint64_t copies[MOST_TILES] = {0};
     for (size_t i = CORNERS; i < samples; i++) {
         const size_t choice = i / CORNERS;
         const tc_work turn = tc_work_turn(work, i, samples);
@@ -333,7 +331,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     for (size_t choice = 0; choice < sum.choices; choice++) {
         bool allowed = true;
         spell(copies, &sum, choice);
-        for (size_t t = 0; t < task->tiles.count; t++)
+        for (size_t t = 0; t < sum.tiles; t++)
             allowed &= copies[t] >= task->tiles.tiles[t].min_copies;
         if (allowed && mpz_sgn(sum.counts + choice))
             tally(values, task, copies, sum.counts + choice);

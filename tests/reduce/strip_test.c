@@ -11,13 +11,13 @@
     (choices)[tc_random_below(random, sizeof(choices) / sizeof *(choices))]
 
 typedef struct kind_of_strip {
-    const char *boards[8], *tiles[10], *shapes[14];
+    const char *boards[8], *tiles[11], *shapes[14];
 } kind_of_strip;
 
 static const kind_of_strip kinds[] = {
     {{"1xn", "2xn", "3xn", "2x2n+1", "3xn+2", "2x3n"},
      {"domino", "1x1,domino", "domino,L3", "squares", "1x1,1x3", "1x1:1..2,domino", "1x1,L3:fixed",
-      "domino,2x2:2..2,1x1", "1x1,@{#.#}", "bars"},
+      "domino,2x2:2..2,1x1", "1x1,@{#.#}", "bars", "rectangles"},
      {"--wrap cylinder", "--wrap torus", "--wrap mobius", "--wrap klein", "--hole 1,1",
       "--hole 1,n", "--hole 1,2 --hole 1,n-1", "--where r>1||c%2==0", "--where r+c>3",
       "--where c%3>0", "--where c>2"}},

@@ -89,6 +89,9 @@ tc_status tc_draft_add_edges(tc_draft *draft);
 tc_status tc_draft_add_rules(tc_draft *draft);
 tc_status tc_draft_assemble(tc_draft *draft);
 
+/* Adds the fault lines, and sets the item of the first across each axis that has them. */
+tc_status tc_draft_add_lines(size_t first_lines[TC_AXES], tc_draft *draft);
+
 /* The placements on site s are held[first[s]] to held[first[s + 1] - 1]. */
 typedef struct tc_holders {
     uint32_t *first, *held;

@@ -10,7 +10,16 @@
 /* For each axis, the items that a cell shares with the cells before and after it; 0 for none. */
 typedef struct sides {
     uint32_t before[TC_AXES], after[TC_AXES];
+    uint32_t line[TC_AXES]; /* the fault line that a piece cuts if the edge after is joined */
 } sides;
+
+bool tc_model_has_edges(const tc_task *task)
+{
+    tc_task plain = *task;
+    plain.fault_free = 0;
+    plain.tatami &= task->tiles.every != TC_EVERY_RECTANGLE;
+    return tc_task_is_local(&plain);
+}
 
 /* The joined edges are sets of axes, as bits. If it `starts`, a piece has its first cell here. */
 static tc_status add_pattern(tc_draft *draft, uint32_t site, const sides *edges,
@@ -25,6 +34,8 @@ static tc_status add_pattern(tc_draft *draft, uint32_t site, const sides *edges,
             TC_TRY(tc_draft_cover(draft, edges->before[axis]));
         if (edges->after[axis] && joined_after >> axis & 1)
             TC_TRY(tc_draft_cover(draft, edges->after[axis]));
+        if (edges->line[axis] && joined_after >> axis & 1)
+            TC_TRY(tc_draft_cover(draft, edges->line[axis]));
     }
     return tc_draft_add_placement(draft, pattern);
 }
@@ -53,7 +64,9 @@ static tc_status add_point_patterns(tc_draft *draft, uint32_t site, const sides 
     for (unsigned before = 0; before < (on_rim ? 1 : 4); before++)
         for (unsigned after = 0; after < 4; after++) {
             const int cuts = 4 - __builtin_popcount(before) - __builtin_popcount(after);
-            if (on_rim ? !(after & on_rim) : cuts != 1 && (cuts != 2 || before == after))
+            const bool is_allowed =
+                cuts != 1 && (cuts != 2 || before == after) && (cuts != 4 || !draft->task->tatami);
+            if (on_rim ? !(after & on_rim) : is_allowed)
                 TC_TRY(add_pattern(draft, site, edges, before, after, !after));
         }
     return TC_OK;
@@ -76,9 +89,15 @@ tc_status tc_draft_add_edges(tc_draft *draft)
     if (!edges)
         return TC_LIMIT;
     const bool points = draft->task->tiles.every == TC_EVERY_RECTANGLE;
+    size_t first_lines[TC_AXES] = {0};
+    TC_TRY(tc_draft_add_lines(first_lines, draft));
     for (uint32_t site = 0; site < draft->sites; site++) {
         const tc_point cell = tc_board_point(&draft->task->board, draft->cell_of[site]);
         for (unsigned axis = 0; axis < TC_AXES; axis++) {
+            /* An edge that leaves a point runs along the line before its cell. */
+            const unsigned across = points && axis != TC_LAYER ? 1 - axis : axis;
+            if (first_lines[across] && cell.at[across] >= points)
+                edges[site].line[axis] = (uint32_t)(first_lines[across] + cell.at[across] - points);
             const uint32_t next = partner(draft, cell, axis);
             if (next == TC_NO_SITE)
                 continue;

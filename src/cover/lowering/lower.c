@@ -82,7 +82,8 @@ tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, 
     TC_SCOPED(end_draft)
     tc_draft draft = {task,
                       how,
-                      .by_edges = !how.whole_pieces && tc_task_is_local(task),
+                      .by_edges = !how.whole_pieces &&
+                                  (how.slices ? tc_model_has_edges(task) : tc_task_is_local(task)),
                       budget,
                       .lists = {budget->run, .parent = budget},
                       .step = {budget->run, .parent = budget},

@@ -112,6 +112,17 @@ static tc_status list_lines(tc_draft *draft, unsigned axis)
     return TC_OK;
 }
 
+/* A board with no cells has no lines either. */
+tc_status tc_draft_add_lines(size_t first_lines[TC_AXES], tc_draft *draft)
+{
+    for (unsigned axis = 0; axis < TC_AXES && draft->sites; axis++)
+        if (draft->task->fault_free >> axis & 1) {
+            first_lines[axis] = draft->sites + draft->rule_count;
+            TC_TRY(list_lines(draft, axis));
+        }
+    return TC_OK;
+}
+
 /* The most copies of one tile that leave an area which the others might fill. */
 static uint64_t most_copies(const tc_tiles *tiles, size_t which, uint64_t area, bool exactly)
 {
@@ -163,12 +174,7 @@ static tc_status list_rules(rulebook *book)
     for (size_t cell = 0; task->board.secondary && cell < draft->volume; cell++)
         if (draft->flags[cell] && draft->site_of[cell] == TC_NO_SITE)
             TC_TRY(add_group(book, at_most_once, &cell, 1, 1));
-    /* A board with no cells has no lines either. */
-    for (unsigned axis = 0; axis < TC_AXES && draft->sites; axis++)
-        if (task->fault_free >> axis & 1) {
-            book->first_lines[axis] = draft->sites + draft->rule_count;
-            TC_TRY(list_lines(draft, axis));
-        }
+    TC_TRY(tc_draft_add_lines(book->first_lines, draft));
     return list_copies(book);
 }
 

@@ -241,7 +241,7 @@ tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_
         n = family->entry->offset;
     TC_SCOPED(tc_task_clear) tc_task sample = {0};
     TC_TRY(tc_strip_board(&sample, strip, n, run));
-    if (is_endless && !tc_task_is_local(&sample))
+    if (is_endless && !tc_model_has_edges(&sample))
         return refuse(run->error,
                       "its pieces may be of any length, and a rule or weight needs them listed");
     return tc_strip_settle(strip, &sample, first, across, run->error);

@@ -130,7 +130,7 @@ tc_status tc_strip_settle(tc_strip *strip, const tc_task *sample, uint64_t first
     }
     TC_TRY(tc_require_features(sample, TC_STRIP_FEATURES, "its transfer matrix", error));
     strip->tally = sample->tally;
-    strip->has_edges = tc_task_is_local(sample);
+    strip->has_edges = tc_model_has_edges(sample);
     strip->slice = (int64_t)(staggered ? 2 * across
                                        : board->size[(axis + 1) % TC_AXES] *
                                              board->size[(axis + 2) % TC_AXES]);
