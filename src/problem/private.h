@@ -42,7 +42,7 @@ tc_shape tc_turned_block(const uint64_t extent[TC_AXES], size_t turn);
 
 /* An item of a list at one m and n: one tile as it was written, or a set of every shape of a kind.
  * It answers for any shape, so nothing depends on which of them a board has room for. */
-typedef struct tc_model {
+typedef struct tc_tile_model {
     const tc_tile_list *list;
     const tc_tile_item *item;
     tc_orient orient;
@@ -51,30 +51,31 @@ typedef struct tc_model {
     size_t area;       /* of a tile, 0 if it is absent; or the K of polyforms */
     tc_shape shape;    /* as written. A block has only its extent */
     tc_tile tile;      /* if drawn: in each orientation */
-} tc_model;
+} tc_tile_model;
 
 /* Fills in a model that has its first three fields. */
-tc_status tc_model_make(tc_model *model, const tc_bindings *at, tc_arena *arena, tc_error *error);
+tc_status tc_model_make(tc_tile_model *model, const tc_bindings *at, tc_arena *arena,
+                        tc_error *error);
 
 /* The same for each item of a list, with its own orientation. */
-tc_status tc_list_models(tc_model **models, const tc_tile_list *list, const tc_bindings *at,
+tc_status tc_list_models(tc_tile_model **models, const tc_tile_list *list, const tc_bindings *at,
                          tc_arena *arena, tc_error *error);
 
 /* A shape that is a block needs no cells. */
-bool tc_model_has(const tc_model *model, const tc_shape *shape, size_t area);
+bool tc_model_has(const tc_tile_model *model, const tc_shape *shape, size_t area);
 
 /* Gives a tile that has its area each orientation of a shape that the model allows, in listing
  * order. A shape without cells stands for the whole block. */
-tc_status tc_model_orient(tc_tile *tile, const tc_model *model, const tc_shape *shape,
+tc_status tc_model_orient(tc_tile *tile, const tc_tile_model *model, const tc_shape *shape,
                           tc_arena *arena, tc_error *error);
 
-tc_status tc_too_many_cells(const tc_model *model, tc_error *error);
+tc_status tc_too_many_cells(const tc_tile_model *model, tc_error *error);
 
 /* Gives each shape of a model of polyforms that fits `room` once, in each orientation apart. Any
  * status but TC_OK from `receive` stops it. */
 enum { TC_MAX_POLYFORM = 1024 };
 typedef tc_status (*tc_polyform_fn)(void *context, const tc_spot *spots);
-tc_status tc_each_polyform(const tc_model *model, const uint64_t room[TC_AXES],
+tc_status tc_each_polyform(const tc_tile_model *model, const uint64_t room[TC_AXES],
                            tc_polyform_fn receive, void *context, tc_error *error);
 
 /* Makes the listed dominoes a graph's edges, or gives an exact cover its options. */

@@ -7,16 +7,16 @@
 /* The items of --tiles and of one measure, at one m and n. */
 typedef struct selection {
     const tc_measure *measure;
-    tc_model *given, *chosen;
+    tc_tile_model *given, *chosen;
     size_t given_count;
 } selection;
 
 /* The item of --tiles that a measure's item means: one that has its shape as it was written, and
  * for choice one that is written alike, or else has no name. */
-static const tc_model *find_meant(const selection *choice, const tc_model *model)
+static const tc_tile_model *find_meant(const selection *choice, const tc_tile_model *model)
 {
-    const tc_model *found = NULL;
-    for (const tc_model *given = choice->given; given < choice->given + choice->given_count;
+    const tc_tile_model *found = NULL;
+    for (const tc_tile_model *given = choice->given; given < choice->given + choice->given_count;
          given++) {
         if (model->kind >= TC_TILES_POLYFORMS ? given->kind != model->kind
                                               : !tc_model_has(given, &model->shape, model->area))
@@ -38,8 +38,9 @@ static tc_status select_items(selection *choice, const tc_problem *problem,
         return TC_OK;
     TC_TRY(tc_list_models(&choice->given, &problem->tiles, at, arena, error));
     TC_TRY(tc_list_models(&choice->chosen, &measure->tiles, at, arena, error));
-    for (tc_model *model = choice->chosen; model < choice->chosen + measure->tiles.count; model++) {
-        const tc_model *meant = model->item->is_oriented ? NULL : find_meant(choice, model);
+    for (tc_tile_model *model = choice->chosen; model < choice->chosen + measure->tiles.count;
+         model++) {
+        const tc_tile_model *meant = model->item->is_oriented ? NULL : find_meant(choice, model);
         if (meant && meant->orient != model->orient) {
             model->orient = meant->orient;
             TC_TRY(tc_model_make(model, at, arena, error));
@@ -59,7 +60,7 @@ static bool is_given(const selection *choice, const tc_shape *shape, size_t area
 }
 
 /* The same for any orientation of one tile. */
-static bool is_model_given(const selection *choice, const tc_model *model, bool unnamed)
+static bool is_model_given(const selection *choice, const tc_tile_model *model, bool unnamed)
 {
     bool found = false;
     for (size_t s = 0; s < model->tile.shape_count; s++)
@@ -72,7 +73,7 @@ static bool is_model_given(const selection *choice, const tc_model *model, bool 
 }
 
 /* A named tile differs from every other, so a shape means it only where no unnamed one has that. */
-static bool item_chooses(const selection *choice, const tc_model *model, const tc_tile *tile,
+static bool item_chooses(const selection *choice, const tc_tile_model *model, const tc_tile *tile,
                          const tc_shape *shape)
 {
     if (model->kind == TC_TILES_NAME)
@@ -110,7 +111,7 @@ tc_status tc_problem_check_measure(const tc_problem *problem, const tc_measure *
     if (chosen != TC_CHOSEN_TILES && !is_given(&choice, &dominoes[chosen], 2, false))
         return tc_fail(error, TC_INVALID, "it counts dominoes, and the tiles have no %s one",
                        chosen == TC_CHOSEN_HORIZONTAL ? "horizontal" : "vertical");
-    for (const tc_model *model = choice.chosen; model < choice.chosen + measure->tiles.count;
+    for (const tc_tile_model *model = choice.chosen; model < choice.chosen + measure->tiles.count;
          model++)
         if (model->kind < TC_TILES_POLYFORMS && !is_model_given(&choice, model, false))
             return tc_fail(error, TC_INVALID, "%s is not among the tiles; add it to --tiles",

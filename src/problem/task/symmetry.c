@@ -107,7 +107,7 @@ static bool preserves_board(const tc_mover *mover)
 }
 
 /* One motion on trial. Each test of it is TC_MISMATCH if the motion fails. */
-typedef struct trial {
+typedef struct motion_trial {
     const tc_task *task;
     tc_mover mover; /* without a board, the worths must be alike on every board */
     tc_budget budget;
@@ -117,9 +117,9 @@ typedef struct trial {
     const tc_shape *shape, *image;
     size_t area;
     tc_worth here, there;
-} trial;
+} motion_trial;
 
-static void end_trial(trial *test)
+static void end_trial(motion_trial *test)
 {
     tc_worth_clear(&test->here);
     tc_worth_clear(&test->there);
@@ -127,7 +127,7 @@ static void end_trial(trial *test)
 }
 
 /* Compares the shape at one offset with its image at another. */
-static tc_status compare_worths(trial *test, tc_point from, tc_point to)
+static tc_status compare_worths(motion_trial *test, tc_point from, tc_point to)
 {
     const size_t statistics = test->task->statistics;
     TC_TRY(tc_shape_worth(&test->here, test->shape, statistics, from, &test->budget));
@@ -139,7 +139,7 @@ static tc_status compare_worths(trial *test, tc_point from, tc_point to)
 
 static tc_status compare_with_image(void *context, tc_point offset)
 {
-    trial *test = context;
+    motion_trial *test = context;
     tc_point corner = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     for (size_t i = 0; i < test->area; i++) {
         tc_point cell = tc_point_add(test->shape->cells[i], offset);
@@ -151,7 +151,7 @@ static tc_status compare_with_image(void *context, tc_point offset)
 }
 
 /* Worths that differ matter only if the shape has a placement. */
-static tc_status keeps_worth(trial *test)
+static tc_status keeps_worth(motion_trial *test)
 {
     const tc_by_place *own = test->shape->by_place, *other = test->image->by_place;
     if (!own && !other && compare_worths(test, (tc_point){{0}}, (tc_point){{0}}) == TC_OK)
@@ -168,7 +168,7 @@ static tc_status keeps_worth(trial *test)
                           compare_with_image, test);
 }
 
-static tc_status moves_tile_to(trial *test, const tc_tile *tile, const tc_tile *image)
+static tc_status moves_tile_to(motion_trial *test, const tc_tile *tile, const tc_tile *image)
 {
     if (tile->area != image->area || tile->shape_count != image->shape_count ||
         tile->min_copies != image->min_copies || tile->max_copies != image->max_copies ||
@@ -185,7 +185,7 @@ static tc_status moves_tile_to(trial *test, const tc_tile *tile, const tc_tile *
     return TC_OK;
 }
 
-static tc_status preserves_tiles(trial *test)
+static tc_status preserves_tiles(motion_trial *test)
 {
     const tc_tiles *tiles = &test->task->tiles;
     for (size_t t = 0; t < tiles->count; t++) {
@@ -222,7 +222,7 @@ static tc_status try_motion(const tc_task *task, tc_mover mover, const tc_run *r
 {
     if (!preserves_rules(&mover.motion, task) || (mover.board && !preserves_board(&mover)))
         return TC_MISMATCH;
-    TC_SCOPED(end_trial) trial test = {task, mover, .budget.run = run};
+    TC_SCOPED(end_trial) motion_trial test = {task, mover, .budget.run = run};
     mpz_inits(test.here.weight, test.there.weight, NULL);
     test.cells = tc_alloc(tc_tiles_largest_area(&task->tiles), sizeof(tc_point));
     return test.cells ? preserves_tiles(&test) : tc_out_of_memory(run->error);

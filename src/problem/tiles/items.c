@@ -33,7 +33,7 @@ unsigned tc_tile_list_uses(const tc_tile_list *list)
     return uses;
 }
 
-tc_status tc_too_many_cells(const tc_model *model, tc_error *error)
+tc_status tc_too_many_cells(const tc_tile_model *model, tc_error *error)
 {
     return tc_fail(error, TC_LIMIT,
                    "with %s the tiles pass the limit of 2^22 cells over all their orientations",
@@ -67,7 +67,7 @@ static tc_shape filled_block(tc_shape block, tc_point *cells)
     return block;
 }
 
-tc_status tc_model_orient(tc_tile *tile, const tc_model *model, const tc_shape *shape,
+tc_status tc_model_orient(tc_tile *tile, const tc_tile_model *model, const tc_shape *shape,
                           tc_arena *arena, tc_error *error)
 {
     const tc_lattice lattice = model->list->lattice;
@@ -98,7 +98,7 @@ tc_status tc_model_orient(tc_tile *tile, const tc_model *model, const tc_shape *
 }
 
 /* A bar or a triangle on a staggered lattice. */
-static tc_status draw_model(tc_model *model, uint64_t side, tc_arena *arena, tc_error *error)
+static tc_status draw_model(tc_tile_model *model, uint64_t side, tc_arena *arena, tc_error *error)
 {
     const bool bar = model->item->kind == TC_TILES_BAR;
     if (side > (bar ? TC_MAX_TILE_CELLS : 2048))
@@ -114,7 +114,8 @@ static tc_status draw_model(tc_model *model, uint64_t side, tc_arena *arena, tc_
     return TC_OK;
 }
 
-tc_status tc_model_make(tc_model *model, const tc_bindings *at, tc_arena *arena, tc_error *error)
+tc_status tc_model_make(tc_tile_model *model, const tc_bindings *at, tc_arena *arena,
+                        tc_error *error)
 {
     const tc_tile_item *item = model->item;
     uint64_t *extent = model->shape.extent;
@@ -148,19 +149,19 @@ tc_status tc_model_make(tc_model *model, const tc_bindings *at, tc_arena *arena,
     return tc_model_orient(&model->tile, model, &model->shape, arena, error);
 }
 
-tc_status tc_list_models(tc_model **models, const tc_tile_list *list, const tc_bindings *at,
+tc_status tc_list_models(tc_tile_model **models, const tc_tile_list *list, const tc_bindings *at,
                          tc_arena *arena, tc_error *error)
 {
     *models = tc_arena_alloc(arena, list->count, sizeof **models);
     for (size_t i = 0; *models && i < list->count; i++) {
-        (*models)[i] = (tc_model){list, &list->items[i], list->items[i].orient};
+        (*models)[i] = (tc_tile_model){list, &list->items[i], list->items[i].orient};
         TC_TRY(tc_model_make(&(*models)[i], at, arena, error));
     }
     return *models ? TC_OK : tc_out_of_memory(error);
 }
 
 /* Whether a block of this extent, as it lies, is one that the model was written as. */
-static bool is_written_block(const tc_model *model, const uint64_t extent[TC_AXES])
+static bool is_written_block(const tc_tile_model *model, const uint64_t extent[TC_AXES])
 {
     const uint64_t rows = extent[TC_ROW], cols = extent[TC_COL], layers = extent[TC_LAYER];
     switch (model->kind) {
@@ -196,7 +197,7 @@ static bool is_connected(const tc_shape *shape, size_t area, const tc_tile_list 
     return length == area;
 }
 
-bool tc_model_has(const tc_model *model, const tc_shape *shape, size_t area)
+bool tc_model_has(const tc_tile_model *model, const tc_shape *shape, size_t area)
 {
     const tc_lattice lattice = model->list->lattice;
     const bool is_block = !tc_lattice_is_staggered(lattice) && area == tc_box_volume(shape->extent);

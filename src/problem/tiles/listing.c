@@ -12,46 +12,46 @@
 typedef enum stage { WRITTEN_TILES, HUGE_BLOCKS, SETS_OF_BLOCKS, STAGES } stage;
 
 /* A shape that has been listed. Its hash leads to it through a tree, two bits at each node. */
-typedef struct entry {
-    struct entry *below[4];
+typedef struct listed {
+    struct listed *below[4];
     const tc_shape *shape;
-    const tc_model *model; /* that it came from */
+    const tc_tile_model *model; /* that it came from */
     size_t area, tile;
-} entry;
+} listed;
 
-typedef struct listing {
+typedef struct tile_listing {
     tc_tiles *tiles;
     const tc_tile_room *room;
     tc_error *error;
     tc_arena *scratch;
-    entry *unnamed; /* the shapes of all items without names */
-    size_t cells;   /* of all shapes */
+    listed *unnamed; /* the shapes of all items without names */
+    size_t cells;    /* of all shapes */
 
     /* The item in hand. */
-    const tc_model *model;
+    const tc_tile_model *model;
     tc_tile blank;    /* its name and copies */
-    entry *named;     /* its shapes if it has a name, for then no other item can repeat them */
+    listed *named;    /* its shapes if it has a name, for then no other item can repeat them */
     size_t first_own; /* tile */
     uint64_t counted; /* cells, before any is listed */
     tc_symmetry motions[TC_MAX_SYMMETRIES]; /* that a polyform takes before it is listed */
     size_t motion_count;
-} listing;
+} tile_listing;
 
 /* The link that leads to a shape of the item in hand, or where one to it belongs. */
-static entry **find_entry(listing *work, const tc_shape *shape, size_t area)
+static listed **find_listed(tile_listing *work, const tc_shape *shape, size_t area)
 {
     uint64_t hash = tc_scramble(area + (shape->extent[0] << 32));
     for (size_t i = 0; i < area && i < 64; i++)
         hash = tc_scramble(hash + shape->cells[i].at[0] + (shape->cells[i].at[1] << 20) +
                            (shape->cells[i].at[2] << 40));
-    entry **link = work->blank.named ? &work->named : &work->unnamed;
+    listed **link = work->blank.named ? &work->named : &work->unnamed;
     for (; *link; link = &(*link)->below[hash % 4], hash /= 4)
         if ((*link)->area == area && tc_shape_compare((*link)->shape, shape, area) == 0)
             break;
     return link;
 }
 
-static tc_status check_repeat(const listing *work, const entry *old)
+static tc_status check_repeat(const tile_listing *work, const listed *old)
 {
     if (old->model == work->model)
         return TC_OK;
@@ -64,7 +64,7 @@ static tc_status check_repeat(const listing *work, const entry *old)
                    work->model->item->name);
 }
 
-static tc_status append(listing *work, const tc_tile *tile)
+static tc_status append(tile_listing *work, const tc_tile *tile)
 {
     tc_tiles *tiles = work->tiles;
     const char *name = work->model->item->name;
@@ -83,13 +83,13 @@ static tc_status append(listing *work, const tc_tile *tile)
 }
 
 /* Lists a tile of the item in hand, with those of these shapes that are new. */
-static tc_status add_tile(listing *work, const tc_tile *oriented)
+static tc_status add_tile(tile_listing *work, const tc_tile *oriented)
 {
     tc_tile tile = work->blank;
     tile.area = oriented->area;
     tile.shapes = oriented->shapes;
     for (size_t s = 0; s < oriented->shape_count; s++) {
-        entry **link = find_entry(work, &oriented->shapes[s], tile.area);
+        listed **link = find_listed(work, &oriented->shapes[s], tile.area);
         if (*link) {
             TC_TRY(check_repeat(work, *link));
             continue;
@@ -98,20 +98,20 @@ static tc_status add_tile(listing *work, const tc_tile *oriented)
             return tc_out_of_memory(work->error);
         tc_shape *kept = &tile.shapes[tile.shape_count++];
         *kept = oriented->shapes[s];
-        **link = (entry){{NULL}, kept, work->model, tile.area, work->tiles->count};
+        **link = (listed){{NULL}, kept, work->model, tile.area, work->tiles->count};
     }
     return tile.shape_count || !oriented->shape_count ? append(work, &tile) : TC_OK;
 }
 
 /* The same for every orientation of a shape. */
-static tc_status add_shape(listing *work, const tc_shape *shape, size_t area)
+static tc_status add_shape(tile_listing *work, const tc_shape *shape, size_t area)
 {
     tc_tile tile = {.area = area};
     TC_TRY(tc_model_orient(&tile, work->model, shape, &work->tiles->arena, work->error));
     return add_tile(work, &tile);
 }
 
-static tc_status take_item(listing *work, const tc_model *model)
+static tc_status take_item(tile_listing *work, const tc_tile_model *model)
 {
     const tc_tile_item *item = model->item;
     tc_signed_wide least, most;
@@ -134,7 +134,7 @@ static tc_status take_item(listing *work, const tc_model *model)
 
 /* ---- Polyforms ---- */
 
-static tc_status count_cells(listing *work, uint64_t cells)
+static tc_status count_cells(tile_listing *work, uint64_t cells)
 {
     work->counted += cells;
     return work->counted > TC_MAX_TILE_CELLS ? tc_too_many_cells(work->model, work->error) : TC_OK;
@@ -143,19 +143,19 @@ static tc_status count_cells(listing *work, uint64_t cells)
 static tc_status count_polyform(void *context, const tc_spot *spots)
 {
     (void)spots;
-    return count_cells(context, ((listing *)context)->model->area);
+    return count_cells(context, ((tile_listing *)context)->model->area);
 }
 
 /* Adds the tile that each of the listing's motions makes of these spots. */
 static tc_status add_polyform(void *context, const tc_spot *spots)
 {
-    listing *work = context;
+    tile_listing *work = context;
     const size_t area = work->model->area;
     tc_point cells[TC_MAX_POLYFORM];
     for (size_t g = work->motion_count; g-- > 0;) {
         tc_shape shape = {memcpy(cells, spots, area * sizeof *spots)};
         tc_shape_move(&shape, area, work->model->list->lattice, &work->motions[g]);
-        const entry *old = *find_entry(work, &shape, area);
+        const listed *old = *find_listed(work, &shape, area);
         if (old && old->model == work->model)
             continue;
         if (!work->blank.named)
@@ -168,7 +168,7 @@ static tc_status add_polyform(void *context, const tc_spot *spots)
 
 /* Adds those that fit `reach`, and their images under the motions of `orient`.
  * Counting them first refuses a set that is too large at once. */
-static tc_status add_within(listing *work, const uint64_t reach[TC_AXES], tc_orient orient)
+static tc_status add_within(tile_listing *work, const uint64_t reach[TC_AXES], tc_orient orient)
 {
     work->counted = 0;
     work->motion_count = tc_motions(work->motions, work->model->list->lattice, orient, false);
@@ -176,9 +176,9 @@ static tc_status add_within(listing *work, const uint64_t reach[TC_AXES], tc_ori
     return tc_each_polyform(work->model, reach, add_polyform, work, work->error);
 }
 
-static tc_status add_polyforms(listing *work)
+static tc_status add_polyforms(tile_listing *work)
 {
-    const tc_model *model = work->model;
+    const tc_tile_model *model = work->model;
     const tc_tile_room *room = work->room;
     uint64_t reach[TC_AXES] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
     /* A shape that is required counts even if it has no room. */
@@ -200,7 +200,7 @@ static tc_status add_polyforms(listing *work)
 
 /* ---- Blocks ---- */
 
-static bool has_room(const listing *work, const uint64_t block[TC_AXES])
+static bool has_room(const tile_listing *work, const uint64_t block[TC_AXES])
 {
     const uint64_t *room = work->room->room;
     for (size_t turn = 0; turn < work->model->turns; turn++) {
@@ -213,7 +213,7 @@ static bool has_room(const listing *work, const uint64_t block[TC_AXES])
 }
 
 /* One of a set is called by its size. */
-static tc_status add_block(listing *work, const uint64_t extent[TC_AXES])
+static tc_status add_block(tile_listing *work, const uint64_t extent[TC_AXES])
 {
     if (work->model->kind != TC_TILES_BLOCK && !work->blank.named) {
         char name[72];
@@ -226,8 +226,9 @@ static tc_status add_block(listing *work, const uint64_t extent[TC_AXES])
 }
 
 /* Calls back with each block of the item that has room, in each orientation. */
-static tc_status each_block(listing *work,
-                            tc_status (*receive)(listing *work, const uint64_t extent[TC_AXES]))
+static tc_status each_block(tile_listing *work,
+                            tc_status (*receive)(tile_listing *work,
+                                                 const uint64_t extent[TC_AXES]))
 {
     const tc_tile_kind kind = work->model->kind;
     /* A set that may not turn narrows the group, which shows in its second block. */
@@ -248,16 +249,16 @@ static tc_status each_block(listing *work,
     return TC_OK;
 }
 
-static tc_status count_block(listing *work, const uint64_t extent[TC_AXES])
+static tc_status count_block(tile_listing *work, const uint64_t extent[TC_AXES])
 {
-    const tc_model *model = work->model;
+    const tc_tile_model *model = work->model;
     return count_cells(work,
                        (model->kind < TC_TILES_BARS ? 1 : model->turns) * tc_box_volume(extent));
 }
 
-static tc_status add_every_block(listing *work)
+static tc_status add_every_block(tile_listing *work)
 {
-    const tc_model *model = work->model;
+    const tc_tile_model *model = work->model;
     tc_tiles *tiles = work->tiles;
     if (model->list->count == 1 && !work->blank.named && !tc_tile_is_limited(&work->blank)) {
         if (model->kind == TC_TILES_RECTANGLES)
@@ -299,7 +300,7 @@ bool tc_tile_list_is_elastic(const tc_tile_list *list)
     return false;
 }
 
-static tc_status add_item(listing *work, const tc_model *model, stage now)
+static tc_status add_item(tile_listing *work, const tc_tile_model *model, stage now)
 {
     TC_TRY(take_item(work, model));
     if (!model->area)
@@ -316,13 +317,13 @@ static tc_status add_item(listing *work, const tc_model *model, stage now)
 }
 
 /* Those of `squares` that --by names are listed as if they were written out. */
-static tc_status add_squares_apart(listing *work, const tc_model *squares)
+static tc_status add_squares_apart(tile_listing *work, const tc_tile_model *squares)
 {
     const tc_tile_list *apart = work->room->apart;
-    tc_model *blocks;
+    tc_tile_model *blocks;
     TC_TRY(tc_list_models(&blocks, apart, &work->room->at, work->scratch, work->error));
     TC_TRY(take_item(work, squares));
-    for (const tc_model *block = blocks; block < blocks + apart->count; block++)
+    for (const tc_tile_model *block = blocks; block < blocks + apart->count; block++)
         if (block->kind == TC_TILES_BLOCK && block->area &&
             stage_of(block->kind, apart->lattice, block->area) == WRITTEN_TILES &&
             tc_model_has(squares, &block->shape, block->area))
@@ -334,12 +335,12 @@ tc_status tc_tile_list_expand(tc_tiles *tiles, const tc_tile_list *list, const t
                               tc_error *error)
 {
     TC_SCOPED(tc_arena_clear) tc_arena scratch = {0};
-    listing work = {tiles, room, error, &scratch};
-    tc_model *models;
+    tile_listing work = {tiles, room, error, &scratch};
+    tc_tile_model *models;
     *tiles = (tc_tiles){0};
     TC_TRY(tc_list_models(&models, list, &room->at, &tiles->arena, error));
     for (stage now = WRITTEN_TILES; now < STAGES; now++)
-        for (const tc_model *model = models; model < models + list->count; model++) {
+        for (const tc_tile_model *model = models; model < models + list->count; model++) {
             if (now == HUGE_BLOCKS && room->apart && model->kind == TC_TILES_SQUARES &&
                 !model->item->named)
                 TC_TRY(add_squares_apart(&work, model));

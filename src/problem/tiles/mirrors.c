@@ -16,7 +16,8 @@ static bool is_plain(const tc_tile_item *item)
 
 /* Whether some shape of a model fits the board, and would be lost if the items that do not say
  * could only turn. An item stands in for another only if neither has a name or a limit. */
-static bool needs_mirror(const tc_model *model, const tc_model *turning, const uint64_t *size)
+static bool needs_mirror(const tc_tile_model *model, const tc_tile_model *turning,
+                         const uint64_t *size)
 {
     /* Polycubes come with their mirror images, which only copies tell apart. */
     if (model->kind == TC_TILES_POLYFORMS)
@@ -25,7 +26,8 @@ static bool needs_mirror(const tc_model *model, const tc_model *turning, const u
         const tc_shape *shape = &model->tile.shapes[s];
         bool lost = shape->extent[0] <= size[0] && shape->extent[1] <= size[1] &&
                     shape->extent[2] <= size[2];
-        for (const tc_model *other = turning; lost && other < turning + model->list->count; other++)
+        for (const tc_tile_model *other = turning; lost && other < turning + model->list->count;
+             other++)
             if (other->item == model->item || (is_plain(other->item) && is_plain(model->item)))
                 lost = !tc_model_has(other, shape, model->area);
         if (lost)
@@ -43,14 +45,14 @@ static tc_status check_list(const tc_task *task, const tc_tile_list *list, tc_er
     if (!has_solids)
         return TC_OK;
     TC_SCOPED(tc_arena_clear) tc_arena arena = {0};
-    tc_model *written, *turning;
+    tc_tile_model *written, *turning;
     TC_TRY(tc_list_models(&written, list, at, &arena, error));
     TC_TRY(tc_list_models(&turning, list, at, &arena, error));
-    for (tc_model *model = turning; model < turning + list->count; model++) {
+    for (tc_tile_model *model = turning; model < turning + list->count; model++) {
         model->orient = is_unsaid(list, model->item) ? TC_ORIENT_ROTATE : model->orient;
         TC_TRY(tc_model_make(model, at, &arena, error));
     }
-    for (const tc_model *model = written; model < written + list->count; model++)
+    for (const tc_tile_model *model = written; model < written + list->count; model++)
         if (is_unsaid(list, model->item) && needs_mirror(model, turning, task->board.size))
             return tc_fail(error, TC_INVALID,
                            "%s%s differs from its mirror image; give --orient rotate for solid "

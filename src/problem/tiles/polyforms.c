@@ -3,7 +3,7 @@
 #include "problem/private.h"
 
 typedef struct grower {
-    const tc_model *model;
+    const tc_tile_model *model;
     const uint64_t *room;
     tc_polyform_fn receive;
     void *context;
@@ -55,7 +55,7 @@ static tc_status grow(const grower *g, size_t size, size_t from, size_t offers)
     return TC_OK;
 }
 
-tc_status tc_each_polyform(const tc_model *model, const uint64_t room[TC_AXES],
+tc_status tc_each_polyform(const tc_tile_model *model, const uint64_t room[TC_AXES],
                            tc_polyform_fn receive, void *context, tc_error *error)
 {
     if (model->area > tc_box_volume(room))

@@ -34,12 +34,12 @@ static const struct word {
              {NULL}};
 
 /* How tightly a sign binds. A chain at the last level has no sign at all. */
-typedef enum level { LOGIC, TEST, SUM, PRODUCT, SIGNED } level;
+typedef enum precedence { LOGIC, TEST, SUM, PRODUCT, SIGNED } precedence;
 
 static const struct sign {
     const char *text;
     tc_operator op;
-    level level;
+    precedence level;
 } signs[] = {{"&&", TC_OP_AND, LOGIC},
              {"||", TC_OP_OR, LOGIC},
              {"==", TC_OP_EQUAL, TEST},
@@ -64,7 +64,7 @@ typedef struct parser {
     tc_expression *made;
 } parser;
 
-static tc_status read_chain(parser *p, level least);
+static tc_status read_chain(parser *p, precedence least);
 
 static uint32_t column_of(const parser *p)
 {
@@ -169,7 +169,7 @@ static tc_status join(parser *p, tc_operator op, uint32_t left, uint32_t column)
 }
 
 /* Reads the operand that follows a sign, and joins the last term to it. */
-static tc_status read_right(parser *p, tc_operator op, level least)
+static tc_status read_right(parser *p, tc_operator op, precedence least)
 {
     const uint32_t left = last(p), column = column_of(p) - 1;
     TC_TRY(read_chain(p, least));
@@ -285,7 +285,7 @@ static tc_status read_signed(parser *p)
 }
 
 /* Reads on as long as the signs bind at least so tightly. */
-static tc_status read_chain(parser *p, level least)
+static tc_status read_chain(parser *p, precedence least)
 {
     if (++p->depth > MAX_DEPTH)
         return refuse(p, "is nested more than 64 deep");
