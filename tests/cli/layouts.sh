@@ -82,6 +82,15 @@ test_a_piece_is_drawn_with_a_letter_or_a_digit() {
     has out '"picture":["11","33"]'
 }
 
+test_a_triangle_is_the_part_of_its_table_where_n_is_at_most_m() {
+    local ranges
+    for ranges in '0..9 0..9' '2..30:7 5..12:3' '1..40:3 6..90:5' '9..20 1..4' '3..50:8 1..37:13'; do
+        # shellcheck disable=SC2086
+        prints "$(tilecount table $ranges --mod 97 --format tsv | awk 'NR == 1 || $2 <= $1')" \
+            table $ranges --mod 97 --format tsv --triangle
+    done
+}
+
 test_a_picture_too_large_is_refused_before_it_is_sampled() {
     refuses 3 'too large to open' sample 4000x4000 --tiles L3,1x1 --seed 1 --format svg
 }
