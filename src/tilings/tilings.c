@@ -256,8 +256,8 @@ static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t coun
     tc_plan *counts = &plan.count;
     const bool cuts =
         plan.recounts && task == &view->task && tc_task_is_within(task, TC_FLAT_REGIONS);
-    if (cuts) /* which takes a count for each cell of a line or two, not of an eighth of the board
-               */
+    /* A cut takes a count for each cell of a line or two, not for an eighth of the board. */
+    if (cuts)
         counts->cost.seconds *=
             8 / fmin((double)task->board.size[TC_ROW], (double)task->board.size[TC_COL]);
     note_method(request, plan.recounts ? "rank, by recounting" : "rank",

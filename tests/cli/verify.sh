@@ -209,7 +209,7 @@ test_a_split_file_may_lack_only_zeros() {
 test_rows_of_chosen_k() {
     local format rows=(3x2n --by vertical --k 0..2n:2)
     says 0 'n = 0..5: 6 right' '1; 1, 2; 1, 6, 4' "${rows[@]}"
-    says 1 'a(4) is wrong' '1\n1, 2\n1, 7, 4' "${rows[@]}"
+    says 1 'a(4) is wrong: expected 6, found 7; it is in the row of n = 2' '1\n1, 2\n1, 7, 4' "${rows[@]}"
     for format in bfile oeis csv json; do
         tilecount seq "${rows[@]}" 0..3 --format $format >terms
         all_are_checked 10 "${rows[@]}"

@@ -133,8 +133,9 @@ static tc_status take_result(void *context, const tc_result *result)
 static tc_status keep_next(void *context, mpz_srcptr term)
 {
     tc_recount *recount = context;
-    return keep(recount, (tc_term){recount->first + (int64_t)recount->length}, term, NULL,
-                tc_problem_is_split(recount->family) && mpz_sgn(term));
+    const tc_term place = {recount->first + (int64_t)recount->length,
+                           .split_n = recount->next.index};
+    return keep(recount, place, term, NULL, tc_problem_is_split(recount->family) && mpz_sgn(term));
 }
 
 static tc_status take_row(void *context, const tc_result *result)

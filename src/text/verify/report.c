@@ -84,6 +84,8 @@ tc_status tc_report_wrong(tc_audit *a, const tc_term *found, const tc_term *expe
     }
     if (digit)
         add_number(a->out, "; they first differ at digit ", "digit", digit);
+    if (a->recount.rows)
+        add_number(a->out, "; it is in the row of n = ", "row", expected->split_n);
     return end(a->out, "");
 }
 

@@ -12,6 +12,7 @@ typedef struct tc_term {
     int64_t index, row;           /* n, and in a table m */
     int64_t k[TC_MAX_STATISTICS]; /* what it is the count of, under --by */
     uint64_t line;
+    int64_t split_n; /* of a true term of a triangle that is read by rows: the n of its row */
     bool known;      /* not written as ? or as error */
     bool failed;     /* written as error */
     bool none;       /* a least or greatest value where there is no tiling; `value` is then 0 */

@@ -147,8 +147,7 @@ static void add_split_record(tc_writer *writer, const tc_result *result, const i
 {
     add_key(writer, result);
     for (size_t i = 0; i < count; i++)
-        tc_buffer_format(tc_records_cell(&writer->records, tc_statistic_name(i, count)), "%" PRId64,
-                         k[i]);
+        tc_records_signed(&writer->records, tc_statistic_name(i, count), k[i]);
     tc_records_integer(&writer->records, "count", value);
     tc_records_end(&writer->records);
 }
