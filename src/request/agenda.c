@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "arith/decimal.h"
+#include "base/memory.h"
 
 #define MAX_JOBS ((uint64_t)1 << 60)
 
@@ -97,23 +98,22 @@ static tc_status prepare_table(tc_agenda *agenda, tc_error *error)
     if (!rectangles && (!agenda->problem->has_board || tc_problem_is_family(agenda->problem)) &&
         !agenda->problem->entry)
         return TC_OK;
-    tc_agenda_job last = {0};
+    TC_SCOPED(tc_agenda_job_clear) tc_agenda_job last = {0};
     const tc_task_choice corner = {.m = value_at(agenda->rows, tc_range_length(agenda->rows) - 1),
                                    .n = value_at(agenda->cols, tc_range_length(agenda->cols) - 1),
                                    .in_table = true};
-    const tc_status status = make_task(&last, agenda, agenda->problem, corner, error);
+    TC_TRY(make_task(&last, agenda, agenda->problem, corner, error));
     const tc_board *board = &last.task.board;
     const tc_features transposable = TC_WRAP | TC_OTHER_TILES | TC_COPIES | TC_TALLIES |
                                      TC_LOCAL_RULES | TC_UP_TO_SYMMETRY | TC_CROSSINGS | TC_NAMES;
     agenda->symmetric =
-        status == TC_OK && tc_task_is_within(&last.task, transposable) &&
-        agenda->count <= MAX_SYMMETRIC_JOBS && agenda->request == TC_TABLE && rectangles &&
-        !agenda->problem->uses && !agenda->problem->hole_count &&
+        tc_task_is_within(&last.task, transposable) && agenda->count <= MAX_SYMMETRIC_JOBS &&
+        agenda->request == TC_TABLE && rectangles && !agenda->problem->uses &&
+        !agenda->problem->hole_count &&
         (!agenda->antidiagonals ||
          (agenda->rows.first == agenda->cols.first && agenda->rows.step == agenda->cols.step)) &&
         board->join[TC_ROW] == board->join[TC_COL] && tc_task_allows_transposing(&last.task);
-    tc_task_clear(&last.task);
-    return status;
+    return TC_OK;
 }
 
 tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error)
@@ -163,6 +163,11 @@ tc_status tc_agenda_job_at(tc_agenda_job *job, const tc_agenda *agenda, uint64_t
         return sequence_job(job, agenda, problem, error);
     const tc_task_form form = tc_problem_is_family(problem) ? TC_ONLY_TASK : TC_AS_SUITS;
     return make_task(job, agenda, problem, (tc_task_choice){.form = form}, error);
+}
+
+void tc_agenda_job_clear(tc_agenda_job *job)
+{
+    tc_task_clear(&job->task);
 }
 
 const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t index)
@@ -250,12 +255,32 @@ static void describe_range(tc_buffer *text, tc_range range)
                      value_at(range, tc_range_length(range) - 1), range.step);
 }
 
-void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
+/* A board that is too large to draw is known by its box, and by the words of its --where. */
+static tc_status describe_sample(tc_buffer *text, const tc_agenda *agenda, uint64_t index,
+                                 tc_error *error)
+{
+    tc_problem whole = *agenda->problem;
+    tc_agenda undrawn = *agenda;
+    whole.condition_count = 0;
+    undrawn.problem = &whole;
+    TC_SCOPED(tc_agenda_job_clear) tc_agenda_job job = {0};
+    tc_status status = tc_agenda_job_at(&job, &undrawn, index, error);
+    if (agenda->problem->condition_count && whole.text &&
+        tc_board_volume(&job.task.board) > TC_MAX_DRAWN_CELLS) {
+        tc_buffer_format(text, "%s in ", whole.text);
+    } else if (agenda->problem->condition_count) {
+        tc_agenda_job_clear(&job);
+        status = tc_agenda_job_at(&job, agenda, index, error);
+    }
+    if (status == TC_OK)
+        tc_agenda_job_describe(text, &job);
+    return status == TC_LIMIT ? status : TC_OK;
+}
+
+tc_status tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda, tc_error *error)
 {
     static const char *const names[] = {"count", "seq", "table", "batch", "triangle"};
     tc_buffer_add_text(text, names[agenda->request]);
-    if (agenda->request == TC_BATCH)
-        return;
     if (agenda->request != TC_COUNT)
         describe_range(text, agenda->rows);
     if (tc_request_has_columns(agenda->request))
@@ -265,12 +290,8 @@ void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda)
     /* Unless that text says more, sizes and holes are linear in n, and two boards fix them all. */
     const uint64_t samples[] = {0, 1, agenda->count - 1};
     for (size_t i = 0; i < 3 && i < agenda->count; i++) {
-        tc_agenda_job job;
-        const tc_status status = tc_agenda_job_at(&job, agenda, samples[i], NULL);
         tc_buffer_add_text(text, i ? "; " : ": ");
-        if (status == TC_OK)
-            tc_agenda_job_describe(text, &job);
-        text->failed = text->failed || status == TC_LIMIT;
-        tc_task_clear(&job.task);
+        TC_TRY(describe_sample(text, agenda, samples[i], error));
     }
+    return TC_OK;
 }

@@ -188,15 +188,12 @@ static tc_status count_by_matrix(runner *run)
     tc_work_begin(&run->work);
     tc_work part = tc_work_turn(&run->work, run->done, bundle->count);
     TC_TRY(tc_work_tick(&part, 0));
-    tc_agenda_job job = {0};
+    TC_SCOPED(tc_agenda_job_clear) tc_agenda_job job = {0};
     const bool needs_task = run->check || bundle->job.task.tally == TC_TALLY_SPLIT;
-    const tc_status made =
-        needs_task ? tc_agenda_job_at(&job, run->agenda, bundle->first + run->done * bundle->stride,
-                                      part.error)
-                   : TC_OK;
-    TC_SCOPED(tc_task_clear) tc_task own = job.task;
-    TC_TRY(made);
-    const tc_task *task = needs_task ? &own : &bundle->job.task;
+    if (needs_task)
+        TC_TRY(tc_agenda_job_at(&job, run->agenda, bundle->first + run->done * bundle->stride,
+                                part.error));
+    const tc_task *task = needs_task ? &job.task : &bundle->job.task;
     TC_SCOPED(tc_integers_clear) tc_integers values = {0};
     TC_TRY(tc_integers_init(&values, tc_task_width(task), part.error));
     TC_INTEGER(n);

@@ -30,9 +30,10 @@ typedef struct tc_agenda_job {
 /* Checks the ranges and sets the count and the symmetry. */
 tc_status tc_agenda_prepare(tc_agenda *agenda, tc_error *error);
 
-/* The task needs tc_task_clear() even on failure. */
+/* The job needs clearing even on failure. */
 tc_status tc_agenda_job_at(tc_agenda_job *job, const tc_agenda *agenda, uint64_t index,
                            tc_error *error);
+void tc_agenda_job_clear(tc_agenda_job *job);
 
 /* The label may be written in `room`. */
 const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t index);
@@ -44,8 +45,8 @@ uint64_t tc_agenda_twin(const tc_agenda *agenda, uint64_t index);
 uint64_t tc_agenda_run(const tc_agenda *agenda, uint64_t index, tc_task_choice *first,
                        uint64_t *step);
 
-/* Text that differs between requests that have different results. */
-void tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda);
+/* Text that differs between requests that have different results. It is not for a batch. */
+tc_status tc_agenda_describe(tc_buffer *text, const tc_agenda *agenda, tc_error *error);
 void tc_agenda_job_describe(tc_buffer *text, const tc_agenda_job *job);
 
 /* ---- answer.c: from the values of a task to those that a caller sees ---- */

@@ -235,7 +235,8 @@ static tc_work slot_work(const scheduler *state, const slot *place)
 
 static tc_status run_alone(scheduler *state, slot *place)
 {
-    if (place->skipped || (place->is_twin && state->shard))
+    /* A shard keeps no twins, since it has sent each with the job that it repeats. */
+    if (place->skipped || (place->is_twin && !state->twins))
         return TC_OK;
     if (place->is_twin) {
         place->held = state->twins[place->bundle.first];

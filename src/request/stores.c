@@ -7,14 +7,15 @@
 #include "base/memory.h"
 
 /* A checkpoint serves one shard, and names it; the shards of one job have one description. */
-static void describe(tc_buffer *text, const tc_agenda *agenda, const tc_work *work,
-                     const tc_shard *shard)
+static tc_status describe(tc_buffer *text, const tc_agenda *agenda, const tc_work *work,
+                          const tc_shard *shard)
 {
-    tc_agenda_describe(text, agenda);
+    TC_TRY(tc_agenda_describe(text, agenda, work->error));
     tc_buffer_format(text, "; by %s%s", work->method ? work->method : "auto",
                      work->alternate ? ", alternate" : "");
     if (shard)
         tc_buffer_format(text, "; shard %" PRIu64 "/%" PRIu64, shard->part + 1, shard->parts);
+    return text->failed ? tc_out_of_memory(work->error) : TC_OK;
 }
 
 /* The command line, near enough for its user to know it again. */
@@ -70,9 +71,7 @@ static tc_status judge(void *context, tc_heading *heading)
     if (tc_agenda_prepare(&moved, NULL) != TC_OK)
         return TC_OK;
     TC_SCOPED(tc_buffer_clear) tc_buffer text = {0};
-    describe(&text, &moved, ours->work, ours->shard);
-    if (text.failed)
-        return tc_out_of_memory(ours->work->error);
+    TC_TRY(describe(&text, &moved, ours->work, ours->shard));
     if (strcmp(text.text, heading->problem) == 0)
         heading->verdict = TC_SOUND;
     return heading->is_old ? judge_old(heading, ours, text.text) : TC_OK;
@@ -85,9 +84,9 @@ static tc_status open_checkpoint(tc_checkpoint *checkpoint, const tc_agenda *age
     if (agenda->request == TC_BATCH)
         return tc_fail(work->error, TC_INVALID, "a batch cannot keep a checkpoint");
     TC_SCOPED(tc_buffer_clear) tc_buffer problem = {0}, words = {0};
-    describe(&problem, agenda, work, shard);
+    TC_TRY(describe(&problem, agenda, work, shard));
     recite(&words, agenda, work, shard);
-    if (problem.failed || words.failed)
+    if (words.failed)
         return tc_out_of_memory(work->error);
     request ours = {agenda, work, shard};
     const tc_heading heading = {problem.text, words.text, {agenda->request}};
@@ -111,7 +110,6 @@ tc_status tc_open_stores(tc_checkpoint *checkpoint, const tc_agenda *agenda, tc_
     if (!shard || agenda->request == TC_BATCH)
         return TC_OK;
     TC_SCOPED(tc_buffer_clear) tc_buffer problem = {0};
-    describe(&problem, agenda, work, NULL);
-    return problem.failed ? tc_out_of_memory(work->error)
-                          : tc_shard_add_problem(shard, problem.text, work->error);
+    TC_TRY(describe(&problem, agenda, work, NULL));
+    return tc_shard_add_problem(shard, problem.text, work->error);
 }

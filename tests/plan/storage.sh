@@ -42,6 +42,16 @@ test_jobs_that_need_a_reduction() {
     ((counted == 3)) || fail "only $counted were counted"
 }
 
+test_boards_that_are_too_long_to_draw() {
+    local job=(--tiles '1x1,domino' --mod 1000003)
+    counted=0
+    is_stored_alike seq 4xn 10^12..10^12+3 --where '(r+c)%7!=0' "${job[@]}"
+    is_stored_alike 4x10^12 --where '(r+c)%7!=0' "${job[@]}"
+    ((counted == 2)) || fail "only $counted were counted"
+    refuses 2 "another problem" 4x10^12 --where '(r+c)%9!=0' "${job[@]}" --checkpoint saved
+    refuses 2 "another problem" 4x10^13 --where '(r+c)%7!=0' "${job[@]}" --checkpoint saved
+}
+
 test_random_jobs() {
     local round kind words rounds=$((40 * ${TILECOUNT_TEST_ROUNDS:-1}))
     counted=0
