@@ -67,8 +67,9 @@ tc_status tc_spread_job(mpz_ptr values, tc_index *index, const tc_sweep_job *job
     return tc_talk_agree(&talk, status, NULL, 0);
 }
 
-static tc_status follow(announcement *plan, tc_talk *talk)
+static tc_status follow(announcement heard, tc_talk *talk)
 {
+    announcement *plan = &heard;
     const tc_machine machine = {tc_threads_that_fit(plan->machine.threads), plan->machine.memory,
                                 tc_simd_available()};
     TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = &(tc_run){machine, talk->error}};
@@ -98,7 +99,7 @@ void tc_cluster_serve(const tc_cluster *cluster)
             return;
         /* Process 0 hears of any failure, and reports it. */
         tc_talk talk = {cluster, &(tc_error){""}};
-        (void)tc_talk_agree(&talk, follow(&plan, &talk), NULL, 0);
+        (void)tc_talk_agree(&talk, follow(plan, &talk), NULL, 0);
     }
 }
 

@@ -108,12 +108,12 @@ typedef struct lazy_sum {
 
 /* Where a sum goes, and in which form. */
 typedef struct output {
+    vector modulus, lengths;
     char *words;
-    char *carries;        /* of one among several limbs; otherwise NULL */
-    bool lowest, highest; /* limb */
+    char *carries; /* of one among several limbs; otherwise NULL */
     size_t bytes;
     unsigned radix;
-    vector modulus, lengths;
+    bool lowest, highest; /* limb */
 } output;
 
 /* Adds one vector of the last term to the others, and stores that. */
@@ -188,8 +188,10 @@ static vector make_sum(const lazy_sum *sum, const output *out, tc_word_kind kind
 EXPANDED output output_to(char *words, const tc_leaf *leaf)
 {
     const tc_number_format *format = &leaf->read->format;
-    return (output){words, .bytes = leaf->size * tc_word_bytes(format->kind),
-                    .radix = format->radix, .modulus = spread(format->modulus, format->kind)};
+    return (output){.words = words,
+                    .bytes = leaf->size * tc_word_bytes(format->kind),
+                    .radix = format->radix,
+                    .modulus = spread(format->modulus, format->kind)};
 }
 
 /* Makes the sum in its buffer, which becomes its only term. */
