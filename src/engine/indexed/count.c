@@ -30,13 +30,11 @@ static tc_status start_at(whole_sweep *work, size_t boundary)
 /* Saves the vectors, or loads them. Either way they are left divided in order. */
 static tc_status relay_vectors(whole_sweep *work, size_t boundary, bool saving)
 {
-    tc_status (*const relay)(tc_process *, tc_vector *, tc_snapshot *) =
-        saving ? tc_process_save : tc_process_load;
-    TC_TRY(relay(&work->self, &work->self.sweep.vector, work->job->snapshot));
+    TC_TRY(tc_process_relay(&work->self, &work->self.sweep.vector, work->job->snapshot, saving));
     if (work->stage == TC_FORWARD)
         return TC_OK;
     TC_TRY(stand_at(work, work->job->middle));
-    TC_TRY(relay(&work->self, &work->first_half, work->job->snapshot));
+    TC_TRY(tc_process_relay(&work->self, &work->first_half, work->job->snapshot, saving));
     return stand_at(work, boundary);
 }
 

@@ -45,9 +45,9 @@ typedef struct tc_process {
 tc_status tc_process_divide(tc_process *self, size_t *end);
 tc_status tc_process_exchange(tc_process *self, size_t *end);
 
-/* A snapshot holds all the live states of a boundary in order, however many processes made it. So
- * the vector must be divided in order. One that is loaded has its format, but for the limbs. */
-tc_status tc_process_save(tc_process *self, tc_vector *vector, tc_snapshot *snapshot);
-tc_status tc_process_load(tc_process *self, tc_vector *vector, tc_snapshot *snapshot);
+/* Saves a vector, or loads it. A snapshot holds all the live states of a boundary in order, however
+ * many processes made it, so they must be divided in order. A vector that is to be loaded has its
+ * format, but for the limbs. */
+tc_status tc_process_relay(tc_process *self, tc_vector *vector, tc_snapshot *snapshot, bool saving);
 
 #endif

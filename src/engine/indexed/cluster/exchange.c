@@ -140,10 +140,12 @@ static void relay_ranks(const tc_process *self, const tc_vector *vector, size_t 
         char *words = self->message + (from - rank) * word;
         if (own == holder && saving)
             tc_vector_read(words, vector, plane, from - starts[own], to - from);
-        if (holder != 0 && saving == (own == holder))
-            tc_cluster_send(self->talk->cluster, holder - own, words, (to - from) * word);
+        const unsigned other = own == 0 ? holder : 0;
+        const bool sends = saving ? own != 0 : own == 0;
+        if (holder != 0 && sends)
+            tc_cluster_send(self->talk->cluster, other, words, (to - from) * word);
         else if (holder != 0)
-            tc_cluster_receive(self->talk->cluster, holder - own, words, (to - from) * word);
+            tc_cluster_receive(self->talk->cluster, other, words, (to - from) * word);
         if (own == holder && !saving)
             tc_vector_write(vector, plane, from - starts[own], words, to - from);
     }
@@ -152,55 +154,46 @@ static void relay_ranks(const tc_process *self, const tc_vector *vector, size_t 
 /* In a snapshot a vector is these words, and then its planes. */
 enum { SIZE, LIMBS, TOP_BITS, HEADER_WORDS };
 
-static tc_status relay_planes(const tc_process *self, const tc_vector *vector,
-                              tc_snapshot *snapshot, bool saving)
+/* Reads those words, and makes room for this process's part. */
+static tc_status begin_loading(const tc_process *self, tc_vector *vector, tc_snapshot *snapshot)
 {
-    const uint64_t size = self->starts[GOING][process_count(self)];
-    const size_t word = tc_word_bytes(vector->format.kind);
-    tc_status status = TC_OK;
-    TC_TRY(tc_talk_agree(self->talk, TC_OK, NULL, 0));
-    for (size_t plane = 0; plane < tc_format_planes(&vector->format); plane++)
-        for (uint64_t rank = 0; rank < size; rank += MESSAGE) {
-            const uint64_t count = tc_least(MESSAGE, size - rank);
-            if (own_number(self) == 0 && !saving && status == TC_OK)
-                status = tc_snapshot_read(snapshot, self->message, count * word);
-            relay_ranks(self, vector, plane, rank, count, saving);
-            if (own_number(self) == 0 && saving)
-                tc_snapshot_write(snapshot, self->message, count * word);
-        }
-    return status;
-}
-
-tc_status tc_process_save(tc_process *self, tc_vector *vector, tc_snapshot *snapshot)
-{
-    const tc_sweep *sweep = &self->sweep;
-    TC_TRY(find_parts(self, GOING, &self->division, sweep->index->steps[sweep->boundary].live));
-    TC_TRY(match_lengths(vector, self->talk));
-    const uint64_t header[HEADER_WORDS] = {tc_index_size(sweep->index, sweep->boundary),
-                                           vector->format.limbs, vector->top_bits};
-    if (own_number(self) == 0)
-        tc_snapshot_write(snapshot, header, sizeof header);
-    return relay_planes(self, vector, snapshot, true);
-}
-
-tc_status tc_process_load(tc_process *self, tc_vector *vector, tc_snapshot *snapshot)
-{
-    const tc_sweep *sweep = &self->sweep;
+    const uint64_t *starts = self->starts[GOING], own = own_number(self);
     uint64_t header[HEADER_WORDS] = {0};
     tc_number_format format = vector->format;
-    if (own_number(self) == 0) {
+    if (own == 0) {
         TC_TRY(tc_snapshot_read(snapshot, header, sizeof header));
-        if (header[SIZE] != tc_index_size(sweep->index, sweep->boundary) ||
-            header[LIMBS] < format.limbs ||
+        if (header[SIZE] != starts[process_count(self)] || header[LIMBS] < format.limbs ||
             header[LIMBS] > (format.kind == TC_LIMBS ? UINT32_MAX : 1) || header[TOP_BITS] > 64)
             return tc_snapshot_reject(snapshot);
     }
     TC_TRY(tc_talk_agree(self->talk, TC_OK, header, HEADER_WORDS));
-    TC_TRY(find_parts(self, GOING, &self->division, sweep->index->steps[sweep->boundary].live));
-    const uint64_t *own = self->starts[GOING] + own_number(self);
     format.limbs = header[LIMBS];
     vector->top_bits = (unsigned)header[TOP_BITS];
-    TC_TRY(tc_vector_reset(vector, &format, own[1] - own[0]));
-    TC_TRY(tc_vector_claim(vector, 0, vector->size, tc_format_planes(&format)));
-    return relay_planes(self, vector, snapshot, false);
+    TC_TRY(tc_vector_reset(vector, &format, starts[own + 1] - starts[own]));
+    return tc_vector_claim(vector, 0, vector->size, tc_format_planes(&format));
+}
+
+tc_status tc_process_relay(tc_process *self, tc_vector *vector, tc_snapshot *snapshot, bool saving)
+{
+    const tc_sweep *sweep = &self->sweep;
+    const uint64_t size = tc_index_size(sweep->index, sweep->boundary);
+    const size_t word = tc_word_bytes(vector->format.kind);
+    const bool leads = own_number(self) == 0;
+    TC_TRY(find_parts(self, GOING, &self->division, sweep->index->steps[sweep->boundary].live));
+    TC_TRY(saving ? match_lengths(vector, self->talk) : begin_loading(self, vector, snapshot));
+    TC_TRY(tc_talk_agree(self->talk, TC_OK, NULL, 0));
+    const uint64_t header[HEADER_WORDS] = {size, vector->format.limbs, vector->top_bits};
+    if (leads && saving)
+        tc_snapshot_write(snapshot, header, sizeof header);
+    tc_status status = TC_OK;
+    for (size_t plane = 0; plane < tc_format_planes(&vector->format); plane++)
+        for (uint64_t rank = 0; rank < size; rank += MESSAGE) {
+            const uint64_t count = tc_least(MESSAGE, size - rank);
+            if (leads && !saving && status == TC_OK)
+                status = tc_snapshot_read(snapshot, self->message, count * word);
+            relay_ranks(self, vector, plane, rank, count, saving);
+            if (leads && saving)
+                tc_snapshot_write(snapshot, self->message, count * word);
+        }
+    return status;
 }
