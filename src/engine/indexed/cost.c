@@ -110,8 +110,9 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
     const double serial = links + 1e-7 * steps + 0.3e-9 * dealt;
     const double shared = links + (index->score_level < index->levels ? 12e-11 : 6e-11) * work +
                           0.5e-9 * memory + meet * held * most * most / 32e9;
+    /* In a cluster, the diagrams of the parts about double the index. */
     return (tc_cost){.seconds = serial + shared,
-                     .bytes = memory + (double)index->store.budget->used,
+                     .bytes = memory + (index->processes ? 2 : 1) * (double)index->store.budget->used,
                      .vectorised = machine->simd != TC_SIMD_NONE,
                      .saves = true,
                      .parallel = most * held > 1e5 ? 0.95 * shared / (serial + shared) : 0,

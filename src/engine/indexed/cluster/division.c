@@ -80,8 +80,7 @@ static tc_status draw(key_sample *sample, size_t from, size_t to, uint64_t wante
     return tc_budget_tick(&sample->budget, 16 * sample->count * index->levels, -1);
 }
 
-/* Where a process's keys start in the sample. Equal keys go to the one that their middle falls to.
- */
+/* Where a process's keys start. Equal keys all go to the one that their middle falls to. */
 static size_t first_key(const key_sample *sample, unsigned process)
 {
     const size_t even = sample->count * process / sample->index->processes;

@@ -28,12 +28,14 @@ static bool is_paged(const tc_index *index)
     return index->peak >= tc_threshold(TC_PAGED_STATES);
 }
 
-/* While a step is made, the pages written run ahead of those given back. */
+/* While a step is made, the pages written run ahead of those given back. Its own links follow the
+ * work that it took to plan. */
 double tc_sweep_bytes(const tc_index *index, double number_bytes, unsigned threads)
 {
     const double peak = tc_index_most_held(index), vector = peak * number_bytes;
+    const double step_links = 200 * (double)index->store.work / (double)(index->step_count + 1);
     return (is_paged(index) ? 1.25 * vector : 2 * (double)index->peak * number_bytes) +
-           fmin(1.5 * link_allowance(index, 0), 2e5 + 100 * peak) +
+           fmin(1.5 * link_allowance(index, 0), 2e5 + 100 * peak) + step_links +
            threads * (sizeof(tc_leaf_scratch) +
                       2.5 * fmin(vector / threads, block_bytes(vector, threads)));
 }
@@ -162,13 +164,19 @@ static bool blocks_fit(const tc_diagrams *store, uint32_t number, uint32_t depth
     return fit;
 }
 
+/* Whether memory is too short for more links, whose arrays may double and then gain gathers. */
+static bool is_cramped(const tc_sweep *sweep)
+{
+    return sweep->budget.used + 4 * sweep->links.bytes > sweep->budget.run->machine.memory;
+}
+
 tc_status tc_sweep_pass(tc_sweep *sweep, size_t goal)
 {
     const tc_diagrams *store = &sweep->index->store;
     const bool backward = goal < sweep->boundary;
     tc_links *links = &sweep->links;
     const double allowed = link_allowance(sweep->index, (double)sweep->budget.run->machine.memory);
-    if (backward != links->backward || (double)links->bytes > allowed) {
+    if (backward != links->backward || (double)links->bytes > allowed || is_cramped(sweep)) {
         tc_budget_clear(&links->budget);
         *links = (tc_links){store, links->budget, links->lanes, links->window, backward};
     }
@@ -180,7 +188,7 @@ tc_status tc_sweep_pass(tc_sweep *sweep, size_t goal)
         /* A further step may change no symbol of a block, and the blocks must still be small. */
         const tc_indexed_step *step = &sweep->index->steps[sweep->boundary - backward];
         const uint32_t shallower = pass->step_count && step->top < depth ? step->top : depth;
-        bool fit = true;
+        bool fit = !pass->step_count || !is_cramped(sweep);
         for (size_t i = shallower < depth ? 0 : pass->step_count - 1; fit && i < pass->step_count;
              i++)
             fit = blocks_fit(store, pass->steps[i].node, shallower, limit);
