@@ -112,7 +112,8 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
                           0.5e-9 * memory + meet * held * most * most / 32e9;
     /* In a cluster, the diagrams of the parts about double the index. */
     return (tc_cost){.seconds = serial + shared,
-                     .bytes = memory + (index->processes ? 2 : 1) * (double)index->store.budget->used,
+                     .bytes =
+                         memory + (index->processes ? 2 : 1) * (double)index->store.budget->used,
                      .vectorised = machine->simd != TC_SIMD_NONE,
                      .saves = true,
                      .parallel = most * held > 1e5 ? 0.95 * shared / (serial + shared) : 0,
