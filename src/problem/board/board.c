@@ -77,9 +77,10 @@ tc_status tc_board_check_drawable(const tc_board *board, tc_error *error)
 {
     if (tc_board_volume(board) <= TC_MAX_DRAWN_CELLS)
         return TC_OK;
-    return tc_fail(
-        error, TC_LIMIT, "the board spans %.3g cells, and at most 2^28 can be held one by one",
-        (double)board->size[TC_ROW] * (double)board->size[TC_COL] * (double)board->size[TC_LAYER]);
+    const uint64_t *size = board->size;
+    return tc_fail(error, TC_LIMIT, "%s spans %.3g cells, and at most 2^28 can be held one by one",
+                   tc_task_name(&(tc_task){.board = *board}).text,
+                   (double)size[TC_ROW] * (double)size[TC_COL] * (double)size[TC_LAYER]);
 }
 
 void tc_board_paint(uint8_t *flags, const tc_board *board)

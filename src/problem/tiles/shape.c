@@ -185,7 +185,7 @@ tc_status tc_each_offset(const tc_board *board, const tc_shape *shape, size_t ar
                          const uint64_t period[TC_AXES], tc_budget *budget, tc_offset_fn receive,
                          void *context)
 {
-    tc_board offsets = {0};
+    tc_board offsets = {.solid = board->solid};
     for (unsigned axis = 0; axis < TC_AXES; axis++) {
         const uint64_t size = board->size[axis];
         if (!size || (shape->extent[axis] > size && board->join[axis] == TC_JOIN_NONE))
