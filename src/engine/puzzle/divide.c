@@ -45,7 +45,7 @@ static tc_status go_to(tc_searcher *searcher, const generation *nodes, size_t i)
 
 /* Replaces the nodes by every `stride`-th of their children, from number `skip`. The solutions
  * among those go to the searcher's values. Adds what a search would spend on all the children to
- * `work`: it would have numbered the live placements afresh. */
+ * `work`. */
 static tc_status descend(generation *nodes, double *work, tc_searcher *searcher, uint64_t stride,
                          uint64_t skip)
 {
@@ -53,8 +53,7 @@ static tc_status descend(generation *nodes, double *work, tc_searcher *searcher,
     for (size_t i = 0; i < nodes->count; i++) {
         TC_TRY(go_to(searcher, nodes, i));
         const tc_search_node *node = searcher->nodes + nodes->depth, *child = node + 1;
-        const size_t length = TC_SHORTEST_SET + tc_node_live_count(node) / 32;
-        *work += (double)node->choices * (double)tc_node_work(node->open_count, length);
+        *work += (double)node->choices * (double)tc_node_work(searcher->puzzle, node->open_count);
         for (uint32_t placement; tc_searcher_choose(&placement, searcher);
              skip = (skip ? skip : stride) - 1) {
             if (skip)

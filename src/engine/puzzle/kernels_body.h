@@ -1,27 +1,18 @@
-/* The search's inner loops, for a file that has defined KERNELS as the name of their table. */
+/* The search's inner loops, for a file that has defined KERNELS as the name of their table, and
+ * count_common(), which counts the bits that two sets of whole blocks share. */
 #include <string.h>
 
 #include "engine/puzzle/puzzle.h"
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-/* In the functions of the top, `length` is that of every set, or else 0. */
-SPECIALISED size_t count_live(const tc_search_node *node, uint32_t item, size_t length)
-{
-    const tc_item_set *set = &node->numbering->items[item];
-    const uint64_t *words = node->numbering->words + (length ? item * length : set->start);
-    const uint64_t *live = node->live + (length ? 0 : set->first);
-    const size_t end = length ? length : set->count;
-    size_t count = 0;
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < end; i++) count +=
-        (size_t)__builtin_popcountll(live[i] & words[i]);
-    return count;
-}
+/* Sets start on such a boundary. */
+typedef uint64_t block __attribute__((vector_size(8 * TC_SET_BLOCK), may_alias));
 
 /* Covers the items, and drops the placements on those that are full. False if one is then covered
  * too often. */
-SPECIALISED bool cover_items(const tc_searcher *searcher, const tc_search_node *node,
-                             const uint32_t *items, size_t size, size_t length)
+static bool cover_items(const tc_searcher *searcher, const tc_search_node *node,
+                        const uint32_t *items, size_t size)
 {
     const tc_cover_item *limits = searcher->puzzle->cover->items;
     bool allowed = true;
@@ -30,19 +21,16 @@ SPECIALISED bool cover_items(const tc_searcher *searcher, const tc_search_node *
         allowed &= times <= most;
         if (times != most)
             continue;
-        const tc_item_set *set = &node->numbering->items[items[k]];
-        const uint64_t *restrict words =
-            node->numbering->words + (length ? items[k] * length : set->start);
-        uint64_t *restrict live = node->live + (length ? 0 : set->first);
-        const size_t end = length ? length : set->count;
-        _Pragma("GCC unroll 4") for (size_t i = 0; i < end; i++) live[i] &= ~words[i];
+        const tc_item_set set = searcher->puzzle->sets[items[k]];
+        for (size_t i = 0; i < set.count; i += TC_SET_BLOCK)
+            *(block *)(node->live + set.first + i) &= ~*(const block *)(set.words + i);
     }
     return allowed;
 }
 
 /* Chooses the open item with the fewest live placements, and returns how many. Each solution must
  * have just one of them, so but for the first stop it is an item that is covered once. */
-SPECIALISED size_t choose_item(const tc_searcher *searcher, tc_search_node *node, size_t length)
+static size_t choose_item(const tc_searcher *searcher, tc_search_node *node)
 {
     const tc_puzzle *puzzle = searcher->puzzle;
     const tc_cover_item *items = puzzle->cover->items;
@@ -59,7 +47,8 @@ SPECIALISED size_t choose_item(const tc_searcher *searcher, tc_search_node *node
     uint32_t best = 0;
     for (size_t i = 0; i < kept && fewest > 1; i++) {
         const uint32_t item = node->open[i];
-        const size_t count = count_live(node, item, length);
+        const tc_item_set *set = &puzzle->sets[item];
+        const size_t count = count_common(node->live + set->first, set->words, set->count);
         if (!count)
             return 0;
         const bool better = count < fewest && (i == 0 || (is_free && items[item].most == 1));
@@ -70,24 +59,11 @@ SPECIALISED size_t choose_item(const tc_searcher *searcher, tc_search_node *node
     return fewest;
 }
 
-SPECIALISED void lay_as(tc_searcher *searcher, const uint32_t *items, size_t size, size_t length)
-{
-    tc_search_node *node = searcher->nodes + searcher->depth;
-    memcpy(node->live, node[-1].live,
-           (length ? length : node->numbering->length) * sizeof(uint64_t));
-    node->choices =
-        cover_items(searcher, node, items, size, length) ? choose_item(searcher, node, length) : 0;
-}
-
 static void lay(tc_searcher *searcher, const uint32_t *items, size_t size)
 {
-    const size_t length = searcher->nodes[searcher->depth].numbering->length;
-    if (length == TC_SHORTEST_SET)
-        lay_as(searcher, items, size, TC_SHORTEST_SET);
-    else if (length == (size_t)2 * TC_SHORTEST_SET)
-        lay_as(searcher, items, size, (size_t)2 * TC_SHORTEST_SET);
-    else
-        lay_as(searcher, items, size, 0);
+    tc_search_node *node = searcher->nodes + searcher->depth;
+    memcpy(node->live, node[-1].live, searcher->puzzle->length * sizeof *node->live);
+    node->choices = cover_items(searcher, node, items, size) ? choose_item(searcher, node) : 0;
 }
 
 /* The first open item; SIZE_MAX at a solution. */

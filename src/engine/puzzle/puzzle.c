@@ -117,7 +117,7 @@ static tc_status give_solutions(const tc_task *task, const tc_ranks *ranks, bool
     TC_TRY(tc_searcher_init(&searcher, puzzle));
     if (briefly)
         searcher.most_work = (uint64_t)(BRIEF_SECONDS / TC_SEARCH_SECONDS) +
-                             cover->stops * tc_node_work(cover->stops, puzzle->all.length);
+                             cover->stops * tc_node_work(puzzle, cover->stops);
     if (ranks)
         TC_TRY(tc_searcher_explore(&searcher));
     mpz_set(total, searcher.values.values);

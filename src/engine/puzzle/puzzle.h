@@ -11,25 +11,16 @@
 
 /* ---- The top: sets of placements ---- */
 
+/* Sets come in whole blocks of words. */
+enum { TC_SET_BLOCK = 4 };
+
 /* The placements on one item: `count` words, which stand for those of a set from `first` on. */
 typedef struct tc_item_set {
-    size_t start; /* in the numbering's words */
+    uint64_t *words;
     uint32_t first, count;
 } tc_item_set;
 
-/* The placements that were live at some node, numbered from 0. */
-typedef struct tc_live_numbering {
-    size_t length; /* of a set, in words: a multiple of TC_SHORTEST_SET */
-    uint32_t *placements;
-    tc_item_set *items;
-    uint64_t *words;
-} tc_live_numbering;
-
-/* Each numbering has at most a quarter of the placements that the one before has room for. */
-enum { TC_SHORTEST_SET = 4, TC_MOST_NUMBERINGS = 32 };
-
 typedef struct tc_search_node {
-    tc_live_numbering *numbering;
     uint64_t *live; /* the placements that still fit */
     uint32_t *open; /* the items that need more, in order; none at a solution */
     size_t open_count;
@@ -38,20 +29,6 @@ typedef struct tc_search_node {
     size_t word;    /* of its set: the next to be tried after those in `untried` */
     uint64_t untried;
 } tc_search_node;
-
-static inline size_t tc_node_live_count(const tc_search_node *node)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < node->numbering->length; i++)
-        count += (size_t)__builtin_popcountll(node->live[i]);
-    return count;
-}
-
-/* To make one child of a node that has so many open items, and sets of this length. */
-static inline uint64_t tc_node_work(size_t open, size_t length)
-{
-    return 300 + 3 * (open + 8) * (length + 4) / 2;
-}
 
 /* ---- The leaves: sets of items ---- */
 
@@ -127,8 +104,9 @@ typedef struct tc_puzzle {
     const tc_cover *cover;
     tc_budget *budget;
     const tc_search_kernels *kernels;
-    tc_live_numbering all;
-    uint32_t *required; /* the items that are open at the root */
+    tc_item_set *sets;
+    size_t length, mean_length; /* in words: of a whole set of placements, and of an item's */
+    uint32_t *required;         /* the items that are open at the root */
     size_t required_count;
     bool in_order; /* a stop may be covered twice, so only the cover's own walk is right */
     bool is_plain; /* every solution counts as 1 */
@@ -148,11 +126,16 @@ typedef struct tc_puzzle {
     atomic_int failure;
 } tc_puzzle;
 
+/* To make one child of a node that has so many open items. */
+static inline uint64_t tc_node_work(const tc_puzzle *puzzle, size_t open)
+{
+    return 400 + puzzle->length + (open + 8) * (puzzle->mean_length + 8);
+}
+
 /* One thread's place in the search. */
 struct tc_searcher {
     tc_puzzle *puzzle;
     tc_budget budget;
-    tc_live_numbering numberings[TC_MOST_NUMBERINGS];
     uint64_t *times; /* that each item is covered */
     tc_search_node *nodes;
     uint32_t *path; /* path[k] leads from nodes[k] to the next */

@@ -1,83 +1,51 @@
 /* The top of the search, which branches on the item with the fewest placements left.
  *
- * Sets of placements are bits, so laying a piece takes a few words for each of its items. Deep in
- * the search few placements are left. They are then numbered afresh, and the sets shrink. */
-#define KERNELS tc_search_kernels_portable
-#include "engine/puzzle/kernels_body.h"
-
+ * Sets of placements are bits, so laying a piece takes a few words for each of its items. */
 #include <stdlib.h>
 
 #include "arith/lanes.h"
 #include "base/memory.h"
 
-/* Placements are numbered afresh once only one in RENUMBER is left. */
-enum { RENUMBER = 4, LONGEST_WHOLE_SET = 16, WORK_PER_TICK = 1 << 25 };
-
-/* Placements are in the order of their anchors, so an item's lie close together. Short sets are
- * kept whole, since loops of one length run quicker. */
-static size_t place_sets(const tc_cover *cover, const tc_live_numbering *next, size_t count)
+static inline size_t count_common(const uint64_t *one, const uint64_t *other, size_t length)
 {
-    const bool whole = next->length <= LONGEST_WHOLE_SET;
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += (size_t)__builtin_popcountll(one[i] & other[i]);
+    return count;
+}
+
+#define KERNELS tc_search_kernels_portable
+#include "engine/puzzle/kernels_body.h"
+
+enum { WORK_PER_TICK = 1 << 25, BLOCK_BITS = 64 * TC_SET_BLOCK };
+
+/* Placements are in the order of their anchors, so an item's lie close together. */
+static tc_status make_sets(tc_puzzle *puzzle)
+{
+    const tc_cover *cover = puzzle->cover;
+    puzzle->length = (cover->placement_count / BLOCK_BITS + 1) * TC_SET_BLOCK;
+    if (!TC_BUDGET_RESERVE(puzzle->budget, puzzle->sets, cover->item_count))
+        return TC_LIMIT;
+    for (uint32_t p = 0; p < cover->placement_count; p++)
+        for (uint32_t k = 0; k < cover->placements[p].size; k++) {
+            tc_item_set *set = &puzzle->sets[tc_cover_items_of(cover, &cover->placements[p])[k]];
+            set->first = set->count ? set->first : p / BLOCK_BITS * TC_SET_BLOCK;
+            set->count = (p / BLOCK_BITS + 1) * TC_SET_BLOCK - set->first;
+        }
+    size_t total = 0;
     for (size_t item = 0; item < cover->item_count; item++)
-        next->items[item] = (tc_item_set){.count = whole ? (uint32_t)next->length : 0};
-    for (uint32_t i = 0; i < count && !whole; i++) {
-        const tc_cover_placement *placement = &cover->placements[next->placements[i]];
-        for (uint32_t k = 0; k < placement->size; k++) {
-            tc_item_set *set = &next->items[tc_cover_items_of(cover, placement)[k]];
-            set->first = set->count ? set->first : i / 64;
-            set->count = i / 64 + 1 - set->first;
+        total += puzzle->sets[item].count;
+    puzzle->mean_length = total / (cover->item_count + 1) + 1;
+    uint64_t *words = tc_budget_alloc(puzzle->budget, total, sizeof *words);
+    if (!words)
+        return TC_LIMIT;
+    for (size_t item = 0; item < cover->item_count; words += puzzle->sets[item++].count)
+        puzzle->sets[item].words = words;
+    for (uint32_t p = 0; p < cover->placement_count; p++)
+        for (uint32_t k = 0; k < cover->placements[p].size; k++) {
+            tc_item_set *set = &puzzle->sets[tc_cover_items_of(cover, &cover->placements[p])[k]];
+            set->words[p / 64 - set->first] |= (uint64_t)1 << p % 64;
         }
-    }
-    size_t words = 0;
-    for (size_t item = 0; item < cover->item_count; words += next->items[item++].count)
-        next->items[item].start = words;
-    return words;
-}
-
-/* Makes the sets of the `count` placements that a numbering lists. */
-static tc_status make_sets(tc_live_numbering *next, const tc_cover *cover, size_t count,
-                           tc_budget *budget)
-{
-    next->length = (count / ((size_t)64 * TC_SHORTEST_SET) + 1) * TC_SHORTEST_SET;
-    if (!TC_BUDGET_RESERVE(budget, next->items, cover->item_count))
-        return TC_LIMIT;
-    const size_t words = place_sets(cover, next, count);
-    if (!TC_BUDGET_RESERVE(budget, next->words, words))
-        return TC_LIMIT;
-    memset(next->words, 0, words * sizeof *next->words);
-    for (size_t i = 0; i < count; i++) {
-        const tc_cover_placement *placement = &cover->placements[next->placements[i]];
-        for (uint32_t k = 0; k < placement->size; k++) {
-            const tc_item_set *own = &next->items[tc_cover_items_of(cover, placement)[k]];
-            next->words[own->start + i / 64 - own->first] |= (uint64_t)1 << i % 64;
-        }
-    }
-    return TC_OK;
-}
-
-static void fill_set(uint64_t *set, size_t length, size_t count)
-{
-    memset(set, 0, length * sizeof *set);
-    memset(set, 0xff, count / 64 * sizeof *set);
-    set[count / 64] = ((uint64_t)1 << count % 64) - 1;
-}
-
-/* For a node whose choices are all untried. */
-static tc_status renumber_if_sparse(tc_searcher *searcher, tc_search_node *node)
-{
-    const tc_live_numbering *old = node->numbering;
-    const size_t count = tc_node_live_count(node);
-    if (count > 64 * old->length / RENUMBER)
-        return TC_OK;
-    tc_live_numbering *next = node->numbering + 1;
-    if (!TC_BUDGET_RESERVE(&searcher->budget, next->placements, count))
-        return TC_LIMIT;
-    for (size_t word = 0, made = 0; made < count; word++)
-        for (uint64_t left = node->live[word]; left; left &= left - 1)
-            next->placements[made++] = old->placements[64 * word + (size_t)__builtin_ctzll(left)];
-    TC_TRY(make_sets(next, searcher->puzzle->cover, count, &searcher->budget));
-    node->numbering = next;
-    fill_set(node->live, next->length, count);
     return TC_OK;
 }
 
@@ -100,37 +68,29 @@ tc_status tc_puzzle_init(tc_puzzle *puzzle, const tc_cover *cover, tc_budget *bu
                           .leaf_depth = SIZE_MAX,
                           .population = TC_FIRST_POPULATION,
                           .run = budget->run};
-    if (!TC_BUDGET_RESERVE(budget, puzzle->all.placements, cover->placement_count) ||
-        !TC_BUDGET_RESERVE(budget, puzzle->required, cover->item_count))
+    if (!TC_BUDGET_RESERVE(budget, puzzle->required, cover->item_count))
         return TC_LIMIT;
-    for (uint32_t p = 0; p < cover->placement_count; p++)
-        puzzle->all.placements[p] = p;
     for (uint32_t item = 0; item < cover->item_count; item++) {
         puzzle->in_order |= item < cover->stops && !tc_cover_is_exclusive(cover, item);
         if (cover->items[item].least && !is_optional(cover, item))
             puzzle->required[puzzle->required_count++] = item;
     }
-    return make_sets(&puzzle->all, cover, cover->placement_count, budget);
+    return make_sets(puzzle);
 }
 
-/* Each depth closes an item. The later numberings together are no larger than about the first, and
- * their blocks may have twice the room that they need. */
+/* Each depth closes an item. */
 double tc_searcher_bytes(const tc_puzzle *puzzle)
 {
-    const tc_cover *cover = puzzle->cover;
-    const double items = (double)cover->item_count, length = (double)puzzle->all.length;
-    const double words =
-        items > 0 ? (double)puzzle->all.items[cover->item_count - 1].start + length : 0;
-    const double batch = 2.0 * TC_LEAF_BATCH * (double)puzzle->tables.most_groups *
+    const size_t batch = (size_t)2 * TC_LEAF_BATCH * puzzle->tables.most_groups *
                          (sizeof(tc_leaf) + sizeof(tc_leaf_choices));
-    return (double)(puzzle->required_count + 2) * (512 + 8 * length + 2 * items + batch) +
-           16 * (words + 32 * length + 48 * items) + 64 * (double)cover->width +
+    const size_t node = 512 + 8 * puzzle->length + 2 * puzzle->cover->item_count + batch;
+    return (double)(puzzle->required_count + 2) * (double)node + 64 * (double)puzzle->cover->width +
            sizeof(tc_searcher);
 }
 
 static bool make_room(tc_searcher *searcher, tc_search_node *node, size_t open)
 {
-    return TC_BUDGET_RESERVE(&searcher->budget, node->live, searcher->puzzle->all.length) &&
+    return TC_BUDGET_RESERVE(&searcher->budget, node->live, searcher->puzzle->length) &&
            TC_BUDGET_RESERVE(&searcher->budget, node->open, open + 1);
 }
 
@@ -138,8 +98,7 @@ static bool make_room(tc_searcher *searcher, tc_search_node *node, size_t open)
 tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle)
 {
     *searcher = (tc_searcher){.puzzle = puzzle,
-                              .budget = {.run = puzzle->budget->run, .parent = puzzle->budget},
-                              .numberings = {puzzle->all}};
+                              .budget = {.run = puzzle->budget->run, .parent = puzzle->budget}};
     mpz_init(searcher->weight);
     TC_TRY(tc_integers_init(&searcher->values, puzzle->cover->width, puzzle->run->error));
     const size_t open = puzzle->required_count;
@@ -151,9 +110,8 @@ tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle)
         return TC_LIMIT;
     before->open = puzzle->required;
     before->open_count = open;
-    fill_set(before->live, puzzle->all.length, puzzle->cover->placement_count);
+    memset(before->live, 0xff, puzzle->length * sizeof *before->live);
     searcher->nodes = before + 1;
-    searcher->nodes->numbering = searcher->numberings;
     puzzle->kernels->lay(searcher, NULL, 0);
     return TC_OK;
 }
@@ -169,16 +127,15 @@ bool tc_searcher_choose(uint32_t *placement, tc_searcher *searcher)
 {
     tc_search_node *node = searcher->nodes + searcher->depth;
     const tc_cover *cover = searcher->puzzle->cover;
-    const tc_item_set *set = &node->numbering->items[node->item];
+    const tc_item_set *set = &searcher->puzzle->sets[node->item];
     do {
         for (; !node->untried; node->word++) {
             if (node->word >= set->count)
                 return false;
-            node->untried = node->live[set->first + node->word] &
-                            node->numbering->words[set->start + node->word];
+            node->untried = node->live[set->first + node->word] & set->words[node->word];
         }
-        *placement = node->numbering->placements[64 * (set->first + node->word - 1) +
-                                                 (size_t)__builtin_ctzll(node->untried)];
+        *placement =
+            64 * (set->first + (uint32_t)node->word - 1) + (uint32_t)__builtin_ctzll(node->untried);
         node->untried &= node->untried - 1;
     } while (searcher->puzzle->in_order && *placement < cover->first[node->item]);
     return true;
@@ -191,11 +148,10 @@ tc_status tc_searcher_enter(tc_searcher *searcher, uint32_t placement)
     if (!node->open && !make_room(searcher, node, puzzle->required_count - searcher->depth))
         return TC_LIMIT;
     searcher->path[searcher->depth++] = placement;
-    node->numbering = node[-1].numbering;
     node->word = node->untried = 0;
     const tc_cover_placement *laid = &puzzle->cover->placements[placement];
     puzzle->kernels->lay(searcher, tc_cover_items_of(puzzle->cover, laid), laid->size);
-    searcher->work += tc_node_work(node[-1].open_count, node->numbering->length);
+    searcher->work += tc_node_work(puzzle, node[-1].open_count);
     return TC_OK;
 }
 
@@ -281,9 +237,6 @@ static tc_status arrive(bool *branches, tc_searcher *searcher)
         tc_searcher_add_solution(searcher, searcher->path, searcher->depth);
     else if (!*branches)
         TC_TRY(tc_leaves_seed(searcher));
-    else if (node->choices > 1 && node->numbering->length > TC_SHORTEST_SET &&
-             searcher->depth + 1 < searcher->puzzle->leaf_depth)
-        TC_TRY(renumber_if_sparse(searcher, node));
     if (searcher->batches->leaf_count >= TC_LEAF_BATCH)
         TC_TRY(tc_leaves_finish(searcher));
     return tc_searcher_tick(searcher);
