@@ -6,6 +6,7 @@
 #include "arith/modular.h"
 #include "arith/primes.h"
 #include "base/memory.h"
+#include "cover/guess.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
@@ -17,9 +18,12 @@
 /* The engines are not asked to price terms that the matrix gives sooner than this. */
 #define WORTH_ASKING_SECONDS 5e-3
 
-/* The most of a count's time that may go on a matrix which then proves to be no gain. */
+/* The most of a count's time that may go on a matrix which then proves to be no gain. A strip whose
+ * guess is past any memory gets only a glance, in case that guess is far too high. */
 #define RISKED_SHARE 0.25
-#define RISKED_SECONDS 1.0
+#define RISKED_SECONDS 0.6
+#define GLANCE_SECONDS 0.02
+#define HOPELESS_STATES 1e10
 
 /* A large matrix steps no faster than the indexed sweep, so each slice repays only this much of its
  * making; and more where the numbers are long. */
@@ -47,8 +51,11 @@ double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
                               ? REPAID_SECONDS * slices * (1 + rival->cost.bits / 1000)
                               : RISKED_SECONDS;
     const double few_states = 2e-3 + 5e-7 * slices * (double)strip->slice;
-    return fmin(RISKED_SHARE * rival->cost.seconds,
-                few_states + (rival->cost.rough ? fmin(repaid, RISKED_SECONDS) : 0));
+    const bool is_hopeless =
+        task->tiles.count && tc_guess_sweep(task, strip->axis).states > HOPELESS_STATES;
+    const double most =
+        fmin(RISKED_SHARE * rival->cost.seconds, is_hopeless ? GLANCE_SECONDS : RISKED_SECONDS);
+    return fmin(most, few_states + (rival->cost.rough ? repaid : 0));
 }
 
 static bool is_linear(tc_tally tally)

@@ -78,7 +78,7 @@ typedef struct tc_model_circuit {
 
 /* Finds the states that can be reached and completed. It takes the time of that from `seconds`,
  * reckoned from the work done and not by the clock, and is TC_LIMIT if they run out. TC_UNSUPPORTED
- * if the model does not repeat after all. */
+ * if the model does not repeat after all. The budget's parent also pays for the search. */
 tc_status tc_model_explore(tc_model_circuit *found, const tc_model *model, double *seconds,
                            tc_budget *budget);
 

@@ -466,7 +466,7 @@ static tc_status compile(tc_model_circuit *found, const explorer *sweep, tc_budg
 tc_status tc_model_explore(tc_model_circuit *found, const tc_model *model, double *seconds,
                            tc_budget *budget)
 {
-    TC_SCOPED(tc_budget_clear) tc_budget scratch = {.run = budget->run, .used = budget->used};
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = {.run = budget->run, .parent = budget->parent};
     explorer sweep = {.model = model,
                       .cover = model->cover,
                       .start = model->start,

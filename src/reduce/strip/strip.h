@@ -174,7 +174,7 @@ tc_status tc_strip_count(mpz_ptr values, tc_strip_counter *counter, mpz_srcptr n
 void tc_strip_counter_clear(tc_strip_counter *counter);
 
 /* How long matrices may take to make, for boards up to n that a rival plan would count without
- * them. Its task is the last. The time is lost if they prove to be no gain. */
+ * them. Its task is the last, or zeroed. The time is lost if they prove to be no gain. */
 double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
                            const tc_plan *rival);
 
