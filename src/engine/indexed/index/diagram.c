@@ -216,6 +216,15 @@ uint32_t tc_diagram_image(tc_diagrams *store, uint32_t action, uint32_t set)
                     (tc_memo_entry){action, set, TC_EMPTY, tc_diagram_pop(store, bottom)});
 }
 
+/* By bisection, since a counter's node may have thousands of edges. */
+static uint32_t child_for(const tc_diagrams *store, uint32_t node, uint64_t symbol)
+{
+    const tc_edge *edge = tc_diagram_edges(store, node);
+    for (uint32_t count = store->nodes[node].count; count > 1; count -= count / 2)
+        edge += edge[count / 2].symbol <= symbol ? count / 2 : 0;
+    return edge->symbol == symbol ? edge->child : TC_EMPTY;
+}
+
 uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uint32_t goal)
 {
     if (action == TC_EMPTY || set == TC_EMPTY || goal == TC_EMPTY)
@@ -231,10 +240,10 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
         const tc_edge edge = store->edges[e];
         uint32_t kept = TC_EMPTY;
         for (uint32_t m = moves.first; m < moves.first + moves.count && kept != edge.child; m++) {
-            uint64_t symbol = edge.symbol, rank = 0;
+            uint64_t symbol = edge.symbol;
             if (!tc_change_apply(&store->changes[store->edges[m].symbol], &symbol))
                 continue;
-            const uint32_t ahead = tc_diagram_follow(store, goal, symbol, &rank);
+            const uint32_t ahead = child_for(store, goal, symbol);
             kept = tc_diagram_union(
                 store, kept, tc_diagram_prune(store, store->edges[m].child, edge.child, ahead));
         }
