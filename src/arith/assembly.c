@@ -92,10 +92,14 @@ static void expect_factors(tc_assembly *assembly, mpz_srcptr factors, size_t cou
                                      TC_SPARE_MODULUS);
 }
 
-static tc_status combine(tc_assembly *assembly, const tc_factor *factor, mpz_ptr columns,
-                         tc_error *error)
+tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const tc_residues *table,
+                          tc_error *error)
 {
     const tc_machine *machine = &assembly->machine;
+    TC_SCOPED(tc_integers_clear) tc_integers rebuilt = {0};
+    TC_TRY(tc_integers_init(&rebuilt, table->width + 1, error));
+    mpz_ptr columns = rebuilt.values;
+    TC_TRY(rebuild(columns, factor, table, machine, error));
     mpz_ptr once = assembly->once.values + assembly->count * assembly->width;
     expect_factors(assembly, columns, factor->squared);
     if (!factor->conductor)
@@ -113,15 +117,6 @@ static tc_status combine(tc_assembly *assembly, const tc_factor *factor, mpz_ptr
     for (size_t k = 0; assembly->width > 1 && k < assembly->width; k++)
         mpz_swap(once + k, columns + k);
     return TC_OK;
-}
-
-tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const tc_residues *table,
-                          tc_error *error)
-{
-    TC_SCOPED(tc_integers_clear) tc_integers columns = {0};
-    TC_TRY(tc_integers_init(&columns, table->width + 1, error));
-    TC_TRY(rebuild(columns.values, factor, table, &assembly->machine, error));
-    return combine(assembly, factor, columns.values, error);
 }
 
 tc_status tc_assembly_finish(mpz_ptr values, tc_assembly *assembly, bool is_sum, tc_error *error)

@@ -9,9 +9,8 @@ typedef struct driver {
     const tc_factoring *factoring;
     const tc_run *run;
     const tc_residue_store *store; /* NULL where nothing is kept */
-    tc_assembly assembly;
-    uint64_t windows_dealt; /* by earlier factors */
-    atomic_bool ticking;    /* a thread is reporting progress, so no other may */
+    uint64_t windows_dealt;        /* by earlier factors */
+    atomic_bool ticking;           /* a thread is reporting progress, so no other may */
     atomic_int failure;
 
     /* The factor in hand. */
@@ -42,29 +41,18 @@ static bool tick_window(void *context, double fraction)
 }
 
 /* A prime that is passed over gives its place to the next in the window's span. */
-static tc_status replace_passed_primes(const driver *state, const tc_window *window,
-                                       const tc_run *run)
+static tc_status replace_prime(const driver *state, const tc_window *window, size_t place,
+                               size_t taken, const tc_run *run)
 {
     const tc_factoring *factoring = state->factoring;
-    tc_status status = TC_OK;
-    const tc_prime_family *family = &factoring->factors[state->factor].primes;
-    size_t taken = window->count;
-    for (size_t i = 0; i < window->count; i++) {
-        uint64_t *residues = window->residues + i * window->width;
-        while (status == TC_OK && *residues == TC_NO_RESIDUE) {
-            uint64_t *primes = tc_alloc(++taken, sizeof *primes);
-            status = primes ? tc_primes_in_window(family, window->number, taken, primes,
-                                                  run->machine.simd, run->error)
-                            : tc_out_of_memory(run->error);
-            if (status == TC_OK) {
-                window->primes[i] = primes[taken - 1];
-                status = factoring->residues(residues, factoring->context, state->factor,
-                                             window->primes + i, 1, run);
-            }
-            tc_free(primes);
-        }
-    }
-    return status;
+    TC_SCOPED(tc_free_at) uint64_t *primes = tc_alloc(taken + 1, sizeof *primes);
+    if (!primes)
+        return tc_out_of_memory(run->error);
+    TC_TRY(tc_primes_in_window(&factoring->factors[state->factor].primes, window->number, taken + 1,
+                               primes, run->machine.simd, run->error));
+    window->primes[place] = primes[taken];
+    return factoring->residues(window->residues + place * window->width, factoring->context,
+                               state->factor, window->primes + place, 1, run);
 }
 
 static tc_window window_at(const driver *state, size_t turn)
@@ -87,7 +75,9 @@ static tc_status fill_window(const driver *state, size_t turn, const tc_run *run
                                window.count, window.primes, run->machine.simd, run->error));
     TC_TRY(factoring->residues(window.residues, factoring->context, state->factor, window.primes,
                                window.count, run));
-    TC_TRY(replace_passed_primes(state, &window, run));
+    for (size_t i = 0, taken = window.count; i < window.count; i++)
+        while (window.residues[i * window.width] == TC_NO_RESIDUE)
+            TC_TRY(replace_prime(state, &window, i, taken++, run));
     return store ? store->save(store->context, factoring, &window, run->error) : TC_OK;
 }
 
@@ -129,32 +119,32 @@ static tc_status fill_windows(driver *state)
     return (tc_status)state->failure;
 }
 
+/* Shards take the windows in turn, going on from where the factor before left off. */
 static void deal_windows(driver *state)
 {
     const size_t windows = tc_residues_windows(&state->table);
-    state->first = 0;
-    state->stride = 1;
-    if (is_shared(state)) {
-        const uint64_t part = state->store->part, parts = state->store->parts;
-        const uint64_t next = state->windows_dealt % parts;
-        state->first = part >= next ? part - next : part + (parts - next);
-        state->stride = parts;
-    }
-    state->count = state->first < windows ? (windows - state->first - 1) / state->stride + 1 : 0;
+    const uint64_t parts = is_shared(state) ? state->store->parts : 1;
+    const uint64_t part = is_shared(state) ? state->store->part : 0;
+    const uint64_t next = state->windows_dealt % parts;
+    state->first = part >= next ? part - next : part + (parts - next);
+    state->stride = parts;
+    state->count = state->first < windows ? (windows - state->first - 1) / parts + 1 : 0;
     state->windows_dealt += windows;
 }
 
-static tc_status do_factor(driver *state)
+static tc_status do_factor(driver *state, tc_assembly *assembly)
 {
     const tc_factor *factor = &state->factoring->factors[state->factor];
     tc_error *error = state->run->error;
-    TC_TRY(tc_residues_init(&state->table, tc_factor_primes(factor),
+    TC_SCOPED(tc_residues_clear) tc_residues table = {0};
+    TC_TRY(tc_residues_init(&table, tc_factor_primes(factor),
                             state->factoring->width * factor->columns, factor->primes.per_window,
                             error));
+    state->table = table;
     deal_windows(state);
     TC_TRY(fill_windows(state));
     if (!is_shared(state))
-        return tc_assembly_add(&state->assembly, factor, &state->table, error);
+        return tc_assembly_add(assembly, factor, &table, error);
     for (size_t turn = 0; turn < state->count; turn++) {
         const tc_window window = window_at(state, turn);
         TC_TRY(state->store->hand_over(state->store->context, &window, error));
@@ -168,34 +158,23 @@ static double weight(const tc_factor *factor)
     return 1 + (double)factor->bits * (double)factor->bits * (double)factor->columns;
 }
 
-static tc_status do_factors(driver *state)
-{
-    const tc_factoring *factoring = state->factoring;
-    double total = 0;
-    for (size_t i = 0; i < factoring->count; i++)
-        total += weight(&factoring->factors[i]);
-    if (is_shared(state))
-        TC_TRY(state->store->announce(state->store->context, factoring, state->run->error));
-    for (state->factor = 0; state->factor < factoring->count; state->factor++) {
-        state->from += state->span;
-        state->span = weight(&factoring->factors[state->factor]) / total;
-        const tc_status status = do_factor(state);
-        tc_residues_clear(&state->table);
-        TC_TRY(status);
-    }
-    return TC_OK;
-}
-
 tc_status tc_count_by_residues(mpz_ptr values, const tc_factoring *factoring, const tc_run *run)
 {
     driver state = {
         .factoring = factoring, .run = run, .store = factoring->name ? run->residue_store : NULL};
-    tc_status status = tc_assembly_init(&state.assembly, factoring->width, factoring->count,
-                                        &run->machine, run->error);
-    if (status == TC_OK)
-        status = do_factors(&state);
-    if (status == TC_OK && !is_shared(&state))
-        status = tc_assembly_finish(values, &state.assembly, factoring->is_sum, run->error);
-    tc_assembly_clear(&state.assembly);
-    return status;
+    TC_SCOPED(tc_assembly_clear) tc_assembly assembly = {0};
+    TC_TRY(
+        tc_assembly_init(&assembly, factoring->width, factoring->count, &run->machine, run->error));
+    double total = 0;
+    for (size_t i = 0; i < factoring->count; i++)
+        total += weight(&factoring->factors[i]);
+    if (is_shared(&state))
+        TC_TRY(state.store->announce(state.store->context, factoring, run->error));
+    for (; state.factor < factoring->count; state.factor++) {
+        state.from += state.span;
+        state.span = weight(&factoring->factors[state.factor]) / total;
+        TC_TRY(do_factor(&state, &assembly));
+    }
+    return is_shared(&state) ? TC_OK
+                             : tc_assembly_finish(values, &assembly, factoring->is_sum, run->error);
 }

@@ -19,7 +19,8 @@ START_TEST(a_rounding_mode_is_kept_and_changes_no_count)
 {
     static const char *const lines[] = {
         "1000x1000 --mod 10^9+7", "300x302",   "41x41 --hole 21,21",   "30x30 --wrap torus",
-        "9x9 --tiles trominoes",  "hexagon:9", "3x10^18 --mod 10^9+7", "2x10^5 --tiles domino,L3"};
+        "9x9 --tiles trominoes",  "hexagon:9", "3x10^18 --mod 10^9+7", "2x10^5 --tiles domino,L3",
+        "112x10^18 --mod 2^32-5"};
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
         tc_buffer found = {0}, expected = {0};
         ck_assert_int_eq(fesetround(modes[_i]), 0);

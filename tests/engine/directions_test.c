@@ -222,6 +222,21 @@ START_TEST(classes_under_small_and_composite_moduli_are_those_of_the_exact_count
 }
 END_TEST
 
+/* So that its refusal does not wait for a composite modulus to be factored. */
+START_TEST(a_split_past_the_planners_limit_suits_no_modulus)
+{
+    tc_task task;
+    TC_INTEGER(modulus);
+    mpz_set_ui(modulus, 1000);
+    test_task(&task, "9000x9000 --by horizontal");
+    const tc_machine machine = test_machine(TC_SIMD_NONE, 1);
+    ck_assert_int_eq(
+        directions->estimate(&(tc_cost){0}, &(tc_query){&task, modulus}, &machine, NULL),
+        TC_UNSUPPORTED);
+    tc_task_clear(&task);
+}
+END_TEST
+
 /* This weight is the product of the first primes that a width of 4 takes. */
 START_TEST(primes_that_divide_a_weight_are_passed_over)
 {
@@ -247,6 +262,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(all, classes_of_large_boards_add_up_to_the_weighted_count_and_the_total, 0,
                         5);
     tcase_add_test(all, classes_under_small_and_composite_moduli_are_those_of_the_exact_count);
+    tcase_add_test(all, a_split_past_the_planners_limit_suits_no_modulus);
     tcase_add_test(all, primes_that_divide_a_weight_are_passed_over);
     suite_add_tcase(suite, all);
     return suite;

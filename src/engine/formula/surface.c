@@ -130,9 +130,14 @@ static tc_status find_formula(surface_formula *formula, const tc_query *query, t
         return tc_fail(error, TC_UNSUPPORTED, "it counts wrapped boards one at a time");
     const unsigned axis = board->join[TC_ROW] > board->join[TC_COL] ? TC_ROW : TC_COL;
     *formula = (surface_formula){0};
-    if (!(board->size[TC_ROW] & board->size[TC_COL] & 1))
-        (board->join[axis] == TC_JOIN_TWISTED ? twisted_formula : straight_formula)(
-            formula, board->size[!axis], board->size[axis], board->join[!axis] != TC_JOIN_NONE);
+    const uint64_t across = board->size[!axis], around = board->size[axis];
+    const bool closed = board->join[!axis] != TC_JOIN_NONE;
+    if (across & around & 1) /* an empty sum */
+        return TC_OK;
+    if (board->join[axis] == TC_JOIN_TWISTED)
+        twisted_formula(formula, across, around, closed);
+    else
+        straight_formula(formula, across, around, closed);
     return TC_OK;
 }
 

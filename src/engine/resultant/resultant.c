@@ -14,8 +14,8 @@
 #include "base/memory.h"
 #include "engine/engine.h"
 
-/* Up to these lengths, products and quotients go term by term, and Euclid's steps one by one. */
-enum { SHORT_FACTOR = 2, SHORT_QUOTIENT = 32, SHORTEST_HALVED = 48 };
+/* Up to these lengths, products go term by term, and Euclid's steps one by one. */
+enum { SHORT_FACTOR = 2, SHORTEST_HALVED = 48 };
 
 /* Starts zeroed, as the polynomial 0. The last of its `size` coefficients is never 0. */
 typedef struct polynomial {
@@ -97,14 +97,6 @@ static tc_status divide_series(uint64_t *a, const uint64_t *b, uint64_t *inverse
 {
     const uint64_t prime = e->convolver.modulus;
     inverse[0] = tc_inverse_mod(b[0], prime);
-    if (length <= SHORT_QUOTIENT) {
-        for (size_t i = 0; i < length; i++) {
-            a[i] = tc_mul_mod(a[i], inverse[0], prime);
-            for (size_t j = i + 1; j < length; j++)
-                a[j] = tc_sub_mod(a[j], tc_mul_mod(a[i], b[j - i], prime), prime);
-        }
-        return TC_OK;
-    }
     for (size_t known = 1; known < length; known *= 2) {
         const size_t more = length - known < known ? length - known : known;
         TC_TRY(convolve((tc_limbs){b, known + more}, (tc_limbs){inverse, known}, e));
@@ -257,23 +249,10 @@ static tc_status halve(polynomial pair[2], polynomial *matrix, euclid *e)
     return TC_OK;
 }
 
-static tc_status find_resultant(mpz_t count, uint64_t m, uint64_t n, euclid *e)
+static void clear_euclid(euclid *e)
 {
-    const uint64_t prime = e->convolver.modulus;
-    polynomial pair[2] = {{0}};
-    TC_TRY(find_path(pair, m, pair[1], e));
-    for (size_t i = pair[0].size % 2; i < pair[0].size; i += 2)
-        pair[0].terms[i] = tc_sub_mod(0, pair[0].terms[i], prime);
-    TC_TRY(find_path(pair + 1, n, pair[0], e));
-    e->first_degree = e->degree_before = e->degree = pair[0].size - 1;
-    while (pair[1].size) {
-        TC_TRY(step(pair, NULL, e));
-        TC_TRY(halve(pair, NULL, e));
-    }
-    /* The last divisor is a common factor, unless it is a constant. */
-    const uint64_t last = e->degree ? 0 : tc_pow_mod(e->lead, e->degree_before, prime);
-    mpz_set_ui(count, tc_mul_mod(e->resultant, last, prime));
-    return TC_OK;
+    tc_budget_clear(&e->budget);
+    tc_convolver_clear(&e->convolver);
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine *machine,
@@ -305,16 +284,28 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
         return TC_OK;
     }
     uint64_t terms[] = {0, 1};
-    euclid e = {.convolver = {mpz_get_ui(query->modulus), run->machine.simd},
+    const uint64_t prime = mpz_get_ui(query->modulus);
+    TC_SCOPED(clear_euclid)
+    euclid e = {.convolver = {prime, run->machine.simd},
                 .budget = {.run = run},
                 .one = {terms + 1, 1},
                 .x = {terms, 2},
                 .lead = 1,
                 .resultant = 1};
-    const tc_status status = find_resultant(values, m, n, &e);
-    tc_budget_clear(&e.budget);
-    tc_convolver_clear(&e.convolver);
-    return status;
+    polynomial pair[2] = {{0}};
+    TC_TRY(find_path(pair, m, pair[1], &e));
+    for (size_t i = pair[0].size % 2; i < pair[0].size; i += 2)
+        pair[0].terms[i] = tc_sub_mod(0, pair[0].terms[i], prime);
+    TC_TRY(find_path(pair + 1, n, pair[0], &e));
+    e.first_degree = e.degree_before = e.degree = pair[0].size - 1;
+    while (pair[1].size) {
+        TC_TRY(step(pair, NULL, &e));
+        TC_TRY(halve(pair, NULL, &e));
+    }
+    /* The last divisor is a common factor, unless it is a constant. */
+    const uint64_t last = e.degree ? 0 : tc_pow_mod(e.lead, e.degree_before, prime);
+    mpz_set_ui(values, tc_mul_mod(e.resultant, last, prime));
+    return TC_OK;
 }
 
 const tc_engine tc_resultant_engine = {.method = "resultant",

@@ -70,14 +70,15 @@ static double scaled(mpz_srcptr weight, long shift)
 uint64_t tc_chebyshev_bound(const tc_chebyshev_row *row)
 {
     const tc_chebyshev p = row->fixed, q = tc_chebyshev_term(row, row->terms - 1);
-    const tc_angles angles = tc_angles_of(p);
+    const tc_roots roots = tc_roots_of(p);
     mpz_srcptr heavier = p.weight && mpz_cmpabs(p.weight, q.weight) > 0 ? p.weight : q.weight;
     const long shift = heavier ? (long)mpz_sizeinbase(heavier, 2) : 0;
     const double s = scaled(p.weight, shift), t = scaled(q.weight, shift);
     double product = p.kind == TC_CHEBYSHEV_SECOND ? sqrt(t) : 1;
     double bits = (double)tc_side_of(p) / 2 * (double)shift + 0x1p-29 * (double)p.degree;
-    for (uint32_t i = 0, j = 1; i < p.degree; i++, j += angles.step) {
-        const double cs = tc_portable_cosine(angles.order - 2 * j, 2 * angles.order) * s;
+    for (uint32_t i = 0, j = 1; i < p.degree; i++, j += roots.step) {
+        const double cs =
+            s * tc_portable_cosine(roots.sign > 0 ? 2 * j : roots.order - 2 * j, 2 * roots.order);
         int exponent = 0;
         product = frexp(product * (cs + sqrt(cs * cs + t * t)), &exponent);
         bits += exponent;

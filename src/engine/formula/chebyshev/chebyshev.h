@@ -30,17 +30,20 @@ static inline int tc_lower_term(tc_chebyshev_kind kind)
     return (kind == TC_CHEBYSHEV_FOURTH) - (kind == TC_CHEBYSHEV_THIRD);
 }
 
-/* The fixed roots are z^j + z^-j for a z of this order, where j is 1, 1 + step, 1 + 2 step, ... */
-typedef struct tc_angles {
+/* The fixed roots are -sign (z^j + z^-j) for a z of this order, where j is 1, 1 + step, ... */
+typedef struct tc_roots {
     uint32_t order, step;
-} tc_angles;
+    int sign;
+} tc_roots;
 
-/* For a degree up to 2^28. */
-static inline tc_angles tc_angles_of(tc_chebyshev fixed)
+/* For a degree up to 2^28. Where the roots are symmetric about 0 either sign would do. With +1 the
+ * largest value of y in the ring falls at z = 1, which costs nothing. */
+static inline tc_roots tc_roots_of(tc_chebyshev fixed)
 {
-    const uint32_t k = (uint32_t)fixed.degree;
-    const tc_angles by_kind[] = {{4 * k, 2}, {2 * k + 2, 1}, {4 * k + 2, 2}, {2 * k + 1, 1}};
-    return by_kind[fixed.kind];
+    if (fixed.kind == TC_CHEBYSHEV_FIRST)
+        return (tc_roots){4 * (uint32_t)fixed.degree, 2, 1};
+    return (tc_roots){(uint32_t)tc_side_of(fixed) + 1, 1,
+                      fixed.kind == TC_CHEBYSHEV_FOURTH ? -1 : 1};
 }
 
 /* ---- The kernel of primes.c ---- */
@@ -63,7 +66,7 @@ TC_DECLARE_KERNEL(tc_row, const tc_row_job *job);
  *
  * An element is a sum of c(i) z^i with z^order = 1 and c(i) = c(-i), held as c(0) .. c(order / 2).
  * Only its values at z != 1 matter, so a constant may be added to all the c(i) at once, and a
- * product may do that to its factors. Elements are known by number, and start as 0. */
+ * product may do that to its factors. Elements are known by number. */
 
 /* The last two are scratch for products. */
 enum { TC_RING_ELEMENTS = 14, TC_RING_SCRATCH = TC_RING_ELEMENTS - 2 };
@@ -114,7 +117,8 @@ void tc_ring_fold(tc_cosine_ring *ring, unsigned out, unsigned x, uint32_t order
 /* Rewrites x in powers of z^q, for a prime q = order / lower, if its values lie in their field. */
 void tc_ring_lower(tc_cosine_ring *ring, unsigned x, uint32_t order, uint32_t lower);
 
-void tc_ring_get(mpz_t value, const tc_cosine_ring *ring, unsigned x);
+/* c(0), to be read until the element changes. `view` needs no clearing. */
+mpz_srcptr tc_ring_constant(mpz_t view, const tc_cosine_ring *ring, unsigned x);
 
 /* Units whose conjugations leave both factors, and their product, as they are. 1 always does. */
 typedef struct tc_fixing_units {
@@ -131,22 +135,29 @@ typedef struct tc_product_shape {
     double order, factor_orbits, product_orbits, bits;
 } tc_product_shape;
 
-tc_cost tc_word_product_cost(double order, mpz_srcptr modulus, tc_simd simd);
-tc_cost tc_integer_product_cost(const tc_product_shape *shape, tc_simd simd);
+typedef struct tc_product_cost {
+    double seconds, bytes;
+    enum { TC_IN_DOUBLES, TC_BY_SUMS, TC_AS_PALINDROMES, TC_BY_ORBITS, TC_PACKED } way;
+} tc_product_cost;
 
-/* The product over integers. It returns its predicted seconds. */
-double tc_integer_product(tc_cosine_ring *ring, mpz_ptr out, mpz_ptr left, mpz_ptr right,
-                          uint32_t order, tc_fixing_units fixing);
+tc_product_cost tc_word_product_cost(double order, mpz_srcptr modulus, tc_simd simd);
+tc_product_cost tc_integer_product_cost(const tc_product_shape *shape, tc_simd simd);
+
+/* The product over integers. It returns its predicted cost. */
+tc_product_cost tc_integer_product(tc_cosine_ring *ring, mpz_ptr out, mpz_ptr left, mpz_ptr right,
+                                   uint32_t order, tc_fixing_units fixing);
 
 /* ---- Its kernels on doubles, for small orders and moduli ---- */
 
 enum { TC_NARROW_MAX_ORDER = 120 };
 #define TC_NARROW_MAX_MODULUS ((uint64_t)1 << 32)
 
-static inline bool tc_ring_is_narrow(double order, mpz_srcptr modulus)
+/* They need rounding to nearest. A caller who has set another mode is given no vector level. */
+static inline bool tc_ring_is_narrow(double order, mpz_srcptr modulus, tc_simd simd)
 {
     return order <= TC_NARROW_MAX_ORDER && tc_ring_has_words(modulus) &&
-           mpz_get_ui(modulus) <= TC_NARROW_MAX_MODULUS;
+           mpz_get_ui(modulus) <= TC_NARROW_MAX_MODULUS &&
+           (simd != TC_SIMD_NONE || fegetround() == FE_TONEAREST);
 }
 
 TC_DECLARE_KERNEL(tc_narrow_multiply, uint64_t *out, const uint64_t *left, const uint64_t *right,

@@ -10,7 +10,7 @@ tc_status tc_ring_allocate(tc_cosine_ring *ring)
 {
     if (tc_ring_has_words(ring->modulus)) {
         ring->convolver = (tc_convolver){mpz_get_ui(ring->modulus), ring->run->machine.simd};
-        ring->words = tc_alloc_zero(TC_RING_ELEMENTS * ring->places, sizeof *ring->words);
+        ring->words = tc_alloc(TC_RING_ELEMENTS * ring->places, sizeof *ring->words);
         return ring->words ? TC_OK : tc_out_of_memory(ring->run->error);
     }
     TC_TRY(tc_integers_init(&ring->integers, TC_RING_ELEMENTS * ring->places, ring->run->error));
@@ -68,7 +68,10 @@ static void as_integer(mpz_t product, long times, mpz_srcptr value)
 void tc_ring_set_zero(tc_cosine_ring *ring, unsigned x)
 {
     for (size_t i = x * ring->places; i < (x + 1) * ring->places; i++)
-        add(ring, i, i, true);
+        if (ring->words)
+            ring->words[i] = 0;
+        else
+            mpz_set_ui(ring->integers.values + i, 0);
 }
 
 void tc_ring_add_term(tc_cosine_ring *ring, unsigned x, size_t place, long times, mpz_srcptr value)
@@ -136,12 +139,10 @@ void tc_ring_lower(tc_cosine_ring *ring, unsigned x, uint32_t order, uint32_t lo
     tc_ring_conjugate(ring, x, TC_RING_SCRATCH, 1, lower);
 }
 
-void tc_ring_get(mpz_t value, const tc_cosine_ring *ring, unsigned x)
+mpz_srcptr tc_ring_constant(mpz_t view, const tc_cosine_ring *ring, unsigned x)
 {
-    if (ring->words)
-        mpz_set_ui(value, ring->words[x * ring->places]);
-    else
-        mpz_set(value, ring->integers.values + x * ring->places);
+    const size_t first = x * ring->places;
+    return ring->words ? mpz_roinit_n(view, ring->words + first, 1) : ring->integers.values + first;
 }
 
 /* ---- Products of words ---- */
@@ -186,42 +187,39 @@ static tc_status multiply_palindromes(tc_cosine_ring *ring, uint64_t *out, uint6
     return TC_OK;
 }
 
-enum { IN_DOUBLES, BY_SUMS, AS_PALINDROMES };
-
-tc_cost tc_word_product_cost(double order, mpz_srcptr modulus, tc_simd simd)
+tc_product_cost tc_word_product_cost(double order, mpz_srcptr modulus, tc_simd simd)
 {
     static const double per_pair[] = {1.2e-10, 5e-11, 3e-11};
-    if (tc_ring_is_narrow(order, modulus))
-        return (tc_cost){.seconds = 3e-8 + order * order * per_pair[simd], .route = IN_DOUBLES};
+    if (tc_ring_is_narrow(order, modulus, simd))
+        return (tc_product_cost){3e-8 + order * order * per_pair[simd], 0, TC_IN_DOUBLES};
     const double bits = (double)mpz_sizeinbase(modulus, 2);
     const double by_sums = order * (1e-8 + 3e-10 * order);
     const double whole = 6e-9 * order + tc_convolve_seconds(order, bits, simd);
     if (by_sums < whole && order <= LONGEST_SUMMED)
-        return (tc_cost){.seconds = 5e-8 + by_sums, .route = BY_SUMS};
-    return (tc_cost){
-        .seconds = whole, .bytes = tc_convolve_bytes(order, bits, simd), .route = AS_PALINDROMES};
+        return (tc_product_cost){5e-8 + by_sums, 0, TC_BY_SUMS};
+    return (tc_product_cost){whole, tc_convolve_bytes(order, bits, simd), TC_AS_PALINDROMES};
 }
 
 tc_status tc_ring_multiply(tc_cosine_ring *ring, unsigned out, unsigned left, unsigned right,
                            uint32_t order, tc_fixing_units fixing)
 {
     const size_t x = out * ring->places, a = left * ring->places, b = right * ring->places;
-    const uint64_t modulus = ring->convolver.modulus;
-    const tc_simd simd = ring->run->machine.simd;
-    uint64_t *words = ring->words;
-    mpz_ptr integers = ring->integers.values;
-    tc_cost cost = {0};
-    if (words)
+    tc_product_cost cost;
+    if (ring->words) {
+        const tc_simd simd = ring->run->machine.simd;
+        const uint64_t modulus = ring->convolver.modulus;
+        uint64_t *words = ring->words;
         cost = tc_word_product_cost(order, ring->modulus, simd);
-    if (!words)
-        cost.seconds =
-            tc_integer_product(ring, integers + x, integers + a, integers + b, order, fixing);
-    else if (cost.route == IN_DOUBLES)
-        TC_KERNEL(simd, tc_narrow_multiply)(words + x, words + a, words + b, order, modulus);
-    else if (cost.route == BY_SUMS)
-        multiply_by_sums(words + x, words + a, words + b, order, modulus);
-    else
-        TC_TRY(multiply_palindromes(ring, words + x, words + a, words + b, order));
+        if (cost.way == TC_IN_DOUBLES)
+            TC_KERNEL(simd, tc_narrow_multiply)(words + x, words + a, words + b, order, modulus);
+        else if (cost.way == TC_BY_SUMS)
+            multiply_by_sums(words + x, words + a, words + b, order, modulus);
+        else
+            TC_TRY(multiply_palindromes(ring, words + x, words + a, words + b, order));
+    } else {
+        mpz_ptr integers = ring->integers.values;
+        cost = tc_integer_product(ring, integers + x, integers + a, integers + b, order, fixing);
+    }
     const double work = 5e8 * cost.seconds;
     return tc_meter_spend(&ring->meter, ring->run,
                           work < TC_WORK_PER_TICK ? (uint64_t)work : TC_WORK_PER_TICK,

@@ -141,15 +141,13 @@ static void multiply_packed(mpz_ptr product, mpz_srcptr left, mpz_srcptr right, 
 
 /* ---- The choice ---- */
 
-enum { BY_ORBITS, PACKED };
-
 /* Each transform here starts on fresh memory, and the longest leave the cache. */
 static double product_seconds(double bits, tc_simd simd)
 {
     return tc_multiply_seconds(bits, simd) * (simd == TC_SIMD_NONE || bits < 1e5 ? 1 : 1.6);
 }
 
-tc_cost tc_integer_product_cost(const tc_product_shape *shape, tc_simd simd)
+tc_product_cost tc_integer_product_cost(const tc_product_shape *shape, tc_simd simd)
 {
     const double linear = shape->order * (6e-8 + 3e-11 * shape->bits);
     const double sums = shape->order * (3e-8 + 1e-11 * shape->bits);
@@ -160,14 +158,14 @@ tc_cost tc_integer_product_cost(const tc_product_shape *shape, tc_simd simd)
     const double packed =
         2e-7 + shape->order * 9e-8 + 1e-10 * bits + product_seconds(2 * bits, simd);
     if (by_orbits < packed)
-        return (tc_cost){.seconds = linear + by_orbits, .bytes = shape->bits, .route = BY_ORBITS};
-    return (tc_cost){.seconds = linear + packed, .bytes = 1.75 * bits, .route = PACKED};
+        return (tc_product_cost){linear + by_orbits, shape->bits, TC_BY_ORBITS};
+    return (tc_product_cost){linear + packed, 1.75 * bits, TC_PACKED};
 }
 
 /* Either way, the product is read only at the least place of each orbit. So the terms of a sum of
  * products may each be given the unit that fixes only the whole sum. */
-double tc_integer_product(tc_cosine_ring *ring, mpz_ptr out, mpz_ptr left, mpz_ptr right,
-                          uint32_t order, tc_fixing_units fixing)
+tc_product_cost tc_integer_product(tc_cosine_ring *ring, mpz_ptr out, mpz_ptr left, mpz_ptr right,
+                                   uint32_t order, tc_fixing_units fixing)
 {
     const tc_simd simd = ring->run->machine.simd;
     uint32_t *factor_orbit = ring->orbits, *product_orbit = ring->orbits + ring->places;
@@ -175,11 +173,11 @@ double tc_integer_product(tc_cosine_ring *ring, mpz_ptr out, mpz_ptr left, mpz_p
     const tc_product_shape shape = {order, find_orbits(factor_orbit, order, fixing.factors),
                                     find_orbits(product_orbit, order, fixing.product),
                                     (double)bits};
-    const tc_cost cost = tc_integer_product_cost(&shape, simd);
+    const tc_product_cost cost = tc_integer_product_cost(&shape, simd);
     mpz_ptr product = ring->integers.values + TC_RING_SCRATCH * ring->places;
-    if (cost.route == PACKED)
+    if (cost.way == TC_PACKED)
         multiply_packed(product, left, right, order, (size_t)slot_limbs(&shape), simd);
-    for (uint32_t r = 0; cost.route == BY_ORBITS && r <= order / 2; r++)
+    for (uint32_t r = 0; cost.way == TC_BY_ORBITS && r <= order / 2; r++)
         if (product_orbit[r] == r)
             coefficient_by_orbits(ring, product + r, r, left, right, order);
     for (uint32_t r = 0; r <= order / 2; r++)
@@ -187,5 +185,5 @@ double tc_integer_product(tc_cosine_ring *ring, mpz_ptr out, mpz_ptr left, mpz_p
             mpz_swap(out + r, product + r);
         else
             mpz_set(out + r, out + product_orbit[r]);
-    return cost.seconds;
+    return cost;
 }

@@ -14,9 +14,10 @@
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
-#define UNROLLED _Pragma("GCC unroll 4")
+#define UNROLLED _Pragma("GCC unroll 6")
 
-enum { WIDTH = LANES > 1 ? LANES : 2, MOST_PLACES = 64 };
+/* An element has room for whole blocks of two or three vectors. */
+enum { WIDTH = LANES > 1 ? LANES : 2, MOST_PLACES = 72 };
 typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double))));
 
 /* Vectors run on past the coefficients, over reduced integers that no result depends on. */
@@ -25,18 +26,29 @@ typedef union narrow_element {
     doubles vectors[MOST_PLACES / WIDTH];
 } narrow_element;
 
+/* A product reads shifted vectors of its right factor from `periodic`, which has c(i) at
+ * MOST_PLACES + i. Such loads stall on recent stores, so AVX-512 instead holds a factor of two
+ * vectors in registers, and permutes them by `places`, which has the place of c(i) at HELD + i. */
+enum { HELD = 2 * WIDTH };
 typedef struct narrow_ring {
     size_t order;
     double modulus, reciprocal;
-    double periodic[3 * MOST_PLACES]; /* c(i) of the right factor is at MOST_PLACES + i */
-    const int64_t *places;            /* where c(i) is held, for a factor in registers */
+    double periodic[3 * MOST_PLACES];
+    int64_t places[3 * HELD];
 } narrow_ring;
 
-static inline doubles load(const double *from)
+/* Returns whether a factor is held. */
+static inline bool start_ring(narrow_ring *ring, uint32_t order, uint64_t modulus)
 {
-    doubles x;
-    memcpy(&x, from, sizeof x);
-    return x;
+    ring->order = order, ring->modulus = (double)modulus, ring->reciprocal = 1 / ring->modulus;
+    if (LANES < 8 || order / 2 >= HELD) {
+        memset(ring->periodic, 0, sizeof ring->periodic);
+        return false;
+    }
+    memset(ring->places, 0, sizeof ring->places);
+    for (uint32_t i = 0; i <= order / 2; i++)
+        ring->places[HELD - i] = ring->places[HELD + i] = ring->places[HELD + order - i] = i;
+    return true;
 }
 
 static inline doubles spread(double x)
@@ -68,16 +80,18 @@ static inline doubles reduce_halves(const narrow_ring *ring, doubles high, doubl
 #endif
 }
 
-/* A vector of the right factor's coefficients, from c(i) on. Loads stall on recent stores, so
- * AVX-512 keeps a factor of two vectors in registers instead, and permutes them. */
+/* A vector of the right factor's coefficients, from c(i) on. */
 static inline doubles shifted(const narrow_ring *ring, const doubles held[2], ptrdiff_t i)
 {
 #if LANES == 8
     if (held)
-        return _mm512_permutex2var_pd(held[0], _mm512_loadu_si512(ring->places + i), held[1]);
+        return _mm512_permutex2var_pd(held[0], _mm512_loadu_si512(ring->places + HELD + i),
+                                      held[1]);
 #endif
     (void)held;
-    return load(ring->periodic + MOST_PLACES + i);
+    doubles x;
+    memcpy(&x, ring->periodic + MOST_PLACES + i, sizeof x);
+    return x;
 }
 
 /* x[k] = x[k] * right + added[k], for one or two elements; the first may be `right` itself. The sum
@@ -87,7 +101,7 @@ __attribute__((always_inline)) static inline void
 multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_element *right,
                 const narrow_element *const *added, size_t count, bool holds)
 {
-    const size_t block = holds || count == 1 ? 2 : 1; /* vectors that are summed at once */
+    const size_t block = holds || count == 1 || LANES < 8 ? 2 : 3; /* vectors summed at once */
     const size_t half = ring->order / 2, vectors = holds ? 2 : half / WIDTH + 1;
     const doubles first_two[] = {right->vectors[0], right->vectors[1]};
     const doubles *held = holds ? first_two : NULL;
@@ -107,7 +121,7 @@ multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_elemen
             high[k].at[half] /= 2, low[k].at[half] /= 2;
     }
     for (size_t first = 0; first < vectors; first += block) {
-        doubles highs[4], lows[4];
+        doubles highs[6], lows[6];
         UNROLLED
         for (size_t j = 0; j < block * count; j++) {
             const size_t k = j % count, v = first + j / count;
@@ -148,12 +162,15 @@ void LANES_NAME(tc_narrow_multiply)(uint64_t *out, const uint64_t *left, const u
                                     uint32_t order, uint64_t modulus)
 {
     static const narrow_element nothing;
-    narrow_ring ring = {order, (double)modulus, 1 / (double)modulus};
-    narrow_element x, y;
+    narrow_ring ring;
+    narrow_element x, y, *const product = &x;
+    const narrow_element *const added = &nothing;
     read_words(&x, left, order, modulus);
     read_words(&y, right, order, modulus);
-    multiply_narrow(&ring, (narrow_element *[]){&x}, &y, (const narrow_element *[]){&nothing}, 1,
-                    false);
+    if (start_ring(&ring, order, modulus))
+        multiply_narrow(&ring, &product, &y, &added, 1, true);
+    else
+        multiply_narrow(&ring, &product, &y, &added, 1, false);
     write_words(out, &x, &ring);
 }
 
@@ -168,21 +185,24 @@ climb_narrow(narrow_ring *ring, narrow_element terms[2], int y0, int y1, uint64_
                         (const narrow_element *[]){&minus_two, terms + (~index & 1)}, 2, holds);
 }
 
+/* Apart from the other form, with which it would compete for registers. */
+__attribute__((noinline)) static void climb_unheld(narrow_ring *ring, narrow_element terms[2],
+                                                   int y0, int y1, uint64_t index)
+{
+    climb_narrow(ring, terms, y0, y1, index, false);
+}
+
 void LANES_NAME(tc_narrow_evaluate)(uint64_t *out, tc_chebyshev polynomial, int y0, int y1,
                                     uint32_t order, uint64_t modulus)
 {
     enum { LOWER, UPPER };
-    int64_t places[6 * WIDTH] = {0};
-    narrow_ring ring = {order, (double)modulus, 1 / (double)modulus, .places = places + 2 * WIDTH};
+    narrow_ring ring;
     narrow_element terms[] = {{{tc_lower_term(polynomial.kind)}}, {{1}}};
     if (polynomial.kind == TC_CHEBYSHEV_FIRST)
         terms[LOWER].at[0] = -y0, terms[LOWER].at[1] = -y1, terms[UPPER].at[0] = 2;
-    if (LANES == 8 && order < 4 * WIDTH) {
-        for (uint32_t i = 0; i <= order / 2; i++)
-            places[2 * WIDTH - i] = places[2 * WIDTH + i] = places[2 * WIDTH + order - i] = i;
+    if (start_ring(&ring, order, modulus))
         climb_narrow(&ring, terms, y0, y1, polynomial.degree, true);
-    } else {
-        climb_narrow(&ring, terms, y0, y1, polynomial.degree, false);
-    }
+    else
+        climb_unheld(&ring, terms, y0, y1, polynomial.degree);
     write_words(out, terms + UPPER, &ring);
 }

@@ -86,7 +86,7 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
     for (size_t first = 0; first < count; first += lane_count) {
         const size_t i = first % TC_POWERS_BATCH;
         if (i == 0)
-            tc_find_cosines(&batch, primes + first, count - first, tc_angles_of(block->fixed).order,
+            tc_find_cosines(&batch, primes + first, count - first, tc_roots_of(block->fixed).order,
                             simd);
         for (size_t lane = 0; lane < lane_count; lane++)
             ratios[lane] = ratio_of(block, batch.primes[i + lane]);
@@ -114,7 +114,7 @@ static tc_status count_block(mpz_ptr values, tc_chebyshev_row *block, const char
     const tc_factor factor = {
         .bits = bits,
         .columns = 1,
-        .primes = tc_cosine_family(tc_angles_of(block->fixed).order, bits, products_of(block)),
+        .primes = tc_cosine_family(tc_roots_of(block->fixed).order, bits, products_of(block)),
         .is_signed = s && (mpz_sgn(s) < 0 || mpz_sgn(t) < 0)};
     const tc_factoring factoring = {.width = values_of(block),
                                     .count = 1,

@@ -75,16 +75,17 @@ void LANES_NAME(tc_row)(const tc_row_job *job)
     const lanes_moduli m = lanes_moduli_of(job->primes);
     const lanes two = lanes_small(2, &m), ratio = lanes_load(job->ratios, &m);
     const lanes squared_ratio = lanes_mul(ratio, ratio, &m);
-    lanes root = lanes_load(job->cosines, &m), before = two, turn = root;
-    if (tc_angles_of(row->fixed).step == 2) {
-        before = root;
-        turn = lanes_sub(lanes_mul(root, root, &m), two, &m);
-    }
+    const tc_roots roots = tc_roots_of(row->fixed);
+    const lanes zero = lanes_small(0, &m), cosine = lanes_load(job->cosines, &m);
+    const lanes turn = roots.step == 1 ? cosine : lanes_sub(lanes_mul(cosine, cosine, &m), two, &m);
+    lanes root = cosine, before = roots.step == 1 ? two : cosine;
+    if (roots.sign > 0)
+        root = lanes_sub(zero, root, &m), before = lanes_sub(zero, before, &m);
     lanes products[TC_BLOCK_TERMS], u[BLOCK], y[BLOCK];
     for (size_t i = 0; i < job->width; i++)
         products[i] = lanes_small(1, &m);
     if (row->goal != TC_GOAL_PRODUCT)
-        products[1] = lanes_small(0, &m);
+        products[1] = zero;
     for (size_t left = row->fixed.degree, count; left > 0; left -= count) {
         count = left < BLOCK ? left : BLOCK;
         for (size_t j = 0; j < count; j++) {

@@ -18,20 +18,10 @@ _Static_assert(CROSS + 1 == TC_RING_SCRATCH, "the ring has just these elements")
 
 static const tc_fixing_units NO_SYMMETRY = {1, 1};
 
-/* The roots are -sign (z + 1/z), where the order of z divides `order` but not `excluded`. */
-typedef struct roots {
-    uint32_t order, excluded;
-    int sign;
-} roots;
-
-/* Where the roots are symmetric about 0 either sign would do. With +1 the largest value of y falls
- * at z = 1, which costs nothing. */
-static roots roots_of(tc_chebyshev fixed)
+/* Whether the z of some order, a divisor of the whole, give roots. */
+static bool has_roots(tc_roots all, uint32_t order)
 {
-    const uint32_t k = (uint32_t)fixed.degree;
-    const roots by_kind[] = {
-        {4 * k, 2 * k, 1}, {2 * k + 2, 2, 1}, {2 * k + 1, 2, 1}, {2 * k + 1, 2, -1}};
-    return by_kind[fixed.kind];
+    return order > 2 && (all.step == 1 || all.order / order % 2 == 1);
 }
 
 static int centre_of(const tc_chebyshev_row *row)
@@ -54,7 +44,7 @@ static unsigned parts_of(const tc_chebyshev_row *row)
 static void start_ladder(tc_cosine_ring *ring, unsigned upper, const tc_chebyshev_row *row,
                          tc_chebyshev_kind kind, mpz_t q)
 {
-    const roots all = roots_of(row->fixed);
+    const tc_roots all = tc_roots_of(row->fixed);
     TC_INTEGER(square);
     mpz_set_ui(square, 1);
     mpz_set_ui(q, 1);
@@ -76,9 +66,10 @@ static void start_ladder(tc_cosine_ring *ring, unsigned upper, const tc_chebyshe
 static tc_status evaluate(tc_cosine_ring *ring, unsigned upper, const tc_chebyshev_row *row,
                           tc_chebyshev polynomial)
 {
-    const roots all = roots_of(row->fixed);
-    if (tc_ring_is_narrow(all.order, ring->modulus) && !row->fixed.weight) {
-        TC_KERNEL(ring->run->machine.simd, tc_narrow_evaluate)
+    const tc_roots all = tc_roots_of(row->fixed);
+    const tc_simd simd = ring->run->machine.simd;
+    if (tc_ring_is_narrow(all.order, ring->modulus, simd) && !row->fixed.weight) {
+        TC_KERNEL(simd, tc_narrow_evaluate)
         (ring->words + upper * ring->places, polynomial, centre_of(row), all.sign, all.order,
          ring->convolver.modulus);
         return TC_OK;
@@ -114,7 +105,7 @@ static tc_status evaluate(tc_cosine_ring *ring, unsigned upper, const tc_chebysh
  * t^(4 stride). */
 static tc_status find_term(tc_cosine_ring *ring, const tc_chebyshev_row *row, uint64_t i, mpz_t q)
 {
-    const uint32_t order = roots_of(row->fixed).order;
+    const uint32_t order = tc_roots_of(row->fixed).order;
     const unsigned term = i % 4;
     if (i < 4)
         return evaluate(ring, term, row, tc_chebyshev_term(row, i));
@@ -132,6 +123,7 @@ static tc_status find_term(tc_cosine_ring *ring, const tc_chebyshev_row *row, ui
  * b = z^h + z^-h has b^2 = y - 2. */
 static tc_status make_complex(tc_cosine_ring *ring, uint32_t order)
 {
+    tc_ring_set_zero(ring, 1);
     tc_ring_set_zero(ring, OTHER);
     tc_ring_add_term(ring, OTHER, 0, 2, NULL);
     tc_ring_add_term(ring, OTHER, 1, 1, NULL);
@@ -237,22 +229,22 @@ static tc_status descend(tc_cosine_ring *ring, unsigned parts, uint32_t order)
 /* The product of an element's values at all the roots, as the row's goal says. */
 static tc_status norm(mpz_t real, tc_cosine_ring *ring, const tc_chebyshev_row *row, unsigned term)
 {
-    const roots all = roots_of(row->fixed);
+    const tc_roots all = tc_roots_of(row->fixed);
     const unsigned parts = parts_of(row);
     uint32_t orders[TC_MAX_DIVISORS];
     TC_INTEGER(imaginary);
     TC_INTEGER(cross);
-    TC_INTEGER(x);
-    TC_INTEGER(y);
+    TC_INTEGER(zero);
+    mpz_t views[2];
     mpz_set_ui(real, 1);
     for (size_t i = tc_divisors(orders, all.order); i-- > 0;) {
-        if (all.excluded % orders[i] == 0)
+        if (!has_roots(all, orders[i]))
             continue;
         for (unsigned part = 0; part < parts; part++)
             tc_ring_fold(ring, RUNNING + part, term + part, all.order, orders[i]);
         TC_TRY(descend(ring, parts, orders[i]));
-        for (unsigned part = 0; part < parts; part++)
-            tc_ring_get(part ? y : x, ring, RUNNING + part);
+        mpz_srcptr x = tc_ring_constant(views[0], ring, RUNNING);
+        mpz_srcptr y = parts == 2 ? tc_ring_constant(views[1], ring, RUNNING + 1) : zero;
         mpz_mul(cross, real, y);
         mpz_addmul(cross, imaginary, x);
         tc_multiply(real, real, x, ring->run->machine.simd);
@@ -269,7 +261,7 @@ tc_status tc_products_in_ring(const tc_chebyshev_row *row, double seconds, const
                               tc_term_fn receive, void *context)
 {
     const tc_chebyshev fixed = row->fixed;
-    const uint32_t order = roots_of(fixed).order;
+    const uint32_t order = tc_roots_of(fixed).order;
     TC_SCOPED(tc_ring_clear)
     tc_cosine_ring ring = {
         .places = order / 2 + 1, .modulus = row->modulus, .run = run, .meter.expected = seconds};
@@ -302,8 +294,8 @@ static void add_products(tc_cost *cost, double count, tc_product_shape shape, mp
     const bool in_words = tc_ring_has_words(modulus);
     if (modulus)
         shape.bits = fmin(shape.bits, 2 * (double)mpz_sizeinbase(modulus, 2));
-    const tc_cost each = in_words ? tc_word_product_cost(shape.order, modulus, simd)
-                                  : tc_integer_product_cost(&shape, simd);
+    const tc_product_cost each = in_words ? tc_word_product_cost(shape.order, modulus, simd)
+                                          : tc_integer_product_cost(&shape, simd);
     const double reductions =
         modulus && !in_words ? shape.order * tc_multiply_seconds(shape.bits, TC_SIMD_NONE) : 0;
     const double held = (shape.order / 2 + 1) * (in_words ? 48 : 500 + shape.bits / 2);
@@ -315,12 +307,12 @@ static void add_products(tc_cost *cost, double count, tc_product_shape shape, mp
 static void add_norms(tc_cost *cost, double count, double bits, const tc_chebyshev_row *row,
                       tc_simd simd)
 {
-    const roots all = roots_of(row->fixed);
+    const tc_roots all = tc_roots_of(row->fixed);
     uint32_t orders[TC_MAX_DIVISORS];
     for (size_t i = tc_divisors(orders, all.order); i-- > 0;) {
         double grown = bits;
         descent step;
-        for (uint32_t order = orders[i]; order > 2 && all.excluded % orders[i];
+        for (uint32_t order = orders[i]; order > 2 && has_roots(all, orders[i]);
              order = step.lower) {
             step = descent_from(order);
             for (uint32_t left = step.conjugates, prime; left > 1; left /= prime) {
@@ -347,17 +339,17 @@ tc_cost tc_ring_cost(const tc_chebyshev_row *row, tc_simd simd)
         return cost;
     if (fixed > 0x1p28)
         return (tc_cost){.seconds = INFINITY, .bytes = fixed * (row->modulus ? 600 : 6 * degree)};
-    const double order = roots_of(row->fixed).order, places = floor(order / 2) + 1;
+    const double order = tc_roots_of(row->fixed).order, places = floor(order / 2) + 1;
     const double ladders = fmin(terms, 5), norms = terms * parts_of(row) * parts_of(row);
-    if (tc_ring_is_narrow(order, row->modulus)) { /* there may be millions of these to price */
+    if (tc_ring_is_narrow(order, row->modulus,
+                          simd)) { /* there may be millions of these to price */
         cost.vectorised = simd != TC_SIMD_NONE;
         cost.bytes = 5e3;
         cost.seconds += (ladders * ilogb(degree) + norms * 3 * ilogb(order)) *
                         tc_word_product_cost(order, row->modulus, simd).seconds;
         return cost;
     }
-    /* Rungs are alike once they fill the ring and the modulus. Those before add up to a few more.
-     */
+    /* Rungs are alike once they fill the ring and the modulus. Those before add a few more. */
     const double bits = tc_chebyshev_bits(row) / fixed + 1;
     const double alike =
         row->modulus ? log2(1 + degree / fmax(order / 4, (double)mpz_sizeinbase(row->modulus, 2)))

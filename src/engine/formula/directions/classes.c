@@ -13,6 +13,9 @@
 
 enum { PRIME_BITS = 62, WORDS_PER_CLASS = 10, MOST_SMALL_PRIMES = 15 };
 
+/* The planner refuses a longer row, and should not first wait for trial division up to it. */
+enum { MOST_CLASSES = 1 << 24 };
+
 /* Terms that lie within this distance are summed one by one, and others by convolution. */
 enum { NEAR_TERMS = 256 };
 
@@ -47,7 +50,7 @@ static bool lift_modulus(factorials *f, uint64_t modulus, const tc_classes *clas
 bool tc_class_sizes_suit_modulus(const tc_classes *classes)
 {
     factorials f;
-    return mpz_fits_ulong_p(classes->modulus) && mpz_fits_sint_p(classes->last) &&
+    return mpz_fits_ulong_p(classes->modulus) && mpz_cmp_ui(classes->last, MOST_CLASSES) < 0 &&
            lift_modulus(&f, mpz_get_ui(classes->modulus), classes);
 }
 

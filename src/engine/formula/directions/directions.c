@@ -172,8 +172,8 @@ static tc_status weigh_all(mpz_ptr sums, bool moment, const tc_classes *classes,
         row_of(classes, moment ? TC_GOAL_MOMENT : TC_GOAL_PRODUCT, classes->modulus);
     TC_TRY(moment && classes->modulus ? moment_under_modulus(sums, classes, run)
                                       : tc_chebyshev_values(sums, &row, run));
-    if (moment &&
-        classes->size[TC_COL] < classes->size[TC_ROW]) { /* it was that of the flat ones */
+    /* The row's moment counts the dominoes that lie along the shorter side. */
+    if (moment && classes->size[TC_COL] < classes->size[TC_ROW]) {
         mpz_neg(sums + 1, sums + 1);
         mpz_addmul(sums + 1, sums, classes->pieces[TC_ROW]);
         mpz_addmul(sums + 1, sums, classes->pieces[TC_COL]);
@@ -202,9 +202,10 @@ static tc_status find_extreme(mpz_ptr values, const tc_classes *classes, tc_tall
 {
     const int64_t slope = slope_of(classes, 0);
     const bool last = slope && (slope > 0) == tc_tally_seeks_most(tally);
-    find_start(values + TC_EXTREME_EXISTS, classes, 0);
-    mpz_mul_si(values + TC_EXTREME_BEST, classes->last, last ? slope : 0);
-    mpz_add(values + TC_EXTREME_BEST, values + TC_EXTREME_BEST, values + TC_EXTREME_EXISTS);
+    TC_INTEGER(gain);
+    mpz_mul_si(gain, classes->last, last ? slope : 0);
+    find_start(values + TC_EXTREME_BEST, classes, 0);
+    mpz_add(values + TC_EXTREME_BEST, values + TC_EXTREME_BEST, gain);
     mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
     if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
         return TC_OK;
