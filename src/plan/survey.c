@@ -16,8 +16,8 @@
 /* No engine looks for longer. */
 #define LONGEST_SURVEY_SECONDS 0.6
 
-/* A forecast is taken to be this many times too low; and the second, if it is to stay rough. */
-#define FORECAST_MARGIN 1.5
+/* A forecast is taken to be this many times too low at the start of a survey, or if it is to stay
+ * rough. The margin falls to 1 as the survey goes on. */
 #define ROUGH_MARGIN 4
 
 #define SHORTEST_LOOK_SECONDS 3e-5
@@ -66,10 +66,13 @@ static bool may_look(const tc_contender *contender, const tc_work *work)
 static tc_plan standing(const tc_contender *contender, const tc_work *work)
 {
     tc_plan plan = contender->plan;
+    const double done =
+        contender->survey.spent / (contender->survey.spent + plan.cost.seconds + 1e-9);
     if (needs_survey(&plan) && contender->survey.allowance == 0)
         plan.cost = (tc_cost){.seconds = LOOK_MARGIN * plan.cost.first_look, .rough = true};
     else if (needs_survey(&plan))
-        plan.cost.seconds *= may_look(contender, work) ? FORECAST_MARGIN : ROUGH_MARGIN;
+        plan.cost.seconds *=
+            ROUGH_MARGIN - (may_look(contender, work) ? (ROUGH_MARGIN - 1) * done : 0);
     return plan;
 }
 

@@ -19,7 +19,7 @@
 #include "engine/indexed/indexed.h"
 
 /* A unit of work on diagrams takes about this long, and a state at one step at least this. */
-#define WORK_SECONDS 1e-8
+#define WORK_SECONDS 2e-8
 #define STATE_SECONDS 3e-10
 
 /* To make the moves of one placement. */
