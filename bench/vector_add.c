@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 
 enum { LANES = 16, MODULUS = INT32_MAX };
 

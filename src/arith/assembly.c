@@ -1,11 +1,5 @@
 /* From residues back to a count, confirmed by the spare prime of each factor. */
-#include "arith/crt.h"
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "arith/periods.h"
 #include "arith/residues.h"
-#include "base/error.h"
-#include "base/memory.h"
 
 /* The spare primes together are no shorter. */
 enum { SPARE_BITS = TC_LONG_PRIME_BITS - 1 };

@@ -1,12 +1,5 @@
 /* Finds a product over the integers, by transforms or as one of GMP's, and then reduces it. */
-#include "arith/convolution.h"
-
-#include <math.h>
-#include <string.h>
-
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* Below this length, GMP's product beats the shortest transform. */
 enum { SHORTEST_TRANSFORMED = 96, LONGEST_TRANSFORMED = 1 << (TC_CYCLIC_ROOT_BITS - 2) };

@@ -4,14 +4,7 @@
  * where the weight w is the inverse of P / p modulo p. P / p is congruent to S, the sum of all the
  * P / p, and S is reduced by Bernstein's scaled remainder tree: the fraction S / P, times the
  * product of one half, is S over the product of the other, modulo 1. */
-#include "arith/crt.h"
-
-#include <math.h>
-
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* A leaf's product has at most so many limbs. Threads share a node of so many leaves, and take
  * whole columns where there are so many. */

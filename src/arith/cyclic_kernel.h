@@ -1,5 +1,4 @@
 /* Cyclic convolution of words modulo a few primes, in the vocabulary of lanes.h. */
-#include <string.h>
 
 #include "arith/cyclic_steps.h"
 

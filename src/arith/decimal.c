@@ -1,12 +1,6 @@
 /* Large integers in decimal, by halving: x = q 10^k + r, until the pieces are short enough for GMP.
  * Since 10^k = 2^k 5^k, only a power of 5 is divided by. */
-#include "arith/decimal.h"
-
-#include <string.h>
-
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* In digits: the longest piece left to GMP, and the shortest number that pays for halving. */
 enum { PIECE = 8192, SHORTEST_HALVED = 40000, MAX_LEVELS = 48 };

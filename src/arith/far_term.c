@@ -1,14 +1,6 @@
 /* A far term of a linear recurrence: modulo a word by halving its generating function, and
  * otherwise by a power of x. */
-#include <math.h>
-
-#include "arith/convolution.h"
-#include "arith/linear_recurrence.h"
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "arith/packing.h"
-#include "base/memory.h"
-#include "base/meter.h"
+#include "arith/arith.h"
 
 /* Up to this length it is quicker to find only the coefficients that are wanted, one by one. */
 enum { LONGEST_BY_DOTS = 200 };

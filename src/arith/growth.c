@@ -2,10 +2,7 @@
  * negative term, g is itself a root, by Pringsheim's theorem. So r > g just when all coefficients
  * of P(x + r) are positive: they are if every root lies left of r, and then none is real and >= r.
  */
-#include "arith/generating_function.h"
-
-#include "base/error.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* Whether `scaled` / scale is above g, in whole numbers. `shifted` has room for P, highest first.
  */

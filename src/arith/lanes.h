@@ -26,7 +26,7 @@
 #ifndef TC_ARITH_LANES_H
 #define TC_ARITH_LANES_H
 
-#include "base/machine.h"
+#include "base/base.h"
 
 enum { TC_MAX_LANES = 8, TC_LANE_BITS = 50 };
 

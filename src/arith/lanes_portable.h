@@ -3,8 +3,8 @@
 #ifndef TC_ARITH_LANES_PORTABLE_H
 #define TC_ARITH_LANES_PORTABLE_H
 
+#include "arith/arith.h"
 #include "arith/lanes.h"
-#include "arith/modular.h"
 
 #define LANES 1
 #define LANES_NAME(name) name##_portable

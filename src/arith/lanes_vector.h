@@ -1,7 +1,6 @@
 /* The vocabulary of lanes.h on signed integers held exactly in doubles, for moduli p < 2^50. It
  * needs rounding to nearest. A file defines LANES, the type `lanes` and LANES_FUSED(a, b, c), which
  * is a b + c with one rounding, and includes this. */
-#include <string.h>
 
 #include "arith/lanes.h"
 

@@ -2,18 +2,7 @@
  * order. What a candidate leaves over obeys the unknown recurrence too, so if it is 0 on B terms in
  * a row it is 0 for ever. The true recurrence has integer coefficients and a leading 1, so no prime
  * can show an order above the true one. Nor can a value of y. */
-#include "arith/linear_recurrence.h"
-
-#include <math.h>
-#include <string.h>
-
-#include "arith/convolution.h"
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "arith/packing.h"
-#include "arith/primes.h"
-#include "base/memory.h"
-#include "base/meter.h"
+#include "arith/arith.h"
 
 tc_status tc_polynomials_init(tc_polynomials *list, size_t count, size_t width, tc_error *error)
 {

@@ -1,5 +1,5 @@
 /* Euclid's algorithm on words. */
-#include "arith/modular.h"
+#include "arith/arith.h"
 
 uint64_t tc_inverse_mod(uint64_t a, uint64_t modulus)
 {

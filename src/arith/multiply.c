@@ -1,10 +1,5 @@
 /* Products of large integers. */
-#include "arith/multiply.h"
-
-#include <math.h>
-
-#include "arith/modular.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* In limbs: the shortest factor that pays for a transform, and product that pays for a thread. */
 enum { SHORTEST_FACTOR = 144, SHORTEST_SHARED = 2048 };

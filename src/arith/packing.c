@@ -1,7 +1,5 @@
 /* Packs and unpacks by halves, so that the cost is little more than the length. */
-#include "arith/packing.h"
-
-#include "base/memory.h"
+#include "arith/arith.h"
 
 void tc_pack_polynomial(mpz_t packed, mpz_srcptr coefficients, size_t count, size_t bits)
 {

@@ -1,10 +1,6 @@
 /* Works on the polynomials' values at a large X = 2^bits, where their common factors are those of
  * integers. That may fail by chance, but the check at the end cannot pass wrongly. */
-#include "arith/generating_function.h"
-
-#include "arith/packing.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* Sets the values at X and -X. */
 static void evaluate(mpz_t values[2], const tc_integers *polynomial, size_t bits)

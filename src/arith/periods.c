@@ -1,13 +1,5 @@
 /* Gauss periods, and norms down a tower of their fields. */
-#include "arith/periods.h"
-
-#include <string.h>
-
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "arith/primes.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 /* Shorter products do not pay for waking a team. */
 enum { TEAM_LIMBS = 1000 };

@@ -1,6 +1,6 @@
 /* Binary powering from the low bit, across a batch so that the chains hide each other's latency.
  * Written in the vocabulary of lanes.h; no size exceeds 1. */
-#include "arith/primes.h"
+#include "arith/arith.h"
 
 void LANES_NAME(tc_powers)(tc_powers *batch, uint64_t bits)
 {

@@ -1,8 +1,6 @@
 /* Modular powers in batches, and proving words prime by the strong test on them. */
 #include "arith/lanes_portable.h"
 
-#include <string.h>
-
 #include "arith/powers_kernel.h"
 
 void tc_powers_raise(tc_powers *batch, tc_simd simd)

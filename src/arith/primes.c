@@ -1,11 +1,5 @@
 /* Finding the primes of a window: a sieve on the progression, then proofs in batches. */
-#include "arith/primes.h"
-
-#include <inttypes.h>
-#include <string.h>
-
-#include "arith/modular.h"
-#include "base/error.h"
+#include "arith/arith.h"
 
 enum { SEGMENT = 16384 };
 

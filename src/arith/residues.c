@@ -3,8 +3,6 @@
 
 #include <stdatomic.h>
 
-#include "base/memory.h"
-
 typedef struct driver {
     const tc_factoring *factoring;
     const tc_run *run;

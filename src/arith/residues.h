@@ -7,8 +7,7 @@
 #ifndef TC_ARITH_RESIDUES_H
 #define TC_ARITH_RESIDUES_H
 
-#include "arith/primes.h"
-#include "base/run.h"
+#include "arith/arith.h"
 
 /* A part of a count, made from `columns` integers. It is their product, with the first `squared`
  * taken twice. With a conductor they are signed coordinates instead, and it is their

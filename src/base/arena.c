@@ -1,10 +1,7 @@
 /* Many small blocks that are freed together. */
-#include "base/arena.h"
+#include "base/base.h"
 
 #include <stddef.h>
-#include <string.h>
-
-#include "base/memory.h"
 
 /* Beyond the block that opens it, a chunk has room for half of the last one, within these bytes. */
 enum { LEAST_SPARE = 64, MOST_SPARE = 1 << 16 };

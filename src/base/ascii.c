@@ -1,5 +1,5 @@
 /* Formatting in the C locale, whatever the caller has set. */
-#include "base/ascii.h"
+#include "base/base.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,10 +1,5 @@
 /* Memory, threads and progress for a sweep, whose size is known only as it runs. */
-#include "base/budget.h"
-
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/memory.h"
+#include "base/base.h"
 
 enum { HEADER = 64 };
 

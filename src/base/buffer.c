@@ -1,12 +1,7 @@
 /* A growing string. */
-#include "base/buffer.h"
+#include "base/base.h"
 
 #include <stdarg.h>
-#include <string.h>
-
-#include "base/ascii.h"
-#include "base/error.h"
-#include "base/memory.h"
 
 char *tc_buffer_extend(tc_buffer *buffer, size_t length)
 {

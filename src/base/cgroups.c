@@ -1,9 +1,7 @@
 /* The caps that Linux control groups, of either version, put on this process. */
-#include "base/machine.h"
+#include "base/base.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef uint64_t (*cap_fn)(const char *directory, bool unified);
 

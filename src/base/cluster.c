@@ -1,8 +1,6 @@
 /* Collective steps, made from the one exchange that a cluster offers. */
 #include "base/cluster.h"
 
-#include "base/memory.h"
-
 /* The word before the caller's tells of a failure. It is greatest for the first process. */
 enum { STATUS_BITS = 8 };
 

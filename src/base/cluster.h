@@ -2,7 +2,7 @@
 #ifndef TC_BASE_CLUSTER_H
 #define TC_BASE_CLUSTER_H
 
-#include "base/error.h"
+#include "base/base.h"
 
 /* One piece of work that all the processes do together. Each stretch of talk opens with
  * tc_talk_agree(), and cannot fail. A process that fails between them unwinds, and calls

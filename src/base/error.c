@@ -1,11 +1,7 @@
 /* Failing with a status and a message. */
-#include "base/error.h"
+#include "base/base.h"
 
-#include <math.h>
 #include <stdarg.h>
-#include <string.h>
-
-#include "base/ascii.h"
 
 void tc_set_message(tc_error *error, const char *format, ...)
 {

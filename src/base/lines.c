@@ -4,15 +4,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <inttypes.h>
 #include <poll.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
-#include "base/error.h"
-#include "base/memory.h"
-#include "base/unicode.h"
+#include "base/base.h"
 
 enum { CHUNK = 1 << 13, MAX_LINE_BYTES = 1 << 30 };
 

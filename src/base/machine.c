@@ -1,16 +1,12 @@
 /* What this process may use: cores, memory and vector instructions. */
-#include "base/machine.h"
+#include "base/base.h"
 
 #include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "base/ascii.h"
 
 #define MIB ((uint64_t)1 << 20)
 

@@ -1,11 +1,7 @@
 /* Every allocation of the library's own. */
-#include "base/memory.h"
+#include "base/base.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-
-#include "base/error.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 

@@ -1,5 +1,5 @@
 /* Exactly uniform integers from the seeded stream. */
-#include "base/random.h"
+#include "base/base.h"
 
 uint64_t tc_random_below(tc_random *random, uint64_t bound)
 {

@@ -4,13 +4,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <math.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/random.h"
 
 /* "tcsnap02" in a file of a little-endian machine. */
 #define MAGIC 0x323070616e736374U

@@ -17,7 +17,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "base/run.h"
+#include "base/base.h"
 
 /* The bytes a second that a disk is taken to write until it has been timed. */
 #define TC_SNAPSHOT_RATE 4e8

@@ -1,8 +1,5 @@
 /* The one table of thresholds. */
-#include "base/thresholds.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "base/base.h"
 
 static const struct {
     const char *setting;

@@ -1,5 +1,5 @@
 /* UTF-8, one character at a time. */
-#include "base/unicode.h"
+#include "base/base.h"
 
 uint32_t tc_utf8_next(const char **at)
 {

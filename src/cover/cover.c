@@ -1,9 +1,6 @@
 /* What any engine may ask of a finished cover. */
 #include "cover/cover.h"
 
-#include <math.h>
-#include <string.h>
-
 size_t tc_cover_pieces(tc_placement *pieces, const tc_cover *cover, const tc_board *board,
                        const uint32_t *placements, size_t count)
 {

@@ -16,7 +16,6 @@
 #ifndef TC_COVER_COVER_H
 #define TC_COVER_COVER_H
 
-#include "base/budget.h"
 #include "problem/task.h"
 
 typedef struct tc_cover_item {

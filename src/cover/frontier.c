@@ -1,7 +1,5 @@
 /* Forecasts a sweep from its start. The frontier at a stop is the later stops that earlier
  * placements reach, and the states grow about exponentially with its size. */
-#include <math.h>
-
 #include "cover/guess.h"
 
 tc_status tc_frontier_init(tc_frontier *frontier, const tc_cover *cover, tc_budget *budget)

@@ -2,10 +2,6 @@
  * use only operations that round alike on every machine. */
 #include "cover/guess.h"
 
-#include <math.h>
-
-#include "base/memory.h"
-
 #define PLACEMENT_SECONDS 1e-7
 
 enum { DEEPEST = 8, LARGEST_AREA = 16 };

@@ -7,7 +7,6 @@
 #define TC_ENGINE_ENGINE_H
 
 #include "arith/residues.h"
-#include "base/random.h"
 #include "cover/cover.h"
 #include "problem/task.h"
 

@@ -1,9 +1,7 @@
 /* The one table of options, and which commands use each. */
 #include "options/table.h"
 
-#include <string.h>
-
-#include "base/error.h"
+#include "base/base.h"
 
 #define REQUESTS " count seq table batch"
 #define COUNTS REQUESTS " verify"

@@ -1,9 +1,6 @@
 /* Recounts by the methods that did not make a count. */
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "base/memory.h"
 #include "plan/plan.h"
 
 enum { FRESH_PRIMES = 2 };

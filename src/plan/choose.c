@@ -1,7 +1,4 @@
 /* The first three rungs of the ladder: the quickest way to a count that can be priced at once. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "plan/planner.h"
 
 /* Asking the other engines would take about as long as they could save. */

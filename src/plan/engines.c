@@ -1,6 +1,4 @@
 /* The table of engines, and their names. */
-#include <string.h>
-
 #include "plan/plan.h"
 
 /* From the most special to the most general. The engines of one method stand together, and survey

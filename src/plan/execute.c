@@ -1,5 +1,4 @@
 /* Carries out a plan. */
-#include "base/memory.h"
 #include "plan/planner.h"
 
 /* Below this, waking the threads costs more than they save. */

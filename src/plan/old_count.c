@@ -1,6 +1,5 @@
 /* Finishes a count whose residues a sweep of release 1.0.0 or 1.1.0 left in a checkpoint. They are
  * residues of the whole count, so any engine that takes a modulus can supply the rest. */
-#include "base/memory.h"
 #include "plan/planner.h"
 
 typedef struct old_count {

@@ -2,11 +2,7 @@
 #include "plan/plan.h"
 
 #include <stdarg.h>
-#include <string.h>
 #include <unistd.h>
-
-#include "base/ascii.h"
-#include "base/memory.h"
 
 enum { MAX_THREADS = 1024 };
 

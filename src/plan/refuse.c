@@ -1,8 +1,4 @@
 /* The limits on a plan, and refusals that give the figure and a way out. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "plan/planner.h"
 
 /* GMP's own limit is 2^37 bits, and products on the way to a count are longer than it. */

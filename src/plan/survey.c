@@ -4,10 +4,6 @@
  * each about as long as all before it, and each ends in a forecast of the rest. The next look
  * always goes to the engine whose forecast is least. Forecasts err low and rise, so an engine is
  * left as soon as another is seen to be quicker, and the winner has lost none of its work. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "plan/planner.h"
 
 /* A first look is worth it only where the best price is this many times what the look costs. */

@@ -1,6 +1,4 @@
 /* The circumstances of one piece of counting. */
-#include <math.h>
-
 #include "plan/plan.h"
 
 tc_work tc_work_start(const tc_options *options, const tc_reduction *const *reductions,

@@ -1,8 +1,4 @@
 /* The OEIS sequences that the product can count. The build makes the rows from catalogue.tsv. */
-#include <inttypes.h>
-#include <math.h>
-#include <string.h>
-
 #include "problem/problem.h"
 
 static const tc_entry entries[] = {

@@ -1,10 +1,7 @@
 /* Evaluates an expression, and reads off what its form proves. */
 #include "problem/expression.h"
 
-#include <math.h>
-
-#include "arith/modular.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 
 typedef struct evaluation {
     const tc_expression *expression;

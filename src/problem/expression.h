@@ -2,7 +2,7 @@
 #ifndef TC_PROBLEM_EXPRESSION_H
 #define TC_PROBLEM_EXPRESSION_H
 
-#include "base/budget.h"
+#include "base/base.h"
 
 /* The three of a place, and the three of a box, are in the order of the axes. */
 typedef enum tc_variable {

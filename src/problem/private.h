@@ -8,13 +8,8 @@
 #ifndef TC_PROBLEM_PRIVATE_H
 #define TC_PROBLEM_PRIVATE_H
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "problem/problem.h"
 
 /* ---- board/ ---- */

@@ -2,7 +2,6 @@
 #ifndef TC_PROBLEM_TASK_H
 #define TC_PROBLEM_TASK_H
 
-#include "base/buffer.h"
 #include "problem/tiles.h"
 
 /* What is asked of the tilings. Each counts as the product of its pieces' weights, and its

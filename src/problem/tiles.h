@@ -2,7 +2,6 @@
 #ifndef TC_PROBLEM_TILES_H
 #define TC_PROBLEM_TILES_H
 
-#include "base/arena.h"
 #include "problem/board.h"
 #include "problem/expression.h"
 

@@ -1,7 +1,4 @@
 /* Tilings up to symmetry: the mean, over the group, of the tilings that each symmetry fixes. */
-#include <string.h>
-
-#include "base/memory.h"
 #include "reduce/reductions.h"
 
 static bool conjugate(const tc_symmetry *a, const tc_symmetry *b, const tc_symmetry *group,

@@ -1,8 +1,4 @@
 /* What the reductions remember from one job of a request to the next. */
-#include <string.h>
-
-#include "arith/decimal.h"
-#include "base/memory.h"
 #include "reduce/reductions.h"
 #include "store/store.h"
 

@@ -1,7 +1,5 @@
 /* A graph or an exact cover that falls apart. Each component gets its own plan, so that a large
  * planar one is not held back by a small one that is not. Counts multiply, and statistics add. */
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "reduce/reductions.h"
 
 /* Small components are not worth a plan each, so they make one part together. */

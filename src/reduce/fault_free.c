@@ -4,9 +4,6 @@
  * length w there are A(w) = T(h1, w) T(h2, w) ... such tilings. Each is a row of blocks with no
  * cross fault, so A(x) = 1 / (1 - F(x)), and F(n) counts those with none. Inclusion-exclusion over
  * the forced lines does the rest, and only the heights matter, not their order. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 

@@ -10,10 +10,6 @@
  *
  * The code holds M(e), which is |e| times that coefficient. It is an integer, because
  * |e| Z(e) is the sum of M(f) Z(e - f) over 0 < f <= e. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "reduce/reductions.h"
 
 enum { MOST_TILES = 16, MOST_CHOICES = 1 << 12, CORNERS = 1 << TC_AXES };

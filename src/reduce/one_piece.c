@@ -1,9 +1,5 @@
 /* Dominoes and one other piece: for each place of that piece, count the dominoes round it. Places
  * that a symmetry exchanges are counted once. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "reduce/reductions.h"
 
 enum { LARGEST_BOARD = 1 << 22 };

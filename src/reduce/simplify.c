@@ -1,6 +1,5 @@
 /* The same count, said more plainly, so that the best engine can see what it is. Tiles that cannot
  * be placed go, and so do limits that cannot bind, names that part nothing, and a side of 1. */
-#include "base/memory.h"
 #include "reduce/reductions.h"
 
 static bool can_be_placed(const tc_shape *shape, const tc_board *board)

@@ -1,12 +1,7 @@
 /* A request as a numbered list of jobs. */
 #include "request/request.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-
-#include "arith/decimal.h"
-#include "base/memory.h"
 
 #define MAX_JOBS ((uint64_t)1 << 60)
 

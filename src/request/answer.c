@@ -1,8 +1,6 @@
 /* From the values of a task to those that a caller sees. */
 #include "request/request.h"
 
-#include "base/memory.h"
-
 size_t tc_trimmed_length(mpz_srcptr values, size_t width)
 {
     while (width > 1 && mpz_sgn(values + width - 1) == 0)

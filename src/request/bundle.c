@@ -1,9 +1,6 @@
 /* Makes bundles of jobs, and plans them. */
 #include "request/request.h"
 
-#include <math.h>
-
-#include "base/memory.h"
 #include "reduce/reductions.h"
 
 /* Making, planning and reporting a job, apart from counting it. */

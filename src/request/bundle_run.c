@@ -1,8 +1,4 @@
 /* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "reduce/reductions.h"
 #include "request/request.h"
 

@@ -1,10 +1,6 @@
 /* --k: the values of the statistic that each row of a triangle has. */
 #include "request/request.h"
 
-#include <inttypes.h>
-
-#include "base/memory.h"
-
 /* Ends of this size leave room for their difference in a word. */
 enum { END_BITS = 61, LONGEST_ROW = 1 << 24 };
 

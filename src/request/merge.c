@@ -1,12 +1,6 @@
 /* Puts a full set of shards together. It needs no engine, so old shards outlive a method. */
 #include "request/request.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "arith/periods.h"
-#include "base/memory.h"
-
 typedef tc_shard_record record;
 
 typedef struct merger {

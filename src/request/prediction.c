@@ -1,6 +1,4 @@
 /* What a bundle's plan predicts of each of its jobs. */
-#include <math.h>
-
 #include "request/request.h"
 
 /* Fitted to GMP's conversion from 10^5 to 10^8 bits. */

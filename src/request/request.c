@@ -1,6 +1,5 @@
 /* The calls that count: each makes an agenda, opens what stores its work, and runs it. */
 #include "request/request.h"
-#include "base/memory.h"
 #include "reduce/reductions.h"
 
 /* If so, the agenda's rows are the indices. */

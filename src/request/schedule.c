@@ -1,12 +1,6 @@
 /* Works through a request, a page of bundles at a time, so that memory does not grow with it. */
 #include "request/request.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 /* Shards are balanced page by page. */
 enum { PAGE = 1024, MAX_HELD_TERMS = 4096 };
 

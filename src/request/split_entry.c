@@ -2,10 +2,6 @@
  * row is, so a term costs every row before it. */
 #include "request/request.h"
 
-#include <inttypes.h>
-
-#include "base/memory.h"
-
 enum { MAX_INDEX = 1000000, FIRST_STRETCH = 4 };
 
 typedef struct walk {

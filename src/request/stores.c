@@ -1,11 +1,6 @@
 /* Opens the checkpoint and the shard of a request. */
 #include "request/request.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 /* A checkpoint serves one shard, and names it; the shards of one job have one description. */
 static tc_status describe(tc_buffer *text, const tc_agenda *agenda, const tc_work *work,
                           const tc_shard *shard)

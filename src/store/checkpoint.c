@@ -1,12 +1,6 @@
 /* What a checkpoint's journal holds: it is read and repaired once, and then looked up. */
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 #define MAGIC "tilecount-checkpoint"
 enum { OLD_FORMAT = 1, FORMAT = 3, NAME_WORDS = 4 };
 enum { RESULT, WINDOW };

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
-
 /* A killed process loses no record; a power cut loses this many seconds of them. */
 #define SYNC_SECONDS 5.0
 

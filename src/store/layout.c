@@ -1,5 +1,4 @@
 /* How the jobs of a table or a triangle are numbered. */
-#include "arith/modular.h"
 #include "store/store.h"
 
 /* The sum of floor((start + i rise) / run) over i < count: the lattice points under a line. Once

@@ -2,11 +2,6 @@
  * up to three tasks of a request, as task_key.c still does, and this reads those back. */
 #include "store/store.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 /* One task. Each shape's first score is a hash of its weight and scores, or 0 if it has none. */
 typedef struct sample {
     tc_task task;

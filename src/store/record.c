@@ -1,12 +1,6 @@
 /* The lines that shard and checkpoint files are made of. */
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 enum { CHECKSUM_DIGITS = 16 };
 static const char hex_digits[] = "0123456789abcdef";
 

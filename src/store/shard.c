@@ -1,11 +1,6 @@
 /* Writes the file of one part of a request that is spread over several runs. */
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 tc_status tc_shard_add(tc_shard *shard, tc_buffer *record, tc_error *error)
 {
     tc_record_seal(record);

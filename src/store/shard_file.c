@@ -1,10 +1,6 @@
 /* Reads shard files, and vouches that each is whole. */
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 typedef struct reader {
     tc_shard_files *set;
     tc_lines *lines;

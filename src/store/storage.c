@@ -1,12 +1,6 @@
 /* Ties an engine's run to the checkpoint and the shard, which keep its windows of residues. */
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <math.h>
-
-#include "arith/decimal.h"
-#include "base/memory.h"
-
 /* Saving residues is not worth it for a count that is quicker than this. */
 #define WORTH_SAVING_SECONDS 0.05
 

@@ -3,8 +3,6 @@
  * A weight or statistic that goes by place is known by its values, however it was spelled. */
 #include "store/store.h"
 
-#include <inttypes.h>
-
 static void describe_point(tc_buffer *text, const char *before, tc_point point, bool solid)
 {
     tc_buffer_format(text, "%s%" PRIu64 ",%" PRIu64, before, point.at[TC_ROW], point.at[TC_COL]);

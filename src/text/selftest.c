@@ -1,8 +1,6 @@
 /* Cross-checks every engine and kernel on this machine, on problems that it makes up. */
-#include <inttypes.h>
 #include <stdio.h>
 
-#include "base/memory.h"
 #include "plan/plan.h"
 #include "problem/problem.h"
 #include "reduce/reductions.h"

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#include "base/memory.h"
-
 char *tc_span_duplicate(tc_span span)
 {
     const size_t length = tc_span_length(span);

@@ -2,10 +2,7 @@
 #ifndef TC_TEXT_SPAN_H
 #define TC_TEXT_SPAN_H
 
-#include <string.h>
-
-#include "base/ascii.h"
-#include "base/buffer.h"
+#include "base/base.h"
 
 typedef struct tc_span {
     const char *start, *end;

@@ -1,7 +1,4 @@
 /* The probability of each position of a domino, from the first engine that can find them. */
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "problem/problem.h"
 #include "tilings/tilings.h"
 

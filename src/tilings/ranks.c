@@ -4,11 +4,6 @@
  * but a count is quick, the rest of the board is recounted after each piece. */
 #include "tilings/tilings.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
-
 /* A table of every state in listing order is huge on a tall board, however narrow. */
 #define LISTED_TABLE_BYTES ((uint64_t)1 << 30)
 enum { MOST_LISTED_DOMINO_ROWS = 12 };

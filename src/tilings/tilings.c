@@ -1,10 +1,6 @@
 /* The tilings themselves: listed in order, drawn at random, or any one. */
 #include "tilings/tilings.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "engine/sampler/sampler.h"
 #include "problem/problem.h"
 #include "reduce/reductions.h"

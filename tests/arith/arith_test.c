@@ -3,13 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arith/convolution.h"
-#include "arith/crt.h"
-#include "arith/decimal.h"
-#include "arith/modular.h"
-#include "arith/multiply.h"
-#include "arith/primes.h"
-#include "base/memory.h"
+#include "arith/arith.h"
+#include "base/base.h"
 #include "support/support.h"
 
 /* Random limbs, all ones, or long runs of ones and zeros, which stress the carries. */

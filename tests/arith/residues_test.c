@@ -1,6 +1,6 @@
 /* The driver of counts by residues, on integers that are known beforehand. */
 #include "arith/residues.h"
-#include "base/memory.h"
+#include "base/base.h"
 #include "support/support.h"
 
 enum { WIDTH = 3 };

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/machine.h"
+#include "base/base.h"
 #include "support/requests.h"
 
 static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/machine.h"
+#include "base/base.h"
 #include "support/support.h"
 
 #if defined(CPU_COUNT) && defined(_OPENMP)

@@ -1,5 +1,5 @@
 /* Weights and statistics by direction, against the sweeps, the Pfaffian and each other. */
-#include "base/memory.h"
+#include "base/base.h"
 #include "support/support.h"
 
 #define PICK(random, array) ((array)[tc_random_below(random, sizeof(array) / sizeof *(array))])

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/hashed/hashed.h"
 #include "problem/task.h"
 #include "support/support.h"

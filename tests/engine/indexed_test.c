@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "support/support.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -1,5 +1,5 @@
 /* Perfect matchings by the Pfaffian and by MacMahon's product, against sweeps and each other. */
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/determinant/determinant.h"
 #include "support/support.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arith/arith.h"
 #include "arith/lanes.h"
-#include "arith/modular.h"
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/formula/product/product.h"
 #include "support/support.h"
 

@@ -1,7 +1,7 @@
 /* Dominoes on wrapped boards, by their product formulas. */
 #include <inttypes.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "support/support.h"
 
 static const tc_engine *const surface = &tc_formula_surface_engine;

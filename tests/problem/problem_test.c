@@ -1,7 +1,7 @@
 /* Boards, tasks, families and canvases, set against the enumerator and against plain loops. */
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "problem/problem.h"
 #include "store/store.h"
 #include "support/support.h"

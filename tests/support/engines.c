@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "plan/plan.h"
 #include "problem/problem.h"
 #include "store/store.h"

@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "arith/decimal.h"
+#include "arith/arith.h"
 #include "support/requests.h"
 
 tc_problem *make_problem(const char *format, ...)

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_REQUESTS_H
 #define TESTS_SUPPORT_REQUESTS_H
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "plan/plan.h"
 #include "support/support.h"
 

@@ -38,7 +38,7 @@ test_the_command_uses_only_the_public_header() {
     ! includes cli | grep -v ':cli/\|:tilecount.h' || fail "the command reaches inside"
 }
 
-# base/ascii.h has what to call instead. The command never sets a locale.
+# base/base.h has what to call instead. The command never sets a locale.
 test_the_library_calls_nothing_that_follows_the_locale() {
     ! grep -rnE '<(ctype|strings)\.h>|\b(strn?casecmp|strcasestr|strtod|atof|strcoll)\(|\bsnprintf\(.*%(\.[1-9*][0-9]*)?[efg]' \
         --include='*.[ch]' --exclude-dir=cli "$TILECOUNT_SOURCE/src" || fail "a call follows the locale"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "reduce/reductions.h"
 #include "support/support.h"
 #include "tilings/tilings.h"

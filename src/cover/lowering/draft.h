@@ -11,11 +11,6 @@
 #ifndef TC_COVER_LOWERING_DRAFT_H
 #define TC_COVER_LOWERING_DRAFT_H
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "cover/cover.h"
 
 #define TC_NO_SITE UINT32_MAX

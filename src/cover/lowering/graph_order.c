@@ -3,7 +3,6 @@
  * The frontier is the sites ahead that share a piece with a site behind, and a sweep has up to
  * 2^frontier states. One method finishes each branch of a tree-like graph before the next, and
  * annealing suits the rest. Neither looks at the clock, so an order depends on the task alone. */
-#include "base/random.h"
 #include "cover/lowering/draft.h"
 
 /* ---- Sets of sites, as bits ---- */

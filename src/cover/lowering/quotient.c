@@ -1,7 +1,6 @@
 /* Symmetry in a cover: the tilings that a group fixes, and counting one placement for its images.
  */
-#include "arith/modular.h"
-#include "base/random.h"
+#include "arith/arith.h"
 #include "cover/lowering/draft.h"
 
 #define NOWHERE UINT32_MAX

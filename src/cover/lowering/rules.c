@@ -1,6 +1,6 @@
 /* Each rule of a task as items of the cover. A new rule lists its items here, and then says in
  * cover_rules() which of them a piece covers. */
-#include "arith/modular.h"
+#include "arith/arith.h"
 #include "cover/lowering/draft.h"
 
 /* Some rules are groups of cells, and a piece covers one by holding enough of its cells. */

@@ -8,8 +8,6 @@
  * state. See doc/algorithms/transfer.md. */
 #include "engine/arrays/arrays.h"
 
-#include "base/memory.h"
-
 typedef struct counter {
     tc_array_route route;
     const tc_query *query;

@@ -1,5 +1,4 @@
 /* Reads a task as a line of columns. */
-#include "base/memory.h"
 #include "engine/arrays/arrays.h"
 
 enum { MOST_EXAMINED_COLUMNS = 1024, MOST_SITES = 63 };

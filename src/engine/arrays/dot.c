@@ -1,5 +1,4 @@
 /* The dot product of two mask vectors, as sums of products of their planes. */
-#include "arith/modular.h"
 #include "engine/arrays/arrays.h"
 
 /* A chunk of every plane stays in cache while all pairs of them are multiplied. A sum of three

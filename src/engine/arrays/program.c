@@ -1,6 +1,4 @@
 /* Compiles moves to row additions, in an order that stays within the first-level cache. */
-#include <string.h>
-
 #include "engine/arrays/arrays.h"
 
 /* This many bits span at most 256 rows of one grade, which is 16 KiB. */

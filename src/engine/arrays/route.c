@@ -1,6 +1,4 @@
 /* Bounds the count, prices each route of the array engine, and picks one. */
-#include <math.h>
-
 #include "engine/arrays/arrays.h"
 
 enum {

@@ -4,8 +4,6 @@
  * empty set, which is a chessboard pattern for dominoes alone, and is complemented from each cut to
  * the next. So a cell that nothing enters, and that sticks out in turn, keeps its bit: horizontal
  * dominoes cost nothing. Any other piece flips the bits of its cells from "nothing enters". */
-#include <string.h>
-
 #include "engine/arrays/arrays.h"
 
 enum { MOST_MOVES = 3 * TC_MAX_PASS_BITS, MOST_DEPTH = 2 };

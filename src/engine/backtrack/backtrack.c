@@ -3,8 +3,6 @@
  *
  * It is slow, and is there to check the others. So it starts again from the problem as it was
  * written, finds its own placements, and uses no cover. */
-#include <math.h>
-
 #include "engine/backtrack/search.h"
 #include "problem/problem.h"
 

@@ -2,8 +2,6 @@
  * in the geometry that the other methods share cannot hide from it. */
 #include "engine/backtrack/search.h"
 
-#include <stdlib.h>
-
 bool tc_fold(const tc_board *board, tc_point *point, bool reversed[2])
 {
     for (int pass = 0; pass < 2; pass++)

@@ -2,9 +2,6 @@
 #ifndef TC_ENGINE_BACKTRACK_SEARCH_H
 #define TC_ENGINE_BACKTRACK_SEARCH_H
 
-#include <string.h>
-
-#include "base/memory.h"
 #include "engine/engine.h"
 
 typedef struct tc_move {

@@ -9,13 +9,8 @@
  * with a factor x, for the two ways to match i and j to u and v. Go on until two vertices are left.
  * A matching uses each removed pair once, and the same mean over a sign for each pair cancels all
  * else that has the right power of x. That is Bjorklund's method, with 2^(n/2-2) terms. */
-#include <math.h>
-#include <string.h>
-
-#include "arith/lanes.h"
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/dense/dense.h"
+#include "arith/lanes.h"
 #include "engine/engine.h"
 
 /* A share leaves so many signs free, which makes it about a millisecond. */

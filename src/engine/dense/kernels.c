@@ -1,5 +1,5 @@
 /* The dense kernels on one signed word, whose remainders are below the modulus in size. */
-#include "arith/modular.h"
+#include "arith/arith.h"
 
 #define LANES 1
 #define LANES_NAME(name) name##_portable

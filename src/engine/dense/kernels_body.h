@@ -4,10 +4,8 @@
  *
  * Beyond the rules of lanes.h, lanes_mul() is given factors of sizes up to p and 2^50. The proof in
  * lanes_vector.h needs only |a b| <= 2^50 p to give a result below 3p/4. */
-#include <stdlib.h>
-#include <string.h>
 
-#include "arith/modular.h"
+#include "arith/arith.h"
 #include "engine/dense/dense.h"
 
 #define SPECIALISED static inline __attribute__((always_inline))

@@ -9,9 +9,6 @@
  * There are none in the plane. Edges over a seam are led round the outside of the board, and with h
  * of them over the major seam and v over the minor one they cross h v times, and h (h - 1) / 2 more
  * under a twist. */
-#include <stdlib.h>
-
-#include "arith/modular.h"
 #include "engine/determinant/determinant.h"
 
 static bool are_neighbours(const tc_board *board, const tc_point *cells)

@@ -1,6 +1,5 @@
 /* Kasteleyn's signs for any planar graph, which the planarity library draws: round every face but
  * one, an odd number of edges point forward. */
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 #ifdef HAVE_PLANARITY

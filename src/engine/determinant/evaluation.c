@@ -1,11 +1,5 @@
 /* The price and the values of a planned Pfaffian. Modulo each prime, it fills the lanes of a kernel
  * with primes and points, sums the terms of a wrapped board, and reads the values off the sums. */
-#include <math.h>
-#include <string.h>
-
-#include "arith/crt.h"
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 /* A single residue needs no vectors, and only the portable kernel takes every prime. */

@@ -1,7 +1,4 @@
 /* Builds the graph, edge by edge or from a cover. */
-#include <string.h>
-
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 tc_status tc_start_pair_edges(tc_pair_graph *graph, size_t room)

@@ -5,9 +5,6 @@
  * coefficients s_k, the sum of the w_i q^(i k); and i k = C(i + k, 2) - C(i, 2) - C(k, 2) makes
  * those one product. M and M' have closed forms in t_k = q^C(k, 2) and
  * u_k = (q - 1) ... (q^k - 1). */
-#include "arith/convolution.h"
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 uint64_t tc_interpolation_ratio(uint64_t step, size_t length, uint64_t prime)

@@ -2,9 +2,7 @@
  * defined zero_lanes(), which has a bit for each lane that holds 0.
  *
  * In vector code every value is an integer of size under p, so only 0 is zero. */
-#include <string.h>
 
-#include "arith/modular.h"
 #include "engine/determinant/determinant.h"
 
 enum { ALL_LANES = (1 << LANES) - 1, INVERSION_WORK = 256 };

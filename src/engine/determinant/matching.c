@@ -10,10 +10,6 @@
  * prices of its outer nodes rise and those of its inner ones fall, so more edges become tight. An
  * edge between two outer nodes closes an odd cycle, which becomes a blossom. Where scores are
  * no matter, every edge is tight at once, and no time passes. A loop matches its vertex alone. */
-#include <stdlib.h>
-
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 #define NONE UINT32_MAX

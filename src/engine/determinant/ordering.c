@@ -7,9 +7,6 @@
  *
  * A clique is the front that the node leaves behind, and its first member to go is the node's
  * parent. The turns follow that tree, children first, so that the fronts can be kept on a stack. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 #define NONE UINT32_MAX

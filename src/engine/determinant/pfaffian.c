@@ -1,7 +1,4 @@
 /* Plans the Pfaffian of a graph: its scores, its signs, its bound and its elimination. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "engine/determinant/determinant.h"
 
 /* From this many points on, one prime fills the lanes, and is a window of work by itself. */

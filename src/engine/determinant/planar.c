@@ -9,9 +9,6 @@
  * An edge's entry is its weight. To split the count it is also multiplied by z to the power of its
  * score, and the polynomial is interpolated. A total is a derivative, and an extreme keeps only the
  * edges that serve it. Under a symmetry the cover is that of the quotient, which is planar too. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "cover/guess.h"
 #include "engine/determinant/determinant.h"
 

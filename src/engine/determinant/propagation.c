@@ -7,7 +7,6 @@
  * With the vertices in the order equation, unknown, equation, ... the Pfaffian is the determinant
  * of the equations. Unknowns are ordered as they are met, so the columns that remain are always
  * the parameters and then the unknowns not yet met; a pivot in column j has the sign (-1)^j. */
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 typedef struct unknown {

@@ -7,9 +7,6 @@
  *
  * This is a shortcut to the Pfaffian of planar.c. It needs no cover, its cost follows from the
  * widths of the board's lines, and it has a tighter bound. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "engine/determinant/determinant.h"
 
 static bool marks_axis(const tc_task *task, unsigned axis)

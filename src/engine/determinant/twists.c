@@ -9,8 +9,6 @@
  * two planes, of upright dominoes and of flat ones, by their first cells. Row r of a column is pair
  * r / depth of its word r % depth. The depth is even, so the 2x2 squares of a word share no cell,
  * and are twisted all at once. */
-#include <string.h>
-
 #include "engine/determinant/determinant.h"
 
 enum { UPPER = 1, LOWER = 2, MOST_EPOCHS = 56 };

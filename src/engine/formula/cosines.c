@@ -1,7 +1,4 @@
 /* The cosines of a side's angles: modulo primes that hold them, and in doubles for bounds. */
-#include <math.h>
-
-#include "arith/crt.h"
 #include "engine/formula/formula.h"
 
 size_t tc_prime_divisors(uint32_t primes[TC_MAX_PRIME_DIVISORS], uint32_t order)

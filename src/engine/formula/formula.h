@@ -3,8 +3,6 @@
 #define TC_ENGINE_FORMULA_FORMULA_H
 
 #include "arith/lanes.h"
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/engine.h"
 
 /* ---- Cosines of the angles 2 pi j / order, modulo primes and in doubles ---- */

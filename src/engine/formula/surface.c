@@ -5,9 +5,6 @@
  * signs, and a torus half the sum of several. So each count is a short sum of products over two
  * sets of angles, which are the roots of two Chebyshev polynomials. See doc/algorithms/surfaces.md.
  */
-#include <math.h>
-
-#include "arith/multiply.h"
 #include "engine/formula/formula.h"
 
 /* Some angles strictly between 0 and pi, as the roots of a polynomial. A set that goes round the

@@ -10,8 +10,6 @@
  * or scattered, as where many tiles have limits. See doc/algorithms/hashed.md. */
 #include "engine/hashed/hashed.h"
 
-#include <math.h>
-
 #include "cover/guess.h"
 
 /* The least that a state and a stop can take. */

@@ -3,7 +3,6 @@
 #ifndef TC_ENGINE_HASHED_HASHED_H
 #define TC_ENGINE_HASHED_HASHED_H
 
-#include "arith/modular.h"
 #include "engine/engine.h"
 
 /* ---- keys.c: how a state is packed into a key of one or more words ----

@@ -1,10 +1,6 @@
 /* Lays out the keys of a sweep, and turns placements into moves on them. */
 #include "engine/hashed/hashed.h"
 
-#include <string.h>
-
-#include "base/memory.h"
-
 static void measure_placements(tc_keys *keys)
 {
     const tc_cover *cover = keys->cover;

@@ -1,6 +1,5 @@
 /* Keeps every state of a sweep with its number of completions. The tiling of a given rank is then
  * one walk from the start, and a uniform rank gives a uniform tiling. */
-#include "base/memory.h"
 #include "engine/hashed/hashed.h"
 
 /* What malloc adds to the limbs of an integer. */

@@ -1,7 +1,6 @@
 /* The sieve's kernel, built for each instruction set by a file that defines VECTOR_BYTES and
  * KERNEL. Each lane holds a key, and shifts and masks try a stencil at every place in its window at
  * once. */
-#include <string.h>
 
 #include "engine/hashed/hashed.h"
 

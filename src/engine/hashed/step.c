@@ -1,10 +1,7 @@
 /* One step of a sweep: from a batch of states at one stop to their children at later stops. */
 #include "engine/hashed/hashed.h"
 
-#include <string.h>
-
 #include "arith/lanes.h"
-#include "base/thresholds.h"
 
 #define VECTOR_BYTES 16
 #define KERNEL tc_sieve_keys_portable

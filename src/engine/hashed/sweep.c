@@ -3,9 +3,6 @@
  *
  * Threads share a round of steps. First each steps its own batches of parents. Then each takes a
  * share of all the children, which are shared out by jump so that no two threads use one table. */
-#include <string.h>
-
-#include "base/memory.h"
 #include "engine/hashed/hashed.h"
 
 /* To set up the moves of a stop, for each of them, and for each word of a state that is handled. */

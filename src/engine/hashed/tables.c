@@ -1,8 +1,6 @@
 /* Growing and emptying the tables of states. */
 #include "engine/hashed/hashed.h"
 
-#include <string.h>
-
 enum { FIRST_SLOTS_LOG = 3, SHORT_ENTRY = 8 };
 
 /* Copying a short empty entry costs less than mispredicting it. */

@@ -1,8 +1,6 @@
 /* Finds the states of a sweep and keeps them all, with the placements that lead from one to
  * another.
  */
-#include <string.h>
-
 #include "engine/hashed/hashed.h"
 
 enum { SORTED_DEGREES = 8 };

@@ -1,8 +1,6 @@
 /* The index gives the number of states at every step. Only the numbers' length is left to guess,
  * and that steers no more than the choice of strategy. */
 #include <float.h>
-#include <math.h>
-#include <string.h>
 
 #include "engine/indexed/indexed.h"
 

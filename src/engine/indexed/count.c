@@ -1,5 +1,4 @@
 /* Whole counts and series: where the sweeps stop, what is read there, and what is saved. */
-#include "base/memory.h"
 #include "engine/indexed/indexed.h"
 
 /* A snapshot is these words, and then the vectors, or at last the values. */

@@ -11,12 +11,8 @@
  * Take L-trominoes on 2 x 3. The first piece has three positions, but one can never be finished. So
  * two states are live, and the step is "add entry 0 to entries 0 and 1". Each has one way to end,
  * and the count is 2. See doc/algorithms/indexed.md. */
-#include <math.h>
-
-#include "base/memory.h"
-#include "base/thresholds.h"
-#include "cover/guess.h"
 #include "engine/indexed/indexed.h"
+#include "cover/guess.h"
 
 /* A unit of work on diagrams takes about this long, and a state at one step at least this. */
 #define WORK_SECONDS 2e-8

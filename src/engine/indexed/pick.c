@@ -1,10 +1,6 @@
 /* The tiling of a given rank is one walk from the start, if each state's number of completions is
  * known. A backward sweep gives those. Only every stride-th array of it is kept, and the ones
  * between are made again as a whole batch of walks comes by. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "cover/guess.h"
 #include "engine/indexed/indexed.h"
 

@@ -4,7 +4,6 @@
  * The primes come in pairs of 15 bits. A pair is one sweep modulo their product in words of 32 bits
  * or, where memory is short, two sweeps in words of 16. Either gives the same residues, so the
  * shards and checkpoints of any machines agree. */
-#include "base/memory.h"
 #include "engine/indexed/indexed.h"
 
 /* A total is at most 2^62 times the count, and a best score is below 2^62 in size. */

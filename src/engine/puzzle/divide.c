@@ -1,13 +1,8 @@
 /* The search taken a depth at a time. All the nodes of one depth are the subtrees that threads and
  * shards divide, and a sample of those of each depth prices the search. */
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "arith/residues.h"
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "engine/puzzle/puzzle.h"
 
 /* A probe takes at most this part of the search's own time, and at most these seconds. */

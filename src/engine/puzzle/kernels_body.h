@@ -1,6 +1,5 @@
 /* The search's inner loops, for a file that has defined KERNELS as the name of their table, and
  * count_common(), which counts the bits that two sets of whole blocks share. */
-#include <string.h>
 
 #include "engine/puzzle/puzzle.h"
 

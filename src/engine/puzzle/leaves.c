@@ -6,8 +6,6 @@
  *
  * Every placement on a cell covers one of its few neighbours too. So an open cell is stranded once
  * those are covered, and more tables drop such children, which halves the tree. */
-#include <string.h>
-
 #include "engine/puzzle/puzzle.h"
 
 enum { STATE_BITS = 64 * TC_STATE_WORDS, ENOUGH = 128, MOST_PLACEMENTS = 1 << 15 };

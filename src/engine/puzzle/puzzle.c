@@ -5,12 +5,9 @@
  * does, which keeps the tree small. Near the leaves it just fills the first open item, which makes
  * a node a hundred times cheaper. A random sample of the tree tells where to change over, and what
  * the whole will cost. */
-#include <math.h>
-
-#include "base/memory.h"
+#include "engine/puzzle/puzzle.h"
 #include "cover/guess.h"
 #include "engine/engine.h"
-#include "engine/puzzle/puzzle.h"
 
 /* To lower a placement and make its sets; and for a node, in the first guess. */
 #define PLACEMENT_SECONDS 4e-7

@@ -3,7 +3,6 @@
 #ifndef TC_ENGINE_PUZZLE_PUZZLE_H
 #define TC_ENGINE_PUZZLE_PUZZLE_H
 
-#include "base/random.h"
 #include "cover/cover.h"
 
 /* Work is counted in these, and never by the clock. */

@@ -1,10 +1,7 @@
 /* The top of the search, which branches on the item with the fewest placements left.
  *
  * Sets of placements are bits, so laying a piece takes a few words for each of its items. */
-#include <stdlib.h>
-
 #include "arith/lanes.h"
-#include "base/memory.h"
 
 static inline size_t count_common(const uint64_t *one, const uint64_t *other, size_t length)
 {

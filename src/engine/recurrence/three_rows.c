@@ -3,10 +3,6 @@
  *
  * That matrix is 2 + R with R = [1 1; 2 -1] and R^2 = 3, so its powers are x + y R, and take (1, 0)
  * to a full end of x + y. Its determinant of 1 gives x^2 - 3 y^2 = 1. */
-#include <math.h>
-
-#include "arith/multiply.h"
-#include "base/memory.h"
 #include "engine/engine.h"
 
 /* One board is a series of one. */

@@ -6,12 +6,6 @@
  * and g(4) = x^2 + 3x + 1, which is 5 at x = 1. Euclid's algorithm finds such a product without the
  * roots. Its first steps depend only on the upper halves of the polynomials, which makes it
  * quasi-linear. */
-#include <math.h>
-#include <string.h>
-
-#include "arith/convolution.h"
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "engine/engine.h"
 
 /* Up to these lengths, products go term by term, and Euclid's steps one by one. */

@@ -7,8 +7,6 @@
  * In the box of order n, block (i, j) has its corner in row n - 1 + j - i and column n - k + i + j.
  * So the top, bottom, left and right positions of block (i, j) pass to the blocks (i + 1, j),
  * (i, j + 1), (i, j) and (i + 1, j + 1) of the next order. */
-#include "base/memory.h"
-#include "base/meter.h"
 #include "engine/sampler/sampler.h"
 
 /* A plane of bits for each position: bit j of line i. The lines of the top and right planes start

@@ -8,9 +8,6 @@
  * For row t + 1, a path whose positions in Y(t) and X(t + 1) differ takes the greater. The others
  * form blocks of l consecutive positions from some k. The first j paths of a block stay and the
  * rest move on, where j + 1 is likelier than j by (k + j + T - t - S - 1) / (k + j + 1). */
-#include "arith/modular.h"
-#include "base/memory.h"
-#include "base/meter.h"
 #include "engine/sampler/sampler.h"
 
 /* Exactly uniform, by Lemire's rejection, which seldom divides. */

@@ -3,8 +3,6 @@
  * keep it uniform. The board alone picks the way. */
 #include "engine/sampler/sampler.h"
 
-#include <math.h>
-
 #include "problem/task.h"
 
 tc_sampler tc_choose_sampler(const tc_task *task)

@@ -4,8 +4,6 @@
  * both even of its dual; every other cell is an edge of each. An edge that leads off the board goes
  * to that lattice's root. In a tiling each node pairs with the first edge of its way to the root,
  * and a spanning tree of one lattice leaves exactly the edges of a spanning tree of the other. */
-#include <string.h>
-
 #include "engine/sampler/sampler.h"
 
 enum { STEPS_PER_TICK = 1 << 21 };

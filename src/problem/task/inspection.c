@@ -1,5 +1,5 @@
 /* What area and colouring say about a task without counting, at any size. */
-#include "arith/modular.h"
+#include "arith/arith.h"
 #include "problem/private.h"
 
 /* Sums of areas are tracked exactly below this, and past it modulo a number no larger. */

@@ -6,7 +6,6 @@
  *
  * The order is stored in checkpoints and shown in tilings: first the tiles that are written out,
  * then the huge blocks, and then the blocks of every size. */
-#include "base/random.h"
 #include "problem/private.h"
 
 typedef enum stage { WRITTEN_TILES, HUGE_BLOCKS, SETS_OF_BLOCKS, STAGES } stage;

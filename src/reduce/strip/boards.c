@@ -1,8 +1,4 @@
 /* Finds how a family, or one long task, repeats along a strip; and makes its boards. */
-#include <math.h>
-
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "problem/problem.h"
 #include "reduce/strip/strip.h"
 

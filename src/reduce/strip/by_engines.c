@@ -1,5 +1,4 @@
 /* The terms of a strip without its matrix: from one sweep of an engine, or one by one. */
-#include "base/memory.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 

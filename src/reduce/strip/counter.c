@@ -1,11 +1,5 @@
 /* The counts of a strip, phase by phase: by steps of the matrix, or by the recurrence that the
  * first steps prove. */
-#include <math.h>
-#include <string.h>
-
-#include "arith/modular.h"
-#include "arith/primes.h"
-#include "base/memory.h"
 #include "cover/guess.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"

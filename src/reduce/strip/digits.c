@@ -7,10 +7,7 @@
  *
  * Under a modulus below 2^radix a number is a single digit, whose carry is dropped.
  */
-#include <string.h>
-
 #include "arith/lanes.h"
-#include "base/memory.h"
 
 #define VECTOR_BYTES 16
 #define SHIFT_IN(below, v) (below)[1], (v)[0]

@@ -1,7 +1,4 @@
 /* The recurrence and generating function of a family, in the form that OEIS uses. */
-#include <inttypes.h>
-
-#include "base/memory.h"
 #include "options/table.h"
 #include "problem/problem.h"
 #include "reduce/reductions.h"

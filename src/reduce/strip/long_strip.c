@@ -1,9 +1,5 @@
 /* One long board, counted as a term of its strip. A request remembers the strip, so a batch finds
  * its matrix and its recurrence once. */
-#include <math.h>
-
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 

@@ -5,11 +5,6 @@
  * from 12870 states to 1723. */
 #include "reduce/strip/matrix.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
-#include "base/thresholds.h"
 #include "engine/hashed/hashed.h"
 
 /* Multiplying out may make this many arcs for each that there is, and as many more. But it takes

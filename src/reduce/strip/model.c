@@ -6,10 +6,6 @@
  *
  * A symmetry that exchanges the ends leaves half a strip, and a twisted join links the two halves.
  * Either way the strip is folded, and its middle is its far end. */
-#include <string.h>
-
-#include "arith/modular.h"
-#include "base/memory.h"
 #include "cover/guess.h"
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"

@@ -1,7 +1,4 @@
 /* Applies a transfer matrix to its end vector, step by step, for any tally. */
-#include <math.h>
-
-#include "base/memory.h"
 #include "reduce/strip/matrix.h"
 
 static const tc_arc unit = {.weight = 1};

@@ -4,10 +4,6 @@
  * on. A state is a node at the period's start. Most of a key lies just ahead, and moves along with
  * the sweep. But a piece that goes round a joined edge covers stops at the far end of the tail, and
  * those stay where they are. So joined ends need no trace of their own. */
-#include <math.h>
-#include <string.h>
-
-#include "base/memory.h"
 #include "engine/hashed/hashed.h"
 #include "reduce/strip/matrix.h"
 

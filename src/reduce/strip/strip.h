@@ -6,7 +6,6 @@
 #ifndef TC_REDUCE_STRIP_STRIP_H
 #define TC_REDUCE_STRIP_STRIP_H
 
-#include "arith/linear_recurrence.h"
 #include "plan/plan.h"
 #include "problem/problem.h"
 #include "reduce/strip/matrix.h"

@@ -1,6 +1,4 @@
 /* A sheet of tilings: chooses the form, and lays out the boards that stand side by side. */
-#include <math.h>
-
 #include "plan/plan.h"
 #include "text/draw/draw.h"
 

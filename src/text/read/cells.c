@@ -1,8 +1,7 @@
 /* Decides which characters of a drawing are cells, and refuses to guess. */
 #include "text/read/drawing.h"
 
-#include "arith/modular.h"
-#include "base/unicode.h"
+#include "arith/arith.h"
 
 /* A message lists so many characters. */
 enum { SHOWN_KINDS = 8 };

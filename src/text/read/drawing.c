@@ -1,9 +1,6 @@
 /* A text picture as rows of characters, however it was saved: typed, or as a spreadsheet's grid. */
 #include "text/read/drawing.h"
 
-#include <stdlib.h>
-
-#include "base/unicode.h"
 #include "problem/board.h"
 
 bool tc_text_has(const char *text, uint32_t character)

@@ -3,7 +3,6 @@
 #ifndef TC_TEXT_READ_PROBLEM_READER_H
 #define TC_TEXT_READ_PROBLEM_READER_H
 
-#include "base/memory.h"
 #include "text/read/picture.h"
 #include "text/read/settings.h"
 #include "text/span.h"

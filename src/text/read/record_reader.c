@@ -3,8 +3,6 @@
  * follows a blank starts a comment. How a line is cut never depends on a later one. */
 #include "text/read/record_reader.h"
 
-#include <stdlib.h>
-
 #define BLANKS " \t"
 #define ANY_SEPARATOR BLANKS ";,"
 

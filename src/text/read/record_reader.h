@@ -3,12 +3,7 @@
 #ifndef TC_TEXT_READ_RECORD_READER_H
 #define TC_TEXT_READ_RECORD_READER_H
 
-#include <inttypes.h>
-
-#include "base/buffer.h"
-#include "base/error.h"
 #include "base/lines.h"
-#include "base/memory.h"
 #include "text/span.h"
 
 #define TC_DIGITS "0123456789"

@@ -1,7 +1,6 @@
 /* From a line to its words, from words to settings, and from settings to their keys. */
 #include "text/read/settings.h"
 
-#include "base/memory.h"
 #include "plan/plan.h"
 #include "text/span.h"
 

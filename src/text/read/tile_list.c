@@ -2,7 +2,6 @@
  * An item of a list is [NAME=]TILES[:ORIENT][:COPIES]. */
 #include "text/read/problem_reader.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 /* In the order of tc_orient; and of tc_chosen, but for TC_CHOSEN_TILES, which no word is. */

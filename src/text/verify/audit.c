@@ -2,9 +2,6 @@
  * then goes through the file's terms and the true ones together, in the order of their places.
  * A file of a split count may leave out zeros, so each other count of its boards, and of the boards
  * between them, must be there. */
-#include <stdlib.h>
-
-#include "arith/modular.h"
 #include "text/verify/verify.h"
 
 /* A longer gap between two boards of a split count is named, and not counted. */

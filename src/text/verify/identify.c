@@ -1,6 +1,4 @@
 /* Finds where some terms lie in a family, counting no further than a match could reach. */
-#include <math.h>
-
 #include "text/verify/verify.h"
 
 #define MAX_STRIDE 6

@@ -1,6 +1,4 @@
 /* The true terms of a family, counted when they are first asked for and then kept. */
-#include <math.h>
-
 #include "request/request.h"
 #include "text/verify/verify.h"
 

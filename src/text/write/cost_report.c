@@ -1,6 +1,4 @@
 /* What a request would cost: the sum of its jobs' predictions. */
-#include <math.h>
-
 #include "text/write/records.h"
 
 /* Adds to a list joined by ", " those items of another that it lacks. */

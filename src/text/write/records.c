@@ -1,8 +1,6 @@
 /* Records of named cells, in each format that has rows. */
 #include "text/write/records.h"
 
-#include "base/unicode.h"
-
 /* `escaped` are the characters that take a backslash. */
 static const struct {
     const char *name, *open, *between, *close, *escaped;

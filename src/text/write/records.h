@@ -2,11 +2,7 @@
 #ifndef TC_TEXT_WRITE_RECORDS_H
 #define TC_TEXT_WRITE_RECORDS_H
 
-#include <inttypes.h>
-
-#include "arith/decimal.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 #include "text/span.h"
 
 /* Starts zeroed but for the first group, and perhaps the second. */

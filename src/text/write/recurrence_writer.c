@@ -1,8 +1,5 @@
 /* Prints a linear recurrence and its generating function, as an OEIS entry has them or as JSON.
  * Each entry of its lists is a polynomial in y, which without a statistic is a constant. */
-#include <math.h>
-
-#include "arith/generating_function.h"
 #include "problem/problem.h"
 #include "text/write/records.h"
 

@@ -1,7 +1,7 @@
 /* The array engine, against the backtracker and a plain sweep over GMP integers. */
 #include <math.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/arrays/arrays.h"
 #include "engine/arrays/plain_sweep.h"
 #include "support/support.h"

@@ -1,7 +1,7 @@
 /* The broken profile over GMP integers, with holes and walls. */
 #include "engine/arrays/plain_sweep.h"
 
-#include "base/memory.h"
+#include "base/base.h"
 
 /* Bit r of a mask says that the next cell of row r is covered. */
 static void cover_cell(mpz_ptr next, mpz_ptr now, const tc_board *board, tc_point cell,

@@ -1,8 +1,8 @@
 /* Gaussian elimination with row exchanges on the banded Kasteleyn matrix. */
 #include "engine/determinant/banded.h"
 
-#include "arith/modular.h"
-#include "base/memory.h"
+#include "arith/arith.h"
+#include "base/base.h"
 
 /* Entries lie within `reach` of the diagonal; exchanges double that on the right. */
 typedef struct band {

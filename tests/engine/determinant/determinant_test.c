@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/determinant/banded.h"
 #include "engine/determinant/determinant.h"
 #include "engine/determinant/regions.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/determinant/determinant.h"
 #include "engine/determinant/regions.h"
 

@@ -1,7 +1,7 @@
 /* The probabilities of dominoes, against counts of what each domino leaves. */
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/base.h"
 #include "engine/determinant/regions.h"
 
 static tc_problem *problem_of(const char *text)

@@ -1,7 +1,7 @@
 /* Random boards for the determinant engine's tests. */
 #include "engine/determinant/regions.h"
 
-#include "base/memory.h"
+#include "base/base.h"
 
 const char *const surface_options[SURFACES] = {"", " --wrap cylinder", " --wrap torus",
                                                " --wrap mobius", " --wrap klein"};

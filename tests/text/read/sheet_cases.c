@@ -1,7 +1,7 @@
 /* Tilings drawn as text, JSON and SVG. */
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/base.h"
 #include "text/read/readers.h"
 
 static tc_status keep(void *context, const char *bytes, size_t length)

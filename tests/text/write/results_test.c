@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/base.h"
 #include "support/support.h"
 #include "text/read/terms/terms.h"
 

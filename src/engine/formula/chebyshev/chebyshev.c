@@ -2,8 +2,6 @@
  * the choice between them. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
-#include <math.h>
-
 void tc_times_power(mpz_t value, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus)
 {
     if (!base)

@@ -6,7 +6,6 @@
 #ifndef TC_ENGINE_FORMULA_CHEBYSHEV_CHEBYSHEV_H
 #define TC_ENGINE_FORMULA_CHEBYSHEV_CHEBYSHEV_H
 
-#include "arith/convolution.h"
 #include "engine/formula/formula.h"
 
 /* Each is infinite where its route cannot go. */

@@ -1,8 +1,6 @@
 /* Linear operations on the elements of the ring, in words or integers; and products of words. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
-#include <stdlib.h>
-
 /* No higher order is multiplied by one sum for each coefficient. */
 enum { LONGEST_SUMMED = 1024 };
 

@@ -3,11 +3,6 @@
  * permutes, and is known by the least of them. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "arith/multiply.h"
-
 _Static_assert(GMP_NUMB_BITS == 64, "a limb is a word");
 
 /* Sets the orbit of each place, and returns how many there are. */

@@ -4,7 +4,6 @@
  * A reduced coefficient has size at most M (1/2 + 2^-13) < 2^31 + 2^20. One factor is cut into
  * halves of size at most 2^15 + 16, so a convolution of order <= 120 stays under 121 * 2^46, and
  * every value here under 2^53. Nothing is rounded but the estimate of a quotient. */
-#include <string.h>
 
 #include "engine/formula/chebyshev/chebyshev.h"
 

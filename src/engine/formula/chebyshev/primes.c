@@ -2,9 +2,6 @@
  * block takes as many primes as its last term needs. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
-#include <math.h>
-#include <string.h>
-
 enum { MAX_DEGREE = 1 << 15, MAX_PRIMES = 1 << 24, BLOCK_RESIDUES = 1 << 20 };
 
 static size_t values_of(const tc_chebyshev_row *block)

@@ -6,10 +6,6 @@
  * z -> z^2. Their product is some a + b (z + z^2 + z^3 + z^4), which is a - b. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
-#include <math.h>
-
-#include "arith/multiply.h"
-
 /* The first four elements are the latest terms of a row. The norm's elements have a real part and,
  * for TC_GOAL_MOBIUS, an imaginary part after it. The ladder borrows them. */
 enum { STRIDE = 4, RUNNING, BASE = RUNNING + 2, OTHER = BASE + 2, CROSS = OTHER + 2 };

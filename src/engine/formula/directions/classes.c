@@ -4,11 +4,6 @@
  * other side, which is even. By Kasteleyn the classes are the coefficients of the product of
  * 1 + t a / b, as the b multiply to 1. That has a simple logarithm: up to sign, its coefficients
  * come from the power sums of the a times those of the 1 / b. */
-#include <math.h>
-#include <string.h>
-
-#include "arith/convolution.h"
-#include "arith/crt.h"
 #include "engine/formula/directions/directions.h"
 
 enum { PRIME_BITS = 62, WORDS_PER_CLASS = 10, MOST_SMALL_PRIMES = 15 };

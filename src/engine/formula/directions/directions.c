@@ -9,10 +9,6 @@
  * doc/algorithms/directions.md. */
 #include "engine/formula/directions/directions.h"
 
-#include <math.h>
-
-#include "arith/multiply.h"
-
 static void clear_classes(tc_classes *classes)
 {
     mpz_clears(classes->pieces[0], classes->pieces[1], classes->pieces[2], classes->last, NULL);

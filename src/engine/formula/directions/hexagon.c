@@ -3,9 +3,6 @@
  *
  * With H(n) = 0! 1! ... (n - 1)!, the count is H(a) H(b) H(c) H(a + b + c) over H(b + c) H(a + c)
  * H(a + b). It is found prime by prime, so nothing is divided and any modulus will do. */
-#include <math.h>
-
-#include "arith/multiply.h"
 #include "engine/formula/directions/directions.h"
 
 /* The logarithm of H(n), but for terms that cancel in the product. */

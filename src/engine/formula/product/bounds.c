@@ -2,8 +2,6 @@
  * rounds in one way: sums, products, quotients and square roots. */
 #include "engine/formula/product/product.h"
 
-#include <math.h>
-
 /* At least the sum of log2 t over some angles a, where t + 1/t = 4 + 2 cos a and t > 1. With c =
  * cos(a / 2), t = (c + sqrt(c^2 + 1))^2. Each computed t is off by under 2^-42 of itself, and the
  * margin covers that, the logarithm, and the rounding of whatever the sum is multiplied by. */

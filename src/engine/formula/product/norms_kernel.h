@@ -1,6 +1,5 @@
 /* Norms modulo a vector of primes below 2^49, in the vocabulary of arith/lanes.h. Comments give
  * sizes in units of the prime. */
-#include <string.h>
 
 #include "engine/formula/ladder_kernel.h"
 #include "engine/formula/product/product.h"

@@ -8,8 +8,6 @@
  * times fewer primes. */
 #include "engine/formula/product/product.h"
 
-#include <math.h>
-
 /* Whether the two angles have the same order and may be exchanged, which makes the norms of r and
  * 1/r equal. */
 static bool is_symmetric(const tc_product_part *part)

@@ -5,10 +5,6 @@
  */
 #include "engine/formula/product/product.h"
 
-#include <math.h>
-
-#include "arith/multiply.h"
-
 /* Beyond this no integer holds the count, and the board is not split. */
 #define MOST_CELLS 0x1p39
 

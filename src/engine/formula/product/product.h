@@ -13,7 +13,6 @@
 #ifndef TC_ENGINE_FORMULA_PRODUCT_PRODUCT_H
 #define TC_ENGINE_FORMULA_PRODUCT_PRODUCT_H
 
-#include "arith/periods.h"
 #include "engine/formula/formula.h"
 
 enum { TC_MAX_PARTS = 2 * 240 }; /* two for each divisor of a number up to TC_MAX_ORDER */

@@ -1,11 +1,5 @@
 /* Chooses the stretches, and the borders between the processes' keys. As in a sample sort, the
  * borders are the quantiles of a random sample of the keys. Keys compare level by level. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-#include "base/random.h"
 #include "engine/indexed/cluster/cluster.h"
 
 /* A stretch's states are added up, so these keep that sum within a word. */

@@ -4,8 +4,6 @@
  * To deal the states out anew, a process sorts its numbers by who gets them, swaps the parts, and
  * merges those that it has got. Each stage gives back the pages that it has read, as a step does.
  * After a failure the messages still flow, so that no one is left waiting. */
-#include <string.h>
-
 #include "engine/indexed/cluster/cluster.h"
 
 /* In words of one plane. A message stays in the cache between its copies, and its bytes are whole

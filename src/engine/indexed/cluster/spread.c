@@ -1,7 +1,4 @@
 /* Process 0 plans, and sends the plan to the rest. Then all run the same sweep on their shares. */
-#include <string.h>
-
-#include "base/memory.h"
 #include "engine/indexed/indexed.h"
 
 /* What the others need to make room for the plan. Its pointers are those of process 0, and each

@@ -2,10 +2,6 @@
  * cost follows the number of nodes and not the number of states. */
 #include "engine/indexed/index/index.h"
 
-#include <string.h>
-
-#include "base/random.h"
-
 /* In a memo's key, where an action would be. */
 #define UNION UINT32_MAX
 enum { OF_NODES = 1, OF_CHANGES };

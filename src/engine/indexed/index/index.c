@@ -1,8 +1,6 @@
 /* Finds the live states of every step, without listing one. */
 #include "engine/indexed/index/index.h"
 
-#include <math.h>
-
 /* A larger memo falls out of the cache, and is mostly about steps long past. */
 enum { MOST_REMEMBERED = 1 << 17 };
 

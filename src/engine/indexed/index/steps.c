@@ -1,8 +1,4 @@
 /* Turns a cover into levels, steps and actions. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "engine/indexed/index/index.h"
 
 /* Recursion goes one frame a level. A symbol is a word. */

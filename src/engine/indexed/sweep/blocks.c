@@ -1,6 +1,4 @@
 /* Sizes a sweep, and plans its passes: how many steps each takes, its blocks, and their links. */
-#include <math.h>
-
 #include "arith/lanes.h"
 #include "engine/indexed/sweep/sweep.h"
 

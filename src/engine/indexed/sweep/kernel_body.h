@@ -1,10 +1,8 @@
 /* The leaf kernel, written once for every kind of word and every instruction set. The file that
  * includes it has defined KERNEL, VECTOR_BYTES and WINDOW_BYTES, and goes on to define the two
  * functions that are declared here. Offsets and sizes are in bytes. */
-#include <math.h>
-#include <string.h>
 
-#include "arith/modular.h"
+#include "arith/arith.h"
 #include "engine/indexed/sweep/sweep.h"
 
 /* The kind of word is a constant wherever these are expanded. */

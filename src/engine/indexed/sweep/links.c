@@ -1,6 +1,4 @@
 /* Builds links, and writes out their leaves. */
-#include <string.h>
-
 #include "engine/indexed/sweep/sweep.h"
 
 static tc_status push_branch(tc_links *links, size_t bottom, tc_branch branch)

@@ -1,8 +1,5 @@
 /* The numbers of a vector: their format, their length, and their way out into GMP. */
-#include <string.h>
-
-#include "arith/modular.h"
-#include "base/memory.h"
+#include "arith/arith.h"
 #include "engine/indexed/sweep/sweep.h"
 
 /* Threads take so many states at a time. Pages too are powers of two, so a batch lies in one. */

@@ -1,9 +1,5 @@
 /* Makes a pass. A thread takes a block, and for each step walks the block's diagram with the links
  * that lead into each node, down to the leaves. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "engine/indexed/sweep/sweep.h"
 
 typedef struct tc_sweep_worker {

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 
-#include "base/thresholds.h"
 #include "engine/indexed/index/index.h"
 
 static inline uint64_t tc_least(uint64_t a, uint64_t b)

@@ -1,6 +1,4 @@
 /* The memory of vectors: a pool of pages, and who holds which. */
-#include <string.h>
-
 #include "engine/indexed/sweep/sweep.h"
 
 /* A page is long beside a leaf, so that few leaves lie astride two. */

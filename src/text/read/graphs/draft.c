@@ -1,7 +1,4 @@
 /* A graph as it is being read: its vertices by name, and its edges as they were written. */
-#include <stdlib.h>
-
-#include "base/random.h"
 #include "text/read/graphs/graphs.h"
 
 void tc_graph_draft_clear(tc_graph_draft *draft)

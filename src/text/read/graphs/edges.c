@@ -1,6 +1,4 @@
 /* A list of edges: two names a row and perhaps a weight, or columns under a header. */
-#include <stdlib.h>
-
 #include "text/read/graphs/graphs.h"
 
 #define NO_COLUMN SIZE_MAX

@@ -1,6 +1,4 @@
 /* Makes terms of the words and records that a file of terms holds. */
-#include <stdlib.h>
-
 #include "text/read/terms/terms.h"
 
 #define NOT_AN_INDEX "is not an index: a whole number up to 9*10^18"
