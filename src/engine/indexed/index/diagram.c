@@ -134,9 +134,9 @@ uint32_t tc_diagram_pop(tc_diagrams *store, size_t bottom)
         return fail(store, TC_LIMIT);
     tc_node node = {0, (uint32_t)store->edge_count, (uint32_t)count};
     for (size_t i = 0; i < count; i++) {
+        store->edges[store->edge_count++] = (tc_edge){edges[i].symbol, edges[i].child, node.size};
         node.size += store->nodes[edges[i].child].size;
         node.size = node.size < TC_COUNTLESS ? node.size : TC_COUNTLESS;
-        store->edges[store->edge_count++] = edges[i];
     }
     store->nodes[store->node_count] = node;
     return remember(store, &store->unique,
@@ -212,15 +212,6 @@ uint32_t tc_diagram_image(tc_diagrams *store, uint32_t action, uint32_t set)
                     (tc_memo_entry){action, set, TC_EMPTY, tc_diagram_pop(store, bottom)});
 }
 
-/* By bisection, since a counter's node may have thousands of edges. */
-static uint32_t child_for(const tc_diagrams *store, uint32_t node, uint64_t symbol)
-{
-    const tc_edge *edge = tc_diagram_edges(store, node);
-    for (uint32_t count = store->nodes[node].count; count > 1; count -= count / 2)
-        edge += edge[count / 2].symbol <= symbol ? count / 2 : 0;
-    return edge->symbol == symbol ? edge->child : TC_EMPTY;
-}
-
 uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uint32_t goal)
 {
     if (action == TC_EMPTY || set == TC_EMPTY || goal == TC_EMPTY)
@@ -236,10 +227,10 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
         const tc_edge edge = store->edges[e];
         uint32_t kept = TC_EMPTY;
         for (uint32_t m = moves.first; m < moves.first + moves.count && kept != edge.child; m++) {
-            uint64_t symbol = edge.symbol;
+            uint64_t symbol = edge.symbol, rank = 0;
             if (!tc_change_apply(&store->changes[store->edges[m].symbol], &symbol))
                 continue;
-            const uint32_t ahead = child_for(store, goal, symbol);
+            const uint32_t ahead = tc_diagram_follow(store, goal, symbol, &rank);
             kept = tc_diagram_union(
                 store, kept, tc_diagram_prune(store, store->edges[m].child, edge.child, ahead));
         }
@@ -249,10 +240,12 @@ uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uin
                     (tc_memo_entry){action, set, goal, tc_diagram_pop(store, bottom)});
 }
 
+/* By bisection, since a counter's node may have thousands of edges. */
 uint32_t tc_diagram_follow(const tc_diagrams *store, uint32_t node, uint64_t symbol, uint64_t *rank)
 {
-    const tc_edge *edge = tc_diagram_edges(store, node), *end = edge + store->nodes[node].count;
-    for (; edge < end && edge->symbol < symbol; edge++)
-        *rank += store->nodes[edge->child].size;
-    return edge < end && edge->symbol == symbol ? edge->child : TC_EMPTY;
+    const tc_edge *edge = tc_diagram_edges(store, node);
+    for (uint32_t count = store->nodes[node].count; count > 1; count -= count / 2)
+        edge += edge[count / 2].symbol <= symbol ? count / 2 : 0;
+    *rank += edge->offset;
+    return node != TC_EMPTY && edge->symbol == symbol ? edge->child : TC_EMPTY;
 }

@@ -73,6 +73,7 @@ static inline bool tc_change_apply(const tc_change *change, uint64_t *symbol)
 typedef struct tc_edge {
     uint64_t symbol;
     uint32_t child;
+    uint64_t offset; /* the paths through its node's earlier edges */
 } tc_edge;
 
 typedef struct tc_node {
@@ -119,7 +120,7 @@ static inline uint32_t tc_diagram_keep(tc_diagrams *store, const uint32_t keep[2
 /* The states of a set from which an action can reach `goal`. */
 uint32_t tc_diagram_prune(tc_diagrams *store, uint32_t action, uint32_t set, uint32_t goal);
 
-/* The child for a symbol, or TC_EMPTY. It adds the states before that child to `rank`. */
+/* The child for a symbol, or TC_EMPTY. If there is one, `rank` gains the states before it. */
 uint32_t tc_diagram_follow(const tc_diagrams *store, uint32_t node, uint64_t symbol,
                            uint64_t *rank);
 
