@@ -133,8 +133,8 @@ void tc_powers_raise(tc_powers *batch, tc_simd simd);
 TC_DECLARE_KERNEL(tc_powers, tc_powers *batch, uint64_t bits);
 
 /* Moves the primes among at most TC_POWERS_BATCH odd numbers >= 5 to the front, in order, and
- * returns how many they are. It proves only the first `wanted`, and may drop those after them. */
-size_t tc_keep_primes(uint64_t *numbers, size_t count, size_t wanted, tc_simd simd);
+ * returns how many they are. */
+size_t tc_keep_primes(uint64_t *numbers, size_t count, tc_simd simd);
 
 /* ---- Multiply ---- */
 

@@ -19,13 +19,9 @@ void tc_powers_raise(tc_powers *batch, tc_simd simd)
     TC_KERNEL(simd, tc_powers)(batch, exponent_bits);
 }
 
-/* Both sets were found by search against Feitsma and Galway's complete list of the pseudoprimes to
- * base 2 below 2^64. The second, Sinclair's, holds for every word. In both, a number passes for a
- * base that it divides. */
-#define FEW_BASES_BELOW 7999252175582851
-static const uint64_t few_bases[] = {
-    2, 4130806001517, 149795463772692060, 186635894390467037, 3967304179347715805, 0};
-static const uint64_t word_bases[] = {2, 325, 9375, 28178, 450775, 9780504, 1795265022, 0};
+/* Sinclair's bases, found by search against Feitsma and Galway's complete list of the pseudoprimes
+ * to base 2 below 2^64, admit no composite word. A number passes for a base that it divides. */
+static const uint64_t bases[] = {2, 325, 9375, 28178, 450775, 9780504, 1795265022};
 
 /* Whether n passes, given the base raised to the odd part of n - 1. */
 static bool squares_to_minus_one(uint64_t power, uint64_t n)
@@ -54,23 +50,11 @@ static size_t keep_passing(uint64_t *numbers, size_t count, uint64_t base, tc_si
     return kept;
 }
 
-size_t tc_keep_primes(uint64_t *numbers, size_t count, size_t wanted, tc_simd simd)
+size_t tc_keep_primes(uint64_t *numbers, size_t count, tc_simd simd)
 {
-    const uint64_t *bases = few_bases;
-    for (size_t i = 0; i < count; i++)
-        if (numbers[i] >= FEW_BASES_BELOW)
-            bases = word_bases;
-    count = keep_passing(numbers, count, bases[0], simd);
-    size_t proved = 0;
-    for (size_t next = 0; next < count && proved < wanted;) {
-        size_t length = count - next < wanted - proved ? count - next : wanted - proved;
-        memmove(numbers + proved, numbers + next, length * sizeof *numbers);
-        next += length;
-        for (const uint64_t *base = bases + 1; *base; base++)
-            length = keep_passing(numbers + proved, length, *base, simd);
-        proved += length;
-    }
-    return proved;
+    for (size_t i = 0; count && i < sizeof bases / sizeof *bases; i++)
+        count = keep_passing(numbers, count, bases[i], simd);
+    return count;
 }
 
 bool tc_is_prime(uint64_t n)
@@ -79,5 +63,5 @@ bool tc_is_prime(uint64_t n)
     for (size_t i = 0; i < sizeof small; i++)
         if (n % small[i] == 0)
             return n == small[i];
-    return n > 1 && tc_keep_primes(&n, 1, 1, TC_SIMD_NONE) == 1;
+    return n > 1 && tc_keep_primes(&n, 1, TC_SIMD_NONE) == 1;
 }

@@ -59,9 +59,9 @@ static size_t search_segment(uint64_t *primes, size_t wanted, uint64_t k, size_t
             batch[count] = (k - i) * step + 1;
             count += open[i];
         }
-        count = tc_keep_primes(batch, count, left, simd);
-        memcpy(primes + found, batch, count * sizeof *batch);
-        found += count;
+        count = tc_keep_primes(batch, count, simd);
+        for (size_t j = 0; j < count && found < wanted; j++)
+            primes[found++] = batch[j];
     }
     return found;
 }

@@ -71,12 +71,11 @@ START_TEST(primes_are_told_from_composites)
         ck_assert(tc_is_prime(n) == gmp_calls_prime(n));
         ck_assert(tc_is_prime(large) == gmp_calls_prime(large));
     }
-    ck_assert(tc_is_prime(62633)); /* it divides a base */
+    ck_assert(tc_is_prime(407521)); /* it divides a base */
 }
 END_TEST
 
-/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, the least that
- * passes the five bases of the shorter set, and for each of those one that passes the other four.
+/* The least strong pseudoprimes to the first 4, 5, 6, 7 and 9 prime bases, and some to other sets.
  */
 START_TEST(strong_pseudoprimes_are_rejected)
 {
@@ -88,8 +87,8 @@ START_TEST(strong_pseudoprimes_are_rejected)
         ck_assert(!tc_is_prime(composites[i]));
         for (tc_simd simd = TC_SIMD_NONE; simd <= tc_simd_available(); simd++) {
             uint64_t numbers[] = {composites[i], 1000000007, composites[i], 998244353, 65537};
-            ck_assert_uint_eq(tc_keep_primes(numbers, 5, 2, simd), 2);
-            ck_assert(numbers[0] == 1000000007 && numbers[1] == 998244353);
+            ck_assert_uint_eq(tc_keep_primes(numbers, 5, simd), 3);
+            ck_assert(numbers[0] == 1000000007 && numbers[1] == 998244353 && numbers[2] == 65537);
         }
     }
 }
