@@ -50,7 +50,8 @@ def digest(text: str) -> int:
 
 
 def run_row(bench: Bench, row: TimedRow, unit: float) -> None:
-    (result,) = bench.measure(bench.tilecount(row.line), seconds=1, cpu_limit=1 + PATIENCE * row.budget * unit)
+    (result,) = bench.measure(bench.tilecount(row.line), seconds=1, least=3,
+                              cpu_limit=1 + PATIENCE * row.budget * unit)
     if row.digest is not None and (found := digest(result.text())) != row.digest:
         raise Failure(f"wrong answer: the digest is {found}, not {row.digest}")
     bench.row(f"`{row.line}`, CPU", f"{show_seconds(result.cpu)}, {show_bytes(result.peak_bytes)}", "the unit",

@@ -5,7 +5,7 @@ libcore_la_SOURCES += \
 command_tests += tests/plan/choices.sh tests/plan/storage.sh
 EXTRA_DIST += tests/plan/choices.tsv
 check_PROGRAMS += tests/plan/features_test
-tests_plan_features_test_LDFLAGS = -Wl,--wrap=tc_task_features
+tests_plan_features_test_LDFLAGS = -Wl,--wrap=tc_task_features,--wrap=tc_require_features
 
 nobase_dist_doc_DATA += \
 	doc/architecture.md doc/library.md doc/limits.md \

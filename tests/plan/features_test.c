@@ -17,6 +17,19 @@ tc_features __wrap_tc_task_features(const tc_task *task)
 {
     return __real_tc_task_features(task) | added;
 }
+
+/* Its own call of tc_task_features() is within one file, where the linker cannot reach. */
+tc_status __real_tc_require_features(const tc_task *task, tc_features supported, const char *who,
+                                     tc_error *error);
+tc_status __wrap_tc_require_features(const tc_task *task, tc_features supported, const char *who,
+                                     tc_error *error);
+
+tc_status __wrap_tc_require_features(const tc_task *task, tc_features supported, const char *who,
+                                     tc_error *error)
+{
+    return added & ~supported ? TC_UNSUPPORTED
+                              : __real_tc_require_features(task, supported, who, error);
+}
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static tc_status expect_refusal(void *refusals, const tc_result *result)

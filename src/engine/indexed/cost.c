@@ -108,15 +108,17 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
     const double serial = links + 1e-7 * steps + 0.3e-9 * dealt;
     const double shared = links + (index->score_level < index->levels ? 12e-11 : 6e-11) * work +
                           0.5e-9 * memory + meet * held * most * most / 32e9;
-    /* In a cluster, the diagrams of the parts about double the index. */
-    return (tc_cost){.seconds = serial + shared,
-                     .bytes =
-                         memory + (index->processes ? 2 : 1) * (double)index->store.budget->used,
-                     .vectorised = machine->simd != TC_SIMD_NONE,
-                     .saves = true,
-                     .parallel = most * held > 1e5 ? 0.95 * shared / (serial + shared) : 0,
-                     .imbalance = index->imbalance,
-                     .traffic = dealt * (1 - 1 / fmax(1, index->processes))};
+    /* In a cluster, the diagrams of the parts about double the index. A route that only just fits
+     * would often outgrow the memory. */
+    const double margin = 1.05;
+    return (tc_cost){
+        .seconds = serial + shared,
+        .bytes = margin * (memory + (index->processes ? 2 : 1) * (double)index->store.budget->used),
+        .vectorised = machine->simd != TC_SIMD_NONE,
+        .saves = true,
+        .parallel = most * held > 1e5 ? 0.95 * shared / (serial + shared) : 0,
+        .imbalance = index->imbalance,
+        .traffic = dealt * (1 - 1 / fmax(1, index->processes))};
 }
 
 static bool fits(const tc_strategy *strategy, const tc_machine *machine)
