@@ -22,6 +22,12 @@ test_a_sweep_that_is_short_of_memory_goes_by_primes() {
     prints 13664822582333502156627512 12x12 --tiles tetrominoes --memory 120M --threads 1
 }
 
+test_a_short_side_may_be_worked_out_from_long_numbers() {
+    prints 1 '2x(2^5000%2)' --mod 1000
+    prints 13 '2x(2^5000%10)' --mod 1000
+    prints 1 '2x(2^5000%10)' --tiles 2x2 --hole 1,1 --hole 1,2 --hole 2,1 --hole 2,2 --mod 1000
+}
+
 test_a_recurrence_keeps_the_conventions() {
     run 0 tilecount recurrence A001835
     has out '(1 - 3*x)/(1 - 4*x + x^2)'

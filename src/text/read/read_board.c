@@ -13,15 +13,25 @@ static tc_status read_length(tc_quantity *length, tc_span text, tc_problem_reade
     return TC_OK;
 }
 
-/* Under --mod, one side of a box may be past 2^64. */
+/* Under --mod, one side of a box may be past 2^64, or be worked out from numbers that are. */
 static tc_status read_side(unsigned axis, tc_span text, tc_problem_reader *reader)
 {
     tc_problem *problem = reader->problem;
     const tc_status status = read_length(&problem->size[axis], text, reader);
-    if (status != TC_INVALID || !reader->settings->value[TC_KEY_MOD] || mpz_sgn(problem->length) ||
-        tc_read_integer(problem->length, text, NULL) != TC_OK)
+    if (status != TC_INVALID || !reader->settings->value[TC_KEY_MOD] || mpz_sgn(problem->length))
         return status;
-    problem->size[axis] = (tc_quantity){UINT64_MAX};
+    TC_INTEGER(side);
+    tc_error cause;
+    const tc_status as_integer = tc_read_integer(side, text, &cause);
+    /* A mistake keeps its first message, which knows that a side may use n. */
+    if (as_integer == TC_INVALID)
+        return status;
+    if (as_integer != TC_OK)
+        return tc_fail(reader->error, as_integer, "%s", cause.message);
+    const bool is_endless = !mpz_fits_ulong_p(side);
+    problem->size[axis] = (tc_quantity){is_endless ? UINT64_MAX : mpz_get_ui(side)};
+    if (is_endless)
+        mpz_swap(problem->length, side);
     return TC_OK;
 }
 
