@@ -2,16 +2,19 @@
  * else through the problem that the settings describe. */
 #include "text/read/problem_reader.h"
 
-/* Returns how many sizes a text such as AxB or AxBxC has. It is 0 for any other text, and the
- * problem's reader then says what is wrong with it. */
-static size_t read_sizes(mpz_ptr sizes, const char *text)
+/* Reads a text such as AxB or AxBxC, and sets how many sizes it has. That is 0 for any other text,
+ * and the problem's reader then says what is wrong with it. */
+static tc_status read_sizes(size_t *count, mpz_ptr sizes, const char *text, tc_error *error)
 {
     tc_span parts[TC_AXES] = {[TC_LAYER] = tc_span_of("1")};
-    const size_t count = tc_span_split_sizes(parts, tc_span_of(text));
-    bool valid = count == 2 || count == TC_AXES;
-    for (unsigned axis = 0; valid && axis < TC_AXES; axis++)
-        valid = tc_read_integer(sizes + axis, parts[axis], NULL) == TC_OK;
-    return valid ? count : 0;
+    *count = tc_span_split_sizes(parts, tc_span_of(text));
+    tc_status status = *count == 2 || *count == TC_AXES ? TC_OK : TC_INVALID;
+    for (unsigned axis = 0; status == TC_OK && axis < TC_AXES; axis++)
+        status = tc_read_integer(sizes + axis, parts[axis], error);
+    if (status != TC_INVALID)
+        return status;
+    *count = 0;
+    return TC_OK;
 }
 
 /* Each orientation is met once for every turn that leaves the block as it is. */
@@ -69,8 +72,9 @@ static tc_status count_exactly(mpz_t count, tc_settings settings, tc_error *erro
     TC_TRY(tc_integers_init(&sizes, TC_AXES + TC_AXES, error));
     mpz_ptr block = sizes.values, board = sizes.values + TC_AXES;
     if (value[TC_KEY_BOARD] && !(settings.keys & ~(uint64_t)PLAIN)) {
-        const size_t own = read_sizes(block, strcmp(tile, "domino") ? tile : "1x2");
-        const size_t axes = read_sizes(board, value[TC_KEY_BOARD]);
+        size_t own, axes;
+        TC_TRY(read_sizes(&own, block, strcmp(tile, "domino") ? tile : "1x2", error));
+        TC_TRY(read_sizes(&axes, board, value[TC_KEY_BOARD], error));
         if (own && own <= axes && mpz_sgn(block) && mpz_sgn(block + 1) && mpz_sgn(block + 2)) {
             count_block(count, block, board, tc_block_turns(orient, axes == TC_AXES));
             return TC_OK;

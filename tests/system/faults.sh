@@ -14,6 +14,7 @@ test_every_allocation_of_a_count_may_fail() {
     copes 90x92 --method formula
     copes 4x400 --method formula
     copes 12x10^9 --mod 6^30
+    copes 2x10^30 --mod 1000 --memory 2^8M
     copes 3x20 --method recurrence
     copes 6x6 --wrap klein --method formula
     copes 6x8 --method transfer
@@ -46,6 +47,7 @@ test_every_allocation_of_the_other_commands_may_fail() {
     copes sample 5x5 --hole 3,3 --seed 1
     copes sample 2x3 --tiles L3 --seed 1
     copes probabilities 3x4 --format svg
+    "$programs/frail_tilecount" placements 10^30x10^25 --tiles 2x10^20 # it takes no --threads
 }
 
 test_every_allocation_of_a_long_run_may_fail() {

@@ -111,17 +111,20 @@ static tc_status find_first_board(tc_problem *problem, tc_error *error)
         if (status != TC_INVALID)
             return status;
     }
-    while (n && try_board(problem, (tc_bindings){{n}}, NULL) != TC_OK)
+    tc_status status = TC_INVALID;
+    while (n && (status = try_board(problem, (tc_bindings){{n}}, error)) == TC_INVALID)
         n = n >> 63 ? 0 : 2 * n;
     if (!n)
         return tc_fail(error, TC_INVALID,
                        "%s has no board at any n that was tried: a size is negative or a hole is "
                        "off the board",
                        problem->label);
-    for (uint64_t step = n / 4; step > 0; step /= 2)
-        n -= try_board(problem, (tc_bindings){{n - step}}, NULL) == TC_OK ? step : 0;
+    for (uint64_t step = n / 4; step > 0 && status != TC_LIMIT; step /= 2) {
+        status = try_board(problem, (tc_bindings){{n - step}}, error);
+        n -= status == TC_OK ? step : 0;
+    }
     problem->first_board = n;
-    return TC_OK;
+    return status == TC_LIMIT ? status : TC_OK;
 }
 
 tc_status tc_problem_finish(tc_problem *problem, tc_error *error)

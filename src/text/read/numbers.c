@@ -128,9 +128,10 @@ tc_status tc_parse_bytes(uint64_t *bytes, const char *text, tc_error *error)
     const unsigned ending =
         tc_find_word((tc_span){unit.start + (prefix != NULL), unit.end}, endings);
     uint64_t count;
-    if (ending > (prefix ? 2 : 1) ||
-        read_uint64(&count, (tc_span){whole.start, unit.start}, NULL) != TC_OK ||
-        count > UINT64_MAX >> shift)
+    const tc_status status = read_uint64(&count, (tc_span){whole.start, unit.start}, error);
+    if (status == TC_LIMIT)
+        return status;
+    if (status != TC_OK || ending > (prefix ? 2 : 1) || count > UINT64_MAX >> shift)
         return tc_fail(error, TC_INVALID,
                        "%s is not a whole size below 2^64 bytes, such as 512M or 8G",
                        tc_span_quote(whole).text);

@@ -234,6 +234,8 @@ static tc_status take_copies(tc_tile_item *copies, tc_span *text, tc_span whole,
     if (status == TC_OK) {
         *copies = given;
         *text = head;
+    } else if (status != TC_INVALID) {
+        return tc_fail(error, status, "%s", cause.message);
     } else if (!is_file(*text) || (tc_span_length(suffix) && tc_is_digit(*suffix.start))) {
         return tc_fail(error, status,
                        "%s needs a number of copies below 2^64-1 after the colon, as in L3:2, or a "
