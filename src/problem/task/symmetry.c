@@ -113,8 +113,9 @@ typedef struct motion_trial {
     tc_budget budget;
     tc_point *cells; /* room to move one shape */
 
-    /* The shape in hand, and the one that it goes to. */
+    /* The shape in hand, as it was and as it has moved, and the task's own shape that is that. */
     const tc_shape *shape, *image;
+    tc_shape moved;
     size_t area;
     tc_worth here, there;
 } motion_trial;
@@ -168,18 +169,28 @@ static tc_status keeps_worth(motion_trial *test)
                           compare_with_image, test);
 }
 
+/* A tile may be tried against thousands of others, so its first shape is not moved for each. */
+static void take_shape(motion_trial *test, const tc_shape *shape, size_t area)
+{
+    if (shape == test->shape)
+        return;
+    test->shape = shape;
+    test->area = area;
+    test->moved = *shape;
+    test->moved.cells = memcpy(test->cells, shape->cells, area * sizeof(tc_point));
+    tc_shape_move(&test->moved, area, test->task->board.lattice, &test->mover.motion);
+}
+
 static tc_status moves_tile_to(motion_trial *test, const tc_tile *tile, const tc_tile *image)
 {
+    TC_TRY(tc_budget_tick(&test->budget, 8, -1));
     if (tile->area != image->area || tile->shape_count != image->shape_count ||
         tile->min_copies != image->min_copies || tile->max_copies != image->max_copies ||
         (tile != image && (tile->named || image->named)))
         return TC_MISMATCH;
-    test->area = tile->area;
     for (size_t s = 0; s < tile->shape_count; s++) {
-        tc_shape moved = *(test->shape = &tile->shapes[s]);
-        moved.cells = memcpy(test->cells, moved.cells, tile->area * sizeof(tc_point));
-        tc_shape_move(&moved, tile->area, test->task->board.lattice, &test->mover.motion);
-        test->image = tc_tile_find_shape(image, &moved);
+        take_shape(test, &tile->shapes[s], tile->area);
+        test->image = tc_tile_find_shape(image, &test->moved);
         TC_TRY(test->image ? keeps_worth(test) : TC_MISMATCH);
     }
     return TC_OK;
