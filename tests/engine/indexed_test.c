@@ -1,10 +1,13 @@
 /* The indexed sweep against the enumerator and the hashed sweep, in every kind of word, with pages,
  * blocks and leaves so small that small boards have many, and by primes. */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/base.h"
+#include "engine/indexed/indexed.h"
 #include "support/support.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -180,6 +183,44 @@ START_TEST(memory_falls_to_a_few_bytes_a_state)
 }
 END_TEST
 
+/* A snapshot holds the states by rank, and the ranks follow the lanes. So under other lanes it must
+ * not be found, even where the steps have the same sizes. */
+START_TEST(a_snapshot_is_not_found_under_other_lanes)
+{
+    char directory[] = "lanes.XXXXXX";
+    ck_assert_ptr_nonnull(mkdtemp(directory));
+    tc_snapshot_folder folder = {open(directory, O_RDONLY | O_DIRECTORY), directory};
+    const tc_run run = {.machine = test_machine(TC_SIMD_NONE, 1), .snapshots = &folder};
+    tc_budget budget = {.run = &run};
+    tc_task task;
+    tc_cover cover, old;
+    test_task(&task, "--graph graph6:E~~w");
+    ck_assert_int_eq(tc_cover_lower(&cover, &task, (tc_lowering){0}, &budget), TC_OK);
+    ck_assert_int_eq(tc_cover_lower(&old, &task, (tc_lowering){.unsearched = true}, &budget),
+                     TC_OK);
+    ck_assert_uint_ne(cover.items[1].lane, old.items[1].lane);
+
+    tc_index index = {0};
+    const tc_sweep_goal goal = {.layout = TC_GUARDED_LAYOUT, .to_keep = true};
+    TC_INTEGER(count);
+    ck_assert_int_eq(tc_index_plan(&index, &cover, UINT64_MAX, &budget), TC_OK);
+    ck_assert_int_eq(tc_sweep_run(count, &index, goal), TC_OK);
+    test_assert_integer(count, "15");
+    ck_assert(tc_sweep_has_snapshot(&index, NULL, goal.layout));
+    index.cover = &old;
+    ck_assert(!tc_sweep_has_snapshot(&index, NULL, goal.layout));
+
+    index.cover = &cover;
+    tc_sweep_discard(&index, goal);
+    close(folder.descriptor);
+    ck_assert_int_eq(rmdir(directory), 0);
+    tc_cover_clear(&cover, &budget);
+    tc_cover_clear(&old, &budget);
+    tc_budget_clear(&budget);
+    tc_task_clear(&task);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("indexed");
@@ -189,6 +230,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, long_numbers_agree_with_the_hashed_sweep);
     tcase_add_test(tests, long_tallies_agree_in_limbs_and_by_primes);
     tcase_add_test(tests, series_agree_with_the_hashed_sweep);
+    tcase_add_test(tests, a_snapshot_is_not_found_under_other_lanes);
     tcase_add_loop_test(tests, memory_falls_to_a_few_bytes_a_state, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
