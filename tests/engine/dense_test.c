@@ -62,9 +62,11 @@ START_TEST(random_graphs_agree_with_a_sweep)
 }
 END_TEST
 
+/* The first two are permanents. One has an order that is no multiple of a vector's lanes. */
 START_TEST(sums_of_many_shares_agree_with_a_sweep)
 {
-    static const char *const boards[] = {"6x8 --wrap torus", "5x6 --wrap torus --weight r+c",
+    static const char *const boards[] = {"6x8 --wrap torus", "2x23",
+                                         "5x6 --wrap torus --weight r+c",
                                          "4x7 --tiles domino,1x1 --hole 2,2"};
     tc_task task;
     test_task(&task, "%s", boards[_i]);
@@ -92,7 +94,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("dense");
     TCase *tests = tcase_create("dense");
     tcase_add_test(tests, random_graphs_agree_with_a_sweep);
-    tcase_add_loop_test(tests, sums_of_many_shares_agree_with_a_sweep, 0, 3);
+    tcase_add_loop_test(tests, sums_of_many_shares_agree_with_a_sweep, 0, 4);
     tcase_add_loop_test(tests, a_modulus_that_no_sum_can_take_still_gives_the_count, 0, 4);
     suite_add_tcase(suite, tests);
     return suite;

@@ -24,6 +24,7 @@ typedef struct tc_sign_sum {
 } tc_sign_sum;
 
 typedef struct tc_dense_kernel {
+    /* A whole number of vectors, so that each thread's scratch is aligned like the first. */
     size_t (*scratch_bytes)(const tc_sign_sum *sum);
 
     /* Adds one share of the sum to `totals`, which stay reduced. A hafnian's lanes take the first

@@ -56,7 +56,8 @@ typedef struct glynn {
     size_t group_ends[MOST];        /* the product of a group of columns is at most 2^50 */
     struct glynn_column {
         /* Its sum over the inner rows is a vector's figure, plus a lane's. */
-        number by_lane[LANES], by_vector[PATTERNS / LANES + 1];
+        _Alignas(lanes) number by_lane[LANES];
+        number by_vector[PATTERNS / LANES + 1];
 
         /* By SIEVED_SUMS more than its sum over the rest: the patterns that bring it to 0. */
         uint64_t zeros[2 * SIEVED_SUMS][PATTERNS / 64];
