@@ -305,7 +305,8 @@ tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, const tc_run *run)
     const double fitting = fmin(room / tc_searcher_bytes(puzzle), (double)subtrees_wanted(puzzle));
     const size_t threads = (size_t)fmax(1, fmin(run->machine.threads, fitting));
     TC_SCOPED(division_clear) division work = {puzzle, .parts = 1};
-    if (!TC_BUDGET_RESERVE(puzzle->budget, work.searchers, threads))
+    work.searchers = tc_budget_alloc(puzzle->budget, threads, sizeof *work.searchers);
+    if (!work.searchers)
         return TC_LIMIT;
     TC_TRY(tc_integers_init(&work.above, puzzle->cover->width, run->error));
     while (work.threads < threads)

@@ -1,12 +1,22 @@
-/* The search's inner loops, for a file that has defined KERNELS as the name of their table, and
- * count_common(), which counts the bits that two sets of whole blocks share. */
-
+/* The search's inner loops, for a file that has defined KERNELS as the name of their table. */
 #include "engine/puzzle/puzzle.h"
 
 #define SPECIALISED static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 9")
 
 /* Sets start on such a boundary. */
 typedef uint64_t block __attribute__((vector_size(8 * TC_SET_BLOCK), may_alias));
+
+static inline size_t count_common(const uint64_t *one, const uint64_t *other, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i += TC_SET_BLOCK) {
+        UNROLLED
+        for (size_t k = 0; k < TC_SET_BLOCK; k++)
+            count += (size_t)__builtin_popcountll(one[i + k] & other[i + k]);
+    }
+    return count;
+}
 
 /* Covers the items, and drops the placements on those that are full. False if one is then covered
  * too often. */
@@ -113,8 +123,9 @@ SPECIALISED size_t list_living(uint32_t *living, const tc_leaf_batch *batch,
     for (uint32_t i = 0; i < batch->leaf_count; i++) {
         const uint8_t *bytes = batch->leaves[i].state.bytes + 8 * word;
         uint64_t stranded = rows ? UINT64_MAX : 0;
-        _Pragma("GCC unroll 8") for (size_t k = 0; rows && k < 8; k++) stranded &=
-            rows[k][bytes[k]];
+        UNROLLED
+        for (size_t k = 0; rows && k < 8; k++)
+            stranded &= rows[k][bytes[k]];
         living[count] = i;
         count += !stranded;
     }
@@ -142,8 +153,9 @@ SPECIALISED void expand_as(tc_searcher *searcher, size_t level, size_t words, si
         for (bool more = g < tables.stops; more; more = g != 0) {
             const tc_leaf_group *group = &tables.groups[g];
             uint64_t fitting = UINT64_MAX, (*rows)[256] = tables.fitting + g * lookups;
-            _Pragma("GCC unroll 9") for (size_t k = 0; k < lookups; k++) fitting &=
-                rows[k][leaf->state.bytes[group->bytes[k]]];
+            UNROLLED
+            for (size_t k = 0; k < lookups; k++)
+                fitting &= rows[k][leaf->state.bytes[group->bytes[k]]];
             *choices = (tc_leaf_choices){fitting, living[i], group->first};
             choices += fitting != 0;
             g = group->next;

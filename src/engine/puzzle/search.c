@@ -3,14 +3,6 @@
  * Sets of placements are bits, so laying a piece takes a few words for each of its items. */
 #include "arith/lanes.h"
 
-static inline size_t count_common(const uint64_t *one, const uint64_t *other, size_t length)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        count += (size_t)__builtin_popcountll(one[i] & other[i]);
-    return count;
-}
-
 #define KERNELS tc_search_kernels_portable
 #include "engine/puzzle/kernels_body.h"
 
