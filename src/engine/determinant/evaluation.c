@@ -2,6 +2,9 @@
  * with primes and points, sums the terms of a wrapped board, and reads the values off the sums. */
 #include "engine/determinant/determinant.h"
 
+/* The room of a kernel that has nothing in it yet. */
+enum { VECTORS_OF_ANY_PASS = 512 };
+
 /* A single residue needs no vectors, and only the portable kernel takes every prime. */
 static tc_simd choose_simd(mpz_srcptr modulus, double points, const tc_machine *machine)
 {
@@ -18,7 +21,7 @@ unsigned tc_price_size(tc_cost *cost, const tc_pfaffian_size *size, mpz_srcptr m
     const double primes = modulus ? 1 : floor(size->bits / (TC_LANE_BITS - 0.1)) + 2;
     const double windows = ceil(primes / size->per_window);
     const double shared = size->shared_bytes + (modulus ? 0 : tc_crt_bytes(primes, size->width));
-    const double each = 8 * lanes * size->pass.vectors + 350 * size->points;
+    const double each = 8 * lanes * (size->pass.vectors + VECTORS_OF_ANY_PASS) + 350 * size->points;
     const double fitting = floor(((double)machine->memory - shared) / (each + 1));
     const double workers = fmax(1, fmin(fmin(fitting, machine->threads), windows));
     const double passes = size->terms * ceil(primes * size->points / lanes);

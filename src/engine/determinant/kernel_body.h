@@ -146,10 +146,10 @@ typedef struct kernel_room {
 tc_status LANES_NAME(tc_run_pass)(tc_pass *pass)
 {
     const tc_pair_graph *graph = &pass->pfaffian->graph;
-    if (!tc_budget_reserve(pass->budget, pass->room, 1, sizeof(kernel_room)))
-        return TC_LIMIT;
+    if (!*pass->room)
+        *pass->room = tc_budget_alloc(pass->budget, 1, sizeof(kernel_room));
     kernel_room *room = *pass->room;
-    if (!TC_BUDGET_RESERVE(pass->budget, room->values, 2 * graph->kind_count))
+    if (!room || !TC_BUDGET_RESERVE(pass->budget, room->values, 2 * graph->kind_count))
         return TC_LIMIT;
     lanes *values = room->values;
     field f = {.m = lanes_moduli_of(pass->primes), .values = values};
