@@ -38,7 +38,7 @@ static void refuse(tc_budget *budget, bool by_limit)
     if (atomic_exchange(&budget->refusing, true))
         return;
     if (by_limit)
-        tc_set_message(budget->run->error, "the sweep outgrew the memory limit of %s",
+        tc_set_message(budget->run->error, "the work outgrew the memory limit of %s",
                        tc_show_bytes((double)budget->run->machine.memory).text);
     else
         (void)tc_out_of_memory(budget->run->error);

@@ -123,8 +123,13 @@ tc_status tc_plan_count(mpz_ptr values, const tc_plan *plan, const tc_query *que
 {
     TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
     TC_TRY(settle_within_limits(&settled, plan, query, work));
-    TC_TRY(work->shard ? run_as_shard(values, &settled, query, work)
-                       : run_settled(values, &settled, query, work, NULL, NULL));
+    const tc_status status = work->shard ? run_as_shard(values, &settled, query, work)
+                                         : run_settled(values, &settled, query, work, NULL, NULL);
+    /* A guess was tried for want of memory, and ran out too. A known figure is the better help. */
+    if (status == TC_LIMIT && settled.plan.cost.rough && settled.too_large.method)
+        return tc_refuse_with_advice(tc_plan_check_limits(&settled.too_large, query, work), query,
+                                     work);
+    TC_TRY(status);
     if (query->modulus)
         reduce_values(values, query->task, query->modulus);
     return TC_OK;

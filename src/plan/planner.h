@@ -39,6 +39,7 @@ typedef struct tc_contender {
 typedef struct tc_settled {
     tc_plan plan;
     tc_survey *survey; /* the winner's; NULL without a contest */
+    tc_plan too_large; /* the leanest that is known to need more memory, if any */
     tc_run run;
     tc_shared_cover shared;
     size_t count;

@@ -147,9 +147,14 @@ static tc_status find_winner(tc_settled *settled, const tc_query *query, const t
             strcmp(other->plan.method, leader->plan.method) == 0 && !other->plan.cost.rough)
             leader = other;
     }
-    for (size_t i = 0; i < settled->count; i++)
+    for (size_t i = 0; i < settled->count; i++) {
+        const tc_plan *other = &settled->contenders[i].plan;
+        if (!other->cost.rough && other->cost.bytes > (double)work->machine.memory &&
+            (!settled->too_large.method || tc_plan_beats(other, &settled->too_large, work)))
+            settled->too_large = *other;
         if (&settled->contenders[i] != leader)
             drop(&settled->contenders[i]);
+    }
     settled->plan = leader->plan;
     settled->survey = &leader->survey;
     return TC_OK;

@@ -17,6 +17,10 @@ test_an_easy_problem_is_seen_through() {
     prints 4006622856873663241294794301627790673728956619649 12x12 --tiles bars
 }
 
+test_a_sweep_that_runs_out_of_memory_quotes_the_pfaffian() {
+    refuses 3 "by determinant needs" 60x60 --total r --memory 6M
+}
+
 test_a_sweep_that_is_short_of_memory_goes_by_primes() {
     if grep -q __asan "$TILECOUNT"; then skip "too slow under a sanitizer"; fi
     prints 13664822582333502156627512 12x12 --tiles tetrominoes --memory 120M --threads 1
