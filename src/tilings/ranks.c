@@ -14,6 +14,17 @@ enum { SWEEPS_PER_WALK = 10 };
 /* One table serves any number of samples, so a sweep this quick is taken whatever recounts cost. */
 #define QUICK_WALK_SECONDS 0.2
 
+/* Walks are compared as if within this limit, whatever the true one is. */
+#define REFERENCE_MEMORY ((uint64_t)1 << 34)
+
+tc_status tc_draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
+{
+    if (mpz_sgn(tilings) == 0)
+        return TC_INVALID;
+    tc_random_integer_below(random, rank, tilings);
+    return TC_OK;
+}
+
 /* The same task on a picture, from which cells can be taken. It needs clearing even on failure. */
 static tc_status copy_as_picture(tc_task *rest, const tc_task *task, tc_error *error)
 {
@@ -21,29 +32,36 @@ static tc_status copy_as_picture(tc_task *rest, const tc_task *task, tc_error *e
     return tc_board_redraw(&rest->board, error);
 }
 
-/* Recounts go to the Pfaffian. Most pieces take one, and the boards shrink. */
+/* Recounts go to the Pfaffian. Most pieces take one, and the boards shrink. Its survey heeds the
+ * limits, but they cannot change its price; and if it is stopped, no other way takes its place. */
 tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surveys,
                           const tc_work *work)
 {
-    tc_work anywhere = *work;
-    anywhere.machine.threads = 1;
-    anywhere.machine.simd = TC_SIMD_NONE;
-    anywhere.reductions = NULL;
-    anywhere.method = "determinant";
+    tc_work limited = *work;
+    limited.machine = (tc_machine){.threads = 1, .memory = work->machine.memory};
+    limited.reductions = NULL;
+    limited.method = "determinant";
     TC_SCOPED(tc_task_clear) tc_task rest = {0};
     TC_TRY(copy_as_picture(&rest, task, work->error));
     const tc_query query = {.task = &rest};
     tc_plan walks = {0}, recounts = {0};
-    const bool can_recount = tc_task_is_within(task, TC_RECOUNTABLE) &&
-                             tc_plan_forecast(&recounts, &query, &anywhere) == TC_OK;
+    tc_status status = tc_task_is_within(task, TC_RECOUNTABLE)
+                           ? tc_plan_forecast(&recounts, &query, &limited)
+                           : TC_UNSUPPORTED;
+    if (status != TC_OK && status != TC_UNSUPPORTED)
+        return status;
+    const bool can_recount = status == TC_OK;
     recounts.cost.seconds *= (double)tc_board_volume(&task->board) / 8;
-    anywhere.method = can_recount ? "transfer" : NULL;
-    tc_status status = tc_plan_by_method(&walks, &query, &anywhere);
+    limited.method = can_recount ? "transfer" : NULL;
+    tc_work reference = limited;
+    reference.machine.memory = REFERENCE_MEMORY;
+    reference.time_limit = 0;
+    status = tc_plan_by_method(&walks, &query, &reference);
     plan->recounts =
         can_recount && (status != TC_OK || SWEEPS_PER_WALK * walks.cost.seconds >
                                                fmax(QUICK_WALK_SECONDS, recounts.cost.seconds));
     if (surveys && status == TC_OK && !plan->recounts)
-        status = tc_plan_forecast(&walks, &query, &anywhere);
+        status = tc_plan_forecast(&walks, &query, &limited);
     walks.cost.seconds *= SWEEPS_PER_WALK;
     walks.cost.rough |= !surveys; /* the engine that walks finds out for itself */
     plan->count = plan->recounts ? recounts : walks;
@@ -144,56 +162,100 @@ static tc_status unrank_by_recounts(const tc_task *task, const tc_ranks *ranks, 
     return TC_OK;
 }
 
-/* The column that has the most separate runs of cells. */
-static uint64_t most_broken_column(const tc_board *board)
+/* ---- By cuts ---- */
+
+typedef struct cutter {
+    tc_work work;
+    tc_random *random;
+    tc_placement *pieces;
+    size_t count;
+    tc_point origin; /* of the region in hand, on the whole board */
+} cutter;
+
+static tc_status add_pieces(void *context, const tc_placement *pieces, size_t count)
 {
-    uint64_t best = 0, most = 0;
-    const uint8_t *cell = board->picture;
-    for (uint64_t col = 0; col < board->size[TC_COL]; col++) {
-        uint64_t runs = 0;
-        for (uint64_t row = 0; row < board->size[TC_ROW]; row++, cell++)
-            runs += *cell && (row == 0 || !cell[-1]);
-        best = runs > most ? col : best;
-        most = runs > most ? runs : most;
+    cutter *c = context;
+    for (size_t i = 0; i < count; i++, c->count++) {
+        c->pieces[c->count] = pieces[i];
+        c->pieces[c->count].offset.at[TC_ROW] += c->origin.at[TC_ROW];
+        c->pieces[c->count].offset.at[TC_COL] += c->origin.at[TC_COL];
     }
-    return best;
+    return TC_OK;
 }
 
-/* A domino that the rank passes over gets a wall across its place. */
-tc_status tc_lay_cut(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
-                     const tc_ranks *ranks, tc_work work)
+/* Lays the dominoes that cross from one line to the next in a uniform tiling, and takes their cells
+ * from the picture. A domino that the rank passes over gets a wall across its place. */
+static tc_status cut(cutter *c, tc_task *region, unsigned axis, uint64_t line)
 {
+    tc_board *board = &region->board;
     TC_INTEGER(rank);
     TC_INTEGER(completions);
-    TC_TRY(copy_as_picture(rest, task, work.error));
-    TC_TRY(tc_evaluate(completions, task, NULL, &work));
-    TC_TRY(ranks->next(ranks->context, rank, completions));
-    work.method = "determinant";
-    tc_board *board = &rest->board;
-    for (uint32_t shape = 0; shape < 2; shape++) {
-        const unsigned axis = task->tiles.tiles->shapes[shape].extent[TC_COL] == 2;
-        tc_placement piece = {.shape = shape};
-        const bool at_holes = axis == TC_COL && !tc_board_is_wrapped(board);
-        piece.offset.at[axis] = at_holes ? most_broken_column(board) : board->size[axis] - 1;
-        for (size_t cells[2]; piece.offset.at[!axis] < board->size[!axis];
-             piece.offset.at[!axis]++) {
-            if (!tc_place(cells, board, board->picture, &task->tiles, &piece))
-                continue;
-            const uint8_t flags[2] = {board->picture[cells[0]], board->picture[cells[1]]};
-            board->picture[cells[0]] = board->picture[cells[1]] = 0;
-            TC_TRY(tc_evaluate(completions, rest, NULL, &work));
-            if (mpz_cmp(rank, completions) < 0) {
-                pieces[(*count)++] = piece;
-                continue;
-            }
+    TC_TRY(tc_evaluate(completions, region, NULL, &c->work));
+    TC_TRY(tc_draw_rank(c->random, rank, completions));
+    tc_placement piece = {.shape = region->tiles.tiles->shapes[0].extent[axis] == 1};
+    piece.offset.at[axis] = line;
+    for (size_t cells[2]; piece.offset.at[!axis] < board->size[!axis]; piece.offset.at[!axis]++) {
+        if (!tc_place(cells, board, board->picture, &region->tiles, &piece))
+            continue;
+        const uint8_t flags[2] = {board->picture[cells[0]], board->picture[cells[1]]};
+        board->picture[cells[0]] = board->picture[cells[1]] = 0;
+        TC_TRY(tc_evaluate(completions, region, NULL, &c->work));
+        if (mpz_cmp(rank, completions) < 0) {
+            TC_TRY(add_pieces(c, &piece, 1));
+        } else {
             mpz_sub(rank, rank, completions);
             board->picture[cells[0]] = flags[0] | tc_side(axis, true);
             board->picture[cells[1]] = flags[1] | tc_side(axis, false);
         }
     }
-    board->join[TC_ROW] = board->join[TC_COL] = TC_JOIN_NONE;
-    tc_board_settle_walls(board);
     return TC_OK;
+}
+
+/* No domino crosses a cut any more, so the two halves of an unwrapped picture are independent.
+ * Coupling takes any region that has no holes, so the halving ends. */
+static tc_status draw_region(cutter *c, tc_task *region, tc_point origin)
+{
+    tc_board *board = &region->board;
+    tc_board_settle_walls(board);
+    const tc_point corner = tc_board_crop(board, 0);
+    for (unsigned axis = 0; axis < 2; axis++)
+        origin.at[axis] += corner.at[axis];
+    c->origin = origin;
+    const tc_run run = tc_work_run(&c->work);
+    const tc_status status = tc_planar_engine.sample(region, c->random, 1, &run, add_pieces, c);
+    if (status != TC_UNSUPPORTED)
+        return status;
+    const unsigned axis = board->size[TC_COL] > board->size[TC_ROW] ? TC_COL : TC_ROW;
+    const uint64_t middle = (board->size[axis] - 1) / 2;
+    TC_TRY(cut(c, region, axis, middle));
+    for (int is_beyond = 0; is_beyond < 2; is_beyond++) {
+        TC_SCOPED(tc_task_clear) tc_task half = {0};
+        TC_TRY(tc_task_copy(&half, region, run.error));
+        for (size_t cell = 0; cell < tc_board_volume(board); cell++)
+            if ((tc_board_point(board, cell).at[axis] > middle) != is_beyond)
+                half.board.picture[cell] = 0;
+        TC_TRY(draw_region(c, &half, origin));
+    }
+    return TC_OK;
+}
+
+tc_status tc_draw_by_cuts(const tc_task *task, tc_random *random, const tc_work *work,
+                          tc_placements_fn receive, void *context)
+{
+    TC_SCOPED(tc_task_clear) tc_task region = {0};
+    TC_TRY(copy_as_picture(&region, task, work->error));
+    tc_board *board = &region.board;
+    TC_SCOPED(tc_free_at) tc_placement *pieces = tc_alloc(tc_board_volume(board), sizeof *pieces);
+    if (!pieces)
+        return tc_out_of_memory(work->error);
+    cutter c = {*work, random, pieces};
+    c.work.method = "determinant";
+    for (unsigned axis = 0; axis < 2; axis++)
+        if (board->join[axis] != TC_JOIN_NONE)
+            TC_TRY(cut(&c, &region, axis, board->size[axis] - 1));
+    board->join[TC_ROW] = board->join[TC_COL] = TC_JOIN_NONE;
+    TC_TRY(draw_region(&c, &region, (tc_point){{0}}));
+    return receive(context, pieces, c.count);
 }
 
 /* ---- By an engine's walk ---- */

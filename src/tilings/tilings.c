@@ -22,7 +22,6 @@ tc_status tc_view(tc_viewer view, tc_status (*action)(tc_viewer *view), const tc
         tc_make_task(&view.task, problem, (tc_task_choice){.form = TC_ONLY_TASK}, &view.run);
     status = tc_work_verdict(&view.work, status == TC_OK ? action(&view) : status, &view.task);
     tc_canvas_free(view.canvas);
-    tc_free(view.pieces);
     tc_task_clear(&view.task);
     return status;
 }
@@ -55,12 +54,7 @@ static tc_status show(void *context, const tc_placement *pieces, size_t count)
     tc_viewer *view = context;
     if (!view->canvas)
         TC_TRY(tc_canvas_new(&view->canvas, &view->task, view->run.error));
-    if (view->laid) {
-        if (count)
-            memcpy(view->pieces + view->laid, pieces, count * sizeof *pieces);
-        pieces = view->pieces;
-    }
-    return hand_over(view, tc_canvas_paint(view->canvas, pieces, view->laid + count, &view->run));
+    return hand_over(view, tc_canvas_paint(view->canvas, pieces, count, &view->run));
 }
 
 /* Whether it is plain that there is no tiling, or just the one that has no pieces. */
@@ -93,17 +87,18 @@ static tc_status advance(bool *found, tc_search *search, mpz_srcptr rank, bool c
     }
 }
 
-/* `moves` has 1 more than the move that each of the view's pieces was last made from. */
-static tc_status show_path(tc_viewer *view, const tc_search *search, uint32_t *moves)
+/* `moves` has 1 more than the move that each of the pieces was last made from. */
+static tc_status show_path(tc_viewer *view, const tc_search *search, tc_placement *pieces,
+                           uint32_t *moves)
 {
     size_t count = 0;
     for (size_t depth = 0; depth < search->depth; depth++) {
         if (moves[count] != search->path[depth] + 1)
-            view->pieces[count] = tc_search_piece(search, depth);
+            pieces[count] = tc_search_piece(search, depth);
         moves[count] = search->path[depth] + 1;
-        count += view->pieces[count].tile != TC_NO_PIECE;
+        count += pieces[count].tile != TC_NO_PIECE;
     }
-    return show(view, view->pieces, count);
+    return show(view, pieces, count);
 }
 
 static tc_status list(tc_viewer *view)
@@ -117,8 +112,8 @@ static tc_status list(tc_viewer *view)
     TC_SCOPED(tc_search_clear) tc_search search = {0};
     TC_TRY(tc_search_init(&search, task, &view->run));
     TC_SCOPED(tc_free_at) uint32_t *moves = tc_alloc_zero(search.moves.volume, sizeof *moves);
-    view->pieces = tc_alloc(search.moves.volume, sizeof *view->pieces);
-    if (!moves || !view->pieces)
+    TC_SCOPED(tc_free_at) tc_placement *pieces = tc_alloc(search.moves.volume, sizeof *pieces);
+    if (!moves || !pieces)
         return tc_out_of_memory(view->run.error);
     const bool can_seek = tc_task_is_within(task, TC_RECOUNTABLE & ~(TC_WEIGHTS | TC_BY_PLACE)) &&
                           search.moves.count > 0;
@@ -133,7 +128,7 @@ static tc_status list(tc_viewer *view)
         if (!found)
             break;
         if (mpz_cmp(rank, request->skipped) >= 0) {
-            TC_TRY(show_path(view, &search, moves));
+            TC_TRY(show_path(view, &search, pieces, moves));
             shown++;
         }
     }
@@ -209,35 +204,12 @@ static tc_status draw_whole_boards(tc_viewer *view, sample_request *request, con
     return TC_OK;
 }
 
-static tc_status draw_rank(void *random, mpz_t rank, mpz_srcptr tilings)
-{
-    if (mpz_sgn(tilings) == 0)
-        return TC_INVALID;
-    tc_random_integer_below(random, rank, tilings);
-    return TC_OK;
-}
-
-static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t count);
-
-/* Only the dominoes over a cut need counts, if coupling can take the board that they leave. */
-static tc_status draw_from_cut(tc_viewer *view, const tc_ranks *ranks)
-{
-    view->pieces = tc_alloc(tc_board_volume(&view->task.board) / 2, sizeof *view->pieces);
-    if (!view->pieces)
-        return tc_out_of_memory(view->run.error);
-    for (uint64_t i = 0; i < ranks->count; i++, view->laid = 0) {
-        TC_SCOPED(tc_task_clear) tc_task rest = {0};
-        TC_TRY(tc_lay_cut(&rest, view->pieces, &view->laid, &view->task, ranks, view->work));
-        TC_TRY(draw_pieces(view, &rest, 1));
-    }
-    return TC_OK;
-}
-
 /* Without counting where an engine can, and otherwise by a uniform rank. A forecast asks each
  * engine for no tilings, and so learns which would draw them. */
-static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t count)
+static tc_status draw_pieces(tc_viewer *view, sample_request *request)
 {
-    sample_request *request = view->request;
+    const tc_task *task = &view->task;
+    const uint64_t count = request->count;
     for (const tc_engine *const *row = tc_engines; *row; row++)
         if ((*row)->sample && tc_task_is_within(task, (*row)->draws)) {
             note_method(request, "coupling from the past", (*row)->name, &(tc_cost){.rough = true},
@@ -250,9 +222,8 @@ static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t coun
     tc_ranking_plan plan;
     TC_TRY(tc_plan_ranking(&plan, task, !view->receive, &view->work));
     tc_plan *counts = &plan.count;
-    const bool cuts =
-        plan.recounts && task == &view->task && tc_task_is_within(task, TC_FLAT_REGIONS);
-    /* A cut takes a count for each cell of a line or two, not for an eighth of the board. */
+    const bool cuts = plan.recounts && tc_task_is_within(task, TC_FLAT_REGIONS);
+    /* Cuts cost a count for each cell of a line or two, not for an eighth of the board. */
     if (cuts)
         counts->cost.seconds *=
             8 / fmin((double)task->board.size[TC_ROW], (double)task->board.size[TC_COL]);
@@ -263,10 +234,12 @@ static tc_status draw_pieces(tc_viewer *view, const tc_task *task, uint64_t coun
         TC_TRY(tc_plan_check_limits(counts, &(tc_query){.task = task}, &view->work));
     if (!view->receive)
         return TC_OK;
-    const tc_ranks ranks = {count, false, draw_rank, &request->random};
-    if (cuts)
-        return draw_from_cut(view, &ranks);
-    return tc_unrank(&plan, task, &ranks, &view->work, show, view);
+    const tc_ranks ranks = {count, false, tc_draw_rank, &request->random};
+    if (!cuts)
+        return tc_unrank(&plan, task, &ranks, &view->work, show, view);
+    for (uint64_t i = 0; i < count; i++)
+        TC_TRY(tc_draw_by_cuts(task, &request->random, &view->work, show, view));
+    return TC_OK;
 }
 
 static tc_status draw_by_any_method(tc_viewer *view, sample_request *request)
@@ -278,8 +251,7 @@ static tc_status draw_by_any_method(tc_viewer *view, sample_request *request)
         return tilings ? TC_OK : TC_INVALID;
     }
     const tc_sampler way = tc_choose_sampler(&view->task);
-    return way.draw ? draw_whole_boards(view, request, &way)
-                    : draw_pieces(view, &view->task, request->count);
+    return way.draw ? draw_whole_boards(view, request, &way) : draw_pieces(view, request);
 }
 
 static tc_status sample(tc_viewer *view)

@@ -18,10 +18,6 @@ typedef struct tc_viewer {
     tc_work work;
     tc_run run;
     tc_canvas *canvas; /* NULL until there is a tiling */
-
-    /* Room for a tiling, where a command needs it; and the pieces laid in advance of the rest. */
-    tc_placement *pieces;
-    size_t laid;
 } tc_viewer;
 
 /* Makes the task, runs the action on it within the time limit, and clears up. */
@@ -50,11 +46,14 @@ tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surve
 tc_status tc_unrank(const tc_ranking_plan *plan, const tc_task *task, const tc_ranks *ranks,
                     tc_work *work, tc_placements_fn receive, void *context);
 
-/* Cuts a board of plain dominoes open: along its joins, or else through as many holes as one line
- * can meet. Adds to `pieces` just those dominoes of one rank's tiling that cross the cut. The
- * `rest` is the flat board that they leave, which needs clearing even on failure. */
-tc_status tc_lay_cut(tc_task *rest, tc_placement *pieces, size_t *count, const tc_task *task,
-                     const tc_ranks *ranks, tc_work work);
+/* As the `next` of some ranks, which are then uniform. */
+tc_status tc_draw_rank(void *random, mpz_t rank, mpz_srcptr tilings);
+
+/* Gives one uniform tiling by plain dominoes, or TC_INVALID if there is none. It cuts the board
+ * along its joins, and then in halves until coupling can take the parts. Only the dominoes over the
+ * cuts need counts. */
+tc_status tc_draw_by_cuts(const tc_task *task, tc_random *random, const tc_work *work,
+                          tc_placements_fn receive, void *context);
 
 /* Afterwards the walk gives the tiling that has `rank` others before it, or ends if there is
  * none. The task is recountable, and has no weights. After a failure the walk stands anywhere. */

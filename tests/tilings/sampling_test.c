@@ -189,6 +189,7 @@ static const struct {
                      {"133x3 --hole 1,1", 1000},
                      {"14x14 --wrap torus --hole 1,1 --hole 5,6", 400},
                      {"14x15 --wrap klein", 200},
+                     {"22x25 --where '(r%4!=2)+(c%5<2)+(c%5>3)>0'", 300},
                      {"24x24 --where 'abs(2*r-25)+abs(2*c-23)>6'", 200}};
 
 START_TEST(samples_use_each_piece_as_often_as_they_should)
@@ -255,6 +256,27 @@ START_TEST(a_sample_depends_on_the_seed_alone)
 }
 END_TEST
 
+static const char *const boards_near_a_choice[] = {
+    "12x12 --weight r+c", "14x14 --wrap torus", "8x8 --wrap torus",
+    "20x20 --where 'abs(2*r-21)+abs(2*c-19)>6'", "5x6 --tiles pentominoes:0..1"};
+
+START_TEST(a_limit_may_refuse_a_sample_but_never_changes_it)
+{
+    static census c;
+    tc_problem *problem = problem_of(boards_near_a_choice[_i]);
+    tc_options *options = tc_options_new();
+    ck_assert_int_eq(tc_sample(problem, 1, 1, options, note_drawn, &c, NULL), TC_OK);
+    const uint64_t unlimited = c.last;
+    for (unsigned bits = 15; bits < 27; bits++) {
+        tc_options_set_memory(options, (uint64_t)1 << bits);
+        const tc_status status = tc_sample(problem, 1, 1, options, note_drawn, &c, NULL);
+        ck_assert(status == TC_LIMIT || (status == TC_OK && c.last == unlimited));
+    }
+    tc_options_free(options);
+    tc_problem_free(problem);
+}
+END_TEST
+
 START_TEST(boards_without_tilings_or_past_the_limits_are_refused)
 {
     static const struct {
@@ -263,6 +285,7 @@ START_TEST(boards_without_tilings_or_past_the_limits_are_refused)
     } cases[] = {{"3x3", TC_INVALID},
                  {"8x8 --hole 1,2 --hole 2,1 --hole 3,3 --hole 4,4", TC_INVALID},
                  {"13x13 --wrap torus", TC_INVALID},
+                 {"16x16 --wrap torus --hole 1,1 --hole 3,3", TC_INVALID},
                  {"100000x100000", TC_LIMIT}};
     for (int i = 0; i < LENGTH(cases); i++)
         ck_assert_int_eq(draw(cases[i].text, 0, 1, NULL, NULL), cases[i].status);
@@ -363,6 +386,8 @@ Suite *test_suite(void)
                         LENGTH(larger_boards));
     tcase_add_test(all, a_diamond_of_several_words_has_a_binomial_number_of_flat_dominoes);
     tcase_add_loop_test(all, a_sample_depends_on_the_seed_alone, 0, LENGTH(large_boards));
+    tcase_add_loop_test(all, a_limit_may_refuse_a_sample_but_never_changes_it, 0,
+                        LENGTH(boards_near_a_choice));
     tcase_add_test(all, boards_without_tilings_or_past_the_limits_are_refused);
     tcase_add_test(all, a_forecast_names_the_method_that_would_draw);
     tcase_add_loop_test(all, walks_and_recounts_both_follow_the_listing, 0, LENGTH(ranked_boards));
