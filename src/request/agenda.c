@@ -184,9 +184,9 @@ const char *tc_agenda_label(tc_name *room, const tc_agenda *agenda, uint64_t ind
 
 uint64_t tc_agenda_twin(const tc_agenda *agenda, uint64_t index)
 {
-    if (!agenda->symmetric)
+    const uint64_t width = agenda->symmetric ? tc_range_length(agenda->cols) : 0;
+    if (!width)
         return index;
-    const uint64_t width = tc_range_length(agenda->cols);
     uint64_t row, col;
     const bool present = position_of(&row, agenda->rows, value_at(agenda->cols, index % width)) &&
                          position_of(&col, agenda->cols, value_at(agenda->rows, index / width));
