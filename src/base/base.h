@@ -14,6 +14,11 @@
 
 #include "tilecount.h"
 
+static inline uint64_t tc_least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
 /* ---- Failing with a status and a message ---- */
 
 /* `error` may be NULL. The arguments may include error->message, to add a place to it. */
@@ -64,11 +69,8 @@ void *tc_alloc_aligned(size_t count, size_t size) __attribute__((malloc));
 void *tc_duplicate(const void *items, size_t count, size_t size) __attribute__((malloc));
 char *tc_duplicate_text(const char *text) __attribute__((malloc));
 
-/* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
-void *tc_grow(void *items, size_t *capacity, size_t needed, size_t size);
-
-/* The same on a variable that points to its items, and one that holds their capacity. False if
- * memory ran out. */
+/* Gives a variable that points to its items, or is NULL, room for `needed`, growing geometrically.
+ * False if memory ran out, and then the items still stand. */
 #define TC_RESERVE(items, capacity, needed)                                                        \
     tc_reserve(&(items), &(capacity), (needed), sizeof *(items))
 bool tc_reserve(void *variable, size_t *capacity, size_t needed, size_t size);
@@ -101,9 +103,7 @@ static inline void tc_integer_clear(mpz_t *integer)
 /* Just past the items. An empty array may be NULL, to which C lets nothing be added, not even 0. */
 #define TC_END(items, count) ((count) ? (items) + (count) : (items))
 
-/* ---- Arena ---- */
-
-/* Many small blocks that are freed together, such as the parts of a problem or a set of tiles. */
+/* ---- Many small blocks that are freed together, such as the parts of a problem ---- */
 
 /* Starts zeroed. It may be moved, and its blocks never are. */
 typedef struct tc_arena {
@@ -169,11 +169,10 @@ typedef struct tc_utf8 {
 } tc_utf8;
 tc_utf8 tc_utf8_of(uint32_t character);
 
-/* ---- Buffer ---- */
+/* ---- A growing string ---- */
 
-/* A growing string. A failed allocation sticks, so a run of appends needs one check at its end. */
-
-/* Starts zeroed. `text` is NULL or ends in a NUL. */
+/* Starts zeroed. `text` is NULL or ends in a NUL. A failed allocation sticks, so a run of appends
+ * needs one check at its end. */
 typedef struct tc_buffer {
     char *text;
     size_t length, capacity;
@@ -341,9 +340,7 @@ static inline unsigned tc_thread_number(void)
 #endif
 }
 
-/* ---- Run ---- */
-
-/* What any long computation is given: a machine, a place for its error, and a way to report. */
+/* ---- What any long computation is given: a machine, and ways to fail and to report ---- */
 
 /* A century: the time limit when there is none. */
 #define TC_LONGEST_SECONDS (100 * 365.25 * 86400)
@@ -387,9 +384,7 @@ static inline tc_status tc_run_tick(const tc_run *run, double fraction)
     return going ? TC_OK : tc_fail(run->error, TC_CANCELLED, "cancelled");
 }
 
-/* ---- Meter ---- */
-
-/* Progress through one stage of a run. It gathers work, and ticks every few milliseconds. */
+/* ---- Progress through one stage of a run. A meter ticks every few milliseconds of work ---- */
 
 /* Starts zeroed. Work is in units of a few nanoseconds. */
 typedef struct tc_meter {
@@ -442,18 +437,14 @@ typedef struct tc_budget {
     tc_meter meter;
     double alone_until; /* by tc_clock(): when to try threads again */
     bool in_team;
-    atomic_bool exhausted; /* whether the machine's memory has refused a request */
-    atomic_bool refusing;  /* a thread is writing the message, so no other need */
+    atomic_bool refusing; /* a thread is writing the message, so no other need */
 } tc_budget;
 
 /* Counts memory that GMP will allocate. TC_LIMIT past the machine's memory. */
 tc_status tc_budget_charge(tc_budget *budget, double bytes);
 
 /* Takes back a charge that succeeded. */
-static inline void tc_budget_refund(tc_budget *budget, uint64_t bytes)
-{
-    budget->used -= bytes;
-}
+void tc_budget_refund(tc_budget *budget, uint64_t bytes);
 
 /* Zeroed and on a 64-byte boundary. NULL stands for TC_LIMIT, with the run's message set. */
 void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size);
@@ -464,10 +455,7 @@ void tc_budget_free(tc_budget *budget, void *items);
 /* Frees every block. The budget may then be used again. */
 void tc_budget_clear(tc_budget *budget);
 
-/* Returns `items` with room for `needed`, growing geometrically. On NULL, `items` still stands. */
-void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size);
-
-/* The same on a variable that points to its items, or is NULL. False stands for TC_LIMIT. */
+/* As TC_RESERVE(), on a block of this budget or NULL. False stands for TC_LIMIT. */
 #define TC_BUDGET_RESERVE(budget, items, needed)                                                   \
     tc_budget_reserve((budget), &(items), (needed), sizeof *(items))
 bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size);

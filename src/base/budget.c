@@ -14,11 +14,6 @@ static header *header_of(void *items)
     return (void *)((char *)items - HEADER);
 }
 
-static size_t block_bytes(void *items)
-{
-    return items ? header_of(items)->bytes : HEADER;
-}
-
 /* It is held for a few instructions, so waiting threads spin. */
 static void lock_blocks(tc_budget *budget)
 {
@@ -28,13 +23,11 @@ static void lock_blocks(tc_budget *budget)
 
 static tc_budget *payer(tc_budget *budget)
 {
-    return budget->parent ? budget->parent : budget;
+    return budget->parent ? payer(budget->parent) : budget;
 }
 
 static void refuse(tc_budget *budget, bool by_limit)
 {
-    if (by_limit)
-        budget->exhausted = true;
     if (atomic_exchange(&budget->refusing, true))
         return;
     if (by_limit)
@@ -59,6 +52,11 @@ tc_status tc_budget_charge(tc_budget *budget, double bytes)
     return TC_OK;
 }
 
+void tc_budget_refund(tc_budget *budget, uint64_t bytes)
+{
+    payer(budget)->used -= bytes;
+}
+
 void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
 {
     if (tc_budget_charge(budget, (double)count * (double)size + HEADER) != TC_OK)
@@ -66,7 +64,7 @@ void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
     const size_t bytes = count * size + HEADER;
     header *block = tc_pages_alloc(bytes);
     if (!block) {
-        payer(budget)->used -= bytes;
+        tc_budget_refund(budget, bytes);
         refuse(budget, false);
         return NULL;
     }
@@ -92,7 +90,7 @@ void tc_budget_free(tc_budget *budget, void *items)
     else
         budget->blocks = block->earlier;
     budget->blocks_locked = false;
-    payer(budget)->used -= block->bytes;
+    tc_budget_refund(budget, block->bytes);
     tc_pages_free(block, block->bytes);
 }
 
@@ -102,30 +100,23 @@ void tc_budget_clear(tc_budget *budget)
         tc_budget_free(budget, (char *)budget->blocks + HEADER);
 }
 
-void *tc_budget_grow(tc_budget *budget, void *items, size_t needed, size_t size)
-{
-    const size_t held = block_bytes(items) - HEADER;
-    if (items && needed <= held / size)
-        return items;
-    const size_t roomy = 2 * (held / size) + 16;
-    void *grown = tc_budget_alloc(budget, needed > roomy ? needed : roomy, size);
-    if (grown && items) {
-        memcpy(grown, items, held);
-        tc_budget_free(budget, items);
-    }
-    return grown;
-}
-
 bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size)
 {
     void *items;
     memcpy(&items, variable, sizeof items);
-    if (items && needed * size <= block_bytes(items) - HEADER)
+    size_t bytes;
+    const size_t held = items ? header_of(items)->bytes - HEADER : 0;
+    if (items && !__builtin_mul_overflow(needed, size, &bytes) && bytes <= held)
         return true;
-    items = tc_budget_grow(budget, items, needed, size);
+    const size_t roomy = 2 * (held / size) + 16;
+    void *grown = tc_budget_alloc(budget, needed > roomy ? needed : roomy, size);
+    if (!grown)
+        return false;
     if (items)
-        memcpy(variable, &items, sizeof items);
-    return items != NULL;
+        memcpy(grown, items, held);
+    tc_budget_free(budget, items);
+    memcpy(variable, &grown, sizeof grown);
+    return true;
 }
 
 /* On a crowded machine a team waits for its members' turns on the cores, which can take far longer

@@ -5,17 +5,13 @@
 
 char *tc_buffer_extend(tc_buffer *buffer, size_t length)
 {
-    char *text = NULL;
-    if (!buffer->failed && length < SIZE_MAX - buffer->length)
-        text = tc_grow(buffer->text, &buffer->capacity, buffer->length + length + 1, 1);
-    if (!text) {
-        buffer->failed = true;
+    buffer->failed = buffer->failed || length >= SIZE_MAX - buffer->length ||
+                     !TC_RESERVE(buffer->text, buffer->capacity, buffer->length + length + 1);
+    if (buffer->failed)
         return NULL;
-    }
-    buffer->text = text;
     buffer->length += length;
-    text[buffer->length] = '\0';
-    return text + buffer->length - length;
+    buffer->text[buffer->length] = '\0';
+    return buffer->text + buffer->length - length;
 }
 
 void tc_buffer_add(tc_buffer *buffer, const char *bytes, size_t length)

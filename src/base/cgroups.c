@@ -25,23 +25,18 @@ uint64_t tc_system_figure(const char *directory, const char *name, const char *k
     return figure;
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Cached files give way, so only anonymous and shared memory count as used. */
 static uint64_t memory_room(const char *directory, bool unified)
 {
-    uint64_t room = unified ? least(tc_system_figure(directory, "memory.max", ""),
-                                    tc_system_figure(directory, "memory.high", ""))
+    uint64_t room = unified ? tc_least(tc_system_figure(directory, "memory.max", ""),
+                                       tc_system_figure(directory, "memory.high", ""))
                             : tc_system_figure(directory, "memory.limit_in_bytes", "");
     if (room >= UINT64_MAX / 4)
         return UINT64_MAX;
     static const char *const keys[2][2] = {{"total_rss ", "total_shmem "}, {"anon ", "shmem "}};
     for (unsigned i = 0; i < 2; i++) {
         const uint64_t used = tc_system_figure(directory, "memory.stat", keys[unified][i]);
-        room -= used == UINT64_MAX ? 0 : least(room, used);
+        room -= used == UINT64_MAX ? 0 : tc_least(room, used);
     }
     return room;
 }
@@ -90,7 +85,7 @@ static uint64_t least_cap(const char *root, const char *controller, cap_fn cap_o
         snprintf(directory + top, sizeof directory - top, "%.*s",
                  path[2] == '\n' ? 0 : (int)strcspn(path + 1, "\n"), path + 1);
         for (; strlen(directory) >= top; *strrchr(directory, '/') = '\0')
-            cap = least(cap, cap_of(directory, unified));
+            cap = tc_least(cap, cap_of(directory, unified));
     }
     fclose(file);
     return cap;

@@ -61,11 +61,6 @@ const char *tc_version(void)
     return PACKAGE_VERSION;
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static uint64_t remainder_of(uint64_t total, uint64_t used)
 {
     return total > used ? total - used : 0;
@@ -80,7 +75,7 @@ static uint64_t soft_limit(unsigned resource)
 
 static uint64_t address_room(void)
 {
-    const uint64_t cap = least(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA));
+    const uint64_t cap = tc_least(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA));
     if (cap == UINT64_MAX)
         return cap;
     const uint64_t used_kib = tc_system_figure("/proc/self", "status", "VmSize:");
@@ -113,7 +108,7 @@ static unsigned threads_that_start(unsigned wanted)
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
     unsigned started = 0;
     pthread_mutex_lock(&gate);
-    while (started + 1 < least(wanted, MOST_TRIED) &&
+    while (started + 1 < tc_least(wanted, MOST_TRIED) &&
            pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
         started++;
     pthread_mutex_unlock(&gate);
@@ -130,9 +125,9 @@ unsigned tc_threads_that_fit(unsigned wanted)
         return 1;
     /* OpenMP ends the process if it cannot start a thread, so threads get a quarter at most. */
     return threads_that_start(
-        (unsigned)least(wanted, 1 + address_room() / 4 / thread_address_space()));
+        (unsigned)tc_least(wanted, 1 + address_room() / 4 / thread_address_space()));
 #else
-    return (unsigned)least(wanted, 1);
+    return (unsigned)tc_least(wanted, 1);
 #endif
 }
 
@@ -149,8 +144,8 @@ uint64_t tc_memory_available(unsigned threads, unsigned processes)
     const uint64_t free_kib = tc_system_figure("/proc", "meminfo", "MemAvailable:");
     const uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t room =
-        least(free_kib == UINT64_MAX ? physical : free_kib * 1024, tc_cgroup_memory_room(""));
-    return least((room - room / 10) / processes, tc_memory_cap(threads));
+        tc_least(free_kib == UINT64_MAX ? physical : free_kib * 1024, tc_cgroup_memory_room(""));
+    return tc_least((room - room / 10) / processes, tc_memory_cap(threads));
 }
 
 double tc_clock(void)
@@ -176,9 +171,9 @@ unsigned tc_cores_among(unsigned processes)
     /* A launcher may bind each process to a part of its own cores, which are what they share.
      * OpenMP heeds this process's own binding, and OMP_NUM_THREADS. */
     const uint64_t shared = processes > 1 ? tc_cores_allowed(getppid()) : UINT64_MAX;
-    const uint64_t share = least(shared, tc_cgroup_cores("")) / processes;
-    return share ? (unsigned)least(share, (uint64_t)omp_get_max_threads()) : 1;
+    const uint64_t share = tc_least(shared, tc_cgroup_cores("")) / processes;
+    return share ? (unsigned)tc_least(share, (uint64_t)omp_get_max_threads()) : 1;
 #else
-    return (unsigned)least(processes, 1);
+    return (unsigned)tc_least(processes, 1);
 #endif
 }

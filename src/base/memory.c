@@ -46,27 +46,21 @@ char *tc_duplicate_text(const char *text)
     return tc_duplicate(text, strlen(text) + 1, 1);
 }
 
-void *tc_grow(void *items, size_t *capacity, size_t needed, size_t size)
-{
-    if (items && needed <= *capacity)
-        return items;
-    const size_t roomy = *capacity + *capacity / 2 + 8;
-    const size_t count = needed > roomy ? needed : roomy;
-    const size_t bytes = bytes_for(count, size);
-    void *grown = bytes ? realloc(items, bytes) : NULL;
-    if (grown)
-        *capacity = count;
-    return grown;
-}
-
 bool tc_reserve(void *variable, size_t *capacity, size_t needed, size_t size)
 {
     void *items;
     memcpy(&items, variable, sizeof items);
-    items = tc_grow(items, capacity, needed, size);
-    if (items)
-        memcpy(variable, &items, sizeof items);
-    return items != NULL;
+    if (items && needed <= *capacity)
+        return true;
+    const size_t roomy = *capacity + *capacity / 2 + 8;
+    const size_t count = needed > roomy ? needed : roomy;
+    const size_t bytes = bytes_for(count, size);
+    items = bytes ? realloc(items, bytes) : NULL;
+    if (!items)
+        return false;
+    memcpy(variable, &items, sizeof items);
+    *capacity = count;
+    return true;
 }
 
 void tc_free(void *memory)

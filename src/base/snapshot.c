@@ -72,7 +72,7 @@ static void read_block(tc_snapshot_file *file, void *block, size_t words)
 {
     for (size_t first = 0; first < words; first += CHUNK_WORDS) {
         char *chunk = (char *)block + first * WORD;
-        const size_t count = words - first < CHUNK_WORDS ? words - first : CHUNK_WORDS;
+        const size_t count = tc_least(words - first, CHUNK_WORDS);
         add_to_checksum(file, chunk, fread(chunk, WORD, count, file->stream));
     }
 }
@@ -81,7 +81,7 @@ static void write_block(tc_snapshot_file *file, const void *block, size_t words)
 {
     for (size_t first = 0; file->stream && first < words; first += CHUNK_WORDS) {
         const char *chunk = (const char *)block + first * WORD;
-        const size_t count = words - first < CHUNK_WORDS ? words - first : CHUNK_WORDS;
+        const size_t count = tc_least(words - first, CHUNK_WORDS);
         add_to_checksum(file, chunk, fwrite(chunk, WORD, count, file->stream));
     }
 }
@@ -264,9 +264,8 @@ static tc_status verify(tc_snapshot_folder *folder, uint64_t key, tc_error *erro
     tc_snapshot snapshot = {.folder = folder, .error = error, .key = key};
     tc_status status = open_old(&snapshot);
     while (status == TC_OK && snapshot.unread_words)
-        status = tc_snapshot_read(
-            &snapshot, block,
-            WORD * (snapshot.unread_words < BLOCK_WORDS ? snapshot.unread_words : BLOCK_WORDS));
+        status =
+            tc_snapshot_read(&snapshot, block, WORD * tc_least(snapshot.unread_words, BLOCK_WORDS));
     close_file(&snapshot.old);
     return status;
 }

@@ -23,9 +23,8 @@ static void keep_problem(tc_problem *problem)
 {
     if (!kept_problems)
         ck_assert_int_eq(atexit(free_problems), 0);
-    kept_problems = (tc_problem **)tc_grow((void *)kept_problems, &kept_capacity, kept_count + 1,
-                                           sizeof(tc_problem *));
-    ck_assert_ptr_nonnull(kept_problems);
+    ck_assert(
+        tc_reserve((void *)&kept_problems, &kept_capacity, kept_count + 1, sizeof(tc_problem *)));
     kept_problems[kept_count++] = problem;
 }
 

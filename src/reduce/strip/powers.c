@@ -7,12 +7,8 @@ static const tc_arc unit = {.weight = 1};
 static bool lengthen(tc_score_counts *value, size_t length)
 {
     size_t ready = value->capacity;
-    if (length > ready) {
-        mpz_ptr counts = tc_grow(value->counts, &value->capacity, length, sizeof *counts);
-        if (!counts)
-            return false;
-        value->counts = counts;
-    }
+    if (length > ready && !TC_RESERVE(value->counts, value->capacity, length))
+        return false;
     while (ready < value->capacity)
         mpz_init(value->counts + ready++);
     while (value->length < length)

@@ -200,11 +200,9 @@ tc_status tc_record_cut_again(tc_record_reader *r, tc_error *error)
     r->fault = NULL;
     size_t at = 0;
     do {
-        tc_field *fields = tc_grow(r->fields, &r->capacity, r->written + 1, sizeof *fields);
-        if (!fields)
+        if (!TC_RESERVE(r->fields, r->capacity, r->written + 1))
             return tc_out_of_memory(error);
-        r->fields = fields;
-        at = find_field(r, &fields[r->written], r->written ? at + 1 : 0);
+        at = find_field(r, &r->fields[r->written], r->written ? at + 1 : 0);
         r->written++;
     } while (r->cells.text[at] && r->cells.text[at] != '#');
     if (r->cells.text[at] && may_hide_cells(r, r->cells.text + at))

@@ -6,11 +6,6 @@
 
 #include "engine/indexed/index/index.h"
 
-static inline uint64_t tc_least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static inline uint64_t tc_greatest(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;
