@@ -105,6 +105,8 @@ tc_feature_names tc_name_features(tc_features features)
         snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? separator : "",
                  names[i].name);
     }
+    if (features)
+        snprintf(list.text, sizeof list.text, "an unknown feature");
     return list;
 }
 
