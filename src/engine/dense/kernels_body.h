@@ -222,26 +222,20 @@ SPECIALISED lanes mul_add(lanes a, lanes b, lanes total, const lanes_moduli *m, 
     return is_wide ? (lanes)(total + lanes_mul(a, b, m)) : exact_mul_add(a, b, total);
 }
 
-/* Adds the block of coefficients of a b that starts at `first`. Those of b slide through registers,
- * so that four products take two loads. */
+/* Adds the block of coefficients of a b that starts at `first`. */
 SPECIALISED void multiply_block(lanes block[BLOCK], const lanes *a, const lanes *b, size_t first,
                                 const lanes_moduli *m, bool is_wide)
 {
-    lanes window[BLOCK] = {b[first], b[first + 1], b[first + 2], b[first + 3]};
-    for (size_t i = 0; i < first; i += BLOCK) {
+    for (size_t i = 0; i < first; i++) {
         UNROLLED
-        for (size_t step = 0; step < BLOCK; step++) {
-            UNROLLED
-            for (size_t t = 0; t < BLOCK; t++)
-                block[t] = mul_add(a[i + step], window[(t - step) % BLOCK], block[t], m, is_wide);
-            window[BLOCK - 1 - step] = b[first - 1 - i - step];
-        }
+        for (size_t t = 0; t < BLOCK; t++)
+            block[t] = mul_add(a[i], b[first + t - i], block[t], m, is_wide);
     }
     UNROLLED
     for (size_t step = 0; step < BLOCK; step++) {
         UNROLLED
         for (size_t t = step; t < BLOCK; t++)
-            block[t] = mul_add(a[first + step], window[t - step], block[t], m, is_wide);
+            block[t] = mul_add(a[first + step], b[t - step], block[t], m, is_wide);
     }
 }
 
