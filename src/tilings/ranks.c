@@ -32,39 +32,49 @@ static tc_status copy_as_picture(tc_task *rest, const tc_task *task, tc_error *e
     return tc_board_redraw(&rest->board, error);
 }
 
-/* Recounts go to the Pfaffian. Most pieces take one, and the boards shrink. Its survey heeds the
- * limits, but they cannot change its price; and if it is stopped, no other way takes its place. */
+/* Recounts go to the Pfaffian. Most pieces take one, and the boards shrink. */
+static tc_status price_recounts(tc_plan *plan, const tc_query *query, tc_work work)
+{
+    if (!tc_task_is_within(query->task, TC_RECOUNTABLE))
+        return TC_UNSUPPORTED;
+    work.method = "determinant";
+    TC_TRY(tc_plan_forecast(plan, query, &work));
+    plan->cost.seconds *= (double)tc_board_volume(&query->task->board) / 8;
+    return TC_OK;
+}
+
+/* The ways are compared on one portable thread, and only then priced for the true machine. The
+ * Pfaffian's survey heeds the limits, but they cannot change its price; and if they stop it, no
+ * other way takes its place. */
 tc_status tc_plan_ranking(tc_ranking_plan *plan, const tc_task *task, bool surveys,
                           const tc_work *work)
 {
-    tc_work limited = *work;
-    limited.machine = (tc_machine){.threads = 1, .memory = work->machine.memory};
-    limited.reductions = NULL;
-    limited.method = "determinant";
     TC_SCOPED(tc_task_clear) tc_task rest = {0};
     TC_TRY(copy_as_picture(&rest, task, work->error));
     const tc_query query = {.task = &rest};
-    tc_plan walks = {0}, recounts = {0};
-    tc_status status = tc_task_is_within(task, TC_RECOUNTABLE)
-                           ? tc_plan_forecast(&recounts, &query, &limited)
-                           : TC_UNSUPPORTED;
+    tc_work actual = *work;
+    actual.reductions = NULL;
+    tc_work reference = actual;
+    reference.machine = (tc_machine){.threads = 1, .memory = work->machine.memory};
+    *plan = (tc_ranking_plan){0};
+    tc_plan recounts = {0}, *walks = &plan->count;
+    tc_status status = price_recounts(&recounts, &query, reference);
     if (status != TC_OK && status != TC_UNSUPPORTED)
         return status;
     const bool can_recount = status == TC_OK;
-    recounts.cost.seconds *= (double)tc_board_volume(&task->board) / 8;
-    limited.method = can_recount ? "transfer" : NULL;
-    tc_work reference = limited;
+    actual.method = reference.method = can_recount ? "transfer" : NULL;
     reference.machine.memory = REFERENCE_MEMORY;
     reference.time_limit = 0;
-    status = tc_plan_by_method(&walks, &query, &reference);
+    status = tc_plan_by_method(walks, &query, &reference);
     plan->recounts =
-        can_recount && (status != TC_OK || SWEEPS_PER_WALK * walks.cost.seconds >
+        can_recount && (status != TC_OK || SWEEPS_PER_WALK * walks->cost.seconds >
                                                fmax(QUICK_WALK_SECONDS, recounts.cost.seconds));
-    if (surveys && status == TC_OK && !plan->recounts)
-        status = tc_plan_forecast(&walks, &query, &limited);
-    walks.cost.seconds *= SWEEPS_PER_WALK;
-    walks.cost.rough |= !surveys; /* the engine that walks finds out for itself */
-    plan->count = plan->recounts ? recounts : walks;
+    if (plan->recounts)
+        return price_recounts(&plan->count, &query, actual);
+    if (surveys && status == TC_OK)
+        status = tc_plan_forecast(walks, &query, &actual);
+    walks->cost.seconds *= SWEEPS_PER_WALK;
+    walks->cost.rough |= !surveys; /* the engine that walks finds out for itself */
     /* Without an engine to go first, each is asked in turn. */
     return status == TC_UNSUPPORTED ? TC_OK : status;
 }
