@@ -118,12 +118,6 @@ static void update_column(const elimination *s, size_t j)
         if (!rest)
             continue;
         wide sum = WIDE_ZERO;
-        if (rest == (1U << PANEL) - 1) {
-#pragma GCC unroll 16
-            for (unsigned k = 0; k < PANEL; k++)
-                sum = wide_mul_add(sum, row[k], factors[k], &m);
-            rest = 0;
-        }
         for (; rest; rest &= rest - 1)
             sum = wide_mul_add(sum, row[__builtin_ctz(rest)], factors[__builtin_ctz(rest)], &m);
         entries[i] = sum_of(wide_value(sum, &m), entries[i], &m);
