@@ -21,21 +21,6 @@ tc_spot tc_shape_spot(const tc_shape *shape, size_t cell)
                       (int64_t)at[TC_LAYER]}};
 }
 
-/* Most shapes have a few cells, and a batch may orient them again for every line. */
-static void sort_cells(tc_point *cells, size_t area)
-{
-    enum { FEW = 16 };
-    if (area > FEW)
-        qsort(cells, area, sizeof *cells, tc_point_compare);
-    for (size_t i = 1; i < area; i++) {
-        const tc_point cell = cells[i];
-        size_t at = i;
-        for (; at && tc_point_compare(&cell, &cells[at - 1]) < 0; at--)
-            cells[at] = cells[at - 1];
-        cells[at] = cell;
-    }
-}
-
 /* The cells hold signed spots, which are slid until they touch 0 on every axis. */
 static void slide_home(tc_shape *shape, size_t area, tc_lattice lattice)
 {
@@ -54,7 +39,7 @@ static void slide_home(tc_shape *shape, size_t area, tc_lattice lattice)
     }
     if (tc_lattice_is_staggered(lattice))
         shape->footing = slid % 2 ? TC_FOOTING_ODD : TC_FOOTING_EVEN;
-    sort_cells(shape->cells, area);
+    qsort(shape->cells, area, sizeof *shape->cells, tc_point_compare);
 }
 
 bool tc_shape_make(tc_shape *shape, const tc_spot *spots, size_t area, tc_lattice lattice,
