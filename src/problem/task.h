@@ -37,7 +37,7 @@ enum { TC_ALL_AXES = (1 << TC_AXES) - 1, TC_MAX_GENERATORS = 2 };
 typedef struct tc_task {
     tc_board board;
     tc_tiles tiles;
-    mpz_srcptr length; /* NULL, or the true size of the side that reads UINT64_MAX; not owned */
+    mpz_srcptr length; /* borrowed: a side past 2^64, which reads UINT64_MAX until cropped */
 
     tc_tally tally;
     size_t statistics;                 /* 0 for a count; above 1 only when split */

@@ -116,8 +116,8 @@ static void extrapolate(mpz_t value, const expansion *sum, size_t choice,
     }
     TC_INTEGER(side);
     mpz_set_ui(side, sides[axis]);
-    if (sides[axis] == UINT64_MAX && sum->task->length)
-        mpz_set(side, sum->task->length);
+    if (sides[axis] > INT64_MAX && sum->task->length) /* less any slices that were cropped */
+        mpz_sub_ui(side, sum->task->length, UINT64_MAX - sides[axis]);
     const sampling along = sampling_of(sum, choice, axis);
     extrapolate(value, sum, choice, sides, axis + 1, corner);
     if (!along.two) {

@@ -32,6 +32,17 @@ test_a_short_side_may_be_worked_out_from_long_numbers() {
     prints 1 '2x(2^5000%10)' --tiles 2x2 --hole 1,1 --hole 1,2 --hole 2,1 --hole 2,2 --mod 1000
 }
 
+test_a_side_past_a_word_is_cropped_like_any_other() {
+    local rule cropped=(2x10^30 --hole 1,1 --hole 2,1 --mod 1000003)
+    for rule in --up-to-symmetry --symmetric=half-turn --symmetric=top-bottom; do
+        prints "$(tilecount 2x10^30-1 --mod 1000003 $rule)" "${cropped[@]}" $rule
+    done
+    rule='--up-to-symmetry'
+    prints "$(tilecount 2x10^30-1 --mod 1000003 --tiles 1x1,2x2:2 $rule)" "${cropped[@]}" --tiles 1x1,2x2:2 $rule
+    refuses 3 "must be below 2^63" 2x10^30 --hole 1,2^64-1 --hole 2,2^64-1 --mod 1000003 $rule
+    refuses 3 "must be below 2^63" 2^64-1x10^30 --tiles 1x1,2x2:1 --mod 1000003
+}
+
 test_a_recurrence_keeps_the_conventions() {
     run 0 tilecount recurrence A001835
     has out '(1 - 3*x)/(1 - 4*x + x^2)'

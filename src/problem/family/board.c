@@ -56,6 +56,22 @@ static tc_status cut_holes(tc_board *board, const tc_problem *problem, const tc_
     return TC_OK;
 }
 
+/* A side past 2^64 reads UINT64_MAX. No other side may be mistaken for it, and no hole for one at
+ * its far end. */
+static tc_status check_endless(const tc_board *board, tc_error *error)
+{
+    size_t large = 0;
+    for (unsigned axis = 0; axis < TC_AXES; axis++) {
+        large += board->size[axis] > INT64_MAX;
+        for (size_t i = 0; i < board->hole_count; i++)
+            large += board->holes[i].at[axis] >= INT64_MAX;
+    }
+    if (large == 1)
+        return TC_OK;
+    return tc_fail(error, TC_LIMIT,
+                   "with a side past 2^64, other sides and the places of holes must be below 2^63");
+}
+
 tc_status tc_problem_outline(tc_board *board, const tc_problem *problem, const tc_bindings *at,
                              tc_error *error)
 {
@@ -67,7 +83,8 @@ tc_status tc_problem_outline(tc_board *board, const tc_problem *problem, const t
         TC_TRY(tc_board_set_figure(board, size, error));
     else
         memcpy(board->size, size, sizeof size);
-    return problem->hole_count ? cut_holes(board, problem, at, error) : TC_OK;
+    TC_TRY(problem->hole_count ? cut_holes(board, problem, at, error) : TC_OK);
+    return mpz_sgn(problem->length) ? check_endless(board, error) : TC_OK;
 }
 
 static tc_status apply_conditions(tc_board *board, const tc_problem *problem, tc_bindings at,

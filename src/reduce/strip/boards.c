@@ -319,8 +319,8 @@ tc_status tc_strip_of_task(tc_strip *strip, mpz_t n, const tc_task *task, tc_err
         across = other != axis && board->size[other] > across ? board->size[other] : across;
     TC_TRY(take_speeds(strip, error));
     mpz_set_ui(n, board->size[axis]);
-    if (task->length)
-        mpz_set(n, task->length);
+    if (task->length) /* less any slices that a symmetry has cropped */
+        mpz_sub_ui(n, task->length, UINT64_MAX - board->size[axis]);
     strip->length = (int64_t)mpz_fdiv_q_ui(n, n, (unsigned long)strip->growth);
     lengthen(&strip->task, strip, 0 - mpz_get_ui(n));
     board->size[axis] = (uint64_t)strip->length;
