@@ -158,7 +158,9 @@ tc_sweep_guess tc_guess_sweep(const tc_task *task, unsigned axis)
     view.cells /= (board->outline == TC_OUTLINE_AZTEC ? 2 : 1) * (task->invariant ? 2 : 1);
     const double entropy = 0.75 * log2(growth(ways));
     view.bits = 1 + entropy * view.cells;
-    view.irregular = counted > 4 || board->secondary;
+    view.irregular = counted > 4 || board->secondary ||
+                     (board->lattice == TC_LATTICE_NONE && board->size[TC_COL] == 1 &&
+                      tc_tiles_largest_area(&task->tiles) > 2);
     view.across = frontier_cells(task, axis);
     if (tc_task_is_local(task))
         return (tc_sweep_guess){.cells = view.cells,

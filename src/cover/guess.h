@@ -13,7 +13,7 @@ typedef struct tc_sweep_guess {
     double degree;   /* children of a state */
     double bits;     /* of the count */
     double lowering; /* seconds */
-    bool irregular;  /* so many tiles are counted that the states are few and scattered */
+    bool irregular;  /* the states are scattered: many tiles are counted, or it is an exact cover */
 } tc_sweep_guess;
 
 /* The axis that promises the fewest bits of state, and among equals the longest. */

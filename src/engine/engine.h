@@ -73,6 +73,7 @@ typedef struct tc_cost {
     double bytes;      /* peak memory */
     double bits;       /* likely size of the largest exact value */
     double first_look; /* of an estimate that needs a survey: the seconds that it takes to begin */
+    bool irregular;    /* of such an estimate by a sweep: as in tc_sweep_guess */
     bool rough;        /* only a guess: good for ranking, but no ground to refuse or to promise */
     /* count() gives just what one call of tc_count_by_residues() does, with a named factoring. So
      * shards can share the count, and a checkpoint keeps its residues. Never with a modulus. */

@@ -31,7 +31,7 @@ typedef struct tc_contender {
     tc_survey survey;
     double spent, progress; /* of an earlier look */
     double growth;          /* the power of its progress by which its work has grown since */
-    bool is_out;
+    bool is_irregular, is_out;
 } tc_contender;
 
 /* A plan whose way is certain, with what its survey prepared. It starts zeroed, and must

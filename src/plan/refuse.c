@@ -71,6 +71,7 @@ tc_status tc_refuse_with_advice(tc_status status, const tc_query *query, const t
     freer.method = NULL;
     freer.alternate = false;
     freer.shard = NULL;
+    freer.forecasting = work->method != NULL; /* a method that is advised must really apply */
     freer.error = &scratch;
     tc_plan plan;
     if (work->method && can_count(&plan, query, &freer) && strcmp(plan.method, work->method) != 0)

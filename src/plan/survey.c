@@ -12,9 +12,12 @@
 /* No engine looks for longer. */
 #define LONGEST_SURVEY_SECONDS 0.6
 
-/* A forecast is taken to be this many times too low at the start of a survey, or if it is to stay
- * rough. The margin falls to 1 as the survey goes on. */
+/* A forecast is taken to be this many times too low. The second figure is for one that is to stay
+ * rough, and for states that multiply without warning: irregular ones, or ones that fill these
+ * bytes. */
+#define FORECAST_MARGIN 1.5
 #define ROUGH_MARGIN 4
+#define LARGE_SURVEY_BYTES 6e6
 
 #define SHORTEST_LOOK_SECONDS 3e-5
 #define LOOK_GROWTH 1.5
@@ -62,13 +65,12 @@ static bool may_look(const tc_contender *contender, const tc_work *work)
 static tc_plan standing(const tc_contender *contender, const tc_work *work)
 {
     tc_plan plan = contender->plan;
-    const double done =
-        contender->survey.spent / (contender->survey.spent + plan.cost.seconds + 1e-9);
+    const bool is_tame =
+        !contender->is_irregular && (double)contender->survey.budget.used < LARGE_SURVEY_BYTES;
     if (needs_survey(&plan) && contender->survey.allowance == 0)
         plan.cost = (tc_cost){.seconds = LOOK_MARGIN * plan.cost.first_look, .rough = true};
     else if (needs_survey(&plan))
-        plan.cost.seconds *=
-            ROUGH_MARGIN - (may_look(contender, work) ? (ROUGH_MARGIN - 1) * done : 0);
+        plan.cost.seconds *= may_look(contender, work) && is_tame ? FORECAST_MARGIN : ROUGH_MARGIN;
     return plan;
 }
 
@@ -87,7 +89,8 @@ static tc_contender *leader_of(tc_settled *settled, const tc_work *work)
     return leader;
 }
 
-/* States that multiply from step to step are likely to go on so for a while, whatever the frontier.
+/* States that multiply from step to step are likely to go on so for a while, whatever the frontier,
+ * but not past the middle.
  */
 static double floor_from_growth(tc_contender *contender)
 {
@@ -100,7 +103,8 @@ static double floor_from_growth(tc_contender *contender)
         contender->spent = survey->spent;
         contender->progress = survey->progress;
     }
-    return survey->spent * (pow(fmin(further, 1 / survey->progress), contender->growth) - 1);
+    const double stretch = fmax(1, fmin(further, 0.5 / survey->progress));
+    return survey->spent * (pow(stretch, contender->growth) - 1);
 }
 
 static tc_status look(tc_contender *contender, const tc_query *query, const tc_work *work)
@@ -162,8 +166,10 @@ static tc_status find_winner(tc_settled *settled, const tc_query *query, const t
 
 static void enter(tc_settled *settled, const tc_plan *plan)
 {
-    settled->contenders[settled->count++] = (tc_contender){
-        .plan = *plan, .survey = {.shared = &settled->shared, .budget.run = &settled->run}};
+    settled->contenders[settled->count++] =
+        (tc_contender){.plan = *plan,
+                       .is_irregular = plan->cost.irregular,
+                       .survey = {.shared = &settled->shared, .budget.run = &settled->run}};
 }
 
 static void enter_contenders(tc_settled *settled, const tc_plan *first, const tc_query *query,

@@ -33,6 +33,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                                                     guess.states * guess.degree * child_seconds),
                   .bytes = 40 * guess.states * (1 + limbs) + guess.cells * (64 + 48 * guess.shapes),
                   .bits = guess.bits,
+                  .irregular = guess.irregular,
                   .first_look = 2e-5 + guess.lowering,
                   .rough = true};
     /* The guess sees no rules, and each adds states. */

@@ -72,6 +72,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                              view.cells * view.states * view.degree * (0.7e-9 + 0.5e-9 * planes),
                   .bytes = 16 * view.states * planes + view.cells * (300 + 120 * view.shapes),
                   .bits = view.bits,
+                  .irregular = view.irregular,
                   .first_look = 3e-5 + (view.irregular ? 50 : 1) * view.lowering,
                   .rough = true,
                   .saves = true,
@@ -169,7 +170,8 @@ static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, 
 }
 
 /* The price while planning is unfinished: the rest of that, and a sweep of the states. Pruning a
- * step takes about twice the work of reaching it, and so does writing out its links. */
+ * step takes about twice the work of reaching it, and so does writing out its links. But later
+ * steps often find their work remembered, so the start is trusted only so far. */
 static void forecast(tc_cost *cost, const prepared *work, tc_survey *survey)
 {
     const tc_index *index = &work->index;
@@ -178,7 +180,7 @@ static void forecast(tc_cost *cost, const prepared *work, tc_survey *survey)
     survey->spent = WORK_SECONDS * (double)index->store.work;
     survey->progress = (double)reached / (steps + 1);
     const double planning = index->cover
-                                ? survey->spent * fmax(0, 5 * steps / done - 1)
+                                ? survey->spent * fmax(0, fmin(10, 5 * steps / done - 1))
                                 : PLACEMENT_SECONDS * (double)survey->cover->placement_count;
     cost->seconds = fmin(planning + STATE_SECONDS * work->fewest.ahead,
                          2 * WORK_SECONDS * work->patience - survey->spent);

@@ -51,8 +51,8 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                       .first_look = FIRST_PROBE_SECONDS + view.lowering +
                                     NODE_SECONDS / 2 * view.cells * view.cells * view.shapes,
                       .rough = true};
-    /* A vast tree is slow to probe too. */
-    cost->first_look += fmin(cost->seconds / 1000, FIRM_SECONDS);
+    /* A vast tree is slow to probe too, and a search seldom beats a short and regular sweep. */
+    cost->first_look += fmin(cost->seconds / 1000, FIRM_SECONDS) + (view.irregular ? 0 : 0.02);
     return TC_OK;
 }
 
