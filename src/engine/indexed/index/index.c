@@ -69,6 +69,9 @@ tc_status tc_index_go_on(tc_index *index, uint64_t most_work)
             find_live(index);
     }
     store->most_work = UINT64_MAX;
+    if (store->status == TC_UNSUPPORTED && store->work <= most_work)
+        return tc_fail(store->budget->run->error, TC_UNSUPPORTED,
+                       "its decision diagram has too many edges");
     if (store->status == TC_UNSUPPORTED) {
         store->status = TC_OK;
         store->stack_top = 0;
