@@ -6,6 +6,9 @@
 /* Making, planning and reporting a job, apart from counting it. */
 #define JOB_SECONDS 3e-6
 
+/* To draw a cell of a board that has --where. */
+#define CELL_SECONDS 1e-7
+
 /* Every bundle of a page is planned before the first runs. A matrix that takes longer than this to
  * make waits until its bundle does, so that it holds back no cheap term. */
 #define PROBE_SECONDS 0.05
@@ -208,6 +211,15 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     return keep_series(bundle, work);
 }
 
+static bool is_obvious(const tc_agenda *agenda, uint64_t index)
+{
+    tc_agenda_job job;
+    const bool obvious = tc_agenda_job_at(&job, agenda, index, NULL) == TC_OK && !job.convention &&
+                         tc_is_obvious(&job.task, &(unsigned){0});
+    tc_task_clear(&job.task);
+    return obvious;
+}
+
 bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, const tc_work *work)
 {
     const tc_job *given = agenda->request == TC_BATCH ? &agenda->jobs[index] : NULL;
@@ -226,7 +238,14 @@ bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, 
     const tc_work own = tc_bundle_work(bundle, work);
     bundle->plan.cost.seconds = HUGE_VAL;
     find_strip(bundle, problem, choice, &own);
-    if (bundle->counter)
+    if (!bundle->counter)
+        return false;
+    /* Where the matrix costs more than drawing the board, a look at that may spare it. */
+    const double drawing = CELL_SECONDS * (double)bundle->n * (double)bundle->counter->strip.slice;
+    const bool is_settled = tc_bundle_try_matrix(bundle, drawing, &own);
+    if (bundle->counter && bundle->plan.cost.seconds > drawing && is_obvious(agenda, index))
+        tc_bundle_drop_matrix(bundle);
+    else if (!is_settled)
         tc_bundle_try_matrix(bundle, HUGE_VAL, &own);
     return keep_series(bundle, &own);
 }

@@ -52,7 +52,7 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
                                     NODE_SECONDS / 2 * view.cells * view.cells * view.shapes,
                       .rough = true};
     /* A vast tree is slow to probe too, and a search seldom beats a short and regular sweep. */
-    cost->first_look += fmin(cost->seconds / 1000, FIRM_SECONDS) + (view.irregular ? 0 : 0.02);
+    cost->first_look += fmin(cost->seconds / 1000, FIRM_SECONDS) + (view.irregular ? 0 : 0.2);
     return TC_OK;
 }
 
