@@ -14,7 +14,7 @@ def run(bench: Bench) -> None:
         launcher.append("--allow-run-as-root")
     line = "14x14 --tiles tetrominoes"
     two, four, one = bench.measure(*([*launcher, "-n", count, str(bench.build / "tilecount-mpi"), *bench.tilecount(line)[1:]]
-                                     for count in ("2", "4")), bench.tilecount(line))
+                                     for count in ("2", "4")), bench.tilecount(line), least=3)
     require_agreement(line, two, four, one)
     bench.row(f"`{line}`, two ranks", show(two), f"one process: {show(one)}", one.wall / two.wall, ">= 1.5")
     # GNU time gives the peak of the largest process.
