@@ -18,18 +18,22 @@ void *tc_arena_alloc(tc_arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         return NULL;
     bytes += -bytes % _Alignof(max_align_t);
+    /* A large block opens a chunk, which the system zeroes only where it is touched. */
+    const bool is_large = bytes > MOST_SPARE;
     chunk *latest = arena->latest;
     if (!latest || bytes > latest->size - latest->used) {
         const size_t spare = LEAST_SPARE + (latest ? latest->size / 2 : 0);
         const size_t room = bytes + (spare < MOST_SPARE ? spare : MOST_SPARE);
-        latest = tc_alloc(1, sizeof *latest + room);
+        latest =
+            is_large ? tc_alloc_zero(1, sizeof *latest + room) : tc_alloc(1, sizeof *latest + room);
         if (!latest)
             return NULL;
         *latest = (chunk){arena->latest, room};
         arena->latest = latest;
     }
+    char *block = latest->bytes + latest->used;
     latest->used += bytes;
-    return memset(latest->bytes + latest->used - bytes, 0, bytes);
+    return is_large ? block : memset(block, 0, bytes);
 }
 
 void *tc_arena_copy(tc_arena *arena, const void *items, size_t count, size_t size)
