@@ -227,6 +227,7 @@ static uint64_t period_of(const tc_expression *expression, const tc_operation *t
         return period_of(expression, operand(expression, term, 0), bit, constant);
     if (term->op == TC_OP_POWER && constant_size(expression, term, 0) == 1)
         return period_of(expression, operand(expression, term, 1), bit, 2);
+    /* Remainders pass through sums, products and constant powers, but through nothing else. */
     const uint64_t inner = is_ring_operation(term->op) || constant ? modulus : 0;
     uint64_t period = term->op == TC_OP_VARIABLE ? modulus : 1;
     for (unsigned i = 0; i < term->arity; i++)

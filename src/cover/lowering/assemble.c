@@ -3,10 +3,9 @@
 
 typedef struct assembly {
     tc_draft *draft;
-    uint32_t *numbers; /* of each of the draft's items, in the cover */
-    uint32_t *sources; /* the other way round */
-    uint32_t
-        *followers; /* how many stops of rules come after k sites; then the next one's number */
+    uint32_t *numbers;   /* of each of the draft's items, in the cover */
+    uint32_t *sources;   /* the other way round */
+    uint32_t *followers; /* how many rules' stops follow k sites; then the next one's number */
 } assembly;
 
 /* Finds the anchors that cover each rule's item, and returns the most places that one spans. */

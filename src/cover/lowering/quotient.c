@@ -1,5 +1,4 @@
-/* Symmetry in a cover: the tilings that a group fixes, and counting one placement for its images.
- */
+/* Symmetry in a cover: the tilings that a group fixes, and one placement for all its images. */
 #include "arith/arith.h"
 #include "cover/lowering/draft.h"
 

@@ -127,9 +127,7 @@ tc_status tc_draft_add_lines(size_t first_lines[TC_AXES], tc_draft *draft)
 static uint64_t most_copies(const tc_tiles *tiles, size_t which, uint64_t area, bool exactly)
 {
     const tc_tile *tile = &tiles->tiles[which];
-    uint64_t most = area / tile->area, unit = 0;
-    if (tile->max_copies < most)
-        most = tile->max_copies;
+    uint64_t most = tc_least(area / tile->area, tile->max_copies), unit = 0;
     for (size_t t = 0; t < tiles->count; t++)
         if (t != which)
             unit = tc_gcd(unit, tiles->tiles[t].area);

@@ -113,8 +113,7 @@ static tc_status try_move(tc_search *search, tc_move move, const tc_shape *shape
             move.masks[cells[i] / 64 - move.first / 64] |= (uint64_t)1 << cells[i] % 64;
         else
             move.is_wide = true;
-    /* Secondary items come last, so a piece that starts on one has no other, and is never chosen.
-     */
+    /* Secondary items come last, so a piece that starts on one has only those, and is no move. */
     const uint64_t rows = task->board.size[TC_ROW];
     if (move.tile == TC_NO_PIECE || move.first % rows < rows - task->board.secondary) {
         moves->cell_count += move.area;

@@ -17,19 +17,20 @@ uint64_t tc_board_volume(const tc_board *board)
 
 void tc_board_area(mpz_t area, const tc_board *board)
 {
-    uint64_t factors[] = {board->size[TC_ROW], board->size[TC_COL], board->size[TC_LAYER]};
-    if (board->outline == TC_OUTLINE_AZTEC) {
-        factors[TC_COL] = factors[TC_COL] / 2 + 1;
-    } else if (board->outline != TC_OUTLINE_BOX) {
-        uint64_t cells = board->outline == TC_OUTLINE_FIGURE ? tc_figure_area(board) : 0;
-        for (size_t i = board->picture ? tc_board_volume(board) : 0; i-- > 0;)
+    const uint64_t *size = board->size;
+    if (board->outline == TC_OUTLINE_FIGURE) {
+        mpz_set_ui(area, tc_figure_area(board));
+    } else if (board->outline == TC_OUTLINE_PICTURE) {
+        uint64_t cells = 0;
+        for (size_t i = tc_board_volume(board); i-- > 0;)
             cells += board->picture[i] != 0;
-        mpz_set_ui(area, cells - board->hole_count);
-        return;
+        mpz_set_ui(area, cells);
+    } else {
+        /* The diamond of order N has 2N rows, of N + 1 cells on average. */
+        mpz_set_ui(area, board->outline == TC_OUTLINE_AZTEC ? size[TC_COL] / 2 + 1 : size[TC_COL]);
+        mpz_mul_ui(area, area, size[TC_ROW]);
+        mpz_mul_ui(area, area, size[TC_LAYER]);
     }
-    mpz_set_ui(area, factors[0]);
-    mpz_mul_ui(area, area, factors[1]);
-    mpz_mul_ui(area, area, factors[2]);
     mpz_sub_ui(area, area, board->hole_count);
 }
 

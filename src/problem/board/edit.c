@@ -71,7 +71,7 @@ static void crop_picture(tc_board *board, tc_point *origin, unsigned kept)
             continue;
         const tc_point cell = tc_board_point(&old, i);
         for (unsigned axis = 0; axis < TC_AXES; axis++) {
-            low.at[axis] = cell.at[axis] < low.at[axis] ? cell.at[axis] : low.at[axis];
+            low.at[axis] = tc_least(low.at[axis], cell.at[axis]);
             end.at[axis] = cell.at[axis] >= end.at[axis] ? cell.at[axis] + 1 : end.at[axis];
         }
     }

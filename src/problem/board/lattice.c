@@ -9,9 +9,10 @@ size_t tc_motions(tc_symmetry motions[TC_MAX_SYMMETRIES], tc_lattice lattice, tc
                   bool solid)
 {
     const bool staggered = tc_lattice_is_staggered(lattice);
-    const bool still = orient == TC_ORIENT_FIXED || lattice == TC_LATTICE_NONE;
-    const unsigned orders = still ? 1 : solid || staggered ? TC_AXIS_ORDERS : 2;
-    const unsigned flip_sets = still ? 1 : solid || staggered ? 8 : 4;
+    unsigned orders = solid || staggered ? TC_AXIS_ORDERS : 2,
+             flip_sets = solid || staggered ? 8 : 4;
+    if (orient == TC_ORIENT_FIXED || lattice == TC_LATTICE_NONE)
+        orders = flip_sets = 1;
     size_t count = 0;
     for (unsigned order = 0; order < orders; order++)
         for (unsigned flips = 0; flips < flip_sets; flips += staggered ? 7 : 1) {
@@ -69,10 +70,11 @@ size_t tc_lattice_neighbours(tc_spot found[TC_MAX_NEIGHBOURS], tc_lattice lattic
         [TC_LATTICE_TRIANGULAR] = {{0, 1, 0}, {0, -1, 0}, {1, 0, 0}},
         [TC_LATTICE_HEXAGONAL] = {
             {0, 2, 0}, {0, -2, 0}, {1, 1, 0}, {1, -1, 0}, {-1, 1, 0}, {-1, -1, 0}}};
-    const size_t count = lattice == TC_LATTICE_NONE               ? 0
-                         : lattice == TC_LATTICE_TRIANGULAR       ? 3
-                         : lattice == TC_LATTICE_SQUARE && !solid ? 4
-                                                                  : 6;
+    static const size_t in_plane[] = {[TC_LATTICE_SQUARE] = 4,
+                                      [TC_LATTICE_TRIANGULAR] = 3,
+                                      [TC_LATTICE_HEXAGONAL] = 6,
+                                      [TC_LATTICE_NONE] = 0};
+    const size_t count = in_plane[lattice] + (solid ? 2 : 0);
     const bool apex_down = lattice == TC_LATTICE_TRIANGULAR && ((spot.at[0] + spot.at[1]) & 1);
     for (size_t i = 0; i < count; i++)
         for (unsigned axis = 0; axis < TC_AXES; axis++)

@@ -48,11 +48,10 @@ static bool can_sum_to(const tc_task *task, size_t target, size_t modulus)
     mpz_set_ui(sums, 1);
     for (size_t i = 0; i < task->tiles.count && !mpz_tstbit(sums, target); i++) {
         const tc_tile *tile = &task->tiles.tiles[i];
-        uint64_t left = optional_copies(tile, &task->board);
-        left = left < length ? left : length;
+        uint64_t left = tc_least(optional_copies(tile, &task->board), length);
         /* Batches of 1, 2, 4, ... and the rest make up every number of copies. */
         for (uint64_t batch = 1; left; left -= batch, batch *= 2) {
-            batch = batch < left ? batch : left;
+            batch = tc_least(batch, left);
             if (!modulus && batch * tile->area > target)
                 continue;
             mpz_mul_2exp(moved, sums, batch * tile->area % length);

@@ -146,7 +146,7 @@ static tc_status compare_with_image(void *context, tc_point offset)
         tc_point cell = tc_point_add(test->shape->cells[i], offset);
         tc_move_cell(&test->mover, &cell);
         for (unsigned axis = 0; axis < TC_AXES; axis++)
-            corner.at[axis] = cell.at[axis] < corner.at[axis] ? cell.at[axis] : corner.at[axis];
+            corner.at[axis] = tc_least(corner.at[axis], cell.at[axis]);
     }
     return compare_worths(test, offset, corner);
 }

@@ -79,9 +79,11 @@ static tc_status add_inline_tile(tc_tile_list *list, tc_span text, const tc_tile
         } else {
             clear &= strchr(forms[list->lattice].marks, *c) != NULL;
         }
-        at = *c == '|'   ? (tc_spot){{0, 0, at.at[2] + 1}}
-             : *c == '/' ? (tc_spot){{at.at[0] + 1, 0, at.at[2]}}
-                         : (tc_spot){{at.at[0], at.at[1] + 1, at.at[2]}};
+        at.at[TC_COL]++;
+        if (*c == '/')
+            at = (tc_spot){{at.at[TC_ROW] + 1, 0, at.at[TC_LAYER]}};
+        if (*c == '|')
+            at = (tc_spot){{0, 0, at.at[TC_LAYER] + 1}};
     }
     if (!clear || !area)
         return tc_fail(error, TC_INVALID, "%s is not a tile of %s", tc_span_quote(text).text,

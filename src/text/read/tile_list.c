@@ -11,7 +11,8 @@ static const char *const statistics[] = {"pieces",   "pieces",    "horizontal",
 
 tc_status tc_read_orient(tc_orient *orient, const char *name, tc_error *error)
 {
-    if (orients[ *orient = tc_find_word(tc_span_of(name), orients)])
+    *orient = tc_find_word(tc_span_of(name), orients);
+    if (orients[*orient])
         return TC_OK;
     return tc_fail(error, TC_INVALID, "--orient takes all, rotate or fixed, not %s",
                    tc_quote(name).text);
