@@ -110,7 +110,7 @@ static tc_cost price(const tc_index *index, const tc_machine *machine, tc_number
                           0.5e-9 * memory + meet * held * most * most / 32e9;
     /* In a cluster, the diagrams of the parts about double the index. A route that only just fits
      * would often outgrow the memory. */
-    const double margin = 1.05;
+    const double margin = 1.02;
     return (tc_cost){
         .seconds = serial + shared,
         .bytes = margin * (memory + (index->processes ? 2 : 1) * (double)index->store.budget->used),
