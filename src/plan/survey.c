@@ -1,7 +1,7 @@
 /* The last rung of the ladder: the engines that work on a cover price the cover itself.
  *
  * A survey is the first part of an engine's work, such as finding the states. It is done in looks,
- * each about as long as all before it, and each ends in a forecast of the rest. The next look
+ * each about half as long as all before it, and each ends in a forecast of the rest. The next look
  * always goes to the engine whose forecast is least. Forecasts err low and rise, so an engine is
  * left as soon as another is seen to be quicker, and the winner has lost none of its work. */
 #include "plan/planner.h"
@@ -65,12 +65,13 @@ static bool may_look(const tc_contender *contender, const tc_work *work)
 static tc_plan standing(const tc_contender *contender, const tc_work *work)
 {
     tc_plan plan = contender->plan;
-    const bool is_tame =
+    const bool is_steady =
         !contender->is_irregular && (double)contender->survey.budget.used < LARGE_SURVEY_BYTES;
     if (needs_survey(&plan) && contender->survey.allowance == 0)
         plan.cost = (tc_cost){.seconds = LOOK_MARGIN * plan.cost.first_look, .rough = true};
     else if (needs_survey(&plan))
-        plan.cost.seconds *= may_look(contender, work) && is_tame ? FORECAST_MARGIN : ROUGH_MARGIN;
+        plan.cost.seconds *=
+            may_look(contender, work) && is_steady ? FORECAST_MARGIN : ROUGH_MARGIN;
     return plan;
 }
 
@@ -90,8 +91,7 @@ static tc_contender *leader_of(tc_settled *settled, const tc_work *work)
 }
 
 /* States that multiply from step to step are likely to go on so for a while, whatever the frontier,
- * but not past the middle.
- */
+ * but not past the middle. */
 static double floor_from_growth(tc_contender *contender)
 {
     const double further = 1.7, interval = 3;
