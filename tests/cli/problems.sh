@@ -33,7 +33,7 @@ test_a_short_side_may_be_worked_out_from_long_numbers() {
 }
 
 test_a_side_past_a_word_is_cropped_like_any_other() {
-    local rule cropped=(2x10^30 --hole 1,1 --hole 2,1 --mod 1000003)
+    local rule cropped=(2x10^30 --hole '1,1' --hole '2,1' --mod 1000003)
     for rule in --up-to-symmetry --symmetric=half-turn --symmetric=top-bottom; do
         prints "$(tilecount 2x10^30-1 --mod 1000003 $rule)" "${cropped[@]}" $rule
     done
