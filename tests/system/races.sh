@@ -16,17 +16,34 @@ nm -D tilecount | grep __kmpc_fork_call >/dev/null || {
 
 OMP_TOOL_LIBRARIES=$(dirname "$(realpath "$(command -v clang)")")/../lib/libarcher.so
 export OMP_TOOL_LIBRARIES OMP_WAIT_POLICY=passive
-export TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1"
+export TSAN_OPTIONS="ignore_noninstrumented_modules=1 exitcode=0 log_path=$PWD/report"
 
 # This sanitizer cannot start where the kernel spreads addresses widely.
 launcher=(setarch --addr-no-randomize)
 "${launcher[@]}" true 2>/dev/null || launcher=()
 
-rm -rf saved
+# OpenMP reuses the memory of a finished task for a new one, and Archer does not say so. So a race is
+# excused if it is on a block that libomp allocated for itself. Any other report fails.
+expect_no_reports() {
+    local report
+    for report in report.*; do
+        [[ -e $report ]] || continue
+        awk '/ThreadSanitizer: / && !/^SUMMARY/ { reports++ }
+            /Location is heap block/ { caller = NR + 2 }
+            NR == caller && /libomp/ { reports-- }
+            END { exit reports != 0 }' "$report" || {
+            cat "$report"
+            return 1
+        }
+    done
+}
+
+rm -rf saved report.*
 seq 2 300 | sed 's/.*/& 10^9 --mod 10^9+7/' >jobs.txt
 while read -ra job; do
     "${launcher[@]}" ./tilecount "${job[@]}" --threads 3 </dev/null >found
     "${launcher[@]}" ./tilecount "${job[@]}" --threads 1 </dev/null | cmp - found
+    expect_no_reports
     echo "ok: ${job[*]}"
 done <<'JOBS'
 600x602
