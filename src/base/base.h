@@ -79,6 +79,9 @@ bool tc_reserve(void *variable, size_t *capacity, size_t needed, size_t size);
 void *tc_pages_alloc(size_t bytes);
 void tc_pages_free(void *pages, size_t bytes);
 
+/* Lengthens such memory with zeros, and perhaps moves it. After a failure it stands as it was. */
+void *tc_pages_grow(void *pages, size_t bytes, size_t more_bytes);
+
 /* `length` integers, each 0. Clearing is safe on a zeroed or already cleared struct. */
 tc_status tc_integers_init(tc_integers *integers, size_t length, tc_error *error);
 void tc_integers_clear(tc_integers *integers);

@@ -57,31 +57,18 @@ void tc_budget_refund(tc_budget *budget, uint64_t bytes)
     payer(budget)->used -= bytes;
 }
 
-void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
+static void link_block(tc_budget *budget, header *block, size_t bytes)
 {
-    if (tc_budget_charge(budget, (double)count * (double)size + HEADER) != TC_OK)
-        return NULL;
-    const size_t bytes = count * size + HEADER;
-    header *block = tc_pages_alloc(bytes);
-    if (!block) {
-        tc_budget_refund(budget, bytes);
-        refuse(budget, false);
-        return NULL;
-    }
     lock_blocks(budget);
     *block = (header){.bytes = bytes, .earlier = budget->blocks};
     if (block->earlier)
         block->earlier->later = block;
     budget->blocks = block;
     budget->blocks_locked = false;
-    return (char *)block + HEADER;
 }
 
-void tc_budget_free(tc_budget *budget, void *items)
+static void unlink_block(tc_budget *budget, const header *block)
 {
-    if (!items)
-        return;
-    header *block = header_of(items);
     lock_blocks(budget);
     if (block->earlier)
         block->earlier->later = block->later;
@@ -90,6 +77,41 @@ void tc_budget_free(tc_budget *budget, void *items)
     else
         budget->blocks = block->earlier;
     budget->blocks_locked = false;
+}
+
+/* Gives a block, or NULL for a new one, room for `count` items in all, which is no less than it
+ * has. After a failure it stands as it was. */
+static void *resize(tc_budget *budget, header *old, size_t count, size_t size)
+{
+    const size_t held = old ? old->bytes : 0;
+    if (tc_budget_charge(budget, (double)count * (double)size + HEADER - (double)held) != TC_OK)
+        return NULL;
+    const size_t more = count * size + HEADER - held;
+    if (old)
+        unlink_block(budget, old);
+    header *block = tc_pages_grow(old, held, more);
+    if (block) {
+        link_block(budget, block, held + more);
+        return (char *)block + HEADER;
+    }
+    if (old)
+        link_block(budget, old, held);
+    tc_budget_refund(budget, more);
+    refuse(budget, false);
+    return NULL;
+}
+
+void *tc_budget_alloc(tc_budget *budget, size_t count, size_t size)
+{
+    return resize(budget, NULL, count, size);
+}
+
+void tc_budget_free(tc_budget *budget, void *items)
+{
+    if (!items)
+        return;
+    header *block = header_of(items);
+    unlink_block(budget, block);
     tc_budget_refund(budget, block->bytes);
     tc_pages_free(block, block->bytes);
 }
@@ -109,12 +131,10 @@ bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t 
     if (items && !__builtin_mul_overflow(needed, size, &bytes) && bytes <= held)
         return true;
     const size_t roomy = 2 * (held / size) + 16;
-    void *grown = tc_budget_alloc(budget, needed > roomy ? needed : roomy, size);
+    void *grown =
+        resize(budget, items ? header_of(items) : NULL, needed > roomy ? needed : roomy, size);
     if (!grown)
         return false;
-    if (items)
-        memcpy(grown, items, held);
-    tc_budget_free(budget, items);
     memcpy(variable, &grown, sizeof grown);
     return true;
 }

@@ -92,6 +92,23 @@ void tc_pages_free(void *pages, size_t bytes)
         munmap(pages, bytes);
 }
 
+void *tc_pages_grow(void *pages, size_t bytes, size_t more_bytes)
+{
+#ifdef MREMAP_MAYMOVE
+    /* The system moves whole pages without touching them. */
+    if (bytes >= HUGE_PAGE) {
+        void *moved = mremap(pages, bytes, bytes + more_bytes, MREMAP_MAYMOVE);
+        return moved == MAP_FAILED ? NULL : moved;
+    }
+#endif
+    void *grown = tc_pages_alloc(bytes + more_bytes);
+    if (grown && pages) {
+        memcpy(grown, pages, bytes);
+        tc_pages_free(pages, bytes);
+    }
+    return grown;
+}
+
 tc_status tc_integers_init(tc_integers *integers, size_t length, tc_error *error)
 {
     *integers = (tc_integers){.values = tc_alloc(length, sizeof(mpz_t))};

@@ -187,3 +187,23 @@ tc_sweep_guess tc_guess_sweep(const tc_task *task, unsigned axis)
     view.states = 1 + exp2(fmin(bits, 2 * view.bits)) / fmax(thinning, 1);
     return view;
 }
+
+/* A piece is held as it is listed and, unless a symmetry merges it with others, in the cover. */
+double tc_least_cover_bytes(const tc_task *task)
+{
+    const tc_board *board = &task->board;
+    double bytes = 0;
+    for (size_t t = 0; t < task->tiles.count && board->outline == TC_OUTLINE_BOX; t++) {
+        const tc_tile *tile = &task->tiles.tiles[t];
+        const size_t each = sizeof(tc_cover_placement) + tile->area * sizeof(uint32_t);
+        for (size_t s = 0; tile->max_copies > 0 && s < tile->shape_count; s++) {
+            const tc_shape *shape = &tile->shapes[s];
+            double pieces = shape->footing == TC_FOOTING_ANY && !shape->by_place;
+            for (unsigned axis = 0; axis < TC_AXES; axis++)
+                pieces *= fmax(0, (double)board->size[axis] + 1 - (double)shape->extent[axis]);
+            bytes += fmax(0, pieces - (double)(board->hole_count * tile->area)) *
+                     (double)(sizeof(tc_cover_label) + (task->invariant ? each : 2 * each));
+        }
+    }
+    return bytes;
+}

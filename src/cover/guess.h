@@ -21,6 +21,9 @@ unsigned tc_sweep_axis(const tc_task *task);
 
 tc_sweep_guess tc_guess_sweep(const tc_task *task, unsigned axis);
 
+/* Listing the pieces of the task takes at least so much memory. */
+double tc_least_cover_bytes(const tc_task *task);
+
 /* The cells in a slice of the board's box. */
 double tc_slice_cells(const tc_board *board, unsigned axis);
 

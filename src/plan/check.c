@@ -10,9 +10,9 @@ enum { FRESH_PRIMES = 2 };
 
 /* Comparable time: a few times the count's own, and never less than a moment. The first witness
  * is worth waiting longer for. */
-static double patience(const tc_claim *claim, bool confirmed)
+static double patience(const tc_claim *claim, bool briefly)
 {
-    if (!confirmed)
+    if (!briefly)
         return 3 + 10 * claim->seconds;
     return (claim->one_of_many ? 0.02 : 1) + 3 * claim->seconds;
 }
@@ -125,11 +125,16 @@ static bool uses_method(tc_rows engines, const char *method)
     return false;
 }
 
+/* The rounds of a check, of which the first that finds a witness is the last. Only one count among
+ * many begins briefly, since a slow witness would be waited for again and again. */
+typedef enum check_round { BRIEFLY, IN_FULL, BY_PRIMES } check_round;
+
 /* Tries each method that had no part in the count; or, if `own`, other engines of those that had.
  */
-static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool own, bool by_primes,
-                             const tc_work *work)
+static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool own,
+                             check_round round, const tc_work *work)
 {
+    const bool by_primes = round == BY_PRIMES;
     for (const tc_engine *const *row = tc_engines; *row; row++) {
         witness by = {.method = (*row)->method, .barred = relatives(claim->used, work)};
         const bool confirmed = agreed->text[0] != '\0';
@@ -138,7 +143,8 @@ static tc_status try_methods(tc_witnesses *agreed, const tc_claim *claim, bool o
             continue;
         const tc_status status =
             by_primes ? recount_modulo_primes(claim, &by, FRESH_PRIMES, work)
-                      : recount(claim, claim->modulus, &by, patience(claim, confirmed), work);
+                      : recount(claim, claim->modulus, &by,
+                                patience(claim, confirmed || round == BRIEFLY), work);
         if (status != TC_OK && status != TC_UNCHECKED)
             return status;
         /* A witness is an engine that really ran. */
@@ -172,10 +178,10 @@ static tc_status try_another_order(tc_witnesses *agreed, const tc_claim *claim, 
 tc_status tc_check(tc_witnesses *agreed, const tc_claim *claim, const tc_work *work)
 {
     agreed->text[0] = '\0';
-    /* First in full; then, if nothing could, by remainders. */
-    for (int by_primes = 0; by_primes <= !claim->modulus; by_primes++)
+    for (check_round round = claim->one_of_many ? BRIEFLY : IN_FULL;
+         round <= (claim->modulus ? IN_FULL : BY_PRIMES); round++)
         for (int own = 0; own < 2 && !agreed->text[0]; own++)
-            TC_TRY(try_methods(agreed, claim, own, by_primes, work));
+            TC_TRY(try_methods(agreed, claim, own, round, work));
     const tc_status status = agreed->text[0] ? TC_OK : try_another_order(agreed, claim, work);
     if (status != TC_UNCHECKED)
         return status;

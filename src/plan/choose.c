@@ -1,4 +1,5 @@
 /* The first three rungs of the ladder: the quickest way to a count that can be priced at once. */
+#include "cover/guess.h"
 #include "plan/planner.h"
 
 /* Asking the other engines would take about as long as they could save. */
@@ -6,6 +7,9 @@
 
 /* A plan this quick is not worth pricing again for the real machine. */
 #define WORTH_REPRICING_SECONDS 2e-4
+
+/* A forecast rests on the guess where lowering the task alone would take longer. */
+#define LONGEST_LOWERING_SECONDS 0.2
 
 static bool is_empty(const tc_board *board)
 {
@@ -183,6 +187,13 @@ static void consider_engines(shortlist *list, const tc_old_work *old)
     }
 }
 
+static bool may_reduce(size_t row, const tc_query *query, const tc_work *work)
+{
+    const tc_reduction *reduction = work->reductions[row];
+    return !(work->barred.reductions >> row & 1) &&
+           !(tc_task_features(query->task) & ~reduction->supports) && reduction->applies(query);
+}
+
 static tc_status price_reduction(tc_plan *plan, const tc_query *query, const tc_work *part)
 {
     plan->cost = (tc_cost){0};
@@ -192,18 +203,31 @@ static tc_status price_reduction(tc_plan *plan, const tc_query *query, const tc_
     return TC_OK;
 }
 
+tc_status tc_plan_by_kin(tc_plan *plan, const tc_engine *engine, double stake,
+                         const tc_query *query, const tc_work *work)
+{
+    tc_work part = tc_work_part(work, 0, 1);
+    part.machine = reference_machine(work);
+    part.stake = stake;
+    for (size_t i = 0; work->reductions && work->reductions[i] && !query->series; i++) {
+        *plan = (tc_plan){.reduction = work->reductions[i]};
+        if (plan->reduction->kin == engine && !work->method && may_reduce(i, query, work))
+            return price_reduction(plan, query, &part);
+    }
+    return TC_UNSUPPORTED;
+}
+
 /* Either the steps, of which the first that applies is taken, or all the others. */
 static tc_status consider_reductions(shortlist *list, bool steps)
 {
     const tc_work *work = list->work;
-    const tc_features features = list->features & ~(tc_features)TC_ALTERNATE_SWEEP;
+
     tc_work part = tc_work_part(work, 0, 1);
     part.machine = reference_machine(work);
     part.forecasting = false;
     for (size_t i = 0; work->reductions[i] && !(steps && list->priced.method); i++) {
         const tc_reduction *reduction = work->reductions[i];
-        if (reduction->is_step != steps || (work->barred.reductions >> i & 1) ||
-            (features & ~reduction->supports) || !reduction->applies(list->query))
+        if (reduction->is_step != steps || !may_reduce(i, list->query, work))
             continue;
         tc_plan plan = {.reduction = reduction};
         const tc_status status = price_reduction(&plan, list->query, &part);
@@ -317,6 +341,13 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
     }
     if (!work->forecasting || !tc_plan_is_feasible(plan, work))
         return TC_OK;
+    const double lowering = tc_guess_sweep(query->task, TC_COL).lowering;
+    if (lowering > LONGEST_LOWERING_SECONDS) {
+        plan->cost.seconds = fmin(plan->cost.seconds, lowering);
+        plan->cost.bytes = tc_task_is_local(query->task) ? 0 : tc_least_cover_bytes(query->task);
+        plan->is_surveyed = true;
+        return TC_OK;
+    }
     tc_work own = *work;
     TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
     TC_TRY(tc_settle(&settled, plan, query, &own));
@@ -350,4 +381,22 @@ tc_status tc_plan_forecast(tc_plan *plan, const tc_query *query, const tc_work *
     thorough.forecasting = true;
     const tc_status status = tc_plan_best(plan, query, &thorough);
     return status == TC_UNSUPPORTED ? tc_refuse_unsupported(query, work) : status;
+}
+
+void tc_plan_confirm(tc_plan *plan, double stake, const tc_query *query, const tc_work *work)
+{
+    if (!plan->contenders || !plan->cost.rough ||
+        tc_guess_sweep(query->task, TC_COL).lowering > stake / 2)
+        return;
+    tc_work brief = tc_work_part(work, 0, 0);
+    brief.machine = reference_machine(work);
+    brief.stake = stake;
+    TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
+    if (tc_settle(&settled, plan, query, &brief) == TC_OK && !settled.plan.cost.rough &&
+        fits(&settled.plan, work)) {
+        plan->cost.seconds = settled.plan.cost.seconds;
+        plan->cost.bytes = settled.plan.cost.bytes;
+        plan->cost.rough = false;
+        plan->is_surveyed = true;
+    }
 }

@@ -81,6 +81,7 @@ typedef struct tc_work {
     tc_ways barred;
     tc_ways *used;    /* if not NULL, gathers what has really counted */
     bool forecasting; /* every plan surveys its cover at once, for true figures */
+    double stake;     /* if not 0, the seconds that a survey or a reduction may risk on a price */
     tc_machine machine;
     double time_limit; /* seconds, or 0 */
     double deadline;   /* by tc_clock(), or 0 */
@@ -176,6 +177,9 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
 
 /* As tc_plan_best(), but with every cover surveyed and with a message. */
 tc_status tc_plan_forecast(tc_plan *plan, const tc_query *query, const tc_work *work);
+
+/* Makes a plan that rests on a guess firm, if a survey of at most `stake` seconds can. */
+void tc_plan_confirm(tc_plan *plan, double stake, const tc_query *query, const tc_work *work);
 
 /* Whether the plan is within the limits, or too rough to tell. */
 bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work);

@@ -13,6 +13,11 @@ tc_query tc_plan_query(const tc_plan *plan, const tc_query *query, const tc_work
 tc_status tc_plan_by_engine(tc_plan *plan, const tc_engine *engine, const tc_query *query,
                             const tc_work *work, tc_error *error);
 
+/* The plan of a reduction that does an engine's work once for many slices, if it needs no more than
+ * `stake` seconds to find its price. */
+tc_status tc_plan_by_kin(tc_plan *plan, const tc_engine *engine, double stake,
+                         const tc_query *query, const tc_work *work);
+
 /* Completes an engine's figures with what any count costs. */
 void tc_plan_complete_cost(tc_plan *plan, const tc_query *query);
 
@@ -40,6 +45,7 @@ typedef struct tc_settled {
     tc_plan plan;
     tc_survey *survey; /* the winner's; NULL without a contest */
     tc_plan too_large; /* the leanest that is known to need more memory, if any */
+    double stake;      /* the most that a reduction has been given */
     tc_run run;
     tc_shared_cover shared;
     size_t count;

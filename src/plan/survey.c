@@ -22,6 +22,12 @@
 #define SHORTEST_LOOK_SECONDS 3e-5
 #define LOOK_GROWTH 1.5
 
+/* Once a sweep has come this far, a part of its forecast may be staked on its strip's matrix. */
+#define SETTLED_PROGRESS 0.15
+#define STAKED_SHARE 0.3
+#define LEAST_STAKE_SECONDS 5e-3
+#define MOST_STAKE_SECONDS 1
+
 static void drop(tc_contender *contender)
 {
     const tc_engine *engine = contender->plan.engine;
@@ -55,9 +61,14 @@ static bool is_crowded(const tc_contender *contender, const tc_work *work)
            contender->survey.budget.used > work->machine.memory / 2;
 }
 
+static double longest_survey(const tc_work *work)
+{
+    return work->stake > 0 ? work->stake : LONGEST_SURVEY_SECONDS;
+}
+
 static bool may_look(const tc_contender *contender, const tc_work *work)
 {
-    return needs_survey(&contender->plan) && contender->survey.allowance < LONGEST_SURVEY_SECONDS &&
+    return needs_survey(&contender->plan) && contender->survey.allowance < longest_survey(work) &&
            !is_crowded(contender, work);
 }
 
@@ -113,13 +124,38 @@ static tc_status look(tc_contender *contender, const tc_query *query, const tc_w
     tc_survey *survey = &contender->survey;
     const tc_query asked = tc_plan_query(plan, query, work);
     survey->allowance =
-        fmin(LONGEST_SURVEY_SECONDS,
+        fmin(longest_survey(work),
              LOOK_GROWTH * fmax(survey->allowance, survey->spent) + SHORTEST_LOOK_SECONDS);
     TC_TRY(plan->engine->survey_cover(&plan->cost, survey, &asked));
     if (plan->cost.rough && survey->progress > 0)
         plan->cost.seconds = fmax(plan->cost.seconds, floor_from_growth(contender));
     tc_plan_complete_cost(plan, query);
     return TC_OK;
+}
+
+static void enter(tc_settled *settled, const tc_plan *plan)
+{
+    settled->contenders[settled->count++] =
+        (tc_contender){.plan = *plan,
+                       .is_irregular = plan->cost.irregular,
+                       .survey = {.shared = &settled->shared, .budget.run = &settled->run}};
+}
+
+/* A sweep that hashes its states finds them anew in every slice, which their matrix would spare. */
+static tc_status try_kin(tc_settled *settled, const tc_contender *sweep, const tc_query *query,
+                         const tc_work *work)
+{
+    const double stake = fmin(MOST_STAKE_SECONDS, STAKED_SHARE * sweep->plan.cost.seconds);
+    if (!needs_survey(&sweep->plan) || stake < fmax(LEAST_STAKE_SECONDS, 3 * settled->stake) ||
+        sweep->survey.progress < SETTLED_PROGRESS)
+        return TC_OK;
+    tc_plan plan;
+    const tc_status status = tc_plan_by_kin(&plan, sweep->plan.engine, stake, query, work);
+    if (status == TC_OK)
+        enter(settled, &plan);
+    if (sweep->plan.engine == &tc_transfer_hashed_engine)
+        settled->stake = status == TC_OK ? INFINITY : stake;
+    return status == TC_CANCELLED ? status : TC_OK;
 }
 
 /* An engine that refuses the cover, or runs out of memory, leaves it to the others. If none is
@@ -131,8 +167,10 @@ static tc_status find_winner(tc_settled *settled, const tc_query *query, const t
     tc_contender *leader;
     while ((leader = leader_of(settled, work)) && may_look(leader, work)) {
         const tc_status status = look(leader, query, work);
-        if (status == TC_OK)
+        if (status == TC_OK) {
+            TC_TRY(try_kin(settled, leader, query, work));
             continue;
+        }
         if (status != TC_UNSUPPORTED && status != TC_LIMIT)
             return status;
         drop(leader);
@@ -162,14 +200,6 @@ static tc_status find_winner(tc_settled *settled, const tc_query *query, const t
     settled->plan = leader->plan;
     settled->survey = &leader->survey;
     return TC_OK;
-}
-
-static void enter(tc_settled *settled, const tc_plan *plan)
-{
-    settled->contenders[settled->count++] =
-        (tc_contender){.plan = *plan,
-                       .is_irregular = plan->cost.irregular,
-                       .survey = {.shared = &settled->shared, .budget.run = &settled->run}};
 }
 
 static void enter_contenders(tc_settled *settled, const tc_plan *first, const tc_query *query,
@@ -204,7 +234,7 @@ tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *qu
     settled->shared = (tc_shared_cover){
         .task = query->task, .how = lowering_for(query, work), .budget.run = &settled->run};
     settled->contenders =
-        tc_alloc((size_t)__builtin_popcount(plan->contenders) + 1, sizeof(tc_contender));
+        tc_alloc((size_t)__builtin_popcount(plan->contenders) + 2, sizeof(tc_contender));
     if (!settled->contenders)
         return tc_out_of_memory(work->error);
     enter_contenders(settled, plan, query, work);
@@ -214,7 +244,7 @@ tc_status tc_settle(tc_settled *settled, const tc_plan *plan, const tc_query *qu
     TC_TRY(status);
     tc_cost *cost = &settled->plan.cost;
     if (settled->survey->allowance == 0)
-        return tc_plan_price(&settled->plan, query, work);
+        return cost->reductions ? TC_OK : tc_plan_price(&settled->plan, query, work);
     cost->seconds *= 1 - cost->parallel + cost->parallel / work->machine.threads;
     cost->seconds += settled->survey->spent;
     settled->plan.is_surveyed = true;

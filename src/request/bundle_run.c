@@ -1,4 +1,5 @@
 /* Runs a bundle: counts or recalls each job, checks it, saves it and hands it on. */
+#include "cover/guess.h"
 #include "reduce/reductions.h"
 #include "request/request.h"
 
@@ -9,6 +10,7 @@
 #define SLOW_SERIES_SECONDS 0.2
 #define EARLY_SHARE 0.05
 #define MOST_EARLY_SECONDS 2.0
+#define MOST_REPEATED_SECONDS 0.02
 enum { MOST_EARLY_TERMS = 32 };
 
 typedef struct runner {
@@ -315,16 +317,24 @@ static tc_status count_first_alone(tc_bundle *series, double patience, const run
     return TC_OK;
 }
 
-/* The boards that are quick come first, and so do those that are too short for the matrix. */
+/* The boards that are quick come first, and so do those that are too short for the matrix. But a
+ * board that is longer than it is wide only repeats the start of the series' own sweep. */
 static tc_status count_early_terms(tc_bundle *series, const runner *request)
 {
-    const double seconds = series->plan.reduction ? 0 : series->plan.cost.seconds;
-    const double deadline = tc_clock() + fmin(EARLY_SHARE * seconds, MOST_EARLY_SECONDS);
+    const double seconds = series->plan.reduction ? 0 : series->plan.cost.seconds,
+                 start = tc_clock();
+    const double across = tc_slice_cells(&series->job.task.board, series->series.axis);
     const uint64_t count = series->count;
     for (uint64_t i = 0; seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS && series->count &&
-                         series->count + i == count && tc_clock() < deadline;
-         i++)
-        TC_TRY(count_first_alone(series, fmax(1e-6, deadline - tc_clock()), request));
+                         series->count + i == count;
+         i++) {
+        const double most =
+            (double)series->series.first > across ? MOST_REPEATED_SECONDS : MOST_EARLY_SECONDS;
+        const double left = start + fmin(EARLY_SHARE * seconds, most) - tc_clock();
+        if (left <= 0)
+            break;
+        TC_TRY(count_first_alone(series, left, request));
+    }
     if (series->count && series->counter && !series->plan.reduction)
         tc_bundle_try_matrix(series, HUGE_VAL, &request->work);
     while (series->count && series->counter && series->n < series->counter->strip.from)

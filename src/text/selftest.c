@@ -8,6 +8,7 @@
 
 /* An engine sits out a problem that would take it longer than this. */
 #define PATIENCE_SECONDS 0.05
+#define GUESS_ERROR 4
 
 typedef struct topic {
     const char *title, *options;
@@ -40,20 +41,30 @@ typedef struct trial {
     uint64_t engines_compared; /* a bit for each row of the table */
 } trial;
 
-/* With `shared`, by the route that shards would take, if that is another. */
+/* With `shared`, by the route that shards would take, if that is another. False if the engine sits
+ * out. A survey takes time, so it is spared where even the guess is far too slow. */
+static bool plan_engine(tc_plan *plan, const trial *test, size_t row, bool shared,
+                        const tc_work *work)
+{
+    tc_shard many = {.parts = UINT32_MAX};
+    tc_work planning = *work;
+    planning.method = tc_engines[row]->name;
+    planning.barred = (tc_ways){~tc_engine_row(tc_engines[row]), UINT32_MAX};
+    planning.shard = shared ? &many : NULL;
+    if (tc_plan_by_method(plan, &test->query, &planning) != TC_OK ||
+        plan->cost.seconds > GUESS_ERROR * PATIENCE_SECONDS)
+        return false;
+    planning.forecasting = true;
+    return tc_plan_by_method(plan, &test->query, &planning) == TC_OK &&
+           plan->cost.seconds <= PATIENCE_SECONDS && (!shared || plan->cost.residues) &&
+           (work->machine.simd == TC_SIMD_NONE || plan->cost.vectorised);
+}
+
 static tc_status try_engine(trial *test, size_t row, bool shared, tc_work *work)
 {
     const tc_engine *engine = tc_engines[row];
-    tc_shard many = {.parts = UINT32_MAX};
-    tc_work planning = *work;
-    planning.method = engine->name;
-    planning.barred = (tc_ways){.engines = ~tc_engine_row(engine), .reductions = UINT32_MAX};
-    planning.shard = shared ? &many : NULL;
-    planning.forecasting = true;
     tc_plan plan;
-    if (tc_plan_by_method(&plan, &test->query, &planning) != TC_OK ||
-        plan.cost.seconds > PATIENCE_SECONDS || (shared && !plan.cost.residues) ||
-        (work->machine.simd != TC_SIMD_NONE && !plan.cost.vectorised))
+    if (!plan_engine(&plan, test, row, shared, work))
         return TC_OK;
     tc_integers *values = test->witness ? &test->latest : &test->first;
     tc_integers_clear(values);

@@ -1,4 +1,5 @@
 /* Lists a task's cells, and every piece that fits with its weight and score. */
+#include "cover/guess.h"
 #include "cover/lowering/draft.h"
 
 /* When split, a score is an index into the table of values, and no part of it may be negative. */
@@ -30,6 +31,14 @@ static tc_status find_sites(tc_draft *draft)
     const tc_board *board = &draft->task->board;
     tc_budget *budget = &draft->lists;
     TC_TRY(tc_board_check_drawable(board, budget->run->error));
+    /* Filling the memory would take minutes, so a list that cannot fit is not begun. */
+    const double least = draft->by_edges ? 0 : tc_least_cover_bytes(draft->task);
+    const double memory = (double)budget->run->machine.memory;
+    if (least > memory)
+        return tc_fail(budget->run->error, TC_LIMIT,
+                       "listing the pieces of %s needs over %s and the limit is %s",
+                       tc_task_name(draft->task).text, tc_show_bytes(least).text,
+                       tc_show_bytes(memory).text);
     const size_t volume = draft->volume = tc_board_volume(board);
     if (!TC_BUDGET_RESERVE(budget, draft->site_of, volume) ||
         !TC_BUDGET_RESERVE(budget, draft->cell_of, volume) ||

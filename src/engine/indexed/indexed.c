@@ -21,6 +21,9 @@
 /* To make the moves of one placement. */
 #define PLACEMENT_SECONDS 5e-7
 
+/* No machine holds a fraction of so many states, so their order does not matter. */
+#define HOPELESS_STATES ((uint64_t)1 << 42)
+
 /* What a survey leaves for the count. */
 typedef struct prepared {
     tc_states_forecast fewest; /* from the frontier: the states reached say little of the live */
@@ -90,8 +93,15 @@ static tc_status try_diagonal(prepared *work, tc_survey *survey, const tc_query 
     const tc_budget *budget = &survey->budget;
     const double states = tc_index_states(&work->index),
                  spent = (double)work->index.store.work + 1e3 * (double)work->index.cover->stops;
-    if (states < 40 * spent || query->series || query->alternate ||
-        query->task->board.lattice == TC_LATTICE_NONE)
+    if (states < 40 * spent || work->index.peak > HOPELESS_STATES || query->series ||
+        query->alternate || query->task->board.lattice == TC_LATTICE_NONE)
+        return TC_OK;
+    /* Along a strip its lanes would be as many as the slices, and each adds a level. */
+    enum { LONG_STRIP = 40 };
+    const tc_board *board = &query->task->board;
+    const unsigned longest = tc_board_longest_axis(board);
+    if ((double)board->size[longest] > LONG_STRIP + 2 * tc_slice_cells(board, longest) &&
+        !survey->shared->how.unsearched)
         return TC_OK;
     enum { ROOMY_BYTES = 16 };
     const double affordable = survey->shared->how.unsearched ? INFINITY : fmax(2e5, states / 600);

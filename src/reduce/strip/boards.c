@@ -138,8 +138,31 @@ static double size_at_start(const tc_operation *terms, uint32_t index, unsigned 
     return term->op != TC_OP_MULTIPLY ? a + b : is_square || isinf(a + b) ? HUGE_VAL : a * b;
 }
 
-/* False unless the expression is proved to repeat past some first slices. A test such as r + c > 2
- * compares u c + v with 0, for integers u and v, so it stays as it is once c has passed |v|. */
+/* Whether a term has only sums and products of places and of numbers that are not negative. */
+static bool never_falls(const tc_operation *terms, uint32_t index)
+{
+    const tc_operation *term = &terms[index];
+    if (term->op == TC_OP_ADD || term->op == TC_OP_MULTIPLY)
+        return never_falls(terms, term->operands[0]) && never_falls(terms, term->operands[1]);
+    return term->op == TC_OP_VARIABLE || (term->op == TC_OP_NUMBER && mpz_sgn(term->number) >= 0);
+}
+
+/* The place along the strip past which a comparison stays as it is. It compares u c + v with 0, for
+ * integers u and v, so |v| will do. But in r + c > 2, the r only hastens the change. */
+static double settles_at(const tc_operation *terms, const tc_operation *test, unsigned along,
+                         double across)
+{
+    double head = 0;
+    for (unsigned side = 0; side < 2; side++) {
+        const double size = size_at_start(terms, test->operands[side], along, across);
+        const bool hastens = isfinite(size) && never_falls(terms, test->operands[side]) &&
+                             !(terms[test->operands[!side]].uses & along);
+        head += hastens ? 0 : size;
+    }
+    return head;
+}
+
+/* False unless the expression is proved to repeat  past some first slices. */
 static bool take_expression(tc_strip *strip, const tc_expression *expression, uint64_t across,
                             bool rows_slide)
 {
@@ -154,9 +177,7 @@ static bool take_expression(tc_strip *strip, const tc_expression *expression, ui
          test++) {
         if (test->op < TC_OP_EQUAL || test->op > TC_OP_AT_LEAST || !(test->uses & along))
             continue;
-        const double head =
-            size_at_start(expression->terms, test->operands[0], along, (double)across) +
-            size_at_start(expression->terms, test->operands[1], along, (double)across);
+        const double head = settles_at(expression->terms, test, along, (double)across);
         if (head < LARGEST_PLACE) {
             tc_zones_add(&strip->zones, (tc_zone){0, 2 * (int64_t)head, 0});
             test->uses = TC_OF_SIZE;
@@ -240,7 +261,7 @@ tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_
     if (is_endless && !tc_model_has_edges(&sample))
         return refuse(run->error,
                       "its pieces may be of any length, and a rule or weight needs them listed");
-    return tc_strip_settle(strip, &sample, first, across, run->error);
+    return tc_strip_settle(strip, &sample, choice.in_table ? 0 : first, across, run->error);
 }
 
 /* Moves a task's far end and its holes on by n, which may have wrapped round below 0. */

@@ -20,7 +20,7 @@
 #define HOPELESS_STATES 1e10
 
 /* A large matrix steps no faster than the indexed sweep, so each slice repays only this much of its
- * making; and more where the numbers are long. */
+ * making, for a thousand bits of the count. */
 #define REPAID_SECONDS 2.5e-4
 
 /* Scores stay below 2^62 on 2^30 cells. */
@@ -42,14 +42,14 @@ double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
         return 0;
     const double slices = n * (double)strip->growth;
     const double repaid = rival->engine || rival->reduction
-                              ? REPAID_SECONDS * slices * (1 + rival->cost.bits / 1000)
+                              ? REPAID_SECONDS * slices * (0.4 + rival->cost.bits / 1000)
                               : RISKED_SECONDS;
     const double few_states = 2e-3 + 5e-7 * slices * (double)strip->slice;
     const bool is_hopeless =
         task->tiles.count && tc_guess_sweep(task, strip->axis).states > HOPELESS_STATES;
     const double most =
         fmin(RISKED_SHARE * rival->cost.seconds, is_hopeless ? GLANCE_SECONDS : RISKED_SECONDS);
-    return fmin(most, few_states + (rival->cost.rough ? repaid : 0));
+    return fmin(most, few_states + (rival->cost.rough || rival->is_surveyed ? repaid : 0));
 }
 
 static bool is_linear(tc_tally tally)

@@ -7,6 +7,7 @@
  *
  * Under a modulus below 2^radix a number is a single digit, whose carry is dropped.
  */
+#include "arith/arith.h"
 #include "arith/lanes.h"
 
 #define VECTOR_BYTES 16
@@ -25,9 +26,67 @@ static tc_status lengthen(tc_digits *vector, size_t length)
             !TC_BUDGET_RESERVE(budget, vector->words, length * DIGITS))
             return TC_LIMIT;
         vector->blocks[vector->length] =
-            tc_budget_alloc(budget, vector->matrix->states + 1, sizeof(tc_digit_block));
+            tc_budget_alloc(budget, vector->start.slots, sizeof(tc_digit_block));
         if (!vector->blocks[vector->length])
             return TC_LIMIT;
+    }
+    return TC_OK;
+}
+
+/* Runs the start circuit backwards, which leaves the entries of u in its first slots. */
+static void multiply_out(mpz_ptr entries, const tc_circuit *start)
+{
+    TC_INTEGER(factor);
+    mpz_set_ui(entries + *start->outputs, 1);
+    for (size_t row = start->row_count; row-- > 0;) {
+        mpz_set_ui(factor, 0);
+        mpz_swap(factor, entries + start->rows[row].slot);
+        for (size_t i = row ? start->rows[row - 1].end : 0; i < start->rows[row].end; i++) {
+            const tc_arc *arc = &start->arcs[i];
+            if (arc->weight > 0)
+                mpz_addmul_ui(entries + arc->slot, factor, (unsigned long)arc->weight);
+            else
+                mpz_submul_ui(entries + arc->slot, factor, (unsigned long)-arc->weight);
+        }
+    }
+}
+
+/* The head of a strip may be many slices, whose weights would pass G. So u is written in a base
+ * 2^bits of its own, and row j of the start circuit is the product with its digit j. */
+static tc_status split_start(tc_digits *vector)
+{
+    const tc_matrix *matrix = vector->matrix;
+    const size_t inputs = matrix->start.inputs;
+    tc_circuit *start = &vector->start;
+    TC_SCOPED(tc_integers_clear) tc_integers entries = {0};
+    TC_TRY(tc_integers_init(&entries, matrix->start.slots, vector->budget.run->error));
+    multiply_out(entries.values, &matrix->start);
+    double weight = 0;
+    for (size_t s = 0; s < inputs; s++) {
+        if (vector->modulus)
+            mpz_tdiv_r(entries.values + s, entries.values + s, vector->modulus);
+        weight += mpz_sizeinbase(entries.values + s, 2) < 32 ? fabs(mpz_get_d(entries.values + s))
+                                                             : 0x1p32;
+    }
+    vector->start_bits = TC_EXACT_BITS - matrix->radix;
+    if (weight >= ldexp(1, (int)vector->start_bits))
+        vector->start_bits -= tc_bit_length(inputs);
+    *start = (tc_circuit){.inputs = inputs, .slots = matrix->states};
+    for (bool more = true; more; start->output_count++) {
+        if (!TC_BUDGET_RESERVE(&vector->budget, start->outputs, start->output_count + 1) ||
+            !TC_BUDGET_RESERVE(&vector->budget, start->arcs, start->arc_count + inputs))
+            return TC_LIMIT;
+        more = false;
+        for (uint32_t s = 0; s < inputs; s++) {
+            mpz_ptr rest = entries.values + s;
+            const double sign = mpz_sgn(rest);
+            const uint64_t digit = mpz_tdiv_q_ui(rest, rest, (uint64_t)1 << vector->start_bits);
+            if (digit)
+                start->arcs[start->arc_count++] = (tc_arc){s, 0, sign * (double)digit};
+            more |= mpz_sgn(rest) != 0;
+        }
+        TC_TRY(tc_circuit_add_row(&start->outputs[start->output_count], start, NULL, 0,
+                                  &vector->budget));
     }
     return TC_OK;
 }
@@ -36,9 +95,11 @@ tc_status tc_digits_begin(tc_digits *vector, const tc_matrix *matrix, mpz_srcptr
 {
     vector->matrix = matrix;
     vector->modulus = modulus;
+    TC_TRY(split_start(vector));
     if (!modulus || mpz_sizeinbase(modulus, 2) > matrix->radix)
         return lengthen(vector, 1);
-    return TC_BUDGET_RESERVE(&vector->budget, vector->residues, matrix->slots + matrix->states)
+    return TC_BUDGET_RESERVE(&vector->budget, vector->residues,
+                             matrix->slots + 2 * vector->start.slots)
                ? TC_OK
                : TC_LIMIT;
 }
@@ -96,9 +157,9 @@ static tc_status run_share(void *context, size_t share)
     const tc_matrix *matrix = vector->matrix;
     tc_run_block_fn *kernel = TC_KERNEL(vector->budget.run->machine.simd, tc_run_block);
     tc_digit_block *slots = vector->slots + tc_budget_worker(&vector->budget) * matrix->slots;
-    double *carries = vector->carries + share * matrix->states;
-    /* A count leaves its inputs as they are, so it needs no copy of them if its rows fit. */
-    const bool in_place = run->first_output && run->circuit->slots <= matrix->states + 1;
+    double *carries = vector->carries + share * run->circuit->output_count;
+    /* A count leaves its inputs as they are, so it needs no copy of them. */
+    const bool in_place = run->circuit == &vector->start;
     memset(carries, 0, run->circuit->output_count * sizeof *carries);
     for (size_t b = first_block(run, share); b < first_block(run, share + 1); b++) {
         tc_digit_block *block = vector->blocks[b];
@@ -119,12 +180,12 @@ static tc_status run_circuit(tc_digits *vector, const tc_circuit *circuit, size_
     const size_t threads = work < TC_WORK_WORTH_THREADS ? 1 : budget->run->machine.threads;
     digit_run run = {vector, circuit, first_output, length < threads ? length : threads};
     if (!TC_BUDGET_RESERVE(budget, vector->slots, (run.shares > 1 ? threads : 1) * matrix->slots) ||
-        !TC_BUDGET_RESERVE(budget, vector->carries, run.shares * matrix->states))
+        !TC_BUDGET_RESERVE(budget, vector->carries, run.shares * circuit->output_count))
         return TC_LIMIT;
     TC_TRY(tc_budget_share(budget, run.shares, work, run_share, &run));
     for (size_t share = 0; share < run.shares; share++) {
         const size_t b = (share + 1) * length / run.shares;
-        const double *carries = vector->carries + share * matrix->states;
+        const double *carries = vector->carries + share * circuit->output_count;
         for (size_t i = 0; i < circuit->output_count; i++) {
             if (carries[i] == 0)
                 continue;
@@ -135,12 +196,12 @@ static tc_status run_circuit(tc_digits *vector, const tc_circuit *circuit, size_
     return TC_OK;
 }
 
-/* Leaves the outputs after the slots. Each quotient is out by at most 1, so a remainder is below
+/* Returns the outputs. Each quotient is out by at most 1, so a remainder is below
  * twice the modulus in size, as a digit must be. */
-static void run_on_residues(const tc_digits *vector, const tc_circuit *circuit)
+static const double *run_on_residues(const tc_digits *vector, const tc_circuit *circuit)
 {
     const double modulus = mpz_get_d(vector->modulus), inverse = 1 / modulus;
-    double *slots = vector->residues, *outputs = slots + vector->matrix->slots;
+    double *slots = vector->residues, *outputs = slots + circuit->slots;
     const tc_arc *arc = circuit->arcs;
     for (size_t i = 0; i < circuit->row_count; i++) {
         double sum = 0;
@@ -152,6 +213,7 @@ static void run_on_residues(const tc_digits *vector, const tc_circuit *circuit)
         const int64_t sum = (int64_t)slots[circuit->outputs[i]];
         outputs[i] = (double)(sum - (int64_t)((double)sum * inverse) * (int64_t)modulus);
     }
+    return outputs;
 }
 
 /* Remainders are taken only once the numbers have outgrown the modulus by a block. */
@@ -159,9 +221,8 @@ tc_status tc_digits_step(tc_digits *vector, const tc_circuit *step)
 {
     mpz_srcptr modulus = vector->modulus;
     if (vector->residues) {
-        run_on_residues(vector, step);
-        memcpy(vector->residues, vector->residues + vector->matrix->slots,
-               step->output_count * sizeof *vector->residues);
+        memmove(vector->residues, run_on_residues(vector, step),
+                step->output_count * sizeof *vector->residues);
         return TC_OK;
     }
     TC_TRY(run_circuit(vector, step, 0));
@@ -183,12 +244,19 @@ tc_status tc_digits_step(tc_digits *vector, const tc_circuit *step)
 
 tc_status tc_digits_count(mpz_t count, tc_digits *vector)
 {
-    if (vector->residues) {
-        run_on_residues(vector, &vector->matrix->start);
-        mpz_set_d(count, vector->residues[vector->matrix->slots]);
-        return TC_OK;
+    const tc_circuit *start = &vector->start;
+    const double *residues = vector->residues ? run_on_residues(vector, start) : NULL;
+    if (!residues)
+        TC_TRY(run_circuit(vector, start, vector->matrix->states));
+    TC_INTEGER(product);
+    mpz_set_ui(count, 0);
+    for (size_t j = start->output_count; j-- > 0;) {
+        if (residues)
+            mpz_set_d(product, residues[j]);
+        else
+            read_state(product, vector, start->outputs[j]);
+        mpz_mul_2exp(count, count, vector->start_bits);
+        mpz_add(count, count, product);
     }
-    TC_TRY(run_circuit(vector, &vector->matrix->start, vector->matrix->states));
-    read_state(count, vector, vector->matrix->states);
     return TC_OK;
 }

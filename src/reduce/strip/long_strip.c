@@ -3,7 +3,7 @@
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
-/* A board is swept unless it is this many times as long as wide. */
+/* A board is swept unless it is this many times as long as wide, or the sweep proves slow. */
 enum { LEAST_RATIO = 4 };
 
 typedef struct known_strip {
@@ -11,6 +11,7 @@ typedef struct known_strip {
     tc_strip_counter counter;
     tc_integers modulus;
     double allowed; /* the seconds that its boards so far allow for making its matrix */
+    double latest;  /* the n of the last of those, which may be priced again */
     double in_vain; /* the most that have been too few */
     tc_ways proof;  /* what counted the terms that prove its recurrence */
 } known_strip;
@@ -18,13 +19,19 @@ typedef struct known_strip {
 static bool applies(const tc_query *query)
 {
     const tc_board *board = &query->task->board;
+    return board->outline != TC_OUTLINE_PICTURE &&
+           board->size[tc_board_longest_axis(board)] >= tc_threshold(TC_SHORTEST_STRIP) / 2;
+}
+
+static bool is_long(const tc_board *board)
+{
     const unsigned axis = tc_board_longest_axis(board);
     const uint64_t rows = (uint64_t)board->sides[TC_ROW], cols = (uint64_t)board->sides[TC_COL];
     const uint64_t across =
         board->outline == TC_OUTLINE_FIGURE
             ? 2 * (rows < cols ? rows : cols)
             : board->size[(axis + 1) % TC_AXES] | board->size[(axis + 2) % TC_AXES];
-    return board->outline != TC_OUTLINE_PICTURE && board->size[axis] / LEAST_RATIO >= across &&
+    return board->size[axis] / LEAST_RATIO >= across &&
            board->size[axis] >= tc_threshold(TC_SHORTEST_STRIP);
 }
 
@@ -53,6 +60,12 @@ static tc_status recall(known_strip **found, mpz_t n, const tc_query *query, con
                      (unsigned)strip.from, (unsigned)strip.length);
     for (size_t i = 0; i < task.board.hole_count; i++)
         tc_buffer_format(&kind, "%u", strip.speeds[i]);
+    /* Every bar or rectangle is a long list, which the length and the first tile stand for. */
+    if (strip.has_edges) {
+        tc_buffer_format(&kind, " every %d ", (int)task.tiles.every);
+        tc_buffer_add_integer(&kind, n, 1);
+        task.tiles.count = 1;
+    }
     const tc_query sample = {task.statistics > 1 ? query->task : &task, query->modulus};
     known_strip *known = *found =
         kind.failed
@@ -81,31 +94,50 @@ static tc_status prepare(tc_cost *cost, known_strip *known, mpz_srcptr n, double
 
 /* The matrix is made here, since nothing else tells its size. Each attempt that fails is followed
  * by none until twice as much is allowed. */
+static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double seconds,
+                         const tc_work *work)
+{
+    if (seconds == 0 || seconds < 2 * known->in_vain)
+        return TC_UNSUPPORTED;
+    const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
+    const tc_status status = prepare(cost, known, n, fmin(seconds, limit), work);
+    if (status != TC_UNSUPPORTED && (status != TC_LIMIT || tc_ran_out_of_memory(work->error)))
+        return status;
+    known->in_vain = seconds;
+    return TC_UNSUPPORTED;
+}
+
+/* Each board of a batch adds to what its strip's matrix is allowed. */
 static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc_query *query,
                        const tc_work *work)
 {
     if (known->entry.bytes > 0 && prepare(cost, known, n, 0, work) == TC_OK)
         return TC_OK;
+    if (work->stake > 0 || known->latest == tc_roughly(n))
+        return attempt(cost, known, n, work->stake, work);
+    known->latest = tc_roughly(n);
+    const tc_strip *strip = &known->counter.strip;
     const tc_work direct = tc_work_without(work, &tc_strip_reduction);
     tc_plan rival;
     if (tc_plan_best(&rival, query, &direct) != TC_OK)
         rival = (tc_plan){0};
     if (!rival.method || !tc_plan_is_feasible(&rival, work))
         rival.cost = (tc_cost){.seconds = TC_LONGEST_SECONDS, .rough = true};
-    known->allowed +=
-        tc_matrix_allowance(&known->counter.strip, tc_roughly(n), query->task, &rival);
-    if (known->allowed == 0 || known->allowed < 2 * known->in_vain)
-        return TC_UNSUPPORTED;
-    const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
-    const tc_status status = prepare(cost, known, n, fmin(known->allowed, limit), work);
-    if (status != TC_UNSUPPORTED && (status != TC_LIMIT || tc_ran_out_of_memory(work->error)))
-        return status;
-    known->in_vain = known->allowed;
-    return TC_UNSUPPORTED;
+    const double guessed = tc_matrix_allowance(strip, known->latest, query->task, &rival);
+    if (guessed > 2 * TC_QUICK_MATRIX_SECONDS) {
+        const tc_status status = attempt(cost, known, n, TC_QUICK_MATRIX_SECONDS, work);
+        if (status != TC_UNSUPPORTED)
+            return status;
+        tc_plan_confirm(&rival, TC_CONFIRMING_SHARE * guessed, query, &direct);
+    }
+    known->allowed += tc_matrix_allowance(strip, known->latest, query->task, &rival);
+    return attempt(cost, known, n, known->allowed, work);
 }
 
 static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *work)
 {
+    if (work->stake == 0 && !is_long(&query->task->board))
+        return TC_UNSUPPORTED;
     /* Every shard must price a job alike, whatever it has counted before. */
     tc_work own = *work;
     if (work->options->shard)

@@ -415,21 +415,25 @@ static tc_status finish_all(tc_matrix *matrix, finisher *work)
     return TC_OK;
 }
 
-/* See digits.c for the bound. The end vector is found without digits. */
+/* See digits.c for the bound. The end vector is found without digits. A heavy start vector is cut
+ * into digits of its own, for which it needs only some room. */
 static tc_status choose_radix(tc_matrix *matrix, tc_budget *scratch)
 {
     double *sizes = tc_budget_alloc(scratch, matrix->slots, sizeof *sizes), growth = 1;
     if (!sizes)
         return TC_LIMIT;
+    const double start_room = 64 * ((double)matrix->start.inputs + 1000);
     for (size_t i = 0; i <= matrix->stages.count; i++) {
-        const tc_circuit *circuit = i < matrix->stages.count ? &matrix->steps[i] : &matrix->start;
+        const bool is_step = i < matrix->stages.count;
+        const tc_circuit *circuit = is_step ? &matrix->steps[i] : &matrix->start;
         for (size_t s = 0; s < circuit->inputs; s++)
             sizes[s] = 1;
-        growth = fmax(growth, run_on_sizes(sizes, circuit, false, 1 << TC_MOST_GROWTH_BITS));
+        growth = fmax(growth, run_on_sizes(sizes, circuit, false,
+                                           is_step ? 1 << TC_MOST_GROWTH_BITS : start_room));
     }
     if ((matrix->tally == TC_TALLY_COUNT || matrix->tally == TC_TALLY_TOTAL) &&
         growth < 1 << TC_MOST_GROWTH_BITS && tc_threshold(TC_DIGIT_STEPS))
-        matrix->radix = (unsigned)(51 - ilogb(growth));
+        matrix->radix = (unsigned)(TC_EXACT_BITS - 1 - ilogb(growth));
     return TC_OK;
 }
 

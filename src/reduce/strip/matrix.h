@@ -119,7 +119,7 @@ bool tc_score_counts_add(tc_score_counts *sum, const tc_score_counts *term, cons
 void tc_score_counts_clear(tc_score_counts *value);
 
 /* Digits serve while no sum weighs more than 2^TC_MOST_GROWTH_BITS in all. */
-enum { TC_BLOCK_DIGITS = 16, TC_MOST_GROWTH_BITS = 24 };
+enum { TC_BLOCK_DIGITS = 16, TC_MOST_GROWTH_BITS = 24, TC_EXACT_BITS = 52 };
 typedef struct tc_digit_block {
     _Alignas(64) double digit[TC_BLOCK_DIGITS];
 } tc_digit_block;
@@ -129,8 +129,10 @@ typedef struct tc_digits {
     const tc_matrix *matrix;
     mpz_srcptr modulus; /* if not NULL, the integers need only stay congruent */
     tc_budget budget;
+    tc_circuit start;        /* its rows follow the states, and are digits of the count */
+    unsigned start_bits;     /* of their base */
     double *residues;        /* in place of the rest, if the modulus is one digit */
-    tc_digit_block **blocks; /* [b][s] is block b of state s; the count follows the states */
+    tc_digit_block **blocks; /* [b][s] is block b of state s, or of a row of `start` */
     size_t length;           /* in blocks */
     uint64_t *words;         /* room for the digits of one number */
     tc_digit_block *slots;   /* for each thread, one block of every slot, */

@@ -214,34 +214,44 @@ static tc_status search(explorer *sweep)
 
 /* ---- The nodes that lead to a solution ---- */
 
-/* Each pass finds the nodes that reach a solution in one more period. */
+/* The edges into each node, as lists. A state's way into the tail is one more, after the others. */
+typedef struct inflow {
+    uint32_t parent, next;
+} inflow;
+
+/* Searches backwards from the solutions. */
 static tc_status find_live_nodes(explorer *sweep)
 {
     tc_trellis *graph = &sweep->graph;
-    const size_t words = graph->keys.words;
+    const size_t words = graph->keys.words, nodes = graph->node_count + 1;
     const uint32_t last = (uint32_t)sweep->cover.stops;
-    bool *is_live = sweep->is_live = tc_budget_alloc(graph->budget, graph->node_count + 1, 1);
-    if (!is_live)
+    TC_SCOPED(tc_budget_clear) tc_budget scratch = {graph->budget->run, graph->budget};
+    uint32_t *first = NULL, *queue = NULL, count = 0, found = 0;
+    inflow *inflows = NULL;
+    if (!TC_BUDGET_RESERVE(graph->budget, sweep->is_live, nodes) ||
+        !TC_BUDGET_RESERVE(&scratch, first, nodes) || !TC_BUDGET_RESERVE(&scratch, queue, nodes) ||
+        !TC_BUDGET_RESERVE(&scratch, inflows,
+                           1 + graph->edge_count + graph->layers[sweep->start].table.count))
         return TC_LIMIT;
+    for (uint32_t number = 1; number < nodes; number++) {
+        const tc_trellis_node *own = &graph->nodes[number];
+        for (uint32_t e = 0; e < own->degree + is_state(sweep, number); e++) {
+            const uint32_t child =
+                e < own->degree ? graph->edges[own->first_edge + e].child : sweep->ends[number];
+            inflows[++count] = (inflow){number, first[child]};
+            first[child] = count;
+        }
+    }
     for (size_t i = 0; i < graph->layers[last].table.count; i++) {
         const uint64_t *entry = tc_trellis_entry(graph, last, i);
-        is_live[entry[words]] = tc_keys_accept(&graph->keys, entry);
+        if (tc_keys_accept(&graph->keys, entry))
+            sweep->is_live[queue[found++] = (uint32_t)entry[words]] = true;
     }
-    TC_TRY(tc_trellis_sort(graph));
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t i = 0; i < graph->node_count; i++) {
-            const uint32_t number = graph->order[i];
-            if (is_live[number])
-                continue;
-            const tc_trellis_node *own = &graph->nodes[number];
-            bool lives = is_state(sweep, number) && is_live[sweep->ends[number]];
-            for (uint32_t e = 0; e < own->degree; e++)
-                lives |= is_live[graph->edges[own->first_edge + e].child];
-            is_live[number] = lives;
-            grew |= lives && is_state(sweep, number);
-        }
-        TC_TRY(tc_budget_tick(graph->budget, graph->node_count, 0));
+    for (uint32_t head = 0; head < found; head++) {
+        for (uint32_t in = first[queue[head]]; in; in = inflows[in].next)
+            if (!sweep->is_live[inflows[in].parent])
+                sweep->is_live[queue[found++] = inflows[in].parent] = true;
+        TC_TRY(tc_budget_tick(graph->budget, 16, 0));
     }
     return TC_OK;
 }
