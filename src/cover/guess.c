@@ -11,6 +11,14 @@ double tc_slice_cells(const tc_board *board, unsigned axis)
     return (double)board->size[(axis + 1) % TC_AXES] * (double)board->size[(axis + 2) % TC_AXES];
 }
 
+bool tc_is_long_box(const tc_board *board)
+{
+    enum { MARGIN = 40 };
+    const unsigned axis = tc_board_longest_axis(board);
+    return board->lattice == TC_LATTICE_SQUARE && board->outline == TC_OUTLINE_BOX &&
+           (double)board->size[axis] > MARGIN + 2 * tc_slice_cells(board, axis);
+}
+
 /* The x >= 1 at which the sum of ways[k] / x^k is 1: how a sequence of such steps grows. */
 static double growth(const double ways[LARGEST_AREA + 1])
 {

@@ -21,6 +21,9 @@ unsigned tc_sweep_axis(const tc_task *task);
 
 tc_sweep_guess tc_guess_sweep(const tc_task *task, unsigned axis);
 
+/* Whether a box of squares is so long that a sweep must go along it. */
+bool tc_is_long_box(const tc_board *board);
+
 /* Listing the pieces of the task takes at least so much memory. */
 double tc_least_cover_bytes(const tc_task *task);
 

@@ -386,7 +386,7 @@ tc_status tc_plan_forecast(tc_plan *plan, const tc_query *query, const tc_work *
 void tc_plan_confirm(tc_plan *plan, double stake, const tc_query *query, const tc_work *work)
 {
     if (!plan->contenders || !plan->cost.rough ||
-        tc_guess_sweep(query->task, TC_COL).lowering > stake / 2)
+        tc_guess_sweep(query->task, TC_COL).lowering > stake / 4)
         return;
     tc_work brief = tc_work_part(work, 0, 0);
     brief.machine = reference_machine(work);

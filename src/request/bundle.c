@@ -147,15 +147,11 @@ static tc_status plan_matrix(tc_plan *plan, const tc_bundle *bundle, double seco
     return plan->cost.bytes <= (double)work->machine.memory ? TC_OK : TC_UNSUPPORTED;
 }
 
-static double matrix_allowance(const tc_bundle *bundle)
-{
-    const double last = (double)(bundle->n + (bundle->count - 1) * bundle->step);
-    return tc_matrix_allowance(&bundle->counter->strip, last, &bundle->job.task, &bundle->plan);
-}
-
 bool tc_bundle_try_matrix(tc_bundle *bundle, double most_seconds, const tc_work *work)
 {
-    const double allowed = matrix_allowance(bundle);
+    const double last = (double)(bundle->n + (bundle->count - 1) * bundle->step);
+    const double allowed =
+        tc_matrix_allowance(&bundle->counter->strip, last, &bundle->job.task, &bundle->plan);
     const tc_cost *rival = &bundle->plan.cost;
     tc_plan plan;
     const tc_status status = plan_matrix(&plan, bundle, fmin(allowed, most_seconds), work);
@@ -211,10 +207,9 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
     const bool is_guess = bundle->plan.engine && bundle->plan.cost.rough;
     if (bundle->counter && is_guess && tc_bundle_try_matrix(bundle, TC_QUICK_MATRIX_SECONDS, work))
         return keep_series(bundle, work);
-    if (bundle->counter && is_guess) {
+    if (is_guess && bundle->plan.cost.seconds > TC_SLOW_SERIES_SECONDS) {
         const tc_query query = tc_bundle_query(bundle);
-        tc_plan_confirm(&bundle->plan, TC_CONFIRMING_SHARE * matrix_allowance(bundle), &query,
-                        work);
+        tc_plan_confirm(&bundle->plan, PROBE_SECONDS, &query, work);
     }
     if (bundle->counter && (explain || !is_guess) &&
         !tc_bundle_try_matrix(bundle, explain ? FORECAST_SECONDS : PROBE_SECONDS, work) &&

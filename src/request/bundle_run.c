@@ -7,7 +7,7 @@
 #define REPLAN_SECONDS 2e-4
 
 /* A slow series gives its first few terms one by one, while they take a small share of its time. */
-#define SLOW_SERIES_SECONDS 0.2
+
 #define EARLY_SHARE 0.05
 #define MOST_EARLY_SECONDS 2.0
 #define MOST_REPEATED_SECONDS 0.02
@@ -325,8 +325,8 @@ static tc_status count_early_terms(tc_bundle *series, const runner *request)
                  start = tc_clock();
     const double across = tc_slice_cells(&series->job.task.board, series->series.axis);
     const uint64_t count = series->count;
-    for (uint64_t i = 0; seconds > SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS && series->count &&
-                         series->count + i == count;
+    for (uint64_t i = 0; seconds > TC_SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS &&
+                         series->count && series->count + i == count;
          i++) {
         const double most =
             (double)series->series.first > across ? MOST_REPEATED_SECONDS : MOST_EARLY_SECONDS;

@@ -111,6 +111,9 @@ bool tc_count_small_graph(uint64_t *count, const tc_graph *graph, bool monomers)
 
 /* ---- bundle.c: jobs that are done together: one board, or many lengths of a strip ---- */
 
+/* A series that is quicker than this is simply swept. */
+#define TC_SLOW_SERIES_SECONDS 0.2
+
 typedef struct tc_bundle {
     uint64_t first, stride, count; /* its jobs */
     bool is_series;

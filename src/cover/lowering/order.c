@@ -2,6 +2,7 @@
  *
  * Parts of the board that no piece links come one after another, each in its own best order. The
  * frontier is empty between them, so their counts multiply wherever that is valid. */
+#include "cover/guess.h"
 #include "cover/lowering/draft.h"
 
 /* The last goes by each site's turn, which is found first. */
@@ -362,8 +363,11 @@ static tc_status try_first_orders(chooser *work, bool first_only)
     if (draft->how.order == TC_SWEEP_DIAGONAL)
         return try_order(work, &(candidate){DIAGONAL});
     TC_TRY(try_order(work, ways));
+    const bool only_along = tc_is_long_box(board) && !draft->how.unsearched;
     for (size_t i = 1; i < count && !first_only && !is_cheap(work); i++) {
         candidate way = ways[i];
+        if (only_along && (way.kind != STRAIGHT || way.slow != longest))
+            continue;
         if (board->lattice == TC_LATTICE_NONE && way.kind != BY_TURNS) {
             way = (candidate){BY_TURNS};
             const bool depth_first = i % 4 == 2; /* two of the tries */

@@ -97,11 +97,7 @@ static tc_status try_diagonal(prepared *work, tc_survey *survey, const tc_query 
         query->alternate || query->task->board.lattice == TC_LATTICE_NONE)
         return TC_OK;
     /* Along a strip its lanes would be as many as the slices, and each adds a level. */
-    enum { LONG_STRIP = 40 };
-    const tc_board *board = &query->task->board;
-    const unsigned longest = tc_board_longest_axis(board);
-    if ((double)board->size[longest] > LONG_STRIP + 2 * tc_slice_cells(board, longest) &&
-        !survey->shared->how.unsearched)
+    if (tc_is_long_box(&query->task->board) && !survey->shared->how.unsearched)
         return TC_OK;
     enum { ROOMY_BYTES = 16 };
     const double affordable = survey->shared->how.unsearched ? INFINITY : fmax(2e5, states / 600);
@@ -190,7 +186,7 @@ static void forecast(tc_cost *cost, const prepared *work, tc_survey *survey)
     survey->spent = WORK_SECONDS * (double)index->store.work;
     survey->progress = (double)reached / (steps + 1);
     const double planning = index->cover
-                                ? survey->spent * fmax(0, fmin(10, 5 * steps / done - 1))
+                                ? survey->spent * fmax(0, fmin(5, 5 * steps / done - 1))
                                 : PLACEMENT_SECONDS * (double)survey->cover->placement_count;
     cost->seconds = fmin(planning + STATE_SECONDS * work->fewest.ahead,
                          2 * WORK_SECONDS * work->patience - survey->spent);

@@ -113,8 +113,9 @@ static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc
 {
     if (known->entry.bytes > 0 && prepare(cost, known, n, 0, work) == TC_OK)
         return TC_OK;
+    /* A strip that has a rule at its end has more states than a sweep meets at once. */
     if (work->stake > 0 || known->latest == tc_roughly(n))
-        return attempt(cost, known, n, work->stake, work);
+        return attempt(cost, known, n, known->counter.strip.stops_short ? work->stake : 0, work);
     known->latest = tc_roughly(n);
     const tc_strip *strip = &known->counter.strip;
     const tc_work direct = tc_work_without(work, &tc_strip_reduction);
@@ -128,7 +129,7 @@ static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc
         const tc_status status = attempt(cost, known, n, TC_QUICK_MATRIX_SECONDS, work);
         if (status != TC_UNSUPPORTED)
             return status;
-        tc_plan_confirm(&rival, TC_CONFIRMING_SHARE * guessed, query, &direct);
+        tc_plan_confirm(&rival, guessed / 4, query, &direct);
     }
     known->allowed += tc_matrix_allowance(strip, known->latest, query->task, &rival);
     return attempt(cost, known, n, known->allowed, work);

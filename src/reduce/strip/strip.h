@@ -178,9 +178,8 @@ double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
                            const tc_plan *rival);
 
 /* A guess at the rival may be far too high. So a matrix that takes longer than this is tried only
- * after a survey of the rival, for this share of the allowance. */
+ * after a brief survey of the rival. */
 #define TC_QUICK_MATRIX_SECONDS 0.015
-#define TC_CONFIRMING_SHARE 0.25
 
 /* Whether the work's method lets the matrix count. If not, it only bounds the order. */
 bool tc_matrix_may_count(const tc_work *work);
