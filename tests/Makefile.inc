@@ -34,7 +34,7 @@ tests_system_frail_tilecount_SOURCES = $(tilecount_SOURCES) %D%/system/frail_mem
 tests_system_frail_tilecount_LDADD = libcore.la
 tests_system_frail_tilecount_LDFLAGS = \
 	-Wl,--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free \
-	-Wl,--wrap=mmap,--wrap=munmap,--wrap=__gmp_set_memory_functions
+	-Wl,--wrap=mmap,--wrap=mremap,--wrap=munmap,--wrap=__gmp_set_memory_functions
 
 # A suite that hangs and lacks its data, for system/runner.sh.
 check_DATA += %D%/system/troubled_suite$(EXEEXT)

@@ -23,6 +23,7 @@ typedef struct tc_shared_cover {
     tc_lowering how;    /* along the axis for a series; else in the best order, or the alternate */
     tc_cover covers[2]; /* as it is, and `anchored` */
     bool is_lowered[2];
+    double live_peak; /* the most live states at a stop, once a survey has found them; or 0 */
     tc_budget budget;
 } tc_shared_cover;
 

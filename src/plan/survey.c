@@ -182,13 +182,6 @@ static tc_status find_winner(tc_settled *settled, const tc_query *query, const t
     *work->error = cause;
     if (!leader)
         return failure;
-    /* A sweep that is running out of memory yields to one that knows what it needs. */
-    for (size_t i = 0; i < settled->count && is_crowded(leader, work); i++) {
-        tc_contender *other = &settled->contenders[i];
-        if (!other->is_out && other->plan.engine &&
-            strcmp(other->plan.method, leader->plan.method) == 0 && !other->plan.cost.rough)
-            leader = other;
-    }
     for (size_t i = 0; i < settled->count; i++) {
         const tc_plan *other = &settled->contenders[i].plan;
         if (!other->cost.rough && other->cost.bytes > (double)work->machine.memory &&

@@ -20,6 +20,13 @@ test_explain_predicts_and_counts_nothing() {
     has out '{"jobs":20,'
 }
 
+test_selftest_compares_the_engines() {
+    run 0 tilecount selftest
+    cat err >>out
+    has out 'transfer-indexed, transfer-hashed, puzzle, backtrack'
+    has out 'selftest passed'
+}
+
 test_list_draws_in_order_and_ends_with_the_full_count() {
     prints $'<>A\n<>V\n\nA<>\nV<>\n\nAAA\nVVV\n\n3' list 2x3
     prints $'A<>\nV<>\n\n3' list 2x3 --start 2 --limit 1

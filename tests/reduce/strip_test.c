@@ -169,6 +169,34 @@ static void compare_as_task(const tc_task *task, mpz_srcptr modulus, fixture *it
     tc_strip_counter_clear(&counter);
 }
 
+/* The head of each makes a start vector of several digits, with signs in the last. */
+START_TEST(a_heavy_start_vector_keeps_its_digits)
+{
+    static const char *const lines[] = {
+        "4xn --tiles 1x1,domino --where c>30||r>1", "3xn --tiles domino,L3 --hole 2,40 --total L3",
+        "3xn --tiles 1x1,domino --hole 2,40 --mod 10^9+7",
+        "3xn --tiles 1x1,domino --hole 2,60 --mod 10^30+57",
+        "3xn --tiles 1x1,domino --hole 2,40 --weight horizontal:-3"};
+    fixture it;
+    set_up(&it);
+    tc_problem *family;
+    ck_assert_int_eq(tc_problem_parse(&family, lines[_i], NULL), TC_OK);
+    tc_strip_counter counter = {.modulus = tc_problem_modulus(family)};
+    ck_assert_int_eq(tc_strip_of_family(&counter.strip, family, (tc_task_choice){0}, &it.run),
+                     TC_OK);
+    ck_assert(is_prepared(&counter, counter.strip.from, 4, &it, lines[_i]));
+    for (uint64_t n = counter.strip.from; n < counter.strip.from + 4; n++) {
+        tc_task task;
+        ck_assert_int_eq(tc_make_task(&task, family, (tc_task_choice){n}, &it.run), TC_OK);
+        compare_term(&counter, n, &task, &it, lines[_i]);
+        tc_task_clear(&task);
+    }
+    ck_assert_uint_gt(counter.phases->sum.summands->powers.digits.start.output_count, 1);
+    tc_strip_counter_clear(&counter);
+    tc_problem_free(family);
+}
+END_TEST
+
 START_TEST(the_matrix_gives_the_count_of_each_board)
 {
     tc_random random = test_random(1 + (uint64_t)_i);
@@ -331,6 +359,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("strip");
     tcase_add_loop_test(tests, the_matrix_gives_the_count_of_each_board, 0, 3);
     tcase_add_loop_test(tests, every_kernel_takes_the_same_steps, 0, 6);
+    tcase_add_loop_test(tests, a_heavy_start_vector_keeps_its_digits, 0, 5);
     tcase_add_test(tests, the_generating_function_gives_the_count_of_each_board);
     suite_add_tcase(suite, tests);
     return suite;

@@ -71,6 +71,11 @@ WRAP(void *, mmap, (void *at, size_t size, int protection, int flags, int file, 
     return fails() ? MAP_FAILED : counted(real_mmap(at, size, protection, flags, file, offset));
 }
 
+WRAP(void *, mremap, (void *pages, size_t size, size_t new_size, int flags))
+{
+    return fails() ? MAP_FAILED : real_mremap(pages, size, new_size, flags);
+}
+
 WRAP(int, munmap, (void *pages, size_t size))
 {
     live--;

@@ -71,6 +71,12 @@ static tc_status go_on(tc_survey *survey, mpz_srcptr modulus, double seconds)
  * first look is at the frontier alone. */
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
+    /* It meets every live state, but for those that a symmetry spares, and each takes two words. */
+    const tc_run *run = survey->budget.run;
+    const double bytes =
+        survey->cover ? 16 * survey->shared->live_peak / survey->cover->multiplier : 0;
+    if (bytes > (double)run->machine.memory)
+        return tc_fail(run->error, TC_LIMIT, "its states outgrow the memory limit");
     TC_TRY(survey->prepared ? go_on(survey, query->modulus, survey->allowance)
                             : prepare(survey, query));
     const prepared *work = survey->prepared;

@@ -165,6 +165,8 @@ static tc_status plan(prepared *work, tc_survey *survey, const tc_query *query, 
     if (!tc_index_is_planned(&work->index))
         return TC_OK;
     survey->spent = WORK_SECONDS * (double)work->index.store.work;
+    if (work->index.cover != &work->padded)
+        survey->shared->live_peak = (double)work->index.peak;
     TC_TRY(try_diagonal(work, survey, query));
     TC_TRY(tc_index_divide(&work->index, tc_machine_processes(&budget->run->machine)));
     if (work->index.cover != &work->padded) {
@@ -186,7 +188,7 @@ static void forecast(tc_cost *cost, const prepared *work, tc_survey *survey)
     survey->spent = WORK_SECONDS * (double)index->store.work;
     survey->progress = (double)reached / (steps + 1);
     const double planning = index->cover
-                                ? survey->spent * fmax(0, fmin(5, 5 * steps / done - 1))
+                                ? survey->spent * fmax(0, fmin(10, 5 * steps / done - 1))
                                 : PLACEMENT_SECONDS * (double)survey->cover->placement_count;
     cost->seconds = fmin(planning + STATE_SECONDS * work->fewest.ahead,
                          2 * WORK_SECONDS * work->patience - survey->spent);

@@ -111,27 +111,30 @@ static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double
 static tc_status price(tc_cost *cost, known_strip *known, mpz_srcptr n, const tc_query *query,
                        const tc_work *work)
 {
+    const tc_strip *strip = &known->counter.strip;
+    const double length = tc_roughly(n);
     if (known->entry.bytes > 0 && prepare(cost, known, n, 0, work) == TC_OK)
         return TC_OK;
     /* A strip that has a rule at its end has more states than a sweep meets at once. */
-    if (work->stake > 0 || known->latest == tc_roughly(n))
-        return attempt(cost, known, n, known->counter.strip.stops_short ? work->stake : 0, work);
-    known->latest = tc_roughly(n);
-    const tc_strip *strip = &known->counter.strip;
+    if (work->stake > 0)
+        return strip->stops_short ? attempt(cost, known, n, work->stake, work) : TC_UNSUPPORTED;
+    if (known->latest == length)
+        return attempt(cost, known, n, known->allowed, work);
     const tc_work direct = tc_work_without(work, &tc_strip_reduction);
     tc_plan rival;
     if (tc_plan_best(&rival, query, &direct) != TC_OK)
         rival = (tc_plan){0};
     if (!rival.method || !tc_plan_is_feasible(&rival, work))
         rival.cost = (tc_cost){.seconds = TC_LONGEST_SECONDS, .rough = true};
-    const double guessed = tc_matrix_allowance(strip, known->latest, query->task, &rival);
+    const double guessed = tc_matrix_allowance(strip, length, query->task, &rival);
     if (guessed > 2 * TC_QUICK_MATRIX_SECONDS) {
         const tc_status status = attempt(cost, known, n, TC_QUICK_MATRIX_SECONDS, work);
         if (status != TC_UNSUPPORTED)
             return status;
         tc_plan_confirm(&rival, guessed / 4, query, &direct);
     }
-    known->allowed += tc_matrix_allowance(strip, known->latest, query->task, &rival);
+    known->allowed += tc_matrix_allowance(strip, length, query->task, &rival);
+    known->latest = length;
     return attempt(cost, known, n, known->allowed, work);
 }
 
