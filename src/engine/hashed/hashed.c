@@ -71,14 +71,15 @@ static tc_status go_on(tc_survey *survey, mpz_srcptr modulus, double seconds)
  * first look is at the frontier alone. */
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
+    const bool begun = survey->prepared != NULL;
+    if (!begun)
+        TC_TRY(prepare(survey, query));
     /* It meets every live state, but for those that a symmetry spares, and each takes two words. */
     const tc_run *run = survey->budget.run;
-    const double bytes =
-        survey->cover ? 16 * survey->shared->live_peak / survey->cover->multiplier : 0;
-    if (bytes > (double)run->machine.memory)
+    if (16 * survey->shared->live_peak / survey->cover->multiplier > (double)run->machine.memory)
         return tc_fail(run->error, TC_LIMIT, "its states outgrow the memory limit");
-    TC_TRY(survey->prepared ? go_on(survey, query->modulus, survey->allowance)
-                            : prepare(survey, query));
+    if (begun)
+        TC_TRY(go_on(survey, query->modulus, survey->allowance));
     const prepared *work = survey->prepared;
     const double states = (double)work->progress.states, passed = (double)work->progress.stop;
     const double stops_left = (double)survey->cover->stops - passed;
