@@ -28,7 +28,7 @@ expect_no_reports() {
     local report
     for report in report.*; do
         [[ -e $report ]] || continue
-        awk '/ThreadSanitizer: / && !/^SUMMARY/ { reports++ }
+        awk '/ThreadSanitizer: / && !/^SUMMARY|^ThreadSanitizer: reported/ { reports++ }
             /Location is heap block/ { caller = NR + 2 }
             NR == caller && /libomp/ { reports-- }
             END { exit reports != 0 }' "$report" || {
