@@ -90,8 +90,7 @@ tc_status tc_assembly_add(tc_assembly *assembly, const tc_factor *factor, const 
                           tc_error *error)
 {
     const tc_machine *machine = &assembly->machine;
-    TC_SCOPED(tc_integers_clear) tc_integers rebuilt = {0};
-    TC_TRY(tc_integers_init(&rebuilt, table->width + 1, error));
+    TC_TRY_INTEGERS(rebuilt, table->width + 1, error);
     mpz_ptr columns = rebuilt.values;
     TC_TRY(rebuild(columns, factor, table, machine, error));
     mpz_ptr once = assembly->once.values + assembly->count * assembly->width;

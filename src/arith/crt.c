@@ -187,11 +187,8 @@ tc_status tc_crt(mpz_ptr values, mpz_t product, size_t width, const uint64_t *mo
         all_bits |= moduli[i];
     const size_t per_leaf = LEAF_LIMBS * GMP_NUMB_BITS / tc_bit_length(all_bits);
     const node root = {0, (count - 1) / per_leaf + 1};
-    TC_SCOPED(tc_integers_clear) tc_integers products = {0};
-    TC_TRY(tc_integers_init(&products, 2 * root.leaves - 1, error));
-    TC_SCOPED(tc_free_at) uint64_t *weights = tc_alloc(count, sizeof *weights);
-    if (!weights)
-        return tc_out_of_memory(error);
+    TC_TRY_INTEGERS(products, 2 * root.leaves - 1, error);
+    TC_TRY_SCRATCH(uint64_t, weights, count, error);
     const tree t = {moduli, count, per_leaf, weights, products.values, machine->simd};
     TC_WITH_TEAM(count * (width + 3) >= 4096 ? machine->threads : 1,
                  find_values(values, &t, root, residues, width));

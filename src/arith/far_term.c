@@ -112,8 +112,7 @@ static tc_status raise_x(mpz_t term, const tc_integers *signature, mpz_srcptr in
                          mpz_srcptr modulus, const tc_run *run)
 {
     const size_t order = signature->length, bits = mpz_sizeinbase(n, 2);
-    TC_SCOPED(tc_integers_clear) tc_integers room = {0};
-    TC_TRY(tc_integers_init(&room, 2 * order, run->error));
+    TC_TRY_INTEGERS(room, 2 * order, run->error);
     mpz_ptr remainder = room.values;
     mpz_set_ui(remainder, 1);
     for (size_t bit = bits - 1; bit > 0; bit--) {

@@ -28,8 +28,7 @@ static bool is_above(mpz_srcptr scaled, const tc_integers *signature, uint64_t s
 tc_status tc_growth_constant(mpz_t scaled, const tc_integers *signature, uint64_t scale,
                              tc_error *error)
 {
-    TC_SCOPED(tc_integers_clear) tc_integers shifted = {0};
-    TC_TRY(tc_integers_init(&shifted, signature->length + 1, error));
+    TC_TRY_INTEGERS(shifted, signature->length + 1, error);
     mpz_set_ui(scaled, scale);
     while (!is_above(scaled, signature, scale, shifted.values))
         mpz_mul_2exp(scaled, scaled, 1);

@@ -64,8 +64,7 @@ tc_status tc_parity_factors(tc_integers factors[TC_PARITY_FACTORS], size_t *coun
         128 + 2 * (norm_bits(denominator) + norm_bits(numerator)) + denominator->length;
     size_t product_bits = 0;
     *count = 0;
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
-    TC_TRY(tc_integers_init(&values, TC_PARITY_FACTORS, error));
+    TC_TRY_INTEGERS(values, TC_PARITY_FACTORS, error);
     split(values.values, numerator, denominator, bits);
     for (mpz_ptr value = values.values; value < values.values + values.length; value++) {
         if (mpz_cmp_ui(value, 1) == 0)

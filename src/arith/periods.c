@@ -124,8 +124,7 @@ tc_status tc_period_norm(mpz_t norm, mpz_ptr coordinates, uint32_t conductor, ui
     TC_SCOPED(tc_free_at) uint8_t *coset = tc_period_cosets(conductor, degree);
     if (!coset)
         return tc_out_of_memory(error);
-    TC_SCOPED(tc_integers_clear) tc_integers scratch = {0};
-    TC_TRY(tc_integers_init(&scratch, 2 * (size_t)degree, error));
+    TC_TRY_INTEGERS(scratch, 2 * (size_t)degree, error);
     for (size_t i = 0; i < degree; i++)
         mpz_tdiv_q_ui(coordinates + i, coordinates + i, conductor);
     field f = {.machine = machine};

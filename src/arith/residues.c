@@ -13,7 +13,7 @@ typedef struct driver {
 
     /* The factor in hand. */
     size_t factor;
-    double from, span; /* its part of the progress */
+    tc_run stage; /* its part of the progress, with no message */
     tc_residues table;
     size_t first, stride, count; /* this run's windows */
     atomic_size_t finished;
@@ -31,7 +31,7 @@ static bool tick_window(void *context, double fraction)
     if (state->run->tick && !atomic_exchange(&state->ticking, true)) {
         const double windows = ((double)state->finished + fraction) / (double)state->count;
         int none = TC_OK;
-        if (!state->run->tick(state->run->context, state->from + state->span * windows))
+        if (tc_run_tick(&state->stage, windows) != TC_OK)
             atomic_compare_exchange_strong(&state->failure, &none, TC_CANCELLED);
         state->ticking = false;
     }
@@ -43,9 +43,7 @@ static tc_status replace_prime(const driver *state, const tc_window *window, siz
                                size_t taken, const tc_run *run)
 {
     const tc_factoring *factoring = state->factoring;
-    TC_SCOPED(tc_free_at) uint64_t *primes = tc_alloc(taken + 1, sizeof *primes);
-    if (!primes)
-        return tc_out_of_memory(run->error);
+    TC_TRY_SCRATCH(uint64_t, primes, taken + 1, run->error);
     TC_TRY(tc_primes_in_window(&factoring->factors[state->factor].primes, window->number, taken + 1,
                                primes, run->machine.simd, run->error));
     window->primes[place] = primes[taken];
@@ -90,6 +88,7 @@ static void take_turn(driver *state, size_t turn, unsigned threads)
     run.error = &error;
     run.tick = tick_window;
     run.context = state;
+    run.before = run.after = 0;
     run.residue_store = NULL;
     const tc_status status = fill_window(state, turn, &run);
     int none = TC_OK;
@@ -168,9 +167,11 @@ tc_status tc_count_by_residues(mpz_ptr values, const tc_factoring *factoring, co
         total += weight(&factoring->factors[i]);
     if (is_shared(&state))
         TC_TRY(state.store->announce(state.store->context, factoring, run->error));
-    for (; state.factor < factoring->count; state.factor++) {
-        state.from += state.span;
-        state.span = weight(&factoring->factors[state.factor]) / total;
+    for (double done = 0; state.factor < factoring->count; state.factor++) {
+        const double from = done / total;
+        done += weight(&factoring->factors[state.factor]);
+        state.stage = tc_run_stage(*run, from, done / total);
+        state.stage.error = NULL;
         TC_TRY(do_factor(&state, &assembly));
     }
     return is_shared(&state) ? TC_OK

@@ -19,6 +19,24 @@ static inline uint64_t tc_least(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+static inline uint64_t tc_greatest(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* For qsort(): 1, 0 or -1 as a is greater, equal or less; and the same on two kinds of number. */
+#define TC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int tc_compare_uint32(const void *a, const void *b)
+{
+    return TC_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static inline int tc_compare_uint64(const void *a, const void *b)
+{
+    return TC_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 /* ---- Failing with a status and a message ---- */
 
 /* `error` may be NULL. The arguments may include error->message, to add a place to it. */
@@ -102,6 +120,14 @@ static inline void tc_integer_clear(mpz_t *integer)
 {
     mpz_clear(*integer);
 }
+
+/* Each declares `count` zeros that last until the end of the scope, or else returns the failure. */
+#define TC_TRY_INTEGERS(name, count, error)                                                        \
+    TC_SCOPED(tc_integers_clear) tc_integers name = {0};                                           \
+    TC_TRY(tc_integers_init(&(name), (count), (error)))
+#define TC_TRY_SCRATCH(type, name, count, error)                                                   \
+    TC_SCOPED(tc_free_at) __typeof__(type) *name = tc_alloc_zero((count), sizeof(type));           \
+    TC_TRY((name) ? TC_OK : tc_out_of_memory(error))
 
 /* Just past the items. An empty array may be NULL, to which C lets nothing be added, not even 0. */
 #define TC_END(items, count) ((count) ? (items) + (count) : (items))
@@ -361,7 +387,17 @@ typedef struct tc_run {
     tc_snapshot_folder *snapshots; /* NULL without a checkpoint */
     uint64_t snapshot_key;
     const tc_residue_store *residue_store; /* NULL without a checkpoint or shard */
+    double before, after; /* the parts of the ticks' range that belong to other stages */
 } tc_run;
+
+/* The stage of a run whose progress goes from one fraction to another. */
+static inline tc_run tc_run_stage(tc_run run, double from, double to)
+{
+    const double span = 1 - run.before - run.after;
+    run.before += span * from;
+    run.after += span * (1 - to);
+    return run;
+}
 
 static inline tc_run tc_run_without_limits(tc_error *error)
 {
@@ -381,7 +417,8 @@ static inline tc_status tc_run_tick(const tc_run *run, double fraction)
         return TC_OK;
     /* The kernels were chosen for this rounding mode, so a callback must not leave another. */
     const int rounding = fegetround();
-    const bool going = run->tick(run->context, fraction);
+    const bool going =
+        run->tick(run->context, run->before + (1 - run->before - run->after) * fraction);
     if (fegetround() != rounding)
         fesetround(rounding);
     return going ? TC_OK : tc_fail(run->error, TC_CANCELLED, "cancelled");
@@ -458,10 +495,16 @@ void tc_budget_free(tc_budget *budget, void *items);
 /* Frees every block. The budget may then be used again. */
 void tc_budget_clear(tc_budget *budget);
 
-/* As TC_RESERVE(), on a block of this budget or NULL. False stands for TC_LIMIT. */
-#define TC_BUDGET_RESERVE(budget, items, needed)                                                   \
-    tc_budget_reserve((budget), &(items), (needed), sizeof *(items))
-bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size);
+/* Gives a variable that is a block of this budget, or NULL, room for `needed` items. It grows
+ * geometrically, with zeros. After a failure, which the macro returns, the items still stand. */
+tc_status tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size);
+#define TC_TRY_RESERVE(budget, items, needed)                                                      \
+    TC_TRY(tc_budget_reserve((budget), &(items), (needed), sizeof *(items)))
+
+/* Declares a new block of `count` items, or else returns the failure. */
+#define TC_TRY_ARRAY(budget, type, name, count)                                                    \
+    __typeof__(type) *name = tc_budget_alloc((budget), (count), sizeof(type));                     \
+    TC_TRY((name) ? TC_OK : TC_LIMIT)
 
 static inline tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)
 {

@@ -122,21 +122,21 @@ void tc_budget_clear(tc_budget *budget)
         tc_budget_free(budget, (char *)budget->blocks + HEADER);
 }
 
-bool tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size)
+tc_status tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, size_t size)
 {
     void *items;
     memcpy(&items, variable, sizeof items);
     size_t bytes;
     const size_t held = items ? header_of(items)->bytes - HEADER : 0;
     if (items && !__builtin_mul_overflow(needed, size, &bytes) && bytes <= held)
-        return true;
+        return TC_OK;
     const size_t roomy = 2 * (held / size) + 16;
     void *grown =
         resize(budget, items ? header_of(items) : NULL, needed > roomy ? needed : roomy, size);
     if (!grown)
-        return false;
+        return TC_LIMIT;
     memcpy(variable, &grown, sizeof grown);
-    return true;
+    return TC_OK;
 }
 
 /* On a crowded machine a team waits for its members' turns on the cores, which can take far longer

@@ -70,9 +70,7 @@ bool tc_rank_enters(mpz_t rank, mpz_srcptr completions, mpz_srcptr colours)
  * the count. Every rounding here is far below the margin that is added. */
 tc_status tc_cover_bound(uint64_t *bits, const tc_cover *cover, tc_budget *budget)
 {
-    double *shares = tc_budget_alloc(budget, cover->stops, sizeof *shares);
-    if (!shares)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, double, shares, cover->stops);
     double sum = 0;
     for (size_t stop = 0; stop < cover->stops; stop++) {
         const tc_cover_placement *first = cover->placements + cover->first[stop];

@@ -47,7 +47,7 @@ typedef struct tc_cover {
     tc_cover_placement *placements; /* by anchor, and at one anchor in listing order */
     uint32_t *first;                /* those anchored at stop s run from first[s] to first[s + 1] */
     uint32_t *covered;
-    mpz_ptr weights;
+    mpz_ptr weights; /* which can only be read */
     tc_cover_label *labels;
 
     /* A solution counts as the product of its weights, and its score is the sum of its scores.
@@ -91,12 +91,11 @@ typedef struct tc_lowering {
     const uint32_t *slices;
 } tc_lowering;
 
-/* Takes any task but one up to symmetry. It needs clearing even after a failure. */
+/* Takes any task but one up to symmetry. The budget owns all of the cover. */
 tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, tc_budget *budget);
-void tc_cover_clear(tc_cover *cover, tc_budget *budget);
 
 /* Makes a copy in which every stop may also be passed with the weight 0. It has the same count, and
- * every subset of its frontier is a live state. It borrows the rest, and is never cleared. */
+ * every subset of its frontier is a live state. It borrows the rest. */
 tc_status tc_cover_pad(tc_cover *padded, const tc_cover *cover, tc_budget *budget);
 
 /* Whether a strip's model is lowered to edges, as a local task is. It may have more rules: those of

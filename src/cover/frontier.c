@@ -5,10 +5,8 @@
 tc_status tc_frontier_init(tc_frontier *frontier, const tc_cover *cover, tc_budget *budget)
 {
     *frontier = (tc_frontier){.stops = cover->stops, .largest = 1};
-    bool *reached = tc_budget_alloc(budget, cover->stops, sizeof *reached);
-    frontier->sizes = tc_budget_alloc(budget, cover->stops + 1, sizeof *frontier->sizes);
-    if (!reached || !frontier->sizes)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, bool, reached, cover->stops);
+    TC_TRY_RESERVE(budget, frontier->sizes, cover->stops + 1);
     for (size_t stop = 0; stop < cover->stops; stop++) {
         uint32_t size = frontier->sizes[stop] - reached[stop];
         for (uint32_t p = cover->first[stop]; p < cover->first[stop + 1]; p++) {

@@ -38,6 +38,7 @@ typedef struct tc_survey {
     double progress; /* the fraction of its steps that a sweep has taken; otherwise 0 */
 
     tc_budget budget; /* the engine's own; its run is the one that count() is given */
+    tc_budget trial;  /* another, for what it tries beside that and may give up */
     void *prepared;   /* what the engine keeps for the next look and the count; NULL at first */
 } tc_survey;
 
@@ -49,7 +50,6 @@ static inline tc_status tc_survey_lower(tc_survey *survey, bool anchored)
     if (!shared->is_lowered[anchored]) {
         tc_lowering how = shared->how;
         how.anchored = anchored;
-        tc_cover_clear(cover, &shared->budget);
         TC_TRY(tc_cover_lower(cover, shared->task, how, &shared->budget));
     }
     shared->is_lowered[anchored] = true;
@@ -90,6 +90,14 @@ typedef struct tc_cost {
 } tc_cost;
 
 typedef tc_status (*tc_term_fn)(void *context, mpz_srcptr term);
+
+/* A tc_term_fn whose context points to an mpz_ptr, which it sets and then moves on. */
+static inline tc_status tc_store_term(void *context, mpz_srcptr term)
+{
+    mpz_ptr *next = context;
+    mpz_set((*next)++, term);
+    return TC_OK;
+}
 
 /* It may keep the integer, by a swap. */
 typedef tc_status (*tc_use_fn)(void *context, const tc_placement *piece, mpz_ptr tilings);
@@ -137,9 +145,6 @@ typedef struct tc_engine {
      * thread. While that is rough it should err low, and is asked again if it looks the quickest.
      * count() takes up the work wherever it stands. */
     tc_status (*survey_cover)(tc_cost *cost, tc_survey *survey, const tc_query *query);
-
-    /* Frees what a survey prepared outside its budget, even if it failed. */
-    void (*release)(void *prepared);
 
     /* Sets the tc_task_width() values, which start as 0, reduced if there is a modulus. */
     tc_status (*count)(mpz_ptr values, const tc_query *query, const tc_run *run);

@@ -65,8 +65,7 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by,
     other.time_limit = fmin(allowed, plan.cost.rough ? seconds : 3 * seconds);
     tc_work_begin(&other);
 
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
-    TC_TRY(tc_integers_init(&values, tc_task_width(claim->task), work->error));
+    TC_TRY_INTEGERS(values, tc_task_width(claim->task), work->error);
     const tc_status status =
         tc_work_verdict(&other, tc_plan_count(values.values, &plan, &query, &other), claim->task);
     if (status == TC_OK)

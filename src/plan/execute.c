@@ -56,8 +56,7 @@ typedef struct reducer {
 static tc_status reduce_term(void *context, mpz_srcptr term)
 {
     const reducer *state = context;
-    TC_SCOPED(tc_integers_clear) tc_integers copy = {0};
-    TC_TRY(tc_integers_init(&copy, tc_task_width(state->query->task), state->error));
+    TC_TRY_INTEGERS(copy, tc_task_width(state->query->task), state->error);
     for (size_t k = 0; k < copy.length; k++)
         mpz_set(copy.values + k, term + k);
     reduce_values(copy.values, state->query->task, state->query->modulus);

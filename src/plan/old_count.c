@@ -20,8 +20,7 @@ static tc_status count_modulo_each(uint64_t *out, void *context, size_t factor,
     part.checkpoint = NULL;
     part.silent = true;
     part.error = run->error;
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
-    TC_TRY(tc_integers_init(&values, width, run->error));
+    TC_TRY_INTEGERS(values, width, run->error);
     TC_INTEGER(prime);
     for (size_t i = 0; i < count; i++) {
         mpz_set_ui(prime, primes[i]);

@@ -30,9 +30,7 @@
 
 static void drop(tc_contender *contender)
 {
-    const tc_engine *engine = contender->plan.engine;
-    if (contender->survey.prepared && engine->release)
-        engine->release(contender->survey.prepared);
+    tc_budget_clear(&contender->survey.trial);
     tc_budget_clear(&contender->survey.budget);
     contender->survey = (tc_survey){0};
     contender->is_out = true;
@@ -44,8 +42,7 @@ void tc_settled_clear(tc_settled *settled)
         return;
     for (size_t i = 0; i < settled->count; i++)
         drop(&settled->contenders[i]);
-    for (size_t i = 0; i < 2; i++)
-        tc_cover_clear(&settled->shared.covers[i], &settled->shared.budget);
+    tc_budget_clear(&settled->shared.budget);
     tc_free(settled->contenders);
 }
 

@@ -83,8 +83,7 @@ static tc_status count(mpz_ptr sums, const tc_query *query, tc_work *work)
     tc_conjugacy_classes group;
     TC_INTEGER(modulus);
     TC_TRY(begin(&group, modulus, query, work));
-    TC_SCOPED(tc_integers_clear) tc_integers term = {0};
-    TC_TRY(tc_integers_init(&term, width, work->error));
+    TC_TRY_INTEGERS(term, width, work->error);
     for (size_t c = 0; c < group.count; c++) {
         const tc_task fixed = tc_fixed_by(task, &group, c);
         tc_work part = tc_work_turn(work, c, group.count);

@@ -24,9 +24,7 @@ static uint32_t find_root(uint32_t *parents, uint32_t vertex)
 static tc_status find_parts(parts *found, const tc_task *task, tc_budget *budget)
 {
     const size_t vertices = task->board.size[TC_ROW];
-    uint32_t *roots = tc_budget_alloc(budget, 5 * vertices, sizeof *roots);
-    if (!roots)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, uint32_t, roots, 5 * vertices);
     uint32_t *members = roots + vertices;
     *found = (parts){
         .part = roots + 2 * vertices, .row = roots + 3 * vertices, .sizes = roots + 4 * vertices};
@@ -63,15 +61,13 @@ static size_t part_of(const parts *found, const tc_shape *shape)
 
 static tc_status sort_shapes(parts *found, const tc_tiles *tiles, tc_budget *budget)
 {
-    if (!TC_BUDGET_RESERVE(budget, found->first, found->count + 3))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, found->first, found->count + 3);
     for (size_t t = 0; t < tiles->count; t++)
         for (size_t s = 0; s < tiles->tiles[t].shape_count; s++)
             found->first[part_of(found, tiles->tiles[t].shapes + s) + 2]++;
     for (size_t k = 0; k <= found->count; k++)
         found->first[k + 2] += found->first[k + 1];
-    if (!TC_BUDGET_RESERVE(budget, found->listed, found->first[found->count + 2]))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, found->listed, found->first[found->count + 2]);
     for (uint32_t t = 0; t < tiles->count; t++)
         for (uint32_t s = 0; s < tiles->tiles[t].shape_count; s++)
             found->listed[found->first[part_of(found, tiles->tiles[t].shapes + s) + 1]++] =
@@ -91,12 +87,9 @@ static tc_status make_part(tc_task *own, const tc_task *task, const parts *found
     const size_t count = (size_t)(end - next + common_end - common);
     *own = *task;
     own->board.size[TC_ROW] = found->sizes[k];
-    own->tiles = (tc_tiles){
-        .tiles = tc_budget_alloc(budget, count < task->tiles.count ? count : task->tiles.count,
-                                 sizeof(tc_tile))};
-    tc_shape *shape = tc_budget_alloc(budget, count, sizeof *shape);
-    if (!own->tiles.tiles || !shape)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, tc_tile, tiles, tc_least(count, task->tiles.count));
+    TC_TRY_ARRAY(budget, tc_shape, shape, count);
+    own->tiles = (tc_tiles){.tiles = tiles};
     for (uint32_t last = 0; next < end || common < common_end; shape++) {
         const bool is_common = next == end || (common < common_end && common->tile <= next->tile);
         const tc_placement *listed = is_common ? common++ : next++;
@@ -114,12 +107,10 @@ static tc_status make_part(tc_task *own, const tc_task *task, const parts *found
         if (is_common)
             continue;
         shape->row = found->row[old->row];
-        shape->cells = tc_budget_alloc(budget, tile->area, sizeof(tc_point));
-        if (!shape->cells)
-            return TC_LIMIT;
+        TC_TRY_ARRAY(budget, tc_point, cells, tile->area);
+        shape->cells = cells;
         for (size_t i = 0; i < tile->area; i++)
-            shape->cells[i].at[TC_ROW] =
-                found->row[old->row + old->cells[i].at[TC_ROW]] - shape->row;
+            cells[i].at[TC_ROW] = found->row[old->row + old->cells[i].at[TC_ROW]] - shape->row;
         shape->extent[TC_ROW] = shape->cells[tile->area - 1].at[TC_ROW] + 1;
     }
     return TC_OK;

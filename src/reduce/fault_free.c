@@ -119,8 +119,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
 {
     const tc_task *task = query->task;
     const size_t height = height_of(task), length = length_of(task), row = length + 1;
-    TC_SCOPED(tc_integers_clear) tc_integers room = {0};
-    TC_TRY(tc_integers_init(&room, (2 * height + 2) * row + height + 1, work->error));
+    TC_TRY_INTEGERS(room, (2 * height + 2) * row + height + 1, work->error);
     summation sum = {.length = length,
                      .modulus = query->modulus,
                      .strips = room.values,

@@ -305,8 +305,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, tc_work *work)
     expansion sum;
     start(&sum, task);
     const size_t samples = sum.choices * CORNERS;
-    TC_SCOPED(tc_integers_clear) tc_integers room = {0};
-    TC_TRY(tc_integers_init(&room, samples + 2 * sum.choices, work->error));
+    TC_TRY_INTEGERS(room, samples + 2 * sum.choices, work->error);
     sum.samples = room.values;
     sum.clusters = sum.samples + samples;
     sum.counts = sum.clusters + sum.choices;

@@ -47,12 +47,6 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_work *w
     return TC_OK;
 }
 
-static int compare_cells(const void *left, const void *right)
-{
-    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* The size of the class of some cells, or 0 unless they are its first. Room for their image follows
  * them. */
 static unsigned long class_size(size_t *cells, size_t area, const tc_board *board,
@@ -60,7 +54,7 @@ static unsigned long class_size(size_t *cells, size_t area, const tc_board *boar
 {
     size_t *image = cells + area;
     unsigned long fixing = 1;
-    qsort(cells, area, sizeof *cells, compare_cells);
+    qsort(cells, area, sizeof *cells, tc_compare_uint64);
     for (size_t g = 1; g < order; g++) {
         const tc_mover mover = tc_board_mover(board, &group[g]);
         for (size_t i = 0; i < area; i++) {
@@ -68,7 +62,7 @@ static unsigned long class_size(size_t *cells, size_t area, const tc_board *boar
             tc_move_cell(&mover, &cell);
             image[i] = tc_board_index(board, cell);
         }
-        qsort(image, area, sizeof *image, compare_cells);
+        qsort(image, area, sizeof *image, tc_compare_uint64);
         const int comparison = memcmp(image, cells, area * sizeof *cells);
         if (comparison < 0)
             return 0;
@@ -90,10 +84,8 @@ static tc_status count(mpz_ptr total, const tc_query *query, tc_work *work)
         TC_TRY(tc_task_symmetries(group, &order, task, &run));
     TC_SCOPED(tc_free_at) uint8_t *flags = NULL;
     TC_TRY(tc_board_draw(&flags, &task->board, work->error));
-    TC_SCOPED(tc_free_at) uint8_t *picture = tc_alloc(volume, 1);
-    TC_SCOPED(tc_free_at) size_t *cells = tc_alloc(2 * tile->area, sizeof *cells);
-    if (!picture || !cells)
-        return tc_out_of_memory(work->error);
+    TC_TRY_SCRATCH(uint8_t, picture, volume, work->error);
+    TC_TRY_SCRATCH(size_t, cells, 2 * tile->area, work->error);
     tc_task rest = dominoes_of(task);
     rest.board.outline = TC_OUTLINE_PICTURE;
     rest.board.picture = picture;

@@ -25,17 +25,9 @@ static tc_status end_at_greatest(tc_result *result, const tc_task *task, tc_work
     tc_task greatest = *task;
     greatest.tally = TC_TALLY_MAX;
     greatest.up_to_symmetry = greatest.rotations_only = greatest.keeps_axes = false;
-    TC_SCOPED(tc_integers_clear) tc_integers found = {0};
-    TC_TRY(tc_integers_init(&found, TC_EXTREME_VALUES, work->error));
+    TC_TRY_INTEGERS(found, TC_EXTREME_VALUES, work->error);
     TC_TRY(tc_evaluate(found.values, &greatest, NULL, work));
     result->length = mpz_get_ui(found.values + TC_EXTREME_BEST) + 1;
-    return TC_OK;
-}
-
-static tc_status pack_term(void *context, mpz_srcptr term)
-{
-    mpz_ptr *next = context;
-    mpz_set((*next)++, term);
     return TC_OK;
 }
 
@@ -48,7 +40,7 @@ static tc_status reduce_exact_row(tc_result *result, tc_integers *row, const tc_
     int64_t least[TC_MAX_STATISTICS], most[TC_MAX_STATISTICS];
     tc_row_ranges(least, most, result);
     mpz_ptr end = row->values;
-    TC_TRY(tc_row_terms(result, pack_term, (void *)&end));
+    TC_TRY(tc_row_terms(result, tc_store_term, (void *)&end));
     result->length = (size_t)(end - row->values);
     result->is_whole_row = true;
     for (size_t i = 0; i < result->statistics; i++) {

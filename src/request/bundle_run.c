@@ -192,8 +192,7 @@ static tc_status count_by_matrix(runner *run)
         TC_TRY(tc_agenda_job_at(&job, run->agenda, bundle->first + run->done * bundle->stride,
                                 part.error));
     const tc_task *task = needs_task ? &job.task : &bundle->job.task;
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
-    TC_TRY(tc_integers_init(&values, tc_task_width(task), part.error));
+    TC_TRY_INTEGERS(values, tc_task_width(task), part.error);
     TC_INTEGER(n);
     mpz_set_ui(n, bundle->n + run->done * bundle->step);
     TC_TRY(tc_strip_count(values.values, bundle->counter, n, task, &part));
@@ -220,8 +219,7 @@ static tc_status count_by_plan(runner *run)
     const tc_query query = tc_bundle_query(bundle);
     if (query.series)
         return tc_plan_series(&bundle->plan, &query, &run->work, take_term, run);
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
-    TC_TRY(tc_integers_init(&values, tc_task_width(query.task), run->work.error));
+    TC_TRY_INTEGERS(values, tc_task_width(query.task), run->work.error);
     tc_work counting = tc_work_part(&run->work, 0, run->check ? 0.5 : 1);
     counting.shard = run->work.shard;
     TC_TRY(tc_plan_count(values.values, &bundle->plan, &query, &counting));

@@ -31,8 +31,7 @@ static tc_status begin(reader *state, const char *line)
                        "what --shard K/N printed",
                        state->name, tc_lines_number(state->lines));
     tc_shard_files *set = state->set;
-    if (!TC_BUDGET_RESERVE(&set->budget, set->files, set->count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&set->budget, set->files, set->count + 1);
     state->file = &set->files[set->count++];
     *state->file = (tc_shard_file){.name = state->name, .checksum = TC_HASH_START};
     state->records = 0;
@@ -110,8 +109,7 @@ static tc_status take_work(reader *state, const char *keyword, tc_fields fields)
         return damaged(state, "a malformed line");
     record.fields = fields;
     tc_shard_files *set = state->set;
-    if (!TC_BUDGET_RESERVE(&set->budget, set->records, set->record_count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&set->budget, set->records, set->record_count + 1);
     set->records[set->record_count++] = record;
     return TC_OK;
 }

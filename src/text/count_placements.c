@@ -68,8 +68,7 @@ static tc_status count_exactly(mpz_t count, tc_settings settings, tc_error *erro
         value[TC_KEY_ORIENT] = value[TC_KEY_GRAPH] ? "all" : "fixed";
     tc_orient orient;
     TC_TRY(tc_read_orient(&orient, value[TC_KEY_ORIENT], error));
-    TC_SCOPED(tc_integers_clear) tc_integers sizes = {0};
-    TC_TRY(tc_integers_init(&sizes, TC_AXES + TC_AXES, error));
+    TC_TRY_INTEGERS(sizes, TC_AXES + TC_AXES, error);
     mpz_ptr block = sizes.values, board = sizes.values + TC_AXES;
     if (value[TC_KEY_BOARD] && !(settings.keys & ~(uint64_t)PLAIN)) {
         size_t own, axes;

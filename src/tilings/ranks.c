@@ -159,9 +159,7 @@ static tc_status unrank_by_recounts(const tc_task *task, const tc_ranks *ranks, 
     work.method = method;
     TC_SCOPED(tc_search_clear) tc_search search = {0};
     TC_TRY(tc_search_init(&search, task, &run));
-    TC_SCOPED(tc_free_at) tc_placement *pieces = tc_alloc(search.moves.volume, sizeof *pieces);
-    if (!pieces)
-        return tc_out_of_memory(work.error);
+    TC_TRY_SCRATCH(tc_placement, pieces, search.moves.volume, work.error);
     for (uint64_t i = 0; i < ranks->count; i++) {
         TC_TRY(ranks->next(ranks->context, rank, total));
         TC_TRY(recount(&search, rank, total, &work));
@@ -255,9 +253,7 @@ tc_status tc_draw_by_cuts(const tc_task *task, tc_random *random, const tc_work 
     TC_SCOPED(tc_task_clear) tc_task region = {0};
     TC_TRY(copy_as_picture(&region, task, work->error));
     tc_board *board = &region.board;
-    TC_SCOPED(tc_free_at) tc_placement *pieces = tc_alloc(tc_board_volume(board), sizeof *pieces);
-    if (!pieces)
-        return tc_out_of_memory(work->error);
+    TC_TRY_SCRATCH(tc_placement, pieces, tc_board_volume(board), work->error);
     cutter c = {*work, random, pieces};
     c.work.method = "determinant";
     for (unsigned axis = 0; axis < 2; axis++)

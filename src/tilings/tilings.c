@@ -192,9 +192,7 @@ static tc_status draw_whole_boards(tc_viewer *view, sample_request *request, con
         return TC_OK;
     TC_TRY(tc_canvas_new(&view->canvas, task, run->error));
     const size_t volume = tc_board_volume(&task->board);
-    TC_SCOPED(tc_free_at) uint8_t *links = tc_alloc(volume, 1);
-    if (!links)
-        return tc_out_of_memory(run->error);
+    TC_TRY_SCRATCH(uint8_t, links, volume, run->error);
     tc_meter meter = {.expected = (double)request->count};
     for (uint64_t i = 0; i < request->count; i++) {
         TC_TRY(way->draw(memset(links, 0, volume), &task->board, &request->random, run));

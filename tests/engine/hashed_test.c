@@ -299,7 +299,6 @@ START_TEST(a_sweep_stops_at_its_memory)
     ck_assert_int_eq(tc_hashed_begin(&sweep, &cover, NULL, &budget), TC_OK);
     ck_assert_int_eq(tc_hashed_go_on(&(tc_hashed_progress){0}, sweep, 1e9), TC_LIMIT);
     ck_assert_ptr_nonnull(strstr(error.message, "of 576 cells"));
-    tc_cover_clear(&cover, &budget);
     tc_budget_clear(&budget);
     tc_task_clear(&task);
 }

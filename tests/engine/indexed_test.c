@@ -214,8 +214,6 @@ START_TEST(a_snapshot_is_not_found_under_other_lanes)
     tc_sweep_discard(&index, goal);
     close(folder.descriptor);
     ck_assert_int_eq(rmdir(directory), 0);
-    tc_cover_clear(&cover, &budget);
-    tc_cover_clear(&old, &budget);
     tc_budget_clear(&budget);
     tc_task_clear(&task);
 }

@@ -105,7 +105,6 @@ START_TEST(twists_draw_each_edge_as_often_as_the_pfaffians_say)
     /* Five standard deviations, at the most. */
     for (size_t p = 0; p < exact.count; p++)
         ck_assert_double_eq_tol((double)drawn.hits[p] / SAMPLES, exact.of_placement[p], 0.04);
-    tc_cover_clear(&cover, &budget);
     tc_budget_clear(&budget);
     mpz_clear(total);
     tc_task_clear(&task);

@@ -61,17 +61,11 @@ static void number_items(const assembly *work)
         work->sources[work->numbers[item]] = item;
 }
 
-static int compare_items(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void sort_items(uint32_t *items, size_t count)
 {
     enum { FEW = 24 };
     if (count > FEW)
-        qsort(items, count, sizeof *items, compare_items);
+        qsort(items, count, sizeof *items, tc_compare_uint32);
     for (size_t i = 1; i < count; i++) {
         const uint32_t item = items[i];
         size_t at = i;
@@ -198,14 +192,13 @@ tc_status tc_draft_assemble(tc_draft *draft)
     tc_budget *step = &draft->step, *budget = draft->budget;
     const size_t rules = draft->rule_count, items = draft->sites + rules;
     assembly work = {draft};
-    if (!TC_BUDGET_RESERVE(step, work.numbers, items) ||
-        !TC_BUDGET_RESERVE(step, work.sources, items) ||
-        !TC_BUDGET_RESERVE(step, work.followers, draft->sites + 1) ||
-        !TC_BUDGET_RESERVE(budget, cover->items, items) ||
-        !TC_BUDGET_RESERVE(budget, cover->first, items + 1) ||
-        !TC_BUDGET_RESERVE(budget, cover->placements, draft->placement_count + rules) ||
-        !TC_BUDGET_RESERVE(budget, cover->covered, draft->covered_count + rules))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(step, work.numbers, items);
+    TC_TRY_RESERVE(step, work.sources, items);
+    TC_TRY_RESERVE(step, work.followers, draft->sites + 1);
+    TC_TRY_RESERVE(budget, cover->items, items);
+    TC_TRY_RESERVE(budget, cover->first, items + 1);
+    TC_TRY_RESERVE(budget, cover->placements, draft->placement_count + rules);
+    TC_TRY_RESERVE(budget, cover->covered, draft->covered_count + rules);
     number_items(&work);
     TC_TRY(write_placements(&work));
     find_ends(&work);

@@ -85,9 +85,7 @@ static uint32_t partner(const tc_draft *draft, tc_point cell, unsigned axis)
 
 tc_status tc_draft_add_edges(tc_draft *draft)
 {
-    sides *edges = tc_budget_alloc(&draft->step, draft->sites, sizeof *edges);
-    if (!edges)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&draft->step, sides, edges, draft->sites);
     const bool points = draft->task->tiles.every == TC_EVERY_RECTANGLE;
     size_t first_lines[TC_AXES] = {0};
     TC_TRY(tc_draft_add_lines(first_lines, draft));

@@ -12,18 +12,19 @@ static size_t words_of(const tc_draft *draft)
     return (draft->sites + 63) / 64;
 }
 
-/* For each site, the set of it and its neighbours. NULL stands for TC_LIMIT. */
-static uint64_t *find_neighbours(tc_draft *draft)
+/* For each site, the set of it and its neighbours. */
+static tc_status find_neighbours(uint64_t **sets, tc_draft *draft)
 {
     const size_t words = words_of(draft);
-    uint64_t *near = tc_budget_alloc(&draft->step, draft->sites * words, sizeof *near);
-    for (size_t site = 0; near && site < draft->sites; site++)
+    TC_TRY_RESERVE(&draft->step, *sets, draft->sites * words);
+    uint64_t *near = *sets;
+    for (size_t site = 0; site < draft->sites; site++)
         near[site * words + site / 64] |= (uint64_t)1 << site % 64;
-    for (size_t p = 0; near && p < draft->placement_count; p++)
+    for (size_t p = 0; p < draft->placement_count; p++)
         for (tc_numbers site = tc_draft_items(draft, p); site.at < site.end; site.at++)
             for (tc_numbers other = tc_draft_items(draft, p); other.at < other.end; other.at++)
                 near[*site.at * words + *other.at / 64] |= (uint64_t)1 << *other.at % 64;
-    return near;
+    return TC_OK;
 }
 
 /* How many sites one set has that another lacks. A word seldom has two. */
@@ -45,11 +46,10 @@ tc_status tc_sort_by_least_degree(uint32_t *sites, tc_draft *draft)
 {
     enum { THICKEST_BRANCH = 24 };
     const size_t words = words_of(draft);
-    uint64_t *near = find_neighbours(draft), *taken = NULL;
-    uint32_t *degrees = NULL;
-    if (!near || !TC_BUDGET_RESERVE(&draft->step, taken, words) ||
-        !TC_BUDGET_RESERVE(&draft->step, degrees, draft->sites))
-        return TC_LIMIT;
+    uint64_t *near = NULL;
+    TC_TRY(find_neighbours(&near, draft));
+    TC_TRY_ARRAY(&draft->step, uint64_t, taken, words);
+    TC_TRY_ARRAY(&draft->step, uint32_t, degrees, draft->sites);
     for (size_t site = 0; site < draft->sites; site++)
         degrees[site] = count_beyond(near + site * words, taken, words);
     for (size_t left = draft->sites; left-- > 0;) {
@@ -98,9 +98,7 @@ static void adopt(tree_node *tree, uint32_t site, uint32_t child)
 tc_status tc_order_by_branches(uint32_t *turns, tc_draft *draft, tc_holders holders,
                                const uint32_t *sites)
 {
-    tree_node *tree = tc_budget_alloc(&draft->step, draft->sites, sizeof *tree);
-    if (!tree)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&draft->step, tree_node, tree, draft->sites);
     for (size_t i = draft->sites; i-- > 0;) {
         const uint32_t site = sites[i];
         tree[site] = (tree_node){site, site, 1, site};
@@ -126,7 +124,7 @@ tc_status tc_order_by_branches(uint32_t *turns, tc_draft *draft, tc_holders hold
 
 typedef struct annealer {
     size_t words;
-    const uint64_t *near;
+    uint64_t *near;
     uint32_t *turns, *sites; /* each site's turn, and each turn's site */
 
     /* Before each turn: the set of the earlier sites and their frontier, and its size. */
@@ -196,12 +194,12 @@ tc_status tc_order_by_annealing(uint32_t *turns, tc_draft *draft, tc_holders hol
     enum { FIRST_HEAT = 60 }; /* times the cost of an average turn */
     const uint32_t count = (uint32_t)draft->sites;
     tc_random random = tc_random_seeded(2 * moves + (draft->how.order == TC_SWEEP_ALTERNATE));
-    annealer work = {words_of(draft), find_neighbours(draft), turns};
-    if (!work.near || !TC_BUDGET_RESERVE(&draft->step, work.sites, count) ||
-        !TC_BUDGET_RESERVE(&draft->step, work.seen, (count + 1) * work.words) ||
-        !TC_BUDGET_RESERVE(&draft->step, work.reached, count + 1) ||
-        !TC_BUDGET_RESERVE(&draft->step, work.trial, work.words))
-        return TC_LIMIT;
+    annealer work = {words_of(draft), .turns = turns};
+    TC_TRY(find_neighbours(&work.near, draft));
+    TC_TRY_RESERVE(&draft->step, work.sites, count);
+    TC_TRY_RESERVE(&draft->step, work.seen, (count + 1) * work.words);
+    TC_TRY_RESERVE(&draft->step, work.reached, count + 1);
+    TC_TRY_RESERVE(&draft->step, work.trial, work.words);
     for (uint32_t site = 0; site < count; site++) {
         work.sites[turns[site]] = site;
         work.reached[site + 1] = site + 1;

@@ -9,8 +9,7 @@ tc_status tc_draft_cover(tc_draft *draft, size_t item)
         return tc_fail(draft->budget->run->error, TC_LIMIT,
                        "the board has too many placements to sweep");
     if (draft->covered_count % BATCH == 0) {
-        if (!TC_BUDGET_RESERVE(&draft->lists, draft->covered, draft->covered_count + BATCH))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(&draft->lists, draft->covered, draft->covered_count + BATCH);
         TC_TRY(tc_budget_tick(draft->budget, 4 * BATCH, 0));
     }
     draft->covered[draft->covered_count++] = (uint32_t)item;
@@ -19,8 +18,7 @@ tc_status tc_draft_cover(tc_draft *draft, size_t item)
 
 tc_status tc_draft_add_placement(tc_draft *draft, tc_cover_placement placement)
 {
-    if (!TC_BUDGET_RESERVE(&draft->lists, draft->placements, draft->placement_count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&draft->lists, draft->placements, draft->placement_count + 1);
     placement.size = (uint32_t)draft->covered_count - placement.start;
     draft->placements[draft->placement_count++] = placement;
     return TC_OK;
@@ -28,24 +26,16 @@ tc_status tc_draft_add_placement(tc_draft *draft, tc_cover_placement placement)
 
 tc_status tc_draft_add_label(tc_draft *draft, tc_cover_label label)
 {
-    if (!TC_BUDGET_RESERVE(draft->budget, draft->cover->labels, draft->label_count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(draft->budget, draft->cover->labels, draft->label_count + 1);
     draft->cover->labels[draft->label_count++] = label;
     return TC_OK;
 }
 
 tc_status tc_draft_add_rule(tc_draft *draft, tc_rule_item rule)
 {
-    if (!TC_BUDGET_RESERVE(&draft->lists, draft->rules, draft->rule_count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&draft->lists, draft->rules, draft->rule_count + 1);
     draft->rules[draft->rule_count++] = rule;
     return TC_OK;
-}
-
-/* What GMP and malloc take for a weight. */
-static uint64_t weight_bytes(mpz_srcptr weight)
-{
-    return (mpz_size(weight) + 3) * sizeof(mp_limb_t);
 }
 
 tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
@@ -56,11 +46,11 @@ tc_status tc_draft_weight(uint32_t *index, tc_draft *draft, mpz_srcptr weight)
     for (*index = 0; *index < cover->weight_count && *index < SEARCHED; ++*index)
         if (mpz_cmp(cover->weights + *index, weight) == 0)
             return TC_OK;
-    if (!TC_BUDGET_RESERVE(draft->budget, cover->weights, cover->weight_count + 1))
-        return TC_LIMIT;
-    TC_TRY(tc_budget_charge(draft->budget, (double)weight_bytes(weight)));
+    TC_TRY_RESERVE(draft->budget, cover->weights, cover->weight_count + 1);
+    TC_TRY_ARRAY(draft->budget, mp_limb_t, limbs, mpz_size(weight) + 1);
+    memcpy(limbs, mpz_limbs_read(weight), mpz_size(weight) * sizeof *limbs);
     *index = (uint32_t)cover->weight_count++;
-    mpz_init_set(cover->weights + *index, weight);
+    mpz_roinit_n(cover->weights + *index, limbs, mpz_sgn(weight) * (mp_size_t)mpz_size(weight));
     return TC_OK;
 }
 
@@ -99,17 +89,4 @@ tc_status tc_cover_lower(tc_cover *cover, const tc_task *task, tc_lowering how, 
         TC_TRY(take_step(&draft, tc_draft_break_symmetry));
     TC_TRY(take_step(&draft, draft.by_edges ? tc_draft_add_edges : tc_draft_add_rules));
     return take_step(&draft, tc_draft_assemble);
-}
-
-void tc_cover_clear(tc_cover *cover, tc_budget *budget)
-{
-    for (size_t i = 0; i < cover->weight_count; i++) {
-        tc_budget_refund(budget, weight_bytes(cover->weights + i));
-        mpz_clear(cover->weights + i);
-    }
-    void *const blocks[] = {cover->items,   cover->placements, cover->first, cover->covered,
-                            cover->weights, cover->labels,     cover->ends};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        tc_budget_free(budget, blocks[i]);
-    *cover = (tc_cover){0};
 }

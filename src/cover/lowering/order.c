@@ -62,9 +62,8 @@ static bool is_listed_before(const tc_draft *draft, uint32_t a, uint32_t b)
 
 tc_status tc_draft_arrange(tc_draft *draft)
 {
-    if (!TC_BUDGET_RESERVE(&draft->lists, draft->first, draft->sites + 2) ||
-        !TC_BUDGET_RESERVE(&draft->lists, draft->listed, draft->placement_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&draft->lists, draft->first, draft->sites + 2);
+    TC_TRY_RESERVE(&draft->lists, draft->listed, draft->placement_count);
     uint32_t *first = draft->first, *listed = draft->listed;
     memset(first, 0, (draft->sites + 2) * sizeof *first);
     for (size_t p = 0; p < draft->placement_count; p++)
@@ -128,8 +127,7 @@ static tc_status order_along(const tc_draft *draft, unsigned axis)
     cross_axes(cross, board, axis);
     tc_cover *cover = draft->cover;
     cover->slices = board->size[axis];
-    if (!TC_BUDGET_RESERVE(draft->budget, cover->ends, cover->slices + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(draft->budget, cover->ends, cover->slices + 1);
     for (uint32_t place = 0, k = 0; draft->volume && k < cover->slices; cover->ends[++k] = place) {
         tc_point cell = {{0}};
         cell.at[axis] = tc_draft_slice(draft, k);
@@ -421,16 +419,15 @@ static tc_status choose_order(tc_draft *draft)
     chooser work = {draft, .alternate = draft->how.order == TC_SWEEP_ALTERNATE,
                     .tied = is_blind || task->tatami || tc_task_counts_crossings(task) ||
                             task->board.secondary};
-    if (!TC_BUDGET_RESERVE(budget, work.ranks, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.part, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.turns, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.queue, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.holders.first, sites + 2) ||
-        !TC_BUDGET_RESERVE(budget, work.holders.held, draft->covered_count) ||
-        !TC_BUDGET_RESERVE(budget, work.begun, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.best_place, sites) ||
-        !TC_BUDGET_RESERVE(budget, work.best_score, sites))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, work.ranks, sites);
+    TC_TRY_RESERVE(budget, work.part, sites);
+    TC_TRY_RESERVE(budget, work.turns, sites);
+    TC_TRY_RESERVE(budget, work.queue, sites);
+    TC_TRY_RESERVE(budget, work.holders.first, sites + 2);
+    TC_TRY_RESERVE(budget, work.holders.held, draft->covered_count);
+    TC_TRY_RESERVE(budget, work.begun, sites);
+    TC_TRY_RESERVE(budget, work.best_place, sites);
+    TC_TRY_RESERVE(budget, work.best_score, sites);
     for (size_t site = 0; site < sites; site++)
         work.best_score[site] = INFINITY;
     list_holders(&work);
@@ -447,9 +444,8 @@ static tc_status choose_order(tc_draft *draft)
 tc_status tc_draft_order(tc_draft *draft)
 {
     const candidate listing = {STRAIGHT, draft->task->board.size[TC_LAYER] > 1 ? TC_LAYER : TC_COL};
-    if (!TC_BUDGET_RESERVE(&draft->lists, draft->place, draft->sites) ||
-        !TC_BUDGET_RESERVE(&draft->lists, draft->lane, draft->sites))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&draft->lists, draft->place, draft->sites);
+    TC_TRY_RESERVE(&draft->lists, draft->lane, draft->sites);
     if (draft->how.order == TC_SWEEP_ALONG)
         TC_TRY(order_along(draft, draft->how.axis));
     else if (draft->how.order != TC_SWEEP_LISTING)

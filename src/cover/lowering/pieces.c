@@ -40,11 +40,10 @@ static tc_status find_sites(tc_draft *draft)
                        tc_task_name(draft->task).text, tc_show_bytes(least).text,
                        tc_show_bytes(memory).text);
     const size_t volume = draft->volume = tc_board_volume(board);
-    if (!TC_BUDGET_RESERVE(budget, draft->site_of, volume) ||
-        !TC_BUDGET_RESERVE(budget, draft->cell_of, volume) ||
-        !TC_BUDGET_RESERVE(budget, draft->flags, volume) ||
-        !TC_BUDGET_RESERVE(budget, draft->cells, tc_tiles_largest_area(&draft->task->tiles)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, draft->site_of, volume);
+    TC_TRY_RESERVE(budget, draft->cell_of, volume);
+    TC_TRY_RESERVE(budget, draft->flags, volume);
+    TC_TRY_RESERVE(budget, draft->cells, tc_tiles_largest_area(&draft->task->tiles));
     tc_board_paint(draft->flags, board);
     const uint64_t required_rows = board->size[TC_ROW] - board->secondary;
     for (size_t cell = 0; cell < volume; cell++) {

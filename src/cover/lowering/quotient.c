@@ -58,11 +58,10 @@ static tc_status find_images(symmetries *work, const tc_symmetry *motions)
 {
     tc_draft *draft = work->draft;
     const tc_board *board = &draft->task->board;
-    if (!TC_BUDGET_RESERVE(&draft->step, work->site_images, work->count * draft->sites) ||
-        !TC_BUDGET_RESERVE(&draft->step, work->images, work->count * work->placements) ||
-        !TC_BUDGET_RESERVE(&draft->step, work->slots, 2 * work->placements) ||
-        !TC_BUDGET_RESERVE(&draft->step, work->marks, draft->sites))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&draft->step, work->site_images, work->count * draft->sites);
+    TC_TRY_RESERVE(&draft->step, work->images, work->count * work->placements);
+    TC_TRY_RESERVE(&draft->step, work->slots, 2 * work->placements);
+    TC_TRY_RESERVE(&draft->step, work->marks, draft->sites);
     for (uint32_t p = 0; p < work->placements; p++)
         *find_slot(work, p, NULL) = p + 1;
     for (size_t g = 0; g < work->count; g++) {
@@ -168,9 +167,7 @@ tc_status tc_draft_quotient(tc_draft *draft)
 {
     symmetries work = {draft, draft->task->invariant, draft->placement_count};
     TC_TRY(find_images(&work, draft->task->symmetry));
-    uint32_t *merged = tc_budget_alloc(&draft->step, draft->sites, sizeof *merged);
-    if (!merged)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&draft->step, uint32_t, merged, draft->sites);
     const size_t count = merge_sites(merged, &work);
     for (size_t site = 0; site < draft->sites; site++)
         if (merged[site] != TC_NO_SITE)
@@ -292,8 +289,8 @@ tc_status tc_draft_break_symmetry(tc_draft *draft)
     TC_TRY(tc_task_symmetries(group, &work.count, draft->task, draft->budget->run));
     if (work.count == 1)
         return TC_OK;
-    uint8_t *sizes = tc_budget_alloc(&draft->step, work.placements, sizeof *sizes);
-    TC_TRY(sizes ? find_images(&work, group) : TC_LIMIT);
+    TC_TRY_ARRAY(&draft->step, uint8_t, sizes, work.placements);
+    TC_TRY(find_images(&work, group));
     pivot best = {0};
     double most = 0;
     for (uint32_t t = 0; t <= tiles->count; t++) {

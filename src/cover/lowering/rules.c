@@ -27,10 +27,9 @@ static tc_status add_group(rulebook *book, tc_rule_item rule, const size_t *cell
                            uint32_t needed)
 {
     tc_draft *draft = book->draft;
-    if (!TC_BUDGET_RESERVE(&draft->step, book->latest, draft->volume) ||
-        !TC_BUDGET_RESERVE(&draft->step, book->groups, draft->rule_count + 1) ||
-        !TC_BUDGET_RESERVE(&draft->step, book->members, book->member_count + count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&draft->step, book->latest, draft->volume);
+    TC_TRY_RESERVE(&draft->step, book->groups, draft->rule_count + 1);
+    TC_TRY_RESERVE(&draft->step, book->members, book->member_count + count);
     book->groups[draft->rule_count].needed = needed;
     rule.item.lane = TC_ANY_LANE;
     for (size_t i = 0; i < count; i++) {
@@ -149,8 +148,7 @@ static tc_status list_copies(rulebook *book)
         if (copies.most >> 62)
             return tc_fail(draft->budget->run->error, TC_LIMIT, "%s has too many copies to count",
                            tiles->tiles[t].name);
-        if (!TC_BUDGET_RESERVE(&draft->step, book->counters, tiles->count))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(&draft->step, book->counters, tiles->count);
         TC_TRY(tc_draft_add_rule(draft, (tc_rule_item){TC_RULE_COUNTER, copies}));
         book->counters[t] = (uint32_t)(draft->sites + draft->rule_count);
     }

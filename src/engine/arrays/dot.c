@@ -53,8 +53,7 @@ tc_status tc_mask_vector_dot(mpz_t product, tc_mask_vector *left, const tc_mask_
     if (left->side != right->side)
         TC_TRY(tc_mask_vector_pass(left, (const tc_mask_program *[]){NULL}));
     dot_product work = {left, right, .length = left->limbs + right->limbs + SPARE_SUMS};
-    if (!TC_BUDGET_RESERVE(left->budget, work.sums, work.length * threads))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(left->budget, work.sums, work.length * threads);
     TC_TRY(tc_budget_share_ticking(left->budget, (left->words + CHUNK_WORDS - 1) / CHUNK_WORDS,
                                    left->words * left->limbs * right->limbs / TC_LANES, 0,
                                    dot_chunk, &work));

@@ -66,8 +66,7 @@ tc_status tc_mask_vector_pass(tc_mask_vector *vector, const tc_mask_program *con
     pass work = {vector, programs, tc_scratch_place(TC_LANES * patches << format->shared)};
     for (int grade = 0; grade < TC_GRADES; grade++)
         work.first_band[grade + 1] = work.first_band[grade] + vector->patches[!vector->side][grade];
-    if (!TC_BUDGET_RESERVE(vector->budget, vector->scratch, 2 * work.band_words * threads))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(vector->budget, vector->scratch, 2 * work.band_words * threads);
     if (!format->modulus)
         TC_TRY(tc_mask_vector_reserve_limb(vector));
 

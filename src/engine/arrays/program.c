@@ -93,19 +93,15 @@ tc_status tc_mask_program_compile(tc_mask_program *program, const tc_mask_vector
     const tc_mask_format *format = vector->format;
     tc_budget *budget = vector->budget;
     compiler c = {format, vector->side, tc_low_bits(format->side[vector->side] + format->shared)};
-    if (!TC_BUDGET_RESERVE(budget, c.place, c.all + 1) ||
-        !TC_BUDGET_RESERVE(budget, c.grade, c.all + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, c.place, c.all + 1);
+    TC_TRY_RESERVE(budget, c.grade, c.all + 1);
     place_rows(&c, vector);
     emit_moves(&c, moves, count);
     for (int grade = 0; grade < TC_GRADES; grade++)
         program->start[grade + 1] = program->start[grade] + c.next[grade];
     memcpy(c.next, program->start, sizeof c.next);
-    tc_budget_free(budget, program->additions);
-    program->additions = c.additions =
-        tc_budget_alloc(budget, program->start[TC_GRADES], sizeof *c.additions);
-    if (!c.additions)
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, program->additions, program->start[TC_GRADES]);
+    c.additions = program->additions;
     emit_moves(&c, moves, count);
     tc_budget_free(budget, c.place);
     tc_budget_free(budget, c.grade);

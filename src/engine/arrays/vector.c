@@ -12,9 +12,8 @@ tc_status tc_mask_vector_init(tc_mask_vector *vector, const tc_mask_format *form
 {
     *vector = (tc_mask_vector){format, budget, grade};
     const size_t parts = (size_t)1 << format->side[tc_mask_wider_side(format)];
-    if (!TC_BUDGET_RESERVE(budget, vector->rank, parts) ||
-        !TC_BUDGET_RESERVE(budget, vector->blocks, (size_t)TC_GRADES << format->shared))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, vector->rank, parts);
+    TC_TRY_RESERVE(budget, vector->blocks, (size_t)TC_GRADES << format->shared);
     /* A rank counts only smaller parts, so the two sides agree on it. */
     for (unsigned side = 0; side < 2; side++) {
         uint32_t seen[TC_GRADES] = {0};
@@ -37,10 +36,9 @@ tc_status tc_mask_vector_init(tc_mask_vector *vector, const tc_mask_format *form
 
 tc_status tc_mask_vector_reserve_limb(tc_mask_vector *vector)
 {
-    const bool fits =
-        TC_BUDGET_RESERVE(vector->budget, vector->planes, vector->limbs + 2) &&
-        TC_BUDGET_RESERVE(vector->budget, vector->planes[vector->limbs], vector->words);
-    return fits ? TC_OK : TC_LIMIT;
+    TC_TRY_RESERVE(vector->budget, vector->planes, vector->limbs + 2);
+    TC_TRY_RESERVE(vector->budget, vector->planes[vector->limbs], vector->words);
+    return TC_OK;
 }
 
 /* A page that is read before it is written loses its huge page, so each is written first, by an
@@ -127,8 +125,7 @@ static tc_status list_columns(mapping *work)
         const int grade = tc_mask_grade(source->format, part);
         if (((mask & map.tested) ^ map.value) >> work->row_bits)
             continue;
-        if (!TC_BUDGET_RESERVE(source->budget, work->columns[grade], work->kept[grade] + 1))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(source->budget, work->columns[grade], work->kept[grade] + 1);
         work->columns[grade][work->kept[grade]].to = column_place(work->image, mask ^ map.flipped);
         work->columns[grade][work->kept[grade]++].from = column_place(source, mask);
     }

@@ -70,13 +70,11 @@ static bool lay(uint32_t *cells, const tc_search *search, const tc_shape *shape,
     return laid == area;
 }
 
-static tc_worth *add_worth(tc_search *search)
+static tc_status add_worth(tc_moves *moves, tc_budget *budget)
 {
-    tc_moves *moves = &search->moves;
-    if (!TC_BUDGET_RESERVE(&search->budget, moves->worths, moves->worth_count + 1))
-        return NULL;
-    mpz_init_set_ui(moves->worths[moves->worth_count].weight, 1);
-    return &moves->worths[moves->worth_count++];
+    TC_TRY_RESERVE(budget, moves->worths, moves->worth_count + 1);
+    mpz_init_set_ui(moves->worths[moves->worth_count++].weight, 1);
+    return TC_OK;
 }
 
 /* Adds a move that has its tile, shape, offset and area, if it fits and its weight is not 0. */
@@ -90,17 +88,17 @@ static tc_status try_move(tc_search *search, tc_move move, const tc_shape *shape
         return tc_budget_tick(budget, 1, 0);
     if (moves->cell_count >= INT32_MAX)
         return tc_fail(budget->run->error, TC_LIMIT, "the board has too many placements");
-    if (!TC_BUDGET_RESERVE(budget, moves->moves, moves->count + 1) ||
-        !TC_BUDGET_RESERVE(budget, moves->cells, moves->cell_count + move.area))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, moves->moves, moves->count + 1);
+    TC_TRY_RESERVE(budget, moves->cells, moves->cell_count + move.area);
     TC_TRY(tc_budget_tick(budget, move.area, 0));
     uint32_t *cells = moves->cells + (move.start = (uint32_t)moves->cell_count);
     if (!lay(cells, search, shape, move.area, offset))
         return TC_OK;
     if (shape->weight || shape->by_place || task->statistics) {
         move.worth = (uint32_t)moves->worth_count;
-        tc_worth *worth = add_worth(search);
-        TC_TRY(worth ? tc_shape_worth(worth, shape, task->statistics, offset, budget) : TC_LIMIT);
+        TC_TRY(add_worth(&search->moves, budget));
+        tc_worth *worth = &search->moves.worths[search->moves.worth_count - 1];
+        TC_TRY(tc_shape_worth(worth, shape, task->statistics, offset, budget));
         TC_TRY(tc_budget_charge(budget, 8 * (double)mpz_size(worth->weight)));
         if (!mpz_sgn(worth->weight))
             return TC_OK;
@@ -154,9 +152,9 @@ tc_status tc_moves_find(tc_search *search)
     tc_moves *moves = &search->moves;
     TC_TRY(tc_board_check_drawable(&task->board, search->budget.run->error));
     moves->volume = tc_board_volume(&task->board);
-    if (!TC_BUDGET_RESERVE(&search->budget, moves->flags, moves->volume) ||
-        !TC_BUDGET_RESERVE(&search->budget, moves->start, moves->volume + 1) || !add_worth(search))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&search->budget, moves->flags, moves->volume);
+    TC_TRY_RESERVE(&search->budget, moves->start, moves->volume + 1);
+    TC_TRY(add_worth(moves, &search->budget));
     tc_board_paint(moves->flags, &task->board);
     for (tc_move move = {0}; move.tile < task->tiles.count; move.tile++) {
         const tc_tile *tile = &task->tiles.tiles[move.tile];

@@ -12,19 +12,17 @@ tc_status tc_referee_init(tc_search *search)
         return TC_OK;
     *referee = (tc_referee){true, tc_task_features(task) & TC_WEIGHTS, .order = 1};
     mpz_init(referee->weight);
-    if (!TC_BUDGET_RESERVE(budget, referee->owner, volume) ||
-        !TC_BUDGET_RESERVE(budget, referee->original, volume) ||
-        !TC_BUDGET_RESERVE(budget, referee->image, volume) ||
-        !TC_BUDGET_RESERVE(budget, referee->marks, volume))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, referee->owner, volume);
+    TC_TRY_RESERVE(budget, referee->original, volume);
+    TC_TRY_RESERVE(budget, referee->image, volume);
+    TC_TRY_RESERVE(budget, referee->marks, volume);
     tc_symmetry group[TC_MAX_SYMMETRIES + TC_MAX_GENERATORS] = {{{TC_ROW, TC_COL, TC_LAYER}}};
     if (task->up_to_symmetry)
         TC_TRY(tc_task_symmetries(group, &referee->order, task, budget->run));
     memcpy(group + referee->order, task->symmetry, sizeof task->symmetry);
     for (size_t g = 0; g < referee->order + task->invariant; g++) {
         const tc_mover mover = tc_board_mover(&task->board, &group[g]);
-        if (!TC_BUDGET_RESERVE(budget, referee->motions[g], volume))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(budget, referee->motions[g], volume);
         for (size_t i = 0; i < volume; i++) {
             tc_point cell = tc_board_point(&task->board, i);
             const bool stays = tc_move_cell(&mover, &cell) && tc_board_cell(&task->board, cell);

@@ -13,10 +13,9 @@ tc_status tc_search_init(tc_search *search, const tc_task *task, const tc_run *r
     TC_TRY(tc_moves_find(search));
     TC_TRY(tc_referee_init(search));
     const size_t volume = search->moves.volume;
-    if (!TC_BUDGET_RESERVE(&search->budget, search->filled, volume / 64 + 2) ||
-        !TC_BUDGET_RESERVE(&search->budget, search->path, volume) ||
-        !TC_BUDGET_RESERVE(&search->budget, search->used, task->tiles.count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&search->budget, search->filled, volume / 64 + 2);
+    TC_TRY_RESERVE(&search->budget, search->path, volume);
+    TC_TRY_RESERVE(&search->budget, search->used, task->tiles.count);
     for (size_t cell = 0; cell < volume; cell++)
         search->filled[cell / 64] |= (uint64_t)!search->moves.flags[cell] << cell % 64;
     return TC_OK;

@@ -213,9 +213,9 @@ static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *
     const tc_cover *cover = survey->cover;
     if (!tc_cover_is_graph(cover) || cover->stops > MOST_VERTICES)
         return tc_fail(run->error, TC_UNSUPPORTED, "it counts only the matchings of a small graph");
-    dense_job *job = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *job);
-    if (!job || !TC_BUDGET_RESERVE(&survey->budget, job->sizes, cover->stops))
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&survey->budget, dense_job, job, 1);
+    survey->prepared = job;
+    TC_TRY_RESERVE(&survey->budget, job->sizes, cover->stops);
     job->cover = cover;
     job->kernel = TC_KERNEL(run->machine.simd, &tc_dense_kernel);
     read_graph(job);

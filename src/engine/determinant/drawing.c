@@ -46,9 +46,8 @@ tc_status tc_board_drawing_init(tc_board_drawing *drawing, tc_pair_graph *graph,
     const tc_board *board = &graph->task->board;
     const unsigned major = board->join[TC_ROW] == TC_JOIN_TWISTED ? TC_ROW : TC_COL;
     *drawing = (tc_board_drawing){graph, vertex_at, major};
-    if (!TC_BUDGET_RESERVE(graph->budget, drawing->odd_after, tc_board_volume(board)) ||
-        !TC_BUDGET_RESERVE(graph->budget, drawing->odd_before, board->size[major] + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, drawing->odd_after, tc_board_volume(board));
+    TC_TRY_RESERVE(graph->budget, drawing->odd_before, board->size[major] + 1);
     for (size_t line = 0; line < board->size[major]; line++) {
         bool odd = false;
         for (size_t place = board->size[!major]; place-- > 0;) {
@@ -127,9 +126,7 @@ void tc_pfaffian_terms(tc_pfaffian_term terms[TC_MAX_PFAFFIANS], const tc_pair_g
 
 tc_status tc_find_common_sign(bool *negative, const tc_pair_graph *graph)
 {
-    uint32_t *sequence = tc_budget_alloc(graph->budget, graph->vertices, sizeof *sequence);
-    if (!sequence)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(graph->budget, uint32_t, sequence, graph->vertices);
     size_t listed = 0, signs = 0, h = 0, v = 0;
     for (uint32_t vertex = 0; vertex < graph->vertices; vertex++) {
         const uint32_t dart = graph->mates[vertex];

@@ -85,9 +85,8 @@ static tc_status embed_by_library(uint32_t *next, const tc_pair_graph *graph)
     tc_budget *budget = graph->budget;
     TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(budget);
     simple_graph s = {.graph = graph, .vertices = (uint32_t)graph->vertices};
-    if (!TC_BUDGET_RESERVE(&scratch, s.middle, graph->edge_count) ||
-        !TC_BUDGET_RESERVE(&scratch, s.towards, graph->vertices + graph->edge_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&scratch, s.middle, graph->edge_count);
+    TC_TRY_RESERVE(&scratch, s.towards, graph->vertices + graph->edge_count);
     int outcome = NONEMBEDDABLE;
     /* No planar graph has more edges, and the library has room for no more. */
     if (split_repeats(&s) <= 3 * graph->vertices) {
@@ -142,9 +141,8 @@ tc_status tc_replace_loops(tc_pair_graph *graph)
         }
     if (!loops)
         return TC_OK;
-    if (!TC_BUDGET_RESERVE(graph->budget, graph->edges, graph->edge_count + 4 * (size_t)loops) ||
-        !TC_BUDGET_RESERVE(graph->budget, next, 2 * graph->edge_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, graph->edges, graph->edge_count + 4 * (size_t)loops);
+    TC_TRY_RESERVE(graph->budget, next, 2 * graph->edge_count);
     graph->vertices++;
     TC_TRY(tc_index_darts(graph));
     TC_TRY(tc_embed(next, graph));
@@ -183,9 +181,9 @@ tc_status tc_orient_edges(tc_pair_graph *graph)
     uint32_t *next = NULL, *face_of = NULL, count = 0;
     face *faces = NULL; /* from 1 */
     TC_SCOPED(tc_budget_clear) tc_budget scratch = tc_scratch_of(graph->budget);
-    if (!TC_BUDGET_RESERVE(&scratch, next, darts) || !TC_BUDGET_RESERVE(&scratch, face_of, darts) ||
-        !TC_BUDGET_RESERVE(&scratch, faces, graph->edge_count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&scratch, next, darts);
+    TC_TRY_RESERVE(&scratch, face_of, darts);
+    TC_TRY_RESERVE(&scratch, faces, graph->edge_count + 1);
     TC_TRY(tc_embed(next, graph));
     for (uint32_t start = 0; start < darts; start++) {
         count += !face_of[start];

@@ -82,8 +82,7 @@ static tc_status open_field(prime_field *field, worker *work, uint64_t prime)
 {
     const tc_pair_graph *graph = &work->pfaffian->graph;
     *field = (prime_field){.prime = prime, .ratio = 1, .weights = field->weights};
-    if (!TC_BUDGET_RESERVE(&work->budget, field->weights, graph->weight_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&work->budget, field->weights, graph->weight_count);
     for (size_t i = 0; i < graph->weight_count; i++) {
         mpz_srcptr weight = graph->weights + i;
         const bool is_reduced = mpz_fits_ulong_p(weight) && mpz_get_ui(weight) < prime;
@@ -163,8 +162,7 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
     work->points = pfaffian->range.count;
     work->count = count * work->points;
     work->sums_each = pfaffian->needs_gradient ? 1 + graph->edge_count : 1;
-    if (!TC_BUDGET_RESERVE(&work->budget, work->sums, (work->count + 1) * work->sums_each))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&work->budget, work->sums, (work->count + 1) * work->sums_each);
     memset(work->sums, 0, (work->count + 1) * work->sums_each * sizeof *work->sums);
     for (size_t i = 0; i < count; i++)
         TC_TRY(open_field(&work->fields[i], work, primes[i]));
@@ -184,9 +182,7 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
 static tc_status evaluate_modulo_prime(mpz_ptr values, worker *work, uint64_t prime)
 {
     const tc_pfaffian *pfaffian = work->pfaffian;
-    uint64_t *residues = tc_budget_alloc(pfaffian->graph.budget, pfaffian->width, sizeof *residues);
-    if (!residues)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(pfaffian->graph.budget, uint64_t, residues, pfaffian->width);
     TC_TRY(find_residues(residues, work, 0, &prime, 1, pfaffian->graph.budget->run));
     for (size_t i = 0; i < pfaffian->width; i++)
         mpz_set_ui(values + i, residues[i]);
@@ -210,9 +206,7 @@ tc_status tc_evaluate_pfaffian(mpz_ptr values, const tc_pfaffian *pfaffian, cons
         return tc_fail(run->error, TC_LIMIT, "the Pfaffian of %s needs %s and the limit is %s",
                        tc_task_name(task).text, tc_show_bytes(cost.bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    worker *workers = tc_budget_alloc(budget, count, sizeof *workers);
-    if (!workers)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, worker, workers, count);
     for (size_t i = 0; i < count; i++)
         workers[i] = (worker){pfaffian, count, (run->machine.memory - budget->used) / count};
     const tc_factoring factoring = {pfaffian->width, 1,   &pfaffian->factor, find_residues, workers,

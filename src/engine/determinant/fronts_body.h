@@ -54,16 +54,18 @@ static inline lanes *stored_entry(const front_matrix *front, size_t i, size_t j)
 }
 
 /* Room for one turn, or one merger, after which the top front has at most so many vertices. */
-static bool make_room(elimination *s, size_t size)
+static tc_status make_room(elimination *s, size_t size)
 {
-    front_matrix *front = s->front;
-    return TC_BUDGET_RESERVE(s->pass->budget, front->entries, size * size / 2) &&
-           TC_BUDGET_RESERVE(s->pass->budget, front->panel, size) &&
-           TC_BUDGET_RESERVE(s->pass->budget, front->occupant, size) &&
-           TC_BUDGET_RESERVE(s->pass->budget, front->nonzero, size) &&
-           (!s->multipliers ||
-            (TC_BUDGET_RESERVE(s->pass->budget, s->multipliers, s->multiplier_count + 2 * size) &&
-             TC_BUDGET_RESERVE(s->pass->budget, s->history, s->remembered + size + 3)));
+    tc_budget *budget = s->pass->budget;
+    TC_TRY_RESERVE(budget, s->front->entries, size * size / 2);
+    TC_TRY_RESERVE(budget, s->front->panel, size);
+    TC_TRY_RESERVE(budget, s->front->occupant, size);
+    TC_TRY_RESERVE(budget, s->front->nonzero, size);
+    if (s->multipliers) {
+        TC_TRY_RESERVE(budget, s->multipliers, s->multiplier_count + 2 * size);
+        TC_TRY_RESERVE(budget, s->history, s->remembered + size + 3);
+    }
+    return TC_OK;
 }
 
 static inline void remember(elimination *s, size_t number)
@@ -236,8 +238,7 @@ static tc_status take_turn(elimination *s, uint32_t turn)
 {
     front_matrix *front = s->front;
     const uint32_t *first = s->graph->first + s->plan->turns[turn].vertex;
-    if (!make_room(s, s->plan->turns[turn].size + front->waiting))
-        return TC_LIMIT;
+    TC_TRY(make_room(s, s->plan->turns[turn].size + front->waiting));
     remember(s, front->size);
     const uint32_t own = place_of(s, turn);
     for (uint32_t i = first[0]; i < first[1]; i++) {
@@ -267,8 +268,7 @@ static tc_status merge(elimination *s, const tc_turn *turn)
     const front_matrix *top = s->front;
     empty_panel(s);
     return_to_front_beneath(s);
-    if (!make_room(s, turn->merged + s->front->waiting + top->waiting))
-        return TC_LIMIT;
+    TC_TRY(make_room(s, turn->merged + s->front->waiting + top->waiting));
     const size_t before = s->front->size;
     uint32_t *places = top->occupant; /* each takes over from its turn */
     for (size_t j = 0; j < top->size; j++) {
@@ -397,11 +397,10 @@ static tc_status eliminate_fronts(elimination *s, tc_pass *pass, const field *f)
     s->front = s->stack;
     s->front->size = s->front->waiting = s->gone_count = s->multiplier_count = s->remembered = 0;
     const size_t turns = s->graph->vertices;
-    if (!TC_BUDGET_RESERVE(pass->budget, s->place, turns) ||
-        !TC_BUDGET_RESERVE(pass->budget, s->gone, turns) ||
-        (pass->pfaffian->needs_gradient &&
-         !TC_BUDGET_RESERVE(pass->budget, s->multipliers, s->plan->filled)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(pass->budget, s->place, turns);
+    TC_TRY_RESERVE(pass->budget, s->gone, turns);
+    if (pass->pfaffian->needs_gradient)
+        TC_TRY_RESERVE(pass->budget, s->multipliers, s->plan->filled);
     for (uint32_t t = 0; t < turns; t++) {
         if (s->plan->turns[t].opens) {
             s->front++;

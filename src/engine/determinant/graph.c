@@ -18,8 +18,7 @@ tc_status tc_add_pair_edge(tc_pair_graph *graph, tc_pair_edge edge, tc_edge_kind
         const uint64_t hash = ((uint64_t)kind.score * 37 + kind.weight) * 5 + kind.seam;
         uint32_t *recent = &graph->recent_kinds[hash % TC_REMEMBERED_KINDS];
         if (memcmp(&graph->kinds[*recent], &kind, sizeof kind) != 0) {
-            if (!TC_BUDGET_RESERVE(graph->budget, graph->kinds, graph->kind_count + 1))
-                return TC_LIMIT;
+            TC_TRY_RESERVE(graph->budget, graph->kinds, graph->kind_count + 1);
             *recent = (uint32_t)graph->kind_count++;
             graph->kinds[*recent] = kind;
         }
@@ -54,12 +53,11 @@ tc_status tc_index_darts(tc_pair_graph *graph)
 {
     tc_budget *budget = graph->budget;
     const size_t vertices = graph->vertices, darts = 2 * graph->edge_count;
-    bool *reached = tc_budget_alloc(budget, vertices, sizeof *reached);
-    if (!reached || !TC_BUDGET_RESERVE(budget, graph->first, vertices + 2) ||
-        !TC_BUDGET_RESERVE(budget, graph->darts, darts) ||
-        !TC_BUDGET_RESERVE(budget, graph->forest, vertices) ||
-        !TC_BUDGET_RESERVE(budget, graph->is_white, vertices))
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, bool, reached, vertices);
+    TC_TRY_RESERVE(budget, graph->first, vertices + 2);
+    TC_TRY_RESERVE(budget, graph->darts, darts);
+    TC_TRY_RESERVE(budget, graph->forest, vertices);
+    TC_TRY_RESERVE(budget, graph->is_white, vertices);
     /* A counting sort: first[v + 1] is where the next dart from v goes. */
     uint32_t *first = memset(graph->first, 0, (vertices + 2) * sizeof *first);
     for (uint32_t dart = 0; dart < darts; dart++)
@@ -85,8 +83,7 @@ static tc_status draw_placements(tc_pair_graph *graph, const tc_cover *cover)
 {
     const tc_task *task = graph->task;
     uint32_t *vertex_at = NULL;
-    if (!TC_BUDGET_RESERVE(graph->budget, vertex_at, tc_board_volume(&task->board)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, vertex_at, tc_board_volume(&task->board));
     for (uint32_t stop = 0; stop < cover->stops; stop++)
         vertex_at[cover->items[stop].cell] = stop + 1;
     tc_board_drawing drawing;

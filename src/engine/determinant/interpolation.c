@@ -34,9 +34,7 @@ static uint64_t signed_product(bool negative, uint64_t a, uint64_t b, uint64_t c
 
 tc_status tc_interpolate(uint64_t *values, size_t n, uint64_t q, uint64_t prime, tc_budget *budget)
 {
-    uint64_t *t = tc_budget_alloc(budget, 7 * n + 1, sizeof *t);
-    if (!t)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, uint64_t, t, 7 * n + 1);
     uint64_t *over_t = t + 2 * n, *sums = t + 3 * n, *over_u = t + 6 * n, u = 1, power = 1;
     tc_convolver convolver = {prime, budget->run->machine.simd};
     const uint64_t over_q = tc_inverse_mod(q, prime);

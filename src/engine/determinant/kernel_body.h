@@ -149,8 +149,9 @@ tc_status LANES_NAME(tc_run_pass)(tc_pass *pass)
     if (!*pass->room)
         *pass->room = tc_budget_alloc(pass->budget, 1, sizeof(kernel_room));
     kernel_room *room = *pass->room;
-    if (!room || !TC_BUDGET_RESERVE(pass->budget, room->values, 2 * graph->kind_count))
+    if (!room)
         return TC_LIMIT;
+    TC_TRY_RESERVE(pass->budget, room->values, 2 * graph->kind_count);
     lanes *values = room->values;
     field f = {.m = lanes_moduli_of(pass->primes), .values = values};
 #if LANES == 1

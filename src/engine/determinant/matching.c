@@ -316,11 +316,10 @@ static tc_status start_search(search *s)
     if ((double)most * (double)vertices > 0x1p58)
         return tc_fail(graph->budget->run->error, TC_UNSUPPORTED, "its statistic is too large");
     s->ceiling = 2 * most * (int64_t)vertices;
-    if (!TC_BUDGET_RESERVE(&s->scratch, s->nodes, vertices * (graph->is_bipartite ? 1 : 2)) ||
-        !TC_BUDGET_RESERVE(&s->scratch, s->reached, 2 * vertices) ||
-        !TC_BUDGET_RESERVE(&s->scratch, s->queue, vertices) ||
-        !TC_BUDGET_RESERVE(&s->scratch, s->heap, s->sign ? 2 * graph->edge_count + vertices : 0))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&s->scratch, s->nodes, vertices * (graph->is_bipartite ? 1 : 2));
+    TC_TRY_RESERVE(&s->scratch, s->reached, 2 * vertices);
+    TC_TRY_RESERVE(&s->scratch, s->queue, vertices);
+    TC_TRY_RESERVE(&s->scratch, s->heap, s->sign ? 2 * graph->edge_count + vertices : 0);
     for (uint32_t v = 0; v < vertices; v++) {
         int64_t price = most;
         for (uint32_t i = graph->first[v]; most && i < graph->first[v + 1]; i++) {
@@ -349,9 +348,8 @@ static tc_status find_best(bool *exists, search *s)
     for (uint32_t v = 0; *exists && v < graph->vertices; v++) {
         *exists = tc_vertex_degree(graph, v) > 0;
         while (*exists && s->nodes[node_at(s, graph->darts[graph->first[v]])].mate == NONE) {
-            if (!graph->is_bipartite &&
-                !TC_BUDGET_RESERVE(&s->scratch, s->nodes, s->node_count + graph->vertices / 2))
-                return TC_LIMIT;
+            if (!graph->is_bipartite)
+                TC_TRY_RESERVE(&s->scratch, s->nodes, s->node_count + graph->vertices / 2);
             TC_TRY(grow_tree(exists, s, graph->darts[graph->first[v]]));
             if (*exists)
                 fell_tree(s);
@@ -364,8 +362,7 @@ tc_status tc_match_vertices(bool *exists, tc_pair_graph *graph)
 {
     TC_SCOPED(search_clear) search s = {graph, tc_scratch_of(graph->budget), .sign = 0};
     TC_TRY(find_best(exists, &s));
-    if (!TC_BUDGET_RESERVE(graph->budget, graph->mates, graph->vertices))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, graph->mates, graph->vertices);
     for (size_t v = 0; v < graph->vertices; v++)
         graph->mates[v] = s.nodes[v].mate;
     return TC_OK;
@@ -427,8 +424,7 @@ tc_status tc_find_score_range(tc_score_range *range, const tc_pair_graph *graph)
     *range = (tc_score_range){least, 1, exists};
     if (!exists || least == greatest)
         return TC_OK;
-    if (!TC_BUDGET_RESERVE(graph->budget, shares, graph->vertices))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, shares, graph->vertices);
     for (const uint32_t *dart = graph->forest; dart < graph->forest + graph->forest_size; dart++)
         shares[tc_dart_head(graph, *dart)] =
             tc_dart_kind(graph, *dart)->score - shares[tc_dart_tail(graph, *dart)];

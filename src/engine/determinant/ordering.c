@@ -149,8 +149,7 @@ static tc_status order_pairs(uint32_t *order, ordering *o, const tc_pair_graph *
         o->nodes[v].rank = rank;
         o->nodes[v].parent = o->nodes[v].eldest = NONE;
         leave_bucket(o, v);
-        if (!TC_BUDGET_RESERVE(scratch, o->lists, o->used + size / 2))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(scratch, o->lists, o->used + size / 2);
         node *pivot = &o->nodes[v];
         make_clique(o, pivot);
         for (uint32_t i = 0; i < pivot->length; i++)
@@ -218,13 +217,12 @@ tc_status tc_plan_fronts(tc_front_plan *plan, tc_pass_cost *cost, const tc_pair_
     const size_t vertices = graph->vertices, pairs = vertices / 2;
     ordering o = {.highest = (uint32_t)vertices};
     uint32_t *order = NULL;
-    if (!TC_BUDGET_RESERVE(&scratch, order, pairs) ||
-        !TC_BUDGET_RESERVE(&scratch, o.nodes, vertices) ||
-        !TC_BUDGET_RESERVE(&scratch, o.buckets, vertices + 1) ||
-        !TC_BUDGET_RESERVE(&scratch, o.lists, 2 * graph->edge_count) ||
-        !TC_BUDGET_RESERVE(budget, plan->turns, vertices) ||
-        !TC_BUDGET_RESERVE(budget, plan->turn_of, vertices))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&scratch, order, pairs);
+    TC_TRY_RESERVE(&scratch, o.nodes, vertices);
+    TC_TRY_RESERVE(&scratch, o.buckets, vertices + 1);
+    TC_TRY_RESERVE(&scratch, o.lists, 2 * graph->edge_count);
+    TC_TRY_RESERVE(budget, plan->turns, vertices);
+    TC_TRY_RESERVE(budget, plan->turn_of, vertices);
     TC_TRY(order_pairs(order, &o, graph, &scratch));
     for (size_t rank = 0; rank < pairs; rank++)
         join_parent(&o, order[rank]);

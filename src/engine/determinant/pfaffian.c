@@ -53,9 +53,8 @@ static tc_status find_bound(tc_pfaffian *pfaffian)
 {
     const tc_pair_graph *graph = &pfaffian->graph;
     double *bits = NULL, *sizes = NULL, sum = 0, score = 1;
-    if (!TC_BUDGET_RESERVE(graph->budget, bits, graph->weight_count) ||
-        !TC_BUDGET_RESERVE(graph->budget, sizes, graph->vertices))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, bits, graph->weight_count);
+    TC_TRY_RESERVE(graph->budget, sizes, graph->vertices);
     for (size_t w = 0; w < graph->weight_count; w++) {
         long exponent;
         const double fraction = mpz_get_d_2exp(&exponent, graph->weights + w);

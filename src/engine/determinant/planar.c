@@ -18,9 +18,9 @@ enum {
             TC_STAGGERED | TC_GRAPH
 };
 
-/* A task's graph, from a cover of its own if it needs one. Starts zeroed but for its run. */
+/* A task's graph, from a cover of its own if it needs one. */
 typedef struct job {
-    tc_budget budget;
+    tc_budget *budget;
     tc_cover cover;
     tc_pfaffian pfaffian;
 
@@ -33,19 +33,12 @@ typedef struct job {
 static tc_status make_graph(job *own, const tc_task *task)
 {
     tc_pfaffian *pfaffian = &own->pfaffian;
-    pfaffian->graph = (tc_pair_graph){task, &own->budget};
+    pfaffian->graph = (tc_pair_graph){task, own->budget};
     if (tc_task_is_within(task, TC_FLAT_REGIONS))
         return tc_pair_graph_of_squares(&pfaffian->graph, &pfaffian->factor.bits);
     const tc_lowering how = {.order = TC_SWEEP_LISTING, .whole_pieces = true};
-    TC_TRY(tc_cover_lower(&own->cover, task, how, &own->budget));
+    TC_TRY(tc_cover_lower(&own->cover, task, how, own->budget));
     return tc_pair_graph_of_cover(&pfaffian->graph, &own->cover);
-}
-
-static void job_clear(void *prepared)
-{
-    job *own = prepared;
-    tc_cover_clear(&own->cover, &own->budget);
-    tc_budget_clear(&own->budget);
 }
 
 /* Single cells must all lie on one face, which on a board takes weights that ban the others. */
@@ -100,15 +93,14 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
 /* Propagation needs the order of a good sweep. To find one for a graph costs more than it saves. */
 static tc_status survey_cover(tc_cost *cost, tc_survey *survey, const tc_query *query)
 {
-    job *own = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *own);
-    if (!own)
-        return TC_LIMIT;
-    *own = (job){.budget.run = survey->budget.run, .pfaffian.query = *query};
+    TC_TRY_ARRAY(&survey->budget, job, own, 1);
+    survey->prepared = own;
+    *own = (job){&survey->budget, .pfaffian.query = *query};
     if (query->task->board.lattice == TC_LATTICE_NONE) {
         TC_TRY(make_graph(own, query->task));
     } else {
         TC_TRY(tc_survey_lower(survey, false));
-        own->pfaffian.graph = (tc_pair_graph){query->task, &survey->budget};
+        own->pfaffian.graph = (tc_pair_graph){query->task, own->budget};
         TC_TRY(tc_pair_graph_of_cover(&own->pfaffian.graph, survey->cover));
     }
     TC_TRY(tc_plan_pfaffian(&own->pfaffian));
@@ -126,14 +118,13 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 static tc_status match(job *own, const tc_task *task)
 {
     bool exists;
-    TC_TRY(accept_tiles(task, false, own->budget.run->error));
+    TC_TRY(accept_tiles(task, false, own->budget->run->error));
     TC_TRY(make_graph(own, task));
     TC_TRY(tc_match_vertices(&exists, &own->pfaffian.graph));
     if (!exists)
-        return tc_fail(own->budget.run->error, TC_INVALID, "it has no tiling");
-    own->pieces =
-        tc_budget_alloc(&own->budget, own->pfaffian.graph.vertices / 2, sizeof *own->pieces);
-    return own->pieces ? TC_OK : TC_LIMIT;
+        return tc_fail(own->budget->run->error, TC_INVALID, "it has no tiling");
+    TC_TRY_RESERVE(own->budget, own->pieces, own->pfaffian.graph.vertices / 2);
+    return TC_OK;
 }
 
 static tc_status give_matching(void *context)
@@ -151,7 +142,8 @@ static tc_status find(const tc_task *task, bool briefly, const tc_run *run,
                       tc_placements_fn receive, void *context)
 {
     (void)briefly;
-    TC_SCOPED(job_clear) job own = {.budget.run = run, .receive = receive, .context = context};
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = run};
+    job own = {&budget, .receive = receive, .context = context};
     TC_TRY(match(&own, task));
     return give_matching(&own);
 }
@@ -167,7 +159,8 @@ static tc_status sample(const tc_task *task, tc_random *random, uint64_t samples
         (!(features & (TC_STAGGERED | TC_GRAPH)) ||
          tc_guess_sweep(task, tc_sweep_axis(task)).across <= WIDEST_LEFT_TO_A_SWEEP))
         return tc_fail(run->error, TC_UNSUPPORTED, "a sweep suits it better");
-    TC_SCOPED(job_clear) job own = {.budget.run = run, .receive = receive, .context = context};
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = run};
+    job own = {&budget, .receive = receive, .context = context};
     TC_TRY(match(&own, task));
     return tc_sample_by_twists(&own.pfaffian.graph, random, samples, give_matching, &own);
 }
@@ -187,7 +180,8 @@ static tc_status uses(mpz_t total, const tc_task *task, const tc_run *run, tc_us
                        "estimate them with the sample command",
                        tc_task_name(task).text, tc_show_bytes(cost.bytes).text,
                        tc_show_bytes((double)run->machine.memory).text);
-    TC_SCOPED(job_clear) job own = {.budget.run = run, .pfaffian.finds_uses = true};
+    TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = run};
+    job own = {&budget, .pfaffian.finds_uses = true};
     TC_SCOPED(tc_integers_clear) tc_integers sums = {0};
     TC_TRY(make_graph(&own, task));
     TC_TRY(tc_plan_pfaffian(&own.pfaffian));
@@ -208,7 +202,6 @@ const tc_engine tc_planar_engine = {.method = "determinant",
                                     .draws = DRAWN,
                                     .estimate = estimate,
                                     .survey_cover = survey_cover,
-                                    .release = job_clear,
                                     .count = count,
                                     .sample = sample,
                                     .find = find,

@@ -110,11 +110,10 @@ tc_status tc_plan_propagation(tc_propagation *plan, tc_pass_cost *cost, const tc
     *plan = (tc_propagation){.slots = TC_SLOTS_RESERVED};
     planner p = {plan, graph};
     /* No vertex makes more than one step. */
-    if (!TC_BUDGET_RESERVE(graph->budget, plan->steps, graph->vertices) ||
-        !TC_BUDGET_RESERVE(&scratch, p.unknowns, graph->vertices) ||
-        !TC_BUDGET_RESERVE(&scratch, p.place, graph->vertices) ||
-        !TC_BUDGET_RESERVE(&scratch, p.spare, graph->vertices / 2))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, plan->steps, graph->vertices);
+    TC_TRY_RESERVE(&scratch, p.unknowns, graph->vertices);
+    TC_TRY_RESERVE(&scratch, p.place, graph->vertices);
+    TC_TRY_RESERVE(&scratch, p.spare, graph->vertices / 2);
     for (uint32_t v = 0, equations = 0; v < graph->vertices; v++)
         if (!graph->is_white[v]) {
             p.place[v] = 2 * equations++;

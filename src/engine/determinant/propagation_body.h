@@ -124,10 +124,9 @@ static tc_status propagate(propagation *room, tc_pass *pass, const field *f)
 {
     const tc_propagation *plan = &pass->pfaffian->propagation;
     const size_t kinds = pass->pfaffian->graph.kind_count;
-    if (!TC_BUDGET_RESERVE(pass->budget, room->rows, plan->slots * plan->parameters) ||
-        !TC_BUDGET_RESERVE(pass->budget, room->inverses, kinds) ||
-        !TC_BUDGET_RESERVE(pass->budget, room->in_use, plan->slots))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(pass->budget, room->rows, plan->slots * plan->parameters);
+    TC_TRY_RESERVE(pass->budget, room->inverses, kinds);
+    TC_TRY_RESERVE(pass->budget, room->in_use, plan->slots);
     propagation p = {*f,         ZERO, room->rows, room->inverses, room->in_use, plan->parameters,
                      plan->slots};
     memset(p.in_use, 0, p.slots * sizeof *p.in_use);

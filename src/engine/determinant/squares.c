@@ -199,9 +199,8 @@ tc_status tc_pair_graph_of_squares(tc_pair_graph *graph, uint64_t *bits)
     static const mp_limb_t limb = 1;
     grid g = {graph, &graph->task->board};
     TC_TRY(tc_board_check_drawable(g.board, graph->budget->run->error));
-    if (!TC_BUDGET_RESERVE(graph->budget, g.flags, tc_board_volume(g.board)) ||
-        !TC_BUDGET_RESERVE(graph->budget, g.vertex_at, tc_board_volume(g.board)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, g.flags, tc_board_volume(g.board));
+    TC_TRY_RESERVE(graph->budget, g.vertex_at, tc_board_volume(g.board));
     tc_board_paint(g.flags, g.board);
     graph->vertices = number_cells(&g, choose_sweep(g.board).axis);
     graph->weights = mpz_roinit_n(graph->one, &limb, 1);

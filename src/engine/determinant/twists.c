@@ -69,11 +69,10 @@ static tc_status find_parts(twists *t)
 {
     const tc_pair_graph *graph = t->graph;
     search s = {0};
-    if (!TC_BUDGET_RESERVE(graph->budget, t->part, graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, s.stack, graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, s.cursor, graph->vertices) ||
-        !TC_BUDGET_RESERVE(graph->budget, s.finished, graph->vertices))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, t->part, graph->vertices);
+    TC_TRY_RESERVE(graph->budget, s.stack, graph->vertices);
+    TC_TRY_RESERVE(graph->budget, s.cursor, graph->vertices);
+    TC_TRY_RESERVE(graph->budget, s.finished, graph->vertices);
     for (uint32_t v = 0; v < graph->vertices; v++)
         if (!graph->is_white[v] && !t->part[v])
             explore(t, &s, v, 1);
@@ -98,12 +97,11 @@ static tc_status place_edges(twists *t)
     t->depth = (size[TC_ROW] + 63) / 64 * 2;
     t->plane = graph->cover ? 0 : t->depth * size[TC_COL];
     t->words = graph->cover ? graph->edge_count : 2 * t->plane;
-    if (!TC_BUDGET_RESERVE(graph->budget, t->bit_of, graph->edge_count) ||
-        !TC_BUDGET_RESERVE(graph->budget, t->squares, t->plane) ||
-        !TC_BUDGET_RESERVE(graph->budget, t->upright_first, t->plane) ||
-        !TC_BUDGET_RESERVE(graph->budget, t->extremes, t->words) ||
-        !TC_BUDGET_RESERVE(graph->budget, t->state, t->words))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, t->bit_of, graph->edge_count);
+    TC_TRY_RESERVE(graph->budget, t->squares, t->plane);
+    TC_TRY_RESERVE(graph->budget, t->upright_first, t->plane);
+    TC_TRY_RESERVE(graph->budget, t->extremes, t->words);
+    TC_TRY_RESERVE(graph->budget, t->state, t->words);
     for (size_t edge = 0; edge < graph->edge_count; edge++) {
         const size_t cell = graph->edges[edge].placement / 2,
                      axis = graph->edges[edge].placement % 2;
@@ -122,11 +120,10 @@ static tc_status list_faces(twists *t, face *longest)
     const size_t darts = 2 * graph->edge_count;
     uint32_t *next = NULL, used = 0;
     bool *seen = NULL;
-    if (!TC_BUDGET_RESERVE(graph->budget, next, darts) ||
-        !TC_BUDGET_RESERVE(graph->budget, seen, darts) ||
-        !TC_BUDGET_RESERVE(graph->budget, t->bits, darts) ||
-        !TC_BUDGET_RESERVE(graph->budget, t->faces, graph->edge_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, next, darts);
+    TC_TRY_RESERVE(graph->budget, seen, darts);
+    TC_TRY_RESERVE(graph->budget, t->bits, darts);
+    TC_TRY_RESERVE(graph->budget, t->faces, graph->edge_count);
     TC_TRY(tc_embed(next, graph));
     for (uint32_t start = 0; start < darts; start++) {
         if (seen[start] || !graph->is_white[tc_dart_head(graph, start)] || !is_usable(t, start))
@@ -279,9 +276,7 @@ tc_status tc_sample_by_twists(tc_pair_graph *graph, tc_random *random, uint64_t 
     if (!graph->is_bipartite)
         return tc_fail(graph->budget->run->error, TC_UNSUPPORTED, "its graph has an odd cycle");
     twists t = {graph};
-    face *longest = tc_budget_alloc(graph->budget, graph->vertices / 2 + 1, sizeof *longest);
-    if (!longest)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(graph->budget, face, longest, graph->vertices / 2 + 1);
     TC_TRY(find_parts(&t));
     TC_TRY(place_edges(&t));
     TC_TRY(list_faces(&t, longest));

@@ -127,16 +127,6 @@ tc_status tc_chebyshev_products(const tc_chebyshev_row *row, const tc_cost *cost
 /* The same by the best route, into one integer for each value. */
 tc_status tc_chebyshev_values(mpz_ptr values, const tc_chebyshev_row *row, const tc_run *run);
 
-/* A part of a long computation, whose `run` reports progress from `from` to `to` of the whole. */
-typedef struct tc_stage {
-    tc_run run;
-    const tc_run *whole;
-    double from, to;
-} tc_stage;
-
-/* Moves on from where the stage ended. It starts zeroed but for `whole`. */
-void tc_stage_advance(tc_stage *stage, double to);
-
 /* value *= base^exponent, where a NULL base is 1. An exact power is one that GMP can hold. */
 void tc_times_power(mpz_t value, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus);
 void tc_times_power_ui(mpz_t value, mpz_srcptr base, uint64_t exponent, mpz_srcptr modulus);

@@ -171,17 +171,18 @@ static tc_status count(mpz_ptr sum, const tc_query *query, const tc_run *run)
     TC_INTEGER(factor);
     if (query->modulus)
         mpz_mul_2exp(modulus, query->modulus, halved);
-    tc_stage stage = {.whole = run};
+
     for (surface_term *term = formula.terms; term < formula.terms + formula.count; term++) {
         mpz_ui_pow_ui(product, 2, term->shift);
-        tc_stage_advance(&stage, (double)(term + 1 - formula.terms) / (double)formula.count);
+        const double turn = (double)(term - formula.terms), turns = (double)formula.count;
+        tc_run stage = tc_run_stage(*run, turn / turns, (turn + 1) / turns);
         for (size_t i = 0; i < term->count; i++) {
             term->factors[i].modulus = query->modulus ? modulus : NULL;
-            TC_TRY(tc_chebyshev_values(factor, &term->factors[i], &stage.run));
+            TC_TRY(tc_chebyshev_values(factor, &term->factors[i], &stage));
             for (unsigned power = 1; power < term->powers[i]; power *= 2)
                 tc_multiply(factor, factor, factor, run->machine.simd);
             tc_multiply(product, product, factor, run->machine.simd);
-            stage.from = stage.to; /* the first factor is nearly all the work */
+            stage = tc_run_stage(stage, 1, 1); /* the first factor is nearly all the work */
         }
         mpz_add(sum, sum, product);
     }

@@ -52,9 +52,8 @@ typedef struct prepared {
 static tc_status prepare(tc_survey *survey, const tc_query *query)
 {
     TC_TRY(tc_survey_lower(survey, !query->alternate && tc_tiles_are_limited(&query->task->tiles)));
-    prepared *work = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *work);
-    if (!work)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&survey->budget, prepared, work, 1);
+    survey->prepared = work;
     work->progress.states = 1;
     return tc_frontier_init(&work->frontier, survey->cover, &survey->budget);
 }

@@ -41,9 +41,7 @@ static void set_bit(uint64_t *key, size_t bit)
 static tc_status lay_out(tc_keys *keys, tc_budget *budget)
 {
     keys->words = place_counters(keys, keys->window);
-    keys->start = tc_budget_alloc(budget, 2 * keys->words, sizeof(uint64_t));
-    if (!keys->start)
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, keys->start, 2 * keys->words);
     keys->guards = keys->start + keys->words;
     set_bit(keys->start, 64 * keys->words - 1);
     for (const tc_counter *counter = keys->counters; counter < keys->counters + keys->counter_count;
@@ -58,10 +56,7 @@ static tc_status lay_out(tc_keys *keys, tc_budget *budget)
 tc_status tc_keys_init(tc_keys *keys, const tc_cover *cover, tc_budget *budget)
 {
     *keys = (tc_keys){.cover = cover, .window = 1, .most_moves = 1};
-    keys->counters =
-        tc_budget_alloc(budget, cover->item_count - cover->stops + 1, sizeof(tc_counter));
-    if (!keys->counters)
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, keys->counters, cover->item_count - cover->stops + 1);
     for (const tc_cover_item *item = cover->items + cover->stops;
          item != TC_END(cover->items, cover->item_count); item++)
         keys->counters[keys->counter_count++] =

@@ -15,7 +15,6 @@ typedef struct picker {
 static void clear(picker *work)
 {
     tc_integers_clear(&work->counts);
-    tc_cover_clear(&work->cover, &work->budget);
     tc_budget_clear(&work->budget);
 }
 
@@ -78,10 +77,9 @@ tc_status tc_hashed_unrank(const tc_task *task, const tc_ranks *ranks, const tc_
     const tc_lowering how = {ranks->listed ? TC_SWEEP_LISTING : TC_SWEEP_BEST,
                              .whole_pieces = true};
     TC_TRY(tc_cover_lower(&work.cover, task, how, &work.budget));
-    tc_placement *tiling =
-        tc_budget_alloc(&work.budget, tc_board_volume(&task->board), sizeof *tiling);
-    uint32_t *laid = tc_budget_alloc(&work.budget, work.cover.stops, sizeof *laid);
-    TC_TRY(tiling && laid ? count_completions(&work) : TC_LIMIT);
+    TC_TRY_ARRAY(&work.budget, tc_placement, tiling, tc_board_volume(&task->board));
+    TC_TRY_ARRAY(&work.budget, uint32_t, laid, work.cover.stops);
+    TC_TRY(count_completions(&work));
     TC_INTEGER(rank);
     for (uint64_t i = 0; i < ranks->count; i++) {
         TC_TRY(ranks->next(ranks->context, rank, work.counts.values + TC_ROOT));

@@ -300,19 +300,18 @@ static tc_status choose_numbers(tc_hashed_sweep *sweep, mpz_srcptr modulus)
     sweep->limbs = modulus ? mpz_size(modulus) : 1;
     sweep->stride = sweep->keys.words + sweep->limbs + (is_total ? sweep->limbs : 0) +
                     tc_tally_is_extreme(cover->tally);
-    if (modulus && !TC_BUDGET_RESERVE(sweep->budget, sweep->modulus, sweep->limbs))
-        return TC_LIMIT;
-    if (modulus)
+    if (modulus) {
+        TC_TRY_RESERVE(sweep->budget, sweep->modulus, sweep->limbs);
         mpn_copyi(sweep->modulus, mpz_limbs_read(modulus), (mp_size_t)sweep->limbs);
+    }
     return TC_OK;
 }
 
 tc_status tc_hashed_begin(tc_hashed_sweep **made, const tc_cover *cover, mpz_srcptr modulus,
                           tc_budget *budget)
 {
-    tc_hashed_sweep *sweep = *made = tc_budget_alloc(budget, 1, sizeof *sweep);
-    if (!sweep)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, tc_hashed_sweep, sweep, 1);
+    *made = sweep;
     sweep->cover = cover;
     sweep->budget = budget;
     TC_TRY(tc_keys_init(&sweep->keys, cover, budget));
@@ -320,8 +319,7 @@ tc_status tc_hashed_begin(tc_hashed_sweep **made, const tc_cover *cover, mpz_src
     TC_TRY(choose_numbers(sweep, modulus));
     while (sweep->last < sweep->keys.window)
         sweep->last = 2 * sweep->last + 1;
-    if (!TC_BUDGET_RESERVE(budget, sweep->ring, sweep->last + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, sweep->ring, sweep->last + 1);
     uint64_t *first =
         tc_states_enter(sweep->ring, sweep->keys.start, sweep->keys.words, sweep->stride, budget);
     if (!first)

@@ -50,9 +50,7 @@ tc_status tc_states_widen(tc_states *states, size_t stride, size_t wider, tc_bud
 {
     if (!states->entries)
         return TC_OK;
-    uint64_t *entries = tc_budget_alloc(budget, states->slots, wider * sizeof(uint64_t));
-    if (!entries)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, uint64_t, entries, states->slots * wider);
     for (size_t slot = 0; slot < states->slots; slot++)
         memcpy(entries + slot * wider, states->entries + slot * stride, stride * sizeof *entries);
     tc_budget_free(budget, states->entries);

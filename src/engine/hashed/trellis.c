@@ -11,8 +11,7 @@ tc_status tc_trellis_init(tc_trellis *graph, const tc_cover *cover, tc_budget *b
     TC_TRY(tc_keys_init(&graph->keys, cover, budget));
     TC_TRY(tc_stepper_init(&graph->stepper, &graph->keys, budget));
     TC_TRY(tc_successors_init(&graph->children, &graph->stepper, budget));
-    if (!TC_BUDGET_RESERVE(budget, graph->layers, cover->stops + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, graph->layers, cover->stops + 1);
     return tc_trellis_find_node(&(uint32_t){0}, graph, 0, graph->keys.start);
 }
 
@@ -26,9 +25,8 @@ tc_status tc_trellis_find_node(uint32_t *number, tc_trellis *graph, uint32_t sto
         return TC_LIMIT;
     if (!*known) {
         *known = ++graph->node_count;
-        if (!TC_BUDGET_RESERVE(graph->budget, graph->nodes, *known + 1) ||
-            !TC_BUDGET_RESERVE(graph->budget, layer->entries, layer->table.count * stride))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(graph->budget, graph->nodes, *known + 1);
+        TC_TRY_RESERVE(graph->budget, layer->entries, layer->table.count * stride);
         graph->nodes[*known] = (tc_trellis_node){.stop = stop, .turn = graph->turn};
         memcpy(tc_trellis_entry(graph, stop, layer->table.count - 1), known - words,
                stride * sizeof *known);
@@ -49,8 +47,7 @@ static tc_status add_edges(tc_trellis *graph, uint32_t stop, size_t count)
         return tc_fail(graph->budget->run->error, TC_LIMIT,
                        "the transfer matrix passes the limit of %u entries",
                        (unsigned)graph->most_edges);
-    if (!TC_BUDGET_RESERVE(graph->budget, graph->edges, graph->edge_count + children->count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, graph->edges, graph->edge_count + children->count);
     uint32_t *stops = children->order;
     for (size_t i = 0; i < children->count; i++) {
         stops[i] = stop + children->jumps[i];
@@ -105,9 +102,8 @@ static size_t rank_of(const tc_trellis *graph, uint32_t number)
 tc_status tc_trellis_sort(tc_trellis *graph)
 {
     const size_t ranks = (graph->keys.cover->stops + 1) * SORTED_DEGREES;
-    uint32_t *before = tc_budget_alloc(graph->budget, ranks + 1, sizeof *before);
-    if (!before || !TC_BUDGET_RESERVE(graph->budget, graph->order, graph->node_count))
-        return TC_LIMIT;
+    TC_TRY_ARRAY(graph->budget, uint32_t, before, ranks + 1);
+    TC_TRY_RESERVE(graph->budget, graph->order, graph->node_count);
     for (uint32_t number = 1; number <= graph->node_count; number++)
         before[rank_of(graph, number) + 1]++;
     for (size_t rank = 0; rank < ranks; rank++)

@@ -62,9 +62,8 @@ static tc_status walk_for_bits(double *bits, tc_index *index, size_t count)
         stops += tc_cover_is_exclusive(index->cover, stop);
     tc_budget *budget = index->store.budget;
     random_walks walkers = {index, tc_random_seeded(1), count, *bits / fmax(1, stops)};
-    if (!TC_BUDGET_RESERVE(budget, walkers.states, count * index->levels) ||
-        !TC_BUDGET_RESERVE(budget, walkers.next, (count + 1) * index->levels))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, walkers.states, count * index->levels);
+    TC_TRY_RESERVE(budget, walkers.next, (count + 1) * index->levels);
     *bits = walkers.rate * stops;
     for (size_t step = 0; step < steps; step++) {
         const double mean = walk_on(&walkers, step, walk_on(&walkers, step, 0));

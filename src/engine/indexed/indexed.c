@@ -38,16 +38,8 @@ typedef struct prepared {
     tc_cover padded;
 
     /* Of an index in the diagonal order; the usual one is the survey's. */
-    tc_budget budget;
     tc_cover cover;
 } prepared;
-
-static void release(void *state)
-{
-    prepared *work = state;
-    tc_cover_clear(&work->cover, &work->budget);
-    tc_budget_clear(&work->budget);
-}
 
 /* Release 1.1.0 chose between the sweeps by this guess, so it also tells whose snapshot that left.
  */
@@ -102,12 +94,12 @@ static tc_status try_diagonal(prepared *work, tc_survey *survey, const tc_query 
     enum { ROOMY_BYTES = 16 };
     const double affordable = survey->shared->how.unsearched ? INFINITY : fmax(2e5, states / 600);
     tc_index other = {0};
-    work->budget = (tc_budget){.run = budget->run, .used = budget->used};
+    survey->trial = (tc_budget){.run = budget->run, .used = budget->used};
     tc_status status =
-        tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_SWEEP_DIAGONAL}, &work->budget);
+        tc_cover_lower(&work->cover, query->task, (tc_lowering){TC_SWEEP_DIAGONAL}, &survey->trial);
     if (status == TC_OK)
         status = tc_index_plan(&other, &work->cover, (uint64_t)fmin(4 * spent, affordable),
-                               &work->budget);
+                               &survey->trial);
     /* Its peak may be higher. Shards must agree on the order, whatever their memory. */
     const bool has_room = query->shards || other.peak <= work->index.peak ||
                           other.peak < budget->run->machine.memory / ROOMY_BYTES;
@@ -115,7 +107,7 @@ static tc_status try_diagonal(prepared *work, tc_survey *survey, const tc_query 
         other.peak / 2 <= work->index.peak && has_room)
         work->index = other;
     else
-        release(work);
+        tc_budget_clear(&survey->trial);
     return status == TC_CANCELLED ? status : TC_OK;
 }
 
@@ -284,7 +276,6 @@ const tc_engine tc_transfer_indexed_engine = {.method = "transfer",
                                               .draws = TC_COVERED | TC_WEIGHTS,
                                               .estimate = estimate,
                                               .survey_cover = survey_cover,
-                                              .release = release,
                                               .count = count,
                                               .series = series,
                                               .unrank = tc_indexed_unrank,

@@ -38,11 +38,10 @@ static tc_status plan(picker *work, tc_sweep_order order, size_t walks, uint64_t
     const size_t steps = work->index.step_count;
     work->batch = tc_least(walks, 1 + BATCH_WORDS / (steps + work->index.levels + 1));
     work->stride = 1 + (size_t)sqrt((double)steps);
-    if (!TC_BUDGET_RESERVE(budget, work->states, (work->batch + 1) * work->index.levels) ||
-        !TC_BUDGET_RESERVE(budget, work->laid, work->batch * steps) ||
-        !TC_BUDGET_RESERVE(budget, work->kept, steps + 1) ||
-        !TC_BUDGET_RESERVE(budget, work->pieces, tc_board_volume(&work->task->board)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, work->states, (work->batch + 1) * work->index.levels);
+    TC_TRY_RESERVE(budget, work->laid, work->batch * steps);
+    TC_TRY_RESERVE(budget, work->kept, steps + 1);
+    TC_TRY_RESERVE(budget, work->pieces, tc_board_volume(&work->task->board));
     return tc_integers_init(&work->ranks, work->batch, budget->run->error);
 }
 
@@ -50,7 +49,6 @@ static void clear(picker *work)
 {
     tc_integers_clear(&work->ranks);
     tc_sweep_clear(&work->sweep);
-    tc_cover_clear(&work->cover, &work->budget);
     tc_budget_clear(&work->budget);
 }
 

@@ -92,8 +92,7 @@ tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_strategy 
 {
     const tc_run *run = index->store.budget->run;
     const size_t width = index->cover->width;
-    TC_SCOPED(tc_integers_clear) tc_integers swept = {0};
-    TC_TRY(tc_integers_init(&swept, width, run->error));
+    TC_TRY_INTEGERS(swept, width, run->error);
     const tc_sweep_goal bounding = {.layout = TC_CEILINGS_LAYOUT, .to_keep = true};
     tc_factor factor = strategy->factor;
     if (strategy->bounds_first) {

@@ -55,9 +55,7 @@ static tc_status descend(generation *nodes, double *work, tc_searcher *searcher,
                 continue;
             TC_TRY(tc_searcher_enter(searcher, placement));
             if (child->choices && child->open_count) {
-                if (!TC_BUDGET_RESERVE(&searcher->budget, next.paths,
-                                       (next.count + 1) * next.depth))
-                    return TC_LIMIT;
+                TC_TRY_RESERVE(&searcher->budget, next.paths, (next.count + 1) * next.depth);
                 memcpy(next.paths + next.count++ * next.depth, searcher->path,
                        next.depth * sizeof *next.paths);
                 next.choices += child->choices;
@@ -252,8 +250,7 @@ static tc_status part_residues(uint64_t *out, void *context, size_t part, const 
                                size_t count, const tc_run *run)
 {
     division *work = context;
-    TC_SCOPED(tc_integers_clear) tc_integers sum = {0};
-    TC_TRY(tc_integers_init(&sum, work->above.length, run->error));
+    TC_TRY_INTEGERS(sum, work->above.length, run->error);
     TC_TRY(count_part(sum.values, work, part, run));
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < sum.length; k++)
@@ -305,9 +302,7 @@ tc_status tc_puzzle_count(mpz_ptr values, tc_puzzle *puzzle, const tc_run *run)
     const double fitting = fmin(room / tc_searcher_bytes(puzzle), (double)subtrees_wanted(puzzle));
     const size_t threads = (size_t)fmax(1, fmin(run->machine.threads, fitting));
     TC_SCOPED(division_clear) division work = {puzzle, .parts = 1};
-    work.searchers = tc_budget_alloc(puzzle->budget, threads, sizeof *work.searchers);
-    if (!work.searchers)
-        return TC_LIMIT;
+    TC_TRY_RESERVE(puzzle->budget, work.searchers, threads);
     TC_TRY(tc_integers_init(&work.above, puzzle->cover->width, run->error));
     while (work.threads < threads)
         TC_TRY(tc_searcher_init(work.searchers + work.threads++, puzzle));

@@ -142,8 +142,7 @@ static tc_status watch_stop(tc_puzzle *puzzle, size_t stop)
     const uint64_t neighbours = find_neighbours(&puzzle->tables, puzzle->cover, stop);
     if (neighbours == own)
         return TC_OK;
-    if (!TC_BUDGET_RESERVE(puzzle->budget, puzzle->tables.stranded[stop / 64], 8))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(puzzle->budget, puzzle->tables.stranded[stop / 64], 8);
     const tc_item_state looked_at = {{own | neighbours}}, wanted = {{neighbours}};
     for (size_t byte = 0; byte < 8; byte++)
         for (unsigned value = 0; value < 256; value++)
@@ -177,10 +176,9 @@ tc_status tc_leaves_make_tables(tc_puzzle *puzzle)
     size_t bits[STATE_BITS] = {0};
     *tables =
         (tc_leaf_tables){(lay_out(bits, cover) + 63) / 64, 2 * TC_LOOKUP_STEP, 1, cover->stops};
-    uint64_t *possible = tc_budget_alloc(puzzle->budget, most_groups(cover), sizeof *possible);
-    if (!possible || !TC_BUDGET_RESERVE(puzzle->budget, tables->groups, most_groups(cover)) ||
-        !TC_BUDGET_RESERVE(puzzle->budget, tables->covers, cover->placement_count))
-        return TC_LIMIT;
+    TC_TRY_ARRAY(puzzle->budget, uint64_t, possible, most_groups(cover));
+    TC_TRY_RESERVE(puzzle->budget, tables->groups, most_groups(cover));
+    TC_TRY_RESERVE(puzzle->budget, tables->covers, cover->placement_count);
     const size_t count = make_groups(tables, possible, cover, bits) * tables->lookups;
     tc_item_state limits = {{0}};
     for (size_t item = 0; item < cover->item_count; item++)
@@ -195,8 +193,7 @@ tc_status tc_leaves_make_tables(tc_puzzle *puzzle)
         if (item < cover->stops)
             TC_TRY(watch_stop(puzzle, item));
     }
-    if (!TC_BUDGET_RESERVE(puzzle->budget, tables->fitting, count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(puzzle->budget, tables->fitting, count);
     for (size_t i = 0; i < count; i++) {
         const tc_leaf_group *group = tables->groups + i / tables->lookups;
         const size_t byte = group->bytes[i % tables->lookups];
@@ -206,13 +203,13 @@ tc_status tc_leaves_make_tables(tc_puzzle *puzzle)
     return TC_OK;
 }
 
-static bool make_room(tc_searcher *searcher, size_t level)
+static tc_status make_room(tc_searcher *searcher, size_t level)
 {
     tc_leaf_batch *batch = searcher->batches + level;
     const size_t room = (size_t)2 * TC_LEAF_BATCH;
-    return batch->choices || (TC_BUDGET_RESERVE(&searcher->budget, batch->leaves, room) &&
-                              TC_BUDGET_RESERVE(&searcher->budget, batch->choices,
-                                                room * searcher->puzzle->tables.most_groups));
+    TC_TRY_RESERVE(&searcher->budget, batch->leaves, room);
+    TC_TRY_RESERVE(&searcher->budget, batch->choices, room * searcher->puzzle->tables.most_groups);
+    return TC_OK;
 }
 
 /* The seeds that wait all have one depth. */
@@ -221,9 +218,8 @@ tc_status tc_leaves_seed(tc_searcher *searcher)
     const tc_leaf_tables *tables = &searcher->puzzle->tables;
     tc_leaf_batch *seeds = searcher->batches;
     const size_t depth = searcher->seed_depth = searcher->depth;
-    if (!make_room(searcher, 0) ||
-        !TC_BUDGET_RESERVE(&searcher->budget, searcher->seed_paths, TC_LEAF_BATCH * depth))
-        return TC_LIMIT;
+    TC_TRY(make_room(searcher, 0));
+    TC_TRY_RESERVE(&searcher->budget, searcher->seed_paths, TC_LEAF_BATCH * depth);
     memcpy(searcher->seed_paths + seeds->leaf_count * depth, searcher->path,
            depth * sizeof(uint32_t));
     tc_item_state *state = &seeds->leaves[seeds->leaf_count++].state;
@@ -248,8 +244,7 @@ void tc_leaves_add_solution(tc_searcher *searcher, size_t level, const tc_leaf *
 
 static tc_status fill_batch(tc_searcher *searcher, size_t level)
 {
-    if (!make_room(searcher, level))
-        return TC_LIMIT;
+    TC_TRY(make_room(searcher, level));
     searcher->puzzle->kernels->expand(searcher, level);
     return tc_searcher_tick(searcher);
 }

@@ -59,9 +59,8 @@ static tc_status estimate(tc_cost *cost, const tc_query *query, const tc_machine
 /* A board's symmetry can spare most of a search. */
 static tc_status prepare(tc_survey *survey, const tc_task *task)
 {
-    tc_puzzle *puzzle = survey->prepared = tc_budget_alloc(&survey->budget, 1, sizeof *puzzle);
-    if (!puzzle)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&survey->budget, tc_puzzle, puzzle, 1);
+    survey->prepared = puzzle;
     TC_TRY(tc_survey_lower(survey, task->board.lattice != TC_LATTICE_NONE && !task->invariant &&
                                        !tc_board_is_wrapped(&task->board)));
     return tc_puzzle_init(puzzle, survey->cover, &survey->budget);
@@ -103,10 +102,9 @@ static tc_status give_solutions(const tc_task *task, const tc_ranks *ranks, bool
                                 tc_puzzle *puzzle, tc_placements_fn receive, void *context)
 {
     const tc_cover *cover = puzzle->cover;
-    tc_placement *pieces =
-        tc_budget_alloc(puzzle->budget, tc_board_volume(&task->board), sizeof *pieces);
-    if (!pieces || (briefly && cover->stops > MOST_BRIEF_STOPS))
+    if (briefly && cover->stops > MOST_BRIEF_STOPS)
         return TC_LIMIT;
+    TC_TRY_ARRAY(puzzle->budget, tc_placement, pieces, tc_board_volume(&task->board));
     puzzle->is_plain |= !ranks;
     TC_INTEGER(total);
     TC_INTEGER(rank);
@@ -147,7 +145,6 @@ static tc_status draw(const tc_task *task, const tc_ranks *ranks, bool briefly, 
         status = tc_puzzle_init(&puzzle, &cover, &budget);
     if (status == TC_OK)
         status = give_solutions(task, ranks, briefly, &puzzle, receive, context);
-    tc_cover_clear(&cover, &budget);
     return briefly && status == TC_LIMIT ? TC_UNSUPPORTED : status;
 }
 

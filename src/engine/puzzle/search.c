@@ -13,8 +13,7 @@ static tc_status make_sets(tc_puzzle *puzzle)
 {
     const tc_cover *cover = puzzle->cover;
     puzzle->length = (cover->placement_count / BLOCK_BITS + 1) * TC_SET_BLOCK;
-    if (!TC_BUDGET_RESERVE(puzzle->budget, puzzle->sets, cover->item_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(puzzle->budget, puzzle->sets, cover->item_count);
     for (uint32_t p = 0; p < cover->placement_count; p++)
         for (uint32_t k = 0; k < cover->placements[p].size; k++) {
             tc_item_set *set = &puzzle->sets[tc_cover_items_of(cover, &cover->placements[p])[k]];
@@ -25,9 +24,7 @@ static tc_status make_sets(tc_puzzle *puzzle)
     for (size_t item = 0; item < cover->item_count; item++)
         total += puzzle->sets[item].count;
     puzzle->mean_length = total / (cover->item_count + 1) + 1;
-    uint64_t *words = tc_budget_alloc(puzzle->budget, total, sizeof *words);
-    if (!words)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(puzzle->budget, uint64_t, words, total);
     for (size_t item = 0; item < cover->item_count; words += puzzle->sets[item++].count)
         puzzle->sets[item].words = words;
     for (uint32_t p = 0; p < cover->placement_count; p++)
@@ -57,8 +54,7 @@ tc_status tc_puzzle_init(tc_puzzle *puzzle, const tc_cover *cover, tc_budget *bu
                           .leaf_depth = SIZE_MAX,
                           .population = TC_FIRST_POPULATION,
                           .run = budget->run};
-    if (!TC_BUDGET_RESERVE(budget, puzzle->required, cover->item_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, puzzle->required, cover->item_count);
     for (uint32_t item = 0; item < cover->item_count; item++) {
         puzzle->in_order |= item < cover->stops && !tc_cover_is_exclusive(cover, item);
         if (cover->items[item].least && !is_optional(cover, item))
@@ -77,10 +73,11 @@ double tc_searcher_bytes(const tc_puzzle *puzzle)
            sizeof(tc_searcher);
 }
 
-static bool make_room(tc_searcher *searcher, tc_search_node *node, size_t open)
+static tc_status make_room(tc_searcher *searcher, tc_search_node *node, size_t open)
 {
-    return TC_BUDGET_RESERVE(&searcher->budget, node->live, searcher->puzzle->length) &&
-           TC_BUDGET_RESERVE(&searcher->budget, node->open, open + 1);
+    TC_TRY_RESERVE(&searcher->budget, node->live, searcher->puzzle->length);
+    TC_TRY_RESERVE(&searcher->budget, node->open, open + 1);
+    return TC_OK;
 }
 
 /* The root is made like any node, from one before it at which every required item is open. */
@@ -91,12 +88,11 @@ tc_status tc_searcher_init(tc_searcher *searcher, tc_puzzle *puzzle)
     mpz_init(searcher->weight);
     TC_TRY(tc_integers_init(&searcher->values, puzzle->cover->width, puzzle->run->error));
     const size_t open = puzzle->required_count;
-    tc_search_node *before = tc_budget_alloc(&searcher->budget, open + 3, sizeof *before);
-    if (!before ||
-        !TC_BUDGET_RESERVE(&searcher->budget, searcher->times, puzzle->cover->item_count) ||
-        !TC_BUDGET_RESERVE(&searcher->budget, searcher->path, open + 1) ||
-        !make_room(searcher, before, 0) || !make_room(searcher, before + 1, open))
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&searcher->budget, tc_search_node, before, open + 3);
+    TC_TRY_RESERVE(&searcher->budget, searcher->times, puzzle->cover->item_count);
+    TC_TRY_RESERVE(&searcher->budget, searcher->path, open + 1);
+    TC_TRY(make_room(searcher, before, 0));
+    TC_TRY(make_room(searcher, before + 1, open));
     before->open = puzzle->required;
     before->open_count = open;
     memset(before->live, 0xff, puzzle->length * sizeof *before->live);
@@ -134,8 +130,8 @@ tc_status tc_searcher_enter(tc_searcher *searcher, uint32_t placement)
 {
     const tc_puzzle *puzzle = searcher->puzzle;
     tc_search_node *node = searcher->nodes + searcher->depth + 1;
-    if (!node->open && !make_room(searcher, node, puzzle->required_count - searcher->depth))
-        return TC_LIMIT;
+    if (!node->open)
+        TC_TRY(make_room(searcher, node, puzzle->required_count - searcher->depth));
     searcher->path[searcher->depth++] = placement;
     node->word = node->untried = 0;
     const tc_cover_placement *laid = &puzzle->cover->placements[placement];

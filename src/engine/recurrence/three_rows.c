@@ -122,15 +122,9 @@ static tc_status series(const tc_query *query, const tc_run *run, tc_term_fn rec
     return TC_OK;
 }
 
-static tc_status keep(void *context, mpz_srcptr term)
-{
-    mpz_set(context, term);
-    return TC_OK;
-}
-
 static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
 {
-    return series(query, run, keep, values);
+    return series(query, run, tc_store_term, (void *)&values);
 }
 
 const tc_engine tc_recurrence_engine = {.method = "recurrence",

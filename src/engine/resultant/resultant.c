@@ -34,8 +34,7 @@ typedef struct euclid {
 /* Leaves the product in e->product. */
 static tc_status convolve(tc_limbs a, tc_limbs b, euclid *e)
 {
-    if (!TC_BUDGET_RESERVE(&e->budget, e->product, a.size + b.size))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&e->budget, e->product, a.size + b.size);
     if (!tc_convolve(e->product, a, b, &e->convolver))
         return tc_out_of_memory(e->budget.run->error);
     return tc_budget_tick(&e->budget, 8 * (a.size + b.size), -1);
@@ -48,8 +47,7 @@ static tc_status add_product(polynomial *sum, bool subtracts, polynomial a, poly
         return TC_OK;
     const uint64_t prime = e->convolver.modulus;
     const size_t size = a.size + b.size - 1;
-    if (!TC_BUDGET_RESERVE(&e->budget, sum->terms, size))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&e->budget, sum->terms, size);
     uint64_t *terms = sum->terms;
     for (; sum->size < size; sum->size++)
         terms[sum->size] = 0;
@@ -111,9 +109,8 @@ static tc_status divide(polynomial *a, polynomial b, euclid *e)
     if (a->size < b.size)
         return TC_OK;
     const size_t length = a->size - b.size + 1;
-    if (!TC_BUDGET_RESERVE(&e->budget, e->series, 3 * length) ||
-        !TC_BUDGET_RESERVE(&e->budget, e->quotient.terms, length))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&e->budget, e->series, 3 * length);
+    TC_TRY_RESERVE(&e->budget, e->quotient.terms, length);
     uint64_t *series = e->series;
     write_reversed(series, length, *a);
     write_reversed(series + length, length, b);

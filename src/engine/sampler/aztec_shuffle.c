@@ -61,9 +61,7 @@ tc_status tc_shuffle_aztec(uint8_t *links, const tc_board *board, tc_random *ran
                            const tc_run *run)
 {
     const size_t order = board->size[TC_ROW] / 2, words = order / 64 + 1, plane = order * words;
-    TC_SCOPED(tc_free_at) uint64_t *bits = tc_alloc_zero(4 * plane, sizeof *bits);
-    if (!bits)
-        return tc_out_of_memory(run->error);
+    TC_TRY_SCRATCH(uint64_t, bits, 4 * plane, run->error);
     const planes all = {words, bits, bits + plane, bits + 2 * plane, bits + 3 * plane};
     tc_meter meter = {0};
     for (size_t k = 1; k <= order; k++) {

@@ -2,12 +2,6 @@
  * that may stand in one row only. A layer is a column, so the rest of the library sees a strip. */
 #include "problem/private.h"
 
-static int compare_members(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 tc_status tc_graph_add(tc_graph *graph, uint32_t *members, size_t size, int64_t weight,
                        tc_error *error)
 {
@@ -17,7 +11,7 @@ tc_status tc_graph_add(tc_graph *graph, uint32_t *members, size_t size, int64_t 
         !TC_RESERVE(graph->members, graph->member_capacity, graph->member_count + size))
         return tc_out_of_memory(error);
     if (size > 2 || members[0] > members[size - 1])
-        qsort(members, size, sizeof *members, compare_members);
+        qsort(members, size, sizeof *members, tc_compare_uint32);
     memcpy(graph->members + graph->member_count, members, size * sizeof *members);
     graph->sets[graph->set_count++] =
         (tc_graph_set){(uint32_t)graph->member_count, (uint32_t)size, weight};
@@ -81,8 +75,8 @@ typedef struct edge {
 static int compare_edges(const void *left, const void *right)
 {
     const edge *a = left, *b = right;
-    const int order = compare_members(a->ends, b->ends);
-    return order ? order : compare_members(a->ends + 1, b->ends + 1);
+    const int order = tc_compare_uint32(a->ends, b->ends);
+    return order ? order : tc_compare_uint32(a->ends + 1, b->ends + 1);
 }
 
 /* The domino keeps its first shape, which joins two layers. Repeated edges add. */

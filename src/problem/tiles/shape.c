@@ -107,16 +107,10 @@ static bool may_stand(const tc_shape *shape, const tc_board *board, tc_point off
            (shape->footing == TC_FOOTING_ODD);
 }
 
-static int compare_indices(const void *left, const void *right)
-{
-    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* It sorts the cells. */
 static bool has_repeat(size_t *cells, size_t count)
 {
-    qsort(cells, count, sizeof *cells, compare_indices);
+    qsort(cells, count, sizeof *cells, tc_compare_uint64);
     for (size_t i = 1; i < count; i++)
         if (cells[i] == cells[i - 1])
             return true;
@@ -181,9 +175,7 @@ tc_status tc_each_offset(const tc_board *board, const tc_shape *shape, size_t ar
     }
     if (shape->by_place)
         TC_TRY(tc_board_check_drawable(&offsets, budget->run->error));
-    TC_SCOPED(tc_free_at) size_t *cells = tc_alloc(area, sizeof *cells);
-    if (!cells)
-        return tc_out_of_memory(budget->run->error);
+    TC_TRY_SCRATCH(size_t, cells, area, budget->run->error);
     const size_t step = shape->footing == TC_FOOTING_ROW ? board->size[TC_ROW] : 1;
     for (size_t i = shape->row, end = tc_board_volume(&offsets); i < end; i += step) {
         const tc_point offset = tc_board_point(&offsets, i);

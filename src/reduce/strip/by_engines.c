@@ -31,13 +31,6 @@ tc_status tc_strip_plan_by_engines(tc_plan *plan, const tc_strip *strip, tc_rang
     return TC_OK;
 }
 
-static tc_status store_term(void *context, mpz_srcptr term)
-{
-    mpz_ptr *next = context;
-    mpz_set((*next)++, term);
-    return TC_OK;
-}
-
 tc_status tc_strip_count_by_engines(mpz_ptr terms, const tc_strip *strip, tc_range range,
                                     mpz_srcptr modulus, const tc_work *work)
 {
@@ -49,7 +42,7 @@ tc_status tc_strip_count_by_engines(mpz_ptr terms, const tc_strip *strip, tc_ran
     tc_plan plan;
     TC_TRY(tc_strip_board(&task, strip, range.last, &run));
     if (plan_sweep(&plan, strip, &query, work))
-        return tc_plan_series(&plan, &query, &whole, store_term, &terms);
+        return tc_plan_series(&plan, &query, &whole, tc_store_term, &terms);
     for (uint64_t k = 0; k < series.terms; k++) {
         tc_work part = tc_work_turn(work, k, series.terms);
         TC_TRY(tc_work_tick(&part, 0));

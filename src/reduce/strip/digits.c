@@ -22,13 +22,10 @@ static tc_status lengthen(tc_digits *vector, size_t length)
 {
     tc_budget *budget = &vector->budget;
     for (; vector->length < length; vector->length++) {
-        if (!tc_budget_reserve(budget, (void *)&vector->blocks, length, sizeof(void *)) ||
-            !TC_BUDGET_RESERVE(budget, vector->words, length * DIGITS))
-            return TC_LIMIT;
-        vector->blocks[vector->length] =
-            tc_budget_alloc(budget, vector->start.slots, sizeof(tc_digit_block));
-        if (!vector->blocks[vector->length])
-            return TC_LIMIT;
+        TC_TRY(tc_budget_reserve(budget, (void *)&vector->blocks, length, sizeof(void *)));
+        TC_TRY_RESERVE(budget, vector->words, length * DIGITS);
+        TC_TRY_ARRAY(budget, tc_digit_block, block, vector->start.slots);
+        vector->blocks[vector->length] = block;
     }
     return TC_OK;
 }
@@ -58,8 +55,7 @@ static tc_status split_start(tc_digits *vector)
     const tc_matrix *matrix = vector->matrix;
     const size_t inputs = matrix->start.inputs;
     tc_circuit *start = &vector->start;
-    TC_SCOPED(tc_integers_clear) tc_integers entries = {0};
-    TC_TRY(tc_integers_init(&entries, matrix->start.slots, vector->budget.run->error));
+    TC_TRY_INTEGERS(entries, matrix->start.slots, vector->budget.run->error);
     multiply_out(entries.values, &matrix->start);
     double weight = 0;
     for (size_t s = 0; s < inputs; s++) {
@@ -73,9 +69,8 @@ static tc_status split_start(tc_digits *vector)
         vector->start_bits -= tc_bit_length(inputs);
     *start = (tc_circuit){.inputs = inputs, .slots = matrix->states};
     for (bool more = true; more; start->output_count++) {
-        if (!TC_BUDGET_RESERVE(&vector->budget, start->outputs, start->output_count + 1) ||
-            !TC_BUDGET_RESERVE(&vector->budget, start->arcs, start->arc_count + inputs))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(&vector->budget, start->outputs, start->output_count + 1);
+        TC_TRY_RESERVE(&vector->budget, start->arcs, start->arc_count + inputs);
         more = false;
         for (uint32_t s = 0; s < inputs; s++) {
             mpz_ptr rest = entries.values + s;
@@ -98,10 +93,8 @@ tc_status tc_digits_begin(tc_digits *vector, const tc_matrix *matrix, mpz_srcptr
     TC_TRY(split_start(vector));
     if (!modulus || mpz_sizeinbase(modulus, 2) > matrix->radix)
         return lengthen(vector, 1);
-    return TC_BUDGET_RESERVE(&vector->budget, vector->residues,
-                             matrix->slots + 2 * vector->start.slots)
-               ? TC_OK
-               : TC_LIMIT;
+    TC_TRY_RESERVE(&vector->budget, vector->residues, matrix->slots + 2 * vector->start.slots);
+    return TC_OK;
 }
 
 tc_status tc_digits_set(tc_digits *vector, size_t state, mpz_srcptr value)
@@ -179,9 +172,8 @@ static tc_status run_circuit(tc_digits *vector, const tc_circuit *circuit, size_
     const size_t length = vector->length, work = circuit->arc_count * length / 8;
     const size_t threads = work < TC_WORK_WORTH_THREADS ? 1 : budget->run->machine.threads;
     digit_run run = {vector, circuit, first_output, length < threads ? length : threads};
-    if (!TC_BUDGET_RESERVE(budget, vector->slots, (run.shares > 1 ? threads : 1) * matrix->slots) ||
-        !TC_BUDGET_RESERVE(budget, vector->carries, run.shares * circuit->output_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, vector->slots, (run.shares > 1 ? threads : 1) * matrix->slots);
+    TC_TRY_RESERVE(budget, vector->carries, run.shares * circuit->output_count);
     TC_TRY(tc_budget_share(budget, run.shares, work, run_share, &run));
     for (size_t share = 0; share < run.shares; share++) {
         const size_t b = (share + 1) * length / run.shares;

@@ -18,9 +18,8 @@ enum { ROW_ARCS = 2 };
 tc_status tc_circuit_add_row(uint32_t *slot, tc_circuit *circuit, const tc_arc *arcs, size_t count,
                              tc_budget *budget)
 {
-    if (!TC_BUDGET_RESERVE(budget, circuit->rows, circuit->row_count + 1) ||
-        !TC_BUDGET_RESERVE(budget, circuit->arcs, circuit->arc_count + count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, circuit->rows, circuit->row_count + 1);
+    TC_TRY_RESERVE(budget, circuit->arcs, circuit->arc_count + count);
     for (size_t i = 0; i < count; i++)
         circuit->arcs[circuit->arc_count++] = arcs[i];
     *slot = (uint32_t)circuit->slots++;
@@ -68,9 +67,7 @@ static tc_status foresee(double *arcs, double *bits, const tc_model_circuit *who
 {
     enum { STEPS = 3 };
     const tc_circuit *circuit = &whole->circuit;
-    double *sizes = tc_budget_alloc(budget, circuit->slots + circuit->inputs, sizeof *sizes);
-    if (!sizes)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, double, sizes, circuit->slots + circuit->inputs);
     for (size_t s = 0; s < circuit->inputs; s++)
         sizes[s] = 1;
     run_on_sizes(sizes, circuit, true, (double)circuit->inputs);
@@ -115,9 +112,8 @@ static uint32_t find_like(const gathering *sum, const tc_arc *arc, bool any_scor
 static tc_status gather(gathering *sum, terms added, const tc_arc *times, const uint32_t *leaders)
 {
     const size_t room = sum->count + (size_t)(added.end - added.begin) + 1;
-    if (!TC_BUDGET_RESERVE(sum->budget, sum->arcs, room) ||
-        !TC_BUDGET_RESERVE(sum->budget, sum->earlier, room))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(sum->budget, sum->arcs, room);
+    TC_TRY_RESERVE(sum->budget, sum->earlier, room);
     for (const tc_arc *term = added.begin; term < added.end; term++) {
         tc_arc arc = {leaders ? leaders[term->slot] : term->slot, 0, term->weight * times->weight};
         if (__builtin_add_overflow(term->score, times->score, &arc.score) ||
@@ -180,8 +176,7 @@ static tc_status multiply_out(tc_circuit *flat, const tc_circuit *circuit, gathe
                          .slots = circuit->inputs,
                          .output_count = circuit->output_count,
                          .outputs = circuit->outputs};
-    if (!TC_BUDGET_RESERVE(sum->budget, flat->arcs, (size_t)most_arcs))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(sum->budget, flat->arcs, (size_t)most_arcs);
     for (uint32_t slot = (uint32_t)circuit->inputs; slot < circuit->slots; slot++) {
         tc_arc room;
         const terms own = terms_of(circuit, slot, &room);
@@ -213,9 +208,7 @@ static uint64_t hash_output(const tc_circuit *flat, size_t output, const uint32_
 static tc_status guess_leaders(uint32_t *leaders, const tc_circuit *flat,
                                const tc_model_circuit *whole, tc_budget *budget)
 {
-    uint32_t *refined = tc_budget_alloc(budget, flat->inputs, sizeof *refined);
-    if (!refined)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(budget, uint32_t, refined, flat->inputs);
     for (size_t round = 0, classes = 0; round < MOST_REFINEMENTS; round++) {
         tc_states table = {0};
         for (uint32_t s = 1; s <= whole->states; s++) {
@@ -246,13 +239,11 @@ static tc_status lump(tc_circuit *lumped, uint32_t *leaders, const tc_model_circ
                       tc_tally tally, double most_arcs, tc_budget *budget)
 {
     const size_t states = whole->states;
-    gathering sum = {.budget = budget,
-                     .is_extreme = tc_tally_is_extreme(tally),
-                     .latest = tc_budget_alloc(budget, 1 + states, sizeof *sum.latest)};
+    gathering sum = {.budget = budget, .is_extreme = tc_tally_is_extreme(tally)};
     *lumped =
         (tc_circuit){.inputs = 1 + states, .slots = 1 + states, .output_count = 1 + 2 * states};
-    if (!sum.latest || !TC_BUDGET_RESERVE(budget, lumped->outputs, lumped->output_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, sum.latest, 1 + states);
+    TC_TRY_RESERVE(budget, lumped->outputs, lumped->output_count);
     tc_circuit flat;
     TC_TRY(multiply_out(&flat, &whole->circuit, &sum, most_arcs));
     TC_TRY(guess_leaders(leaders, &flat, whole, budget));
@@ -297,9 +288,8 @@ static uint32_t use_of(const tc_arc *arc)
 
 static tc_status find_needed(needed *part, const tc_circuit *circuit, const finisher *work)
 {
-    *part = (needed){circuit, tc_budget_alloc(work->scratch, circuit->slots, sizeof *part->uses)};
-    if (!part->uses)
-        return TC_LIMIT;
+    *part = (needed){circuit};
+    TC_TRY_RESERVE(work->scratch, part->uses, circuit->slots);
     for (size_t i = 0; i < work->wanted_count; i++)
         part->uses[circuit->outputs[work->wanted[i]]] += 2;
     for (size_t slot = circuit->slots; slot-- > circuit->inputs;) {
@@ -321,9 +311,7 @@ static tc_status copy_rows(tc_circuit *copy, const needed *part, const finisher 
 {
     const tc_circuit *circuit = part->circuit;
     const uint32_t not_kept = UINT32_MAX;
-    uint32_t *slots = tc_budget_alloc(work->scratch, 3 * circuit->slots, sizeof *slots);
-    if (!slots)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(work->scratch, uint32_t, slots, 3 * circuit->slots);
     uint32_t *spare = slots + circuit->slots, *pending = spare + circuit->slots;
     size_t spare_count = 0;
     memcpy(slots, work->places, circuit->inputs * sizeof *slots);
@@ -366,10 +354,9 @@ static tc_status finish(tc_circuit *copy, size_t inputs, const finisher *work)
     if (work->lumped && lumped.arcs + ROW_ARCS * lumped.rows <= part.arcs + ROW_ARCS * part.rows)
         part = lumped;
     *copy = (tc_circuit){.inputs = inputs, .slots = inputs, .output_count = work->wanted_count};
-    if (!TC_BUDGET_RESERVE(work->budget, copy->rows, part.rows) ||
-        !TC_BUDGET_RESERVE(work->budget, copy->arcs, part.arcs) ||
-        !TC_BUDGET_RESERVE(work->budget, copy->outputs, copy->output_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(work->budget, copy->rows, part.rows);
+    TC_TRY_RESERVE(work->budget, copy->arcs, part.arcs);
+    TC_TRY_RESERVE(work->budget, copy->outputs, copy->output_count);
     return copy_rows(copy, &part, work);
 }
 
@@ -388,10 +375,9 @@ static tc_status finish_all(tc_matrix *matrix, finisher *work)
 {
     const tc_model_circuit *whole = work->whole;
     const size_t stages = whole->stages.count;
-    if (!TC_BUDGET_RESERVE(work->scratch, work->places, 1 + whole->states) ||
-        !TC_BUDGET_RESERVE(work->scratch, work->wanted, 1 + whole->states) ||
-        !TC_BUDGET_RESERVE(work->budget, matrix->steps, stages))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(work->scratch, work->places, 1 + whole->states);
+    TC_TRY_RESERVE(work->scratch, work->wanted, 1 + whole->states);
+    TC_TRY_RESERVE(work->budget, matrix->steps, stages);
     for (uint32_t s = 1; s <= whole->states; s++)
         work->places[s] = work->leaders[s] == s ? (uint32_t)work->sizes[whole->stage[s]]++
                                                 : work->places[work->leaders[s]];
@@ -419,9 +405,8 @@ static tc_status finish_all(tc_matrix *matrix, finisher *work)
  * into digits of its own, for which it needs only some room. */
 static tc_status choose_radix(tc_matrix *matrix, tc_budget *scratch)
 {
-    double *sizes = tc_budget_alloc(scratch, matrix->slots, sizeof *sizes), growth = 1;
-    if (!sizes)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(scratch, double, sizes, matrix->slots);
+    double growth = 1;
     const double start_room = 64 * ((double)matrix->start.inputs + 1000);
     for (size_t i = 0; i <= matrix->stages.count; i++) {
         const bool is_step = i < matrix->stages.count;
@@ -444,9 +429,7 @@ tc_status tc_matrix_make(tc_matrix *matrix, const tc_model *model, double steps,
     tc_model_circuit whole;
     TC_TRY(tc_model_explore(&whole, model, seconds, &scratch));
     *matrix = (tc_matrix){.tally = model->cover.tally, .stages = whole.stages};
-    uint32_t *leaders = tc_budget_alloc(&scratch, 1 + whole.states, sizeof *leaders);
-    if (!leaders)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&scratch, uint32_t, leaders, 1 + whole.states);
     double likely_arcs;
     TC_TRY(foresee(&likely_arcs, &matrix->bits, &whole, &scratch));
     const double room = fmin((double)(budget->run->machine.memory - budget->used) / 128,

@@ -42,7 +42,6 @@ tc_status tc_circuit_add_row(uint32_t *slot, tc_circuit *circuit, const tc_arc *
 /* A cover in which the `period` stops from `start` on come twice, and might come any number of
  * times, or not at all. The stops before them are its head, and those after them its tail. */
 typedef struct tc_model {
-    tc_budget budget;
     tc_cover cover;
     uint32_t start, period;
     bool stops_short; /* the tail is no part of the board, which ends where a period does */

@@ -248,16 +248,13 @@ static uint64_t periods_of(const tc_strip *strip)
     return 2 + (strip->stops_short ? (2 * strip->lead_out + slices) / slices : 0);
 }
 
-static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *strip, uint64_t n)
+static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *strip, uint64_t n,
+                       tc_budget *budget)
 {
-    tc_budget *budget = &model->budget;
     const size_t length = task->board.size[strip->axis];
-    slice_order order = {.slices = tc_budget_alloc(budget, length, sizeof *order.slices),
-                         .taken = tc_budget_alloc(budget, length, sizeof *order.taken),
-                         .length = (int64_t)length,
-                         .folded = strip->is_twisted};
-    if (!order.slices || !order.taken)
-        return TC_LIMIT;
+    slice_order order = {.length = (int64_t)length, .folded = strip->is_twisted};
+    TC_TRY_RESERVE(budget, order.slices, length);
+    TC_TRY_RESERVE(budget, order.taken, length);
     for (size_t i = 0; i < task->invariant; i++) {
         bool exchanges;
         TC_TRY(exchanges_ends(&exchanges, &task->board, &task->symmetry[i], strip->axis,
@@ -286,12 +283,6 @@ static tc_status lower(tc_model *model, const tc_task *task, const tc_strip *str
     return TC_OK;
 }
 
-static void clear_model(tc_model *model)
-{
-    tc_cover_clear(&model->cover, &model->budget);
-    tc_budget_clear(&model->budget);
-}
-
 tc_status tc_strip_matrices(tc_matrix_sum *sum, const tc_strip *strip, uint64_t n, double steps,
                             double *seconds, const tc_run *run)
 {
@@ -308,13 +299,13 @@ tc_status tc_strip_matrices(tc_matrix_sum *sum, const tc_strip *strip, uint64_t 
         return tc_fail(run->error, TC_LIMIT, "the strip's transfer matrix would take too long");
     tc_budget_clear(&sum->budget);
     *sum = (tc_matrix_sum){.budget.run = run};
-    if (!TC_BUDGET_RESERVE(&sum->budget, sum->summands, group.count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&sum->budget, sum->summands, group.count);
     for (size_t c = 0; c < group.count; c++) {
-        TC_SCOPED(clear_model) tc_model model = {.budget.run = run};
+        TC_SCOPED(tc_budget_clear) tc_budget scratch = {.run = run};
+        tc_model model = {0};
         const tc_task fixed = tc_fixed_by(&task, &group, c);
         tc_summand *summand = &sum->summands[c];
-        TC_TRY(lower(&model, &fixed, strip, n));
+        TC_TRY(lower(&model, &fixed, strip, n, &scratch));
         TC_TRY(tc_matrix_make(&summand->matrix, &model, steps, seconds, &sum->budget));
         summand->powers.matrix = &summand->matrix;
         summand->times = group.size[c];

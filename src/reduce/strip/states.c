@@ -92,9 +92,8 @@ static tc_status begin_graph(explorer *sweep, tc_budget *budget)
     for (size_t p = 0; p < cover->placement_count; p++)
         covered += cover->placements[p].size;
     cover->tally = TC_TALLY_COUNT;
-    cover->items = tc_budget_alloc(budget, cover->item_count, sizeof *cover->items);
-    if (!cover->items)
-        return TC_LIMIT;
+    cover->items = NULL;
+    TC_TRY_RESERVE(budget, cover->items, cover->item_count);
     bool is_loose = false;
     for (size_t i = 0; i < cover->item_count; i++) {
         tc_cover_item *item = &cover->items[i];
@@ -106,7 +105,7 @@ static tc_status begin_graph(explorer *sweep, tc_budget *budget)
     const tc_keys *keys = &sweep->graph.keys;
     sweep->graph.may_sieve =
         sweep->model->stops_short && !is_loose && sweep->arrival + 2 * keys->window <= cover->stops;
-    return TC_BUDGET_RESERVE(budget, sweep->key, keys->words) ? TC_OK : TC_LIMIT;
+    return tc_budget_reserve(budget, &sweep->key, keys->words, sizeof *sweep->key);
 }
 
 /* ---- The search ---- */
@@ -205,8 +204,7 @@ static tc_status search(explorer *sweep)
         TC_TRY(pass_stops(sweep, sweep->start, sweep->arrival));
     for (uint32_t stop = sweep->start + 1; stop < sweep->arrival; stop++)
         tc_trellis_forget_keys(graph, stop);
-    if (!TC_BUDGET_RESERVE(graph->budget, sweep->ends, graph->node_count + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, sweep->ends, graph->node_count + 1);
     for (size_t i = 0; i < states->table.count; i++)
         TC_TRY(find_end(sweep, i));
     return pass_stops(sweep, sweep->tail, (uint32_t)sweep->cover.stops);
@@ -228,11 +226,11 @@ static tc_status find_live_nodes(explorer *sweep)
     TC_SCOPED(tc_budget_clear) tc_budget scratch = {graph->budget->run, graph->budget};
     uint32_t *first = NULL, *queue = NULL, count = 0, found = 0;
     inflow *inflows = NULL;
-    if (!TC_BUDGET_RESERVE(graph->budget, sweep->is_live, nodes) ||
-        !TC_BUDGET_RESERVE(&scratch, first, nodes) || !TC_BUDGET_RESERVE(&scratch, queue, nodes) ||
-        !TC_BUDGET_RESERVE(&scratch, inflows,
-                           1 + graph->edge_count + graph->layers[sweep->start].table.count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(graph->budget, sweep->is_live, nodes);
+    TC_TRY_RESERVE(&scratch, first, nodes);
+    TC_TRY_RESERVE(&scratch, queue, nodes);
+    TC_TRY_RESERVE(&scratch, inflows,
+                   1 + graph->edge_count + graph->layers[sweep->start].table.count);
     for (uint32_t number = 1; number < nodes; number++) {
         const tc_trellis_node *own = &graph->nodes[number];
         for (uint32_t e = 0; e < own->degree + is_state(sweep, number); e++) {
@@ -407,9 +405,8 @@ static tc_status add_inputs(tc_model_circuit *found, compiler *work)
     uint32_t end_turn = 0;
     const size_t stages = count_stages(&end_turn, sweep);
     found->stages = (tc_stages){stages, (end_turn + stages - 1) % stages};
-    if (!TC_BUDGET_RESERVE(work->budget, found->stage,
-                           1 + work->parts * sweep->graph.layers[sweep->start].table.count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(work->budget, found->stage,
+                   1 + work->parts * sweep->graph.layers[sweep->start].table.count);
     for (uint32_t number = 1; number <= sweep->graph.node_count; number++) {
         if (!is_state(sweep, number) || !sweep->is_live[number])
             continue;
@@ -422,9 +419,8 @@ static tc_status add_inputs(tc_model_circuit *found, compiler *work)
     tc_circuit *circuit = work->circuit;
     circuit->inputs = circuit->slots = 1 + found->states;
     circuit->output_count = 1 + 2 * found->states;
-    if (!TC_BUDGET_RESERVE(work->budget, circuit->outputs, circuit->output_count) ||
-        !TC_BUDGET_RESERVE(work->budget, circuit->arcs, sweep->graph.edge_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(work->budget, circuit->outputs, circuit->output_count);
+    TC_TRY_RESERVE(work->budget, circuit->arcs, sweep->graph.edge_count);
     return tc_circuit_add_row(&work->zero, circuit, NULL, 0, work->budget);
 }
 
@@ -433,16 +429,9 @@ static tc_status compile(tc_model_circuit *found, const explorer *sweep, tc_budg
     const tc_trellis *graph = &sweep->graph;
     TC_INTEGER(weight);
     const size_t parts = sweep->model->cover.tally == TC_TALLY_TOTAL ? 2 : 1;
-    compiler work = {
-        .sweep = sweep,
-        .circuit = &found->circuit,
-        .budget = budget,
-        .parts = parts,
-        .slots = tc_budget_alloc(graph->budget, parts * (graph->node_count + 1), sizeof(uint32_t)),
-        .arcs = tc_budget_alloc(graph->budget, parts * graph->keys.most_moves, sizeof(tc_arc)),
-        .weight = weight};
-    if (!work.slots || !work.arcs)
-        return TC_LIMIT;
+    compiler work = {sweep, &found->circuit, budget, parts, .weight = weight};
+    TC_TRY_RESERVE(graph->budget, work.slots, parts * (graph->node_count + 1));
+    TC_TRY_RESERVE(graph->budget, work.arcs, parts * graph->keys.most_moves);
     TC_TRY(add_inputs(found, &work));
     found->acted_on *= parts;
     uint32_t *outputs = found->circuit.outputs;

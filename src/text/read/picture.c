@@ -107,9 +107,7 @@ static tc_status add_tile(tc_tile_list *list, const tc_drawing *d, const tc_tile
     const size_t area = tc_take_census(d).cells;
     if (area > TC_MAX_TILE_CELLS)
         return tc_fail(d->error, TC_LIMIT, "%s is past the limit of 2^22 cells", blank->name);
-    TC_SCOPED(tc_free_at) tc_spot *spots = tc_alloc(area, sizeof *spots);
-    if (!spots)
-        return tc_out_of_memory(d->error);
+    TC_TRY_SCRATCH(tc_spot, spots, area, d->error);
     size_t count = 0;
     for (size_t i = 0, volume = tc_board_volume(&board); i < volume; i++) {
         const tc_point cell = tc_board_point(&board, i);

@@ -63,10 +63,8 @@ static tc_status add_inline_tile(tc_tile_list *list, tc_span text, const tc_tile
     } forms[] = {[TC_LATTICE_SQUARE] = {"#", "./|", "squares such as #./##"},
                  [TC_LATTICE_TRIANGULAR] = {"AV", "./", "triangles such as .A/AVA"},
                  [TC_LATTICE_HEXAGONAL] = {"#", "./", "hexagons such as .#/#.#"}};
-    TC_SCOPED(tc_free_at) tc_spot *spots = tc_alloc(tc_span_length(text), sizeof *spots);
+    TC_TRY_SCRATCH(tc_spot, spots, tc_span_length(text), error);
     tc_spot at = {{0}};
-    if (!spots)
-        return tc_out_of_memory(error);
     size_t area = 0;
     bool clear = true, odd = false;
     for (const char *c = text.start; c < text.end; c++) {

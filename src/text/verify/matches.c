@@ -158,9 +158,8 @@ tc_status tc_identify_in(const tc_terms *terms, const char *stripped, const tc_o
             LEAST_TERMS);
     while (tc_entry_at(entries))
         entries++;
-    TC_SCOPED(tc_free_at)
-    tc_match *matches = tc_alloc_zero(entries + SIMPLE_FAMILIES, sizeof *matches);
-    if (!matches || query.failed)
+    TC_TRY_SCRATCH(tc_match, matches, entries + SIMPLE_FAMILIES, error);
+    if (query.failed)
         return tc_out_of_memory(error);
     TC_TRY(try_all(matches, entries, terms, tc_options_or_default(options), error));
     for (size_t i = 0; i < entries + SIMPLE_FAMILIES; i++)

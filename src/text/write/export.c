@@ -63,10 +63,7 @@ tc_status tc_export(const tc_problem *problem, tc_write_fn write, void *context,
                                "the DLX format", error));
     TC_TRY(tc_board_draw(&flags, &task.board, error));
     TC_TRY(add_items(&out, problem, &task, flags));
-    TC_SCOPED(tc_free_at)
-    size_t *cells = tc_alloc(tc_tiles_largest_area(&task.tiles), sizeof *cells);
-    if (!cells)
-        return tc_out_of_memory(error);
+    TC_TRY_SCRATCH(size_t, cells, tc_tiles_largest_area(&task.tiles), error);
     for (uint32_t t = 0; t < task.tiles.count; t++) {
         const tc_tile *tile = &task.tiles.tiles[t];
         for (uint32_t s = 0; tile->max_copies && s < tile->shape_count; s++)

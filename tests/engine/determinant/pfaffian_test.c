@@ -42,10 +42,8 @@ static void count_by_route(tc_integers *values, tc_query query, tc_machine machi
     ck_assert_msg(tc_planar_engine.survey_cover(&(tc_cost){0}, &survey, &query) == TC_OK &&
                       tc_planar_engine.count(values->values, &query, &run) == TC_OK,
                   "%s", error.message);
-    if (survey.prepared)
-        tc_planar_engine.release(survey.prepared);
     tc_budget_clear(&survey.budget);
-    tc_cover_clear(shared.covers, &shared.budget);
+    tc_budget_clear(&shared.budget);
 }
 
 /* Takes the kernels, the two eliminations and a modulus in turn. */
@@ -210,10 +208,8 @@ START_TEST(what_is_not_planar_is_declined_before_the_count)
     if (status == TC_OK)
         status = tc_planar_engine.survey_cover(&cost, &survey, &(tc_query){&task});
     ck_assert_int_eq(status, TC_UNSUPPORTED);
-    if (survey.prepared)
-        tc_planar_engine.release(survey.prepared);
     tc_budget_clear(&survey.budget);
-    tc_cover_clear(shared.covers, &shared.budget);
+    tc_budget_clear(&shared.budget);
     tc_task_clear(&task);
 }
 END_TEST

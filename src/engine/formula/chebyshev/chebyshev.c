@@ -1,4 +1,4 @@
-/* What the routes to a product over Chebyshev roots share: weights, sizes, bounds and progress; and
+/* What the routes to a product over Chebyshev roots share: weights, sizes and bounds; and
  * the choice between them. */
 #include "engine/formula/chebyshev/chebyshev.h"
 
@@ -108,20 +108,6 @@ tc_cost tc_chebyshev_cost(const tc_chebyshev_row *row, tc_chebyshev_route route,
     return cost;
 }
 
-static bool tick_stage(void *context, double fraction)
-{
-    const tc_stage *stage = context;
-    const tc_run *whole = stage->whole;
-    return whole->tick(whole->context, stage->from + (stage->to - stage->from) * fraction);
-}
-
-void tc_stage_advance(tc_stage *stage, double to)
-{
-    *stage = (tc_stage){*stage->whole, stage->whole, stage->to, to};
-    stage->run.tick = stage->whole->tick ? tick_stage : NULL;
-    stage->run.context = stage;
-}
-
 tc_status tc_chebyshev_products(const tc_chebyshev_row *row, const tc_cost *cost, const char *name,
                                 const tc_run *run, tc_term_fn receive, void *context)
 {
@@ -130,16 +116,8 @@ tc_status tc_chebyshev_products(const tc_chebyshev_row *row, const tc_cost *cost
     return tc_products_in_ring(row, cost->seconds, run, receive, context);
 }
 
-/* The context points to the next integer to set. */
-static tc_status keep_value(void *context, mpz_srcptr value)
-{
-    mpz_ptr *next = context;
-    mpz_set((*next)++, value);
-    return TC_OK;
-}
-
 tc_status tc_chebyshev_values(mpz_ptr values, const tc_chebyshev_row *row, const tc_run *run)
 {
     const tc_cost cost = tc_chebyshev_cost(row, TC_ROUTE_ANY, &run->machine);
-    return tc_chebyshev_products(row, &cost, NULL, run, keep_value, (void *)&values);
+    return tc_chebyshev_products(row, &cost, NULL, run, tc_store_term, (void *)&values);
 }

@@ -127,14 +127,15 @@ tc_status tc_products_by_primes(const tc_chebyshev_row *row, const char *name, c
                                 tc_term_fn receive, void *context)
 {
     const uint64_t most = block_terms(row);
-    TC_SCOPED(tc_integers_clear) tc_integers values = {0};
-    TC_TRY(tc_integers_init(&values, most + 1, run->error));
-    tc_stage stage = {.whole = run};
+    TC_TRY_INTEGERS(values, most + 1, run->error);
+
     for (uint64_t done = 0; done < row->terms; done += most) {
         tc_chebyshev_row block = block_at(row, done, most);
         /* A term's cost grows about as its length. */
-        tc_stage_advance(&stage, pow((double)(done + block.terms) / (double)row->terms, 2));
-        TC_TRY(count_block(values.values, &block, name, &stage.run));
+        const double terms = (double)row->terms;
+        const tc_run stage = tc_run_stage(*run, pow((double)done / terms, 2),
+                                          pow((double)(done + block.terms) / terms, 2));
+        TC_TRY(count_block(values.values, &block, name, &stage));
         for (size_t i = 0; i < values_of(&block); i++)
             TC_TRY(receive(context, values.values + i));
     }

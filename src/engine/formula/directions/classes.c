@@ -181,9 +181,7 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
     (void)factor;
     const tc_classes *classes = context;
     const size_t length = mpz_get_ui(classes->last) + 1;
-    TC_SCOPED(tc_free_at) uint64_t *room = tc_alloc_zero(8 * length, sizeof *room);
-    if (!room)
-        return tc_out_of_memory(run->error);
+    TC_TRY_SCRATCH(uint64_t, room, 8 * length, run->error);
     TC_SCOPED(tc_convolver_clear) tc_convolver convolver = {.simd = run->machine.simd};
     recurrence c = {.convolver = &convolver, .run = run};
     for (size_t i = 0; i < count; i++, out += length) {
@@ -205,9 +203,7 @@ tc_status tc_class_sizes(mpz_ptr sizes, const tc_classes *classes, const tc_run 
     tc_classes context = *classes;
     if (classes->modulus) {
         const uint64_t modulus = mpz_get_ui(classes->modulus);
-        TC_SCOPED(tc_free_at) uint64_t *residues = tc_alloc(length, sizeof *residues);
-        if (!residues)
-            return tc_out_of_memory(run->error);
+        TC_TRY_SCRATCH(uint64_t, residues, length, run->error);
         TC_TRY(find_residues(residues, &context, 0, &modulus, 1, run));
         for (size_t i = 0; i < length; i++)
             mpz_set_ui(sizes + i, residues[i]);

@@ -181,8 +181,7 @@ static tc_status weigh_all(mpz_ptr sums, bool moment, const tc_classes *classes,
 static tc_status find_total(mpz_t total, const tc_classes *classes, const tc_run *run)
 {
     const int64_t slope = slope_of(classes, 0);
-    TC_SCOPED(tc_integers_clear) tc_integers sums = {0};
-    TC_TRY(tc_integers_init(&sums, 2, run->error));
+    TC_TRY_INTEGERS(sums, 2, run->error);
     mpz_ptr sum = sums.values, moment = sum + 1;
     TC_TRY(weigh_all(sum, slope != 0, classes, run));
     mpz_submul(moment, sum, classes->pieces[TC_ROW]);
@@ -241,8 +240,7 @@ static tc_status find_split(mpz_ptr values, const tc_classes *classes, const tc_
     }
     if (!stride)
         return weigh_all(values + place, false, classes, run);
-    TC_SCOPED(tc_integers_clear) tc_integers sizes = {0};
-    TC_TRY(tc_integers_init(&sizes, mpz_get_ui(classes->last) + 1, run->error));
+    TC_TRY_INTEGERS(sizes, mpz_get_ui(classes->last) + 1, run->error);
     TC_TRY(tc_class_sizes(sizes.values, classes, run));
     TC_TRY(weigh_sizes(sizes.values, classes, TC_ROW, run));
     TC_TRY(weigh_sizes(sizes.values, classes, TC_COL, run));

@@ -46,8 +46,7 @@ tc_status tc_count_hexagon(mpz_t count, const int64_t sides[3], mpz_srcptr modul
                            const tc_run *run)
 {
     const uint64_t sum = (uint64_t)(sides[0] + sides[1] + sides[2]);
-    TC_SCOPED(tc_integers_clear) tc_integers by_bit = {0};
-    TC_TRY(tc_integers_init(&by_bit, 64, run->error));
+    TC_TRY_INTEGERS(by_bit, 64, run->error);
     for (size_t bit = 0; bit < by_bit.length; bit++)
         mpz_set_ui(by_bit.values + bit, 1);
     tc_meter meter = {0};

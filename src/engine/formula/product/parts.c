@@ -155,8 +155,7 @@ static void list_multipliers(tc_product_part *part)
 tc_status tc_part_complete(tc_product_part *part, tc_budget *budget)
 {
     const size_t entries = part->degree + part->classes / 2 + part->conductor / 2;
-    if (!(part->units = tc_budget_alloc(budget, entries, sizeof *part->units)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, part->units, entries);
     part->multipliers = part->units + part->degree;
     part->periods = part->multipliers + part->classes / 2;
     TC_SCOPED(tc_free_at) uint8_t *coset = NULL;

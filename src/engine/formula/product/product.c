@@ -92,9 +92,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
     tc_product_part parts[TC_MAX_PARTS];
     const size_t part_count = tc_parts_outline(parts, rows, columns);
     TC_SCOPED(tc_budget_clear) tc_budget budget = {.run = run};
-    tc_factor *factors = tc_budget_alloc(&budget, part_count, sizeof *factors);
-    if (!factors)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(&budget, tc_factor, factors, part_count);
     for (tc_product_part *part = parts; part < parts + part_count; part++) {
         TC_TRY(tc_part_complete(part, &budget));
         const double products = tc_part_products(part, (double)tc_part_columns(part));

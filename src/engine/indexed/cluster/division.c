@@ -60,8 +60,7 @@ static tc_status draw(key_sample *sample, size_t from, size_t to, uint64_t wante
         states += tc_index_size(index, i);
     wanted = tc_least(wanted + 16 * index->processes + 96, MOST_WORDS / (1 + index->levels));
     sample->count = tc_greatest(1, tc_least(states, wanted));
-    if (!TC_BUDGET_RESERVE(&sample->budget, sample->keys, sample->count * (1 + index->levels)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&sample->budget, sample->keys, sample->count * (1 + index->levels));
     const uint64_t run = tc_greatest(1, states / sample->count);
     tc_random random = tc_random_seeded(1);
     for (size_t i = 0; i < sample->count; i++) {
@@ -102,9 +101,8 @@ static tc_status find_stretch(key_sample *sample, size_t from, size_t *end)
     const tc_index *index = sample->index;
     sample->budget.run = index->store.budget->run;
     sample->budget.parent = index->store.budget;
-    if (!TC_BUDGET_RESERVE(&sample->budget, sample->is_key, index->levels) ||
-        !TC_BUDGET_RESERVE(&sample->budget, sample->was_key, index->levels))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&sample->budget, sample->is_key, index->levels);
+    TC_TRY_RESERVE(&sample->budget, sample->was_key, index->levels);
     memset(sample->is_key, true, index->levels);
     size_t to = from;
     for (size_t taken = 0; to != *end && taken + 1 < LONGEST_STRETCH; taken++) {
@@ -179,8 +177,7 @@ tc_status tc_division_choose(tc_division *division, tc_index *index, size_t from
 {
     TC_SCOPED(clear_sample) key_sample sample = {index};
     TC_TRY(find_stretch(&sample, from, end));
-    if (!TC_BUDGET_RESERVE(index->store.budget, division->keep, index->processes))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(index->store.budget, division->keep, index->processes);
     division->keep[0][0] = division->keep[index->processes - 1][1] = TC_END;
     for (unsigned process = 1; process < index->processes; process++) {
         division->keep[process - 1][1] = keep_beside(&sample, process, true);

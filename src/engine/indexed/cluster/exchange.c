@@ -43,10 +43,9 @@ static tc_status find_parts(tc_process *self, unsigned way, const tc_division *d
     tc_diagrams *store = &self->sweep.index->store;
     tc_budget *budget = &self->sweep.budget;
     const unsigned all = process_count(self);
-    if (!TC_BUDGET_RESERVE(budget, self->parts[way], all) ||
-        !TC_BUDGET_RESERVE(budget, self->starts[way], all + 1) ||
-        !TC_BUDGET_RESERVE(budget, self->message, (size_t)2 * MESSAGE_BYTES))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, self->parts[way], all);
+    TC_TRY_RESERVE(budget, self->starts[way], all + 1);
+    TC_TRY_RESERVE(budget, self->message, (size_t)2 * MESSAGE_BYTES);
     for (unsigned i = 0; i < all; i++) {
         self->parts[way][i] = all > 1 ? tc_diagram_keep(store, division->keep[i], set) : set;
         self->starts[way][i + 1] =

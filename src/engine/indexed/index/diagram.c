@@ -2,6 +2,9 @@
  * cost follows the number of nodes and not the number of states. */
 #include "engine/indexed/index/index.h"
 
+#define HAS_ROOM(store, list, needed)                                                              \
+    (tc_budget_reserve((store)->budget, &(store)->list, (needed), sizeof *(store)->list) == TC_OK)
+
 /* In a memo's key, where an action would be. */
 #define UNION UINT32_MAX
 enum { OF_NODES = 1, OF_CHANGES };
@@ -10,8 +13,7 @@ tc_status tc_memo_put(tc_memo *memo, tc_memo_entry entry, tc_budget *budget)
 {
     if (2 * memo->count >= memo->slots) {
         tc_memo grown = {.slots = memo->slots ? 2 * memo->slots : 256, .count = memo->count};
-        if (!TC_BUDGET_RESERVE(budget, grown.entries, grown.slots))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(budget, grown.entries, grown.slots);
         for (size_t slot = 0; slot < memo->slots; slot++) {
             const tc_memo_entry old = memo->entries[slot];
             if (old.a)
@@ -30,8 +32,8 @@ tc_status tc_diagrams_init(tc_diagrams *store, tc_budget *budget)
 {
     *store =
         (tc_diagrams){.budget = budget, .most_work = UINT64_MAX, .node_count = 2, .edge_count = 1};
-    if (!TC_BUDGET_RESERVE(budget, store->nodes, 2) || !TC_BUDGET_RESERVE(budget, store->edges, 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, store->nodes, 2);
+    TC_TRY_RESERVE(budget, store->edges, 1);
     /* As an action, the end has an edge that changes nothing and leads back to it. */
     store->edges[0] = (tc_edge){0, TC_END};
     store->nodes[TC_END] = (tc_node){.size = 1, .count = 1};
@@ -83,7 +85,7 @@ uint32_t tc_diagram_change(tc_diagrams *store, const tc_change *change)
          hash++)
         if (memcmp(&store->changes[found], change, sizeof *change) == 0)
             return found;
-    if (!TC_BUDGET_RESERVE(store->budget, store->changes, store->change_count + 1))
+    if (!HAS_ROOM(store, changes, store->change_count + 1))
         return fail(store, TC_LIMIT);
     store->changes[store->change_count] = *change;
     return remember(store, &store->unique,
@@ -95,8 +97,7 @@ void tc_diagram_push(tc_diagrams *store, uint64_t symbol, uint32_t child)
 {
     if (child == TC_EMPTY)
         return;
-    if (store->stack_top % 256 == 0 &&
-        !TC_BUDGET_RESERVE(store->budget, store->stack, store->stack_top + 256))
+    if (store->stack_top % 256 == 0 && !HAS_ROOM(store, stack, store->stack_top + 256))
         fail(store, TC_LIMIT);
     else
         store->stack[store->stack_top++] = (tc_edge){symbol, child};
@@ -129,8 +130,8 @@ uint32_t tc_diagram_pop(tc_diagrams *store, size_t bottom)
             return found;
     if (store->edge_count + count >= UINT32_MAX / 2)
         return fail(store, TC_UNSUPPORTED);
-    if (!TC_BUDGET_RESERVE(store->budget, store->nodes, store->node_count + 1) ||
-        !TC_BUDGET_RESERVE(store->budget, store->edges, store->edge_count + count))
+    if (!HAS_ROOM(store, nodes, store->node_count + 1) ||
+        !HAS_ROOM(store, edges, store->edge_count + count))
         return fail(store, TC_LIMIT);
     tc_node node = {0, (uint32_t)store->edge_count, (uint32_t)count};
     for (size_t i = 0; i < count; i++) {

@@ -32,12 +32,6 @@ static tc_status unsuited(const builder *work, const char *reason)
     return tc_fail(work->budget->run->error, TC_UNSUPPORTED, "%s", reason);
 }
 
-static int compare_words(const void *left, const void *right)
-{
-    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* Levels follow the lanes. A long polynomial goes last, so that its terms lie side by side. */
 static tc_status find_levels(builder *work)
 {
@@ -45,12 +39,10 @@ static tc_status find_levels(builder *work)
     const tc_cover *cover = work->cover;
     const bool split = cover->tally == TC_TALLY_SPLIT,
                score_first = split && cover->width < LONG_POLYNOMIAL;
-    uint64_t *sorted = tc_budget_alloc(work->budget, cover->item_count, sizeof *sorted);
-    if (!sorted)
-        return TC_LIMIT;
+    TC_TRY_ARRAY(work->budget, uint64_t, sorted, cover->item_count);
     for (size_t i = 0; i < cover->item_count; i++)
         sorted[i] = (uint64_t)cover->items[i].lane << 32 | i;
-    qsort(sorted, cover->item_count, sizeof *sorted, compare_words);
+    qsort(sorted, cover->item_count, sizeof *sorted, tc_compare_uint64);
     index->levels = score_first;
     for (size_t i = 0; i < cover->item_count; i++) {
         const uint32_t item = (uint32_t)sorted[i], before = i ? (uint32_t)sorted[i - 1] : 0;
@@ -172,9 +164,8 @@ static tc_status find_actions(builder *work, tc_indexed_step *step)
     tc_index *index = work->index;
     const tc_indexed_move *moves = index->moves + step->first_move;
     const size_t count = work->move_count - step->first_move;
-    if (!TC_BUDGET_RESERVE(work->budget, work->chosen, count) ||
-        !TC_BUDGET_RESERVE(work->budget, index->effects, work->effect_count + count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(work->budget, work->chosen, count);
+    TC_TRY_RESERVE(work->budget, index->effects, work->effect_count + count);
     for (size_t i = 0; i < count; i++)
         work->chosen[i] = moves[i].action;
     step->action = join_moves(&index->store, work->chosen, count);
@@ -209,8 +200,7 @@ static tc_status add_step(builder *work, tc_indexed_step *step, uint32_t from, u
             draft_for(work, work->items[stop].level)->shift++;
         move.action = finish_move(work);
         TC_TRY(work->index->store.status);
-        if (!TC_BUDGET_RESERVE(work->budget, work->index->moves, work->move_count + 1))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(work->budget, work->index->moves, work->move_count + 1);
         work->index->moves[work->move_count++] = move;
         const tc_effect effect = effect_of(cover, &move);
         work->scores += fabs((double)effect.score);
@@ -249,16 +239,14 @@ tc_status tc_index_find_steps(tc_index *index)
     tc_budget *budget = index->store.budget;
     builder *work = &(builder){index, cover, budget, .effect_count = 1};
     const size_t items = cover->item_count + 1;
-    if (!TC_BUDGET_RESERVE(budget, work->items, items) ||
-        !TC_BUDGET_RESERVE(budget, work->head, items) ||
-        !TC_BUDGET_RESERVE(budget, index->steps, items) ||
-        !TC_BUDGET_RESERVE(budget, index->effects, 1) ||
-        !TC_BUDGET_RESERVE(budget, index->step_of_end, cover->slices + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, work->items, items);
+    TC_TRY_RESERVE(budget, work->head, items);
+    TC_TRY_RESERVE(budget, index->steps, items);
+    TC_TRY_RESERVE(budget, index->effects, 1);
+    TC_TRY_RESERVE(budget, index->step_of_end, cover->slices + 1);
     index->effects->action = TC_END;
     TC_TRY(find_levels(work));
-    if (!TC_BUDGET_RESERVE(budget, work->drafts, index->levels))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(budget, work->drafts, index->levels);
     for (size_t level = 0; level < index->levels; level++)
         work->drafts[level] = unchanged;
     const size_t ends = cover->ends ? cover->slices + 1 : 0;

@@ -79,10 +79,9 @@ static tc_status add_step(tc_sweep *sweep, uint32_t target, uint64_t rank, const
     const tc_index *index = sweep->index;
     const bool backward = sweep->links.backward, total = sweep->vector.format.total;
     tc_pass *pass = &sweep->pass;
-    if (!TC_BUDGET_RESERVE(&sweep->budget, pass->steps, pass->step_count + 1) ||
-        !TC_BUDGET_RESERVE(&sweep->budget, pass->inflows,
-                           pass->inflow_count + source_count * (effect_end - first_effect)))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&sweep->budget, pass->steps, pass->step_count + 1);
+    TC_TRY_RESERVE(&sweep->budget, pass->inflows,
+                   pass->inflow_count + source_count * (effect_end - first_effect));
     const size_t first = pass->inflow_count;
     double growth = 0;
     size_t fan = 0;
@@ -120,8 +119,7 @@ static tc_status find_blocks(tc_sweep *sweep, uint32_t depth, uint64_t limit)
     const tc_node node = store->nodes[pass->steps[first].node];
     if (node.size && (node.size <= tc_greatest(limit, tc_least(TC_SMALL_LEAF, sweep->leaf_size)) ||
                       depth == 0)) {
-        if (!TC_BUDGET_RESERVE(&sweep->budget, pass->blocks, pass->block_count + 1))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(&sweep->budget, pass->blocks, pass->block_count + 1);
         pass->blocks[pass->block_count++] =
             (tc_block){pass->inflows[pass->steps[first].first_inflow].rank, first};
         for (size_t i = first; i + 1 < first + pass->length; i++)
@@ -130,10 +128,9 @@ static tc_status find_blocks(tc_sweep *sweep, uint32_t depth, uint64_t limit)
         return TC_OK;
     }
     for (uint32_t e = node.first; e < node.first + node.count; e++) {
-        if (!TC_BUDGET_RESERVE(&sweep->budget, pass->steps, pass->step_count + pass->length) ||
-            !TC_BUDGET_RESERVE(&sweep->budget, pass->inflows,
-                               pass->inflow_count + pass->length * pass->fan))
-            return TC_LIMIT;
+        TC_TRY_RESERVE(&sweep->budget, pass->steps, pass->step_count + pass->length);
+        TC_TRY_RESERVE(&sweep->budget, pass->inflows,
+                       pass->inflow_count + pass->length * pass->fan);
         for (size_t i = first; i < first + pass->length; i++) {
             const tc_block_step step = pass->steps[i];
             uint64_t within = 0;

@@ -3,8 +3,7 @@
 
 static tc_status push_branch(tc_links *links, size_t bottom, tc_branch branch)
 {
-    if (!TC_BUDGET_RESERVE(&links->budget, links->stack, links->stack_top + 1))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&links->budget, links->stack, links->stack_top + 1);
     size_t at = links->stack_top++;
     for (; at > bottom && links->stack[at - 1].target > branch.target; at--)
         links->stack[at] = links->stack[at - 1];
@@ -20,9 +19,8 @@ static tc_status pop_link(uint32_t *number, tc_links *links, size_t bottom)
     *number = count ? (uint32_t)(TC_WHOLE + ++links->link_count) : TC_NO_LINK;
     if (!count)
         return TC_OK;
-    if (!TC_BUDGET_RESERVE(&links->budget, links->links, *number + 1) ||
-        !TC_BUDGET_RESERVE(&links->budget, links->branches, links->branch_count + count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&links->budget, links->links, *number + 1);
+    TC_TRY_RESERVE(&links->budget, links->branches, links->branch_count + count);
     tc_link *link = &links->links[*number];
     link->first = (uint32_t)links->branch_count;
     link->count = (uint32_t)count;
@@ -91,9 +89,8 @@ static tc_status add_lanes(leaf_writer *writer, uint32_t source, size_t vector, 
     const size_t window = writer->links->window;
     const uint32_t lanes = (uint32_t)((((uint64_t)1 << count) - 1) << lane),
                    last = source + count - 1;
-    if (writer->count % 64 == 0 &&
-        !TC_BUDGET_RESERVE(writer->links->budget.parent, *writer->drafts, writer->count + 65))
-        return TC_LIMIT;
+    if (writer->count % 64 == 0)
+        TC_TRY_RESERVE(writer->links->budget.parent, *writer->drafts, writer->count + 65);
     tc_gather_draft *drafts = *writer->drafts;
     uint32_t *number = &writer->first[vector];
     for (; *number; number = &drafts[*number].next) {

@@ -168,7 +168,7 @@ static tc_status equip(worker *own, tc_sweep *sweep)
         own->blocks[0] = own->blocks[1] = (tc_vector){&own->pool};
     }
     const size_t inflows = pass->fan * (sweep->index->levels + 1);
-    return TC_BUDGET_RESERVE(&sweep->budget, own->inflows, inflows) ? TC_OK : TC_LIMIT;
+    return tc_budget_reserve(&sweep->budget, &own->inflows, inflows, sizeof *own->inflows);
 }
 
 void tc_sweep_take_spare(tc_sweep *sweep)
@@ -191,8 +191,7 @@ tc_status tc_sweep_run_blocks(tc_sweep *sweep, double progress)
     const unsigned threads = sweep->budget.run->machine.threads;
     tc_vector *vector = &sweep->vector;
     const tc_number_format *format = &vector->format;
-    if (!TC_BUDGET_RESERVE(&sweep->budget, sweep->workers, threads))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(&sweep->budget, sweep->workers, threads);
     /* No sum may overflow, so the guess on which the radix rests is checked here. */
     if (format->kind == TC_LIMBS && format->limbs &&
         pass->growth > ldexp(1, 61 - (int)format->radix))

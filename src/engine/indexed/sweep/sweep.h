@@ -6,11 +6,6 @@
 
 #include "engine/indexed/index/index.h"
 
-static inline uint64_t tc_greatest(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* ---- The format of a number ----
  *
  * A number is one residue, or a few signed limbs of which limb i weighs 2^(radix * i). A state has

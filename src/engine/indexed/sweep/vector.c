@@ -21,9 +21,8 @@ static tc_status add_slab(tc_page_pool *pool)
 {
     const size_t count = tc_greatest(pool->least_slab,
                                      tc_least(pool->page_count / 8, SLAB_BYTES / pool->page_bytes));
-    char *slab = tc_budget_alloc(pool->budget, count, pool->page_bytes);
-    if (!slab || !TC_BUDGET_RESERVE(pool->budget, pool->free, pool->page_count + count))
-        return TC_LIMIT;
+    TC_TRY_ARRAY(pool->budget, char, slab, count * pool->page_bytes);
+    TC_TRY_RESERVE(pool->budget, pool->free, pool->page_count + count);
     pool->page_count += count;
     for (size_t page = count; page-- > 0;)
         pool->free[pool->free_count++] = slab + page * pool->page_bytes;
@@ -46,8 +45,7 @@ void tc_vector_drop_planes(tc_vector *vector, size_t first)
 
 tc_status tc_vector_allow_planes(tc_vector *vector, size_t planes)
 {
-    if (!TC_BUDGET_RESERVE(vector->pool->budget, vector->pages, planes * vector->page_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(vector->pool->budget, vector->pages, planes * vector->page_count);
     vector->plane_room = tc_greatest(vector->plane_room, planes);
     return TC_OK;
 }
@@ -59,8 +57,7 @@ tc_status tc_vector_reset(tc_vector *vector, const tc_number_format *format, uin
     vector->size = size;
     vector->plane_room = 0;
     vector->page_count = 1 + (size >> vector->pool->page_bits);
-    if (!TC_BUDGET_RESERVE(vector->pool->budget, vector->unread, vector->page_count))
-        return TC_LIMIT;
+    TC_TRY_RESERVE(vector->pool->budget, vector->unread, vector->page_count);
     memset(vector->unread, 0, vector->page_count * sizeof *vector->unread);
     return tc_vector_allow_planes(vector, tc_format_planes(format));
 }

@@ -122,12 +122,11 @@ tc_status tc_define_job(tc_job_entry *job, const tc_job_file *file, const tc_set
                        "three numbers are ambiguous; name them with a header or --columns m,n,mod, "
                        "or write a box as 2x3x4");
     TC_TRY(tc_arguments_add_board(typed, 0, typed->operand_count, error));
-    TC_SCOPED(tc_free_at)
-    tc_setting *all = tc_alloc(count + file->width + typed->setting_count + 3, sizeof *all);
+    TC_TRY_SCRATCH(tc_setting, all, count + file->width + typed->setting_count + 3, error);
     definition d = {job, file, all, .is_member = file->of_family, .error = error};
     const char *board = typed->operand_count ? typed->board : NULL;
     typed->setting_count -= board != NULL;
-    TC_TRY(all ? take_options(&d, typed) : tc_out_of_memory(error));
+    TC_TRY(take_options(&d, typed));
     for (size_t i = 0; i < count; i++) {
         const tc_option *option = tc_option_find(defaults[i].name, strlen(defaults[i].name));
         const ptrdiff_t key = option ? option - tc_option_table : TC_KEYS;

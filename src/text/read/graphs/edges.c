@@ -222,10 +222,8 @@ static int compare_numbered(const void *left, const void *right)
 static tc_status sort_vertices(tc_graph_draft *draft)
 {
     tc_graph *graph = &draft->graph;
-    TC_SCOPED(tc_free_at) numbered_name *names = tc_alloc(graph->vertices, sizeof *names);
-    TC_SCOPED(tc_free_at) uint32_t *places = tc_alloc(graph->vertices, sizeof *places);
-    if (!names || !places)
-        return tc_out_of_memory(&draft->error);
+    TC_TRY_SCRATCH(numbered_name, names, graph->vertices, &draft->error);
+    TC_TRY_SCRATCH(uint32_t, places, graph->vertices, &draft->error);
     for (uint32_t v = 0; v < graph->vertices; v++) {
         names[v] = (numbered_name){0, graph->name_starts[v], v};
         if (!tc_read_whole(&names[v].number, graph->names.text + names[v].start))
