@@ -8,6 +8,9 @@ enum { FRESH_PRIMES = 2 };
 /* A guess may be this many times too high, so the cover is surveyed all the same. */
 #define GUESS_ERROR 1e4
 
+/* Of the patience, for a recount that goes without the count's reductions. */
+#define DIRECT_SHARE 0.1
+
 /* Comparable time: a few times the count's own, and never less than a moment. The first witness
  * is worth waiting longer for. */
 static double patience(const tc_claim *claim, bool briefly)
@@ -44,6 +47,22 @@ typedef struct witness {
     tc_ways used;
 } witness;
 
+/* Leaves the work as the plan needs it. A recount that shares no reduction with the count is the
+ * better witness, if it costs little. And an engine must run, even where the answer is plain. */
+static tc_status plan_recount(tc_plan *plan, const tc_query *query, const tc_claim *claim,
+                              tc_work *work)
+{
+    tc_work direct = *work;
+    direct.barred.reductions |= claim->used.reductions;
+    if (claim->used.reductions && tc_plan_by_method(plan, query, &direct) == TC_OK &&
+        plan->cost.seconds < DIRECT_SHARE * work->time_limit)
+        *work = direct;
+    else
+        TC_TRY(tc_plan_by_method(plan, query, work));
+    work->uninspected = !plan->cost.engines;
+    return work->uninspected ? tc_plan_by_method(plan, query, work) : TC_OK;
+}
+
 /* TC_UNCHECKED when the witness cannot do it in `seconds`. */
 static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by, double seconds,
                          const tc_work *work)
@@ -59,7 +78,8 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by,
     other.time_limit = seconds = fmin(seconds, allowed);
     const tc_query query = {.task = claim->task, .modulus = modulus};
     tc_plan plan;
-    if (tc_plan_by_method(&plan, &query, &other) != TC_OK || !tc_plan_is_feasible(&plan, &other) ||
+    if (plan_recount(&plan, &query, claim, &other) != TC_OK ||
+        !tc_plan_is_feasible(&plan, &other) ||
         plan.cost.seconds > (plan.contenders ? GUESS_ERROR : 30) * seconds)
         return TC_UNCHECKED;
     other.time_limit = fmin(allowed, plan.cost.rough ? seconds : 3 * seconds);
@@ -177,8 +197,11 @@ static tc_status try_another_order(tc_witnesses *agreed, const tc_claim *claim, 
 tc_status tc_check(tc_witnesses *agreed, const tc_claim *claim, const tc_work *work)
 {
     agreed->text[0] = '\0';
+    /* A count of a few words is no slower than its remainders. */
+    const bool is_long = !claim->modulus && (tc_task_width(claim->task) > 1 ||
+                                             mpz_size(claim->values) > 2 * FRESH_PRIMES);
     for (check_round round = claim->one_of_many ? BRIEFLY : IN_FULL;
-         round <= (claim->modulus ? IN_FULL : BY_PRIMES); round++)
+         round <= (is_long ? BY_PRIMES : IN_FULL); round++)
         for (int own = 0; own < 2 && !agreed->text[0]; own++)
             TC_TRY(try_methods(agreed, claim, own, round, work));
     const tc_status status = agreed->text[0] ? TC_OK : try_another_order(agreed, claim, work);

@@ -11,6 +11,9 @@
 /* A forecast rests on the guess where lowering the task alone would take longer. */
 #define LONGEST_LOWERING_SECONDS 0.2
 
+/* A reduction may have many parts, and the user of --explain is waiting. */
+#define FORECAST_SECONDS 1.2
+
 static bool is_empty(const tc_board *board)
 {
     if (tc_board_is_full(board))
@@ -358,7 +361,7 @@ tc_status tc_plan_by_method(tc_plan *plan, const tc_query *query, const tc_work 
 tc_status tc_plan_best(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     unsigned value;
-    if (query->series || !tc_is_obvious(query->task, &value))
+    if (query->series || work->uninspected || !tc_is_obvious(query->task, &value))
         return tc_plan_by_method(plan, query, work);
     *plan =
         (tc_plan){.method = "inspection", .cost = {.seconds = 1e-7, .bits = 1}, .tilings = value};
@@ -378,7 +381,9 @@ tc_status tc_plan_choose(tc_plan *plan, const tc_query *query, const tc_work *wo
 tc_status tc_plan_forecast(tc_plan *plan, const tc_query *query, const tc_work *work)
 {
     tc_work thorough = *work;
+    double leeway = FORECAST_SECONDS;
     thorough.forecasting = true;
+    thorough.leeway = &leeway;
     const tc_status status = tc_plan_best(plan, query, &thorough);
     return status == TC_UNSUPPORTED ? tc_refuse_unsupported(query, work) : status;
 }

@@ -82,6 +82,8 @@ typedef struct tc_work {
     tc_ways *used;    /* if not NULL, gathers what has really counted */
     bool forecasting; /* every plan surveys its cover at once, for true figures */
     double stake;     /* if not 0, the seconds that a survey or a reduction may risk on a price */
+    double *leeway;   /* if not NULL, the seconds left for all surveys and matrices together */
+    bool uninspected; /* no part of the count may be read off its board */
     tc_machine machine;
     double time_limit; /* seconds, or 0 */
     double deadline;   /* by tc_clock(), or 0 */
@@ -103,6 +105,9 @@ tc_work tc_work_part(const tc_work *work, double from, double to);
 
 /* For a work's `barred.reductions`. */
 tc_rows tc_reduction_row(const tc_work *work, const tc_reduction *reduction);
+
+/* With no leeway left, a survey or a matrix still gets this long. */
+#define TC_GLANCE_SECONDS 0.02
 
 /* Starts the clock on the time limit. */
 void tc_work_begin(tc_work *work);

@@ -60,7 +60,8 @@ static bool is_crowded(const tc_contender *contender, const tc_work *work)
 
 static double longest_survey(const tc_work *work)
 {
-    return work->stake > 0 ? work->stake : LONGEST_SURVEY_SECONDS;
+    const double longest = work->stake > 0 ? work->stake : LONGEST_SURVEY_SECONDS;
+    return work->leeway && *work->leeway <= 0 ? fmin(longest, TC_GLANCE_SECONDS) : longest;
 }
 
 static bool may_look(const tc_contender *contender, const tc_work *work)
@@ -123,7 +124,10 @@ static tc_status look(tc_contender *contender, const tc_query *query, const tc_w
     survey->allowance =
         fmin(longest_survey(work),
              LOOK_GROWTH * fmax(survey->allowance, survey->spent) + SHORTEST_LOOK_SECONDS);
+    const double spent = survey->spent;
     TC_TRY(plan->engine->survey_cover(&plan->cost, survey, &asked));
+    if (work->leeway)
+        *work->leeway -= survey->spent - spent;
     if (plan->cost.rough && survey->progress > 0)
         plan->cost.seconds = fmax(plan->cost.seconds, floor_from_growth(contender));
     tc_plan_complete_cost(plan, query);

@@ -47,6 +47,8 @@ tc_status tc_bundle_plan(tc_bundle *bundle, const tc_work *work)
 {
     tc_work own = tc_bundle_work(bundle, work);
     const tc_query query = tc_bundle_query(bundle);
+    double none = 0; /* the forecast will plan it again */
+    own.leeway = work->options->explain ? &none : NULL;
     own.time_limit *= (double)bundle->count;
     bundle->planned_threads = work->machine.threads;
     return bundle->status = tc_plan_choose(&bundle->plan, &query, &own);

@@ -16,7 +16,6 @@
  * guess is past any memory gets only a glance, in case that guess is far too high. */
 #define RISKED_SHARE 0.25
 #define RISKED_SECONDS 0.6
-#define GLANCE_SECONDS 0.02
 #define HOPELESS_STATES 1e10
 
 /* A large matrix steps no faster than the indexed sweep, so each slice repays only this much of its
@@ -48,7 +47,7 @@ double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
     const bool is_hopeless =
         task->tiles.count && tc_guess_sweep(task, strip->axis).states > HOPELESS_STATES;
     const double most =
-        fmin(RISKED_SHARE * rival->cost.seconds, is_hopeless ? GLANCE_SECONDS : RISKED_SECONDS);
+        fmin(RISKED_SHARE * rival->cost.seconds, is_hopeless ? TC_GLANCE_SECONDS : RISKED_SECONDS);
     return fmin(most, few_states + (rival->cost.rough || rival->is_surveyed ? repaid : 0));
 }
 
@@ -330,8 +329,7 @@ static tc_status price_phase(tc_cost *cost, tc_strip_counter *counter, tc_phase 
     const double order = (double)(is_known ? phase->signature.count : phase->sum.order);
     *cost = price_steps(&phase->sum, last, width, counter->modulus);
     phase->by_recurrence = false;
-    if (!is_linear(counter->strip.tally) || order > TC_MAX_ORDER ||
-        (may_step && !is_known && last < 2 * order))
+    if (!is_linear(counter->strip.tally) || order > TC_MAX_ORDER || (!is_known && last < 2 * order))
         return may_step ? TC_OK : TC_UNSUPPORTED;
     proof plan = {0};
     if (!is_known)

@@ -97,6 +97,7 @@ static tc_status prepare(tc_cost *cost, known_strip *known, mpz_srcptr n, double
 static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double seconds,
                          const tc_work *work)
 {
+    seconds = work->leeway ? fmin(seconds, fmax(*work->leeway, TC_GLANCE_SECONDS)) : seconds;
     if (seconds == 0 || seconds < 2 * known->in_vain)
         return TC_UNSUPPORTED;
     const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
@@ -104,6 +105,8 @@ static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double
     if (status != TC_UNSUPPORTED && (status != TC_LIMIT || tc_ran_out_of_memory(work->error)))
         return status;
     known->in_vain = seconds;
+    if (work->leeway)
+        *work->leeway -= seconds;
     return TC_UNSUPPORTED;
 }
 
