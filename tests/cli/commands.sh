@@ -11,6 +11,14 @@ test_check_names_the_methods_that_agreed() {
     has err '4 of 4 results confirmed'
 }
 
+test_check_confirms_a_plain_zero_and_a_long_strip() {
+    prints 0 2x32 --tiles pentominoes --check
+    has err 'counted by inspection; agreed: transfer'
+    run 0 tilecount seq 2xn 4..100 --tiles pentominoes --check
+    has err '97 of 97 results confirmed'
+    prints 63173963992741589613675122434449396511934134075 7x120 --tiles P5 --up-to-symmetry --check
+}
+
 test_explain_predicts_and_counts_nothing() {
     run 0 tilecount 10000x10000 --explain
     for text in 'method: formula' kernel: time: memory: 'digits: about 126' '2 orientations'; do

@@ -243,7 +243,9 @@ START_TEST(every_kernel_takes_the_same_steps)
                                         "4xn --tiles 1x1,L3 --total h-2 --mod 3^500",
                                         "3xn --tiles squares --up-to-symmetry --mod 2^64",
                                         "7xn --tiles 1x1,L3 --weight 1-2*(r%2) --mod 10^9",
-                                        "6xn --tiles tetrominoes,1x1:4"};
+                                        "6xn --tiles tetrominoes,1x1:4",
+                                        "6xn --tiles 1x1,domino --weight (r+c)%7-9 --mod 10^9+7",
+                                        "8xn --tiles 1x1,domino --where (r+2*c)%7!=0 --mod 1000"};
     fixture it;
     set_up(&it);
     unsetenv("TILECOUNT_THRESHOLDS");
@@ -255,9 +257,9 @@ START_TEST(every_kernel_takes_the_same_steps)
         it.work.machine.threads = 1 + (unsigned)simd;
         ck_assert_int_eq(tc_strip_of_family(&counter.strip, family, (tc_task_choice){0}, &it.run),
                          TC_OK);
-        ck_assert(is_prepared(&counter, 1000, 2, &it, lines[_i]));
+        ck_assert(is_prepared(&counter, 1000, 7, &it, lines[_i]));
         for (uint64_t i = 0; i < counter.strip.period; i++) {
-            ck_assert(counter.phases[i].sum.summands->matrix.radix);
+            ck_assert(tc_matrix_radix(&counter.phases[i].sum.summands->matrix, counter.modulus));
             counter.phases[i].by_recurrence = false;
         }
         ck_assert_int_eq(tc_make_task(&task, family, (tc_task_choice){1001}, &it.run), TC_OK);
@@ -358,7 +360,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("strip");
     TCase *tests = tcase_create("strip");
     tcase_add_loop_test(tests, the_matrix_gives_the_count_of_each_board, 0, 3);
-    tcase_add_loop_test(tests, every_kernel_takes_the_same_steps, 0, 6);
+    tcase_add_loop_test(tests, every_kernel_takes_the_same_steps, 0, 8);
     tcase_add_loop_test(tests, a_heavy_start_vector_keeps_its_digits, 0, 5);
     tcase_add_test(tests, the_generating_function_gives_the_count_of_each_board);
     suite_add_tcase(suite, tests);

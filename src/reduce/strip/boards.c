@@ -325,9 +325,11 @@ static bool take_places(tc_strip *strip, uint64_t across)
 
 tc_status tc_strip_of_task(tc_strip *strip, mpz_t n, const tc_task *task, tc_error *error)
 {
-    *strip = (tc_strip){.repeat = 1};
-    TC_TRY(tc_task_copy(&strip->task, task, error));
+    *strip = (tc_strip){.task = *task, .repeat = 1};
+    strip->task.tiles.arena = (tc_arena){0};
+    strip->task.tiles.source = (tc_tile_source){0};
     tc_board *board = &strip->task.board;
+    TC_TRY(tc_board_copy(board, &task->board, error));
     const bool is_figure = board->outline == TC_OUTLINE_FIGURE;
     const unsigned axis = strip->axis =
         is_figure ? board->sides[TC_COL] >= board->sides[TC_ROW] : tc_board_longest_axis(board);

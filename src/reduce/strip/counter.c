@@ -88,10 +88,11 @@ static tc_cost price_steps(const tc_matrix_sum *sum, double steps, double width,
         const double exact_bits = is_counted ? matrix->bits * (steps + 8) : 64;
         const double bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : exact_bits;
         const double mean_bits = modulus ? bits : bits / 2;
+        const unsigned radix = tc_matrix_radix(matrix, modulus);
         const double arc_seconds =
-            matrix->radix ? BLOCK_SECONDS * (1 + mean_bits / matrix->radix / TC_BLOCK_DIGITS)
-                          : (1 + width) / 2 * (ARC_SECONDS + LIMB_SECONDS * mean_bits / 64);
-        const size_t numbers = matrix->states + (matrix->radix ? 0 : matrix->slots);
+            radix ? BLOCK_SECONDS * (1 + mean_bits / radix / TC_BLOCK_DIGITS)
+                  : (1 + width) / 2 * (ARC_SECONDS + LIMB_SECONDS * mean_bits / 64);
+        const size_t numbers = matrix->states + (radix ? 0 : matrix->slots);
         cost.seconds += steps * (matrix->arcs + 40) * arc_seconds;
         cost.bytes += (double)numbers * width * (160 + bits / 5) + 100 * (double)matrix->slots;
         cost.bits = fmax(cost.bits, bits);

@@ -75,6 +75,7 @@ static tc_status recall(known_strip **found, mpz_t n, const tc_query *query, con
         return tc_out_of_memory(work->error);
     if (known->counter.strip.growth)
         return TC_OK;
+    TC_TRY(tc_tiles_copy(&strip.task.tiles, &query->task->tiles, work->error));
     if (query->modulus) {
         TC_TRY(tc_integers_init(&known->modulus, 1, work->error));
         mpz_set(known->modulus.values, query->modulus);

@@ -44,8 +44,8 @@ static terms terms_of(const tc_circuit *circuit, uint32_t slot, tc_arc *room)
                    circuit->arcs + circuit->rows[row].end};
 }
 
-/* Runs a circuit on the sizes of its inputs and weights, of which none may pass `most`. With
- * `unweighted` it counts paths. Gives the largest. */
+/* Runs a circuit on the sizes of its inputs and weights, and cuts each sum down to `most`.
+ * With `unweighted` it counts paths. Gives the largest sum. */
 static double run_on_sizes(double *sizes, const tc_circuit *circuit, bool unweighted, double most)
 {
     double largest = 1;
@@ -56,7 +56,7 @@ static double run_on_sizes(double *sizes, const tc_circuit *circuit, bool unweig
         for (; arc < circuit->arcs + row->end; arc++)
             sum += sizes[arc->slot] * (unweighted ? 1 : fabs(arc->weight));
         sizes[row->slot] = sum < most ? sum : most;
-        largest = sizes[row->slot] > largest ? sizes[row->slot] : largest;
+        largest = sum > largest ? sum : largest;
     }
     return largest;
 }
@@ -401,25 +401,27 @@ static tc_status finish_all(tc_matrix *matrix, finisher *work)
     return TC_OK;
 }
 
+/* The most that a sum weighs over its paths from the inputs, where no value passes `most`. */
+static double growth_of(const tc_circuit *circuit, double most, double *sizes)
+{
+    for (size_t s = 0; s < circuit->inputs; s++)
+        sizes[s] = 1;
+    return run_on_sizes(sizes, circuit, false, most);
+}
+
 /* See digits.c for the bound. The end vector is found without digits. A heavy start vector is cut
  * into digits of its own, for which it needs only some room. */
-static tc_status choose_radix(tc_matrix *matrix, tc_budget *scratch)
+static unsigned choose_radix(const tc_matrix *matrix, bool each_row, double *sizes)
 {
-    TC_TRY_ARRAY(scratch, double, sizes, matrix->slots);
-    double growth = 1;
-    const double start_room = 64 * ((double)matrix->start.inputs + 1000);
-    for (size_t i = 0; i <= matrix->stages.count; i++) {
-        const bool is_step = i < matrix->stages.count;
-        const tc_circuit *circuit = is_step ? &matrix->steps[i] : &matrix->start;
-        for (size_t s = 0; s < circuit->inputs; s++)
-            sizes[s] = 1;
-        growth = fmax(growth, run_on_sizes(sizes, circuit, false,
-                                           is_step ? 1 << TC_MOST_GROWTH_BITS : start_room));
-    }
-    if ((matrix->tally == TC_TALLY_COUNT || matrix->tally == TC_TALLY_TOTAL) &&
-        growth < 1 << TC_MOST_GROWTH_BITS && tc_threshold(TC_DIGIT_STEPS))
-        matrix->radix = (unsigned)(TC_EXACT_BITS - 1 - ilogb(growth));
-    return TC_OK;
+    if ((matrix->tally != TC_TALLY_COUNT && matrix->tally != TC_TALLY_TOTAL) ||
+        !tc_threshold(TC_DIGIT_STEPS))
+        return 0;
+    const double start_room = 64 * ((double)matrix->start.inputs + 1000),
+                 most = 1 << TC_MOST_GROWTH_BITS;
+    double growth = fmin(start_room, growth_of(&matrix->start, start_room, sizes));
+    for (size_t i = 0; i < matrix->stages.count; i++)
+        growth = fmax(growth, growth_of(&matrix->steps[i], each_row ? 1 : most, sizes));
+    return growth < most ? (unsigned)(TC_EXACT_BITS - 1 - ilogb(growth)) : 0;
 }
 
 tc_status tc_matrix_make(tc_matrix *matrix, const tc_model *model, double steps, double *seconds,
@@ -452,6 +454,8 @@ tc_status tc_matrix_make(tc_matrix *matrix, const tc_model *model, double steps,
                      .scratch = &scratch,
                      .budget = budget};
     TC_TRY(finish_all(matrix, &work));
-    TC_TRY(choose_radix(matrix, &scratch));
+    TC_TRY_ARRAY(&scratch, double, sizes, matrix->slots);
+    matrix->radix = choose_radix(matrix, false, sizes);
+    matrix->row_radix = choose_radix(matrix, true, sizes);
     return TC_OK;
 }

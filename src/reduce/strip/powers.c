@@ -114,9 +114,9 @@ static tc_status begin(tc_matrix_powers *powers, const tc_run *run)
     mpz_set_ui(values->counts, 1);
     if (!advance(powers, &matrix->end))
         return tc_out_of_memory(run->error);
-    if (matrix->radix)
+    if (tc_matrix_radix(matrix, powers->modulus))
         TC_TRY(tc_digits_begin(&powers->digits, matrix, powers->modulus));
-    for (size_t s = 0; matrix->radix && s < matrix->end.output_count; s++)
+    for (size_t s = 0; powers->digits.radix && s < matrix->end.output_count; s++)
         if (values[s].length)
             TC_TRY(tc_digits_set(&powers->digits, s, values[s].counts));
     return TC_OK;
@@ -133,20 +133,20 @@ static tc_status find_power(tc_matrix_powers *powers, uint64_t k, const tc_run *
     for (; powers->k < k; powers->k++) {
         const tc_circuit *step = &matrix->steps[powers->k % matrix->stages.count];
         const tc_score_counts *sample = powers->values;
-        if (matrix->radix)
+        if (digits->radix)
             TC_TRY(tc_digits_step(digits, step));
         else if (!advance(powers, step))
             return tc_out_of_memory(run->error);
-        const size_t size = matrix->radix || !sample->length
+        const size_t size = digits->radix || !sample->length
                                 ? digits->length
                                 : sample->length * (4 + mpz_size(sample->counts) / 4);
         TC_TRY(tc_budget_tick(&digits->budget, (8 + step->arc_count) * (1 + size),
                               (double)powers->k / (double)k));
     }
     tc_score_counts *count = &powers->values[*matrix->start.outputs];
-    if (matrix->radix ? !lengthen(count, 1) : !run_rows(powers, &matrix->start))
+    if (digits->radix ? !lengthen(count, 1) : !run_rows(powers, &matrix->start))
         return tc_out_of_memory(run->error);
-    return matrix->radix ? tc_digits_count(count->counts, digits) : TC_OK;
+    return digits->radix ? tc_digits_count(count->counts, digits) : TC_OK;
 }
 
 tc_status tc_matrix_add_power(tc_score_counts *sum, tc_matrix_powers *powers, uint64_t k,

@@ -68,7 +68,7 @@ typedef struct tc_strip {
 } tc_strip;
 
 /* Each is TC_UNSUPPORTED, with the reason, unless the strip is proved to repeat. It needs clearing
- * even then. A task's strip gives that task at the n that is set. */
+ * even then. A task's strip borrows its tiles, and gives that task at the n that is set. */
 tc_status tc_strip_of_family(tc_strip *strip, const tc_problem *family, tc_task_choice choice,
                              const tc_run *run);
 tc_status tc_strip_of_task(tc_strip *strip, mpz_t n, const tc_task *task, tc_error *error);
