@@ -5,8 +5,8 @@
 enum { SHARED_VECTORS = TC_CYCLIC_SHARED / LANES };
 
 /* Steps of four, forward or back, on consecutive nodes of 4 * gap vectors. */
-INLINED void pass4(bool forward, lanes *x, size_t gap, size_t first, size_t nodes,
-                   const transform *t)
+TC_EXPANDED void pass4(bool forward, lanes *x, size_t gap, size_t first, size_t nodes,
+                       const transform *t)
 {
     const lanes_moduli m = t->m;
     for (size_t node = first; node < first + nodes; node++, x += 4 * gap) {
@@ -139,7 +139,7 @@ static void add_mirror_image(lanes *vectors, size_t n, lanes factor, lanes_modul
         lanes x[2], sums[2];
         memcpy(x, entries + low, sizeof *x);
         memcpy(x + 1, entries + high, sizeof *x);
-        UNROLLED
+        TC_UNROLLED
         for (size_t i = 0; i < 2; i++)
             sums[i] = lanes_reduce(
                 lanes_add(x[i], lanes_mul(lanes_reverse(x[1 - i]), factor, &m), &m), &m);

@@ -7,9 +7,6 @@
  * uses the same roots, not their inverses, and so reverses the coefficients. */
 #include "arith/cyclic.h"
 
-#define UNROLLED _Pragma("GCC unroll 8")
-#define INLINED __attribute__((always_inline)) static inline
-
 /* Once a node is one vector, a square of them is transposed so that each lane follows its own. */
 enum { LANE_BITS = LANES == 8 ? 3 : 2, BLOCK = 64, SQUARES = BLOCK / LANES };
 
@@ -20,13 +17,13 @@ typedef struct transform {
     const lanes *deepest; /* w(i LANES / 2) */
 } transform;
 
-INLINED lanes root_product(lanes a, lanes b, const lanes_moduli *m)
+TC_EXPANDED lanes root_product(lanes a, lanes b, const lanes_moduli *m)
 {
     return lanes_reduce(lanes_mul(a, b, m), m);
 }
 
 /* Every forward step takes and gives size 2.2. */
-INLINED void forward2(lanes *x, size_t gap, lanes w, const lanes_moduli *m)
+TC_EXPANDED void forward2(lanes *x, size_t gap, lanes w, const lanes_moduli *m)
 {
     const lanes a = lanes_reduce(x[0], m), b = lanes_mul(x[gap], w, m);
     x[0] = lanes_add(a, b, m), x[gap] = lanes_sub(a, b, m);
@@ -34,7 +31,7 @@ INLINED void forward2(lanes *x, size_t gap, lanes w, const lanes_moduli *m)
 
 /* Two levels, with w = {w(i), w(2i), w(2i + 1)}: a +- c has size 1.28, b +- d has 2.98, and the
  * results 2.16. */
-INLINED void forward4(lanes *x, size_t gap, const lanes w[3], const lanes_moduli *m)
+TC_EXPANDED void forward4(lanes *x, size_t gap, const lanes w[3], const lanes_moduli *m)
 {
     const lanes a = lanes_reduce(x[0], m), b = x[gap];
     const lanes c = lanes_mul(x[2 * gap], w[0], m), d = lanes_mul(x[3 * gap], w[0], m);
@@ -46,13 +43,13 @@ INLINED void forward4(lanes *x, size_t gap, const lanes w[3], const lanes_moduli
 }
 
 /* Every backward step takes and gives values below the prime. */
-INLINED void backward2(lanes *x, size_t gap, lanes w, const lanes_moduli *m)
+TC_EXPANDED void backward2(lanes *x, size_t gap, lanes w, const lanes_moduli *m)
 {
     const lanes a = x[0], b = x[gap];
     x[0] = lanes_reduce(lanes_add(a, b, m), m), x[gap] = lanes_mul(lanes_sub(a, b, m), w, m);
 }
 
-INLINED void backward4(lanes *x, size_t gap, const lanes w[3], const lanes_moduli *m)
+TC_EXPANDED void backward4(lanes *x, size_t gap, const lanes w[3], const lanes_moduli *m)
 {
     const lanes a = lanes_add(x[0], x[gap], m), c = lanes_add(x[2 * gap], x[3 * gap], m);
     const lanes b = lanes_mul(lanes_sub(x[0], x[gap], m), w[1], m);
@@ -65,7 +62,7 @@ INLINED void backward4(lanes *x, size_t gap, const lanes w[3], const lanes_modul
 /* The roots of a square's nodes: three for each step of four, and then that of a step of two. As
  * w(2i)^2 = w(i) and w(i + j) = w(i) w(j) when i and j share no bit, all follow from the deepest.
  */
-INLINED void square_roots(lanes w[LANES - 1], lanes deepest, const transform *t)
+TC_EXPANDED void square_roots(lanes w[LANES - 1], lanes deepest, const transform *t)
 {
     w[1] = deepest;
     w[0] = root_product(deepest, deepest, &t->m);
@@ -78,32 +75,32 @@ INLINED void square_roots(lanes w[LANES - 1], lanes deepest, const transform *t)
 #endif
 }
 
-INLINED void forward_square(lanes *square, const lanes w[LANES - 1], const lanes_moduli *m)
+TC_EXPANDED void forward_square(lanes *square, const lanes w[LANES - 1], const lanes_moduli *m)
 {
     lanes x[LANES];
     lanes_transpose(x, square);
 #if LANES == 8
-    UNROLLED
+    TC_UNROLLED
     for (size_t i = 0; i < 4; i++)
         forward2(x + i, 4, w[6], m);
     forward4(x + 4, 1, w + 3, m);
 #endif
     forward4(x, 1, w, m);
-    UNROLLED
+    TC_UNROLLED
     for (size_t i = 0; i < LANES; i++)
         square[i] = x[i];
 }
 
-INLINED void backward_square(lanes *square, const lanes w[LANES - 1], const lanes_moduli *m)
+TC_EXPANDED void backward_square(lanes *square, const lanes w[LANES - 1], const lanes_moduli *m)
 {
     lanes x[LANES];
-    UNROLLED
+    TC_UNROLLED
     for (size_t i = 0; i < LANES; i++)
         x[i] = square[i];
     backward4(x, 1, w, m);
 #if LANES == 8
     backward4(x + 4, 1, w + 3, m);
-    UNROLLED
+    TC_UNROLLED
     for (size_t i = 0; i < 4; i++)
         backward2(x + i, 4, w[6], m);
 #endif

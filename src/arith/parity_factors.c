@@ -47,11 +47,7 @@ static void split(mpz_ptr factors, const tc_integers *numerator, const tc_intege
 /* The sizes of its coefficients add up to less than 2^this. */
 static size_t norm_bits(const tc_integers *polynomial)
 {
-    size_t longest = 0;
-    for (size_t k = 0; k < polynomial->length; k++)
-        if (mpz_sizeinbase(polynomial->values + k, 2) > longest)
-            longest = mpz_sizeinbase(polynomial->values + k, 2);
-    return longest + 64 - (size_t)__builtin_clzll(polynomial->length | 1);
+    return tc_most_bits(polynomial) + tc_bit_length(polynomial->length | 1);
 }
 
 /* The values multiply to the denominator's. If the product's coefficients are below X / 2 as well,

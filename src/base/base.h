@@ -24,6 +24,10 @@ static inline uint64_t tc_greatest(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+/* For a kernel: a function that is built anew for each caller's constants, and a short loop. */
+#define TC_EXPANDED static inline __attribute__((always_inline))
+#define TC_UNROLLED _Pragma("GCC unroll 9")
+
 /* For qsort(): 1, 0 or -1 as a is greater, equal or less; and the same on two kinds of number. */
 #define TC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -119,6 +123,14 @@ void tc_free_at(void *variable);
 static inline void tc_integer_clear(mpz_t *integer)
 {
     mpz_clear(*integer);
+}
+
+/* About log2 of its size: minus infinity for 0. */
+static inline double tc_log2(mpz_srcptr integer)
+{
+    long exponent;
+    const double fraction = mpz_get_d_2exp(&exponent, integer);
+    return log2(fabs(fraction)) + (double)exponent;
 }
 
 /* Each declares `count` zeros that last until the end of the scope, or else returns the failure. */

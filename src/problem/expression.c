@@ -50,13 +50,6 @@ static tc_status check_bits(const evaluation *e, double bits)
     return tc_budget_tick(e->budget, (uint64_t)bits, -1);
 }
 
-static double bits_of(mpz_srcptr number)
-{
-    long scale;
-    const double mantissa = mpz_get_d_2exp(&scale, number);
-    return mpz_sgn(number) ? (double)scale + log2(fabs(mantissa)) : 0;
-}
-
 /* A sign such as (-1)^(r-c) may have any exponent. */
 static tc_status raise_to(const evaluation *e, const tc_operation *term, mpz_t base,
                           mpz_srcptr exponent)
@@ -65,7 +58,8 @@ static tc_status raise_to(const evaluation *e, const tc_operation *term, mpz_t b
         return refuse(e, term, "has a negative exponent; only whole numbers can be used");
     unsigned long times = mpz_get_ui(exponent);
     if (mpz_cmpabs_ui(base, 1) > 0)
-        TC_TRY(check_bits(e, mpz_fits_uint_p(exponent) ? bits_of(base) * (double)times : HUGE_VAL));
+        TC_TRY(check_bits(e, mpz_fits_uint_p(exponent) ? fmax(0, tc_log2(base)) * (double)times
+                                                       : HUGE_VAL));
     else if (mpz_sgn(exponent))
         times = 2 - times % 2;
     mpz_pow_ui(base, base, times);
@@ -82,7 +76,7 @@ static tc_status choose(const evaluation *e, mpz_t top, mpz_srcptr bottom)
     TC_INTEGER(rest);
     mpz_sub(rest, top, bottom);
     mpz_srcptr factors = is_natural && mpz_cmp(rest, bottom) < 0 ? rest : bottom;
-    const double each = fmax(bits_of(top), bits_of(rest));
+    const double each = fmax(0, fmax(tc_log2(top), tc_log2(rest)));
     const double bits = mpz_fits_uint_p(factors) ? mpz_get_d(factors) * each : HUGE_VAL;
     TC_TRY(check_bits(e, is_word ? fmin(bits, mpz_get_d(top)) : bits));
     if (is_word)

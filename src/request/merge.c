@@ -32,7 +32,7 @@ static int compare_records(const void *left, const void *right)
         return a->kind < b->kind ? -1 : 1;
     if (a->major != b->major)
         return a->major < b->major ? -1 : 1;
-    return (a->minor > b->minor) - (a->minor < b->minor);
+    return TC_COMPARE(a->minor, b->minor);
 }
 
 static bool are_equal(const tc_result *a, const tc_result *b)

@@ -150,7 +150,7 @@ static int heaviest_first(const void *left, const void *right)
     const slot *a = *(slot *const *)left, *b = *(slot *const *)right;
     if (weight_of(a) != weight_of(b))
         return weight_of(a) > weight_of(b) ? -1 : 1;
-    return (a > b) - (a < b);
+    return TC_COMPARE(a, b);
 }
 
 /* A batch has no description but its jobs. */

@@ -30,7 +30,7 @@ static int compare_entries(const void *left, const void *right)
     for (size_t i = 0; i < NAME_WORDS; i++)
         if (a->name[i] != b->name[i])
             return a->name[i] < b->name[i] ? -1 : 1;
-    return (a->rest < b->rest) - (a->rest > b->rest);
+    return TC_COMPARE(b->rest, a->rest);
 }
 
 /* Sets the ranges and the owner. A problem starts like "count", "seq 0..9:1" or

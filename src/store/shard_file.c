@@ -198,7 +198,7 @@ static tc_status refuse_foreign(const tc_shard_files *set, tc_error *error)
 static int compare_parts(const void *left, const void *right)
 {
     const tc_shard_file *a = left, *b = right;
-    return a->part != b->part ? (a->part > b->part) - (a->part < b->part) : a->is_old - b->is_old;
+    return a->part != b->part ? TC_COMPARE(a->part, b->part) : a->is_old - b->is_old;
 }
 
 /* The files are in order. A part may be there more than once. */

@@ -245,7 +245,7 @@ START_TEST(every_kernel_takes_the_same_steps)
                                         "7xn --tiles 1x1,L3 --weight 1-2*(r%2) --mod 10^9",
                                         "6xn --tiles tetrominoes,1x1:4",
                                         "6xn --tiles 1x1,domino --weight (r+c)%7-9 --mod 10^9+7",
-                                        "8xn --tiles 1x1,domino --where (r+2*c)%7!=0 --mod 1000"};
+                                        "10xn --tiles 1x1,domino --where (r+2*c)%7!=0 --mod 1000"};
     fixture it;
     set_up(&it);
     unsetenv("TILECOUNT_THRESHOLDS");

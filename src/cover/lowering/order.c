@@ -272,7 +272,7 @@ static int compare_ranks(const void *left, const void *right)
     for (unsigned i = 0; i < TC_AXES; i++)
         if (a->key[i] != b->key[i])
             return a->key[i] < b->key[i] ? -1 : 1;
-    return (a->site > b->site) - (a->site < b->site);
+    return TC_COMPARE(a->site, b->site);
 }
 
 /* Roughly the bits that a site adds to a state: most when half of its pieces have been met. */

@@ -3,7 +3,7 @@
 enum { WIDTH = 2 };
 #include "engine/arrays/band_body.h"
 
-EXPANDED void interleave(vector *first, vector *second, size_t gap)
+TC_EXPANDED void interleave(vector *first, vector *second, size_t gap)
 {
     (void)gap;
     const vector a = *first, b = *second;

@@ -5,7 +5,7 @@
 enum { WIDTH = 4 };
 #include "engine/arrays/band_body.h"
 
-EXPANDED void interleave(vector *first, vector *second, size_t gap)
+TC_EXPANDED void interleave(vector *first, vector *second, size_t gap)
 {
     const __m256i a = (__m256i)*first, b = (__m256i)*second;
     *first =

@@ -2,22 +2,19 @@
  * KERNEL and WIDTH, the words in a vector, and goes on to define interleave(). */
 #include "engine/arrays/arrays.h"
 
-#define UNROLLED _Pragma("GCC unroll 8")
-#define EXPANDED static inline __attribute__((always_inline))
-
 typedef uint64_t vector __attribute__((vector_size(8 * WIDTH)));
 
 /* For gap = 1, 2, ... in turn, on all the rows of a square that are so far apart, it transposes. */
-EXPANDED void interleave(vector *first, vector *second, size_t gap);
+TC_EXPANDED void interleave(vector *first, vector *second, size_t gap);
 
 enum { PARTS = TC_LANES / WIDTH, PATCH_VECTORS = TC_LANES * PARTS, ADDITIONS_PER_FETCH = 5 };
 
-EXPANDED vector *vectors_at(uint64_t *words, size_t place)
+TC_EXPANDED vector *vectors_at(uint64_t *words, size_t place)
 {
     return (vector *)(words + place);
 }
 
-EXPANDED bool is_nonzero(vector x)
+TC_EXPANDED bool is_nonzero(vector x)
 {
     uint64_t any = 0;
     for (int lane = 0; lane < WIDTH; lane++)
@@ -26,9 +23,9 @@ EXPANDED bool is_nonzero(vector x)
 }
 
 /* A patch of the band, while a later one is fetched. */
-EXPANDED vector *patch_at(uint64_t *plane, const uint64_t *patches, size_t patch)
+TC_EXPANDED vector *patch_at(uint64_t *plane, const uint64_t *patches, size_t patch)
 {
-    UNROLLED
+    TC_UNROLLED
     for (size_t line = 0; line < TC_LANES; line++)
         __builtin_prefetch(plane + patches[patch + TC_PATCHES_AHEAD] + line * TC_LANES);
     return vectors_at(plane, patches[patch]);
@@ -41,17 +38,17 @@ static bool load_rows(tc_band band, uint64_t *plane)
     for (size_t p = 0; p < band.count; p++) {
         const vector *patch = patch_at(plane, band.patches, p);
         vector *copy = vectors_at(band.rows, tc_scratch_place(p * TC_LANES));
-        UNROLLED
+        TC_UNROLLED
         for (size_t i = 0; i < PATCH_VECTORS; i++)
             any |= copy[i] = patch[i];
     }
     return is_nonzero(any);
 }
 
-EXPANDED void add_row(uint64_t *rows, tc_row_addition addition, vector modulus, bool modular)
+TC_EXPANDED void add_row(uint64_t *rows, tc_row_addition addition, vector modulus, bool modular)
 {
     vector *to = vectors_at(rows, addition.to);
-    UNROLLED
+    TC_UNROLLED
     for (size_t i = 0; i < PARTS; i++) {
         /* The modulus is at most 2^63, so the top bit of the excess is its sign. */
         const vector sum = to[i] + vectors_at(rows, addition.from)[i], excess = sum - modulus;
@@ -60,7 +57,7 @@ EXPANDED void add_row(uint64_t *rows, tc_row_addition addition, vector modulus, 
 }
 
 /* The additions leave main memory idle, so the next limb or band is fetched between them. */
-EXPANDED void add_rows(tc_band band, size_t limb, bool modular)
+TC_EXPANDED void add_rows(tc_band band, size_t limb, bool modular)
 {
     const vector modulus = (vector){0} + band.vector->format->modulus;
     const bool last = limb + 1 == band.vector->limbs;
@@ -74,11 +71,11 @@ EXPANDED void add_rows(tc_band band, size_t limb, bool modular)
         for (; patch < patches_end && end - at >= TC_LANES * ADDITIONS_PER_FETCH; patch++)
             for (size_t line = 0, place = *patch; line < TC_LANES; line++) {
                 __builtin_prefetch(next + place + line * TC_LANES, 0, 2);
-                UNROLLED
+                TC_UNROLLED
                 for (size_t i = 0; i < ADDITIONS_PER_FETCH; i++)
                     add_row(band.rows, *at++, modulus, modular);
             }
-        UNROLLED
+        TC_UNROLLED
         while (at < end)
             add_row(band.rows, *at++, modulus, modular);
     }
@@ -88,8 +85,8 @@ EXPANDED void add_rows(tc_band band, size_t limb, bool modular)
 enum { READS_ROWS = 1, READS_CARRIES = 2, LEAVES_CARRIES = 4 };
 
 /* Two rows' carries share a vector, 32 bits each. Returns the carries that it leaves. */
-EXPANDED vector finish_pair(vector pair[2], const vector *rows, vector *carries, unsigned limb_bits,
-                            int mode)
+TC_EXPANDED vector finish_pair(vector pair[2], const vector *rows, vector *carries,
+                               unsigned limb_bits, int mode)
 {
     const vector zero = {0}, carried = mode & READS_CARRIES ? *carries : zero;
     pair[0] = (mode & READS_ROWS ? rows[0] : zero) + (carried & UINT32_MAX);
@@ -102,26 +99,26 @@ EXPANDED vector finish_pair(vector pair[2], const vector *rows, vector *carries,
     return *carries;
 }
 
-EXPANDED vector store_patch(vector *patch, const vector *rows, vector *carries, unsigned limb_bits,
-                            int mode)
+TC_EXPANDED vector store_patch(vector *patch, const vector *rows, vector *carries,
+                               unsigned limb_bits, int mode)
 {
     vector any = {0};
-    UNROLLED
+    TC_UNROLLED
     for (size_t corner = 0; corner < (size_t)PARTS * PARTS; corner++) {
         const size_t down = corner % PARTS, across = corner / PARTS;
         vector square[WIDTH];
-        UNROLLED
+        TC_UNROLLED
         for (size_t i = 0; i < WIDTH; i += 2)
             any |= finish_pair(square + i, rows + (down * WIDTH + i) * PARTS + across,
                                carries + (corner * WIDTH + i) / 2, limb_bits, mode);
-        UNROLLED
+        TC_UNROLLED
         for (size_t gap = 1; gap < WIDTH; gap *= 2) {
-            UNROLLED
+            TC_UNROLLED
             for (size_t i = 0; i < WIDTH; i++)
                 if (!(i & gap))
                     interleave(square + i, square + i + gap, gap);
         }
-        UNROLLED
+        TC_UNROLLED
         for (size_t i = 0; i < WIDTH; i++)
             patch[(across * WIDTH + i) * PARTS + down] = square[i];
     }
@@ -129,7 +126,7 @@ EXPANDED vector store_patch(vector *patch, const vector *rows, vector *carries, 
 }
 
 /* Returns whether it leaves a carry. */
-EXPANDED bool store_rows(tc_band band, uint64_t *plane, int mode)
+TC_EXPANDED bool store_rows(tc_band band, uint64_t *plane, int mode)
 {
     const unsigned limb_bits = band.vector->format->limb_bits;
     vector any = {0};

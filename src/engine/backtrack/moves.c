@@ -129,7 +129,7 @@ static int compare_moves(const void *left, const void *right)
         return a->tile < b->tile ? -1 : 1;
     if (a->shape != b->shape)
         return a->shape < b->shape ? -1 : 1;
-    return (a->lead > b->lead) - (a->lead < b->lead);
+    return TC_COMPARE(a->lead, b->lead);
 }
 
 double tc_moves_bytes(const tc_task *task)

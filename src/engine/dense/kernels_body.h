@@ -8,9 +8,6 @@
 #include "arith/arith.h"
 #include "engine/dense/dense.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 8")
-
 static inline lanes load(const number *numbers)
 {
     lanes all;
@@ -69,17 +66,17 @@ static inline void add_terms(glynn *g, const number *sums, number sign, const si
 {
     const size_t moduli = g->sum->modulus_count;
     lanes products[AT_ONCE], terms[TC_DENSE_MOST_MODULI][AT_ONCE];
-    UNROLLED
+    TC_UNROLLED
     for (size_t v = 0; v < AT_ONCE; v++)
         products[v] = sign * load(g->signs + vectors[v] * LANES);
     for (size_t group = 0, column = 0; column < g->sum->order; group++) {
         for (; column < g->group_ends[group]; column++) {
             const lanes rest = sums[column] + load(g->columns[column].by_lane);
-            UNROLLED
+            TC_UNROLLED
             for (size_t v = 0; v < AT_ONCE; v++)
                 products[v] *= rest + g->columns[column].by_vector[vectors[v]];
         }
-        UNROLLED
+        TC_UNROLLED
         for (size_t v = 0; v < AT_ONCE; v++) {
             for (size_t i = 0; i < moduli; i++)
                 terms[i][v] = group ? lanes_mul(terms[i][v], products[v], g->moduli + i)
@@ -89,7 +86,7 @@ static inline void add_terms(glynn *g, const number *sums, number sign, const si
     }
     for (size_t i = 0; i < moduli; i++) {
         lanes total = g->totals[i];
-        UNROLLED
+        TC_UNROLLED
         for (size_t v = 0; v < AT_ONCE; v++)
             total += terms[i][v];
         g->totals[i] = lanes_reduce(total, g->moduli + i);
@@ -107,7 +104,7 @@ static void add_patterns(glynn *g, const number *sums, number sign)
             spoiled[k] |= g->columns[j].zeros[sum][k];
     }
     size_t vectors[PATTERNS / LANES + AT_ONCE], count = 0;
-    UNROLLED
+    TC_UNROLLED
     for (size_t first = 0; first < PATTERNS; first += LANES) {
         vectors[count] = first / LANES;
         count += (~spoiled[first / 64] >> first % 64 & ((1U << LANES) - 1)) != 0;
@@ -217,23 +214,23 @@ typedef struct bjorklund {
 } bjorklund;
 
 /* Small residues are at most 2^23 + 1 in size, so 64 products and a residue stay below 2^53. */
-SPECIALISED lanes mul_add(lanes a, lanes b, lanes total, const lanes_moduli *m, bool is_wide)
+TC_EXPANDED lanes mul_add(lanes a, lanes b, lanes total, const lanes_moduli *m, bool is_wide)
 {
     return is_wide ? (lanes)(total + lanes_mul(a, b, m)) : exact_mul_add(a, b, total);
 }
 
 /* Adds the block of coefficients of a b that starts at `first`. */
-SPECIALISED void multiply_block(lanes block[BLOCK], const lanes *a, const lanes *b, size_t first,
+TC_EXPANDED void multiply_block(lanes block[BLOCK], const lanes *a, const lanes *b, size_t first,
                                 const lanes_moduli *m, bool is_wide)
 {
     for (size_t i = 0; i < first; i++) {
-        UNROLLED
+        TC_UNROLLED
         for (size_t t = 0; t < BLOCK; t++)
             block[t] = mul_add(a[i], b[first + t - i], block[t], m, is_wide);
     }
-    UNROLLED
+    TC_UNROLLED
     for (size_t step = 0; step < BLOCK; step++) {
-        UNROLLED
+        TC_UNROLLED
         for (size_t t = step; t < BLOCK; t++)
             block[t] = mul_add(a[first + step], b[t - step], block[t], m, is_wide);
     }
@@ -241,7 +238,7 @@ SPECIALISED void multiply_block(lanes block[BLOCK], const lanes *a, const lanes 
 
 /* Sets both[0] and both[apart] to old + sign x (a b + c d) and old - sign x (a b + c d). Without c,
  * the second product is left out. */
-SPECIALISED void update(lanes *both, size_t apart, const lanes *old, const lanes *const factors[4],
+TC_EXPANDED void update(lanes *both, size_t apart, const lanes *old, const lanes *const factors[4],
                         size_t terms, lanes sign, const lanes_moduli *m, bool is_wide)
 {
     both[0] = both[apart] = old[0];
@@ -250,7 +247,7 @@ SPECIALISED void update(lanes *both, size_t apart, const lanes *old, const lanes
         multiply_block(ab, factors[0], factors[1], first, m, is_wide);
         if (factors[2])
             multiply_block(cd, factors[2], factors[3], first, m, is_wide);
-        UNROLLED
+        TC_UNROLLED
         for (size_t t = 0; t < BLOCK; t++) {
             const size_t k = first + t + 1;
             both[k] = lanes_reduce(exact_mul_add(sign, ab[t] + cd[t], old[k]), m);
@@ -262,7 +259,7 @@ SPECIALISED void update(lanes *both, size_t apart, const lanes *old, const lanes
 static lanes remove_pair(const bjorklund *h, size_t gone, const lanes *level, lanes *scratch);
 
 /* Removes the last two vertices, u and v. The two next levels go at the start of the scratch. */
-SPECIALISED lanes remove_pair_as(const bjorklund *h, size_t gone, const lanes *level,
+TC_EXPANDED lanes remove_pair_as(const bjorklund *h, size_t gone, const lanes *level,
                                  lanes *scratch, bool is_wide)
 {
     const lanes_moduli modulus = h->modulus, *m = &modulus;

@@ -56,10 +56,8 @@ static tc_status find_bound(tc_pfaffian *pfaffian)
     TC_TRY_RESERVE(graph->budget, bits, graph->weight_count);
     TC_TRY_RESERVE(graph->budget, sizes, graph->vertices);
     for (size_t w = 0; w < graph->weight_count; w++) {
-        long exponent;
-        const double fraction = mpz_get_d_2exp(&exponent, graph->weights + w);
-        bits[w] = log2(fabs(fraction)) + (double)exponent;
-        pfaffian->factor.is_signed |= fraction < 0;
+        bits[w] = tc_log2(graph->weights + w);
+        pfaffian->factor.is_signed |= mpz_sgn(graph->weights + w) < 0;
     }
     for (uint32_t v = 0; v < graph->vertices; v++)
         sum += row_bits(graph, v, bits, sizes) / 2;

@@ -32,7 +32,7 @@ static inline void sum_rows(propagation *p, const tc_step *step)
     if (step->kind == TC_STEP_SUM) {
         /* Unrolling gives each choice of signs a loop of its own, in which they cost nothing. */
         const unsigned own = step->entry[0] + 2 * step->entry[1] + 4 * step->entry[2];
-#pragma GCC unroll 8
+        TC_UNROLLED
         for (unsigned signs = 0; signs < 8; signs++)
             for (size_t i = 0; signs == own && i < length; i++) {
                 const lanes two = add_signed(with_sign(a[i], signs & 1, m), b[i], signs & 2, m);

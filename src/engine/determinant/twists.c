@@ -190,8 +190,7 @@ static inline uint64_t twist(const twists *t, const face *own, unsigned parity, 
 /* Twists each face once, and returns whether any moved. Unless it is random, the upper matching
  * goes up and the lower down. The squares of one colour go first, and then the others. The row
  * after a column's last word is in its first. */
-static inline __attribute__((always_inline)) bool sweep(const twists *shared, bool is_random,
-                                                        tc_random coins)
+TC_EXPANDED bool sweep(const twists *shared, bool is_random, tc_random coins)
 {
     const twists own = *shared, *t = &own; /* which no store to the state can change */
     const size_t depth = t->depth, plane = t->plane;

@@ -30,10 +30,8 @@ static inline void climb(rung *restrict rungs, size_t count, bool rises,
 }
 
 /* The polynomial's values at up to BLOCK points y. Both have size 1/2. */
-__attribute__((always_inline)) static inline void evaluate(lanes *restrict values,
-                                                           const lanes *restrict y, size_t count,
-                                                           tc_chebyshev polynomial,
-                                                           const lanes_moduli *restrict m)
+TC_EXPANDED void evaluate(lanes *restrict values, const lanes *restrict y, size_t count,
+                          tc_chebyshev polynomial, const lanes_moduli *restrict m)
 {
     const lanes zero = lanes_small(0, m), one = lanes_small(1, m);
     const lanes lowers[] = {[TC_CHEBYSHEV_SECOND] = zero,
@@ -78,20 +76,19 @@ static inline lanes factor_at(const factors *from, size_t i, int sign, const lan
 }
 
 /* Factors of size 1.6 give products of size 1/2 + 1.6^2 / 8 < 1. */
-__attribute__((always_inline)) static inline lanes product_of(const factors *from, size_t count,
-                                                              int sign, const lanes_moduli *m)
+TC_EXPANDED lanes product_of(const factors *from, size_t count, int sign, const lanes_moduli *m)
 {
     lanes strands[STRANDS];
-#pragma GCC unroll 8
+    TC_UNROLLED
     for (size_t s = 0; s < STRANDS; s++)
         strands[s] = s < count ? factor_at(from, s, sign, m) : lanes_small(1, m);
     for (size_t i = STRANDS; i < count; i += STRANDS) {
-#pragma GCC unroll 8
+        TC_UNROLLED
         for (size_t s = 0; s < STRANDS; s++)
             if (i + s < count)
                 strands[s] = lanes_mul(strands[s], factor_at(from, i + s, sign, m), m);
     }
-#pragma GCC unroll 8
+    TC_UNROLLED
     for (size_t s = STRANDS - 1; s > 0; s--)
         strands[(s - 1) / 2] = lanes_mul(strands[(s - 1) / 2], strands[s], m);
     return strands[0];

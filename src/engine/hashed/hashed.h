@@ -110,10 +110,8 @@ static inline uint64_t *tc_states_probe(const tc_states *states, const uint64_t 
 }
 
 /* The key's payload, entered if it is new. NULL stands for TC_LIMIT. */
-static inline __attribute__((always_inline)) uint64_t *tc_states_enter(tc_states *states,
-                                                                       const uint64_t *key,
-                                                                       size_t words, size_t stride,
-                                                                       tc_budget *budget)
+TC_EXPANDED uint64_t *tc_states_enter(tc_states *states, const uint64_t *key, size_t words,
+                                      size_t stride, tc_budget *budget)
 {
     if (8 * states->count >= 5 * states->slots &&
         tc_states_grow(states, words, stride, budget) != TC_OK)

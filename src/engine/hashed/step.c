@@ -113,10 +113,8 @@ void tc_stepper_visit(tc_stepper *stepper, size_t stop, size_t states)
 
 /* Lays every piece that fits, without moving the window. Each child is written first and kept
  * afterwards, since a branch would often be mispredicted. */
-static inline __attribute__((always_inline)) void lay(const tc_stepper *stepper,
-                                                      tc_successors *successors,
-                                                      const uint64_t *parents, size_t count,
-                                                      size_t stride, size_t words)
+TC_EXPANDED void lay(const tc_stepper *stepper, tc_successors *successors, const uint64_t *parents,
+                     size_t count, size_t stride, size_t words)
 {
     uint64_t *restrict children = successors->keys;
     tc_origin *restrict origins = successors->origins;
@@ -166,8 +164,8 @@ static void drop_stranded(const tc_stepper *stepper, tc_successors *successors)
 }
 
 /* Moves each window on to its first open stop. Its last word may hold counters too. */
-static inline __attribute__((always_inline)) void
-advance(const tc_stepper *stepper, const tc_successors *successors, size_t words, size_t last)
+TC_EXPANDED void advance(const tc_stepper *stepper, const tc_successors *successors, size_t words,
+                         size_t last)
 {
     const uint64_t window = ((uint64_t)1 << stepper->keys->window % 64) - 1;
     for (size_t child = 0, count = successors->count; child < count; child++) {

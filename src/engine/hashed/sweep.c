@@ -65,8 +65,7 @@ static inline bool add_limbs(mp_limb_t *sum, const mp_limb_t *term, size_t limbs
 }
 
 /* Returns whether an exact sum carried out of its last limb. */
-static inline __attribute__((always_inline)) bool add(mp_limb_t *sum, const mp_limb_t *term,
-                                                      size_t limbs, const mp_limb_t *modulus)
+TC_EXPANDED bool add(mp_limb_t *sum, const mp_limb_t *term, size_t limbs, const mp_limb_t *modulus)
 {
     if (!modulus)
         return add_limbs(sum, term, limbs);
@@ -157,10 +156,8 @@ static tc_status find_children(void *context, size_t which)
 
 /* Adds their parents' payloads to the children of one share of a batch. Their notes, in sorted
  * order, tell which sums carried out. `room` is NULL for a plain count. */
-static inline __attribute__((always_inline)) tc_status hand_on_batch(tc_hashed_sweep *sweep,
-                                                                     const step_batch *batch,
-                                                                     size_t share, size_t words,
-                                                                     size_t stride, mpz_ptr room)
+TC_EXPANDED tc_status hand_on_batch(tc_hashed_sweep *sweep, const step_batch *batch, size_t share,
+                                    size_t words, size_t stride, mpz_ptr room)
 {
     const tc_successors children = batch->children;
     const uint64_t *terms = states_at(sweep, 0)->entries + batch->first_parent * stride + words;

@@ -4,8 +4,7 @@
 enum { FIRST_SLOTS_LOG = 3, SHORT_ENTRY = 8 };
 
 /* Copying a short empty entry costs less than mispredicting it. */
-static inline __attribute__((always_inline)) void pack(uint64_t *entries, size_t slots,
-                                                       size_t words, size_t stride)
+TC_EXPANDED void pack(uint64_t *entries, size_t slots, size_t words, size_t stride)
 {
     for (size_t slot = 0, kept = 0; slot < slots; slot++) {
         const size_t full = entries[slot * stride + words - 1] != 0;

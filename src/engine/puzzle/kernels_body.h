@@ -1,9 +1,6 @@
 /* The search's inner loops, for a file that has defined KERNELS as the name of their table. */
 #include "engine/puzzle/puzzle.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 9")
-
 /* Sets start on such a boundary. */
 typedef uint64_t block __attribute__((vector_size(8 * TC_SET_BLOCK), may_alias));
 
@@ -11,7 +8,7 @@ static inline size_t count_common(const uint64_t *one, const uint64_t *other, si
 {
     size_t count = 0;
     for (size_t i = 0; i < length; i += TC_SET_BLOCK) {
-        UNROLLED
+        TC_UNROLLED
         for (size_t k = 0; k < TC_SET_BLOCK; k++)
             count += (size_t)__builtin_popcountll(one[i + k] & other[i + k]);
     }
@@ -76,7 +73,7 @@ static void lay(tc_searcher *searcher, const uint32_t *items, size_t size)
 }
 
 /* The first open item; SIZE_MAX at a solution. */
-SPECIALISED size_t find_anchor(const tc_item_state *state, const tc_leaf_tables *tables,
+TC_EXPANDED size_t find_anchor(const tc_item_state *state, const tc_leaf_tables *tables,
                                size_t words)
 {
     for (size_t i = 0; i < words; i++) {
@@ -89,7 +86,7 @@ SPECIALISED size_t find_anchor(const tc_item_state *state, const tc_leaf_tables 
 
 /* Each round takes one placement from each list of choices, and closes up the lists that have more.
  * So the processor never has to guess how many children a leaf has. */
-SPECIALISED void make_children(tc_leaf_batch *to, const tc_item_state *covers, size_t words)
+TC_EXPANDED void make_children(tc_leaf_batch *to, const tc_item_state *covers, size_t words)
 {
     tc_leaf_batch from = to[-1];
     tc_leaf *restrict child = to->leaves;
@@ -114,7 +111,7 @@ SPECIALISED void make_children(tc_leaf_batch *to, const tc_item_state *covers, s
 }
 
 /* Lists the leaves that strand no stop, in the word that the first of them is filling. */
-SPECIALISED size_t list_living(uint32_t *living, const tc_leaf_batch *batch,
+TC_EXPANDED size_t list_living(uint32_t *living, const tc_leaf_batch *batch,
                                const tc_leaf_tables *tables, size_t words)
 {
     const size_t word = find_anchor(&batch->leaves->state, tables, words) / 64 % TC_STATE_WORDS;
@@ -123,7 +120,7 @@ SPECIALISED size_t list_living(uint32_t *living, const tc_leaf_batch *batch,
     for (uint32_t i = 0; i < batch->leaf_count; i++) {
         const uint8_t *bytes = batch->leaves[i].state.bytes + 8 * word;
         uint64_t stranded = rows ? UINT64_MAX : 0;
-        UNROLLED
+        TC_UNROLLED
         for (size_t k = 0; rows && k < 8; k++)
             stranded &= rows[k][bytes[k]];
         living[count] = i;
@@ -133,7 +130,7 @@ SPECIALISED size_t list_living(uint32_t *living, const tc_leaf_batch *batch,
 }
 
 /* No branch depends on whether a leaf has choices. */
-SPECIALISED void expand_as(tc_searcher *searcher, size_t level, size_t words, size_t lookups)
+TC_EXPANDED void expand_as(tc_searcher *searcher, size_t level, size_t words, size_t lookups)
 {
     const tc_leaf_tables tables = searcher->puzzle->tables;
     tc_leaf_batch *batch = searcher->batches + level;
@@ -153,7 +150,7 @@ SPECIALISED void expand_as(tc_searcher *searcher, size_t level, size_t words, si
         for (bool more = g < tables.stops; more; more = g != 0) {
             const tc_leaf_group *group = &tables.groups[g];
             uint64_t fitting = UINT64_MAX, (*rows)[256] = tables.fitting + g * lookups;
-            UNROLLED
+            TC_UNROLLED
             for (size_t k = 0; k < lookups; k++)
                 fitting &= rows[k][leaf->state.bytes[group->bytes[k]]];
             *choices = (tc_leaf_choices){fitting, living[i], group->first};

@@ -69,7 +69,7 @@ int tc_shape_compare(const tc_shape *a, const tc_shape *b, size_t area)
             if (x != y)
                 return x < y ? -1 : 1;
         }
-    return (a->footing > b->footing) - (a->footing < b->footing);
+    return TC_COMPARE(a->footing, b->footing);
 }
 
 const tc_shape *tc_tile_find_shape(const tc_tile *tile, const tc_shape *shape)

@@ -12,7 +12,7 @@ static inline double settle(tc_digit_block *settled, const tc_digit_block *sums,
                             double base, double unit)
 {
     digit_vector below = (digit_vector){0} + carry;
-#pragma GCC unroll 8
+    TC_UNROLLED
     for (size_t i = 0; i < VECTORS; i++) {
         const digit_vector sum = ((const digit_vector *)sums->digit)[i];
         const digit_vector excess = __builtin_convertvector(
@@ -32,11 +32,11 @@ void KERNEL(tc_digit_block *outputs, double *carries, const tc_circuit *circuit,
          row++) {
         digit_vector sums[VECTORS] = {0};
         for (const tc_arc *end = arcs + row->end; arc < end; arc++) {
-#pragma GCC unroll 8
+            TC_UNROLLED
             for (size_t i = 0; i < VECTORS; i++)
                 sums[i] += arc->weight * ((const digit_vector *)slots[arc->slot].digit)[i];
         }
-#pragma GCC unroll 8
+        TC_UNROLLED
         for (size_t i = 0; i < VECTORS; i++)
             ((digit_vector *)slots[row->slot].digit)[i] = sums[i];
     }

@@ -57,7 +57,7 @@ static int compare_terms(const void *left, const void *right)
 {
     const tc_term *a = left, *b = right;
     const int order = tc_compare_places(a, b);
-    return order ? order : (a->line > b->line) - (a->line < b->line);
+    return order ? order : TC_COMPARE(a->line, b->line);
 }
 
 /* `defined` is the family in its own m and n, with no id. */

@@ -54,9 +54,7 @@ static tc_status true_term(search *s, int64_t index, const tc_term **term)
 
 static double log_of(const tc_term *term)
 {
-    long exponent;
-    const double fraction = mpz_get_d_2exp(&exponent, term->value);
-    return fraction > 0 ? log2(fraction) + (double)exponent : 0;
+    return mpz_sgn(term->value) > 0 ? tc_log2(term->value) : 0;
 }
 
 /* Whether the family is about to reach the terms at roughly their rate of growth, or will at just

@@ -24,8 +24,7 @@ void tc_times_power_ui(mpz_t value, mpz_srcptr base, uint64_t exponent, mpz_srcp
 
 double tc_weight_bits(mpz_srcptr weight)
 {
-    long exponent = 0;
-    return weight ? log2(fabs(mpz_get_d_2exp(&exponent, weight))) + (double)exponent : 0;
+    return weight ? tc_log2(weight) : 0;
 }
 
 tc_chebyshev_row tc_chebyshev_pair(tc_chebyshev p, tc_chebyshev q, tc_chebyshev_goal goal,

@@ -13,8 +13,6 @@
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
-#define UNROLLED _Pragma("GCC unroll 6")
-
 /* An element has room for whole blocks of two or three vectors. */
 enum { WIDTH = LANES > 1 ? LANES : 2, MOST_PLACES = 72 };
 typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double))));
@@ -96,9 +94,9 @@ static inline doubles shifted(const narrow_ring *ring, const doubles held[2], pt
 /* x[k] = x[k] * right + added[k], for one or two elements; the first may be `right` itself. The sum
  * pairs c(r - i) with c(r + i), which counts the middle of an even order twice, so it is halved.
  * `holds` says that the right factor stays in registers. Sum j is for element j % count. */
-__attribute__((always_inline)) static inline void
-multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_element *right,
-                const narrow_element *const *added, size_t count, bool holds)
+TC_EXPANDED void multiply_narrow(narrow_ring *ring, narrow_element *const *x,
+                                 const narrow_element *right, const narrow_element *const *added,
+                                 size_t count, bool holds)
 {
     const size_t block = holds || count == 1 || LANES < 8 ? 2 : 3; /* vectors summed at once */
     const size_t half = ring->order / 2, vectors = holds ? 2 : half / WIDTH + 1;
@@ -108,9 +106,9 @@ multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_elemen
     for (size_t i = 0; !holds && i <= half; i++)
         *(zero - i) = zero[i] = zero[ring->order - i] = right->at[i];
     narrow_element high[2], low[2];
-    UNROLLED
+    TC_UNROLLED
     for (size_t k = 0; k < count; k++) {
-        UNROLLED
+        TC_UNROLLED
         for (size_t v = 0; v < vectors; v++) {
             const doubles whole = x[k]->vectors[v], top = round_product(whole, 0x1p-16);
             high[k].vectors[v] = top;
@@ -121,14 +119,14 @@ multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_elemen
     }
     for (size_t first = 0; first < vectors; first += block) {
         doubles highs[6], lows[6];
-        UNROLLED
+        TC_UNROLLED
         for (size_t j = 0; j < block * count; j++) {
             const size_t k = j % count, v = first + j / count;
             highs[j] = right->vectors[v] * high[k].at[0];
             lows[j] = MULTIPLY_ADD(right->vectors[v], spread(low[k].at[0]), added[k]->vectors[v]);
         }
         for (ptrdiff_t i = 1; i <= (ptrdiff_t)half; i++) {
-            UNROLLED
+            TC_UNROLLED
             for (size_t j = 0; j < block * count; j++) {
                 const ptrdiff_t r = (ptrdiff_t)(first + j / count) * WIDTH;
                 const doubles pair = shifted(ring, held, r - i) + shifted(ring, held, r + i);
@@ -136,7 +134,7 @@ multiply_narrow(narrow_ring *ring, narrow_element *const *x, const narrow_elemen
                 lows[j] = MULTIPLY_ADD(pair, spread(low[j % count].at[i]), lows[j]);
             }
         }
-        UNROLLED
+        TC_UNROLLED
         for (size_t j = 0; j < block * count; j++)
             x[j % count]->vectors[first + j / count] = reduce_halves(ring, highs[j], lows[j]);
     }
@@ -174,8 +172,8 @@ void LANES_NAME(tc_narrow_multiply)(uint64_t *out, const uint64_t *left, const u
 }
 
 /* The ladder of ring.c. Its two products share a factor, and so are taken together. */
-__attribute__((always_inline)) static inline void
-climb_narrow(narrow_ring *ring, narrow_element terms[2], int y0, int y1, uint64_t index, bool holds)
+TC_EXPANDED void climb_narrow(narrow_ring *ring, narrow_element terms[2], int y0, int y1,
+                              uint64_t index, bool holds)
 {
     static const narrow_element minus_two = {{-2}};
     narrow_element step = {.vectors = {{y0, y1}}};

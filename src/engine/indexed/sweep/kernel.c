@@ -11,12 +11,12 @@ enum { VECTOR_BYTES = 16, WINDOW_BYTES = 128 };
         (words)[lane] = word & (__typeof__(word))-(picks[lane] / TC_PICKED);                       \
     } while (0)
 
-EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
+TC_EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
 {
     vector16 shorts = {0};
     vector32 halves = {0};
     vector words = {0};
-#pragma GCC unroll 8
+    TC_UNROLLED
     for (size_t lane = 0; lane < VECTOR_BYTES / tc_word_bytes(kind); lane++) {
         if (kind == TC_RESIDUES_16)
             PICK_LANE(shorts, lane);
@@ -29,7 +29,7 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
 }
 
 /* The modulus leaves the top bit clear, so that bit tells whether a difference is negative. */
-EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
+TC_EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
 {
     if (kind == TC_RESIDUES_16) {
         const vector16 less = (vector16)sum - (vector16)modulus;

@@ -6,7 +6,7 @@ enum { VECTOR_BYTES = 32, WINDOW_BYTES = 32 };
 #include "engine/indexed/sweep/kernel_body.h"
 
 /* Bytes can be shuffled only within half a vector, so each half of the window is tried. */
-EXPANDED vector pick_shorts(const char *window, const uint8_t *picks)
+TC_EXPANDED vector pick_shorts(const char *window, const uint8_t *picks)
 {
     const __m256i lanes = _mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)picks));
     const __m256i bytes = (__m256i)(((vector16)lanes & 15) * 0x0202 + 0x0100);
@@ -18,7 +18,7 @@ EXPANDED vector pick_shorts(const char *window, const uint8_t *picks)
     return (vector)(words & _mm256_srai_epi16(lanes, 15));
 }
 
-EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
+TC_EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
 {
     if (kind == TC_RESIDUES_16)
         return pick_shorts(window, picks);
@@ -33,7 +33,7 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
                     _mm256_srai_epi32((__m256i)lanes, 31));
 }
 
-EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
+TC_EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
 {
     const __m256i a = (__m256i)sum, m = (__m256i)modulus;
     if (kind == TC_RESIDUES_16)

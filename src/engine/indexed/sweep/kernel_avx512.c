@@ -6,7 +6,7 @@
 enum { VECTOR_BYTES = 64, WINDOW_BYTES = 64 };
 #include "engine/indexed/sweep/kernel_body.h"
 
-EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
+TC_EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind)
 {
     const __m512i words = (__m512i)load(window);
     if (kind == TC_RESIDUES_16) {
@@ -24,7 +24,7 @@ EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind
                                                   _mm512_cvtepu8_epi64(bytes), words);
 }
 
-EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
+TC_EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind)
 {
     if (kind == TC_RESIDUES_16)
         return (vector)_mm512_min_epu16((__m512i)sum, (__m512i)((vector16)sum - (vector16)modulus));

@@ -6,7 +6,6 @@
 #include "engine/indexed/sweep/sweep.h"
 
 /* The kind of word is a constant wherever these are expanded. */
-#define EXPANDED static inline __attribute__((always_inline))
 
 typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t signed_vector __attribute__((vector_size(VECTOR_BYTES)));
@@ -14,27 +13,27 @@ typedef uint32_t vector32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t vector16 __attribute__((vector_size(VECTOR_BYTES)));
 
 /* The words that a gather picks from its window, with 0 in its other lanes. */
-EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind);
+TC_EXPANDED vector pick(const char *window, const uint8_t *picks, tc_word_kind kind);
 
 /* Takes the modulus off each word that is not below it. None is as much as twice the modulus. */
-EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind);
+TC_EXPANDED vector reduce(vector sum, vector modulus, tc_word_kind kind);
 
 enum { PREFETCH_BYTES = 3072 };
 
-EXPANDED vector load(const char *bytes)
+TC_EXPANDED vector load(const char *bytes)
 {
     vector v;
     memcpy(&v, bytes, sizeof v);
     return v;
 }
 
-EXPANDED void store(char *bytes, vector v)
+TC_EXPANDED void store(char *bytes, vector v)
 {
     memcpy(bytes, &v, sizeof v);
 }
 
 /* The same value in every word. */
-EXPANDED vector spread(uint64_t value, tc_word_kind kind)
+TC_EXPANDED vector spread(uint64_t value, tc_word_kind kind)
 {
     const uint64_t ones = kind == TC_RESIDUES_16   ? 0x0001000100010001U
                           : kind == TC_RESIDUES_32 ? 0x0000000100000001U
@@ -44,7 +43,7 @@ EXPANDED vector spread(uint64_t value, tc_word_kind kind)
 
 /* Adds the floats in the high halves of the lanes, and rounds up to that length. The sum of floats
  * is off by less than a unit in its last place, and is exact if a term is 0. */
-EXPANDED vector32 add_ceilings(vector32 a, vector32 b)
+TC_EXPANDED vector32 add_ceilings(vector32 a, vector32 b)
 {
     typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
     const floats x = (floats)(a & 0xffff0000U), y = (floats)(b & 0xffff0000U), sum = x + y;
@@ -52,7 +51,7 @@ EXPANDED vector32 add_ceilings(vector32 a, vector32 b)
     return (vector32)sum + (inexact & 0x10000);
 }
 
-EXPANDED vector add(vector a, vector b, vector modulus, tc_word_kind kind)
+TC_EXPANDED vector add(vector a, vector b, vector modulus, tc_word_kind kind)
 {
     if (kind == TC_CEILINGS)
         return (vector)((add_ceilings((vector32)a, (vector32)b) & 0xffff0000U) |
@@ -65,8 +64,8 @@ EXPANDED vector add(vector a, vector b, vector modulus, tc_word_kind kind)
 
 /* Shoup's product. With words of w bits and quotient = floor(factor * 2^w / modulus), the high half
  * of a word times the quotient is the whole part of word * factor / modulus, or one less. */
-EXPANDED vector multiply(vector v, uint64_t factor, uint64_t quotient, vector modulus,
-                         tc_word_kind kind)
+TC_EXPANDED vector multiply(vector v, uint64_t factor, uint64_t quotient, vector modulus,
+                            tc_word_kind kind)
 {
     if (kind == TC_LIMBS)
         return v * factor;
@@ -85,7 +84,7 @@ EXPANDED vector multiply(vector v, uint64_t factor, uint64_t quotient, vector mo
     return reduce(v, modulus, kind);
 }
 
-EXPANDED vector gather_from(const char *words, const tc_gather *gather, tc_word_kind kind)
+TC_EXPANDED vector gather_from(const char *words, const tc_gather *gather, tc_word_kind kind)
 {
     return pick(words + gather->source * tc_word_bytes(kind), gather->picks,
                 kind == TC_CEILINGS ? TC_RESIDUES_16 : kind);
@@ -115,8 +114,8 @@ typedef struct output {
 } output;
 
 /* Adds one vector of the last term to the others, and stores that. */
-EXPANDED void put(output *out, const char *before, size_t at, vector sum, bool carrying,
-                  tc_word_kind kind)
+TC_EXPANDED void put(output *out, const char *before, size_t at, vector sum, bool carrying,
+                     tc_word_kind kind)
 {
     static const int64_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
     if (before) {
@@ -137,7 +136,7 @@ EXPANDED void put(output *out, const char *before, size_t at, vector sum, bool c
                         load((const char *)(first_lanes + 8) - tc_least(64, out->bytes - at));
 }
 
-EXPANDED vector add_last_term(output out, const lazy_sum sum, bool carrying, tc_word_kind kind)
+TC_EXPANDED vector add_last_term(output out, const lazy_sum sum, bool carrying, tc_word_kind kind)
 {
     if (!sum.gathers) {
         for (size_t at = 0; at < out.bytes; at += VECTOR_BYTES) {
@@ -183,7 +182,7 @@ static vector make_sum(const lazy_sum *sum, const output *out, tc_word_kind kind
 
 /* ---- Collecting the terms ---- */
 
-EXPANDED output output_to(char *words, const tc_leaf *leaf)
+TC_EXPANDED output output_to(char *words, const tc_leaf *leaf)
 {
     const tc_number_format *format = &leaf->read->format;
     return (output){.words = words,
@@ -201,7 +200,7 @@ static void settle(lazy_sum *sum, const tc_leaf *leaf)
 }
 
 /* The sum so far as a plain run, or NULL. */
-EXPANDED const char *as_run(lazy_sum *sum, const tc_leaf *leaf)
+TC_EXPANDED const char *as_run(lazy_sum *sum, const tc_leaf *leaf)
 {
     if (sum->before || sum->gathers)
         settle(sum, leaf);
@@ -209,7 +208,8 @@ EXPANDED const char *as_run(lazy_sum *sum, const tc_leaf *leaf)
 }
 
 /* One plane of an inflow's source. One that lies astride two pages is copied. */
-EXPANDED const char *source_of(const tc_leaf *leaf, const tc_inflow *in, size_t plane, char *copy)
+TC_EXPANDED const char *source_of(const tc_leaf *leaf, const tc_inflow *in, size_t plane,
+                                  char *copy)
 {
     if (tc_within_page(leaf->read, in->rank, in->size) == in->size)
         return tc_vector_at(leaf->read, plane, in->rank);
@@ -217,7 +217,7 @@ EXPANDED const char *source_of(const tc_leaf *leaf, const tc_inflow *in, size_t 
     return copy;
 }
 
-EXPANDED const tc_gathers *gathers_of(const tc_leaf *leaf, const tc_inflow *in)
+TC_EXPANDED const tc_gathers *gathers_of(const tc_leaf *leaf, const tc_inflow *in)
 {
     return in->link == TC_WHOLE ? NULL : leaf->links[in->link].gathers;
 }
@@ -254,7 +254,7 @@ static const char *compete(const tc_leaf *leaf, const tc_inflow *in, const char 
 }
 
 /* The next term may want the scratch, so one that lies there cannot wait. */
-EXPANDED void add_inflow(lazy_sum *sum, const tc_leaf *leaf, const tc_inflow *in, size_t plane)
+TC_EXPANDED void add_inflow(lazy_sum *sum, const tc_leaf *leaf, const tc_inflow *in, size_t plane)
 {
     const bool extreme = leaf->read->format.best;
     const char *source = source_of(leaf, in, plane, leaf->scratch->copies[0]);
@@ -284,7 +284,7 @@ static void add_multiple(lazy_sum *sum, const tc_leaf *leaf, const char *run, in
 
 /* Collects one limb of the count, or of the total. The sources of one effect are added before they
  * are multiplied. A count also adds its score times itself to the total. */
-EXPANDED void collect(lazy_sum sums[2], const tc_leaf *leaf, size_t plane, bool of_total)
+TC_EXPANDED void collect(lazy_sum sums[2], const tc_leaf *leaf, size_t plane, bool of_total)
 {
     lazy_sum part = {leaf->scratch->part};
     for (const tc_inflow *in = leaf->inflows, *end = in + leaf->count; in < end; in++) {

@@ -182,7 +182,7 @@ void tc_sweep_take_spare(tc_sweep *sweep)
 static int compare_sources(const void *left, const void *right)
 {
     const tc_block *a = left, *b = right;
-    return (a->source > b->source) - (a->source < b->source);
+    return TC_COMPARE(a->source, b->source);
 }
 
 tc_status tc_sweep_run_blocks(tc_sweep *sweep, double progress)

@@ -88,7 +88,7 @@ static int compare_arcs(const void *left, const void *right)
         return edge_of(a) < edge_of(b) ? -1 : 1;
     if (a->from != b->from)
         return a->from < b->from ? -1 : 1;
-    return (a->weight > b->weight) - (a->weight < b->weight);
+    return TC_COMPARE(a->weight, b->weight);
 }
 
 static tc_status refuse_one_way(tc_graph_draft *draft, const tc_graph_arc *arc)

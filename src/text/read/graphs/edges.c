@@ -215,7 +215,7 @@ static int compare_numbered(const void *left, const void *right)
     const numbered_name *a = left, *b = right;
     if (a->number != b->number)
         return a->number < b->number ? -1 : 1;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    return TC_COMPARE(a->vertex, b->vertex);
 }
 
 /* Vertices that are all numbers take their order. Others stay as they were met. */

@@ -162,7 +162,7 @@ static int compare_terms(const void *left, const void *right)
     const tc_term *a = left, *b = right;
     if (a->index != b->index)
         return a->index < b->index ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
+    return TC_COMPARE(a->line, b->line);
 }
 
 tc_status tc_scan_finish(tc_term_scan *s, const uint64_t *from)
