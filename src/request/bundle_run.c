@@ -7,7 +7,6 @@
 #define REPLAN_SECONDS 2e-4
 
 /* A slow series gives its first few terms one by one, while they take a small share of its time. */
-
 #define EARLY_SHARE 0.05
 #define MOST_EARLY_SECONDS 2.0
 #define MOST_REPEATED_SECONDS 0.02
@@ -319,16 +318,25 @@ static tc_status count_first_alone(tc_bundle *series, double patience, const run
  * board that is longer than it is wide only repeats the start of the series' own sweep. */
 static tc_status count_early_terms(tc_bundle *series, const runner *request)
 {
-    const double seconds = series->plan.reduction ? 0 : series->plan.cost.seconds,
-                 start = tc_clock();
+    const double start = tc_clock();
+    const tc_cost *cost = &series->plan.cost;
+    bool is_surveyed = false;
     const double across = tc_slice_cells(&series->job.task.board, series->series.axis);
     const uint64_t count = series->count;
-    for (uint64_t i = 0; seconds > TC_SLOW_SERIES_SECONDS && i < MOST_EARLY_TERMS &&
-                         series->count && series->count + i == count;
+    for (uint64_t i = 0; !series->plan.reduction && cost->seconds > TC_SLOW_SERIES_SECONDS &&
+                         i < MOST_EARLY_TERMS && series->count && series->count + i == count;
          i++) {
+        /* Once the cheapest are out, see whether the series is as slow as was guessed. */
+        if (!is_surveyed && tc_clock() > start + MOST_REPEATED_SECONDS) {
+            const tc_query query = tc_bundle_query(series);
+            tc_plan_confirm(&series->plan,
+                            fmin(EARLY_SHARE * cost->seconds, TC_SLOW_SERIES_SECONDS), &query,
+                            &request->work);
+            is_surveyed = true;
+        }
         const double most =
             (double)series->series.first > across ? MOST_REPEATED_SECONDS : MOST_EARLY_SECONDS;
-        const double left = start + fmin(EARLY_SHARE * seconds, most) - tc_clock();
+        const double left = start + fmin(EARLY_SHARE * cost->seconds, most) - tc_clock();
         if (left <= 0)
             break;
         TC_TRY(count_first_alone(series, left, request));
