@@ -69,7 +69,8 @@ static const char *const tallies[] = {"",
                                       "--at-max h",
                                       "--at-min crossings"};
 
-static const char *const moduli[] = {"", "", "", "--mod 2", "--mod 10^9+7", "--mod 6^30"};
+static const char *const moduli[] = {"",           "",          "", "--mod 2", "--mod 10^9+7",
+                                     "--mod 6^30", "--mod 6^20"};
 
 static const char *pick_given(tc_random *random, const char *const *choices, size_t most)
 {
@@ -244,8 +245,8 @@ START_TEST(every_kernel_takes_the_same_steps)
                                         "3xn --tiles squares --up-to-symmetry --mod 2^64",
                                         "7xn --tiles 1x1,L3 --weight 1-2*(r%2) --mod 10^9",
                                         "6xn --tiles tetrominoes,1x1:4",
-                                        "6xn --tiles 1x1,domino --weight (r+c)%7-9 --mod 10^9+7",
-                                        "10xn --tiles 1x1,domino --where (r+2*c)%7!=0 --mod 1000"};
+                                        "6xn --tiles 1x1,domino --weight (r+c)%7-9 --mod 2^63-25",
+                                        "8xn --tiles 1x1,domino --where (r+2*c)%7!=0 --mod 1000"};
     fixture it;
     set_up(&it);
     unsetenv("TILECOUNT_THRESHOLDS");
@@ -259,7 +260,8 @@ START_TEST(every_kernel_takes_the_same_steps)
                          TC_OK);
         ck_assert(is_prepared(&counter, 1000, 7, &it, lines[_i]));
         for (uint64_t i = 0; i < counter.strip.period; i++) {
-            ck_assert(tc_matrix_radix(&counter.phases[i].sum.summands->matrix, counter.modulus));
+            const tc_matrix *matrix = &counter.phases[i].sum.summands->matrix;
+            ck_assert(matrix->radix || tc_steps_on_words(matrix, counter.modulus));
             counter.phases[i].by_recurrence = false;
         }
         ck_assert_int_eq(tc_make_task(&task, family, (tc_task_choice){1001}, &it.run), TC_OK);

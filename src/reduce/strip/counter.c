@@ -4,7 +4,8 @@
 #include "reduce/reductions.h"
 #include "reduce/strip/strip.h"
 
-/* One product and sum of GMP's integers, and each limb of that; and one of a block of digits. */
+/* One product and sum of GMP's integers, and each limb of that; and one of a block of digits, or of
+ * words. */
 #define ARC_SECONDS 1e-8
 #define LIMB_SECONDS 4e-10
 #define BLOCK_SECONDS 9e-10
@@ -88,11 +89,12 @@ static tc_cost price_steps(const tc_matrix_sum *sum, double steps, double width,
         const double exact_bits = is_counted ? matrix->bits * (steps + 8) : 64;
         const double bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : exact_bits;
         const double mean_bits = modulus ? bits : bits / 2;
-        const unsigned radix = tc_matrix_radix(matrix, modulus);
+        const bool on_words = tc_steps_on_words(matrix, modulus);
         const double arc_seconds =
-            radix ? BLOCK_SECONDS * (1 + mean_bits / radix / TC_BLOCK_DIGITS)
-                  : (1 + width) / 2 * (ARC_SECONDS + LIMB_SECONDS * mean_bits / 64);
-        const size_t numbers = matrix->states + (radix ? 0 : matrix->slots);
+            on_words        ? BLOCK_SECONDS
+            : matrix->radix ? BLOCK_SECONDS * (1 + mean_bits / matrix->radix / TC_BLOCK_DIGITS)
+                            : (1 + width) / 2 * (ARC_SECONDS + LIMB_SECONDS * mean_bits / 64);
+        const size_t numbers = matrix->states + (on_words || matrix->radix ? 0 : matrix->slots);
         cost.seconds += steps * (matrix->arcs + 40) * arc_seconds;
         cost.bytes += (double)numbers * width * (160 + bits / 5) + 100 * (double)matrix->slots;
         cost.bits = fmax(cost.bits, bits);

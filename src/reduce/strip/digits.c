@@ -5,8 +5,8 @@
  * afterwards. No row sums weights of more than G in all over its paths from the inputs, and
  * 2^radix G < 2^52. So every partial sum is an integer that a double holds, and nothing is rounded.
  *
- * Under a modulus below 2^radix a number is a single digit, whose carry is dropped. If a
- * whole step weighs too much for that, every row is reduced, and G is the weight of one row. */
+ * Under a modulus below 2^radix a number is a single digit, whose carry is dropped.
+ */
 #include "arith/arith.h"
 #include "arith/lanes.h"
 
@@ -64,7 +64,7 @@ static tc_status split_start(tc_digits *vector)
         weight += mpz_sizeinbase(entries.values + s, 2) < 32 ? fabs(mpz_get_d(entries.values + s))
                                                              : 0x1p32;
     }
-    vector->start_bits = TC_EXACT_BITS - vector->radix;
+    vector->start_bits = TC_EXACT_BITS - matrix->radix;
     if (weight >= ldexp(1, (int)vector->start_bits))
         vector->start_bits -= tc_bit_length(inputs);
     *start = (tc_circuit){.inputs = inputs, .slots = matrix->states};
@@ -90,9 +90,8 @@ tc_status tc_digits_begin(tc_digits *vector, const tc_matrix *matrix, mpz_srcptr
 {
     vector->matrix = matrix;
     vector->modulus = modulus;
-    vector->radix = tc_matrix_radix(matrix, modulus);
     TC_TRY(split_start(vector));
-    if (!modulus || mpz_sizeinbase(modulus, 2) > vector->radix)
+    if (!modulus || mpz_sizeinbase(modulus, 2) > matrix->radix)
         return lengthen(vector, 1);
     TC_TRY_RESERVE(&vector->budget, vector->residues, matrix->slots + 2 * vector->start.slots);
     return TC_OK;
@@ -104,7 +103,7 @@ tc_status tc_digits_set(tc_digits *vector, size_t state, mpz_srcptr value)
         vector->residues[state] = (double)mpz_fdiv_ui(value, mpz_get_ui(vector->modulus));
         return TC_OK;
     }
-    const unsigned radix = vector->radix;
+    const unsigned radix = vector->matrix->radix;
     size_t count = 0;
     TC_TRY(lengthen(vector, mpz_sizeinbase(value, 2) / radix / DIGITS + 1));
     mpz_export(vector->words, &count, -1, sizeof *vector->words, 0, 64 - radix, value);
@@ -116,7 +115,7 @@ tc_status tc_digits_set(tc_digits *vector, size_t state, mpz_srcptr value)
 
 static void read_state(mpz_t value, const tc_digits *vector, size_t state)
 {
-    const unsigned radix = vector->radix;
+    const unsigned radix = vector->matrix->radix;
     const size_t count = vector->length * DIGITS;
     int64_t carry = 0;
     for (size_t i = 0; i < count; i++, carry >>= radix) {
@@ -160,7 +159,7 @@ static tc_status run_share(void *context, size_t share)
         if (!in_place)
             memcpy(slots, block, run->circuit->inputs * sizeof *slots);
         kernel(block + run->first_output, carries, run->circuit, in_place ? block : slots,
-               vector->radix);
+               matrix->radix);
     }
     return TC_OK;
 }
@@ -189,29 +188,23 @@ static tc_status run_circuit(tc_digits *vector, const tc_circuit *circuit, size_
     return TC_OK;
 }
 
-/* The quotient is out by at most 1, so this is below twice the modulus in size, as a digit must be.
- */
-static inline double reduced(double sum, int64_t modulus, double inverse)
-{
-    return (double)((int64_t)sum - (int64_t)(sum * inverse) * modulus);
-}
-
-/* Returns the outputs. */
+/* Returns the outputs. Each quotient is out by at most 1, so a remainder is below
+ * twice the modulus in size, as a digit must be. */
 static const double *run_on_residues(const tc_digits *vector, const tc_circuit *circuit)
 {
-    const int64_t modulus = mpz_get_si(vector->modulus);
-    const double inverse = 1 / (double)modulus;
-    const bool each_row = vector->radix != vector->matrix->radix;
+    const double modulus = mpz_get_d(vector->modulus), inverse = 1 / modulus;
     double *slots = vector->residues, *outputs = slots + circuit->slots;
     const tc_arc *arc = circuit->arcs;
     for (size_t i = 0; i < circuit->row_count; i++) {
         double sum = 0;
         for (const tc_arc *end = circuit->arcs + circuit->rows[i].end; arc < end; arc++)
             sum += arc->weight * slots[arc->slot];
-        slots[circuit->rows[i].slot] = each_row ? reduced(sum, modulus, inverse) : sum;
+        slots[circuit->rows[i].slot] = sum;
     }
-    for (size_t i = 0; i < circuit->output_count; i++)
-        outputs[i] = reduced(slots[circuit->outputs[i]], modulus, inverse);
+    for (size_t i = 0; i < circuit->output_count; i++) {
+        const int64_t sum = (int64_t)slots[circuit->outputs[i]];
+        outputs[i] = (double)(sum - (int64_t)((double)sum * inverse) * (int64_t)modulus);
+    }
     return outputs;
 }
 
@@ -226,7 +219,8 @@ tc_status tc_digits_step(tc_digits *vector, const tc_circuit *step)
     }
     TC_TRY(run_circuit(vector, step, 0));
     const size_t needed =
-        modulus ? mpz_sizeinbase(modulus, 2) * 3 / 2 / vector->radix / DIGITS + 1 : SIZE_MAX;
+        modulus ? mpz_sizeinbase(modulus, 2) * 3 / 2 / vector->matrix->radix / DIGITS + 1
+                : SIZE_MAX;
     if (vector->length <= needed)
         return TC_OK;
     TC_INTEGER(value);

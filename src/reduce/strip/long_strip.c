@@ -6,6 +6,9 @@
 /* A board is swept unless it is this many times as long as wide, or the sweep proves slow. */
 enum { LEAST_RATIO = 4 };
 
+/* A matrix that outgrows the caches takes this many times as long as is reckoned. */
+#define LARGE_MATRIX_COST 2
+
 typedef struct known_strip {
     tc_cache_entry entry;
     tc_strip_counter counter;
@@ -98,7 +101,9 @@ static tc_status prepare(tc_cost *cost, known_strip *known, mpz_srcptr n, double
 static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double seconds,
                          const tc_work *work)
 {
-    seconds = work->leeway ? fmin(seconds, fmax(*work->leeway, TC_GLANCE_SECONDS)) : seconds;
+    seconds = work->leeway
+                  ? fmin(seconds, fmax(*work->leeway / LARGE_MATRIX_COST, TC_GLANCE_SECONDS))
+                  : seconds;
     if (seconds == 0 || seconds < 2 * known->in_vain)
         return TC_UNSUPPORTED;
     const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
@@ -107,7 +112,7 @@ static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double
         return status;
     known->in_vain = seconds;
     if (work->leeway)
-        *work->leeway -= seconds;
+        *work->leeway -= LARGE_MATRIX_COST * seconds;
     return TC_UNSUPPORTED;
 }
 

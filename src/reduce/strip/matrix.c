@@ -409,19 +409,26 @@ static double growth_of(const tc_circuit *circuit, double most, double *sizes)
     return run_on_sizes(sizes, circuit, false, most);
 }
 
-/* See digits.c for the bound. The end vector is found without digits. A heavy start vector is cut
- * into digits of its own, for which it needs only some room. */
-static unsigned choose_radix(const tc_matrix *matrix, bool each_row, double *sizes)
+/* See digits.c and powers.c for the bounds. The end vector is found without digits. A heavy start
+ * vector is cut into digits of its own, for which it needs only some room. */
+static tc_status choose_arithmetic(tc_matrix *matrix, tc_budget *scratch)
 {
     if ((matrix->tally != TC_TALLY_COUNT && matrix->tally != TC_TALLY_TOTAL) ||
         !tc_threshold(TC_DIGIT_STEPS))
-        return 0;
+        return TC_OK;
+    TC_TRY_ARRAY(scratch, double, sizes, matrix->slots);
     const double start_room = 64 * ((double)matrix->start.inputs + 1000),
                  most = 1 << TC_MOST_GROWTH_BITS;
     double growth = fmin(start_room, growth_of(&matrix->start, start_room, sizes));
-    for (size_t i = 0; i < matrix->stages.count; i++)
-        growth = fmax(growth, growth_of(&matrix->steps[i], each_row ? 1 : most, sizes));
-    return growth < most ? (unsigned)(TC_EXACT_BITS - 1 - ilogb(growth)) : 0;
+    double heaviest_row =
+        fmax(growth_of(&matrix->start, 1, sizes), growth_of(&matrix->end, 1, sizes));
+    for (size_t i = 0; i < matrix->stages.count; i++) {
+        growth = fmax(growth, growth_of(&matrix->steps[i], most, sizes));
+        heaviest_row = fmax(heaviest_row, growth_of(&matrix->steps[i], 1, sizes));
+    }
+    matrix->radix = growth < most ? (unsigned)(TC_EXACT_BITS - 1 - ilogb(growth)) : 0;
+    matrix->suits_words = heaviest_row < 0x1p62; /* a bit is spared for the rounding of that sum */
+    return TC_OK;
 }
 
 tc_status tc_matrix_make(tc_matrix *matrix, const tc_model *model, double steps, double *seconds,
@@ -454,8 +461,5 @@ tc_status tc_matrix_make(tc_matrix *matrix, const tc_model *model, double steps,
                      .scratch = &scratch,
                      .budget = budget};
     TC_TRY(finish_all(matrix, &work));
-    TC_TRY_ARRAY(&scratch, double, sizes, matrix->slots);
-    matrix->radix = choose_radix(matrix, false, sizes);
-    matrix->row_radix = choose_radix(matrix, true, sizes);
-    return TC_OK;
+    return choose_arithmetic(matrix, &scratch);
 }

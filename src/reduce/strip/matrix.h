@@ -86,22 +86,23 @@ tc_status tc_model_explore(tc_model_circuit *found, const tc_model *model, doubl
 typedef struct tc_matrix {
     tc_tally tally;
     tc_stages stages;
-    tc_circuit end;     /* from the constant 1 to v */
-    tc_circuit *steps;  /* from each stage to the next */
-    tc_circuit start;   /* from its stage to the count */
-    size_t states;      /* the most in a stage */
-    size_t slots;       /* the most in a circuit */
-    double arcs;        /* that a step follows, on average */
-    double bits;        /* that a count gains in a step, roughly */
-    uint64_t order;     /* proved: the counts obey a recurrence of at most this order from k = 0 */
-    unsigned radix;     /* the bits of a digit, or 0 if the steps cannot be taken on digits */
-    unsigned row_radix; /* the same for residues that are reduced after every row */
+    tc_circuit end;    /* from the constant 1 to v */
+    tc_circuit *steps; /* from each stage to the next */
+    tc_circuit start;  /* from its stage to the count */
+    size_t states;     /* the most in a stage */
+    size_t slots;      /* the most in a circuit */
+    double arcs;       /* that a step follows, on average */
+    double bits;       /* that a count gains in a step, roughly */
+    uint64_t order;    /* proved: the counts obey a recurrence of at most this order from k = 0 */
+    unsigned radix;    /* the bits of a digit, or 0 if the steps cannot be taken on digits */
+    bool suits_words;  /* it is linear, and the weights of each row sum to less than 2^63 in size */
 } tc_matrix;
 
-static inline unsigned tc_matrix_radix(const tc_matrix *matrix, mpz_srcptr modulus)
+/* Whether a residue is a word. One digit is quicker, where the modulus fits that. */
+static inline bool tc_steps_on_words(const tc_matrix *matrix, mpz_srcptr modulus)
 {
-    const size_t bits = modulus ? mpz_sizeinbase(modulus, 2) : 0;
-    return bits > matrix->radix && bits <= matrix->row_radix ? matrix->row_radix : matrix->radix;
+    return matrix->suits_words && modulus && mpz_fits_slong_p(modulus) &&
+           mpz_sizeinbase(modulus, 2) > matrix->radix;
 }
 
 /* Makes a model's matrix in the budget's memory, with as much care as is repaid in so many steps.
@@ -134,7 +135,6 @@ typedef struct tc_digit_block {
 typedef struct tc_digits {
     const tc_matrix *matrix;
     mpz_srcptr modulus; /* if not NULL, the integers need only stay congruent */
-    unsigned radix;
     tc_budget budget;
     tc_circuit start;        /* its rows follow the states, and are digits of the count */
     unsigned start_bits;     /* of their base */
@@ -168,7 +168,8 @@ typedef struct tc_matrix_powers {
     uint64_t k;
     tc_score_counts *values; /* of the slots, and then of a circuit's outputs */
     uint32_t *first_output;  /* by slot: the output that last took its value */
-    tc_digits digits;        /* in their place, if they have a radix */
+    int64_t *words;          /* in their place, if tc_steps_on_words(); */
+    tc_digits digits;        /* or else if the matrix has a radix */
 } tc_matrix_powers;
 
 /* Adds `times` u T^k v, not fully reduced, to a sum. It is quickest if k rises. */

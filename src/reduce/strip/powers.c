@@ -1,4 +1,5 @@
 /* Applies a transfer matrix to its end vector, step by step, for any tally. */
+#include "arith/arith.h"
 #include "reduce/strip/matrix.h"
 
 static const tc_arc unit = {.weight = 1};
@@ -99,6 +100,34 @@ static bool advance(const tc_matrix_powers *powers, const tc_circuit *circuit)
     return true;
 }
 
+/* The same on words, but the outputs are left after the slots. A slot is below 2^63 in size, and so
+ * are the weights of a row in all, so no sum overflows. An output is made small, so that few sums
+ * need a division; its quotient errs low. */
+static int64_t *run_on_words(const tc_matrix_powers *powers, const tc_circuit *circuit)
+{
+    const int64_t modulus = mpz_get_si(powers->modulus);
+    const double inverse = (1 - 0x1p-40) / (double)modulus;
+    int64_t *slots = powers->words, *outputs = slots + powers->matrix->slots;
+    const tc_arc *const arcs = circuit->arcs, *arc = arcs;
+    for (const tc_circuit_row *row = circuit->rows, *last = TC_END(row, circuit->row_count);
+         row != last; row++) {
+        tc_int128 sum = 0;
+        for (const tc_arc *end = arcs + row->end; arc < end; arc++)
+            sum += (tc_int128)(int64_t)arc->weight * slots[arc->slot];
+        slots[row->slot] = (int64_t)(sum == (int64_t)sum ? sum : sum % modulus);
+    }
+    for (size_t i = 0; i < circuit->output_count; i++) {
+        const int64_t sum = slots[circuit->outputs[i]];
+        outputs[i] = sum - (int64_t)((double)sum * inverse) * modulus;
+    }
+    return outputs;
+}
+
+static void advance_on_words(const tc_matrix_powers *powers, const tc_circuit *circuit)
+{
+    memcpy(powers->words, run_on_words(powers, circuit), circuit->output_count * sizeof(int64_t));
+}
+
 static size_t value_count(const tc_matrix *matrix)
 {
     return matrix->slots + matrix->states;
@@ -111,12 +140,18 @@ static tc_status begin(tc_matrix_powers *powers, const tc_run *run)
     powers->first_output = tc_budget_alloc(&powers->digits.budget, matrix->slots, sizeof(uint32_t));
     if (!values || !powers->first_output || !lengthen(values, 1))
         return tc_out_of_memory(run->error);
+    if (tc_steps_on_words(matrix, powers->modulus)) {
+        TC_TRY_RESERVE(&powers->digits.budget, powers->words, value_count(matrix));
+        *powers->words = 1;
+        advance_on_words(powers, &matrix->end);
+        return TC_OK;
+    }
     mpz_set_ui(values->counts, 1);
     if (!advance(powers, &matrix->end))
         return tc_out_of_memory(run->error);
-    if (tc_matrix_radix(matrix, powers->modulus))
+    if (matrix->radix)
         TC_TRY(tc_digits_begin(&powers->digits, matrix, powers->modulus));
-    for (size_t s = 0; powers->digits.radix && s < matrix->end.output_count; s++)
+    for (size_t s = 0; matrix->radix && s < matrix->end.output_count; s++)
         if (values[s].length)
             TC_TRY(tc_digits_set(&powers->digits, s, values[s].counts));
     return TC_OK;
@@ -133,20 +168,24 @@ static tc_status find_power(tc_matrix_powers *powers, uint64_t k, const tc_run *
     for (; powers->k < k; powers->k++) {
         const tc_circuit *step = &matrix->steps[powers->k % matrix->stages.count];
         const tc_score_counts *sample = powers->values;
-        if (digits->radix)
+        if (powers->words)
+            advance_on_words(powers, step);
+        else if (matrix->radix)
             TC_TRY(tc_digits_step(digits, step));
         else if (!advance(powers, step))
             return tc_out_of_memory(run->error);
-        const size_t size = digits->radix || !sample->length
+        const size_t size = matrix->radix || !sample->length
                                 ? digits->length
                                 : sample->length * (4 + mpz_size(sample->counts) / 4);
         TC_TRY(tc_budget_tick(&digits->budget, (8 + step->arc_count) * (1 + size),
                               (double)powers->k / (double)k));
     }
     tc_score_counts *count = &powers->values[*matrix->start.outputs];
-    if (digits->radix ? !lengthen(count, 1) : !run_rows(powers, &matrix->start))
+    if (powers->words || matrix->radix ? !lengthen(count, 1) : !run_rows(powers, &matrix->start))
         return tc_out_of_memory(run->error);
-    return digits->radix ? tc_digits_count(count->counts, digits) : TC_OK;
+    if (powers->words)
+        mpz_set_si(count->counts, *run_on_words(powers, &matrix->start));
+    return matrix->radix && !powers->words ? tc_digits_count(count->counts, digits) : TC_OK;
 }
 
 tc_status tc_matrix_add_power(tc_score_counts *sum, tc_matrix_powers *powers, uint64_t k,
