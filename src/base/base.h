@@ -138,7 +138,7 @@ static inline double tc_log2(mpz_srcptr integer)
     TC_SCOPED(tc_integers_clear) tc_integers name = {0};                                           \
     TC_TRY(tc_integers_init(&(name), (count), (error)))
 #define TC_TRY_SCRATCH(type, name, count, error)                                                   \
-    TC_SCOPED(tc_free_at) __typeof__(type) *name = tc_alloc_zero((count), sizeof(type));           \
+    TC_SCOPED(tc_free_at) __typeof__(type) *(name) = tc_alloc_zero((count), sizeof(type));         \
     TC_TRY((name) ? TC_OK : tc_out_of_memory(error))
 
 /* Just past the items. An empty array may be NULL, to which C lets nothing be added, not even 0. */
@@ -515,7 +515,7 @@ tc_status tc_budget_reserve(tc_budget *budget, void *variable, size_t needed, si
 
 /* Declares a new block of `count` items, or else returns the failure. */
 #define TC_TRY_ARRAY(budget, type, name, count)                                                    \
-    __typeof__(type) *name = tc_budget_alloc((budget), (count), sizeof(type));                     \
+    __typeof__(type) *(name) = tc_budget_alloc((budget), (count), sizeof(type));                   \
     TC_TRY((name) ? TC_OK : TC_LIMIT)
 
 static inline tc_status tc_budget_tick(tc_budget *budget, uint64_t work, double fraction)

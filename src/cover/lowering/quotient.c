@@ -231,7 +231,7 @@ static double weigh_pivot(uint8_t *sizes, const symmetries *work, pivot set)
                 motions &= ~((uint64_t)1 << g);
     }
     for (uint32_t p = 0; p < work->placements; p++) {
-        int fixing = 0;
+        uint64_t fixing = 0; /* the identity, at least */
         for (uint64_t left = motions; sizes[p] && left; left &= left - 1) {
             const uint32_t image =
                 work->images[(size_t)__builtin_ctzll(left) * work->placements + p];
@@ -240,7 +240,9 @@ static double weigh_pivot(uint8_t *sizes, const symmetries *work, pivot set)
             fixing += image == p;
         }
         orbits += sizes[p];
-        sizes[p] = sizes[p] ? (uint8_t)(__builtin_popcountll(motions) / fixing) : 0;
+        sizes[p] = sizes[p]
+                       ? (uint8_t)((uint64_t)__builtin_popcountll(motions) / tc_greatest(1, fixing))
+                       : 0;
     }
     return orbits < members ? members * members * members / (orbits * orbits * orbits * orbits) : 0;
 }
