@@ -13,12 +13,6 @@ __extension__ typedef __int128 tc_int128;
 /* A prime that checks long products and their digits: 10^18 is 11 modulo it. */
 #define TC_SPARE_MODULUS UINT64_C(999999999999999989)
 
-/* For x > 0. */
-static inline unsigned tc_bit_length(uint64_t x)
-{
-    return 64 - (unsigned)__builtin_clzll(x);
-}
-
 /* By a mask, since a branch on residues is a guess. */
 static inline uint64_t tc_sub_mod(uint64_t a, uint64_t b, uint64_t modulus)
 {

@@ -24,6 +24,12 @@ static inline uint64_t tc_greatest(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+/* For x > 0. */
+static inline unsigned tc_bit_length(uint64_t x)
+{
+    return 64 - (unsigned)__builtin_clzll(x);
+}
+
 /* For a kernel: a function that is built anew for each caller's constants, and a short loop. */
 #define TC_EXPANDED static inline __attribute__((always_inline))
 #define TC_UNROLLED _Pragma("GCC unroll 9")
@@ -411,6 +417,12 @@ static inline tc_run tc_run_stage(tc_run run, double from, double to)
     return run;
 }
 
+/* Stage number `turn` of so many equal ones. */
+static inline tc_run tc_run_turn(tc_run run, size_t turn, size_t turns)
+{
+    return tc_run_stage(run, (double)turn / (double)turns, (double)(turn + 1) / (double)turns);
+}
+
 static inline tc_run tc_run_without_limits(tc_error *error)
 {
     return (tc_run){.machine = {.threads = 1, .memory = UINT64_MAX}, .error = error};
@@ -440,7 +452,6 @@ static inline tc_status tc_run_tick(const tc_run *run, double fraction)
 
 /* Starts zeroed. Work is in units of a few nanoseconds. */
 typedef struct tc_meter {
-    double before, after;  /* the parts of the whole run that lie outside this stage */
     double fraction;       /* of the stage, as last told */
     double done, expected; /* for tc_meter_spend(), in any one unit */
     uint64_t unticked;
@@ -456,7 +467,7 @@ static inline tc_status tc_meter_add(tc_meter *meter, const tc_run *run, uint64_
     if ((meter->unticked += work) < (uint64_t)TC_WORK_PER_TICK >> run->machine.tick_shift)
         return TC_OK;
     meter->unticked = 0;
-    return tc_run_tick(run, meter->before + (1 - meter->before - meter->after) * meter->fraction);
+    return tc_run_tick(run, meter->fraction);
 }
 
 /* The same, where the fraction follows from how much of what was expected is now done. */
@@ -466,13 +477,6 @@ static inline tc_status tc_meter_spend(tc_meter *meter, const tc_run *run, uint6
     meter->done += amount;
     return tc_meter_add(meter, run, work,
                         meter->done < meter->expected ? meter->done / meter->expected : 1);
-}
-
-/* Makes the stage number `stage` of so many equal ones. */
-static inline void tc_meter_enter(tc_meter *meter, size_t stage, size_t stages)
-{
-    meter->before = (double)stage / (double)stages;
-    meter->after = 1 - (double)(stage + 1) / (double)stages;
 }
 
 /* ---- Memory, threads and progress for a sweep, whose size is known only as it runs ---- */

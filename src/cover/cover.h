@@ -35,6 +35,9 @@ typedef struct tc_cover_placement {
     int64_t score;                /* see tc_cover's `tally` */
 } tc_cover_placement;
 
+/* In place of a placement, for a sweep that passes a stop which is covered already. */
+#define TC_NO_PLACEMENT UINT32_MAX
+
 /* For drawing a solution; no engine looks inside. The offset is a cell's index. */
 #define TC_GAP UINT32_MAX /* as a tile: a cell that a packing leaves empty */
 typedef struct tc_cover_label {

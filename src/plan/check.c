@@ -74,7 +74,7 @@ static tc_status recount(const tc_claim *claim, mpz_srcptr modulus, witness *by,
     other.alternate = by->alternate;
     other.checkpoint = NULL;
     /* The user's own limit holds for each recount. */
-    const double allowed = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
+    const double allowed = tc_work_time_allowed(work);
     other.time_limit = seconds = fmin(seconds, allowed);
     const tc_query query = {.task = claim->task, .modulus = modulus};
     tc_plan plan;

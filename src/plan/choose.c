@@ -41,6 +41,14 @@ static tc_machine reference_machine(const tc_work *work)
     return (tc_machine){1, work->machine.memory, TC_SIMD_AVX2, work->machine.cluster};
 }
 
+/* All of some work, as a part that is priced on that machine. */
+static tc_work on_reference(const tc_work *work)
+{
+    tc_work part = tc_work_part(work, 0, 1);
+    part.machine = reference_machine(work);
+    return part;
+}
+
 void tc_cost_add(tc_cost *total, const tc_cost *part)
 {
     total->seconds += part->seconds;
@@ -209,8 +217,7 @@ static tc_status price_reduction(tc_plan *plan, const tc_query *query, const tc_
 tc_status tc_plan_by_kin(tc_plan *plan, const tc_engine *engine, double stake,
                          const tc_query *query, const tc_work *work)
 {
-    tc_work part = tc_work_part(work, 0, 1);
-    part.machine = reference_machine(work);
+    tc_work part = on_reference(work);
     part.stake = stake;
     for (size_t i = 0; work->reductions && work->reductions[i] && !query->series; i++) {
         *plan = (tc_plan){.reduction = work->reductions[i]};
@@ -224,9 +231,7 @@ tc_status tc_plan_by_kin(tc_plan *plan, const tc_engine *engine, double stake,
 static tc_status consider_reductions(shortlist *list, bool steps)
 {
     const tc_work *work = list->work;
-
-    tc_work part = tc_work_part(work, 0, 1);
-    part.machine = reference_machine(work);
+    tc_work part = on_reference(work);
     part.forecasting = false;
     for (size_t i = 0; work->reductions[i] && !(steps && list->priced.method); i++) {
         const tc_reduction *reduction = work->reductions[i];
@@ -393,8 +398,8 @@ void tc_plan_confirm(tc_plan *plan, double stake, const tc_query *query, const t
     if (!plan->contenders || !plan->cost.rough ||
         tc_guess_sweep(query->task, TC_COL).lowering > stake / 4)
         return;
-    tc_work brief = tc_work_part(work, 0, 0);
-    brief.machine = reference_machine(work);
+    tc_work brief = on_reference(work);
+    brief.span = 0;
     brief.stake = stake;
     TC_SCOPED(tc_settled_clear) tc_settled settled = {0};
     if (tc_settle(&settled, plan, query, &brief) == TC_OK && !settled.plan.cost.rough &&

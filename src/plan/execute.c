@@ -38,7 +38,7 @@ static void reduce_values(mpz_ptr values, const tc_task *task, mpz_srcptr modulu
 static tc_status count_obvious(mpz_ptr values, const tc_task *task, unsigned tilings)
 {
     const tc_tally tally = task->tally;
-    if (tally != TC_TALLY_TOTAL && tally != TC_TALLY_MIN && tally != TC_TALLY_MAX)
+    if (tally != TC_TALLY_TOTAL && !tc_tally_is_value(tally))
         mpz_set_ui(values, tilings);
     if (tc_tally_is_extreme(tally))
         mpz_set_ui(values + TC_EXTREME_EXISTS, tilings);

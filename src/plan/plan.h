@@ -109,6 +109,11 @@ tc_rows tc_reduction_row(const tc_work *work, const tc_reduction *reduction);
 /* With no leeway left, a survey or a matrix still gets this long. */
 #define TC_GLANCE_SECONDS 0.02
 
+static inline double tc_work_time_allowed(const tc_work *work)
+{
+    return work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
+}
+
 /* Starts the clock on the time limit. */
 void tc_work_begin(tc_work *work);
 

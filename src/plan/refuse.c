@@ -6,11 +6,6 @@
 
 #define MAX_WIDTH ((uint64_t)1 << 24)
 
-static double time_allowed(const tc_work *work)
-{
-    return work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
-}
-
 /* TC_LIMIT with the limit that a plan passes. The task serves only the message. */
 static tc_status check_cost(const tc_plan *plan, const tc_task *task, const tc_work *work,
                             tc_error *error)
@@ -23,7 +18,7 @@ static tc_status check_cost(const tc_plan *plan, const tc_task *task, const tc_w
     const bool is_too_long =
         cost->bits > (cost->rough ? 1e3 : 1) * MAX_BITS && (cost->rough || !is_too_large);
     /* A time is good to a factor of two, so only a clear case is refused untried. */
-    const bool is_too_slow = !cost->rough && cost->seconds > 2 * time_allowed(work);
+    const bool is_too_slow = !cost->rough && cost->seconds > 2 * tc_work_time_allowed(work);
     if (!is_too_large && !is_too_long && !is_too_slow)
         return TC_OK;
     if (!error)
@@ -38,7 +33,7 @@ static tc_status check_cost(const tc_plan *plan, const tc_task *task, const tc_w
                        plan->method, tc_show_bytes(cost->bytes).text, tc_show_bytes(memory).text);
     return tc_fail(error, TC_LIMIT, "%s by %s would take %s and the limit is %s", name.text,
                    plan->method, tc_show_seconds(cost->seconds).text,
-                   tc_show_seconds(time_allowed(work)).text);
+                   tc_show_seconds(tc_work_time_allowed(work)).text);
 }
 
 bool tc_plan_is_feasible(const tc_plan *plan, const tc_work *work)
@@ -61,7 +56,7 @@ static bool can_count(tc_plan *plan, const tc_query *query, const tc_work *work)
     return tc_plan_best(plan, query, work) == TC_OK &&
            tc_plan_check_limits(plan, query, work) == TC_OK &&
            plan->cost.bytes <= (double)work->machine.memory &&
-           plan->cost.seconds < time_allowed(work);
+           plan->cost.seconds < tc_work_time_allowed(work);
 }
 
 tc_status tc_refuse_with_advice(tc_status status, const tc_query *query, const tc_work *work)

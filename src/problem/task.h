@@ -26,6 +26,18 @@ static inline bool tc_tally_is_extreme(tc_tally tally)
     return tally >= TC_TALLY_MIN;
 }
 
+/* Whether only the extreme itself is wanted, and no count of tilings. */
+static inline bool tc_tally_is_value(tc_tally tally)
+{
+    return tally == TC_TALLY_MIN || tally == TC_TALLY_MAX;
+}
+
+/* Whether each value is a plain sum over the tilings, and so linear in their weights. */
+static inline bool tc_tally_is_linear(tc_tally tally)
+{
+    return tally == TC_TALLY_COUNT || tally == TC_TALLY_TOTAL;
+}
+
 static inline bool tc_tally_seeks_most(tc_tally tally)
 {
     return tally == TC_TALLY_MAX || tally == TC_TALLY_AT_MAX;

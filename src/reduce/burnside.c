@@ -55,7 +55,7 @@ static tc_status begin(tc_conjugacy_classes *group, mpz_t modulus, const tc_quer
     tc_work_begin(&timed);
     const tc_run run = tc_work_run(&timed);
     TC_TRY(tc_work_verdict(&timed, tc_find_classes(group, task, &run), task));
-    if (task->tally == TC_TALLY_MIN || task->tally == TC_TALLY_MAX)
+    if (tc_tally_is_value(task->tally))
         group->count = 1;
     if (query->modulus)
         mpz_mul_ui(modulus, query->modulus,

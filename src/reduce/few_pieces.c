@@ -262,7 +262,7 @@ static void tally(mpz_ptr values, const tc_task *task, const uint64_t copies[MOS
         return;
     if (task->tally == TC_TALLY_TOTAL)
         mpz_addmul(values, value, count);
-    else if (task->tally != TC_TALLY_MIN && task->tally != TC_TALLY_MAX)
+    else if (!tc_tally_is_value(task->tally))
         mpz_add(values + index, values + index, count);
 }
 

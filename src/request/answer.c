@@ -10,7 +10,7 @@ size_t tc_trimmed_length(mpz_srcptr values, size_t width)
 
 void tc_answer(tc_result *result, const tc_task *task, mpz_srcptr values)
 {
-    const bool is_value = task->tally == TC_TALLY_MIN || task->tally == TC_TALLY_MAX;
+    const bool is_value = tc_tally_is_value(task->tally);
     result->values = is_value ? values + TC_EXTREME_BEST : values;
     result->length = is_value ? (size_t)mpz_sgn(values + TC_EXTREME_EXISTS) : 1;
     if (task->tally != TC_TALLY_SPLIT)

@@ -222,11 +222,9 @@ bool tc_bundle_series(tc_bundle *bundle, const tc_agenda *agenda, uint64_t first
 
 static bool is_obvious(const tc_agenda *agenda, uint64_t index)
 {
-    tc_agenda_job job;
-    const bool obvious = tc_agenda_job_at(&job, agenda, index, NULL) == TC_OK && !job.convention &&
-                         tc_is_obvious(&job.task, &(unsigned){0});
-    tc_task_clear(&job.task);
-    return obvious;
+    TC_SCOPED(tc_agenda_job_clear) tc_agenda_job job = {0};
+    return tc_agenda_job_at(&job, agenda, index, NULL) == TC_OK && !job.convention &&
+           tc_is_obvious(&job.task, &(unsigned){0});
 }
 
 bool tc_bundle_long(tc_bundle *bundle, const tc_agenda *agenda, uint64_t index, const tc_work *work)

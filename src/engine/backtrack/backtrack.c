@@ -114,7 +114,7 @@ static tc_status count(mpz_ptr values, const tc_query *query, const tc_run *run)
             plain++;
         }
     mpz_add_ui(values, values, plain);
-    if (written.tally == TC_TALLY_MIN || written.tally == TC_TALLY_MAX)
+    if (tc_tally_is_value(written.tally))
         mpz_set_ui(values + TC_EXTREME_COUNT, 0);
     return TC_OK;
 }

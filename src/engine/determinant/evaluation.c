@@ -170,8 +170,9 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
     const size_t lanes = tc_lane_count(simd);
     const size_t terms = tc_pfaffians_needed(graph->major_join, graph->minor_join);
     const size_t passes = (work->count + lanes - 1) / lanes * terms;
+    const tc_run whole = own;
     for (size_t pass = 0; pass < passes; pass++) {
-        tc_meter_enter(&work->budget.meter, pass, passes);
+        own = tc_run_turn(whole, pass, passes);
         TC_TRY(add_term(work, pass / terms * lanes, pass % terms, simd));
     }
     for (size_t i = 0; i < count; i++)

@@ -115,7 +115,7 @@ static tc_status weigh_scores(tc_pfaffian *pfaffian, tc_tally tally)
         pfaffian->width = tally == TC_TALLY_AT_MIN || tally == TC_TALLY_AT_MAX;
         pfaffian->range.count = pfaffian->exists && pfaffian->width;
     }
-    if (tally == TC_TALLY_COUNT || tally == TC_TALLY_TOTAL || !pfaffian->range.count)
+    if (tc_tally_is_linear(tally) || !pfaffian->range.count)
         return TC_OK;
     return tc_find_score_range(&pfaffian->range, graph);
 }

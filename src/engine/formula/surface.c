@@ -174,8 +174,7 @@ static tc_status count(mpz_ptr sum, const tc_query *query, const tc_run *run)
 
     for (surface_term *term = formula.terms; term < formula.terms + formula.count; term++) {
         mpz_ui_pow_ui(product, 2, term->shift);
-        const double turn = (double)(term - formula.terms), turns = (double)formula.count;
-        tc_run stage = tc_run_stage(*run, turn / turns, (turn + 1) / turns);
+        tc_run stage = tc_run_turn(*run, (size_t)(term - formula.terms), formula.count);
         for (size_t i = 0; i < term->count; i++) {
             term->factors[i].modulus = query->modulus ? modulus : NULL;
             TC_TRY(tc_chebyshev_values(factor, &term->factors[i], &stage));

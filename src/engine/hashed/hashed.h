@@ -217,7 +217,6 @@ void tc_hashed_finish(mpz_ptr values, tc_hashed_sweep *sweep);
 /* ---- trellis.c: every state of a sweep, as the nodes of a layered graph ---- */
 
 /* Lays a placement; or none, to pass stops that are covered already. */
-#define TC_NO_PLACEMENT UINT32_MAX
 typedef struct tc_trellis_edge {
     uint32_t child, placement;
 } tc_trellis_edge;

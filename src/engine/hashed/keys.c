@@ -20,9 +20,7 @@ static size_t place_counters(const tc_keys *keys, size_t next)
     for (tc_counter *counter = keys->counters; counter < keys->counters + keys->counter_count;
          counter++) {
         const bool guarded = counter->most != TC_UNLIMITED;
-        counter->bits = !guarded        ? 1
-                        : counter->most ? 64 - (unsigned)__builtin_clzll(counter->most)
-                                        : 0;
+        counter->bits = !guarded ? 1 : counter->most ? tc_bit_length(counter->most) : 0;
         counter->zero = guarded ? ((uint64_t)1 << counter->bits) - 1 - counter->most : 0;
         if (next % 64 + counter->bits + guarded > 64)
             next += 64 - next % 64;

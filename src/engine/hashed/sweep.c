@@ -116,7 +116,7 @@ static void add_placed(uint64_t *sum, const uint64_t *term, const tc_cover_place
     const int64_t gain = tc_tally_seeks_most(tally) ? placement->score : -placement->score;
     if (tc_tally_is_extreme(tally) && !attains_best(sum, term[limbs] + (uint64_t)gain, limbs))
         return;
-    if (tally != TC_TALLY_MIN && tally != TC_TALLY_MAX)
+    if (!tc_tally_is_value(tally))
         add_product(sum, term, weight, room, sweep);
     if (tally == TC_TALLY_TOTAL) {
         add_product(sum + limbs, term + limbs, weight, room, sweep);
@@ -283,7 +283,7 @@ static tc_status choose_numbers(tc_hashed_sweep *sweep, mpz_srcptr modulus)
 {
     const tc_cover *cover = sweep->cover;
     const bool is_total = cover->tally == TC_TALLY_TOTAL;
-    const bool is_counted = cover->tally != TC_TALLY_MIN && cover->tally != TC_TALLY_MAX;
+    const bool is_counted = !tc_tally_is_value(cover->tally);
     sweep->is_plain = cover->weight_count == 1 && !is_total && !tc_tally_is_extreme(cover->tally);
     sweep->is_exact = !modulus;
     TC_INTEGER(power);
@@ -381,6 +381,6 @@ void tc_hashed_finish(mpz_ptr values, tc_hashed_sweep *sweep)
         mpz_set_si(values + TC_EXTREME_BEST, tc_tally_seeks_most(cover->tally) ? gain : -gain);
         mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
     }
-    if (cover->tally == TC_TALLY_MIN || cover->tally == TC_TALLY_MAX)
+    if (tc_tally_is_value(cover->tally))
         mpz_set_ui(values + TC_EXTREME_COUNT, 0);
 }

@@ -56,6 +56,17 @@ typedef struct prime_sweeps {
     mpz_ptr values;
 } prime_sweeps;
 
+/* Sweeps as one stage of a run. */
+static tc_status sweep_in(tc_run stage, mpz_ptr values, tc_index *index, tc_sweep_goal goal)
+{
+    tc_budget *budget = index->store.budget;
+    const tc_run *whole = budget->run;
+    budget->run = &stage;
+    const tc_status status = tc_sweep_run(values, index, goal);
+    budget->run = whole;
+    return status;
+}
+
 /* The checkpoint gets a window only when it is whole, so until then its sweeps keep their results.
  */
 static tc_status find_residues(uint64_t *out, void *context, size_t factor, const uint64_t *primes,
@@ -63,18 +74,14 @@ static tc_status find_residues(uint64_t *out, void *context, size_t factor, cons
 {
     (void)factor;
     const prime_sweeps *work = context;
-    tc_budget *budget = work->index->store.budget;
-    const tc_run *whole = budget->run;
+    const size_t sweeps = (count - 1) / work->together + 1;
     TC_INTEGER(modulus);
     const tc_sweep_goal goal = {modulus, TC_GUARDED_LAYOUT, .to_keep = count > work->together};
     for (size_t first = 0; first < count; first += work->together) {
         const size_t end = tc_least(count, first + work->together);
         mpz_set_ui(modulus, primes[first] * (first + 1 < end ? primes[first + 1] : 1));
-        tc_meter_enter(&budget->meter, first / work->together, (count - 1) / work->together + 1);
-        budget->run = run;
-        const tc_status status = tc_sweep_run(work->values, work->index, goal);
-        budget->run = whole;
-        TC_TRY(status);
+        TC_TRY(sweep_in(tc_run_turn(*run, first / work->together, sweeps), work->values,
+                        work->index, goal));
         for (size_t i = first; i < end; i++)
             for (size_t k = 0; k < work->index->cover->width; k++)
                 *out++ = mpz_fdiv_ui(work->values + k, primes[i]);
@@ -96,8 +103,8 @@ tc_status tc_count_by_sweeps(mpz_ptr values, tc_index *index, const tc_strategy 
     const tc_sweep_goal bounding = {.layout = TC_CEILINGS_LAYOUT, .to_keep = true};
     tc_factor factor = strategy->factor;
     if (strategy->bounds_first) {
-        index->store.budget->meter.after = 1; /* the progress is that of the windows */
-        TC_TRY(tc_sweep_run(swept.values, index, bounding));
+        /* The progress is that of the windows. */
+        TC_TRY(sweep_in(tc_run_stage(*run, 0, 0), swept.values, index, bounding));
         uint64_t bits = 0;
         for (size_t k = 0; k < width; k++)
             bits = tc_greatest(bits, mpz_sizeinbase(swept.values + k, 2));

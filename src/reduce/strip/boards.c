@@ -323,13 +323,20 @@ static bool take_places(tc_strip *strip, uint64_t across)
     return repeats;
 }
 
+/* A copy that has its own board, and borrows the tiles. It needs clearing even on failure. */
+static tc_status borrow(tc_task *copy, const tc_task *task, tc_error *error)
+{
+    *copy = *task;
+    copy->tiles.arena = (tc_arena){0};
+    copy->tiles.source = (tc_tile_source){0};
+    return tc_board_copy(&copy->board, &task->board, error);
+}
+
 tc_status tc_strip_of_task(tc_strip *strip, mpz_t n, const tc_task *task, tc_error *error)
 {
-    *strip = (tc_strip){.task = *task, .repeat = 1};
-    strip->task.tiles.arena = (tc_arena){0};
-    strip->task.tiles.source = (tc_tile_source){0};
+    *strip = (tc_strip){.repeat = 1};
+    TC_TRY(borrow(&strip->task, task, error));
     tc_board *board = &strip->task.board;
-    TC_TRY(tc_board_copy(board, &task->board, error));
     const bool is_figure = board->outline == TC_OUTLINE_FIGURE;
     const unsigned axis = strip->axis =
         is_figure ? board->sides[TC_COL] >= board->sides[TC_ROW] : tc_board_longest_axis(board);
@@ -375,9 +382,7 @@ tc_status tc_strip_board(tc_task *task, const tc_strip *strip, uint64_t n, const
     }
     if (strip->family)
         return tc_make_task(task, strip->family, choice, run);
-    *task = strip->task;
-    task->tiles.arena = (tc_arena){0};
-    TC_TRY(tc_board_copy(&task->board, &strip->task.board, run->error));
+    TC_TRY(borrow(task, &strip->task, run->error));
     lengthen(task, strip, n);
     return TC_OK;
 }

@@ -52,11 +52,6 @@ double tc_matrix_allowance(const tc_strip *strip, double n, const tc_task *task,
     return fmin(most, few_states + (rival->cost.rough || rival->is_surveyed ? repaid : 0));
 }
 
-static bool is_linear(tc_tally tally)
-{
-    return tally == TC_TALLY_COUNT || tally == TC_TALLY_TOTAL;
-}
-
 /* ---- Steps ---- */
 
 static tc_status make_matrices(tc_phase **made, tc_strip_counter *counter, uint64_t number,
@@ -85,7 +80,7 @@ static tc_cost price_steps(const tc_matrix_sum *sum, double steps, double width,
     tc_cost cost = {.bytes = (double)sum->budget.used};
     for (size_t i = 0; i < sum->count; i++) {
         const tc_matrix *matrix = &sum->summands[i].matrix;
-        const bool is_counted = matrix->tally != TC_TALLY_MIN && matrix->tally != TC_TALLY_MAX;
+        const bool is_counted = !tc_tally_is_value(matrix->tally);
         const double exact_bits = is_counted ? matrix->bits * (steps + 8) : 64;
         const double bits = modulus ? (double)mpz_sizeinbase(modulus, 2) : exact_bits;
         const double mean_bits = modulus ? bits : bits / 2;
@@ -332,7 +327,8 @@ static tc_status price_phase(tc_cost *cost, tc_strip_counter *counter, tc_phase 
     const double order = (double)(is_known ? phase->signature.count : phase->sum.order);
     *cost = price_steps(&phase->sum, last, width, counter->modulus);
     phase->by_recurrence = false;
-    if (!is_linear(counter->strip.tally) || order > TC_MAX_ORDER || (!is_known && last < 2 * order))
+    if (!tc_tally_is_linear(counter->strip.tally) || order > TC_MAX_ORDER ||
+        (!is_known && last < 2 * order))
         return may_step ? TC_OK : TC_UNSUPPORTED;
     proof plan = {0};
     if (!is_known)
@@ -366,11 +362,11 @@ tc_status tc_strip_prepare(tc_cost *cost, tc_strip_counter *counter, tc_strip_te
     const uint64_t period = strip->period, cycle = period / tc_gcd(period, terms.step);
     const double last = tc_roughly(terms.first) + (double)(terms.count - 1) * (double)terms.step;
     const double steps = (last - (double)strip->from) / (double)period;
-    if (!is_linear(strip->tally) &&
+    if (!tc_tally_is_linear(strip->tally) &&
         last * (double)(strip->growth * strip->slice) > MOST_SCORED_CELLS)
         return tc_fail(work->error, TC_UNSUPPORTED, "it has too many cells for a statistic");
     double width;
-    TC_TRY(find_width(&width, strip, is_linear(strip->tally) ? 0 : (uint64_t)last, work));
+    TC_TRY(find_width(&width, strip, tc_tally_is_linear(strip->tally) ? 0 : (uint64_t)last, work));
     /* Longer numbers, or more of them, make a step worth several. */
     const double effort = steps * width * (counter->modulus ? 1 : 1 + steps / 100);
     const uint64_t start = mpz_fdiv_ui(terms.first, period) + period - strip->from % period;

@@ -106,8 +106,8 @@ static tc_status attempt(tc_cost *cost, known_strip *known, mpz_srcptr n, double
                   : seconds;
     if (seconds == 0 || seconds < 2 * known->in_vain)
         return TC_UNSUPPORTED;
-    const double limit = work->time_limit > 0 ? work->time_limit : TC_LONGEST_SECONDS;
-    const tc_status status = prepare(cost, known, n, fmin(seconds, limit), work);
+    const tc_status status =
+        prepare(cost, known, n, fmin(seconds, tc_work_time_allowed(work)), work);
     if (status != TC_UNSUPPORTED && (status != TC_LIMIT || tc_ran_out_of_memory(work->error)))
         return status;
     known->in_vain = seconds;

@@ -413,8 +413,7 @@ static double growth_of(const tc_circuit *circuit, double most, double *sizes)
  * vector is cut into digits of its own, for which it needs only some room. */
 static tc_status choose_arithmetic(tc_matrix *matrix, tc_budget *scratch)
 {
-    if ((matrix->tally != TC_TALLY_COUNT && matrix->tally != TC_TALLY_TOTAL) ||
-        !tc_threshold(TC_DIGIT_STEPS))
+    if (!tc_tally_is_linear(matrix->tally) || !tc_threshold(TC_DIGIT_STEPS))
         return TC_OK;
     TC_TRY_ARRAY(scratch, double, sizes, matrix->slots);
     const double start_room = 64 * ((double)matrix->start.inputs + 1000),

@@ -168,7 +168,7 @@ typedef struct tc_matrix_powers {
     uint64_t k;
     tc_score_counts *values; /* of the slots, and then of a circuit's outputs */
     uint32_t *first_output;  /* by slot: the output that last took its value */
-    int64_t *words;          /* in their place, if tc_steps_on_words(); */
+    int64_t *words;          /* in place of the values, if tc_steps_on_words(); */
     tc_digits digits;        /* or else if the matrix has a radix */
 } tc_matrix_powers;
 

@@ -39,7 +39,7 @@ bool tc_score_counts_add(tc_score_counts *sum, const tc_score_counts *term, cons
     if (sum->length < shift + term->length && !lengthen(sum, shift + term->length))
         return false;
     const unsigned long size = (unsigned long)fabs(arc->weight);
-    for (size_t i = 0; tally != TC_TALLY_MIN && tally != TC_TALLY_MAX && i < term->length; i++) {
+    for (size_t i = 0; !tc_tally_is_value(tally) && i < term->length; i++) {
         mpz_ptr count = sum->counts + shift + i;
         if (!mpz_sgn(term->counts + i))
             continue;
@@ -137,8 +137,7 @@ static tc_status begin(tc_matrix_powers *powers, const tc_run *run)
 {
     const tc_matrix *matrix = powers->matrix;
     tc_score_counts *values = powers->values = tc_alloc_zero(value_count(matrix), sizeof *values);
-    powers->first_output = tc_budget_alloc(&powers->digits.budget, matrix->slots, sizeof(uint32_t));
-    if (!values || !powers->first_output || !lengthen(values, 1))
+    if (!values || !lengthen(values, 1))
         return tc_out_of_memory(run->error);
     if (tc_steps_on_words(matrix, powers->modulus)) {
         TC_TRY_RESERVE(&powers->digits.budget, powers->words, value_count(matrix));
@@ -146,6 +145,7 @@ static tc_status begin(tc_matrix_powers *powers, const tc_run *run)
         advance_on_words(powers, &matrix->end);
         return TC_OK;
     }
+    TC_TRY_RESERVE(&powers->digits.budget, powers->first_output, matrix->slots);
     mpz_set_ui(values->counts, 1);
     if (!advance(powers, &matrix->end))
         return tc_out_of_memory(run->error);
@@ -180,12 +180,15 @@ static tc_status find_power(tc_matrix_powers *powers, uint64_t k, const tc_run *
         TC_TRY(tc_budget_tick(&digits->budget, (8 + step->arc_count) * (1 + size),
                               (double)powers->k / (double)k));
     }
+    if (!powers->words && !matrix->radix)
+        return run_rows(powers, &matrix->start) ? TC_OK : tc_out_of_memory(run->error);
     tc_score_counts *count = &powers->values[*matrix->start.outputs];
-    if (powers->words || matrix->radix ? !lengthen(count, 1) : !run_rows(powers, &matrix->start))
+    if (!lengthen(count, 1))
         return tc_out_of_memory(run->error);
-    if (powers->words)
-        mpz_set_si(count->counts, *run_on_words(powers, &matrix->start));
-    return matrix->radix && !powers->words ? tc_digits_count(count->counts, digits) : TC_OK;
+    if (!powers->words)
+        return tc_digits_count(count->counts, digits);
+    mpz_set_si(count->counts, *run_on_words(powers, &matrix->start));
+    return TC_OK;
 }
 
 tc_status tc_matrix_add_power(tc_score_counts *sum, tc_matrix_powers *powers, uint64_t k,

@@ -202,7 +202,7 @@ static tc_status find_extreme(mpz_ptr values, const tc_classes *classes, tc_tall
     find_start(values + TC_EXTREME_BEST, classes, 0);
     mpz_add(values + TC_EXTREME_BEST, values + TC_EXTREME_BEST, gain);
     mpz_set_ui(values + TC_EXTREME_EXISTS, 1);
-    if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
+    if (tc_tally_is_value(tally))
         return TC_OK;
     return slope ? weigh_end(values, classes, last, run) : weigh_all(values, false, classes, run);
 }
@@ -279,7 +279,7 @@ static tc_cost cost_of(const tc_classes *classes, const tc_task *task, const tc_
 {
     const bool apart = tells_classes_apart(classes, task), split = task->tally == TC_TALLY_SPLIT;
     const uint64_t rows = classes->size[TC_ROW], cols = classes->size[TC_COL];
-    if (task->tally == TC_TALLY_MIN || task->tally == TC_TALLY_MAX)
+    if (tc_tally_is_value(task->tally))
         return (tc_cost){.seconds = 1e-6, .bits = 1};
     tc_cost cost = {0};
     double bits = classes->bits, pieces = 0, heaviest = 0;

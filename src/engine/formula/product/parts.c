@@ -34,7 +34,7 @@ double tc_part_likely_bits(const tc_product_part *part)
 
 double tc_part_products(const tc_product_part *part, double columns)
 {
-    const int steps = 64 - __builtin_clzll(part->length) - part->is_zero_class;
+    const int steps = (int)tc_bit_length(part->length) - part->is_zero_class;
     const double ladders = 0.5 * part->order + part->degree * (2.0 * steps - 1);
     if (part->cosets)
         return ladders + 2.0 * part->degree + 2 * columns * columns;

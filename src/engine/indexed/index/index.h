@@ -136,8 +136,6 @@ static inline uint64_t tc_diagram_size(const tc_diagrams *store, uint32_t node)
 
 /* ---- steps.c and index.c ---- */
 
-#define TC_NO_PLACEMENT UINT32_MAX
-
 /* Lays a placement, or passes a stop that is covered already. Its action has one path. */
 typedef struct tc_indexed_move {
     uint32_t placement, action;

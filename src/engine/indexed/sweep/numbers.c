@@ -17,7 +17,7 @@ tc_number_format tc_format_of_limbs(const tc_index *index, mpz_srcptr modulus)
         TC_LIMBS, radix, 1, tally == TC_TALLY_TOTAL, tc_tally_is_extreme(tally), TC_GUARD};
     if (modulus)
         format.limbs += (mpz_sizeinbase(modulus, 2) + GUARD_BITS + LEAST_HEADROOM - 1) / radix;
-    if (tally == TC_TALLY_MIN || tally == TC_TALLY_MAX)
+    if (tc_tally_is_value(tally))
         format.limbs = 0;
     return format;
 }
@@ -108,7 +108,7 @@ tc_status tc_vector_widen(tc_vector *vector, size_t limbs)
         TC_TRY(tc_vector_claim(vector, 0, vector->size, planes));
         TC_TRY(tc_budget_share(vector->pool->budget, vector->page_count, vector->size / 4,
                                carry_page, &work));
-        vector->top_bits = 64 - (unsigned)__builtin_clzll(work.length);
+        vector->top_bits = tc_bit_length(work.length);
     }
     return TC_OK;
 }

@@ -138,7 +138,7 @@ static tc_status run_block(void *context, size_t number)
         for (size_t i = 0; !taken && i < step->inflow_count; i++)
             tc_vector_has_read(read, inflows[i].rank, inflows[i].size);
         if (!last) {
-            written->top_bits = 64 - (unsigned)__builtin_clzll(own->length);
+            written->top_bits = tc_bit_length(own->length);
             read = written;
         }
     }
@@ -227,6 +227,6 @@ tc_status tc_sweep_run_blocks(tc_sweep *sweep, double progress)
         length |= sweep->workers[i].most_length;
         limbs = tc_greatest(limbs, sweep->workers[i].most_limbs);
     }
-    vector->top_bits = 64 - (unsigned)__builtin_clzll(length);
+    vector->top_bits = tc_bit_length(length);
     return tc_vector_widen(vector, limbs);
 }
